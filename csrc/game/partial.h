@@ -1,0 +1,28 @@
+/* A partial layout: some ships placed, and for the others the candidates that remain.
+ *
+ * No candidate clashes with a placed ship, and a size with no ships left has no candidates. */
+#pragma once
+
+#include "game/rules.h"
+
+typedef struct {
+    Bitboard cells; /* of the placed ships */
+    int placed;
+    Placement ships[MAX_SHIPS];
+    uint8_t left[MAX_SIZES];
+    Bows candidates[MAX_SIZES];
+} Partial;
+
+/* Sets `next` to `partial` with `ship` placed. The two may be the same. */
+ALWAYS_INLINE void partial_place(const Rules *rules, const Partial *partial, Placement ship,
+                                 Partial *next) {
+    if (next != partial)
+        __builtin_memcpy(next, partial, __builtin_offsetof(Partial, candidates));
+    const Bows *clashing = bows_clashing(rules, ship);
+    for (int size = 0; size < rules->size_count; size++)
+        next->candidates[size] = bows_without(partial->candidates[size], clashing[size]);
+    next->cells |= rules->cells[ship];
+    next->ships[next->placed++] = ship;
+    if (--next->left[placement_size(ship)] == 0)
+        next->candidates[placement_size(ship)] = NO_BOWS;
+}

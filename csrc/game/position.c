@@ -1,0 +1,124 @@
+#include "game/position.h"
+
+void position_start(Position *position, const Rules *rules) {
+    position->rules = rules;
+    position->unshot = rules->board;
+    position->hits = position->unlocated = position->known.cells = NO_CELLS;
+    position->shot_count = position->known.placed = 0;
+    for (int size = 0; size < rules->size_count; size++) {
+        position->known.candidates[size] = rules->on_board[size];
+        position->known.left[size] = position->afloat[size] = (uint8_t)rules->ships_of[size];
+    }
+}
+
+ALWAYS_INLINE void rule_out(Position *position, const Bows *by_size) {
+    Bows *candidates = position->known.candidates;
+    for (int size = 0; size < position->rules->size_count; size++)
+        candidates[size] = bows_without(candidates[size], by_size[size]);
+}
+
+/* For each size, the placements through `cell` that are hit all over. */
+static void find_finished(const Position *position, Cell cell, Bows *finished) {
+    const Rules *rules = position->rules;
+    Bitboard hits = position->hits;
+    Bows runs = {{hits, hits}};
+    for (int size = rules->size_count - 1, length = 1; size >= 0; size--) {
+        for (; length < rules->length[size]; length++) {
+            runs.along[ACROSS] = hits & bb_back(runs.along[ACROSS], 1);
+            runs.along[DOWN] = hits & bb_back(runs.along[DOWN], rules->width);
+        }
+        finished[size] = bows_and(runs, bows_through(rules, cell)[size]);
+    }
+}
+
+/* Places each sunk ship that can lie in only one way. That may settle another. */
+static void locate_sunk_ships(Position *position) {
+    const Rules *rules = position->rules;
+    for (Bitboard pending = position->unlocated; bb_any(pending);) {
+        Cell cell = bb_pop(&pending);
+        Placement ways[MAX_SIZES * DIRECTIONS * MAX_SIDE];
+        int count = 0;
+        for (int size = 0; size < rules->size_count; size++) {
+            Bows bows = bows_and(position->known.candidates[size], bows_through(rules, cell)[size]);
+            count += bows_list(bows, size, ways + count);
+        }
+        if (count == 1) {
+            partial_place(rules, &position->known, ways[0], &position->known);
+            position->unlocated &= ~position->known.cells;
+            pending = position->unlocated;
+        }
+    }
+}
+
+static void record_sinking(Position *position, Shot shot) {
+    const Rules *rules = position->rules;
+    Bows *candidates = &position->known.candidates[shot.size];
+    if (!position->afloat[shot.size]) {
+        rule_out(position, bows_through(rules, shot.cell));
+        return;
+    }
+    position->afloat[shot.size]--;
+
+    Bows finished[MAX_SIZES];
+    find_finished(position, shot.cell, finished);
+    Bows ways = bows_and(*candidates, finished[shot.size]);
+    if (shot.ship != NO_PLACEMENT) {
+        ways = bows_and(ways, bows_of(shot.ship));
+        if (bows_any(ways)) {
+            partial_place(rules, &position->known, shot.ship, &position->known);
+            return;
+        }
+    }
+    rule_out(position, bows_through(rules, shot.cell));
+    *candidates = bows_or(*candidates, ways);
+    position->unlocated |= bb_of(shot.cell);
+
+    if (!position->afloat[shot.size]) {
+        Bows wrecks = NO_BOWS;
+        for (Bitboard cells = position->unlocated; bb_any(cells);)
+            wrecks = bows_or(wrecks, bows_through(rules, bb_pop(&cells))[shot.size]);
+        *candidates = bows_and(*candidates, wrecks);
+    }
+}
+
+void position_record(Position *position, Shot shot) {
+    assert(bb_has(position->unshot, shot.cell));
+    const Rules *rules = position->rules;
+    position->shots[position->shot_count++] = shot;
+    position->unshot ^= bb_of(shot.cell);
+    if (shot.answer == MISS) {
+        rule_out(position, bows_through(rules, shot.cell));
+        return;
+    }
+
+    position->hits |= bb_of(shot.cell);
+    if (rules->apart)
+        rule_out(position, bows_beside(rules, shot.cell));
+    if (shot.answer == SUNK) {
+        record_sinking(position, shot);
+    } else if (rules->sunk != SUNK_SILENT) {
+        Bows finished[MAX_SIZES];
+        find_finished(position, shot.cell, finished);
+        rule_out(position, finished);
+    }
+    locate_sunk_ships(position);
+}
+
+Bitboard position_live_cells(const Position *position) {
+    const Rules *rules = position->rules;
+    /* Longer ships join first, so that each size takes as many steps as its length needs. */
+    Bows bows = NO_BOWS, reach = NO_BOWS;
+    for (int size = 0, length = rules->length[0]; length > 0; length--) {
+        if (size < rules->size_count && rules->length[size] == length)
+            bows = bows_or(bows, position->known.candidates[size++]);
+        reach = bows_or(bows, bows_forward(rules, reach));
+    }
+    return (reach.along[ACROSS] | reach.along[DOWN]) & position->unshot;
+}
+
+int position_shortest_afloat(const Position *position) {
+    int size = position->rules->size_count - 1;
+    while (size > 0 && !position->afloat[size])
+        size--;
+    return size;
+}

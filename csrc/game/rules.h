@@ -1,0 +1,127 @@
+/* The rules of a game, and tables of where ships can lie under them.
+ *
+ * Ships lie straight, across or down, and never overlap; under `apart` they do not touch, even at
+ * a corner. Two placements that break this clash. Ships of one length are interchangeable and
+ * share a `size`: an index into the fleet's distinct lengths, longest first.
+ *
+ * Rules never change once made, so threads may share them. */
+#pragma once
+
+#include "base/bitboard.h"
+
+enum { MAX_SIDE = 26, MAX_SHIPS = 20, MAX_SIZES = MAX_SHIPS };
+
+typedef enum { ACROSS, DOWN, DIRECTIONS } Direction;
+
+/* What the last hit on a ship announces: its cells, its length, or only "hit". */
+typedef enum { SUNK_REVEAL, SUNK_LENGTH, SUNK_SILENT } SunkRule;
+
+/* Where one ship lies: its size, direction and bow (its top or left cell) in one number. */
+typedef uint16_t Placement;
+enum { MAX_PLACEMENTS = MAX_SIZES * DIRECTIONS * BOARD_BITS, NO_PLACEMENT = UINT16_MAX };
+
+/* A set of placements of one size, as their bows. One-cell ships only lie ACROSS. */
+typedef struct {
+    Bitboard along[DIRECTIONS];
+} Bows;
+
+typedef struct {
+    int width, height, cell_count;
+    bool apart;
+    SunkRule sunk;
+
+    int ship_count, ship_cells, size_count;
+    int length[MAX_SIZES];
+    int ships_of[MAX_SIZES];
+
+    Bitboard board;
+    Bitboard past_first_column, before_last_column;
+    int step[DIRECTIONS]; /* from a cell to the next */
+    Bows on_board[MAX_SIZES];
+
+    Bitboard *cells; /* [placement] */
+    Bitboard *halo;  /* [placement]: the cells that it denies to other ships */
+    Bows *through;   /* [cell][size]: the placements that cover the cell */
+    Bows *beside;    /* [cell][size]: those that clash with the cell without covering it */
+    Bows *clashing;  /* [placement][size] */
+} Rules;
+
+/* `fleet` lists lengths, longest first. NULL when out of memory or past the limits above. */
+Rules *rules_create(int width, int height, const int *fleet, int ship_count, bool apart,
+                    SunkRule sunk);
+void rules_destroy(Rules *rules);
+
+/* The size with this length, or -1. */
+int rules_size_of(const Rules *rules, int length);
+
+/* The placement with these end cells, in either order; NO_PLACEMENT if the fleet has none. */
+Placement placement_between(const Rules *rules, Cell one_end, Cell other_end);
+
+/* The cells just before or after one of `cells`. */
+ALWAYS_INLINE Bitboard neighbours_along(const Rules *rules, Bitboard cells, Direction direction) {
+    if (direction == DOWN)
+        return (bb_forward(cells, rules->width) | bb_back(cells, rules->width)) & rules->board;
+    return bb_forward(cells & rules->before_last_column, 1) |
+           bb_back(cells & rules->past_first_column, 1);
+}
+
+ALWAYS_INLINE Bitboard neighbours(const Rules *rules, Bitboard cells) {
+    return neighbours_along(rules, cells, ACROSS) | neighbours_along(rules, cells, DOWN);
+}
+
+ALWAYS_INLINE Placement placement_at(int size, Direction direction, Cell bow) {
+    return (Placement)((size * DIRECTIONS + (int)direction) * BOARD_BITS + bow);
+}
+ALWAYS_INLINE int placement_size(Placement ship) { return ship / BOARD_BITS / DIRECTIONS; }
+ALWAYS_INLINE Direction placement_direction(Placement ship) {
+    return (Direction)(ship / BOARD_BITS % DIRECTIONS);
+}
+ALWAYS_INLINE Cell placement_bow(Placement ship) { return ship % BOARD_BITS; }
+ALWAYS_INLINE Cell placement_stern(const Rules *rules, Placement ship) {
+    int length = rules->length[placement_size(ship)];
+    return placement_bow(ship) + (length - 1) * rules->step[placement_direction(ship)];
+}
+
+/* Each of these returns a row of its table, to be indexed by size. */
+ALWAYS_INLINE const Bows *bows_through(const Rules *rules, Cell cell) {
+    return rules->through + cell * rules->size_count;
+}
+ALWAYS_INLINE const Bows *bows_beside(const Rules *rules, Cell cell) {
+    return rules->beside + cell * rules->size_count;
+}
+ALWAYS_INLINE const Bows *bows_clashing(const Rules *rules, Placement ship) {
+    return rules->clashing + ship * rules->size_count;
+}
+
+#define NO_BOWS ((Bows){{NO_CELLS, NO_CELLS}})
+
+ALWAYS_INLINE Bows bows_and(Bows a, Bows b) {
+    return (Bows){{a.along[ACROSS] & b.along[ACROSS], a.along[DOWN] & b.along[DOWN]}};
+}
+ALWAYS_INLINE Bows bows_or(Bows a, Bows b) {
+    return (Bows){{a.along[ACROSS] | b.along[ACROSS], a.along[DOWN] | b.along[DOWN]}};
+}
+ALWAYS_INLINE Bows bows_without(Bows a, Bows b) {
+    return (Bows){{a.along[ACROSS] & ~b.along[ACROSS], a.along[DOWN] & ~b.along[DOWN]}};
+}
+ALWAYS_INLINE bool bows_any(Bows bows) { return bb_any(bows.along[ACROSS] | bows.along[DOWN]); }
+ALWAYS_INLINE int bows_count(Bows bows) {
+    return bb_count(bows.along[ACROSS]) + bb_count(bows.along[DOWN]);
+}
+ALWAYS_INLINE Bows bows_of(Placement ship) {
+    Bitboard bow = bb_of(placement_bow(ship));
+    uint64_t down = -(uint64_t)(placement_direction(ship) == DOWN);
+    return (Bows){{bow & ~down, bow & down}};
+}
+
+/* Writes the placements to `list` in rising order and returns how many there are. */
+enum { MAX_BOWS = DIRECTIONS * BOARD_BITS };
+ALWAYS_INLINE int bows_list(Bows bows, int size, Placement *list) {
+    int across = bb_list(bows.along[ACROSS], placement_at(size, ACROSS, 0), list);
+    return across + bb_list(bows.along[DOWN], placement_at(size, DOWN, 0), list + across);
+}
+
+/* Moves each placement's mark one cell towards its stern. */
+ALWAYS_INLINE Bows bows_forward(const Rules *rules, Bows bows) {
+    return (Bows){{bb_forward(bows.along[ACROSS], 1), bb_forward(bows.along[DOWN], rules->width)}};
+}

@@ -1,0 +1,13 @@
+/* A shot with its answer. It holds only what the rules announce. */
+#pragma once
+
+#include "game/rules.h"
+
+typedef enum { MISS, HIT, SUNK } Answer;
+
+typedef struct {
+    uint16_t cell;
+    uint8_t answer;
+    uint8_t size;   /* of the ship, when SUNK */
+    Placement ship; /* when SUNK under SUNK_REVEAL; otherwise NO_PLACEMENT */
+} Shot;

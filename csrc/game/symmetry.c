@@ -1,0 +1,32 @@
+#include "game/symmetry.h"
+
+enum { FLIP_COLUMNS = 1, FLIP_ROWS = 2, TRANSPOSE = 4 };
+
+int symmetries_of(const Rules *rules, Symmetry *symmetries) {
+    int width = rules->width, height = rules->height;
+    int count = width == height ? MAX_SYMMETRIES : TRANSPOSE;
+    for (int moves = 0; moves < count; moves++) {
+        Symmetry *symmetry = &symmetries[moves];
+        symmetry->transposes = moves & TRANSPOSE;
+        for (Cell cell = 0; cell < rules->cell_count; cell++) {
+            int column = moves & FLIP_COLUMNS ? width - 1 - cell % width : cell % width;
+            int row = moves & FLIP_ROWS ? height - 1 - cell / width : cell / width;
+            Cell image = symmetry->transposes ? column * width + row : row * width + column;
+            symmetry->apply[cell] = (uint8_t)image;
+            symmetry->undo[image] = (uint8_t)cell;
+        }
+    }
+    return count;
+}
+
+Shot symmetry_apply(const Symmetry *symmetry, const Rules *rules, Shot shot) {
+    shot.cell = symmetry->apply[shot.cell];
+    if (shot.ship != NO_PLACEMENT) {
+        Cell bow = symmetry->apply[placement_bow(shot.ship)];
+        Cell stern = symmetry->apply[placement_stern(rules, shot.ship)];
+        bool down = (placement_direction(shot.ship) == DOWN) != symmetry->transposes;
+        Direction direction = down && bow != stern ? DOWN : ACROSS;
+        shot.ship = placement_at(shot.size, direction, bow < stern ? bow : stern);
+    }
+    return shot;
+}
