@@ -1,0 +1,41 @@
+/* Draws layouts for a position, every possible one with the same chance.
+ *
+ * Plain rejection starves once there are hits to cover, so the covers are listed first. An attempt
+ * picks a cover, throws down the other ships at random, and is dropped whole on any clash. Covers
+ * that leave the same ships free form a group, and a group's share of the attempts is the number
+ * of outcomes it has, so that no layout is favoured. */
+#pragma once
+
+#include "odds/reels.h"
+
+typedef struct {
+    uint8_t left[MAX_SIZES];
+    int cover_count;
+    double weight; /* a double, because large fleets pass 64 bits */
+    Spin spin;
+} CoverGroup;
+
+typedef struct {
+    Pool covers;
+    uint8_t group_of[MAX_COVERS];
+    CoverGroup groups[MAX_GROUPS];
+    int group_count;
+    double weight; /* of all groups: an upper bound on the number of possible layouts */
+
+    /* When the covers of all hits are too many to list, some hits are left to chance. */
+    Bitboard unlisted_hits;
+
+    int choices[MAX_SIZES]; /* for a free ship */
+    Placement placements[MAX_SIZES][MAX_BOWS];
+    Strip strip;
+} Proposal;
+
+/* False when out of memory. Either way, proposal_free releases it. */
+bool proposal_init(Proposal *proposal, const Rules *rules);
+void proposal_free(Proposal *proposal);
+
+/* The three steps of drawing, in order. The last may be repeated, and needs some weight. */
+void proposal_weigh(Proposal *proposal, const Position *position);
+void proposal_shuffle(Proposal *proposal, Rng *rng);
+/* Adds to `pool`, which must have room for every attempt, those that succeed. */
+void proposal_attempt(const Proposal *proposal, int attempts, Rng *rng, Pool *pool);

@@ -1,0 +1,94 @@
+#include "odds/search.h"
+
+#include <limits.h>
+
+/* Whether the ships left are too short to cover this many hits. */
+static bool out_of_ships(const Rules *rules, const Partial *partial, int hit_count) {
+    for (int size = 0; size < rules->size_count; size++)
+        hit_count -= partial->left[size] * rules->length[size];
+    return hit_count > 0;
+}
+
+bool search_covers(Search *search, const Partial *partial, Bitboard hits) {
+    const Rules *rules = search->rules;
+    hits &= ~partial->cells;
+    if (!bb_any(hits))
+        return search->visit(search, partial);
+    if (out_of_ships(rules, partial, bb_count(hits)))
+        return true;
+
+    const Bows *through = bows_through(rules, bb_first(hits));
+    for (int size = 0; size < rules->size_count; size++) {
+        Placement ships[DIRECTIONS * MAX_SIDE];
+        int count = bows_list(bows_and(partial->candidates[size], through[size]), size, ships);
+        for (int i = 0; i < count; i++) {
+            Partial next;
+            partial_place(rules, partial, ships[i], &next);
+            if (--search->budget < 0 || !search_covers(search, &next, hits))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The size whose next ship has the fewest ways to go. Twins, being placed in order, have fewer. */
+static int most_constrained_size(const Rules *rules, const Partial *partial) {
+    int best = 0, fewest = INT_MAX;
+    for (int size = 0; size < rules->size_count; size++) {
+        if (!partial->left[size])
+            continue;
+        int ways = bows_count(partial->candidates[size]) / partial->left[size];
+        if (ways < fewest) {
+            fewest = ways;
+            best = size;
+        }
+    }
+    return best;
+}
+
+bool search_free_ships(Search *search, const Partial *partial, int spare) {
+    const Rules *rules = search->rules;
+    if (rules->ship_count - partial->placed <= spare)
+        return search->visit(search, partial);
+
+    int size = most_constrained_size(rules, partial);
+    Bows later = partial->candidates[size];
+    Placement ships[MAX_BOWS];
+    int count = bows_list(later, size, ships);
+    for (int i = 0; i + partial->left[size] <= count; i++) {
+        Partial next;
+        partial_place(rules, partial, ships[i], &next);
+        later = bows_without(later, bows_of(ships[i]));
+        next.candidates[size] = bows_and(next.candidates[size], later);
+        if (--search->budget < 0 || !search_free_ships(search, &next, spare))
+            return false;
+    }
+    return true;
+}
+
+static bool complete_cover(Search *covers, const Partial *cover) {
+    Search *layouts = covers->context;
+    layouts->budget = covers->budget;
+    bool finished = search_free_ships(layouts, cover, 0);
+    covers->budget = layouts->budget;
+    return finished;
+}
+
+bool search_layouts(Search *search, const Position *position) {
+    Search covers = {search->rules, search->budget, complete_cover, search};
+    bool finished = search_covers(&covers, &position->known, position->hits);
+    search->budget = covers.budget;
+    return finished;
+}
+
+static bool stop_at_once(Search *search, const Partial *layout) {
+    (void)search, (void)layout;
+    return false;
+}
+
+Possibility search_any_layout(const Position *position, int64_t budget) {
+    Search search = {position->rules, budget, stop_at_once, 0};
+    if (search_layouts(&search, position))
+        return IMPOSSIBLE;
+    return search.budget < 0 ? UNDECIDED : POSSIBLE;
+}

@@ -1,0 +1,31 @@
+/* Walks through the ways to extend a partial layout, each exactly once.
+ *
+ * A walk spends one unit of its budget on each ship it places, and gives up when none is left or
+ * when its visitor says so. Work is counted, never timed, so every machine gives up alike. */
+#pragma once
+
+#include "game/position.h"
+
+typedef struct Search Search;
+struct Search {
+    const Rules *rules;
+    int64_t budget;
+    bool (*visit)(Search *search, const Partial *partial); /* false ends the walk */
+    void *context;
+};
+
+/* Visits every cover: a way to place ships on all of `hits` in which each ship takes some. No
+ * candidate of a cover lies on one of those hits. Returns false if the walk ended early. */
+bool search_covers(Search *search, const Partial *partial, Bitboard hits);
+
+/* Visits every way to place further ships until only `spare` are left. Ships with few
+ * candidates go first, and twins are placed in rising order: their remaining candidates are
+ * those after the last one placed. */
+bool search_free_ships(Search *search, const Partial *partial, int spare);
+
+/* Visits every possible layout. */
+bool search_layouts(Search *search, const Position *position);
+
+typedef enum { IMPOSSIBLE, POSSIBLE, UNDECIDED } Possibility;
+
+Possibility search_any_layout(const Position *position, int64_t budget);
