@@ -1,0 +1,28 @@
+#include "play/games.h"
+
+#include "game/referee.h"
+
+int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game) {
+    Referee referee;
+    referee_start(&referee, player->position.rules, layout);
+    player_start(player, seed, game);
+    int shots = 0;
+    for (; !referee_all_sunk(&referee); shots++) {
+        Cell cell = player_choose(player);
+        if (!referee_allows(&referee, cell))
+            return 0;
+        player_record(player, referee_answer(&referee, cell));
+    }
+    return shots;
+}
+
+bool play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
+                uint16_t *shots) {
+    for (int i = 0; i < count; i++) {
+        uint64_t game = first + (uint64_t)i;
+        Layout layout = placer_deal(placer, seed, game);
+        if (!(shots[i] = (uint16_t)play_game(player, &layout, seed, game)))
+            return false;
+    }
+    return true;
+}

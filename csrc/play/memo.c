@@ -1,0 +1,53 @@
+#include "play/memo.h"
+
+#include <stdlib.h>
+
+bool memo_init(Memo *memo, uint32_t capacity) {
+    *memo = (Memo){.capacity = capacity};
+    if (capacity == 0)
+        return true;
+    if (!(memo->nodes = malloc(capacity * sizeof *memo->nodes)))
+        return false;
+    memo->nodes[memo->size++] = (MemoNode){.choice = NO_CELL};
+    return true;
+}
+
+void memo_free(Memo *memo) { free(memo->nodes); }
+
+void memo_start(Memo *memo) {
+    memo->here = memo->nodes;
+    memo->grew = false;
+}
+
+static uint16_t answer_code(Shot shot) {
+    if (shot.answer != SUNK)
+        return shot.answer;
+    return (uint16_t)(SUNK + (shot.ship == NO_PLACEMENT ? shot.size : shot.ship));
+}
+
+/* Positions with nearly the whole fleet still to find cost the most and recur the most. Past
+ * them, a game adds one node, so that the tree grows where games go often. */
+static bool worth_a_node(const Memo *memo, const Position *position) {
+    return memo->size < memo->capacity && (position->known.placed <= 1 || !memo->grew);
+}
+
+void memo_follow(Memo *memo, const Position *position) {
+    MemoNode *parent = memo->here;
+    Shot shot = position->shots[position->shot_count - 1];
+    memo->here = NULL;
+    if (!parent || parent->choice != shot.cell)
+        return;
+
+    uint16_t answer = answer_code(shot);
+    uint32_t *link = &parent->first_child;
+    while (*link && memo->nodes[*link].answer != answer)
+        link = &memo->nodes[*link].sibling;
+    if (!*link) {
+        if (!worth_a_node(memo, position))
+            return;
+        memo->nodes[memo->size] = (MemoNode){.answer = answer, .choice = NO_CELL};
+        memo->grew = true;
+        *link = memo->size++;
+    }
+    memo->here = &memo->nodes[*link];
+}

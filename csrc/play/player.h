@@ -1,0 +1,42 @@
+/* A strategy at the board: its options, its random stream and its view of the game.
+ *
+ * For each game the player sees the board through a random symmetry. A strategy can then break ties
+ * in a fixed order without always firing the same sequence. */
+#pragma once
+
+#include "game/symmetry.h"
+#include "play/memo.h"
+#include "strategies/strategy.h"
+
+/* The option that every built-in takes. */
+extern const Option MISTAKES;
+
+typedef struct {
+    const Strategy *strategy;
+    double options[MAX_OPTIONS];
+    double mistakes;
+    void *state;
+    Memo memo;
+    Rng rng;
+    Position position; /* as seen through `view` */
+    const Symmetry *view;
+    int symmetry_count;
+    Symmetry symmetries[MAX_SYMMETRIES];
+} Player;
+
+/* `options` holds MAX_OPTIONS values, each within its range. `memo_size` is the strategy's own, or
+ * less. NULL when out of memory. */
+Player *player_create(const Rules *rules, const Strategy *strategy, const double *options,
+                      double mistakes, uint32_t memo_size);
+void player_destroy(Player *player);
+
+void player_start(Player *player, uint64_t seed, uint64_t game);
+
+/* There must be an unshot cell. */
+Cell player_choose(Player *player);
+
+void player_record(Player *player, Shot shot);
+
+ALWAYS_INLINE bool player_has_shot(const Player *player, Cell cell) {
+    return !bb_has(player->position.unshot, player->view->apply[cell]);
+}

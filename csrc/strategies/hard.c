@@ -1,0 +1,13 @@
+/* Fires where the most placements of the ships afloat overlap. Ties go to the first cell: a fixed
+ * order tiles the sea more neatly than a random one. */
+#include "odds/density.h"
+#include "strategies/strategy.h"
+
+static Cell choose(const Turn *turn) { return bb_first(densest_cells(turn->position)); }
+
+const Strategy HARD = {
+    .name = "hard",
+    .summary = "Fires where the most placements of the ships afloat overlap.",
+    .choose = choose,
+    .memo_size = 1 << 15,
+};

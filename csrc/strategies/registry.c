@@ -1,0 +1,7 @@
+#include <stddef.h>
+
+#include "strategies/strategy.h"
+
+extern const Strategy RANDOM, EASY, HUNT, NORMAL, HARD, MONTECARLO;
+
+const Strategy *const STRATEGIES[] = {&RANDOM, &EASY, &HUNT, &NORMAL, &HARD, &MONTECARLO, NULL};

@@ -1,0 +1,44 @@
+/* What a built-in strategy provides. To add one, write a file in this folder and name its Strategy
+ * in registry.c: the command line, `battlesim list` and the contract tests then know it.
+ *
+ * A choice must follow from the position, the options and the game's random stream alone, on any
+ * machine: use integers, or floats without library functions. */
+#pragma once
+
+#include "base/rng.h"
+#include "game/position.h"
+
+enum { MAX_OPTIONS = 4 };
+
+typedef struct {
+    const char *name, *summary;
+    bool whole;
+    double lowest, highest, standard;
+} Option;
+
+typedef struct {
+    const Position *position;
+    const double *options; /* in the order of Strategy.options */
+    Rng *rng;
+    void *state;
+} Turn;
+
+typedef struct {
+    const char *name, *summary;
+    Option options[MAX_OPTIONS]; /* ends at the first without a name */
+
+    /* Returns an unshot cell. It may be skipped on some turns, when the player errs instead. */
+    Cell (*choose)(const Turn *turn);
+
+    /* How many choices to remember. Only for strategies whose choice follows from the position
+     * and the options alone. */
+    uint32_t memo_size;
+
+    /* Only for strategies that keep state. `create` returns NULL when out of memory. */
+    void *(*create)(const Rules *rules, const double *options);
+    void (*start_game)(void *state);
+    void (*destroy)(void *state);
+} Strategy;
+
+/* Weakest first; ends with NULL. */
+extern const Strategy *const STRATEGIES[];
