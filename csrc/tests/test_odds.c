@@ -1,0 +1,108 @@
+#include "game/referee.h"
+#include "odds/sampler.h"
+#include "odds/search.h"
+#include "tests/check.h"
+
+static bool count_one(Search *search, const Partial *layout) {
+    (void)layout;
+    ++*(int64_t *)search->context;
+    return true;
+}
+
+static int64_t list_layouts(const Position *position) {
+    int64_t count = 0;
+    Search search = {position->rules, INT64_MAX, count_one, &count};
+    CHECK(search_layouts(&search, position));
+    return count;
+}
+
+static int64_t empty_board_layouts(int width, int height, const int *fleet, int ships, bool apart) {
+    Rules *rules = rules_create(width, height, fleet, ships, apart, SUNK_REVEAL);
+    Position position;
+    position_start(&position, rules);
+    int64_t count = list_layouts(&position);
+    rules_destroy(rules);
+    return count;
+}
+
+void test_layout_counts(void) {
+    CHECK(empty_board_layouts(4, 4, (int[]){3, 2}, 2, false) == 264);
+    CHECK(empty_board_layouts(3, 3, (int[]){3, 1, 1}, 3, true) == 4);
+    CHECK(empty_board_layouts(3, 3, (int[]){2, 2, 2}, 3, true) == 0);
+    /* The domino tilings of a 4x4 board. */
+    CHECK(empty_board_layouts(4, 4, (int[]){2, 2, 2, 2, 2, 2, 2, 2}, 8, false) == 36);
+}
+
+static bool position_allows(const Position *position, Placement ship) {
+    const Partial *known = &position->known;
+    for (int i = 0; i < known->placed; i++)
+        if (known->ships[i] == ship)
+            return true;
+    return bows_any(bows_and(known->candidates[placement_size(ship)], bows_of(ship)));
+}
+
+/* Fires at random on a random layout, and calls `check` before every shot. */
+static void follow_random_game(const Placer *placer, Rng *rng, void *context,
+                               void (*check)(const Position *, const Layout *, void *)) {
+    Layout layout = placer_deal(placer, rng_next(rng), 0);
+    Referee referee;
+    referee_start(&referee, placer->rules, &layout);
+    Position position;
+    position_start(&position, placer->rules);
+    while (!referee_all_sunk(&referee)) {
+        check(&position, &layout, context);
+        position_record(&position, referee_answer(&referee, rng_cell(rng, position.unshot)));
+    }
+}
+
+static void check_true_layout(const Position *position, const Layout *layout, void *context) {
+    (void)context;
+    Bitboard water = position->unshot & ~position_live_cells(position);
+    for (int i = 0; i < position->rules->ship_count; i++) {
+        CHECK(position_allows(position, layout->ships[i]));
+        CHECK(!bb_any(position->rules->cells[layout->ships[i]] & water));
+    }
+    CHECK(search_any_layout(position, 2000) != IMPOSSIBLE);
+}
+
+void test_true_layout_stays_possible(void) {
+    Rng rng = rng_for(3, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 60; round++) {
+        Placer placer;
+        Rules *rules = random_rules(&rng, BOARD_BITS, MAX_SHIPS, &placer);
+        follow_random_game(&placer, &rng, NULL, check_true_layout);
+        rules_destroy(rules);
+    }
+}
+
+static void check_pool(const Position *position, const Layout *layout, void *context) {
+    (void)layout;
+    const Rules *rules = position->rules;
+    Sampler *sampler = context;
+    Rng rng = rng_for(4, STREAM_STRATEGY, (uint64_t)position->shot_count);
+    sampler_update(sampler, position, &rng);
+    if (sampler->complete)
+        CHECK(sampler->pool.size == list_layouts(position));
+    for (int index = 0; index < sampler->pool.size; index++) {
+        Bitboard taken = NO_CELLS;
+        for (int i = 0; i < rules->ship_count; i++) {
+            Placement ship = pool_ships(&sampler->pool, index)[i];
+            CHECK(position_allows(position, ship) && !bb_any(taken & rules->halo[ship]));
+            taken |= rules->cells[ship];
+        }
+        CHECK(!bb_any(taken ^ sampler->pool.cells[index]));
+        CHECK(bb_count(taken) == rules->ship_cells && !bb_any(position->hits & ~taken));
+    }
+}
+
+void test_samples_are_possible(void) {
+    Rng rng = rng_for(4, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 25; round++) {
+        Placer placer;
+        Rules *rules = random_rules(&rng, BOARD_BITS, 11, &placer);
+        Sampler *sampler = sampler_create(rules, 1 + rng_below(&rng, 200));
+        follow_random_game(&placer, &rng, sampler, check_pool);
+        sampler_destroy(sampler);
+        rules_destroy(rules);
+    }
+}

@@ -1,0 +1,41 @@
+#include <string.h>
+
+#include "play/games.h"
+#include "play/rows.h"
+#include "tests/check.h"
+
+static void check_games(const Placer *placer, const Strategy *strategy, double mistakes) {
+    enum { GAMES = 2, TINY_MEMO = 20 };
+    const Rules *rules = placer->rules;
+    double options[MAX_OPTIONS];
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        options[i] = strategy->options[i].standard < 100 ? strategy->options[i].standard : 100;
+    Player *player =
+        player_create(rules, strategy, options, mistakes, strategy->memo_size ? TINY_MEMO : 0);
+    uint16_t shots[GAMES];
+    CHECK(play_games(player, placer, 5, 0, GAMES, shots));
+    for (int game = 0; game < GAMES; game++)
+        CHECK(rules->ship_cells <= shots[game] && shots[game] <= rules->cell_count);
+    player_destroy(player);
+}
+
+void test_every_strategy_finishes(void) {
+    Rng rng = rng_for(5, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 20; round++) {
+        Placer placer;
+        Rules *rules = random_rules(&rng, BOARD_BITS, round % 4 ? 5 : MAX_SHIPS, &placer);
+        for (int i = 0; STRATEGIES[i]; i++)
+            check_games(&placer, STRATEGIES[i], round % 3 ? 0 : 0.3);
+        rules_destroy(rules);
+    }
+}
+
+void test_rows(void) {
+    const uint16_t shots[] = {UINT16_MAX}, turns[] = {UINT16_MAX};
+    RowSource source = {"a,", 2, shots, turns};
+    char *text = malloc(source.label_length + MAX_ROW_TAIL);
+    const char longest[] = "a,18446744073709551615,65535,65535,ok\n";
+    CHECK(format_rows(&source, 1, UINT64_MAX, 1, text) == strlen(longest));
+    CHECK(memcmp(text, longest, strlen(longest)) == 0);
+    free(text);
+}
