@@ -1,0 +1,54 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+# Python sources are used in place; a change to any of these needs a new build.
+BUILD_INPUTS := pyproject.toml $(shell find csrc -type f -not -path 'csrc/tests/*')
+C_FILES := $(shell find csrc -name '*.[ch]')
+
+.PHONY: run install test lint format engine-test bench clean
+
+run: install
+	$(BIN)/battlesim run $(ARGS)
+
+install: $(VENV)/.installed
+
+test: $(VENV)/.test
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+format: $(VENV)/.lint
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+	@$(BIN)/clang-format -i $(C_FILES)
+
+engine-test:
+	$(MAKE) -C csrc
+
+bench: install
+	$(BIN)/battlesim bench $(ARGS)
+
+clean:
+	rm -rf $(VENV) build
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit( \
+		"battlesim needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: $(BUILD_INPUTS) | $(BIN)/pip
+	@echo "Building the engine and installing into $(VENV); this takes about a minute."
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+# An extra's packages are installed by name, which spares a second build of the engine.
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(VENV)/.installed
+	@$(BIN)/python -c 'import tomllib; project = tomllib.load(open("$<", "rb"))["project"]; \
+		print(*project["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
+	@touch $@

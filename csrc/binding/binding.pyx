@@ -1,0 +1,23 @@
+# cython: language_level=3, auto_pickle=False, binding=False
+"""Binds the C engine to Python. simcli/engine/binding.pyi gives the types and the meanings.
+
+Nothing here knows the game: it converts arguments, refuses those that would make the engine read
+out of bounds, and releases the GIL around every loop.
+"""
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int64_t, uint16_t, uint64_t
+
+cimport engine as c
+
+STREAM_VERSION = c.STREAM_VERSION
+MAX_SIDE = c.MAX_SIDE
+MAX_SHIPS = c.MAX_SHIPS
+
+include "game.pxi"
+include "odds.pxi"
+include "play.pxi"
+
+
+def cpu_has_avx2():
+    return c.cpu_has_avx2()

@@ -1,0 +1,128 @@
+# The parts of the C engine that the binding uses. The headers document them.
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "base/cpu.h" nogil:
+    bint cpu_has_avx2()
+
+cdef extern from "base/bitboard.h" nogil:
+    enum: BOARD_BITS
+    ctypedef struct Bitboard:
+        pass
+    bint bb_has(Bitboard cells, int cell)
+
+cdef extern from "base/planes.h" nogil:
+    uint64_t planes_count(const Bitboard *planes, int depth, int cell)
+
+cdef extern from "base/rng.h" nogil:
+    enum: STREAM_VERSION
+    ctypedef struct Rng:
+        pass
+    ctypedef enum Purpose:
+        STREAM_STRATEGY
+    Rng rng_for(uint64_t seed, Purpose purpose, uint64_t game)
+
+cdef extern from "game/rules.h" nogil:
+    enum: MAX_SIDE, MAX_SHIPS, MAX_SIZES, NO_PLACEMENT
+    ctypedef uint16_t Placement
+    ctypedef enum SunkRule:
+        SUNK_REVEAL, SUNK_LENGTH, SUNK_SILENT
+    ctypedef struct Rules:
+        int cell_count, ship_count
+        SunkRule sunk
+        int length[MAX_SIZES]
+    Rules *rules_create(int width, int height, const int *fleet, int ship_count, bint apart,
+                        SunkRule sunk)
+    void rules_destroy(Rules *rules)
+    int rules_size_of(const Rules *rules, int length)
+    Placement placement_between(const Rules *rules, int one_end, int other_end)
+    int placement_size(Placement ship)
+    int placement_bow(Placement ship)
+    int placement_stern(const Rules *rules, Placement ship)
+
+cdef extern from "game/shot.h" nogil:
+    enum: MISS, HIT, SUNK
+    ctypedef struct Shot:
+        uint16_t cell
+        uint8_t answer, size
+        Placement ship
+
+cdef extern from "game/placer.h" nogil:
+    ctypedef struct Layout:
+        Placement ships[MAX_SHIPS]
+    ctypedef struct Placer:
+        pass
+    void placer_init(Placer *placer, const Rules *rules)
+    Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game)
+    int64_t placer_successes(const Placer *placer, int64_t attempts, int64_t enough)
+
+cdef extern from "game/referee.h" nogil:
+    ctypedef struct Referee:
+        pass
+    void referee_start(Referee *referee, const Rules *rules, const Layout *layout)
+    Shot referee_answer(Referee *referee, int cell)
+    bint referee_allows(const Referee *referee, int cell)
+    bint referee_all_sunk(const Referee *referee)
+
+cdef extern from "game/position.h" nogil:
+    ctypedef struct Position:
+        Bitboard unshot
+        int shot_count
+    void position_start(Position *position, const Rules *rules)
+    void position_record(Position *position, Shot shot)
+
+cdef extern from "odds/search.h" nogil:
+    ctypedef enum Possibility:
+        IMPOSSIBLE, POSSIBLE, UNDECIDED
+    Possibility search_any_layout(const Position *position, int64_t budget)
+
+cdef extern from "odds/sampler.h" nogil:
+    enum: POOL_PLANES, MAX_POOL
+    ctypedef struct Pool:
+        int size
+    ctypedef struct Sampler:
+        Pool pool
+        bint complete
+    void pool_count(const Pool *pool, Bitboard *planes)
+    Sampler *sampler_create(const Rules *rules, int samples)
+    void sampler_destroy(Sampler *sampler)
+    void sampler_reset(Sampler *sampler)
+    void sampler_update(Sampler *sampler, const Position *position, Rng *rng)
+
+cdef extern from "strategies/strategy.h" nogil:
+    enum: MAX_OPTIONS
+    ctypedef struct Option:
+        const char *name
+        const char *summary
+        bint whole
+        double lowest, highest, standard
+    ctypedef struct Strategy:
+        const char *name
+        const char *summary
+        Option options[MAX_OPTIONS]
+        uint32_t memo_size
+    const Strategy *STRATEGIES[]
+
+cdef extern from "play/games.h" nogil:
+    const Option MISTAKES
+    ctypedef struct Player:
+        Position position
+    Player *player_create(const Rules *rules, const Strategy *strategy, const double *options,
+                          double mistakes, uint32_t memo_size)
+    void player_destroy(Player *player)
+    void player_start(Player *player, uint64_t seed, uint64_t game)
+    int player_choose(Player *player)
+    bint player_has_shot(const Player *player, int cell)
+    void player_record(Player *player, Shot shot)
+    bint play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
+                    uint16_t *shots)
+
+cdef extern from "play/rows.h" nogil:
+    enum: MAX_ROW_TAIL
+    ctypedef struct RowSource:
+        const char *label
+        size_t label_length
+        const uint16_t *shots
+        const uint16_t *turns
+    size_t format_rows(const RowSource *sources, int source_count, uint64_t first, int count,
+                       char *text)

@@ -1,0 +1,106 @@
+cdef dict SUNK_RULES = {"reveal": c.SUNK_REVEAL, "length": c.SUNK_LENGTH, "silent": c.SUNK_SILENT}
+cdef tuple ANSWERS = ("miss", "hit", "sunk")
+
+
+cdef class Sea:
+    cdef c.Rules *rules
+    cdef c.Placer placer
+
+    def __cinit__(self, int width, int height, fleet, bint apart, str sunk):
+        cdef int lengths[c.MAX_SHIPS]
+        for i, length in enumerate(fleet[:c.MAX_SHIPS]):
+            lengths[i] = length
+        self.rules = c.rules_create(width, height, lengths, len(fleet), apart, SUNK_RULES[sunk])
+        if not self.rules:
+            raise ValueError("the board or fleet is past the engine's limits")
+        c.placer_init(&self.placer, self.rules)
+
+    def __dealloc__(self):
+        c.rules_destroy(self.rules)
+
+    def deal(self, uint64_t seed, uint64_t game):
+        cdef c.Layout layout
+        with nogil:
+            layout = c.placer_deal(&self.placer, seed, game)
+        return [self.ends(layout.ships[i]) for i in range(self.rules.ship_count)]
+
+    def try_layouts(self, int64_t attempts, int64_t enough):
+        cdef int64_t successes
+        with nogil:
+            successes = c.placer_successes(&self.placer, attempts, enough)
+        return successes
+
+    cdef int cell(self, int cell) except -1:
+        if not 0 <= cell < self.rules.cell_count:
+            raise ValueError(f"cell {cell} is off the board")
+        return cell
+
+    cdef tuple ends(self, c.Placement ship):
+        return c.placement_bow(ship), c.placement_stern(self.rules, ship)
+
+    cdef c.Placement placement(self, ends) except *:
+        ship = c.placement_between(self.rules, self.cell(ends[0]), self.cell(ends[1]))
+        if ship == c.NO_PLACEMENT:
+            raise ValueError(f"no ship of the fleet has the ends {ends}")
+        return ship
+
+    cdef c.Shot shot(self, fields) except *:
+        cell, answer, length, ends = fields
+        cdef c.Shot shot = c.Shot(self.cell(cell), ANSWERS.index(answer), 0, c.NO_PLACEMENT)
+        if shot.answer == c.SUNK and ends is not None:
+            shot.ship = self.placement(ends)
+            shot.size = c.placement_size(shot.ship)
+        elif shot.answer == c.SUNK:
+            size = c.rules_size_of(self.rules, length)
+            if size < 0:
+                raise ValueError(f"no ship of the fleet has length {length}")
+            shot.size = size
+        return shot
+
+    cdef tuple fields(self, c.Shot shot):
+        length = self.rules.length[shot.size] if shot.answer == c.SUNK else None
+        ends = None if shot.ship == c.NO_PLACEMENT else self.ends(shot.ship)
+        return shot.cell, ANSWERS[shot.answer], length, ends
+
+
+cdef class Referee:
+    cdef Sea sea
+    cdef c.Referee referee
+
+    def __cinit__(self, Sea sea not None, ships):
+        cdef c.Layout layout
+        if len(ships) != sea.rules.ship_count:
+            raise ValueError(f"the fleet has {sea.rules.ship_count} ships, not {len(ships)}")
+        for i, ends in enumerate(ships):
+            layout.ships[i] = sea.placement(ends)
+        self.sea = sea
+        c.referee_start(&self.referee, sea.rules, &layout)
+
+    def answer(self, int cell):
+        if not c.referee_allows(&self.referee, cell):
+            raise ValueError(f"cell {cell} is off the board or already shot")
+        return self.sea.fields(c.referee_answer(&self.referee, cell))
+
+    def all_sunk(self):
+        return c.referee_all_sunk(&self.referee)
+
+
+cdef class Position:
+    cdef Sea sea
+    cdef c.Position position
+
+    def __cinit__(self, Sea sea not None):
+        self.sea = sea
+        c.position_start(&self.position, sea.rules)
+
+    def record(self, fields):
+        cdef c.Shot shot = self.sea.shot(fields)
+        if not c.bb_has(self.position.unshot, shot.cell):
+            raise ValueError(f"cell {shot.cell} is already shot")
+        c.position_record(&self.position, shot)
+
+    def is_possible(self, int64_t budget):
+        cdef c.Possibility possibility
+        with nogil:
+            possibility = c.search_any_layout(&self.position, budget)
+        return None if possibility == c.UNDECIDED else possibility == c.POSSIBLE

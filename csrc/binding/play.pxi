@@ -1,0 +1,98 @@
+cdef tuple describe_option(const c.Option *option):
+    number = int if option.whole else float
+    return (option.name.decode(), option.summary.decode(), number(option.lowest),
+            number(option.highest), number(option.standard))
+
+
+def strategies():
+    found = []
+    cdef const c.Strategy *strategy = c.STRATEGIES[0]
+    while strategy:
+        options = [describe_option(&strategy.options[i])
+                   for i in range(c.MAX_OPTIONS) if strategy.options[i].name]
+        options.append(describe_option(&c.MISTAKES))
+        found.append((strategy.name.decode(), strategy.summary.decode(), options))
+        strategy = c.STRATEGIES[len(found)]
+    return found
+
+
+cdef class Player:
+    cdef Sea sea
+    cdef c.Player *player
+
+    def __cinit__(self, Sea sea not None, str kind, options, memo_size=None):
+        catalogue = strategies()
+        cdef int index = [name for name, _, _ in catalogue].index(kind)
+        cdef const c.Strategy *strategy = c.STRATEGIES[index]
+        values = []
+        for name, _, lowest, highest, standard in catalogue[index][2]:
+            values.append(options.get(name, standard))
+            if not lowest <= values[-1] <= highest:
+                raise ValueError(f"{name} must be from {lowest} to {highest}")
+        mistakes = values.pop()
+        cdef double own[c.MAX_OPTIONS]
+        for i in range(c.MAX_OPTIONS):
+            own[i] = values[i] if i < len(values) else 0
+        if memo_size is None or memo_size > strategy.memo_size:
+            memo_size = strategy.memo_size
+        self.sea = sea
+        self.player = c.player_create(sea.rules, strategy, own, mistakes, memo_size)
+        if not self.player:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        c.player_destroy(self.player)
+
+    def start(self, uint64_t seed, uint64_t game):
+        c.player_start(self.player, seed, game)
+
+    def choose(self):
+        cdef int cell
+        if self.player.position.shot_count == self.sea.rules.cell_count:
+            raise ValueError("every cell is already shot")
+        with nogil:
+            cell = c.player_choose(self.player)
+        return cell
+
+    def record(self, fields):
+        cdef c.Shot shot = self.sea.shot(fields)
+        if c.player_has_shot(self.player, shot.cell):
+            raise ValueError(f"cell {shot.cell} is already shot")
+        c.player_record(self.player, shot)
+
+    def play(self, uint64_t seed, uint64_t first, int count):
+        shots = bytearray(count * <Py_ssize_t>sizeof(uint16_t))
+        cdef uint16_t *counts = <uint16_t *>PyByteArray_AS_STRING(shots)
+        cdef bint legal
+        with nogil:
+            legal = c.play_games(self.player, &self.sea.placer, seed, first, count, counts)
+        if not legal:
+            raise RuntimeError("a built-in strategy fired an illegal shot")
+        return shots
+
+
+cdef const uint16_t *counts_in(bytes packed, int count) except NULL:
+    if len(packed) != count * <Py_ssize_t>sizeof(uint16_t):
+        raise ValueError("every source needs one count for each game")
+    return <const uint16_t *><const char *>packed
+
+
+def format_rows(tuple sources, uint64_t first, int count):
+    cdef int source_count = len(sources)
+    cdef size_t size = 0
+    cdef char *start
+    cdef c.RowSource *rows = <c.RowSource *>PyMem_Malloc(source_count * sizeof(c.RowSource))
+    if not rows:
+        raise MemoryError()
+    try:
+        for i, (label, shots, turns) in enumerate(sources):
+            rows[i] = c.RowSource(<bytes?>label, len(label), counts_in(shots, count),
+                                  counts_in(turns, count))
+            size += (rows[i].label_length + c.MAX_ROW_TAIL) * count
+        text = PyByteArray_FromStringAndSize(NULL, size)
+        start = PyByteArray_AS_STRING(text)
+        with nogil:
+            size = c.format_rows(rows, source_count, first, count, start)
+    finally:
+        PyMem_Free(rows)
+    return memoryview(text)[:size]

@@ -1,0 +1,57 @@
+"""Loads the build of the C engine that suits a board and this processor."""
+
+import functools
+import importlib
+import os
+from typing import TYPE_CHECKING, Protocol, cast
+
+from simcli.errors import InputError, RunError
+
+if TYPE_CHECKING:
+    from simcli.engine import binding
+
+BOARD_BITS = (128, 256)
+MAX_CELLS = BOARD_BITS[-1]
+CPU_VARIABLE = "BATTLESIM_CPU"
+
+
+class Build(Protocol):
+    """One compiled module. Objects of different builds do not mix."""
+
+    Sea: "type[binding.Sea]"
+    Referee: "type[binding.Referee]"
+    Position: "type[binding.Position]"
+    Sampler: "type[binding.Sampler]"
+    Player: "type[binding.Player]"
+
+
+def _import(cpu: str, bits: int) -> object:
+    try:
+        return importlib.import_module(f"simcli.engine._{cpu}_{bits}")
+    except ModuleNotFoundError:
+        raise RunError(
+            "this copy of simcli has no compiled engine: run `make install` in the repository, "
+            "or leave the repository to use an installed copy"
+        ) from None
+
+
+if TYPE_CHECKING:
+    common = binding
+else:
+    # For whatever is the same in every build: limits, the list of strategies, formatting.
+    common = _import("portable", BOARD_BITS[0])
+
+
+def cpu_path() -> str:
+    """The instruction set in use: the best this processor has, unless the environment picks."""
+    available = ["portable", "avx2"] if common.cpu_has_avx2() else ["portable"]
+    path = os.environ.get(CPU_VARIABLE, "").strip().lower() or available[-1]
+    if path not in available:
+        raise InputError(f"{CPU_VARIABLE} is {path!r}; here it can be {' or '.join(available)}")
+    return path
+
+
+@functools.cache
+def build_for(cells: int) -> Build:
+    bits = next(bits for bits in BOARD_BITS if cells <= bits)
+    return cast(Build, _import(cpu_path(), bits))

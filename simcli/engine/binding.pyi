@@ -1,0 +1,73 @@
+"""What each build of the engine offers. A cell is `row * width + column`.
+
+An object may be used from any thread, but by one at a time. Only a Sea may be shared.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
+
+Ends: TypeAlias = tuple[int, int]
+# The cell, the answer, and what was announced of a sunk ship: its length and its ends.
+ShotFields: TypeAlias = tuple[int, Literal["miss", "hit", "sunk"], int | None, Ends | None]
+# The name, a summary, and the lowest, highest and standard values.
+OptionFields: TypeAlias = tuple[str, str, float, float, float]
+
+STREAM_VERSION: int
+MAX_SIDE: int
+MAX_SHIPS: int
+
+def cpu_has_avx2() -> bool: ...
+def strategies() -> list[tuple[str, str, list[OptionFields]]]:
+    """The name, summary and options of each built-in, weakest first."""
+
+def format_rows(
+    sources: tuple[tuple[bytes, bytes, bytes], ...], first: int, count: int
+) -> memoryview:
+    """Lines of games.csv. A source is its leading columns, its shots and its turns (uint16)."""
+
+class Sea:
+    """The engine's tables for one set of rules. The fleet is longest first."""
+
+    def __init__(
+        self, width: int, height: int, fleet: Sequence[int], apart: bool, sunk: str
+    ) -> None: ...
+    def deal(self, seed: int, game: int) -> list[Ends]:
+        """A game's uniform layout. Never returns unless `try_layouts` can succeed."""
+
+    def try_layouts(self, attempts: int, enough: int) -> int:
+        """Throws the fleet down one layout at a time, and counts the legal ones up to `enough`."""
+
+class Referee:
+    def __init__(self, sea: Sea, ships: Sequence[Ends]) -> None: ...
+    def answer(self, cell: int) -> ShotFields: ...
+    def all_sunk(self) -> bool: ...
+
+class Position:
+    def __init__(self, sea: Sea) -> None: ...
+    def record(self, fields: ShotFields) -> None: ...
+    def is_possible(self, budget: int) -> bool | None:
+        """Whether any layout fits; None if placing `budget` ships does not settle it."""
+
+class Sampler:
+    """A pool of the layouts that `position` allows."""
+
+    def __init__(self, position: Position, samples: int, seed: int) -> None: ...
+    def reset(self) -> None: ...
+    def update(self) -> int:
+        """Catches up with the position, and returns the number of layouts held."""
+
+    def is_complete(self) -> bool:
+        """Whether the pool lists every possible layout."""
+
+    def covering(self) -> list[int]:
+        """For each cell, the layouts in the pool with a ship on it."""
+
+class Player:
+    def __init__(
+        self, sea: Sea, kind: str, options: Mapping[str, float], memo_size: int | None = None
+    ) -> None: ...
+    def start(self, seed: int, game: int) -> None: ...
+    def choose(self) -> int: ...
+    def record(self, fields: ShotFields) -> None: ...
+    def play(self, seed: int, first: int, count: int) -> bytearray:
+        """Plays whole games on their uniform layouts; returns their shot counts (uint16)."""

@@ -1,0 +1,1 @@
+"""The game: its rules, its notation and the referee."""

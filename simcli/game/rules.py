@@ -1,0 +1,72 @@
+"""The rules of a game, and how people write them."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from simcli import engine, values
+from simcli.errors import InputError
+
+Touching = Literal["allowed", "apart"]
+Firing = Literal["single", "again"]
+Sunk = Literal["reveal", "length", "silent"]
+
+TOUCHING: tuple[Touching, ...] = get_args(Touching)
+FIRING: tuple[Firing, ...] = get_args(Firing)
+SUNK: tuple[Sunk, ...] = get_args(Sunk)
+
+
+@dataclass(frozen=True)
+class Board:
+    width: int = 10
+    height: int = 10
+
+    @property
+    def cells(self) -> int:
+        return self.width * self.height
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """All that shapes one game. The firing rule only shapes duels, so it is not here."""
+
+    board: Board = Board()
+    fleet: tuple[int, ...] = (5, 4, 3, 3, 2)  # longest first
+    touching: Touching = "allowed"
+    sunk: Sunk = "reveal"
+
+    def __str__(self) -> str:
+        return f"{self.board} {fleet_text(self.fleet)} {self.touching} {self.sunk}"
+
+
+def fleet_text(fleet: tuple[int, ...], separator: str = ",") -> str:
+    return separator.join(map(str, fleet))
+
+
+def shots_saved(fleet: tuple[int, ...], firing: Firing) -> int:
+    """A finished game's shots less its turns: under `again`, every hit but the last is free."""
+    return sum(fleet) - 1 if firing == "again" else 0
+
+
+def parse_board(value: object) -> Board:
+    sides = value if isinstance(value, list | tuple) else re.split("[xX×*]", str(value))
+    if len(sides) != 2:
+        raise InputError(f"expected width x height, such as {Board()}, got {values.shown(value)}")
+    board = Board(*(values.whole(side, 1, engine.common.MAX_SIDE) for side in sides))
+    if board.cells > engine.MAX_CELLS:
+        raise InputError(f"{board} has {board.cells} cells; the limit is {engine.MAX_CELLS}")
+    return board
+
+
+def parse_fleet(value: object) -> tuple[int, ...]:
+    ships = re.findall(r"[^\s,+;]+", value) if isinstance(value, str) else values.several(value)
+    if not 1 <= len(ships) <= engine.common.MAX_SHIPS:
+        raise InputError(
+            f"expected 1 to {engine.common.MAX_SHIPS} ship lengths, such as "
+            f"{fleet_text(Rules().fleet)}, got {len(ships)}"
+        )
+    lengths = (values.whole(ship, 1, engine.common.MAX_SIDE) for ship in ships)
+    return tuple(sorted(lengths, reverse=True))

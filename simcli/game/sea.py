@@ -1,0 +1,67 @@
+"""The engine, set up for one set of rules. It translates between the notation and the engine."""
+
+import functools
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from simcli import engine
+from simcli.errors import InputError
+from simcli.game.notation import Cell, Layout, Placement, Shot
+from simcli.game.rules import Rules
+
+if TYPE_CHECKING:
+    from simcli.engine import binding
+
+
+class Sea:
+    """Use `sea_for`, which shares the engine's tables."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.build = engine.build_for(rules.board.cells)
+        self.tables = self.build.Sea(
+            rules.board.width,
+            rules.board.height,
+            rules.fleet,
+            rules.touching == "apart",
+            rules.sunk,
+        )
+
+    def deal(self, seed: int, game: int) -> Layout:
+        """The layout of a run's game. The rules must have passed `check_dealable`."""
+        return tuple(map(self.placement_at, self.tables.deal(seed, game)))
+
+    def position(self, shots: Iterable[Shot] = ()) -> "binding.Position":
+        position = self.build.Position(self.tables)
+        for shot in shots:
+            position.record(self.fields_of(shot))
+        return position
+
+    def index_of(self, cell: Cell) -> int:
+        board = self.rules.board
+        if not (0 <= cell.column < board.width and 0 <= cell.row < board.height):
+            raise InputError(f"{cell} is off the {board} board")
+        return cell.row * board.width + cell.column
+
+    def cell_at(self, index: int) -> Cell:
+        row, column = divmod(index, self.rules.board.width)
+        return Cell(column, row)
+
+    def ends_of(self, ship: Placement) -> "binding.Ends":
+        return self.index_of(ship.bow), self.index_of(ship.stern)
+
+    def placement_at(self, ends: "binding.Ends") -> Placement:
+        return Placement(*map(self.cell_at, ends))
+
+    def fields_of(self, shot: Shot) -> "binding.ShotFields":
+        ends = self.ends_of(shot.ship) if shot.ship else None
+        return self.index_of(shot.cell), shot.answer, shot.length, ends
+
+    def shot_from(self, fields: "binding.ShotFields") -> Shot:
+        index, answer, length, ends = fields
+        return Shot(self.cell_at(index), answer, length, self.placement_at(ends) if ends else None)
+
+
+@functools.lru_cache(maxsize=16)
+def sea_for(rules: Rules) -> Sea:
+    return Sea(rules)

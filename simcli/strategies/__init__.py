@@ -1,0 +1,1 @@
+"""The strategies that can be entered, and the specs that name them."""
