@@ -1,0 +1,37 @@
+"""Battleship tournaments from Python.
+
+    import simcli
+
+    run = simcli.run(strategy=["normal", "hard"], games=10_000)
+    run.summary
+
+The names in `__all__` are the public interface, and keep working from one release to the next.
+They load on first use, so that the command line starts quickly.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from simcli.errors import InputError, Interrupted, RunError
+
+if TYPE_CHECKING:
+    from simcli.api import load, run
+    from simcli.runfolder.run import Run
+
+    __version__: str
+
+__all__ = ["InputError", "Interrupted", "Run", "RunError", "load", "run"]
+
+_HOMES = {"Run": "simcli.runfolder.run", "load": "simcli.api", "run": "simcli.api"}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("battlesim-tournament")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'simcli' has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from simcli.commands.main import main
+
+main()

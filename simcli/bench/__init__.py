@@ -1,0 +1,1 @@
+"""Measures speed and strength on this machine, beside the project's targets."""

@@ -1,0 +1,76 @@
+"""What every benchmark uses: a result, a clock, and a way to stay on one core."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from simcli.errors import RunError
+
+
+@dataclass(frozen=True)
+class Measurement:
+    name: str
+    value: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+    note: str = ""
+
+    @property
+    def met(self) -> bool | None:
+        if self.at_least is not None:
+            return self.value >= self.at_least
+        return None if self.at_most is None else self.value <= self.at_most
+
+
+def scaled(games: int, scale: float) -> int:
+    return max(2, round(games * scale))
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_rate(step: Callable[[], float], seconds: float, rounds: int = 5) -> float:
+    """Units a second in the best of several rounds. `step` returns the units it did."""
+    rates = []
+    for _ in range(rounds):
+        start, units = time.perf_counter(), 0.0
+        while (elapsed := time.perf_counter() - start) < seconds / rounds or not units:
+            units += step()
+        rates.append(units / elapsed)
+    return max(rates)
+
+
+@contextlib.contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """Confines this process, and those it starts, where the system allows that."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    usable = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(usable)[-count:])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, usable)
+
+
+def command_seconds(*arguments: str) -> float:
+    """The wall time of a whole `battlesim` command, run in a folder that is then removed."""
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "simcli", *arguments]
+        finished = subprocess.run(command, cwd=Path(folder), capture_output=True, text=True)
+        seconds = time.perf_counter() - start
+    if finished.returncode:
+        raise RunError(f"`battlesim {' '.join(arguments)}` failed: {finished.stderr}")
+    return seconds

@@ -1,0 +1,48 @@
+"""`battlesim bench`."""
+
+import click
+
+from simcli.commands import flags
+
+EXAMPLES = """\b
+Examples:
+  battlesim bench
+  battlesim bench sampler hard
+  battlesim bench --scale 0.1
+  BATTLESIM_CPU=portable battlesim bench sampler
+"""
+
+
+@click.command(epilog=EXAMPLES, short_help="Measure speed and strength against the targets.")
+@click.argument("names", nargs=-1, metavar="[BENCHMARK]...")
+@click.option(
+    "--scale",
+    default="1",
+    metavar="X",
+    help="Do this multiple of the work; below 1, targets are not judged.  [default: 1]",
+)
+@flags.output_format
+def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
+    """Measure speed and strength on this machine, beside baselines and the project's targets.
+
+    The benchmarks are sampler, hard, montecarlo, commands and workers. Left out, all run, which
+    takes about two minutes.
+    """
+    from tqdm import tqdm
+
+    from simcli import tables, values
+    from simcli.bench import suite
+    from simcli.display.bench import BENCH_COLUMNS, bench_row, bench_table
+    from simcli.display.table import show
+    from simcli.errors import blaming
+
+    with blaming("--scale"):
+        factor = values.real(scale, 1e-6, 100)
+    selected = tqdm(suite.select(names), unit=" benchmarks", leave=False, disable=None)
+    results = [result for name in selected for result in suite.measure(name, factor)]
+    if format == "json":
+        click.echo(tables.json_text([tables.rounded(bench_row(r)) for r in results]), nl=False)
+    elif format == "csv":
+        click.echo(tables.csv_text(BENCH_COLUMNS, map(bench_row, results)), nl=False)
+    else:
+        show([bench_table(results)], format)

@@ -1,0 +1,5 @@
+"""Exit codes. Scripts depend on them."""
+
+COULD_NOT_FINISH = 1
+BAD_INPUT = 2
+INTERRUPTED = 130

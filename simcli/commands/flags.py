@@ -1,0 +1,43 @@
+"""Flags that several commands share.
+
+They arrive as typed, and None when left out: simcli.tournament.settings checks them and knows
+their defaults, for flags and config files alike. A test holds each default named here against it.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from simcli.tables import FORMATS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Command], Command]
+
+
+def together(*flags: Decorator[Command]) -> Decorator[Command]:
+    def apply(command: Command) -> Command:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return apply
+
+
+sea = together(
+    click.option("--board", metavar="WxH", help="Up to 26 a side, 256 cells.  [default: 10x10]"),
+    click.option("--fleet", metavar="LENGTHS", help="Up to 20 ships.  [default: 5,4,3,3,2]"),
+    click.option(
+        "--sunk",
+        metavar="reveal|length|silent",
+        help="What a ship's last hit tells: its cells, its length or nothing.  [default: reveal]",
+    ),
+)
+
+seed = click.option("--seed", metavar="N", help="Decides every random choice.  [default: 0]")
+
+output_format = click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="How to print the result.  [default: table]",
+)

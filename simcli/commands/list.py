@@ -1,0 +1,27 @@
+"""`battlesim list`."""
+
+import click
+
+from simcli.commands import flags
+
+EXAMPLES = """\b
+Examples:
+  battlesim list
+  battlesim list --format json
+"""
+
+
+@click.command("list", epilog=EXAMPLES)
+@flags.output_format
+def list_(format: str | None) -> None:
+    """List the strategies and their options, the placers and the presets."""
+    from simcli import tables
+    from simcli.display.listing import LISTING_COLUMNS, listing, listing_rows, listing_tables
+    from simcli.display.table import show
+
+    if format == "json":
+        click.echo(tables.json_text(listing()), nl=False)
+    elif format == "csv":
+        click.echo(tables.csv_text(LISTING_COLUMNS, listing_rows()), nl=False)
+    else:
+        show(listing_tables(), format)

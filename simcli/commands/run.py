@@ -1,0 +1,92 @@
+"""`battlesim run`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from simcli.commands import exits, flags
+
+if TYPE_CHECKING:
+    from simcli.tournament.runner import Outcome
+
+EXAMPLES = """\b
+Examples:
+  battlesim run
+  battlesim run quick --seed 7
+  battlesim run -s hard -s fast=montecarlo:samples=500 --touching apart
+  battlesim run -s novice=hard:mistakes=0.3 -s normal --out results/levels
+  battlesim run tournament.toml --format csv
+"""
+
+
+@click.command(epilog=EXAMPLES, short_help="Play a tournament and write a run folder.")
+@click.argument("config", required=False)
+@click.option(
+    "-s",
+    "--strategy",
+    metavar="SPEC",
+    multiple=True,
+    help="[NAME=]KIND[:OPTION=VALUE,...]; see `battlesim list`. Repeatable.  "
+    "[default: easy, normal, hard, montecarlo]",
+)
+@click.option(
+    "--touching",
+    metavar="allowed|apart",
+    multiple=True,
+    help="Whether ships may be neighbours. Repeatable.  [default: allowed, apart]",
+)
+@click.option(
+    "--firing",
+    metavar="single|again",
+    multiple=True,
+    help="Whether a hit earns another shot. Repeatable.  [default: single, again]",
+)
+@click.option(
+    "--placer",
+    metavar="NAME",
+    multiple=True,
+    help="How fleets are hidden. Repeatable.  [default: uniform]",
+)
+@flags.sea
+@click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
+@flags.seed
+@click.option("--workers", metavar="N", help="Processes. Left out: one for each usable core.")
+@click.option("--out", metavar="DIR", help="The run folder. Left out: a new one under results/.")
+@click.option("--overwrite", is_flag=True, default=None, help="Replace the run in --out.")
+@click.option("-q", "--quiet", is_flag=True, default=None, help="Show no progress bar.")
+@flags.output_format
+def run(config: str | None, **given: object) -> None:
+    """Play every strategy under every rules option, and write the results as CSV.
+
+    CONFIG is a TOML file or a preset's name. Its keys are the long flags, and a flag replaces
+    its key.
+    """
+    from simcli.tournament.configfile import read_config
+    from simcli.tournament.settings import from_flags, resolve
+
+    resolved = resolve([*([] if config is None else read_config(config)), *from_flags(given)])
+
+    from simcli.tournament.runner import run_tournament
+
+    outcome = run_tournament(resolved)
+    _print(outcome, resolved.format)
+    if outcome.interrupted:
+        click.echo("Interrupted. The games played so far are kept.", err=True)
+        raise click.exceptions.Exit(exits.INTERRUPTED)
+
+
+def _print(outcome: "Outcome", output_format: str) -> None:
+    from simcli import tables
+    from simcli.display.standings import standings_tables
+    from simcli.display.table import show
+    from simcli.stats.standings import STANDINGS_COLUMNS
+
+    if output_format == "json":
+        rows = list(map(tables.rounded, outcome.standings))
+        click.echo(tables.json_text({"folder": str(outcome.folder), "standings": rows}), nl=False)
+        return
+    if output_format == "csv":
+        click.echo(tables.csv_text(STANDINGS_COLUMNS, outcome.standings), nl=False)
+    else:
+        show(standings_tables(outcome.standings), output_format)
+    click.echo(f"Results are in {outcome.folder}", err=output_format != "table")

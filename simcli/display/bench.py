@@ -1,0 +1,37 @@
+"""What `battlesim bench` shows."""
+
+import dataclasses
+from collections.abc import Iterable
+
+from simcli.bench.measure import Measurement
+from simcli.display.table import Column, Table
+from simcli.runfolder.manifest import describe_machine
+from simcli.tables import Row
+
+BENCH_COLUMNS = ("name", "value", "unit", "at_least", "at_most", "met", "note")
+
+
+def bench_row(result: Measurement) -> Row:
+    return {**dataclasses.asdict(result), "met": result.met}
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}" if value >= 1 else f"{value:.3f}"
+
+
+def _target(result: Measurement) -> str:
+    if result.met is None:
+        return ""
+    bound = f">= {result.at_least:,g}" if result.at_least else f"<= {result.at_most:,g}"
+    return f"{bound} {'met' if result.met else 'MISSED'}"
+
+
+def bench_table(results: Iterable[Measurement]) -> Table:
+    title = "{system} {architecture}, Python {python}, {cpu_path} path".format(**describe_machine())
+    columns = [
+        Column("Benchmark"),
+        Column("Result", numeric=True),
+        *map(Column, ("Unit", "Target", "Note")),
+    ]
+    rows = [[r.name, _figure(r.value), r.unit, _target(r), r.note] for r in results]
+    return Table(title, columns, rows)

@@ -1,0 +1,40 @@
+"""The ranked tables that end a run."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from simcli.display.table import Column, Table, number
+from simcli.tables import Row
+
+_COLUMNS = (
+    Column("#", numeric=True),
+    Column("Strategy"),
+    *(
+        Column(heading, numeric=True)
+        for heading in ("Mean shots", "95% interval", "Median", "p90", "Turns", "Win rate")
+    ),
+)
+
+
+def _cells(row: Row) -> list[str]:
+    interval = "-" if row["ci_low"] is None else f"{row['ci_low']:.2f} to {row['ci_high']:.2f}"
+    return [
+        str(row["rank"]),
+        row["strategy"],
+        number(row["mean_shots"], ".2f"),
+        interval,
+        str(row["median"]),
+        str(row["p90"]),
+        number(row["mean_turns"], ".2f"),
+        number(row["win_rate"], ".1%"),
+    ]
+
+
+def _title(row: Row) -> str:
+    games = f"{row['games']:,} game{'' if row['games'] == 1 else 's'} each"
+    return f"Touching {row['touching']}, firing {row['firing']}, {row['placer']} layouts: {games}"
+
+
+def standings_tables(standings: Iterable[Row]) -> Iterator[Table]:
+    for title, rows in itertools.groupby(standings, _title):
+        yield Table(title, _COLUMNS, [_cells(row) for row in rows])

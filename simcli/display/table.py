@@ -1,0 +1,71 @@
+"""A table for people: drawn for the terminal, or written as Markdown. Its text is never markup."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import rich.box
+import rich.table
+from rich.console import Console
+from rich.text import Text
+
+# Output that goes to a file or a pipe keeps each row on one line.
+_UNLIMITED_WIDTH = 1000
+
+
+class Column(NamedTuple):
+    heading: str
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[str]]
+
+
+def number(value: float | None, style: str) -> str:
+    return "-" if value is None else format(value, style)
+
+
+def console() -> Console:
+    found = Console(highlight=False)
+    return found if found.is_terminal else Console(highlight=False, width=_UNLIMITED_WIDTH)
+
+
+def _draw(table: Table) -> None:
+    drawn = rich.table.Table(
+        box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for heading, numeric in table.columns:
+        drawn.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*map(Text, row))
+    out = console()
+    out.print(Text(table.title, style="bold"))
+    out.print(drawn)
+    out.print()
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$@#])", r"\\\1", " ".join(text.split()))
+
+
+def markdown(table: Table) -> str:
+    lines = [
+        [_escape(column.heading) for column in table.columns],
+        ["--:" if column.numeric else "---" for column in table.columns],
+        *([_escape(text) for text in row] for row in table.rows),
+    ]
+    body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return f"**{_escape(table.title)}**\n\n{body}"
+
+
+def show(tables: Iterable[Table], output_format: str | None) -> None:
+    for table in tables:
+        if output_format == "markdown":
+            print(markdown(table))
+        else:
+            _draw(table)

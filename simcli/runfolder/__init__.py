@@ -1,0 +1,1 @@
+"""The run folder: the files that a tournament leaves behind."""

@@ -1,0 +1,62 @@
+"""Finds a folder for a run, without ever losing what was in it."""
+
+import datetime
+import itertools
+import tempfile
+from pathlib import Path
+
+from simcli.errors import InputError, reason
+from simcli.runfolder.manifest import MANIFEST, is_run_folder
+
+GAMES = "games.csv"
+SUMMARY = "summary.csv"
+HISTOGRAM = "histogram.csv"
+MATCHES = "matches.csv"
+
+# All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
+RESULT_FILES = (GAMES, SUMMARY, HISTOGRAM, MATCHES)
+
+DEFAULT_PARENT = Path("results")
+
+
+def _new_folder() -> Path:
+    DEFAULT_PARENT.mkdir(exist_ok=True)
+    stamp = datetime.datetime.now().strftime("%Y%m%d-%H%M%S")
+    for number in itertools.count(1):
+        folder = DEFAULT_PARENT / (stamp if number == 1 else f"{stamp}-{number}")
+        try:
+            folder.mkdir()
+            break
+        except FileExistsError:
+            continue
+    return folder
+
+
+def _prepare(folder: Path, overwrite: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file; --out needs a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.iterdir()):
+        if not is_run_folder(folder):
+            raise InputError(
+                f"{folder} holds files but no run ({MANIFEST}), and --overwrite replaces only "
+                "a run; choose another --out"
+            )
+        if not overwrite:
+            raise InputError(f"{folder} already holds a run; add --overwrite, or change --out")
+    tempfile.TemporaryFile(dir=folder).close()
+    for name in RESULT_FILES:
+        (folder / name).unlink(missing_ok=True)
+
+
+def claim_folder(out: Path | None, overwrite: bool) -> Path:
+    """A writable folder with no results in it: `out`, or a new one under results/."""
+    try:
+        if out is None:
+            return _new_folder()
+        _prepare(out, overwrite)
+        return out
+    except OSError as error:
+        raise InputError(
+            f"cannot write to {out or DEFAULT_PARENT}: {reason(error)}; choose another --out"
+        ) from None

@@ -1,0 +1,1 @@
+"""Statistics, from running counts to the rows of the result files."""

@@ -1,0 +1,114 @@
+"""The rows of summary.csv, histogram.csv and matches.csv. None is an undefined value."""
+
+import bisect
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from simcli.game.rules import Firing, fleet_text, shots_saved
+from simcli.stats.intervals import mean_interval, win_rate_interval
+from simcli.stats.tally import Tally
+from simcli.tables import Row
+from simcli.tournament.config import Config
+
+SUMMARY_COLUMNS = (
+    *("strategy", "placer", "touching", "firing", "games", "faults", "mean_shots", "sd_shots"),
+    *("ci_low", "ci_high", "min", "p10", "median", "p90", "p99", "max", "mean_turns"),
+    *("board", "fleet", "sunk", "seed"),
+)
+HISTOGRAM_COLUMNS = ("strategy", "placer", "touching", "firing", "shots", "games")
+MATCH_COLUMNS = (
+    *("first", "second", "first_placer", "second_placer", "touching", "firing", "duels"),
+    *("first_wins", "win_rate", "ci_low", "ci_high", "mean_turns"),
+)
+
+_PERCENTILES = {"min": 0, "p10": 10, "median": 50, "p90": 90, "p99": 99, "max": 100}
+
+
+class Combination(NamedTuple):
+    """The leading columns of a row."""
+
+    strategy: str
+    placer: str
+    touching: str
+    firing: Firing
+
+
+def combinations(config: Config) -> Iterator[tuple[int, Combination]]:
+    """Each combination in file order, with the index of the entry that plays its games."""
+    for index, (spec, placer, rules) in enumerate(config.entries):
+        for firing in config.firing:
+            yield index, Combination(spec.name, placer, rules.touching, firing)
+
+
+def _describe(histogram: Sequence[int], saved: int) -> Row:
+    """Sums are exact integers, so the result does not depend on the order of the games."""
+    games = sum(histogram)
+    if not games:
+        return {}
+    total = sum(shots * count for shots, count in enumerate(histogram))
+    row: Row = {"mean_shots": total / games, "mean_turns": (total - saved * games) / games}
+    cumulative = list(itertools.accumulate(histogram))
+    for column, percent in _PERCENTILES.items():
+        nearest_rank = max(1, -(-percent * games // 100))
+        row[column] = bisect.bisect_left(cumulative, nearest_rank)
+    if games > 1:
+        squares = sum(shots * shots * count for shots, count in enumerate(histogram))
+        row["sd_shots"] = sd = math.sqrt((games * squares - total**2) / (games * (games - 1)))
+        row["ci_low"], row["ci_high"] = mean_interval(total / games, sd, games)
+    return row
+
+
+def summary_rows(config: Config, tally: Tally) -> Iterator[Row]:
+    for index, combination in combinations(config):
+        saved = shots_saved(config.fleet, combination.firing)
+        yield {
+            **combination._asdict(),
+            "games": tally.games,
+            "faults": 0,  # a built-in never faults
+            **_describe(tally.histogram[index].tolist(), saved),
+            "board": str(config.board),
+            "fleet": fleet_text(config.fleet, "+"),
+            "sunk": config.sunk,
+            "seed": config.seed,
+        }
+
+
+def histogram_rows(config: Config, tally: Tally) -> Iterator[Row]:
+    for index, combination in combinations(config):
+        for shots, games in enumerate(tally.histogram[index].tolist()):
+            if games:
+                yield {**combination._asdict(), "shots": shots, "games": games}
+
+
+def _describe_duels(blocks: Sequence[int], winner_shots: int, saved: int) -> Row:
+    lost_both, split, won_both = blocks
+    duels, wins = 2 * sum(blocks), split + 2 * won_both
+    row: Row = {"duels": duels, "first_wins": wins}
+    if duels:
+        row["win_rate"] = wins / duels
+        row["ci_low"], row["ci_high"] = win_rate_interval(lost_both, split, won_both)
+        row["mean_turns"] = (winner_shots - saved * duels) / duels
+    return row
+
+
+def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
+    names = [spec.name for spec in config.strategy]
+    pairings = itertools.product(names, names, config.placer, config.touching)
+    counts = zip(
+        tally.blocks.reshape(tally.winner_shots.size, -1).tolist(),
+        tally.winner_shots.ravel().tolist(),
+        strict=True,
+    )
+    for (first, second, placer, touching), (blocks, shots) in zip(pairings, counts, strict=True):
+        for firing in config.firing:
+            yield {
+                "first": first,
+                "second": second,
+                "first_placer": placer,
+                "second_placer": placer,
+                "touching": touching,
+                "firing": firing,
+                **_describe_duels(blocks, shots, shots_saved(config.fleet, firing)),
+            }

@@ -1,0 +1,1 @@
+"""A tournament: its configuration, and the playing of its games in order."""

@@ -1,0 +1,58 @@
+"""Plays a whole tournament into a run folder."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from simcli.errors import RunError, reason
+from simcli.runfolder.folder import claim_folder
+from simcli.runfolder.writer import RunWriter
+from simcli.stats.results import match_rows, summary_rows
+from simcli.stats.standings import standings
+from simcli.tables import Row
+from simcli.tournament.config import Config
+from simcli.tournament.schedule import play_in_order
+from simcli.tournament.workers import local_workers, usable_cores
+
+
+class Outcome(NamedTuple):
+    folder: Path
+    standings: list[Row]
+    interrupted: bool
+
+
+def _play(config: Config, workers: int, writer: RunWriter) -> None:
+    entries = config.entries
+    bar = tqdm(
+        total=config.games * len(entries),
+        unit=" games",
+        unit_scale=True,
+        leave=False,
+        dynamic_ncols=True,
+        disable=config.quiet or not sys.stderr.isatty(),
+    )
+    with bar, local_workers(workers) as executor:
+        for batch in play_in_order(entries, config.seed, config.games, executor, workers):
+            writer.add(batch)
+            bar.update(batch.shots.size)
+
+
+def run_tournament(config: Config) -> Outcome:
+    """However the run ends, its folder keeps what was played."""
+    workers = config.workers or usable_cores()
+    folder = claim_folder(config.out, config.overwrite)
+    interrupted = False
+    try:
+        with contextlib.closing(RunWriter(folder, config, workers)) as writer:
+            try:
+                _play(config, workers, writer)
+            except KeyboardInterrupt:
+                interrupted = True
+    except (OSError, RunError) as error:
+        cause = reason(error) if isinstance(error, OSError) else error
+        raise RunError(f"could not finish: {cause}; the games so far are in {folder}") from None
+    ranked = standings(summary_rows(config, writer.tally), match_rows(config, writer.tally))
+    return Outcome(folder, ranked, interrupted)

@@ -1,0 +1,107 @@
+"""Turns settings into a Config. Flags, config files and Python arguments all pass through here."""
+
+import dataclasses
+import logging
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from simcli import values
+from simcli.errors import InputError, blaming
+from simcli.game.fit import FleetDoesNotFit, check_dealable
+from simcli.game.rules import FIRING, SUNK, TOUCHING, parse_board, parse_fleet
+from simcli.strategies.spec import Spec, parse_specs
+from simcli.tables import FORMATS
+from simcli.tournament.config import PLACERS, Config
+
+MAX_GAMES = 10**10
+MAX_SEED = 2**64 - 1
+MAX_STRATEGIES = 200
+MAX_WORKERS = 512
+
+_log = logging.getLogger(__name__)
+
+
+class Setting(NamedTuple):
+    key: str
+    value: object
+    source: str  # names it in a message: a flag, or a file and line
+    base: Path = Path()  # what a relative path starts from
+
+
+def _strategies(value: object) -> tuple[Spec, ...]:
+    texts = values.several(value)
+    if len(texts) > MAX_STRATEGIES:
+        raise InputError(f"{len(texts):,} strategies; the limit is {MAX_STRATEGIES}")
+    return parse_specs(texts)
+
+
+def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
+    def parse(value: object) -> tuple[str, ...]:
+        words = (word for item in values.several(value) for word in str(item).split(","))
+        return tuple(dict.fromkeys(values.choice(word, known) for word in words))
+
+    return parse
+
+
+def _path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
+        raise InputError(f"expected the path of a folder, got {values.shown(value)}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's own raises on a stray ~)
+
+
+PARSERS: dict[str, Callable[[object], Any]] = {
+    "strategy": _strategies,
+    "placer": _choices(PLACERS),
+    "touching": _choices(TOUCHING),
+    "firing": _choices(FIRING),
+    "board": parse_board,
+    "fleet": parse_fleet,
+    "sunk": lambda value: values.choice(value, SUNK),
+    "games": lambda value: values.whole(value, 1, MAX_GAMES),
+    "seed": lambda value: values.whole(value, 0, MAX_SEED),
+    "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
+    "out": _path,
+    "overwrite": values.truth,
+    "quiet": values.truth,
+    "format": lambda value: values.choice(value, FORMATS),
+}
+
+
+def from_arguments(arguments: Mapping[str, object]) -> list[Setting]:
+    """Python's keyword arguments. None means not given."""
+    for key in arguments:
+        values.choice(key, PARSERS, "argument")
+    return [Setting(key.lower(), v, key) for key, v in arguments.items() if v is not None]
+
+
+def from_flags(flags: Mapping[str, object]) -> list[Setting]:
+    """Click's values. None and an empty tuple mean not given."""
+    given = {key: value for key, value in flags.items() if value not in (None, ())}
+    return [Setting(key, value, "--" + key.replace("_", "-")) for key, value in given.items()]
+
+
+def parse_settings(settings: Iterable[Setting]) -> dict[str, Any]:
+    """A later setting replaces an earlier one of the same key, whole."""
+    parsed = {}
+    for setting in settings:
+        with blaming(setting.source):
+            value = PARSERS[setting.key](setting.value)
+        parsed[setting.key] = setting.base / value if isinstance(value, Path) else value
+    return parsed
+
+
+def resolve(settings: Iterable[Setting]) -> Config:
+    """A Config that can be played."""
+    parsed = parse_settings(settings)
+    config = Config(**parsed)
+    for touching in config.touching:
+        try:
+            check_dealable(config.rules(touching))
+        except FleetDoesNotFit as error:
+            if "touching" in parsed or touching == "allowed":
+                raise
+            _log.warning("%s; playing only with touching allowed", error)
+            return dataclasses.replace(config, touching=("allowed",))
+    return config
