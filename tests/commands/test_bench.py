@@ -1,0 +1,24 @@
+import json
+
+from simcli.bench.measure import Measurement
+from simcli.bench.suite import BENCHMARKS
+from simcli.display.bench import bench_table
+from tests.support import assert_refused, battlesim
+
+
+def test_a_shortened_bench_measures_everything_and_judges_nothing():
+    code, out, _ = battlesim("bench", "--scale", "0.0001", "--format", "json")
+    results = json.loads(out)
+    assert code == 0
+    assert {"plain C loop, allowed", "Python sampler, allowed"} < {r["name"] for r in results}
+    assert all(result["value"] > 0 and result["met"] is None for result in results)
+
+
+def test_a_missed_target_is_shown_as_missed():
+    results = [Measurement("a", 2, "s", at_most=1), Measurement("b", 2, "x", at_least=1)]
+    assert [row[3] for row in bench_table(results).rows] == ["<= 1 MISSED", ">= 1 met"]
+
+
+def test_help_names_every_benchmark_and_others_are_refused():
+    assert all(name in battlesim("bench", "--help").out for name in BENCHMARKS)
+    assert_refused(battlesim("bench", "samplr"), "'sampler'")

@@ -1,0 +1,74 @@
+"""Holds the statistics against pandas, SciPy and the turn-by-turn referee."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import simcli
+from simcli.game.referee import Referee, play_duel
+from simcli.game.rules import Rules
+from simcli.game.sea import sea_for
+from tests.support import player_for
+
+KEYS = ["strategy", "touching", "firing"]
+GAMES = 41
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    return simcli.run(strategy=["hunt", "normal", "hard"], games=GAMES, seed=3, out=folder)
+
+
+def test_the_summary_and_histogram_follow_from_the_games(run):
+    summary = run.summary.set_index(KEYS)
+    histogram = run.histogram.set_index(KEYS).sort_index()
+    for key, games in run.games.groupby(KEYS, observed=True):
+        shots = games.shots
+        low, high = stats.t.interval(0.95, GAMES - 1, shots.mean(), shots.sem())
+        ranks = np.percentile(shots, [0, 10, 50, 90, 99, 100], method="inverted_cdf")
+        expected = [GAMES, 0, shots.mean(), shots.std(), low, high, *ranks, games.turns.mean()]
+        assert summary.loc[key]["games":"mean_turns"].tolist() == pytest.approx(expected, abs=6e-5)
+        assert (
+            histogram.loc[key].set_index("shots").games.to_dict() == shots.value_counts().to_dict()
+        )
+
+
+def refereed_duel(names, games, touching, firing):
+    rules, seats = Rules(touching=touching), []
+    for name, game in zip(names, games, strict=True):
+        player = player_for(name, rules)
+        player.start(3, game)
+        seats.append((player, Referee(rules, sea_for(rules).deal(3, game))))
+    *_, last = play_duel(seats, firing)
+    return last
+
+
+def test_the_duel_shortcut_equals_the_referee(run):
+    assert len(run.matches) == 3 * 3 * 4
+    blocks = [(game, game + 1) for game in range(0, GAMES - 1, 2)]
+    for match in run.matches.itertuples():
+        duels = [
+            refereed_duel((match.first, match.second), games, match.touching, match.firing)
+            for block in blocks
+            for games in itertools.permutations(block)
+        ]
+        assert match.duels == len(duels)
+        assert match.first_wins == sum(duel.seat == 0 for duel in duels)
+        assert match.mean_turns == pytest.approx(np.mean([duel.turn for duel in duels]), abs=6e-5)
+
+
+def test_an_overall_win_rate_averages_both_seats_against_the_others(run):
+    matches = run.matches.query("touching == 'apart' and firing == 'again' and first != second")
+    rates = [*matches.query("first == 'normal'").win_rate]
+    rates += [*(1 - matches.query("second == 'normal'").win_rate)]
+    row = run.standings.set_index(KEYS).loc["normal", "apart", "again"]
+    assert row.win_rate == pytest.approx(np.mean(rates))
+
+
+def test_undefined_values_are_empty():
+    run = simcli.run(strategy="hard", games=1, touching="allowed", firing="single")
+    assert run.summary.loc[0, ["sd_shots", "ci_low", "ci_high"]].isna().all()
+    assert (run.path / "matches.csv").read_text().endswith("allowed,single,0,0,,,,\n")

@@ -1,0 +1,146 @@
+"""What several test modules share."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from simcli.commands.main import main
+from simcli.game.notation import Shot, parse_shot
+from simcli.game.referee import Referee, play_game
+from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
+from simcli.game.sea import sea_for
+from simcli.strategies import reference
+from simcli.strategies.player import BuiltInPlayer
+from simcli.strategies.spec import parse_spec
+
+ROOT = Path(__file__).parent.parent
+CSV_FILES = ("games.csv", "summary.csv", "histogram.csv", "matches.csv")
+BATTLESIM = (sys.executable, "-m", "simcli")
+
+
+class Case(NamedTuple):
+    """A position solved by plain enumeration."""
+
+    rules: Rules
+    shots: list[Shot]
+    layouts: int
+    covering: list[int]
+
+    def __str__(self):
+        return f"{self.rules} after {len(self.shots)}"
+
+
+CASES = [
+    Case(
+        Rules(parse_board(c["board"]), parse_fleet(c["fleet"]), c["touching"], c["sunk"]),
+        [parse_shot(line) for line in c["shots"]],
+        c["layouts"],
+        [count for row in c["covering"] for count in row],
+    )
+    for c in json.loads((ROOT / "tests/cases/positions.json").read_text())
+]
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def battlesim(*arguments, stdin=""):
+    """Runs the command in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        mock.patch("sys.argv", ["battlesim", *map(str, arguments)]),
+        mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()))),
+        mock.patch("signal.signal"),
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+    ):
+        try:
+            main()
+        except SystemExit as exit:
+            return Result(exit.code or 0, out.getvalue(), err.getvalue())
+
+
+def battlesim_process(*arguments, env=None, **options):
+    done = subprocess.run(
+        [*BATTLESIM, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(env or {})},
+        timeout=120,
+        **options,
+    )
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def assert_refused(result, *words):
+    assert (result.code, result.out) == (2, "")
+    [line] = result.err.splitlines()
+    for word in words:
+        assert word in line
+
+
+def csv_bytes(folder):
+    return {name: (Path(folder) / name).read_bytes() for name in CSV_FILES}
+
+
+def player_for(spec, rules, **options):
+    return BuiltInPlayer(parse_spec(spec), rules, **options)
+
+
+def game_log(spec, rules, game, seed=0):
+    """The shots of one game, played through the referee."""
+    player = player_for(spec, rules)
+    player.start(seed, game)
+    return list(play_game(player, Referee(rules, sea_for(rules).deal(seed, game))))
+
+
+def all_layouts(rules, shots=()):
+    """The cells of every possible layout, by brute force and with no help from the engine."""
+    hits = reference.bitboard(rules, (shot.cell for shot in shots if shot.answer != "miss"))
+    candidates = {length: reference.candidates(rules, length, shots) for length in rules.fleet}
+
+    def extend(fleet, taken, first):
+        if not fleet:
+            return [] if hits & ~taken else [taken]
+        found, twin_follows = [], fleet[1:2] == fleet[:1]
+        for index, (cells, halo) in enumerate(candidates[fleet[0]][first:], first):
+            if not halo & taken:
+                found += extend(fleet[1:], taken | cells, index + 1 if twin_follows else 0)
+        return found
+
+    return extend(rules.fleet, 0, 0)
+
+
+def covering(rules, layouts):
+    return [sum(cells >> cell & 1 for cells in layouts) for cell in range(rules.board.cells)]
+
+
+@st.composite
+def small_rules(draw, max_side=5, max_ships=4):
+    board = Board(draw(st.integers(1, max_side)), draw(st.integers(2, max_side)))
+    lengths = st.integers(1, min(4, max(board.width, board.height)))
+    fleet = parse_fleet(draw(st.lists(lengths, min_size=1, max_size=max_ships)))
+    assume(sum(fleet) <= board.cells)
+    rules = Rules(board, fleet, draw(st.sampled_from(TOUCHING)), draw(st.sampled_from(SUNK)))
+    assume(sea_for(rules).tables.try_layouts(2000, 1))
+    return rules
+
+
+@st.composite
+def small_positions(draw, **limits):
+    """Rules, and the start of a game of random shots under them."""
+    rules = draw(small_rules(**limits))
+    log = game_log("random", rules, draw(st.integers(0, 1000)))
+    return rules, log[: draw(st.integers(0, len(log) - 1))]
