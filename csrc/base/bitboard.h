@@ -19,6 +19,13 @@
 
 enum { WORD_BITS = 64, BOARD_WORDS = BOARD_BITS / WORD_BITS };
 
+/* The widest vectors that this build may use. No result depends on it. */
+#ifdef __AVX2__
+enum { VECTOR_BYTES = 32 };
+#else
+enum { VECTOR_BYTES = 16 };
+#endif
+
 typedef int Cell;
 enum { NO_CELL = -1 };
 

@@ -89,6 +89,14 @@ cdef extern from "odds/sampler.h" nogil:
     void sampler_reset(Sampler *sampler)
     void sampler_update(Sampler *sampler, const Position *position, Rng *rng)
 
+cdef extern from "odds/counter.h" nogil:
+    const int64_t MAX_COUNTING_BUDGET
+    ctypedef struct Counter:
+        uint64_t layouts
+    Counter *counter_create(const Rules *rules)
+    bint counter_count(Counter *counter, const Position *position, int64_t budget)
+    void counter_covering(const Counter *counter, uint64_t *covering)
+
 cdef extern from "strategies/strategy.h" nogil:
     enum: MAX_OPTIONS
     ctypedef struct Option:

@@ -104,3 +104,19 @@ cdef class Position:
         with nogil:
             possibility = c.search_any_layout(&self.position, budget)
         return None if possibility == c.UNDECIDED else possibility == c.POSSIBLE
+
+    def count(self, int64_t budget):
+        cdef uint64_t layouts
+        cdef uint64_t covering[c.BOARD_BITS]
+        cdef bint finished
+        cdef c.Counter *counter = c.counter_create(self.sea.rules)
+        if not counter:
+            raise MemoryError()
+        with nogil:
+            finished = c.counter_count(counter, &self.position, min(budget, c.MAX_COUNTING_BUDGET))
+            c.counter_covering(counter, covering)
+            layouts = counter.layouts
+            free(counter)
+        if not finished:
+            return None
+        return layouts, [covering[cell] for cell in range(self.sea.rules.cell_count)]

@@ -23,12 +23,8 @@ Reel strip_add_reel(Strip *strip, const uint16_t *items, int count, const Bitboa
 }
 
 /* The same word of the bitboards of neighbouring rows. */
-#ifdef __AVX2__
-enum { ROWS_AT_ONCE = 4 };
-#else
-enum { ROWS_AT_ONCE = 2 };
-#endif
-typedef uint64_t Words __attribute__((vector_size(8 * ROWS_AT_ONCE), aligned(8), may_alias));
+enum { ROWS_AT_ONCE = VECTOR_BYTES / sizeof(uint64_t) };
+typedef uint64_t Words __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
 
 /* One bit for each row whose word is zero. */
 ALWAYS_INLINE uint64_t zero_rows(Words words) {

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/planes.h"
+#include "odds/density.h"
 #include "odds/search.h"
 
 /* An update makes at most this many attempts, and a listing places at most this many ships, for
@@ -77,4 +79,13 @@ void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
         draw_shortfall(sampler, rng);
     if (pool->size == 0)
         list_all(sampler, position);
+}
+
+Cell sampler_likeliest_cell(Sampler *sampler, const Position *position, Rng *rng) {
+    sampler_update(sampler, position, rng);
+    if (sampler->pool.size == 0)
+        return bb_first(densest_cells(position));
+    Bitboard planes[POOL_PLANES];
+    pool_count(&sampler->pool, planes);
+    return bb_first(planes_highest(planes, POOL_PLANES, position->unshot));
 }

@@ -23,3 +23,7 @@ void sampler_reset(Sampler *sampler);
 
 /* Brings the pool up to `position`, which must follow on from that of the last update. */
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
+
+/* Updates the pool, and returns the unshot cell that most of it covers: the densest cell, should
+ * the pool be empty. */
+Cell sampler_likeliest_cell(Sampler *sampler, const Position *position, Rng *rng);

@@ -1,6 +1,4 @@
 /* Holds a pool of possible layouts and fires at the unshot cell that most of them cover. */
-#include "base/planes.h"
-#include "odds/density.h"
 #include "odds/sampler.h"
 #include "strategies/strategy.h"
 
@@ -14,13 +12,7 @@ static void start_game(void *sampler) { sampler_reset(sampler); }
 static void destroy(void *sampler) { sampler_destroy(sampler); }
 
 static Cell choose(const Turn *turn) {
-    Sampler *sampler = turn->state;
-    sampler_update(sampler, turn->position, turn->rng);
-    if (sampler->pool.size == 0)
-        return bb_first(densest_cells(turn->position));
-    Bitboard planes[POOL_PLANES];
-    pool_count(&sampler->pool, planes);
-    return bb_first(planes_highest(planes, POOL_PLANES, turn->position->unshot));
+    return sampler_likeliest_cell(turn->state, turn->position, turn->rng);
 }
 
 const Strategy MONTECARLO = {

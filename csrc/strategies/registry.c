@@ -2,6 +2,7 @@
 
 #include "strategies/strategy.h"
 
-extern const Strategy RANDOM, EASY, HUNT, NORMAL, HARD, MONTECARLO;
+extern const Strategy RANDOM, EASY, HUNT, NORMAL, HARD, MONTECARLO, EXACT;
 
-const Strategy *const STRATEGIES[] = {&RANDOM, &EASY, &HUNT, &NORMAL, &HARD, &MONTECARLO, NULL};
+const Strategy *const STRATEGIES[] = {&RANDOM, &EASY,       &HUNT,  &NORMAL,
+                                      &HARD,   &MONTECARLO, &EXACT, NULL};

@@ -48,6 +48,13 @@ class Position:
     def is_possible(self, budget: int) -> bool | None:
         """Whether any layout fits; None if placing `budget` ships does not settle it."""
 
+    def count(self, budget: int) -> tuple[int, list[int]] | None:
+        """The possible layouts, and for each cell those with a ship on it, exactly.
+
+        None if that would place more than `budget` ships, at about a microsecond each. The classic
+        empty board needs 15,000.
+        """
+
 class Sampler:
     """A pool of the layouts that `position` allows."""
 

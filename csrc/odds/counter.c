@@ -1,0 +1,205 @@
+#include "odds/counter.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "odds/search.h"
+
+/* A term is below MAX_BOWS squared, so this many fit in 32 bits. */
+enum { MAX_RECENT_TERMS = UINT32_MAX / (MAX_BOWS * MAX_BOWS) };
+
+Counter *counter_create(const Rules *rules) {
+    Counter *counter = allocate_zeros(sizeof *counter);
+    if (counter)
+        clashes_init(&counter->clashes, rules);
+    return counter;
+}
+
+static void flush_recent(Counter *counter) {
+    const Position *position = counter->position;
+    for (int size = 0; size < position->rules->size_count; size++) {
+        if (!position->known.left[size])
+            continue;
+        for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++) {
+            counter->holding[ship] += counter->recent[ship];
+            counter->recent[ship] = 0;
+        }
+    }
+    counter->recent_terms = 0;
+}
+
+/* Credits each candidate with the ways to place the other ships, and returns the layouts in all.
+ * When the others are twins, `ways` has counted both of their orders. */
+static uint64_t credit(Counter *counter, const LastShips *last, Grid *ways, bool twins) {
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        EACH_VECTOR (v)
+            ways[direction].at[v] =
+                (ways[direction].at[v] & -last->marks.along[direction].grid.at[v]) >> (int)twins;
+
+    const Lane *restrict terms = (const Lane *)ways;
+    uint32_t *restrict recent = counter->recent + placement_at(last->size, ACROSS, 0), sum = 0;
+    for (int bow = 0; bow < MAX_BOWS; bow++) {
+        recent[bow] += terms[bow];
+        sum += terms[bow];
+    }
+    return sum / (uint32_t)last->ships;
+}
+
+static uint64_t count_one(Counter *counter) {
+    Grid ways[DIRECTIONS];
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        ways[direction] = counter->last[0].marks.along[direction].grid;
+    return credit(counter, &counter->last[0], ways, false);
+}
+
+static uint64_t count_two(Counter *counter, int a, int b) {
+    const LastShips *last = counter->last;
+    Grid ways[DIRECTIONS];
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        EACH_VECTOR (v)
+            ways[direction].at[v] =
+                (Lane)last[b].candidates - last[a].clashes_with[b][direction].at[v];
+    return credit(counter, &last[a], ways, false);
+}
+
+/* Weighs each candidate of `b` by its clashes with `c`, and returns the clashing pairs. */
+static Lane footprint_of_pairs(Counter *counter, int b, int c, Footprint *footprint) {
+    const LastShips *last = &counter->last[b];
+    Lanes pairs = {0};
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        EACH_VECTOR (v)
+            pairs += counter->marks.along[direction].grid.at[v] =
+                last->marks.along[direction].grid.at[v] * last->clashes_with[c][direction].at[v];
+    footprint_of(&counter->clashes, &counter->marks, last->size, footprint);
+    return lanes_sum(pairs);
+}
+
+/* For a placement of `a`: the pairs of `b` and `c` that both avoid it, less those that clash with
+ * each other. The second term is all the clashing pairs, less those where `b` meets the placement
+ * or `c` does, plus those where both do. */
+static uint64_t count_three(Counter *counter, int a, int b, int c) {
+    const LastShips *last = counter->last;
+    Footprint met, met_by_c;
+    Lane pairs = footprint_of_pairs(counter, b, c, &met);
+    if (b != c)
+        footprint_of_pairs(counter, c, b, &met_by_c);
+    const Footprint *other = b != c ? &met_by_c : &met;
+    for (int piece = 0; piece < piece_kinds(counter->position->rules); piece++)
+        EACH_VECTOR (v)
+            met.of[piece].at[v] += other->of[piece].at[v] - last[b].footprint.of[piece].at[v] *
+                                                                last[c].footprint.of[piece].at[v];
+    obstacles_of(&counter->clashes, &met, &counter->obstacles);
+
+    Grid ways[DIRECTIONS];
+    count_clashes(&counter->clashes, &counter->obstacles, last[a].size, ways);
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        EACH_VECTOR (v) {
+            Lanes free_b = (Lane)last[b].candidates - last[a].clashes_with[b][direction].at[v];
+            Lanes free_c = (Lane)last[c].candidates - last[a].clashes_with[c][direction].at[v];
+            ways[direction].at[v] += free_b * free_c - pairs;
+        }
+    return credit(counter, &last[a], ways, b == c);
+}
+
+static void find_clashes(Counter *counter, int sizes) {
+    LastShips *last = counter->last;
+    for (int a = 0; a < sizes; a++)
+        footprint_of(&counter->clashes, &last[a].marks, last[a].size, &last[a].footprint);
+    for (int a = 0; a < sizes; a++)
+        obstacles_of(&counter->clashes, &last[a].footprint, &last[a].obstacles);
+    for (int b = 0; b < sizes; b++)
+        for (int a = 0; a < sizes; a++)
+            if (a != b || last[a].ships > 1)
+                count_clashes(&counter->clashes, &last[b].obstacles, last[a].size,
+                              last[a].clashes_with[b]);
+}
+
+/* The ways to complete `partial`, which lacks at most CLOSED_FORM_SHIPS. */
+static uint64_t count_last_ships(Counter *counter, const Partial *partial) {
+    int fleet[CLOSED_FORM_SHIPS], ships = 0, sizes = 0; /* `fleet` indexes `last` */
+    for (int size = 0; size < counter->position->rules->size_count; size++) {
+        if (!partial->left[size])
+            continue;
+        LastShips *last = &counter->last[sizes];
+        last->size = size;
+        last->ships = partial->left[size];
+        last->candidates = bows_count(partial->candidates[size]);
+        if (last->candidates < last->ships)
+            return 0;
+        marks_from_bows(&last->marks, &partial->candidates[size]);
+        for (int twin = 0; twin < last->ships; twin++)
+            fleet[ships++] = sizes;
+        sizes++;
+    }
+    if (ships <= 1)
+        return ships ? count_one(counter) : 1;
+
+    find_clashes(counter, sizes);
+    uint64_t layouts = 0;
+    for (int i = 0; i < ships; i++) {
+        int a = fleet[i], b = fleet[(i + 1) % ships], c = fleet[(i + 2) % ships];
+        if (i == 0 || a != fleet[i - 1])
+            layouts = ships == 2 ? count_two(counter, a, b) : count_three(counter, a, b, c);
+    }
+    return layouts;
+}
+
+static bool add_completions(Search *search, const Partial *partial) {
+    Counter *counter = search->context;
+    uint64_t layouts = count_last_ships(counter, partial);
+    counter->layouts += layouts;
+    for (int i = counter->position->known.placed; i < partial->placed; i++)
+        counter->holding[partial->ships[i]] += layouts;
+    if (++counter->recent_terms == MAX_RECENT_TERMS)
+        flush_recent(counter);
+    return true;
+}
+
+/* Roughly the ships that a walk from `cover` would place, were there no clashes. */
+static double likely_work(const Rules *rules, const Partial *cover) {
+    int to_place = rules->ship_count - cover->placed - CLOSED_FORM_SHIPS;
+    double work = to_place > 0;
+    for (int size = 0; to_place > 0; size++)
+        for (int twin = 1; twin <= cover->left[size] && to_place > 0; twin++, to_place--)
+            work = work * bows_count(cover->candidates[size]) / twin;
+    return work;
+}
+
+/* Gives up before a walk that would only run out of budget. */
+static bool add_cover(Search *covers, const Partial *cover) {
+    Search rest = {covers->rules, covers->budget, add_completions, covers->context};
+    bool finished = likely_work(covers->rules, cover) <= 4 * (double)covers->budget &&
+                    search_free_ships(&rest, cover, CLOSED_FORM_SHIPS);
+    covers->budget = rest.budget;
+    return finished;
+}
+
+bool counter_count(Counter *counter, const Position *position, int64_t budget) {
+    assert(position->rules == counter->clashes.rules && budget <= MAX_COUNTING_BUDGET);
+    counter->position = position;
+    counter->layouts = 0;
+    for (int size = 0; size < position->rules->size_count; size++)
+        if (position->known.left[size])
+            memset(counter->holding + size * MAX_BOWS, 0, MAX_BOWS * sizeof *counter->holding);
+    Search covers = {position->rules, budget, add_cover, counter};
+    bool finished = search_covers(&covers, &position->known, position->hits);
+    flush_recent(counter);
+    return finished;
+}
+
+void counter_covering(const Counter *counter, uint64_t *restrict covering) {
+    const Position *position = counter->position;
+    const Rules *rules = position->rules;
+    memset(covering, 0, BOARD_BITS * sizeof *covering);
+    for (int size = 0; size < rules->size_count; size++)
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+            const uint64_t *holding = counter->holding + placement_at(size, direction, 0);
+            for (int i = 0; position->known.left[size] && i < rules->length[size]; i++) {
+                int offset = i * rules->step[direction];
+                for (Cell cell = offset; cell < rules->cell_count; cell++)
+                    covering[cell] += holding[cell - offset];
+            }
+        }
+    for (Bitboard located = position->known.cells; bb_any(located);)
+        covering[bb_pop(&located)] = counter->layouts;
+}

@@ -1,0 +1,46 @@
+/* Counts the possible layouts exactly, and how many of them hold each placement.
+ *
+ * It walks through the covers of the open hits, and then through the free ships until three are
+ * left. Those are counted in closed form, by inclusion and exclusion over their clashes. */
+#pragma once
+
+#include "game/position.h"
+#include "odds/clashes.h"
+
+enum { CLOSED_FORM_SHIPS = 3 };
+
+/* Counts stay below 2^63 within this budget. */
+#define MAX_COUNTING_BUDGET (INT64_C(1) << 32)
+
+/* The ships of one size that are left to the closed form. */
+typedef struct {
+    int size, ships, candidates;
+    Marks marks;
+    Footprint footprint;
+    Obstacles obstacles;
+    Grid clashes_with[CLOSED_FORM_SHIPS][DIRECTIONS];
+} LastShips;
+
+typedef struct {
+    uint64_t layouts;
+    uint64_t holding[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */
+
+    /* The rest is working space. */
+    const Position *position;
+    uint32_t recent[MAX_PLACEMENTS]; /* yet to be added to `holding`; narrow sums are faster */
+    int recent_terms;
+    Clashes clashes;
+    LastShips last[CLOSED_FORM_SHIPS];
+    Marks marks;
+    Obstacles obstacles;
+} Counter;
+
+/* NULL when out of memory; release it with free. */
+Counter *counter_create(const Rules *rules);
+
+/* False, with no result, if the count would place more than `budget` ships. That follows from the
+ * position alone. */
+bool counter_count(Counter *counter, const Position *position, int64_t budget);
+
+/* After a count: for each of BOARD_BITS cells, the layouts with a ship on it. */
+void counter_covering(const Counter *counter, uint64_t *covering);

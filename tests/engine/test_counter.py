@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given, settings
+
+from simcli.game.notation import parse_shot
+from simcli.game.rules import Board, Rules
+from simcli.game.sea import sea_for
+from tests.support import CASES, all_layouts, covering, small_positions
+
+
+def count(rules, shots=(), budget=10**7):
+    return sea_for(rules).position(shots).count(budget)
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_every_known_position_to_the_last_digit(case):
+    assert count(case.rules, case.shots) == (case.layouts, case.covering)
+
+
+@pytest.mark.parametrize(
+    ("rules", "layouts"),
+    [
+        (Rules(), 15_046_987_768),
+        (Rules(touching="apart"), 1_925_751_392),
+        (Rules(Board(8, 8)), 571_126_760),
+        (Rules(Board(12, 10)), 50_916_393_352),
+    ],
+    ids=str,
+)
+def test_empty_boards(rules, layouts):
+    total, cells = count(rules)
+    assert (total, sum(cells)) == (layouts, 17 * layouts)
+
+
+def test_a_corner_and_the_centre_of_the_classic_board():
+    _, cells = count(Rules())
+    assert (cells[0], cells[44]) == (1_203_741_932, 3_214_027_020)
+
+
+@settings(max_examples=200)
+@given(small_positions(max_ships=5, max_side=4) | small_positions(max_ships=3, max_side=6))
+def test_agrees_with_brute_force(position):
+    layouts = all_layouts(*position)
+    assert count(*position) == (len(layouts), covering(position[0], layouts))
+
+
+@pytest.mark.parametrize("board", [Board(16, 8), Board(16, 16)], ids=str)
+def test_nothing_overflows_when_the_board_fills_its_bitboard(board):
+    cells = board.cells
+    assert (
+        count(Rules(board, (1, 1, 1, 1)))[0]
+        == cells * (cells - 1) * (cells - 2) * (cells - 3) // 24
+    )
+    for touching in ("allowed", "apart"):
+        # A hit leaves the layouts through its cell, and has them counted another way.
+        rules = Rules(board, (3, 2, 2, 2), touching, "silent")
+        through = count(rules)[1]
+        for cell in ("A1", "P8", "H4"):
+            shot = parse_shot(f"{cell} hit")
+            assert count(rules, [shot])[0] == through[sea_for(rules).index_of(shot.cell)]
+
+
+def test_an_impossible_position_has_no_layouts():
+    shots = map(parse_shot, ["A2 miss", "B1 miss", "A1 hit"])
+    assert count(Rules(), shots) == (0, [0] * 100)
+
+
+def test_a_count_past_its_budget_gives_up():
+    assert count(Rules(), budget=1000) is None
+    assert count(Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")) is None
