@@ -15,22 +15,20 @@ from typing import TYPE_CHECKING
 from simcli.errors import InputError, Interrupted, RunError
 
 if TYPE_CHECKING:
-    from simcli.api import load, run
+    from simcli.api import Solution, load, run, solve
     from simcli.runfolder.run import Run
 
     __version__: str
 
-__all__ = ["InputError", "Interrupted", "Run", "RunError", "load", "run"]
-
-_HOMES = {"Run": "simcli.runfolder.run", "load": "simcli.api", "run": "simcli.api"}
+__all__ = ["InputError", "Interrupted", "Run", "RunError", "Solution", "load", "run", "solve"]
 
 
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("battlesim-tournament")
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'simcli' has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES[name]), name)
+    return getattr(importlib.import_module("simcli.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -13,6 +13,7 @@ from simcli.commands import exits
 from simcli.commands.bench import bench
 from simcli.commands.list import list_
 from simcli.commands.run import run
+from simcli.commands.solve import solve
 from simcli.errors import InputError, RunError, reason
 
 EXAMPLES = """\b
@@ -20,12 +21,13 @@ Examples:
   battlesim run                         play the default tournament
   battlesim run quick                   play a preset
   battlesim run -s normal -s hard --games 100000
+  battlesim solve --interactive         get advice through a real game
   battlesim list                        show strategies, their options, presets
 """
 
 
 @click.group(
-    commands=[run, list_, bench],
+    commands=[run, solve, list_, bench],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -69,3 +69,12 @@ def show(tables: Iterable[Table], output_format: str | None) -> None:
             print(markdown(table))
         else:
             _draw(table)
+
+
+def say(lines: Iterable[str], output_format: str | None) -> None:
+    """Sentences that go with the tables."""
+    for line in lines:
+        if output_format == "markdown":
+            print(_escape(line), end="\n\n")
+        else:
+            console().print(Text(line))

@@ -1,6 +1,9 @@
 """Decides whether a fleet fits its board, before anything waits for a layout that cannot come."""
 
+from collections.abc import Iterable
+
 from simcli.errors import InputError
+from simcli.game.notation import Shot
 from simcli.game.rules import Rules, fleet_text
 from simcli.game.sea import sea_for
 
@@ -20,6 +23,11 @@ def _describe(rules: Rules) -> str:
     return f"the fleet {fleet_text(rules.fleet)} on a {rules.board} board{apart}"
 
 
+def is_impossible(rules: Rules, shots: Iterable[Shot] = ()) -> bool:
+    """Whether a bounded search proves that no layout gives these answers."""
+    return sea_for(rules).position(shots).is_possible(_SEARCH_BUDGET) is False
+
+
 def check_fits(rules: Rules) -> None:
     """Raises if no layout exists. A fleet that a bounded search cannot settle passes."""
     board, fleet = rules.board, rules.fleet
@@ -31,9 +39,7 @@ def check_fits(rules: Rules) -> None:
         )
     # Ships that keep apart, each grown by a row and a column, tile a board grown the same way.
     too_wide = sum(2 * (ship + 1) for ship in fleet) > (board.width + 1) * (board.height + 1)
-    if (rules.touching == "apart" and too_wide) or (
-        sea_for(rules).position().is_possible(_SEARCH_BUDGET) is False
-    ):
+    if (rules.touching == "apart" and too_wide) or is_impossible(rules):
         raise FleetDoesNotFit(f"there is no way to place {_describe(rules)}")
 
 

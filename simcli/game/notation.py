@@ -1,6 +1,7 @@
 """Cells, placements and shots, and the one way they are written: `E5`, `D4-D5`, `E5 miss`."""
 
 import re
+import string
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -24,6 +25,10 @@ class Cell(NamedTuple):
 
     def __str__(self) -> str:
         return f"{chr(ord('A') + self.column)}{self.row + 1}"
+
+
+def column_letters(width: int) -> list[str]:
+    return list(string.ascii_uppercase[:width])
 
 
 class Placement(NamedTuple):

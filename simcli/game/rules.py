@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from simcli import engine, values
 from simcli.errors import InputError
@@ -14,6 +14,10 @@ Sunk = Literal["reveal", "length", "silent"]
 TOUCHING: tuple[Touching, ...] = get_args(Touching)
 FIRING: tuple[Firing, ...] = get_args(Firing)
 SUNK: tuple[Sunk, ...] = get_args(Sunk)
+
+_RULES_PART = re.compile(
+    r"(?P<board>\d+\s*[x×*]\s*\d+)|(?P<fleet>\d+(?:[\s,+;]+\d+\b(?!\s*[x×*]))*)|[^\s,;]+"
+)
 
 
 @dataclass(frozen=True)
@@ -70,3 +74,21 @@ def parse_fleet(value: object) -> tuple[int, ...]:
         )
     lengths = (values.whole(ship, 1, engine.common.MAX_SIDE) for ship in ships)
     return tuple(sorted(lengths, reverse=True))
+
+
+def parse_rules(text: str) -> dict[str, Any]:
+    """The fields that a line such as `10x10 5,4,3,3,2 apart reveal` states, in any order."""
+    stated: dict[str, Any] = {}
+    value: object
+    for part in _RULES_PART.finditer(values.folded(text)):
+        if part["board"]:
+            key, value = "board", parse_board(part["board"])
+        elif part["fleet"]:
+            key, value = "fleet", parse_fleet(part["fleet"])
+        else:
+            value = values.choice(part[0], (*TOUCHING, *SUNK), "rule")
+            key = "touching" if value in TOUCHING else "sunk"
+        if key in stated:
+            raise InputError(f"{key} is given twice; expected rules such as '{Rules()}'")
+        stated[key] = value
+    return stated

@@ -20,6 +20,8 @@ MAX_SEED = 2**64 - 1
 MAX_STRATEGIES = 200
 MAX_WORKERS = 512
 
+Parsers = Mapping[str, Callable[[object], Any]]
+
 _log = logging.getLogger(__name__)
 
 
@@ -45,13 +47,25 @@ def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
     return parse
 
 
-def _path(value: object) -> Path:
+def parse_path(value: object) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
-        raise InputError(f"expected the path of a folder, got {values.shown(value)}")
+        raise InputError(f"expected a path, got {values.shown(value)}")
     return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's own raises on a stray ~)
 
 
-PARSERS: dict[str, Callable[[object], Any]] = {
+def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], Any]:
+    """For a command that takes one value where a tournament takes several."""
+
+    def parse_one(value: object) -> Any:
+        found = parse(value)
+        if len(found) > 1:
+            raise InputError(f"expected one value, got {len(found)}")
+        return found[0]
+
+    return parse_one
+
+
+PARSERS: Parsers = {
     "strategy": _strategies,
     "placer": _choices(PLACERS),
     "touching": _choices(TOUCHING),
@@ -62,17 +76,17 @@ PARSERS: dict[str, Callable[[object], Any]] = {
     "games": lambda value: values.whole(value, 1, MAX_GAMES),
     "seed": lambda value: values.whole(value, 0, MAX_SEED),
     "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
-    "out": _path,
+    "out": parse_path,
     "overwrite": values.truth,
     "quiet": values.truth,
     "format": lambda value: values.choice(value, FORMATS),
 }
 
 
-def from_arguments(arguments: Mapping[str, object]) -> list[Setting]:
+def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:
     """Python's keyword arguments. None means not given."""
     for key in arguments:
-        values.choice(key, PARSERS, "argument")
+        values.choice(key, parsers, "argument")
     return [Setting(key.lower(), v, key) for key, v in arguments.items() if v is not None]
 
 
@@ -82,12 +96,12 @@ def from_flags(flags: Mapping[str, object]) -> list[Setting]:
     return [Setting(key, value, "--" + key.replace("_", "-")) for key, value in given.items()]
 
 
-def parse_settings(settings: Iterable[Setting]) -> dict[str, Any]:
+def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> dict[str, Any]:
     """A later setting replaces an earlier one of the same key, whole."""
     parsed = {}
     for setting in settings:
         with blaming(setting.source):
-            value = PARSERS[setting.key](setting.value)
+            value = parsers[setting.key](setting.value)
         parsed[setting.key] = setting.base / value if isinstance(value, Path) else value
     return parsed
 

@@ -1,0 +1,1 @@
+"""Results as pictures. Importing anything here loads matplotlib."""

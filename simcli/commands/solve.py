@@ -1,0 +1,94 @@
+"""`battlesim solve`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from simcli.commands import flags
+from simcli.errors import InputError, blaming
+
+EXAMPLES = """\b
+Examples:
+  battlesim solve                       the empty board
+  battlesim solve game.txt --plot odds.png
+  printf 'E5 miss\\nD4 hit\\n' | battlesim solve - --format json
+  battlesim solve --interactive --sunk length
+"""
+
+
+@click.command(epilog=EXAMPLES, short_help="Show the odds in a position, and the best shot.")
+@click.argument("file", required=False)
+@click.option(
+    "-s",
+    "--strategy",
+    metavar="SPEC",
+    multiple=True,
+    help="Whose shot is advised.  [default: exact]",
+)
+@click.option(
+    "--touching",
+    metavar="allowed|apart",
+    multiple=True,
+    help="Whether ships may be neighbours.  [default: allowed]",
+)
+@click.option("--firing", metavar="single|again", multiple=True, help="Changes no chance or shot.")
+@flags.sea
+@click.option(
+    "--method",
+    metavar="exact|montecarlo",
+    help="Count the possible layouts, or sample them.  [default: exact]",
+)
+@click.option("--samples", metavar="N", help="Layouts to draw when sampling.  [default: 100000]")
+@flags.seed
+@click.option("--plot", metavar="FILE", help="Save the heat map as .png, .svg, .pdf or .jpg.")
+@click.option("-i", "--interactive", is_flag=True, help="Advise shot by shot through a real game.")
+@flags.output_format
+def solve(file: str | None, interactive: bool, format: str | None, **given: object) -> None:
+    """Show each cell's chance of a hit, and the best shot, after the shots in FILE.
+
+    FILE has a shot a line, such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'. Give - to read standard
+    input, or leave it out for the empty board.
+    """
+    from simcli import tables
+    from simcli.display.advice import CELL_COLUMNS, advice_document, cell_rows, show_advice
+    from simcli.display.dialogue import converse
+    from simcli.solver.advice import Advice, advise
+    from simcli.solver.request import resolve_request
+    from simcli.tournament.settings import from_flags
+
+    if interactive and file == "-":
+        raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
+    if interactive and format not in (None, "table"):
+        raise InputError(f"--interactive draws the board, so it cannot print --format {format}")
+    request = resolve_request(from_flags(given), *_read(file))
+
+    def plot(advice: Advice) -> None:
+        if request.plot:
+            from simcli.charts.heatmap import save_heat_map
+
+            save_heat_map(advice, request.plot)
+
+    if interactive:
+        converse(request, plot)
+        return
+    advice = advise(request)
+    plot(advice)
+    if format == "json":
+        click.echo(tables.json_text(advice_document(advice)), nl=False)
+    elif format == "csv":
+        click.echo(tables.csv_text(CELL_COLUMNS, cell_rows(advice)), nl=False)
+    else:
+        show_advice(advice, format)
+
+
+def _read(file: str | None) -> tuple[str, str]:
+    """The log's text, and its name in a message."""
+    from simcli import textfile
+
+    if file is None:
+        return "", ""
+    with blaming(source := "standard input" if file == "-" else file):
+        if file == "-":
+            return textfile.read_stream(sys.stdin.buffer), source
+        return textfile.read_file(Path(file)), source

@@ -1,0 +1,1 @@
+"""The chances in one position, and the shot to fire there."""

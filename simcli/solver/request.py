@@ -1,0 +1,58 @@
+"""What `solve` is asked. Flags and Python arguments both pass through here."""
+
+import dataclasses
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from simcli import values
+from simcli.errors import InputError
+from simcli.game.log import Log, parse_log
+from simcli.game.rules import Rules
+from simcli.solver.odds import MAX_SAMPLES, METHODS, SAMPLES
+from simcli.strategies.spec import Spec, parse_spec
+from simcli.tournament.settings import (
+    PARSERS,
+    Parsers,
+    Setting,
+    just_one,
+    parse_path,
+    parse_settings,
+)
+
+_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class Request:
+    log: Log
+    method: str = METHODS[0]
+    samples: int = SAMPLES
+    seed: int = 0
+    strategy: Spec = parse_spec("exact")  # noqa: RUF009 (a Spec is frozen)
+    plot: Path | None = None
+
+
+def _picture(value: object) -> Path:
+    path = parse_path(value)
+    if path.suffix.lower() not in _PICTURES:
+        raise InputError(f"expected a .png, .svg, .pdf or .jpg file, got {values.shown(str(path))}")
+    return path
+
+
+SOLVE_PARSERS: Parsers = {
+    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed")},
+    **{key: just_one(PARSERS[key]) for key in ("touching", "firing", "strategy")},
+    "method": lambda value: values.choice(value, METHODS),
+    "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
+    "plot": _picture,
+}
+
+
+def resolve_request(settings: Iterable[Setting], text: str, source: str) -> Request:
+    """`text` is the shot log, and `source` names it in a message."""
+    parsed = parse_settings(settings, SOLVE_PARSERS)
+    parsed.pop("firing", None)  # it changes no chance and no shot
+    keys = [field.name for field in dataclasses.fields(Rules) if field.name in parsed]
+    rules = {key: parsed.pop(key) for key in keys}
+    return Request(parse_log(text, source, rules), **parsed)
