@@ -2,7 +2,7 @@
 
 #include "strategies/strategy.h"
 
-extern const Strategy RANDOM, EASY, HUNT, NORMAL, HARD, MONTECARLO, EXACT;
+extern const Strategy RANDOM, EASY, HUNT, NORMAL, HARD, MONTECARLO, EXACT, EXPERT;
 
-const Strategy *const STRATEGIES[] = {&RANDOM, &EASY,       &HUNT,  &NORMAL,
-                                      &HARD,   &MONTECARLO, &EXACT, NULL};
+const Strategy *const STRATEGIES[] = {&RANDOM,     &EASY,  &HUNT,   &NORMAL, &HARD,
+                                      &MONTECARLO, &EXACT, &EXPERT, NULL};

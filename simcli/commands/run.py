@@ -27,7 +27,7 @@ Examples:
     metavar="SPEC",
     multiple=True,
     help="[NAME=]KIND[:OPTION=VALUE,...]; see `battlesim list`. Repeatable.  "
-    "[default: easy, normal, hard, montecarlo]",
+    "[default: easy, normal, hard, montecarlo, exact, expert]",
 )
 @click.option(
     "--touching",

@@ -10,7 +10,7 @@ from simcli.strategies.spec import Spec, parse_specs
 
 PLACERS = {"uniform": "Every legal layout is equally likely."}
 
-DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo")
+DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
 
 
 class Entry(NamedTuple):

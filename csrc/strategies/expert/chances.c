@@ -1,0 +1,131 @@
+#include "strategies/expert/chances.h"
+
+#include <string.h>
+
+#include "odds/search.h"
+#include "strategies/expert/floats.h"
+
+enum { COVER_BUDGET = 20000 };
+
+Bows free_candidates(const Position *position, int size) {
+    Bows bows = position->known.candidates[size];
+    for (Bitboard hits = position_open_hits(position); bb_any(hits);)
+        bows = bows_without(bows, bows_through(position->rules, bb_pop(&hits))[size]);
+    return bows;
+}
+
+static bool count_exactly(Chances *chances, const Position *position) {
+    Counter *counter = chances->counter;
+    if (!counter_count(counter, position, COVER_BUDGET) || !counter->layouts)
+        return false;
+    chances->layouts = (double)counter->layouts;
+    /* At most COVER_BUDGET closed forms were added, so this much less fits the faster type. */
+    int shift = counter->layouts > INT32_MAX ? 16 : 0;
+    float scale = (float)((1 << shift) / chances->layouts);
+    for (int size = 0; size < position->rules->size_count; size++)
+        if (position->known.left[size])
+            for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++)
+                chances->of[ship] = (float)(int32_t)(counter->holding[ship] >> shift) * scale;
+    return true;
+}
+
+typedef struct {
+    const Position *position;
+    float apart[MAX_SIZES][MAX_SIZES]; /* the chance that two free ships do not clash */
+    double total, free_ships[MAX_SIZES], covering[MAX_PLACEMENTS];
+} Estimate;
+
+/* Sets each free candidate to the chance that no other free ship clashes with it. */
+static void weigh_free_candidates(Chances *chances, Estimate *estimate) {
+    const Position *position = estimate->position;
+    const uint8_t *left = position->known.left;
+    int sizes = position->rules->size_count;
+    Counter *space = chances->counter;
+    Bows bows[MAX_SIZES];
+    Grid present[MAX_SIZES][DIRECTIONS];
+    for (int a = 0; a < sizes; a++) {
+        bows[a] = free_candidates(position, a);
+        marks_from_bows(&space->marks, &bows[a]);
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            present[a][direction] = space->marks.along[direction].grid;
+        for (int bow = 0; bow < MAX_BOWS; bow++)
+            chances->of[a * MAX_BOWS + bow] = (float)((const Lane *)present[a])[bow];
+    }
+    for (int b = 0; b < sizes; b++) {
+        if (!left[b])
+            continue;
+        Footprint footprint;
+        marks_from_bows(&space->marks, &bows[b]);
+        footprint_of(&space->clashes, &space->marks, b, &footprint);
+        obstacles_of(&space->clashes, &footprint, &space->obstacles);
+        /* The half keeps a chance above zero: the other ship may well lie on a hit. */
+        float share = 1 / ((float)bows_count(bows[b]) + 0.5f);
+        for (int a = 0; a < sizes; a++) {
+            if (!left[a])
+                continue;
+            Grid clashes[DIRECTIONS];
+            count_clashes(&space->clashes, &space->obstacles, a, clashes);
+            Lanes pairs = {0};
+            for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+                EACH_VECTOR (v)
+                    pairs += clashes[direction].at[v] *= present[a][direction].at[v];
+            float *restrict weights = chances->of + a * MAX_BOWS;
+            for (int other = a == b; other < left[b]; other++)
+                for (int bow = 0; bow < MAX_BOWS; bow++)
+                    weights[bow] *= 1 - (float)(int)((const Lane *)clashes)[bow] * share;
+            estimate->apart[a][b] =
+                1 - (float)lanes_sum(pairs) * share / ((float)bows_count(bows[a]) + 0.5f);
+        }
+    }
+}
+
+static bool weigh_cover(Search *search, const Partial *cover) {
+    Estimate *estimate = search->context;
+    int fleet[MAX_SHIPS], ships = 0;
+    double weight = 1;
+    for (int size = 0; size < search->rules->size_count; size++)
+        for (int twin = 1; twin <= cover->left[size]; twin++) {
+            weight = weight * bows_count(cover->candidates[size]) / twin;
+            for (int other = 0; other < ships; other++)
+                weight *= estimate->apart[size][fleet[other]];
+            fleet[ships++] = size;
+        }
+    estimate->total += weight;
+    for (int i = 0; i < ships; i++)
+        estimate->free_ships[fleet[i]] += weight;
+    for (int i = estimate->position->known.placed; i < cover->placed; i++)
+        estimate->covering[cover->ships[i]] += weight;
+    return true;
+}
+
+static bool estimate_chances(Chances *chances, const Position *position) {
+    const Rules *rules = position->rules;
+    Estimate estimate;
+    estimate.position = position;
+    estimate.total = 0;
+    memset(estimate.free_ships, 0, sizeof estimate.free_ships);
+    memset(estimate.covering, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(double));
+    weigh_free_candidates(chances, &estimate);
+    Search search = {rules, COVER_BUDGET, weigh_cover, &estimate};
+    if (!search_covers(&search, &position->known, position->hits) || !(estimate.total > 0))
+        return false;
+
+    chances->layouts = estimate.total;
+    double share = 1 / estimate.total;
+    for (int size = 0; size < rules->size_count; size++) {
+        float *weights = chances->of + size * MAX_BOWS;
+        float sum = floats_sum(weights, MAX_BOWS);
+        float scale = sum > 0 ? (float)(estimate.free_ships[size] * share) / sum : 0;
+        const double *covering = estimate.covering + size * MAX_BOWS;
+        for (int bow = 0; bow < MAX_BOWS; bow++)
+            weights[bow] = weights[bow] * scale + (float)(covering[bow] * share);
+    }
+    return true;
+}
+
+bool chances_find(Chances *chances, const Position *position) {
+    int free_ships =
+        position->rules->ship_count - position->known.placed - bb_any(position_open_hits(position));
+    return free_ships <= CLOSED_FORM_SHIPS ? count_exactly(chances, position)
+                                           : estimate_chances(chances, position);
+}

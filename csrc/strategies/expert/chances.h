@@ -1,0 +1,20 @@
+/* The chance that a ship lies at each placement, quickly.
+ *
+ * The chances are exact once the closed form can count every cover. Before that, ships are taken
+ * as independent but for their clashes in pairs, which is close and costs microseconds. */
+#pragma once
+
+#include "odds/counter.h"
+
+typedef struct {
+    float of[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */
+    double layouts;           /* exact, or an estimate */
+
+    Counter *counter;
+} Chances;
+
+/* False if no layout is possible, or if the hits have too many covers to list. */
+bool chances_find(Chances *chances, const Position *position);
+
+/* The candidates that lie on no open hit. */
+Bows free_candidates(const Position *position, int size);

@@ -1,0 +1,52 @@
+/* Loops over arrays of floats that vectorise, yet give the same bits on every processor: each sum
+ * is made in FLOAT_LANES parts, whatever the width of the vectors. Counts are multiples of that. */
+#pragma once
+
+#include "base/bitboard.h"
+
+enum { FLOAT_LANES = 8 };
+
+/* Telling the compiler of the multiple spares each loop its tail. */
+#define EACH_FLOAT(i, count) for (int i = 0; i < ((count) & -FLOAT_LANES); i++)
+
+ALWAYS_INLINE float larger(float a, float b) { return a > b ? a : b; }
+ALWAYS_INLINE float smaller(float a, float b) { return a < b ? a : b; }
+
+typedef float Floats __attribute__((vector_size(4 * FLOAT_LANES), aligned(4), may_alias));
+
+ALWAYS_INLINE float floats_total(Floats parts) {
+    return ((parts[0] + parts[4]) + (parts[2] + parts[6])) +
+           ((parts[1] + parts[5]) + (parts[3] + parts[7]));
+}
+
+ALWAYS_INLINE float floats_sum(const float *values, int count) {
+    Floats parts = {0};
+    for (int i = 0; i < count; i += FLOAT_LANES)
+        parts += *(const Floats *)(values + i);
+    return floats_total(parts);
+}
+
+ALWAYS_INLINE float floats_dot(const float *a, const float *b, int count) {
+    Floats parts = {0};
+    for (int i = 0; i < count; i += FLOAT_LANES)
+        parts += *(const Floats *)(a + i) * *(const Floats *)(b + i);
+    return floats_total(parts);
+}
+
+/* No value may be negative: then their bits rank as they do, and integers vectorise. */
+ALWAYS_INLINE float floats_highest(const float *values, int count) {
+    typedef int32_t Bits __attribute__((may_alias));
+    union {
+        int32_t bits;
+        float value;
+    } highest = {0};
+    EACH_FLOAT (i, count)
+        highest.bits =
+            ((const Bits *)values)[i] > highest.bits ? ((const Bits *)values)[i] : highest.bits;
+    return highest.value;
+}
+
+/* One over `value`, but zero for none. */
+ALWAYS_INLINE float inverse(float value) { return value > 1e-20f ? 1 / value : 0; }
+
+ALWAYS_INLINE int whole_floats(int count) { return (count + FLOAT_LANES - 1) & -FLOAT_LANES; }

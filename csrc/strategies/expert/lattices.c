@@ -1,0 +1,44 @@
+#include "strategies/expert/lattices.h"
+
+#include "strategies/expert/floats.h"
+
+void lattices_init(Lattices *lattices, const Rules *rules) {
+    lattices->lanes = whole_floats(rules->cell_count);
+    for (int spacing = 2; spacing <= MAX_SPACING; spacing++)
+        for (int slope = 0; slope < SLOPES; slope++)
+            for (Cell cell = 0; cell < rules->cell_count; cell++) {
+                int row = cell / rules->width;
+                int phase = (cell % rules->width + (slope ? rules->height - row : row)) % spacing;
+                lattices->phase[spacing][slope][cell] = (uint8_t)phase;
+                lattices->cells[spacing][slope][phase] |= bb_of(cell);
+                lattices->member[spacing][slope][phase][cell] = 1;
+            }
+}
+
+LatticeMerits judge_lattices(const Lattices *lattices, int spacing, const float *chances,
+                             Bitboard live) {
+    float squares[BOARD_BITS];
+    EACH_FLOAT (cell, lattices->lanes)
+        squares[cell] = chances[cell] * chances[cell];
+
+    LatticeMerits merits = {.fewest_cells = BOARD_BITS};
+    int cells[SLOPES][MAX_SPACING];
+    float heaped[SLOPES][MAX_SPACING], most_heaped = 0;
+    for (int slope = 0; slope < SLOPES; slope++)
+        for (int phase = 0; phase < spacing; phase++) {
+            int count = cells[slope][phase] =
+                bb_count(live & lattices->cells[spacing][slope][phase]);
+            merits.fewest_cells = count < merits.fewest_cells ? count : merits.fewest_cells;
+            heaped[slope][phase] =
+                floats_dot(squares, lattices->member[spacing][slope][phase], lattices->lanes);
+            most_heaped = larger(most_heaped, heaped[slope][phase]);
+        }
+    for (int slope = 0; slope < SLOPES; slope++)
+        for (int phase = 0; phase < spacing; phase++) {
+            float more = (float)(cells[slope][phase] - merits.fewest_cells);
+            float less = 1 - heaped[slope][phase] * inverse(most_heaped);
+            merits.more_cells[slope][phase] = more / (more + 3);
+            merits.less_heaped[slope][phase] = less / (less + 0.15f);
+        }
+    return merits;
+}

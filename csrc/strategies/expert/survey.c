@@ -1,0 +1,272 @@
+#include "strategies/expert/survey.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "strategies/expert/vertex_cover.h"
+
+/* A cell is worth a thought when it is at least this good, against the best, for a hit or for the
+ * most urgent ships. */
+#define WORTH_A_THOUGHT 0.45f
+#define SURE 0.9999f
+
+/* The plan follows the ships that are slowest to find, which are the shortest. */
+enum { PLANNED_SIZES = 2 };
+
+bool surveyor_init(Surveyor *surveyor, const Rules *rules) {
+    lattices_init(&surveyor->lattices, rules);
+    for (Cell cell = 0; cell < rules->cell_count; cell++) {
+        surveyor->sides[cell] = neighbours(rules, bb_of(cell));
+        surveyor->corners[cell] =
+            neighbours_along(rules, neighbours_along(rules, bb_of(cell), ACROSS), DOWN);
+    }
+    return (surveyor->chances.counter = counter_create(rules)) != NULL;
+}
+
+void surveyor_free(Surveyor *surveyor) { free(surveyor->chances.counter); }
+
+/* Moves the chances of damaged ships from their placements to the cells. */
+static void spread_damaged(Surveyor *surveyor, const Position *position, int size) {
+    const Rules *rules = position->rules;
+    CellChances *cell = &surveyor->cell;
+    int length = rules->length[size], class = class_of_length(length);
+    Placement ships[MAX_BOWS];
+    Bows damaged = bows_without(position->known.candidates[size], free_candidates(position, size));
+    for (int i = bows_list(damaged, size, ships); i-- > 0;) {
+        float chance = surveyor->chances.of[ships[i]];
+        surveyor->chances.of[ships[i]] = 0;
+        uint16_t unshot[MAX_SIDE];
+        int count = bb_list(rules->cells[ships[i]] & position->unshot, 0, unshot);
+        if (count == 1)
+            cell->sinks[class][unshot[0]] += chance;
+        while (count-- > 0) {
+            cell->damaged[unshot[count]] += chance;
+            cell->damaged_length[unshot[count]] += chance * (float)length;
+            cell->damaged_short[unshot[count]] += class == 0 ? chance : 0;
+        }
+    }
+}
+
+/* Fills surveyor->cell, and lists the free ships' chances in the plan, shortest first. */
+static void spread_chances(Surveyor *surveyor, const Position *position, float *across) {
+    const Rules *rules = position->rules;
+    CellChances *cell = &surveyor->cell;
+    Plan *plan = &surveyor->plan;
+    int lanes = whole_floats(rules->cell_count);
+    memset(cell, 0, sizeof *cell);
+    memset(across, 0, BOARD_BITS * sizeof *across);
+    plan->size_count = 0;
+    for (int size = rules->size_count - 1; size >= 0; size--) {
+        if (!position->known.left[size])
+            continue;
+        spread_damaged(surveyor, position, size);
+        Sheet *sheets = plan->weights[plan->size_count];
+        plan->sizes[plan->size_count++] = size;
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+            memcpy(sheets[direction].at, surveyor->chances.of + placement_at(size, direction, 0),
+                   sizeof sheets->at);
+            add_covering(rules, &sheets[direction], size, direction,
+                         cell->free[class_of_length(rules->length[size])]);
+        }
+        add_covering(rules, &sheets[ACROSS], size, ACROSS, across);
+    }
+    EACH_FLOAT (i, lanes)
+        cell->hit[i] = cell->damaged[i] + cell->free[0][i] + cell->free[1][i] + cell->free[2][i] +
+                       cell->free[3][i];
+}
+
+static Bitboard cells_from(const float *values, int lanes, float lowest) {
+    uint64_t words[BOARD_WORDS] = {0};
+    for (int first = 0; first < lanes; first += FLOAT_LANES) {
+        uint32_t bits = 0;
+        for (int i = 0; i < FLOAT_LANES; i++)
+            bits |= values[first + i] >= lowest ? 1u << i : 0;
+        words[first / WORD_BITS] |= (uint64_t)bits << first % WORD_BITS;
+    }
+    return bb_gather(words, 1);
+}
+
+/* What the features of a position's cells are read from. */
+typedef struct {
+    float across[BOARD_BITS], urgent[BOARD_BITS];
+    float per_likeliest, per_best[CLASSES];
+    Bitboard live;
+    VertexCover cover;
+    int long_spacing; /* 0 when only short ships are left */
+    LatticeMerits short_lattice, long_lattice;
+} Findings;
+
+static void describe_fleet(const Surveyor *surveyor, const Position *position, Findings *found,
+                           float *features) {
+    const Rules *rules = position->rules;
+    int lanes = whole_floats(rules->cell_count), afloat = 0;
+    for (int size = 0; size < rules->size_count; size++) {
+        int class = class_of_length(rules->length[size]);
+        afloat += position->afloat[size];
+        features[POSITION_AFLOAT + class] += position->afloat[size];
+        features[POSITION_CANDIDATES + class] +=
+            (float)bows_count(position->known.candidates[size]) / 100;
+        if (position->known.left[size])
+            features[POSITION_FREE + class] +=
+                floats_sum(surveyor->chances.of + size * MAX_BOWS, MAX_BOWS);
+    }
+    for (int class = 0; class < CLASSES; class++) {
+        float best = floats_highest(surveyor->cell.free[class], lanes);
+        found->per_best[class] = inverse(best);
+        features[POSITION_BEST_CHANCE + class] = 2 * best / (best + 0.2f);
+    }
+    int hits = bb_count(position_open_hits(position));
+    features[POSITION_ONE] = 1;
+    features[POSITION_SHORTEST +
+             class_of_length(rules->length[position_shortest_afloat(position)])] = 1;
+    features[POSITION_ONE_LEFT] = afloat == 1;
+    features[POSITION_TWO_LEFT] = afloat == 2;
+    features[POSITION_A_HIT] = hits > 0;
+    features[POSITION_HITS] = hits > 1;
+    features[POSITION_UNHIT] = (float)(rules->ship_cells - bb_count(position->hits)) / 10;
+    features[POSITION_LIVE] = (float)bb_count(found->live) / 60;
+}
+
+/* Weighs each class by the shots that its search takes, and sketches the search. */
+static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Findings *found,
+                              float *features) {
+    Plan *plan = &surveyor->plan;
+    int lanes = whole_floats(rules->cell_count);
+    plan->size_count = plan->size_count < PLANNED_SIZES ? plan->size_count : PLANNED_SIZES;
+    float weights[CLASSES] = {0};
+    for (int i = 0; i < plan->size_count; i++) {
+        int class = class_of_length(rules->length[plan->sizes[i]]);
+        float search = features[POSITION_FREE + class] * found->per_best[class];
+        weights[class] = search * search;
+        features[POSITION_LONGEST_SEARCH] = larger(features[POSITION_LONGEST_SEARCH], search / 20);
+    }
+    float (*free)[BOARD_BITS] = surveyor->cell.free;
+    EACH_FLOAT (i, lanes)
+        found->urgent[i] = weights[0] * free[0][i] + weights[1] * free[1][i] +
+                           weights[2] * free[2][i] + weights[3] * free[3][i];
+    float scale = inverse(floats_highest(found->urgent, lanes));
+    EACH_FLOAT (i, lanes)
+        found->urgent[i] *= scale;
+    for (int i = 0; i < plan->size_count; i++) {
+        float weight = weights[class_of_length(rules->length[plan->sizes[i]])] * scale;
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            EACH_FLOAT (bow, lanes)
+                plan->weights[i][direction].at[bow] *= weight;
+    }
+    plan_search(plan, rules, found->urgent);
+}
+
+static LatticeMerits judge_class(const Surveyor *surveyor, int class) {
+    const float *chances = surveyor->cell.free[class];
+    Bitboard live = cells_from(chances, surveyor->lattices.lanes, 1e-12f);
+    return judge_lattices(&surveyor->lattices, class + 2, chances, live);
+}
+
+static void judge_patterns(const Surveyor *surveyor, const Position *position, Findings *found,
+                           float *features) {
+    const Rules *rules = position->rules;
+    found->cover = (VertexCover){0};
+    found->short_lattice = found->long_lattice = (LatticeMerits){0};
+    found->long_spacing = 0;
+    int pair = rules_size_of(rules, 2);
+    if (pair >= 0 && found->per_best[0] > 0) {
+        Bitboard black = surveyor->lattices.cells[2][0][0];
+        found->cover = smallest_vertex_cover(rules, free_candidates(position, pair), black);
+        found->short_lattice = judge_class(surveyor, 0);
+    }
+    for (int class = 1; class < CLASSES && !found->long_spacing; class++)
+        if (found->per_best[class] > 0) {
+            found->long_spacing = class + 2;
+            found->long_lattice = judge_class(surveyor, class);
+        }
+    features[POSITION_COVER] = (float)found->cover.shots / 25;
+    features[POSITION_SHORT_LATTICE] = (float)found->short_lattice.fewest_cells / 25;
+    features[POSITION_LONG_LATTICE] = (float)found->long_lattice.fewest_cells / 15;
+}
+
+static void describe_lattices(const Lattices *lattices, const Findings *found, Cell cell,
+                              float *features) {
+    int colour = lattices->phase[2][0][cell];
+    features[CELL_SHORT_LATTICE] = found->short_lattice.more_cells[0][colour];
+    features[CELL_SHORT_LATTICE + 1] = found->short_lattice.less_heaped[0][colour];
+
+    int rising = lattices->phase[found->long_spacing][0][cell];
+    int falling = lattices->phase[found->long_spacing][1][cell];
+    const LatticeMerits *merits = &found->long_lattice;
+    float *pair = features + CELL_LONG_LATTICES;
+    pair[0] = smaller(merits->more_cells[0][rising], merits->more_cells[1][falling]);
+    pair[1] = smaller(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
+    pair[2] = larger(merits->more_cells[0][rising], merits->more_cells[1][falling]);
+    pair[3] = larger(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
+}
+
+static void describe_cell(const Surveyor *surveyor, const Findings *found, Cell cell,
+                          float *restrict features) {
+    const CellChances *chances = &surveyor->cell;
+    float hit = chances->hit[cell], free = hit - chances->damaged[cell];
+    features[CELL_LIKELIEST] = 2 * hit * found->per_likeliest - 1;
+    features[CELL_HIT] = 2 * hit;
+    features[CELL_DAMAGED] = 2 * chances->damaged[cell];
+    features[CELL_DAMAGED_SHORT] = 4 * chances->damaged_short[cell];
+    features[CELL_DAMAGED_LENGTH] = chances->damaged_length[cell] / 2;
+    features[CELL_SINKS] = 0;
+    for (int class = 0; class < CLASSES; class++) {
+        float chance = chances->free[class][cell];
+        features[CELL_SINKS] += 2 * chances->sinks[class][cell];
+        features[CELL_FREE + class] = 2 * chance / (chance + 0.2f);
+        features[CELL_FREE_SHARE + class] = chance * found->per_best[class];
+    }
+    features[CELL_URGENT] = 2 * found->urgent[cell] - 1;
+    float across = found->across[cell];
+    features[CELL_BALANCE] = 2 * smaller(across, free - across) / (free + 1e-3f);
+
+    Bitboard sides = surveyor->sides[cell];
+    features[CELL_OPEN_SIDES] = (float)bb_count(sides & found->live) / 2 - 1;
+    features[CELL_CLOSED_CORNERS] = (float)bb_count(surveyor->corners[cell] & ~found->live) / 2;
+    features[CELL_EDGE] = (float)(4 - bb_count(sides));
+    features[CELL_COVER_ALWAYS] = bb_has(found->cover.always, cell);
+    features[CELL_COVER_NEVER] = bb_has(found->cover.never, cell);
+    describe_lattices(&surveyor->lattices, found, cell, features);
+    for (int i = 0; i < PLAN_FEATURES; i++)
+        features[CELL_PLAN + i] = 2 * surveyor->plan.features[i][cell] - 1;
+#ifdef MASK
+    for (int i = 0; i < WIDTH; i++)
+        if (MASK >> i & 1)
+            features[i] = 0;
+#endif
+}
+
+bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey) {
+    if (!chances_find(&surveyor->chances, position))
+        return false;
+    Findings found;
+    spread_chances(surveyor, position, found.across);
+    const float *hit = surveyor->cell.hit;
+    int lanes = whole_floats(position->rules->cell_count);
+    float likeliest = floats_highest(hit, lanes);
+    if (!(likeliest > 0))
+        return false;
+
+    /* A cell that must be shot sooner or later is best shot now, while its answer is news. */
+    if ((survey->sure_hit = likeliest >= SURE)) {
+        survey->count = 1;
+        survey->cells[0] = (uint16_t)bb_first(cells_from(hit, lanes, likeliest));
+        return true;
+    }
+
+    memset(survey->position, 0, sizeof survey->position);
+    survey->position[POSITION_LIKELIEST] = 2 * likeliest;
+    found.per_likeliest = inverse(likeliest);
+    found.live = cells_from(hit, lanes, 1e-12f);
+    describe_fleet(surveyor, position, &found, survey->position);
+    judge_patterns(surveyor, position, &found, survey->position);
+    plan_urgent_ships(surveyor, position->rules, &found, survey->position);
+
+    Bitboard worthy = cells_from(hit, lanes, WORTH_A_THOUGHT * likeliest);
+    if (!bb_any(position_open_hits(position)))
+        worthy |= cells_from(found.urgent, lanes, WORTH_A_THOUGHT);
+    survey->count = bb_list(worthy, 0, survey->cells);
+    for (int i = 0; i < survey->count; i++)
+        describe_cell(surveyor, &found, survey->cells[i], survey->features[i]);
+    return true;
+}

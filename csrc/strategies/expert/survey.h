@@ -1,0 +1,93 @@
+/* Describes a position, and each cell worth a thought, as numbers for the network.
+ *
+ * Ships fall into four classes by length: up to 2, 3, 4, and longer. A ship is free while it lies
+ * on no open hit, and damaged otherwise. The features are scaled to be about 1 at most. A change
+ * to any of them needs `make tune`. */
+#pragma once
+
+#include "strategies/expert/chances.h"
+#include "strategies/expert/lattices.h"
+#include "strategies/expert/network.h"
+#include "strategies/expert/plan.h"
+
+enum { CLASSES = 4 };
+
+enum {
+    CELL_LIKELIEST, /* the chance of a hit, against the best cell's */
+    CELL_HIT,
+    CELL_DAMAGED,        /* the chance of hitting a damaged ship */
+    CELL_DAMAGED_SHORT,  /* the same, for the first class */
+    CELL_DAMAGED_LENGTH, /* the same, weighted by length */
+    CELL_SINKS,
+    CELL_FREE,                               /* by class: the chance of hitting a free ship */
+    CELL_FREE_SHARE = CELL_FREE + CLASSES,   /* the same, against the class's best cell */
+    CELL_URGENT = CELL_FREE_SHARE + CLASSES, /* all classes, the slowest to find counting most */
+    CELL_BALANCE,                            /* between ships across and ships down */
+    CELL_OPEN_SIDES,
+    CELL_CLOSED_CORNERS,
+    CELL_EDGE,
+    CELL_COVER_ALWAYS,
+    CELL_COVER_NEVER,
+    CELL_SHORT_LATTICE,                          /* two features: see lattices.h */
+    CELL_LONG_LATTICES = CELL_SHORT_LATTICE + 2, /* those two for each of its two lattices */
+    CELL_PLAN = CELL_LONG_LATTICES + 4,          /* see plan.h */
+    CELL_FEATURES = CELL_PLAN + PLAN_FEATURES
+};
+
+enum {
+    POSITION_ONE,
+    POSITION_AFLOAT, /* by class, as are the next four */
+    POSITION_FREE = POSITION_AFLOAT + CLASSES,
+    POSITION_SHORTEST = POSITION_FREE + CLASSES,
+    POSITION_BEST_CHANCE = POSITION_SHORTEST + CLASSES,
+    POSITION_CANDIDATES = POSITION_BEST_CHANCE + CLASSES,
+    POSITION_ONE_LEFT = POSITION_CANDIDATES + CLASSES,
+    POSITION_TWO_LEFT,
+    POSITION_A_HIT,
+    POSITION_HITS,
+    POSITION_LIKELIEST,
+    POSITION_COVER,
+    POSITION_SHORT_LATTICE,
+    POSITION_LONG_LATTICE,
+    POSITION_LONGEST_SEARCH,
+    POSITION_UNHIT,
+    POSITION_LIVE,
+    POSITION_FEATURES
+};
+
+_Static_assert(CELL_FEATURES == (int)WIDTH && POSITION_FEATURES == (int)WIDTH, "one width for all");
+
+typedef struct {
+    float position[WIDTH];
+    int count; /* of cells; when it is 1 because that cell is a sure hit, no feature is set */
+    bool sure_hit;
+    uint16_t cells[BOARD_BITS];
+    float features[BOARD_BITS][WIDTH];
+} Survey;
+
+/* A chance for each cell. */
+typedef struct {
+    float hit[BOARD_BITS], damaged[BOARD_BITS], damaged_length[BOARD_BITS];
+    float damaged_short[BOARD_BITS];
+    float sinks[CLASSES][BOARD_BITS], free[CLASSES][BOARD_BITS];
+} CellChances;
+
+typedef struct {
+    Chances chances;
+    CellChances cell;
+    Lattices lattices;
+    Plan plan;
+    Bitboard sides[BOARD_BITS], corners[BOARD_BITS]; /* the neighbours of each cell */
+} Surveyor;
+
+/* `surveyor` must start as zeros. False when out of memory. Either way, surveyor_free releases it.
+ */
+bool surveyor_init(Surveyor *surveyor, const Rules *rules);
+void surveyor_free(Surveyor *surveyor);
+
+/* False when the position's chances cannot be found. */
+bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey);
+
+ALWAYS_INLINE int class_of_length(int length) {
+    return length <= 2 ? 0 : length - 2 < CLASSES ? length - 2 : CLASSES - 1;
+}

@@ -1,0 +1,72 @@
+#include "strategies/expert/vertex_cover.h"
+
+/* The other ends of those `edges` that have an end in `cells`. */
+ALWAYS_INLINE Bitboard across_edges(const Rules *rules, Bows edges, Bitboard cells) {
+    Bitboard ends = NO_CELLS;
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        ends |= bb_forward(cells & edges.along[direction], rules->step[direction]) |
+                (bb_back(cells, rules->step[direction]) & edges.along[direction]);
+    return ends;
+}
+
+ALWAYS_INLINE Bitboard ends_of(const Rules *rules, Bows edges) {
+    return across_edges(rules, edges, rules->board);
+}
+
+static Bows greedy_matching(const Rules *rules, Bows edges, Bitboard black) {
+    Bows matching = NO_BOWS;
+    Bitboard unmatched = rules->board;
+    /* Edges of one direction whose bows have one colour share no cell. */
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        for (int colour = 0; colour < 2; colour++, black = ~black) {
+            int step = rules->step[direction];
+            Bitboard bows = edges.along[direction] & black & unmatched & bb_back(unmatched, step);
+            matching.along[direction] |= bows;
+            unmatched &= ~(bows | bb_forward(bows, step));
+        }
+    return matching;
+}
+
+static void toggle_edge(const Rules *rules, Bows *matching, Cell a, Cell b) {
+    Cell bow = a < b ? a : b;
+    matching->along[a + b - 2 * bow == rules->width ? DOWN : ACROSS] ^= bb_of(bow);
+}
+
+/* Follows alternating paths from the unmatched cells of `colour`. If one reaches an unmatched cell,
+ * enlarges the matching along it and returns true. Otherwise marks all that they reach. */
+static bool augment(const Rules *rules, Bows edges, Bitboard colour, Bows *matching,
+                    VertexCover *cover) {
+    Bitboard unmatched = ends_of(rules, edges) & ~ends_of(rules, *matching);
+    Bitboard layers[BOARD_BITS / 2 + 1], reached = NO_CELLS, starts = unmatched & colour;
+    int depth = 0;
+    for (layers[0] = starts; bb_any(layers[depth]); depth++) {
+        Bitboard next = across_edges(rules, edges, layers[depth]) & ~reached;
+        if (!bb_any(next & unmatched)) {
+            reached |= next;
+            layers[depth + 1] = across_edges(rules, *matching, next);
+            continue;
+        }
+        Bows before = *matching;
+        for (Cell end = bb_first(next & unmatched);; depth--) {
+            Cell start = bb_first(across_edges(rules, edges, bb_of(end)) & layers[depth]);
+            toggle_edge(rules, matching, start, end);
+            if (depth == 0)
+                return true;
+            end = bb_first(across_edges(rules, before, bb_of(start)));
+            toggle_edge(rules, matching, start, end);
+        }
+    }
+    cover->always |= reached;
+    cover->never |= starts | across_edges(rules, *matching, reached);
+    return false;
+}
+
+VertexCover smallest_vertex_cover(const Rules *rules, Bows edges, Bitboard black) {
+    VertexCover cover = {.never = rules->board & ~ends_of(rules, edges)};
+    Bows matching = greedy_matching(rules, edges, black);
+    while (augment(rules, edges, black, &matching, &cover)) {
+    }
+    augment(rules, edges, ~black, &matching, &cover);
+    cover.shots = bows_count(matching);
+    return cover;
+}

@@ -1,0 +1,70 @@
+#include "tune/learner.h"
+
+#include <math.h>
+#include <string.h>
+
+#ifndef DECAY
+#define DECAY 0.02f
+#endif
+
+void learner_init(Learner *learner, Rng *rng) {
+    for (int row = 0; row < WIDTH; row++)
+        for (int i = 0; i < WIDTH; i++) {
+            learner->network.cell_to_hidden.rows[row][i] = (float)(rng_fraction(rng) - 0.5) * 0.6f;
+            learner->network.position_to_hidden.rows[row][i] =
+                (float)(rng_fraction(rng) - 0.5) * 0.3f;
+        }
+}
+
+void learner_forward(const Learner *learner, const float *position, const float *gates,
+                     const float *cells, int count, Pass *pass) {
+    memcpy(pass->position, position, sizeof pass->position);
+    memcpy(pass->gates, gates, sizeof pass->gates);
+    memcpy(pass->cells, cells, (size_t)count * sizeof *pass->cells);
+    pass->count = count;
+    network_context(&learner->network, position, gates, &pass->context);
+    for (int i = 0; i < count; i++)
+        pass->scores[i] =
+            network_score(&learner->network, &pass->context, pass->cells[i], pass->hidden[i]);
+}
+
+static void add_outer(Matrix *restrict matrix, const float *restrict a, const float *restrict b) {
+    for (int row = 0; row < WIDTH; row++)
+        for (int i = 0; i < WIDTH; i++)
+            matrix->rows[row][i] += a[row] * b[i];
+}
+
+void learner_backward(Learner *learner, const Pass *pass, const float *wishes) {
+    Context wish = {{0}, {0}, {0}};
+    for (int cell = 0; cell < pass->count; cell++) {
+        if (wishes[cell] == 0)
+            continue;
+        float hidden[WIDTH];
+        for (int i = 0; i < WIDTH; i++) {
+            float pull = wishes[cell] * pass->context.hidden_weight[i];
+            hidden[i] = pass->hidden[cell][i] > 0 ? pull : 0;
+            wish.hidden_bias[i] += hidden[i];
+            wish.hidden_weight[i] += wishes[cell] * pass->hidden[cell][i];
+            wish.cell_weight[i] += wishes[cell] * pass->cells[cell][i];
+        }
+        add_outer(&learner->gradient.cell_to_hidden, pass->cells[cell], hidden);
+    }
+    add_outer(&learner->gradient.position_to_hidden, pass->position, wish.hidden_bias);
+    add_outer(&learner->gradient.gate_to_hidden_weight, pass->gates, wish.hidden_weight);
+    add_outer(&learner->gradient.gate_to_cell_weight, pass->gates, wish.cell_weight);
+}
+
+void learner_step(Learner *learner, float rate) {
+    const float mean_memory = 0.9f, square_memory = 0.998f;
+    float *weights = (float *)&learner->network, *gradient = (float *)&learner->gradient;
+    float *mean = (float *)&learner->mean, *square = (float *)&learner->square;
+    float steps = (float)++learner->steps;
+    float unbias = sqrtf(1 - powf(square_memory, steps)) / (1 - powf(mean_memory, steps));
+    for (int i = 0; i < NETWORK_WEIGHTS; i++) {
+        /* The tiny terms keep an idle weight's moments clear of slow, subnormal numbers. */
+        mean[i] += (1 - mean_memory) * (gradient[i] - mean[i]) + 1e-20f;
+        square[i] += (1 - square_memory) * (gradient[i] * gradient[i] - square[i]) + 1e-12f;
+        weights[i] += rate * (unbias * mean[i] / sqrtf(square[i]) - DECAY * weights[i]);
+        gradient[i] = 0;
+    }
+}

@@ -1,0 +1,242 @@
+/* Tunes the expert's network by playing the classic game, and prints the weights as C.
+ *
+ *     tune allowed|apart GAMES > weights.c
+ *
+ * The method is policy gradient. Shots are drawn from a softmax of the scores, and each is made
+ * more or less likely by how the game went on. A game's length is mostly luck, so two more
+ * networks take that out: a critic predicts the misses to come, and another predicts how far each
+ * answer moves the critic. Weighted by answer less chance, that has mean zero and can be dropped.
+ */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "game/referee.h"
+#include "strategies/expert/survey.h"
+#include "tune/learner.h"
+
+/* Results are reported on small seeds, so tuning never meets their layouts. */
+#define TUNING_SEED UINT64_C(0x7E57ED5EED)
+
+#ifndef POLICY_RATE
+#define POLICY_RATE 0.003f
+#endif
+#ifndef CRITIC_RATE
+#define CRITIC_RATE 0.002f
+#endif
+#ifndef TRACE
+#define TRACE 0.9f
+#endif
+#ifndef CURIOSITY
+#define CURIOSITY 0.01f
+#endif
+#ifndef SOFTMAX_SCALE
+#define SOFTMAX_SCALE 2.0f
+#endif
+enum { BATCH_GAMES = 64, REPORTS = 10, CHECK_GAMES = 100000 };
+
+typedef struct {
+    Pass policy, critic, luck;
+    float chances[BOARD_BITS]; /* of each cell under the softmax */
+    int chosen;
+    bool missed;
+} Move;
+
+typedef struct {
+    Placer placer;
+    Surveyor surveyor;
+    Survey survey;
+    Learner policy, critic, luck;
+    Move moves[BOARD_BITS];
+    float sharpness; /* of the softmax */
+} Tuner;
+
+static int draw_cell(Move *move, float sharpness, Rng *rng) {
+    const Pass *pass = &move->policy;
+    float best = pass->scores[0], sum = 0;
+    for (int i = 1; i < pass->count; i++)
+        best = larger(best, pass->scores[i]);
+    for (int i = 0; i < pass->count; i++)
+        sum += move->chances[i] = expf(larger(sharpness * (pass->scores[i] - best), -30));
+    for (int i = 0; i < pass->count; i++)
+        move->chances[i] /= sum;
+    int chosen = 0;
+    for (double left = rng_fraction(rng); chosen < pass->count - 1; chosen++)
+        if ((left -= move->chances[chosen]) < 0)
+            break;
+    return chosen;
+}
+
+/* Each way that a shot can be answered: whether it was, less its chance. */
+static void find_surprises(const Tuner *tuner, Shot shot, float *surprises) {
+    const CellChances *chances = &tuner->surveyor.cell;
+    int class = class_of_length(tuner->placer.rules->length[shot.size]);
+    surprises[CLASSES] = (float)(shot.answer != MISS) - chances->hit[shot.cell];
+    for (int i = 0; i < CLASSES; i++)
+        surprises[i] = (float)(shot.answer == SUNK && class == i) - chances->sinks[i][shot.cell];
+}
+
+static Shot play_move(Tuner *tuner, Referee *referee, Move *move, Rng *rng) {
+    const Survey *survey = &tuner->survey;
+    const float *position = survey->position;
+    learner_forward(&tuner->policy, position, position, survey->features[0], survey->count,
+                    &move->policy);
+    learner_forward(&tuner->critic, position, position, position, 1, &move->critic);
+    move->chosen = draw_cell(move, tuner->sharpness, rng);
+    Shot shot = referee_answer(referee, survey->cells[move->chosen]);
+    move->missed = shot.answer == MISS;
+    float surprises[WIDTH] = {0};
+    find_surprises(tuner, shot, surprises);
+    learner_forward(&tuner->luck, position, surprises, survey->features[move->chosen], 1,
+                    &move->luck);
+    return shot;
+}
+
+/* Returns the moves that were choices: sure hits teach nothing. */
+static int play(Tuner *tuner, uint64_t game) {
+    const Rules *rules = tuner->placer.rules;
+    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, game);
+    Layout layout = placer_deal(&tuner->placer, TUNING_SEED, game);
+    Referee referee;
+    referee_start(&referee, rules, &layout);
+    Position position;
+    position_start(&position, rules);
+    int moves = 0;
+    while (!referee_all_sunk(&referee)) {
+        if (!survey_position(&tuner->surveyor, &position, &tuner->survey))
+            return 0;
+        position_record(&position, tuner->survey.sure_hit
+                                       ? referee_answer(&referee, tuner->survey.cells[0])
+                                       : play_move(tuner, &referee, &tuner->moves[moves++], &rng));
+    }
+    return moves;
+}
+
+/* `curiosity` rewards a spread of shots, so that a choice is not settled before it is tried. */
+static void reinforce(Learner *policy, const Move *move, float regret, float curiosity) {
+    const Pass *pass = &move->policy;
+    float usual_score = 0, wishes[BOARD_BITS];
+    for (int i = 0; i < pass->count; i++)
+        usual_score += move->chances[i] * pass->scores[i];
+    for (int i = 0; i < pass->count; i++) {
+        float surprise = (float)(i == move->chosen) - move->chances[i];
+        float spread = move->chances[i] * SOFTMAX_SCALE * (usual_score - pass->scores[i]);
+        wishes[i] = fabsf(surprise) < 1e-3f ? 0 : curiosity * spread - regret * surprise;
+    }
+    learner_backward(policy, pass, wishes);
+}
+
+/* A game's misses less its luck: the same mean as its misses, with far less noise. */
+static float fair_misses(const Move *moves, int count) {
+    float misses = 0;
+    for (int i = 0; i < count; i++)
+        misses += (float)moves[i].missed - moves[i].luck.scores[0];
+    return misses;
+}
+
+static void learn(Tuner *tuner, int moves, float curiosity) {
+    float next_value = 0, regret = 0;
+    for (const Move *move = tuner->moves + moves; move-- != tuner->moves;) {
+        float value = move->critic.scores[0], luck = move->luck.scores[0];
+        float unexplained = (float)move->missed + next_value - value - luck;
+        regret = unexplained + TRACE * regret;
+        learner_backward(&tuner->luck, &move->luck, &unexplained);
+        learner_backward(&tuner->critic, &move->critic, &regret);
+        if (move->policy.count > 1)
+            reinforce(&tuner->policy, move, regret, curiosity);
+        next_value = value;
+    }
+}
+
+typedef struct {
+    double count, sum, squares;
+} Average;
+
+static void add(Average *average, double value) {
+    average->count++;
+    average->sum += value;
+    average->squares += value * value;
+}
+
+static void report(const Tuner *tuner, Average *misses, const char *doing) {
+    const Rules *rules = tuner->placer.rules;
+    double mean = misses->sum / misses->count;
+    double error = sqrt((misses->squares / misses->count - mean * mean) / misses->count);
+    fprintf(stderr, "%s, %.0f games %s: %.3f shots, standard error %.3f\n",
+            rules->apart ? "apart" : "allowed", misses->count, doing, mean + rules->ship_cells,
+            error);
+    *misses = (Average){0};
+}
+
+static void train(Tuner *tuner, uint64_t games) {
+    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
+    learner_init(&tuner->policy, &rng);
+    learner_init(&tuner->critic, &rng);
+    learner_init(&tuner->luck, &rng);
+    /* Start as a shooter that likes a likely hit and an urgent ship. */
+    Matrix *liking = &tuner->policy.network.gate_to_cell_weight;
+    liking->rows[POSITION_ONE][CELL_LIKELIEST] = 2;
+    liking->rows[POSITION_ONE][CELL_URGENT] = 1.5f;
+    liking->rows[POSITION_A_HIT][CELL_URGENT] = -1.5f;
+
+    tuner->sharpness = SOFTMAX_SCALE;
+    Average average = {0};
+    for (uint64_t game = 1; game <= games; game++) {
+        float left = 1 - (float)game / (float)games;
+        int moves = play(tuner, game);
+        add(&average, fair_misses(tuner->moves, moves));
+        learn(tuner, moves, CURIOSITY * (0.2f + 0.8f * left));
+        if (game % BATCH_GAMES == 0) {
+            learner_step(&tuner->critic, CRITIC_RATE * (0.1f + left));
+            learner_step(&tuner->luck, CRITIC_RATE * (0.1f + left));
+            /* The policy waits for a critic worth listening to. */
+            learner_step(&tuner->policy, POLICY_RATE * left * smaller((float)game / 20000, 1));
+        }
+        if (game * REPORTS % games < REPORTS)
+            report(tuner, &average, "exploring");
+    }
+}
+
+/* Plays new games with the best shot each time. */
+static void check(Tuner *tuner, uint64_t first, uint64_t games) {
+    tuner->sharpness = 1e9f;
+    Average average = {0};
+    for (uint64_t game = first; game < first + games; game++) {
+        int moves = play(tuner, game);
+        add(&average, fair_misses(tuner->moves, moves));
+    }
+    report(tuner, &average, "playing its best");
+}
+
+static void print_weights(const Network *network, bool apart) {
+    printf("/* Written by `make tune`. */\n#include \"strategies/expert/network.h\"\n\n");
+    printf("/* clang-format off */\nconst int16_t WEIGHTS_%s[NETWORK_WEIGHTS] = {",
+           apart ? "APART" : "ALLOWED");
+    for (int i = 0; i < NETWORK_WEIGHTS; i++) {
+        float weight = roundf(((const float *)network)[i] * WEIGHT_SCALE);
+        printf("%s%d,", i % 16 ? "" : "\n", (int)larger(-INT16_MAX, smaller(weight, INT16_MAX)));
+    }
+    printf("\n};\n");
+}
+
+int main(int count, char **arguments) {
+    long long games = count == 3 ? atoll(arguments[2]) : 0;
+    bool apart = games > 0 && strcmp(arguments[1], "apart") == 0;
+    if (games <= 0 || (!apart && strcmp(arguments[1], "allowed") != 0)) {
+        fprintf(stderr, "usage: tune allowed|apart GAMES\n");
+        return 2;
+    }
+    Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_REVEAL);
+    Tuner *tuner = allocate_zeros(sizeof *tuner);
+    if (!rules || !tuner || !surveyor_init(&tuner->surveyor, rules)) {
+        fprintf(stderr, "out of memory\n");
+        return 1;
+    }
+    placer_init(&tuner->placer, rules);
+    train(tuner, (uint64_t)games);
+    check(tuner, (uint64_t)games + 1, CHECK_GAMES);
+    print_weights(&tuner->policy.network, apart);
+    return 0;
+}
