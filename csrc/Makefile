@@ -1,7 +1,8 @@
 # Builds the engine's own tests without Python, for every board width and instruction set: once
-# optimised with warnings as errors, and once to run under ASan and UBSan.
+# optimised with warnings as errors, and once to run under ASan and UBSan. Also builds the tuner.
 OUT := ../build/engine-tests
-SOURCES := $(shell find base game odds play strategies tests -name '*.c')
+ENGINE := $(shell find base game odds play strategies -name '*.c')
+SOURCES := $(ENGINE) $(wildcard tests/*.c)
 HEADERS := $(shell find . -name '*.h')
 
 FLAGS := -std=gnu11 -I. -ffp-contract=off -Werror -Wall -Wextra -Wconversion -Wshadow \
@@ -16,11 +17,25 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 
 part = $(word $(1),$(subst -, ,$*))
 
-.PHONY: test
-test: $(BUILDS:%=$(OUT)/%)
+.PHONY: test tune
+test: $(BUILDS:%=$(OUT)/%) $(OUT)/tune
 	@set -e; for build in $(BUILDS); do printf '%s: ' $$build; $(OUT)/$$build; done
 
 $(OUT)/%: $(SOURCES) $(HEADERS) Makefile
 	@mkdir -p $(OUT)
 	@$(CC) $(FLAGS) $(FLAGS_$(call part,1)) -DBOARD_BITS=$(call part,2) $(FLAGS_$(call part,3)) \
 		$(SOURCES) -o $@
+
+GAMES_allowed := 2400000
+GAMES_apart := 1200000
+
+tune: tune-allowed tune-apart
+
+tune-%: $(OUT)/tune
+	$< $* $(GAMES_$*) > $(OUT)/weights_$*.c
+	mv $(OUT)/weights_$*.c strategies/expert/
+
+$(OUT)/tune: $(ENGINE) $(wildcard tune/*.c) $(HEADERS) Makefile
+	@mkdir -p $(OUT)
+	@$(CC) $(FLAGS) $(FLAGS_$(lastword $(PATHS))) -DBOARD_BITS=128 $(FLAGS_optimised) -flto \
+		-fno-math-errno $(ENGINE) $(wildcard tune/*.c) -o $@ -lm

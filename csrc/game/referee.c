@@ -6,26 +6,21 @@ void referee_start(Referee *referee, const Rules *rules, const Layout *layout) {
         referee->unhit |= rules->cells[layout->ships[i]];
 }
 
-static Placement ship_at(const Referee *referee, Bitboard target) {
-    const Rules *rules = referee->rules;
+static Placement ship_at(const Rules *rules, const Placement *ships, Bitboard target) {
     int index = 0;
     for (int i = 1; i < rules->ship_count; i++)
-        index += i * bb_any(rules->cells[referee->layout.ships[i]] & target);
-    return referee->layout.ships[index];
+        index += i * bb_any(rules->cells[ships[i]] & target);
+    return ships[index];
 }
 
-Shot referee_answer(Referee *referee, Cell cell) {
-    assert(referee_allows(referee, cell));
-    const Rules *rules = referee->rules;
+Shot answer_shot(const Rules *rules, const Placement *ships, Bitboard unhit, Cell cell) {
     Shot shot = {.cell = (uint16_t)cell, .answer = MISS, .ship = NO_PLACEMENT};
     Bitboard target = bb_of(cell);
-    referee->unshot ^= target;
-    if (!bb_any(referee->unhit & target))
+    if (!bb_any(unhit & target))
         return shot;
 
-    referee->unhit ^= target;
-    Placement ship = ship_at(referee, target);
-    if (rules->sunk == SUNK_SILENT || bb_any(rules->cells[ship] & referee->unhit)) {
+    Placement ship = ship_at(rules, ships, target);
+    if (rules->sunk == SUNK_SILENT || bb_any(rules->cells[ship] & unhit & ~target)) {
         shot.answer = HIT;
         return shot;
     }
@@ -33,5 +28,13 @@ Shot referee_answer(Referee *referee, Cell cell) {
     shot.size = (uint8_t)placement_size(ship);
     if (rules->sunk == SUNK_REVEAL)
         shot.ship = ship;
+    return shot;
+}
+
+Shot referee_answer(Referee *referee, Cell cell) {
+    assert(referee_allows(referee, cell));
+    Shot shot = answer_shot(referee->rules, referee->layout.ships, referee->unhit, cell);
+    referee->unshot &= ~bb_of(cell);
+    referee->unhit &= ~bb_of(cell);
     return shot;
 }

@@ -13,6 +13,9 @@ typedef struct {
 
 void referee_start(Referee *referee, const Rules *rules, const Layout *layout);
 
+/* The answer to a shot at `cell`, were the fleet at `ships` with the cells `unhit` not yet shot. */
+Shot answer_shot(const Rules *rules, const Placement *ships, Bitboard unhit, Cell cell);
+
 /* `cell` must be legal. */
 Shot referee_answer(Referee *referee, Cell cell);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/planes.h"
+#include "odds/search.h"
 
 bool pool_init(Pool *pool, const Rules *rules, int capacity) {
     assert(0 < capacity && capacity <= MAX_POOL);
@@ -28,6 +29,19 @@ bool pool_add(Pool *pool, const Partial *partial) {
         ships[i] = partial->ships[i];
     pool->cells[pool->size++] = partial->cells;
     return true;
+}
+
+static bool add_layout(Search *search, const Partial *layout) {
+    return pool_add(search->context, layout);
+}
+
+bool pool_list_all(Pool *pool, const Position *position, int64_t budget) {
+    Search search = {position->rules, budget, add_layout, pool};
+    pool->size = 0;
+    if (search_layouts(&search, position))
+        return true;
+    pool->size = 0;
+    return false;
 }
 
 static void mark_allowed(const Position *position, bool *allowed) {

@@ -28,6 +28,10 @@ void pool_free(Pool *pool);
 /* Adds the ships placed in `partial`. False when the pool is full. */
 bool pool_add(Pool *pool, const Partial *partial);
 
+/* Replaces the pool with all possible layouts. Part of a list is no fair sample, so if they do not
+ * fit the pool or the search's budget, this leaves it empty and returns false. */
+bool pool_list_all(Pool *pool, const Position *position, int64_t budget);
+
 /* Drops the layouts that are no longer possible. All were possible after `shots_seen` shots. */
 void pool_filter(Pool *pool, const Position *position, int shots_seen);
 

@@ -4,7 +4,6 @@
 
 #include "base/planes.h"
 #include "odds/density.h"
-#include "odds/search.h"
 
 /* An update makes at most this many attempts, and a listing places at most this many ships, for
  * each sample. A small pool gets the allowance of FEWEST_SAMPLES. */
@@ -37,20 +36,9 @@ static int64_t allowance(const Pool *pool, int per_sample) {
            (pool->capacity > FEWEST_SAMPLES ? pool->capacity : FEWEST_SAMPLES);
 }
 
-static bool add_layout(Search *search, const Partial *layout) {
-    return pool_add(search->context, layout);
-}
-
-/* Replaces the pool with all possible layouts. Part of a list is no fair sample, so a listing
- * that does not finish leaves the pool empty. */
 static bool list_all(Sampler *sampler, const Position *position) {
-    Pool *pool = &sampler->pool;
-    Search search = {position->rules, allowance(pool, LISTING_PER_SAMPLE), add_layout, pool};
-    pool->size = 0;
-    sampler->complete = search_layouts(&search, position);
-    if (!sampler->complete)
-        pool->size = 0;
-    return sampler->complete;
+    int64_t budget = allowance(&sampler->pool, LISTING_PER_SAMPLE);
+    return sampler->complete = pool_list_all(&sampler->pool, position, budget);
 }
 
 /* No round makes more attempts than there is room for, so nothing drawn is ever cut off. */

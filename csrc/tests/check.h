@@ -23,5 +23,8 @@ void test_random_stream(void);
 void test_layout_counts(void);
 void test_true_layout_stays_possible(void);
 void test_samples_are_possible(void);
+void test_counts_equal_listing(void);
+void test_estimated_chances(void);
+void test_vertex_cover(void);
 void test_every_strategy_finishes(void);
 void test_rows(void);

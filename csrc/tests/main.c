@@ -29,6 +29,9 @@ int main(void) {
         test_layout_counts,
         test_true_layout_stays_possible,
         test_samples_are_possible,
+        test_counts_equal_listing,
+        test_estimated_chances,
+        test_vertex_cover,
         test_every_strategy_finishes,
         test_rows,
     };

@@ -1,6 +1,7 @@
 #include "game/referee.h"
 #include "odds/sampler.h"
 #include "odds/search.h"
+#include "strategies/expert/chances.h"
 #include "tests/check.h"
 
 static bool count_one(Search *search, const Partial *layout) {
@@ -103,6 +104,72 @@ void test_samples_are_possible(void) {
         Sampler *sampler = sampler_create(rules, 1 + rng_below(&rng, 200));
         follow_random_game(&placer, &rng, sampler, check_pool);
         sampler_destroy(sampler);
+        rules_destroy(rules);
+    }
+}
+
+static bool add_to_covering(Search *search, const Partial *layout) {
+    uint64_t *covering = search->context;
+    for (Bitboard cells = layout->cells; bb_any(cells);)
+        covering[bb_pop(&cells)]++;
+    return true;
+}
+
+static int positions_compared;
+
+static void check_count(const Position *position, const Layout *layout, void *counter) {
+    (void)layout;
+    uint64_t listed[BOARD_BITS] = {0}, counted[BOARD_BITS];
+    Search search = {position->rules, 3000, add_to_covering, listed};
+    if (!search_layouts(&search, position))
+        return;
+    CHECK(counter_count(counter, position, MAX_COUNTING_BUDGET));
+    counter_covering(counter, counted);
+    CHECK(memcmp(listed, counted, sizeof listed) == 0);
+    positions_compared++;
+}
+
+void test_counts_equal_listing(void) {
+    Rng rng = rng_for(7, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 60; round++) {
+        Placer placer;
+        Rules *rules = random_rules(&rng, BOARD_BITS, 6, &placer);
+        Counter *counter = counter_create(rules);
+        follow_random_game(&placer, &rng, counter, check_count);
+        free(counter);
+        rules_destroy(rules);
+    }
+    CHECK(positions_compared > 1000);
+}
+
+static void check_chances(const Position *position, const Layout *layout, void *context) {
+    (void)layout;
+    Chances *chances = context;
+    if (position->shot_count % 10 != 9)
+        return;
+    CHECK(chances_find(chances, position));
+    const Counter *counter = chances->counter;
+    CHECK(counter_count(chances->counter, position, MAX_COUNTING_BUDGET));
+    for (int size = 0; size < position->rules->size_count; size++) {
+        double error = 0;
+        for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++) {
+            double gap =
+                chances->of[ship] - (double)counter->holding[ship] / (double)counter->layouts;
+            error += gap < 0 ? -gap : gap;
+        }
+        CHECK(error <= 0.25 * position->known.left[size] || !position->known.left[size]);
+    }
+}
+
+void test_estimated_chances(void) {
+    Rng rng = rng_for(8, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 4; round++) {
+        Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, SUNK_REVEAL);
+        Placer placer;
+        placer_init(&placer, rules);
+        Chances chances = {.counter = counter_create(rules)};
+        follow_random_game(&placer, &rng, &chances, check_chances);
+        free(chances.counter);
         rules_destroy(rules);
     }
 }

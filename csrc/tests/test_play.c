@@ -10,6 +10,8 @@ static void check_games(const Placer *placer, const Strategy *strategy, double m
     double options[MAX_OPTIONS];
     for (int i = 0; i < MAX_OPTIONS; i++)
         options[i] = strategy->options[i].standard < 100 ? strategy->options[i].standard : 100;
+    if (strategy->options[0].whole && mistakes > 0)
+        options[0] = 2; /* a tiny pool, or an effort that plays shots out */
     Player *player =
         player_create(rules, strategy, options, mistakes, strategy->memo_size ? TINY_MEMO : 0);
     uint16_t shots[GAMES];

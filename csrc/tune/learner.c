@@ -3,9 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#ifndef DECAY
 #define DECAY 0.02f
-#endif
 
 void learner_init(Learner *learner, Rng *rng) {
     for (int row = 0; row < WIDTH; row++)

@@ -14,40 +14,36 @@
 
 #include "base/memory.h"
 #include "game/referee.h"
+#include "odds/density.h"
+#include "odds/sampler.h"
 #include "strategies/expert/survey.h"
 #include "tune/learner.h"
 
 /* Results are reported on small seeds, so tuning never meets their layouts. */
 #define TUNING_SEED UINT64_C(0x7E57ED5EED)
 
-#ifndef POLICY_RATE
 #define POLICY_RATE 0.003f
-#endif
-#ifndef CRITIC_RATE
 #define CRITIC_RATE 0.002f
-#endif
-#ifndef TRACE
-#define TRACE 0.9f
-#endif
-#ifndef CURIOSITY
-#define CURIOSITY 0.01f
-#endif
-#ifndef SOFTMAX_SCALE
+/* How much of the next move's regret a move shares. Less trusts the critic more, and measured
+ * worse: the critic cannot see all that a shot does to a lattice. */
+#define TRACE 0.97f
+#define CURIOSITY 0.015f
 #define SOFTMAX_SCALE 2.0f
-#endif
-enum { BATCH_GAMES = 64, REPORTS = 10, CHECK_GAMES = 100000 };
+
+enum { SAMPLES = 128, BATCH_GAMES = 128, REPORTS = 10, CHECK_GAMES = 100000 };
 
 typedef struct {
     Pass policy, critic, luck;
     float chances[BOARD_BITS]; /* of each cell under the softmax */
     int chosen;
-    bool missed;
+    int misses;
 } Move;
 
 typedef struct {
     Placer placer;
     Surveyor surveyor;
     Survey survey;
+    Sampler *sampler;
     Learner policy, critic, luck;
     Move moves[BOARD_BITS];
     float sharpness; /* of the softmax */
@@ -69,16 +65,36 @@ static int draw_cell(Move *move, float sharpness, Rng *rng) {
     return chosen;
 }
 
-/* Each way that a shot can be answered: whether it was, less its chance. */
-static void find_surprises(const Tuner *tuner, Shot shot, float *surprises) {
-    const CellChances *chances = &tuner->surveyor.cell;
-    int class = class_of_length(tuner->placer.rules->length[shot.size]);
-    surprises[CLASSES] = (float)(shot.answer != MISS) - chances->hit[shot.cell];
-    for (int i = 0; i < CLASSES; i++)
-        surprises[i] = (float)(shot.answer == SUNK && class == i) - chances->sinks[i][shot.cell];
+static void add_answer(const Rules *rules, Shot shot, float amount, float *answers) {
+    answers[CLASSES] += shot.answer != MISS ? amount : 0;
+    answers[class_of_length(rules->length[shot.size])] += shot.answer == SUNK ? amount : 0;
 }
 
-static Shot play_move(Tuner *tuner, Referee *referee, Move *move, Rng *rng) {
+/* For a hit, and for a sinking of each class: whether it happened, less its chance.
+ *
+ * The chance must be unbiased, or the policy learns to seek the shots that it overrates. So where
+ * the survey only estimates it, it comes from a sample of layouts. */
+static void find_surprises(Tuner *tuner, const Position *position, Shot shot, Rng *rng,
+                           float *surprises) {
+    const Rules *rules = position->rules;
+    add_answer(rules, shot, 1, surprises);
+    if (tuner->surveyor.chances.exact) {
+        surprises[CLASSES] -= tuner->surveyor.cell.hit[shot.cell];
+        for (int class = 0; class < CLASSES; class++)
+            surprises[class] -= tuner->surveyor.cell.sinks[class][shot.cell];
+        return;
+    }
+    sampler_update(tuner->sampler, position, rng);
+    const Pool *pool = &tuner->sampler->pool;
+    for (int i = 0; i < pool->size; i++) {
+        Bitboard unhit = pool->cells[i] & position->unshot;
+        add_answer(rules, answer_shot(rules, pool_ships(pool, i), unhit, shot.cell),
+                   -1 / (float)pool->size, surprises);
+    }
+}
+
+static Shot play_move(Tuner *tuner, const Position *played, Referee *referee, Move *move,
+                      Rng *rng) {
     const Survey *survey = &tuner->survey;
     const float *position = survey->position;
     learner_forward(&tuner->policy, position, position, survey->features[0], survey->count,
@@ -86,9 +102,9 @@ static Shot play_move(Tuner *tuner, Referee *referee, Move *move, Rng *rng) {
     learner_forward(&tuner->critic, position, position, position, 1, &move->critic);
     move->chosen = draw_cell(move, tuner->sharpness, rng);
     Shot shot = referee_answer(referee, survey->cells[move->chosen]);
-    move->missed = shot.answer == MISS;
+    move->misses = shot.answer == MISS;
     float surprises[WIDTH] = {0};
-    find_surprises(tuner, shot, surprises);
+    find_surprises(tuner, played, shot, rng, surprises);
     learner_forward(&tuner->luck, position, surprises, survey->features[move->chosen], 1,
                     &move->luck);
     return shot;
@@ -103,13 +119,20 @@ static int play(Tuner *tuner, uint64_t game) {
     referee_start(&referee, rules, &layout);
     Position position;
     position_start(&position, rules);
+    sampler_reset(tuner->sampler);
     int moves = 0;
     while (!referee_all_sunk(&referee)) {
-        if (!survey_position(&tuner->surveyor, &position, &tuner->survey))
-            return 0;
-        position_record(&position, tuner->survey.sure_hit
-                                       ? referee_answer(&referee, tuner->survey.cells[0])
-                                       : play_move(tuner, &referee, &tuner->moves[moves++], &rng));
+        if (!survey_position(&tuner->surveyor, &position, &tuner->survey)) {
+            /* Too many covers to list. It is very rare, and counts as one move with the last. */
+            Shot shot = referee_answer(&referee, bb_first(densest_cells(&position)));
+            tuner->moves[moves - 1].misses += shot.answer == MISS;
+            position_record(&position, shot);
+            continue;
+        }
+        position_record(&position,
+                        tuner->survey.sure_hit
+                            ? referee_answer(&referee, tuner->survey.cells[0])
+                            : play_move(tuner, &position, &referee, &tuner->moves[moves++], &rng));
     }
     return moves;
 }
@@ -132,7 +155,7 @@ static void reinforce(Learner *policy, const Move *move, float regret, float cur
 static float fair_misses(const Move *moves, int count) {
     float misses = 0;
     for (int i = 0; i < count; i++)
-        misses += (float)moves[i].missed - moves[i].luck.scores[0];
+        misses += (float)moves[i].misses - moves[i].luck.scores[0];
     return misses;
 }
 
@@ -140,7 +163,7 @@ static void learn(Tuner *tuner, int moves, float curiosity) {
     float next_value = 0, regret = 0;
     for (const Move *move = tuner->moves + moves; move-- != tuner->moves;) {
         float value = move->critic.scores[0], luck = move->luck.scores[0];
-        float unexplained = (float)move->missed + next_value - value - luck;
+        float unexplained = (float)move->misses + next_value - value - luck;
         regret = unexplained + TRACE * regret;
         learner_backward(&tuner->luck, &move->luck, &unexplained);
         learner_backward(&tuner->critic, &move->critic, &regret);
@@ -230,7 +253,8 @@ int main(int count, char **arguments) {
     }
     Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_REVEAL);
     Tuner *tuner = allocate_zeros(sizeof *tuner);
-    if (!rules || !tuner || !surveyor_init(&tuner->surveyor, rules)) {
+    if (!rules || !tuner || !surveyor_init(&tuner->surveyor, rules) ||
+        !(tuner->sampler = sampler_create(rules, SAMPLES))) {
         fprintf(stderr, "out of memory\n");
         return 1;
     }

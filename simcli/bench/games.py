@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcli.bench.measure import Measurement, on_cores, scaled, seconds_for
-from simcli.game.rules import Rules, Touching
+from simcli.bench.measure import Measurement, on_cores, peak_megabytes, scaled
+from simcli.game.rules import TOUCHING, Rules, Touching
 from simcli.stats.intervals import mean_interval
-from simcli.strategies.player import BuiltInPlayer
 from simcli.strategies.spec import parse_spec
-
-# Few enough games to a call that Ctrl-C is soon noticed.
-_STEP = 100
+from simcli.tournament.chunk import Chunk, play_chunk
+from simcli.tournament.config import Entry
+from simcli.tournament.workers import local_workers
 
 
 class Trial(NamedTuple):
@@ -21,25 +20,25 @@ class Trial(NamedTuple):
     games: int
     shots_at_most: float | None = None
     rate_at_least: float | None = None
+    megabytes_at_most: float | None = None
 
 
 def play(trial: Trial, scale: float) -> Iterator[Measurement]:
-    """From a cold start: the player's memo begins empty."""
+    """In a new worker, so the player's memo begins empty."""
     games = scaled(trial.games, scale)
-    player = BuiltInPlayer(parse_spec(trial.spec), Rules(touching=trial.touching))
-    steps = (range(first, min(first + _STEP, games)) for first in range(0, games, _STEP))
-    played: list[memoryview] = []
-    with on_cores(1):
-        seconds = seconds_for(lambda: played.extend(player.play(0, step) for step in steps))
-    shots = np.concatenate(played)
+    entry = Entry(parse_spec(trial.spec), "uniform", Rules(touching=trial.touching))
+    with on_cores(1), local_workers(1) as worker:
+        played = worker.submit(play_chunk, Chunk(entry, 0, range(games))).result()
+        megabytes = worker.submit(peak_megabytes).result()
+    shots = np.frombuffer(played.shots, np.uint16)
     mean = float(shots.mean())
     low, high = mean_interval(mean, float(shots.std(ddof=1)), games)
     name = f"{trial.spec}, {trial.touching}"
-    interval = f"95%: {low:.2f} to {high:.2f}"
+    interval, size = f"95%: {low:.2f} to {high:.2f}", f"{games:,} games"
     yield Measurement(name, mean, "shots", at_most=trial.shots_at_most, note=interval)
-    yield Measurement(
-        name, games / seconds, "games/s", trial.rate_at_least, note=f"{games:,} games"
-    )
+    yield Measurement(name, games / played.seconds, "games/s", trial.rate_at_least, note=size)
+    if trial.megabytes_at_most:
+        yield Measurement(name, megabytes, "MB", at_most=trial.megabytes_at_most, note="the worker")
 
 
 def hard(scale: float) -> Iterator[Measurement]:
@@ -50,3 +49,17 @@ def hard(scale: float) -> Iterator[Measurement]:
 def montecarlo(scale: float) -> Iterator[Measurement]:
     yield from play(Trial("montecarlo", "allowed", 2000, rate_at_least=230), scale)
     yield from play(Trial("montecarlo", "apart", 2000), scale)
+
+
+def exact(scale: float) -> Iterator[Measurement]:
+    for touching in TOUCHING:
+        yield from play(Trial("exact", touching, 100_000, rate_at_least=8000), scale)
+
+
+def expert(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("expert", "allowed", 1_000_000, 44.00, 4000, 500), scale)
+    yield from play(Trial("expert", "apart", 1_000_000, 38.55, 4000, 500), scale)
+
+
+def effort(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("expert:effort=3", "allowed", 100_000, 43.70, 40, 500), scale)

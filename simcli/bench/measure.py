@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -48,6 +50,15 @@ def best_rate(step: Callable[[], float], seconds: float, rounds: int = 5) -> flo
             units += step()
         rates.append(units / elapsed)
     return max(rates)
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held."""
+    # Linux's getrusage would count the parent's memory, which a process holds until it execs.
+    with contextlib.suppress(OSError):
+        if peak := re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text()):
+            return int(peak[1]) * 1024 / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6  # in bytes on macOS
 
 
 @contextlib.contextmanager

@@ -1,9 +1,11 @@
 """Benchmarks of finding the odds on an empty board, on one core."""
 
+import functools
 import random
+import statistics
 from collections.abc import Iterator
 
-from simcli.bench.measure import Measurement, best_rate, on_cores
+from simcli.bench.measure import Measurement, best_rate, on_cores, scaled, seconds_for
 from simcli.game.rules import TOUCHING, Rules
 from simcli.game.sea import sea_for
 from simcli.strategies.reference import ReferenceSampler
@@ -41,3 +43,12 @@ def sampler(scale: float) -> Iterator[Measurement]:
         for name, rate in (("plain C loop", plain), ("Python sampler", python)):
             note = f"the sampler is {ours / rate:,.1f}x this"
             yield Measurement(f"{name}, {touching}", rate / _MILLION, unit, note=note)
+
+
+def counter(scale: float) -> Iterator[Measurement]:
+    for touching in TOUCHING:
+        count = functools.partial(sea_for(Rules(touching=touching)).position().count, 10**6)
+        with on_cores(1):
+            seconds = statistics.median(seconds_for(count) for _ in range(scaled(50, scale)))
+        name, note = f"counting, {touching}", "empty board, all cells; median"
+        yield Measurement(name, 1000 * seconds, "ms", at_most=20, note=note)

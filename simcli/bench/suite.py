@@ -9,15 +9,25 @@ from simcli.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "sampler": odds.sampler,
+    "counter": odds.counter,
     "hard": games.hard,
     "montecarlo": games.montecarlo,
+    "exact": games.exact,
+    "expert": games.expert,
+    "effort": games.effort,
     "commands": commands.whole_commands,
     "workers": commands.two_workers,
 }
 
 
-def select(names: Sequence[str]) -> list[str]:
-    return [values.choice(name, BENCHMARKS, "benchmark") for name in names] or list(BENCHMARKS)
+# These take many minutes, so unless they are named, only this share of their work is done.
+_LONG = {"expert": 0.1, "effort": 0.01}
+
+
+def select(names: Sequence[str], scale: float) -> list[tuple[str, float]]:
+    """Each benchmark to run, with its scale."""
+    named = [(values.choice(name, BENCHMARKS, "benchmark"), scale) for name in names]
+    return named or [(name, scale * _LONG.get(name, 1)) for name in BENCHMARKS]
 
 
 def measure(name: str, scale: float) -> Iterator[Measurement]:

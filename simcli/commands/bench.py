@@ -25,8 +25,9 @@ Examples:
 def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
-    The benchmarks are sampler, hard, montecarlo, commands and workers. Left out, all run, which
-    takes about two minutes.
+    The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, commands and
+    workers. Left out, all run in about four minutes, with expert and effort cut short and so not
+    judged. Named, those two run in full, for about five and ten minutes.
     """
     from tqdm import tqdm
 
@@ -38,8 +39,8 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
 
     with blaming("--scale"):
         factor = values.real(scale, 1e-6, 100)
-    selected = tqdm(suite.select(names), unit=" benchmarks", leave=False, disable=None)
-    results = [result for name in selected for result in suite.measure(name, factor)]
+    selected = tqdm(suite.select(names, factor), unit=" benchmarks", leave=False, disable=None)
+    results = [result for chosen in selected for result in suite.measure(*chosen)]
     if format == "json":
         click.echo(tables.json_text([tables.rounded(bench_row(r)) for r in results]), nl=False)
     elif format == "csv":

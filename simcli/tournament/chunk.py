@@ -9,14 +9,15 @@ from simcli.strategies.player import BuiltInPlayer
 from simcli.strategies.spec import Spec
 from simcli.tournament.config import Entry
 
-# A kept player keeps its memo. This many of the largest stay well under 500 MB.
-_PLAYERS_KEPT = 12
+# The memos of all a run's entries share this many nodes, of 12 bytes each.
+_MEMO_NODES = 24 << 20
 
 
 class Chunk(NamedTuple):
     entry: Entry
     seed: int
     games: range
+    entries: int = 1  # in the whole run
 
 
 class Played(NamedTuple):
@@ -24,13 +25,14 @@ class Played(NamedTuple):
     seconds: float
 
 
-@functools.lru_cache(maxsize=_PLAYERS_KEPT)
-def _player(spec: Spec, rules: Rules) -> BuiltInPlayer:
-    return BuiltInPlayer(spec, rules)
+@functools.cache
+def _player(spec: Spec, rules: Rules, memo_size: int) -> BuiltInPlayer:
+    """Kept for the worker's life: without its memo, `exact` plays a hundred times slower."""
+    return BuiltInPlayer(spec, rules, memo_size)
 
 
 def play_chunk(chunk: Chunk) -> Played:
-    player = _player(chunk.entry.spec, chunk.entry.rules)
+    player = _player(chunk.entry.spec, chunk.entry.rules, _MEMO_NODES // chunk.entries)
     start = time.perf_counter()
     shots = player.play(chunk.seed, chunk.games)
     return Played(shots.tobytes(), time.perf_counter() - start)

@@ -85,7 +85,7 @@ def play_in_order(
             lane = min(lanes, key=lambda lane: lane.submitted)
             if lane.submitted >= horizon:
                 return
-            chunk = Chunk(lane.entry, seed, lane.next_games(games))
+            chunk = Chunk(lane.entry, seed, lane.next_games(games), len(lanes))
             in_flight[executor.submit(play_chunk, chunk)] = lane, chunk.games
 
     try:

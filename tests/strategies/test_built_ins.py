@@ -108,8 +108,9 @@ def test_hard_fires_where_the_most_placements_overlap():
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if 1 < case.layouts < 500], ids=str)
-def test_montecarlo_fires_at_the_likeliest_cell_when_it_can_list_the_layouts(case):
-    player = player_for("montecarlo:samples=100000", case.rules)
+@pytest.mark.parametrize("spec", ["exact", "montecarlo:samples=100000"])
+def test_exact_and_a_pool_that_lists_every_layout_fire_at_the_likeliest_cell(spec, case):
+    player = player_for(spec, case.rules)
     for shot in case.shots:
         player.record(shot)
     width = case.rules.board.width
@@ -117,3 +118,10 @@ def test_montecarlo_fires_at_the_likeliest_cell_when_it_can_list_the_layouts(cas
     best = max(count for cell, count in enumerate(case.covering) if cell not in shot)
     column, row = player.choose()
     assert case.covering[row * width + column] == best
+
+
+def test_exact_samples_a_large_fleet_and_still_ignores_its_memo():
+    rules = Rules(fleet=(3, 2, 2, 2, 1, 1, 1, 1, 1, 1), board=Board(7, 7))
+    assert player_for("exact", rules).play(0, range(2)) == player_for(
+        "exact", rules, memo_size=0
+    ).play(0, range(2))

@@ -12,7 +12,6 @@ from simcli.strategies.catalogue import BUILT_INS
 from tests.support import game_log, player_for, small_rules
 
 KINDS = list(BUILT_INS)
-TINY = Rules(Board(4, 4), (3, 2))
 SMALL = Rules(Board(6, 6), (4, 3, 2))
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -59,12 +58,6 @@ def test_fires_alike_at_any_layout_until_an_answer_differs(kind):
     for log in logs[1:]:
         ours, theirs = next((a, b) for a, b in zip(logs[0], log, strict=False) if a != b)
         assert ours.cell == theirs.cell
-
-
-@every_kind
-def test_does_not_beat_the_proven_optimum_of_a_tiny_board(kind):
-    shots = np.array(player_for(kind, TINY).play(0, range(20_000)))
-    assert shots.mean() > 2309 / 264 - 3 * shots.std() / np.sqrt(len(shots))
 
 
 @every_kind

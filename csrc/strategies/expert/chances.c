@@ -5,7 +5,11 @@
 #include "odds/search.h"
 #include "strategies/expert/floats.h"
 
-enum { COVER_BUDGET = 20000 };
+enum { COVER_BUDGET = 200000 };
+
+/* Ships crowd each other towards the edges together, so each pushes less than it would alone.
+ * These fit the exact chances of the classic game best. */
+static float push(const Rules *rules) { return rules->apart ? 0.72f : 0.9f; }
 
 Bows free_candidates(const Position *position, int size) {
     Bows bows = position->known.candidates[size];
@@ -19,7 +23,7 @@ static bool count_exactly(Chances *chances, const Position *position) {
     if (!counter_count(counter, position, COVER_BUDGET) || !counter->layouts)
         return false;
     chances->layouts = (double)counter->layouts;
-    /* At most COVER_BUDGET closed forms were added, so this much less fits the faster type. */
+    /* 32-bit integers convert in vectors. Within COVER_BUDGET, a count is below 2^47. */
     int shift = counter->layouts > INT32_MAX ? 16 : 0;
     float scale = (float)((1 << shift) / chances->layouts);
     for (int size = 0; size < position->rules->size_count; size++)
@@ -33,6 +37,8 @@ typedef struct {
     const Position *position;
     float apart[MAX_SIZES][MAX_SIZES]; /* the chance that two free ships do not clash */
     double total, free_ships[MAX_SIZES], covering[MAX_PLACEMENTS];
+    float room[MAX_PLACEMENTS]; /* how often the covers leave a free candidate room */
+    double first_weight;        /* keeps those sums in the range of a float */
 } Estimate;
 
 /* Sets each free candidate to the chance that no other free ship clashes with it. */
@@ -72,11 +78,24 @@ static void weigh_free_candidates(Chances *chances, Estimate *estimate) {
             float *restrict weights = chances->of + a * MAX_BOWS;
             for (int other = a == b; other < left[b]; other++)
                 for (int bow = 0; bow < MAX_BOWS; bow++)
-                    weights[bow] *= 1 - (float)(int)((const Lane *)clashes)[bow] * share;
+                    weights[bow] *= 1 - (float)(int)((const Lane *)clashes)[bow] * share *
+                                            push(position->rules);
             estimate->apart[a][b] =
                 1 - (float)lanes_sum(pairs) * share / ((float)bows_count(bows[a]) + 0.5f);
         }
     }
+}
+
+static void add_room(float *room, Bows candidates, float weight) {
+    typedef int32_t Masks __attribute__((vector_size(sizeof(Floats))));
+    const Masks bits = {1, 2, 4, 8, 16, 32, 64, 128}, weights = (Masks)((Floats){0} + weight);
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        for (int bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES) {
+            uint8_t byte =
+                (uint8_t)(candidates.along[direction][bow / WORD_BITS] >> bow % WORD_BITS);
+            Masks present = -(bits & byte) >> 31;
+            *(Floats *)(room + (int)direction * BOARD_BITS + bow) += (Floats)(present & weights);
+        }
 }
 
 static bool weigh_cover(Search *search, const Partial *cover) {
@@ -93,6 +112,15 @@ static bool weigh_cover(Search *search, const Partial *cover) {
     estimate->total += weight;
     for (int i = 0; i < ships; i++)
         estimate->free_ships[fleet[i]] += weight;
+    if (!(weight > 0))
+        return true;
+    if (!(estimate->first_weight > 0))
+        estimate->first_weight = weight;
+    for (int size = 0; size < search->rules->size_count; size++)
+        if (cover->left[size])
+            add_room(estimate->room + size * MAX_BOWS, cover->candidates[size],
+                     (float)(weight / estimate->first_weight) * cover->left[size] /
+                         (float)bows_count(cover->candidates[size]));
     for (int i = estimate->position->known.placed; i < cover->placed; i++)
         estimate->covering[cover->ships[i]] += weight;
     return true;
@@ -102,7 +130,8 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     const Rules *rules = position->rules;
     Estimate estimate;
     estimate.position = position;
-    estimate.total = 0;
+    estimate.total = estimate.first_weight = 0;
+    memset(estimate.room, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(float));
     memset(estimate.free_ships, 0, sizeof estimate.free_ships);
     memset(estimate.covering, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(double));
     weigh_free_candidates(chances, &estimate);
@@ -114,6 +143,8 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     double share = 1 / estimate.total;
     for (int size = 0; size < rules->size_count; size++) {
         float *weights = chances->of + size * MAX_BOWS;
+        for (int bow = 0; bow < MAX_BOWS; bow++)
+            weights[bow] *= estimate.room[size * MAX_BOWS + bow];
         float sum = floats_sum(weights, MAX_BOWS);
         float scale = sum > 0 ? (float)(estimate.free_ships[size] * share) / sum : 0;
         const double *covering = estimate.covering + size * MAX_BOWS;
@@ -126,6 +157,6 @@ static bool estimate_chances(Chances *chances, const Position *position) {
 bool chances_find(Chances *chances, const Position *position) {
     int free_ships =
         position->rules->ship_count - position->known.placed - bb_any(position_open_hits(position));
-    return free_ships <= CLOSED_FORM_SHIPS ? count_exactly(chances, position)
-                                           : estimate_chances(chances, position);
+    chances->exact = free_ships <= CLOSED_FORM_SHIPS;
+    return chances->exact ? count_exactly(chances, position) : estimate_chances(chances, position);
 }

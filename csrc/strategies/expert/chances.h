@@ -8,7 +8,8 @@
 
 typedef struct {
     float of[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */
-    double layouts;           /* exact, or an estimate */
+    double layouts;
+    bool exact; /* or else both are estimates */
 
     Counter *counter;
 } Chances;

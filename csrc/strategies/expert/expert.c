@@ -1,33 +1,50 @@
-/* Plays to finish in the fewest shots, which is not the same as hitting most often. */
+/* Plays to finish in the fewest shots, which is not the same as hitting most often. It ranks the
+ * cells by instinct and, with more effort, plays the best of them out once few layouts remain. */
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "odds/density.h"
-#include "strategies/expert/survey.h"
+#include "strategies/expert/playout.h"
 #include "strategies/strategy.h"
 
+extern const Strategy EXACT;
+
 enum { EFFORT };
+enum { MOST_SHOTS = 8 };
+
+/* What to play out: up to `shots` within `margin` of the best score, given this few layouts. */
+typedef struct {
+    int layouts, shots;
+    float margin;
+} Effort;
+
+static const Effort EFFORTS[] = {
+    [1] = {.layouts = 0, .shots = 1},
+    [2] = {.layouts = 600, .shots = 6, .margin = 3},
+    [3] = {.layouts = MAX_PLAYOUT_LAYOUTS, .shots = MOST_SHOTS, .margin = 3},
+};
 
 typedef struct {
-    Surveyor surveyor;
-    Survey survey;
-    Network network;
+    Instinct instinct;
+    Playout *playout;
+    void *exact; /* its state, for the positions that instinct cannot judge */
 } Expert;
 
 static void destroy(void *state) {
-    surveyor_free(&((Expert *)state)->surveyor);
-    free(state);
+    Expert *expert = state;
+    instinct_free(&expert->instinct);
+    playout_destroy(expert->playout);
+    if (expert->exact)
+        EXACT.destroy(expert->exact);
+    free(expert);
 }
 
 static void *create(const Rules *rules, const double *options) {
-    (void)options;
     Expert *expert = allocate_zeros(sizeof *expert);
     if (!expert)
         return NULL;
-    const int16_t *weights = rules->apart ? WEIGHTS_APART : WEIGHTS_ALLOWED;
-    for (int i = 0; i < NETWORK_WEIGHTS; i++)
-        ((float *)&expert->network)[i] = (float)weights[i] / WEIGHT_SCALE;
-    if (surveyor_init(&expert->surveyor, rules))
+    if (instinct_init(&expert->instinct, rules) &&
+        (expert->playout = playout_create(rules, &expert->instinct)) &&
+        (expert->exact = EXACT.create(rules, options)))
         return expert;
     destroy(expert);
     return NULL;
@@ -35,21 +52,18 @@ static void *create(const Rules *rules, const double *options) {
 
 static Cell choose(const Turn *turn) {
     Expert *expert = turn->state;
-    Survey *survey = &expert->survey;
-    if (!survey_position(&expert->surveyor, turn->position, survey))
-        return bb_first(densest_cells(turn->position));
-    if (survey->count == 1)
-        return survey->cells[0];
-    Context context;
-    network_context(&expert->network, survey->position, survey->position, &context);
-    int best = 0;
-    float best_score = 0, hidden[WIDTH];
-    for (int i = 0; i < survey->count; i++) {
-        float score = network_score(&expert->network, &context, survey->features[i], hidden);
-        if (i == 0 || score > best_score)
-            best = i, best_score = score;
-    }
-    return survey->cells[best];
+    Effort effort = EFFORTS[(int)turn->options[EFFORT]];
+    Cell cells[MOST_SHOTS];
+    /* Instinct learnt that a hit is a ship to finish. When sinkings are silent, that misleads. */
+    int count =
+        turn->position->rules->sunk == SUNK_SILENT
+            ? 0
+            : instinct_rank(&expert->instinct, turn->position, effort.shots, effort.margin, cells);
+    if (count == 0)
+        return EXACT.choose(&(Turn){turn->position, turn->options, turn->rng, expert->exact});
+    if (count == 1 || expert->instinct.surveyor.chances.layouts > effort.layouts)
+        return cells[0];
+    return playout_best(expert->playout, turn->position, cells, count);
 }
 
 const Strategy EXPERT = {

@@ -4,18 +4,14 @@
 
 #include "strategies/expert/floats.h"
 
-#ifndef ROUNDS
-#define ROUNDS 8
-#endif
-#ifndef SHARPNESS
+enum { ROUNDS = 8 };
+
+/* How readily a cell is needed, and how far it moves towards that in a round. */
 #define SHARPNESS 16.0f
-#endif
-#ifndef DAMPING
 #define DAMPING 0.6f
-#endif
-#ifndef SCALE_MIX
+/* A cell's escaping weight is judged partly against its own weight, since even unlikely placements
+ * must be caught in the end, and this much against the best cell's. */
 #define SCALE_MIX 0.3f
-#endif
 
 /* The values that lie `offset` cells further on. */
 ALWAYS_INLINE const float *shifted(const Sheet *sheet, int offset) {

@@ -229,11 +229,6 @@ static void describe_cell(const Surveyor *surveyor, const Findings *found, Cell 
     describe_lattices(&surveyor->lattices, found, cell, features);
     for (int i = 0; i < PLAN_FEATURES; i++)
         features[CELL_PLAN + i] = 2 * surveyor->plan.features[i][cell] - 1;
-#ifdef MASK
-    for (int i = 0; i < WIDTH; i++)
-        if (MASK >> i & 1)
-            features[i] = 0;
-#endif
 }
 
 bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey) {

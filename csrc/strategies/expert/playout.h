@@ -1,0 +1,31 @@
+/* Checks shots by playing them out. Once the possible layouts are few enough to list, each shot is
+ * followed by instinct on every layout to the end of the game, and the one with the fewest misses
+ * in all is best. Nothing is sampled, so this can only improve on instinct.
+ *
+ * Layouts that have given the same answers are played together, and a table recalls the positions
+ * that other orders of shots have reached already. */
+#pragma once
+
+#include "odds/pool.h"
+#include "strategies/expert/instinct.h"
+
+enum { MAX_PLAYOUT_LAYOUTS = 4096, PLAYOUT_TABLE_SIZE = 1 << 18 };
+
+/* A position is known by a 128-bit hash of all that instinct reads. */
+typedef struct {
+    uint64_t key[2];
+    int misses;
+} PlayedOut;
+
+typedef struct {
+    Instinct *instinct;
+    Pool layouts;
+    PlayedOut table[PLAYOUT_TABLE_SIZE];
+} Playout;
+
+/* NULL when out of memory. */
+Playout *playout_create(const Rules *rules, Instinct *instinct);
+void playout_destroy(Playout *playout);
+
+/* The best of `count` cells; the first, if they tie or the layouts are too many to list. */
+Cell playout_best(Playout *playout, const Position *position, const Cell *cells, int count);
