@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise InputError("not a text file; save it as UTF-8")
-    return re.sub(r"\r+\n|\r", "\n", text)
+    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
 
 
 def read_stream(stream: BinaryIO) -> str:

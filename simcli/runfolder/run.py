@@ -1,18 +1,21 @@
 """A run folder, read as DataFrames."""
 
 import functools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from simcli.errors import InputError, reason
+from simcli.errors import blaming
+from simcli.runfolder.csvfile import read_csv, require
 from simcli.runfolder.folder import GAMES, HISTOGRAM, MATCHES, SUMMARY
 from simcli.runfolder.manifest import read_manifest
+from simcli.stats.results import HISTOGRAM_COLUMNS, MATCH_COLUMNS, Combination
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
 from simcli.tables import Row
 
-_LABELS = ("strategy", "placer", "touching", "firing", "fault")
+_SUMMED_UP = ("mean_shots", "ci_low", "ci_high", "median", "p90", "mean_turns")
 
 
 class Run:
@@ -24,6 +27,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     @property
     def config(self) -> dict[str, Any]:
@@ -37,35 +43,41 @@ class Run:
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game under each firing rule: filter on one before counting games."""
-        return self._read(GAMES, dict.fromkeys(_LABELS, "category"))
+        return self._read(GAMES, [*Combination._fields, "game", "shots"])
 
     @functools.cached_property
     def summary(self) -> pd.DataFrame:
-        return self._read(SUMMARY, {"fleet": "str"})
+        return self._read(SUMMARY, [*Combination._fields, "games"], _SUMMED_UP)
 
     @functools.cached_property
     def histogram(self) -> pd.DataFrame:
-        return self._read(HISTOGRAM, {})
+        return self._read(HISTOGRAM, HISTOGRAM_COLUMNS)
 
     @functools.cached_property
     def matches(self) -> pd.DataFrame:
-        return self._read(MATCHES, {})
+        return self._read(MATCHES, MATCH_COLUMNS[: MATCH_COLUMNS.index("win_rate")], MATCH_COLUMNS)
 
     @functools.cached_property
     def standings(self) -> pd.DataFrame:
         """The ranked tables that `battlesim run` prints."""
-        ranked = standings(_rows(self.summary), _rows(self.matches))
+        ranked = standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(STANDINGS_COLUMNS))
 
-    def _read(self, name: str, types: dict[str, Any]) -> pd.DataFrame:
+    def _read(self, name: str, filled: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
+        """Every row has a value in the `filled` columns; the `optional` ones may be undefined."""
         path = self.path / name
-        try:
-            return pd.read_csv(path, dtype=types)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be read: {reason(error)}") from None
-        except ValueError as error:
-            raise InputError(f"{path}: not a CSV file of results: {error}".strip()) from None
+        table = read_csv(path)
+        with blaming(str(path)):
+            require(table, filled)
+            require(table.head(0), optional)
+        if name != GAMES:
+            table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
+        return table.reset_index(drop=True)
 
 
-def _rows(table: pd.DataFrame) -> list[Row]:
-    return [{str(key): value for key, value in row.items()} for row in table.to_dict("records")]
+def records(table: pd.DataFrame) -> list[Row]:
+    """An undefined value becomes None."""
+    return [
+        {str(key): None if pd.isna(value) else value for key, value in row.items()}
+        for row in table.to_dict("records")
+    ]
