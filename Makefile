@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml $(shell find csrc -type f -not -path 'csrc/tests/*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
-.PHONY: run install test lint format engine-test bench clean
+.PHONY: run install test lint format engine-test bench baseline check-baseline clean
 
 run: install
 	$(BIN)/battlesim run $(ARGS)
@@ -32,6 +32,15 @@ engine-test:
 
 bench: install
 	$(BIN)/battlesim bench $(ARGS)
+
+# After a change that is meant to alter how a built-in plays.
+baseline: install
+	$(BIN)/battlesim run regression --out results/baseline --overwrite
+
+check-baseline: install
+	$(BIN)/battlesim run regression --out build/regression --overwrite --quiet > /dev/null
+	@$(BIN)/battlesim compare results/baseline build/regression --identical || \
+		{ echo "If the change is meant, run 'make baseline' and commit results/baseline."; exit 1; }
 
 clean:
 	rm -rf $(VENV) build

@@ -15,12 +15,24 @@ from typing import TYPE_CHECKING
 from simcli.errors import InputError, Interrupted, RunError
 
 if TYPE_CHECKING:
-    from simcli.api import Solution, load, run, solve
+    from simcli.api import Solution, compare, load, replay, report, run, solve
     from simcli.runfolder.run import Run
 
     __version__: str
 
-__all__ = ["InputError", "Interrupted", "Run", "RunError", "Solution", "load", "run", "solve"]
+__all__ = [
+    "InputError",
+    "Interrupted",
+    "Run",
+    "RunError",
+    "Solution",
+    "compare",
+    "load",
+    "replay",
+    "report",
+    "run",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -9,14 +9,19 @@ from pathlib import Path
 import pandas as pd
 
 from simcli import textfile
+from simcli.comparison import request as comparison
+from simcli.comparison.ranking import Ranking
+from simcli.comparison.verdict import COMPARISON_COLUMNS
 from simcli.errors import Interrupted, blaming
 from simcli.game.notation import column_letters
+from simcli.replays import request as replays
+from simcli.replays.replay import SHOT_COLUMNS, Replay
 from simcli.runfolder.run import Run
 from simcli.solver.advice import advise
 from simcli.solver.request import SOLVE_PARSERS, resolve_request
 from simcli.tournament.configfile import read_config
 from simcli.tournament.runner import run_tournament
-from simcli.tournament.settings import from_arguments, resolve
+from simcli.tournament.settings import from_arguments, parse_path, resolve
 
 
 def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
@@ -39,6 +44,37 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
 def load(folder: str | os.PathLike[str]) -> Run:
     """Opens a run folder."""
     return Run(Path(folder))
+
+
+def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
+    """Compares two runs, ranks one, or plays `strategy=[BASE, NEW]`, as `battlesim compare` does.
+
+    A run is a Run, its folder, or its games.csv or summary.csv. The keyword arguments are the long
+    flags. The columns are those of `--format csv`; a row with a `failure` would fail a build.
+    """
+    result = comparison.compare(runs, from_arguments(settings, comparison.COMPARE_PARSERS))
+    if not isinstance(result, Ranking) and result.interrupted:
+        raise KeyboardInterrupt
+    judgements = result.gaps if isinstance(result, Ranking) else result.judgements
+    return pd.DataFrame([row.as_row() for row in judgements], columns=list(COMPARISON_COLUMNS))
+
+
+def report(run: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
+    """Writes a run's charts and HTML page, as `battlesim report` does. Returns the page's path."""
+    from simcli.reports.report import write_report
+
+    return write_report(parse_path(run), None if out is None else parse_path(out))
+
+
+def replay(run: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
+    """Plays one game of a run again, as `battlesim replay` does. Returns a row for each shot.
+
+    The keyword arguments are strategy, game, vs, placer, touching and firing.
+    """
+    given = from_arguments(settings, replays.REPLAY_PARSERS)
+    played = Replay(replays.resolve_request(parse_path(run), given))
+    played.warn_of_differences()
+    return pd.DataFrame([step.as_row() for step in played.steps()], columns=list(SHOT_COLUMNS))
 
 
 @dataclass(frozen=True, eq=False)

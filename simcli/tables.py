@@ -13,10 +13,20 @@ FORMATS = ("table", "json", "csv", "markdown")
 _DECIMALS = 4
 
 
+class Precise(float):
+    """A number that is written as it is, where four decimals would change its meaning."""
+
+
+def _csv_field(field: object) -> object:
+    if isinstance(field, float) and not isinstance(field, Precise):
+        return f"{field:z.{_DECIMALS}f}"
+    # A name can come from an edited file, and a spreadsheet would run this one as a formula.
+    return f"'{field}" if isinstance(field, str) and field.startswith(tuple("=+-@")) else field
+
+
 def csv_line(fields: Iterable[object]) -> str:
     text = io.StringIO()
-    rounded = (f"{field:z.{_DECIMALS}f}" if isinstance(field, float) else field for field in fields)
-    csv.writer(text, lineterminator="\n").writerow(rounded)
+    csv.writer(text, lineterminator="\n").writerow(map(_csv_field, fields))
     return text.getvalue()
 
 
@@ -25,7 +35,10 @@ def csv_text(columns: Sequence[str], rows: Iterable[Row]) -> str:
 
 
 def rounded(row: Row) -> Row:
-    return {key: round(v, _DECIMALS) if isinstance(v, float) else v for key, v in row.items()}
+    return {
+        key: round(v, _DECIMALS) if isinstance(v, float) and not isinstance(v, Precise) else v
+        for key, v in row.items()
+    }
 
 
 def json_text(document: object) -> str:

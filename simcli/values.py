@@ -68,7 +68,7 @@ def whole(value: object, lowest: int, highest: int) -> int:
 
 def real(value: object, lowest: float, highest: float) -> float:
     number = _decimal(value)
-    if number is None or not lowest <= number <= highest:
+    if number is None or not lowest <= float(number) <= highest:
         raise InputError(f"expected a number from {lowest:g} to {highest:g}, got {shown(value)}")
     return float(number)
 

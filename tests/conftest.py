@@ -1,5 +1,10 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
+
+import simcli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -10,3 +15,15 @@ pytest.register_assert_rewrite("tests.support")
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def _played(tmp_path_factory):
+    field = ["hunt", "hard", "twin=hard"]
+    return simcli.run(strategy=field, games=201, workers=1, out=tmp_path_factory.mktemp("run")).path
+
+
+@pytest.fixture
+def stored(_played):
+    """Copies a finished run into the scratch folder, under any name."""
+    return lambda name: Path(shutil.copytree(_played, name))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+import pandas as pd
 from hypothesis import assume
 from hypothesis import strategies as st
 
@@ -144,3 +145,19 @@ def small_positions(draw, **limits):
     rules = draw(small_rules(**limits))
     log = game_log("random", rules, draw(st.integers(0, 1000)))
     return rules, log[: draw(st.integers(0, len(log) - 1))]
+
+
+def edit_rows(path, change):
+    """Rewrites a CSV file. `change` alters a DataFrame in place, or returns another."""
+    table = pd.read_csv(path)
+    changed = change(table)
+    (table if changed is None else changed).to_csv(path, index=False)
+
+
+def edit_manifest(folder, **changes):
+    """Each key is the manifest's own or its config's."""
+    path = Path(folder, "run.json")
+    manifest = json.loads(path.read_text())
+    for key, value in changes.items():
+        (manifest if key in manifest else manifest["config"])[key] = value
+    path.write_text(json.dumps(manifest))

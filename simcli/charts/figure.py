@@ -4,10 +4,13 @@ import contextlib
 import io
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
+
+from simcli.errors import InputError, reason
 
 _STYLE: dict[str, Any] = {
     "font.size": 9,
@@ -20,6 +23,7 @@ _STYLE: dict[str, Any] = {
     "grid.color": "0.9",
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.wspace": 0.05,
     "savefig.dpi": 200,
     "savefig.bbox": "tight",
     "text.parse_math": False,  # names are text
@@ -42,3 +46,11 @@ def picture(figure: Figure, kind: str) -> bytes:
     data = io.BytesIO()
     figure.savefig(data, format=kind, metadata=_METADATA.get(kind))
     return data.getvalue()
+
+
+def save(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"cannot write to {path}: {reason(error)}") from None

@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from simcli.charts.figure import chart_style, picture
+from simcli.charts.figure import chart_style, picture, save
 from simcli.display.advice import basis, best_shot, title
 from simcli.display.board import HIT, MISS, SUNK, labels
-from simcli.errors import InputError, reason
 from simcli.game.notation import column_letters
 from simcli.solver.advice import Advice
 
@@ -53,9 +52,4 @@ def _draw(advice: Advice) -> Figure:
 
 def save_heat_map(advice: Advice, path: Path) -> None:
     with chart_style():
-        data = picture(_draw(advice), path.suffix[1:].lower())
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {reason(error)}") from None
+        save(path, picture(_draw(advice), path.suffix[1:].lower()))

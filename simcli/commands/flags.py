@@ -24,6 +24,27 @@ def together(*flags: Decorator[Command]) -> Decorator[Command]:
     return apply
 
 
+options = together(
+    click.option(
+        "--touching",
+        metavar="allowed|apart",
+        multiple=True,
+        help="Whether ships may be neighbours. Repeatable.  [default: allowed, apart]",
+    ),
+    click.option(
+        "--firing",
+        metavar="single|again",
+        multiple=True,
+        help="Whether a hit earns another shot. Repeatable.  [default: single, again]",
+    ),
+    click.option(
+        "--placer",
+        metavar="NAME",
+        multiple=True,
+        help="How fleets are hidden. Repeatable.  [default: uniform]",
+    ),
+)
+
 sea = together(
     click.option("--board", metavar="WxH", help="Up to 26 a side, 256 cells.  [default: 10x10]"),
     click.option("--fleet", metavar="LENGTHS", help="Up to 20 ships.  [default: 5,4,3,3,2]"),
@@ -35,6 +56,16 @@ sea = together(
 )
 
 seed = click.option("--seed", metavar="N", help="Decides every random choice.  [default: 0]")
+
+workers = click.option(
+    "--workers", metavar="N", help="Processes. Left out: one for each usable core."
+)
+
+overwrite = click.option(
+    "--overwrite", is_flag=True, default=None, help="Replace the run in --out."
+)
+
+quiet = click.option("-q", "--quiet", is_flag=True, default=None, help="Show no progress bar.")
 
 output_format = click.option(
     "--format",

@@ -11,7 +11,10 @@ import click
 
 from simcli.commands import exits
 from simcli.commands.bench import bench
+from simcli.commands.compare import compare
 from simcli.commands.list import list_
+from simcli.commands.replay import replay
+from simcli.commands.report import report
 from simcli.commands.run import run
 from simcli.commands.solve import solve
 from simcli.errors import InputError, RunError, reason
@@ -21,13 +24,14 @@ Examples:
   battlesim run                         play the default tournament
   battlesim run quick                   play a preset
   battlesim run -s normal -s hard --games 100000
+  battlesim compare -s hard -s exact    play until one is shown to be better
   battlesim solve --interactive         get advice through a real game
   battlesim list                        show strategies, their options, presets
 """
 
 
 @click.group(
-    commands=[run, solve, list_, bench],
+    commands=[run, compare, report, replay, solve, list_, bench],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

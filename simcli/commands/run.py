@@ -29,31 +29,14 @@ Examples:
     help="[NAME=]KIND[:OPTION=VALUE,...]; see `battlesim list`. Repeatable.  "
     "[default: easy, normal, hard, montecarlo, exact, expert]",
 )
-@click.option(
-    "--touching",
-    metavar="allowed|apart",
-    multiple=True,
-    help="Whether ships may be neighbours. Repeatable.  [default: allowed, apart]",
-)
-@click.option(
-    "--firing",
-    metavar="single|again",
-    multiple=True,
-    help="Whether a hit earns another shot. Repeatable.  [default: single, again]",
-)
-@click.option(
-    "--placer",
-    metavar="NAME",
-    multiple=True,
-    help="How fleets are hidden. Repeatable.  [default: uniform]",
-)
+@flags.options
 @flags.sea
 @click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
 @flags.seed
-@click.option("--workers", metavar="N", help="Processes. Left out: one for each usable core.")
+@flags.workers
 @click.option("--out", metavar="DIR", help="The run folder. Left out: a new one under results/.")
-@click.option("--overwrite", is_flag=True, default=None, help="Replace the run in --out.")
-@click.option("-q", "--quiet", is_flag=True, default=None, help="Show no progress bar.")
+@flags.overwrite
+@flags.quiet
 @flags.output_format
 def run(config: str | None, **given: object) -> None:
     """Play every strategy under every rules option, and write the results as CSV.

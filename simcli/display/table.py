@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 import rich.box
 import rich.table
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.text import Text
 
 # Output that goes to a file or a pipe keeps each row on one line.
 _UNLIMITED_WIDTH = 1000
+_NARROWEST_TEXT = 8
 
 
 class Column(NamedTuple):
     heading: str
     numeric: bool = False
+    unbroken: bool = False  # in a narrow terminal it wraps last, as numbers do
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,30 @@ def console() -> Console:
     return found if found.is_terminal else Console(highlight=False, width=_UNLIMITED_WIDTH)
 
 
+def _needed_width(table: Table) -> int:
+    """With only its text columns wrapped."""
+    widths = (
+        max(len(cell) for cell in cells) if column.numeric or column.unbroken else _NARROWEST_TEXT
+        for column, *cells in zip(
+            table.columns, (c.heading for c in table.columns), *table.rows, strict=True
+        )
+    )
+    return sum(width + 2 for width in widths) - 2
+
+
 def _draw(table: Table) -> None:
+    out = console()
+    keep = _needed_width(table) <= out.width
     drawn = rich.table.Table(
         box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
     )
-    for heading, numeric in table.columns:
-        drawn.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    for heading, numeric, unbroken in table.columns:
+        justify: JustifyMethod = "right" if numeric else "left"
+        drawn.add_column(
+            Text(heading), justify=justify, overflow="fold", no_wrap=keep and (numeric or unbroken)
+        )
     for row in table.rows:
         drawn.add_row(*map(Text, row))
-    out = console()
     out.print(Text(table.title, style="bold"))
     out.print(drawn)
     out.print()

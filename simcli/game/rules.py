@@ -55,6 +55,11 @@ def shots_saved(fleet: tuple[int, ...], firing: Firing) -> int:
     return sum(fleet) - 1 if firing == "again" else 0
 
 
+def reach(board: Board, fleet: tuple[int, ...]) -> int:
+    """The most shots by which two games can differ."""
+    return board.cells - sum(fleet)
+
+
 def parse_board(value: object) -> Board:
     sides = value if isinstance(value, list | tuple) else re.split("[xX×*]", str(value))
     if len(sides) != 2:

@@ -1,7 +1,9 @@
 """Finds a folder for a run, without ever losing what was in it."""
 
+import contextlib
 import datetime
 import itertools
+import os
 import tempfile
 from pathlib import Path
 
@@ -12,11 +14,28 @@ GAMES = "games.csv"
 SUMMARY = "summary.csv"
 HISTOGRAM = "histogram.csv"
 MATCHES = "matches.csv"
+REPORT = "report.html"
+CHART_FOLDER = "charts"
+CHART_NAMES = ("means", "distribution", "cumulative", "win_rates")
+CHART_KINDS = ("png", "svg", "pdf")
+
+
+def chart_file(name: str, kind: str) -> str:
+    return f"{CHART_FOLDER}/{name}.{kind}"
+
 
 # All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
-RESULT_FILES = (GAMES, SUMMARY, HISTOGRAM, MATCHES)
+RESULT_FILES = (
+    *(GAMES, SUMMARY, HISTOGRAM, MATCHES, REPORT),
+    *itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS)),
+)
 
 DEFAULT_PARENT = Path("results")
+
+
+def folder_of(run: Path) -> Path:
+    """A file of a run stands for its folder."""
+    return run.parent if os.path.isfile(run) else run  # noqa: PTH113 (Path's may raise)
 
 
 def _new_folder() -> Path:
@@ -46,7 +65,10 @@ def _prepare(folder: Path, overwrite: bool) -> None:
             raise InputError(f"{folder} already holds a run; add --overwrite, or change --out")
     tempfile.TemporaryFile(dir=folder).close()
     for name in RESULT_FILES:
-        (folder / name).unlink(missing_ok=True)
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            (folder / name).unlink()
+    with contextlib.suppress(OSError):  # it stays if it holds the user's files
+        (folder / CHART_FOLDER).rmdir()
 
 
 def claim_folder(out: Path | None, overwrite: bool) -> Path:

@@ -1,15 +1,18 @@
 """run.json: what was played, by which version and on what machine."""
 
 import json
+import math
 import platform
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import simcli
-from simcli import engine, textfile
+from simcli import engine, textfile, values
 from simcli.errors import InputError, blaming
+from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.stats.tally import Tally
 from simcli.tournament.config import Config
+from simcli.tournament.settings import Setting, parse_settings
 
 MANIFEST = "run.json"
 FORMAT = 1
@@ -55,7 +58,41 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise InputError("not written by battlesim")
         if manifest["format"] not in range(1, FORMAT + 1):
             raise InputError(f"format {manifest['format']} needs a newer battlesim")
+        config = manifest["config"]
+        if not isinstance(config, dict) or not config.keys() >= Config().as_settings().keys():
+            raise InputError("its config is incomplete")
     return manifest
+
+
+class Plan(NamedTuple):
+    """What a run was to play. It names no strategy, so it outlives changes to their options."""
+
+    board: Board
+    fleet: tuple[int, ...]
+    sunk: Sunk
+    firing: tuple[Firing, ...]
+    games: int
+    seed: int
+    entries: int
+    complete: bool
+    stream_version: object
+
+    @property
+    def reach(self) -> int:
+        return reach(self.board, self.fleet)
+
+
+def read_plan(folder: Path) -> Plan:
+    manifest, source = read_manifest(folder), str(folder / MANIFEST)
+    config, keys = manifest["config"], ("board", "fleet", "sunk", "firing", "games", "seed")
+    return Plan(
+        **parse_settings(Setting(key, config[key], f"{source}: {key}") for key in keys),
+        entries=math.prod(
+            len(values.several(config[k])) for k in ("strategy", "placer", "touching")
+        ),
+        complete=bool(manifest["complete"]),
+        stream_version=manifest["stream_version"],
+    )
 
 
 def is_run_folder(folder: Path) -> bool:

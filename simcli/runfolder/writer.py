@@ -1,5 +1,6 @@
 """Writes a run folder: games as they arrive, and the statistics at the end."""
 
+import dataclasses
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +57,10 @@ class RunWriter:
             sources.append((label, shots.tobytes(), turns.tobytes()))
         text = engine.common.format_rows(tuple(sources), batch.games.start, len(batch.games))
         self._append(text, self.tally.plus(batch))
+
+    def end_plan(self) -> None:
+        """Makes the games so far the whole run."""
+        self._config = dataclasses.replace(self._config, games=self.tally.games)
 
     def close(self) -> None:
         """Sums up the games written in full, whether or not they are all that were planned."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections.abc import Generator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
 from simcli.tables import Row
 from simcli.tournament.config import Config
-from simcli.tournament.schedule import play_in_order
+from simcli.tournament.schedule import Batch, play_in_order
 from simcli.tournament.workers import local_workers, usable_cores
 
 
@@ -24,7 +25,8 @@ class Outcome(NamedTuple):
     interrupted: bool
 
 
-def _play(config: Config, workers: int, writer: RunWriter) -> None:
+def play_batches(config: Config, workers: int) -> Generator[Batch, None, None]:
+    """The games in order, under a progress bar. Closing the generator ends the workers."""
     entries = config.entries
     bar = tqdm(
         total=config.games * len(entries),
@@ -36,7 +38,7 @@ def _play(config: Config, workers: int, writer: RunWriter) -> None:
     )
     with bar, local_workers(workers) as executor:
         for batch in play_in_order(entries, config.seed, config.games, executor, workers):
-            writer.add(batch)
+            yield batch
             bar.update(batch.shots.size)
 
 
@@ -48,7 +50,9 @@ def run_tournament(config: Config) -> Outcome:
     try:
         with contextlib.closing(RunWriter(folder, config, workers)) as writer:
             try:
-                _play(config, workers, writer)
+                with contextlib.closing(play_batches(config, workers)) as batches:
+                    for batch in batches:
+                        writer.add(batch)
             except KeyboardInterrupt:
                 interrupted = True
     except (OSError, RunError) as error:

@@ -32,6 +32,14 @@ class Batch:
     shots: NDArray[np.uint16]  # [entry, game]
     seconds: NDArray[np.float64]  # [entry]: the time in workers since the last batch
 
+    def split(self, game: int) -> tuple["Batch", "Batch"]:
+        """The games before this one, and the rest."""
+        count = game - self.games.start
+        return (
+            Batch(self.games[:count], self.shots[:, :count], self.seconds),
+            Batch(self.games[count:], self.shots[:, count:], np.zeros_like(self.seconds)),
+        )
+
 
 @dataclass
 class _Lane:

@@ -1,0 +1,105 @@
+"""`battlesim compare`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from simcli.commands import exits, flags
+
+if TYPE_CHECKING:
+    from simcli.comparison.ranking import Ranking
+    from simcli.comparison.verdict import Comparison
+
+EXAMPLES = """\b
+Examples:
+  battlesim compare results/before results/after
+  battlesim compare results/baseline results/check --identical
+  battlesim compare results/levels
+  battlesim compare -s hard -s exact --touching apart
+  battlesim compare old/summary.csv new/summary.csv --format markdown
+"""
+
+
+@click.command(
+    epilog=EXAMPLES, short_help="Say whether a run or a strategy is better than another."
+)
+@click.argument("runs", nargs=-1, metavar="[BASE NEW | RUN]")
+@click.option(
+    "--alpha", metavar="P", help="The accepted chance of a false verdict.  [default: 0.05]"
+)
+@click.option("--tolerance", metavar="SHOTS", help="Fail only on a larger loss.  [default: 0]")
+@click.option("--require", metavar="not-worse|better", help="Fail unless this is shown.")
+@click.option("--identical", is_flag=True, default=None, help="Fail on any changed game.")
+@click.option(
+    "--pair", metavar="OLD=NEW", multiple=True, help="Match a renamed strategy. Repeatable."
+)
+@flags.output_format
+@click.option(
+    "-s",
+    "--strategy",
+    metavar="SPEC",
+    multiple=True,
+    help="Give two, BASE then NEW, to play them now. The flags below go with this.",
+)
+@flags.options
+@flags.sea
+@click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")
+@flags.seed
+@flags.workers
+@click.option("--out", metavar="DIR", help="Keep the games in this run folder.")
+@flags.overwrite
+@flags.quiet
+def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
+    """Say whether NEW needs fewer shots than BASE, or rank the strategies of one RUN.
+
+    Each is a run folder, or its games.csv or summary.csv. With -s BASE -s NEW, two strategies play
+    until the answer is known. The exit code is 3 when NEW is worse, faults more or lacks a row.
+    """
+    from simcli.comparison import request
+    from simcli.comparison.ranking import Ranking
+    from simcli.tournament.settings import from_flags
+
+    result = request.compare(runs, from_flags(given))
+    if isinstance(result, Ranking):
+        _print_ranking(result, format)
+        return
+    _print_comparison(result, format)
+    if result.interrupted or result.failed:
+        raise click.exceptions.Exit(exits.INTERRUPTED if result.interrupted else exits.REGRESSION)
+
+
+def _print_ranking(ranking: "Ranking", output_format: str | None) -> None:
+    from simcli import tables
+    from simcli.comparison.verdict import COMPARISON_COLUMNS
+    from simcli.display.comparison import machine_row
+    from simcli.display.ranking import ranking_document, ranking_notes, ranking_tables
+    from simcli.display.table import say, show
+
+    if output_format == "json":
+        click.echo(tables.json_text(ranking_document(ranking)), nl=False)
+    elif output_format == "csv":
+        click.echo(tables.csv_text(COMPARISON_COLUMNS, map(machine_row, ranking.gaps)), nl=False)
+    else:
+        show(ranking_tables(ranking), output_format)
+        say(ranking_notes(ranking), output_format)
+
+
+def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:
+    from simcli import tables
+    from simcli.comparison.verdict import COMPARISON_COLUMNS
+    from simcli.display import comparison as display
+    from simcli.display.table import say, show
+
+    rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
+    outcome = list(display.outcome_lines(comparison))
+    if output_format == "json":
+        document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
+        click.echo(tables.json_text(document), nl=False)
+    elif output_format == "csv":
+        click.echo(tables.csv_text(COMPARISON_COLUMNS, rows), nl=False)
+    else:
+        show(display.comparison_tables(comparison), output_format)
+        say([*display.comparison_notes(comparison), *outcome], output_format)
+    # Where the result goes to a program or a comment, a build's log should still say why it failed.
+    if comparison.failed and output_format not in (None, "table"):
+        click.echo("\n".join(outcome), err=True)

@@ -1,0 +1,62 @@
+"""`battlesim replay`."""
+
+import click
+
+from simcli.commands import flags
+from simcli.tables import FORMATS
+
+EXAMPLES = """\b
+Examples:
+  battlesim replay results/levels -s hard --game 17
+  battlesim replay results/levels -s hard --game worst --delay 0.5
+  battlesim replay results/levels -s hard --vs normal --firing again
+  battlesim replay results/levels -s hard --format log | head -20 | battlesim solve -
+"""
+
+
+@click.command(epilog=EXAMPLES, short_help="Show one game of a run, shot by shot.")
+@click.argument("run")
+@click.option("-s", "--strategy", metavar="NAME", help="Who fires. Needed if the run has several.")
+@click.option("--game", metavar="N|worst|best", help="Games count from 0.  [default: 0]")
+@click.option(
+    "--vs", metavar="NAME", help="Show the duel against this strategy, which fires second."
+)
+@flags.together(
+    *(
+        click.option(f"--{key}", metavar=metavar, multiple=True, help="Left out: the run's first.")
+        for key, metavar in (
+            ("placer", "NAME"),
+            ("touching", "allowed|apart"),
+            ("firing", "single|again"),
+        )
+    )
+)
+@click.option("--delay", metavar="SECONDS", default="0", help="Animate, with this pause a shot.")
+@click.option(
+    "--format",
+    type=click.Choice([*FORMATS, "log"], case_sensitive=False),
+    help="How to print the result; solve reads a log.  [default: table]",
+)
+def replay(run: str, delay: str, format: str | None, **given: object) -> None:
+    """Play one game of the run folder RUN again, and show the odds at each shot."""
+    from simcli import tables, values
+    from simcli.display import replay as display
+    from simcli.errors import blaming
+    from simcli.replays.replay import SHOT_COLUMNS, Replay
+    from simcli.replays.request import resolve_request
+    from simcli.tournament.settings import from_flags, parse_path
+
+    with blaming("--delay"):
+        pause = values.real(delay, 0, 60)
+    played = Replay(resolve_request(parse_path(run), from_flags(given)))
+    if format == "json":
+        click.echo(tables.json_text(display.replay_document(played)), nl=False)
+    elif format == "csv":
+        click.echo(tables.csv_text(SHOT_COLUMNS, (s.as_row() for s in played.steps())), nl=False)
+    elif format == "log":
+        click.echo("\n".join(display.log_lines(played)))
+    elif format == "markdown":
+        display.write_markdown(played)
+    else:
+        display.draw_replay(played, pause)
+    played.warn_of_differences()

@@ -1,0 +1,1 @@
+"""Says whether one run, or one strategy, is better than another."""

@@ -1,0 +1,75 @@
+"""Picks the form of `compare` from what was given. Flags and Python arguments both pass here."""
+
+import dataclasses
+from collections.abc import Collection, Sequence
+
+from simcli import values
+from simcli.comparison.ranking import Ranking, rank_run
+from simcli.comparison.sequential import MOST_GAMES, compare_strategies
+from simcli.comparison.two_runs import compare_runs
+from simcli.comparison.verdict import REQUIREMENTS, Comparison, Gate
+from simcli.engine import MAX_CELLS
+from simcli.errors import InputError, blaming
+from simcli.strategies.spec import Spec, parse_spec
+from simcli.tournament.settings import (
+    PARSERS,
+    Parsers,
+    Setting,
+    parse_path,
+    parse_settings,
+    resolve,
+)
+
+_GATE: Parsers = {
+    "alpha": lambda value: values.real(value, 1e-9, 0.5),
+    "tolerance": lambda value: values.real(value, 0, MAX_CELLS),
+    "require": lambda value: values.choice(str(value).replace("_", "-"), REQUIREMENTS),
+    "identical": values.truth,
+}
+_PLAY = PARSERS.keys() - {"format", "strategy"}
+
+
+def _two_specs(value: object) -> tuple[Spec, ...]:
+    """They may be the same: a strategy against itself is a fair check of the verdicts."""
+    texts = values.several(value)
+    if len(texts) != 2:
+        raise InputError(f"expected two strategies, BASE and then NEW, got {len(texts)}")
+    return tuple(map(parse_spec, texts))
+
+
+COMPARE_PARSERS: Parsers = {
+    **{key: PARSERS[key] for key in sorted(_PLAY)},
+    **_GATE,
+    "strategy": _two_specs,
+    "pair": lambda value: [values.text(pair) for pair in values.several(value)],
+}
+
+
+def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> None:
+    for setting in settings:
+        if setting.key not in (*allowed, "quiet"):
+            raise InputError(f"{setting.source} does not apply when {form}")
+
+
+def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison | Ranking:
+    parsed = parse_settings(settings, COMPARE_PARSERS)
+    gate = Gate(**{key: parsed[key] for key in _GATE if key in parsed})
+    if len(runs) > 2 or bool(runs) == ("strategy" in parsed):
+        raise InputError("give two runs (BASE NEW), one run, or two strategies (-s BASE -s NEW)")
+    with blaming("run"):
+        paths = list(map(parse_path, runs))
+    if len(paths) == 1:
+        _only(settings, ["alpha"], "ranking one run")
+        return rank_run(paths[0], gate.alpha)
+    if paths:
+        _only(settings, [*_GATE, "pair"], "comparing stored runs")
+        return compare_runs(paths[0], paths[1], gate, parsed.get("pair", ()))
+
+    _only(settings, [*_GATE, *_PLAY, "strategy"], "playing two strategies")
+    base, new = parsed["strategy"]
+    if "out" in parsed and base.name.lower() == new.name.lower():
+        raise InputError(f"a run folder needs two names; give one, as in -s new={new.kind}")
+    config = resolve(
+        [Setting("games", MOST_GAMES, "games"), *(s for s in settings if s.key in _PLAY)]
+    )
+    return compare_strategies(dataclasses.replace(config, strategy=(base, new)), gate)

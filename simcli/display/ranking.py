@@ -1,0 +1,108 @@
+"""What `battlesim compare` shows for one run."""
+
+from collections.abc import Iterator, Sequence
+
+from simcli.comparison.ranking import Ranking
+from simcli.display.comparison import (
+    difference_cells,
+    difference_columns,
+    machine_row,
+    reading_notes,
+    verdict_words,
+)
+from simcli.display.table import Column, Table, number
+from simcli.display.words import counted
+from simcli.game.rules import shots_saved
+from simcli.runfolder.scores import Score
+from simcli.stats.matrix import win_matrix
+from simcli.tables import Row, rounded
+
+_WIDEST_NAMED_MATRIX = 80
+_LARGEST_MATRIX = 30
+
+
+def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
+    placer, touching = field[0].placer, field[0].touching
+    gaps = {
+        (row["new"], row["base"]): gap
+        for gap in ranking.gaps
+        if (row := gap.as_row())["placer"] == placer and row["touching"] == touching
+    }
+    rows = []
+    for place, score in enumerate(field):
+        rank = 1 + sum(other.moments.mean < score.moments.mean for other in field)
+        gap = gaps[score.strategy, field[place + 1].strategy] if score is not field[-1] else None
+        cells = [*difference_cells(gap), verdict_words(gap)] if gap else [""] * 4
+        rows.append([str(rank), score.strategy, f"{score.moments.mean:.2f}", *cells])
+    columns = [
+        Column("#", numeric=True),
+        Column("Strategy"),
+        Column("Mean", numeric=True),
+        *difference_columns("To next", ranking.alpha),
+        Column("Against next", unbroken=True),
+    ]
+    games = counted(field[0].moments.games, "game")
+    return Table(f"Mean shots, touching {touching}, {placer} layouts: {games}", columns, rows)
+
+
+def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
+    names = [score.strategy for score in field[:_LARGEST_MATRIX]]
+    if matrix := win_matrix(ranking.matches, names, field[0].placer, field[0].touching):
+        headings = labels = names
+        if max(8, *map(len, names)) + sum(max(len(n), 6) + 2 for n in names) > _WIDEST_NAMED_MATRIX:
+            headings = [f"({place})" for place in range(1, len(names) + 1)]
+            labels = [f"{heading} {name}" for heading, name in zip(headings, names, strict=True)]
+        yield Table(
+            f"Wins of the row, firing first: {counted(matrix.duels, 'duel')} each, "
+            f"±{100 * matrix.margin:.1f} points at most",
+            [Column("Strategy"), *(Column(heading, numeric=True) for heading in headings)],
+            [
+                [label, *(number(rate, ".1%") for rate in rates)]
+                for label, rates in zip(labels, matrix.rates, strict=True)
+            ],
+        )
+
+
+def _apart_tables(ranking: Ranking) -> Iterator[Table]:
+    columns = [
+        Column("Strategy"),
+        Column("Touch", numeric=True),
+        Column("Apart", numeric=True),
+        *difference_columns("Diff", ranking.alpha),
+        Column("Apart takes", unbroken=True),
+    ]
+    tables: dict[str, list[list[str]]] = {}
+    for effect in ranking.apart:
+        row = effect.as_row()
+        means = f"{row['base_mean']:.2f}", f"{row['new_mean']:.2f}"
+        words = verdict_words(effect, "fewer shots", "more shots")
+        title = f"What keeping ships apart changes, {row['placer']} layouts"
+        tables.setdefault(title, []).append([row["new"], *means, *difference_cells(effect), words])
+    return (Table(title, columns, rows) for title, rows in tables.items())
+
+
+def ranking_tables(ranking: Ranking) -> Iterator[Table]:
+    for field in ranking.fields:
+        yield _rank_table(ranking, field)
+        yield from _matrix_tables(ranking, field)
+    yield from _apart_tables(ranking)
+
+
+def ranking_notes(ranking: Ranking) -> Iterator[str]:
+    if ranking.fleet:
+        saved = counted(shots_saved(ranking.fleet, "again"), "turn")
+        yield f"Firing again saves {saved} in every game, and changes no shot and no winner."
+    if ranking.gaps or ranking.apart:
+        yield from ranking.notes
+    if len(ranking.gaps) > 1:
+        yield "The gaps are corrected for every pair of strategies (Holm)."
+    yield from reading_notes([*ranking.gaps, *ranking.apart])
+
+
+def ranking_document(ranking: Ranking) -> Row:
+    return {
+        "rows": [rounded(machine_row(gap)) for gap in ranking.gaps],
+        "apart": [rounded(machine_row(effect)) for effect in ranking.apart],
+        "matches": [rounded(match) for match in ranking.matches],
+        "notes": ranking.notes,
+    }

@@ -1,0 +1,1 @@
+"""Plays one game of a run again, shot by shot."""

@@ -1,0 +1,69 @@
+"""What a report shows of a run: a panel for each placer and touching rule."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.errors import InputError
+from simcli.runfolder.folder import HISTOGRAM, SUMMARY
+from simcli.runfolder.manifest import Plan, read_plan
+from simcli.runfolder.run import Run, records
+from simcli.stats.matrix import Matrix, win_matrix
+from simcli.tables import Row
+
+# More could not be told apart in a chart. The tables list them all.
+MOST_CHARTED = 24
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    standings: list[Row]
+    shares: dict[str, NDArray[np.float64]]  # by strategy: the share of games at each shot count
+    matrix: Matrix | None
+
+
+@dataclass(frozen=True)
+class Results:
+    name: str
+    plan: Plan
+    config: Row
+    standings: list[Row]
+    strategies: list[str]  # those charted, fewest shots first
+    left_out: int
+    panels: list[Panel]
+
+
+def read_results(run: Run) -> Results:
+    plan = read_plan(run.path)
+    if not plan.complete and not (run.path / SUMMARY).exists():
+        raise InputError(f"the run in {run.path} is unfinished and has no {SUMMARY} yet")
+    summary = run.summary.dropna(subset="mean_shots")
+    if summary.empty:
+        raise InputError(f"the run in {run.path} has no games")
+    ranked = summary.groupby("strategy", sort=False).mean_shots.mean().sort_values(kind="stable")
+    names = list(ranked.index[:MOST_CHARTED])
+
+    counts = run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
+    if not counts.shots.between(1, plan.board.cells).all() or (counts.games < 0).any():
+        raise InputError(f"{run.path / HISTOGRAM}: holds a count that this board cannot give")
+    matches, standings, panels = records(run.matches), records(run.standings), []
+    for (placer, touching), rows in summary.groupby(["placer", "touching"], sort=False):
+        here = counts[(counts.placer == placer) & (counts.touching == touching)]
+        shares = {}
+        for name, games in rows.set_index("strategy").games.items():
+            own = here[here.strategy == name]
+            if own.games.sum() != games:
+                raise InputError(
+                    f"{run.path / HISTOGRAM}: does not hold the {games:,} games of {name} in "
+                    f"{SUMMARY}; it may be cut off"
+                )
+            shares[str(name)] = np.bincount(own.shots, own.games, plan.board.cells + 1) / games
+        title = "Ships may touch" if touching == "allowed" else "Ships apart"
+        title += f", {placer} layouts" if summary.placer.nunique() > 1 else ""
+        ranks = [row for row in standings if (row["placer"], row["touching"]) == (placer, touching)]
+        matrix = win_matrix(matches, names, str(placer), str(touching))
+        panels.append(Panel(title, ranks, shares, matrix))
+    left_out = len(ranked) - len(names)
+    return Results(run.path.resolve().name, plan, run.config, standings, names, left_out, panels)

@@ -1,0 +1,129 @@
+"""Evidence that two mean shot counts differ: a p-value, and the intervals that agree with it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+from scipy.special import stdtr, stdtrit
+
+# What the bets expect, as a standard deviation of the differences over their greatest size, and the
+# share of the purse for each. Unrelated strategies give about 1/7; a small patch gives much less.
+# A wrong guess widens an interval, and never makes it invalid.
+_SPREADS = {1 / 3: 0.08, 1 / 7: 0.64, 1 / 16: 0.1, 1 / 40: 0.08, 1 / 100: 0.05, 1 / 300: 0.05}
+_STANDARD_ERRORS = 2.9  # the distance from the truth at which a bet should pay best
+_HIGHEST_STAKE = 0.9
+_HORIZON_STEP = 4
+_FIRST_HORIZON = 50
+
+
+class Evidence(Protocol):
+    @property
+    def p(self) -> float:
+        """Two-sided, against equal means."""
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        """It leaves out 0 exactly when `p` is under `alpha`."""
+
+
+class Betting:
+    """For paired differences, of any distribution between -`reach` and `reach`.
+
+    A gambler who stakes a fixed part of a purse on each difference exceeding m cannot expect to
+    gain if m is the mean. By Ville's inequality the purse ever grows k-fold with chance at most
+    1/k, so each m that makes it do so is ruled out. This is the betting form of the
+    empirical-Bernstein confidence sequence (Waudby-Smith and Ramdas), which is what remains when
+    the logarithm below is bounded by a quadratic. It allows for large differences too rare to have
+    been seen, which a t-test does not, and it holds however often one looks.
+    """
+
+    def __init__(self, counts: NDArray[np.int64], horizons: Sequence[int]) -> None:
+        """`counts[reach + d]` games differed by d. The bets are sized for `horizons` games."""
+        self._reach = len(counts) // 2
+        seen = np.flatnonzero(counts)
+        self._differences, self._counts = seen - self._reach, counts[seen].astype(float)
+        stakes = _STANDARD_ERRORS / np.outer(np.sqrt(horizons), list(_SPREADS)).ravel()
+        self._stakes = np.minimum(stakes, _HIGHEST_STAKE)
+        self._log_shares = np.log(np.tile(list(_SPREADS.values()), len(horizons)) / len(horizons))
+
+    def _log_purse(self, side: int, mean: float) -> float:
+        """After betting that `side` times a difference exceeds `mean`."""
+        returns = (side * self._differences - mean) / (self._reach + mean)
+        growth = np.log1p(np.outer(self._stakes, returns)) @ self._counts
+        return float(np.logaddexp.reduce(self._log_shares + growth))
+
+    def _lower_bound(self, side: int, alpha: float) -> float:
+        def excess(mean: float) -> float:
+            return self._log_purse(side, mean) - math.log(2 / alpha)
+
+        lowest = -self._reach * (1 - 1e-9)
+        return float(brentq(excess, lowest, self._reach) if excess(lowest) > 0 else -self._reach)
+
+    @property
+    def p(self) -> float:
+        return min(1.0, 2 * math.exp(-max(0, self._log_purse(1, 0), self._log_purse(-1, 0))))
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        return self._lower_bound(1, alpha), -self._lower_bound(-1, alpha)
+
+
+def count_differences(differences: NDArray[np.int64], reach: int) -> NDArray[np.int64]:
+    reach = max(reach, 1)
+    return np.bincount(differences + reach, minlength=2 * reach + 1)
+
+
+def open_horizons(most_games: int) -> list[int]:
+    """For a comparison that may stop anywhere up to `most_games`."""
+    horizons = [most_games]
+    while horizons[-1] // _HORIZON_STEP >= _FIRST_HORIZON:
+        horizons.append(horizons[-1] // _HORIZON_STEP)
+    return horizons
+
+
+class Moments(NamedTuple):
+    games: int
+    mean: float
+    sd: float
+
+
+class Welch:
+    """For independent samples of at least two games each."""
+
+    def __init__(self, base: Moments, new: Moments) -> None:
+        # Games that all came out alike prove no certainty: they count as if one differed by a shot.
+        parts = [(max(s.sd**2, 1 / s.games) / s.games, s.games - 1) for s in (base, new)]
+        variance = sum(part for part, _ in parts)
+        self._freedom = variance**2 / sum(part**2 / freedom for part, freedom in parts)
+        self._difference, self._error = new.mean - base.mean, math.sqrt(variance)
+
+    @property
+    def p(self) -> float:
+        return 2 * float(stdtr(self._freedom, -abs(self._difference) / self._error))
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        margin = -float(stdtrit(self._freedom, alpha / 2)) * self._error
+        return self._difference - margin, self._difference + margin
+
+
+class Finding(NamedTuple):
+    p: float
+    low: float
+    high: float
+
+
+def holm(evidence: Sequence[Evidence], alpha: float, family: int = 0) -> list[Finding]:
+    """Corrects for the number of tests, or for a larger `family` that they were picked from.
+
+    The intervals hold all together (Bonferroni). Where only Holm's later steps find a difference,
+    the interval is taken at that step's level, so that it leaves out 0 as the p-value says.
+    """
+    family = max(family, len(evidence))
+    raw = [test.p for test in evidence]
+    findings, corrected = {}, 0.0
+    for step, index in enumerate(sorted(range(len(raw)), key=raw.__getitem__)):
+        corrected = min(1.0, max(corrected, (family - step) * raw[index]))
+        shared_by = family - step if corrected < alpha <= family * raw[index] else family
+        findings[index] = Finding(corrected, *evidence[index].interval(alpha / shared_by))
+    return [findings[index] for index in range(len(raw))]

@@ -1,0 +1,81 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import simcli
+from tests.support import assert_refused, battlesim, edit_rows
+
+
+@pytest.fixture(autouse=True)
+def run(stored):
+    return simcli.load(stored("run"))
+
+
+def stored_games(run, strategy, touching="allowed", firing="single"):
+    where = "strategy == @strategy and touching == @touching and firing == @firing"
+    return run.games.query(where).set_index("game")
+
+
+def test_a_replay_takes_the_stored_shots_and_turns(run):
+    shots = simcli.replay(run, strategy="hunt", game=17, touching="apart", firing="again")
+    game = stored_games(run, "hunt", "apart", "again").loc[17]
+    assert (len(shots), shots.turn.max()) == (game.shots, game.turns)
+
+
+def test_the_board_is_drawn_before_every_shot_of_the_worst_game(run):
+    games = stored_games(run, "hard")
+    code, out, _ = battlesim("replay", "run", "-s", "HARD", "--game", "worst")
+    assert (code, out.count("\nChance ")) == (0, games.shots.max())
+    assert f"hard plays game {games.shots.idxmax()}," in out
+    assert out.endswith("This is the stored result.\n")
+
+
+def test_solve_reads_the_log_and_gives_the_same_odds(run):
+    shots = simcli.replay(run, strategy="hard", game=3)
+    for flags in ((), ("--vs", "hunt")):
+        log = battlesim("replay", "run", "-s", "hard", "--game", 3, "--format", "log", *flags).out
+        assert simcli.solve(log).best is None
+    lines = [line for line in log.splitlines() if not line.startswith("#")]
+    cell, odds = shots.cell[10], simcli.solve(lines[:11]).probabilities
+    assert odds.loc[int(cell[1:]), cell[0]] == shots.chance[10] <= shots.highest[10]
+
+
+@pytest.mark.parametrize("game", [4, 5])
+def test_a_duel_is_the_one_that_the_run_counted(run, game):
+    flags = ("-s", "hard", "--vs", "twin", "--game", game, "--format", "json")
+    duel = json.loads(battlesim("replay", "run", *flags).out)
+    first, second = stored_games(run, "hard").shots[[game, 9 - game]]
+    assert duel["winner"] == ("hard" if first <= second else "twin")
+    assert [shot["strategy"] for shot in duel["shots"][:4]] == ["hard", "twin"] * 2
+    assert duel["shots"][-1]["turn"] == min(first, second)
+
+
+def test_a_replay_that_differs_from_the_file_says_so(caplog):
+    edit_rows("run/games.csv", lambda table: table.assign(shots=100))
+    assert "differs from the stored" in battlesim("replay", "run", "-s", "hard").out
+    assert re.search(r"took 100 shots in the run and \d+ now", caplog.text)
+
+
+def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
+    Path("run/games.csv").unlink()
+    assert battlesim("replay", "run", "-s", "hard", "--format", "markdown").code == 0
+    assert "could not be checked" in caplog.text
+    assert_refused(battlesim("replay", "run", "-s", "hard", "--game", "worst"), "games.csv")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("run", ["--strategy", "hunt, hard, twin"]),
+        ("run -s hard --vs twim", ["--vs", "'twin'"]),
+        ("run -s hard --game 201", ["--game", "0 to 200"]),
+        ("run -s hard --game wrost", ["--game", "'worst'"]),
+        ("run -s hard --game 200 --vs hunt", ["no duel"]),
+        ("run -s hard --delay soon", ["--delay"]),
+        ("nowhere -s hard", ["run.json"]),
+    ],
+)
+def test_a_game_that_the_run_does_not_have_is_refused(arguments, words):
+    assert_refused(battlesim("replay", *arguments.split()), *words)

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+import scipy.stats
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simcli.stats.difference import Betting, Moments, Welch, count_differences, holm
+from tests.comparison.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
+
+NULLS = {"normal": NORMAL, "rare gain": RARE_GAIN, "rare loss": RARE_LOSS}
+
+
+def trials(chances, games, count):
+    rng = np.random.default_rng(0)
+    return [draw_counts(rng, chances, games) for _ in range(count)]
+
+
+def t_test_alarms(counts):
+    differences = np.repeat(np.arange(-REACH, REACH + 1), counts)
+    error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return abs(differences.mean()) > 1.961 * error
+
+
+def test_rare_large_differences_do_fool_a_t_test():
+    assert np.mean([t_test_alarms(counts) for counts in trials(RARE_GAIN, 2000, 1000)]) > 0.1
+
+
+@pytest.mark.parametrize("name", NULLS)
+@pytest.mark.parametrize("games", [30, 2000, 50_000])
+def test_false_alarms_stay_under_alpha(name, games):
+    p = np.array([Betting(counts, [games]).p for counts in trials(NULLS[name], games, 1000)])
+    for alpha in (0.01, 0.05, 0.2):
+        assert np.mean(p < alpha) <= alpha
+
+
+@pytest.mark.parametrize("name", NULLS)
+def test_intervals_cover_the_true_difference(name):
+    chances = shifted(NULLS[name], 0.3)
+    intervals = [Betting(counts, [2000]).interval(0.05) for counts in trials(chances, 2000, 300)]
+    assert np.mean([low <= 0.3 <= high for low, high in intervals]) >= 0.95
+
+
+@pytest.mark.parametrize("name", NULLS)
+def test_half_a_shot_is_caught_in_20_000_games(name):
+    tests = [Betting(c, [20_000]) for c in trials(shifted(NULLS[name], 0.5), 20_000, 300)]
+    assert np.mean([test.interval(0.05)[0] > 0 for test in tests]) >= 0.98
+
+
+def test_the_guarantee_costs_about_half_again_the_width_of_a_t_interval():
+    [counts] = trials(NORMAL, 20_000, 1)
+    low, high = Betting(counts, [20_000]).interval(0.05)
+    assert 1.3 < (high - low) / (2 * 1.96 * 12 / np.sqrt(20_000)) < 1.6
+
+
+differences = st.lists(st.tuples(st.integers(-9, 9), st.integers(1, 200)), min_size=1, max_size=4)
+
+
+@given(st.lists(differences, min_size=1, max_size=5), st.sampled_from([0.01, 0.05, 0.3]))
+def test_an_interval_holds_the_mean_and_leaves_out_zero_just_when_p_says_so(rows, alpha):
+    samples = [np.repeat(*zip(*row, strict=True)) for row in rows]
+    tests = [Betting(count_differences(sample, 9), [len(sample)]) for sample in samples]
+    for sample, (p, low, high) in zip(samples, holm(tests, alpha), strict=True):
+        assert low - 1e-9 <= sample.mean() <= high + 1e-9
+        assert (p < alpha) == (low > 0 or high < 0)
+
+
+def welch_with(p):
+    """Its difference has a standard error of 1."""
+    sd = np.sqrt(10**8 / 2)
+    return Welch(Moments(10**8, 0, sd), Moments(10**8, scipy.stats.norm.isf(p / 2), sd))
+
+
+def test_holm_steps_down_and_the_intervals_follow_it():
+    findings = holm([welch_with(p) for p in (0.04, 0.001, 0.03, 0.015)], 0.05)
+    assert [finding.p for finding in findings] == pytest.approx([0.06, 0.004, 0.06, 0.045])
+    assert [finding.low > 0 for finding in findings] == [False, True, False, True]
+    assert holm([welch_with(0.01)], 0.05, family=10)[0].p == pytest.approx(0.1)
+
+
+def test_welch_agrees_with_scipy():
+    rng = np.random.default_rng(0)
+    base, new = rng.normal(44, 9, 30), rng.normal(47, 4, 12)
+    test = Welch(*(Moments(len(s), s.mean(), s.std(ddof=1)) for s in (base, new)))
+    expected = scipy.stats.ttest_ind(new, base, equal_var=False)
+    assert test.p == pytest.approx(expected.pvalue)
+    assert test.interval(0.1) == pytest.approx(tuple(expected.confidence_interval(0.9)))
+
+
+def test_no_variance_proves_a_difference_only_with_enough_games():
+    assert Welch(Moments(2, 5, 0), Moments(2, 6, 0)).p > 0.05
+    assert Welch(Moments(100, 5, 0), Moments(100, 6, 0)).p < 0.001
+    assert Welch(Moments(100, 5, 0), Moments(100, 5, 0)).p == 1
