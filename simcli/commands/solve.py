@@ -24,7 +24,7 @@ Examples:
     "--strategy",
     metavar="SPEC",
     multiple=True,
-    help="Whose shot is advised.  [default: exact]",
+    help="Whose shot is advised.  [default: expert]",
 )
 @click.option(
     "--touching",

@@ -29,7 +29,7 @@ class Request:
     method: str = METHODS[0]
     samples: int = SAMPLES
     seed: int = 0
-    strategy: Spec = parse_spec("exact")  # noqa: RUF009 (a Spec is frozen)
+    strategy: Spec = parse_spec("expert")  # noqa: RUF009 (a Spec is frozen)
     plot: Path | None = None
 
 
