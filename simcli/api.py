@@ -88,7 +88,9 @@ class Solution:
     best: str | None  # None when every ship is sunk
 
 
-def solve(position: str | os.PathLike[str] | Iterable[str] = (), **settings: object) -> Solution:
+def solve(
+    position: str | os.PathLike[str] | Iterable[str] | None = None, **settings: object
+) -> Solution:
     """Finds each cell's chance of a hit and the best shot, as `battlesim solve` does.
 
     `position` is a shot log: its file, its text or its lines. The keyword arguments are board,
@@ -104,7 +106,7 @@ def solve(position: str | os.PathLike[str] | Iterable[str] = (), **settings: obj
         with blaming(source := os.fspath(position)):
             text = textfile.read_file(Path(position))
     else:
-        lines = position.splitlines() if isinstance(position, str) else position
+        lines = position.splitlines() if isinstance(position, str) else position or ()
         text = "\n".join(str(line).rstrip() for line in lines)
     request = resolve_request(from_arguments(settings, SOLVE_PARSERS), text, source)
     advice = advise(request)

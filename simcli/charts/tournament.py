@@ -1,7 +1,7 @@
 """The charts of a run. Colours differ for colour-blind readers, and lines differ in grey print."""
 
 import math
-import textwrap
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -28,7 +28,17 @@ class Chart(NamedTuple):
 
 
 def _label(name: str) -> str:
-    return textwrap.fill(name, _LABEL_WIDTH)
+    """Broken after punctuation where it can be."""
+    lines = [""]
+    for piece in re.findall(rf"[^_:,.-]{{1,{_LABEL_WIDTH - 1}}}[_:,.-]?|.", name):
+        if len(lines[-1] + piece) > _LABEL_WIDTH:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(lines)
+
+
+def _label_length(results: Results) -> int:
+    return min(_LABEL_WIDTH, max(map(len, results.strategies)))
 
 
 def _labels_height(results: Results, a_row: float) -> float:
@@ -78,7 +88,7 @@ def _distribution(results: Results) -> Figure:
 
 def _cumulative(results: Results) -> Figure:
     names = results.strategies
-    columns = min(len(names), max(1, 100 // (max(min(len(n), _LABEL_WIDTH) for n in names) + 9)))
+    columns = min(len(names), 100 // (_label_length(results) + 9))
     legend_height = _labels_height(results, 0.2) / len(names) * math.ceil(len(names) / columns)
     figure, row = _panels(results, 3 + legend_height)
     lines = {}
@@ -117,7 +127,7 @@ def _dots(axes: Axes, results: Results, firing: str, column: str) -> dict[str, A
         place = row[column] + (margin or 0), y
         axes.annotate(text, place, (5, 0), textcoords="offset points", va="center", fontsize=7)
     low, high = axes.get_xlim()
-    axes.set_xlim(low, high + 0.3 * (high - low))
+    axes.set_xlim(low, high + (0.3 + _label_length(results) / 120) * (high - low))
     for between in range(1, len(results.strategies)):
         axes.axhline(between - 0.5, color="0.85", lw=0.6)
     axes.tick_params(axis="y", length=0)
@@ -153,9 +163,11 @@ def _win_rates(results: Results) -> Figure | None:
     across = len(matrices) if count <= _LARGEST_NAMED_MATRIX and len(matrices) <= 2 else 1
     down = len(matrices) // across
     height = down * (
-        1.2 + _labels_height(results, 0.36 if count <= _LARGEST_NAMED_MATRIX else 0.24)
+        1.4 + _labels_height(results, 0.36 if count <= _LARGEST_NAMED_MATRIX else 0.24)
     )
-    figure = Figure((min(_WIDTH, 2.4 + across * max(1.4, 0.6 * count)), height))
+    figure = Figure(
+        (min(_WIDTH, 2 + _label_length(results) / 14 + across * max(1.4, 0.6 * count)), height)
+    )
     grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
     for axes, (title, matrix) in zip(grid, matrices, strict=True):
         rates = np.array(matrix.rates, float)
@@ -170,7 +182,7 @@ def _win_rates(results: Results) -> Figure | None:
         slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(range(count), columns, **(slant if columns is names else {}))
         axes.set_yticks(range(count), rows)
-        axes.set(title=f"{title} (±{100 * matrix.margin:.1f})", ylim=(count - 0.5, -0.5))
+        axes.set(title=f"{title}\n±{100 * matrix.margin:.1f} points", ylim=(count - 0.5, -0.5))
         axes.set_xlabel("Fires second")
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

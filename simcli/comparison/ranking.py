@@ -14,7 +14,7 @@ from simcli.runfolder.scores import Score, read_scores
 from simcli.tables import Row
 
 # The pairs of a larger field are too many to read or to wait for: only neighbours are compared.
-_LARGEST_FULL_FIELD = 30
+LARGEST_FULL_FIELD = 30
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def rank_run(path: Path, alpha: float) -> Ranking:
         for field in fields
         for higher, lower in (
             itertools.combinations(field, 2)
-            if len(field) <= _LARGEST_FULL_FIELD
+            if len(field) <= LARGEST_FULL_FIELD
             else itertools.pairwise(field)
         )
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from simcli.comparison.ranking import Ranking
+from simcli.comparison.ranking import LARGEST_FULL_FIELD, Ranking
 from simcli.display.comparison import (
     difference_cells,
     difference_columns,
@@ -17,8 +17,8 @@ from simcli.runfolder.scores import Score
 from simcli.stats.matrix import win_matrix
 from simcli.tables import Row, rounded
 
-_WIDEST_NAMED_MATRIX = 80
-_LARGEST_MATRIX = 30
+_MATRIX_WIDTH = 80
+_MATRIX_COLUMNS = 8
 
 
 def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
@@ -46,21 +46,26 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
 
 
 def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
-    names = [score.strategy for score in field[:_LARGEST_MATRIX]]
-    if matrix := win_matrix(ranking.matches, names, field[0].placer, field[0].touching):
-        headings = labels = names
-        if max(8, *map(len, names)) + sum(max(len(n), 6) + 2 for n in names) > _WIDEST_NAMED_MATRIX:
-            headings = [f"({place})" for place in range(1, len(names) + 1)]
-            labels = [f"{heading} {name}" for heading, name in zip(headings, names, strict=True)]
-        yield Table(
-            f"Wins of the row, firing first: {counted(matrix.duels, 'duel')} each, "
-            f"±{100 * matrix.margin:.1f} points at most",
-            [Column("Strategy"), *(Column(heading, numeric=True) for heading in headings)],
-            [
-                [label, *(number(rate, ".1%") for rate in rates)]
-                for label, rates in zip(labels, matrix.rates, strict=True)
-            ],
-        )
+    """A wide matrix has numbers for headings, and comes a few columns at a time."""
+    names = [score.strategy for score in field[:LARGEST_FULL_FIELD]]
+    matrix = win_matrix(ranking.matches, names, field[0].placer, field[0].touching)
+    if not matrix:
+        return
+    headings = labels = names
+    if max(8, *map(len, names)) + sum(max(len(name), 6) + 2 for name in names) > _MATRIX_WIDTH:
+        headings = [f"({place})" for place in range(1, len(names) + 1)]
+        labels = [f"{heading} {name}" for heading, name in zip(headings, names, strict=True)]
+    title = (
+        f"Wins of the row, firing first: {counted(matrix.duels, 'duel')} each, "
+        f"±{100 * matrix.margin:.1f} points at most"
+    )
+    if len(names) < len(field):
+        title = f"{title}; the best {len(names)}"
+    step = len(names) if headings is names else _MATRIX_COLUMNS
+    for part in (slice(start, start + step) for start in range(0, len(names), step)):
+        columns = [Column("Strategy"), *(Column(text, numeric=True) for text in headings[part])]
+        rates = ([number(rate, ".1%") for rate in row[part]] for row in matrix.rates)
+        yield Table(title, columns, [[label, *r] for label, r in zip(labels, rates, strict=True)])
 
 
 def _apart_tables(ranking: Ranking) -> Iterator[Table]:

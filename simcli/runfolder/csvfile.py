@@ -110,8 +110,8 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
 
 
 def _label(typed: str, column: str) -> str | None:
-    text = "".join(c if c.isprintable() else "\ufffd" for c in " ".join(typed.split()))
-    return (text if column in _NAMES else text.lower()) or None
+    text = " ".join((typed if column in _NAMES else values.folded(typed)).split())
+    return "".join(c if c.isprintable() else "\ufffd" for c in text) or None
 
 
 def _number(typed: str, column: str, decimal_mark: str) -> float:

@@ -91,16 +91,13 @@ def _entries(table: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], pd.Dat
 
 def _check_all_games(table: pd.DataFrame, plan: Plan | None) -> None:
     counts = table.groupby([*_ENTRY, "firing"], observed=True).size()
-    fewest, most = int(counts.min()), int(counts.max())
+    fewest, most = int(counts.min()), plan.games if plan else int(counts.max())
     if plan:
-        _refuse(table, table.game >= plan.games, f"game {{game}} is not in the run of {MANIFEST}")
-        if fewest < plan.games:
-            raise InputError(
-                f"is cut off: a strategy has {fewest:,} of the {plan.games:,} games in {MANIFEST}"
-            )
-    # The file is in the order of the games, so a cut leaves some strategies one short.
-    elif fewest == most - 1:
-        raise InputError(f"is cut off: some strategies have {most:,} games and others {fewest:,}")
+        _refuse(table, table.game >= most, f"game {{game}} is not in the run of {MANIFEST}")
+    # The file is in the order of the games, so a cut leaves some strategies just one short.
+    if fewest < most if plan else fewest == most - 1:
+        short = ", ".join(counts.index[int(counts.argmin())])
+        raise InputError(f"is cut off or edited: {short} has {fewest:,} of {most:,} games")
 
 
 def _from_games(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
@@ -141,7 +138,8 @@ def _from_summary(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
         if len(table) < (planned := plan.entries * table.firing.nunique()):
             raise InputError(f"is cut off: it has {len(table)} of the {planned} rows in {MANIFEST}")
     for entry, rows in _entries(table.fillna({"sd_shots": 0.0})):
-        row = rows.iloc[0]
+        row, lacking = rows.iloc[0], len(rows) < table.firing.nunique()
+        _refuse(rows, lacking, "{strategy} has only firing {firing}; the file is cut off or edited")
         differs = rows.mean_shots != row.mean_shots
         _refuse(rows, differs, "the mean of {strategy} differs between the firing rules")
         moments = Moments(int(row.games), float(row.mean_shots), float(row.sd_shots))

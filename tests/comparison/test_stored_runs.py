@@ -155,6 +155,12 @@ def test_runs_that_cannot_be_compared_are_refused(change, words):
 
 
 @pytest.mark.parametrize("name", ["games.csv", "summary.csv"])
+def test_a_lone_file_without_its_last_line_is_refused(name):
+    Path(name).write_text("".join(Path("new", name).read_text().splitlines(keepends=True)[:-1]))
+    assert_refused(battlesim("compare", "base", name), "twin", "cut off")
+
+
+@pytest.mark.parametrize("name", ["games.csv", "summary.csv"])
 def test_a_file_cut_off_anywhere_is_refused(name):
     path = Path("new", name)
     whole = path.read_bytes()
