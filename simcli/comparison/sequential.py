@@ -104,8 +104,8 @@ def follow(
         return Comparison(rows, [f"Interrupted after {played:,} paired games."], interrupted=True)
     if writer:
         writer.end_plan()
-    ending = "the answer is known" if known else "the limit, which --games raises"
-    return Comparison(rows, [f"Paired; stopped at {played:,} games: {ending}."])
+    ending = "when the answer was known" if known else "at the limit, which --games raises"
+    return Comparison(rows, [f"Paired; stopped {ending}."])
 
 
 def compare_strategies(config: Config, gate: Gate) -> Comparison:

@@ -30,7 +30,7 @@ SAVED_AS = {
     "a title": lambda text: f"sep=;\nMy results;;\n\n{european(text)}".encode(),
     "quotes": lambda text: quoted(text).encode(),
     "spaces": lambda text: text.replace(",", " , ").encode(),
-    "a total": lambda text: f"{text}Total,,,,17\n".encode(),
+    "a note below": lambda text: f"{text}Checked on Monday,,\n".encode(),
 }
 
 
