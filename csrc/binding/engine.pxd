@@ -70,6 +70,10 @@ cdef extern from "game/position.h" nogil:
         int shot_count
     void position_start(Position *position, const Rules *rules)
     void position_record(Position *position, Shot shot)
+    Bitboard position_open_hits(const Position *position)
+
+cdef extern from "odds/density.h" nogil:
+    void cell_densities(const Position *position, double *densities)
 
 cdef extern from "odds/search.h" nogil:
     ctypedef enum Possibility:
@@ -126,11 +130,15 @@ cdef extern from "play/games.h" nogil:
                     uint16_t *shots)
 
 cdef extern from "play/rows.h" nogil:
-    enum: MAX_ROW_TAIL
+    enum: MAX_ROW_TAIL, MAX_ENDING
+    ctypedef struct Ending:
+        char text[MAX_ENDING]
+        size_t length
     ctypedef struct RowSource:
         const char *label
         size_t label_length
         const uint16_t *shots
         const uint16_t *turns
-    size_t format_rows(const RowSource *sources, int source_count, uint64_t first, int count,
-                       char *text)
+        const uint8_t *faults
+    size_t format_rows(const RowSource *sources, int source_count, const Ending *endings,
+                       uint64_t first, int count, char *text)

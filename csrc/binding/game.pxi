@@ -99,6 +99,15 @@ cdef class Position:
             raise ValueError(f"cell {shot.cell} is already shot")
         c.position_record(&self.position, shot)
 
+    def open_hits(self):
+        cdef c.Bitboard hits = c.position_open_hits(&self.position)
+        return [cell for cell in range(self.sea.rules.cell_count) if c.bb_has(hits, cell)]
+
+    def density(self):
+        cdef double densities[c.BOARD_BITS]
+        c.cell_densities(&self.position, densities)
+        return [densities[cell] for cell in range(self.sea.rules.cell_count)]
+
     def is_possible(self, int64_t budget):
         cdef c.Possibility possibility
         with nogil:

@@ -77,7 +77,31 @@ cdef const uint16_t *counts_in(bytes packed, int count) except NULL:
     return <const uint16_t *><const char *>packed
 
 
-def format_rows(tuple sources, uint64_t first, int count):
+cdef enum:
+    MAX_ENDINGS = 8
+
+
+cdef const uint8_t *faults_in(bytes packed, int count, int kinds) except NULL:
+    cdef const uint8_t *faults = packed
+    cdef bint known = len(packed) == count
+    cdef int i
+    for i in range(count if known else 0):
+        known &= faults[i] < kinds
+    if not known:
+        raise ValueError("every source needs a known fault for each game")
+    return faults
+
+
+def format_rows(tuple sources, tuple words, uint64_t first, int count):
+    cdef c.Ending endings[MAX_ENDINGS]
+    cdef bytes ending
+    for i, word in enumerate(words):
+        ending = f"{word}\n".encode()
+        if i >= MAX_ENDINGS or len(ending) > c.MAX_ENDING:
+            raise ValueError("too many words for faults, or too long a one")
+        endings[i].length = len(ending)
+        memcpy(endings[i].text, <const char *>ending, len(ending))
+
     cdef int source_count = len(sources)
     cdef size_t size = 0
     cdef char *start
@@ -85,14 +109,14 @@ def format_rows(tuple sources, uint64_t first, int count):
     if not rows:
         raise MemoryError()
     try:
-        for i, (label, shots, turns) in enumerate(sources):
+        for i, (label, shots, turns, faults) in enumerate(sources):
             rows[i] = c.RowSource(<bytes?>label, len(label), counts_in(shots, count),
-                                  counts_in(turns, count))
+                                  counts_in(turns, count), faults_in(faults, count, len(words)))
             size += (rows[i].label_length + c.MAX_ROW_TAIL) * count
         text = PyByteArray_FromStringAndSize(NULL, size)
         start = PyByteArray_AS_STRING(text)
         with nogil:
-            size = c.format_rows(rows, source_count, first, count, start)
+            size = c.format_rows(rows, source_count, endings, first, count, start)
     finally:
         PyMem_Free(rows)
     return memoryview(text)[:size]

@@ -6,10 +6,9 @@
 enum { FEW_PLANES = 6, MANY_PLANES = 10 };
 _Static_assert(DIRECTIONS *BOARD_BITS < 1 << MANY_PLANES, "every density must fit");
 
-ALWAYS_INLINE Bitboard most_covered(const Position *position, const Bows *by_size, Bitboard cells,
-                                    int depth) {
+ALWAYS_INLINE void add_up(const Position *position, const Bows *by_size, Bitboard *planes,
+                          int depth) {
     const Rules *rules = position->rules;
-    Bitboard planes[MANY_PLANES] = {NO_CELLS};
     for (int size = 0; size < rules->size_count; size++)
         for (int twin = 0; twin < position->afloat[size]; twin++) {
             Bows marks = by_size[size];
@@ -19,6 +18,12 @@ ALWAYS_INLINE Bitboard most_covered(const Position *position, const Bows *by_siz
                 marks = bows_forward(rules, marks);
             }
         }
+}
+
+ALWAYS_INLINE Bitboard most_covered(const Position *position, const Bows *by_size, Bitboard cells,
+                                    int depth) {
+    Bitboard planes[MANY_PLANES] = {NO_CELLS};
+    add_up(position, by_size, planes, depth);
     return planes_highest(planes, depth, cells);
 }
 
@@ -61,4 +66,22 @@ Bitboard densest_cells(const Position *position) {
             return cells;
     }
     return narrow(position, position->known.candidates, cells);
+}
+
+void cell_densities(const Position *position, double *densities) {
+    const Rules *rules = position->rules;
+    Bows covering[MAX_SIDE + 1][MAX_SIZES];
+    for (Cell cell = 0; cell < rules->cell_count; cell++)
+        densities[cell] = 0;
+    /* The ranks are the digits of a number, in a base that no count reaches. */
+    for (int rank = rank_candidates(position, covering); rank >= 0; rank--) {
+        Bitboard planes[MANY_PLANES] = {NO_CELLS};
+        add_up(position, rank ? covering[rank - 1] : position->known.candidates, planes,
+               MANY_PLANES);
+        for (Bitboard cells = position->unshot; bb_any(cells);) {
+            Cell cell = bb_pop(&cells);
+            densities[cell] = densities[cell] * (DIRECTIONS * rules->ship_cells + 1) +
+                              (double)planes_count(planes, MANY_PLANES, cell);
+        }
+    }
 }

@@ -8,3 +8,6 @@
 
 /* The unshot cells that tie for the highest density. */
 Bitboard densest_cells(const Position *position);
+
+/* Each cell's density as one number, in the same order; zero for a cell already shot. */
+void cell_densities(const Position *position, double *densities);

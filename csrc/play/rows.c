@@ -15,9 +15,8 @@ static char *put_field(char *text, uint64_t number) {
     return text + digits + 1;
 }
 
-size_t format_rows(const RowSource *sources, int source_count, uint64_t first, int count,
-                   char *text) {
-    static const char NO_FAULT[] = {'o', 'k', '\n'};
+size_t format_rows(const RowSource *sources, int source_count, const Ending *endings,
+                   uint64_t first, int count, char *text) {
     char *end = text;
     for (int i = 0; i < count; i++) {
         char game[MAX_DIGITS + 1] = {0};
@@ -28,8 +27,9 @@ size_t format_rows(const RowSource *sources, int source_count, uint64_t first, i
             memcpy(end, game, sizeof game);
             end = put_field(end + game_length, source->shots[i]);
             end = put_field(end, source->turns[i]);
-            memcpy(end, NO_FAULT, sizeof NO_FAULT);
-            end += sizeof NO_FAULT;
+            const Ending *ending = &endings[source->faults[i]];
+            memcpy(end, ending->text, sizeof ending->text);
+            end += ending->length;
         }
     }
     return (size_t)(end - text);

@@ -34,10 +34,10 @@ void test_every_strategy_finishes(void) {
 
 void test_rows(void) {
     const uint16_t shots[] = {UINT16_MAX}, turns[] = {UINT16_MAX};
-    RowSource source = {"a,", 2, shots, turns};
+    RowSource source = {"a,", 2, shots, turns, (const uint8_t[]){0}};
     char *text = malloc(source.label_length + MAX_ROW_TAIL);
     const char longest[] = "a,18446744073709551615,65535,65535,ok\n";
-    CHECK(format_rows(&source, 1, UINT64_MAX, 1, text) == strlen(longest));
+    CHECK(format_rows(&source, 1, &(Ending){"ok\n", 3}, UINT64_MAX, 1, text) == strlen(longest));
     CHECK(memcmp(text, longest, strlen(longest)) == 0);
     free(text);
 }

@@ -21,9 +21,16 @@ def strategies() -> list[tuple[str, str, list[OptionFields]]]:
     """The name, summary and options of each built-in, weakest first."""
 
 def format_rows(
-    sources: tuple[tuple[bytes, bytes, bytes], ...], first: int, count: int
+    sources: tuple[tuple[bytes, bytes, bytes, bytes], ...],
+    words: tuple[str, ...],
+    first: int,
+    count: int,
 ) -> memoryview:
-    """Lines of games.csv. A source is its leading columns, its shots and its turns (uint16)."""
+    """Lines of games.csv.
+
+    A source is its leading columns, its shots and turns (uint16), and its faults, each a byte that
+    indexes `words`.
+    """
 
 class Sea:
     """The engine's tables for one set of rules. The fleet is longest first."""
@@ -45,6 +52,8 @@ class Referee:
 class Position:
     def __init__(self, sea: Sea) -> None: ...
     def record(self, fields: ShotFields) -> None: ...
+    def open_hits(self) -> list[int]: ...
+    def density(self) -> list[float]: ...
     def is_possible(self, budget: int) -> bool | None:
         """Whether any layout fits; None if placing `budget` ships does not settle it."""
 

@@ -4,8 +4,9 @@ Tournaments take a shortcut: each game is played once, inside the engine, and du
 from shot counts. This is the general path, and the tests hold the shortcut against it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Protocol
 
 from simcli.game.notation import Cell, Layout, Shot
@@ -21,6 +22,10 @@ class Player(Protocol):
     def record(self, shot: Shot) -> None: ...
 
 
+class IllegalShot(ValueError):
+    pass
+
+
 class Referee:
     """Holds a hidden layout and answers shots at it."""
 
@@ -33,7 +38,35 @@ class Referee:
         return self._referee.all_sunk()
 
     def answer(self, cell: Cell) -> Shot:
-        return self._sea.shot_from(self._referee.answer(self._sea.index_of(cell)))
+        sea = self._sea
+        try:
+            return sea.shot_from(self._referee.answer(sea.indices[cell]))
+        except ValueError:
+            raise IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time") from None
+        except (KeyError, TypeError):
+            named = all(isinstance(n, int) and n >= 0 for n in cell) and cell.column < len(
+                ascii_uppercase
+            )
+            where = cell if named else repr(cell)
+            raise IllegalShot(f"fired at {where}, off the {sea.rules.board} board") from None
+
+
+class Script:
+    """A player that repeats the cells of a game."""
+
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        self._cells = iter(cells)
+
+    def choose(self) -> Cell:
+        return next(self._cells)
+
+    def record(self, shot: Shot) -> None:
+        pass
+
+
+def answer_cells(rules: Rules, layout: Layout, indices: Iterable[int]) -> list[Shot]:
+    referee, cells = Referee(rules, layout), sea_for(rules).cells
+    return [referee.answer(cells[index]) for index in indices]
 
 
 def play_game(player: Player, referee: Referee) -> Iterator[Shot]:

@@ -26,6 +26,11 @@ class Sea:
             rules.touching == "apart",
             rules.sunk,
         )
+        rows, columns = range(rules.board.height), range(rules.board.width)
+        self.cells = [Cell(column, row) for row in rows for column in columns]
+        self.indices = {cell: index for index, cell in enumerate(self.cells)}
+        # A bot's speed is mostly the cost of these, and there are only so many.
+        self.shot_from = functools.cache(self._shot_from)
 
     def deal(self, seed: int, game: int) -> Layout:
         """The layout of a run's game. The rules must have passed `check_dealable`."""
@@ -38,28 +43,24 @@ class Sea:
         return position
 
     def index_of(self, cell: Cell) -> int:
-        board = self.rules.board
-        if not (0 <= cell.column < board.width and 0 <= cell.row < board.height):
-            raise InputError(f"{cell} is off the {board} board")
-        return cell.row * board.width + cell.column
-
-    def cell_at(self, index: int) -> Cell:
-        row, column = divmod(index, self.rules.board.width)
-        return Cell(column, row)
+        try:
+            return self.indices[cell]
+        except KeyError:
+            raise InputError(f"{cell} is off the {self.rules.board} board") from None
 
     def ends_of(self, ship: Placement) -> "binding.Ends":
         return self.index_of(ship.bow), self.index_of(ship.stern)
 
     def placement_at(self, ends: "binding.Ends") -> Placement:
-        return Placement(*map(self.cell_at, ends))
+        return Placement(self.cells[ends[0]], self.cells[ends[1]])
 
     def fields_of(self, shot: Shot) -> "binding.ShotFields":
         ends = self.ends_of(shot.ship) if shot.ship else None
         return self.index_of(shot.cell), shot.answer, shot.length, ends
 
-    def shot_from(self, fields: "binding.ShotFields") -> Shot:
+    def _shot_from(self, fields: "binding.ShotFields") -> Shot:
         index, answer, length, ends = fields
-        return Shot(self.cell_at(index), answer, length, self.placement_at(ends) if ends else None)
+        return Shot(self.cells[index], answer, length, self.placement_at(ends) if ends else None)
 
 
 @functools.lru_cache(maxsize=16)

@@ -17,7 +17,7 @@ class BuiltInPlayer:
         self._player.start(seed, game)
 
     def choose(self) -> Cell:
-        return self._sea.cell_at(self._player.choose())
+        return self._sea.cells[self._player.choose()]
 
     def record(self, shot: Shot) -> None:
         self._player.record(self._sea.fields_of(shot))

@@ -1,7 +1,7 @@
 import pytest
 
 from simcli.game.notation import Placement, parse_cell
-from simcli.game.referee import Referee, play_duel
+from simcli.game.referee import IllegalShot, Referee, Script, play_duel
 from simcli.game.rules import Board, Rules
 
 LAYOUT = tuple(
@@ -13,15 +13,8 @@ def referee(sunk="reveal"):
     return Referee(Rules(Board(4, 4), (3, 2), sunk=sunk), LAYOUT)
 
 
-class Scripted:
-    def __init__(self, cells):
-        self.cells = map(parse_cell, cells.split())
-
-    def choose(self):
-        return next(self.cells)
-
-    def record(self, shot):
-        pass
+def scripted(cells):
+    return Script(map(parse_cell, cells.split()))
 
 
 @pytest.mark.parametrize(
@@ -38,7 +31,7 @@ def test_a_sinking_tells_only_what_the_rule_allows(sunk, last):
 def test_a_repeated_or_off_board_shot_is_refused(cell):
     judge = referee()
     judge.answer(parse_cell("A1"))
-    with pytest.raises(ValueError, match=r"off the|already shot"):
+    with pytest.raises(IllegalShot, match=rf"fired at {cell}(, off the 4x4 board| a second time)"):
         judge.answer(parse_cell(cell))
 
 
@@ -46,7 +39,7 @@ def test_a_repeated_or_off_board_shot_is_refused(cell):
     ("firing", "seats", "turns"), [("single", "01010101010", 6), ("again", "0001000", 2)]
 )
 def test_the_firing_rule_decides_whose_shot_it_is(firing, seats, turns):
-    players = Scripted("A1 B1 D4 C1 A2 A3"), Scripted("D4 A1 B1 C1 A2 A3")
+    players = scripted("A1 B1 D4 C1 A2 A3"), scripted("D4 A1 B1 C1 A2 A3")
     duel = list(play_duel([(player, referee()) for player in players], firing))
     assert "".join(str(shot.seat) for shot in duel) == seats
     assert duel[-1].turn == turns
