@@ -53,6 +53,7 @@ $(BIN)/pip:
 $(VENV)/.installed: $(BUILD_INPUTS) | $(BIN)/pip
 	@echo "Building the engine and installing into $(VENV); this takes about a minute."
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q simcli
 	@touch $@
 
 # An extra's packages are installed by name, which spares a second build of the engine.

@@ -16,16 +16,23 @@ from simcli.errors import InputError, Interrupted, RunError
 
 if TYPE_CHECKING:
     from simcli.api import Solution, compare, load, replay, report, run, solve
+    from simcli.bots.position import Position
+    from simcli.bots.strategy import Strategy
+    from simcli.game.notation import Cell, Shot
     from simcli.runfolder.run import Run
 
     __version__: str
 
 __all__ = [
+    "Cell",
     "InputError",
     "Interrupted",
+    "Position",
     "Run",
     "RunError",
+    "Shot",
     "Solution",
+    "Strategy",
     "compare",
     "load",
     "replay",
@@ -35,12 +42,21 @@ __all__ = [
 ]
 
 
+# A bot's process needs these, and must not wait for pandas.
+_LIGHT = {
+    "Cell": "game.notation",
+    "Shot": "game.notation",
+    "Position": "bots.position",
+    "Strategy": "bots.strategy",
+}
+
+
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version("battlesim-tournament")
     if name not in __all__:
         raise AttributeError(f"module 'simcli' has no attribute {name!r}")
-    return getattr(importlib.import_module("simcli.api"), name)
+    return getattr(importlib.import_module(f"simcli.{_LIGHT.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

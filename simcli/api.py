@@ -1,5 +1,6 @@
 """The functions of the public interface. Each does what a command does, and returns data."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable
@@ -29,7 +30,8 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
 
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list), board,
-    fleet, sunk, games, seed, workers, out, overwrite and quiet.
+    fleet, sunk, games, seed, move_timeout, game_timeout, keep_going, workers, out, overwrite and
+    quiet. A strategy may also be a Strategy class or instance, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.
@@ -38,6 +40,8 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     outcome = run_tournament(resolve([*from_file, *from_arguments(settings)]))
     if outcome.interrupted:
         raise Interrupted(outcome.folder)
+    for name, count in outcome.faults.items():
+        logging.getLogger(__name__).warning("%s faulted in %d games; see Run.faults", name, count)
     return Run(outcome.folder)
 
 

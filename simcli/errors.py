@@ -1,12 +1,19 @@
 """The errors that users meet. Each message is one line that names the cause."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
 class InputError(ValueError):
     """A setting or a file is wrong. Nothing was played or written."""
+
+
+class ListedErrors(InputError):
+    """Several things are wrong, and each has a line of the message."""
+
+    def __init__(self, heading: str, lines: Iterable[str]) -> None:
+        super().__init__("\n  ".join([heading, *lines]))
 
 
 class RunError(RuntimeError):

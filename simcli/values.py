@@ -24,7 +24,8 @@ def shown(value: object) -> str:
 
 
 def unknown(what: str, typed: object, known: Collection[str]) -> InputError:
-    nearest = difflib.get_close_matches(str(typed).lower()[:100], known, n=1)
+    spellings = {word.lower(): word for word in known}
+    nearest = [spellings[w] for w in difflib.get_close_matches(str(typed).lower()[:100], spellings)]
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
     return InputError(f"unknown {what} {shown(typed)}; {hint}")
 
@@ -78,6 +79,19 @@ def truth(value: object) -> bool:
         return _TRUTHS[folded(str(value))]
     except KeyError:
         raise InputError(f"expected true or false, got {shown(value)}") from None
+
+
+def assignments(details: str) -> dict[str, str]:
+    """Reads `name=value,...`. A comma before a digit is part of the value, as in samples=10,000."""
+    found: dict[str, str] = {}
+    for item in filter(str.strip, re.split(r",(?!\d)", details)):
+        name, equals, value = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise InputError(f"the option {shown(name)} needs a value, as in {name[:30]}=1")
+        if name.lower() in map(str.lower, found):
+            raise InputError(f"the option {shown(name)} is given twice")
+        found[name] = value
+    return found
 
 
 def several(value: object) -> list[object]:

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli import values
-from simcli.bench import commands, compare, games, odds
+from simcli.bench import bots, commands, compare, games, odds
 from simcli.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
@@ -17,6 +17,7 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "effort": games.effort,
     "commands": commands.whole_commands,
     "workers": commands.two_workers,
+    "bots": bots.idle_bots,
     "compare": compare.two_large_runs,
 }
 

@@ -25,9 +25,9 @@ Examples:
 def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
-    The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, commands, workers
-    and compare. Left out, all run in about four minutes, with expert and effort cut short and so
-    not judged. Named, those two run in full, for about five and ten minutes.
+    The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, commands, workers,
+    bots and compare. Left out, all run in about four minutes, with expert and effort cut short and
+    so not judged. Named, those two run in full, for about five and ten minutes.
     """
     from tqdm import tqdm
 

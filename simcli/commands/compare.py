@@ -45,6 +45,8 @@ Examples:
 @flags.sea
 @click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")
 @flags.seed
+@flags.timeouts
+@flags.keep_going
 @flags.workers
 @click.option("--out", metavar="DIR", help="Keep the games in this run folder.")
 @flags.overwrite
@@ -66,6 +68,9 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
     _print_comparison(result, format)
     if result.interrupted or result.failed:
         raise click.exceptions.Exit(exits.INTERRUPTED if result.interrupted else exits.REGRESSION)
+    if result.faulted:
+        click.echo("A bot faulted; add --out DIR to keep faults.csv and its log.", err=True)
+        raise click.exceptions.Exit(exits.BOT_FAULTED)
 
 
 def _print_ranking(ranking: "Ranking", output_format: str | None) -> None:

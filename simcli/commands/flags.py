@@ -45,9 +45,13 @@ options = together(
     ),
 )
 
-sea = together(
+board_and_fleet = together(
     click.option("--board", metavar="WxH", help="Up to 26 a side, 256 cells.  [default: 10x10]"),
     click.option("--fleet", metavar="LENGTHS", help="Up to 20 ships.  [default: 5,4,3,3,2]"),
+)
+
+sea = together(
+    board_and_fleet,
     click.option(
         "--sunk",
         metavar="reveal|length|silent",
@@ -56,6 +60,19 @@ sea = together(
 )
 
 seed = click.option("--seed", metavar="N", help="Decides every random choice.  [default: 0]")
+
+timeouts = together(
+    click.option(
+        "--move-timeout", metavar="SECONDS", help="A bot's time for a shot.  [default: 5]"
+    ),
+    click.option(
+        "--game-timeout", metavar="SECONDS", help="A bot's time for a game.  [default: 60]"
+    ),
+)
+
+keep_going = click.option(
+    "--keep-going", is_flag=True, default=None, help="Let bots that cannot start forfeit."
+)
 
 workers = click.option(
     "--workers", metavar="N", help="Processes. Left out: one for each usable core."

@@ -11,13 +11,14 @@ import click
 
 from simcli.commands import exits
 from simcli.commands.bench import bench
+from simcli.commands.check import check
 from simcli.commands.compare import compare
 from simcli.commands.list import list_
 from simcli.commands.replay import replay
 from simcli.commands.report import report
 from simcli.commands.run import run
 from simcli.commands.solve import solve
-from simcli.errors import InputError, RunError, reason
+from simcli.errors import InputError, ListedErrors, RunError, reason
 
 EXAMPLES = """\b
 Examples:
@@ -31,7 +32,7 @@ Examples:
 
 
 @click.group(
-    commands=[run, compare, report, replay, solve, list_, bench],
+    commands=[run, compare, report, replay, solve, check, list_, bench],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -59,6 +60,9 @@ def main() -> NoReturn:
         sys.exit()
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
+    except ListedErrors as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(exits.BAD_INPUT)
     except InputError as error:
         _fail(str(error), exits.BAD_INPUT)
     except RunError as error:

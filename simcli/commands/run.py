@@ -15,6 +15,7 @@ Examples:
   battlesim run quick --seed 7
   battlesim run -s hard -s fast=montecarlo:samples=500 --touching apart
   battlesim run -s novice=hard:mistakes=0.3 -s normal --out results/levels
+  battlesim run -s mine=py:bots/mine.py -s 'cmd:"./bot --deep"' -s hard
   battlesim run tournament.toml --format csv
 """
 
@@ -26,13 +27,16 @@ Examples:
     "--strategy",
     metavar="SPEC",
     multiple=True,
-    help="[NAME=]KIND[:OPTION=VALUE,...]; see `battlesim list`. Repeatable.  "
+    help="[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`), or a bot: py:FILE[:CLASS] or "
+    'cmd:"COMMAND". Repeatable.  '
     "[default: easy, normal, hard, montecarlo, exact, expert]",
 )
 @flags.options
 @flags.sea
 @click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
 @flags.seed
+@flags.timeouts
+@flags.keep_going
 @flags.workers
 @click.option("--out", metavar="DIR", help="The run folder. Left out: a new one under results/.")
 @flags.overwrite
@@ -49,13 +53,21 @@ def run(config: str | None, **given: object) -> None:
 
     resolved = resolve([*([] if config is None else read_config(config)), *from_flags(given)])
 
+    from simcli.display.words import counted
+    from simcli.runfolder.folder import FAULTS
     from simcli.tournament.runner import run_tournament
 
     outcome = run_tournament(resolved)
     _print(outcome, resolved.format)
+    if outcome.faults:
+        counts = ", ".join(f"{name} {count:,}" for name, count in outcome.faults.items())
+        total, details = sum(outcome.faults.values()), outcome.folder / FAULTS
+        click.echo(f"{counted(total, 'game')} faulted ({counts}); see {details}", err=True)
     if outcome.interrupted:
         click.echo("Interrupted. The games played so far are kept.", err=True)
         raise click.exceptions.Exit(exits.INTERRUPTED)
+    if outcome.faults:
+        raise click.exceptions.Exit(exits.BOT_FAULTED)
 
 
 def _print(outcome: "Outcome", output_format: str) -> None:

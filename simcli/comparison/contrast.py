@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simcli.runfolder.scores import FAULTS, Games, Score, score_of
+from simcli.bots.faults import FAULT_KINDS
+from simcli.runfolder.scores import Games, Score, score_of
 from simcli.stats.difference import Betting, Evidence, Welch, count_differences
 
 
@@ -31,7 +32,7 @@ class Contrast:
 
 def _outcome(games: Games, place: int) -> str:
     fault = games.faults[place]
-    return f"a {FAULTS[fault]} fault" if fault else f"{games.shots[place]} shots"
+    return f"a {FAULT_KINDS[fault]} fault" if fault else f"{games.shots[place]} shots"
 
 
 def changes(base: Games, new: Games) -> tuple[int, Change | None]:

@@ -68,7 +68,9 @@ def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison |
     _only(settings, [*_GATE, *_PLAY, "strategy"], "playing two strategies")
     base, new = parsed["strategy"]
     if "out" in parsed and base.name.lower() == new.name.lower():
-        raise InputError(f"a run folder needs two names; give one, as in -s new={new.kind}")
+        raise InputError(
+            f"a run folder needs two names; give one, as in -s new={new.source or new.kind}"
+        )
     config = resolve(
         [Setting("games", MOST_GAMES, "games"), *(s for s in settings if s.key in _PLAY)]
     )

@@ -17,9 +17,10 @@ from simcli.runfolder.folder import claim_folder
 from simcli.runfolder.scores import Games, Score
 from simcli.runfolder.writer import RunWriter
 from simcli.stats.difference import Betting, Moments, count_differences, open_horizons
+from simcli.tournament.batch import BLOCK, Batch
 from simcli.tournament.config import Config
+from simcli.tournament.rollcall import absent_bots
 from simcli.tournament.runner import play_batches
-from simcli.tournament.schedule import BLOCK, Batch
 from simcli.tournament.workers import usable_cores
 
 MOST_GAMES = 200_000
@@ -37,6 +38,7 @@ class _Series:
         self._reach, self._horizons = reach(config.board, config.fleet), open_horizons(config.games)
         self._counts = count_differences(np.zeros(0, np.int64), self._reach)
         self._totals = np.zeros(2, np.int64)
+        self._faults = np.zeros(2, np.int64)
         self._changed = 0
         self._first_change: Change | None = None
 
@@ -45,17 +47,20 @@ class _Series:
         self._counts += count_differences(shots[1] - shots[0], self._reach)
         self._totals += shots.sum(axis=1)
         numbers = np.arange(batch.games.start, batch.games.stop)
-        faults = np.zeros(len(numbers), np.int8)  # a built-in never faults
-        changed, first = changes(*(Games(numbers, side, faults) for side in shots))
+        faults = batch.fault_codes()[self._places].astype(np.int8)
+        self._faults += np.count_nonzero(faults, axis=1)
+        changed, first = changes(*(Games(numbers, shots[side], faults[side]) for side in (0, 1)))
         self._changed += changed
         self._first_change = self._first_change or first
 
     def contrast(self) -> Contrast:
         games = int(self._counts.sum())
         base, new = (
-            Score(spec.name, placer, rules.touching, Moments(games, total / games, math.nan), 0)
-            for (spec, placer, rules), total in zip(
-                self._entries, self._totals.tolist(), strict=True
+            Score(
+                spec.name, placer, rules.touching, Moments(games, total / games, math.nan), faults
+            )
+            for (spec, placer, rules), total, faults in zip(
+                self._entries, self._totals.tolist(), self._faults.tolist(), strict=True
             )
         )
         evidence = Betting(self._counts, self._horizons)
@@ -111,10 +116,11 @@ def follow(
 def compare_strategies(config: Config, gate: Gate) -> Comparison:
     """The two strategies of `config` are BASE and NEW. Games are kept only if it has an `out`."""
     workers = config.workers or usable_cores()
+    absent = absent_bots(config, workers)
     with contextlib.ExitStack() as stack:
         writer = None
         if config.out:
             writer = RunWriter(claim_folder(config.out, config.overwrite), config, workers)
             stack.callback(writer.close)
-        batches = stack.enter_context(contextlib.closing(play_batches(config, workers)))
+        batches = stack.enter_context(contextlib.closing(play_batches(config, workers, absent)))
         return follow(config, gate, batches, writer)

@@ -98,5 +98,11 @@ class Comparison:
     interrupted: bool = False
 
     @property
+    def faulted(self) -> bool:
+        """Whether a bot faulted in games that were played for this comparison."""
+        played = (j.contrast for j in self.judgements if j.contrast.test == "sequential")
+        return any(side and side.faults for c in played for side in (c.base, c.new))
+
+    @property
     def failed(self) -> bool:
         return any(judgement.failure for judgement in self.judgements)

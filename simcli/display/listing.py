@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 
+from simcli.bots.source import installed_bots
 from simcli.display.table import Column, Table
 from simcli.strategies.catalogue import BUILT_INS, Option
 from simcli.tables import Row
@@ -23,6 +24,11 @@ def listing() -> dict[str, list[Row]]:
                 "options": [dataclasses.asdict(option) for option in built_in.options.values()],
             }
             for built_in in BUILT_INS.values()
+        ]
+        + [
+            {"name": name, "summary": f"Installed: {target}", "options": []}
+            for name, target in installed_bots().items()
+            if name not in BUILT_INS
         ],
         "placers": [{"name": name, "summary": summary} for name, summary in PLACERS.items()],
         "presets": [{"name": n, "summary": preset_summary(text)} for n, text in presets().items()],

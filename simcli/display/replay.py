@@ -27,7 +27,9 @@ def _opening(replay: Replay) -> Iterator[str]:
 def _ending(replay: Replay) -> Iterator[str]:
     winner, last = replay.winner, replay.shots[-1]
     took = f"{counted(len(winner.log.shots), 'shot')} and {counted(last.turn, 'turn')}"
-    if len(replay.games) == 1:
+    if winner.fault:
+        yield f"After {took}, {winner.name}'s game {winner.ending}"
+    elif len(replay.games) == 1:
         yield f"{winner.name} sank the fleet in {took}."
     else:
         other = replay.games[1 - last.seat]
@@ -98,7 +100,8 @@ def replay_document(replay: Replay) -> Row:
             "strategy": game.name,
             "game": game.seat.game,
             "layout": _ships(game),
-            "shots": len(game.log.shots),
+            "shots": game.shots,
+            "fault": game.fault and game.fault.kind,
             "stored_shots": game.seat.stored_shots,
         }
         for game in replay.games

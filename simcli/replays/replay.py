@@ -1,13 +1,16 @@
 """Plays a game or a duel through the referee, and holds it against the stored result."""
 
+import itertools
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from simcli.bots.faults import Fault
+from simcli.bots.session import play_series
 from simcli.errors import InputError
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
-from simcli.game.referee import DuelShot, Referee, play_duel, play_game
+from simcli.game.referee import DuelShot, Referee, Script, answer_cells, play_duel, play_game
 from simcli.game.sea import sea_for
 from simcli.replays.request import Request, Seat
 from simcli.runfolder.folder import GAMES
@@ -31,15 +34,26 @@ class Game:
     seat: Seat
     layout: Layout
     log: Log
+    fault: Fault | None = None
 
     @property
     def name(self) -> str:
         return self.seat.entry.spec.name
 
     @property
+    def shots(self) -> int:
+        """As a run counts them."""
+        return self.log.rules.board.cells if self.fault else len(self.log.shots)
+
+    @property
+    def ending(self) -> str:
+        assert self.fault
+        return f"ends in a fault ({self.fault.kind}): {self.fault.detail}"
+
+    @property
     def as_stored(self) -> bool | None:
         stored = self.seat.stored_shots
-        return None if stored is None else stored == len(self.log.shots)
+        return None if stored is None else stored == self.shots
 
 
 @dataclass(frozen=True)
@@ -58,24 +72,33 @@ class Step:
         return dict(zip(SHOT_COLUMNS, (*fields, self.shot.answer, *chances), strict=True))
 
 
-def _seated(seat: Seat, seed: int) -> tuple[BuiltInPlayer, Referee]:
+def _whole_game(seat: Seat, request: Request) -> Game:
     spec, _, rules = seat.entry
+    layout = sea_for(rules).deal(request.seed, seat.game)
+    if spec.source:
+        games = range(seat.game, seat.game + 1)
+        series = play_series(spec.source, rules, request.seed, games, request.limits)
+        shots = answer_cells(rules, layout, series.last_trail)
+        return Game(seat, layout, Log(rules, tuple(shots)), next(iter(series.faults), None))
     player = BuiltInPlayer(spec, rules, memo_size=0)
-    player.start(seed, seat.game)
-    return player, Referee(rules, sea_for(rules).deal(seed, seat.game))
+    player.start(request.seed, seat.game)
+    return Game(seat, layout, Log(rules, tuple(play_game(player, Referee(rules, layout)))))
 
 
 class Replay:
     def __init__(self, request: Request) -> None:
         self.firing, self.seed = request.firing, request.seed
-        self.games = [self._whole_game(seat) for seat in request.seats]
-        seated = [_seated(seat, self.seed) for seat in request.seats]
-        self.shots: list[DuelShot] = list(play_duel(seated, self.firing))
-
-    def _whole_game(self, seat: Seat) -> Game:
-        rules = seat.entry.rules
-        log = Log(rules, tuple(play_game(*_seated(seat, self.seed))))
-        return Game(seat, sea_for(rules).deal(self.seed, seat.game), log)
+        self.games = [_whole_game(seat, request) for seat in request.seats]
+        for game in self.games:
+            if game.fault and (len(self.games) > 1 or not game.log.shots):
+                raise InputError(f"nothing to replay: {game.name}'s game {game.ending}")
+        seats = [
+            (Script(shot.cell for shot in game.log.shots), Referee(game.log.rules, game.layout))
+            for game in self.games
+        ]
+        # A faulted game ends where its script does.
+        most = sum(len(game.log.shots) for game in self.games)
+        self.shots: list[DuelShot] = list(itertools.islice(play_duel(seats, self.firing), most))
 
     @property
     def winner(self) -> Game:
@@ -101,5 +124,5 @@ class Replay:
                 _log.warning(
                     "the replay differs from the stored result: %s took %s shots in the run and "
                     "%s now; the strategy or the file has changed since",
-                    *(which, game.seat.stored_shots, len(game.log.shots)),
+                    *(which, game.seat.stored_shots, game.shots),
                 )

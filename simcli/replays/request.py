@@ -7,14 +7,15 @@ from pathlib import Path
 import pandas as pd
 
 from simcli import values
+from simcli.bots.faults import Limits
 from simcli.errors import InputError, blaming
 from simcli.game.rules import Firing
 from simcli.runfolder.csvfile import read_csv, require
 from simcli.runfolder.folder import GAMES, folder_of
 from simcli.runfolder.manifest import MANIFEST, read_manifest
 from simcli.strategies.spec import Spec
+from simcli.tournament.batch import BLOCK
 from simcli.tournament.config import Config, Entry
-from simcli.tournament.schedule import BLOCK
 from simcli.tournament.settings import (
     MAX_GAMES,
     PARSERS,
@@ -41,6 +42,7 @@ class Request:
     seats: list[Seat]  # one for a game, two for a duel
     firing: Firing
     seed: int
+    limits: Limits
 
 
 def _game(value: object) -> int | str:
@@ -59,7 +61,8 @@ REPLAY_PARSERS: Parsers = {
 
 def _stored_config(folder: Path) -> Config:
     stored, source = read_manifest(folder)["config"], folder / MANIFEST
-    return resolve(Setting(key, stored[key], f"{source}: {key}") for key in Config().as_settings())
+    keys = [key for key in Config().as_settings() if key in stored]
+    return resolve(Setting(key, stored[key], f"{source}: {key}") for key in keys)
 
 
 def _named(config: Config, name: str | None) -> Spec:
@@ -125,4 +128,4 @@ def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
         Seat(entry, number, int(shots[number]) if number in shots else None)
         for entry, number, shots in zip(entries, games, stored, strict=True)
     ]
-    return Request(seats, parsed["firing"], config.seed)
+    return Request(seats, parsed["firing"], config.seed, config.limits)

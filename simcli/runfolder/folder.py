@@ -8,16 +8,22 @@ import tempfile
 from pathlib import Path
 
 from simcli.errors import InputError, reason
-from simcli.runfolder.manifest import MANIFEST, is_run_folder
+from simcli.runfolder.manifest import MANIFEST, is_run_folder, read_manifest
 
 GAMES = "games.csv"
 SUMMARY = "summary.csv"
 HISTOGRAM = "histogram.csv"
 MATCHES = "matches.csv"
+FAULTS = "faults.csv"
+LOG_FOLDER = "logs"
 REPORT = "report.html"
 CHART_FOLDER = "charts"
 CHART_NAMES = ("means", "distribution", "cumulative", "win_rates")
 CHART_KINDS = ("png", "svg", "pdf")
+
+
+def log_file(name: str) -> str:
+    return f"{LOG_FOLDER}/{name}.log"
 
 
 def chart_file(name: str, kind: str) -> str:
@@ -26,7 +32,7 @@ def chart_file(name: str, kind: str) -> str:
 
 # All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
 RESULT_FILES = (
-    *(GAMES, SUMMARY, HISTOGRAM, MATCHES, REPORT),
+    *(GAMES, SUMMARY, HISTOGRAM, MATCHES, FAULTS, REPORT),
     *itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS)),
 )
 
@@ -51,6 +57,13 @@ def _new_folder() -> Path:
     return folder
 
 
+def _log_files(folder: Path) -> list[str]:
+    """Those of the strategies that the stored run played."""
+    played = read_manifest(folder).get("strategies")
+    found = (path.stem for path in (folder / LOG_FOLDER).glob("*.log"))
+    return [log_file(name) for name in found if isinstance(played, dict) and name in played]
+
+
 def _prepare(folder: Path, overwrite: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out needs a folder")
@@ -64,11 +77,13 @@ def _prepare(folder: Path, overwrite: bool) -> None:
         if not overwrite:
             raise InputError(f"{folder} already holds a run; add --overwrite, or change --out")
     tempfile.TemporaryFile(dir=folder).close()
-    for name in RESULT_FILES:
+    logs = _log_files(folder) if is_run_folder(folder) else []
+    for name in (*RESULT_FILES, *logs):
         with contextlib.suppress(FileNotFoundError, NotADirectoryError):
             (folder / name).unlink()
-    with contextlib.suppress(OSError):  # it stays if it holds the user's files
-        (folder / CHART_FOLDER).rmdir()
+    for name in (CHART_FOLDER, LOG_FOLDER):
+        with contextlib.suppress(OSError):  # it stays if it holds the user's files
+            (folder / name).rmdir()
 
 
 def claim_folder(out: Path | None, overwrite: bool) -> Path:

@@ -18,6 +18,8 @@ MANIFEST = "run.json"
 FORMAT = 1
 
 _KEYS = {"format", "version", "stream_version", "complete", "config"}
+# Every run has these. A setting that is added later must not be required of older runs.
+_SETTINGS = {"strategy", "placer", "touching", "firing", "board", "fleet", "sunk", "games", "seed"}
 
 
 def describe_machine() -> dict[str, Any]:
@@ -59,7 +61,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         if manifest["format"] not in range(1, FORMAT + 1):
             raise InputError(f"format {manifest['format']} needs a newer battlesim")
         config = manifest["config"]
-        if not isinstance(config, dict) or not config.keys() >= Config().as_settings().keys():
+        if not isinstance(config, dict) or not config.keys() >= _SETTINGS:
             raise InputError("its config is incomplete")
     return manifest
 

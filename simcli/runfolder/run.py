@@ -9,8 +9,9 @@ import pandas as pd
 
 from simcli.errors import blaming
 from simcli.runfolder.csvfile import read_csv, require
-from simcli.runfolder.folder import GAMES, HISTOGRAM, MATCHES, SUMMARY
+from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
 from simcli.runfolder.manifest import read_manifest
+from simcli.runfolder.writer import FAULT_COLUMNS
 from simcli.stats.results import HISTOGRAM_COLUMNS, MATCH_COLUMNS, Combination
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
 from simcli.tables import Row
@@ -56,6 +57,13 @@ class Run:
     @functools.cached_property
     def matches(self) -> pd.DataFrame:
         return self._read(MATCHES, MATCH_COLUMNS[: MATCH_COLUMNS.index("win_rate")], MATCH_COLUMNS)
+
+    @functools.cached_property
+    def faults(self) -> pd.DataFrame:
+        """What went wrong in each faulted game."""
+        if not (self.path / FAULTS).exists():
+            return pd.DataFrame(columns=list(FAULT_COLUMNS))
+        return self._read(FAULTS, ["strategy", "game", "fault"], FAULT_COLUMNS)
 
     @functools.cached_property
     def standings(self) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simcli import values
+from simcli.bots.faults import FAULT_KINDS
 from simcli.engine import MAX_CELLS
 from simcli.errors import InputError, blaming
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
@@ -19,10 +20,8 @@ from simcli.runfolder.folder import GAMES, SUMMARY
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan
 from simcli.stats.difference import Moments
 
-FAULTS = ("ok", "crash", "timeout", "illegal", "protocol", "forfeit")
-
 _ENTRY = ["strategy", "placer", "touching"]
-_WORDS = {"touching": TOUCHING, "firing": FIRING, "fault": FAULTS, "sunk": SUNK}
+_WORDS = {"touching": TOUCHING, "firing": FIRING, "fault": FAULT_KINDS, "sunk": SUNK}
 
 
 class Games(NamedTuple):
@@ -30,7 +29,7 @@ class Games(NamedTuple):
 
     numbers: NDArray[np.int64]
     shots: NDArray[np.int64]
-    faults: NDArray[np.int8]  # places in FAULTS
+    faults: NDArray[np.int8]  # places in FAULT_KINDS
 
     def pick(self, places: NDArray[np.intp]) -> "Games":
         return Games(self.numbers[places], self.shots[places], self.faults[places])
@@ -109,7 +108,7 @@ def _from_games(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
     for entry, rows in _entries(table):
         twice = (rows.game * len(FIRING) + (rows.firing == FIRING[0])).duplicated()
         _refuse(rows, twice, "game {game} of {strategy} is listed twice")
-        faults = rows.fault.cat.set_categories(FAULTS).cat.codes
+        faults = rows.fault.cat.set_categories(FAULT_KINDS).cat.codes
         listed = Games(rows.game.to_numpy(), rows.shots.to_numpy(), np.asarray(faults, np.int8))
         _, first, again = np.unique(listed.numbers, return_index=True, return_inverse=True)
         games = listed.pick(first)

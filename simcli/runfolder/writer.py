@@ -1,19 +1,25 @@
 """Writes a run folder: games as they arrive, and the statistics at the end."""
 
 import dataclasses
+import os
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from simcli import engine, tables
+from simcli.bots.faults import FAULT_KINDS
 from simcli.game.rules import shots_saved
-from simcli.runfolder.folder import GAMES, HISTOGRAM, MATCHES, SUMMARY
+from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
+from simcli.runfolder.logs import Logs
 from simcli.runfolder.manifest import MANIFEST, describe_run
 from simcli.stats import results
 from simcli.stats.tally import Tally
+from simcli.tournament.batch import Batch
 from simcli.tournament.config import Config
-from simcli.tournament.schedule import Batch
 
 GAME_COLUMNS = ("strategy", "placer", "touching", "firing", "game", "shots", "turns", "fault")
+FAULT_COLUMNS = ("strategy", "placer", "touching", "game", "shot", "fault", "detail")
 
 
 class _Progress(NamedTuple):
@@ -21,6 +27,7 @@ class _Progress(NamedTuple):
 
     tally: Tally
     games_size: int  # the bytes of games.csv that `tally` covers
+    faults_size: int  # and of faults.csv
 
 
 def _replace(path: Path, text: str) -> None:
@@ -40,23 +47,27 @@ class RunWriter:
             (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
             for index, row in results.combinations(config)
         ]
-        self._progress = _Progress(Tally.empty(config), 0)
+        self._progress = _Progress(Tally.empty(config), 0, 0)
+        self._entries, self._logs = config.entries, Logs(folder)
         self._write_manifest()
         self._games = (folder / GAMES).open("xb", buffering=0)
-        self._append(memoryview(tables.csv_line(GAME_COLUMNS).encode()), self.tally)
+        self._append(memoryview(tables.csv_line(GAME_COLUMNS).encode()), b"", self.tally)
 
     @property
     def tally(self) -> Tally:
         return self._progress.tally
 
     def add(self, batch: Batch) -> None:
-        sources = []
+        sources, codes = [], batch.fault_codes()
         for index, label, firing in self._rows:
-            shots = batch.shots[index]
-            turns = shots - shots_saved(self._config.fleet, firing)
-            sources.append((label, shots.tobytes(), turns.tobytes()))
-        text = engine.common.format_rows(tuple(sources), batch.games.start, len(batch.games))
-        self._append(text, self.tally.plus(batch))
+            shots, faults = batch.shots[index], codes[index]
+            turns = np.where(faults, shots, shots - shots_saved(self._config.fleet, firing))
+            sources.append((label, shots.tobytes(), turns.tobytes(), faults.tobytes()))
+        games = batch.games
+        text = engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))
+        self._append(text, self._fault_lines(batch), self.tally.plus(batch))
+        for index, printed in batch.logs:
+            self._logs.add(self._entries[index].spec.name, printed)
 
     def end_plan(self) -> None:
         """Makes the games so far the whole run."""
@@ -64,9 +75,13 @@ class RunWriter:
 
     def close(self) -> None:
         """Sums up the games written in full, whether or not they are all that were planned."""
-        config, (tally, games_size) = self._config, self._progress
+        config, (tally, games_size, faults_size) = self._config, self._progress
         with self._games:
             self._games.truncate(games_size)
+        if faults_size:
+            os.truncate(self._folder / FAULTS, faults_size)
+        else:
+            (self._folder / FAULTS).unlink(missing_ok=True)
         for name, columns, rows in (
             (SUMMARY, results.SUMMARY_COLUMNS, results.summary_rows),
             (HISTOGRAM, results.HISTOGRAM_COLUMNS, results.histogram_rows),
@@ -75,11 +90,26 @@ class RunWriter:
             _replace(self._folder / name, tables.csv_text(columns, rows(config, tally)))
         self._write_manifest()
 
-    def _append(self, text: memoryview, tally: Tally) -> None:
+    def _fault_lines(self, batch: Batch) -> bytes:
+        lines = (
+            []
+            if self._progress.faults_size or not batch.faults
+            else [tables.csv_line(FAULT_COLUMNS)]
+        )
+        for index, fault in batch.faults:
+            spec, placer, rules = self._entries[index]
+            lines.append(tables.csv_line([spec.name, placer, rules.touching, *fault]))
+        return "".join(lines).encode()
+
+    def _append(self, games: memoryview, faults: bytes, tally: Tally) -> None:
         written = 0
-        while written < len(text):
-            written += self._games.write(text[written:])
-        self._progress = _Progress(tally, self._progress.games_size + written)
+        while written < len(games):
+            written += self._games.write(games[written:])
+        if faults:
+            with (self._folder / FAULTS).open("ab") as file:
+                file.write(faults)
+        _, games_size, faults_size = self._progress
+        self._progress = _Progress(tally, games_size + written, faults_size + len(faults))
 
     def _write_manifest(self) -> None:
         manifest = describe_run(self._config, self.tally, self._workers)

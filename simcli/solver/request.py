@@ -40,9 +40,17 @@ def _picture(value: object) -> Path:
     return path
 
 
+def _built_in(value: object) -> Spec:
+    spec: Spec = just_one(PARSERS["strategy"])(value)
+    if spec.source:
+        raise InputError("only a built-in can advise: a bot plays its games from the first shot")
+    return spec
+
+
 SOLVE_PARSERS: Parsers = {
     **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed")},
-    **{key: just_one(PARSERS[key]) for key in ("touching", "firing", "strategy")},
+    **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
+    "strategy": _built_in,
     "method": lambda value: values.choice(value, METHODS),
     "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
     "plot": _picture,

@@ -43,12 +43,12 @@ def combinations(config: Config) -> Iterator[tuple[int, Combination]]:
 
 
 def _describe(histogram: Sequence[int], saved: int) -> Row:
-    """Sums are exact integers, so the result does not depend on the order of the games."""
+    """`saved` is all shots less all turns. Sums are exact, so the games' order does not matter."""
     games = sum(histogram)
     if not games:
         return {}
     total = sum(shots * count for shots, count in enumerate(histogram))
-    row: Row = {"mean_shots": total / games, "mean_turns": (total - saved * games) / games}
+    row: Row = {"mean_shots": total / games, "mean_turns": (total - saved) / games}
     cumulative = list(itertools.accumulate(histogram))
     for column, percent in _PERCENTILES.items():
         nearest_rank = max(1, -(-percent * games // 100))
@@ -62,11 +62,12 @@ def _describe(histogram: Sequence[int], saved: int) -> Row:
 
 def summary_rows(config: Config, tally: Tally) -> Iterator[Row]:
     for index, combination in combinations(config):
-        saved = shots_saved(config.fleet, combination.firing)
+        faults = int(tally.faults[index])
+        saved = shots_saved(config.fleet, combination.firing) * (tally.games - faults)
         yield {
             **combination._asdict(),
             "games": tally.games,
-            "faults": 0,  # a built-in never faults
+            "faults": faults,
             **_describe(tally.histogram[index].tolist(), saved),
             "board": str(config.board),
             "fleet": fleet_text(config.fleet, "+"),
@@ -89,7 +90,7 @@ def _describe_duels(blocks: Sequence[int], winner_shots: int, saved: int) -> Row
     if duels:
         row["win_rate"] = wins / duels
         row["ci_low"], row["ci_high"] = win_rate_interval(lost_both, split, won_both)
-        row["mean_turns"] = (winner_shots - saved * duels) / duels
+        row["mean_turns"] = (winner_shots - saved) / duels
     return row
 
 
@@ -99,9 +100,12 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
     counts = zip(
         tally.blocks.reshape(tally.winner_shots.size, -1).tolist(),
         tally.winner_shots.ravel().tolist(),
+        tally.both_faulted.ravel().tolist(),
         strict=True,
     )
-    for (first, second, placer, touching), (blocks, shots) in zip(pairings, counts, strict=True):
+    for pairing, (blocks, shots, both_faulted) in zip(pairings, counts, strict=True):
+        first, second, placer, touching = pairing
+        finished = 2 * sum(blocks) - both_faulted
         for firing in config.firing:
             yield {
                 "first": first,
@@ -110,5 +114,5 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
                 "second_placer": placer,
                 "touching": touching,
                 "firing": firing,
-                **_describe_duels(blocks, shots, shots_saved(config.fleet, firing)),
+                **_describe_duels(blocks, shots, finished * shots_saved(config.fleet, firing)),
             }

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from simcli.tournament.batch import BLOCK, Batch
 from simcli.tournament.config import Config
-from simcli.tournament.schedule import BLOCK, Batch
 
 Counts = NDArray[np.int64]
 
@@ -18,8 +18,10 @@ class Tally:
     games: int
     seconds: NDArray[np.float64]  # [entry]
     histogram: Counts  # [entry, shots]
+    faults: Counts  # [entry]
     blocks: Counts  # [pairing, duels of the block that the first player won]
     winner_shots: Counts  # [pairing], summed over duels
+    both_faulted: Counts  # [pairing]: duels
 
     @classmethod
     def empty(cls, config: Config) -> "Tally":
@@ -29,6 +31,8 @@ class Tally:
             games=0,
             seconds=np.zeros(entries),
             histogram=np.zeros((entries, config.board.cells + 1), np.int64),
+            faults=np.zeros(entries, np.int64),
+            both_faulted=np.zeros(pairings, np.int64),
             blocks=np.zeros((*pairings, BLOCK + 1), np.int64),
             winner_shots=np.zeros(pairings, np.int64),
         )
@@ -36,31 +40,36 @@ class Tally:
     def plus(self, batch: Batch) -> "Tally":
         bins = self.histogram.shape[1]
         histogram = np.array([np.bincount(shots, minlength=bins) for shots in batch.shots])
-        by_strategy = batch.shots.reshape(*self.winner_shots.shape[1:], -1)
-        blocks, winner_shots = _duels(by_strategy)
+        faulted = batch.fault_codes() > 0
+        # A faulted game has as many shots as there are cells, and loses even to a game that long.
+        standing = (batch.shots + faulted).reshape(*self.winner_shots.shape[1:], -1)
+        blocks, winner_shots, both_faulted = _duels(standing, fault=bins)
         return Tally(
             games=self.games + len(batch.games),
             seconds=self.seconds + batch.seconds,
             histogram=self.histogram + histogram,
+            faults=self.faults + faulted.sum(axis=1),
+            both_faulted=self.both_faulted + both_faulted,
             blocks=self.blocks + blocks,
             winner_shots=self.winner_shots + winner_shots,
         )
 
 
-def _duels(shots: NDArray[np.uint16]) -> tuple[Counts, Counts]:
+def _duels(shots: NDArray[np.uint16], fault: int) -> tuple[Counts, Counts, Counts]:
     """Works out every duel from `shots[strategy, placer, touching, game]`.
 
     Both players need the same number of hits, so under either firing rule fewer shots means fewer
-    turns, and a draw goes to the first player.
+    turns, and a draw goes to the first player. A faulted game is marked with `fault`, one more than
+    its shots; if both games faulted, the first player loses.
     """
     paired = shots.shape[-1] // BLOCK * BLOCK
-    even = np.ascontiguousarray(shots[..., 0:paired:BLOCK])
-    odd = np.ascontiguousarray(shots[..., 1:paired:BLOCK])
-    blocks, winner_shots = [], []
-    for first_even, first_odd in zip(even, odd, strict=True):
-        won_even, won_odd = first_even <= odd, first_odd <= even
-        outcomes = ~(won_even | won_odd), won_even ^ won_odd, won_even & won_odd
-        blocks.append(np.stack([outcome.sum(axis=-1) for outcome in outcomes], axis=-1))
-        both_winners = np.minimum(first_even, odd) + np.minimum(first_odd, even)
-        winner_shots.append(both_winners.sum(axis=-1, dtype=np.int64))
-    return np.array(blocks), np.array(winner_shots)
+    even, odd = shots[..., 0:paired:BLOCK], shots[..., 1:paired:BLOCK]
+    firsts, seconds = np.stack([even, odd], axis=-2), np.stack([odd, even], axis=-2)
+    blocks, winner_shots, both_faulted = [], [], []
+    for first in firsts:
+        wins = ((first <= seconds) & (first != fault)).sum(axis=-2, dtype=np.uint8)
+        blocks.append(np.stack([(wins == n).sum(axis=-1) for n in range(BLOCK + 1)], axis=-1))
+        winners = np.minimum(first, seconds)
+        both_faulted.append((winners == fault).sum(axis=(-2, -1)))
+        winner_shots.append(winners.sum(axis=(-2, -1), dtype=np.int64) - both_faulted[-1])
+    return np.array(blocks), np.array(winner_shots), np.array(both_faulted)

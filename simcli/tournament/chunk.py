@@ -1,9 +1,12 @@
 """The unit of work that a worker does. Workers import little else, so that they start quickly."""
 
+import array
 import functools
 import time
 from typing import NamedTuple
 
+from simcli.bots.faults import Fault, Limits
+from simcli.bots.source import Source
 from simcli.game.rules import Rules
 from simcli.strategies.player import BuiltInPlayer
 from simcli.strategies.spec import Spec
@@ -18,11 +21,15 @@ class Chunk(NamedTuple):
     seed: int
     games: range
     entries: int = 1  # in the whole run
+    limits: Limits = Limits()
 
 
 class Played(NamedTuple):
-    shots: bytes  # an unsigned 16-bit count for each game
+    shots: bytes  # an unsigned 16-bit count for each game; short if a bot is sure to forfeit
     seconds: float
+    faults: tuple[Fault, ...] = ()
+    log: bytes = b""
+    overhead: float = 0.0  # of `seconds`, what it took a bot to start and to quit
 
 
 @functools.cache
@@ -31,7 +38,19 @@ def _player(spec: Spec, rules: Rules, memo_size: int) -> BuiltInPlayer:
     return BuiltInPlayer(spec, rules, memo_size)
 
 
+def _play_bot(source: Source, chunk: Chunk) -> Played:
+    """The bot lives for this chunk alone, so there are never more bots than workers."""
+    from simcli.bots.session import play_series
+
+    start = time.perf_counter()
+    series = play_series(source, chunk.entry.rules, chunk.seed, chunk.games, chunk.limits)
+    shots, seconds = array.array("H", series.shots).tobytes(), time.perf_counter() - start
+    return Played(shots, seconds, tuple(series.faults), bytes(series.log.start), series.overhead)
+
+
 def play_chunk(chunk: Chunk) -> Played:
+    if source := chunk.entry.spec.source:
+        return _play_bot(source, chunk)
     player = _player(chunk.entry.spec, chunk.entry.rules, _MEMO_NODES // chunk.entries)
     start = time.perf_counter()
     shots = player.play(chunk.seed, chunk.games)

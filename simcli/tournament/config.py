@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from simcli.bots.faults import Limits
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.strategies.spec import Spec, parse_specs
 
@@ -34,6 +35,9 @@ class Config:
     sunk: Sunk = Rules.sunk
     games: int = 2000
     seed: int = 0
+    move_timeout: float = Limits.move
+    game_timeout: float = Limits.game
+    keep_going: bool = False
 
     # These change no result.
     workers: int | None = None
@@ -44,6 +48,10 @@ class Config:
 
     def rules(self, touching: Touching) -> Rules:
         return Rules(self.board, self.fleet, touching, self.sunk)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.move_timeout, self.game_timeout)
 
     @property
     def entries(self) -> list[Entry]:
@@ -65,4 +73,7 @@ class Config:
             "sunk": self.sunk,
             "games": self.games,
             "seed": self.seed,
+            "move_timeout": self.move_timeout,
+            "game_timeout": self.game_timeout,
+            "keep_going": self.keep_going,
         }

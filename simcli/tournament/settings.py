@@ -17,6 +17,7 @@ from simcli.tournament.config import PLACERS, Config
 
 MAX_GAMES = 10**10
 MAX_SEED = 2**64 - 1
+MAX_SECONDS = 1e6
 MAX_STRATEGIES = 200
 MAX_WORKERS = 512
 
@@ -32,11 +33,18 @@ class Setting(NamedTuple):
     base: Path = Path()  # what a relative path starts from
 
 
-def _strategies(value: object) -> tuple[Spec, ...]:
-    texts = values.several(value)
-    if len(texts) > MAX_STRATEGIES:
-        raise InputError(f"{len(texts):,} strategies; the limit is {MAX_STRATEGIES}")
-    return parse_specs(texts)
+def _strategies(value: object, base: Path = Path()) -> tuple[Spec, ...]:
+    given = values.several(value)
+    specs = parse_specs(given[: MAX_STRATEGIES + 1], base)
+    if not 0 < len(specs) <= MAX_STRATEGIES:
+        raise InputError(
+            f"expected 1 to {MAX_STRATEGIES} strategies, got {max(len(given), len(specs)):,}"
+        )
+    return specs
+
+
+def _seconds(value: object) -> float:
+    return values.real(value, 0.001, MAX_SECONDS)
 
 
 def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
@@ -75,6 +83,9 @@ PARSERS: Parsers = {
     "sunk": lambda value: values.choice(value, SUNK),
     "games": lambda value: values.whole(value, 1, MAX_GAMES),
     "seed": lambda value: values.whole(value, 0, MAX_SEED),
+    "move_timeout": _seconds,
+    "game_timeout": _seconds,
+    "keep_going": values.truth,
     "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
     "out": parse_path,
     "overwrite": values.truth,
@@ -100,8 +111,14 @@ def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> d
     """A later setting replaces an earlier one of the same key, whole."""
     parsed = {}
     for setting in settings:
+        parse = parsers[setting.key]
         with blaming(setting.source):
-            value = parsers[setting.key](setting.value)
+            # A spec's paths are needed while it is read, to expand a pattern.
+            value = (
+                _strategies(setting.value, setting.base)
+                if parse is _strategies
+                else parse(setting.value)
+            )
         parsed[setting.key] = setting.base / value if isinstance(value, Path) else value
     return parsed
 

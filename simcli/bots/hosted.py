@@ -1,0 +1,78 @@
+"""Starts a Python bot's host and watches it. The host's side is in host.py."""
+
+import json
+import mmap
+import pickle
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from simcli.bots import faults
+from simcli.bots.faults import BotFault, Limits
+from simcli.bots.process import BotLog, BotProcess
+from simcli.bots.refereeing import TRAIL_BYTES, Trail
+from simcli.bots.source import PythonSource
+from simcli.game.sea import Sea
+
+# -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
+_HOST = (sys.executable, "-P", "-u", "-m", "simcli.bots.host")
+# With a fixed hash seed, sets of names come in the same order in every process.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+
+_LOOK_SECONDS = 0.02
+
+
+class HostedSession:
+    """One life of a Python bot. Its trail is shared memory, so a shot costs no message."""
+
+    def __init__(
+        self, source: PythonSource, sea: Sea, seed: int, limits: Limits, log: BotLog
+    ) -> None:
+        self._limits = limits
+        with tempfile.TemporaryFile() as file:
+            file.truncate(TRAIL_BYTES)
+            shared = file.fileno()
+            self.trail = Trail(mmap.mmap(shared, TRAIL_BYTES))
+            self._process = BotProcess((*_HOST, str(shared)), log, _ENVIRONMENT, [shared])
+        self._process.send(pickle.dumps((source, sea.rules, seed)))
+
+    def await_ready(self) -> None:
+        if self._answer(time.monotonic() + self._limits.start) is None:
+            raise BotFault("timeout", f"took over {self._limits.start:g} s to load")
+
+    def play(self, games: range) -> Iterator[int]:
+        self._process.send(pickle.dumps(games))
+        for _ in games:
+            yield self._await_game()
+
+    def close(self, politely: bool) -> None:
+        self._process.close(pickle.dumps(None) if politely else b"")
+
+    def exchange(self) -> list[str]:
+        return []
+
+    def _answer(self, deadline: float) -> Any:
+        line = self._process.read_line(deadline)
+        try:
+            answer = None if line is None else json.loads(line)
+        except ValueError:
+            raise BotFault("protocol", "wrote to a file descriptor that is not its own") from None
+        if isinstance(answer, list):
+            raise BotFault(*answer)
+        return answer
+
+    def _await_game(self) -> int:
+        limits = self._limits
+        began = moved = now = time.monotonic()
+        seen = -1
+        while (shots := self._answer(now + min(_LOOK_SECONDS, limits.move / 4))) is None:
+            now = time.monotonic()
+            if len(self.trail) != seen:
+                seen, moved = len(self.trail), now
+            elif now - moved > limits.move:
+                raise faults.move_timeout(limits)
+            if now - began > limits.game:
+                raise faults.game_timeout(limits)
+        return int(shots)

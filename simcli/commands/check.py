@@ -1,0 +1,45 @@
+"""`battlesim check`."""
+
+import click
+
+from simcli.commands import exits, flags
+
+EXAMPLES = """\b
+Examples:
+  battlesim check py:bots/mine.py
+  battlesim check 'cmd:"./bot --deep"' --sunk reveal
+  battlesim check 'py:class/*.py'
+"""
+
+
+@click.command(epilog=EXAMPLES, short_help="Try a bot, and say what is wrong with it.")
+@click.argument("strategy", nargs=-1, required=True, metavar="SPEC...")
+@click.option("--touching", metavar="allowed|apart", multiple=True, help="Left out: both.")
+@click.option("--sunk", metavar="reveal|length|silent", help="Left out: all three.")
+@flags.board_and_fleet
+@click.option("--games", metavar="N", help="Games under each rule.  [default: 5]")
+@flags.seed
+@flags.timeouts
+@flags.output_format
+def check(strategy: tuple[str, ...], format: str | None, **given: object) -> None:
+    """Play a few games of each bot under each rule, and again to see that they repeat.
+
+    The exit code is 2 if a bot cannot start, and otherwise 4 if anything is wrong with one.
+    """
+    from simcli import tables
+    from simcli.display.check import CHECK_COLUMNS, check_row, say_verdict
+    from simcli.tournament.checking import check_bots
+    from simcli.tournament.settings import Setting, from_flags
+
+    rows = []
+    for name, verdict in check_bots([Setting("strategy", strategy, "SPEC"), *from_flags(given)]):
+        rows.append(check_row(name, verdict))
+        if format not in ("json", "csv"):
+            say_verdict(name, verdict, format)
+    if format == "json":
+        click.echo(tables.json_text(rows), nl=False)
+    elif format == "csv":
+        click.echo(tables.csv_text(CHECK_COLUMNS, rows), nl=False)
+    if problems := {row["status"] for row in rows} - {"ok"}:
+        code = exits.BAD_INPUT if "cannot_start" in problems else exits.BOT_FAULTED
+        raise click.exceptions.Exit(code)
