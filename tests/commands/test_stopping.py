@@ -5,31 +5,16 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 import simcli
-from tests.support import BATTLESIM, battlesim_process
+from tests.support import BATTLESIM, battlesim_process, is_running, wait_until
 
 ENDLESS = ("run", "-s", "montecarlo", "--games", "100000000", "--workers", "2", "--out", "folder")
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 @pytest.fixture

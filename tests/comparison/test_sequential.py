@@ -8,8 +8,8 @@ import simcli
 from simcli.comparison.sequential import follow
 from simcli.comparison.verdict import Gate
 from simcli.strategies.spec import parse_specs
+from simcli.tournament.batch import Batch
 from simcli.tournament.config import Config
-from simcli.tournament.schedule import Batch
 from tests.comparison.support import DIFFERENCES, NORMAL, RARE_GAIN, RARE_LOSS, REACH, shifted
 from tests.support import assert_refused, battlesim
 

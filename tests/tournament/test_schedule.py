@@ -8,7 +8,10 @@ from simcli.strategies.spec import parse_specs
 from simcli.tournament.config import Config
 from simcli.tournament.schedule import play_in_order
 
-ENTRIES = Config(strategy=parse_specs(["random", "hard"]), board=Board(3, 3), fleet=(2,)).entries
+GAMES = 500_001
+CONFIG = Config(
+    games=GAMES, seed=4, strategy=parse_specs(["random", "hard"]), board=Board(3, 3), fleet=(2,)
+)
 
 
 class LastFirst(Executor):
@@ -29,14 +32,14 @@ class LastFirst(Executor):
 
 
 def test_games_come_back_in_order_and_work_waits_for_a_stalled_chunk(monkeypatch):
-    executor, games = LastFirst(), 500_001
+    executor = LastFirst()
     monkeypatch.setattr("simcli.tournament.schedule.wait", executor.wait)
     batches, ahead = [], 0
-    for batch in play_in_order(ENTRIES, 4, games, executor, workers=1):
+    for batch in play_in_order(CONFIG, {}, executor, workers=1):
         ahead = max(ahead, executor.furthest - batch.games.start)
         batches.append(batch)
-    assert ahead < games / 2
+    assert ahead < GAMES / 2
     assert all(batch.games.start % 2 == 0 for batch in batches)
     shots = np.concatenate([batch.shots for batch in batches], axis=1)
-    for row, entry in zip(shots, ENTRIES, strict=True):
-        assert (row == BuiltInPlayer(entry.spec, entry.rules).play(4, range(games))).all()
+    for row, entry in zip(shots, CONFIG.entries, strict=True):
+        assert (row == BuiltInPlayer(entry.spec, entry.rules).play(4, range(GAMES))).all()
