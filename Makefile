@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml $(shell find csrc -type f -not -path 'csrc/tests/*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
-.PHONY: run install test lint format engine-test bench baseline check-baseline clean
+.PHONY: run install test lint format engine-test tune bench baseline check-baseline publish clean
 
 run: install
 	$(BIN)/battlesim run $(ARGS)
@@ -30,6 +30,9 @@ format: $(VENV)/.lint
 engine-test:
 	$(MAKE) -C csrc
 
+tune:
+	$(MAKE) -C csrc tune
+
 bench: install
 	$(BIN)/battlesim bench $(ARGS)
 
@@ -41,6 +44,13 @@ check-baseline: install
 	$(BIN)/battlesim run regression --out build/regression --overwrite --quiet > /dev/null
 	@$(BIN)/battlesim compare results/baseline build/regression --identical || \
 		{ echo "If the change is meant, run 'make baseline' and commit results/baseline."; exit 1; }
+
+# The games and the page are too large to keep, and follow from the rest.
+publish: install
+	$(BIN)/battlesim run classic --touching allowed,apart --firing single,again --games 100000 \
+		--out results/published --overwrite
+	$(BIN)/battlesim report results/published
+	cd results/published && rm games.csv report.html charts/*.svg charts/*.pdf
 
 clean:
 	rm -rf $(VENV) build

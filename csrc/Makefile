@@ -17,7 +17,7 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 
 part = $(word $(1),$(subst -, ,$*))
 
-.PHONY: test tune
+.PHONY: test tune weights
 test: $(BUILDS:%=$(OUT)/%) $(OUT)/tune
 	@set -e; for build in $(BUILDS); do printf '%s: ' $$build; $(OUT)/$$build; done
 
@@ -26,16 +26,17 @@ $(OUT)/%: $(SOURCES) $(HEADERS) Makefile
 	@$(CC) $(FLAGS) $(FLAGS_$(call part,1)) -DBOARD_BITS=$(call part,2) $(FLAGS_$(call part,3)) \
 		$(SOURCES) -o $@
 
-GAMES_allowed := 2400000
-GAMES_apart := 1200000
+# Refining starts from the weights compiled in, so each step builds the tuner again.
+tune:
+	$(MAKE) weights STEP=learn RULE=apart GAMES=1000000
+	$(MAKE) weights STEP=learn RULE=allowed GAMES=1300000
+	$(MAKE) weights STEP=refine RULE=allowed GAMES=900000
 
-tune: tune-allowed tune-apart
-
-tune-%: $(OUT)/tune
-	$< $* $(GAMES_$*) > $(OUT)/weights_$*.c
-	mv $(OUT)/weights_$*.c strategies/expert/
+weights: $(OUT)/tune
+	$< $(STEP) $(RULE) $(GAMES) > $(OUT)/weights_$(RULE).c
+	mv $(OUT)/weights_$(RULE).c strategies/expert/
 
 $(OUT)/tune: $(ENGINE) $(wildcard tune/*.c) $(HEADERS) Makefile
 	@mkdir -p $(OUT)
 	@$(CC) $(FLAGS) $(FLAGS_$(lastword $(PATHS))) -DBOARD_BITS=128 $(FLAGS_optimised) -flto \
-		-fno-math-errno $(ENGINE) $(wildcard tune/*.c) -o $@ -lm
+		-fno-math-errno $(ENGINE) $(wildcard tune/*.c) -o $@ -lm -pthread

@@ -1,7 +1,7 @@
 /* The random stream: xorshift64*, seeded through SplitMix64's mixer.
  *
- * Stored runs depend on every bit made here. A change to this file, or to how a placer or a
- * built-in strategy plays, must raise STREAM_VERSION. */
+ * Stored runs depend on every bit made here. A change to this file, or to the layouts that a
+ * placer deals, must raise STREAM_VERSION: runs are only paired when theirs are equal. */
 #pragma once
 
 #include "base/bitboard.h"

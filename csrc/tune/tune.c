@@ -1,236 +1,64 @@
-/* Tunes the expert's network by playing the classic game, and prints the weights as C.
+/* Tunes the expert's network on the classic game, and prints the weights as C.
  *
- *     tune allowed|apart GAMES > weights.c
+ *     tune learn|refine allowed|apart GAMES > weights.c
  *
- * The method is policy gradient. Shots are drawn from a softmax of the scores, and each is made
- * more or less likely by how the game went on. A game's length is mostly luck, so two more
- * networks take that out: a critic predicts the misses to come, and another predicts how far each
- * answer moves the critic. Weighted by answer less chance, that has mean zero and can be dropped.
- */
+ * `learn` starts afresh. `refine` starts from the weights that were compiled in, and goes more
+ * gently: two tuners each play GAMES games, and meet often to average what they have learnt. */
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-#include "game/referee.h"
-#include "odds/density.h"
-#include "odds/sampler.h"
-#include "strategies/expert/survey.h"
-#include "tune/learner.h"
+#include "strategies/expert/instinct.h"
+#include "tune/tuner.h"
 
-/* Results are reported on small seeds, so tuning never meets their layouts. */
-#define TUNING_SEED UINT64_C(0x7E57ED5EED)
+enum { MOST_TUNERS = 2, MEETINGS = 100, REPORTS = 10, TEST_GAMES = 100000 };
 
-#define POLICY_RATE 0.003f
-#define CRITIC_RATE 0.002f
-/* How much of the next move's regret a move shares. Less trusts the critic more, and measured
- * worse: the critic cannot see all that a shot does to a lattice. */
-#define TRACE 0.97f
-#define CURIOSITY 0.015f
-#define SOFTMAX_SCALE 2.0f
-
-enum { SAMPLES = 128, BATCH_GAMES = 128, REPORTS = 10, CHECK_GAMES = 100000 };
+/* Tuners, and the tests, each have this many layouts to themselves. */
+#define STRETCH (UINT64_C(1) << 40)
 
 typedef struct {
-    Pass policy, critic, luck;
-    float chances[BOARD_BITS]; /* of each cell under the softmax */
-    int chosen;
-    int misses;
-} Move;
+    Tuner *tuner;
+    Course course;
+    uint64_t from, to, offset;
+} Stint;
 
-typedef struct {
-    Placer placer;
-    Surveyor surveyor;
-    Survey survey;
-    Sampler *sampler;
-    Learner policy, critic, luck;
-    Move moves[BOARD_BITS];
-    float sharpness; /* of the softmax */
-} Tuner;
-
-static int draw_cell(Move *move, float sharpness, Rng *rng) {
-    const Pass *pass = &move->policy;
-    float best = pass->scores[0], sum = 0;
-    for (int i = 1; i < pass->count; i++)
-        best = larger(best, pass->scores[i]);
-    for (int i = 0; i < pass->count; i++)
-        sum += move->chances[i] = expf(larger(sharpness * (pass->scores[i] - best), -30));
-    for (int i = 0; i < pass->count; i++)
-        move->chances[i] /= sum;
-    int chosen = 0;
-    for (double left = rng_fraction(rng); chosen < pass->count - 1; chosen++)
-        if ((left -= move->chances[chosen]) < 0)
-            break;
-    return chosen;
+static void *work(void *argument) {
+    const Stint *stint = argument;
+    tuner_train(stint->tuner, stint->course, stint->from, stint->to, stint->offset);
+    return NULL;
 }
 
-static void add_answer(const Rules *rules, Shot shot, float amount, float *answers) {
-    answers[CLASSES] += shot.answer != MISS ? amount : 0;
-    answers[class_of_length(rules->length[shot.size])] += shot.answer == SUNK ? amount : 0;
+static void average(Network *one, Network *other) {
+    float *a = (float *)one, *b = (float *)other;
+    for (int i = 0; i < NETWORK_WEIGHTS; i++)
+        a[i] = b[i] = (a[i] + b[i]) / 2;
 }
 
-/* For a hit, and for a sinking of each class: whether it happened, less its chance.
- *
- * The chance must be unbiased, or the policy learns to seek the shots that it overrates. So where
- * the survey only estimates it, it comes from a sample of layouts. */
-static void find_surprises(Tuner *tuner, const Position *position, Shot shot, Rng *rng,
-                           float *surprises) {
-    const Rules *rules = position->rules;
-    add_answer(rules, shot, 1, surprises);
-    if (tuner->surveyor.chances.exact) {
-        surprises[CLASSES] -= tuner->surveyor.cell.hit[shot.cell];
-        for (int class = 0; class < CLASSES; class++)
-            surprises[class] -= tuner->surveyor.cell.sinks[class][shot.cell];
-        return;
-    }
-    sampler_update(tuner->sampler, position, rng);
-    const Pool *pool = &tuner->sampler->pool;
-    for (int i = 0; i < pool->size; i++) {
-        Bitboard unhit = pool->cells[i] & position->unshot;
-        add_answer(rules, answer_shot(rules, pool_ships(pool, i), unhit, shot.cell),
-                   -1 / (float)pool->size, surprises);
-    }
+static void work_and_meet(Stint *stints) {
+    pthread_t thread;
+    bool threaded = pthread_create(&thread, NULL, work, &stints[1]) == 0;
+    work(&stints[0]);
+    if (threaded)
+        pthread_join(thread, NULL);
+    else
+        work(&stints[1]);
+    Tuner *one = stints[0].tuner, *other = stints[1].tuner;
+    average(&one->policy.network, &other->policy.network);
+    average(&one->critic.network, &other->critic.network);
+    average(&one->luck.network, &other->luck.network);
 }
 
-static Shot play_move(Tuner *tuner, const Position *played, Referee *referee, Move *move,
-                      Rng *rng) {
-    const Survey *survey = &tuner->survey;
-    const float *position = survey->position;
-    learner_forward(&tuner->policy, position, position, survey->features[0], survey->count,
-                    &move->policy);
-    learner_forward(&tuner->critic, position, position, position, 1, &move->critic);
-    move->chosen = draw_cell(move, tuner->sharpness, rng);
-    Shot shot = referee_answer(referee, survey->cells[move->chosen]);
-    move->misses = shot.answer == MISS;
-    float surprises[WIDTH] = {0};
-    find_surprises(tuner, played, shot, rng, surprises);
-    learner_forward(&tuner->luck, position, surprises, survey->features[move->chosen], 1,
-                    &move->luck);
-    return shot;
-}
-
-/* Returns the moves that were choices: sure hits teach nothing. */
-static int play(Tuner *tuner, uint64_t game) {
+static void report(Tuner *tuner, const char *doing) {
     const Rules *rules = tuner->placer.rules;
-    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, game);
-    Layout layout = placer_deal(&tuner->placer, TUNING_SEED, game);
-    Referee referee;
-    referee_start(&referee, rules, &layout);
-    Position position;
-    position_start(&position, rules);
-    sampler_reset(tuner->sampler);
-    int moves = 0;
-    while (!referee_all_sunk(&referee)) {
-        if (!survey_position(&tuner->surveyor, &position, &tuner->survey)) {
-            /* Too many covers to list. It is very rare, and counts as one move with the last. */
-            Shot shot = referee_answer(&referee, bb_first(densest_cells(&position)));
-            tuner->moves[moves - 1].misses += shot.answer == MISS;
-            position_record(&position, shot);
-            continue;
-        }
-        position_record(&position,
-                        tuner->survey.sure_hit
-                            ? referee_answer(&referee, tuner->survey.cells[0])
-                            : play_move(tuner, &position, &referee, &tuner->moves[moves++], &rng));
-    }
-    return moves;
-}
-
-/* `curiosity` rewards a spread of shots, so that a choice is not settled before it is tried. */
-static void reinforce(Learner *policy, const Move *move, float regret, float curiosity) {
-    const Pass *pass = &move->policy;
-    float usual_score = 0, wishes[BOARD_BITS];
-    for (int i = 0; i < pass->count; i++)
-        usual_score += move->chances[i] * pass->scores[i];
-    for (int i = 0; i < pass->count; i++) {
-        float surprise = (float)(i == move->chosen) - move->chances[i];
-        float spread = move->chances[i] * SOFTMAX_SCALE * (usual_score - pass->scores[i]);
-        wishes[i] = fabsf(surprise) < 1e-3f ? 0 : curiosity * spread - regret * surprise;
-    }
-    learner_backward(policy, pass, wishes);
-}
-
-/* A game's misses less its luck: the same mean as its misses, with far less noise. */
-static float fair_misses(const Move *moves, int count) {
-    float misses = 0;
-    for (int i = 0; i < count; i++)
-        misses += (float)moves[i].misses - moves[i].luck.scores[0];
-    return misses;
-}
-
-static void learn(Tuner *tuner, int moves, float curiosity) {
-    float next_value = 0, regret = 0;
-    for (const Move *move = tuner->moves + moves; move-- != tuner->moves;) {
-        float value = move->critic.scores[0], luck = move->luck.scores[0];
-        float unexplained = (float)move->misses + next_value - value - luck;
-        regret = unexplained + TRACE * regret;
-        learner_backward(&tuner->luck, &move->luck, &unexplained);
-        learner_backward(&tuner->critic, &move->critic, &regret);
-        if (move->policy.count > 1)
-            reinforce(&tuner->policy, move, regret, curiosity);
-        next_value = value;
-    }
-}
-
-typedef struct {
-    double count, sum, squares;
-} Average;
-
-static void add(Average *average, double value) {
-    average->count++;
-    average->sum += value;
-    average->squares += value * value;
-}
-
-static void report(const Tuner *tuner, Average *misses, const char *doing) {
-    const Rules *rules = tuner->placer.rules;
-    double mean = misses->sum / misses->count;
-    double error = sqrt((misses->squares / misses->count - mean * mean) / misses->count);
+    Average misses = tuner->misses;
+    double mean = misses.sum / misses.count;
+    double error = sqrt((misses.squares / misses.count - mean * mean) / misses.count);
     fprintf(stderr, "%s, %.0f games %s: %.3f shots, standard error %.3f\n",
-            rules->apart ? "apart" : "allowed", misses->count, doing, mean + rules->ship_cells,
+            rules->apart ? "apart" : "allowed", misses.count, doing, mean + rules->ship_cells,
             error);
-    *misses = (Average){0};
-}
-
-static void train(Tuner *tuner, uint64_t games) {
-    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
-    learner_init(&tuner->policy, &rng);
-    learner_init(&tuner->critic, &rng);
-    learner_init(&tuner->luck, &rng);
-    /* Start as a shooter that likes a likely hit and an urgent ship. */
-    Matrix *liking = &tuner->policy.network.gate_to_cell_weight;
-    liking->rows[POSITION_ONE][CELL_LIKELIEST] = 2;
-    liking->rows[POSITION_ONE][CELL_URGENT] = 1.5f;
-    liking->rows[POSITION_A_HIT][CELL_URGENT] = -1.5f;
-
-    tuner->sharpness = SOFTMAX_SCALE;
-    Average average = {0};
-    for (uint64_t game = 1; game <= games; game++) {
-        float left = 1 - (float)game / (float)games;
-        int moves = play(tuner, game);
-        add(&average, fair_misses(tuner->moves, moves));
-        learn(tuner, moves, CURIOSITY * (0.2f + 0.8f * left));
-        if (game % BATCH_GAMES == 0) {
-            learner_step(&tuner->critic, CRITIC_RATE * (0.1f + left));
-            learner_step(&tuner->luck, CRITIC_RATE * (0.1f + left));
-            /* The policy waits for a critic worth listening to. */
-            learner_step(&tuner->policy, POLICY_RATE * left * smaller((float)game / 20000, 1));
-        }
-        if (game * REPORTS % games < REPORTS)
-            report(tuner, &average, "exploring");
-    }
-}
-
-/* Plays new games with the best shot each time. */
-static void check(Tuner *tuner, uint64_t first, uint64_t games) {
-    tuner->sharpness = 1e9f;
-    Average average = {0};
-    for (uint64_t game = first; game < first + games; game++) {
-        int moves = play(tuner, game);
-        add(&average, fair_misses(tuner->moves, moves));
-    }
-    report(tuner, &average, "playing its best");
+    tuner->misses = (Average){0};
 }
 
 static void print_weights(const Network *network, bool apart) {
@@ -244,23 +72,44 @@ static void print_weights(const Network *network, bool apart) {
     printf("\n};\n");
 }
 
-int main(int count, char **arguments) {
-    long long games = count == 3 ? atoll(arguments[2]) : 0;
-    bool apart = games > 0 && strcmp(arguments[1], "apart") == 0;
-    if (games <= 0 || (!apart && strcmp(arguments[1], "allowed") != 0)) {
-        fprintf(stderr, "usage: tune allowed|apart GAMES\n");
+int main(int count, char **words) {
+    long long games = count == 4 ? atoll(words[3]) : 0;
+    bool refine = games > 0 && strcmp(words[1], "refine") == 0;
+    bool apart = games > 0 && strcmp(words[2], "apart") == 0;
+    if (games < MEETINGS || (!refine && strcmp(words[1], "learn") != 0) ||
+        (!apart && strcmp(words[2], "allowed") != 0)) {
+        fprintf(stderr, "usage: tune learn|refine allowed|apart GAMES\n");
         return 2;
     }
+
     Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_REVEAL);
-    Tuner *tuner = allocate_zeros(sizeof *tuner);
-    if (!rules || !tuner || !surveyor_init(&tuner->surveyor, rules) ||
-        !(tuner->sampler = sampler_create(rules, SAMPLES))) {
-        fprintf(stderr, "out of memory\n");
-        return 1;
+    Course course = {(uint64_t)games, .rate = refine ? 0.002f : 0.003f, .curiosity = 0.015f};
+    Stint stints[MOST_TUNERS];
+    for (uint64_t i = 0; i < MOST_TUNERS; i++) {
+        stints[i] = (Stint){rules ? tuner_create(rules) : NULL, course,
+                            .offset = refine * (i + 1) * STRETCH};
+        if (!stints[i].tuner) {
+            fprintf(stderr, "out of memory\n");
+            return 1;
+        }
+        if (refine)
+            load_tuned_network(&stints[i].tuner->policy.network, rules);
     }
-    placer_init(&tuner->placer, rules);
-    train(tuner, (uint64_t)games);
-    check(tuner, (uint64_t)games + 1, CHECK_GAMES);
+
+    Tuner *tuner = stints[0].tuner;
+    for (uint64_t meeting = 1; meeting <= MEETINGS; meeting++) {
+        for (Stint *stint = stints; stint < stints + MOST_TUNERS; stint++)
+            stint->from = stint->to, stint->to = course.games * meeting / MEETINGS;
+        if (refine)
+            work_and_meet(stints);
+        else
+            work(stints);
+        if (meeting % (MEETINGS / REPORTS) == 0)
+            report(tuner, "exploring");
+    }
     print_weights(&tuner->policy.network, apart);
+    fflush(stdout);
+    tuner_test(tuner, (MOST_TUNERS + 1) * STRETCH, TEST_GAMES);
+    report(tuner, "playing its best");
     return 0;
 }

@@ -9,7 +9,7 @@
 extern const Strategy EXACT;
 
 enum { EFFORT };
-enum { MOST_SHOTS = 8 };
+enum { MOST_SHOTS = 12 };
 
 /* What to play out: up to `shots` within `margin` of the best score, given this few layouts. */
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
 
 static const Effort EFFORTS[] = {
     [1] = {.layouts = 0, .shots = 1},
-    [2] = {.layouts = 600, .shots = 6, .margin = 3},
-    [3] = {.layouts = MAX_PLAYOUT_LAYOUTS, .shots = MOST_SHOTS, .margin = 3},
+    [2] = {.layouts = 1000, .shots = 8, .margin = 6},
+    [3] = {.layouts = MAX_PLAYOUT_LAYOUTS, .shots = MOST_SHOTS, .margin = 8},
 };
 
 typedef struct {

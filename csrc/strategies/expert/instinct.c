@@ -1,9 +1,13 @@
 #include "strategies/expert/instinct.h"
 
-bool instinct_init(Instinct *instinct, const Rules *rules) {
+void load_tuned_network(Network *network, const Rules *rules) {
     const int16_t *weights = rules->apart ? WEIGHTS_APART : WEIGHTS_ALLOWED;
     for (int i = 0; i < NETWORK_WEIGHTS; i++)
-        ((float *)&instinct->network)[i] = (float)weights[i] / WEIGHT_SCALE;
+        ((float *)network)[i] = (float)weights[i] / WEIGHT_SCALE;
+}
+
+bool instinct_init(Instinct *instinct, const Rules *rules) {
+    load_tuned_network(&instinct->network, rules);
     return surveyor_init(&instinct->surveyor, rules);
 }
 

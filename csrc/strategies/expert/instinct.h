@@ -9,6 +9,8 @@ typedef struct {
     Network network;
 } Instinct;
 
+void load_tuned_network(Network *network, const Rules *rules);
+
 /* `instinct` must start as zeros. False when out of memory. Either way, instinct_free frees it. */
 bool instinct_init(Instinct *instinct, const Rules *rules);
 void instinct_free(Instinct *instinct);

@@ -9,7 +9,7 @@
 #include "odds/pool.h"
 #include "strategies/expert/instinct.h"
 
-enum { MAX_PLAYOUT_LAYOUTS = 4096, PLAYOUT_TABLE_SIZE = 1 << 18 };
+enum { MAX_PLAYOUT_LAYOUTS = 8192, PLAYOUT_TABLE_SIZE = 1 << 18 };
 
 /* A position is known by a 128-bit hash of all that instinct reads. */
 typedef struct {

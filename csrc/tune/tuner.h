@@ -1,0 +1,49 @@
+/* Improves the expert's network by playing, with policy gradient.
+ *
+ * Shots are drawn from a softmax of the scores, and each is made more or less likely by how the
+ * game went on. A game's length is mostly luck, so two more networks take that out: a critic
+ * predicts the misses to come, and another predicts how far each answer moves the critic. Weighted
+ * by answer less chance, that has mean zero and can be dropped. */
+#pragma once
+
+#include "game/placer.h"
+#include "odds/sampler.h"
+#include "strategies/expert/survey.h"
+#include "tune/learner.h"
+
+typedef struct {
+    double count, sum, squares;
+} Average;
+
+typedef struct {
+    Pass policy, critic, luck;
+    float chances[BOARD_BITS]; /* of each cell under the softmax */
+    int chosen;
+    int misses;
+} Move;
+
+typedef struct {
+    Placer placer;
+    Surveyor surveyor;
+    Survey survey;
+    Sampler *sampler;
+    Learner policy, critic, luck;
+    Move moves[BOARD_BITS];
+    float sharpness; /* of the softmax */
+    Average misses;  /* less their luck, over the games since it was last cleared */
+} Tuner;
+
+/* Over `games` games, the policy's rate and its curiosity fall from these values. */
+typedef struct {
+    uint64_t games;
+    float rate, curiosity;
+} Course;
+
+/* Starts as a shooter that likes a likely hit and an urgent ship. NULL when out of memory. */
+Tuner *tuner_create(const Rules *rules);
+
+/* Learns from games `from` + 1 to `to` of the course, on the layouts from `offset` further on. */
+void tuner_train(Tuner *tuner, Course course, uint64_t from, uint64_t to, uint64_t offset);
+
+/* Plays the best shot each time, and learns nothing. */
+void tuner_test(Tuner *tuner, uint64_t first, uint64_t games);
