@@ -2,11 +2,12 @@
 
 import contextlib
 import dataclasses
-import time
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from simcli.bots import clock
 from simcli.bots.faults import BotFault, Limits
 from simcli.bots.process import BotLog, BotProcess
 from simcli.bots.program import GREETING, ProgramSession
@@ -19,6 +20,8 @@ from simcli.game.sea import sea_for
 Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
 
 _EVIDENCE_LINES = 12
+# The host's own part of a dump of the stack.
+_NOT_THE_BOTS = re.compile(r'simcli/(bots|game)/|File "<frozen|^Extension modules|error: Aborted')
 _FLUSH_SECONDS = 1.0
 
 _NO_FLUSH = (
@@ -27,8 +30,11 @@ _NO_FLUSH = (
 )
 _ADVICE = {
     "illegal": "A shot must be on the board, at a cell not yet shot in this game.",
-    "protocol": "Answer with a cell such as E5. A program's other lines must start with #, or go "
-    "to standard error.",
+}
+_PROGRAM_ADVICE = {
+    **_ADVICE,
+    "protocol": "Answer with a cell such as E5. Other lines must start with #, or go to stderr.",
+    "crash": "One process plays many games, and should exit only on `quit`.",
 }
 
 
@@ -48,7 +54,7 @@ class _Found(Exception):
 def _start_limit(source: Source, limits: Limits) -> Limits:
     """Spares the whole wait for a program that is quick to start but holds its answer back."""
     if isinstance(source, ProgramSource):
-        began = time.monotonic()
+        began = clock.now()
         with (
             contextlib.suppress(BotFault),
             contextlib.closing(BotProcess(source.words, BotLog())) as probe,
@@ -56,7 +62,7 @@ def _start_limit(source: Source, limits: Limits) -> Limits:
             probe.send(GREETING.encode())
             probe.end_input()
             if (probe.read_line(began + limits.start) or b"").strip() == b"ready":
-                quick = 3 + 5 * (time.monotonic() - began)
+                quick = 3 + 5 * (clock.now() - began)
                 return dataclasses.replace(limits, start=min(limits.start, quick))
     return limits
 
@@ -91,12 +97,16 @@ def _play(
                     )
                 raise
     except BotFault as fault:
-        printed = log.tail.decode(errors="replace").splitlines()[-_EVIDENCE_LINES:]
+        advice = _PROGRAM_ADVICE if isinstance(source, ProgramSource) else _ADVICE
+        lines = log.tail.decode(errors="replace").splitlines()
+        printed = [line for line in lines if line and not _NOT_THE_BOTS.search(line)][
+            -_EVIDENCE_LINES:
+        ]
         raise _Found(
             Verdict(
                 "faults" if where else "cannot_start",
                 f"{where or 'It cannot start'}: {fault}",
-                _NO_FLUSH if held_back else _ADVICE.get(fault.kind, "") if where else "",
+                _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
                 [*evidence, *printed],
             )
         ) from None
@@ -110,20 +120,26 @@ def _changes(
     for game in first:
         for number, (one, other) in enumerate(zip(first[game], again[game], strict=False), 1):
             if one != other:
-                yield f"shot {number} of game {game} was {cells[one]}, and then {cells[other]}"
+                shot = f"shot {number} of game {game} (rules {rules})"
+                yield f"{shot} was {cells[one]}, and then {cells[other]}"
                 break
 
 
 def _check_repeats(
     source: Source, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
 ) -> None:
-    own = "the seed on its `game` line" if isinstance(source, ProgramSource) else "position.rng"
-    for order, problem, advice in (
-        (list(first), "under the same seed", f"Draw random numbers only from {own}."),
-        (list(first)[::-1], "with the order of the games", "Carry nothing from game to game."),
-    ):
-        for change in _changes(rules, first, _play(source, rules, seed, order, limits)):
-            raise _Found(Verdict("unrepeatable", f"Its results change {problem}: {change}", advice))
+    """Plays the games again backwards, and only if they change, forwards to tell why."""
+    for backwards in _changes(rules, first, _play(source, rules, seed, reversed(first), limits)):
+        for change in _changes(rules, first, _play(source, rules, seed, first, limits)):
+            own = (
+                "the seed on its `game` line"
+                if isinstance(source, ProgramSource)
+                else "position.rng"
+            )
+            message = f"Its results change under the same seed: {change}"
+            raise _Found(Verdict("unrepeatable", message, f"Draw random numbers only from {own}."))
+        message = f"Its results change with the order of the games: {backwards}"
+        raise _Found(Verdict("unrepeatable", message, "Carry nothing from game to game."))
 
 
 def check_bot(
@@ -132,7 +148,8 @@ def check_bot(
     limits = _start_limit(source, limits)
     try:
         played = [_play(source, rules, seed, range(games), limits) for rules in all_rules]
-        _check_repeats(source, all_rules[0], seed, played[0], limits)
+        for rules, trails in zip(all_rules, played, strict=True):
+            _check_repeats(source, rules, seed, trails, limits)
     except _Found as found:
         return found.verdict
     shots = [len(trail) for trails in played for trail in trails.values()]

@@ -24,7 +24,7 @@ class Limits:
 
 class Fault(NamedTuple):
     game: int
-    shot: int | None  # the one being asked for, from 1; None before the first
+    shot: int | None  # the one being asked for, from 1; None outside play
     kind: FaultKind
     detail: str
 

@@ -10,6 +10,7 @@ import json
 import mmap
 import os
 import pickle
+import resource
 import sys
 import traceback
 from pathlib import Path
@@ -95,6 +96,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     faulthandler.enable()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a fault leaves its traceback, and no file
     try:
         _serve(requests, answers, Trail(mmap.mmap(int(sys.argv[1]), TRAIL_BYTES)))
     except BaseException as error:

@@ -5,11 +5,10 @@ import mmap
 import pickle
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from typing import Any
 
-from simcli.bots import faults
+from simcli.bots import clock, faults
 from simcli.bots.faults import BotFault, Limits
 from simcli.bots.process import BotLog, BotProcess
 from simcli.bots.refereeing import TRAIL_BYTES, Trail
@@ -39,7 +38,7 @@ class HostedSession:
         self._process.send(pickle.dumps((source, sea.rules, seed)))
 
     def await_ready(self) -> None:
-        if self._answer(time.monotonic() + self._limits.start) is None:
+        if self._answer(clock.now() + self._limits.start) is None:
             raise BotFault("timeout", f"took over {self._limits.start:g} s to load")
 
     def play(self, games: range) -> Iterator[int]:
@@ -65,13 +64,14 @@ class HostedSession:
 
     def _await_game(self) -> int:
         limits = self._limits
-        began = moved = now = time.monotonic()
+        began = moved = now = clock.now()
         seen = -1
         while (shots := self._answer(now + min(_LOOK_SECONDS, limits.move / 4))) is None:
-            now = time.monotonic()
+            now = clock.now()
             if len(self.trail) != seen:
                 seen, moved = len(self.trail), now
             elif now - moved > limits.move:
+                self._process.abort()  # the host logs where the bot was
                 raise faults.move_timeout(limits)
             if now - began > limits.game:
                 raise faults.game_timeout(limits)

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from simcli import values
-from simcli.bots.source import PythonSource
+from simcli.bots.source import OBJECT, PythonSource
 from simcli.bots.strategy import Strategy
 from simcli.errors import InputError, blaming
 
@@ -94,6 +94,8 @@ def load_bot(source: PythonSource) -> Strategy:
     sys.path[:0] = source.search_path
     if source.pickled:
         found = pickle.loads(source.pickled)
+    elif source.target == OBJECT:
+        raise InputError("it was given as a Python object, which a run does not store")
     elif source.is_file:
         found = _find_class(_import_file(Path(source.target)), source)
     else:

@@ -160,7 +160,10 @@ class Position:
 
     def best(self, grid: "ArrayLike") -> Cell:
         """The unshot cell with the highest value in `grid`; of a tie, the first."""
-        now = self._now
-        values = _grid(now.sea, grid).ravel()
+        import numpy as np
+
+        now, board = self._now, self.rules.board
+        if (shape := np.shape(grid)) != (board.height, board.width):
+            raise ValueError(f"expected {board.height} rows of {board.width}, got shape {shape}")
         unshot = list(now.unshot.values())
-        return now.sea.cells[unshot[values[unshot].argmax()]]
+        return now.sea.cells[unshot[np.nanargmax(np.ravel(grid)[unshot])]]

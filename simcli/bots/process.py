@@ -5,9 +5,9 @@ import os
 import select
 import signal
 import subprocess
-import time
 from collections.abc import Mapping, Sequence
 
+from simcli.bots import clock
 from simcli.bots.faults import MAX_LOG, BotFault
 from simcli.errors import reason
 
@@ -20,6 +20,10 @@ _GRACE_SECONDS = 1.0
 # Leads the bot's process group, and ends the whole group when its input closes. The system closes
 # that however this process ends, so nothing that a bot starts outlives the run.
 _WATCHER = ("/bin/sh", "-c", "trap '' INT TERM HUP; read line; kill -s KILL 0")
+
+
+def _is_local(program: str) -> bool:
+    return "/" not in program and os.path.isfile(program)  # noqa: PTH113 (Path's may raise)
 
 
 class BotLog:
@@ -56,7 +60,8 @@ class BotProcess:
             )
         except OSError as error:
             self._watcher.communicate()
-            raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}") from None
+            hint = f"; for the file here, write ./{words[0]}" if _is_local(words[0]) else ""
+            raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}{hint}") from None
         streams = self._process.stdin, self._process.stdout, self._process.stderr
         self._input, self._output, self._errors = (stream.fileno() for stream in streams)
         self._poll = select.poll()
@@ -92,7 +97,7 @@ class BotProcess:
         self._process.stdin.close()
 
     def read_line(self, deadline: float) -> bytes | None:
-        """None at the deadline, which is by time.monotonic. Raises BotFault if no line can come."""
+        """None at the deadline, which is by clock.now. Raises BotFault if no line can come."""
         late = False
         while True:
             line, found, rest = self._unread.partition(b"\n")
@@ -106,12 +111,12 @@ class BotProcess:
             if late:
                 return None
             # Even when late, it looks once: the delay may have been this process's own.
-            wait = deadline - time.monotonic()
+            wait = deadline - clock.now()
             late = wait <= 0
             self._exchange(max(wait, 0))
 
     def _exchange(self, seconds: float) -> None:
-        events = self._poll.poll(1000 * min(seconds, _GRACE_SECONDS / 10))
+        events = self._poll.poll(1000 * min(seconds, clock.LOOK_SECONDS))
         for descriptor, _ in events:
             if descriptor == self._input:
                 self.send(b"")
@@ -127,8 +132,8 @@ class BotProcess:
             self._ended = True
 
     def _await_exit(self) -> int | None:
-        deadline = time.monotonic() + _GRACE_SECONDS
-        while self._process.poll() is None and time.monotonic() < deadline:
+        deadline = clock.now() + _GRACE_SECONDS
+        while self._process.poll() is None and clock.now() < deadline:
             self._exchange(0.001)
         return self._process.returncode  # type: ignore[no-any-return]
 
@@ -139,6 +144,11 @@ class BotProcess:
         if code < 0:
             return BotFault("crash", f"was killed by signal {-code}: {signal.strsignal(-code)}")
         return BotFault("crash", f"exited with code {code}")
+
+    def abort(self) -> None:
+        """Ends the bot with SIGABRT, and waits a moment for its last words."""
+        self._process.send_signal(signal.SIGABRT)
+        self._await_exit()
 
     def close(self, farewell: bytes = b"") -> None:
         """With a farewell, the bot has a moment to exit by itself."""

@@ -3,11 +3,10 @@
 import collections
 import contextlib
 import functools
-import time
 from collections.abc import Iterator
 
 from simcli import values
-from simcli.bots import faults
+from simcli.bots import clock, faults
 from simcli.bots.faults import BotFault, Limits
 from simcli.bots.process import BotLog, BotProcess
 from simcli.bots.refereeing import TRAIL_BYTES, Trail, referee_game
@@ -45,7 +44,7 @@ class ProgramSession:
         self._process = BotProcess(source.words, log)
 
     def await_ready(self) -> None:
-        line = self._ask(GREETING, time.monotonic() + self._limits.start)
+        line = self._ask(GREETING, clock.now() + self._limits.start)
         if line is None:
             limit = f"{self._limits.start:.3g} s"
             raise BotFault("timeout", f"did not answer 'ready' within {limit}{self._hint()}")
@@ -73,15 +72,15 @@ class ProgramSession:
         """A program that does has been holding its output back: exiting flushes it."""
         self._process.end_input()
         with contextlib.suppress(BotFault):
-            return self._process.read_line(time.monotonic() + seconds) is not None
+            return self._process.read_line(clock.now() + seconds) is not None
         return False
 
     def start(self, seed: int) -> None:
         self._pending += f"game {self._sea.rules} {seed}\n"
-        self._game_deadline = time.monotonic() + self._limits.game
+        self._game_deadline = clock.now() + self._limits.game
 
     def choose(self) -> Cell:
-        deadline = time.monotonic() + self._limits.move
+        deadline = clock.now() + self._limits.move
         line = self._ask("shoot\n", min(deadline, self._game_deadline))
         if line is None and deadline < self._game_deadline:
             raise BotFault("timeout", f"{faults.move_timeout(self._limits)}{self._hint()}")
@@ -106,7 +105,7 @@ class ProgramSession:
             if _first_word(line):
                 self._exchange.append(line)
                 return line
-            if time.monotonic() > deadline:
+            if clock.now() > deadline:
                 break
         return None
 

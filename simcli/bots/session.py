@@ -9,6 +9,7 @@ from simcli.bots.faults import FAULTS_BEFORE_FORFEIT, BotFault, Fault, Limits
 from simcli.bots.hosted import HostedSession
 from simcli.bots.process import BotLog
 from simcli.bots.program import ProgramSession
+from simcli.bots.refereeing import Trail
 from simcli.bots.source import ProgramSource, Source
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
@@ -45,6 +46,13 @@ class Series:
     last_trail: list[int] = field(default_factory=list)  # the last game's cells
 
 
+def _next_shot(rules: Rules, seed: int, game: int, trail: Trail) -> int | None:
+    """None if the game was over, as when a bot's `end_game` fails."""
+    sea = sea_for(rules)
+    fleet = {sea.indices[cell] for ship in sea.deal(seed, game) for cell in ship.cells}
+    return None if fleet <= set(trail.indices()) else len(trail) + 1
+
+
 def _live_once(
     source: Source, rules: Rules, seed: int, games: range, limits: Limits, series: Series
 ) -> None:
@@ -61,7 +69,7 @@ def _live_once(
         series.overhead += time.perf_counter() - finished
     except BotFault as fault:
         game = games[len(series.shots) - before]
-        shot = len(playing.trail) + 1 if playing else None
+        shot = _next_shot(rules, seed, game, playing.trail) if playing else None
         detail = str(fault) if playing else f"could not start: {fault}"
         series.faults.append(Fault(game, shot, fault.kind, detail))
         series.shots.append(rules.board.cells)

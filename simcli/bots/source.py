@@ -11,10 +11,14 @@ from pathlib import Path
 from simcli import values
 from simcli.errors import InputError
 
+# Stands in a stored spec for a bot that was given as an object, and so cannot be loaded again.
+OBJECT = "<object>"
+
 ENTRY_POINTS = "battlesim.strategies"
 
-_FILE = re.compile(r"(.+?\.py)(?::(.*))?", re.DOTALL)
+_FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
 _SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
+_CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
 _MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 
 
@@ -60,7 +64,7 @@ def _files(pattern: str, base: Path) -> list[str]:
     path = base / os.path.expanduser(pattern)  # noqa: PTH111 (Path's own raises on a stray ~)
     if os.path.exists(path) or not re.search(r"[*?[]", pattern):  # noqa: PTH110 (Path's may raise)
         return [str(path)]
-    matches = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base))  # noqa: PTH111, PTH207
+    matches = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))  # noqa: PTH111, PTH207
     files = [str(base / match) for match in matches if not Path(match).name.startswith("_")]
     if not files:
         raise InputError(f"no file matches {values.shown(str(path))}")
@@ -83,7 +87,7 @@ def from_object(bot: object, options: tuple[tuple[str, str], ...] = ()) -> Pytho
         pickled = cloudpickle.dumps(bot)
     except Exception as error:
         raise InputError(f"{cls.__name__} cannot be sent to its own process: {error}") from None
-    return PythonSource(cls.__module__, cls.__name__, options, tuple(sys.path), pickled)
+    return PythonSource(OBJECT, cls.__name__, options, tuple(sys.path), pickled)
 
 
 def parse_python(details: str, base: Path) -> list[PythonSource]:
@@ -92,19 +96,22 @@ def parse_python(details: str, base: Path) -> list[PythonSource]:
         class_name, options = _class_and_options(file[2] or "")
         return [PythonSource(path, class_name, options) for path in _files(file[1], base)]
     module, _, rest = details.strip().partition(":")
-    if not _MODULE.fullmatch(module):
+    if module != OBJECT and not _MODULE.fullmatch(module):
         raise InputError(
             f"expected py:FILE.py[:CLASS] or py:MODULE[:CLASS], got {values.shown('py:' + details)}"
         )
     class_name, options = _class_and_options(rest)
     if module == "__main__" and (bot := getattr(sys.modules[module], class_name or "", None)):
         return [from_object(bot, options)]
+    # The stored spec must lead to a module beside the config file, too.
+    if base != Path() and (file_beside := base / f"{module}.py").is_file():
+        return [PythonSource(str(file_beside), class_name, options)]
     return [PythonSource(module, class_name, options, (str(base.absolute()), *sys.path))]
 
 
 def _beside(base: Path, word: str, program: bool) -> str:
-    """A word that names a file beside the config file, as a path from here."""
-    if base == Path() or not word or (program and "/" not in word):
+    """A word that looks like a path, and is one beside the config file, as a path from here."""
+    if base == Path() or not re.search("/" if program else r"/|\.\w+$", word):
         return word
     path = os.path.join(base, word)  # noqa: PTH118 (Path would drop a leading ./)
     return path if program or os.path.exists(path) else word  # noqa: PTH110 (Path's may raise)
@@ -112,8 +119,8 @@ def _beside(base: Path, word: str, program: bool) -> str:
 
 def parse_program(details: str, base: Path) -> ProgramSource:
     command = details.strip()
-    quote = command[:1]
-    if quote in ("'", '"') and len(command) > 1 and command.endswith(quote):
+    # In `"python" "bot.py"` the outer quotes are no pair: the first closes before a space.
+    if re.fullmatch(r"""(["']).*\1""", command, re.DOTALL) and not _CLOSES_EARLY.match(command):
         command = command[1:-1]
     try:
         words = shlex.split(command)

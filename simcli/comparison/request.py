@@ -10,7 +10,7 @@ from simcli.comparison.two_runs import compare_runs
 from simcli.comparison.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.engine import MAX_CELLS
 from simcli.errors import InputError, blaming
-from simcli.strategies.spec import Spec, parse_spec
+from simcli.strategies.spec import Spec, expand
 from simcli.tournament.settings import (
     PARSERS,
     Parsers,
@@ -31,10 +31,10 @@ _PLAY = PARSERS.keys() - {"format", "strategy"}
 
 def _two_specs(value: object) -> tuple[Spec, ...]:
     """They may be the same: a strategy against itself is a fair check of the verdicts."""
-    texts = values.several(value)
-    if len(texts) != 2:
-        raise InputError(f"expected two strategies, BASE and then NEW, got {len(texts)}")
-    return tuple(map(parse_spec, texts))
+    specs = tuple(spec for item in values.several(value) for spec in expand(item))
+    if len(specs) != 2:
+        raise InputError(f"expected two strategies, BASE and then NEW, got {len(specs)}")
+    return specs
 
 
 COMPARE_PARSERS: Parsers = {

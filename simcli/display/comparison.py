@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from simcli.comparison.verdict import Comparison, Judgement
 from simcli.display.table import Column, Table, number
-from simcli.display.words import counted
+from simcli.display.words import counted, fault_notes
 from simcli.tables import Precise, Row
 
 
@@ -83,6 +83,8 @@ def comparison_notes(comparison: Comparison) -> Iterator[str]:
     judgements = comparison.judgements
     yield "Diff is NEW - BASE; fewer shots are better."
     yield from comparison.notes
+    sides = ((side, getattr(j.contrast, side)) for side in ("base", "new") for j in judgements)
+    yield from fault_notes((f"{s.strategy} ({side.upper()})", s.faults) for side, s in sides if s)
     if (tested := sum(bool(j.finding) for j in judgements)) > 1:
         yield f"Intervals and p-values are corrected for {tested} rows (Holm)."
     yield from reading_notes(judgements)

@@ -11,7 +11,7 @@ from simcli.display.comparison import (
     verdict_words,
 )
 from simcli.display.table import Column, Table, number
-from simcli.display.words import counted
+from simcli.display.words import counted, fault_notes
 from simcli.game.rules import shots_saved
 from simcli.runfolder.scores import Score
 from simcli.stats.matrix import win_matrix
@@ -94,6 +94,7 @@ def ranking_tables(ranking: Ranking) -> Iterator[Table]:
 
 
 def ranking_notes(ranking: Ranking) -> Iterator[str]:
+    yield from fault_notes((s.strategy, s.faults) for field in ranking.fields for s in field)
     if ranking.fleet:
         saved = counted(shots_saved(ranking.fleet, "again"), "turn")
         yield f"Firing again saves {saved} in every game, and changes no shot and no winner."

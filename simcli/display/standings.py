@@ -37,4 +37,9 @@ def _title(row: Row) -> str:
 
 def standings_tables(standings: Iterable[Row]) -> Iterator[Table]:
     for title, rows in itertools.groupby(standings, _title):
-        yield Table(title, _COLUMNS, [_cells(row) for row in rows])
+        ranked = list(rows)
+        if any(row["faults"] for row in ranked):
+            columns = (*_COLUMNS, Column("Faults", numeric=True))
+            yield Table(title, columns, [[*_cells(row), f"{row['faults']:,}"] for row in ranked])
+        else:
+            yield Table(title, _COLUMNS, [_cells(row) for row in ranked])

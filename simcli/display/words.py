@@ -1,5 +1,8 @@
 """Numbers as they stand in a sentence."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -10,3 +13,12 @@ def percent(chance: float) -> str:
     if chance in (0, 1):
         return f"{chance:.0%}"
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def fault_notes(faults: Iterable[tuple[str, int]]) -> Iterator[str]:
+    """A mean that holds penalties must say so. `faults` pairs names with their faulted games."""
+    totals: Counter[str] = Counter()
+    for name, count in faults:
+        totals[name] += count
+    if listed := ", ".join(f"{name} {count:,}" for name, count in totals.items() if count):
+        yield f"Faulted games, each counted as a shot at every cell: {listed}."

@@ -90,6 +90,8 @@ class Replay:
         self.firing, self.seed = request.firing, request.seed
         self.games = [_whole_game(seat, request) for seat in request.seats]
         for game in self.games:
+            if game.fault and not game.log.shots and game.fault.shot is None:
+                raise InputError(f"{game.name} cannot be replayed: it {game.fault.detail}")
             if game.fault and (len(self.games) > 1 or not game.log.shots):
                 raise InputError(f"nothing to replay: {game.name}'s game {game.ending}")
         seats = [

@@ -7,7 +7,7 @@ from html import escape
 from simcli.charts.tournament import CHARTS
 from simcli.display.standings import standings_tables
 from simcli.display.table import Column, Table
-from simcli.display.words import counted
+from simcli.display.words import counted, fault_notes
 from simcli.reports.results import Results
 
 _STYLE = """
@@ -74,6 +74,8 @@ def _body(results: Results, svgs: Mapping[str, bytes]) -> Iterator[str]:
 def warnings_for(results: Results) -> Iterator[str]:
     if not results.plan.complete:
         yield f"The run is unfinished: it was to play {counted(results.plan.games, 'game')}."
+    once = (row for row in results.standings if row["firing"] == results.plan.firing[0])
+    yield from fault_notes((row["strategy"], row["faults"] or 0) for row in once)
     if results.left_out:
         yield f"The charts show the best {len(results.strategies)} strategies; the tables show all."
 

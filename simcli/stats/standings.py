@@ -8,7 +8,7 @@ from simcli.tables import Row
 
 STANDINGS_COLUMNS = (
     *("placer", "touching", "firing", "rank", "strategy", "games", "mean_shots", "ci_low"),
-    *("ci_high", "median", "p90", "mean_turns", "win_rate"),
+    *("ci_high", "median", "p90", "mean_turns", "win_rate", "faults"),
 )
 
 

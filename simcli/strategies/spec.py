@@ -1,5 +1,6 @@
 """Reads a strategy as the user gives it: `[NAME=]KIND[:DETAILS]`."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -46,7 +47,7 @@ def _name_from(stem: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_.-]+", "_", plain)
     if not _NAME.fullmatch(name) or name.lower() in _VALUE_WORDS:
         name = f"bot_{name}".rstrip("_")
-    return name[:MAX_NAME_LENGTH]
+    return name[: MAX_NAME_LENGTH - len("-999")]
 
 
 def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str) -> Spec:
@@ -69,13 +70,15 @@ def _bot_spec(name: str, source: Source) -> Spec:
 def _python_specs(name: str, found: list[PythonSource]) -> list[Spec]:
     if name and len(found) > 1:
         raise InputError(f"the name '{name}' is for one bot, but {len(found)} files match")
-    names = [_name_from(source.stem) for source in found]
-    if len({name.lower() for name in names}) < len(names):
-        # As in class/*/bot.py, where only the folders tell the bots apart.
-        folders = [_name_from(Path(source.target).parent.name) for source in found]
-        if len(set(folders)) < len(folders):
-            folders = [f"{folder}.{stem}" for folder, stem in zip(folders, names, strict=True)]
-        names = folders
+    # As in class/*/bot.py, only the folders may tell the bots apart.
+    stems = [source.stem for source in found]
+    folders = [Path(source.target).parent.name for source in found]
+    by_folder = len(set(stems)) < len(stems) and len(set(folders)) > len(set(stems))
+    names: list[str] = []
+    for wanted in map(_name_from, folders if by_folder else stems):
+        taken = {earlier.lower() for earlier in names}
+        choices = (f"{wanted}-{n}" if n > 1 else wanted for n in itertools.count(1))
+        names.append(next(choice for choice in choices if choice.lower() not in taken))
     return [_bot_spec(name or own, source) for own, source in zip(names, found, strict=True)]
 
 
@@ -99,6 +102,8 @@ def _from_text(text: str, base: Path) -> list[Spec]:
         return _python_specs(name or _name_from(kind), found)
     if "," in head:
         raise InputError(f"{values.shown(head)} is not one strategy; give each on its own")
+    if kind.endswith(".toml"):
+        raise InputError(f"{values.shown(typed_kind)} is a config file; give a bot's spec")
     if "/" in kind or kind.endswith(".py"):
         prefix = "py" if kind.endswith(".py") else "cmd"
         raise InputError(f"a bot needs its kind, as in {values.shown(f'{prefix}:{typed_kind}')}")

@@ -65,6 +65,8 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
 def read_config(source: str | os.PathLike[str]) -> list[Setting]:
     """A file comes before a preset of the same name."""
     name = os.fspath(source)
+    if name.endswith(".py") or name.startswith(("py:", "cmd:")):
+        raise InputError(f"{name} is no config file; each bot needs its own -s, as in -s py:bot.py")
     if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's may raise)
         known = presets()
         if name.lower() in known:

@@ -18,6 +18,7 @@ def test_a_good_bot_passes_under_every_rule():
     ("write", "body", "words"),
     [
         (python_bot, "[][0]", ["At shot 4 of game 1", "shot 3: C1", "Traceback", "[][0]"]),
+        (python_bot, "while True: pass", ["no shot within 1 s", 'bot.py", line 11 in shoot']),
         (program, "reply = 'B1'", ["fired at B1 a second time", "> C1 ", "> shoot\n    < B1"]),
         (program, "reply = 'thinking'", ["which is no cell", "must start with #"]),
         (program, "os.write(1, b'D1'); time.sleep(9)", ["'D1' without ending the line"]),

@@ -103,6 +103,7 @@ def test_a_class_or_an_instance_plays_from_a_notebook():
     assert run.summary.strategy.tolist() == ["Local", "last", "rival"]
     assert run.faults.empty
     assert run.summary.mean_shots[0] != run.summary.mean_shots[1]
+    assert_refused(battlesim("replay", run.path, "-s", "last"), "given as a Python object")
 
 
 def test_an_installed_package_offers_a_bot(monkeypatch):
@@ -121,13 +122,16 @@ def test_an_installed_package_offers_a_bot(monkeypatch):
 def test_paths_in_a_config_file_are_relative_to_it():
     python_bot("contest/bots/a.py")
     Path("contest/b.sh").touch()
+    Path("contest/fast").mkdir()
+    Path("contest/m.py").touch()
     Path("contest/t.toml").write_text(
-        """strategy = ["py:bots/*.py", 'cmd:"sh b.sh --fast"', "cmd:./c 'x y'"]"""
+        """strategy = ["py:**/a*.py", "py:m", 'cmd:"sh b.sh fast"', "cmd:./c 'x y'"]"""
     )
     specs = resolve(read_config("contest/t.toml")).strategy
     assert [spec.text for spec in specs] == [
         "a=py:contest/bots/a.py",
-        'b=cmd:"sh contest/b.sh --fast"',
+        "m=py:contest/m.py",
+        'b=cmd:"sh contest/b.sh fast"',
         "c=cmd:\"contest/./c 'x y'\"",
     ]
     assert [expand(spec.text) for spec in specs] == [[spec] for spec in specs]
@@ -152,6 +156,27 @@ def test_a_stem_that_is_no_name_is_made_into_one(file, name):
 )
 def test_a_malformed_spec_is_refused(spec, cause):
     assert_refused(battlesim("run", "-s", spec), cause)
+
+
+def test_names_that_come_out_alike_are_numbered():
+    for stem in ("jose", "josé", "李", "王"):
+        Path(f"{stem}.py").touch()
+    assert [spec.name for spec in expand("py:*.py")] == ["jose", "jose-2", "bot", "bot-2"]
+
+
+@pytest.mark.parametrize(
+    "command", ['"my bot" "a b"', '"my bot" a\\ b', "\"'my bot' 'a b'\"", '""my bot" "a b""']
+)
+def test_a_command_loses_only_an_enclosing_pair_of_quotes(command):
+    assert [spec.source.words for spec in expand(f"cmd:{command}")] == [("my bot", "a b")]
+
+
+def test_no_mean_that_holds_a_fault_is_shown_without_saying_so():
+    bot = python_bot("bot.py", "1 / 0", [1])
+    assert "Faults" in battlesim("run", "-s", bot, "-s", "hard", "--games=4", "--out=run").out
+    assert "every cell: bot 2." in battlesim("compare", "run").out
+    assert "bot (BASE) 2, bot (NEW) 2." in battlesim("compare", "run", "run").out
+    assert "every cell: bot 2." in simcli.report("run", "page.html").read_text()
 
 
 def test_replay_shows_a_bots_game_up_to_its_fault():

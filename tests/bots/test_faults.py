@@ -117,6 +117,15 @@ def test_a_slow_game_times_out(write):
     assert run.faults.detail.tolist() == ["the game took over 0.3 s (--game-timeout)"]
 
 
+def test_the_time_that_a_run_is_paused_is_not_the_bots():
+    pause = (
+        "os.kill(os.getppid(), signal.SIGSTOP); time.sleep(1.7)\n"
+        "os.kill(os.getppid(), signal.SIGCONT)"
+    )
+    run = simcli.run(strategy=program("bot.py", pause, [0]), games=1, game_timeout=1.5, **SMALL)
+    assert run.faults.empty
+
+
 def test_a_program_that_never_reads_or_quits_cannot_block_the_run():
     Path("deaf.py").write_text("print('ready')\nwhile True: print('A1\\nB1')")
     spec = f"cmd:{sys.executable} deaf.py"

@@ -37,6 +37,8 @@ def test_a_position_shows_the_game_so_far_and_never_changes():
     assert position.grid.tolist() == [[3, 0, 0, 0], [3, 2, 0, 0], [0, 0, 0, 1]]
     assert position.probabilities.tolist() == [[1, 0.5, 0, 0], [1, 1, 0.5, 0.5], [0, 0.5, 0, 0]]
     assert str(position.best(position.probabilities)) == "B1"
+    with pytest.raises(ValueError, match="3 rows of 4"):
+        position.best(position.density.T)
     with pytest.raises(AttributeError):
         position.unshot = ()
     with pytest.raises(ValueError, match="read-only"):
