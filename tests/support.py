@@ -122,6 +122,15 @@ def game_log(spec, rules, game, seed=0):
     return list(play_game(player, Referee(rules, sea_for(rules).deal(seed, game))))
 
 
+def damage(rules, shots):
+    """The lengths afloat, and bitboards of the sunk ships and of all hits."""
+    afloat, wrecks = list(rules.fleet), 0
+    for ship in (shot.ship for shot in shots if shot.ship):
+        afloat.remove(len(ship.cells))
+        wrecks |= reference.bitboard(rules, ship.cells)
+    return afloat, wrecks, reference.bitboard(rules, (s.cell for s in shots if s.answer != "miss"))
+
+
 def all_layouts(rules, shots=()):
     """The cells of every possible layout, by brute force and with no help from the engine."""
     hits = reference.bitboard(rules, (shot.cell for shot in shots if shot.answer != "miss"))

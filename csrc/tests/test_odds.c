@@ -142,12 +142,16 @@ void test_counts_equal_listing(void) {
     CHECK(positions_compared > 1000);
 }
 
+/* The error is the sum over a ship's placements, so 2 would be as wrong as can be. */
 static void check_chances(const Position *position, const Layout *layout, void *context) {
     (void)layout;
     Chances *chances = context;
-    if (position->shot_count % 10 != 9)
+    if (position->shot_count % 3)
         return;
     CHECK(chances_find(chances, position));
+    /* The estimate is for the opening, with one ship damaged at most. */
+    if (!chances->exact && (position->shot_count > 12 || bb_count(position->hits) > 1))
+        return;
     const Counter *counter = chances->counter;
     CHECK(counter_count(chances->counter, position, MAX_COUNTING_BUDGET));
     for (int size = 0; size < position->rules->size_count; size++) {
@@ -157,7 +161,10 @@ static void check_chances(const Position *position, const Layout *layout, void *
                 chances->of[ship] - (double)counter->holding[ship] / (double)counter->layouts;
             error += gap < 0 ? -gap : gap;
         }
-        CHECK(error <= 0.25 * position->known.left[size] || !position->known.left[size]);
+        if (!position->known.left[size])
+            continue;
+        error /= position->known.left[size];
+        CHECK(error <= (chances->exact ? 1e-5 : position->rules->apart ? 0.2 : 0.05));
     }
 }
 

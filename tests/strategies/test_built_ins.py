@@ -8,7 +8,7 @@ import pytest
 from simcli.game.notation import parse_shot
 from simcli.game.rules import Board, Rules
 from simcli.strategies import reference
-from tests.support import CASES, game_log, player_for
+from tests.support import CASES, damage, game_log, player_for
 
 
 def choices_after(spec, log, rules=Rules()):  # noqa: B008 (Rules is frozen)
@@ -90,11 +90,8 @@ def test_hard_fires_where_the_most_placements_overlap():
     for game in range(10):
         log = game_log("hard", rules, game)
         for turn, shot in enumerate(log):
-            before, afloat, wrecks = log[:turn], list(rules.fleet), 0
-            for ship in (earlier.ship for earlier in before if earlier.ship):
-                afloat.remove(len(ship.cells))
-                wrecks |= reference.bitboard(rules, ship.cells)
-            hits = reference.bitboard(rules, (s.cell for s in before if s.answer != "miss"))
+            before = log[:turn]
+            afloat, wrecks, hits = damage(rules, before)
             ships = [c.cells for n in afloat for c in reference.candidates(rules, n, before)]
             density = {
                 later.cell: sum(

@@ -9,7 +9,7 @@ from simcli.game.rules import TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
 from simcli.strategies import reference
 from simcli.strategies.catalogue import BUILT_INS
-from tests.support import game_log, player_for, small_rules
+from tests.support import damage, game_log, player_for, small_rules
 
 KINDS = list(BUILT_INS)
 SMALL = Rules(Board(6, 6), (4, 3, 2))
@@ -85,11 +85,8 @@ def test_from_normal_up_never_fires_at_known_water(kind, touching):
     for game in range(6):
         log = game_log(kind, rules, game)
         for turn, shot in enumerate(log):
-            before, afloat, wrecks = log[:turn], list(rules.fleet), 0
-            for ship in (earlier.ship for earlier in before if earlier.ship):
-                afloat.remove(len(ship.cells))
-                wrecks |= reference.bitboard(rules, ship.cells)
-            hits = reference.bitboard(rules, (s.cell for s in before if s.answer != "miss"))
+            before = log[:turn]
+            afloat, wrecks, hits = damage(rules, before)
             assert any(
                 cells & reference.bitboard(rules, [shot.cell])
                 and not cells & wrecks

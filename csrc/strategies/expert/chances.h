@@ -1,7 +1,8 @@
 /* The chance that a ship lies at each placement, quickly.
  *
  * The chances are exact once the closed form can count every cover. Before that, ships are taken
- * as independent but for their clashes in pairs, which is close and costs microseconds. */
+ * as independent but for their clashes in pairs, which costs microseconds. That is close in the
+ * opening, and rough when several ships are damaged at once. */
 #pragma once
 
 #include "odds/counter.h"
