@@ -27,7 +27,7 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
 
     The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, commands, workers,
     bots and compare. Left out, all run in about four minutes, with expert and effort cut short and
-    so not judged. Named, those two run in full, for about five and ten minutes.
+    so not judged. Named, those two run in full, for about three and fifteen minutes.
     """
     from tqdm import tqdm
 

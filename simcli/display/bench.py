@@ -15,8 +15,13 @@ def bench_row(result: Measurement) -> Row:
     return {**dataclasses.asdict(result), "met": result.met}
 
 
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}" if value >= 1 else f"{value:.3f}"
+def _figure(result: Measurement) -> str:
+    """A narrow miss gets the digits that show it."""
+    value = result.value
+    decimals = 0 if value >= 100 else 2 if value >= 1 else 3
+    if result.met is False and round(value, decimals) in (result.at_least, result.at_most):
+        decimals += 2
+    return f"{value:,.{decimals}f}"
 
 
 def _target(result: Measurement) -> str:
@@ -33,5 +38,5 @@ def bench_table(results: Iterable[Measurement]) -> Table:
         Column("Result", numeric=True),
         *map(Column, ("Unit", "Target", "Note")),
     ]
-    rows = [[r.name, _figure(r.value), r.unit, _target(r), r.note] for r in results]
+    rows = [[r.name, _figure(r), r.unit, _target(r), r.note] for r in results]
     return Table(title, columns, rows)

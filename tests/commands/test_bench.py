@@ -19,6 +19,10 @@ def test_a_missed_target_is_shown_as_missed():
     assert [row[3] for row in bench_table(results).rows] == ["<= 1 MISSED", ">= 1 met"]
 
 
+def test_a_narrow_miss_does_not_look_like_its_target():
+    assert bench_table([Measurement("a", 43.7021, "shots", at_most=43.7)]).rows[0][1] == "43.7021"
+
+
 def test_help_names_every_benchmark_and_others_are_refused():
     assert all(name in battlesim("bench", "--help").out for name in BENCHMARKS)
     assert_refused(battlesim("bench", "samplr"), "'sampler'")
