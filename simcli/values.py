@@ -23,6 +23,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def printable(typed: str, mark: str = "?") -> str:
+    """With `mark` for each character that could steer a terminal."""
+    return "".join(char if char.isprintable() else mark for char in typed)
+
+
 def unknown(what: str, typed: object, known: Collection[str]) -> InputError:
     spellings = {word.lower(): word for word in known}
     nearest = [spellings[w] for w in difflib.get_close_matches(str(typed).lower()[:100], spellings)]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from simcli.values import printable
+
 FaultKind = Literal["ok", "crash", "timeout", "illegal", "protocol", "forfeit"]
 FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
 
@@ -33,8 +35,7 @@ class BotFault(Exception):
     """The detail is one printable line, whatever the bot put in it."""
 
     def __init__(self, kind: FaultKind, detail: str) -> None:
-        line = " ".join(detail[: 10 * _MAX_DETAIL].split())
-        line = "".join(char if char.isprintable() else "?" for char in line)
+        line = printable(" ".join(detail[: 10 * _MAX_DETAIL].split()))
         super().__init__(line if len(line) <= _MAX_DETAIL else line[: _MAX_DETAIL - 3] + "...")
         self.kind = kind
 

@@ -19,10 +19,6 @@ if TYPE_CHECKING:
 
 UNSHOT, MISS, HIT, SUNK = range(4)
 
-# As for `exact`: past this much work, the chances are sampled.
-_COUNTING_BUDGET = 200_000
-_SAMPLES = 10_000
-
 
 class History:
     """One game's shots so far."""
@@ -72,9 +68,9 @@ def _grid(sea: Sea, values: "ArrayLike") -> "NDArray[Any]":
 def _probabilities(sea: Sea, shots: tuple[Shot, ...]) -> "NDArray[np.float64]":
     """Kept, since the openings that cost the most come up in game after game."""
     from simcli.game.log import Log
-    from simcli.solver.odds import find_odds
+    from simcli.solver.odds import quick_odds
 
-    return _grid(sea, find_odds(Log(sea.rules, shots), _SAMPLES, 0, _COUNTING_BUDGET).grid)
+    return _grid(sea, quick_odds(Log(sea.rules, shots)).grid)
 
 
 class Position:

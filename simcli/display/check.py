@@ -5,6 +5,7 @@ import textwrap
 from simcli.bots.check import Verdict
 from simcli.display.table import say
 from simcli.tables import Row
+from simcli.values import printable
 
 CHECK_COLUMNS = ("strategy", "status", "message", "advice", "evidence")
 
@@ -14,7 +15,7 @@ _LONGEST_LINE = 200
 def _evidence(verdict: Verdict) -> str:
     """A bot wrote it, so nothing in it may steer the terminal."""
     lines = (line[:_LONGEST_LINE].expandtabs() for line in verdict.evidence)
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def check_row(name: str, verdict: Verdict) -> Row:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from simcli.display.table import Column, Table, number
+from simcli.display.words import counted
 from simcli.tables import Row
 
 _COLUMNS = (
@@ -31,7 +32,7 @@ def _cells(row: Row) -> list[str]:
 
 
 def _title(row: Row) -> str:
-    games = f"{row['games']:,} game{'' if row['games'] == 1 else 's'} each"
+    games = f"{counted(row['games'], 'game')} each"
     return f"Touching {row['touching']}, firing {row['firing']}, {row['placer']} layouts: {games}"
 
 

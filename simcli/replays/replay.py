@@ -14,15 +14,11 @@ from simcli.game.referee import DuelShot, Referee, Script, answer_cells, play_du
 from simcli.game.sea import sea_for
 from simcli.replays.request import Request, Seat
 from simcli.runfolder.folder import GAMES
-from simcli.solver.odds import Odds, find_odds
+from simcli.solver.odds import Odds, quick_odds
 from simcli.strategies.player import BuiltInPlayer
 from simcli.tables import Row
 
 SHOT_COLUMNS = ("strategy", "game", "turn", "shot", "cell", "answer", "chance", "highest", "exact")
-
-# Every shot needs its odds, so each gets less work than one position does in `solve`.
-_COUNTING_BUDGET = 200_000
-_SAMPLES = 10_000
 
 _log = logging.getLogger(__name__)
 
@@ -111,7 +107,7 @@ class Replay:
         for move in self.shots:
             game = self.games[move.seat]
             try:
-                odds = find_odds(game.log.first(fired[move.seat]), _SAMPLES, 0, _COUNTING_BUDGET)
+                odds = quick_odds(game.log.first(fired[move.seat]))
             except InputError:
                 odds = None
             fired[move.seat] += 1

@@ -111,7 +111,7 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
 
 def _label(typed: str, column: str) -> str | None:
     text = " ".join((typed if column in _NAMES else values.folded(typed)).split())
-    return "".join(c if c.isprintable() else "\ufffd" for c in text) or None
+    return values.printable(text, "\ufffd") or None
 
 
 def _number(typed: str, column: str, decimal_mark: str) -> float:

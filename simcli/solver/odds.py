@@ -59,3 +59,8 @@ def find_odds(
     chances = [count / total for count in covering]
     grid = [chances[start : start + width] for start in range(0, len(chances), width)]
     return Odds(log, grid, total if exact else None, None if exact else total)
+
+
+def quick_odds(log: Log) -> Odds:
+    """For callers that need the odds at every shot: with no more work than `exact` gives a move."""
+    return find_odds(log, samples=10_000, budget=200_000)
