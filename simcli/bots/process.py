@@ -150,6 +150,13 @@ class BotProcess:
         self._process.send_signal(signal.SIGABRT)
         self._await_exit()
 
+    def kill(self) -> None:
+        """Ends the bot and all that it started. Any thread may call this, to end another's wait."""
+        if self._watcher.returncode is None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._watcher.pid, signal.SIGKILL)
+        self._process.kill()  # in case it left the group
+
     def close(self, farewell: bytes = b"") -> None:
         """With a farewell, the bot has a moment to exit by itself."""
         try:
@@ -158,9 +165,7 @@ class BotProcess:
                 self.end_input()
                 self._await_exit()
         finally:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._watcher.pid, signal.SIGKILL)
-            self._process.kill()  # in case it left the group
+            self.kill()
             self._watcher.communicate()
             with self._process, contextlib.suppress(BlockingIOError):
                 self._log.add(os.read(self._errors, MAX_LOG))
