@@ -26,6 +26,12 @@ class IllegalShot(ValueError):
     pass
 
 
+def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
+    """A bot's Cell may hold anything."""
+    named = all(isinstance(n, int) and n >= 0 for n in cell) and cell.column < len(ascii_uppercase)
+    return IllegalShot(f"fired at {cell if named else repr(cell)}, off the {rules.board} board")
+
+
 class Referee:
     """Holds a hidden layout and answers shots at it."""
 
@@ -44,11 +50,7 @@ class Referee:
         except ValueError:
             raise IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time") from None
         except (KeyError, TypeError):
-            named = all(isinstance(n, int) and n >= 0 for n in cell) and cell.column < len(
-                ascii_uppercase
-            )
-            where = cell if named else repr(cell)
-            raise IllegalShot(f"fired at {where}, off the {sea.rules.board} board") from None
+            raise off_the_board(cell, sea.rules) from None
 
 
 class Script:
@@ -83,16 +85,31 @@ class DuelShot:
     shot: Shot
 
 
+class Duel:
+    """Says whose shot it is. Each seat's referee holds the layout that the seat fires at."""
+
+    def __init__(self, referees: Sequence[Referee], firing: Firing) -> None:
+        self._referees, self._firing = referees, firing
+        self.seat, self.turn = 0, 1  # of the next shot, or of the winner's last
+
+    @property
+    def won(self) -> bool:
+        return self._referees[self.seat].all_sunk
+
+    def fire(self, cell: Cell) -> DuelShot:
+        """An illegal shot raises, and changes nothing."""
+        move = DuelShot(self.seat, self.turn, self._referees[self.seat].answer(cell))
+        if not self.won and (self._firing == "single" or move.shot.answer == "miss"):
+            self.seat = (self.seat + 1) % len(self._referees)
+            self.turn += self.seat == 0
+        return move
+
+
 def play_duel(seats: Sequence[tuple[Player, Referee]], firing: Firing) -> Iterator[DuelShot]:
     """Interleaves two games. The last shot is the winner's."""
-    games = [play_game(player, referee) for player, referee in seats]
-    turn = 0
-    while True:
-        turn += 1
-        for seat, (_, referee) in enumerate(seats):
-            for shot in games[seat]:
-                yield DuelShot(seat, turn, shot)
-                if referee.all_sunk:
-                    return
-                if firing == "single" or shot.answer == "miss":
-                    break
+    duel = Duel([referee for _, referee in seats], firing)
+    while not duel.won:
+        player, _ = seats[duel.seat]
+        move = duel.fire(player.choose())
+        player.record(move.shot)
+        yield move
