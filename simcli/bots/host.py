@@ -3,6 +3,9 @@
 It reads a pickled (source, rules, seed), answers `ready`, and then plays each pickled range of
 games. Each game is answered with its shots. A fault is answered with its kind and detail,
 and ends the process. Answers are lines of JSON.
+
+When the referee is elsewhere, each request is instead a tuple: a method of PythonBot and its
+arguments. Only `choose` is answered, with the cell's index.
 """
 
 import faulthandler
@@ -25,6 +28,7 @@ from simcli.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.bots.strategy import Strategy
 from simcli.errors import InputError
 from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.referee import off_the_board
 from simcli.game.sea import Sea, sea_for
 
 
@@ -76,6 +80,14 @@ def _answer(answers: BinaryIO, message: object) -> None:
     answers.write(json.dumps(message).encode() + b"\n")
 
 
+def _chosen_index(bot: PythonBot, sea: Sea) -> int:
+    cell = bot.choose()
+    try:
+        return sea.indices[cell]
+    except (KeyError, TypeError):
+        raise BotFault("illegal", str(off_the_board(cell, sea.rules))) from None
+
+
 def _serve(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> None:
     source, rules, seed = pickle.load(requests)
     sea = sea_for(rules)
@@ -85,9 +97,14 @@ def _serve(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> None:
     except InputError as error:
         raise BotFault("crash", str(error)) from None
     _answer(answers, "ready")
-    while games := pickle.load(requests):
-        for game in games:
-            _answer(answers, referee_game(bot, sea, seed, game, trail))
+    while request := pickle.load(requests):
+        if isinstance(request, range):
+            for game in request:
+                _answer(answers, referee_game(bot, sea, seed, game, trail))
+        elif request == ("choose",):
+            _answer(answers, _chosen_index(bot, sea))
+        else:
+            getattr(bot, request[0])(*request[1:])
 
 
 def main() -> None:

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from simcli.bots import clock, faults
+from simcli.bots.allowance import Allowance
 from simcli.bots.faults import BotFault, Limits
 from simcli.bots.process import BotLog, BotProcess
 from simcli.bots.refereeing import TRAIL_BYTES, Trail
 from simcli.bots.source import PythonSource
+from simcli.game.notation import Cell, Shot
 from simcli.game.sea import Sea
 
 # -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
@@ -24,12 +26,15 @@ _LOOK_SECONDS = 0.02
 
 
 class HostedSession:
-    """One life of a Python bot. Its trail is shared memory, so a shot costs no message."""
+    """One life of a Python bot. Its trail is shared memory, so a shot costs no message.
+
+    It can also be the player of a referee in this process, at the cost of a message a shot.
+    """
 
     def __init__(
         self, source: PythonSource, sea: Sea, seed: int, limits: Limits, log: BotLog
     ) -> None:
-        self._limits = limits
+        self._sea, self._limits = sea, limits
         with tempfile.TemporaryFile() as file:
             file.truncate(TRAIL_BYTES)
             shared = file.fileno()
@@ -49,8 +54,32 @@ class HostedSession:
     def close(self, politely: bool) -> None:
         self._process.close(pickle.dumps(None) if politely else b"")
 
+    def kill(self) -> None:
+        self._process.kill()
+
     def exchange(self) -> list[str]:
         return []
+
+    def start(self, seed: int) -> None:
+        self._allowance = Allowance(self._limits)
+        self._call("start", seed)
+
+    def choose(self) -> Cell:
+        self._call("choose")
+        index = self._answer(self._allowance.begin_move())
+        if index is None:
+            raise self._allowance.timeout()
+        self._allowance.end_move()
+        return self._sea.cells[int(index)]
+
+    def record(self, shot: Shot) -> None:
+        self._call("record", shot)
+
+    def finish(self) -> None:
+        self._call("finish")
+
+    def _call(self, *method_and_arguments: object) -> None:
+        self._process.send(pickle.dumps(method_and_arguments))
 
     def _answer(self, deadline: float) -> Any:
         line = self._process.read_line(deadline)

@@ -6,7 +6,8 @@ import functools
 from collections.abc import Iterator
 
 from simcli import values
-from simcli.bots import clock, faults
+from simcli.bots import clock
+from simcli.bots.allowance import Allowance
 from simcli.bots.faults import BotFault, Limits
 from simcli.bots.process import BotLog, BotProcess
 from simcli.bots.refereeing import TRAIL_BYTES, Trail, referee_game
@@ -58,6 +59,9 @@ class ProgramSession:
     def close(self, politely: bool) -> None:
         self._process.close(f"{self._pending}quit\n".encode() if politely else b"")
 
+    def kill(self) -> None:
+        self._process.kill()
+
     def exchange(self) -> list[str]:
         """The last lines sent (>) and received (<)."""
         return [
@@ -77,15 +81,13 @@ class ProgramSession:
 
     def start(self, seed: int) -> None:
         self._pending += f"game {self._sea.rules} {seed}\n"
-        self._game_deadline = clock.now() + self._limits.game
+        self._allowance = Allowance(self._limits)
 
     def choose(self) -> Cell:
-        deadline = clock.now() + self._limits.move
-        line = self._ask("shoot\n", min(deadline, self._game_deadline))
-        if line is None and deadline < self._game_deadline:
-            raise BotFault("timeout", f"{faults.move_timeout(self._limits)}{self._hint()}")
+        line = self._ask("shoot\n", self._allowance.begin_move())
         if line is None:
-            raise faults.game_timeout(self._limits)
+            raise self._allowance.timeout(self._hint())
+        self._allowance.end_move()
         try:
             return _cell(_first_word(line))
         except InputError:
