@@ -45,6 +45,13 @@ options = together(
     ),
 )
 
+one_touching = click.option(
+    "--touching",
+    metavar="allowed|apart",
+    multiple=True,
+    help="Whether ships may be neighbours.  [default: allowed]",
+)
+
 board_and_fleet = together(
     click.option("--board", metavar="WxH", help="Up to 26 a side, 256 cells.  [default: 10x10]"),
     click.option("--fleet", metavar="LENGTHS", help="Up to 20 ships.  [default: 5,4,3,3,2]"),

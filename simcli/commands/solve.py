@@ -26,12 +26,7 @@ Examples:
     multiple=True,
     help="Whose shot is advised.  [default: expert]",
 )
-@click.option(
-    "--touching",
-    metavar="allowed|apart",
-    multiple=True,
-    help="Whether ships may be neighbours.  [default: allowed]",
-)
+@flags.one_touching
 @click.option("--firing", metavar="single|again", multiple=True, help="Changes no chance or shot.")
 @flags.sea
 @click.option(
