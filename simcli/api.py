@@ -22,7 +22,7 @@ from simcli.solver.advice import advise
 from simcli.solver.request import SOLVE_PARSERS, resolve_request
 from simcli.tournament.configfile import read_config
 from simcli.tournament.runner import run_tournament
-from simcli.tournament.settings import from_arguments, parse_path, resolve
+from simcli.tournament.settings import from_arguments, parse_path
 
 
 def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
@@ -30,14 +30,15 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
 
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list), board,
-    fleet, sunk, games, seed, move_timeout, game_timeout, keep_going, workers, out, overwrite and
-    quiet. A strategy may also be a Strategy class or instance, or a dict of strategies by name.
+    fleet, sunk, games, seed, move_timeout, game_timeout, keep_going, no_games_csv, workers,
+    scheduler, out, overwrite, resume and quiet. A strategy may also be a Strategy class or
+    instance, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.
     """
     from_file = [] if config is None else read_config(config)
-    outcome = run_tournament(resolve([*from_file, *from_arguments(settings)]))
+    outcome = run_tournament([*from_file, *from_arguments(settings)])
     if outcome.interrupted:
         raise Interrupted(outcome.folder)
     for name, count in outcome.faults.items():

@@ -21,6 +21,17 @@ def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture
+def loopback_only(tmp_path, monkeypatch):
+    """Python processes started from now on may reach only loopback. Gives their record."""
+    record = tmp_path / "sockets.txt"
+    monkeypatch.setenv("SOCKET_RECORD", str(record))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "guard"), prepend=os.pathsep)
+    record.touch()
+    yield record
+    assert set(record.read_text().split()[1::2]) <= {"127.0.0.1", "::1"}
+
+
 @pytest.fixture(scope="session")
 def _played(tmp_path_factory):
     field = ["hunt", "hard", "twin=hard"]

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -23,6 +24,7 @@ from simcli.game.sea import sea_for
 from simcli.strategies import reference
 from simcli.strategies.player import BuiltInPlayer
 from simcli.strategies.spec import parse_spec
+from simcli.tournament.workers import WorkerLost, Workers
 
 ROOT = Path(__file__).parent.parent
 CSV_FILES = ("games.csv", "summary.csv", "histogram.csv", "matches.csv")
@@ -100,6 +102,36 @@ def is_running(pid):
         return False
 
 
+@contextlib.contextmanager
+def battlesim_started(*arguments, env=None):
+    """A command under way, in a session of its own. No process of that session may outlast it."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command, env = [*BATTLESIM, *map(str, arguments)], {**os.environ, **(env or {})}
+    with subprocess.Popen(command, start_new_session=True, env=env, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+    wait_until(lambda: not session_of(process))
+
+
+def session_of(process):
+    """The command line of each live process, by its id."""
+    found = {}
+    for pid in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
+        with contextlib.suppress(OSError):
+            if os.getsid(pid) == process.pid and is_running(pid):
+                found[pid] = Path(f"/proc/{pid}/cmdline").read_text()
+    return found
+
+
+def size_of(path):
+    try:
+        return Path(path).stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
 def assert_refused(result, *words):
     assert (result.code, result.out) == (2, "")
     [line] = result.err.splitlines()
@@ -108,7 +140,27 @@ def assert_refused(result, *words):
 
 
 def csv_bytes(folder):
-    return {name: (Path(folder) / name).read_bytes() for name in CSV_FILES}
+    return {path.name: path.read_bytes() for path in Path(folder).glob("*.csv")}
+
+
+class InlineWorkers(Workers):
+    """Plays in this process, so that hundreds of runs take no time."""
+
+    chunk_seconds = 0.1
+
+    def __init__(self, *_):
+        pass
+
+    def count(self):
+        return 1
+
+    def submit(self, function, *arguments):
+        future = Future()
+        try:
+            future.set_result(function(*arguments))
+        except WorkerLost as death:
+            future.set_exception(death)
+        return future
 
 
 def player_for(spec, rules, **options):

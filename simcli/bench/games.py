@@ -11,7 +11,7 @@ from simcli.stats.intervals import mean_interval
 from simcli.strategies.spec import parse_spec
 from simcli.tournament.chunk import Chunk, play_chunk
 from simcli.tournament.config import Entry
-from simcli.tournament.workers import local_workers
+from simcli.tournament.local import LocalWorkers
 
 
 class Trial(NamedTuple):
@@ -27,7 +27,7 @@ def play(trial: Trial, scale: float) -> Iterator[Measurement]:
     """In a new worker, so the player's memo begins empty."""
     games = scaled(trial.games, scale)
     entry = Entry(parse_spec(trial.spec), "uniform", Rules(touching=trial.touching))
-    with on_cores(1), local_workers(1) as worker:
+    with on_cores(1), LocalWorkers(1) as worker:
         played = worker.submit(play_chunk, Chunk(entry, 0, range(games))).result()
         megabytes = worker.submit(peak_megabytes).result()
     shots = np.frombuffer(played.shots, np.uint16)

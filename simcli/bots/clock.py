@@ -1,12 +1,13 @@
 """The clock that bots are timed by."""
 
+import threading
 import time
 
 # Whoever waits on a bot looks at the clock at least this often.
 LOOK_SECONDS = 0.1
 
 
-class _Clock:
+class _Clock(threading.local):
     """Leaves out long gaps between looks. In those the run itself was stopped, as by Ctrl-Z."""
 
     def __init__(self) -> None:

@@ -3,29 +3,35 @@
 import importlib
 import importlib.util
 import inspect
+import linecache
+import os
 import pickle
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from types import ModuleType
 
 from simcli import values
-from simcli.bots.source import OBJECT, PythonSource
+from simcli.bots.source import OBJECT, PythonSource, take_snapshot
 from simcli.bots.strategy import Strategy
 from simcli.errors import InputError, blaming
 
 
-def _import_file(path: Path) -> ModuleType:
-    if not path.is_file():
-        raise InputError(f"no such file: {path}")
-    sys.path.insert(0, str(path.resolve().parent))
+def _import_file(source: PythonSource) -> ModuleType:
+    if not (snapshot := source.snapshot or take_snapshot(source.target)):
+        exists = os.path.isfile(source.target)  # noqa: PTH113 (Path's may raise)
+        raise InputError(f"{'cannot read' if exists else 'no such file'}: {source.target}")
+    path = snapshot.path
+    sys.path.insert(0, str(path.parent))
     # A bot in random.py must not take the place of the module that is already loaded.
     name = path.stem if path.stem.isidentifier() and path.stem not in sys.modules else "_bot"
-    spec = importlib.util.spec_from_file_location(name, path.resolve())
+    spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
-    assert spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    code = compile(snapshot.code, path, "exec", dont_inherit=True)
+    # Tracebacks quote the lines that ran, whatever is in the file by now.
+    lines = importlib.util.decode_source(snapshot.code).splitlines(keepends=True)
+    linecache.cache[str(path)] = len(snapshot.code), None, lines, str(path)
+    exec(code, vars(module))
     return module
 
 
@@ -97,7 +103,7 @@ def load_bot(source: PythonSource) -> Strategy:
     elif source.target == OBJECT:
         raise InputError("it was given as a Python object, which a run does not store")
     elif source.is_file:
-        found = _find_class(_import_file(Path(source.target)), source)
+        found = _find_class(_import_file(source), source)
     else:
         found = _find_class(importlib.import_module(source.target), source)
     if isinstance(found, Strategy):

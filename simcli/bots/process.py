@@ -26,6 +26,12 @@ def _is_local(program: str) -> bool:
     return "/" not in program and os.path.isfile(program)  # noqa: PTH113 (Path's may raise)
 
 
+def describe_exit(code: int) -> str:
+    if code < 0:
+        return f"was killed by signal {-code}: {signal.strsignal(-code)}"
+    return f"exited with code {code}"
+
+
 class BotLog:
     """The start of what a bot printed, and its last words."""
 
@@ -139,11 +145,7 @@ class BotProcess:
 
     def _exit_fault(self) -> BotFault:
         code = self._await_exit()
-        if code is None:
-            return BotFault("crash", "closed its output")
-        if code < 0:
-            return BotFault("crash", f"was killed by signal {-code}: {signal.strsignal(-code)}")
-        return BotFault("crash", f"exited with code {code}")
+        return BotFault("crash", "closed its output" if code is None else describe_exit(code))
 
     def abort(self) -> None:
         """Ends the bot with SIGABRT, and waits a moment for its last words."""

@@ -7,6 +7,7 @@ import shlex
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from simcli import values
 from simcli.errors import InputError
@@ -17,9 +18,16 @@ OBJECT = "<object>"
 ENTRY_POINTS = "battlesim.strategies"
 
 _FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
-_SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
+SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
 _CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
 _MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
+
+
+class Snapshot(NamedTuple):
+    """A bot's file as it was when the spec was read: every worker, wherever it is, plays this."""
+
+    path: Path  # absolute
+    code: bytes
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class PythonSource:
     options: tuple[tuple[str, str], ...] = ()
     search_path: tuple[str, ...] = ()  # goes before the usual sys.path
     pickled: bytes | None = field(default=None, repr=False)  # a class or an instance
+    snapshot: Snapshot | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_file(self) -> bool:
@@ -50,7 +59,7 @@ class ProgramSource:
     @property
     def stem(self) -> str:
         """Of the script, if the command names one, or else of the program."""
-        scripts = (word for word in self.words if word.endswith(_SCRIPTS))
+        scripts = (word for word in self.words if word.endswith(SCRIPTS))
         return Path(next(scripts, self.words[0])).stem
 
     def __str__(self) -> str:
@@ -69,6 +78,21 @@ def _files(pattern: str, base: Path) -> list[str]:
     if not files:
         raise InputError(f"no file matches {values.shown(str(path))}")
     return files
+
+
+def take_snapshot(file: str) -> Snapshot | None:
+    """None if it cannot be read, which is told when the bot starts."""
+    try:
+        path = Path(file).resolve()
+        return Snapshot(path, path.read_bytes()) if path.is_file() else None
+    except (OSError, RuntimeError):
+        return None
+
+
+def _from_file(
+    file: str, class_name: str | None, options: tuple[tuple[str, str], ...]
+) -> PythonSource:
+    return PythonSource(file, class_name, options, snapshot=take_snapshot(file))
 
 
 def _class_and_options(rest: str) -> tuple[str | None, tuple[tuple[str, str], ...]]:
@@ -94,7 +118,7 @@ def parse_python(details: str, base: Path) -> list[PythonSource]:
     """`FILE[:CLASS][:OPTIONS]` or `MODULE[:CLASS][:OPTIONS]`. A file may be a pattern."""
     if file := _FILE.fullmatch(details.strip()):
         class_name, options = _class_and_options(file[2] or "")
-        return [PythonSource(path, class_name, options) for path in _files(file[1], base)]
+        return [_from_file(path, class_name, options) for path in _files(file[1], base)]
     module, _, rest = details.strip().partition(":")
     if module != OBJECT and not _MODULE.fullmatch(module):
         raise InputError(
@@ -105,7 +129,7 @@ def parse_python(details: str, base: Path) -> list[PythonSource]:
         return [from_object(bot, options)]
     # The stored spec must lead to a module beside the config file, too.
     if base != Path() and (file_beside := base / f"{module}.py").is_file():
-        return [PythonSource(str(file_beside), class_name, options)]
+        return [_from_file(str(file_beside), class_name, options)]
     return [PythonSource(module, class_name, options, (str(base.absolute()), *sys.path))]
 
 

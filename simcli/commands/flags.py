@@ -81,8 +81,11 @@ keep_going = click.option(
     "--keep-going", is_flag=True, default=None, help="Let bots that cannot start forfeit."
 )
 
-workers = click.option(
-    "--workers", metavar="N", help="Processes. Left out: one for each usable core."
+workers = together(
+    click.option("--workers", metavar="N", help="Processes. Left out: one for each usable core."),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine."
+    ),
 )
 
 overwrite = click.option(

@@ -17,6 +17,7 @@ Examples:
   battlesim run -s novice=hard:mistakes=0.3 -s normal --out results/levels
   battlesim run -s mine=py:bots/mine.py -s 'cmd:"./bot --deep"' -s hard
   battlesim run tournament.toml --format csv
+  battlesim run --out results/levels --resume --games 50000
 """
 
 
@@ -37,9 +38,18 @@ Examples:
 @flags.seed
 @flags.timeouts
 @flags.keep_going
+@click.option(
+    "--no-games-csv", is_flag=True, default=None, help="Leave out games.csv, for a very large run."
+)
 @flags.workers
 @click.option("--out", metavar="DIR", help="The run folder. Left out: a new one under results/.")
 @flags.overwrite
+@click.option(
+    "--resume",
+    is_flag=True,
+    default=None,
+    help="Finish the run in --out, or extend it to more --games.",
+)
 @flags.quiet
 @flags.output_format
 def run(config: str | None, **given: object) -> None:
@@ -48,23 +58,21 @@ def run(config: str | None, **given: object) -> None:
     CONFIG is a TOML file or a preset's name. Its keys are the long flags, and a flag replaces
     its key.
     """
-    from simcli.tournament.configfile import read_config
-    from simcli.tournament.settings import from_flags, resolve
-
-    resolved = resolve([*([] if config is None else read_config(config)), *from_flags(given)])
-
     from simcli.display.words import counted
-    from simcli.runfolder.folder import FAULTS
+    from simcli.runfolder.folder import FAULTS, resume_command
+    from simcli.tournament.configfile import read_config
     from simcli.tournament.runner import run_tournament
+    from simcli.tournament.settings import from_flags
 
-    outcome = run_tournament(resolved)
-    _print(outcome, resolved.format)
+    outcome = run_tournament([*([] if config is None else read_config(config)), *from_flags(given)])
+    _print(outcome, outcome.config.format)
     if outcome.faults:
         counts = ", ".join(f"{name} {count:,}" for name, count in outcome.faults.items())
         total, details = sum(outcome.faults.values()), outcome.folder / FAULTS
         click.echo(f"{counted(total, 'game')} faulted ({counts}); see {details}", err=True)
     if outcome.interrupted:
-        click.echo("Interrupted. The games played so far are kept.", err=True)
+        command = resume_command(outcome.folder, outcome.config.scheduler)
+        click.echo(f"Interrupted. The games played so far are kept. To go on:\n{command}", err=True)
         raise click.exceptions.Exit(exits.INTERRUPTED)
     if outcome.faults:
         raise click.exceptions.Exit(exits.BOT_FAULTED)

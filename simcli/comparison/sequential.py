@@ -4,7 +4,6 @@ The bound holds however often it is looked at. It is looked at after set numbers
 the result does not depend on how the workers cut the games up.
 """
 
-import contextlib
 import math
 from collections.abc import Iterable, Iterator
 
@@ -13,15 +12,12 @@ import numpy as np
 from simcli.comparison.contrast import Change, Contrast, changes
 from simcli.comparison.verdict import Comparison, Gate, Judgement, judge
 from simcli.game.rules import reach
-from simcli.runfolder.folder import claim_folder
 from simcli.runfolder.scores import Games, Score
 from simcli.runfolder.writer import RunWriter
 from simcli.stats.difference import Betting, Moments, count_differences, open_horizons
 from simcli.tournament.batch import BLOCK, Batch
 from simcli.tournament.config import Config
-from simcli.tournament.rollcall import absent_bots
-from simcli.tournament.runner import play_batches
-from simcli.tournament.workers import usable_cores
+from simcli.tournament.runner import open_play
 
 MOST_GAMES = 200_000
 
@@ -115,12 +111,5 @@ def follow(
 
 def compare_strategies(config: Config, gate: Gate) -> Comparison:
     """The two strategies of `config` are BASE and NEW. Games are kept only if it has an `out`."""
-    workers = config.workers or usable_cores()
-    absent = absent_bots(config, workers)
-    with contextlib.ExitStack() as stack:
-        writer = None
-        if config.out:
-            writer = RunWriter(claim_folder(config.out, config.overwrite), config, workers)
-            stack.callback(writer.close)
-        batches = stack.enter_context(contextlib.closing(play_batches(config, workers, absent)))
-        return follow(config, gate, batches, writer)
+    with open_play(config, keep=bool(config.out)) as play:
+        return follow(config, gate, play.batches, play.writer)

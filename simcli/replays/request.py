@@ -10,9 +10,10 @@ from simcli import values
 from simcli.bots.faults import Limits
 from simcli.errors import InputError, blaming
 from simcli.game.rules import Firing
-from simcli.runfolder.csvfile import read_csv, require
+from simcli.runfolder.csvfile import require
 from simcli.runfolder.folder import GAMES, folder_of
-from simcli.runfolder.manifest import MANIFEST, read_manifest
+from simcli.runfolder.manifest import read_manifest, stored_config
+from simcli.runfolder.settled import read_settled
 from simcli.strategies.spec import Spec
 from simcli.tournament.batch import BLOCK
 from simcli.tournament.config import Config, Entry
@@ -23,7 +24,6 @@ from simcli.tournament.settings import (
     Setting,
     just_one,
     parse_settings,
-    resolve,
 )
 
 _EXTREMES = ("worst", "best")
@@ -59,12 +59,6 @@ REPLAY_PARSERS: Parsers = {
 }
 
 
-def _stored_config(folder: Path) -> Config:
-    stored, source = read_manifest(folder)["config"], folder / MANIFEST
-    keys = [key for key in Config().as_settings() if key in stored]
-    return resolve(Setting(key, stored[key], f"{source}: {key}") for key in keys)
-
-
 def _named(config: Config, name: str | None) -> Spec:
     specs = {spec.name.lower(): spec for spec in config.strategy}
     if name is None and len(specs) > 1:
@@ -80,7 +74,7 @@ def _stored_games(folder: Path) -> pd.DataFrame:
     columns = ["strategy", "placer", "touching", "game", "shots"]
     if not (path := folder / GAMES).exists():
         return pd.DataFrame(columns=columns)
-    table = read_csv(path)
+    table = read_settled(folder, GAMES)
     with blaming(str(path)):
         require(table, columns)
     return table
@@ -104,7 +98,8 @@ def _game_number(wanted: int | str, stored: "pd.Series[int]", games: int) -> int
 
 def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
     folder = folder_of(run)
-    parsed, config = parse_settings(settings, REPLAY_PARSERS), _stored_config(folder)
+    parsed = parse_settings(settings, REPLAY_PARSERS)
+    config = stored_config(folder, read_manifest(folder))
     sources = {setting.key: setting.source for setting in settings}
     for key in _OPTIONS:
         played = getattr(config, key)

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.errors import InputError
-from simcli.runfolder.folder import HISTOGRAM, SUMMARY
+from simcli.runfolder.folder import HISTOGRAM, SUMMARY, unfinished
 from simcli.runfolder.manifest import Plan, read_plan
 from simcli.runfolder.run import Run, records
+from simcli.runfolder.settled import is_summed_up
 from simcli.stats.matrix import Matrix, win_matrix
 from simcli.tables import Row
 
@@ -37,8 +38,8 @@ class Results:
 
 def read_results(run: Run) -> Results:
     plan = read_plan(run.path)
-    if not plan.complete and not (run.path / SUMMARY).exists():
-        raise InputError(f"the run in {run.path} is unfinished and has no {SUMMARY} yet")
+    if not is_summed_up(run.path):
+        raise InputError(unfinished(run.path))
     summary = run.summary.dropna(subset="mean_shots")
     if summary.empty:
         raise InputError(f"the run in {run.path} has no games")

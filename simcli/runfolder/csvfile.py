@@ -64,14 +64,15 @@ def _find_header(head: str) -> _Header:
     raise InputError("not a CSV file of results: no line names their columns")
 
 
-def _load(path: Path) -> tuple[bytes, _Header]:
+def _load(path: Path, size: int | None) -> tuple[bytes, _Header]:
     try:
         with path.open("rb") as stream:
             head = stream.read(_HEAD_BYTES)
             if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
                 raise InputError("this is a workbook or an archive; save it as CSV")
             header = _find_header(textfile.decode(head))
-            return textfile.decode(head + stream.read()).rstrip("\x1a").encode(), header
+            data = (head + stream.read())[:size]
+            return textfile.decode(data).rstrip("\x1a").encode(), header
     except OSError as error:
         raise InputError(f"cannot be read: {reason(error)}") from None
 
@@ -172,11 +173,11 @@ def _tidy(table: pd.DataFrame, delimiter: str) -> pd.DataFrame:
     return table
 
 
-def read_csv(path: Path) -> pd.DataFrame:
-    """The index is each row's line in the file. Labels are categories."""
+def read_csv(path: Path, size: int | None = None) -> pd.DataFrame:
+    """Up to `size` bytes. The index is each row's line in the file. Labels are categories."""
     try:
         with blaming(str(path)):
-            data, header = _load(path)
+            data, header = _load(path, size)
             return _tidy(_split(data, header), header.delimiter)
     except MemoryError:
         raise RunError(f"{path} is too large for this machine's memory") from None

@@ -2,9 +2,13 @@
 
 import contextlib
 import datetime
+import fcntl
 import itertools
+import logging
 import os
+import shlex
 import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from simcli.errors import InputError, reason
@@ -15,6 +19,7 @@ SUMMARY = "summary.csv"
 HISTOGRAM = "histogram.csv"
 MATCHES = "matches.csv"
 FAULTS = "faults.csv"
+CHECKPOINT = "checkpoint.npz"
 LOG_FOLDER = "logs"
 REPORT = "report.html"
 CHART_FOLDER = "charts"
@@ -30,13 +35,55 @@ def chart_file(name: str, kind: str) -> str:
     return f"{CHART_FOLDER}/{name}.{kind}"
 
 
-# All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
-RESULT_FILES = (
-    *(GAMES, SUMMARY, HISTOGRAM, MATCHES, FAULTS, REPORT),
+def _draft_file(name: str) -> str:
+    return f".{name}.new"
+
+
+# What more games make out of date.
+DERIVED_FILES = (
+    *(SUMMARY, HISTOGRAM, MATCHES, REPORT),
     *itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS)),
 )
+_DRAFTS = tuple(map(_draft_file, (MANIFEST, CHECKPOINT, SUMMARY, HISTOGRAM, MATCHES)))
+# All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
+RESULT_FILES = (CHECKPOINT, GAMES, FAULTS, *DERIVED_FILES, *_DRAFTS)
 
 DEFAULT_PARENT = Path("results")
+
+_log = logging.getLogger(__name__)
+
+
+def resume_command(folder: Path, scheduler: str | None = None) -> str:
+    # A leading ~ would be expanded, quoted or not.
+    out = f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder)
+    cluster = ["--scheduler", scheduler] if scheduler else []
+    return shlex.join(["battlesim", "run", "--out", out, "--resume", *cluster])
+
+
+def unfinished(folder: Path) -> str:
+    return f"the run in {folder} is unfinished; if it has stopped, run: {resume_command(folder)}"
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """A reader finds the old file or the whole new one, even after a power cut."""
+    draft = path.with_name(_draft_file(path.name))
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_files(folder: Path, names: Iterable[str]) -> None:
+    for name in names:
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            (folder / name).unlink()
+    for name in (CHART_FOLDER, LOG_FOLDER):
+        with contextlib.suppress(OSError):  # it stays if it holds other files
+            (folder / name).rmdir()
 
 
 def folder_of(run: Path) -> Path:
@@ -64,36 +111,67 @@ def _log_files(folder: Path) -> list[str]:
     return [log_file(name) for name in found if isinstance(played, dict) and name in played]
 
 
-def _prepare(folder: Path, overwrite: bool) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out needs a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    if any(folder.iterdir()):
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system drops the lock however this process ends, so none is ever stale."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"another run is writing to {folder}; let it end, or choose another --out"
+            ) from None
+        except OSError as error:
+            _log.warning("%s cannot be locked against a second run: %s", folder, reason(error))
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _clear(folder: Path, overwrite: bool) -> None:
+    if any(path.name not in _DRAFTS for path in folder.iterdir()):
         if not is_run_folder(folder):
             raise InputError(
                 f"{folder} holds files but no run ({MANIFEST}), and --overwrite replaces only "
                 "a run; choose another --out"
             )
         if not overwrite:
-            raise InputError(f"{folder} already holds a run; add --overwrite, or change --out")
+            raise InputError(
+                f"{folder} already holds a run; add --overwrite, or change --out; "
+                f"to go on with it: {resume_command(folder)}"
+            )
     tempfile.TemporaryFile(dir=folder).close()
-    logs = _log_files(folder) if is_run_folder(folder) else []
-    for name in (*RESULT_FILES, *logs):
-        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-            (folder / name).unlink()
-    for name in (CHART_FOLDER, LOG_FOLDER):
-        with contextlib.suppress(OSError):  # it stays if it holds the user's files
-            (folder / name).rmdir()
+    remove_files(folder, [*RESULT_FILES, *(_log_files(folder) if is_run_folder(folder) else [])])
 
 
-def claim_folder(out: Path | None, overwrite: bool) -> Path:
-    """A writable folder with no results in it: `out`, or a new one under results/."""
-    try:
-        if out is None:
-            return _new_folder()
-        _prepare(out, overwrite)
-        return out
-    except OSError as error:
-        raise InputError(
-            f"cannot write to {out or DEFAULT_PARENT}: {reason(error)}; choose another --out"
-        ) from None
+@contextlib.contextmanager
+def claim_folder(out: Path | None, overwrite: bool) -> Iterator[Path]:
+    """Holds a writable folder with no results in it: `out`, or a new one under results/."""
+    with contextlib.ExitStack() as stack:
+        try:
+            folder = out or _new_folder()
+            if folder.exists() and not folder.is_dir():
+                raise InputError(f"{folder} is a file; --out needs a folder")
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(_locked(folder))
+            _clear(folder, overwrite)
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {out or DEFAULT_PARENT}: {reason(error)}; choose another --out"
+            ) from None
+        yield folder
+
+
+@contextlib.contextmanager
+def reclaim_folder(folder: Path) -> Iterator[None]:
+    """Holds the folder of a run that is to go on."""
+    if not os.path.exists(folder / MANIFEST):  # noqa: PTH110 (Path's may raise)
+        raise InputError(f"{folder} holds no run ({MANIFEST}); to start one, leave out --resume")
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(_locked(folder))
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {reason(error)}") from None
+        yield

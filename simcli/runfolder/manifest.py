@@ -2,17 +2,20 @@
 
 import json
 import math
+import os
 import platform
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import simcli
 from simcli import engine, textfile, values
 from simcli.errors import InputError, blaming
 from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.stats.tally import Tally
 from simcli.tournament.config import Config
-from simcli.tournament.settings import Setting, parse_settings
+from simcli.tournament.inputs import Inputs
+from simcli.tournament.settings import Setting, parse_settings, resolve
+from simcli.tournament.version import versions
 
 MANIFEST = "run.json"
 FORMAT = 1
@@ -31,12 +34,23 @@ def describe_machine() -> dict[str, Any]:
     }
 
 
-def describe_run(config: Config, tally: Tally, workers: int) -> dict[str, Any]:
+def _describe_inputs(folder: Path, config: Config, inputs: Inputs) -> dict[str, Any]:
+    """The directory is given both ways, as the folder may be moved with it or without it."""
+    if not inputs.digests and not any(spec.source for spec in config.strategy):
+        return {}
+    places = [os.path.relpath(inputs.directory, folder.resolve()), str(inputs.directory)]
+    return {"inputs": dict(inputs.digests), "directory": places}
+
+
+def describe_run(
+    folder: Path, config: Config, inputs: Inputs, tally: Tally, workers: int
+) -> dict[str, Any]:
     seconds = tally.seconds.reshape(len(config.strategy), -1).sum(axis=1).tolist()
+    ours = versions()
     return {
         "format": FORMAT,
-        "version": simcli.__version__,
-        "stream_version": engine.common.STREAM_VERSION,
+        "version": ours["version"],
+        "stream_version": ours["stream_version"],
         "complete": tally.games == config.games,
         "config": config.as_settings(),
         "seconds": {s.name: round(t, 4) for s, t in zip(config.strategy, seconds, strict=True)},
@@ -45,6 +59,8 @@ def describe_run(config: Config, tally: Tally, workers: int) -> dict[str, Any]:
         "strategies": {
             s.name: {"kind": s.kind, "options": dict(s.options)} for s in config.strategy
         },
+        "play_version": ours["play_version"],
+        **_describe_inputs(folder, config, inputs),
     }
 
 
@@ -64,6 +80,27 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         if not isinstance(config, dict) or not config.keys() >= _SETTINGS:
             raise InputError("its config is incomplete")
     return manifest
+
+
+def stored_config(folder: Path, manifest: Mapping[str, Any]) -> Config:
+    stored, source = manifest["config"], folder / MANIFEST
+    keys = [key for key in Config().as_settings() if key in stored]
+    return resolve(Setting(key, stored[key], f"{source}: {key}") for key in keys)
+
+
+def stored_inputs(folder: Path, manifest: Mapping[str, Any]) -> Inputs:
+    """The directory is the first that has the most of the files, the present one being last."""
+    digests, places = manifest.get("inputs", {}), manifest.get("directory", [])
+    if not isinstance(digests, dict) or not isinstance(places, list):
+        raise InputError(f"{folder / MANIFEST}: its inputs are damaged")
+    found = [Path(os.path.normpath(folder.resolve() / str(place))) for place in places]
+    # A name is that of a file or of a module.
+    names = [file for name in digests for file in (name, name.replace(".", "/") + ".py")]
+    directory = max(
+        filter(os.path.isdir, [*found, Path.cwd()]),
+        key=lambda place: sum(map(os.path.exists, (place / name for name in names))),
+    )
+    return Inputs(directory, digests)
 
 
 class Plan(NamedTuple):

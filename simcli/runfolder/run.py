@@ -7,11 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from simcli.errors import blaming
-from simcli.runfolder.csvfile import read_csv, require
+from simcli.errors import InputError, blaming
+from simcli.runfolder.csvfile import require
 from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
 from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.writer import FAULT_COLUMNS
+from simcli.runfolder.rows import FAULT_COLUMNS
+from simcli.runfolder.settled import read_settled
 from simcli.stats.results import HISTOGRAM_COLUMNS, MATCH_COLUMNS, Combination
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
 from simcli.tables import Row
@@ -44,6 +45,8 @@ class Run:
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game under each firing rule: filter on one before counting games."""
+        if self.config.get("no_games_csv"):
+            raise InputError(f"the run in {self.path} was played with --no-games-csv")
         return self._read(GAMES, [*Combination._fields, "game", "shots"])
 
     @functools.cached_property
@@ -74,7 +77,7 @@ class Run:
     def _read(self, name: str, filled: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
         """Every row has a value in the `filled` columns; the `optional` ones may be undefined."""
         path = self.path / name
-        table = read_csv(path)
+        table = read_settled(self.path, name)
         with blaming(str(path)):
             require(table, filled)
             require(table.head(0), optional)

@@ -16,7 +16,7 @@ from simcli.engine import MAX_CELLS
 from simcli.errors import InputError, blaming
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
 from simcli.runfolder.csvfile import read_csv, require
-from simcli.runfolder.folder import GAMES, SUMMARY
+from simcli.runfolder.folder import GAMES, SUMMARY, unfinished
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan
 from simcli.stats.difference import Moments
 
@@ -167,13 +167,12 @@ def _file_in(folder: Path) -> Path:
 
 def read_scores(path: Path) -> Scores:
     """A folder stands for its games.csv, or for its summary.csv if that is all it has."""
-    if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
-        path = _file_in(path)
-    elif path.name == MANIFEST:
-        path = _file_in(path.parent)
-    plan = read_plan(path.parent) if os.path.exists(path.parent / MANIFEST) else None  # noqa: PTH110
+    folder = path if os.path.isdir(path) else path.parent  # noqa: PTH112 (Path's may raise)
+    plan = read_plan(folder) if os.path.exists(folder / MANIFEST) else None  # noqa: PTH110
     if plan and not plan.complete:
-        raise InputError(f"the run in {path.parent} is unfinished; play it to the end first")
+        raise InputError(unfinished(folder))
+    if path in (folder, folder / MANIFEST):
+        path = _file_in(folder)
     table = read_csv(path)
     with blaming(str(path)):
         if "game" in table:

@@ -1,73 +1,86 @@
-"""Writes a run folder: games as they arrive, and the statistics at the end."""
+"""Writes a run folder: games as they arrive, a checkpoint each second, and statistics at the end.
 
+It may be killed anywhere. summary.csv goes before games.csv starts to grow, and comes back only
+when that is whole again, so its presence tells a reader that the other files can be trusted.
+"""
+
+import contextlib
 import dataclasses
 import os
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from simcli import engine, tables
-from simcli.bots.faults import FAULT_KINDS
-from simcli.game.rules import shots_saved
-from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
-from simcli.runfolder.logs import Logs
+from simcli import tables
+from simcli.runfolder.checkpoint import Checkpoint, Progress, write_checkpoint
+from simcli.runfolder.folder import (
+    DERIVED_FILES,
+    FAULTS,
+    GAMES,
+    HISTOGRAM,
+    MATCHES,
+    SUMMARY,
+    log_file,
+    remove_files,
+    replace_file,
+)
+from simcli.runfolder.logs import append_log
 from simcli.runfolder.manifest import MANIFEST, describe_run
+from simcli.runfolder.rows import HEADERS, Rows
 from simcli.stats import results
 from simcli.stats.tally import Tally
 from simcli.tournament.batch import Batch
 from simcli.tournament.config import Config
+from simcli.tournament.inputs import Inputs
 
-GAME_COLUMNS = ("strategy", "placer", "touching", "firing", "game", "shots", "turns", "fault")
-FAULT_COLUMNS = ("strategy", "placer", "touching", "game", "shot", "fault", "detail")
-
-
-class _Progress(NamedTuple):
-    """Replaced in one step, so that an interrupt cannot leave the counts and the file apart."""
-
-    tally: Tally
-    games_size: int  # the bytes of games.csv that `tally` covers
-    faults_size: int  # and of faults.csv
+_CHECKPOINT_SECONDS = 1.0
 
 
-def _replace(path: Path, text: str) -> None:
-    """A reader finds the old file or the whole new one."""
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        draft.write_bytes(text.encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _cut(path: Path, size: int) -> None:
+    if not size:
+        path.unlink(missing_ok=True)
+    elif path.exists() and path.stat().st_size > size:
+        os.truncate(path, size)
 
 
 class RunWriter:
-    def __init__(self, folder: Path, config: Config, workers: int) -> None:
-        self._folder, self._config, self._workers = folder, config, workers
-        self._rows = [
-            (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
-            for index, row in results.combinations(config)
-        ]
-        self._progress = _Progress(Tally.empty(config), 0, 0)
-        self._entries, self._logs = config.entries, Logs(folder)
-        self._write_manifest()
-        self._games = (folder / GAMES).open("xb", buffering=0)
-        self._append(memoryview(tables.csv_line(GAME_COLUMNS).encode()), b"", self.tally)
+    def __init__(
+        self, folder: Path, config: Config, inputs: Inputs, workers: int, progress: Progress
+    ) -> None:
+        """Goes on from `progress`, and drops what the files hold beyond it."""
+        self.folder, self._config, self._inputs, self._workers = folder, config, inputs, workers
+        self._progress = self._saved = progress
+        self._rows, self._entries = Rows(config), config.entries
+        if progress.tally.games < config.games:
+            self._write_manifest()
+            remove_files(folder, DERIVED_FILES)
+        self._cut_files()
+        if not config.no_games_csv:
+            self._append(Batch.empty(self.tally.games, len(self._entries)), {GAMES: b""})
+        self._save(self._progress)
+        # Waiting for the disk on this thread would leave the workers unfed.
+        self._saver = ThreadPoolExecutor(1)
+        self._saving: Future[None] | None = None
+        self._due = time.monotonic() + _CHECKPOINT_SECONDS
 
     @property
     def tally(self) -> Tally:
         return self._progress.tally
 
     def add(self, batch: Batch) -> None:
-        sources, codes = [], batch.fault_codes()
-        for index, label, firing in self._rows:
-            shots, faults = batch.shots[index], codes[index]
-            turns = np.where(faults, shots, shots - shots_saved(self._config.fleet, firing))
-            sources.append((label, shots.tobytes(), turns.tobytes(), faults.tobytes()))
-        games = batch.games
-        text = engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))
-        self._append(text, self._fault_lines(batch), self.tally.plus(batch))
-        for index, printed in batch.logs:
-            self._logs.add(self._entries[index].spec.name, printed)
+        if batch.games:
+            lines: dict[str, bytes | memoryview] = {}
+            if not self._config.no_games_csv:
+                lines[GAMES] = self._rows.games(batch)
+            if batch.faults:
+                lines[FAULTS] = self._rows.faults(batch)
+            self._append(batch, lines)
+        if self._saving and self._saving.done():
+            saving, self._saving = self._saving, None
+            saving.result()
+        if not self._saving and self._progress is not self._saved and time.monotonic() > self._due:
+            self._saving = self._saver.submit(self._save, self._progress)
+            self._due = time.monotonic() + _CHECKPOINT_SECONDS
 
     def end_plan(self) -> None:
         """Makes the games so far the whole run."""
@@ -75,42 +88,44 @@ class RunWriter:
 
     def close(self) -> None:
         """Sums up the games written in full, whether or not they are all that were planned."""
-        config, (tally, games_size, faults_size) = self._config, self._progress
-        with self._games:
-            self._games.truncate(games_size)
-        if faults_size:
-            os.truncate(self._folder / FAULTS, faults_size)
-        else:
-            (self._folder / FAULTS).unlink(missing_ok=True)
+        self._saver.shutdown()
+        self._cut_files()
+        self._save(self._progress)
         for name, columns, rows in (
-            (SUMMARY, results.SUMMARY_COLUMNS, results.summary_rows),
             (HISTOGRAM, results.HISTOGRAM_COLUMNS, results.histogram_rows),
             (MATCHES, results.MATCH_COLUMNS, results.match_rows),
+            (SUMMARY, results.SUMMARY_COLUMNS, results.summary_rows),
         ):
-            _replace(self._folder / name, tables.csv_text(columns, rows(config, tally)))
+            text = tables.csv_text(columns, rows(self._config, self.tally))
+            replace_file(self.folder / name, text.encode())
         self._write_manifest()
 
-    def _fault_lines(self, batch: Batch) -> bytes:
-        lines = (
-            []
-            if self._progress.faults_size or not batch.faults
-            else [tables.csv_line(FAULT_COLUMNS)]
-        )
-        for index, fault in batch.faults:
-            spec, placer, rules = self._entries[index]
-            lines.append(tables.csv_line([spec.name, placer, rules.touching, *fault]))
-        return "".join(lines).encode()
+    def _append(self, batch: Batch, lines: dict[str, bytes | memoryview]) -> None:
+        progress, logs = self._progress, dict(self._progress.logs)
+        for name in lines:
+            if name not in progress.files:
+                lines[name] = HEADERS[name] + lines[name]
+            with (self.folder / name).open("ab") as file:
+                file.write(lines[name])
+        for index, printed in batch.logs:
+            name = self._entries[index].spec.name
+            logs[name] = append_log(self.folder, name, printed)
+        self._progress = dataclasses.replace(progress.plus(batch, lines), logs=logs)
 
-    def _append(self, games: memoryview, faults: bytes, tally: Tally) -> None:
-        written = 0
-        while written < len(games):
-            written += self._games.write(games[written:])
-        if faults:
-            with (self._folder / FAULTS).open("ab") as file:
-                file.write(faults)
-        _, games_size, faults_size = self._progress
-        self._progress = _Progress(tally, games_size + written, faults_size + len(faults))
+    def _cut_files(self) -> None:
+        for name in (FAULTS,) if self._config.no_games_csv else (GAMES, FAULTS):
+            _cut(self.folder / name, self._progress.extent(name).size)
+        for name in (spec.name for spec in self._config.strategy if spec.source):
+            with contextlib.suppress(NotADirectoryError):
+                _cut(self.folder / log_file(name), self._progress.logs.get(name, 0))
+
+    def _save(self, progress: Progress) -> None:
+        for name in progress.files:
+            with (self.folder / name).open("r+b") as file:
+                os.fsync(file)
+        write_checkpoint(self.folder, Checkpoint(progress, self._config.as_settings()))
+        self._saved = progress
 
     def _write_manifest(self) -> None:
-        manifest = describe_run(self._config, self.tally, self._workers)
-        _replace(self._folder / MANIFEST, tables.json_text(manifest))
+        manifest = describe_run(self.folder, self._config, self._inputs, self.tally, self._workers)
+        replace_file(self.folder / MANIFEST, tables.json_text(manifest).encode())

@@ -22,6 +22,7 @@ class Tally:
     blocks: Counts  # [pairing, duels of the block that the first player won]
     winner_shots: Counts  # [pairing], summed over duels
     both_faulted: Counts  # [pairing]: duels
+    waiting: NDArray[np.uint16]  # [entry, game]: an odd last game, whose duels await its partner
 
     @classmethod
     def empty(cls, config: Config) -> "Tally":
@@ -35,6 +36,7 @@ class Tally:
             both_faulted=np.zeros(pairings, np.int64),
             blocks=np.zeros((*pairings, BLOCK + 1), np.int64),
             winner_shots=np.zeros(pairings, np.int64),
+            waiting=np.zeros((entries, 0), np.uint16),
         )
 
     def plus(self, batch: Batch) -> "Tally":
@@ -42,8 +44,10 @@ class Tally:
         histogram = np.array([np.bincount(shots, minlength=bins) for shots in batch.shots])
         faulted = batch.fault_codes() > 0
         # A faulted game has as many shots as there are cells, and loses even to a game that long.
-        standing = (batch.shots + faulted).reshape(*self.winner_shots.shape[1:], -1)
-        blocks, winner_shots, both_faulted = _duels(standing, fault=bins)
+        standing = np.concatenate([self.waiting, batch.shots + faulted], axis=1)
+        paired = standing.shape[1] // BLOCK * BLOCK
+        in_duels = standing[:, :paired].reshape(*self.winner_shots.shape[1:], paired)
+        blocks, winner_shots, both_faulted = _duels(in_duels, fault=bins)
         return Tally(
             games=self.games + len(batch.games),
             seconds=self.seconds + batch.seconds,
@@ -52,6 +56,7 @@ class Tally:
             both_faulted=self.both_faulted + both_faulted,
             blocks=self.blocks + blocks,
             winner_shots=self.winner_shots + winner_shots,
+            waiting=standing[:, paired:],
         )
 
 
@@ -62,8 +67,7 @@ def _duels(shots: NDArray[np.uint16], fault: int) -> tuple[Counts, Counts, Count
     turns, and a draw goes to the first player. A faulted game is marked with `fault`, one more than
     its shots; if both games faulted, the first player loses.
     """
-    paired = shots.shape[-1] // BLOCK * BLOCK
-    even, odd = shots[..., 0:paired:BLOCK], shots[..., 1:paired:BLOCK]
+    even, odd = shots[..., 0::BLOCK], shots[..., 1::BLOCK]
     firsts, seconds = np.stack([even, odd], axis=-2), np.stack([odd, even], axis=-2)
     blocks, winner_shots, both_faulted = [], [], []
     for first in firsts:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from simcli.bots.faults import FAULT_KINDS, Fault
 
-BLOCK = 2  # games whose duels belong together; chunks and batches hold whole blocks
+BLOCK = 2  # games whose duels belong together
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Batch:
     seconds: NDArray[np.float64]  # [entry]: the time in workers since the last batch
     faults: tuple[tuple[int, Fault], ...] = ()  # with their entries, in the order of games.csv
     logs: tuple[tuple[int, bytes], ...] = ()  # what entries have printed since the last batch
+
+    @classmethod
+    def empty(cls, game: int, entries: int) -> "Batch":
+        return cls(range(game, game), np.zeros((entries, 0), np.uint16), np.zeros(entries))
 
     def fault_codes(self) -> NDArray[np.uint8]:
         """[entry, game]: places in FAULT_KINDS, so zero for no fault."""

@@ -1,7 +1,7 @@
 """The unit of work that a worker does. Workers import little else, so that they start quickly."""
 
 import array
-import functools
+import threading
 import time
 from typing import NamedTuple
 
@@ -32,10 +32,25 @@ class Played(NamedTuple):
     overhead: float = 0.0  # of `seconds`, what it took a bot to start and to quit
 
 
-@functools.cache
-def _player(spec: Spec, rules: Rules, memo_size: int) -> BuiltInPlayer:
-    """Kept for the worker's life: without its memo, `exact` plays a hundred times slower."""
-    return BuiltInPlayer(spec, rules, memo_size)
+class _Players(threading.local):
+    """Kept between chunks: without its memo, `exact` plays a hundred times slower.
+
+    A cluster's worker plays on several threads, and outlives the run.
+    """
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[Spec, Rules, int], BuiltInPlayer] = {}
+
+    def for_chunk(self, chunk: Chunk) -> BuiltInPlayer:
+        key = chunk.entry.spec, chunk.entry.rules, _MEMO_NODES // chunk.entries
+        if key not in self._kept:
+            if sum(nodes for _, _, nodes in (*self._kept, key)) > _MEMO_NODES:
+                self._kept.clear()  # some are an earlier run's
+            self._kept[key] = BuiltInPlayer(*key)
+        return self._kept[key]
+
+
+_players = _Players()
 
 
 def _play_bot(source: Source, chunk: Chunk) -> Played:
@@ -51,7 +66,7 @@ def _play_bot(source: Source, chunk: Chunk) -> Played:
 def play_chunk(chunk: Chunk) -> Played:
     if source := chunk.entry.spec.source:
         return _play_bot(source, chunk)
-    player = _player(chunk.entry.spec, chunk.entry.rules, _MEMO_NODES // chunk.entries)
+    player = _players.for_chunk(chunk)
     start = time.perf_counter()
     shots = player.play(chunk.seed, chunk.games)
     return Played(shots.tobytes(), time.perf_counter() - start)

@@ -38,11 +38,14 @@ class Config:
     move_timeout: float = Limits.move
     game_timeout: float = Limits.game
     keep_going: bool = False
+    no_games_csv: bool = False
 
     # These change no result.
     workers: int | None = None
+    scheduler: str | None = None
     out: Path | None = None
     overwrite: bool = False
+    resume: bool = False
     quiet: bool = False
     format: str = "table"
 
@@ -61,8 +64,15 @@ class Config:
             itertools.starmap(Entry, itertools.product(self.strategy, self.placer, all_rules))
         )
 
+    def input_files(self, directory: Path) -> dict[str, Path]:
+        """The files that decide the results, by name. A resumed run must find them unchanged."""
+        from simcli.bots.files import bot_files
+
+        bots = (bot_files(spec.source, directory) for spec in self.strategy if spec.source)
+        return {name: path for files in bots for name, path in files.items()}
+
     def as_settings(self) -> dict[str, object]:
-        """The settings that decide the results, as a config file would give them."""
+        """The settings that decide the files, as a config file would give them."""
         return {
             "strategy": [spec.text for spec in self.strategy],
             "placer": list(self.placer),
@@ -76,4 +86,5 @@ class Config:
             "move_timeout": self.move_timeout,
             "game_timeout": self.game_timeout,
             "keep_going": self.keep_going,
+            "no_games_csv": self.no_games_csv,
         }

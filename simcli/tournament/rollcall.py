@@ -1,32 +1,57 @@
 """Starts each bot once before any game, so that all who cannot are named together."""
 
+import dataclasses
 import logging
+from collections.abc import Mapping
+from concurrent.futures import Future, wait
 
+from simcli.bots.source import Source
 from simcli.errors import ListedErrors
+from simcli.tournament.bookmark import Bookmark
 from simcli.tournament.config import Config
-from simcli.tournament.workers import local_workers
+from simcli.tournament.workers import WorkerLost, Workers
+
+_TRIES = 4  # when its worker dies, which need not be the bot's doing
+_LOOK_SECONDS = 0.5
 
 _log = logging.getLogger(__name__)
 
 
-def absent_bots(config: Config, workers: int) -> dict[str, str]:
-    """The bots that cannot start, with their reasons. Raises, unless the run is to keep going."""
-    bots = {spec.name: spec.source for spec in config.strategy if spec.source}
-    if not bots:
-        return {}
+def _absent(bots: Mapping[str, Source], config: Config, workers: Workers) -> dict[str, str]:
     from simcli.bots.session import why_not_start
 
-    rules = config.rules(config.touching[0])
-    with local_workers(workers) as executor:
-        tries = {
-            n: executor.submit(why_not_start, bot, rules, config.limits) for n, bot in bots.items()
-        }
-        absent = {name: reason for name, tried in tries.items() if (reason := tried.result())}
-    if absent and not config.keep_going:
+    def call(bot: Source) -> Future[str | None]:
+        return workers.submit(why_not_start, bot, config.rules(config.touching[0]), config.limits)
+
+    def answer(future: Future[str | None], bot: Source, tries: int) -> str | None:
+        while wait([future], _LOOK_SECONDS).not_done:
+            workers.count()  # raises if no answer can come
+        try:
+            return future.result()
+        except WorkerLost:
+            return answer(call(bot), bot, tries - 1) if tries > 1 else "it keeps killing workers"
+
+    calls = {name: call(bot) for name, bot in bots.items()}
+    return {name: why for name, bot in bots.items() if (why := answer(calls[name], bot, _TRIES))}
+
+
+def call_roll(config: Config, start: Bookmark, workers: Workers) -> Bookmark:
+    """Raises if a bot cannot start, unless the run is to keep going: then the bot forfeits."""
+    playing = {i: e.spec for i, e in enumerate(config.entries) if i not in start.forfeits}
+    bots = {spec.name: spec.source for spec in playing.values() if spec.source}
+    absent = _absent(bots, config, workers) if bots else {}
+    # A bot that has played must not forfeit the rest because the run was stopped.
+    if absent and (start.games or not config.keep_going):
+        rest = "the run needs them to go on" if start.games else "--keep-going plays the rest"
         raise ListedErrors(
-            "these bots cannot start; `battlesim check` says more; --keep-going plays the rest:",
+            f"these bots cannot start; `battlesim check` says more; {rest}:",
             [f"{name}: {reason}" for name, reason in absent.items()],
         )
     for name, reason in absent.items():
         _log.warning("%s cannot start, and forfeits: %s", name, reason)
-    return absent
+    forfeits = {
+        index: f"could not start: {absent[spec.name]}"
+        for index, spec in playing.items()
+        if spec.name in absent
+    }
+    return dataclasses.replace(start, forfeits={**start.forfeits, **forfeits})

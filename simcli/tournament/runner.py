@@ -1,69 +1,144 @@
 """Plays a whole tournament into a run folder."""
 
 import contextlib
+import importlib.util
+import logging
+import shlex
 import sys
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tqdm import tqdm
 
-from simcli.errors import RunError, reason
-from simcli.runfolder.folder import claim_folder
+from simcli.errors import InputError, RunError, reason
+from simcli.runfolder.checkpoint import Progress
+from simcli.runfolder.folder import claim_folder, reclaim_folder, resume_command
+from simcli.runfolder.manifest import is_run_folder
+from simcli.runfolder.resume import resume
 from simcli.runfolder.writer import RunWriter
 from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
+from simcli.stats.tally import Tally
 from simcli.tables import Row
 from simcli.tournament.batch import Batch
+from simcli.tournament.bookmark import Bookmark
 from simcli.tournament.config import Config
-from simcli.tournament.rollcall import absent_bots
+from simcli.tournament.inputs import Inputs, read_inputs
+from simcli.tournament.local import LocalWorkers
+from simcli.tournament.rollcall import call_roll
 from simcli.tournament.schedule import play_in_order
-from simcli.tournament.workers import local_workers, usable_cores
+from simcli.tournament.settings import Setting, parse_settings, playable
+from simcli.tournament.workers import Workers, usable_cores
+
+_log = logging.getLogger(__name__)
 
 
 class Outcome(NamedTuple):
+    config: Config
     folder: Path
     standings: list[Row]
     interrupted: bool
     faults: dict[str, int]  # games, by the name of each strategy that faulted
 
 
-def play_batches(
-    config: Config, workers: int, absent: Mapping[str, str]
-) -> Generator[Batch, None, None]:
-    """The games in order, under a progress bar. Closing the generator ends the workers."""
-    bar = tqdm(
-        total=config.games * len(config.entries),
+class Play(NamedTuple):
+    """A tournament under way. Whoever reads the batches gives the writer those to keep."""
+
+    batches: Iterator[Batch]
+    writer: RunWriter | None
+
+
+def _open_workers(config: Config, directory: Path) -> Workers:
+    if not config.scheduler:
+        return LocalWorkers(config.workers or usable_cores(), directory)
+    if not importlib.util.find_spec("distributed"):
+        raise InputError(
+            "--scheduler needs Dask, which is not installed; in battlesim's checkout, run: "
+            f'{shlex.quote(sys.executable)} -m pip install ".[cluster]"'
+        )
+    from simcli.tournament.cluster import ClusterWorkers
+
+    return ClusterWorkers(config.scheduler)
+
+
+def _batches(config: Config, start: Bookmark, workers: Workers) -> Generator[Batch, None, None]:
+    """The games in order, under a progress bar."""
+    entries = len(config.entries)
+    with tqdm(
+        initial=start.games * entries,
+        total=config.games * entries,
         unit=" games",
         unit_scale=True,
+        miniters=0,
         leave=False,
         dynamic_ncols=True,
         disable=config.quiet or not sys.stderr.isatty(),
-    )
-    with bar, local_workers(workers) as executor:
-        for batch in play_in_order(config, absent, executor, workers):
+    ) as bar:
+        for batch in play_in_order(config, start, workers):
             yield batch
             bar.update(batch.shots.size)
 
 
-def run_tournament(config: Config) -> Outcome:
-    """However the run ends, its folder keeps what was played."""
-    workers = config.workers or usable_cores()
-    absent = absent_bots(config, workers)
-    folder = claim_folder(config.out, config.overwrite)
-    interrupted = False
+@contextlib.contextmanager
+def _explaining_failure(folder: Path, scheduler: str | None) -> Iterator[None]:
     try:
-        with contextlib.closing(RunWriter(folder, config, workers)) as writer:
-            try:
-                with contextlib.closing(play_batches(config, workers, absent)) as batches:
-                    for batch in batches:
-                        writer.add(batch)
-            except KeyboardInterrupt:
-                interrupted = True
+        yield
     except (OSError, RunError) as error:
-        cause = reason(error) if isinstance(error, OSError) else error
-        raise RunError(f"could not finish: {cause}; the games so far are in {folder}") from None
+        message = f"could not finish: {reason(error) if isinstance(error, OSError) else error}"
+        if is_run_folder(folder):
+            command = resume_command(folder, scheduler)
+            message += f"; the games so far are in {folder}; to go on: {command}"
+        raise RunError(message) from None
+
+
+@contextlib.contextmanager
+def open_play(
+    config: Config, keep: bool, resumed: tuple[Inputs, Progress] | None = None
+) -> Iterator[Play]:
+    """Leaving the block ends the workers. However it is left, a folder keeps what was written."""
+    inputs, progress = resumed or (read_inputs(config, Path.cwd()), Progress(Tally.empty(config)))
+    with contextlib.ExitStack() as stack:
+        workers = stack.enter_context(_open_workers(config, inputs.directory))
+        start, writer = progress.bookmark, None
+        if start.games < config.games:
+            start = call_roll(config, start, workers)
+        if keep:
+            count, folder = workers.count(), config.out
+            if not (resumed and folder):
+                folder = stack.enter_context(claim_folder(config.out, config.overwrite))
+            stack.enter_context(_explaining_failure(folder, config.scheduler))
+            writer = RunWriter(folder, config, inputs, count, progress)
+            stack.callback(writer.close)
+            stack.callback(workers.shutdown)  # frees the cores for the summing up
+        yield Play(
+            stack.enter_context(contextlib.closing(_batches(config, start, workers))), writer
+        )
+    for difference in read_inputs(config, inputs.directory).differences(inputs.digests):
+        _log.warning("since the run began, %s", difference)
+
+
+def run_tournament(settings: Sequence[Setting]) -> Outcome:
+    given, interrupted = parse_settings(settings), False
+    with contextlib.ExitStack() as stack:
+        if given.get("resume"):
+            if "out" not in given:
+                raise InputError("--resume needs --out, the folder of the run to go on with")
+            if given.get("overwrite"):
+                raise InputError("--resume keeps a run and --overwrite replaces it; give one")
+            stack.enter_context(reclaim_folder(given["out"]))
+            config, inputs, progress = resume(given["out"], given)
+            batches, writer = stack.enter_context(open_play(config, True, (inputs, progress)))
+        else:
+            config = playable(given)
+            batches, writer = stack.enter_context(open_play(config, True))
+        assert writer is not None
+        try:
+            for batch in batches:
+                writer.add(batch)
+        except KeyboardInterrupt:
+            interrupted = True
     ranked = standings(summary_rows(config, writer.tally), match_rows(config, writer.tally))
     counts = writer.tally.faults.reshape(len(config.strategy), -1).sum(axis=1).tolist()
     faults = {spec.name: n for spec, n in zip(config.strategy, counts, strict=True) if n}
-    return Outcome(folder, ranked, interrupted, faults)
+    return Outcome(config, writer.folder, ranked, interrupted, faults)

@@ -4,19 +4,27 @@ Chunks are sized by the clock, but every game depends only on its number, so how
 never shows in a result.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import numpy as np
 
 from simcli.errors import RunError
-from simcli.tournament.batch import BLOCK, Batch
+from simcli.tournament.batch import Batch
+from simcli.tournament.bookmark import Bookmark
 from simcli.tournament.chunk import Chunk, Played, play_chunk
 from simcli.tournament.config import Config
-from simcli.tournament.lane import MAX_CHUNK, Lane
+from simcli.tournament.lane import MAX_CHUNK, Lane, Pace
+from simcli.tournament.workers import WorkerLost, Workers
 
 _CHUNKS_PER_WORKER = 2  # one in play and one waiting
 _MAX_BATCH = 1 << 16  # games of all entries together
+# A game is written once every entry has played it, so a chunk of each should fit in this time.
+_ROUND_SECONDS = 3.0
+_IDLE_SECONDS = 0.5
+
+_log = logging.getLogger(__name__)
 
 
 def _take_batch(lanes: Sequence[Lane], games: range) -> Batch:
@@ -31,44 +39,77 @@ def _take_batch(lanes: Sequence[Lane], games: range) -> Batch:
     )
 
 
-def play_in_order(
-    config: Config, absent: Mapping[str, str], executor: Executor, workers: int
-) -> Iterator[Batch]:
-    """Yields every game. Work runs a bounded window ahead of the consumer.
+class _Schedule:
+    def __init__(self, config: Config, start: Bookmark, workers: Workers) -> None:
+        self._config, self._workers, self._done = config, workers, start.games
+        self._lanes = [
+            Lane(entry, range(start.games, config.games), start.streaks.get(index, range(0)))
+            for index, entry in enumerate(config.entries)
+        ]
+        for index, reason in start.forfeits.items():
+            self._lanes[index].forfeit(start.games, reason)
+        self._in_flight: dict[Future[Played], tuple[Lane, range]] = {}
+        self._trial: Future[Played] | None = None  # a suspect game, which plays alone
+        self._mourned = -1  # the last value of `_done` at which a death was reported
 
-    `absent` gives the reason for each strategy that forfeits without playing.
-    """
-    lanes = [Lane(entry, config.games) for entry in config.entries]
-    for lane in lanes:
-        if reason := absent.get(lane.entry.spec.name):
-            lane.forfeit(0, f"could not start: {reason}")
-    in_flight: dict[Future[Played], tuple[Lane, range]] = {}
-    slots = _CHUNKS_PER_WORKER * workers
-    batch_size = max(1, _MAX_BATCH // len(lanes) // BLOCK) * BLOCK
-    done = 0
+    def batches(self) -> Iterator[Batch]:
+        lanes, size = self._lanes, max(1, _MAX_BATCH // len(self._lanes))
+        while self._done < self._config.games:
+            self._feed()
+            self._collect()
+            self._feed()
+            ready = min(lane.ready for lane in lanes)
+            if ready == self._done:
+                yield Batch.empty(ready, len(lanes))
+            while self._done < ready:
+                games = range(self._done, min(ready, self._done + size))
+                yield _take_batch(lanes, games)
+                self._done = games.stop
+            self._blame()
 
-    def feed() -> None:
-        horizon = min(config.games, done + 2 * slots * MAX_CHUNK)
-        while len(in_flight) < slots:
-            lane = min(lanes, key=lambda lane: lane.submitted)
-            if lane.submitted >= horizon:
+    def _feed(self) -> None:
+        config, lanes = self._config, self._lanes
+        slots = _CHUNKS_PER_WORKER * self._workers.count()
+        deadly = [lane.deadly[0] for lane in lanes if lane.deadly]
+        horizon = min(config.games, self._done + 2 * slots * MAX_CHUNK, *deadly)
+        while len(self._in_flight) < slots and self._trial not in self._in_flight:
+            lane = min(lanes, key=lambda lane: (lane.next_game, not lane.suspect))
+            if lane.next_game >= horizon or ((alone := lane.suspect) and self._in_flight):
                 return
             chunk = Chunk(lane.entry, config.seed, lane.next_games(), len(lanes), config.limits)
-            in_flight[executor.submit(play_chunk, chunk)] = lane, chunk.games
+            future = self._workers.submit(play_chunk, chunk)
+            self._in_flight[future] = lane, chunk.games
+            self._trial = future if alone else None
 
-    try:
-        while done < config.games:
-            feed()
-            for future in wait(in_flight, return_when=FIRST_COMPLETED).done:
-                lane, games = in_flight.pop(future)
-                lane.receive(games, future.result())
-            feed()
-            ready = min(lane.ready for lane in lanes)
-            while done < ready:
-                games = range(done, min(ready, done + batch_size))
-                yield _take_batch(lanes, games)
-                done = games.stop
-    except BrokenExecutor:
-        raise RunError("a worker process died") from None
-    except MemoryError:
-        raise RunError("out of memory") from None
+    def _collect(self) -> None:
+        longest = _ROUND_SECONDS * min(1, self._workers.count() / len(self._lanes))
+        pace = Pace(min(self._workers.chunk_seconds, longest), longest)
+        for future in wait(self._in_flight, _IDLE_SECONDS, FIRST_COMPLETED).done:
+            lane, games = self._in_flight.pop(future)
+            try:
+                lane.receive(games, future.result(), pace)
+            except WorkerLost as death:
+                lane.lose(games, str(death))
+                if self._mourned < self._done:
+                    self._mourned = self._done
+                    _log.warning("a worker %s; its games are played again", death)
+            except MemoryError:
+                raise RunError("out of memory") from None
+
+    def _blame(self) -> None:
+        """Once every game before a deadly one is out."""
+        for lane in self._lanes:
+            if lane.deadly and lane.deadly[0] == self._done:
+                spec, placer, rules = lane.entry
+                raise RunError(
+                    f"game {self._done} of {spec.name} (placer {placer}, touching "
+                    f"{rules.touching}) keeps killing workers: the last {lane.deadly[1]}"
+                )
+
+
+def play_in_order(config: Config, start: Bookmark, workers: Workers) -> Iterator[Batch]:
+    """Yields every game from `start` on. Work runs a bounded window ahead of the consumer.
+
+    While it waits it yields empty batches, so that the consumer can act on the clock.
+    """
+    return _Schedule(config, start, workers).batches()

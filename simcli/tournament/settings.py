@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +24,8 @@ MAX_WORKERS = 512
 
 Parsers = Mapping[str, Callable[[object], Any]]
 
+_ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>\d{1,5})", re.ASCII)
+
 _log = logging.getLogger(__name__)
 
 
@@ -33,7 +36,17 @@ class Setting(NamedTuple):
     base: Path = Path()  # what a relative path starts from
 
 
-def _strategies(value: object, base: Path = Path()) -> tuple[Spec, ...]:
+@dataclasses.dataclass(frozen=True)
+class WithBase:
+    """A parser that needs to know what relative paths start from, as to read or match files."""
+
+    parse: Callable[[object, Path], Any]
+
+    def __call__(self, value: object, base: Path = Path()) -> Any:
+        return self.parse(value, base)
+
+
+def _strategies(value: object, base: Path) -> tuple[Spec, ...]:
     given = values.several(value)
     specs = parse_specs(given[: MAX_STRATEGIES + 1], base)
     if not 0 < len(specs) <= MAX_STRATEGIES:
@@ -45,6 +58,13 @@ def _strategies(value: object, base: Path = Path()) -> tuple[Spec, ...]:
 
 def _seconds(value: object) -> float:
     return values.real(value, 0.001, MAX_SECONDS)
+
+
+def _address(value: object) -> str:
+    found = _ADDRESS.fullmatch(address := values.text(value))
+    if not found or not 0 < int(found["port"]) < 1 << 16:
+        raise InputError(f"expected an address such as tcp://HOST:8786, got {values.shown(value)}")
+    return address
 
 
 def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
@@ -74,7 +94,7 @@ def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], A
 
 
 PARSERS: Parsers = {
-    "strategy": _strategies,
+    "strategy": WithBase(_strategies),
     "placer": _choices(PLACERS),
     "touching": _choices(TOUCHING),
     "firing": _choices(FIRING),
@@ -86,9 +106,12 @@ PARSERS: Parsers = {
     "move_timeout": _seconds,
     "game_timeout": _seconds,
     "keep_going": values.truth,
+    "no_games_csv": values.truth,
     "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
+    "scheduler": _address,
     "out": parse_path,
     "overwrite": values.truth,
+    "resume": values.truth,
     "quiet": values.truth,
     "format": lambda value: values.choice(value, FORMATS),
 }
@@ -113,19 +136,18 @@ def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> d
     for setting in settings:
         parse = parsers[setting.key]
         with blaming(setting.source):
-            # A spec's paths are needed while it is read, to expand a pattern.
-            value = (
-                _strategies(setting.value, setting.base)
-                if parse is _strategies
-                else parse(setting.value)
-            )
+            base = [setting.base] if isinstance(parse, WithBase) else []
+            value = parse(setting.value, *base)
         parsed[setting.key] = setting.base / value if isinstance(value, Path) else value
     return parsed
 
 
 def resolve(settings: Iterable[Setting]) -> Config:
+    return playable(parse_settings(settings))
+
+
+def playable(parsed: Mapping[str, Any]) -> Config:
     """A Config that can be played."""
-    parsed = parse_settings(settings)
     config = Config(**parsed)
     for touching in config.touching:
         try:

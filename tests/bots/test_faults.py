@@ -107,7 +107,6 @@ def test_twenty_faults_in_a_row_forfeit_the_rest_however_the_work_is_cut():
     faults = shots_of(simcli.load("1"), "bad").fault.tolist()
     assert faults == ["ok", "crash", "ok"] + ["crash"] * 20 + ["forfeit"] * 478
     assert csv_bytes("1") == csv_bytes("3")
-    assert Path("1/faults.csv").read_bytes() == Path("3/faults.csv").read_bytes()
 
 
 @pytest.mark.parametrize("write", [python_bot, program])

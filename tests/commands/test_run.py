@@ -46,6 +46,11 @@ def test_markdown_keeps_names_as_text():
         ("--seed -1", ["--seed"]),
         ("--seed 18446744073709551616", ["--seed"]),
         ("--workers 0", ["--workers"]),
+        ("--scheduler nowhere", ["--scheduler", "tcp://HOST:8786"]),
+        ("--scheduler 127.0.0.1:99999", ["--scheduler"]),
+        ("--resume", ["--out"]),
+        ("--resume --out nowhere", ["nowhere holds no run"]),
+        ("--resume --out nowhere --overwrite", ["give one"]),
         ("--touching appart", ["--touching", "'apart'"]),
         ("--board 20x20", ["--board", "256"]),
         ("--board 4x4", ["length 5"]),
@@ -67,7 +72,7 @@ def test_the_flags_are_the_config_keys_and_help_names_the_true_defaults():
     for param in run.params:
         if match := re.search(r"\[default: (.*)\]", getattr(param, "help", "") or ""):
             stated[param.name] = match[1].split(", ") if param.multiple else match[1]
-    assert stated.keys() >= Config().as_settings().keys() - {"keep_going"}
+    assert stated.keys() >= Config().as_settings().keys() - {"keep_going", "no_games_csv"}
     assert resolve(from_flags(stated)) == Config()
 
 

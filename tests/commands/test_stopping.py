@@ -1,76 +1,165 @@
-"""A run that stops early keeps whole games, sums them up, and leaves no process behind."""
+"""However a run is stopped, it leaves no process behind, and resumes to an unbroken run's bytes."""
 
 import os
+import random
 import resource
+import shlex
 import signal
-import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 import simcli
-from tests.support import BATTLESIM, battlesim_process, is_running, wait_until
+from simcli.game.rules import Rules
+from simcli.runfolder.checkpoint import read_checkpoint
+from simcli.strategies.spec import parse_spec
+from simcli.tournament.chunk import Chunk, play_chunk
+from simcli.tournament.config import Entry
+from simcli.tournament.local import LocalWorkers
+from tests.bots.support import program, python_bot
+from tests.support import (
+    assert_refused,
+    battlesim,
+    battlesim_process,
+    battlesim_started,
+    csv_bytes,
+    is_running,
+    session_of,
+    size_of,
+    wait_until,
+)
 
-ENDLESS = ("run", "-s", "montecarlo", "--games", "100000000", "--workers", "2", "--out", "folder")
+FOLDER = Path("my run's folder")
+FIELD = ("-s", "hard", "-s", "montecarlo:samples=200", "--workers", 2)
+ENDLESS = ("run", *FIELD, "--games", 10**8, "--out", FOLDER)
+RESUME = ("run", "--out", FOLDER, "--resume")
+SMALL = ("--board=5x5", "--fleet=3,2", "--touching=allowed", "--workers=2")
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
-@pytest.fixture
-def running():
-    """A run that has written some games, and its child processes."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*BATTLESIM, *ENDLESS], start_new_session=True, **pipes) as process:
-        try:
-            games = Path("folder/games.csv")
-            wait_until(lambda: games.exists() and games.stat().st_size > 2000)
-            listed = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-            children = [int(pid) for pid in listed.split()]
-            yield process, children
-        finally:
-            process.kill()
-    wait_until(lambda: not any(map(is_running, children)))
+def await_games():
+    size = size_of(FOLDER / "games.csv")
+    wait_until(lambda: size_of(FOLDER / "games.csv") > size + 2000)
+
+
+def saved_games():
+    return read_checkpoint(FOLDER).progress.tally.games
 
 
 def assert_partial_run():
-    run = simcli.load("folder")
+    run = simcli.load(FOLDER)
     assert not run.complete
     assert len(run.games) == run.summary.games.sum() > 0
     assert set(run.games.fault) == {"ok"}
 
 
+def assert_resumes(command=RESUME, field=FIELD):
+    games = saved_games() + 7
+    code = battlesim(*command, "--games", games).code
+    assert battlesim("run", *field, "--games", games, "--out", "unbroken").code == code
+    assert csv_bytes(FOLDER) == csv_bytes("unbroken")
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_prints_the_standings_so_far(running, stop):
-    process, _ = running
-    os.killpg(process.pid, stop)
-    out, err = process.communicate(timeout=60)
-    assert (process.returncode, err) == (130, "Interrupted. The games played so far are kept.\n")
+def test_an_interrupt_prints_the_standings_and_the_command_to_resume(stop):
+    with battlesim_started(*ENDLESS) as process:
+        await_games()
+        os.killpg(process.pid, stop)
+        out, err = process.communicate(timeout=60)
+    message, command = err.splitlines()
+    assert (process.returncode, message[:12]) == (130, "Interrupted.")
     assert "montecarlo" in out
     assert_partial_run()
+    assert_resumes(shlex.split(command)[1:])
 
 
-def test_a_dead_worker_ends_the_run(running):
-    process, children = running
-    os.kill(children[-1], signal.SIGKILL)
-    _, err = process.communicate(timeout=60)
-    assert process.returncode == 1
-    assert err == "Error: could not finish: a worker process died; the games so far are in folder\n"
-    assert_partial_run()
+def test_workers_are_ended_in_the_middle_of_hours_in_the_engine():
+    entry = Entry(parse_spec("montecarlo:samples=1000000"), "uniform", Rules())
+    with LocalWorkers(1) as workers:
+        pid = workers.submit(os.getpid).result()
+        workers.submit(play_chunk, Chunk(entry, 0, range(30_000)))
+        wait_until(lambda: ") R " in Path(f"/proc/{pid}/stat").read_text())
+    assert not is_running(pid)
 
 
-def test_workers_exit_when_the_run_is_killed(running):
-    process, children = running
-    process.kill()
-    wait_until(lambda: not any(map(is_running, children)))
-    assert not simcli.load("folder").complete
+def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
+    rng = random.Random(6)
+    field = (*FIELD, "-s", program("bot.py", "sys.exit()", range(1, 900, 89)), *SMALL)
+    command = ("run", *field, "--games", 10**8, "--out", FOLDER)
+    for turn in range(3):
+        with battlesim_started(*command):
+            await_games()
+            wait_until(lambda turn=turn: turn != 1 or saved_games())
+            time.sleep(rng.uniform(0, 0.4))
+        progress = read_checkpoint(FOLDER).progress
+        for path in FOLDER.glob("*.csv"):
+            os.truncate(path, rng.randint(progress.extent(path.name).size, size_of(path)))
+        command = RESUME
+    assert_resumes(field=field)
+    assert "faults.csv" in csv_bytes(FOLDER)
 
 
-def test_a_failed_write_leaves_no_cut_off_line():
+def test_a_run_under_way_is_locked_and_a_killed_one_is_never_read_past_its_checkpoint():
+    with battlesim_started(*ENDLESS):
+        await_games()
+        for second in (RESUME, ENDLESS, (*ENDLESS, "--overwrite")):
+            assert_refused(battlesim(*second), "another run is writing")
+        wait_until(saved_games)
+    with (FOLDER / "games.csv").open("a") as file:
+        file.write("hard,uniform,allowed,single,99999999,4")
+    assert len(simcli.load(FOLDER).games) == 8 * saved_games()
+    with pytest.raises(simcli.InputError, match="--resume"):
+        _ = simcli.load(FOLDER).summary
+    for command in (("compare", FOLDER), ("compare", FOLDER / "games.csv"), ("report", FOLDER)):
+        assert_refused(battlesim(*command), "unfinished", "--resume")
+    replayed = battlesim("replay", FOLDER, "-s", "hard", "--game", "best")
+    assert "This is the stored result" in replayed.out
+
+
+def test_a_full_disk_leaves_no_cut_off_line():
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
     result = battlesim_process(*ENDLESS, preexec_fn=limit_files)
     assert result.code == 1
     assert result.err.startswith("Error: could not finish: file too large")
     assert_partial_run()
+    assert_resumes(shlex.split(result.err.rpartition("to go on: ")[2])[1:])
+
+
+def test_killed_workers_are_replaced():
+    def workers():
+        return {pid for pid, line in session_of(process).items() if "spawn_main" in line}
+
+    with battlesim_started(*ENDLESS) as process:
+        for _ in range(3):
+            await_games()
+            wait_until(lambda: len(workers()) == 2)
+            os.kill(victim := min(workers()), signal.SIGKILL)
+            wait_until(lambda victim=victim: len(workers() - {victim}) == 2)
+        await_games()
+        process.terminate()
+        assert "Note: a worker was killed by signal 9" in process.communicate(timeout=60)[1]
+    assert_resumes()
+
+
+def test_a_game_that_keeps_killing_workers_ends_the_run_and_is_named():
+    killer = program("killer.py", "os.kill(os.getppid(), signal.SIGKILL)", [5])
+    with battlesim_started("run", "-s", "hard", "-s", killer, *SMALL, "--out", FOLDER) as process:
+        last_line = process.communicate(timeout=120)[1].splitlines()[-1]
+    assert process.returncode == 1
+    assert "game 5 of killer (placer uniform, touching allowed) keeps killing workers" in last_line
+    assert_partial_run()
+    assert saved_games() == 5
+
+
+def test_a_bot_gets_no_blocked_signal_and_an_edit_does_not_reach_a_run_under_way(caplog):
+    top = (
+        "assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])\n"
+        "open(__file__, 'w').write('raise SystemExit')"
+    )
+    assert battlesim("run", "-s", python_bot("bot.py", top=top), "--games=2", *SMALL).code == 0
+    assert "since the run began, bot.py has changed" in caplog.text

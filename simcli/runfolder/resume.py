@@ -1,0 +1,122 @@
+"""Finds where a stored run stopped, and makes sure that going on gives an unbroken run's bytes."""
+
+import contextlib
+import dataclasses
+import logging
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from simcli import values
+from simcli.errors import InputError, blaming, reason
+from simcli.runfolder.checkpoint import Progress, read_checkpoint, read_extent
+from simcli.runfolder.folder import CHECKPOINT, GAMES, log_file
+from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_config, stored_inputs
+from simcli.runfolder.recount import altered, recount
+from simcli.tournament.config import Config
+from simcli.tournament.inputs import Inputs, read_inputs
+from simcli.tournament.version import versions
+
+_log = logging.getLogger(__name__)
+
+
+class Resumed(NamedTuple):
+    config: Config
+    inputs: Inputs
+    progress: Progress
+
+
+def _shown(value: object) -> str:
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return values.printable(text.lower() if isinstance(value, bool) else text)
+
+
+def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
+    for key, was in stored.items():
+        if key != "games" and (now := wanted.get(key, was)) != was:
+            if isinstance(was, list) and isinstance(now, list) and len(was) == len(now) > 3:
+                was, now = next(pair for pair in zip(was, now, strict=True) if pair[0] != pair[1])
+            yield f"--{key.replace('_', '-')} was {_shown(was)}, not {_shown(now)}"
+
+
+def _check_version(manifest: Mapping[str, Any]) -> None:
+    stored, ours = {"play_version": 1, **manifest}, versions()
+    for key in ("stream_version", "play_version"):
+        if stored[key] != ours[key]:
+            raise InputError(
+                f"it was played by battlesim {_shown(stored['version'])} with {key} "
+                f"{_shown(stored[key])}, and this version plays differently ({key} {ours[key]})"
+            )
+
+
+def _merge(stored: Config, given: Mapping[str, Any]) -> Config:
+    """The stored paths are the ones that lead somewhere from the run's directory."""
+    wanted, settings = dataclasses.replace(stored, **given), stored.as_settings()
+    if differences := list(_differences(settings, wanted.as_settings())):
+        raise InputError(f"{'; '.join(differences)}; --resume needs no flag but --out")
+    specs = []
+    for old, new in zip(stored.strategy, wanted.strategy, strict=True):
+        if is_object := getattr(new.source, "pickled", None):
+            _log.warning("%s is a Python object, so a change to it cannot be detected", new.name)
+        specs.append(new if is_object else old)
+    free = {key: value for key, value in given.items() if key == "games" or key not in settings}
+    return dataclasses.replace(stored, strategy=tuple(specs), **free)
+
+
+def _recounted(folder: Path, config: Config, manifest: Mapping[str, Any]) -> Progress:
+    progress, seconds = recount(folder, config), manifest.get("seconds")
+    by_strategy = progress.tally.seconds.reshape(len(config.strategy), -1)
+    with contextlib.suppress(TypeError, ValueError, KeyError):
+        by_strategy[:, 0] = [seconds[spec.name] for spec in config.strategy]  # type: ignore[index]
+    logs = {spec.name: folder / log_file(spec.name) for spec in config.strategy if spec.source}
+    sizes = {name: path.stat().st_size for name, path in logs.items() if path.exists()}
+    return dataclasses.replace(progress, logs=sizes)
+
+
+def _progress(folder: Path, config: Config, manifest: Mapping[str, Any]) -> Progress:
+    try:
+        progress, settings = read_checkpoint(folder)
+    except InputError as error:
+        problem, begun = str(error), (folder / CHECKPOINT).exists() or manifest.get("games_played")
+    else:
+        if differences := list(_differences(settings, manifest["config"])):
+            raise InputError(f"{MANIFEST} does not match {CHECKPOINT}: {'; '.join(differences)}")
+        short = []
+        for name, extent in progress.files.items():
+            if (found := read_extent(folder / name, extent.size)).size < extent.size:
+                short.append(name)
+            elif found != extent:
+                raise altered(folder / name)
+        if not short:
+            return progress
+        state = "is cut short" if (folder / short[0]).exists() else "is missing"
+        problem, begun = f"{folder / short[0]} {state}", progress.tally.games
+    if begun and (config.no_games_csv or not (folder / GAMES).exists()):
+        raise InputError(f"{problem}, and there is no {GAMES} to count the games from")
+    progress = _recounted(folder, config, manifest)
+    if begun:
+        _log.warning("%s; going on from the %d whole games found", problem, progress.tally.games)
+    return progress
+
+
+def resume(folder: Path, given: Mapping[str, Any]) -> Resumed:
+    """`given` is the parsed settings of this command. Nothing is written."""
+    with blaming(f"cannot resume {folder}"):
+        manifest = read_manifest(folder)
+        _check_version(manifest)
+        earlier = stored_inputs(folder, manifest)
+        try:
+            with contextlib.chdir(earlier.directory):
+                stored = stored_config(folder, manifest)
+            config = _merge(stored, given)
+            inputs = read_inputs(config, earlier.directory)
+            if differences := inputs.differences(earlier.digests):
+                raise InputError(values.printable("; ".join(differences)))
+            progress = _progress(folder, stored, manifest)
+        except OSError as error:
+            raise InputError(f"{error.filename}: {reason(error)}") from None
+        if config.games < progress.tally.games:
+            raise InputError(
+                f"it has {progress.tally.games:,} games, and --games {config.games} is fewer"
+            )
+    return Resumed(config, inputs, progress)

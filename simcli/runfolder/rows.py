@@ -1,0 +1,44 @@
+"""The lines of games.csv and faults.csv, the two files that grow as a run goes on."""
+
+import numpy as np
+
+from simcli import engine, tables
+from simcli.bots.faults import FAULT_KINDS
+from simcli.game.rules import shots_saved
+from simcli.runfolder.folder import FAULTS, GAMES
+from simcli.stats.results import combinations
+from simcli.tournament.batch import Batch
+from simcli.tournament.config import Config
+
+GAME_COLUMNS = ("strategy", "placer", "touching", "firing", "game", "shots", "turns", "fault")
+FAULT_COLUMNS = ("strategy", "placer", "touching", "game", "shot", "fault", "detail")
+
+HEADERS = {
+    GAMES: tables.csv_line(GAME_COLUMNS).encode(),
+    FAULTS: tables.csv_line(FAULT_COLUMNS).encode(),
+}
+
+
+class Rows:
+    def __init__(self, config: Config) -> None:
+        self._entries, self._fleet = config.entries, config.fleet
+        self._labels = [
+            (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
+            for index, row in combinations(config)
+        ]
+
+    def games(self, batch: Batch) -> memoryview:
+        sources, codes = [], batch.fault_codes()
+        for index, label, firing in self._labels:
+            shots, faults = batch.shots[index], codes[index]
+            turns = np.where(faults, shots, shots - shots_saved(self._fleet, firing))
+            sources.append((label, shots.tobytes(), turns.tobytes(), faults.tobytes()))
+        games = batch.games
+        return engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))
+
+    def faults(self, batch: Batch) -> bytes:
+        lines = []
+        for index, fault in batch.faults:
+            spec, placer, rules = self._entries[index]
+            lines.append(tables.csv_line([spec.name, placer, rules.touching, *fault]))
+        return "".join(lines).encode()

@@ -1,0 +1,47 @@
+"""Reads games.csv or faults.csv without the end that a running or killed run may have left cut."""
+
+import logging
+from pathlib import Path
+
+import pandas as pd
+
+from simcli.errors import InputError
+from simcli.runfolder.checkpoint import read_checkpoint
+from simcli.runfolder.csvfile import read_csv
+from simcli.runfolder.folder import SUMMARY, unfinished
+from simcli.runfolder.manifest import read_manifest
+from simcli.runfolder.rows import HEADERS
+
+_log = logging.getLogger(__name__)
+
+
+def is_summed_up(folder: Path) -> bool:
+    """Whether the run ended in good order, finished or not."""
+    return bool(read_manifest(folder)["complete"]) or (folder / SUMMARY).exists()
+
+
+def read_settled(folder: Path, name: str) -> pd.DataFrame:
+    path = folder / name
+    if is_summed_up(folder):
+        table = read_csv(path)
+        if not read_manifest(folder)["complete"] and not _ends_a_line(path):
+            raise InputError(f"{path} is cut off, and {unfinished(folder)}")
+        return table
+    try:
+        progress = read_checkpoint(folder).progress
+        size = progress.extent(name).size
+        whole = name in HEADERS and path.stat().st_size >= size
+    except (InputError, OSError):
+        whole = False
+    if not whole:
+        raise InputError(unfinished(folder))
+    _log.warning("reading the first %d games: %s", progress.tally.games, unfinished(folder))
+    if not size:
+        return pd.DataFrame(columns=HEADERS[name].decode().strip().split(","))
+    return read_csv(path, size)
+
+
+def _ends_a_line(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(-1, 2)
+        return file.read() == b"\n"

@@ -1,0 +1,223 @@
+"""Resuming gives an unbroken run's bytes, or is refused with nothing touched."""
+
+import json
+import os
+import random
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import simcli
+from simcli.bots.faults import Fault
+from simcli.tournament import chunk
+from tests.bots.support import program, python_bot
+from tests.support import InlineWorkers, assert_refused, battlesim, csv_bytes, edit_manifest
+
+SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=hard"]}
+RESUME = ("run", "--out", "run", "--resume")
+FAULTY = {3, 4, *range(9, 29)}  # so games from 29 on are forfeit
+
+
+@pytest.fixture
+def inline(monkeypatch):
+    """No processes; and `shaky` faults like a bot, when ships are apart."""
+
+    def play(part):
+        played = chunk.play_chunk(part)
+        if (part.entry.spec.name, part.entry.rules.touching) != ("shaky", "apart"):
+            return played
+        shots = memoryview(bytearray(played.shots)).cast("H")
+        faults = tuple(
+            Fault(game, 2, "crash", '=said "a, b"') for game in part.games if game in FAULTY
+        )
+        for fault in faults:
+            shots[fault.game - part.games.start] = 25
+        return played._replace(shots=shots.tobytes(), faults=faults)
+
+    monkeypatch.setattr("simcli.tournament.runner.LocalWorkers", InlineWorkers)
+    monkeypatch.setattr("simcli.tournament.schedule.play_chunk", play)
+    monkeypatch.setattr("os.fsync", lambda file: None)
+
+
+@pytest.fixture
+def unbroken(inline):
+    files = csv_bytes(simcli.run(**SEA, games=40, out="unbroken").path)
+    assert files["faults.csv"].count(b",forfeit,") == 11
+    return files
+
+
+def all_files(folder="run"):
+    return {p.name: p.read_bytes() for p in Path(folder).iterdir() if p.is_file()}
+
+
+def assert_refused_untouched(flags, *words):
+    before = all_files()
+    assert_refused(battlesim(*RESUME, *flags), *words)
+    assert all_files() == before
+
+
+@pytest.mark.parametrize("no_games_csv", [False, True])
+def test_a_run_extended_game_by_game_is_an_unbroken_one(unbroken, no_games_csv):
+    simcli.run(**SEA, games=1, out="run", no_games_csv=no_games_csv)
+    Path("run/report.html").touch()
+    for games in range(2, 41):
+        assert simcli.run(out="run", resume=True, games=games).complete
+    if no_games_csv:
+        del unbroken["games.csv"]
+        with pytest.raises(simcli.InputError, match="--no-games-csv"):
+            _ = simcli.load("run").games
+    assert csv_bytes("run") == unbroken
+    assert not Path("run/report.html").exists()
+
+
+def states_during(command):
+    """What a kill would leave in the folder, before and after each call to the system."""
+    states = {}
+
+    def look(frame, event, function):
+        if event[:2] == "c_" and function.__module__ in ("posix", "io") and Path("run").exists():
+            files = all_files()
+            states[str(sorted(files.items()))] = files
+
+    sys.setprofile(look)
+    try:
+        command()
+    finally:
+        sys.setprofile(None)
+    return states.values()
+
+
+def test_a_kill_between_any_two_steps_of_a_run_or_of_a_resume_loses_nothing(unbroken):
+    states = [
+        *states_during(lambda: simcli.run(**SEA, games=15, out="run")),
+        *states_during(lambda: simcli.run(out="run", resume=True, games=40)),
+    ]
+    assert len(states) > 30
+    for files in states:
+        shutil.rmtree("run")
+        Path("run").mkdir()
+        for name, data in files.items():
+            Path("run", name).write_bytes(data)
+        simcli.run(**SEA, games=40, out="run", resume="run.json" in files)
+        assert csv_bytes("run") == unbroken
+        assert all_files().keys() == all_files("unbroken").keys()
+
+
+@pytest.mark.parametrize("name", ["games.csv", "faults.csv", "checkpoint.npz"])
+def test_a_file_cut_at_any_byte_is_mended_from_the_whole_games(unbroken, name, caplog):
+    rng = random.Random(name)
+    simcli.run(**SEA, games=35, out="whole")
+    size = Path("whole", name).stat().st_size
+    for cut in (0, 9, size - 1, *rng.sample(range(size), 12)):
+        shutil.copytree("whole", "run", dirs_exist_ok=True)
+        os.truncate(f"run/{name}", cut)
+        simcli.run(out="run", resume=True, games=40)
+        assert csv_bytes("run") == unbroken
+    kept = 35 if name == "checkpoint.npz" else 34
+    assert f"going on from the {kept} whole games" in caplog.text
+
+
+def test_a_run_from_before_checkpoints_is_extended(unbroken):
+    simcli.run(**SEA, games=21, out="run")
+    manifest = json.loads(Path("run/run.json").read_text())
+    del manifest["play_version"], manifest["config"]["no_games_csv"]
+    Path("run/run.json").write_text(json.dumps(manifest))
+    Path("run/checkpoint.npz").unlink()
+    assert battlesim(*RESUME, "--games=40").code == 4
+    assert csv_bytes("run") == unbroken
+
+
+@pytest.mark.parametrize("checkpoint", [True, False])
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("games.csv", b"\n", b"\r\n"),
+        ("games.csv", b"apart,again,7,", b"apart,again,8,"),
+        ("games.csv", b",ok\n", b"\n"),
+        ("faults.csv", b"apart,4,", b"apart,5,"),
+        ("faults.csv", b"crash", b"\xff"),
+    ],
+)
+def test_an_altered_file_is_refused(inline, name, old, new, checkpoint):
+    simcli.run(**SEA, games=12, out="run")
+    path = Path("run", name)
+    path.write_bytes(path.read_bytes().replace(old, new))
+    if not checkpoint:
+        Path("run/checkpoint.npz").unlink()
+    assert_refused_untouched([], name, "not as the run wrote it")
+
+
+def test_without_games_a_damaged_checkpoint_is_refused(inline):
+    simcli.run(**SEA, games=12, out="run", no_games_csv=True)
+    data = bytearray(Path("run/checkpoint.npz").read_bytes())
+    data[100] ^= 1
+    Path("run/checkpoint.npz").write_bytes(data)
+    assert_refused_untouched([], "checkpoint.npz is damaged", "no games.csv")
+
+
+@pytest.mark.parametrize(
+    ("flags", "edits", "words"),
+    [
+        ("--seed 1 --sunk silent", {}, ["--seed was 0, not 1", "--sunk was reveal, not silent"]),
+        ("-s hunt", {}, ["--strategy was hunt, shaky=hard, not hunt"]),
+        ("--no-games-csv", {}, ["--no-games-csv was false, not true"]),
+        ("--games 2", {}, ["has 3 games"]),
+        ("", {"play_version": 0}, ["plays differently", "play_version 0"]),
+        ("", {"stream_version": 0}, ["plays differently", "stream_version 0"]),
+        ("", {"seed": 5}, ["run.json does not match", "--seed"]),
+    ],
+)
+def test_a_difference_is_refused_by_name(inline, flags, edits, words):
+    simcli.run(**SEA, games=3, out="run")
+    edit_manifest("run", **edits)
+    assert_refused_untouched(flags.split(), *words)
+
+
+def test_the_same_settings_and_those_that_change_no_result_may_be_given(inline):
+    simcli.run(**SEA, games=3, out="run")
+    before = csv_bytes("run")
+    edit_manifest("run", version="0.0.1")
+    result = battlesim(*RESUME, "--fleet=2+3", "--seed=0", "--workers=3", "-q", "--format=json")
+    assert json.loads(result.out)["folder"] == "run"
+    assert csv_bytes("run") == before
+
+
+def test_bots_are_found_from_anywhere_and_must_be_unchanged(monkeypatch, tmp_path):
+    Path("home").mkdir()
+    monkeypatch.chdir("home")
+    field = [
+        python_bot("bots/mine.py", top="import helper"),
+        program("script.py"),
+        python_bot("module.py").removesuffix(".py"),
+        "cmd:./late",
+    ]
+    Path("bots/helper.py").touch()
+    settings = {**SEA, "strategy": field, "touching": "apart", "keep_going": True, "workers": 2}
+    unbroken = csv_bytes(simcli.run(**settings, games=2).path)
+    simcli.run(**settings, games=1, out="run")
+
+    monkeypatch.chdir(tmp_path)
+    Path("home").rename("moved")
+    Path("run").symlink_to("moved/run")
+    for name in ("bots/mine.py", "bots/helper.py", "script.py"):
+        code = (path := Path("moved", name)).read_text()
+        path.write_text(code + "# better")
+        assert_refused_untouched([], f"{name} has changed")
+        path.write_text(code)
+    Path("moved/module.py").rename("aside")
+    assert_refused_untouched([], "module is missing")
+    Path("aside").rename("moved/module.py")
+    assert battlesim(*RESUME, "--games=2").code == 4
+    assert csv_bytes("run") == unbroken
+
+
+def test_a_bot_that_has_played_does_not_forfeit_for_failing_to_start_again():
+    bot = program("bot.py", top="assert not os.path.exists('broken')")
+    simcli.run(**{**SEA, "strategy": bot}, games=1, keep_going=True, workers=1, out="run")
+    Path("broken").touch()
+    before = all_files()
+    result = battlesim(*RESUME, "--games=2")
+    assert (result.code, all_files()) == (2, before)
+    assert "cannot start" in result.err
