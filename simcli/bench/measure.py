@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from simcli.errors import RunError
 
@@ -75,13 +76,32 @@ def on_cores(count: int) -> Iterator[None]:
         os.sched_setaffinity(0, usable)
 
 
-def command_seconds(*arguments: str) -> float:
-    """The wall time of a whole `battlesim` command, run in a folder that is then removed."""
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of its largest process
+
+
+# A process's peak memory starts from its parent's, so a small parent does the measuring.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+_BYTES_A_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+def command_usage(*arguments: str) -> Usage:
+    """What a whole `battlesim` command takes, run in a folder that is then removed."""
+    command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, "-m", "simcli", *arguments]
     with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "simcli", *arguments]
         finished = subprocess.run(command, cwd=Path(folder), capture_output=True, text=True)
-        seconds = time.perf_counter() - start
     if finished.returncode:
         raise RunError(f"`battlesim {' '.join(arguments)}` failed: {finished.stderr}")
-    return seconds
+    seconds, peak = map(float, finished.stdout.split())
+    return Usage(seconds, peak * _BYTES_A_UNIT / 1e6)
+
+
+def command_seconds(*arguments: str) -> float:
+    return command_usage(*arguments).seconds

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli import values
-from simcli.bench import bots, commands, compare, games, odds
+from simcli.bench import bots, commands, compare, games, long_runs, odds
 from simcli.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
@@ -17,6 +17,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "effort": games.effort,
     "commands": commands.whole_commands,
     "workers": commands.two_workers,
+    "long": long_runs.ten_times_longer,
+    "cluster": long_runs.cluster,
     "bots": bots.idle_bots,
     "compare": compare.two_large_runs,
 }

@@ -26,8 +26,8 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
     The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, commands, workers,
-    bots and compare. Left out, all run in about four minutes, with expert and effort cut short and
-    so not judged. Named, those two run in full, for about three and fifteen minutes.
+    long, cluster, bots and compare. Left out, all run in about six minutes, with expert and effort
+    cut short and so not judged. Named, those two run in full, for about three and fifteen minutes.
     """
     from tqdm import tqdm
 

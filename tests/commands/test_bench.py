@@ -6,7 +6,7 @@ from simcli.display.bench import bench_table
 from tests.support import assert_refused, battlesim
 
 
-def test_a_shortened_bench_measures_everything_and_judges_nothing():
+def test_a_shortened_bench_measures_everything_and_judges_nothing(loopback_only):
     code, out, _ = battlesim("bench", "--scale", "0.0001", "--format", "json")
     results = json.loads(out)
     assert code == 0
