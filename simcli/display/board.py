@@ -37,23 +37,24 @@ def labels(odds: Odds, chosen: Cell | None = None) -> dict[Cell, str]:
     return {cell: "*" * (cell == chosen) + label(odds.at(cell)) for cell in cells} | marks(odds.log)
 
 
+def heat_styles(odds: Odds) -> dict[Cell, str]:
+    """The colour of each unshot cell that may hold a ship. The likeliest is the darkest."""
+    cells = odds.likeliest
+    return {c: _HEAT[round(odds.at(c) / odds.at(cells[0]) * (len(_HEAT) - 1))] for c in cells}
+
+
 def heat_map(odds: Odds, chosen: Cell | None) -> Text:
     board, shown = odds.log.rules.board, labels(odds, chosen)
     width = 4 if board.width <= _WIDEST_ROOMY_BOARD else 3
     margin = len(str(board.height))
-    highest = max(map(odds.at, odds.likeliest), default=1)
+    styles = heat_styles(odds) | ({chosen: _CHOSEN} if chosen else {})
     heading = " " * margin + "".join(letter.rjust(width) for letter in column_letters(board.width))
     drawn = Text(no_wrap=True).append(heading, "bold")
     for row in range(board.height):
         drawn.append(f"\n{row + 1:>{margin}}", "bold")
         for cell in (Cell(column, row) for column in range(board.width)):
             label = shown[cell]
-            if cell == chosen:
-                style = _CHOSEN
-            elif label in _MARK_STYLES or not odds.at(cell):
-                style = _MARK_STYLES.get(label, "dim")
-            else:
-                style = _HEAT[round(odds.at(cell) / highest * (len(_HEAT) - 1))]
+            style = styles.get(cell) or _MARK_STYLES.get(label, "dim")
             drawn.append(label[-width:].rjust(width), style)
     return drawn
 
