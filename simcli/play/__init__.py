@@ -1,0 +1,1 @@
+"""A person's match against a strategy, apart from the screens that show it."""
