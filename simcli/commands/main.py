@@ -14,6 +14,7 @@ from simcli.commands.bench import bench
 from simcli.commands.check import check
 from simcli.commands.compare import compare
 from simcli.commands.list import list_
+from simcli.commands.play import play
 from simcli.commands.replay import replay
 from simcli.commands.report import report
 from simcli.commands.run import run
@@ -27,12 +28,13 @@ Examples:
   battlesim run -s normal -s hard --games 100000
   battlesim compare -s hard -s exact    play until one is shown to be better
   battlesim solve --interactive         get advice through a real game
+  battlesim play -s hard                play against a strategy yourself
   battlesim list                        show strategies, their options, presets
 """
 
 
 @click.group(
-    commands=[run, compare, report, replay, solve, check, list_, bench],
+    commands=[run, compare, report, replay, solve, play, check, list_, bench],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
