@@ -9,10 +9,9 @@ from textual.geometry import Region, Size
 
 from simcli.game.notation import Cell, column_letters
 from simcli.game.rules import Board
-from simcli.screens.looks import SEA, UNSHOT, Look, Looks, cursor_style
+from simcli.screens.looks import CURSOR, SEA, UNSHOT, Look, Looks
 
 _CELL = 3  # characters
-_CURSOR_FRAME, _LATEST_FRAME = "[]", "()"
 _AXIS, _LIT_AXIS = "color(248)", "bold color(123)"
 
 
@@ -21,10 +20,20 @@ def _piece(text: str, style: str) -> Segment:
 
 
 def _framed(label: str, frame: str) -> str:
-    """Numbers keep to the right, which leaves room for no more than a pointer."""
-    if len(label) == 1 and not label.isdigit():
-        return f"{frame[0]}{label}{frame[1]}"
-    return (">" * (frame == _CURSOR_FRAME) + label)[-_CELL:].rjust(_CELL)
+    """Numbers keep to the right, and leave no room for a frame."""
+    return frame[0] + label + frame[1] if _is_symbol(label) else label.rjust(_CELL)
+
+
+def _is_symbol(label: str) -> bool:
+    return len(label) == 1 and not label.isdigit()
+
+
+def _under_cursor(label: str, style: str) -> list[Segment]:
+    """A peg keeps its colour: the cursor is still on it when it lands."""
+    if not _is_symbol(label):
+        return [_piece(f"*{label}"[-_CELL:].rjust(_CELL), CURSOR)]
+    inside = CURSOR if style == UNSHOT.style else style
+    return [_piece("[", CURSOR), _piece(label, inside), _piece("]", CURSOR)]
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,7 @@ class Grid:
     def draw(
         self, looks: Looks, cursor: Cell | None = None, latest: Cell | None = None
     ) -> list[list[Segment]]:
+        """The latest shot is in round brackets."""
         lines = [list(self._letters(cursor))]
         for row in range(self.board.height):
             if self.ruled:
@@ -89,9 +99,9 @@ class Grid:
                 yield _between(looks.get(Cell(cell.column - 1, row), UNSHOT), look, "│")
                 label = " " if look == UNSHOT else label
             if cell == cursor:
-                yield _piece(_framed(label, _CURSOR_FRAME), cursor_style(look))
+                yield from _under_cursor(label, style)
             else:
-                yield _piece(_framed(label, _LATEST_FRAME if cell == latest else "  "), style)
+                yield _piece(_framed(label, "()" if cell == latest else "  "), style)
         if self.ruled:
             yield _piece("│", SEA)
 

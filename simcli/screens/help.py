@@ -73,5 +73,11 @@ class HelpScreen(Screen[None]):
             yield _pairs((Text(key, "bold"), meaning) for key, meaning in _KEYS)
             yield Static("Symbols", classes="title")
             symbols = [(Text(f" {look.label} ", look.style), meaning) for look, meaning in LEGEND]
-            yield _pairs([*symbols, (Text("[ ]"), "the cursor"), (Text("( )"), "the latest shot")])
+            yield _pairs(
+                [
+                    *symbols,
+                    (Text("[ ]"), "the cursor; * on a number"),
+                    (Text("( )"), "the latest shot"),
+                ]
+            )
         yield KeyBar(*self.BINDINGS)

@@ -42,11 +42,6 @@ LEGEND = (
 )
 
 
-def cursor_style(look: Look) -> str:
-    """A held ship keeps its colour, which tells whether it may lie there."""
-    return look.style if look.style in (HELD.style, ILLEGAL.style) else CURSOR
-
-
 def ship_looks(ships: Iterable[Placement]) -> Looks:
     """Pointed ends tell neighbours apart."""
     looks: Looks = {}

@@ -75,7 +75,7 @@ class Person:
         """What the screen shows in those cells, without the cursor's or the latest shot's frame."""
         lines, cells = self.lines, cells.split() if isinstance(cells, str) else cells
         points = (self._point_of(sea, cell) for cell in cells)
-        return [lines[y][x : x + 3].strip(" []()>") for x, y in points]
+        return [lines[y][x : x + 3].strip(" []()*") for x, y in points]
 
     async def until(self, condition):
         deadline = time.monotonic() + 60

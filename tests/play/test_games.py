@@ -131,6 +131,12 @@ async def test_lost_game_in_a_narrow_terminal_reveals_the_enemy():
         assert list(you.match.log("opponent").shots) == game_log("expert", rules, 1, seed=1)
         assert set(you.reads("opponent", ships)) <= set("◄■►▲▼")
         await you.see("You made 0 of 5 hits")
+        await you.pilot.resize_terminal(45, 15)
+        await you.press("v")
+        await you.see("Your shots")
+        assert "Likeliest" not in you.text
+        await you.press("end")
+        await you.see("Likeliest")
 
 
 @pytest.mark.parametrize(("sunk", "shown"), [("length", "●#"), ("silent", "●●")])
