@@ -8,20 +8,17 @@ from rich.text import Text
 from simcli.display.board import LEGEND, heat_map
 from simcli.display.table import Column, Table, console, say, show
 from simcli.display.words import counted, percent
-from simcli.replays.replay import Game, Replay, Step
+from simcli.game.notation import layout_text
+from simcli.replays.replay import Replay, Step
 from simcli.solver.odds import find_odds
 from simcli.tables import Row, rounded
-
-
-def _ships(game: Game) -> str:
-    return " ".join(map(str, game.layout))
 
 
 def _opening(replay: Replay) -> Iterator[str]:
     entry = replay.games[0].seat.entry
     yield f"Rules {entry.rules}, firing {replay.firing}, {entry.placer} layouts, seed {replay.seed}"
     for game in replay.games:
-        yield f"{game.name} plays game {game.seat.game}, against {_ships(game)}"
+        yield f"{game.name} plays game {game.seat.game}, against {layout_text(game.layout)}"
 
 
 def _ending(replay: Replay) -> Iterator[str]:
@@ -99,7 +96,7 @@ def replay_document(replay: Replay) -> Row:
         {
             "strategy": game.name,
             "game": game.seat.game,
-            "layout": _ships(game),
+            "layout": layout_text(game.layout),
             "shots": game.shots,
             "fault": game.fault and game.fault.kind,
             "stored_shots": game.seat.stored_shots,

@@ -48,6 +48,10 @@ class Placement(NamedTuple):
 Layout = tuple[Placement, ...]
 
 
+def layout_text(layout: Layout) -> str:
+    return " ".join(map(str, layout))
+
+
 @dataclass(frozen=True)
 class Shot:
     """A shot and its answer. A sinking tells the ship's length, and under `reveal` the ship."""

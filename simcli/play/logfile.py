@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from simcli.errors import InputError, reason
-from simcli.game.notation import Layout
+from simcli.game.notation import layout_text
 from simcli.play.match import Match
 
 
@@ -26,10 +26,6 @@ def check_writable(path: Path, overwrite: bool) -> None:
         raise InputError(f"cannot write to {path}: {reason(error)}") from None
 
 
-def _ships(layout: Layout) -> str:
-    return " ".join(map(str, layout))
-
-
 def log_text(match: Match) -> str:
     """A log holds one game, so all but the person's shots are comments."""
     request, name = match.request, match.request.strategy.name
@@ -37,11 +33,11 @@ def log_text(match: Match) -> str:
         f"rules {request.rules}",
         f"# Against {name}, with --seed {request.seed} --firing {request.firing} "
         f"--first {request.first}",
-        f"# Your fleet: {_ships(match.targets['opponent'])}",
+        f"# Your fleet: {layout_text(match.targets['opponent'])}",
         *(str(shot) if side == "you" else f"# {name}: {shot}" for side, shot in match.moves),
     ]
     if match.winner:
-        lines += [f"# {match.outcome}", f"# The enemy fleet: {_ships(match.targets['you'])}"]
+        lines += [f"# {match.outcome}", f"# The enemy fleet: {layout_text(match.targets['you'])}"]
     return "".join(f"{line}\n" for line in lines)
 
 
