@@ -202,8 +202,5 @@ class BattleScreen(SeasScreen):
         again = match.moves and match.moves[-1].side == "you"
         prompt = Text.assemble((f"{'Fire again' if again else 'Your shot'}: {self.cursor}", "bold"))
         if overlay.shown and (odds := overlay.current):
-            best = odds.likeliest[0]
-            aimed, highest = (wording.chance(odds.at(c), odds.exact) for c in (self.cursor, best))
-            here = "" if match.why_not_fire(self.cursor) else f" has {aimed}"
-            return prompt.append(f"{here}. The likeliest is {best}, with {highest}.")
+            return prompt.append(wording.aim_odds(odds, self.cursor))
         return prompt.append(". Arrows aim, Enter or a click fires.")

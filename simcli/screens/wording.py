@@ -3,12 +3,13 @@
 import itertools
 
 from simcli.display.words import counted, percent
-from simcli.game.notation import Shot
+from simcli.game.notation import Cell, Shot
 from simcli.play.knowledge import sunk_ships
 from simcli.play.match import Match
 from simcli.play.names import ship_names
 from simcli.play.request import Request, Side
 from simcli.play.review import YARDSTICK, Review
+from simcli.solver.odds import Odds
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
 ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}
@@ -28,6 +29,17 @@ def heading(request: Request) -> str:
 
 def chance(value: float, exact: bool) -> str:
     return ("" if exact else "~") + percent(value)
+
+
+def aim_odds(odds: Odds, cursor: Cell) -> str:
+    """Goes on from the name of the cursor's cell."""
+    best = odds.likeliest[0]
+    aimed, highest = (chance(odds.at(cell), odds.exact) for cell in (cursor, best))
+    likeliest = f". The likeliest is {best}, with {highest}."
+    if any(shot.cell == cursor for shot in odds.log.shots):
+        return likeliest
+    is_best = odds.at(cursor) == odds.at(best)
+    return f" has {aimed}{', and no cell has more.' if is_best else likeliest}"
 
 
 def _sunk_name(match: Match, side: Side, shot: Shot) -> str | None:

@@ -111,20 +111,27 @@ class Person:
         await self.press("a g")
         await self.await_turn()
 
-    async def await_turn(self):
-        await self.until(lambda: self.sitting.matches and self.match.to_fire != "opponent")
+    async def await_turn(self, after=0):
+        """Until the screen asks for a shot, or the match has ended, after that many moves."""
+
+        def is_due():
+            played = self.sitting.matches and len(self.match.moves) >= after
+            return played and self.match.to_fire != "opponent" and "Enemy sea" in self.text
+
+        await self.until(lambda: is_due() and "Rotate" not in self.text)
 
     async def fire(self, cells, mouse=True):
         """Stops when the match ends."""
-        for cell in cells:
+        for cell in (parse_cell(str(cell)) for cell in cells):
             if self.match.winner:
                 return
+            moves = len(self.match.moves) + (not self.match.why_not_fire(cell))
             if mouse:
                 await self.click("opponent", cell)
             else:
                 await self.steer_to(cell)
                 await self.press("enter")
-            await self.await_turn()
+            await self.await_turn(moves)
 
 
 def in_event_loop(test):

@@ -162,8 +162,10 @@ async def test_heat_map_and_belief_are_each_sides_odds():
             odds = find_odds(you.match.log(side))
             percentages = [str(round(100 * odds.at(cell))) for cell in odds.likeliest]
             assert you.reads(sea, odds.likeliest) == percentages
+        await you.hover("opponent", find_odds(you.match.log("you")).likeliest[0])
+        await you.see("and no cell has more")
         await you.press("h")
-        assert you.reads("opponent", "A1") == ["·"]
+        await you.until(lambda: you.reads("opponent", "A1") == ["·"])
 
 
 @in_event_loop
