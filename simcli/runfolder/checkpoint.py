@@ -15,10 +15,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from simcli.bots.faults import Fault
 from simcli.errors import InputError, reason
 from simcli.runfolder.folder import CHECKPOINT, replace_file
 from simcli.stats.tally import Tally
-from simcli.tournament.batch import Batch
+from simcli.tournament.batch import Batch, Lead
 from simcli.tournament.bookmark import Bookmark
 
 _READ_SIZE = 1 << 20
@@ -74,6 +75,7 @@ def write_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
         "settings": checkpoint.settings,
         "streaks": [(entry, games.start, games.stop) for entry, games in bookmark.streaks.items()],
         "forfeits": list(bookmark.forfeits.items()),
+        "leads": bookmark.leads,
         "files": progress.files,
         "logs": progress.logs,
     }
@@ -96,7 +98,11 @@ def read_checkpoint(folder: Path) -> Checkpoint:
             counts = {part.name: arrays[part.name] for part in dataclasses.fields(Tally)}
         tally = Tally(games=int(counts.pop("games")), **counts)
         streaks = {entry: range(start, stop) for entry, start, stop in notes["streaks"]}
-        bookmark = Bookmark(tally.games, streaks, dict(notes["forfeits"]))
+        leads = tuple(
+            Lead(entry, first, shots, [Fault(*fault) for fault in faults])
+            for entry, first, shots, faults in notes["leads"]
+        )
+        bookmark = Bookmark(tally.games, streaks, dict(notes["forfeits"]), leads)
         files = {name: Extent(*extent) for name, extent in notes["files"].items()}
         return Checkpoint(Progress(tally, bookmark, files, notes["logs"]), notes["settings"])
     except Exception:  # zipfile, zlib and NumPy have many ways to refuse

@@ -75,6 +75,8 @@ class RunWriter:
             if batch.faults:
                 lines[FAULTS] = self._rows.faults(batch)
             self._append(batch, lines)
+        elif (bookmark := self._progress.bookmark.after(batch)) != self._progress.bookmark:
+            self._progress = dataclasses.replace(self._progress, bookmark=bookmark)
         if self._saving and self._saving.done():
             saving, self._saving = self._saving, None
             saving.result()

@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,15 @@ from numpy.typing import NDArray
 from simcli.bots.faults import FAULT_KINDS, Fault
 
 BLOCK = 2  # games whose duels belong together
+
+
+class Lead(NamedTuple):
+    """Games that one entry has played, and that wait for the other entries."""
+
+    entry: int
+    first: int
+    shots: list[int]
+    faults: list[Fault]
 
 
 @dataclass(frozen=True)
@@ -20,10 +30,12 @@ class Batch:
     seconds: NDArray[np.float64]  # [entry]: the time in workers since the last batch
     faults: tuple[tuple[int, Fault], ...] = ()  # with their entries, in the order of games.csv
     logs: tuple[tuple[int, bytes], ...] = ()  # what entries have printed since the last batch
+    leads: tuple[Lead, ...] = ()  # only in a batch of no games
 
     @classmethod
-    def empty(cls, game: int, entries: int) -> "Batch":
-        return cls(range(game, game), np.zeros((entries, 0), np.uint16), np.zeros(entries))
+    def empty(cls, game: int, entries: int, leads: tuple[Lead, ...] = ()) -> "Batch":
+        shots = np.zeros((entries, 0), np.uint16)
+        return cls(range(game, game), shots, np.zeros(entries), leads=leads)
 
     def fault_codes(self) -> NDArray[np.uint8]:
         """[entry, game]: places in FAULT_KINDS, so zero for no fault."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from simcli.tournament.batch import Batch
+from simcli.tournament.batch import Batch, Lead
 
 
 def extend_streak(streak: range, game: int) -> range:
@@ -16,6 +16,7 @@ class Bookmark:
     games: int = 0
     streaks: Mapping[int, range] = field(default_factory=dict)  # by entry
     forfeits: Mapping[int, str] = field(default_factory=dict)  # by entry: the reason
+    leads: tuple[Lead, ...] = ()  # they only save playing again, and may begin before `games`
 
     def after(self, batch: Batch) -> "Bookmark":
         streaks, forfeits = dict(self.streaks), dict(self.forfeits)
@@ -24,4 +25,4 @@ class Bookmark:
                 forfeits[entry] = fault.detail
             else:
                 streaks[entry] = extend_streak(streaks.get(entry, range(0)), fault.game)
-        return Bookmark(batch.games.stop, streaks, forfeits)
+        return Bookmark(batch.games.stop, streaks, forfeits, batch.leads or self.leads)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.bots.faults import FAULTS_BEFORE_FORFEIT, MAX_LOG, Fault
+from simcli.tournament.batch import Lead
 from simcli.tournament.bookmark import extend_streak
 from simcli.tournament.chunk import Played
 from simcli.tournament.config import Entry
@@ -75,6 +76,20 @@ class Lane:
         self._forfeit = Fault(first, None, "forfeit", reason)
         self._submitted = self.ready = self._end
         self._early, self._again, self.deadly = {}, [], None
+
+    def lead(self, entry: int, first: int) -> Lead:
+        """What is ready and not yet taken, which begins at game `first`."""
+        shots = np.frombuffer(bytes(self._shots), np.uint16).tolist()
+        return Lead(entry, first, shots, list(self._faults))
+
+    def regain(self, lead: Lead) -> None:
+        """Takes over the lead of a run that was stopped."""
+        games = range(self.ready, min(lead.first + len(lead.shots), self._end))
+        if games:
+            shots = np.array(lead.shots[games.start - lead.first :][: len(games)], np.uint16)
+            faults = tuple(fault for fault in lead.faults if fault.game in games)
+            self._submitted = games.stop
+            self._accept(games, Played(shots.tobytes(), 0.0, faults))
 
     def lose(self, games: range, death: str) -> None:
         """Their worker died."""

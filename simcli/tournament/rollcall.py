@@ -41,8 +41,9 @@ def call_roll(config: Config, start: Bookmark, workers: Workers) -> Bookmark:
     bots = {spec.name: spec.source for spec in playing.values() if spec.source}
     absent = _absent(bots, config, workers) if bots else {}
     # A bot that has played must not forfeit the rest because the run was stopped.
-    if absent and (start.games or not config.keep_going):
-        rest = "the run needs them to go on" if start.games else "--keep-going plays the rest"
+    begun = start.games or start.leads
+    if absent and (begun or not config.keep_going):
+        rest = "the run needs them to go on" if begun else "--keep-going plays the rest"
         raise ListedErrors(
             f"these bots cannot start; `battlesim check` says more; {rest}:",
             [f"{name}: {reason}" for name, reason in absent.items()],

@@ -77,7 +77,8 @@ def _batches(config: Config, start: Bookmark, workers: Workers) -> Generator[Bat
     ) as bar:
         for batch in play_in_order(config, start, workers):
             yield batch
-            bar.update(batch.shots.size)
+            played = batch.games.stop * entries + sum(len(lead.shots) for lead in batch.leads)
+            bar.update(max(0, played - bar.n))
 
 
 @contextlib.contextmanager

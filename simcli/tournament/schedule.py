@@ -5,6 +5,7 @@ never shows in a result.
 """
 
 import logging
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
@@ -22,7 +23,7 @@ _CHUNKS_PER_WORKER = 2  # one in play and one waiting
 _MAX_BATCH = 1 << 16  # games of all entries together
 # A game is written once every entry has played it, so a chunk of each should fit in this time.
 _ROUND_SECONDS = 3.0
-_IDLE_SECONDS = 0.5
+_BEAT_SECONDS = 0.5
 
 _log = logging.getLogger(__name__)
 
@@ -48,24 +49,34 @@ class _Schedule:
         ]
         for index, reason in start.forfeits.items():
             self._lanes[index].forfeit(start.games, reason)
+        for lead in start.leads:
+            self._lanes[lead.entry].regain(lead)
         self._in_flight: dict[Future[Played], tuple[Lane, range]] = {}
         self._trial: Future[Played] | None = None  # a suspect game, which plays alone
         self._mourned = -1  # the last value of `_done` at which a death was reported
 
     def batches(self) -> Iterator[Batch]:
         lanes, size = self._lanes, max(1, _MAX_BATCH // len(self._lanes))
+        beat = time.monotonic()
         while self._done < self._config.games:
             self._feed()
             self._collect()
             self._feed()
             ready = min(lane.ready for lane in lanes)
-            if ready == self._done:
-                yield Batch.empty(ready, len(lanes))
             while self._done < ready:
                 games = range(self._done, min(ready, self._done + size))
                 yield _take_batch(lanes, games)
                 self._done = games.stop
             self._blame()
+            if time.monotonic() - beat >= _BEAT_SECONDS:
+                beat = time.monotonic()
+                yield self._beat()
+
+    def _beat(self) -> Batch:
+        """Bots are slow to start, so their chunks are long, and a round of many takes minutes."""
+        bots = [(index, lane) for index, lane in enumerate(self._lanes) if lane.entry.spec.source]
+        leads = (lane.lead(index, self._done) for index, lane in bots)
+        return Batch.empty(self._done, len(self._lanes), tuple(it for it in leads if it.shots))
 
     def _feed(self) -> None:
         config, lanes = self._config, self._lanes
@@ -84,7 +95,7 @@ class _Schedule:
     def _collect(self) -> None:
         longest = _ROUND_SECONDS * min(1, self._workers.count() / len(self._lanes))
         pace = Pace(min(self._workers.chunk_seconds, longest), longest)
-        for future in wait(self._in_flight, _IDLE_SECONDS, FIRST_COMPLETED).done:
+        for future in wait(self._in_flight, _BEAT_SECONDS, FIRST_COMPLETED).done:
             lane, games = self._in_flight.pop(future)
             try:
                 lane.receive(games, future.result(), pace)
@@ -110,6 +121,6 @@ class _Schedule:
 def play_in_order(config: Config, start: Bookmark, workers: Workers) -> Iterator[Batch]:
     """Yields every game from `start` on. Work runs a bounded window ahead of the consumer.
 
-    While it waits it yields empty batches, so that the consumer can act on the clock.
+    Twice a second comes a batch of no games, so that the consumer can act on the clock.
     """
     return _Schedule(config, start, workers).batches()

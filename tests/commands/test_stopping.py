@@ -102,6 +102,28 @@ def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
     assert "faults.csv" in csv_bytes(FOLDER)
 
 
+def test_games_that_wait_for_a_slow_bot_are_not_lost():
+    Path("hold").touch()
+    slow = program("slow.py", "while os.path.exists('hold'): time.sleep(0.01)", [2])
+    # It faults in game 5, and in games 10 to 29 to forfeit the rest.
+    quick = program("quick.py", "open('faults', 'a').write('x'); sys.exit()", [5, *range(10, 30)])
+    flags = ("-s", slow, "-s", quick, *SMALL, "--games=33", "--move-timeout=99", "--workers=3")
+
+    def saved_faults():
+        leads = read_checkpoint(FOLDER).progress.bookmark.leads
+        return sum(len(lead.faults) for lead in leads)
+
+    with battlesim_started("run", *flags, "--out", FOLDER):
+        wait_until(lambda: size_of("faults") >= 21 and saved_faults() == 21)
+    assert saved_games() <= 2
+    Path("hold").unlink()
+    Path("faults").unlink()
+    assert battlesim(*RESUME).code == 4
+    assert not Path("faults").exists()
+    battlesim("run", *flags, "--out", "unbroken")
+    assert csv_bytes(FOLDER) == csv_bytes("unbroken")
+
+
 def test_a_run_under_way_is_locked_and_a_killed_one_is_never_read_past_its_checkpoint():
     with battlesim_started(*ENDLESS):
         await_games()

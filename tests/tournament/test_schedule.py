@@ -9,6 +9,7 @@ from simcli.errors import RunError
 from simcli.game.rules import Board
 from simcli.strategies.player import BuiltInPlayer
 from simcli.strategies.spec import parse_specs
+from simcli.tournament.batch import Batch
 from simcli.tournament.bookmark import Bookmark
 from simcli.tournament.chunk import Played
 from simcli.tournament.config import Config
@@ -95,7 +96,7 @@ def test_the_first_deadly_game_is_blamed_and_all_before_it_are_kept(game, monkey
     def deadly(chunk):
         return chunk.entry == CONFIG.entries[2] and (game in chunk.games or game + 9 in chunk.games)
 
-    workers, batches = SharedFate(deadly), []
+    workers, batches = SharedFate(deadly), [Batch.empty(0, 4)]
     monkeypatch.setattr("simcli.tournament.schedule.wait", workers.wait)
     with pytest.raises(RunError, match=rf"^game {game} of hard .* touching allowed.* fell"):
         batches.extend(play_in_order(CONFIG, Bookmark(), workers))
