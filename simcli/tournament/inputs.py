@@ -17,7 +17,7 @@ class Inputs(NamedTuple):
         def state(name: str) -> str:
             if name not in self.digests:
                 return f"is missing from {self.directory}"
-            return "has changed" if name in earlier else "was not recorded"
+            return "has changed" if name in earlier else "has no digest to check it by"
 
         names = {**earlier, **self.digests}
         return [f"{n} {state(n)}" for n in names if earlier.get(n) != self.digests.get(n)]
