@@ -9,7 +9,7 @@ check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS base/*.c game/*.c odds/*.c play/*.c strategies/*.c)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS base/*.c game/*.c odds/*.c placers/*.c play/*.c strategies/*.c)
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*)
 
 function(add_engine path bits)

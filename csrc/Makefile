@@ -1,7 +1,7 @@
 # Builds the engine's own tests without Python, for every board width and instruction set: once
 # optimised with warnings as errors, and once to run under ASan and UBSan. Also builds the tuner.
 OUT := ../build/engine-tests
-ENGINE := $(shell find base game odds play strategies -name '*.c')
+ENGINE := $(shell find base game odds placers play strategies -name '*.c')
 SOURCES := $(ENGINE) $(wildcard tests/*.c)
 HEADERS := $(shell find . -name '*.h')
 

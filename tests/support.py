@@ -16,6 +16,8 @@ import pandas as pd
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from simcli.bench.games import GERMAN as GERMAN
+from simcli.bench.games import RUSSIAN as RUSSIAN
 from simcli.commands.main import main
 from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee, play_game

@@ -84,20 +84,25 @@ ALWAYS_INLINE Cell bb_pop(Bitboard *cells) {
     return first;
 }
 
-/* The cell with `rank` others below it. */
-ALWAYS_INLINE Cell bb_nth(Bitboard cells, int rank) {
-    assert(0 <= rank && rank < bb_count(cells));
-    int word = 0;
-    while (rank >= __builtin_popcountll(cells[word]))
-        rank -= __builtin_popcountll(cells[word++]);
-    uint64_t bits = cells[word];
+/* The place of the set bit with `rank` others below it. */
+ALWAYS_INLINE int word_nth(uint64_t bits, int rank) {
+    assert(0 <= rank && rank < __builtin_popcountll(bits));
 #ifdef __BMI2__
     bits = _pdep_u64(1ull << rank, bits);
 #else
     while (rank--)
         bits &= bits - 1;
 #endif
-    return word * WORD_BITS + __builtin_ctzll(bits);
+    return __builtin_ctzll(bits);
+}
+
+/* The cell with `rank` others below it. */
+ALWAYS_INLINE Cell bb_nth(Bitboard cells, int rank) {
+    assert(0 <= rank && rank < bb_count(cells));
+    int word = 0;
+    while (rank >= __builtin_popcountll(cells[word]))
+        rank -= __builtin_popcountll(cells[word++]);
+    return word * WORD_BITS + word_nth(cells[word], rank);
 }
 
 /* Moves every cell `step` bits up. Cells wrap from one row to the next; callers mask. */

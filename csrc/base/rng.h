@@ -13,7 +13,11 @@ typedef struct {
 } Rng;
 
 /* A game has one stream for each purpose, so a strategy's draws say nothing of the layout. */
-typedef enum { STREAM_LAYOUT = 1, STREAM_STRATEGY = 2 } Purpose;
+typedef enum {
+    STREAM_LAYOUT = 1,
+    STREAM_STRATEGY = 2,
+    STREAM_HABITS = 16, /* and up, one for each */
+} Purpose;
 
 ALWAYS_INLINE uint64_t rng_mix(uint64_t bits) {
     bits += 0x9E3779B97F4A7C15u;

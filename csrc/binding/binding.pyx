@@ -15,8 +15,10 @@ cimport engine as c
 STREAM_VERSION = c.STREAM_VERSION
 MAX_SIDE = c.MAX_SIDE
 MAX_SHIPS = c.MAX_SHIPS
+MOVE_SAMPLES = c.MOVE_SAMPLES
 
 include "game.pxi"
+include "placers.pxi"
 include "odds.pxi"
 include "play.pxi"
 

@@ -47,14 +47,32 @@ cdef extern from "game/shot.h" nogil:
         uint8_t answer, size
         Placement ship
 
-cdef extern from "game/placer.h" nogil:
+cdef extern from "placers/placer.h" nogil:
     ctypedef struct Layout:
         Placement ships[MAX_SHIPS]
-    ctypedef struct Placer:
+    void sort_ships(Placement *ships, int count)
+    ctypedef struct Throws:
         pass
-    void placer_init(Placer *placer, const Rules *rules)
+    ctypedef bint Throw(const Throws *throws, Rng *rng, Layout *layout)
+    bint throw_blind(const Throws *throws, Rng *rng, Layout *layout)
+    void throws_init(Throws *throws, const Rules *rules)
+    int64_t throws_landing(const Throws *throws, Throw *throw, int64_t attempts, int64_t enough)
+    ctypedef struct Uniform:
+        int method
+    Uniform *uniform_create(const Rules *rules)
+    void uniform_destroy(Uniform *uniform)
+    ctypedef struct Habit:
+        const char *name
+        const char *summary
+    const Habit HABITS[]
+    bint habits_fit(const Rules *rules)
+    ctypedef struct Placer:
+        const Rules *rules
+        const Uniform *uniform
+        const Habit *habit
+        const Layout *listed
+        uint64_t listed_count
     Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game)
-    int64_t placer_successes(const Placer *placer, int64_t attempts, int64_t enough)
 
 cdef extern from "game/referee.h" nogil:
     ctypedef struct Referee:
@@ -78,15 +96,18 @@ cdef extern from "odds/density.h" nogil:
 cdef extern from "odds/search.h" nogil:
     ctypedef enum Possibility:
         IMPOSSIBLE, POSSIBLE, UNDECIDED
-    Possibility search_any_layout(const Position *position, int64_t budget)
+    Possibility search_any_layout(const Position *position, int64_t budget, Placement *layout)
+
+cdef extern from "odds/wrecks.h" nogil:
+    const Position *presume_wrecks(const Position *position, Position *guess)
 
 cdef extern from "odds/sampler.h" nogil:
-    enum: POOL_PLANES, MAX_POOL
+    enum: POOL_PLANES, MAX_POOL, MOVE_SAMPLES
     ctypedef struct Pool:
         int size
     ctypedef struct Sampler:
         Pool pool
-        bint complete
+        bint complete, correlated
     void pool_count(const Pool *pool, Bitboard *planes)
     Sampler *sampler_create(const Rules *rules, int samples)
     void sampler_destroy(Sampler *sampler)
@@ -97,6 +118,7 @@ cdef extern from "odds/counter.h" nogil:
     const int64_t MAX_COUNTING_BUDGET
     ctypedef struct Counter:
         uint64_t layouts
+    int move_counting_budget(const Rules *rules)
     Counter *counter_create(const Rules *rules)
     bint counter_count(Counter *counter, const Position *position, int64_t budget)
     void counter_covering(const Counter *counter, uint64_t *covering)

@@ -4,7 +4,6 @@ cdef tuple ANSWERS = ("miss", "hit", "sunk")
 
 cdef class Sea:
     cdef c.Rules *rules
-    cdef c.Placer placer
 
     def __cinit__(self, int width, int height, fleet, bint apart, str sunk):
         cdef int lengths[c.MAX_SHIPS]
@@ -13,22 +12,20 @@ cdef class Sea:
         self.rules = c.rules_create(width, height, lengths, len(fleet), apart, SUNK_RULES[sunk])
         if not self.rules:
             raise ValueError("the board or fleet is past the engine's limits")
-        c.placer_init(&self.placer, self.rules)
 
     def __dealloc__(self):
         c.rules_destroy(self.rules)
 
-    def deal(self, uint64_t seed, uint64_t game):
-        cdef c.Layout layout
-        with nogil:
-            layout = c.placer_deal(&self.placer, seed, game)
-        return [self.ends(layout.ships[i]) for i in range(self.rules.ship_count)]
-
     def try_layouts(self, int64_t attempts, int64_t enough):
-        cdef int64_t successes
+        cdef c.Throws throws
+        cdef int64_t landed
         with nogil:
-            successes = c.placer_successes(&self.placer, attempts, enough)
-        return successes
+            c.throws_init(&throws, self.rules)
+            landed = c.throws_landing(&throws, c.throw_blind, attempts, enough)
+        return landed
+
+    def move_counting_budget(self):
+        return c.move_counting_budget(self.rules)
 
     cdef int cell(self, int cell) except -1:
         if not 0 <= cell < self.rules.cell_count:
@@ -105,13 +102,15 @@ cdef class Position:
 
     def density(self):
         cdef double densities[c.BOARD_BITS]
-        c.cell_densities(&self.position, densities)
+        cdef c.Position guess
+        c.cell_densities(c.presume_wrecks(&self.position, &guess), densities)
         return [densities[cell] for cell in range(self.sea.rules.cell_count)]
 
     def is_possible(self, int64_t budget):
         cdef c.Possibility possibility
+        cdef c.Layout layout
         with nogil:
-            possibility = c.search_any_layout(&self.position, budget)
+            possibility = c.search_any_layout(&self.position, budget, layout.ships)
         return None if possibility == c.UNDECIDED else possibility == c.POSSIBLE
 
     def count(self, int64_t budget):

@@ -26,6 +26,9 @@ cdef class Sampler:
     def is_complete(self):
         return self.sampler.complete
 
+    def is_correlated(self):
+        return self.sampler.correlated
+
     def covering(self):
         cdef c.Bitboard planes[c.POOL_PLANES]
         with nogil:

@@ -60,12 +60,15 @@ cdef class Player:
             raise ValueError(f"cell {shot.cell} is already shot")
         c.player_record(self.player, shot)
 
-    def play(self, uint64_t seed, uint64_t first, int count):
+    def play(self, Placer dealer not None, uint64_t seed, uint64_t first, int count):
+        if dealer.sea is not self.sea:
+            raise ValueError("the placer is for another sea")
+        cdef const c.Placer *placer = dealer.ready()
         shots = bytearray(count * <Py_ssize_t>sizeof(uint16_t))
         cdef uint16_t *counts = <uint16_t *>PyByteArray_AS_STRING(shots)
         cdef bint legal
         with nogil:
-            legal = c.play_games(self.player, &self.sea.placer, seed, first, count, counts)
+            legal = c.play_games(self.player, placer, seed, first, count, counts)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
         return shots

@@ -1,5 +1,7 @@
 #include "game/position.h"
 
+#include "base/rng.h"
+
 void position_start(Position *position, const Rules *rules) {
     position->rules = rules;
     position->unshot = rules->board;
@@ -17,8 +19,7 @@ ALWAYS_INLINE void rule_out(Position *position, const Bows *by_size) {
         candidates[size] = bows_without(candidates[size], by_size[size]);
 }
 
-/* For each size, the placements through `cell` that are hit all over. */
-static void find_finished(const Position *position, Cell cell, Bows *finished) {
+void position_all_hit(const Position *position, Bows *by_size) {
     const Rules *rules = position->rules;
     Bitboard hits = position->hits;
     Bows runs = {{hits, hits}};
@@ -27,8 +28,15 @@ static void find_finished(const Position *position, Cell cell, Bows *finished) {
             runs.along[ACROSS] = hits & bb_back(runs.along[ACROSS], 1);
             runs.along[DOWN] = hits & bb_back(runs.along[DOWN], rules->width);
         }
-        finished[size] = bows_and(runs, bows_through(rules, cell)[size]);
+        by_size[size] = bows_and(runs, rules->on_board[size]);
     }
+}
+
+/* For each size, the placements through `cell` that are hit all over. */
+static void find_finished(const Position *position, Cell cell, Bows *finished) {
+    position_all_hit(position, finished);
+    for (int size = 0; size < position->rules->size_count; size++)
+        finished[size] = bows_and(finished[size], bows_through(position->rules, cell)[size]);
 }
 
 /* Places each sunk ship that can lie in only one way. That may settle another. */
@@ -121,4 +129,27 @@ int position_shortest_afloat(const Position *position) {
     while (size > 0 && !position->afloat[size])
         size--;
     return size;
+}
+
+static void hash_word(uint64_t *hash, uint64_t word) {
+    hash[0] = rng_mix(hash[0] ^ word);
+    hash[1] = rng_mix(hash[1] + word);
+}
+
+static void hash_cells(uint64_t *hash, Bitboard cells, int cell_count) {
+    for (int word = 0; word * WORD_BITS < cell_count; word++)
+        hash_word(hash, cells[word]);
+}
+
+void position_hash(const Position *position, uint64_t hash[2]) {
+    const Rules *rules = position->rules;
+    hash[0] = 1, hash[1] = 2;
+    hash_cells(hash, position_open_hits(position), rules->cell_count);
+    for (int size = 0; size < rules->size_count; size++) {
+        hash_word(hash, (uint64_t)(position->known.left[size] << 8 | position->afloat[size]));
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            if (position->known.left[size])
+                hash_cells(hash, position->known.candidates[size].along[direction],
+                           rules->cell_count);
+    }
 }

@@ -27,8 +27,14 @@ void position_record(Position *position, Shot shot);
 /* The unshot cells that some candidate covers. The other unshot cells are known to be water. */
 Bitboard position_live_cells(const Position *position);
 
+/* For each size, the placements that are hit all over, candidates or not. */
+void position_all_hit(const Position *position, Bows *by_size);
+
 /* The size of the shortest ship afloat; there must be one. */
 int position_shortest_afloat(const Position *position);
+
+/* 128 bits that tell positions apart by what is still to find, however they were reached. */
+void position_hash(const Position *position, uint64_t hash[2]);
 
 /* The hits that belong to no located ship. */
 ALWAYS_INLINE Bitboard position_open_hits(const Position *position) {

@@ -1,7 +1,7 @@
 /* Holds a hidden layout and answers shots at it. Nothing else sees the layout during a game. */
 #pragma once
 
-#include "game/placer.h"
+#include "game/layout.h"
 #include "game/shot.h"
 
 typedef struct {

@@ -57,6 +57,18 @@ int rules_size_of(const Rules *rules, int length);
 /* The placement with these end cells, in either order; NO_PLACEMENT if the fleet has none. */
 Placement placement_between(const Rules *rules, Cell one_end, Cell other_end);
 
+/* Under `apart`, grow each ship and the board by one column and one row. Ships then clash exactly
+ * when these boxes overlap, as they do under the other rule. */
+ALWAYS_INLINE int box_area(const Rules *rules, int size) {
+    return (rules->length[size] + rules->apart) * (1 + rules->apart);
+}
+ALWAYS_INLINE int fleet_area(const Rules *rules) {
+    return (rules->ship_cells + rules->apart * rules->ship_count) * (1 + rules->apart);
+}
+ALWAYS_INLINE int sea_area(const Rules *rules) {
+    return (rules->width + rules->apart) * (rules->height + rules->apart);
+}
+
 /* The cells just before or after one of `cells`. */
 ALWAYS_INLINE Bitboard neighbours_along(const Rules *rules, Bitboard cells, Direction direction) {
     if (direction == DOWN)
@@ -119,6 +131,20 @@ enum { MAX_BOWS = DIRECTIONS * BOARD_BITS };
 ALWAYS_INLINE int bows_list(Bows bows, int size, Placement *list) {
     int across = bb_list(bows.along[ACROSS], placement_at(size, ACROSS, 0), list);
     return across + bb_list(bows.along[DOWN], placement_at(size, DOWN, 0), list + across);
+}
+
+/* The placement with `rank` others below it. */
+ALWAYS_INLINE Placement bows_nth(Bows bows, int size, int rank) {
+    /* Which word holds it is hard to predict, so it is picked without a branch. */
+    uint64_t words[DIRECTIONS * BOARD_WORDS];
+    __builtin_memcpy(words, &bows, sizeof words);
+    int word = 0, passed = 0;
+    for (int i = 0, total = 0; i < DIRECTIONS * BOARD_WORDS - 1; i++) {
+        int count = __builtin_popcountll(words[i]), beyond = (total += count) <= rank;
+        word += beyond;
+        passed += count & -beyond;
+    }
+    return placement_at(size, ACROSS, word * WORD_BITS + word_nth(words[word], rank - passed));
 }
 
 /* Moves each placement's mark one cell towards its stern. */

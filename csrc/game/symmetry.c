@@ -19,14 +19,17 @@ int symmetries_of(const Rules *rules, Symmetry *symmetries) {
     return count;
 }
 
+Placement symmetry_move(const Symmetry *symmetry, const Rules *rules, Placement ship) {
+    Cell bow = symmetry->apply[placement_bow(ship)];
+    Cell stern = symmetry->apply[placement_stern(rules, ship)];
+    bool down = (placement_direction(ship) == DOWN) != symmetry->transposes;
+    Direction direction = down && bow != stern ? DOWN : ACROSS;
+    return placement_at(placement_size(ship), direction, bow < stern ? bow : stern);
+}
+
 Shot symmetry_apply(const Symmetry *symmetry, const Rules *rules, Shot shot) {
     shot.cell = symmetry->apply[shot.cell];
-    if (shot.ship != NO_PLACEMENT) {
-        Cell bow = symmetry->apply[placement_bow(shot.ship)];
-        Cell stern = symmetry->apply[placement_stern(rules, shot.ship)];
-        bool down = (placement_direction(shot.ship) == DOWN) != symmetry->transposes;
-        Direction direction = down && bow != stern ? DOWN : ACROSS;
-        shot.ship = placement_at(shot.size, direction, bow < stern ? bow : stern);
-    }
+    if (shot.ship != NO_PLACEMENT)
+        shot.ship = symmetry_move(symmetry, rules, shot.ship);
     return shot;
 }

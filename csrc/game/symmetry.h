@@ -14,4 +14,5 @@ typedef struct {
 /* Fills `symmetries`, the identity first, and returns how many the board has. */
 int symmetries_of(const Rules *rules, Symmetry *symmetries);
 
+Placement symmetry_move(const Symmetry *symmetry, const Rules *rules, Placement ship);
 Shot symmetry_apply(const Symmetry *symmetry, const Rules *rules, Shot shot);

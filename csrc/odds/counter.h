@@ -12,6 +12,12 @@ enum { CLOSED_FORM_SHIPS = 3 };
 /* Counts stay below 2^63 within this budget. */
 #define MAX_COUNTING_BUDGET (INT64_C(1) << 32)
 
+/* What a move may spend on counting. Five ships on the largest board need about 160,000, but only
+ * in the openings, which are remembered. With more ships it is the middle game that costs. */
+ALWAYS_INLINE int move_counting_budget(const Rules *rules) {
+    return rules->ship_count <= 5 ? 200000 : 10000;
+}
+
 /* The ships of one size that are left to the closed form. */
 typedef struct {
     int size, ships, candidates;

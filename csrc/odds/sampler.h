@@ -1,15 +1,20 @@
 /* Keeps a pool of possible layouts through a game, each as likely to be there as any other.
  *
  * After a shot, the layouts that agree with its answer stay and only the shortfall is drawn. When
- * few layouts remain the pool lists them all. The work of an update is bounded, so in a crowded sea
- * the pool may be short, or even empty. */
+ * few layouts remain the pool lists them all. In a crowded sea, where independent draws mostly
+ * fail, a Markov chain makes up the shortfall. The work of an update is bounded, so the pool is
+ * left empty if not one layout can be found. */
 #pragma once
 
 #include "odds/proposal.h"
 
+/* What a move holds, unless it is told otherwise. */
+enum { MOVE_SAMPLES = 10000 };
+
 typedef struct {
     Pool pool;
-    bool complete; /* the pool holds every possible layout, once */
+    bool complete;   /* the pool holds every possible layout, once */
+    bool correlated; /* some of this game's layouts have come from the chain */
     int shots_seen;
     Proposal proposal;
 } Sampler;
@@ -24,6 +29,8 @@ void sampler_reset(Sampler *sampler);
 /* Brings the pool up to `position`, which must follow on from that of the last update. */
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
 
-/* Updates the pool, and returns the unshot cell that most of it covers: the densest cell, should
- * the pool be empty. */
-Cell sampler_likeliest_cell(Sampler *sampler, const Position *position, Rng *rng);
+/* For strategies whose choices are remembered: a new pool that follows from the position alone. */
+void sampler_draw_afresh(Sampler *sampler, const Position *position);
+
+/* The unshot cell that most of the pool covers: the densest cell, should the pool be empty. */
+Cell sampler_likeliest_cell(const Sampler *sampler, const Position *position);

@@ -1,6 +1,7 @@
 #include "odds/search.h"
 
 #include <limits.h>
+#include <string.h>
 
 /* Whether the ships left are too short to cover this many hits. */
 static bool out_of_ships(const Rules *rules, const Partial *partial, int hit_count) {
@@ -81,13 +82,13 @@ bool search_layouts(Search *search, const Position *position) {
     return finished;
 }
 
-static bool stop_at_once(Search *search, const Partial *layout) {
-    (void)search, (void)layout;
+static bool keep_and_stop(Search *search, const Partial *layout) {
+    memcpy(search->context, layout->ships, (size_t)layout->placed * sizeof *layout->ships);
     return false;
 }
 
-Possibility search_any_layout(const Position *position, int64_t budget) {
-    Search search = {position->rules, budget, stop_at_once, 0};
+Possibility search_any_layout(const Position *position, int64_t budget, Placement *layout) {
+    Search search = {position->rules, budget, keep_and_stop, layout};
     if (search_layouts(&search, position))
         return IMPOSSIBLE;
     return search.budget < 0 ? UNDECIDED : POSSIBLE;

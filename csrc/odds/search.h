@@ -28,4 +28,5 @@ bool search_layouts(Search *search, const Position *position);
 
 typedef enum { IMPOSSIBLE, POSSIBLE, UNDECIDED } Possibility;
 
-Possibility search_any_layout(const Position *position, int64_t budget);
+/* If it is POSSIBLE, `layout` gets the ships of one. */
+Possibility search_any_layout(const Position *position, int64_t budget, Placement *layout);

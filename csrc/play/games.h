@@ -1,7 +1,7 @@
 /* Plays whole games: one player against the referee. */
 #pragma once
 
-#include "game/placer.h"
+#include "placers/placer.h"
 #include "play/player.h"
 
 /* The shots that the player takes to sink `layout` in game number `game`; 0 if one is illegal. */

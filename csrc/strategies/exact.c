@@ -6,9 +6,6 @@
 #include "odds/sampler.h"
 #include "strategies/strategy.h"
 
-/* The classic fleet on the largest board needs about 160,000. */
-enum { COUNTING_BUDGET = 200000, SAMPLES = 10000 };
-
 typedef struct {
     Counter *counter;
     Sampler *sampler;
@@ -26,28 +23,20 @@ static void *create(const Rules *rules, const double *options) {
     Exact *exact = malloc(sizeof *exact);
     if (!exact)
         return NULL;
-    *exact = (Exact){counter_create(rules), sampler_create(rules, SAMPLES)};
+    *exact = (Exact){counter_create(rules), sampler_create(rules, MOVE_SAMPLES)};
     if (exact->counter && exact->sampler)
         return exact;
     destroy(exact);
     return NULL;
 }
 
-/* The choice may be remembered, so the pool starts afresh and its seed is the position's. */
-static Cell choose_by_sampling(Sampler *sampler, const Position *position) {
-    uint64_t seed = 0;
-    for (int i = 0; i < position->shot_count; i++)
-        seed = rng_mix(seed + position->shots[i].cell) + position->shots[i].answer;
-    Rng rng = rng_for(seed, STREAM_STRATEGY, 0);
-    sampler_reset(sampler);
-    return sampler_likeliest_cell(sampler, position, &rng);
-}
-
 static Cell choose(const Turn *turn) {
     Exact *exact = turn->state;
     const Position *position = turn->position;
-    if (!counter_count(exact->counter, position, COUNTING_BUDGET))
-        return choose_by_sampling(exact->sampler, position);
+    if (!counter_count(exact->counter, position, move_counting_budget(position->rules))) {
+        sampler_draw_afresh(exact->sampler, position);
+        return sampler_likeliest_cell(exact->sampler, position);
+    }
 
     uint64_t covering[BOARD_BITS];
     counter_covering(exact->counter, covering);

@@ -1,9 +1,13 @@
 /* Fires where the most placements of the ships afloat overlap. Ties go to the first cell: a fixed
  * order tiles the sea more neatly than a random one. */
 #include "odds/density.h"
+#include "odds/wrecks.h"
 #include "strategies/strategy.h"
 
-static Cell choose(const Turn *turn) { return bb_first(densest_cells(turn->position)); }
+static Cell choose(const Turn *turn) {
+    Position guess;
+    return bb_first(densest_cells(presume_wrecks(turn->position, &guess)));
+}
 
 const Strategy HARD = {
     .name = "hard",

@@ -12,14 +12,15 @@ static void start_game(void *sampler) { sampler_reset(sampler); }
 static void destroy(void *sampler) { sampler_destroy(sampler); }
 
 static Cell choose(const Turn *turn) {
-    return sampler_likeliest_cell(turn->state, turn->position, turn->rng);
+    sampler_update(turn->state, turn->position, turn->rng);
+    return sampler_likeliest_cell(turn->state, turn->position);
 }
 
 const Strategy MONTECARLO = {
     .name = "montecarlo",
     .summary = "Samples whole layouts that fit the shots so far; fires at the most covered cell.",
     .options = {[SAMPLES] = {"samples", "layouts held each turn", .whole = true, .lowest = 1,
-                             .highest = 1000000, .standard = 10000}},
+                             .highest = 1000000, .standard = MOVE_SAMPLES}},
     .choose = choose,
     .create = create,
     .start_game = start_game,

@@ -3,6 +3,7 @@
  * line closed at both ends is several ships side by side, so it turns to the other direction. */
 #include <stdlib.h>
 
+#include "odds/wrecks.h"
 #include "strategies/strategy.h"
 
 typedef struct {
@@ -55,7 +56,8 @@ static Bitboard sparsest_lattice(const Normal *normal, const Rules *rules, Bitbo
 }
 
 static Cell choose(const Turn *turn) {
-    const Position *position = turn->position;
+    Position guess;
+    const Position *position = presume_wrecks(turn->position, &guess);
     Bitboard live = position_live_cells(position), open = position_open_hits(position);
     if (!bb_any(live))
         return bb_first(position->unshot);

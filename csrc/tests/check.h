@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "game/placer.h"
+#include "placers/placer.h"
 
 #define CHECK(condition)                                                                           \
     do {                                                                                           \
@@ -14,13 +14,25 @@
         }                                                                                          \
     } while (0)
 
+/* A uniform placer that owns its rules. It has none if the fleet is past the engine's limits. */
+Placer open_sea(int width, int height, const int *fleet, int ships, bool apart, SunkRule sunk);
+void close_sea(Placer *placer);
+
 /* A random board of at most `max_cells`, with a random fleet that is easy enough to place. */
-Rules *random_rules(Rng *rng, int max_cells, int max_ships, Placer *placer);
+Placer random_sea(Rng *rng, int max_cells, int max_ships);
+
+/* Whether `layout` holds the whole fleet, on the board and without a clash. */
+bool is_legal(const Rules *rules, const Placement *layout);
 
 void test_bitboards(void);
 void test_planes(void);
 void test_random_stream(void);
 void test_layout_counts(void);
+void test_census_equals_listing(void);
+void test_room_is_bounded(void);
+void test_stirring_mixes(void);
+void test_habits_are_legal(void);
+void test_chain_agrees_with_counts(void);
 void test_true_layout_stays_possible(void);
 void test_samples_are_possible(void);
 void test_counts_equal_listing(void);

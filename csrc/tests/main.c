@@ -1,6 +1,22 @@
 #include "tests/check.h"
 
-Rules *random_rules(Rng *rng, int max_cells, int max_ships, Placer *placer) {
+Placer open_sea(int width, int height, const int *fleet, int ships, bool apart, SunkRule sunk) {
+    Rules *rules = rules_create(width, height, fleet, ships, apart, sunk);
+    return (Placer){.rules = rules, .uniform = rules ? uniform_create(rules) : NULL};
+}
+
+void close_sea(Placer *placer) {
+    uniform_destroy((Uniform *)placer->uniform);
+    rules_destroy((Rules *)placer->rules);
+}
+
+static bool is_easy_to_place(const Rules *rules) {
+    Throws throws;
+    throws_init(&throws, rules);
+    return throws_landing(&throws, throw_aimed, 2000, 2) == 2;
+}
+
+Placer random_sea(Rng *rng, int max_cells, int max_ships) {
     for (;;) {
         int width = 1 + rng_below(rng, MAX_SIDE), height = 1 + rng_below(rng, MAX_SIDE);
         int ship_count = 1 + rng_below(rng, max_ships), fleet[MAX_SHIPS];
@@ -12,13 +28,22 @@ Rules *random_rules(Rng *rng, int max_cells, int max_ships, Placer *placer) {
         if (width * height > max_cells)
             continue;
         Rules *rules = rules_create(width, height, fleet, ship_count, apart, sunk);
-        if (!rules)
-            continue;
-        placer_init(placer, rules);
-        if (placer_successes(placer, 2000, 2) == 2)
-            return rules;
+        if (rules && is_easy_to_place(rules))
+            return (Placer){.rules = rules, .uniform = uniform_create(rules)};
         rules_destroy(rules);
     }
+}
+
+bool is_legal(const Rules *rules, const Placement *layout) {
+    Bitboard taken = NO_CELLS;
+    int ships_of[MAX_SIZES] = {0};
+    for (int i = 0; i < rules->ship_count; i++) {
+        int size = placement_size(layout[i]);
+        if (++ships_of[size] > rules->ships_of[size] || bb_any(taken & rules->halo[layout[i]]))
+            return false;
+        taken |= rules->cells[layout[i]];
+    }
+    return bb_count(taken) == rules->ship_cells;
 }
 
 int main(void) {
@@ -27,6 +52,11 @@ int main(void) {
         test_planes,
         test_random_stream,
         test_layout_counts,
+        test_census_equals_listing,
+        test_room_is_bounded,
+        test_stirring_mixes,
+        test_habits_are_legal,
+        test_chain_agrees_with_counts,
         test_true_layout_stays_possible,
         test_samples_are_possible,
         test_counts_equal_listing,

@@ -1,4 +1,5 @@
 #include "game/referee.h"
+#include "odds/chain.h"
 #include "odds/sampler.h"
 #include "odds/search.h"
 #include "strategies/expert/chances.h"
@@ -63,16 +64,16 @@ static void check_true_layout(const Position *position, const Layout *layout, vo
         CHECK(position_allows(position, layout->ships[i]));
         CHECK(!bb_any(position->rules->cells[layout->ships[i]] & water));
     }
-    CHECK(search_any_layout(position, 2000) != IMPOSSIBLE);
+    Layout found;
+    CHECK(search_any_layout(position, 2000, found.ships) != IMPOSSIBLE);
 }
 
 void test_true_layout_stays_possible(void) {
     Rng rng = rng_for(3, STREAM_LAYOUT, 0);
     for (int round = 0; round < 60; round++) {
-        Placer placer;
-        Rules *rules = random_rules(&rng, BOARD_BITS, MAX_SHIPS, &placer);
+        Placer placer = random_sea(&rng, BOARD_BITS, MAX_SHIPS);
         follow_random_game(&placer, &rng, NULL, check_true_layout);
-        rules_destroy(rules);
+        close_sea(&placer);
     }
 }
 
@@ -88,23 +89,23 @@ static void check_pool(const Position *position, const Layout *layout, void *con
         Bitboard taken = NO_CELLS;
         for (int i = 0; i < rules->ship_count; i++) {
             Placement ship = pool_ships(&sampler->pool, index)[i];
-            CHECK(position_allows(position, ship) && !bb_any(taken & rules->halo[ship]));
+            CHECK(position_allows(position, ship));
             taken |= rules->cells[ship];
         }
         CHECK(!bb_any(taken ^ sampler->pool.cells[index]));
-        CHECK(bb_count(taken) == rules->ship_cells && !bb_any(position->hits & ~taken));
+        CHECK(is_legal(rules, pool_ships(&sampler->pool, index)));
+        CHECK(!bb_any(position->hits & ~taken));
     }
 }
 
 void test_samples_are_possible(void) {
     Rng rng = rng_for(4, STREAM_LAYOUT, 0);
     for (int round = 0; round < 25; round++) {
-        Placer placer;
-        Rules *rules = random_rules(&rng, BOARD_BITS, 11, &placer);
-        Sampler *sampler = sampler_create(rules, 1 + rng_below(&rng, 200));
+        Placer placer = random_sea(&rng, BOARD_BITS, 11);
+        Sampler *sampler = sampler_create(placer.rules, 1 + rng_below(&rng, 200));
         follow_random_game(&placer, &rng, sampler, check_pool);
         sampler_destroy(sampler);
-        rules_destroy(rules);
+        close_sea(&placer);
     }
 }
 
@@ -132,14 +133,51 @@ static void check_count(const Position *position, const Layout *layout, void *co
 void test_counts_equal_listing(void) {
     Rng rng = rng_for(7, STREAM_LAYOUT, 0);
     for (int round = 0; round < 60; round++) {
-        Placer placer;
-        Rules *rules = random_rules(&rng, BOARD_BITS, 6, &placer);
-        Counter *counter = counter_create(rules);
+        Placer placer = random_sea(&rng, BOARD_BITS, 6);
+        Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_count);
         free(counter);
-        rules_destroy(rules);
+        close_sea(&placer);
     }
     CHECK(positions_compared > 1000);
+}
+
+/* One long chain, from a start that is no fair draw, must forget it and find the exact chances. */
+static void check_chain(const Position *position, const Layout *layout, void *counter) {
+    enum { LAYOUTS = 20000 };
+    const Rules *rules = position->rules;
+    if (position->shot_count % 6 || position->shot_count > 24)
+        return;
+    CHECK(counter_count(counter, position, MAX_COUNTING_BUDGET));
+    uint64_t counted[BOARD_BITS], drawn[BOARD_BITS] = {0};
+    counter_covering(counter, counted);
+    Rng rng = rng_for(9, STREAM_STRATEGY, (uint64_t)position->shot_count);
+    Chain chain;
+    chain_start(&chain, position, layout->ships);
+    for (int i = 0; i < LAYOUTS; i++) {
+        Layout reached;
+        chain_run(&chain, 4, &rng);
+        for (Bitboard cells = chain_layout(&chain, reached.ships); bb_any(cells);)
+            drawn[bb_pop(&cells)]++;
+    }
+    for (Cell cell = 0; cell < rules->cell_count; cell++) {
+        double gap = (double)drawn[cell] / LAYOUTS -
+                     (double)counted[cell] / (double)((Counter *)counter)->layouts;
+        CHECK(-0.04 < gap && gap < 0.04);
+    }
+}
+
+void test_chain_agrees_with_counts(void) {
+    Rng rng = rng_for(9, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 6; round++) {
+        bool apart = round % 2;
+        Placer placer =
+            open_sea(5 + 2 * apart, 6, (int[]){4, 3, 3, 2, 2, 1}, 6, apart, (SunkRule)(round % 3));
+        Counter *counter = counter_create(placer.rules);
+        follow_random_game(&placer, &rng, counter, check_chain);
+        free(counter);
+        close_sea(&placer);
+    }
 }
 
 /* The error is the sum over a ship's placements, so 2 would be as wrong as can be. */
@@ -171,12 +209,10 @@ static void check_chances(const Position *position, const Layout *layout, void *
 void test_estimated_chances(void) {
     Rng rng = rng_for(8, STREAM_LAYOUT, 0);
     for (int round = 0; round < 4; round++) {
-        Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, SUNK_REVEAL);
-        Placer placer;
-        placer_init(&placer, rules);
-        Chances chances = {.counter = counter_create(rules)};
+        Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, SUNK_REVEAL);
+        Chances chances = {.counter = counter_create(placer.rules)};
         follow_random_game(&placer, &rng, &chances, check_chances);
         free(chances.counter);
-        rules_destroy(rules);
+        close_sea(&placer);
     }
 }

@@ -24,11 +24,10 @@ static void check_games(const Placer *placer, const Strategy *strategy, double m
 void test_every_strategy_finishes(void) {
     Rng rng = rng_for(5, STREAM_LAYOUT, 0);
     for (int round = 0; round < 20; round++) {
-        Placer placer;
-        Rules *rules = random_rules(&rng, BOARD_BITS, round % 4 ? 5 : MAX_SHIPS, &placer);
+        Placer placer = random_sea(&rng, BOARD_BITS, round % 4 ? 5 : MAX_SHIPS);
         for (int i = 0; STRATEGIES[i]; i++)
             check_games(&placer, STRATEGIES[i], round % 3 ? 0 : 0.3);
-        rules_destroy(rules);
+        close_sea(&placer);
     }
 }
 

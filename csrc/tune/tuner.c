@@ -153,9 +153,10 @@ static int play_and_count(Tuner *tuner, uint64_t game) {
 Tuner *tuner_create(const Rules *rules) {
     Tuner *tuner = allocate_zeros(sizeof *tuner);
     if (!tuner || !surveyor_init(&tuner->surveyor, rules) ||
-        !(tuner->sampler = sampler_create(rules, SAMPLES)))
+        !(tuner->sampler = sampler_create(rules, SAMPLES)) ||
+        !(tuner->placer.uniform = uniform_create(rules)))
         return NULL;
-    placer_init(&tuner->placer, rules);
+    tuner->placer.rules = rules;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
     learner_init(&tuner->policy, &rng);
     learner_init(&tuner->critic, &rng);

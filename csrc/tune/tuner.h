@@ -6,8 +6,8 @@
  * by answer less chance, that has mean zero and can be dropped. */
 #pragma once
 
-#include "game/placer.h"
 #include "odds/sampler.h"
+#include "placers/placer.h"
 #include "strategies/expert/survey.h"
 #include "tune/learner.h"
 

@@ -1,8 +1,8 @@
 """The process that a Python bot lives in, with its referee: `python -m simcli.bots.host TRAIL_FD`.
 
-It reads a pickled (source, rules, seed), answers `ready`, and then plays each pickled range of
-games. Each game is answered with its shots. A fault is answered with its kind and detail,
-and ends the process. Answers are lines of JSON.
+It reads a pickled (source, rules, placer, seed), answers `ready`, and then plays each pickled range
+of games. Each game is answered with its shots. A fault is answered with its kind and detail, and
+ends the process. Answers are lines of JSON.
 
 When the referee is elsewhere, each request is instead a tuple: a method of PythonBot and its
 arguments. Only `choose` is answered, with the cell's index.
@@ -89,8 +89,9 @@ def _chosen_index(bot: PythonBot, sea: Sea) -> int:
 
 
 def _serve(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> None:
-    source, rules, seed = pickle.load(requests)
+    source, rules, placer, seed = pickle.load(requests)
     sea = sea_for(rules)
+    sea.dealer(placer)  # may take a second, which is no part of the bot's first move
     sys.argv = [source.target]
     try:
         bot = PythonBot(load_bot(source), sea)
@@ -100,7 +101,7 @@ def _serve(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> None:
     while request := pickle.load(requests):
         if isinstance(request, range):
             for game in request:
-                _answer(answers, referee_game(bot, sea, seed, game, trail))
+                _answer(answers, referee_game(bot, sea, placer, seed, game, trail))
         elif request == ("choose",):
             _answer(answers, _chosen_index(bot, sea))
         else:

@@ -15,6 +15,7 @@ from simcli.bots.process import BotLog, BotProcess
 from simcli.bots.refereeing import TRAIL_BYTES, Trail
 from simcli.bots.source import PythonSource
 from simcli.game.notation import Cell, Shot
+from simcli.game.placer import Placer
 from simcli.game.sea import Sea
 
 # -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
@@ -32,7 +33,7 @@ class HostedSession:
     """
 
     def __init__(
-        self, source: PythonSource, sea: Sea, seed: int, limits: Limits, log: BotLog
+        self, source: PythonSource, sea: Sea, placer: Placer, seed: int, limits: Limits, log: BotLog
     ) -> None:
         self._sea, self._limits = sea, limits
         with tempfile.TemporaryFile() as file:
@@ -40,7 +41,7 @@ class HostedSession:
             shared = file.fileno()
             self.trail = Trail(mmap.mmap(shared, TRAIL_BYTES))
             self._process = BotProcess((*_HOST, str(shared)), log, _ENVIRONMENT, [shared])
-        self._process.send(pickle.dumps((source, sea.rules, seed)))
+        self._process.send(pickle.dumps((source, sea.rules, placer, seed)))
 
     def await_ready(self) -> None:
         if self._answer(clock.now() + self._limits.start) is None:

@@ -14,6 +14,7 @@ from simcli.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.bots.source import ProgramSource
 from simcli.errors import InputError
 from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.placer import Placer
 from simcli.game.sea import Sea
 
 GREETING = "battlesim 1\n"
@@ -36,10 +37,16 @@ class ProgramSession:
     """One life of a program. It is the referee's player too."""
 
     def __init__(
-        self, source: ProgramSource, sea: Sea, seed: int, limits: Limits, log: BotLog
+        self,
+        source: ProgramSource,
+        sea: Sea,
+        placer: Placer,
+        seed: int,
+        limits: Limits,
+        log: BotLog,
     ) -> None:
         self.trail = Trail(bytearray(TRAIL_BYTES))
-        self._sea, self._seed, self._limits = sea, seed, limits
+        self._sea, self._placer, self._seed, self._limits = sea, placer, seed, limits
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
         self._pending = ""  # goes out with the next request, to save a write
         self._process = BotProcess(source.words, log)
@@ -54,7 +61,7 @@ class ProgramSession:
 
     def play(self, games: range) -> Iterator[int]:
         for game in games:
-            yield referee_game(self, self._sea, self._seed, game, self.trail)
+            yield referee_game(self, self._sea, self._placer, self._seed, game, self.trail)
 
     def close(self, politely: bool) -> None:
         self._process.close(f"{self._pending}quit\n".encode() if politely else b"")

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from simcli.bots.faults import BotFault
 from simcli.engine import MAX_CELLS
+from simcli.game.placer import Placer
 from simcli.game.referee import IllegalShot, Player, Referee, play_game
 from simcli.game.sea import Sea
 
@@ -37,11 +38,11 @@ def bot_seed(seed: int, game: int) -> int:
     return int.from_bytes(digest) >> 1
 
 
-def referee_game(bot: Bot, sea: Sea, seed: int, game: int, trail: Trail) -> int:
+def referee_game(bot: Bot, sea: Sea, placer: Placer, seed: int, game: int, trail: Trail) -> int:
     """Returns the shots that the game took, or raises BotFault."""
     numbers, indices = trail.numbers, sea.indices
     numbers[0] = count = 0
-    referee = Referee(sea.rules, sea.deal(seed, game))
+    referee = Referee(sea.rules, sea.deal(seed, game, placer))
     bot.start(bot_seed(seed, game))
     try:
         for count, shot in enumerate(play_game(bot, referee), 1):

@@ -11,6 +11,7 @@ from simcli.bots.process import BotLog
 from simcli.bots.program import ProgramSession
 from simcli.bots.refereeing import Trail
 from simcli.bots.source import ProgramSource, Source
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 
@@ -19,14 +20,14 @@ Session = HostedSession | ProgramSession
 
 @contextlib.contextmanager
 def open_session(
-    source: Source, rules: Rules, seed: int, limits: Limits, log: BotLog
+    source: Source, rules: Rules, seed: int, limits: Limits, log: BotLog, placer: Placer = UNIFORM
 ) -> Iterator[Session]:
     """Leaving the block ends the bot and all that it started."""
     session: Session
     if isinstance(source, ProgramSource):
-        session = ProgramSession(source, sea_for(rules), seed, limits, log)
+        session = ProgramSession(source, sea_for(rules), placer, seed, limits, log)
     else:
-        session = HostedSession(source, sea_for(rules), seed, limits, log)
+        session = HostedSession(source, sea_for(rules), placer, seed, limits, log)
     finished = False
     try:
         yield session
@@ -46,20 +47,26 @@ class Series:
     last_trail: list[int] = field(default_factory=list)  # the last game's cells
 
 
-def _next_shot(rules: Rules, seed: int, game: int, trail: Trail) -> int | None:
+def _next_shot(rules: Rules, placer: Placer, seed: int, game: int, trail: Trail) -> int | None:
     """None if the game was over, as when a bot's `end_game` fails."""
     sea = sea_for(rules)
-    fleet = {sea.indices[cell] for ship in sea.deal(seed, game) for cell in ship.cells}
+    fleet = {sea.indices[cell] for ship in sea.deal(seed, game, placer) for cell in ship.cells}
     return None if fleet <= set(trail.indices()) else len(trail) + 1
 
 
 def _live_once(
-    source: Source, rules: Rules, seed: int, games: range, limits: Limits, series: Series
+    source: Source,
+    rules: Rules,
+    placer: Placer,
+    seed: int,
+    games: range,
+    limits: Limits,
+    series: Series,
 ) -> None:
     """Plays until the games run out or one faults."""
     began, playing, before = time.perf_counter(), None, len(series.shots)
     try:
-        with open_session(source, rules, seed, limits, series.log) as session:
+        with open_session(source, rules, seed, limits, series.log, placer) as session:
             session.await_ready()
             series.overhead = time.perf_counter() - began
             playing = session
@@ -69,21 +76,23 @@ def _live_once(
         series.overhead += time.perf_counter() - finished
     except BotFault as fault:
         game = games[len(series.shots) - before]
-        shot = _next_shot(rules, seed, game, playing.trail) if playing else None
+        shot = _next_shot(rules, placer, seed, game, playing.trail) if playing else None
         detail = str(fault) if playing else f"could not start: {fault}"
         series.faults.append(Fault(game, shot, fault.kind, detail))
         series.shots.append(rules.board.cells)
     series.last_trail = playing.trail.indices() if playing else []
 
 
-def play_series(source: Source, rules: Rules, seed: int, games: range, limits: Limits) -> Series:
+def play_series(
+    source: Source, rules: Rules, seed: int, games: range, limits: Limits, placer: Placer = UNIFORM
+) -> Series:
     """Stops short once the bot is sure to forfeit the rest."""
     series = Series()
     while rest := games[len(series.shots) :]:
         recent = series.faults[-FAULTS_BEFORE_FORFEIT:]
         if len(recent) == FAULTS_BEFORE_FORFEIT and recent[0].game == rest[0] - len(recent):
             break
-        _live_once(source, rules, seed, rest, limits, series)
+        _live_once(source, rules, placer, seed, rest, limits, series)
     return series
 
 

@@ -41,7 +41,8 @@ options = together(
         "--placer",
         metavar="NAME",
         multiple=True,
-        help="How fleets are hidden. Repeatable.  [default: uniform]",
+        help="How fleets are hidden (see `battlesim list`), or file:PATH. Repeatable.  "
+        "[default: uniform]",
     ),
 )
 

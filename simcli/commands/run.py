@@ -16,6 +16,7 @@ Examples:
   battlesim run -s hard -s fast=montecarlo:samples=500 --touching apart
   battlesim run -s novice=hard:mistakes=0.3 -s normal --out results/levels
   battlesim run -s mine=py:bots/mine.py -s 'cmd:"./bot --deep"' -s hard
+  battlesim run russian -s hard --placer edge --placer file:mine.txt
   battlesim run tournament.toml --format csv
   battlesim run --out results/levels --resume --games 50000
 """
@@ -33,6 +34,9 @@ Examples:
     "[default: easy, normal, hard, montecarlo, exact, expert]",
 )
 @flags.options
+@click.option(
+    "--cross-placers", is_flag=True, default=None, help="Also duel each placer against each other."
+)
 @flags.sea
 @click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
 @flags.seed
@@ -80,16 +84,20 @@ def run(config: str | None, **given: object) -> None:
 
 def _print(outcome: "Outcome", output_format: str) -> None:
     from simcli import tables
-    from simcli.display.standings import standings_tables
+    from simcli.display.standings import placer_tables, standings_tables
     from simcli.display.table import show
     from simcli.stats.standings import STANDINGS_COLUMNS
 
     if output_format == "json":
-        rows = list(map(tables.rounded, outcome.standings))
-        click.echo(tables.json_text({"folder": str(outcome.folder), "standings": rows}), nl=False)
+        document = {
+            "folder": str(outcome.folder),
+            "standings": list(map(tables.rounded, outcome.standings)),
+            "placers": list(map(tables.rounded, outcome.placers)),
+        }
+        click.echo(tables.json_text(document), nl=False)
         return
     if output_format == "csv":
         click.echo(tables.csv_text(STANDINGS_COLUMNS, outcome.standings), nl=False)
     else:
-        show(standings_tables(outcome.standings), output_format)
+        show([*standings_tables(outcome.standings), *placer_tables(outcome.placers)], output_format)
     click.echo(f"Results are in {outcome.folder}", err=output_format != "table")

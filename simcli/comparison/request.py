@@ -26,7 +26,7 @@ _GATE: Parsers = {
     "require": lambda value: values.choice(str(value).replace("_", "-"), REQUIREMENTS),
     "identical": values.truth,
 }
-_PLAY = PARSERS.keys() - {"format", "strategy", "resume", "no_games_csv"}
+_PLAY = PARSERS.keys() - {"format", "strategy", "resume", "no_games_csv", "cross_placers"}
 
 
 def _two_specs(value: object) -> tuple[Spec, ...]:

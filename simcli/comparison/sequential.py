@@ -52,10 +52,8 @@ class _Series:
     def contrast(self) -> Contrast:
         games = int(self._counts.sum())
         base, new = (
-            Score(
-                spec.name, placer, rules.touching, Moments(games, total / games, math.nan), faults
-            )
-            for (spec, placer, rules), total, faults in zip(
+            Score(*entry.labels, Moments(games, total / games, math.nan), faults)
+            for entry, total, faults in zip(
                 self._entries, self._totals.tolist(), self._faults.tolist(), strict=True
             )
         )

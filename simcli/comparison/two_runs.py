@@ -48,6 +48,9 @@ def why_unpaired(base: Scores, new: Scores) -> str | None:
         return f"the seeds differ ({base.plan.seed} and {new.plan.seed}), and so do the layouts"
     if base.plan.stream_version != new.plan.stream_version:
         return "the two versions of battlesim deal different layouts"
+    for placer, digest in base.plan.layout_files.items():
+        if new.plan.layout_files.get(placer, digest) != digest:
+            return f"the layouts of {values.printable(placer)} changed between the runs"
     return None
 
 

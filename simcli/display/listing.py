@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from simcli.bots.source import installed_bots
 from simcli.display.table import Column, Table
+from simcli.game.placer import PLACERS
 from simcli.strategies.catalogue import BUILT_INS, Option
 from simcli.tables import Row
-from simcli.tournament.config import PLACERS
 from simcli.tournament.configfile import preset_summary, presets
 
 LISTING_COLUMNS = ("type", "name", "strategy", "lowest", "highest", "default", "summary")

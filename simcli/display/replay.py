@@ -16,7 +16,8 @@ from simcli.tables import Row, rounded
 
 def _opening(replay: Replay) -> Iterator[str]:
     entry = replay.games[0].seat.entry
-    yield f"Rules {entry.rules}, firing {replay.firing}, {entry.placer} layouts, seed {replay.seed}"
+    layouts = f"{entry.placer.name} layouts"
+    yield f"Rules {entry.rules}, firing {replay.firing}, {layouts}, seed {replay.seed}"
     for game in replay.games:
         yield f"{game.name} plays game {game.seat.game}, against {layout_text(game.layout)}"
 

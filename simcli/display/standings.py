@@ -17,13 +17,16 @@ _COLUMNS = (
 )
 
 
-def _cells(row: Row) -> list[str]:
+def _mean_shots(row: Row) -> list[str]:
     interval = "-" if row["ci_low"] is None else f"{row['ci_low']:.2f} to {row['ci_high']:.2f}"
+    return [number(row["mean_shots"], ".2f"), interval]
+
+
+def _cells(row: Row) -> list[str]:
     return [
         str(row["rank"]),
         row["strategy"],
-        number(row["mean_shots"], ".2f"),
-        interval,
+        *_mean_shots(row),
         str(row["median"]),
         str(row["p90"]),
         number(row["mean_turns"], ".2f"),
@@ -44,3 +47,15 @@ def standings_tables(standings: Iterable[Row]) -> Iterator[Table]:
             yield Table(title, columns, [[*_cells(row), f"{row['faults']:,}"] for row in ranked])
         else:
             yield Table(title, _COLUMNS, [_cells(row) for row in ranked])
+
+
+def placer_tables(placers: Iterable[Row]) -> Iterator[Table]:
+    for touching, rows in itertools.groupby(placers, lambda row: row["touching"]):
+        ranked = list(rows)
+        columns = [Column("Placer"), *_COLUMNS[2:4]]
+        cells = [[row["placer"], *_mean_shots(row)] for row in ranked]
+        if any(row["win_rate"] is not None for row in ranked):
+            columns.append(Column("Win rate", numeric=True))
+            for line, row in zip(cells, ranked, strict=True):
+                line.append(number(row["win_rate"], ".1%"))
+        yield Table(f"Hardest to find, touching {touching}: over all strategies", columns, cells)

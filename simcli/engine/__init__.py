@@ -19,6 +19,7 @@ class Build(Protocol):
     """One compiled module. Objects of different builds do not mix."""
 
     Sea: "type[binding.Sea]"
+    Placer: "type[binding.Placer]"
     Referee: "type[binding.Referee]"
     Position: "type[binding.Position]"
     Sampler: "type[binding.Sampler]"

@@ -1,6 +1,6 @@
 """What each build of the engine offers. A cell is `row * width + column`.
 
-An object may be used from any thread, but by one at a time. Only a Sea may be shared.
+An object may be used from any thread, but by one at a time. A Sea or a Placer may be shared.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,10 +15,14 @@ OptionFields: TypeAlias = tuple[str, str, float, float, float]
 STREAM_VERSION: int
 MAX_SIDE: int
 MAX_SHIPS: int
+MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 
 def cpu_has_avx2() -> bool: ...
 def strategies() -> list[tuple[str, str, list[OptionFields]]]:
     """The name, summary and options of each built-in, weakest first."""
+
+def habits() -> list[tuple[str, str]]:
+    """The name and summary of each placer that puts down one ship after another."""
 
 def format_rows(
     sources: tuple[tuple[bytes, bytes, bytes, bytes], ...],
@@ -38,11 +42,24 @@ class Sea:
     def __init__(
         self, width: int, height: int, fleet: Sequence[int], apart: bool, sunk: str
     ) -> None: ...
-    def deal(self, seed: int, game: int) -> list[Ends]:
-        """A game's uniform layout. Never returns unless `try_layouts` can succeed."""
-
     def try_layouts(self, attempts: int, enough: int) -> int:
         """Throws the fleet down one layout at a time, and counts the legal ones up to `enough`."""
+
+    def move_counting_budget(self) -> int:
+        """What `exact` gives to `Position.count` for one move."""
+
+class Placer:
+    """`uniform` or a habit. Given `ends`, two bytes a ship, it deals those layouts in turn."""
+
+    def __init__(self, sea: Sea, name: str, ends: bytes = b"") -> None: ...
+    @property
+    def method(self) -> str:
+        """How it deals, such as "stirring", or why it cannot: "impossible", "undecided", "jammed"
+        or "dead ends"."""
+
+    @property
+    def deals(self) -> bool: ...
+    def deal(self, seed: int, game: int) -> list[Ends]: ...
 
 class Referee:
     def __init__(self, sea: Sea, ships: Sequence[Ends]) -> None: ...
@@ -75,6 +92,9 @@ class Sampler:
     def is_complete(self) -> bool:
         """Whether the pool lists every possible layout."""
 
+    def is_correlated(self) -> bool:
+        """Whether the sea is so crowded that some layouts came from a Markov chain."""
+
     def covering(self) -> list[int]:
         """For each cell, the layouts in the pool with a ship on it."""
 
@@ -85,5 +105,5 @@ class Player:
     def start(self, seed: int, game: int) -> None: ...
     def choose(self) -> int: ...
     def record(self, fields: ShotFields) -> None: ...
-    def play(self, seed: int, first: int, count: int) -> bytearray:
-        """Plays whole games on their uniform layouts; returns their shot counts (uint16)."""
+    def play(self, placer: Placer, seed: int, first: int, count: int) -> bytearray:
+        """Plays whole games on the placer's layouts; returns their shot counts (uint16)."""

@@ -4,18 +4,11 @@ from collections.abc import Iterable
 
 from simcli.errors import InputError
 from simcli.game.notation import Shot
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules, fleet_text
 from simcli.game.sea import sea_for
 
-# Each is about half a second of work.
-_SEARCH_BUDGET = 10_000_000
-_ATTEMPTS = 12_000_000
-
-_ENOUGH_LAYOUTS = 3
-
-
-class FleetDoesNotFit(InputError):
-    pass
+_SEARCH_BUDGET = 10_000_000  # about half a second
 
 
 def _describe(rules: Rules) -> str:
@@ -28,26 +21,50 @@ def is_impossible(rules: Rules, shots: Iterable[Shot] = ()) -> bool:
     return sea_for(rules).position(shots).is_possible(_SEARCH_BUDGET) is False
 
 
-def check_fits(rules: Rules) -> None:
-    """Raises if no layout exists. A fleet that a bounded search cannot settle passes."""
+def _check_sizes(rules: Rules) -> None:
     board, fleet = rules.board, rules.fleet
     if fleet[0] > max(board.width, board.height):
-        raise FleetDoesNotFit(f"a ship of length {fleet[0]} does not fit on a {board} board")
+        raise InputError(f"a ship of length {fleet[0]} does not fit on a {board} board")
     if sum(fleet) > board.cells:
-        raise FleetDoesNotFit(
+        raise InputError(
             f"the fleet needs {sum(fleet)} cells, and a {board} board has {board.cells}"
         )
     # Ships that keep apart, each grown by a row and a column, tile a board grown the same way.
     too_wide = sum(2 * (ship + 1) for ship in fleet) > (board.width + 1) * (board.height + 1)
-    if (rules.touching == "apart" and too_wide) or is_impossible(rules):
-        raise FleetDoesNotFit(f"there is no way to place {_describe(rules)}")
-
-
-def check_dealable(rules: Rules) -> None:
-    """Raises unless uniform layouts can be drawn at a usable rate."""
-    check_fits(rules)
-    if sea_for(rules).tables.try_layouts(_ATTEMPTS, _ENOUGH_LAYOUTS) < _ENOUGH_LAYOUTS:
+    if rules.touching == "apart" and too_wide:
         raise InputError(
-            f"{_describe(rules)} is too crowded to hide at random: fewer than {_ENOUGH_LAYOUTS} "
-            f"of {_ATTEMPTS:,} tries were legal; use a larger board or fewer ships"
+            f"there is no way to place {_describe(rules)}: "
+            "the ships and the water between them need more room than there is"
         )
+
+
+def check_fits(rules: Rules) -> None:
+    """Raises if no layout exists. A fleet that a bounded search cannot settle passes."""
+    _check_sizes(rules)
+    if sea_for(rules).dealer(UNIFORM).method == "impossible":
+        raise InputError(
+            f"there is no way to place {_describe(rules)}: "
+            "there are cells enough, but the ships clash in every arrangement"
+        )
+
+
+def _deals(rules: Rules, placer: Placer) -> bool:
+    return sea_for(rules).dealer(placer).deals
+
+
+def check_dealable(rules: Rules, placer: Placer = UNIFORM) -> None:
+    """Raises unless the placer can hide the fleet. A file's layouts are checked as it is read."""
+    _check_sizes(rules)
+    if placer.path or _deals(rules, placer):
+        return
+    check_fits(rules)
+    if sea_for(rules).dealer(UNIFORM).method == "undecided":
+        raise InputError(
+            f"could not decide whether there is a way to place {_describe(rules)}: the search "
+            "found none within its budget; use a larger board or fewer ships"
+        )
+    other = Placer("sequential") if placer == UNIFORM else UNIFORM
+    raise InputError(
+        f"{_describe(rules)} fits, but too tightly for the {placer.name} placer; use a larger "
+        f"board, fewer ships or --placer {other.name if _deals(rules, other) else 'file:PATH'}"
+    )

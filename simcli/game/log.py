@@ -3,21 +3,18 @@
 import bisect
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from simcli import values
 from simcli.errors import InputError, blaming
 from simcli.game.fit import check_fits, is_impossible
-from simcli.game.notation import Cell, Shot, parse_shot
+from simcli.game.notation import Cell, Shot, content_lines, parse_shot
 from simcli.game.rules import Rules, fleet_text, parse_rules
 from simcli.game.sea import sea_for
 
 _RULES_LINE = re.compile(r"rules\b[\s:,;=]*(.*)")
-# What word processors, web pages and spreadsheets put in and around a line.
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
-_PADDING = " \t\xa0,;\"'"
 
 
 @dataclass(frozen=True)
@@ -87,12 +84,6 @@ def _impossible(log: Log, shot: Shot) -> InputError:
     return InputError(f"'{shot}' is impossible: {cause}")
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(_INVISIBLE.sub("", text).split("\n"), 1):
-        if content := line.partition("#")[0].replace('"', " ").strip().strip(_PADDING):
-            yield number, content
-
-
 def _agreed_rules(line: str, given: Mapping[str, Any]) -> Rules:
     stated = parse_rules(line)
     rules = Rules(**{**given, **stated})
@@ -104,7 +95,7 @@ def _agreed_rules(line: str, given: Mapping[str, Any]) -> Rules:
 
 def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
     """`given` holds the fields of Rules that the user set. An error names the first wrong line."""
-    lines = list(_lines(text))
+    lines = list(content_lines(text))
     if lines and (opening := _RULES_LINE.fullmatch(values.folded(lines[0][1]))):
         with blaming(f"{source}, line {lines.pop(0)[0]}"):
             rules = _agreed_rules(opening[1], given)

@@ -1,7 +1,9 @@
 """Cells, placements and shots, and the one way they are written: `E5`, `D4-D5`, `E5 miss`."""
 
+import functools
 import re
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -15,6 +17,11 @@ _PLACEMENT = rf"(?P<one>{_CELL})\s*[-–—−]\s*(?P<other>{_CELL})"
 _SHOT = re.compile(
     rf"(?P<cell>{_CELL})[\s,:;]*(?P<answer>[a-z]+)[\s,:;]*(?:{_PLACEMENT}|(?P<length>\d{{1,3}}))?"
 )
+# In a layout, a lone cell is a one-cell ship. Anything else is caught to be named.
+_SHIP = re.compile(rf"(?:{_PLACEMENT}|(?P<cell>{_CELL})(?!\s*[-–—−]))(?![^\s,;])|[^\s,;]+")
+# What word processors, web pages and spreadsheets put in and around a line.
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+_PADDING = " \t\xa0,;\"'"
 
 
 class Cell(NamedTuple):
@@ -72,6 +79,7 @@ def parse_cell(text: str) -> Cell:
     return Cell(ord(match[1]) - ord("a"), int(match[2]) - 1)
 
 
+@functools.lru_cache(maxsize=4096)
 def _straight(one_end: str, other_end: str) -> Placement:
     ship = Placement(*sorted((parse_cell(one_end), parse_cell(other_end))))
     if ship.bow.column != ship.stern.column and ship.bow.row != ship.stern.row:
@@ -93,3 +101,19 @@ def parse_shot(text: str) -> Shot:
     if answer != "sunk" and length is not None:
         raise InputError(f"only 'sunk' is followed by a ship, not '{answer}'")
     return Shot(cell, answer, length, ship)
+
+
+def parse_layout(text: str) -> Layout:
+    ships = []
+    for match in _SHIP.finditer(values.folded(text)):
+        if not match["one"] and not match["cell"]:
+            raise InputError(f"expected a ship such as A1-A5, got {values.shown(match[0].upper())}")
+        ships.append(_straight(match["one"] or match["cell"], match["other"] or match["cell"]))
+    return tuple(ships)
+
+
+def content_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold more than a comment, with their numbers."""
+    for number, line in enumerate(_INVISIBLE.sub("", text).split("\n"), 1):
+        if content := line.partition("#")[0].replace('"', " ").strip().strip(_PADDING):
+            yield number, content

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from simcli import engine
 from simcli.errors import InputError
 from simcli.game.notation import Cell, Layout, Placement, Shot
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -31,10 +32,12 @@ class Sea:
         self.indices = {cell: index for index, cell in enumerate(self.cells)}
         # A bot's speed is mostly the cost of these, and there are only so many.
         self.shot_from = functools.cache(self._shot_from)
+        # In a crowded sea, making one takes up to a second.
+        self.dealer = functools.lru_cache(maxsize=64)(self._dealer)
 
-    def deal(self, seed: int, game: int) -> Layout:
-        """The layout of a run's game. The rules must have passed `check_dealable`."""
-        return tuple(map(self.placement_at, self.tables.deal(seed, game)))
+    def deal(self, seed: int, game: int, placer: Placer = UNIFORM) -> Layout:
+        """The layout of a run's game. The placer must have passed `check_dealable`."""
+        return tuple(map(self.placement_at, self.dealer(placer).deal(seed, game)))
 
     def position(self, shots: Iterable[Shot] = ()) -> "binding.Position":
         position = self.build.Position(self.tables)
@@ -57,6 +60,9 @@ class Sea:
     def fields_of(self, shot: Shot) -> "binding.ShotFields":
         ends = self.ends_of(shot.ship) if shot.ship else None
         return self.index_of(shot.cell), shot.answer, shot.length, ends
+
+    def _dealer(self, placer: Placer) -> "binding.Placer":
+        return self.build.Placer(self.tables, placer.name, placer.ends)
 
     def _shot_from(self, fields: "binding.ShotFields") -> Shot:
         index, answer, length, ends = fields

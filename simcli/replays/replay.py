@@ -1,5 +1,6 @@
 """Plays a game or a duel through the referee, and holds it against the stored result."""
 
+import contextlib
 import itertools
 import logging
 from collections.abc import Iterator
@@ -69,11 +70,11 @@ class Step:
 
 
 def _whole_game(seat: Seat, request: Request) -> Game:
-    spec, _, rules = seat.entry
-    layout = sea_for(rules).deal(request.seed, seat.game)
+    spec, placer, rules = seat.entry
+    layout = sea_for(rules).deal(request.seed, seat.game, placer)
     if spec.source:
         games = range(seat.game, seat.game + 1)
-        series = play_series(spec.source, rules, request.seed, games, request.limits)
+        series = play_series(spec.source, rules, request.seed, games, request.limits, placer)
         shots = answer_cells(rules, layout, series.last_trail)
         return Game(seat, layout, Log(rules, tuple(shots)), next(iter(series.faults), None))
     player = BuiltInPlayer(spec, rules, memo_size=0)
@@ -84,7 +85,8 @@ def _whole_game(seat: Seat, request: Request) -> Game:
 class Replay:
     def __init__(self, request: Request) -> None:
         self.firing, self.seed = request.firing, request.seed
-        self.games = [_whole_game(seat, request) for seat in request.seats]
+        with contextlib.chdir(request.directory):
+            self.games = [_whole_game(seat, request) for seat in request.seats]
         for game in self.games:
             if game.fault and not game.log.shots and game.fault.shot is None:
                 raise InputError(f"{game.name} cannot be replayed: it {game.fault.detail}")

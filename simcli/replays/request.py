@@ -1,5 +1,6 @@
 """Finds the games that `replay` is asked for. Flags and Python arguments both pass through here."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from simcli.errors import InputError, blaming
 from simcli.game.rules import Firing
 from simcli.runfolder.csvfile import require
 from simcli.runfolder.folder import GAMES, folder_of
-from simcli.runfolder.manifest import read_manifest, stored_config
+from simcli.runfolder.manifest import read_manifest, stored_config, stored_inputs
 from simcli.runfolder.settled import read_settled
 from simcli.strategies.spec import Spec
 from simcli.tournament.batch import BLOCK
@@ -27,7 +28,6 @@ from simcli.tournament.settings import (
 )
 
 _EXTREMES = ("worst", "best")
-_OPTIONS = ("placer", "touching", "firing")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class Request:
     firing: Firing
     seed: int
     limits: Limits
+    directory: Path  # that the run's paths start from
 
 
 def _game(value: object) -> int | str:
@@ -52,7 +53,9 @@ def _game(value: object) -> int | str:
 
 
 REPLAY_PARSERS: Parsers = {
-    **{key: just_one(PARSERS[key]) for key in _OPTIONS},
+    "placer": lambda value: just_one(PARSERS["placer"])(value).name,
+    "touching": just_one(PARSERS["touching"]),
+    "firing": just_one(PARSERS["firing"]),
     "strategy": values.text,
     "vs": values.text,
     "game": _game,
@@ -81,8 +84,9 @@ def _stored_games(folder: Path) -> pd.DataFrame:
 
 
 def _shots_by_game(table: pd.DataFrame, entry: Entry) -> "pd.Series[int]":
-    labels = [entry.spec.name, entry.placer, entry.rules.touching]
-    rows = table[(table[["strategy", "placer", "touching"]] == labels).all(axis="columns")]
+    rows = table[
+        (table[["strategy", "placer", "touching"]] == list(entry.labels)).all(axis="columns")
+    ]
     return rows.drop_duplicates("game").set_index("game").shots.sort_index()
 
 
@@ -99,10 +103,14 @@ def _game_number(wanted: int | str, stored: "pd.Series[int]", games: int) -> int
 def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
     folder = folder_of(run)
     parsed = parse_settings(settings, REPLAY_PARSERS)
-    config = stored_config(folder, read_manifest(folder))
+    manifest = read_manifest(folder)
+    directory = stored_inputs(folder, manifest).directory
+    with contextlib.chdir(directory):
+        config = stored_config(folder, manifest)
     sources = {setting.key: setting.source for setting in settings}
-    for key in _OPTIONS:
-        played = getattr(config, key)
+    placers = {placer.name: placer for placer in config.placer}
+    offered = {"placer": list(placers), "touching": config.touching, "firing": config.firing}
+    for key, played in offered.items():
         if parsed.setdefault(key, played[0]) not in played:
             raise InputError(f"{sources[key]}: the run played only {', '.join(played)}")
 
@@ -110,7 +118,7 @@ def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
     for key in ("strategy", "vs") if "vs" in parsed else ("strategy",):
         with blaming(sources.get(key, "--strategy")):
             spec = _named(config, parsed.get(key))
-        entries.append(Entry(spec, parsed["placer"], config.rules(parsed["touching"])))
+        entries.append(Entry(spec, placers[parsed["placer"]], config.rules(parsed["touching"])))
     table = _stored_games(folder)
     stored = [_shots_by_game(table, entry) for entry in entries]
     with blaming(sources.get("game", "--game")):
@@ -123,4 +131,4 @@ def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
         Seat(entry, number, int(shots[number]) if number in shots else None)
         for entry, number, shots in zip(entries, games, stored, strict=True)
     ]
-    return Request(seats, parsed["firing"], config.seed, config.limits)
+    return Request(seats, parsed["firing"], config.seed, config.limits, directory)

@@ -16,6 +16,7 @@ import pandas as pd
 
 from simcli import textfile, values
 from simcli.errors import InputError, RunError, blaming, reason
+from simcli.game.placer import FILE_PREFIX
 
 _NAMES = {"strategy", "first", "second"}
 _WORDS = {
@@ -111,6 +112,8 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
 
 
 def _label(typed: str, column: str) -> str | None:
+    if column.endswith("placer") and values.folded(typed).startswith(FILE_PREFIX):
+        return FILE_PREFIX + typed.strip()[len(FILE_PREFIX) :]  # a path keeps its letter case
     text = " ".join((typed if column in _NAMES else values.folded(typed)).split())
     return values.printable(text, "\ufffd") or None
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from simcli import engine, textfile, values
 from simcli.errors import InputError, blaming
+from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.stats.tally import Tally
 from simcli.tournament.config import Config
@@ -115,6 +116,7 @@ class Plan(NamedTuple):
     entries: int
     complete: bool
     stream_version: object
+    layout_files: Mapping[str, object]  # the digest of each file placer's layouts
 
     @property
     def reach(self) -> int:
@@ -124,6 +126,8 @@ class Plan(NamedTuple):
 def read_plan(folder: Path) -> Plan:
     manifest, source = read_manifest(folder), str(folder / MANIFEST)
     config, keys = manifest["config"], ("board", "fleet", "sunk", "firing", "games", "seed")
+    placers = [Placer(str(name)) for name in values.several(config["placer"])]
+    digests = stored_inputs(folder, manifest).digests
     return Plan(
         **parse_settings(Setting(key, config[key], f"{source}: {key}") for key in keys),
         entries=math.prod(
@@ -131,6 +135,7 @@ def read_plan(folder: Path) -> Plan:
         ),
         complete=bool(manifest["complete"]),
         stream_version=manifest["stream_version"],
+        layout_files={p.name: digests.get(str(p.path)) for p in placers if p.path},
     )
 
 

@@ -39,6 +39,5 @@ class Rows:
     def faults(self, batch: Batch) -> bytes:
         lines = []
         for index, fault in batch.faults:
-            spec, placer, rules = self._entries[index]
-            lines.append(tables.csv_line([spec.name, placer, rules.touching, *fault]))
+            lines.append(tables.csv_line([*self._entries[index].labels, *fault]))
         return "".join(lines).encode()

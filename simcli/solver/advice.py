@@ -23,8 +23,8 @@ def advise(request: Request) -> Advice:
     odds = find_odds(log, request.samples, request.seed, COUNTING_BUDGET if counting else 0)
     if counting and not odds.exact:
         _log.warning("too many layouts to count, so the chances are estimated")
-    if odds.samples and odds.samples < request.samples:
-        _log.warning("the sea is crowded: only %s layouts could be drawn", f"{odds.samples:,}")
+    if odds.correlated:
+        _log.warning("the sea is crowded, so the samples come from a Markov chain")
     if log.finished:
         return Advice(odds, request.strategy.name, None)
     player = BuiltInPlayer(request.strategy, log.rules)

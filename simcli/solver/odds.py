@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from simcli import engine
 from simcli.errors import InputError
 from simcli.game.log import Log
 from simcli.game.notation import Cell
@@ -20,6 +21,7 @@ class Odds:
     grid: list[list[float]]  # [row][column]
     layouts: int | None  # all that are possible, if they were counted
     samples: int | None  # otherwise, how many were drawn
+    correlated: bool = False  # whether a Markov chain drew them
 
     @property
     def exact(self) -> bool:
@@ -44,23 +46,25 @@ def find_odds(
     position = sea.position(log.shots)
     counted = position.count(budget) if budget else None
     if counted:
-        (total, covering), exact = counted, True
+        (total, covering), exact, correlated = counted, True, False
     else:
         sampler = sea.build.Sampler(position, samples, seed)
         total, covering, exact = sampler.update(), sampler.covering(), sampler.is_complete()
+        correlated = sampler.is_correlated()
     if not total and exact:
         raise InputError(f"no layout fits these shots (rules {log.rules})")
     if not total:
         raise InputError(
-            "the sea is too crowded to solve: no layout was found that fits the shots; "
-            "more --samples search longer"
+            "the sea is too crowded to solve: the search found no layout that fits the shots "
+            "within its budget"
         )
     width = log.rules.board.width
     chances = [count / total for count in covering]
     grid = [chances[start : start + width] for start in range(0, len(chances), width)]
-    return Odds(log, grid, total if exact else None, None if exact else total)
+    return Odds(log, grid, total if exact else None, None if exact else total, correlated)
 
 
 def quick_odds(log: Log) -> Odds:
     """For callers that need the odds at every shot: with no more work than `exact` gives a move."""
-    return find_odds(log, samples=10_000, budget=200_000)
+    budget = sea_for(log.rules).tables.move_counting_budget()
+    return find_odds(log, engine.common.MOVE_SAMPLES, budget=budget)

@@ -19,7 +19,9 @@ def win_matrix(
     played = {
         (match["first"], match["second"]): match
         for match in matches
-        if (match["first_placer"], match["touching"]) == (placer, touching) and match["duels"]
+        if match["first_placer"] == match["second_placer"] == placer
+        and match["touching"] == touching
+        and match["duels"]
     }
     found = [[played.get((first, second)) for second in names] for first in names]
     known = [match for row in found for match in row if match]

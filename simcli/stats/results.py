@@ -37,9 +37,9 @@ class Combination(NamedTuple):
 
 def combinations(config: Config) -> Iterator[tuple[int, Combination]]:
     """Each combination in file order, with the index of the entry that plays its games."""
-    for index, (spec, placer, rules) in enumerate(config.entries):
+    for index, entry in enumerate(config.entries):
         for firing in config.firing:
-            yield index, Combination(spec.name, placer, rules.touching, firing)
+            yield index, Combination(*entry.labels, firing)
 
 
 def _describe(histogram: Sequence[int], saved: int) -> Row:
@@ -96,7 +96,7 @@ def _describe_duels(blocks: Sequence[int], winner_shots: int, saved: int) -> Row
 
 def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
     names = [spec.name for spec in config.strategy]
-    pairings = itertools.product(names, names, config.placer, config.touching)
+    pairings = itertools.product(names, names, config.placer_pairs, config.touching)
     counts = zip(
         tally.blocks.reshape(tally.winner_shots.size, -1).tolist(),
         tally.winner_shots.ravel().tolist(),
@@ -104,14 +104,14 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
         strict=True,
     )
     for pairing, (blocks, shots, both_faulted) in zip(pairings, counts, strict=True):
-        first, second, placer, touching = pairing
+        first, second, (first_placer, second_placer), touching = pairing
         finished = 2 * sum(blocks) - both_faulted
         for firing in config.firing:
             yield {
                 "first": first,
                 "second": second,
-                "first_placer": placer,
-                "second_placer": placer,
+                "first_placer": config.placer[first_placer].name,
+                "second_placer": config.placer[second_placer].name,
                 "touching": touching,
                 "firing": firing,
                 **_describe_duels(blocks, shots, finished * shots_saved(config.fleet, firing)),

@@ -1,7 +1,7 @@
 """Ranks the strategies of a run under each rules option."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from simcli.tables import Row
@@ -12,25 +12,38 @@ STANDINGS_COLUMNS = (
 )
 
 
-def _win_rates(matches: Iterable[Row]) -> dict[tuple[Any, ...], float]:
-    """Each strategy's share of its duels against all the others, from both seats."""
-    wins: Counter[tuple[Any, ...]] = Counter()
-    duels: Counter[tuple[Any, ...]] = Counter()
+Key = tuple[Any, ...]
+
+
+def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[Key, float]:
+    """Each side's share of its duels, from both seats. `side` names who is in a match's seat."""
+    wins: Counter[Key] = Counter()
+    duels: Counter[Key] = Counter()
     for match in matches:
-        if match["first"] == match["second"]:
-            continue
         won = {"first": match["first_wins"], "second": match["duels"] - match["first_wins"]}
         for seat in won:
-            key = match[seat], match[f"{seat}_placer"], match["touching"], match["firing"]
+            key = side(match, seat)
             wins[key] += won[seat]
             duels[key] += match["duels"]
     return {key: wins[key] / count for key, count in duels.items() if count}
 
 
 def standings(summary: Iterable[Row], matches: Iterable[Row]) -> list[Row]:
-    """Fewest mean shots first. Equal means share a rank."""
-    win_rates = _win_rates(matches)
-    options: dict[tuple[Any, ...], list[Row]] = defaultdict(list)
+    """Fewest mean shots first; equal means share a rank. Wins are over others who hide alike."""
+    rates = win_rates(
+        (
+            m
+            for m in matches
+            if m["first"] != m["second"] and m["first_placer"] == m["second_placer"]
+        ),
+        lambda match, seat: (
+            match[seat],
+            match["first_placer"],
+            match["touching"],
+            match["firing"],
+        ),
+    )
+    options: dict[Key, list[Row]] = defaultdict(list)
     for row in summary:
         if row["games"]:
             options[row["placer"], row["touching"], row["firing"]].append(row)
@@ -38,6 +51,6 @@ def standings(summary: Iterable[Row], matches: Iterable[Row]) -> list[Row]:
     for option, rows in options.items():
         for row in sorted(rows, key=lambda row: row["mean_shots"]):
             rank = 1 + sum(other["mean_shots"] < row["mean_shots"] for other in rows)
-            full = {**row, "rank": rank, "win_rate": win_rates.get((row["strategy"], *option))}
+            full = {**row, "rank": rank, "win_rate": rates.get((row["strategy"], *option))}
             ranked.append({column: full.get(column) for column in STANDINGS_COLUMNS})
     return ranked

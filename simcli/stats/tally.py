@@ -13,7 +13,7 @@ Counts = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class Tally:
-    """A pairing is [first strategy, second strategy, placer, touching rule]."""
+    """A pairing is [first strategy, second strategy, pair of placers, touching rule]."""
 
     games: int
     seconds: NDArray[np.float64]  # [entry]
@@ -27,7 +27,7 @@ class Tally:
     @classmethod
     def empty(cls, config: Config) -> "Tally":
         entries, strategies = len(config.entries), len(config.strategy)
-        pairings = (strategies, strategies, len(config.placer), len(config.touching))
+        pairings = (strategies, strategies, len(config.placer_pairs), len(config.touching))
         return cls(
             games=0,
             seconds=np.zeros(entries),
@@ -46,8 +46,13 @@ class Tally:
         # A faulted game has as many shots as there are cells, and loses even to a game that long.
         standing = np.concatenate([self.waiting, batch.shots + faulted], axis=1)
         paired = standing.shape[1] // BLOCK * BLOCK
-        in_duels = standing[:, :paired].reshape(*self.winner_shots.shape[1:], paired)
-        blocks, winner_shots, both_faulted = _duels(in_duels, fault=bins)
+        _, strategies, pairs, rules = self.winner_shots.shape
+        placers = len(standing) // strategies // rules
+        firsts = seconds = standing[:, :paired].reshape(strategies, placers, rules, paired)
+        if pairs > placers:
+            # Each player fires at the layouts of the other's placer.
+            firsts, seconds = np.tile(firsts, (1, placers, 1, 1)), seconds.repeat(placers, axis=1)
+        blocks, winner_shots, both_faulted = _duels(firsts, seconds, fault=bins)
         return Tally(
             games=self.games + len(batch.games),
             seconds=self.seconds + batch.seconds,
@@ -60,15 +65,17 @@ class Tally:
         )
 
 
-def _duels(shots: NDArray[np.uint16], fault: int) -> tuple[Counts, Counts, Counts]:
-    """Works out every duel from `shots[strategy, placer, touching, game]`.
+def _duels(
+    firsts: NDArray[np.uint16], seconds: NDArray[np.uint16], fault: int
+) -> tuple[Counts, Counts, Counts]:
+    """Works out every duel from each seat's shots, as [strategy, pair of placers, touching, game].
 
     Both players need the same number of hits, so under either firing rule fewer shots means fewer
     turns, and a draw goes to the first player. A faulted game is marked with `fault`, one more than
     its shots; if both games faulted, the first player loses.
     """
-    even, odd = shots[..., 0::BLOCK], shots[..., 1::BLOCK]
-    firsts, seconds = np.stack([even, odd], axis=-2), np.stack([odd, even], axis=-2)
+    firsts = np.stack([firsts[..., 0::BLOCK], firsts[..., 1::BLOCK]], axis=-2)
+    seconds = np.stack([seconds[..., 1::BLOCK], seconds[..., 0::BLOCK]], axis=-2)
     blocks, winner_shots, both_faulted = [], [], []
     for first in firsts:
         wins = ((first <= seconds) & (first != fault)).sum(axis=-2, dtype=np.uint8)

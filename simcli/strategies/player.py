@@ -1,6 +1,7 @@
 """A built-in strategy, ready to play."""
 
 from simcli.game.notation import Cell, Shot
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.strategies.spec import Spec
@@ -22,6 +23,7 @@ class BuiltInPlayer:
     def record(self, shot: Shot) -> None:
         self._player.record(self._sea.fields_of(shot))
 
-    def play(self, seed: int, games: range) -> memoryview:
+    def play(self, seed: int, games: range, placer: Placer = UNIFORM) -> memoryview:
         """The shot count of each game, as unsigned 16-bit numbers. Releases the GIL."""
-        return memoryview(self._player.play(seed, games.start, len(games))).cast("H")
+        shots = self._player.play(self._sea.dealer(placer), seed, games.start, len(games))
+        return memoryview(shots).cast("H")

@@ -58,7 +58,8 @@ def _play_bot(source: Source, chunk: Chunk) -> Played:
     from simcli.bots.session import play_series
 
     start = time.perf_counter()
-    series = play_series(source, chunk.entry.rules, chunk.seed, chunk.games, chunk.limits)
+    _, placer, rules = chunk.entry
+    series = play_series(source, rules, chunk.seed, chunk.games, chunk.limits, placer)
     shots, seconds = array.array("H", series.shots).tobytes(), time.perf_counter() - start
     return Played(shots, seconds, tuple(series.faults), bytes(series.log.start), series.overhead)
 
@@ -68,5 +69,5 @@ def play_chunk(chunk: Chunk) -> Played:
         return _play_bot(source, chunk)
     player = _players.for_chunk(chunk)
     start = time.perf_counter()
-    shots = player.play(chunk.seed, chunk.games)
+    shots = player.play(chunk.seed, chunk.games, chunk.entry.placer)
     return Played(shots.tobytes(), time.perf_counter() - start)

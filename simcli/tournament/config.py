@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simcli.bots.faults import Limits
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.strategies.spec import Spec, parse_specs
-
-PLACERS = {"uniform": "Every legal layout is equally likely."}
 
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
 
@@ -18,8 +17,13 @@ class Entry(NamedTuple):
     """One strategy against one placer's layouts. Its games serve every firing rule."""
 
     spec: Spec
-    placer: str
+    placer: Placer
     rules: Rules
+
+    @property
+    def labels(self) -> tuple[str, str, str]:
+        """The columns that name it in a file: strategy, placer and touching."""
+        return self.spec.name, self.placer.name, self.rules.touching
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ class Config:
     """Each field is a key of a config file and a flag of `battlesim run`."""
 
     strategy: tuple[Spec, ...] = parse_specs(DEFAULT_FIELD)
-    placer: tuple[str, ...] = ("uniform",)
+    placer: tuple[Placer, ...] = (UNIFORM,)
+    cross_placers: bool = False
     touching: tuple[Touching, ...] = TOUCHING
     firing: tuple[Firing, ...] = FIRING
     board: Board = Rules.board
@@ -64,18 +69,26 @@ class Config:
             itertools.starmap(Entry, itertools.product(self.strategy, self.placer, all_rules))
         )
 
+    @property
+    def placer_pairs(self) -> list[tuple[int, int]]:
+        """Places in `placer`: how the first player of a duel hides, and how the second does."""
+        pairs = itertools.product(range(len(self.placer)), repeat=2)
+        return [(first, second) for first, second in pairs if self.cross_placers or first == second]
+
     def input_files(self, directory: Path) -> dict[str, Path]:
         """The files that decide the results, by name. A resumed run must find them unchanged."""
         from simcli.bots.files import bot_files
 
         bots = (bot_files(spec.source, directory) for spec in self.strategy if spec.source)
-        return {name: path for files in bots for name, path in files.items()}
+        layouts = {str(p.path): directory / p.path for p in self.placer if p.path}
+        return {name: path for files in (*bots, layouts) for name, path in files.items()}
 
     def as_settings(self) -> dict[str, object]:
         """The settings that decide the files, as a config file would give them."""
         return {
             "strategy": [spec.text for spec in self.strategy],
-            "placer": list(self.placer),
+            "placer": [placer.name for placer in self.placer],
+            "cross_placers": self.cross_placers,
             "touching": list(self.touching),
             "firing": list(self.firing),
             "board": str(self.board),

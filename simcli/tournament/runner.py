@@ -17,10 +17,12 @@ from simcli.runfolder.folder import claim_folder, reclaim_folder, resume_command
 from simcli.runfolder.manifest import is_run_folder
 from simcli.runfolder.resume import resume
 from simcli.runfolder.writer import RunWriter
+from simcli.stats.hiding import placer_standings
 from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
 from simcli.stats.tally import Tally
 from simcli.tables import Row
+from simcli.tournament.approximations import approximations
 from simcli.tournament.batch import Batch
 from simcli.tournament.bookmark import Bookmark
 from simcli.tournament.config import Config
@@ -38,6 +40,7 @@ class Outcome(NamedTuple):
     config: Config
     folder: Path
     standings: list[Row]
+    placers: list[Row]
     interrupted: bool
     faults: dict[str, int]  # games, by the name of each strategy that faulted
 
@@ -104,6 +107,8 @@ def open_play(
         start, writer = progress.bookmark, None
         if start.games < config.games:
             start = call_roll(config, start, workers)
+            for notice in approximations(config):
+                _log.warning("%s", notice)
         if keep:
             count, folder = workers.count(), config.out
             if not (resumed and folder):
@@ -140,6 +145,7 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
         except KeyboardInterrupt:
             interrupted = True
     ranked = standings(summary_rows(config, writer.tally), match_rows(config, writer.tally))
+    placers = placer_standings(summary_rows(config, writer.tally), match_rows(config, writer.tally))
     counts = writer.tally.faults.reshape(len(config.strategy), -1).sum(axis=1).tolist()
     faults = {spec.name: n for spec, n in zip(config.strategy, counts, strict=True) if n}
-    return Outcome(config, writer.folder, ranked, interrupted, faults)
+    return Outcome(config, writer.folder, ranked, placers, interrupted, faults)

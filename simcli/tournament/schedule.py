@@ -111,10 +111,10 @@ class _Schedule:
         """Once every game before a deadly one is out."""
         for lane in self._lanes:
             if lane.deadly and lane.deadly[0] == self._done:
-                spec, placer, rules = lane.entry
+                name, placer, touching = lane.entry.labels
                 raise RunError(
-                    f"game {self._done} of {spec.name} (placer {placer}, touching "
-                    f"{rules.touching}) keeps killing workers: the last {lane.deadly[1]}"
+                    f"game {self._done} of {name} (placer {placer}, touching "
+                    f"{touching}) keeps killing workers: the last {lane.deadly[1]}"
                 )
 
 

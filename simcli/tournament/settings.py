@@ -10,13 +10,17 @@ from typing import Any, NamedTuple
 
 from simcli import values
 from simcli.errors import InputError, blaming
-from simcli.game.fit import FleetDoesNotFit, check_dealable
-from simcli.game.rules import FIRING, SUNK, TOUCHING, parse_board, parse_fleet
+from simcli.game.fit import check_dealable
+from simcli.game.layouts import read_layouts
+from simcli.game.placer import Placer, parse_placers
+from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.strategies.spec import Spec, parse_specs
 from simcli.tables import FORMATS
-from simcli.tournament.config import PLACERS, Config
+from simcli.tournament.config import Config
 
 MAX_GAMES = 10**10
+MAX_MATCHES = 10**6  # rows of matches.csv
+MAX_PLACERS = 50
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 1e6
 MAX_STRATEGIES = 200
@@ -54,6 +58,14 @@ def _strategies(value: object, base: Path) -> tuple[Spec, ...]:
             f"expected 1 to {MAX_STRATEGIES} strategies, got {max(len(given), len(specs)):,}"
         )
     return specs
+
+
+def _placers(value: object, base: Path) -> tuple[Placer, ...]:
+    typed = map(values.text, values.several(value))
+    placers = dict.fromkeys(placer for text in typed for placer in parse_placers(text, base))
+    if len(placers) > MAX_PLACERS:
+        raise InputError(f"expected 1 to {MAX_PLACERS} placers, got {len(placers):,}")
+    return tuple(placers)
 
 
 def _seconds(value: object) -> float:
@@ -95,7 +107,8 @@ def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], A
 
 PARSERS: Parsers = {
     "strategy": WithBase(_strategies),
-    "placer": _choices(PLACERS),
+    "placer": WithBase(_placers),
+    "cross_placers": values.truth,
     "touching": _choices(TOUCHING),
     "firing": _choices(FIRING),
     "board": parse_board,
@@ -146,15 +159,31 @@ def resolve(settings: Iterable[Setting]) -> Config:
     return playable(parse_settings(settings))
 
 
+def _ready(placer: Placer, rules: Rules) -> Placer:
+    check_dealable(rules, placer)
+    return Placer(placer.name, read_layouts(placer.path, rules)) if placer.path else placer
+
+
+def _check_size(config: Config) -> None:
+    options = len(config.placer_pairs) * len(config.touching) * len(config.firing)
+    if (matches := len(config.strategy) ** 2 * options) > MAX_MATCHES:
+        raise InputError(
+            f"these strategies and placers make {matches:,} matches, and the limit is "
+            f"{MAX_MATCHES:,}; name fewer, or one touching and one firing rule"
+        )
+
+
 def playable(parsed: Mapping[str, Any]) -> Config:
-    """A Config that can be played."""
+    """A Config that can be played. It drops `apart` if that is impossible and was not asked for."""
     config = Config(**parsed)
+    _check_size(config)
     for touching in config.touching:
         try:
-            check_dealable(config.rules(touching))
-        except FleetDoesNotFit as error:
+            placers = tuple(_ready(placer, config.rules(touching)) for placer in config.placer)
+        except InputError as error:
             if "touching" in parsed or touching == "allowed":
                 raise
             _log.warning("%s; playing only with touching allowed", error)
             return dataclasses.replace(config, touching=("allowed",))
+        config = dataclasses.replace(config, placer=placers)
     return config

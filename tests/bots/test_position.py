@@ -8,6 +8,7 @@ from simcli.bots.position import History, Position
 from simcli.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.bots.strategy import Strategy
 from simcli.game.notation import Placement, parse_shot
+from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
@@ -76,7 +77,8 @@ def test_nothing_handed_to_a_bot_leads_to_the_referee_or_the_layout():
             return position.unshot[0]
 
     snoop = Snoop()
-    referee_game(PythonBot(snoop, sea), sea, 123_456_789, 0, Trail(bytearray(TRAIL_BYTES)))
+    trail = Trail(bytearray(TRAIL_BYTES))
+    referee_game(PythonBot(snoop, sea), sea, UNIFORM, 123_456_789, 0, trail)
     assert sea in snoop.found
     assert not [item for item in snoop.found if isinstance(item, Referee | Placement)]
     assert 123_456_789 not in snoop.found

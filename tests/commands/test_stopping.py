@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.strategies.spec import parse_spec
@@ -77,7 +78,7 @@ def test_an_interrupt_prints_the_standings_and_the_command_to_resume(stop):
 
 
 def test_workers_are_ended_in_the_middle_of_hours_in_the_engine():
-    entry = Entry(parse_spec("montecarlo:samples=1000000"), "uniform", Rules())
+    entry = Entry(parse_spec("montecarlo:samples=1000000"), UNIFORM, Rules())
     with LocalWorkers(1) as workers:
         pid = workers.submit(os.getpid).result()
         workers.submit(play_chunk, Chunk(entry, 0, range(30_000)))

@@ -109,3 +109,22 @@ def test_weights_past_64_bits_do_not_wrap():
     sampler, rng = ReferenceSampler(rules, shots), random.Random(0)
     layouts = [sampler.draw(rng) for _ in range(3000)]
     assert_frequencies(covering(rules, layouts), 3000, counts.sum(axis=0) / total)
+
+
+@pytest.mark.parametrize("sunk", ["reveal", "length", "silent"])
+@pytest.mark.parametrize("kept", [False, True])
+def test_where_the_chain_takes_over_it_agrees_with_exact_counts(sunk, kept):
+    rules = Rules(Board(7, 7), (4, 3, 3, 2, 2, 2, 1), "apart", sunk)
+    sea, log, correlated = sea_for(rules), game_log("easy", rules, game=0), 0
+    position = sea.position()
+    sampler = sea.build.Sampler(position, 20_000, 0)
+    for shot in log[:8]:
+        position.record(sea.fields_of(shot))
+        if not kept:
+            sampler.reset()
+        total, (layouts, cells) = sampler.update(), position.count(10**8)
+        correlated += sampler.is_correlated()
+        # Correlated samples are worth fewer independent ones.
+        counts = np.array(sampler.covering()) / 10
+        assert_frequencies(counts, total / 10, np.array(cells) / layouts)
+    assert correlated >= 3

@@ -119,10 +119,10 @@ def test_a_file_cut_at_any_byte_is_mended_from_the_whole_games(unbroken, name, c
     assert f"going on from the {kept} whole games" in caplog.text
 
 
-def test_a_run_from_before_checkpoints_is_extended(unbroken):
+def test_a_run_kept_without_its_checkpoint_is_extended(unbroken):
     simcli.run(**SEA, games=21, out="run")
     manifest = json.loads(Path("run/run.json").read_text())
-    del manifest["play_version"], manifest["config"]["no_games_csv"]
+    del manifest["config"]["no_games_csv"]
     Path("run/run.json").write_text(json.dumps(manifest))
     Path("run/checkpoint.npz").unlink()
     assert battlesim(*RESUME, "--games=40").code == 4

@@ -7,9 +7,12 @@ import pytest
 from scipy import stats
 
 import simcli
+from simcli.game.placer import Placer
 from simcli.game.referee import Referee, play_duel
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
+from simcli.runfolder.run import records
+from simcli.stats.hiding import placer_standings
 from tests.support import player_for
 
 KEYS = ["strategy", "touching", "firing"]
@@ -36,22 +39,34 @@ def test_the_summary_and_histogram_follow_from_the_games(run):
         )
 
 
-def refereed_duel(names, games, touching, firing):
+def refereed_duel(names, games, touching, firing, targets=("uniform", "uniform")):
     rules, seats = Rules(touching=touching), []
-    for name, game in zip(names, games, strict=True):
+    for name, game, target in zip(names, games, targets, strict=True):
         player = player_for(name, rules)
         player.start(3, game)
-        seats.append((player, Referee(rules, sea_for(rules).deal(3, game))))
+        seats.append((player, Referee(rules, sea_for(rules).deal(3, game, Placer(target)))))
     *_, last = play_duel(seats, firing)
     return last
 
 
-def test_the_duel_shortcut_equals_the_referee(run):
-    assert len(run.matches) == 3 * 3 * 4
+@pytest.fixture(scope="module")
+def crossed(tmp_path_factory):
+    settings = {"placer": ["edge", "cluster", "uniform"], "cross_placers": True, "seed": 3}
+    folder = tmp_path_factory.mktemp("run")
+    return simcli.run(
+        strategy=["hunt", "hard"], games=GAMES, firing="again", out=folder, **settings
+    )
+
+
+@pytest.mark.parametrize(("played", "matches"), [("run", 3 * 3 * 4), ("crossed", 2 * 2 * 9 * 2)])
+def test_the_duel_shortcut_equals_the_referee(request, played, matches):
+    run = request.getfixturevalue(played)
+    assert len(run.matches) == matches
     blocks = [(game, game + 1) for game in range(0, GAMES - 1, 2)]
     for match in run.matches.itertuples():
+        names, targets = (match.first, match.second), (match.second_placer, match.first_placer)
         duels = [
-            refereed_duel((match.first, match.second), games, match.touching, match.firing)
+            refereed_duel(names, games, match.touching, match.firing, targets)
             for block in blocks
             for games in itertools.permutations(block)
         ]
@@ -66,6 +81,24 @@ def test_an_overall_win_rate_averages_both_seats_against_the_others(run):
     rates += [*(1 - matches.query("second == 'normal'").win_rate)]
     row = run.standings.set_index(KEYS).loc["normal", "apart", "again"]
     assert row.win_rate == pytest.approx(np.mean(rates))
+
+
+def test_crossing_placers_only_adds_matches(crossed):
+    plain = simcli.run(**{**crossed.config, "cross_placers": False})
+    alike = crossed.matches.query("first_placer == second_placer")
+    assert alike.to_numpy().tolist() == plain.matches.to_numpy().tolist()
+    assert crossed.standings.equals(plain.standings)
+
+
+def test_a_placer_is_ranked_by_the_shots_it_costs_and_the_duels_it_wins(crossed):
+    ranked = placer_standings(records(crossed.summary), records(crossed.matches))
+    [edge] = [row for row in ranked if (row["placer"], row["touching"]) == ("edge", "apart")]
+    matches = crossed.matches.query("touching == 'apart' and first_placer != second_placer")
+    rates = [*matches.query("first_placer == 'edge'").win_rate]
+    rates += [*(1 - matches.query("second_placer == 'edge'").win_rate)]
+    games = crossed.games.query("placer == 'edge' and touching == 'apart'")
+    assert edge["win_rate"] == pytest.approx(np.mean(rates))
+    assert edge["mean_shots"] == pytest.approx(games.shots.mean(), abs=1e-4)
 
 
 def test_undefined_values_are_empty():

@@ -38,11 +38,12 @@ def test_playing_shots_out_improves_on_instinct(sunk):
     assert three < one
 
 
-def test_expert_plays_as_exact_when_sinkings_are_silent():
-    rules = Rules(Board(6, 6), (4, 3, 2), sunk="silent")
-    assert player_for("expert", rules).play(0, range(50)) == player_for("exact", rules).play(
-        0, range(50)
+def test_expert_is_stronger_than_exact_when_sinkings_are_silent_and_ships_apart():
+    rules = Rules(touching="apart", sunk="silent")
+    exact, expert = (
+        np.mean(player_for(k, rules).play(0, range(2000))) for k in ("exact", "expert")
     )
+    assert expert < exact
 
 
 def test_what_earlier_playouts_found_changes_no_choice():

@@ -1,13 +1,15 @@
 import zlib
+from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from simcli.tournament.version import PLAY_VERSION
-from tests.support import ROOT
+from tests.support import ROOT, battlesim_process
 
 # For each PLAY_VERSION, a checksum of each strategy's games in results/baseline.
 GAMES = {
-    1: {
+    2: {
         "easy": 1298704264,
         "exact": 294561753,
         "expert": 1753610245,
@@ -28,3 +30,23 @@ def test_the_play_version_rises_when_the_baseline_plays_differently():
         name: zlib.crc32(bytes(shots.tolist())) for name, shots in table.groupby("strategy").shots
     }
     assert found == GAMES[PLAY_VERSION]
+
+
+# The same for what the baseline leaves out: a checksum of games.csv under each of these flags.
+HOUSE_RULES = {
+    2: {
+        "--sunk silent --board 7x7 --placer uniform,sequential,edge,cluster,spread": 191432649,
+        "--sunk length --board 17x8 --fleet 4,2,1": 2063334225,
+        "german --games 1": 3964955484,
+        "german --games 4 -s hard --board 9x9": 853125101,
+        "russian --games 4 -s hard --board 7x7": 195183371,
+    }
+}
+
+
+@pytest.mark.parametrize("cpu", ["", "portable"])
+@pytest.mark.parametrize("flags", HOUSE_RULES[PLAY_VERSION])
+def test_the_play_version_rises_when_house_rules_play_differently(flags, cpu):
+    run = ("run", "--games", 3, "--workers", 1, "--out", "run", *flags.split())
+    assert battlesim_process(*run, env={"BATTLESIM_CPU": cpu}).code == 0
+    assert zlib.crc32(Path("run/games.csv").read_bytes()) == HOUSE_RULES[PLAY_VERSION][flags]

@@ -5,7 +5,8 @@
 #include "odds/search.h"
 #include "strategies/expert/floats.h"
 
-enum { COVER_BUDGET = 200000 };
+/* The classic fleet, kept apart, takes 36% of its sea. */
+enum { MOST_ESTIMATED_SHIPS = 5, MOST_ESTIMATED_PERCENT = 40 };
 
 /* Ships crowd each other towards the edges together, so each pushes less than it would alone.
  * These fit the exact chances of the classic game best. */
@@ -20,10 +21,11 @@ Bows free_candidates(const Position *position, int size) {
 
 static bool count_exactly(Chances *chances, const Position *position) {
     Counter *counter = chances->counter;
-    if (!counter_count(counter, position, COVER_BUDGET) || !counter->layouts)
+    if (!counter_count(counter, position, move_counting_budget(position->rules)) ||
+        !counter->layouts)
         return false;
     chances->layouts = (double)counter->layouts;
-    /* 32-bit integers convert in vectors. Within COVER_BUDGET, a count is below 2^47. */
+    /* 32-bit integers convert in vectors. Within that budget, a count is below 2^47. */
     int shift = counter->layouts > INT32_MAX ? 16 : 0;
     float scale = (float)((1 << shift) / chances->layouts);
     for (int size = 0; size < position->rules->size_count; size++)
@@ -128,6 +130,9 @@ static bool weigh_cover(Search *search, const Partial *cover) {
 
 static bool estimate_chances(Chances *chances, const Position *position) {
     const Rules *rules = position->rules;
+    if (rules->ship_count > MOST_ESTIMATED_SHIPS ||
+        100 * fleet_area(rules) > MOST_ESTIMATED_PERCENT * sea_area(rules))
+        return false;
     Estimate estimate;
     estimate.position = position;
     estimate.total = estimate.first_weight = 0;
@@ -135,7 +140,7 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     memset(estimate.free_ships, 0, sizeof estimate.free_ships);
     memset(estimate.covering, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(double));
     weigh_free_candidates(chances, &estimate);
-    Search search = {rules, COVER_BUDGET, weigh_cover, &estimate};
+    Search search = {rules, move_counting_budget(rules), weigh_cover, &estimate};
     if (!search_covers(&search, &position->known, position->hits) || !(estimate.total > 0))
         return false;
 

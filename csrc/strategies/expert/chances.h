@@ -2,7 +2,8 @@
  *
  * The chances are exact once the closed form can count every cover. Before that, ships are taken
  * as independent but for their clashes in pairs, which costs microseconds. That is close in the
- * opening, and rough when several ships are damaged at once. */
+ * opening, and rough when several ships are damaged at once. With more ships than the classic fleet
+ * has, or less room, it is too rough to use. */
 #pragma once
 
 #include "odds/counter.h"
@@ -15,7 +16,8 @@ typedef struct {
     Counter *counter;
 } Chances;
 
-/* False if no layout is possible, or if the hits have too many covers to list. */
+/* False if no layout is possible, if the hits have too many covers to list, or if there is no good
+ * estimate. */
 bool chances_find(Chances *chances, const Position *position);
 
 /* The candidates that lie on no open hit. */

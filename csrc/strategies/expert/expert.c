@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "odds/wrecks.h"
 #include "strategies/expert/playout.h"
 #include "strategies/strategy.h"
 
@@ -50,17 +51,40 @@ static void *create(const Rules *rules, const double *options) {
     return NULL;
 }
 
+static Cell as_exact(const Turn *turn) {
+    const Expert *expert = turn->state;
+    return EXACT.choose(&(Turn){turn->position, turn->options, turn->rng, expert->exact});
+}
+
+/* Instinct learnt that a hit is a ship to finish, so it is shown the likely wrecks as sunk. Where
+ * ships may touch that guess is often wrong, and instinct only gets the shots of the search. */
+static Cell choose_in_silence(const Turn *turn) {
+    Expert *expert = turn->state;
+    const Rules *rules = turn->position->rules;
+    Position guess;
+    const Position *position = presume_wrecks(turn->position, &guess);
+    Cell likeliest = NO_CELL, cell;
+    if (!rules->apart && bb_any(position->hits)) {
+        likeliest = as_exact(turn);
+        if (bb_any(position_open_hits(position)) ||
+            bb_has(neighbours(rules, position->hits), likeliest))
+            return likeliest;
+    }
+    if (instinct_rank(&expert->instinct, position, 1, 0, &cell))
+        return cell;
+    return likeliest == NO_CELL ? as_exact(turn) : likeliest;
+}
+
 static Cell choose(const Turn *turn) {
+    if (turn->position->rules->sunk == SUNK_SILENT)
+        return choose_in_silence(turn);
     Expert *expert = turn->state;
     Effort effort = EFFORTS[(int)turn->options[EFFORT]];
     Cell cells[MOST_SHOTS];
-    /* Instinct learnt that a hit is a ship to finish. When sinkings are silent, that misleads. */
     int count =
-        turn->position->rules->sunk == SUNK_SILENT
-            ? 0
-            : instinct_rank(&expert->instinct, turn->position, effort.shots, effort.margin, cells);
+        instinct_rank(&expert->instinct, turn->position, effort.shots, effort.margin, cells);
     if (count == 0)
-        return EXACT.choose(&(Turn){turn->position, turn->options, turn->rng, expert->exact});
+        return as_exact(turn);
     if (count == 1 || expert->instinct.surveyor.chances.layouts > effort.layouts)
         return cells[0];
     return playout_best(expert->playout, turn->position, cells, count);

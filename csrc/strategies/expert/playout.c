@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/rng.h"
 #include "game/referee.h"
 
 enum { LISTING_BUDGET = 16 * MAX_PLAYOUT_LAYOUTS };
@@ -28,27 +27,6 @@ void playout_destroy(Playout *playout) {
     if (playout)
         pool_free(&playout->layouts);
     free(playout);
-}
-
-static void hash_word(uint64_t *key, uint64_t word) {
-    key[0] = rng_mix(key[0] ^ word);
-    key[1] = rng_mix(key[1] + word);
-}
-
-static void hash_cells(uint64_t *key, Bitboard cells) {
-    for (int word = 0; word < BOARD_WORDS; word++)
-        hash_word(key, cells[word]);
-}
-
-static void hash_position(const Position *position, uint64_t *key) {
-    key[0] = 1, key[1] = 2;
-    hash_cells(key, position_open_hits(position));
-    for (int size = 0; size < position->rules->size_count; size++) {
-        hash_word(key, (uint64_t)(position->known.left[size] << 8 | position->afloat[size]));
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-            if (position->known.left[size])
-                hash_cells(key, position->known.candidates[size].along[direction]);
-    }
 }
 
 static bool same_answer(Shot a, Shot b) {
@@ -102,7 +80,7 @@ static int misses_by_instinct(Playout *playout, const Position *position, Member
         return 1;
 
     PlayedOut played;
-    hash_position(position, played.key);
+    position_hash(position, played.key);
     PlayedOut *entry = &playout->table[played.key[0] % PLAYOUT_TABLE_SIZE];
     if (entry->key[0] == played.key[0] && entry->key[1] == played.key[1])
         return entry->misses;

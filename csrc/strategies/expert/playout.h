@@ -11,7 +11,7 @@
 
 enum { MAX_PLAYOUT_LAYOUTS = 8192, PLAYOUT_TABLE_SIZE = 1 << 18 };
 
-/* A position is known by a 128-bit hash of all that instinct reads. */
+/* A position is known by its hash, which covers all that instinct reads. */
 typedef struct {
     uint64_t key[2];
     int misses;

@@ -1,0 +1,70 @@
+# In the order of Method in placers/uniform.h.
+cdef tuple METHODS = ("blind throws", "aimed throws", "census", "stirring",
+                      "jammed", "undecided", "impossible")
+cdef tuple FAILURES = METHODS[4:] + ("dead ends",)
+
+
+def habits():
+    found = []
+    while c.HABITS[len(found)].name:
+        found.append((c.HABITS[len(found)].name.decode(), c.HABITS[len(found)].summary.decode()))
+    return found
+
+
+cdef class Placer:
+    cdef Sea sea
+    cdef c.Placer placer
+    cdef readonly str method
+
+    def __cinit__(self, Sea sea not None, str name, bytes ends=b""):
+        cdef bint fits
+        self.sea = sea
+        self.placer.rules = sea.rules
+        if ends:
+            self.take_list(ends)
+            self.method = "list"
+        elif name == "uniform":
+            with nogil:
+                self.placer.uniform = c.uniform_create(sea.rules)
+            if not self.placer.uniform:
+                raise MemoryError()
+            self.method = METHODS[self.placer.uniform.method]
+        else:
+            self.placer.habit = &c.HABITS[<int>[habit for habit, _ in habits()].index(name)]
+            with nogil:
+                fits = c.habits_fit(sea.rules)
+            self.method = "habit" if fits else "dead ends"
+
+    def __dealloc__(self):
+        c.uniform_destroy(<c.Uniform *>self.placer.uniform)
+        PyMem_Free(<void *>self.placer.listed)
+
+    cdef take_list(self, bytes ends):
+        cdef int ships = self.sea.rules.ship_count
+        cdef Py_ssize_t count = len(ends) // (2 * ships), i
+        if len(ends) != count * 2 * ships:
+            raise ValueError(f"every layout needs {ships} ships")
+        cdef c.Layout *layouts = <c.Layout *>PyMem_Malloc(count * sizeof(c.Layout))
+        if not layouts:
+            raise MemoryError()
+        self.placer.listed, self.placer.listed_count = layouts, count
+        for i in range(count * ships):
+            layouts[i // ships].ships[i % ships] = self.sea.placement(ends[2 * i : 2 * i + 2])
+        for i in range(count):
+            c.sort_ships(layouts[i].ships, ships)
+
+    @property
+    def deals(self):
+        return self.method not in FAILURES
+
+    cdef const c.Placer *ready(self) except NULL:
+        if not self.deals:
+            raise ValueError(f"the placer cannot deal: {self.method}")
+        return &self.placer
+
+    def deal(self, uint64_t seed, uint64_t game):
+        cdef const c.Placer *placer = self.ready()
+        cdef c.Layout layout
+        with nogil:
+            layout = c.placer_deal(placer, seed, game)
+        return [self.sea.ends(layout.ships[i]) for i in range(self.sea.rules.ship_count)]

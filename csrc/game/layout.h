@@ -1,0 +1,27 @@
+/* Where a whole fleet lies. */
+#pragma once
+
+#include "game/rules.h"
+
+typedef struct {
+    Placement ships[MAX_SHIPS];
+} Layout;
+
+/* Longest first. */
+static inline void sort_ships(Placement *ships, int count) {
+    for (int i = 1; i < count; i++) {
+        Placement ship = ships[i];
+        int slot = i;
+        for (; slot > 0 && ships[slot - 1] > ship; slot--)
+            ships[slot] = ships[slot - 1];
+        ships[slot] = ship;
+    }
+}
+
+/* Those of `bows`, which are of `size`, that clash with none of `ships`. */
+ALWAYS_INLINE Bows bows_clear_of(const Rules *rules, Bows bows, int size, const Placement *ships,
+                                 int count) {
+    for (int i = 0; i < count; i++)
+        bows = bows_without(bows, bows_clashing(rules, ships[i])[size]);
+    return bows;
+}

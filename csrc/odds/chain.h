@@ -1,0 +1,29 @@
+/* A Markov chain over the possible layouts, for seas too crowded to draw them independently.
+ *
+ * A move lifts a random few of the ships and grows them back one by one: first onto the hits that
+ * they left bare, then anywhere that is free. A way of growing is weighted by the choices that it
+ * had, and replaces the old one by Metropolis's rule (configurational-bias Monte Carlo), so in the
+ * long run every layout is equally likely. Any number of ships may be lifted, all of them too, so
+ * no layout is out of reach. */
+#pragma once
+
+#include "base/rng.h"
+#include "game/position.h"
+
+typedef struct {
+    const Position *position;
+    int count; /* of the ships not yet located */
+    Placement ships[MAX_SHIPS];
+} Chain;
+
+/* `layout` holds every ship of a possible layout, in any order. */
+void chain_start(Chain *chain, const Position *position, const Placement *layout);
+
+/* Starts from a layout grown at random, which is possible but no fair draw. False if each of
+ * `attempts` comes to a dead end. */
+bool chain_start_anew(Chain *chain, const Position *position, int attempts, Rng *rng);
+
+void chain_run(Chain *chain, int moves, Rng *rng);
+
+/* Writes every ship of the current layout, and returns their cells. */
+Bitboard chain_layout(const Chain *chain, Placement *layout);

@@ -1,0 +1,12 @@
+/* Guesses which ships have sunk, when sinkings are silent.
+ *
+ * A line of hits is taken for a wreck once it is as long as some ship and no longer ship could lie
+ * over it. The longest are taken first. A guess is dropped when it leaves no layout for the rest of
+ * the fleet, and the hits are then open again. */
+#pragma once
+
+#include "game/position.h"
+
+/* `position` with its likely wrecks located and no longer afloat, written to `guess`. Under the
+ * other sunk rules there is nothing to guess, and this returns `position` itself. */
+const Position *presume_wrecks(const Position *position, Position *guess);

@@ -1,0 +1,35 @@
+/* Counts the layouts of a small or tightly packed sea, and draws from them uniformly.
+ *
+ * It sweeps the board cell by cell; each free cell is water or some ship's bow. What lies behind
+ * matters only by the cells that it leaves free and the ships that it leaves over, so each such
+ * state is counted once. In a tight sea most states soon lack the area that their ships need. */
+#pragma once
+
+#include "base/rng.h"
+#include "game/layout.h"
+
+typedef struct {
+    Bitboard free;
+    uint32_t fleet; /* the ships left, as a number with one digit for each size; 0 if unused */
+    double layouts;
+} CensusState;
+
+typedef struct {
+    const Rules *rules;
+    double layouts; /* rounded to 53 bits */
+    bool complete;  /* or else the states were too many, and `layouts` means nothing */
+    bool met_layout;
+    Layout first_met;
+
+    uint8_t sweep[BOARD_BITS]; /* the cells in order, along the board's short side */
+    uint32_t digit[MAX_SIZES];
+    CensusState *states;
+    int room; /* for more states */
+} Census;
+
+/* False when out of memory. Either way, census_free releases it. */
+bool census_take(Census *census, const Rules *rules);
+void census_free(Census *census);
+
+/* The census must be complete, and have layouts. */
+Layout census_draw(const Census *census, Rng *rng);

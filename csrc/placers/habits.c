@@ -1,0 +1,120 @@
+#include "placers/habits.h"
+
+#include <stddef.h>
+
+enum { DEAD_ENDS_PER_DEMAND = 200, TRIALS = 200000, ENOUGH_LAYOUTS = 4 };
+
+static Bows meeting(const Rules *rules, int size, Bitboard cells) {
+    Bows bows = NO_BOWS;
+    while (bb_any(cells))
+        bows = bows_or(bows, bows_through(rules, bb_pop(&cells))[size]);
+    return bows;
+}
+
+static Bows avoiding(const Rules *rules, int size, Bitboard cells) {
+    return bows_without(rules->on_board[size], meeting(rules, size, cells));
+}
+
+/* `cells`, with `rings` rings of the cells around them. */
+static Bitboard surroundings(const Rules *rules, Bitboard cells, int rings) {
+    while (rings-- > 0) {
+        cells |= neighbours_along(rules, cells, ACROSS);
+        cells |= neighbours_along(rules, cells, DOWN);
+    }
+    return cells;
+}
+
+/* Best along the border; otherwise with an end on it. */
+static Bows at_the_edge(const Rules *rules, int size, Bitboard taken, int demand) {
+    (void)taken;
+    Bitboard inland = rules->past_first_column & rules->before_last_column &
+                      bb_forward(rules->board, rules->width) & bb_back(rules->board, rules->width);
+    return demand == 2 ? avoiding(rules, size, inland)
+                       : meeting(rules, size, rules->board & ~inland);
+}
+
+/* With a side as near to another ship as the rules allow. */
+static Bows close_by(const Rules *rules, int size, Bitboard taken, int demand) {
+    (void)demand;
+    if (!bb_any(taken))
+        return rules->on_board[size];
+    return meeting(rules, size, neighbours(rules, surroundings(rules, taken, rules->apart)));
+}
+
+/* The demand is the cells of water between ships. */
+static Bows far_off(const Rules *rules, int size, Bitboard taken, int demand) {
+    return avoiding(rules, size, surroundings(rules, taken, demand));
+}
+
+const Habit HABITS[] = {
+    {.name = "sequential",
+     .summary = "One ship after another, each anywhere that is free, as most programs do."},
+    {.name = "edge",
+     .summary = "Every ship lies along the border.",
+     .liked = at_the_edge,
+     .highest_demand = 2},
+    {.name = "cluster",
+     .summary = "Every ship lies as close to another as the rules allow.",
+     .liked = close_by,
+     .highest_demand = 1},
+    {.name = "spread",
+     .summary = "Two cells of water between ships; some lie across and some down.",
+     .liked = far_off,
+     .highest_demand = 2,
+     .both_directions = true},
+    {.name = NULL},
+};
+
+static bool lie_both_ways(const Rules *rules, const Layout *layout) {
+    int lying[DIRECTIONS] = {0}, can_turn = 0;
+    for (int i = 0; i < rules->ship_count; i++) {
+        int size = placement_size(layout->ships[i]);
+        lying[placement_direction(layout->ships[i])] += rules->length[size] > 1;
+        can_turn += bb_any(rules->on_board[size].along[ACROSS]) &&
+                    bb_any(rules->on_board[size].along[DOWN]);
+    }
+    return (lying[ACROSS] && lying[DOWN]) || !can_turn || lying[ACROSS] + lying[DOWN] < 2;
+}
+
+/* Each ship meets `demand`, or when `lenient`, the highest one up to that which it can. */
+static bool try_once(const Habit *habit, const Rules *rules, int demand, bool lenient, Rng *rng,
+                     Layout *layout) {
+    Bitboard taken = NO_CELLS;
+    int placed = 0;
+    for (int size = 0; size < rules->size_count; size++)
+        for (int twin = 0; twin < rules->ships_of[size]; twin++) {
+            Bows room = bows_clear_of(rules, rules->on_board[size], size, layout->ships, placed);
+            for (int asked = demand; asked > 0; asked--) {
+                Bows liked = bows_and(room, habit->liked(rules, size, taken, asked));
+                if (bows_any(liked) || !lenient) {
+                    room = liked;
+                    break;
+                }
+            }
+            if (!bows_any(room))
+                return false;
+            Placement ship = bows_nth(room, size, rng_below(rng, bows_count(room)));
+            taken |= rules->cells[layout->ships[placed++] = ship];
+        }
+    return !demand || !habit->both_directions || lie_both_ways(rules, layout);
+}
+
+bool habits_fit(const Rules *rules) {
+    Rng rng = rng_for(0, STREAM_LAYOUT, 0);
+    Layout layout;
+    int layouts = 0;
+    for (int trial = 0; trial < TRIALS && layouts < ENOUGH_LAYOUTS; trial++)
+        layouts += try_once(HABITS, rules, 0, true, &rng, &layout);
+    return layouts == ENOUGH_LAYOUTS;
+}
+
+Layout habit_draw(const Habit *habit, const Rules *rules, Rng *rng) {
+    Layout layout = {{0}};
+    /* Strict, then lenient, then lenient with each lower demand. */
+    for (int round = 0;; round++) {
+        int demand = habit->highest_demand - (round ? round - 1 : 0);
+        for (int attempt = 0; attempt < DEAD_ENDS_PER_DEMAND || demand == 0; attempt += demand > 0)
+            if (try_once(habit, rules, demand, round > 0, rng, &layout))
+                return layout;
+    }
+}

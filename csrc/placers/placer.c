@@ -1,0 +1,13 @@
+#include "placers/placer.h"
+
+Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game) {
+    if (placer->listed)
+        return placer->listed[game % placer->listed_count];
+    if (placer->habit) {
+        /* A stream of its own, so that two placers' games are independent. */
+        Rng rng = rng_for(seed, (Purpose)(STREAM_HABITS + (placer->habit - HABITS)), game);
+        return habit_draw(placer->habit, placer->rules, &rng);
+    }
+    Rng rng = rng_for(seed, STREAM_LAYOUT, game);
+    return uniform_draw(placer->uniform, &rng);
+}

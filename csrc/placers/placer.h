@@ -1,0 +1,18 @@
+/* Hides fleets: uniformly, by a habit, or as a list says. A placer never changes once made, so
+ * threads may share it. */
+#pragma once
+
+#include "placers/habits.h"
+#include "placers/uniform.h"
+
+/* One of `uniform`, `habit` and `listed` is set. The placer does not own it. */
+typedef struct {
+    const Rules *rules;
+    const Uniform *uniform;
+    const Habit *habit;
+    const Layout *listed; /* used in turn */
+    uint64_t listed_count;
+} Placer;
+
+/* The layout of game number `game`, longest ship first. */
+Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game);

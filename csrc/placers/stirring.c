@@ -1,0 +1,74 @@
+#include "placers/stirring.h"
+
+#include "odds/chain.h"
+
+enum { PILOT_TOURS = 16, PILOT_MOVES = 1 << 21, TOURS_PER_DRAW = 8, FEWEST_MOVES = 2000 };
+
+static Layout mirrored(const Rules *rules, const Symmetry *symmetry, const Placement *ships) {
+    Layout image = {{0}};
+    for (int i = 0; i < rules->ship_count; i++)
+        image.ships[i] = symmetry_move(symmetry, rules, ships[i]);
+    return image;
+}
+
+/* For each size and direction, the cells under such ships. Twins are not told apart. */
+static void paint(const Rules *rules, const Placement *ships, Bows *picture) {
+    for (int size = 0; size < rules->size_count; size++)
+        picture[size] = NO_BOWS;
+    for (int i = 0; i < rules->ship_count; i++)
+        picture[placement_size(ships[i])].along[placement_direction(ships[i])] |=
+            rules->cells[ships[i]];
+}
+
+static int likeness(const Rules *rules, const Bows *one, const Bows *other) {
+    int cells = 0;
+    for (int size = 0; size < rules->size_count; size++)
+        cells += bows_count(bows_and(one[size], other[size]));
+    return cells;
+}
+
+/* Returns the moves made, which are past `budget` if the tour is unfinished. */
+static int make_tour(const Stirring *stirring, Chain *chain, int budget, Rng *rng) {
+    const Rules *rules = stirring->empty.rules;
+    Bows images[MAX_SYMMETRIES][MAX_SIZES], now[MAX_SIZES];
+    for (int i = 0; i < stirring->symmetry_count; i++)
+        paint(rules, mirrored(rules, &stirring->symmetries[i], chain->ships).ships, images[i]);
+    int moves = 0;
+    for (int unvisited = (1 << stirring->symmetry_count) - 1; unvisited && moves <= budget;) {
+        chain_run(chain, chain->count, rng);
+        moves += chain->count;
+        paint(rules, chain->ships, now);
+        int to_start = likeness(rules, now, images[0]);
+        for (int i = 0; i < stirring->symmetry_count; i++)
+            if (likeness(rules, now, images[i]) >= to_start)
+                unvisited &= ~(1 << i);
+    }
+    return moves;
+}
+
+bool stirring_init(Stirring *stirring, const Rules *rules, const Layout *start) {
+    position_start(&stirring->empty, rules);
+    stirring->symmetry_count = symmetries_of(rules, stirring->symmetries);
+    Rng rng = rng_for(0, STREAM_LAYOUT, 0);
+    Chain chain;
+    chain_start(&chain, &stirring->empty, start->ships);
+    int moves = 0;
+    for (int tour = 0; tour < PILOT_TOURS && moves <= PILOT_MOVES; tour++)
+        moves += make_tour(stirring, &chain, PILOT_MOVES - moves, &rng);
+    /* Where the pilot ends is a typical layout, as `start` need not be. */
+    chain_layout(&chain, stirring->start.ships);
+    stirring->moves = FEWEST_MOVES + moves / PILOT_TOURS * TOURS_PER_DRAW;
+    return moves <= PILOT_MOVES;
+}
+
+Layout stirring_draw(const Stirring *stirring, Rng *rng) {
+    const Rules *rules = stirring->empty.rules;
+    const Symmetry *symmetry = &stirring->symmetries[rng_below(rng, stirring->symmetry_count)];
+    Layout layout = mirrored(rules, symmetry, stirring->start.ships);
+    Chain chain;
+    chain_start(&chain, &stirring->empty, layout.ships);
+    chain_run(&chain, stirring->moves, rng);
+    chain_layout(&chain, layout.ships);
+    sort_ships(layout.ships, rules->ship_count);
+    return layout;
+}

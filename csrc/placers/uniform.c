@@ -1,0 +1,72 @@
+#include "placers/uniform.h"
+
+#include <stdlib.h>
+
+#include "odds/chain.h"
+#include "odds/search.h"
+
+/* A way of throwing is used if this many of its trial throws land. */
+enum { ENOUGH_LANDINGS = 8, BLIND_TRIALS = 800, AIMED_TRIALS = 400000 };
+enum { GROWING_ATTEMPTS = 100000, SEARCH_BUDGET = 3000000 };
+
+static bool lands_enough(const Throws *throws, Throw *throw, int trials) {
+    return throws_landing(throws, throw, trials, ENOUGH_LANDINGS) == ENOUGH_LANDINGS;
+}
+
+/* For a sea whose census is incomplete. */
+static Method try_stirring(Uniform *uniform, const Rules *rules) {
+    Layout start = uniform->census.first_met;
+    if (!uniform->census.met_layout) {
+        Position empty;
+        position_start(&empty, rules);
+        Rng rng = rng_for(0, STREAM_LAYOUT, 0);
+        Chain chain;
+        Possibility found = POSSIBLE;
+        if (chain_start_anew(&chain, &empty, GROWING_ATTEMPTS, &rng))
+            chain_layout(&chain, start.ships);
+        else
+            found = search_any_layout(&empty, SEARCH_BUDGET, start.ships);
+        if (found != POSSIBLE)
+            return found == IMPOSSIBLE ? FLEET_IMPOSSIBLE : FLEET_UNDECIDED;
+    }
+    return stirring_init(&uniform->stirring, rules, &start) ? BY_STIRRING : FLEET_JAMMED;
+}
+
+Uniform *uniform_create(const Rules *rules) {
+    Uniform *uniform = calloc(1, sizeof *uniform);
+    if (!uniform)
+        return NULL;
+    throws_init(&uniform->throws, rules);
+    if (lands_enough(&uniform->throws, throw_blind, BLIND_TRIALS)) {
+        uniform->method = BY_BLIND_THROWS;
+    } else if (lands_enough(&uniform->throws, throw_aimed, AIMED_TRIALS)) {
+        uniform->method = BY_AIMED_THROWS;
+    } else if (!census_take(&uniform->census, rules)) {
+        uniform_destroy(uniform);
+        return NULL;
+    } else if (uniform->census.complete) {
+        uniform->method = uniform->census.layouts > 0 ? BY_CENSUS : FLEET_IMPOSSIBLE;
+    } else {
+        uniform->method = try_stirring(uniform, rules);
+    }
+    return uniform;
+}
+
+void uniform_destroy(Uniform *uniform) {
+    if (uniform)
+        census_free(&uniform->census);
+    free(uniform);
+}
+
+Layout uniform_draw(const Uniform *uniform, Rng *rng) {
+    assert(uniform->method < FLEET_JAMMED);
+    if (uniform->method == BY_CENSUS)
+        return census_draw(&uniform->census, rng);
+    if (uniform->method == BY_STIRRING)
+        return stirring_draw(&uniform->stirring, rng);
+    Throw *throw = uniform->method == BY_BLIND_THROWS ? throw_blind : throw_aimed;
+    Layout layout = {{0}};
+    while (!throw(&uniform->throws, rng, &layout)) {
+    }
+    return layout;
+}

@@ -1,0 +1,32 @@
+/* Draws layouts so that every legal one is as likely as any other, by the first method that is
+ * quick enough in this sea. Which that is follows from the board, the fleet and the touching rule.
+ * All but stirring are exact. */
+#pragma once
+
+#include "placers/census.h"
+#include "placers/stirring.h"
+#include "placers/throws.h"
+
+typedef enum {
+    BY_BLIND_THROWS,
+    BY_AIMED_THROWS,
+    BY_CENSUS,
+    BY_STIRRING,
+    /* With these there is no drawing. */
+    FLEET_JAMMED,     /* a layout exists, but no method is quick enough */
+    FLEET_UNDECIDED,  /* none was found, and none is proved not to exist */
+    FLEET_IMPOSSIBLE, /* none exists */
+} Method;
+
+typedef struct {
+    Method method;
+    Throws throws;
+    Census census;
+    Stirring stirring;
+} Uniform;
+
+/* Takes a second at the worst. NULL when out of memory. */
+Uniform *uniform_create(const Rules *rules);
+void uniform_destroy(Uniform *uniform);
+
+Layout uniform_draw(const Uniform *uniform, Rng *rng);

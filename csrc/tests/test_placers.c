@@ -1,0 +1,110 @@
+#include "odds/search.h"
+#include "tests/check.h"
+
+static bool add_to_holding(Search *search, const Partial *layout) {
+    for (int i = 0; i < layout->placed; i++)
+        ((double *)search->context)[layout->ships[i]]++;
+    return true;
+}
+
+void test_census_equals_listing(void) {
+    Rng rng = rng_for(10, STREAM_LAYOUT, 0);
+    for (int compared = 0; compared < 25;) {
+        Placer placer = random_sea(&rng, 40, 9);
+        const Rules *rules = placer.rules;
+        Position empty;
+        position_start(&empty, rules);
+        double holding[MAX_PLACEMENTS] = {0}, ships = 0;
+        Search search = {rules, 100000, add_to_holding, holding};
+        if (search_layouts(&search, &empty)) {
+            for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
+                ships += holding[ship];
+            Census census;
+            CHECK(census_take(&census, rules) && census.complete);
+            CHECK(census.layouts * rules->ship_count == ships);
+            CHECK(is_legal(rules, census_draw(&census, &rng).ships));
+            census_free(&census);
+            compared++;
+        }
+        close_sea(&placer);
+    }
+}
+
+/* Aimed throws are uniform only if no ship ever has more room than it has lots. Ships that huddle
+ * or keep to the edge leave the most. */
+void test_room_is_bounded(void) {
+    Rng rng = rng_for(11, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 100; round++) {
+        Placer placer = random_sea(&rng, round % 2 ? 30 : BOARD_BITS, MAX_SHIPS);
+        const Rules *rules = placer.rules;
+        for (const Habit *habit = HABITS; habit->name; habit++) {
+            Layout layout = habit_draw(habit, rules, &rng);
+            for (int i = 0; i < rules->ship_count; i++) {
+                int size = placement_size(layout.ships[i]);
+                Bows room = bows_clear_of(rules, rules->on_board[size], size, layout.ships, i);
+                CHECK(bows_count(room) <= placer.uniform->throws.most_room[i]);
+            }
+        }
+        close_sea(&placer);
+    }
+}
+
+/* Pearson's statistic over the placements, divided by its degrees of freedom: near 1 if stirring
+ * for `moves` gives the exact frequencies. */
+static double misfit(Stirring *stirring, int moves, const double *chances) {
+    enum { DRAWS = 1000 };
+    double drawn[MAX_PLACEMENTS] = {0}, sum = 0;
+    Rng rng = rng_for(12, STREAM_LAYOUT, (uint64_t)moves);
+    stirring->moves = moves;
+    for (int draw = 0; draw < DRAWS; draw++) {
+        Layout layout = stirring_draw(stirring, &rng);
+        CHECK(is_legal(stirring->empty.rules, layout.ships));
+        for (int i = 0; i < stirring->empty.rules->ship_count; i++)
+            drawn[layout.ships[i]]++;
+    }
+    int placements = 0;
+    for (int ship = 0; ship < MAX_PLACEMENTS; ship++) {
+        double expected = DRAWS * chances[ship], gap = drawn[ship] - expected;
+        if (expected >= 5) {
+            sum += gap * gap / (expected * (1 - chances[ship]));
+            placements++;
+        }
+    }
+    return sum / placements;
+}
+
+static void check_stirring(int side, const int *fleet, int ships, bool apart) {
+    Rules *rules = rules_create(side, side, fleet, ships, apart, SUNK_REVEAL);
+    Census census;
+    CHECK(census_take(&census, rules) && census.complete);
+    Position empty;
+    position_start(&empty, rules);
+    double chances[MAX_PLACEMENTS] = {0};
+    CHECK(search_layouts(&(Search){rules, INT64_MAX, add_to_holding, chances}, &empty));
+    for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
+        chances[ship] /= census.layouts;
+
+    Stirring stirring;
+    CHECK(stirring_init(&stirring, rules, &census.first_met));
+    int moves = stirring.moves;
+    CHECK(misfit(&stirring, moves / 4, chances) < 1.5);
+    CHECK(misfit(&stirring, moves / 400, chances) > 5); /* so the test can tell */
+    census_free(&census);
+    rules_destroy(rules);
+}
+
+void test_stirring_mixes(void) {
+    check_stirring(7, (int[]){4, 3, 3, 2, 2, 2, 1, 1, 1, 1}, 10, true);
+    check_stirring(6, (int[]){4, 4, 4, 4, 3, 3, 3, 3, 3}, 9, false);
+}
+
+void test_habits_are_legal(void) {
+    Rng rng = rng_for(13, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 60; round++) {
+        Placer placer = random_sea(&rng, round % 2 ? 30 : BOARD_BITS, MAX_SHIPS);
+        CHECK(habits_fit(placer.rules));
+        for (const Habit *habit = HABITS; habit->name; habit++)
+            CHECK(is_legal(placer.rules, habit_draw(habit, placer.rules, &rng).ships));
+        close_sea(&placer);
+    }
+}

@@ -1,0 +1,52 @@
+"""The ways to hide a fleet, and how people name them."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from simcli import engine, values
+from simcli.errors import InputError
+
+FILE_PREFIX = "file:"
+PLACERS = {
+    "uniform": "Every legal layout is equally likely.",
+    **dict(engine.common.habits()),
+    f"{FILE_PREFIX}PATH": "The layouts in a file, one a line, used in turn.",
+}
+
+
+@dataclass(frozen=True)
+class Placer:
+    name: str = "uniform"
+    # Of a file, once it is read: the end cells of every ship. They travel with each chunk.
+    ends: bytes = field(default=b"", repr=False)
+
+    @property
+    def path(self) -> Path | None:
+        if not self.name.startswith(FILE_PREFIX):
+            return None
+        return Path(os.path.expanduser(self.name.removeprefix(FILE_PREFIX)))  # noqa: PTH111
+
+
+UNIFORM = Placer()
+
+
+def _from_file(typed: str, base: Path) -> Placer:
+    if not typed or not typed.isprintable():
+        raise InputError(f"expected a path, as in file:layouts.txt, got {values.shown(typed)}")
+    stands_alone = base == Path() or typed.startswith(("/", "~"))
+    return Placer(FILE_PREFIX + (typed if stands_alone else str(base / typed)))
+
+
+def parse_placers(text: str, base: Path) -> list[Placer]:
+    """Names between commas. A file comes last, as its path may hold commas too."""
+    name, _, rest = text.partition(",")
+    kind, colon, path = text.partition(":")
+    if colon and values.folded(kind) == "file":
+        return [_from_file(path.strip(), base)]
+    if values.folded(name) == "file" or "." in name or "/" in name:
+        raise InputError(
+            f"a file of layouts is given as in file:layouts.txt, not {values.shown(name)}"
+        )
+    placer = Placer(values.choice(name, PLACERS, "placer"))
+    return [placer, *(parse_placers(rest, base) if rest else [])]
