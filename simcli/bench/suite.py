@@ -15,6 +15,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "exact": games.exact,
     "expert": games.expert,
     "effort": games.effort,
+    "seas": games.house_rules,
+    "length": games.length_told,
     "commands": commands.whole_commands,
     "workers": commands.two_workers,
     "long": long_runs.ten_times_longer,
@@ -25,7 +27,7 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
 
 
 # These take many minutes, so unless they are named, only this share of their work is done.
-_LONG = {"expert": 0.1, "effort": 0.01}
+_LONG = {"expert": 0.1, "effort": 0.01, "length": 0.1}
 
 
 def select(names: Sequence[str], scale: float) -> list[tuple[str, float]]:

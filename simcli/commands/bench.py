@@ -25,9 +25,10 @@ Examples:
 def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
-    The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, commands, workers,
-    long, cluster, bots and compare. Left out, all run in about six minutes, with expert and effort
-    cut short and so not judged. Named, those two run in full, for about three and fifteen minutes.
+    The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, seas, length,
+    commands, workers, long, cluster, bots and compare. Left out, all run in about seven minutes,
+    with expert, effort and length cut short and so not judged. Named, those run in full, for about
+    three minutes, fifteen and one.
     """
     from tqdm import tqdm
 

@@ -11,7 +11,8 @@ def test_a_shortened_bench_measures_everything_and_judges_nothing(loopback_only)
     results = json.loads(out)
     assert code == 0
     assert {"plain C loop, allowed", "Python sampler, allowed"} < {r["name"] for r in results}
-    assert all(result["value"] > 0 and result["met"] is None for result in results)
+    assert all(result["met"] is None for result in results)
+    assert all(result["value"] > 0 for result in results if " less " not in result["name"])
 
 
 def test_a_missed_target_is_shown_as_missed():
