@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import signal
 import sys
 from typing import NoReturn
 
@@ -13,6 +12,7 @@ from simcli.commands import exits
 from simcli.commands.bench import bench
 from simcli.commands.check import check
 from simcli.commands.compare import compare
+from simcli.commands.interrupts import handle_interrupts
 from simcli.commands.list import list_
 from simcli.commands.play import play
 from simcli.commands.replay import replay
@@ -50,7 +50,7 @@ def _fail(message: str, code: int) -> NoReturn:
 
 def main() -> NoReturn:
     logging.basicConfig(format="Note: %(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    handle_interrupts()
     # NumPy would start a thread for each core, for matrix products that nothing here does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

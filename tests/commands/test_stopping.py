@@ -65,10 +65,12 @@ def assert_resumes(command=RESUME, field=FIELD):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupt_prints_the_standings_and_the_command_to_resume(stop):
+def test_a_burst_of_interrupts_prints_the_standings_and_the_command_to_resume(stop):
     with battlesim_started(*ENDLESS) as process:
         await_games()
-        os.killpg(process.pid, stop)
+        for _ in range(3):
+            os.killpg(process.pid, stop)
+            time.sleep(0.002)
         out, err = process.communicate(timeout=60)
     message, command = err.splitlines()
     assert (process.returncode, message[:12]) == (130, "Interrupted.")
