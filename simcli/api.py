@@ -98,8 +98,8 @@ def solve(
 ) -> Solution:
     """Finds each cell's chance of a hit and the best shot, as `battlesim solve` does.
 
-    `position` is a shot log: its file, its text or its lines. The keyword arguments are board,
-    fleet, touching, firing, sunk, method, samples, seed, strategy and plot.
+    `position` is a shot log: its file, its text or its lines. The keyword arguments are rules,
+    board, fleet, touching, firing, sunk, method, samples, seed, strategy and plot.
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """

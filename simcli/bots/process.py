@@ -22,8 +22,14 @@ _GRACE_SECONDS = 1.0
 _WATCHER = ("/bin/sh", "-c", "trap '' INT TERM HUP; read line; kill -s KILL 0")
 
 
-def _is_local(program: str) -> bool:
-    return "/" not in program and os.path.isfile(program)  # noqa: PTH113 (Path's may raise)
+def _hint(program: str, error: OSError) -> str:
+    if not os.path.isfile(program):  # noqa: PTH113 (Path's may raise)
+        return ""
+    if "/" not in program:
+        return f"; for the file here, write ./{program}"
+    if isinstance(error, PermissionError):
+        return "; compile it, make it executable, or put its interpreter first"
+    return ""
 
 
 def describe_exit(code: int) -> str:
@@ -66,7 +72,7 @@ class BotProcess:
             )
         except OSError as error:
             self._watcher.communicate()
-            hint = f"; for the file here, write ./{words[0]}" if _is_local(words[0]) else ""
+            hint = _hint(words[0], error)
             raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}{hint}") from None
         streams = self._process.stdin, self._process.stdout, self._process.stderr
         self._input, self._output, self._errors = (stream.fileno() for stream in streams)

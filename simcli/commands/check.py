@@ -8,14 +8,15 @@ EXAMPLES = """\b
 Examples:
   battlesim check py:bots/mine.py
   battlesim check 'cmd:"./bot --deep"' --sunk reveal
-  battlesim check 'py:class/*.py'
+  battlesim check 'py:class/*.py' --rules russian
 """
 
 
 @click.command(epilog=EXAMPLES, short_help="Try a bot, and say what is wrong with it.")
 @click.argument("strategy", nargs=-1, required=True, metavar="SPEC...")
+@flags.rules
 @click.option("--touching", metavar="allowed|apart", multiple=True, help="Left out: both.")
-@click.option("--sunk", metavar="reveal|length|silent", help="Left out: all three.")
+@flags.one_rule("--sunk", "reveal|length|silent", "Left out: all three.")
 @flags.board_and_fleet
 @click.option("--games", metavar="N", help="Games under each rule.  [default: 5]")
 @flags.seed

@@ -41,6 +41,7 @@ Examples:
     multiple=True,
     help="Give two, BASE then NEW, to play them now. The flags below go with this.",
 )
+@flags.rules
 @flags.options
 @flags.sea
 @click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")

@@ -4,6 +4,7 @@ They arrive as typed, and None when left out: simcli.tournament.settings checks 
 their defaults, for flags and config files alike. A test holds each default named here against it.
 """
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -23,6 +24,19 @@ def together(*flags: Decorator[Command]) -> Decorator[Command]:
 
     return apply
 
+
+def _last(_: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(set(given)) > 1:
+        logging.getLogger(__name__).warning("--%s takes one value, so the last counts", flag.name)
+    return given[-1] if given else None
+
+
+def one_rule(name: str, metavar: str, help: str) -> Decorator[Any]:
+    """The other rules repeat, so whoever repeats this one is told that it does not."""
+    return click.option(name, metavar=metavar, help=help, multiple=True, callback=_last)
+
+
+rules = one_rule("--rules", "CONFIG", "Take the rules from a preset or a TOML file.")
 
 options = together(
     click.option(
@@ -54,16 +68,16 @@ one_touching = click.option(
 )
 
 board_and_fleet = together(
-    click.option("--board", metavar="WxH", help="Up to 26 a side, 256 cells.  [default: 10x10]"),
-    click.option("--fleet", metavar="LENGTHS", help="Up to 20 ships.  [default: 5,4,3,3,2]"),
+    one_rule("--board", "WxH", "Up to 26 a side, 256 cells.  [default: 10x10]"),
+    one_rule("--fleet", "LENGTHS", "Up to 20 ships.  [default: 5,4,3,3,2]"),
 )
 
 sea = together(
     board_and_fleet,
-    click.option(
+    one_rule(
         "--sunk",
-        metavar="reveal|length|silent",
-        help="What a ship's last hit tells: its cells, its length or nothing.  [default: reveal]",
+        "reveal|length|silent",
+        "What a ship's last hit tells: its cells, its length or nothing.  [default: reveal]",
     ),
 )
 

@@ -11,7 +11,7 @@ Examples:
 """
 
 
-@click.command("list", epilog=EXAMPLES)
+@click.command("list", epilog=EXAMPLES, short_help="Show the strategies, placers and presets.")
 @flags.output_format
 def list_(format: str | None) -> None:
     """List the strategies and their options, the placers and the presets."""

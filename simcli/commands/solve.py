@@ -13,7 +13,7 @@ Examples:
   battlesim solve                       the empty board
   battlesim solve game.txt --plot odds.png
   printf 'E5 miss\\nD4 hit\\n' | battlesim solve - --format json
-  battlesim solve --interactive --sunk length
+  battlesim solve --interactive --rules hasbro
 """
 
 
@@ -26,6 +26,7 @@ Examples:
     multiple=True,
     help="Whose shot is advised.  [default: expert]",
 )
+@flags.rules
 @flags.one_touching
 @click.option("--firing", metavar="single|again", multiple=True, help="Changes no chance or shot.")
 @flags.sea
@@ -80,9 +81,11 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
 def _read(file: str | None) -> tuple[str, str]:
     """The log's text, and its name in a message."""
     from simcli import textfile
+    from simcli.tournament.configfile import refuse_preset
 
     if file is None:
         return "", ""
+    refuse_preset(file)
     with blaming(source := "standard input" if file == "-" else file):
         if file == "-":
             return textfile.read_stream(sys.stdin.buffer), source

@@ -11,6 +11,7 @@ from simcli.comparison.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.engine import MAX_CELLS
 from simcli.errors import InputError, blaming
 from simcli.strategies.spec import Spec, expand
+from simcli.tournament.configfile import RULES_PARSER, expand_rules, refuse_preset
 from simcli.tournament.settings import (
     PARSERS,
     Parsers,
@@ -40,6 +41,7 @@ def _two_specs(value: object) -> tuple[Spec, ...]:
 COMPARE_PARSERS: Parsers = {
     **{key: PARSERS[key] for key in sorted(_PLAY)},
     **_GATE,
+    **RULES_PARSER,
     "strategy": _two_specs,
     "pair": lambda value: [values.text(pair) for pair in values.several(value)],
 }
@@ -52,6 +54,8 @@ def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> N
 
 
 def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison | Ranking:
+    for run in runs:
+        refuse_preset(run)
     parsed = parse_settings(settings, COMPARE_PARSERS)
     gate = Gate(**{key: parsed[key] for key in _GATE if key in parsed})
     if len(runs) > 2 or bool(runs) == ("strategy" in parsed):
@@ -65,13 +69,12 @@ def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison |
         _only(settings, [*_GATE, "pair"], "comparing stored runs")
         return compare_runs(paths[0], paths[1], gate, parsed.get("pair", ()))
 
-    _only(settings, [*_GATE, *_PLAY, "strategy"], "playing two strategies")
+    _only(settings, [*_GATE, *_PLAY, *RULES_PARSER, "strategy"], "playing two strategies")
     base, new = parsed["strategy"]
     if "out" in parsed and base.name.lower() == new.name.lower():
         raise InputError(
             f"a run folder needs two names; give one, as in -s new={new.source or new.kind}"
         )
-    config = resolve(
-        [Setting("games", MOST_GAMES, "games"), *(s for s in settings if s.key in _PLAY)]
-    )
+    of_play = (setting for setting in expand_rules(settings) if setting.key in _PLAY)
+    config = resolve([Setting("games", MOST_GAMES, "games"), *of_play])
     return compare_strategies(dataclasses.replace(config, strategy=(base, new)), gate)

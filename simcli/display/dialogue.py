@@ -75,5 +75,5 @@ def converse(request: Request, on_advice: Callable[[Advice], None]) -> None:
             log = answered
     finally:
         if log.shots:
-            state = "Finished in" if log.finished else "To go on later, save these"
+            state = "Finished in" if log.finished else "To go on later, save this log of"
             print(f"\n# {state} {counted(len(log.shots), 'shot')}.\n{log}", end="")

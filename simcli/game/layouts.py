@@ -1,6 +1,7 @@
 """A file of layouts, one a line: `A1-A5 C3-F3 H1-J1 B8-B10 J9-J10`."""
 
 import functools
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ def _checked_ends(rules: Rules, layout: Layout) -> bytes:
             if not other.cells.isdisjoint(ship.cells):
                 raise InputError(f"the ship {placement} overlaps {name}")
             if not other.halo.isdisjoint(ship.cells):
-                raise InputError(f"the ship {placement} touches {name}, and ships must be apart")
+                raise InputError(f"the ship {placement} touches {name}, which `apart` forbids")
         placed[placement] = ship
     if left:
         raise InputError(
@@ -54,6 +55,8 @@ def read_layouts(path: Path, rules: Rules) -> bytes:
     """The end cells of every ship, as a Placer holds them. An error names the line and the ship."""
     name, layouts = values.printable(str(path)), []
     with blaming(name):
+        if "," in name and not os.path.exists(path):  # noqa: PTH110 (Path's may raise)
+            raise InputError("no such file; to name several placers, repeat --placer")
         lines = list(content_lines(textfile.read_file(path)))
         if not lines:
             raise InputError("no layouts; each is a line such as A1-A5 C3-F3 H1-J1 B8-B10 J9-J10")

@@ -14,6 +14,7 @@ from simcli.game.notation import Layout
 from simcli.game.rules import FIRING, Firing, Rules
 from simcli.game.sea import sea_for
 from simcli.strategies.spec import Spec, parse_spec
+from simcli.tournament.configfile import RULE_KEYS, with_config
 from simcli.tournament.settings import (
     MAX_SEED,
     PARSERS,
@@ -30,8 +31,7 @@ SIDES: tuple[Side, ...] = get_args(Side)
 # A match is the first block of a run with its seed: these are the games that each side plays.
 GAME_OF: dict[Side, int] = {"you": 0, "opponent": 1}
 
-_RULES_KEYS = [field.name for field in dataclasses.fields(Rules)]
-_CONFIG_KEYS = (*_RULES_KEYS, "firing", "move_timeout", "game_timeout")
+_CONFIG_KEYS = (*RULE_KEYS, "move_timeout", "game_timeout")
 _FRESH_SEEDS = 10**6  # short enough to type
 
 PLAY_PARSERS: Parsers = {
@@ -68,8 +68,8 @@ class Request:
 
 def resolve_request(config: Sequence[Setting], flags: Sequence[Setting]) -> Request:
     """A config gives only its rules and time limits: the rest of it describes a tournament."""
-    settings = {s.key: s for s in config if s.key in _CONFIG_KEYS} | {s.key: s for s in flags}
-    parsed = parse_settings(settings.values(), PLAY_PARSERS)
-    rules = Rules(**{key: parsed.pop(key) for key in _RULES_KEYS if key in parsed})
+    parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
+    keys = [field.name for field in dataclasses.fields(Rules) if field.name in parsed]
+    rules = Rules(**{key: parsed.pop(key) for key in keys})
     check_dealable(rules)
     return Request(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})

@@ -14,7 +14,6 @@ from simcli.game.notation import Layout, Shot
 from simcli.game.referee import DuelShot, Referee, Script, answer_cells, play_duel, play_game
 from simcli.game.sea import sea_for
 from simcli.replays.request import Request, Seat
-from simcli.runfolder.folder import GAMES
 from simcli.solver.odds import Odds, quick_odds
 from simcli.strategies.player import BuiltInPlayer
 from simcli.tables import Row
@@ -119,7 +118,7 @@ class Replay:
         for game in self.games:
             which = f"game {game.seat.game} of {game.name}"
             if game.as_stored is None:
-                _log.warning("%s is not in %s, so the replay could not be checked", which, GAMES)
+                _log.warning("%s is not stored, so the replay could not be checked", which)
             elif not game.as_stored:
                 _log.warning(
                     "the replay differs from the stored result: %s took %s shots in the run and "

@@ -1,7 +1,7 @@
 """What `solve` is asked. Flags and Python arguments both pass through here."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from simcli.game.log import Log, parse_log
 from simcli.game.rules import Rules
 from simcli.solver.odds import MAX_SAMPLES, METHODS, SAMPLES
 from simcli.strategies.spec import Spec, parse_spec
+from simcli.tournament.configfile import RULES_PARSER, expand_rules
 from simcli.tournament.settings import (
     PARSERS,
     Parsers,
@@ -48,6 +49,7 @@ def _built_in(value: object) -> Spec:
 
 
 SOLVE_PARSERS: Parsers = {
+    **RULES_PARSER,
     **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed")},
     **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
     "strategy": _built_in,
@@ -57,9 +59,9 @@ SOLVE_PARSERS: Parsers = {
 }
 
 
-def resolve_request(settings: Iterable[Setting], text: str, source: str) -> Request:
+def resolve_request(settings: Sequence[Setting], text: str, source: str) -> Request:
     """`text` is the shot log, and `source` names it in a message."""
-    parsed = parse_settings(settings, SOLVE_PARSERS)
+    parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
     parsed.pop("firing", None)  # it changes no chance and no shot
     keys = [field.name for field in dataclasses.fields(Rules) if field.name in parsed]
     rules = {key: parsed.pop(key) for key in keys}

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from simcli.bots.check import Verdict, check_bot
 from simcli.game.rules import SUNK
+from simcli.tournament.configfile import expand_rules
 from simcli.tournament.settings import Setting, resolve
 
 _GAMES = 5
 
 
 def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
+    settings = expand_rules(settings)
     config = resolve([Setting("games", _GAMES, "games"), *settings])
     sunk_rules = [config.sunk] if any(setting.key == "sunk" for setting in settings) else SUNK
     all_rules = [

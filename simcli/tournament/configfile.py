@@ -3,13 +3,18 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from simcli import textfile, values
 from simcli.errors import InputError, blaming
-from simcli.tournament.settings import PARSERS, Setting
+from simcli.tournament.settings import PARSERS, Parsers, Setting, parse_path, parse_settings
+
+RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
+# For the commands that take a config's rules alone.
+RULES_PARSER: Parsers = {"rules": parse_path}
 
 # What word processors and web pages put in place of quotes and spaces.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " ", "\u200b": ""})
@@ -71,8 +76,34 @@ def read_config(source: str | os.PathLike[str]) -> list[Setting]:
         known = presets()
         if name.lower() in known:
             return _settings(known[name.lower()], f"preset {name}", Path())
+        if os.path.isdir(name):  # noqa: PTH112
+            raise InputError(f"{name} is a folder, not a config file; a run's folder goes in --out")
         if not re.search(r"[./]", name):
             raise values.unknown("config file or preset", name, known)
     with blaming(name):
         text = textfile.read_file(Path(name))
     return _settings(text, name, Path(name).parent)
+
+
+def with_config(
+    config: Iterable[Setting], keys: Sequence[str], given: Iterable[Setting]
+) -> list[Setting]:
+    """The config's settings of these keys, under the given ones."""
+    return list(({s.key: s for s in config if s.key in keys} | {s.key: s for s in given}).values())
+
+
+def expand_rules(settings: Sequence[Setting]) -> list[Setting]:
+    """In place of `rules`, a config file or a preset, puts the rules that it holds."""
+    config: list[Setting] = []
+    for setting in settings:
+        if setting.key in RULES_PARSER:
+            path = parse_settings([setting], RULES_PARSER)[setting.key]
+            with blaming(setting.source):
+                config = read_config(path)
+    return with_config(config, RULE_KEYS, (s for s in settings if s.key not in RULES_PARSER))
+
+
+def refuse_preset(word: object) -> None:
+    """For a command whose argument is something else."""
+    if isinstance(word, str) and word.lower() in presets() and not os.path.exists(word):  # noqa: PTH110 (Path's may raise)
+        raise InputError(f"{word} is a preset; to take its rules, give --rules {word}")

@@ -57,8 +57,8 @@ def _open_workers(config: Config, directory: Path) -> Workers:
         return LocalWorkers(config.workers or usable_cores(), directory)
     if not importlib.util.find_spec("distributed"):
         raise InputError(
-            "--scheduler needs Dask, which is not installed; in battlesim's checkout, run: "
-            f'{shlex.quote(sys.executable)} -m pip install ".[cluster]"'
+            "--scheduler needs Dask, which is not installed; run: "
+            f'{shlex.quote(sys.executable)} -m pip install "battlesim-tournament[cluster]"'
         )
     from simcli.tournament.cluster import ClusterWorkers
 

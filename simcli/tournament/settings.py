@@ -113,7 +113,7 @@ PARSERS: Parsers = {
     "firing": _choices(FIRING),
     "board": parse_board,
     "fleet": parse_fleet,
-    "sunk": lambda value: values.choice(value, SUNK),
+    "sunk": just_one(_choices(SUNK)),
     "games": lambda value: values.whole(value, 1, MAX_GAMES),
     "seed": lambda value: values.whole(value, 0, MAX_SEED),
     "move_timeout": _seconds,
@@ -177,6 +177,8 @@ def playable(parsed: Mapping[str, Any]) -> Config:
     """A Config that can be played. It drops `apart` if that is impossible and was not asked for."""
     config = Config(**parsed)
     _check_size(config)
+    if config.cross_placers and len(config.placer) == 1:
+        _log.warning("--cross-placers changes nothing with one placer")
     for touching in config.touching:
         try:
             placers = tuple(_ready(placer, config.rules(touching)) for placer in config.placer)

@@ -104,7 +104,7 @@ def test_a_scheduler_that_cannot_be_reached_is_named(loopback_only):
 
 def test_without_dask_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert_refused(battlesim("run", "--scheduler", "127.0.0.1:1"), 'pip install ".[cluster]"')
+    assert_refused(battlesim("run", "--scheduler", "127.0.0.1:1"), "pip install", "[cluster]")
 
 
 def test_the_guard_stops_and_records_any_other_host(loopback_only):
