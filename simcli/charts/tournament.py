@@ -10,13 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from simcli.reports.results import Results
+from simcli.reports.results import Panel, Results
 
 _WIDTH = 7.2  # inches: a journal's two columns
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", "-.", ":")
-_MARKERS = "osD^v"
+_MARKERS = {"allowed": "o", "apart": "s"}
 _LABEL_WIDTH = 24
+_TITLE_WIDTH = 30
 _LARGEST_NAMED_MATRIX = 8
 _SHOTS = "Shots to sink the fleet"
 
@@ -54,35 +55,59 @@ def _shots_axis(axes: Axes, results: Results) -> None:
     axes.set_xlabel(_SHOTS)
 
 
-def _panels(results: Results, height: float) -> tuple[Figure, list[Axes]]:
-    figure = Figure((_WIDTH, height))
-    row = figure.subplots(1, len(results.panels), sharex=True, sharey=True, squeeze=False)[0]
-    for axes, panel in zip(row, results.panels, strict=True):
-        axes.set_title(panel.title)
-    return figure, list(row)
+def _title(panel: Panel, between: str = "\n") -> str:
+    """A long path keeps its end, which tells it from the others."""
+    return between.join(
+        line if len(line) <= _TITLE_WIDTH else "…" + line[1 - _TITLE_WIDTH :]
+        for line in panel.title
+    )
+
+
+def _title_height(results: Results) -> float:
+    """Inches for the placer's line."""
+    return 0.17 * (len(results.panels[0].title) - 1)
+
+
+def _grid(figure: Figure, panels: int, across: int, sharex: bool) -> list[Axes]:
+    shape = math.ceil(panels / across), across
+    grid = list(figure.subplots(*shape, sharex=sharex, sharey=True, squeeze=False).ravel())
+    for spare in grid[panels:]:
+        spare.remove()
+    return grid[:panels]
+
+
+def _panels(results: Results, a_row: float, below: float = 0) -> tuple[Figure, list[Axes]]:
+    """Two to a row, so that with both touching rules each placer has a row."""
+    count = len(results.panels)
+    figure = Figure((_WIDTH, math.ceil(count / 2) * (a_row + _title_height(results)) + below))
+    grid = _grid(figure, count, min(count, 2), sharex=True)
+    for axes, panel in zip(grid, results.panels, strict=True):
+        axes.set_title(_title(panel))
+        axes.tick_params(labelbottom=True)
+    return figure, grid
 
 
 def _distribution(results: Results) -> Figure:
     names = results.strategies
-    figure, row = _panels(results, 0.8 + max(1.2, _labels_height(results, 0.5)))
+    figure, grid = _panels(results, 0.8 + max(1.2, _labels_height(results, 0.5)))
     edges = np.arange(results.plan.board.cells + 2) - 0.5
     for place, name in enumerate(names):
         floor, colour = len(names) - 1 - place, _COLOURS[place % len(_COLOURS)]
         tallest = max(panel.shares[name].max() for panel in results.panels if name in panel.shares)
-        for axes, panel in zip(row, results.panels, strict=True):
+        for axes, panel in zip(grid, results.panels, strict=True):
             if (shares := panel.shares.get(name)) is not None:
                 tops = floor + 0.85 * shares / tallest
                 axes.stairs(tops, edges, baseline=floor, fill=True, color=colour, alpha=0.7, lw=0)
                 mean = shares @ np.arange(len(shares))
                 axes.vlines(mean, floor, floor + 0.9, color="black", lw=0.8)
             axes.axhline(floor, color="0.6", lw=0.5)
-    for axes in row:
+    for axes in grid:
         _shots_axis(axes, results)
         axes.grid(axis="x")
         axes.spines["left"].set_visible(False)
         axes.tick_params(axis="y", length=0)
-    row[0].set_yticks(np.arange(len(names))[::-1] + 0.4, list(map(_label, names)))
-    row[0].set_ylim(0, len(names))
+    grid[0].set_yticks(np.arange(len(names))[::-1] + 0.4, list(map(_label, names)))
+    grid[0].set_ylim(0, len(names))
     return figure
 
 
@@ -90,9 +115,9 @@ def _cumulative(results: Results) -> Figure:
     names = results.strategies
     columns = min(len(names), 100 // (_label_length(results) + 9))
     legend_height = _labels_height(results, 0.2) / len(names) * math.ceil(len(names) / columns)
-    figure, row = _panels(results, 3 + legend_height)
+    figure, grid = _panels(results, 3 if len(results.panels) <= 2 else 2.4, legend_height)
     lines = {}
-    for axes, panel in zip(row, results.panels, strict=True):
+    for axes, panel in zip(grid, results.panels, strict=True):
         for place, name in enumerate(names):
             if name in panel.shares:
                 colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place % len(_DASHES)]
@@ -102,25 +127,27 @@ def _cumulative(results: Results) -> Figure:
                 )
         _shots_axis(axes, results)
         axes.grid()
-    row[0].set_ylim(0, 1.02)
-    row[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    row[0].set_ylabel("Games finished")
+    grid[0].set_ylim(0, 1.02)
+    grid[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    for axes in grid[::2]:
+        axes.set_ylabel("Games finished")
     figure.legend(lines.values(), map(_label, lines), loc="outside lower center", ncols=columns)
     return figure
 
 
-def _dots(axes: Axes, results: Results, firing: str, column: str) -> dict[str, Any]:
+def _dots(axes: Axes, results: Results, firing: str, column: str) -> dict[int, Any]:
     """A dot for each strategy and rules option, and beside it the figures that a dot hides."""
-    dots = {}
+    dots, placers = {}, list(dict.fromkeys(panel.placer for panel in results.panels))
     rows = [(i, row) for i, panel in enumerate(results.panels) for row in panel.standings]
     for index, row in rows:
         if row["firing"] != firing or row["strategy"] not in results.strategies:
             continue
-        option, offset = results.panels[index].title, (index + 0.5) / len(results.panels) - 0.5
+        panel, offset = results.panels[index], (index + 0.5) / len(results.panels) - 0.5
         y = results.strategies.index(row["strategy"]) + 0.8 * offset
         margin = (row["ci_high"] - row["ci_low"]) / 2 if row["ci_low"] is not None else None
-        colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
-        dots[option] = axes.errorbar(
+        colour = _COLOURS[placers.index(panel.placer) if len(placers) > 1 else index]
+        marker = _MARKERS.get(panel.touching, "D")
+        dots[index] = axes.errorbar(
             row[column], y, xerr=margin, fmt=marker, color=colour, ms=3.5, lw=1, capsize=2
         )
         text = f"{row[column]:.2f}" + ("" if margin is None else f" ± {margin:.2f}")
@@ -140,19 +167,23 @@ def _means(results: Results) -> Figure:
     views = [(played[0], "mean_shots", "Mean shots, or turns with one shot a turn")]
     if "again" in played:
         views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
-    figure = Figure((_WIDTH, 1 + _labels_height(results, 0.1 + 0.16 * len(results.panels))))
+    count = len(results.panels)
+    legend_height = 0.2 * math.ceil(count / 2)
+    figure = Figure((_WIDTH, 0.8 + legend_height + _labels_height(results, 0.1 + 0.16 * count)))
     row = figure.subplots(1, len(views), sharey=True, squeeze=False)[0]
     for axes, (firing, column, label) in zip(row, views, strict=True):
         dots = _dots(axes, results, firing, column)
         axes.set_xlabel(label)
     row[0].set_yticks(range(len(names)), list(map(_label, names)))
     row[0].set_ylim(len(names) - 0.5, -0.5)
-    figure.legend(dots.values(), dots.keys(), loc="outside upper center", ncols=min(len(dots), 4))
+    order = sorted(dots, key=lambda index: index % 2)  # a legend is filled column by column
+    labels = [_title(results.panels[index], ", ") for index in order]
+    figure.legend([dots[index] for index in order], labels, loc="outside upper center", ncols=2)
     return figure
 
 
 def _win_rates(results: Results) -> Figure | None:
-    matrices = [(panel.title, panel.matrix) for panel in results.panels if panel.matrix]
+    matrices = [(_title(panel), panel.matrix) for panel in results.panels if panel.matrix]
     if not matrices:
         return None
     names, count = results.strategies, len(results.strategies)
@@ -160,15 +191,17 @@ def _win_rates(results: Results) -> Figure | None:
     if count > _LARGEST_NAMED_MATRIX or max(map(len, names)) > _LABEL_WIDTH // 2:
         columns = [str(place + 1) for place in range(count)]
         rows = [f"{label} ({number})" for label, number in zip(rows, columns, strict=True)]
-    across = len(matrices) if count <= _LARGEST_NAMED_MATRIX and len(matrices) <= 2 else 1
-    down = len(matrices) // across
-    height = down * (
-        1.4 + _labels_height(results, 0.36 if count <= _LARGEST_NAMED_MATRIX else 0.24)
-    )
+    across, a_row = (min(len(matrices), 2), 0.36) if count <= _LARGEST_NAMED_MATRIX else (1, 0.24)
+    down = math.ceil(len(matrices) / across)
+    height = down * (1.4 + _title_height(results) + _labels_height(results, a_row))
+    narrowest = max(len(line) for title, _ in matrices for line in title.splitlines()) / 11
     figure = Figure(
-        (min(_WIDTH, 2 + _label_length(results) / 14 + across * max(1.4, 0.6 * count)), height)
+        (
+            min(_WIDTH, 2 + _label_length(results) / 14 + across * max(narrowest, 0.6 * count)),
+            height,
+        )
     )
-    grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+    grid = _grid(figure, len(matrices), across, sharex=False)
     for axes, (title, matrix) in zip(grid, matrices, strict=True):
         rates = np.array(matrix.rates, float)
         edges = np.arange(count + 1) - 0.5

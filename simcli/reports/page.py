@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from html import escape
 
 from simcli.charts.tournament import CHARTS
-from simcli.display.standings import standings_tables
+from simcli.display.standings import placer_tables, standings_tables
 from simcli.display.table import Column, Table
 from simcli.display.words import counted, fault_notes
-from simcli.reports.results import Results
+from simcli.reports.results import MOST_CHARTED_PLACERS, Results
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: white;
@@ -66,6 +66,7 @@ def _body(results: Results, svgs: Mapping[str, bytes]) -> Iterator[str]:
         yield f'<h2>{title}</h2>\n<figure><img alt="{title}" src="{source}">'
         yield f"<figcaption>{caption}</figcaption></figure>"
     yield "<h2>Standings</h2>"
+    yield from map(_table, placer_tables(results.placers))
     yield from map(_table, standings_tables(results.standings))
     yield "<h2>Settings</h2>"
     yield _table(_settings(results.config))
@@ -78,6 +79,8 @@ def warnings_for(results: Results) -> Iterator[str]:
     yield from fault_notes((row["strategy"], row["faults"] or 0) for row in once)
     if results.left_out:
         yield f"The charts show the best {len(results.strategies)} strategies; the tables show all."
+    if len({row["placer"] for row in results.placers}) > MOST_CHARTED_PLACERS:
+        yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
 
 
 def page(results: Results, svgs: Mapping[str, bytes]) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.errors import InputError
+from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.runfolder.folder import HISTOGRAM, SUMMARY, unfinished
 from simcli.runfolder.manifest import Plan, read_plan
 from simcli.runfolder.run import Run, records
@@ -15,11 +16,14 @@ from simcli.tables import Row
 
 # More could not be told apart in a chart. The tables list them all.
 MOST_CHARTED = 24
+MOST_CHARTED_PLACERS = 6
 
 
 @dataclass(frozen=True)
 class Panel:
-    title: str
+    placer: str
+    touching: str
+    title: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
     standings: list[Row]
     shares: dict[str, NDArray[np.float64]]  # by strategy: the share of games at each shot count
     matrix: Matrix | None
@@ -34,6 +38,7 @@ class Results:
     strategies: list[str]  # those charted, fewest shots first
     left_out: int
     panels: list[Panel]
+    placers: list[Row]  # hardest to find first
 
 
 def read_results(run: Run) -> Results:
@@ -50,7 +55,9 @@ def read_results(run: Run) -> Results:
     if not counts.shots.between(1, plan.board.cells).all() or (counts.games < 0).any():
         raise InputError(f"{run.path / HISTOGRAM}: holds a count that this board cannot give")
     matches, standings, panels = records(run.matches), records(run.standings), []
-    for (placer, touching), rows in summary.groupby(["placer", "touching"], sort=False):
+    placers = list(summary.placer.unique())
+    charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
+    for (placer, touching), rows in charted.groupby(["placer", "touching"], sort=False):
         here = counts[(counts.placer == placer) & (counts.touching == touching)]
         shares = {}
         for name, games in rows.set_index("strategy").games.items():
@@ -61,10 +68,11 @@ def read_results(run: Run) -> Results:
                     f"{SUMMARY}; it may be cut off"
                 )
             shares[str(name)] = np.bincount(own.shots, own.games, plan.board.cells + 1) / games
-        title = "Ships may touch" if touching == "allowed" else "Ships apart"
-        title += f", {placer} layouts" if summary.placer.nunique() > 1 else ""
+        rule = "Ships may touch" if touching == "allowed" else "Ships apart"
+        hidden = str(placer) if str(placer).startswith(FILE_PREFIX) else f"{placer} layouts"
+        title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)
         ranks = [row for row in standings if (row["placer"], row["touching"]) == (placer, touching)]
         matrix = win_matrix(matches, names, str(placer), str(touching))
-        panels.append(Panel(title, ranks, shares, matrix))
-    left_out = len(ranked) - len(names)
-    return Results(run.path.resolve().name, plan, run.config, standings, names, left_out, panels)
+        panels.append(Panel(str(placer), str(touching), title, ranks, shares, matrix))
+    left_out, folder, hiding = len(ranked) - len(names), run.path.resolve().name, run.placers
+    return Results(folder, plan, run.config, standings, names, left_out, panels, records(hiding))

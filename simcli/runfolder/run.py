@@ -13,6 +13,7 @@ from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
 from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.rows import FAULT_COLUMNS
 from simcli.runfolder.settled import read_settled
+from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
 from simcli.stats.results import HISTOGRAM_COLUMNS, MATCH_COLUMNS, Combination
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
 from simcli.tables import Row
@@ -73,6 +74,12 @@ class Run:
         """The ranked tables that `battlesim run` prints."""
         ranked = standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(STANDINGS_COLUMNS))
+
+    @functools.cached_property
+    def placers(self) -> pd.DataFrame:
+        """The placers, hardest to find first. Empty unless the run has several."""
+        ranked = placer_standings(records(self.summary), records(self.matches))
+        return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
 
     def _read(self, name: str, filled: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
         """Every row has a value in the `filled` columns; the `optional` ones may be undefined."""

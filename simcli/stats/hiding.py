@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from simcli.stats.standings import win_rates
 from simcli.tables import Row
 
+PLACER_COLUMNS = ("touching", "placer", "mean_shots", "ci_low", "ci_high", "win_rate")
+
 
 def _mean(rows: Mapping[str, Row], column: str) -> float | None:
     found = [row.get(column) for row in rows.values()]

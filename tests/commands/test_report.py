@@ -1,3 +1,4 @@
+import itertools
 import re
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 import simcli
 from simcli.charts.figure import chart_style
 from simcli.charts.tournament import draw_charts
+from simcli.reports.page import page as html_of
 from simcli.reports.results import read_results
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
@@ -35,6 +37,24 @@ def test_the_charts_draw_the_runs_numbers(stored):
     match = run.matches.query("first == 'hunt' and second == 'hard' and touching == 'apart'")
     rates = charts["win_rates"].axes[1].collections[0].get_array().reshape(3, 3)
     assert rates[2, 0] == pytest.approx(match.win_rate.iloc[0])
+
+
+def test_several_placers_get_a_table_and_panels_whose_titles_stay_apart():
+    files = [f"the fleets of the autumn term's pupil number {n}.txt" for n in range(5)]
+    for name in files:
+        Path(name).write_text("A1-A5 C3-F3 H1-J1 B8-B10 J9-J10")
+    placers = ["uniform", "edge", *(f"file:{name}" for name in files)]
+    run = simcli.run(strategy=["normal", "hard"], placer=placers, games=20, workers=1)
+    results = read_results(run)
+    assert "first 6 placers" in (text := html_of(results, {}))
+    assert "Hardest to find" in text
+    with chart_style():
+        for name, figure in draw_charts(results):
+            figure.draw_without_rendering()
+            assert figure.get_tightbbox().width < 7.3, name
+            titles = [axes.title.get_window_extent() for axes in figure.axes if axes.get_title()]
+            assert len(titles) == (0 if name == "means" else 12)
+            assert not any(a.overlaps(b) for a, b in itertools.combinations(titles, 2)), name
 
 
 def test_names_stay_text_and_an_unfinished_run_is_marked(stored):
