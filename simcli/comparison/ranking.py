@@ -8,6 +8,7 @@ from pathlib import Path
 from simcli.comparison.contrast import Contrast, paired, unpaired
 from simcli.comparison.two_runs import warn_of_unchecked, why_unpaired
 from simcli.comparison.verdict import Gate, Judgement, judge
+from simcli.game.placer import UNIFORM
 from simcli.runfolder.folder import MATCHES
 from simcli.runfolder.run import Run, records
 from simcli.runfolder.scores import Score, read_scores
@@ -22,6 +23,7 @@ class Ranking:
     fields: list[list[Score]]  # for each placer and touching rule, fewest shots first
     gaps: list[Judgement]  # NEW is the strategy ranked higher
     apart: list[Judgement]  # one strategy with ships touching (BASE) and apart (NEW)
+    hiding: list[Judgement]  # one strategy against the plainest placer (BASE) and another (NEW)
     matches: list[Row]
     fleet: tuple[int, ...] | None  # given when both firing rules were played
     notes: list[str]
@@ -59,11 +61,21 @@ def rank_run(path: Path, alpha: float) -> Ranking:
         if score.touching == "allowed" and (score.strategy, score.placer) in kept_apart
     ]
 
+    placers = [score.placer for score in scores.entries]
+    plain = UNIFORM.name if UNIFORM.name in placers else placers[0]
+    plainly = {(s.strategy, s.touching): s for s in scores.entries if s.placer == plain}
+    hiding = [
+        contrast(plainly[score.strategy, score.touching], score)
+        for score in scores.entries
+        if score.placer != plain and (score.strategy, score.touching) in plainly
+    ]
+
     folder, gate = scores.path.parent, Gate(alpha, fails=False)
     return Ranking(
         fields,
         judge(gaps, gate, family),
         judge(apart, gate),
+        judge(hiding, gate),
         records(Run(folder).matches) if plan and (folder / MATCHES).exists() else [],
         plan.fleet if plan and len(plan.firing) > 1 else None,
         [f"Welch's test: {obstacle}." if obstacle else "Paired by game."],

@@ -9,6 +9,7 @@ from simcli import values
 from simcli.comparison.contrast import Contrast, changes, in_common, paired, unpaired
 from simcli.comparison.verdict import Comparison, Gate, judge
 from simcli.errors import InputError
+from simcli.game.placer import find_placer
 from simcli.game.rules import fleet_text
 from simcli.runfolder.folder import GAMES
 from simcli.runfolder.manifest import MANIFEST
@@ -38,6 +39,14 @@ def _check_same_setup(base: Scores, new: Scores) -> None:
             )
 
 
+def _same_placers(base: Scores, new: Scores) -> dict[str, str]:
+    """NEW's name for each placer of BASE. A file's path depends on where a run was started."""
+    olds, news = ({score.placer for score in side.entries} for side in (base, new))
+    found = {old: find_placer(old, news - olds) for old in olds - news}
+    both_ways = (old for old, name in found.items() if name and find_placer(name, found) == old)
+    return {old: old for old in olds} | {old: str(found[old]) for old in both_ways}
+
+
 def why_unpaired(base: Scores, new: Scores) -> str | None:
     for side in (base, new):
         if not side.has_games:
@@ -48,8 +57,9 @@ def why_unpaired(base: Scores, new: Scores) -> str | None:
         return f"the seeds differ ({base.plan.seed} and {new.plan.seed}), and so do the layouts"
     if base.plan.stream_version != new.plan.stream_version:
         return "the two versions of battlesim deal different layouts"
+    placers = _same_placers(base, new)
     for placer, digest in base.plan.layout_files.items():
-        if new.plan.layout_files.get(placer, digest) != digest:
+        if new.plan.layout_files.get(placers.get(placer, placer), digest) != digest:
             return f"the layouts of {values.printable(placer)} changed between the runs"
     return None
 
@@ -97,17 +107,19 @@ def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[st
     obstacle = why_unpaired(base, new)
     reach = base.plan.reach if base.plan and not obstacle else None
     offered = {(s.strategy.lower(), s.placer, s.touching): s for s in new.entries}
-    unmatched, contrasts = dict(offered), []
+    unmatched, contrasts, placers = dict(offered), [], _same_placers(base, new)
     for score in base.entries:
         name = score.strategy.lower()
-        key = renamed.get(name, name), score.placer, score.touching
+        key = renamed.get(name, name), placers[score.placer], score.touching
         unmatched.pop(key, None)
         found = offered.get(key)
         contrasts.append(_contrast(score, found, reach, gate) if found else Contrast(score, None))
     contrasts += [Contrast(None, score) for score in unmatched.values()]
 
     notes = [f"Welch's test: {obstacle}." if obstacle else "Paired over the same layouts."]
-    if not obstacle and base.plan and new.plan and base.plan.games != new.plan.games:
+    if not any(score.placer in placers.values() for score in new.entries):
+        notes = ["The runs share no placer. To compare placers, play them in one run."]
+    elif not obstacle and base.plan and new.plan and base.plan.games != new.plan.games:
         notes.append(
             f"BASE has {base.plan.games:,} games and NEW {new.plan.games:,}; "
             "only those in common are compared."

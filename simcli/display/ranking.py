@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from simcli.comparison.ranking import LARGEST_FULL_FIELD, Ranking
+from simcli.comparison.verdict import Judgement
 from simcli.display.comparison import (
     difference_cells,
     difference_columns,
@@ -19,6 +20,7 @@ from simcli.tables import Row, rounded
 
 _MATRIX_WIDTH = 80
 _MATRIX_COLUMNS = 8
+_EFFECTS = "fewer shots", "more shots"
 
 
 def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
@@ -80,9 +82,31 @@ def _apart_tables(ranking: Ranking) -> Iterator[Table]:
     for effect in ranking.apart:
         row = effect.as_row()
         means = f"{row['base_mean']:.2f}", f"{row['new_mean']:.2f}"
-        words = verdict_words(effect, "fewer shots", "more shots")
+        words = verdict_words(effect, *_EFFECTS)
         title = f"What keeping ships apart changes, {row['placer']} layouts"
         tables.setdefault(title, []).append([row["new"], *means, *difference_cells(effect), words])
+    return (Table(title, columns, rows) for title, rows in tables.items())
+
+
+def _hiding_row(effect: Judgement) -> Row:
+    assert effect.contrast.base
+    return {**machine_row(effect), "base_placer": effect.contrast.base.placer}
+
+
+def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
+    columns = [
+        Column("Strategy"),
+        Column("Placer"),
+        Column("Mean", numeric=True),
+        *difference_columns("Diff", ranking.alpha),
+        Column("It takes", unbroken=True),
+    ]
+    tables: dict[str, list[list[str]]] = {}
+    for effect in ranking.hiding:
+        row = _hiding_row(effect)
+        cells = row["new"], row["placer"], f"{row['new_mean']:.2f}", *difference_cells(effect)
+        title = f"What hiding changes from {row['base_placer']} layouts, touching {row['touching']}"
+        tables.setdefault(title, []).append([*cells, verdict_words(effect, *_EFFECTS)])
     return (Table(title, columns, rows) for title, rows in tables.items())
 
 
@@ -91,6 +115,7 @@ def ranking_tables(ranking: Ranking) -> Iterator[Table]:
         yield _rank_table(ranking, field)
         yield from _matrix_tables(ranking, field)
     yield from _apart_tables(ranking)
+    yield from _hiding_tables(ranking)
 
 
 def ranking_notes(ranking: Ranking) -> Iterator[str]:
@@ -98,17 +123,18 @@ def ranking_notes(ranking: Ranking) -> Iterator[str]:
     if ranking.fleet:
         saved = counted(shots_saved(ranking.fleet, "again"), "turn")
         yield f"Firing again saves {saved} in every game, and changes no shot and no winner."
-    if ranking.gaps or ranking.apart:
+    if ranking.gaps or ranking.apart or ranking.hiding:
         yield from ranking.notes
     if len(ranking.gaps) > 1:
         yield "The gaps are corrected for every pair of strategies (Holm)."
-    yield from reading_notes([*ranking.gaps, *ranking.apart])
+    yield from reading_notes([*ranking.gaps, *ranking.apart, *ranking.hiding])
 
 
 def ranking_document(ranking: Ranking) -> Row:
     return {
         "rows": [rounded(machine_row(gap)) for gap in ranking.gaps],
         "apart": [rounded(machine_row(effect)) for effect in ranking.apart],
+        "hiding": [rounded(_hiding_row(effect)) for effect in ranking.hiding],
         "matches": [rounded(match) for match in ranking.matches],
         "notes": ranking.notes,
     }

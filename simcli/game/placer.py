@@ -1,6 +1,7 @@
 """The ways to hide a fleet, and how people name them."""
 
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +30,16 @@ class Placer:
 
 
 UNIFORM = Placer()
+
+
+def find_placer(name: str, known: Collection[str]) -> str | None:
+    """A file may be spelled another way, if only one of the known files has its last name."""
+    if name in known:
+        return name
+    if not (path := Placer(name).path):
+        return None
+    alike = [k for k in known if (other := Placer(k).path) and other.name == path.name]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _from_file(typed: str, base: Path) -> Placer:

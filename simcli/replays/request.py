@@ -10,6 +10,7 @@ import pandas as pd
 from simcli import values
 from simcli.bots.faults import Limits
 from simcli.errors import InputError, blaming
+from simcli.game.placer import find_placer
 from simcli.game.rules import Firing
 from simcli.runfolder.csvfile import require
 from simcli.runfolder.folder import GAMES, folder_of
@@ -109,6 +110,8 @@ def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
         config = stored_config(folder, manifest)
     sources = {setting.key: setting.source for setting in settings}
     placers = {placer.name: placer for placer in config.placer}
+    if "placer" in parsed:
+        parsed["placer"] = find_placer(parsed["placer"], placers)
     offered = {"placer": list(placers), "touching": config.touching, "firing": config.firing}
     for key, played in offered.items():
         if parsed.setdefault(key, played[0]) not in played:

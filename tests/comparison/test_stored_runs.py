@@ -200,6 +200,17 @@ def test_names_stay_text_in_a_comment_and_in_a_spreadsheet():
     assert ",'=<b>|@me," in battlesim("compare", "base", "new", "--format", "csv").out
 
 
+def test_one_run_tests_each_placer_against_uniform():
+    rules = {"touching": "allowed", "games": 1000, "workers": 1}
+    run = simcli.run(strategy="hard", placer="edge,uniform,sequential", **rules)
+    edge, sequential = json.loads(battlesim("compare", run.path, "--format", "json").out)["hiding"]
+    assert (edge["base_placer"], edge["placer"], edge["verdict"]) == ("uniform", "edge", "worse")
+    assert sequential["verdict"] == "cannot_tell"
+    means = run.placers.set_index("placer").mean_shots
+    assert edge["diff"] == pytest.approx(means["edge"] - means["uniform"], abs=1e-3)
+    assert re.search(r"^hard +edge .* more shots", battlesim("compare", run.path).out, re.M)
+
+
 def test_one_run_is_ranked_with_its_real_gaps_its_duels_and_its_rules_options():
     code, out, _ = battlesim("compare", "base")
     assert code == 0

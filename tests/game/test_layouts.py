@@ -130,5 +130,22 @@ def test_a_run_knows_its_layouts_from_anywhere_and_notices_when_they_change(monk
     assert "layouts of file:contest/mine.txt changed" in result.out + result.err
 
 
+def test_a_file_is_the_same_placer_however_its_path_is_spelled(monkeypatch):
+    Path("sub").mkdir()
+    Path("mine.txt").write_text(APART)
+    battlesim("run", *QUICK, "--placer", "file:mine.txt", "--out", "here")
+    monkeypatch.chdir("sub")
+    battlesim("run", *QUICK, "--placer", "file:../mine.txt", "--out", "there")
+    assert battlesim("compare", "../here", "there", "--identical").code == 0
+    assert battlesim("replay", "there", "--placer", "file:./mine.txt").code == 0
+    assert_refused(battlesim("replay", "there", "--placer", "file:yours.txt"), "played only")
+
+    Path("mine.txt").write_text(APART.replace("J9-J10", "F9-F10"))
+    battlesim("run", *QUICK, "--placer", "file:./mine.txt", "--out", "changed")
+    assert "layouts of file:mine.txt changed" in battlesim("compare", "../here", "changed").out
+    battlesim("run", *QUICK, "--out", "uniform")
+    assert "share no placer" in battlesim("compare", "uniform", "there").out
+
+
 def test_the_example_is_legal_under_both_rules():
     assert read_layouts(ROOT / "examples/layouts.txt", Rules(touching="apart"))
