@@ -31,6 +31,7 @@ tune:
 	$(MAKE) weights STEP=learn RULE=apart GAMES=1000000
 	$(MAKE) weights STEP=learn RULE=allowed GAMES=1300000
 	$(MAKE) weights STEP=refine RULE=allowed GAMES=900000
+	$(MAKE) weights STEP=refine RULE=allowed GAMES=2400000
 
 weights: $(OUT)/tune
 	$< $(STEP) $(RULE) $(GAMES) > $(OUT)/weights_$(RULE).c

@@ -7,7 +7,7 @@ from simcli import engine
 
 # Rises when the same settings would give another games.csv or faults.csv, as when a built-in is
 # changed. A run is resumed, or shared with a cluster, only among copies that agree on it.
-PLAY_VERSION = 2
+PLAY_VERSION = 3
 
 
 @functools.cache

@@ -9,10 +9,10 @@ from tests.support import ROOT, battlesim_process
 
 # For each PLAY_VERSION, a checksum of each strategy's games in results/baseline.
 GAMES = {
-    2: {
+    3: {
         "easy": 1298704264,
         "exact": 294561753,
-        "expert": 1753610245,
+        "expert": 1433998126,
         "hard": 233095359,
         "hunt": 1221011725,
         "montecarlo": 3485381924,
@@ -34,9 +34,9 @@ def test_the_play_version_rises_when_the_baseline_plays_differently():
 
 # The same for what the baseline leaves out: a checksum of games.csv under each of these flags.
 HOUSE_RULES = {
-    2: {
-        "--sunk silent --board 7x7 --placer uniform,sequential,edge,cluster,spread": 191432649,
-        "--sunk length --board 17x8 --fleet 4,2,1": 2063334225,
+    3: {
+        "--sunk silent --board 7x7 --placer uniform,sequential,edge,cluster,spread": 3504513407,
+        "--sunk length --board 17x8 --fleet 4,2,1": 2425532928,
         "german --games 1": 3964955484,
         "german --games 4 -s hard --board 9x9": 853125101,
         "russian --games 4 -s hard --board 7x7": 195183371,
