@@ -210,7 +210,7 @@ def _win_rates(results: Results) -> Figure | None:
         for first, second in np.argwhere(~np.isnan(rates)):
             rate = rates[first, second]
             colour = "white" if abs(rate - 0.5) > 0.3 else "black"
-            text = format(100 * rate, style)
+            text = format(100 * rate, style).replace("100.0", "100")
             axes.text(second, first, text, ha="center", va="center", color=colour, fontsize=size)
         slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(range(count), columns, **(slant if columns is names else {}))
