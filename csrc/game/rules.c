@@ -2,20 +2,13 @@
 
 #include <stdlib.h>
 
-static Bitboard halo_of(const Rules *rules, Bitboard cells) {
-    if (!rules->apart)
-        return cells;
-    cells |= neighbours_along(rules, cells, ACROSS);
-    return cells | neighbours_along(rules, cells, DOWN);
-}
-
 static void add_placement(Rules *rules, int size, Direction direction, Cell bow) {
     Placement ship = placement_at(size, direction, bow);
     Bitboard cells = NO_CELLS;
     for (int i = 0; i < rules->length[size]; i++)
         cells |= bb_of(bow + i * rules->step[direction]);
     rules->cells[ship] = cells;
-    rules->halo[ship] = halo_of(rules, cells);
+    rules->halo[ship] = rules->apart ? with_ring(rules, cells) : cells;
     rules->on_board[size].along[direction] |= bb_of(bow);
     for (Bitboard denied = rules->halo[ship]; bb_any(denied);) {
         Cell cell = bb_pop(&denied);

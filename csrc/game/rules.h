@@ -81,6 +81,12 @@ ALWAYS_INLINE Bitboard neighbours(const Rules *rules, Bitboard cells) {
     return neighbours_along(rules, cells, ACROSS) | neighbours_along(rules, cells, DOWN);
 }
 
+/* `cells` and all that touch them, at a corner too. */
+ALWAYS_INLINE Bitboard with_ring(const Rules *rules, Bitboard cells) {
+    cells |= neighbours_along(rules, cells, ACROSS);
+    return cells | neighbours_along(rules, cells, DOWN);
+}
+
 ALWAYS_INLINE Placement placement_at(int size, Direction direction, Cell bow) {
     return (Placement)((size * DIRECTIONS + (int)direction) * BOARD_BITS + bow);
 }

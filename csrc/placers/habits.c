@@ -17,10 +17,8 @@ static Bows avoiding(const Rules *rules, int size, Bitboard cells) {
 
 /* `cells`, with `rings` rings of the cells around them. */
 static Bitboard surroundings(const Rules *rules, Bitboard cells, int rings) {
-    while (rings-- > 0) {
-        cells |= neighbours_along(rules, cells, ACROSS);
-        cells |= neighbours_along(rules, cells, DOWN);
-    }
+    while (rings-- > 0)
+        cells = with_ring(rules, cells);
     return cells;
 }
 

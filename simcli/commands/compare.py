@@ -34,13 +34,7 @@ Examples:
     "--pair", metavar="OLD=NEW", multiple=True, help="Match a renamed strategy. Repeatable."
 )
 @flags.output_format
-@click.option(
-    "-s",
-    "--strategy",
-    metavar="SPEC",
-    multiple=True,
-    help="Give two, BASE then NEW, to play them now. The flags below go with this.",
-)
+@flags.strategy("Give two, BASE then NEW, to play them now. The flags below go with this.")
 @flags.rules
 @flags.options
 @flags.sea

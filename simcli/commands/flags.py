@@ -25,6 +25,10 @@ def together(*flags: Decorator[Command]) -> Decorator[Command]:
     return apply
 
 
+def strategy(help: str) -> Decorator[Any]:
+    return click.option("-s", "--strategy", metavar="SPEC", multiple=True, help=help)
+
+
 def _last(_: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> str | None:
     if len(set(given)) > 1:
         logging.getLogger(__name__).warning("--%s takes one value, so the last counts", flag.name)

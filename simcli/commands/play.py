@@ -19,13 +19,7 @@ Examples:
 
 @click.command(epilog=EXAMPLES, short_help="Play against a strategy in the terminal.")
 @click.argument("config", required=False)
-@click.option(
-    "-s",
-    "--strategy",
-    metavar="SPEC",
-    multiple=True,
-    help="The opponent: a built-in (see `battlesim list`) or a bot.  [default: normal]",
-)
+@flags.strategy("The opponent: a built-in (see `battlesim list`) or a bot.  [default: normal]")
 @flags.one_touching
 @click.option(
     "--firing",

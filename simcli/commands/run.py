@@ -24,14 +24,10 @@ Examples:
 
 @click.command(epilog=EXAMPLES, short_help="Play a tournament and write a run folder.")
 @click.argument("config", required=False)
-@click.option(
-    "-s",
-    "--strategy",
-    metavar="SPEC",
-    multiple=True,
-    help="[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`), or a bot: py:FILE[:CLASS] or "
+@flags.strategy(
+    "[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`), or a bot: py:FILE[:CLASS] or "
     'cmd:"COMMAND". Repeatable.  '
-    "[default: easy, normal, hard, montecarlo, exact, expert]",
+    "[default: easy, normal, hard, montecarlo, exact, expert]"
 )
 @flags.options
 @click.option(

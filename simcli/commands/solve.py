@@ -19,13 +19,7 @@ Examples:
 
 @click.command(epilog=EXAMPLES, short_help="Show the odds in a position, and the best shot.")
 @click.argument("file", required=False)
-@click.option(
-    "-s",
-    "--strategy",
-    metavar="SPEC",
-    multiple=True,
-    help="Whose shot is advised.  [default: expert]",
-)
+@flags.strategy("Whose shot is advised.  [default: expert]")
 @flags.rules
 @flags.one_touching
 @click.option("--firing", metavar="single|again", multiple=True, help="Changes no chance or shot.")

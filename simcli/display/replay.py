@@ -7,7 +7,7 @@ from rich.text import Text
 
 from simcli.display.board import LEGEND, heat_map
 from simcli.display.table import Column, Table, console, say, show
-from simcli.display.words import counted, percent
+from simcli.display.words import counted, marked_percent
 from simcli.game.notation import layout_text
 from simcli.replays.replay import Replay, Step
 from simcli.solver.odds import find_odds
@@ -44,8 +44,8 @@ def _ending(replay: Replay) -> Iterator[str]:
 
 def _chances(step: Step) -> list[str]:
     row = step.as_row()
-    about = "" if row["exact"] else "~"
-    return [about + percent(row[key]) if step.odds else "-" for key in ("chance", "highest")]
+    keys = "chance", "highest"
+    return [marked_percent(row[key], row["exact"]) if step.odds else "-" for key in keys]
 
 
 def _frame(step: Step) -> Text:

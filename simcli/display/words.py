@@ -15,6 +15,11 @@ def percent(chance: float) -> str:
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
+def marked_percent(chance: float, exact: bool) -> str:
+    """An estimate starts with ~."""
+    return ("" if exact else "~") + percent(chance)
+
+
 def fault_notes(faults: Iterable[tuple[str, int]]) -> Iterator[str]:
     """A mean that holds penalties must say so. `faults` pairs names with their faulted games."""
     totals: Counter[str] = Counter()

@@ -23,6 +23,7 @@ from simcli.tournament.settings import (
     just_one,
     parse_path,
     parse_settings,
+    pop_rules,
 )
 
 Side = Literal["you", "opponent"]
@@ -69,7 +70,6 @@ class Request:
 def resolve_request(config: Sequence[Setting], flags: Sequence[Setting]) -> Request:
     """A config gives only its rules and time limits: the rest of it describes a tournament."""
     parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
-    keys = [field.name for field in dataclasses.fields(Rules) if field.name in parsed]
-    rules = Rules(**{key: parsed.pop(key) for key in keys})
+    rules = Rules(**pop_rules(parsed))
     check_dealable(rules)
     return Request(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})

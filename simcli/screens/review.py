@@ -12,7 +12,7 @@ from textual.reactive import reactive
 from textual.screen import Screen
 from textual.widgets import Static
 
-from simcli.display.words import counted
+from simcli.display.words import counted, marked_percent
 from simcli.game.log import Log
 from simcli.play.match import Match
 from simcli.play.review import YARDSTICK, Review
@@ -37,7 +37,7 @@ def _costliest(review: Review) -> Iterator[Static]:
         table.add_column(heading, justify="right" if heading else "left", header_style="color(248)")
     for choice in review.costliest:
         chance, highest, cost = (
-            wording.chance(value, exact=not choice.samples)
+            marked_percent(value, exact=not choice.samples)
             for value in (choice.chance, choice.highest, choice.cost)
         )
         shot = f"{choice.shot.cell} {choice.shot.answer}"

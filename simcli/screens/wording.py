@@ -2,7 +2,7 @@
 
 import itertools
 
-from simcli.display.words import counted, percent
+from simcli.display.words import counted, marked_percent
 from simcli.game.notation import Cell, Shot
 from simcli.play.knowledge import sunk_ships
 from simcli.play.match import Match
@@ -27,14 +27,10 @@ def heading(request: Request) -> str:
     return f"You against {short_name(request)} · seed {request.seed} · {rules}"
 
 
-def chance(value: float, exact: bool) -> str:
-    return ("" if exact else "~") + percent(value)
-
-
 def aim_odds(odds: Odds, cursor: Cell) -> str:
     """Goes on from the name of the cursor's cell."""
     best = odds.likeliest[0]
-    aimed, highest = (chance(odds.at(cell), odds.exact) for cell in (cursor, best))
+    aimed, highest = (marked_percent(odds.at(cell), odds.exact) for cell in (cursor, best))
     likeliest = f". The likeliest is {best}, with {highest}."
     if any(shot.cell == cursor for shot in odds.log.shots):
         return likeliest

@@ -1,6 +1,5 @@
 """What `solve` is asked. Flags and Python arguments both pass through here."""
 
-import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 from simcli import values
 from simcli.errors import InputError
 from simcli.game.log import Log, parse_log
-from simcli.game.rules import Rules
 from simcli.solver.odds import MAX_SAMPLES, METHODS, SAMPLES
 from simcli.strategies.spec import Spec, parse_spec
 from simcli.tournament.configfile import RULES_PARSER, expand_rules
@@ -19,6 +17,7 @@ from simcli.tournament.settings import (
     just_one,
     parse_path,
     parse_settings,
+    pop_rules,
 )
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -63,6 +62,5 @@ def resolve_request(settings: Sequence[Setting], text: str, source: str) -> Requ
     """`text` is the shot log, and `source` names it in a message."""
     parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
     parsed.pop("firing", None)  # it changes no chance and no shot
-    keys = [field.name for field in dataclasses.fields(Rules) if field.name in parsed]
-    rules = {key: parsed.pop(key) for key in keys}
+    rules = pop_rules(parsed)
     return Request(parse_log(text, source, rules), **parsed)

@@ -155,6 +155,11 @@ def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> d
     return parsed
 
 
+def pop_rules(parsed: dict[str, Any]) -> dict[str, Any]:
+    """Takes out the settings that are fields of Rules."""
+    return {f.name: parsed.pop(f.name) for f in dataclasses.fields(Rules) if f.name in parsed}
+
+
 def resolve(settings: Iterable[Setting]) -> Config:
     return playable(parse_settings(settings))
 

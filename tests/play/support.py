@@ -6,7 +6,7 @@ import shlex
 import time
 
 from simcli.commands.play import play
-from simcli.game.notation import Placement, parse_cell
+from simcli.game.notation import parse_cell
 from simcli.game.sea import sea_for
 from simcli.play.request import resolve_request
 from simcli.play.sitting import Sitting
@@ -19,10 +19,6 @@ SMALL = "--board 5x4 --fleet 3,2 --seed 1"
 def request_for(flags, *more):
     given = play.make_context("play", [*shlex.split(flags), *more]).params
     return resolve_request([], from_flags(given))
-
-
-def layout_of(text):
-    return tuple(Placement(*map(parse_cell, ship.split("-"))) for ship in text.split())
 
 
 def cells_of(layout):

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from simcli.game.log import parse_log
-from simcli.game.notation import parse_cell
+from simcli.game.notation import parse_cell, parse_layout
 from simcli.game.sea import sea_for
 from simcli.screens import battle
 from simcli.solver.odds import find_odds
 from tests.bots.support import program, python_bot
-from tests.play.support import SMALL, Person, cells_of, in_event_loop, layout_of, water_of
+from tests.play.support import SMALL, Person, cells_of, in_event_loop, water_of
 from tests.support import battlesim, game_log, is_running
 
 
@@ -36,7 +36,7 @@ async def test_classic_game_by_mouse_alone():
         await you.click_on("g Ready")
         await you.await_turn()
         match = you.match
-        assert match.targets["opponent"] == layout_of("A1-E1 A2-D2 A3-C3 J1-J3 A4-B4")
+        assert match.targets["opponent"] == parse_layout("A1-E1 A2-D2 A3-C3 J1-J3 A4-B4")
         assert set(you.reads("opponent", sea_for(match.request.rules).cells)) == {""}
 
         miss, (carrier, *others) = water_of(match)[0], match.targets["you"]
@@ -78,7 +78,7 @@ async def test_game_by_keyboard_alone_with_ships_apart_and_free_shots():
         await you.see("Place the cruiser (3)")
         await you.press("escape g")
         await you.await_turn()
-        assert you.match.targets["opponent"] == layout_of("A1-C1 A4-B4")
+        assert you.match.targets["opponent"] == parse_layout("A1-C1 A4-B4")
         cruiser, boat = you.match.targets["you"]
         await you.fire(boat.cells, mouse=False)
         await you.see("Fire again")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from textual.geometry import Size
 
 from simcli.game.log import Log, parse_log
-from simcli.game.notation import parse_cell, parse_shot
+from simcli.game.notation import parse_cell, parse_layout, parse_shot
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
 from simcli.play.knowledge import known_water, wrecks
@@ -23,7 +23,7 @@ from simcli.play.sitting import Sitting
 from simcli.screens.arrangement import arrange
 from simcli.screens.wording import news
 from simcli.strategies import reference
-from tests.play.support import SMALL, cells_of, layout_of, request_for
+from tests.play.support import SMALL, cells_of, request_for
 from tests.support import all_layouts, small_positions, small_rules
 
 
@@ -67,18 +67,20 @@ def test_a_length_locates_a_ship_only_if_ships_keep_apart(touching, known):
 def test_cost_is_the_gap_to_the_likeliest_cell():
     # A ship of 2 lies on a row of 4 in three ways: the ends hold it in one, the middle in two.
     request = Request(Rules(Board(4, 1), (2,)), 0, firing="again")
-    match = Match(request, layout_of("C1-D1"))
+    match = Match(request, parse_layout("C1-D1"))
     match.fire(parse_cell("A1"))
     [choice] = review(match).costliest
     assert (choice.number, str(choice.likeliest)) == (1, "B1")
     assert (choice.chance, choice.cost) == pytest.approx((1 / 3, 1 / 3))
-    match = Match(request, layout_of("C1-D1"))
+    match = Match(request, parse_layout("C1-D1"))
     match.fire(parse_cell("B1"))
     assert not review(match).costliest
 
 
 def test_a_long_turn_is_cut_to_its_line_and_keeps_its_sinkings():
-    match = Match(request_for(f"{SMALL} --firing again --first opponent"), layout_of("A1-C1 D1-E1"))
+    match = Match(
+        request_for(f"{SMALL} --firing again --first opponent"), parse_layout("A1-C1 D1-E1")
+    )
     for cell in ("D1", "E1", "A1", "B1", "A2"):
         match.fire(parse_cell(cell))
     assert news(match, "opponent", 43) == "normal: E1 sank your patrol boat! A2 miss."
