@@ -42,9 +42,11 @@ def _check_same_setup(base: Scores, new: Scores) -> None:
 def _same_placers(base: Scores, new: Scores) -> dict[str, str]:
     """NEW's name for each placer of BASE. A file's path depends on where a run was started."""
     olds, news = ({score.placer for score in side.entries} for side in (base, new))
-    found = {old: find_placer(old, news - olds) for old in olds - news}
-    both_ways = (old for old, name in found.items() if name and find_placer(name, found) == old)
-    return {old: old for old in olds} | {old: str(found[old]) for old in both_ways}
+    names = {old: old for old in olds}
+    for old in olds - news:
+        if (name := find_placer(old, news - olds)) and find_placer(name, olds - news) == old:
+            names[old] = name
+    return names
 
 
 def why_unpaired(base: Scores, new: Scores) -> str | None:

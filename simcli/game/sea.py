@@ -36,7 +36,7 @@ class Sea:
         self.dealer = functools.lru_cache(maxsize=64)(self._dealer)
 
     def deal(self, seed: int, game: int, placer: Placer = UNIFORM) -> Layout:
-        """The layout of a run's game. The placer must have passed `check_dealable`."""
+        """A game's layout, longest ship first. The placer must have passed `check_dealable`."""
         return tuple(map(self.placement_at, self.dealer(placer).deal(seed, game)))
 
     def position(self, shots: Iterable[Shot] = ()) -> "binding.Position":

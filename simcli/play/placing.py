@@ -89,5 +89,5 @@ class Placing:
         self._places, self.held = {}, 0
 
     def randomise(self) -> None:
-        layout = sorted(self._request.layout(next(self._games)), key=lambda ship: -len(ship.cells))
+        layout = self._request.layout(next(self._games))
         self._places, self.held = dict(enumerate(layout)), None

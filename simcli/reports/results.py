@@ -11,6 +11,7 @@ from simcli.runfolder.folder import HISTOGRAM, SUMMARY, unfinished
 from simcli.runfolder.manifest import Plan, read_plan
 from simcli.runfolder.run import Run, records
 from simcli.runfolder.settled import is_summed_up
+from simcli.stats.hiding import placer_standings
 from simcli.stats.matrix import Matrix, win_matrix
 from simcli.tables import Row
 
@@ -43,7 +44,7 @@ class Results:
 
 def read_results(run: Run) -> Results:
     plan = read_plan(run.path)
-    if not is_summed_up(run.path):
+    if not is_summed_up(run.path, plan.complete):
         raise InputError(unfinished(run.path))
     summary = run.summary.dropna(subset="mean_shots")
     if summary.empty:
@@ -74,5 +75,6 @@ def read_results(run: Run) -> Results:
         ranks = [row for row in standings if (row["placer"], row["touching"]) == (placer, touching)]
         matrix = win_matrix(matches, names, str(placer), str(touching))
         panels.append(Panel(str(placer), str(touching), title, ranks, shares, matrix))
-    left_out, folder, hiding = len(ranked) - len(names), run.path.resolve().name, run.placers
-    return Results(folder, plan, run.config, standings, names, left_out, panels, records(hiding))
+    left_out, folder = len(ranked) - len(names), run.path.resolve().name
+    hiding = placer_standings(records(run.summary), matches)
+    return Results(folder, plan, run.config, standings, names, left_out, panels, hiding)

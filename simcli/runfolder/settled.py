@@ -15,16 +15,16 @@ from simcli.runfolder.rows import HEADERS
 _log = logging.getLogger(__name__)
 
 
-def is_summed_up(folder: Path) -> bool:
+def is_summed_up(folder: Path, complete: bool) -> bool:
     """Whether the run ended in good order, finished or not."""
-    return bool(read_manifest(folder)["complete"]) or (folder / SUMMARY).exists()
+    return complete or (folder / SUMMARY).exists()
 
 
 def read_settled(folder: Path, name: str) -> pd.DataFrame:
-    path = folder / name
-    if is_summed_up(folder):
+    path, complete = folder / name, bool(read_manifest(folder)["complete"])
+    if is_summed_up(folder, complete):
         table = read_csv(path)
-        if not read_manifest(folder)["complete"] and not _ends_a_line(path):
+        if not complete and not _ends_a_line(path):
             raise InputError(f"{path} is cut off, and {unfinished(folder)}")
         return table
     try:

@@ -144,8 +144,9 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
                 writer.add(batch)
         except KeyboardInterrupt:
             interrupted = True
-    ranked = standings(summary_rows(config, writer.tally), match_rows(config, writer.tally))
-    placers = placer_standings(summary_rows(config, writer.tally), match_rows(config, writer.tally))
+    summary = list(summary_rows(config, writer.tally))
+    ranked = standings(summary, match_rows(config, writer.tally))
+    placers = placer_standings(summary, match_rows(config, writer.tally))
     counts = writer.tally.faults.reshape(len(config.strategy), -1).sum(axis=1).tolist()
     faults = {spec.name: n for spec, n in zip(config.strategy, counts, strict=True) if n}
     return Outcome(config, writer.folder, ranked, placers, interrupted, faults)
