@@ -68,6 +68,7 @@ def assert_resumes(command=RESUME, field=FIELD):
 def test_a_burst_of_interrupts_prints_the_standings_and_the_command_to_resume(stop):
     with battlesim_started(*ENDLESS) as process:
         await_games()
+        wait_until(saved_games)  # games that are written but not yet counted are cut off again
         for _ in range(3):
             os.killpg(process.pid, stop)
             time.sleep(0.002)
