@@ -1,15 +1,16 @@
 /* A set of cells, one bit each. Cell (column, row) is bit row * width + column.
  *
- * This header alone knows how a bitboard is stored: the engine is built once for each value of
- * BOARD_BITS. The operators & | ^ ~ work on whole bitboards. */
+ * A bitboard is a vector of BOARD_WORDS words, lowest cells first, and the engine is built once for
+ * each value of BOARD_BITS. The operators & | ^ ~ work on whole bitboards, and the fastest loops
+ * elsewhere index the words.
+ *
+ * Instructions are named by the builtins that GCC and Clang share: <immintrin.h> would add a second
+ * to compiling each file. */
 #pragma once
 
 #include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
 
 #if BOARD_BITS != 128 && BOARD_BITS != 256
 #error "Build with -DBOARD_BITS=128 or -DBOARD_BITS=256"
@@ -35,10 +36,13 @@ typedef uint64_t Bitboard __attribute__((vector_size(BOARD_BITS / 8), aligned(16
 #define NO_CELLS ((Bitboard){0})
 
 ALWAYS_INLINE bool bb_any(Bitboard cells) {
-#if defined(__AVX2__) && BOARD_BITS == 128
-    return !_mm_testz_si128((__m128i)cells, (__m128i)cells);
-#elif defined(__AVX2__)
-    return !_mm256_testz_si256((__m256i)cells, (__m256i)cells);
+#ifdef __AVX2__
+    typedef long long Signed __attribute__((vector_size(sizeof cells)));
+#if BOARD_BITS == 128
+    return !__builtin_ia32_ptestz128((Signed)cells, (Signed)cells);
+#else
+    return !__builtin_ia32_ptestz256((Signed)cells, (Signed)cells);
+#endif
 #else
     uint64_t any = 0;
     for (int word = 0; word < BOARD_WORDS; word++)
@@ -88,7 +92,7 @@ ALWAYS_INLINE Cell bb_pop(Bitboard *cells) {
 ALWAYS_INLINE int word_nth(uint64_t bits, int rank) {
     assert(0 <= rank && rank < __builtin_popcountll(bits));
 #ifdef __BMI2__
-    bits = _pdep_u64(1ull << rank, bits);
+    bits = __builtin_ia32_pdep_di(1ull << rank, bits);
 #else
     while (rank--)
         bits &= bits - 1;

@@ -10,7 +10,7 @@ bool proposal_init(Proposal *proposal, const Rules *rules) {
 
 void proposal_free(Proposal *proposal) { pool_free(&proposal->covers); }
 
-static bool add_cover(Search *search, const Partial *cover) {
+static bool list_cover(Search *search, const Partial *cover) {
     Proposal *proposal = search->context;
     size_t sizes = (size_t)search->rules->size_count;
     int group = 0;
@@ -33,7 +33,7 @@ static Bitboard list_covers(Proposal *proposal, const Position *position) {
     Bitboard hits = position_open_hits(position);
     for (;;) {
         proposal->covers.size = proposal->group_count = 0;
-        Search search = {position->rules, COVER_BUDGET, add_cover, proposal};
+        Search search = {position->rules, COVER_BUDGET, list_cover, proposal};
         if (search_covers(&search, &position->known, hits))
             return hits;
         for (int drop = (bb_count(hits) + 3) / 4; drop > 0; drop--)

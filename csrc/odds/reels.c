@@ -29,7 +29,8 @@ typedef uint64_t Words __attribute__((vector_size(VECTOR_BYTES), aligned(8), may
 /* One bit for each row whose word is zero. */
 ALWAYS_INLINE uint64_t zero_rows(Words words) {
 #ifdef __AVX2__
-    return (uint64_t)_mm256_movemask_pd((__m256d)(words == 0));
+    typedef double Doubles __attribute__((vector_size(VECTOR_BYTES)));
+    return (uint64_t)__builtin_ia32_movmskpd256((Doubles)(words == 0));
 #else
     return (uint64_t)(words[0] == 0) | (uint64_t)(words[1] == 0) << 1;
 #endif

@@ -2,7 +2,7 @@
 
 #include "odds/search.h"
 
-enum { SEARCH_BUDGET = 300 };
+enum { CHECKING_BUDGET = 300 };
 
 static bool could_be_longer(const Position *position, Placement ship) {
     const Rules *rules = position->rules;
@@ -17,7 +17,7 @@ static bool could_be_longer(const Position *position, Placement ship) {
 
 static bool may_be_possible(const Position *position) {
     Placement layout[MAX_SHIPS];
-    return search_any_layout(position, SEARCH_BUDGET, layout) != IMPOSSIBLE;
+    return search_any_layout(position, CHECKING_BUDGET, layout) != IMPOSSIBLE;
 }
 
 static void take_wrecks(Position *guess, bool check_each) {

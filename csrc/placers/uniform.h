@@ -3,7 +3,7 @@
  * All but stirring are exact. */
 #pragma once
 
-#include "placers/census.h"
+#include "odds/census.h"
 #include "placers/stirring.h"
 #include "placers/throws.h"
 

@@ -1,4 +1,4 @@
-#include "placers/census.h"
+#include "odds/census.h"
 
 #include <stdlib.h>
 
