@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 
 # Python sources are used in place; a change to any of these needs a new build.
-BUILD_INPUTS := pyproject.toml $(shell find csrc -type f -not -path 'csrc/tests/*')
+BUILD_INPUTS := $(shell find csrc -not -path 'csrc/tests*' -not -path 'csrc/tune*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
 .PHONY: run install test lint format engine-test tune bench baseline check-baseline publish clean
@@ -13,10 +13,10 @@ run: install
 
 install: $(VENV)/.installed
 
-test: $(VENV)/.test
+test: install $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-lint: $(VENV)/.lint
+lint: $(VENV)/.base $(VENV)/.lint $(VENV)/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -56,19 +56,18 @@ clean:
 	rm -rf $(VENV) build
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit( \
-		"battlesim needs Python 3.11 or later: name one, as in make PYTHON=python3.12")'
+	@$(PYTHON) scripts/prerequisites.py $(CC)
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: $(BUILD_INPUTS) | $(BIN)/pip
-	@echo "Building the engine and installing into $(VENV); this takes about a minute."
-	$(BIN)/pip install --quiet --editable .
-	@$(BIN)/python -m compileall -q simcli
+# Packages are installed by name: the builder's, the project's own, and an extra's.
+$(VENV)/.base $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+	@$(BIN)/python scripts/requirements.py $* > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@
 
-# An extra's packages are installed by name, which spares a second build of the engine.
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(VENV)/.installed
-	@$(BIN)/python -c 'import tomllib; project = tomllib.load(open("$<", "rb"))["project"]; \
-		print(*project["optional-dependencies"]["$*"], sep="\n")' > $@.txt
-	$(BIN)/pip install --quiet --requirement $@.txt
+# With the builder in .venv and its folder kept, a rebuild compiles only what changed.
+$(VENV)/.installed: $(VENV)/.base $(BUILD_INPUTS)
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation \
+		--config-settings build-dir=$(VENV)/engine --editable .
+	@$(BIN)/python -m compileall -q simcli
 	@touch $@
