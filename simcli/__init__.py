@@ -12,13 +12,13 @@ They load on first use, so that the command line starts quickly.
 import importlib
 from typing import TYPE_CHECKING
 
-from simcli.errors import InputError, Interrupted, RunError
+from simcli.base.errors import InputError, Interrupted, RunError
 
 if TYPE_CHECKING:
     from simcli.api import Solution, compare, load, replay, report, run, solve
-    from simcli.bots.position import Position
-    from simcli.bots.strategy import Strategy
     from simcli.game.notation import Cell, Shot
+    from simcli.players.bots.position import Position
+    from simcli.players.bots.strategy import Strategy
     from simcli.runfolder.run import Run
 
     __version__: str
@@ -46,8 +46,8 @@ __all__ = [
 _LIGHT = {
     "Cell": "game.notation",
     "Shot": "game.notation",
-    "Position": "bots.position",
-    "Strategy": "bots.strategy",
+    "Position": "players.bots.position",
+    "Strategy": "players.bots.strategy",
 }
 
 

@@ -9,20 +9,20 @@ from pathlib import Path
 
 import pandas as pd
 
-from simcli import textfile
-from simcli.comparison import request as comparison
-from simcli.comparison.ranking import Ranking
-from simcli.comparison.verdict import COMPARISON_COLUMNS
-from simcli.errors import Interrupted, blaming
+from simcli.base import textfile
+from simcli.base.errors import Interrupted, blaming
 from simcli.game.notation import column_letters
-from simcli.replays import request as replays
-from simcli.replays.replay import SHOT_COLUMNS, Replay
+from simcli.jobs.compare import request as comparison
+from simcli.jobs.compare.ranking import Ranking
+from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
+from simcli.jobs.replay import request as replays
+from simcli.jobs.replay.replay import SHOT_COLUMNS, Replay
+from simcli.jobs.run.runner import run_tournament
+from simcli.jobs.solve.advice import advise
 from simcli.runfolder.run import Run
-from simcli.solver.advice import advise
-from simcli.solver.request import SOLVE_PARSERS, resolve_request
-from simcli.tournament.configfile import read_config
-from simcli.tournament.runner import run_tournament
-from simcli.tournament.settings import from_arguments, parse_path
+from simcli.settings.configfile import read_config
+from simcli.settings.parsing import from_arguments, parse_path
+from simcli.settings.solve import SOLVE_PARSERS, resolve_request
 
 
 def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
@@ -66,7 +66,7 @@ def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
 
 def report(run: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
     """Writes a run's charts and HTML page, as `battlesim report` does. Returns the page's path."""
-    from simcli.reports.report import write_report
+    from simcli.views.report.report import write_report
 
     return write_report(parse_path(run), None if out is None else parse_path(out))
 
@@ -116,7 +116,7 @@ def solve(
     request = resolve_request(from_arguments(settings, SOLVE_PARSERS), text, source)
     advice = advise(request)
     if request.plot:
-        from simcli.charts.heatmap import save_heat_map
+        from simcli.views.charts.heatmap import save_heat_map
 
         save_heat_map(advice, request.plot)
     board, odds = request.log.rules.board, advice.odds

@@ -16,17 +16,17 @@ import pandas as pd
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from simcli.bench.games import GERMAN as GERMAN
-from simcli.bench.games import RUSSIAN as RUSSIAN
 from simcli.commands.main import main
+from simcli.game import reference
 from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
-from simcli.strategies import reference
-from simcli.strategies.player import BuiltInPlayer
-from simcli.strategies.spec import parse_spec
-from simcli.tournament.workers import WorkerLost, Workers
+from simcli.jobs.bench.games import GERMAN as GERMAN
+from simcli.jobs.bench.games import RUSSIAN as RUSSIAN
+from simcli.players.builtin import BuiltInPlayer
+from simcli.players.spec import parse_spec
+from simcli.workers.pool import WorkerLost, Workers
 
 ROOT = Path(__file__).parent.parent
 CSV_FILES = ("games.csv", "summary.csv", "histogram.csv", "matches.csv")

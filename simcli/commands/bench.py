@@ -32,11 +32,11 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """
     from tqdm import tqdm
 
-    from simcli import tables, values
-    from simcli.bench import suite
-    from simcli.display.bench import BENCH_COLUMNS, bench_row, bench_table
-    from simcli.display.table import show
-    from simcli.errors import blaming
+    from simcli.base import tables, values
+    from simcli.base.errors import blaming
+    from simcli.jobs.bench import suite
+    from simcli.views.terminal.bench import BENCH_COLUMNS, bench_row, bench_table
+    from simcli.views.terminal.table import show
 
     with blaming("--scale"):
         factor = values.real(scale, 1e-6, 100)

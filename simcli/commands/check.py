@@ -27,10 +27,10 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
 
     The exit code is 2 if a bot cannot start, and otherwise 4 if anything is wrong with one.
     """
-    from simcli import tables
-    from simcli.display.check import CHECK_COLUMNS, check_row, say_verdict
-    from simcli.tournament.checking import check_bots
-    from simcli.tournament.settings import Setting, from_flags
+    from simcli.base import tables
+    from simcli.jobs.check.request import check_bots
+    from simcli.settings.parsing import Setting, from_flags
+    from simcli.views.terminal.check import CHECK_COLUMNS, check_row, say_verdict
 
     rows = []
     for name, verdict in check_bots([Setting("strategy", strategy, "SPEC"), *from_flags(given)]):

@@ -7,8 +7,8 @@ import click
 from simcli.commands import exits, flags
 
 if TYPE_CHECKING:
-    from simcli.comparison.ranking import Ranking
-    from simcli.comparison.verdict import Comparison
+    from simcli.jobs.compare.ranking import Ranking
+    from simcli.jobs.compare.verdict import Comparison
 
 EXAMPLES = """\b
 Examples:
@@ -52,9 +52,9 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
     Each is a run folder, or its games.csv or summary.csv. With -s BASE -s NEW, two strategies play
     until the answer is known. The exit code is 3 when NEW is worse, faults more or lacks a row.
     """
-    from simcli.comparison import request
-    from simcli.comparison.ranking import Ranking
-    from simcli.tournament.settings import from_flags
+    from simcli.jobs.compare import request
+    from simcli.jobs.compare.ranking import Ranking
+    from simcli.settings.parsing import from_flags
 
     result = request.compare(runs, from_flags(given))
     if isinstance(result, Ranking):
@@ -69,11 +69,11 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
 
 
 def _print_ranking(ranking: "Ranking", output_format: str | None) -> None:
-    from simcli import tables
-    from simcli.comparison.verdict import COMPARISON_COLUMNS
-    from simcli.display.comparison import machine_row
-    from simcli.display.ranking import ranking_document, ranking_notes, ranking_tables
-    from simcli.display.table import say, show
+    from simcli.base import tables
+    from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
+    from simcli.views.terminal.comparison import machine_row
+    from simcli.views.terminal.ranking import ranking_document, ranking_notes, ranking_tables
+    from simcli.views.terminal.table import say, show
 
     if output_format == "json":
         click.echo(tables.json_text(ranking_document(ranking)), nl=False)
@@ -85,10 +85,10 @@ def _print_ranking(ranking: "Ranking", output_format: str | None) -> None:
 
 
 def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:
-    from simcli import tables
-    from simcli.comparison.verdict import COMPARISON_COLUMNS
-    from simcli.display import comparison as display
-    from simcli.display.table import say, show
+    from simcli.base import tables
+    from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
+    from simcli.views.terminal import comparison as display
+    from simcli.views.terminal.table import say, show
 
     rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
     outcome = list(display.outcome_lines(comparison))

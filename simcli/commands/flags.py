@@ -1,6 +1,6 @@
 """Flags that several commands share.
 
-They arrive as typed, and None when left out: simcli.tournament.settings checks them and knows
+They arrive as typed, and None when left out: simcli.settings.parsing checks them and knows
 their defaults, for flags and config files alike. A test holds each default named here against it.
 """
 
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from simcli.tables import FORMATS
+from simcli.base.tables import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]

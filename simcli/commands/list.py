@@ -15,9 +15,9 @@ Examples:
 @flags.output_format
 def list_(format: str | None) -> None:
     """List the strategies and their options, the placers and the presets."""
-    from simcli import tables
-    from simcli.display.listing import LISTING_COLUMNS, listing, listing_rows, listing_tables
-    from simcli.display.table import show
+    from simcli.base import tables
+    from simcli.views.terminal.listing import LISTING_COLUMNS, listing, listing_rows, listing_tables
+    from simcli.views.terminal.table import show
 
     if format == "json":
         click.echo(tables.json_text(listing()), nl=False)

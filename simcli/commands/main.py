@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from simcli.base.errors import InputError, ListedErrors, RunError, reason
 from simcli.commands import exits
 from simcli.commands.bench import bench
 from simcli.commands.check import check
@@ -19,7 +20,6 @@ from simcli.commands.replay import replay
 from simcli.commands.report import report
 from simcli.commands.run import run
 from simcli.commands.solve import solve
-from simcli.errors import InputError, ListedErrors, RunError, reason
 
 EXAMPLES = """\b
 Examples:

@@ -5,8 +5,8 @@ import sys
 
 import click
 
+from simcli.base.errors import InputError, RunError
 from simcli.commands import exits, flags
-from simcli.errors import InputError, RunError
 
 EXAMPLES = """\b
 Examples:
@@ -38,18 +38,18 @@ def play(config: str | None, **given: object) -> None:
 
     CONFIG is a TOML file or a preset's name, and gives the rules. A flag replaces its key.
     """
-    from simcli.play.opponent import check_starts
-    from simcli.play.request import resolve_request
-    from simcli.play.sitting import Sitting
-    from simcli.tournament.configfile import read_config
-    from simcli.tournament.settings import from_flags
+    from simcli.jobs.play.opponent import check_starts
+    from simcli.jobs.play.sitting import Sitting
+    from simcli.settings.configfile import read_config
+    from simcli.settings.parsing import from_flags
+    from simcli.settings.play import resolve_request
 
     request = resolve_request([] if config is None else read_config(config), from_flags(given))
     sitting = Sitting(request)
     _check_terminal()
     check_starts(request)
 
-    from simcli.screens.app import BattleshipApp
+    from simcli.views.screens.app import BattleshipApp
 
     app = BattleshipApp(sitting)
     try:

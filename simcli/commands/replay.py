@@ -2,8 +2,8 @@
 
 import click
 
+from simcli.base.tables import FORMATS
 from simcli.commands import flags
-from simcli.tables import FORMATS
 
 EXAMPLES = """\b
 Examples:
@@ -39,12 +39,12 @@ Examples:
 )
 def replay(run: str, delay: str, format: str | None, **given: object) -> None:
     """Play one game of the run folder RUN again, and show the odds at each shot."""
-    from simcli import tables, values
-    from simcli.display import replay as display
-    from simcli.errors import blaming
-    from simcli.replays.replay import SHOT_COLUMNS, Replay
-    from simcli.replays.request import resolve_request
-    from simcli.tournament.settings import from_flags, parse_path
+    from simcli.base import tables, values
+    from simcli.base.errors import blaming
+    from simcli.jobs.replay.replay import SHOT_COLUMNS, Replay
+    from simcli.jobs.replay.request import resolve_request
+    from simcli.settings.parsing import from_flags, parse_path
+    from simcli.views.terminal import replay as display
 
     with blaming("--delay"):
         pause = values.real(delay, 0, 60)

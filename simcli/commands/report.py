@@ -2,7 +2,7 @@
 
 import click
 
-from simcli.errors import blaming
+from simcli.base.errors import blaming
 
 EXAMPLES = """\b
 Examples:
@@ -21,9 +21,9 @@ Examples:
 )
 def report(run: str, out: str | None) -> None:
     """Chart the run folder RUN, as report.html and as PNG, SVG and PDF files under charts/."""
-    from simcli.reports.report import is_page, write_report
     from simcli.runfolder.folder import CHART_FOLDER
-    from simcli.tournament.settings import parse_path
+    from simcli.settings.parsing import parse_path
+    from simcli.views.report.report import is_page, write_report
 
     with blaming("--out"):
         target = None if out is None else parse_path(out)

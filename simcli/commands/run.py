@@ -7,7 +7,7 @@ import click
 from simcli.commands import exits, flags
 
 if TYPE_CHECKING:
-    from simcli.tournament.runner import Outcome
+    from simcli.jobs.run.runner import Outcome
 
 EXAMPLES = """\b
 Examples:
@@ -58,11 +58,11 @@ def run(config: str | None, **given: object) -> None:
     CONFIG is a TOML file or a preset's name. Its keys are the long flags, and a flag replaces
     its key.
     """
-    from simcli.display.words import counted
+    from simcli.base.words import counted
+    from simcli.jobs.run.runner import run_tournament
     from simcli.runfolder.folder import FAULTS, resume_command
-    from simcli.tournament.configfile import read_config
-    from simcli.tournament.runner import run_tournament
-    from simcli.tournament.settings import from_flags
+    from simcli.settings.configfile import read_config
+    from simcli.settings.parsing import from_flags
 
     outcome = run_tournament([*([] if config is None else read_config(config)), *from_flags(given)])
     _print(outcome, outcome.config.format)
@@ -79,10 +79,10 @@ def run(config: str | None, **given: object) -> None:
 
 
 def _print(outcome: "Outcome", output_format: str) -> None:
-    from simcli import tables
-    from simcli.display.standings import placer_tables, standings_tables
-    from simcli.display.table import show
+    from simcli.base import tables
     from simcli.stats.standings import STANDINGS_COLUMNS
+    from simcli.views.terminal.standings import placer_tables, standings_tables
+    from simcli.views.terminal.table import show
 
     if output_format == "json":
         document = {

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from simcli.base.errors import InputError, blaming
 from simcli.commands import flags
-from simcli.errors import InputError, blaming
 
 EXAMPLES = """\b
 Examples:
@@ -40,12 +40,12 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     FILE has a shot a line, such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'. Give - to read standard
     input, or leave it out for the empty board.
     """
-    from simcli import tables
-    from simcli.display.advice import CELL_COLUMNS, advice_document, cell_rows, show_advice
-    from simcli.display.dialogue import converse
-    from simcli.solver.advice import Advice, advise
-    from simcli.solver.request import resolve_request
-    from simcli.tournament.settings import from_flags
+    from simcli.base import tables
+    from simcli.jobs.solve.advice import Advice, advise
+    from simcli.settings.parsing import from_flags
+    from simcli.settings.solve import resolve_request
+    from simcli.views.terminal.advice import CELL_COLUMNS, advice_document, cell_rows, show_advice
+    from simcli.views.terminal.dialogue import converse
 
     if interactive and file == "-":
         raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
@@ -55,7 +55,7 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
 
     def plot(advice: Advice) -> None:
         if request.plot:
-            from simcli.charts.heatmap import save_heat_map
+            from simcli.views.charts.heatmap import save_heat_map
 
             save_heat_map(advice, request.plot)
 
@@ -74,8 +74,8 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
 
 def _read(file: str | None) -> tuple[str, str]:
     """The log's text, and its name in a message."""
-    from simcli import textfile
-    from simcli.tournament.configfile import refuse_preset
+    from simcli.base import textfile
+    from simcli.settings.configfile import refuse_preset
 
     if file is None:
         return "", ""

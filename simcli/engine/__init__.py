@@ -5,7 +5,7 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Protocol, cast
 
-from simcli.errors import InputError, RunError
+from simcli.base.errors import InputError, RunError
 
 if TYPE_CHECKING:
     from simcli.engine import binding

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from simcli.errors import InputError
+from simcli.base.errors import InputError
 from simcli.game.notation import Shot
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules, fleet_text

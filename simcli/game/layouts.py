@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli import textfile, values
-from simcli.errors import InputError, blaming
+from simcli.base import textfile, values
+from simcli.base.errors import InputError, blaming
 from simcli.game.clash import halo
 from simcli.game.notation import Cell, Layout, Placement, content_lines, parse_layout
 from simcli.game.rules import Rules, fleet_text

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from simcli import values
-from simcli.errors import InputError, blaming
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
 from simcli.game.fit import check_fits, is_impossible
 from simcli.game.notation import Cell, Shot, content_lines, parse_shot
 from simcli.game.rules import Rules, fleet_text, parse_rules

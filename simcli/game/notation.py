@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from simcli import values
-from simcli.errors import InputError
+from simcli.base import values
+from simcli.base.errors import InputError
 
 Answer = Literal["miss", "hit", "sunk"]
 

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from simcli import engine, values
-from simcli.errors import InputError
+from simcli import engine
+from simcli.base import values
+from simcli.base.errors import InputError
 
 FILE_PREFIX = "file:"
 PLACERS = {

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
-from simcli import engine, values
-from simcli.errors import InputError
+from simcli import engine
+from simcli.base import values
+from simcli.base.errors import InputError
 
 Touching = Literal["allowed", "apart"]
 Firing = Literal["single", "again"]

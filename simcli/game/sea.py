@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from simcli import engine
-from simcli.errors import InputError
+from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Layout, Placement, Shot
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules

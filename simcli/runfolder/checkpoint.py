@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simcli.bots.faults import Fault
-from simcli.errors import InputError, reason
+from simcli.base.errors import InputError, reason
+from simcli.players.faults import Fault
+from simcli.players.forfeits import Bookmark
 from simcli.runfolder.folder import CHECKPOINT, replace_file
 from simcli.stats.tally import Tally
-from simcli.tournament.batch import Batch, Lead
-from simcli.tournament.bookmark import Bookmark
+from simcli.workers.batch import Batch, Lead
 
 _READ_SIZE = 1 << 20
 

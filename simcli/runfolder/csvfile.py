@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from simcli import textfile, values
-from simcli.errors import InputError, RunError, blaming, reason
+from simcli.base import textfile, values
+from simcli.base.errors import InputError, RunError, blaming, reason
 from simcli.game.placer import FILE_PREFIX
 
 _NAMES = {"strategy", "first", "second"}

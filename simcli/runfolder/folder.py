@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from simcli.errors import InputError, reason
+from simcli.base.errors import InputError, reason
 from simcli.runfolder.manifest import MANIFEST, is_run_folder, read_manifest
 
 GAMES = "games.csv"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from simcli.bots.faults import MAX_LOG
+from simcli.players.faults import MAX_LOG
 from simcli.runfolder.folder import log_file
 
 _CUT = f"\n[The log is cut here, at {MAX_LOG >> 20} MiB.]\n".encode()

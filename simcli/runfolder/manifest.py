@@ -8,15 +8,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simcli import engine, textfile, values
-from simcli.errors import InputError, blaming
+from simcli import engine
+from simcli.base import textfile, values
+from simcli.base.errors import InputError, blaming
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
+from simcli.players.versions import versions
+from simcli.settings.config import Config
+from simcli.settings.inputs import Inputs
+from simcli.settings.parsing import Setting, parse_settings, resolve
 from simcli.stats.tally import Tally
-from simcli.tournament.config import Config
-from simcli.tournament.inputs import Inputs
-from simcli.tournament.settings import Setting, parse_settings, resolve
-from simcli.tournament.version import versions
 
 MANIFEST = "run.json"
 FORMAT = 1

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from simcli import values
-from simcli.bots.faults import FAULT_KINDS, Fault
-from simcli.errors import InputError
+from simcli.base import values
+from simcli.base.errors import InputError
+from simcli.players.faults import FAULT_KINDS, Fault
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.folder import FAULTS, GAMES
 from simcli.runfolder.rows import HEADERS, Rows
+from simcli.settings.config import Config
 from simcli.stats.tally import Tally
-from simcli.tournament.batch import Batch
-from simcli.tournament.config import Config
+from simcli.workers.batch import Batch
 
 _LINES_AT_ONCE = 1 << 16
 

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simcli import values
-from simcli.errors import InputError, blaming, reason
+from simcli.base import values
+from simcli.base.errors import InputError, blaming, reason
+from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import Progress, read_checkpoint, read_extent
 from simcli.runfolder.folder import CHECKPOINT, GAMES, log_file
 from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_config, stored_inputs
 from simcli.runfolder.recount import altered, recount
-from simcli.tournament.config import Config
-from simcli.tournament.inputs import Inputs, read_inputs
-from simcli.tournament.version import versions
+from simcli.settings.config import Config
+from simcli.settings.inputs import Inputs, read_inputs
 
 _log = logging.getLogger(__name__)
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from simcli import engine, tables
-from simcli.bots.faults import FAULT_KINDS
+from simcli import engine
+from simcli.base import tables
 from simcli.game.rules import shots_saved
+from simcli.players.faults import FAULT_KINDS
 from simcli.runfolder.folder import FAULTS, GAMES
+from simcli.settings.config import Config
 from simcli.stats.results import combinations
-from simcli.tournament.batch import Batch
-from simcli.tournament.config import Config
+from simcli.workers.batch import Batch
 
 GAME_COLUMNS = ("strategy", "placer", "touching", "firing", "game", "shots", "turns", "fault")
 FAULT_COLUMNS = ("strategy", "placer", "touching", "game", "shot", "fault", "detail")

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from simcli.errors import InputError, blaming
+from simcli.base.errors import InputError, blaming
+from simcli.base.tables import Row
 from simcli.runfolder.csvfile import require
 from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
 from simcli.runfolder.manifest import read_manifest
@@ -16,7 +17,6 @@ from simcli.runfolder.settled import read_settled
 from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
 from simcli.stats.results import HISTOGRAM_COLUMNS, MATCH_COLUMNS, Combination
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
-from simcli.tables import Row
 
 _SUMMED_UP = ("mean_shots", "ci_low", "ci_high", "median", "p90", "mean_turns")
 

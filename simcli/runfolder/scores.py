@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simcli import values
-from simcli.bots.faults import FAULT_KINDS
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
-from simcli.errors import InputError, blaming
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
+from simcli.players.faults import FAULT_KINDS
 from simcli.runfolder.csvfile import read_csv, require
 from simcli.runfolder.folder import GAMES, SUMMARY, unfinished
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from simcli.errors import InputError
+from simcli.base.errors import InputError
 from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.runfolder.csvfile import read_csv
 from simcli.runfolder.folder import SUMMARY, unfinished

@@ -11,7 +11,7 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from simcli import tables
+from simcli.base import tables
 from simcli.runfolder.checkpoint import Checkpoint, Progress, write_checkpoint
 from simcli.runfolder.folder import (
     DERIVED_FILES,
@@ -27,11 +27,11 @@ from simcli.runfolder.folder import (
 from simcli.runfolder.logs import append_log
 from simcli.runfolder.manifest import MANIFEST, describe_run
 from simcli.runfolder.rows import HEADERS, Rows
+from simcli.settings.config import Config
+from simcli.settings.inputs import Inputs
 from simcli.stats import results
 from simcli.stats.tally import Tally
-from simcli.tournament.batch import Batch
-from simcli.tournament.config import Config
-from simcli.tournament.inputs import Inputs
+from simcli.workers.batch import Batch
 
 _CHECKPOINT_SECONDS = 1.0
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from simcli.base.tables import Row
 from simcli.stats.standings import win_rates
-from simcli.tables import Row
 
 PLACER_COLUMNS = ("touching", "placer", "mean_shots", "ci_low", "ci_high", "win_rate")
 

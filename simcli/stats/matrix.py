@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from simcli.tables import Row
+from simcli.base.tables import Row
 
 
 class Matrix(NamedTuple):

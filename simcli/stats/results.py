@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from simcli.base.tables import Row
 from simcli.game.rules import Firing, fleet_text, shots_saved
+from simcli.settings.config import Config
 from simcli.stats.intervals import mean_interval, win_rate_interval
 from simcli.stats.tally import Tally
-from simcli.tables import Row
-from simcli.tournament.config import Config
 
 SUMMARY_COLUMNS = (
     *("strategy", "placer", "touching", "firing", "games", "faults", "mean_shots", "sd_shots"),

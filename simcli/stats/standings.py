@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from simcli.tables import Row
+from simcli.base.tables import Row
 
 STANDINGS_COLUMNS = (
     *("placer", "touching", "firing", "rank", "strategy", "games", "mean_shots", "ci_low"),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.tournament.batch import BLOCK, Batch
-from simcli.tournament.config import Config
+from simcli.settings.config import Config
+from simcli.workers.batch import BLOCK, Batch
 
 Counts = NDArray[np.int64]
 

@@ -1,8 +1,8 @@
 import json
 
-from simcli.bench.measure import Measurement
-from simcli.bench.suite import BENCHMARKS
-from simcli.display.bench import bench_table
+from simcli.jobs.bench.measure import Measurement
+from simcli.jobs.bench.suite import BENCHMARKS
+from simcli.views.terminal.bench import bench_table
 from tests.support import assert_refused, battlesim
 
 

@@ -1,7 +1,7 @@
 import json
 import re
 
-from simcli.strategies.catalogue import BUILT_INS
+from simcli.players.catalogue import BUILT_INS
 from tests.support import battlesim
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.charts.figure import chart_style
-from simcli.charts.tournament import draw_charts
-from simcli.reports.page import page as html_of
-from simcli.reports.results import read_results
+from simcli.views.charts.figure import chart_style
+from simcli.views.report.charts import draw_charts
+from simcli.views.report.page import page as html_of
+from simcli.views.report.results import read_results
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from tests.bots.support import python_bot
+from tests.players.bots.support import python_bot
 from tests.support import assert_refused, battlesim
 
 SMALL = 'board = "4x4"\nfleet = [3, 2]\ntouching = ["allowed", "apart"]\ngames = 3\nseed = 9'

@@ -8,8 +8,8 @@ import pytest
 
 import simcli
 from simcli.commands.run import run
-from simcli.tournament.config import Config
-from simcli.tournament.settings import PARSERS, from_flags, resolve
+from simcli.settings.config import Config
+from simcli.settings.parsing import PARSERS, from_flags, resolve
 from tests.support import assert_refused, battlesim, battlesim_process
 
 RUN = ("run", "-s", "easy", "-s", "my_bot=hard", "--games", 20, "--out", "folder")

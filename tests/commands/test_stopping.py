@@ -14,12 +14,12 @@ import pytest
 import simcli
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
+from simcli.players.games import Chunk, play_chunk
+from simcli.players.spec import parse_spec
 from simcli.runfolder.checkpoint import read_checkpoint
-from simcli.strategies.spec import parse_spec
-from simcli.tournament.chunk import Chunk, play_chunk
-from simcli.tournament.config import Entry
-from simcli.tournament.local import LocalWorkers
-from tests.bots.support import program, python_bot
+from simcli.settings.config import Entry
+from simcli.workers.local import LocalWorkers
+from tests.players.bots.support import program, python_bot
 from tests.support import (
     assert_refused,
     battlesim,

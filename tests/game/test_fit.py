@@ -1,6 +1,6 @@
 import pytest
 
-from simcli.errors import InputError
+from simcli.base.errors import InputError
 from simcli.game.fit import check_dealable
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Rules

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.errors import InputError
+from simcli.base.errors import InputError
 from simcli.game.layouts import read_layouts
 from simcli.game.rules import Board, Rules
 from tests.support import ROOT, assert_refused, battlesim, csv_bytes

@@ -1,6 +1,6 @@
 import pytest
 
-from simcli.errors import InputError
+from simcli.base.errors import InputError
 from simcli.game.notation import Cell, parse_shot
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.bots.faults import Fault
-from simcli.tournament import chunk
-from tests.bots.support import program, python_bot
+from simcli.players import games as chunk
+from simcli.players.faults import Fault
+from tests.players.bots.support import program, python_bot
 from tests.support import InlineWorkers, assert_refused, battlesim, csv_bytes, edit_manifest
 
 SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=hard"]}
@@ -36,8 +36,8 @@ def inline(monkeypatch):
             shots[fault.game - part.games.start] = 25
         return played._replace(shots=shots.tobytes(), faults=faults)
 
-    monkeypatch.setattr("simcli.tournament.runner.LocalWorkers", InlineWorkers)
-    monkeypatch.setattr("simcli.tournament.schedule.play_chunk", play)
+    monkeypatch.setattr("simcli.jobs.run.runner.LocalWorkers", InlineWorkers)
+    monkeypatch.setattr("simcli.workers.schedule.play_chunk", play)
     monkeypatch.setattr("os.fsync", lambda file: None)
 
 

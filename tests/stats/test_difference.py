@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simcli.stats.difference import Betting, Moments, Welch, count_differences, holm
-from tests.comparison.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
+from tests.jobs.compare.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
 
 NULLS = {"normal": NORMAL, "rare gain": RARE_GAIN, "rare loss": RARE_LOSS}
 

@@ -1,0 +1,107 @@
+"""Reads single values as people type them, from a flag, a file or a Python argument."""
+
+import difflib
+import numbers
+import re
+import unicodedata
+from collections.abc import Collection
+from decimal import Decimal
+from typing import TypeVar
+
+from simcli.base.errors import InputError
+
+Word = TypeVar("Word", bound=str)
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+", re.ASCII)
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def shown(value: object) -> str:
+    """A user's value, made safe and short enough for a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def printable(typed: str, mark: str = "?") -> str:
+    """With `mark` for each character that could steer a terminal."""
+    return "".join(char if char.isprintable() else mark for char in typed)
+
+
+def unknown(what: str, typed: object, known: Collection[str]) -> InputError:
+    spellings = {word.lower(): word for word in known}
+    nearest = [spellings[w] for w in difflib.get_close_matches(str(typed).lower()[:100], spellings)]
+    hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
+    return InputError(f"unknown {what} {shown(typed)}; {hint}")
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"expected text, got {shown(value)}")
+    return value.strip()
+
+
+def folded(typed: str) -> str:
+    """Without letter case, outer spaces, or the wide and decorated forms of characters."""
+    return unicodedata.normalize("NFKC", typed).strip().lower()
+
+
+def choice(value: object, known: Collection[Word], what: str = "value") -> Word:
+    for word in known:
+        if isinstance(value, str) and word == folded(value):
+            return word
+    raise unknown(what, value, known)
+
+
+def _decimal(value: object) -> Decimal | None:
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        return Decimal(int(value))
+    typed = " ".join(folded(str(value)).split()).replace("_", "")
+    if _THOUSANDS.fullmatch(typed):
+        typed = re.sub("[, ]", "", typed)
+    return Decimal(typed) if _NUMBER.fullmatch(typed) else None
+
+
+def whole(value: object, lowest: int, highest: int) -> int:
+    """Takes 2000, 2_000, 2,000 and 2e3 alike."""
+    number = _decimal(value)
+    if number is None or not lowest <= number <= highest or number != int(number):
+        raise InputError(
+            f"expected a whole number from {lowest:,} to {highest:,}, got {shown(value)}"
+        )
+    return int(number)
+
+
+def real(value: object, lowest: float, highest: float) -> float:
+    number = _decimal(value)
+    if number is None or not lowest <= float(number) <= highest:
+        raise InputError(f"expected a number from {lowest:g} to {highest:g}, got {shown(value)}")
+    return float(number)
+
+
+def truth(value: object) -> bool:
+    try:
+        return _TRUTHS[folded(str(value))]
+    except KeyError:
+        raise InputError(f"expected true or false, got {shown(value)}") from None
+
+
+def assignments(details: str) -> dict[str, str]:
+    """Reads `name=value,...`. A comma before a digit is part of the value, as in samples=10,000."""
+    found: dict[str, str] = {}
+    for item in filter(str.strip, re.split(r",(?!\d)", details)):
+        name, equals, value = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise InputError(f"the option {shown(name)} needs a value, as in {name[:30]}=1")
+        if name.lower() in map(str.lower, found):
+            raise InputError(f"the option {shown(name)} is given twice")
+        found[name] = value
+    return found
+
+
+def several(value: object) -> list[object]:
+    """A repeatable setting: one value, or a list of them."""
+    items = list(value) if isinstance(value, list | tuple) else [value]
+    if not items:
+        raise InputError("expected at least one value")
+    return items

@@ -1,0 +1,1 @@
+"""What each command does, with no parsing of flags and no printing."""

@@ -1,0 +1,108 @@
+"""Benchmarks that play whole games inside the engine, on one core."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.game.placer import UNIFORM
+from simcli.game.rules import Board, Rules
+from simcli.jobs.bench.measure import Measurement, on_cores, peak_megabytes, scaled
+from simcli.players.games import Chunk, play_chunk
+from simcli.players.spec import parse_spec
+from simcli.settings.config import Entry
+from simcli.stats.intervals import mean_interval
+from simcli.workers.local import LocalWorkers
+
+ALLOWED, APART = Rules(), Rules(touching="apart")
+RUSSIAN = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")
+GERMAN = Rules(fleet=(5, 4, 4, 3, 3, 3, 2, 2, 2, 2), touching="apart")
+LARGE = Rules(Board(15, 15))
+_SEA_NAMES = {
+    ALLOWED: "allowed",
+    APART: "apart",
+    RUSSIAN: "russian",
+    GERMAN: "german",
+    LARGE: "15x15",
+}
+
+
+class Trial(NamedTuple):
+    spec: str
+    rules: Rules
+    games: int
+    shots_at_most: float | None = None
+    rate_at_least: float | None = None
+    megabytes_at_most: float | None = None
+
+
+def _in_new_worker(spec: str, rules: Rules, games: int) -> tuple[NDArray[np.uint16], float, float]:
+    """The shots, the seconds and the peak megabytes. The player's memo begins empty."""
+    chunk = Chunk(Entry(parse_spec(spec), UNIFORM, rules), 0, range(games))
+    with on_cores(1), LocalWorkers(1) as worker:
+        played = worker.submit(play_chunk, chunk).result()
+        megabytes = worker.submit(peak_megabytes).result()
+    return np.frombuffer(played.shots, np.uint16), played.seconds, megabytes
+
+
+def _mean_shots(name: str, shots: NDArray[np.integer], at_most: float | None = None) -> Measurement:
+    mean = float(shots.mean())
+    low, high = mean_interval(mean, float(shots.std(ddof=1)), len(shots))
+    return Measurement(name, mean, "shots", at_most=at_most, note=f"95%: {low:.3f} to {high:.3f}")
+
+
+def play(trial: Trial, scale: float) -> Iterator[Measurement]:
+    games = scaled(trial.games, scale)
+    shots, seconds, megabytes = _in_new_worker(trial.spec, trial.rules, games)
+    name, size = f"{trial.spec}, {_SEA_NAMES[trial.rules]}", f"{games:,} games"
+    yield _mean_shots(name, shots, trial.shots_at_most)
+    yield Measurement(name, games / seconds, "games/s", trial.rate_at_least, note=size)
+    if trial.megabytes_at_most:
+        yield Measurement(name, megabytes, "MB", at_most=trial.megabytes_at_most, note="the worker")
+
+
+def hard(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("hard", ALLOWED, 1_000_000, shots_at_most=44.45), scale)
+    yield from play(Trial("hard", APART, 1_000_000, shots_at_most=39.05), scale)
+
+
+def montecarlo(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("montecarlo", ALLOWED, 2000, rate_at_least=230), scale)
+    yield from play(Trial("montecarlo", APART, 2000), scale)
+
+
+def exact(scale: float) -> Iterator[Measurement]:
+    for rules in (ALLOWED, APART):
+        yield from play(Trial("exact", rules, 100_000, rate_at_least=8000), scale)
+
+
+def expert(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("expert", ALLOWED, 1_000_000, 44.00, 4000, 500), scale)
+    yield from play(Trial("expert", APART, 1_000_000, 38.55, 4000, 500), scale)
+
+
+def effort(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("expert:effort=3", ALLOWED, 100_000, 43.70, 40, 500), scale)
+
+
+def house_rules(scale: float) -> Iterator[Measurement]:
+    for rules, games, rate in (
+        (RUSSIAN, 100_000, 5000),
+        (GERMAN, 5000, 500),
+        (LARGE, 100_000, 10_000),
+    ):
+        yield from play(Trial("hard", rules, games, rate_at_least=rate), scale)
+    for rules, games in ((RUSSIAN, 100), (GERMAN, 100), (LARGE, 1000)):
+        yield from play(Trial("montecarlo", rules, games, rate_at_least=5), scale)
+
+
+def length_told(scale: float) -> Iterator[Measurement]:
+    """What `expert` loses when a sinking shows no cells, on the same layouts."""
+    games = scaled(200_000, scale)
+    reveal, length = (
+        _in_new_worker("expert", Rules(sunk=sunk), games)[0].astype(int)
+        for sunk in ("reveal", "length")
+    )
+    yield _mean_shots("expert, length told", length)
+    yield _mean_shots("expert, length less reveal", length - reveal, at_most=0.10)

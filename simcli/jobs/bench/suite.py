@@ -1,0 +1,42 @@
+"""The benchmarks, by the names that `battlesim bench` takes."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+
+from simcli.base import values
+from simcli.jobs.bench import bots, commands, compare, games, long_runs, odds
+from simcli.jobs.bench.measure import Measurement
+
+BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
+    "sampler": odds.sampler,
+    "counter": odds.counter,
+    "hard": games.hard,
+    "montecarlo": games.montecarlo,
+    "exact": games.exact,
+    "expert": games.expert,
+    "effort": games.effort,
+    "seas": games.house_rules,
+    "length": games.length_told,
+    "commands": commands.whole_commands,
+    "workers": commands.two_workers,
+    "long": long_runs.ten_times_longer,
+    "cluster": long_runs.cluster,
+    "bots": bots.idle_bots,
+    "compare": compare.two_large_runs,
+}
+
+
+# These take many minutes, so unless they are named, only this share of their work is done.
+_LONG = {"expert": 0.1, "effort": 0.01, "length": 0.1}
+
+
+def select(names: Sequence[str], scale: float) -> list[tuple[str, float]]:
+    """Each benchmark to run, with its scale."""
+    named = [(values.choice(name, BENCHMARKS, "benchmark"), scale) for name in names]
+    return named or [(name, scale * _LONG.get(name, 1)) for name in BENCHMARKS]
+
+
+def measure(name: str, scale: float) -> Iterator[Measurement]:
+    """The targets hold for the full work, so a shortened benchmark is not held to them."""
+    for result in BENCHMARKS[name](scale):
+        yield result if scale >= 1 else dataclasses.replace(result, at_least=None, at_most=None)

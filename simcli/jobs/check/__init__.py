@@ -1,0 +1,1 @@
+"""Tries bots out, and finds what is wrong with them."""

@@ -1,0 +1,30 @@
+"""What `check` is asked: which bots, under which rules."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from simcli.game.rules import SUNK
+from simcli.jobs.check.trial import Verdict, check_bot
+from simcli.settings.configfile import expand_rules
+from simcli.settings.parsing import Setting, resolve
+
+_GAMES = 5
+
+
+def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
+    settings = expand_rules(settings)
+    config = resolve([Setting("games", _GAMES, "games"), *settings])
+    sunk_rules = [config.sunk] if any(setting.key == "sunk" for setting in settings) else SUNK
+    all_rules = [
+        dataclasses.replace(config.rules(touching), sunk=sunk)
+        for sunk in sunk_rules
+        for touching in config.touching
+    ]
+    for spec in config.strategy:
+        if spec.source:
+            yield (
+                spec.name,
+                check_bot(spec.source, all_rules, config.seed, config.games, config.limits),
+            )
+        else:
+            yield spec.name, Verdict("ok", "A built-in, so its spec is all there is to check")

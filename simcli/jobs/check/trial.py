@@ -1,0 +1,161 @@
+"""Tries a bot out, and finds the first thing that is wrong with it."""
+
+import contextlib
+import dataclasses
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from simcli.game.referee import answer_cells
+from simcli.game.rules import Rules
+from simcli.game.sea import sea_for
+from simcli.players.bots import clock
+from simcli.players.bots.process import BotLog, BotProcess
+from simcli.players.bots.program import GREETING, ProgramSession
+from simcli.players.bots.session import Session, open_session
+from simcli.players.bots.source import ProgramSource, Source
+from simcli.players.faults import BotFault, Limits
+
+Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
+
+_EVIDENCE_LINES = 12
+# The host's own part of a dump of the stack.
+_NOT_THE_BOTS = re.compile(
+    r'simcli/(players|game)/|File "<frozen|^Extension modules|error: Aborted'
+)
+_FLUSH_SECONDS = 1.0
+
+_NO_FLUSH = (
+    "It answers only once its input ends, so it does not flush its output (or it reads all its "
+    "input first). Flush after every line: fflush(stdout) in C, print(..., flush=True) in Python."
+)
+_ADVICE = {
+    "illegal": "A shot must be on the board, at a cell not yet shot in this game.",
+}
+_PROGRAM_ADVICE = {
+    **_ADVICE,
+    "protocol": "Answer with a cell such as E5. Other lines must start with #, or go to stderr.",
+    "crash": "One process plays many games, and should exit only on `quit`.",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str
+    advice: str = ""
+    evidence: Sequence[str] = ()
+
+
+class _Found(Exception):
+    def __init__(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+
+
+def _start_limit(source: Source, limits: Limits) -> Limits:
+    """Spares the whole wait for a program that is quick to start but holds its answer back."""
+    if isinstance(source, ProgramSource):
+        began = clock.now()
+        with (
+            contextlib.suppress(BotFault),
+            contextlib.closing(BotProcess(source.words, BotLog())) as probe,
+        ):
+            probe.send(GREETING.encode())
+            probe.end_input()
+            if (probe.read_line(began + limits.start) or b"").strip() == b"ready":
+                quick = 3 + 5 * (clock.now() - began)
+                return dataclasses.replace(limits, start=min(limits.start, quick))
+    return limits
+
+
+def _last_shots(session: Session, rules: Rules, seed: int, game: int) -> list[str]:
+    sea = sea_for(rules)
+    shots = answer_cells(rules, sea.deal(seed, game), session.trail.indices())
+    return [f"shot {number}: {shot}" for number, shot in enumerate(shots, 1)][-4:]
+
+
+def _play(
+    source: Source, rules: Rules, seed: int, games: Iterable[int], limits: Limits
+) -> dict[int, list[int]]:
+    """Each game's cells, in one life of the bot. Raises _Found at a fault."""
+    log, trails = BotLog(), {}
+    game, where, evidence, held_back = None, "", [], False
+    try:
+        with open_session(source, rules, seed, limits, log) as session:
+            try:
+                session.await_ready()
+                for game in games:
+                    list(session.play(range(game, game + 1)))
+                    trails[game] = session.trail.indices()
+            except BotFault as fault:
+                evidence = session.exchange()
+                if game is not None:
+                    where = f"At shot {len(session.trail) + 1} of game {game} (rules {rules})"
+                    evidence = evidence or _last_shots(session, rules, seed, game)
+                if fault.kind == "timeout" and isinstance(session, ProgramSession):
+                    held_back = "--game" not in str(fault) and session.answers_once_input_ends(
+                        _FLUSH_SECONDS
+                    )
+                raise
+    except BotFault as fault:
+        advice = _PROGRAM_ADVICE if isinstance(source, ProgramSource) else _ADVICE
+        lines = log.tail.decode(errors="replace").splitlines()
+        printed = [line for line in lines if line and not _NOT_THE_BOTS.search(line)][
+            -_EVIDENCE_LINES:
+        ]
+        raise _Found(
+            Verdict(
+                "faults" if where else "cannot_start",
+                f"{where or 'It cannot start'}: {fault}",
+                _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
+                [*evidence, *printed],
+            )
+        ) from None
+    return trails
+
+
+def _changes(
+    rules: Rules, first: dict[int, list[int]], again: dict[int, list[int]]
+) -> Iterator[str]:
+    cells = sea_for(rules).cells
+    for game in first:
+        for number, (one, other) in enumerate(zip(first[game], again[game], strict=False), 1):
+            if one != other:
+                shot = f"shot {number} of game {game} (rules {rules})"
+                yield f"{shot} was {cells[one]}, and then {cells[other]}"
+                break
+
+
+def _check_repeats(
+    source: Source, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
+) -> None:
+    """Plays the games again backwards, and only if they change, forwards to tell why."""
+    for backwards in _changes(rules, first, _play(source, rules, seed, reversed(first), limits)):
+        for change in _changes(rules, first, _play(source, rules, seed, first, limits)):
+            own = (
+                "the seed on its `game` line"
+                if isinstance(source, ProgramSource)
+                else "position.rng"
+            )
+            message = f"Its results change under the same seed: {change}"
+            raise _Found(Verdict("unrepeatable", message, f"Draw random numbers only from {own}."))
+        message = f"Its results change with the order of the games: {backwards}"
+        raise _Found(Verdict("unrepeatable", message, "Carry nothing from game to game."))
+
+
+def check_bot(
+    source: Source, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
+) -> Verdict:
+    limits = _start_limit(source, limits)
+    try:
+        played = [_play(source, rules, seed, range(games), limits) for rules in all_rules]
+        for rules, trails in zip(all_rules, played, strict=True):
+            _check_repeats(source, rules, seed, trails, limits)
+    except _Found as found:
+        return found.verdict
+    shots = [len(trail) for trails in played for trail in trails.values()]
+    mean = sum(shots) / len(shots)
+    return Verdict(
+        "ok", f"{len(shots)} games without a fault, in {mean:.1f} shots on average; they repeat"
+    )

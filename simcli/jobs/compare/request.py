@@ -1,0 +1,80 @@
+"""Picks the form of `compare` from what was given. Flags and Python arguments both pass here."""
+
+import dataclasses
+from collections.abc import Collection, Sequence
+
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
+from simcli.engine import MAX_CELLS
+from simcli.jobs.compare.ranking import Ranking, rank_run
+from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
+from simcli.jobs.compare.two_runs import compare_runs
+from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
+from simcli.players.spec import Spec, expand
+from simcli.settings.configfile import RULES_PARSER, expand_rules, refuse_preset
+from simcli.settings.parsing import (
+    PARSERS,
+    Parsers,
+    Setting,
+    parse_path,
+    parse_settings,
+    resolve,
+)
+
+_GATE: Parsers = {
+    "alpha": lambda value: values.real(value, 1e-9, 0.5),
+    "tolerance": lambda value: values.real(value, 0, MAX_CELLS),
+    "require": lambda value: values.choice(str(value).replace("_", "-"), REQUIREMENTS),
+    "identical": values.truth,
+}
+_PLAY = PARSERS.keys() - {"format", "strategy", "resume", "no_games_csv", "cross_placers"}
+
+
+def _two_specs(value: object) -> tuple[Spec, ...]:
+    """They may be the same: a strategy against itself is a fair check of the verdicts."""
+    specs = tuple(spec for item in values.several(value) for spec in expand(item))
+    if len(specs) != 2:
+        raise InputError(f"expected two strategies, BASE and then NEW, got {len(specs)}")
+    return specs
+
+
+COMPARE_PARSERS: Parsers = {
+    **{key: PARSERS[key] for key in sorted(_PLAY)},
+    **_GATE,
+    **RULES_PARSER,
+    "strategy": _two_specs,
+    "pair": lambda value: [values.text(pair) for pair in values.several(value)],
+}
+
+
+def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> None:
+    for setting in settings:
+        if setting.key not in (*allowed, "quiet"):
+            raise InputError(f"{setting.source} does not apply when {form}")
+
+
+def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison | Ranking:
+    for run in runs:
+        refuse_preset(run)
+    parsed = parse_settings(settings, COMPARE_PARSERS)
+    gate = Gate(**{key: parsed[key] for key in _GATE if key in parsed})
+    if len(runs) > 2 or bool(runs) == ("strategy" in parsed):
+        raise InputError("give two runs (BASE NEW), one run, or two strategies (-s BASE -s NEW)")
+    with blaming("run"):
+        paths = list(map(parse_path, runs))
+    if len(paths) == 1:
+        _only(settings, ["alpha"], "ranking one run")
+        return rank_run(paths[0], gate.alpha)
+    if paths:
+        _only(settings, [*_GATE, "pair"], "comparing stored runs")
+        return compare_runs(paths[0], paths[1], gate, parsed.get("pair", ()))
+
+    _only(settings, [*_GATE, *_PLAY, *RULES_PARSER, "strategy"], "playing two strategies")
+    base, new = parsed["strategy"]
+    if "out" in parsed and base.name.lower() == new.name.lower():
+        raise InputError(
+            f"a run folder needs two names; give one, as in -s new={new.source or new.kind}"
+        )
+    of_play = (setting for setting in expand_rules(settings) if setting.key in _PLAY)
+    config = resolve([Setting("games", MOST_GAMES, "games"), *of_play])
+    return compare_strategies(dataclasses.replace(config, strategy=(base, new)), gate)

@@ -1,0 +1,133 @@
+"""`compare BASE NEW`: two stored runs, matched by combination."""
+
+import dataclasses
+import logging
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from simcli.base import values
+from simcli.base.errors import InputError
+from simcli.game.placer import find_placer
+from simcli.game.rules import fleet_text
+from simcli.jobs.compare.contrast import Contrast, changes, in_common, paired, unpaired
+from simcli.jobs.compare.verdict import Comparison, Gate, judge
+from simcli.runfolder.folder import GAMES
+from simcli.runfolder.manifest import MANIFEST
+from simcli.runfolder.scores import Score, Scores, read_scores
+
+_log = logging.getLogger(__name__)
+
+
+def warn_of_unchecked(scores: Scores) -> None:
+    if not scores.plan:
+        unknown = "its seed" if scores.setup else "its board, fleet, sunk rule and seed"
+        _log.warning(
+            "%s has no %s beside it, so %s could not be checked, nor whether it is complete",
+            *(scores.path, MANIFEST, unknown),
+        )
+
+
+def _check_same_setup(base: Scores, new: Scores) -> None:
+    if not base.setup or not new.setup:
+        return
+    for what, *both in zip(("boards", "fleets", "sunk rules"), base.setup, new.setup, strict=True):
+        before, after = (fleet_text(v) if isinstance(v, tuple) else str(v) for v in both)
+        if before != after:
+            raise InputError(
+                f"runs with different {what} cannot be compared: "
+                f"{base.path} has {before}, {new.path} has {after}"
+            )
+
+
+def _same_placers(base: Scores, new: Scores) -> dict[str, str]:
+    """NEW's name for each placer of BASE. A file's path depends on where a run was started."""
+    olds, news = ({score.placer for score in side.entries} for side in (base, new))
+    names = {old: old for old in olds}
+    for old in olds - news:
+        if (name := find_placer(old, news - olds)) and find_placer(name, olds - news) == old:
+            names[old] = name
+    return names
+
+
+def why_unpaired(base: Scores, new: Scores) -> str | None:
+    for side in (base, new):
+        if not side.has_games:
+            return f"{side.path} holds no single games"
+    if not base.plan or not new.plan:
+        return "the layouts are not known to be the same"
+    if base.plan.seed != new.plan.seed:
+        return f"the seeds differ ({base.plan.seed} and {new.plan.seed}), and so do the layouts"
+    if base.plan.stream_version != new.plan.stream_version:
+        return "the two versions of battlesim deal different layouts"
+    placers = _same_placers(base, new)
+    for placer, digest in base.plan.layout_files.items():
+        if new.plan.layout_files.get(placers.get(placer, placer), digest) != digest:
+            return f"the layouts of {values.printable(placer)} changed between the runs"
+    return None
+
+
+def _renamed(pairs: Iterable[str], base: Scores, new: Scores) -> dict[str, str]:
+    """In lower case. A name such as `hard:mistakes=0.1` has its own `=`, so each one is tried."""
+    olds, news = (sorted({s.strategy.lower() for s in side.entries}) for side in (base, new))
+    renamed: dict[str, str] = {}
+    for pair in map(str.lower, pairs):
+        splits = [(pair[:i].strip(), pair[i + 1 :].strip()) for i, c in enumerate(pair) if c == "="]
+        if not splits:
+            raise InputError(f"--pair: expected OLD=NEW, got {values.shown(pair)}")
+        old, name = max(splits, key=lambda split: (split[0] in olds) + (split[1] in news))
+        for typed, known, side in ((old, olds, "BASE"), (name, news, "NEW")):
+            if typed not in known:
+                raise InputError(f"--pair: {values.unknown(f'{side} strategy', typed, known)}")
+        if renamed.setdefault(old, name) != name:
+            raise InputError(f"--pair: {values.shown(old)} is paired twice")
+    return renamed
+
+
+def _contrast(base: Score, new: Score, reach: int | None, gate: Gate) -> Contrast:
+    if reach is not None:
+        return paired(base, new, reach)
+    contrast = unpaired(base, new)
+    if gate.identical and base.games and new.games:
+        before, after = in_common(base.games, new.games)
+        if not before.numbers.size:
+            raise InputError(f"--identical: the runs have no game of {new.strategy} in common")
+        changed, first = changes(before, after)
+        return dataclasses.replace(contrast, changed=changed, first_change=first)
+    return contrast
+
+
+def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[str]) -> Comparison:
+    base, new = read_scores(base_path), read_scores(new_path)
+    _check_same_setup(base, new)
+    renamed = _renamed(pairs, base, new)
+    for side in (base, new):
+        if gate.identical and not side.has_games:
+            raise InputError(f"--identical needs each run's {GAMES}, but {side.path} is a summary")
+    for side in (base, new):
+        warn_of_unchecked(side)
+
+    obstacle = why_unpaired(base, new)
+    reach = base.plan.reach if base.plan and not obstacle else None
+    offered = {(s.strategy.lower(), s.placer, s.touching): s for s in new.entries}
+    unmatched, contrasts, placers = dict(offered), [], _same_placers(base, new)
+    for score in base.entries:
+        name = score.strategy.lower()
+        key = renamed.get(name, name), placers[score.placer], score.touching
+        unmatched.pop(key, None)
+        found = offered.get(key)
+        contrasts.append(_contrast(score, found, reach, gate) if found else Contrast(score, None))
+    contrasts += [Contrast(None, score) for score in unmatched.values()]
+
+    notes = [f"Welch's test: {obstacle}." if obstacle else "Paired over the same layouts."]
+    if not any(score.placer in placers.values() for score in new.entries):
+        notes = ["The runs share no placer. To compare placers, play them in one run."]
+    elif not obstacle and base.plan and new.plan and base.plan.games != new.plan.games:
+        notes.append(
+            f"BASE has {base.plan.games:,} games and NEW {new.plan.games:,}; "
+            "only those in common are compared."
+        )
+    lost = {c.base.strategy for c in contrasts if c.base and not c.new}
+    added = {c.new.strategy for c in contrasts if c.new and not c.base}
+    if lost and added - lost:
+        notes.append("If a strategy was renamed, add --pair OLD=NEW.")
+    return Comparison(judge(contrasts, gate), notes)

@@ -1,0 +1,108 @@
+"""Turns contrasts into verdicts, and decides which of them fail a build."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simcli.base.tables import Row
+from simcli.jobs.compare.contrast import Contrast
+from simcli.stats.difference import Finding, holm
+
+COMPARISON_COLUMNS = (
+    *("base", "new", "placer", "touching", "n_base", "n_new", "base_mean", "new_mean", "diff"),
+    *("ci_low", "ci_high", "p", "test", "verdict", "failure"),
+)
+REQUIREMENTS = ("not-worse", "better")
+
+
+@dataclass(frozen=True)
+class Gate:
+    """What makes a row fail."""
+
+    alpha: float = 0.05
+    tolerance: float = 0.0
+    require: str | None = None
+    identical: bool = False
+    fails: bool = True  # a ranking fails nothing
+
+
+@dataclass(frozen=True)
+class Judgement:
+    contrast: Contrast
+    finding: Finding | None  # None without two sides of two games each
+    gate: Gate
+
+    @property
+    def verdict(self) -> str:
+        if not (self.contrast.base and self.contrast.new):
+            return "missing"
+        if not self.finding or self.finding.p >= self.gate.alpha:
+            return "cannot_tell"
+        return "worse" if self.finding.low + self.finding.high > 0 else "better"
+
+    @property
+    def shown_worse(self) -> bool:
+        return bool(self.finding and self.finding.low > self.gate.tolerance)
+
+    @property
+    def shown_not_worse(self) -> bool:
+        return bool(self.finding and self.finding.high <= self.gate.tolerance)
+
+    @property
+    def failure(self) -> str | None:
+        contrast, gate = self.contrast, self.gate
+        base, new = contrast.base, contrast.new
+        if not gate.fails:
+            return None
+        if not base or not new:
+            return "missing from NEW" if base else None
+        if gate.identical and (change := contrast.first_change):
+            return f"game {change.game} changed from {change.before} to {change.after}"
+        if new.faults * base.moments.games > base.faults * new.moments.games:
+            return (
+                f"faults rose from {base.faults:,} in {base.moments.games:,} games "
+                f"to {new.faults:,} in {new.moments.games:,}"
+            )
+        if self.shown_worse:
+            return f"worse by more than {gate.tolerance:g} shots" if gate.tolerance else "worse"
+        if gate.require == "better" and self.verdict != "better":
+            return "not shown to be better"
+        if gate.require == "not-worse" and not self.shown_not_worse:
+            hint = "play more games" if gate.tolerance else "equal play needs a --tolerance above 0"
+            return f"not shown to be at most {gate.tolerance:g} shots worse; {hint}"
+        return None
+
+    def as_row(self) -> Row:
+        base, new = self.contrast.base, self.contrast.new
+        row: Row = dict.fromkeys(COMPARISON_COLUMNS)
+        for side, score in (("base", base), ("new", new)):
+            row[f"n_{side}"] = score.moments.games if score else 0
+            if score:
+                row |= {side: score.strategy, f"{side}_mean": score.moments.mean}
+                row |= {"placer": score.placer, "touching": score.touching}
+        if base and new:
+            row["diff"] = new.moments.mean - base.moments.mean
+        if self.finding:
+            row["p"], row["ci_low"], row["ci_high"] = self.finding
+        return row | {"test": self.contrast.test, "verdict": self.verdict, "failure": self.failure}
+
+
+def judge(contrasts: Sequence[Contrast], gate: Gate, family: int = 0) -> list[Judgement]:
+    findings = iter(holm([c.evidence for c in contrasts if c.evidence], gate.alpha, family))
+    return [Judgement(c, next(findings) if c.evidence else None, gate) for c in contrasts]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    judgements: list[Judgement]
+    notes: list[str]  # how the games were compared
+    interrupted: bool = False
+
+    @property
+    def faulted(self) -> bool:
+        """Whether a bot faulted in games that were played for this comparison."""
+        played = (j.contrast for j in self.judgements if j.contrast.test == "sequential")
+        return any(side and side.faults for c in played for side in (c.base, c.new))
+
+    @property
+    def failed(self) -> bool:
+        return any(judgement.failure for judgement in self.judgements)

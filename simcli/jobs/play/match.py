@@ -1,0 +1,73 @@
+"""One duel between a person and a strategy, from the first shot to its end."""
+
+from typing import NamedTuple
+
+from simcli.base.words import counted
+from simcli.game.log import Log
+from simcli.game.notation import Cell, Layout, Shot
+from simcli.game.referee import Duel, Referee
+from simcli.jobs.play.knowledge import known_water
+from simcli.players.faults import BotFault
+from simcli.settings.play import GAME_OF, Request, Side
+
+OTHER: dict[Side, Side] = {"you": "opponent", "opponent": "you"}
+
+
+class Move(NamedTuple):
+    side: Side
+    shot: Shot
+
+
+class Match:
+    def __init__(self, request: Request, layout: Layout) -> None:
+        self.request = request
+        # The fleet that each side fires at.
+        self.targets: dict[Side, Layout] = {
+            "you": request.layout(GAME_OF["you"]),
+            "opponent": layout,
+        }
+        self.moves: list[Move] = []
+        self.fault: BotFault | None = None  # the opponent's; it ends the match
+        self._seats = request.first, OTHER[request.first]
+        referees = [Referee(request.rules, self.targets[side]) for side in self._seats]
+        self._duel = Duel(referees, request.firing)
+
+    @property
+    def winner(self) -> Side | None:
+        if self.fault:
+            return "you"
+        return self._seats[self._duel.seat] if self._duel.won else None
+
+    @property
+    def to_fire(self) -> Side | None:
+        return None if self.winner else self._seats[self._duel.seat]
+
+    def log(self, side: Side) -> Log:
+        """The shots that `side` fired."""
+        return Log(self.request.rules, tuple(shot for by, shot in self.moves if by == side))
+
+    def why_not_fire(self, cell: Cell) -> str | None:
+        """A person is spared the shots that could tell nothing."""
+        log = self.log("you")
+        if any(shot.cell == cell for shot in log.shots):
+            return f"{cell} is already shot"
+        return f"{cell} is water, next to a sunk ship" if cell in known_water(log) else None
+
+    def fire(self, cell: Cell) -> Shot:
+        """For the side whose shot it is. Raises IllegalShot, and then changes nothing."""
+        side = self.to_fire
+        assert side
+        self.moves.append(Move(side, self._duel.fire(cell).shot))
+        return self.moves[-1].shot
+
+    @property
+    def outcome(self) -> str:
+        name = self.request.strategy.name
+        if self.fault:
+            return f"You win: {name} faulted ({self.fault.kind}): {self.fault}"
+        shots = counted(len(self.log(self.winner or "you").shots), "shot")
+        if not self.winner:
+            return f"You left the game against {name} after {shots}."
+        if self.winner == "you":
+            return f"You beat {name} in {shots}."
+        return f"You lost to {name}, which took {shots}."

@@ -1,0 +1,1 @@
+"""Plays a tournament into a run folder."""

@@ -1,0 +1,21 @@
+"""Says where a crowded sea makes a run settle for less than its names promise."""
+
+from collections.abc import Iterator
+
+from simcli.game.placer import UNIFORM
+from simcli.game.sea import sea_for
+from simcli.settings.config import Config
+
+_COUNTERS = ("exact", "expert")
+
+
+def approximations(config: Config) -> Iterator[str]:
+    seas = [sea_for(config.rules(touching)) for touching in config.touching]
+    kinds = [kind for kind in _COUNTERS if any(spec.kind == kind for spec in config.strategy)]
+    if kinds and not all(sea.position().count(sea.tables.move_counting_budget()) for sea in seas):
+        yield (
+            f"this fleet has too many layouts to count, so {' and '.join(kinds)} will sample "
+            "them until enough of the sea is known"
+        )
+    if UNIFORM in config.placer and any(sea.dealer(UNIFORM).method == "stirring" for sea in seas):
+        yield "the sea is so crowded that its uniform layouts come from a Markov chain"

@@ -1,0 +1,1 @@
+"""Whoever plays: built-ins, Python bots and programs, behind one interface."""

@@ -1,0 +1,165 @@
+"""What a Python bot sees. It is built from the answers alone, and never holds the layout.
+
+Everything is worked out when first asked for, so a bot pays only for what it reads.
+"""
+
+import functools
+import random
+from typing import TYPE_CHECKING, Any
+
+from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.rules import Rules
+from simcli.game.sea import Sea
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+    from simcli.engine import binding
+
+UNSHOT, MISS, HIT, SUNK = range(4)
+
+
+class History:
+    """One game's shots so far."""
+
+    def __init__(self, sea: Sea, seed: int) -> None:
+        self.sea, self.seed = sea, seed
+        self.shots: list[Shot] = []
+        self.unshot = sea.indices.copy()  # keyed by cell, in reading order
+        self._in_engine = 0
+
+    def record(self, shot: Shot) -> None:
+        self.shots.append(shot)
+        del self.unshot[shot.cell]
+
+    def first(self, count: int) -> "History":
+        if count == len(self.shots):
+            return self
+        earlier = History(self.sea, self.seed)
+        for shot in self.shots[:count]:
+            earlier.record(shot)
+        return earlier
+
+    @functools.cached_property
+    def rng(self) -> random.Random:
+        return random.Random(self.seed)
+
+    @functools.cached_property
+    def _position(self) -> "binding.Position":
+        return self.sea.position()
+
+    def engine(self) -> "binding.Position":
+        for shot in self.shots[self._in_engine :]:
+            self._position.record(self.sea.fields_of(shot))
+        self._in_engine = len(self.shots)
+        return self._position
+
+
+def _grid(sea: Sea, values: "ArrayLike") -> "NDArray[Any]":
+    import numpy as np
+
+    grid = np.array(values).reshape(sea.rules.board.height, sea.rules.board.width)
+    grid.flags.writeable = False
+    return grid
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _probabilities(sea: Sea, shots: tuple[Shot, ...]) -> "NDArray[np.float64]":
+    """Kept, since the openings that cost the most come up in game after game."""
+    from simcli.game.log import Log
+    from simcli.game.odds import quick_odds
+
+    return _grid(sea, quick_odds(Log(sea.rules, shots)).grid)
+
+
+class Position:
+    """The rules, and the shots so far with their answers. It is read-only, and never changes.
+
+    Grids are NumPy arrays, indexed [row, column] from 0.
+    """
+
+    __slots__ = ("_count", "_history")
+
+    def __init__(self, history: History) -> None:
+        self._history, self._count = history, len(history.shots)
+
+    def __repr__(self) -> str:
+        return f"<Position: {self.rules}, after {self._count} shots>"
+
+    @property
+    def _now(self) -> History:
+        return self._history.first(self._count)
+
+    @property
+    def rules(self) -> Rules:
+        """With `board.width`, `board.height`, `fleet`, `touching` and `sunk`."""
+        return self._history.sea.rules
+
+    @property
+    def rng(self) -> random.Random:
+        """The game's own generator. The same run gives it the same seed."""
+        return self._history.rng
+
+    @property
+    def shots(self) -> tuple[Shot, ...]:
+        """Oldest first. Each has a `cell` and an `answer`: "miss", "hit" or "sunk"."""
+        return tuple(self._now.shots)
+
+    @property
+    def unshot(self) -> tuple[Cell, ...]:
+        """Row by row."""
+        return tuple(self._now.unshot)
+
+    @property
+    def open_hits(self) -> tuple[Cell, ...]:
+        """The hits that are not known to belong to a sunk ship, oldest first."""
+        now = self._now
+        cells = {now.sea.cells[index] for index in now.engine().open_hits()}
+        return tuple(s.cell for s in now.shots if s.answer == "hit" and s.cell in cells)
+
+    @property
+    def ships_afloat(self) -> tuple[int, ...]:
+        """The lengths of the ships not announced as sunk, longest first."""
+        fleet = list(self.rules.fleet)
+        for shot in self._now.shots:
+            if shot.length:
+                fleet.remove(shot.length)
+        return tuple(fleet)
+
+    @property
+    def grid(self) -> "NDArray[np.int64]":
+        """0 for an unshot cell, 1 for a miss, 2 for an open hit, 3 for part of a sunk ship."""
+        now, open_hits = self._now, self.open_hits
+        states = [UNSHOT] * len(now.sea.cells)
+        for shot in now.shots:
+            state = MISS if shot.answer == "miss" else HIT if shot.cell in open_hits else SUNK
+            states[now.sea.indices[shot.cell]] = state
+        return _grid(now.sea, states)
+
+    @property
+    def density(self) -> "NDArray[np.float64]":
+        """The placements on each unshot cell, as `hard` counts them: those on hits count most."""
+        return _grid(self._history.sea, self._now.engine().density())
+
+    @property
+    def probabilities(self) -> "NDArray[np.float64]":
+        """Each cell's chance of holding a ship; a hit is 1. Exact, unless the fleet is large."""
+        return _probabilities(self._history.sea, self.shots)
+
+    def neighbours(self, cell: Cell | str) -> tuple[Cell, ...]:
+        """The unshot cells that share a side with `cell`."""
+        column, row = parse_cell(cell) if isinstance(cell, str) else cell
+        sides = ((column, row - 1), (column - 1, row), (column + 1, row), (column, row + 1))
+        unshot = self._now.unshot
+        return tuple(cell for cell in map(Cell._make, sides) if cell in unshot)
+
+    def best(self, grid: "ArrayLike") -> Cell:
+        """The unshot cell with the highest value in `grid`; of a tie, the first."""
+        import numpy as np
+
+        now, board = self._now, self.rules.board
+        if (shape := np.shape(grid)) != (board.height, board.width):
+            raise ValueError(f"expected {board.height} rows of {board.width}, got shape {shape}")
+        unshot = list(now.unshot.values())
+        return now.sea.cells[unshot[np.nanargmax(np.ravel(grid)[unshot])]]

@@ -1,0 +1,162 @@
+"""Where a bot comes from: the part of a spec after `py:` or `cmd:`. Nothing here runs a bot."""
+
+import glob
+import os
+import re
+import shlex
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from simcli.base import values
+from simcli.base.errors import InputError
+
+# Stands in a stored spec for a bot that was given as an object, and so cannot be loaded again.
+OBJECT = "<object>"
+
+ENTRY_POINTS = "battlesim.strategies"
+
+_FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
+SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
+_CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
+_MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
+
+
+class Snapshot(NamedTuple):
+    """A bot's file as it was when the spec was read: every worker, wherever it is, plays this."""
+
+    path: Path  # absolute
+    code: bytes
+
+
+@dataclass(frozen=True)
+class PythonSource:
+    target: str  # a file that ends in .py, or a module
+    class_name: str | None = None
+    options: tuple[tuple[str, str], ...] = ()
+    search_path: tuple[str, ...] = ()  # goes before the usual sys.path
+    pickled: bytes | None = field(default=None, repr=False)  # a class or an instance
+    snapshot: Snapshot | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def is_file(self) -> bool:
+        return self.target.endswith(".py")
+
+    @property
+    def stem(self) -> str:
+        return Path(self.target).stem if self.is_file else self.target.rpartition(".")[2]
+
+    def __str__(self) -> str:
+        options = ",".join(map("=".join, self.options))
+        return ":".join(filter(None, ("py", self.target, self.class_name, options)))
+
+
+@dataclass(frozen=True)
+class ProgramSource:
+    words: tuple[str, ...]
+
+    @property
+    def stem(self) -> str:
+        """Of the script, if the command names one, or else of the program."""
+        scripts = (word for word in self.words if word.endswith(SCRIPTS))
+        return Path(next(scripts, self.words[0])).stem
+
+    def __str__(self) -> str:
+        return f'cmd:"{shlex.join(self.words)}"'
+
+
+Source = PythonSource | ProgramSource
+
+
+def _files(pattern: str, base: Path) -> list[str]:
+    path = base / os.path.expanduser(pattern)  # noqa: PTH111 (Path's own raises on a stray ~)
+    if os.path.exists(path) or not re.search(r"[*?[]", pattern):  # noqa: PTH110 (Path's may raise)
+        return [str(path)]
+    matches = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))  # noqa: PTH111, PTH207
+    files = [str(base / match) for match in matches if not Path(match).name.startswith("_")]
+    if not files:
+        raise InputError(f"no file matches {values.shown(str(path))}")
+    return files
+
+
+def take_snapshot(file: str) -> Snapshot | None:
+    """None if it cannot be read, which is told when the bot starts."""
+    try:
+        path = Path(file).resolve()
+        return Snapshot(path, path.read_bytes()) if path.is_file() else None
+    except (OSError, RuntimeError):
+        return None
+
+
+def _from_file(
+    file: str, class_name: str | None, options: tuple[tuple[str, str], ...]
+) -> PythonSource:
+    return PythonSource(file, class_name, options, snapshot=take_snapshot(file))
+
+
+def _class_and_options(rest: str) -> tuple[str | None, tuple[tuple[str, str], ...]]:
+    first, _, options = rest.strip().partition(":")
+    if "=" in first:
+        return None, tuple(values.assignments(rest).items())
+    return first.strip() or None, tuple(values.assignments(options).items())
+
+
+def from_object(bot: object, options: tuple[tuple[str, str], ...] = ()) -> PythonSource:
+    """A class or an instance of this process, such as one defined in a notebook."""
+    import cloudpickle
+
+    cls = bot if isinstance(bot, type) else type(bot)
+    try:
+        pickled = cloudpickle.dumps(bot)
+    except Exception as error:
+        raise InputError(f"{cls.__name__} cannot be sent to its own process: {error}") from None
+    return PythonSource(OBJECT, cls.__name__, options, tuple(sys.path), pickled)
+
+
+def parse_python(details: str, base: Path) -> list[PythonSource]:
+    """`FILE[:CLASS][:OPTIONS]` or `MODULE[:CLASS][:OPTIONS]`. A file may be a pattern."""
+    if file := _FILE.fullmatch(details.strip()):
+        class_name, options = _class_and_options(file[2] or "")
+        return [_from_file(path, class_name, options) for path in _files(file[1], base)]
+    module, _, rest = details.strip().partition(":")
+    if module != OBJECT and not _MODULE.fullmatch(module):
+        raise InputError(
+            f"expected py:FILE.py[:CLASS] or py:MODULE[:CLASS], got {values.shown('py:' + details)}"
+        )
+    class_name, options = _class_and_options(rest)
+    if module == "__main__" and (bot := getattr(sys.modules[module], class_name or "", None)):
+        return [from_object(bot, options)]
+    # The stored spec must lead to a module beside the config file, too.
+    if base != Path() and (file_beside := base / f"{module}.py").is_file():
+        return [_from_file(str(file_beside), class_name, options)]
+    return [PythonSource(module, class_name, options, (str(base.absolute()), *sys.path))]
+
+
+def _beside(base: Path, word: str, program: bool) -> str:
+    """A word that looks like a path, and is one beside the config file, as a path from here."""
+    if base == Path() or not re.search("/" if program else r"/|\.\w+$", word):
+        return word
+    path = os.path.join(base, word)  # noqa: PTH118 (Path would drop a leading ./)
+    return path if program or os.path.exists(path) else word  # noqa: PTH110 (Path's may raise)
+
+
+def parse_program(details: str, base: Path) -> ProgramSource:
+    command = details.strip()
+    # In `"python" "bot.py"` the outer quotes are no pair: the first closes before a space.
+    if re.fullmatch(r"""(["']).*\1""", command, re.DOTALL) and not _CLOSES_EARLY.match(command):
+        command = command[1:-1]
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise InputError(f"cannot split {values.shown(command)}: {str(error).lower()}") from None
+    if not words or not words[0]:
+        raise InputError('cmd: needs a command, as in cmd:"./bot --deep"')
+    return ProgramSource(tuple(_beside(base, word, i == 0) for i, word in enumerate(words)))
+
+
+def installed_bots() -> dict[str, str]:
+    """The `MODULE:CLASS` of each bot that an installed package offers, by its name."""
+    from importlib.metadata import entry_points
+
+    return {point.name.lower(): point.value for point in entry_points(group=ENTRY_POINTS)}

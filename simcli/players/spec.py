@@ -1,0 +1,148 @@
+"""Reads a strategy as the user gives it: `[NAME=]KIND[:DETAILS]`."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
+from simcli.players.bots import source as sources
+from simcli.players.bots.source import PythonSource, Source
+from simcli.players.bots.strategy import Strategy
+from simcli.players.catalogue import BUILT_INS, BuiltIn
+
+MAX_NAME_LENGTH = 100
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
+# Words that pandas or a spreadsheet would read as a missing value, a number or a truth value.
+_VALUE_WORDS = {"na", "nan", "nat", "none", "null", "inf", "infinity", "true", "false"}
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    kind: str
+    options: tuple[tuple[str, float], ...]  # all of a built-in's, defaults included
+    text: str  # reads back as this Spec
+    source: Source | None = None  # None for a built-in
+
+
+def _check_name(name: str) -> None:
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"the name {values.shown(name)} is over {MAX_NAME_LENGTH} characters")
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"the name {values.shown(name)} must start with a letter and hold only letters, "
+            "digits, '_', '.' and '-'"
+        )
+    if name.lower() in _VALUE_WORDS:
+        raise InputError(f"pandas or a spreadsheet would read the name '{name}' as a value")
+
+
+def _name_from(stem: str) -> str:
+    plain = unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode()
+    name = re.sub(r"[^A-Za-z0-9_.-]+", "_", plain)
+    if not _NAME.fullmatch(name) or name.lower() in _VALUE_WORDS:
+        name = f"bot_{name}".rstrip("_")
+    return name[: MAX_NAME_LENGTH - len("-999")]
+
+
+def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str) -> Spec:
+    options = {key: option.default for key, option in built_in.options.items()}
+    for typed, value in values.assignments(details).items():
+        key = values.choice(typed, options, f"{built_in.kind} option")
+        with blaming(f"{built_in.kind} option {key}"):
+            options[key] = built_in.options[key].parse(value)
+    text = re.sub(r" ?([=:,]) ?", r"\1", " ".join(text.split()))
+    if not name and len(text) > MAX_NAME_LENGTH:
+        raise InputError(f"{values.shown(text)} is too long to be its own name; put NAME= first")
+    return Spec(name or text, built_in.kind, tuple(options.items()), text)
+
+
+def _bot_spec(name: str, source: Source) -> Spec:
+    kind = "py" if isinstance(source, PythonSource) else "cmd"
+    return Spec(name, kind, (), f"{name}={source}", source)
+
+
+def _python_specs(name: str, found: list[PythonSource]) -> list[Spec]:
+    if name and len(found) > 1:
+        raise InputError(f"the name '{name}' is for one bot, but {len(found)} files match")
+    # As in class/*/bot.py, only the folders may tell the bots apart.
+    stems = [source.stem for source in found]
+    folders = [Path(source.target).parent.name for source in found]
+    by_folder = len(set(stems)) < len(stems) and len(set(folders)) > len(set(stems))
+    names: list[str] = []
+    for wanted in map(_name_from, folders if by_folder else stems):
+        taken = {earlier.lower() for earlier in names}
+        choices = (f"{wanted}-{n}" if n > 1 else wanted for n in itertools.count(1))
+        names.append(next(choice for choice in choices if choice.lower() not in taken))
+    return [_bot_spec(name or own, source) for own, source in zip(names, found, strict=True)]
+
+
+def _from_text(text: str, base: Path) -> list[Spec]:
+    head, _, details = text.partition(":")
+    name, equals, typed_kind = (part.strip() for part in head.rpartition("="))
+    kind = values.folded(typed_kind)
+    if "\0" in text:
+        raise InputError(f"{values.shown(text)} holds a null character")
+    if equals:
+        _check_name(name)
+    if kind in BUILT_INS:
+        return [_built_in_spec(name, BUILT_INS[kind], details, text)]
+    if kind == "py":
+        return _python_specs(name, sources.parse_python(details, base))
+    if kind == "cmd":
+        program = sources.parse_program(details, base)
+        return [_bot_spec(name or _name_from(program.stem), program)]
+    if kind in (installed := sources.installed_bots()):
+        found = sources.parse_python(f"{installed[kind]}:{details}", base)
+        return _python_specs(name or _name_from(kind), found)
+    if "," in head:
+        raise InputError(f"{values.shown(head)} is not one strategy; give each on its own")
+    if kind.endswith(".toml"):
+        raise InputError(f"{values.shown(typed_kind)} is a config file; give a bot's spec")
+    if "/" in kind or kind.endswith(".py"):
+        prefix = "py" if kind.endswith(".py") else "cmd"
+        raise InputError(f"a bot needs its kind, as in {values.shown(f'{prefix}:{typed_kind}')}")
+    raise values.unknown("strategy", typed_kind, [*BUILT_INS, *installed])
+
+
+def _from_object(name: str, bot: object) -> Spec:
+    source = sources.from_object(bot)
+    return _bot_spec(name or _name_from(source.class_name or ""), source)
+
+
+def expand(value: object, base: Path = Path()) -> list[Spec]:
+    """A spec, a Strategy class or instance, or a dict of those by name. Paths start from `base`."""
+    named = value.items() if isinstance(value, Mapping) else [("", value)]
+    specs = []
+    for name, item in named:
+        if name != "":
+            _check_name(values.text(name))
+        if isinstance(item, Strategy) or (isinstance(item, type) and issubclass(item, Strategy)):
+            specs.append(_from_object(name, item))
+        elif isinstance(item, str):
+            specs += _from_text(f"{name}={item.strip()}" if name else item.strip(), base)
+        else:
+            raise InputError(f"expected text or a simcli.Strategy, got {values.shown(item)}")
+    return specs
+
+
+def parse_spec(value: object) -> Spec:
+    specs = expand(value)
+    if len(specs) != 1:
+        raise InputError(f"expected one strategy, but {values.shown(value)} gives {len(specs)}")
+    return specs[0]
+
+
+def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...]:
+    specs: dict[str, Spec] = {}
+    for spec in (spec for value in given for spec in expand(value, base)):
+        if spec.name.lower() in specs:
+            example = f"other={spec.source or spec.kind}"
+            raise InputError(f"duplicate name '{spec.name}'; give each its own, as in {example}")
+        specs[spec.name.lower()] = spec
+    return tuple(specs.values())

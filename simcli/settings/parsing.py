@@ -1,0 +1,196 @@
+"""Turns settings into a Config. Flags, config files and Python arguments all pass through here."""
+
+import dataclasses
+import logging
+import os
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
+from simcli.base.tables import FORMATS
+from simcli.game.fit import check_dealable
+from simcli.game.layouts import read_layouts
+from simcli.game.placer import Placer, parse_placers
+from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules, parse_board, parse_fleet
+from simcli.players.spec import Spec, parse_specs
+from simcli.settings.config import Config
+
+MAX_GAMES = 10**10
+MAX_MATCHES = 10**6  # rows of matches.csv
+MAX_PLACERS = 50
+MAX_SEED = 2**64 - 1
+MAX_SECONDS = 1e6
+MAX_STRATEGIES = 200
+MAX_WORKERS = 512
+
+Parsers = Mapping[str, Callable[[object], Any]]
+
+_ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>\d{1,5})", re.ASCII)
+
+_log = logging.getLogger(__name__)
+
+
+class Setting(NamedTuple):
+    key: str
+    value: object
+    source: str  # names it in a message: a flag, or a file and line
+    base: Path = Path()  # what a relative path starts from
+
+
+@dataclasses.dataclass(frozen=True)
+class WithBase:
+    """A parser that needs to know what relative paths start from, as to read or match files."""
+
+    parse: Callable[[object, Path], Any]
+
+    def __call__(self, value: object, base: Path = Path()) -> Any:
+        return self.parse(value, base)
+
+
+def _strategies(value: object, base: Path) -> tuple[Spec, ...]:
+    given = values.several(value)
+    specs = parse_specs(given[: MAX_STRATEGIES + 1], base)
+    if not 0 < len(specs) <= MAX_STRATEGIES:
+        raise InputError(
+            f"expected 1 to {MAX_STRATEGIES} strategies, got {max(len(given), len(specs)):,}"
+        )
+    return specs
+
+
+def _placers(value: object, base: Path) -> tuple[Placer, ...]:
+    typed = map(values.text, values.several(value))
+    placers = dict.fromkeys(placer for text in typed for placer in parse_placers(text, base))
+    if len(placers) > MAX_PLACERS:
+        raise InputError(f"expected 1 to {MAX_PLACERS} placers, got {len(placers):,}")
+    return tuple(placers)
+
+
+def _seconds(value: object) -> float:
+    return values.real(value, 0.001, MAX_SECONDS)
+
+
+def _address(value: object) -> str:
+    found = _ADDRESS.fullmatch(address := values.text(value))
+    if not found or not 0 < int(found["port"]) < 1 << 16:
+        raise InputError(f"expected an address such as tcp://HOST:8786, got {values.shown(value)}")
+    return address
+
+
+def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
+    def parse(value: object) -> tuple[str, ...]:
+        words = (word for item in values.several(value) for word in str(item).split(","))
+        return tuple(dict.fromkeys(values.choice(word, known) for word in words))
+
+    return parse
+
+
+def parse_path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
+        raise InputError(f"expected a path, got {values.shown(value)}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's own raises on a stray ~)
+
+
+def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], Any]:
+    """For a command that takes one value where a tournament takes several."""
+
+    def parse_one(value: object) -> Any:
+        found = parse(value)
+        if len(found) > 1:
+            raise InputError(f"expected one value, got {len(found)}")
+        return found[0]
+
+    return parse_one
+
+
+PARSERS: Parsers = {
+    "strategy": WithBase(_strategies),
+    "placer": WithBase(_placers),
+    "cross_placers": values.truth,
+    "touching": _choices(TOUCHING),
+    "firing": _choices(FIRING),
+    "board": parse_board,
+    "fleet": parse_fleet,
+    "sunk": just_one(_choices(SUNK)),
+    "games": lambda value: values.whole(value, 1, MAX_GAMES),
+    "seed": lambda value: values.whole(value, 0, MAX_SEED),
+    "move_timeout": _seconds,
+    "game_timeout": _seconds,
+    "keep_going": values.truth,
+    "no_games_csv": values.truth,
+    "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
+    "scheduler": _address,
+    "out": parse_path,
+    "overwrite": values.truth,
+    "resume": values.truth,
+    "quiet": values.truth,
+    "format": lambda value: values.choice(value, FORMATS),
+}
+
+
+def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:
+    """Python's keyword arguments. None means not given."""
+    for key in arguments:
+        values.choice(key, parsers, "argument")
+    return [Setting(key.lower(), v, key) for key, v in arguments.items() if v is not None]
+
+
+def from_flags(flags: Mapping[str, object]) -> list[Setting]:
+    """Click's values. None and an empty tuple mean not given."""
+    given = {key: value for key, value in flags.items() if value not in (None, ())}
+    return [Setting(key, value, "--" + key.replace("_", "-")) for key, value in given.items()]
+
+
+def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> dict[str, Any]:
+    """A later setting replaces an earlier one of the same key, whole."""
+    parsed = {}
+    for setting in settings:
+        parse = parsers[setting.key]
+        with blaming(setting.source):
+            base = [setting.base] if isinstance(parse, WithBase) else []
+            value = parse(setting.value, *base)
+        parsed[setting.key] = setting.base / value if isinstance(value, Path) else value
+    return parsed
+
+
+def pop_rules(parsed: dict[str, Any]) -> dict[str, Any]:
+    """Takes out the settings that are fields of Rules."""
+    return {f.name: parsed.pop(f.name) for f in dataclasses.fields(Rules) if f.name in parsed}
+
+
+def resolve(settings: Iterable[Setting]) -> Config:
+    return playable(parse_settings(settings))
+
+
+def _ready(placer: Placer, rules: Rules) -> Placer:
+    check_dealable(rules, placer)
+    return Placer(placer.name, read_layouts(placer.path, rules)) if placer.path else placer
+
+
+def _check_size(config: Config) -> None:
+    options = len(config.placer_pairs) * len(config.touching) * len(config.firing)
+    if (matches := len(config.strategy) ** 2 * options) > MAX_MATCHES:
+        raise InputError(
+            f"these strategies and placers make {matches:,} matches, and the limit is "
+            f"{MAX_MATCHES:,}; name fewer, or one touching and one firing rule"
+        )
+
+
+def playable(parsed: Mapping[str, Any]) -> Config:
+    """A Config that can be played. It drops `apart` if that is impossible and was not asked for."""
+    config = Config(**parsed)
+    _check_size(config)
+    if config.cross_placers and len(config.placer) == 1:
+        _log.warning("--cross-placers changes nothing with one placer")
+    for touching in config.touching:
+        try:
+            placers = tuple(_ready(placer, config.rules(touching)) for placer in config.placer)
+        except InputError as error:
+            if "touching" in parsed or touching == "allowed":
+                raise
+            _log.warning("%s; playing only with touching allowed", error)
+            return dataclasses.replace(config, touching=("allowed",))
+        config = dataclasses.replace(config, placer=placers)
+    return config

@@ -1,0 +1,66 @@
+"""What `solve` is asked. Flags and Python arguments both pass through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from simcli.base import values
+from simcli.base.errors import InputError
+from simcli.game.log import Log, parse_log
+from simcli.game.odds import MAX_SAMPLES, METHODS, SAMPLES
+from simcli.players.spec import Spec, parse_spec
+from simcli.settings.configfile import RULES_PARSER, expand_rules
+from simcli.settings.parsing import (
+    PARSERS,
+    Parsers,
+    Setting,
+    just_one,
+    parse_path,
+    parse_settings,
+    pop_rules,
+)
+
+_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+@dataclass(frozen=True)
+class Request:
+    log: Log
+    method: str = METHODS[0]
+    samples: int = SAMPLES
+    seed: int = 0
+    strategy: Spec = parse_spec("expert")  # noqa: RUF009 (a Spec is frozen)
+    plot: Path | None = None
+
+
+def _picture(value: object) -> Path:
+    path = parse_path(value)
+    if path.suffix.lower() not in _PICTURES:
+        raise InputError(f"expected a .png, .svg, .pdf or .jpg file, got {values.shown(str(path))}")
+    return path
+
+
+def _built_in(value: object) -> Spec:
+    spec: Spec = just_one(PARSERS["strategy"])(value)
+    if spec.source:
+        raise InputError("only a built-in can advise: a bot plays its games from the first shot")
+    return spec
+
+
+SOLVE_PARSERS: Parsers = {
+    **RULES_PARSER,
+    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed")},
+    **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
+    "strategy": _built_in,
+    "method": lambda value: values.choice(value, METHODS),
+    "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
+    "plot": _picture,
+}
+
+
+def resolve_request(settings: Sequence[Setting], text: str, source: str) -> Request:
+    """`text` is the shot log, and `source` names it in a message."""
+    parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
+    parsed.pop("firing", None)  # it changes no chance and no shot
+    rules = pop_rules(parsed)
+    return Request(parse_log(text, source, rules), **parsed)

@@ -1,1 +1,0 @@
-"""The strategies that can be entered, and the specs that name them."""

@@ -1,1 +1,0 @@
-"""A tournament: its configuration, and the playing of its games in order."""

@@ -1,0 +1,80 @@
+"""What a report shows of a run: a panel for each placer and touching rule."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.base.errors import InputError
+from simcli.base.tables import Row
+from simcli.game.placer import FILE_PREFIX, UNIFORM
+from simcli.runfolder.folder import HISTOGRAM, SUMMARY, unfinished
+from simcli.runfolder.manifest import Plan, read_plan
+from simcli.runfolder.run import Run, records
+from simcli.runfolder.settled import is_summed_up
+from simcli.stats.hiding import placer_standings
+from simcli.stats.matrix import Matrix, win_matrix
+
+# More could not be told apart in a chart. The tables list them all.
+MOST_CHARTED = 24
+MOST_CHARTED_PLACERS = 6
+
+
+@dataclass(frozen=True)
+class Panel:
+    placer: str
+    touching: str
+    title: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
+    standings: list[Row]
+    shares: dict[str, NDArray[np.float64]]  # by strategy: the share of games at each shot count
+    matrix: Matrix | None
+
+
+@dataclass(frozen=True)
+class Results:
+    name: str
+    plan: Plan
+    config: Row
+    standings: list[Row]
+    strategies: list[str]  # those charted, fewest shots first
+    left_out: int
+    panels: list[Panel]
+    placers: list[Row]  # hardest to find first
+
+
+def read_results(run: Run) -> Results:
+    plan = read_plan(run.path)
+    if not is_summed_up(run.path, plan.complete):
+        raise InputError(unfinished(run.path))
+    summary = run.summary.dropna(subset="mean_shots")
+    if summary.empty:
+        raise InputError(f"the run in {run.path} has no games")
+    ranked = summary.groupby("strategy", sort=False).mean_shots.mean().sort_values(kind="stable")
+    names = list(ranked.index[:MOST_CHARTED])
+
+    counts = run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
+    if not counts.shots.between(1, plan.board.cells).all() or (counts.games < 0).any():
+        raise InputError(f"{run.path / HISTOGRAM}: holds a count that this board cannot give")
+    matches, standings, panels = records(run.matches), records(run.standings), []
+    placers = list(summary.placer.unique())
+    charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
+    for (placer, touching), rows in charted.groupby(["placer", "touching"], sort=False):
+        here = counts[(counts.placer == placer) & (counts.touching == touching)]
+        shares = {}
+        for name, games in rows.set_index("strategy").games.items():
+            own = here[here.strategy == name]
+            if own.games.sum() != games:
+                raise InputError(
+                    f"{run.path / HISTOGRAM}: does not hold the {games:,} games of {name} in "
+                    f"{SUMMARY}; it may be cut off"
+                )
+            shares[str(name)] = np.bincount(own.shots, own.games, plan.board.cells + 1) / games
+        rule = "Ships may touch" if touching == "allowed" else "Ships apart"
+        hidden = str(placer) if str(placer).startswith(FILE_PREFIX) else f"{placer} layouts"
+        title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)
+        ranks = [row for row in standings if (row["placer"], row["touching"]) == (placer, touching)]
+        matrix = win_matrix(matches, names, str(placer), str(touching))
+        panels.append(Panel(str(placer), str(touching), title, ranks, shares, matrix))
+    left_out, folder = len(ranked) - len(names), run.path.resolve().name
+    hiding = placer_standings(records(run.summary), matches)
+    return Results(folder, plan, run.config, standings, names, left_out, panels, hiding)

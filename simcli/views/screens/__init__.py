@@ -1,0 +1,1 @@
+"""The Textual app of `battlesim play`. The state of a match is in simcli.jobs.play."""

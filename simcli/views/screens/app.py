@@ -1,0 +1,50 @@
+"""Leads from placing to firing, and from there to a rematch."""
+
+import asyncio
+import signal
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from simcli.game.notation import Layout
+from simcli.jobs.play.sitting import Sitting
+from simcli.views.screens.battle import BattleScreen
+from simcli.views.screens.placing import PlacingScreen
+
+
+class BattleshipApp(App[bool]):
+    """Returns whether it was interrupted. Whoever runs it closes the sitting afterwards."""
+
+    TITLE = "battlesim"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting = sitting
+
+    async def on_mount(self) -> None:
+        if not self.is_headless:
+            # An exception raised in the middle of drawing could leave the terminal unusable.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, self.action_interrupt)
+        await self._place()
+
+    def action_interrupt(self) -> None:
+        self.exit(True)
+
+    async def _place(self) -> None:
+        self._sitting.prepare()
+        await self._show(PlacingScreen(self._sitting.request, self._fight))
+
+    async def _fight(self, layout: Layout) -> None:
+        await self._show(BattleScreen(*self._sitting.begin(layout), self._place))
+
+    async def _show(self, screen: PlacingScreen | BattleScreen) -> None:
+        """In place of every other. The stack's first screen is Textual's own, and stays."""
+        while len(self.screen_stack) > 2:
+            await self.pop_screen()
+        await (self.switch_screen if self.screen_stack[1:] else self.push_screen)(screen)

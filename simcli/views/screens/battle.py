@@ -1,0 +1,206 @@
+"""The screen on which a match is fought. All that may be slow is awaited from other threads."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.binding import Binding, BindingType
+
+from simcli.game.notation import Cell
+from simcli.game.referee import IllegalShot
+from simcli.jobs.play.background import Background
+from simcli.jobs.play.knowledge import sunk_ships
+from simcli.jobs.play.logfile import LogFile
+from simcli.jobs.play.match import OTHER, Match
+from simcli.jobs.play.opponent import Opponent
+from simcli.jobs.play.review import Review, review
+from simcli.players.faults import BotFault
+from simcli.settings.play import SIDES, Side
+from simcli.views.screens import wording
+from simcli.views.screens.looks import sea_looks
+from simcli.views.screens.overlay import Overlay
+from simcli.views.screens.review import ReviewScreen
+from simcli.views.screens.roster import State
+from simcli.views.screens.seas import SeasScreen
+
+# Between the shots of one turn, so that the eye can follow them.
+PAUSE_SECONDS = 0.4
+
+_WHILE_FIRING = ("heat", "belief")
+_AFTERWARDS = ("review", "rematch")
+
+
+class BattleScreen(SeasScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "switch"),
+        Binding("h,H", "heat", "Heat map"),
+        Binding("b,B", "belief", "Belief"),
+        Binding("v,V", "review", "Review"),
+        Binding("n,N", "rematch", "Rematch"),
+    ]
+
+    def __init__(
+        self,
+        match: Match,
+        opponent: Opponent,
+        file: LogFile | None,
+        on_rematch: Callable[[], Awaitable[None]],
+    ) -> None:
+        board = match.request.rules.board
+        middle = Cell((board.width - 1) // 2, (board.height - 1) // 2)
+        super().__init__(match.request, "opponent", middle)
+        self.match, self._opponent, self._file, self._on_rematch = match, opponent, file, on_rematch
+        # Each is keyed by the side whose shots it is about.
+        self._overlays = {side: Overlay(self, self.draw) for side in SIDES}
+        self._review: Review | None = None
+        self._notice = ""  # until the person's next move
+
+    def on_mount(self) -> None:
+        self._advance()
+
+    def on_unmount(self) -> None:
+        for overlay in self._overlays.values():
+            overlay.close()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        unavailable = _WHILE_FIRING if self.match.winner else _AFTERWARDS
+        return action not in unavailable and super().check_action(action, parameters)
+
+    def aim(self, cell: Cell) -> None:
+        self._notice = ""
+        super().aim(cell)
+
+    def choose(self) -> None:
+        if self.match.to_fire != "you":
+            return
+        if reason := self.match.why_not_fire(self.cursor):
+            self._notice = f"{reason}. Fire elsewhere."
+            self.draw()
+        else:
+            self._notice = ""
+            self.match.fire(self.cursor)
+            self._advance()
+
+    def action_heat(self) -> None:
+        self._toggle("you")
+
+    def action_belief(self) -> None:
+        self._toggle("opponent")
+
+    def action_review(self) -> None:
+        screen = ReviewScreen(self.match, self._on_rematch)
+        screen.review = self._review
+        self.app.push_screen(screen)
+
+    async def action_rematch(self) -> None:
+        await self._on_rematch()
+
+    def _toggle(self, side: Side) -> None:
+        overlay, sea = self._overlays[side], OTHER[side]
+        self._notice = ""
+        overlay.shown = not overlay.shown or not self.in_view(sea)
+        overlay.follow(self.match.log(side))
+        # The belief is a glance at your own sea, and ends back at the enemy's.
+        self.bring_forward(sea if overlay.shown else "opponent")
+        self.draw()
+
+    def _advance(self) -> None:
+        """Comes at the start and after every shot, and sets going whatever is next."""
+        match = self.match
+        self._save()
+        if match.winner:
+            self._opponent.close(won=match.winner == "opponent")
+            self._await_review()
+        else:
+            # Your odds are found even when hidden: the review needs every one.
+            self._overlays["you"].follow(match.log("you"), even_if_hidden=True)
+            self._overlays["opponent"].follow(match.log("opponent"))
+        if match.to_fire == "opponent":
+            self._await_shot()
+        for action in (*_WHILE_FIRING, *_AFTERWARDS):
+            self.keys[action].display = (action in _AFTERWARDS) == bool(match.winner)
+        self.draw()
+
+    def _save(self) -> None:
+        if file := self._file:
+            known = file.problem
+            file.update()
+            if file.problem and not known:
+                message = f"{file.problem}. The log will be printed when you quit."
+                self.notify(message, title="Not saved", severity="error", markup=False)
+
+    @work
+    async def _await_shot(self) -> None:
+        match, choice = self.match, self._opponent.choose()
+        if match.moves and match.moves[-1].side == "opponent":
+            await asyncio.sleep(PAUSE_SECONDS)
+        try:
+            shot = match.fire(await asyncio.wrap_future(choice))
+        except IllegalShot as error:
+            match.fault = BotFault("illegal", str(error))
+        except BotFault as fault:
+            match.fault = fault
+        else:
+            self._opponent.record(shot)
+            self.panels["you"].view.bring_into_view(shot.cell)
+        self._advance()
+
+    @work
+    async def _await_review(self) -> None:
+        thread = Background()
+        done = thread.submit(lambda: review(self.match))
+        thread.close()
+        self._review = await asyncio.wrap_future(done)
+        if isinstance(self.app.screen, ReviewScreen):
+            self.app.screen.review = self._review
+        self.draw()
+
+    def draw(self) -> None:
+        for side in SIDES:
+            self._draw_shots_of(side)
+        match, width = self.match, self.app.size.width - 2
+        if match.winner:
+            verdict = Text(match.outcome, f"bold color({114 if match.winner == 'you' else 203})")
+            if match.fault:
+                self.say(verdict)
+            else:
+                compared = wording.comparison(self._review) if self._review else ""
+                self.say(wording.news(match, match.winner, width), verdict, compared)
+        else:
+            self.say(*(wording.news(match, side, width) for side in SIDES), self._prompt())
+
+    def _draw_shots_of(self, side: Side) -> None:
+        match, sea, overlay = self.match, OTHER[side], self._overlays[side]
+        log, panel = match.log(side), self.panels[sea]
+        # Nothing else here reads the enemy's layout.
+        layout = match.targets[side] if sea == "you" or match.winner else ()
+        looks, title = sea_looks(log, layout), wording.TITLES[sea]
+        if overlay.shown and not match.winner:
+            looks = overlay.over(looks)
+            title += f" · {overlay.caption(wording.ODDS_OF[side])}"
+        aiming = side == "you" and not match.winner
+        latest = log.shots[-1].cell if log.shots else None
+        panel.view.show(looks, self.cursor if aiming else None, latest)
+        panel.title.update(title, layout=False)
+
+        sunk, hits = set(sunk_ships(log).values()), log.hits
+        if sea == "you" or log.rules.sunk == "silent":
+            sunk = {ship for ship, place in enumerate(layout) if hits.issuperset(place.cells)}
+        states: list[State] = [
+            "sunk" if ship in sunk else "afloat" for ship in range(len(log.rules.fleet))
+        ]
+        panel.roster.show(states)
+
+    def _prompt(self) -> Text:
+        match, overlay = self.match, self._overlays["you"]
+        if match.to_fire == "opponent":
+            return Text(f"{wording.short_name(self.request)} is thinking…", "italic")
+        if self._notice:
+            return Text(self._notice, "bold color(221)")
+        again = match.moves and match.moves[-1].side == "you"
+        prompt = Text.assemble((f"{'Fire again' if again else 'Your shot'}: {self.cursor}", "bold"))
+        if overlay.shown and (odds := overlay.current):
+            return prompt.append(wording.aim_odds(odds, self.cursor))
+        return prompt.append(". Arrows aim, Enter or a click fires.")

@@ -1,0 +1,164 @@
+"""What placing and firing share: the two seas, a cursor, a few lines of status, and the keys."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.geometry import clamp
+from textual.screen import Screen
+from textual.widgets import Static
+
+from simcli.game.notation import Cell
+from simcli.jobs.play.match import OTHER
+from simcli.settings.play import SIDES, Request, Side
+from simcli.views.screens.arrangement import SMALLEST, Arrangement, arrange
+from simcli.views.screens.grid import Grid
+from simcli.views.screens.help import HelpScreen
+from simcli.views.screens.keybar import QUIT, KeyBar
+from simcli.views.screens.roster import Roster
+from simcli.views.screens.seaview import SeaView
+from simcli.views.screens.wording import TITLES, heading
+
+_LEFT_BUTTON = 1
+
+_SHARED_KEYS = (
+    Binding("s,S", "switch", "Switch"),
+    Binding("question_mark,f1", "help", "Help", key_display="?"),
+    QUIT,
+)
+
+
+class Panel(Vertical):
+    """One side's sea, with a title above and its fleet below."""
+
+    def __init__(self, request: Request, side: Side) -> None:
+        self.title = Static(TITLES[side], classes="title", markup=False)
+        self.view, self.roster = SeaView(Grid(request.rules.board)), Roster(request.rules.fleet)
+        super().__init__(self.title, self.view, self.roster, id=side)
+
+    def fit(self, arrangement: Arrangement) -> None:
+        self.title.styles.width = arrangement.panel_width
+        self.styles.padding = self.roster.styles.margin = (arrangement.spacing, 0, 0, 0)
+        self.view.fit(arrangement.grid, arrangement.view)
+        self.roster.fit(arrangement.listing)
+
+
+class SeasScreen(Screen[None]):
+    """A subclass lists its own keys, and writes `choose` and `draw`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "move(-1, 0)"),
+        Binding("right", "move(1, 0)"),
+        Binding("up", "move(0, -1)"),
+        Binding("down", "move(0, 1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("enter,space", "choose"),
+        *_SHARED_KEYS,
+    ]
+
+    def __init__(self, request: Request, home: Side, cursor: Cell) -> None:
+        super().__init__()
+        self.request, self.cursor = request, cursor
+        self.panels = {side: Panel(request, side) for side in SIDES}
+        self.status = Static(id="status")
+        self.keys = KeyBar(*self.BINDINGS, *_SHARED_KEYS)
+        self._home = home  # the sea that the cursor is on
+        self._front = home  # the sea that shows when only one can
+        self._both = True
+
+    def choose(self) -> None:
+        """The person chose the cell under the cursor."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def choose_otherwise(self) -> None:
+        """The person clicked with another button than the left."""
+
+    def aim(self, cell: Cell) -> None:
+        self.cursor = cell
+        self.draw()
+
+    def compose(self) -> ComposeResult:
+        yield Static(heading(self.request), id="heading", markup=False)
+        yield Horizontal(*self.panels.values(), id="seas")
+        yield self.status
+        yield self.keys
+        need = f"{SMALLEST.width}x{SMALLEST.height}"
+        yield Static(f"Make the terminal at least {need}, or press q to quit.", id="too-small")
+
+    def on_mount(self) -> None:
+        self._fit()
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        size = self.app.size
+        arrangement = arrange(self.request.rules, size)
+        self.set_class(size.width < SMALLEST.width or size.height < SMALLEST.height, "too-small")
+        self.status.styles.height = arrangement.status_lines
+        self._both = arrangement.both
+        self.keys["switch"].display = not self._both
+        for panel in self.panels.values():
+            panel.fit(arrangement)
+        self.bring_forward(self._front)
+        self.draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """No shot is fired, and no ship moved, unseen."""
+        return not self.has_class("too-small")
+
+    def in_view(self, side: Side) -> bool:
+        return self._both or self._front == side
+
+    def bring_forward(self, side: Side) -> None:
+        self._front = side
+        for each, panel in self.panels.items():
+            panel.display = self.in_view(each)
+        self.call_after_refresh(self.follow_cursor)
+
+    def follow_cursor(self) -> None:
+        self.panels[self._home].view.bring_into_view(self.cursor)
+
+    def say(self, *lines: str | Text) -> None:
+        self.status.update(Text("\n").join(Text.assemble(line) for line in lines))
+
+    def action_move(self, across: int, down: int) -> None:
+        if not self.in_view(self._home):
+            self.panels[self._front].view.scroll_relative(3 * across, down, animate=False)
+            return
+        board, (column, row) = self.request.rules.board, self.cursor
+        column, row = clamp(column + across, 0, board.width - 1), row + down
+        self.aim(Cell(column, clamp(row, 0, board.height - 1)))
+        self.follow_cursor()
+
+    def action_page(self, down: int) -> None:
+        for view in (panel.view for panel in self.panels.values()):
+            view.scroll_relative(y=down * (view.size.height - 2), animate=False)
+
+    def action_choose(self) -> None:
+        if self.in_view(self._home):
+            self.choose()
+        self.bring_forward(self._home)
+
+    def action_switch(self) -> None:
+        if not self._both:
+            self.bring_forward(OTHER[self._front])
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(self.request))
+
+    def on_sea_view_pointed(self, event: SeaView.Pointed) -> None:
+        if event.view is not self.panels[self._home].view:
+            return
+        if event.cell != self.cursor:
+            self.aim(event.cell)
+        if event.button == _LEFT_BUTTON:
+            self.choose()
+        elif event.button:
+            self.choose_otherwise()

@@ -1,0 +1,84 @@
+"""The sentences of the app. Each is plain text: names and faults are never read as markup."""
+
+import itertools
+
+from simcli.base.words import counted, marked_percent
+from simcli.game.notation import Cell, Shot
+from simcli.game.odds import Odds
+from simcli.jobs.play.knowledge import sunk_ships
+from simcli.jobs.play.match import Match
+from simcli.jobs.play.names import ship_names
+from simcli.jobs.play.review import YARDSTICK, Review
+from simcli.settings.play import Request, Side
+
+TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
+ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}
+
+_LONGEST_NAME = 14
+
+
+def short_name(request: Request) -> str:
+    name = request.strategy.name
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
+def heading(request: Request) -> str:
+    rules = f"{request.rules} {request.firing}"
+    return f"You against {short_name(request)} · seed {request.seed} · {rules}"
+
+
+def aim_odds(odds: Odds, cursor: Cell) -> str:
+    """Goes on from the name of the cursor's cell."""
+    best = odds.likeliest[0]
+    aimed, highest = (marked_percent(odds.at(cell), odds.exact) for cell in (cursor, best))
+    likeliest = f". The likeliest is {best}, with {highest}."
+    if any(shot.cell == cursor for shot in odds.log.shots):
+        return likeliest
+    is_best = odds.at(cursor) == odds.at(best)
+    return f" has {aimed}{', and no cell has more.' if is_best else likeliest}"
+
+
+def _sunk_name(match: Match, side: Side, shot: Shot) -> str | None:
+    """You know your own ships whatever is announced."""
+    names = ship_names(match.request.rules.fleet)
+    if side == "you":
+        ship = sunk_ships(match.log(side)).get(shot.cell)
+        return None if ship is None else f"the {names[ship]} ({shot.length})"
+    shots = match.log(side).shots
+    so_far = {earlier.cell for earlier in shots[: shots.index(shot) + 1]}
+    for name, place in zip(names, match.targets[side], strict=True):
+        if shot.cell in place.cells and so_far.issuperset(place.cells):
+            return f"your {name}"
+    return None
+
+
+def latest_turn(match: Match, side: Side) -> list[Shot]:
+    turns = itertools.groupby(reversed(match.moves), key=lambda move: move.side)
+    moves = next((list(moves) for by, moves in turns if by == side), [])
+    return [move.shot for move in reversed(moves)]
+
+
+def news(match: Match, side: Side, width: int) -> str:
+    """A side's latest turn in one line. Sinkings are the last thing to be left out."""
+    who = "You" if side == "you" else short_name(match.request)
+    parts = [
+        f"{shot.cell} sank {name}!"
+        if (name := _sunk_name(match, side, shot))
+        else f"{shot.cell} {shot.answer}."
+        for shot in latest_turn(match, side)
+    ]
+    for part in sorted(parts[:-1], key=lambda part: part.endswith("!")):
+        if len(f"{who}: {' '.join(parts)}") > width:
+            parts.remove(part)
+    return f"{who}: {' '.join(parts)}" if parts else ""
+
+
+def comparison(review: Review) -> str:
+    yours, experts = len(review.yours.shots), len(review.experts.shots)
+    if review.yours.finished:
+        return f"You sank this fleet in {counted(yours, 'shot')}; {YARDSTICK.name} takes {experts}."
+    hits = f"{len(review.yours.hits)} of {sum(review.yours.rules.fleet)}"
+    return (
+        f"You made {hits} hits in {counted(yours, 'shot')}; "
+        f"{YARDSTICK.name} sinks this fleet in {experts}."
+    )

@@ -1,0 +1,68 @@
+"""What `battlesim solve` shows."""
+
+from collections.abc import Iterator
+
+from simcli.base.tables import Row
+from simcli.base.words import counted, percent
+from simcli.game.notation import Cell
+from simcli.jobs.solve.advice import Advice
+from simcli.views.terminal.board import LEGEND, heat_map, heat_table
+from simcli.views.terminal.table import console, say, show
+
+CELL_COLUMNS = ("cell", "probability", "answer", "best")
+
+_LIKELIEST_SHOWN = 5
+
+
+def advice_document(advice: Advice) -> Row:
+    odds = advice.odds
+    return {
+        "rules": str(odds.log.rules),
+        "layouts": odds.layouts,
+        "exact": odds.exact,
+        "samples": odds.samples,
+        "strategy": advice.strategy,
+        "best": str(advice.best) if advice.best else None,
+        "probabilities": odds.grid,
+    }
+
+
+def cell_rows(advice: Advice) -> Iterator[Row]:
+    answers = {shot.cell: shot.answer for shot in advice.odds.log.shots}
+    for row, chances in enumerate(advice.odds.grid):
+        for column, chance in enumerate(chances):
+            cell = Cell(column, row)
+            fields = cell, chance, answers.get(cell), int(cell == advice.best)
+            yield dict(zip(CELL_COLUMNS, fields, strict=True))
+
+
+def title(advice: Advice) -> str:
+    log = advice.odds.log
+    return f"Rules {log.rules}, after {counted(len(log.shots), 'shot')}"
+
+
+def basis(advice: Advice) -> str:
+    odds = advice.odds
+    if odds.layouts:
+        return f"Exact, over {counted(odds.layouts, 'possible layout')}."
+    return f"Estimated from {counted(odds.samples or 0, 'sampled layout')}."
+
+
+def best_shot(advice: Advice) -> str:
+    if not advice.best:
+        return "Every ship is sunk."
+    chance = percent(advice.odds.at(advice.best))
+    return f"Best shot: {advice.best} ({chance}), as {advice.strategy} plays."
+
+
+def show_advice(advice: Advice, output_format: str | None) -> None:
+    odds = advice.odds
+    if output_format == "markdown":
+        show([heat_table(title(advice), odds, advice.best)], output_format)
+    else:
+        console().print(title(advice), style="bold", markup=False)
+        console().print(heat_map(odds, advice.best), end="\n\n")
+    lines = [LEGEND, basis(advice), best_shot(advice)]
+    if cells := odds.likeliest[:_LIKELIEST_SHOWN]:
+        lines.insert(2, "Likeliest: " + ", ".join(f"{c} {percent(odds.at(c))}" for c in cells))
+    say(lines, output_format)

@@ -1,0 +1,69 @@
+"""The board as a heat map of the odds. It reads without colour too."""
+
+from rich.text import Text
+
+from simcli.game.log import Log
+from simcli.game.notation import Cell, column_letters
+from simcli.game.odds import Odds
+from simcli.views.terminal.table import Column, Table
+
+MISS, HIT, SUNK = "o", "X", "#"
+LEGEND = f"Chances in percent.  {MISS} miss   {HIT} hit   {SUNK} sunk   . no ship   * the shot"
+
+_MARK_STYLES = {MISS: "dim", HIT: "bold red", SUNK: "red"}
+# Light to dark, from the 256-colour palette, which looks the same in every theme.
+_HEAT = [f"color(16) on color({shade})" for shade in (230, 229, 228, 222, 221, 215, 214, 208, 202)]
+_CHOSEN = "bold color(231) on color(20)"
+_WIDEST_ROOMY_BOARD = 19  # at four characters a cell, in 80 columns
+
+
+def marks(log: Log) -> dict[Cell, str]:
+    found = {}
+    for shot in log.shots:
+        found[shot.cell] = {"miss": MISS, "hit": HIT, "sunk": SUNK}[shot.answer]
+        found.update(dict.fromkeys(shot.ship.cells if shot.ship else (), SUNK))
+    return found
+
+
+def labels(odds: Odds, chosen: Cell | None = None) -> dict[Cell, str]:
+    """What each cell shows: its mark if it was shot, or its chance as a whole percentage."""
+
+    def label(chance: float) -> str:
+        if chance in (0, 1):
+            return "100" if chance else "."
+        return "<1" if chance < 0.005 else str(min(99, max(1, round(100 * chance))))
+
+    cells = (Cell(c, r) for r, row in enumerate(odds.grid) for c in range(len(row)))
+    return {cell: "*" * (cell == chosen) + label(odds.at(cell)) for cell in cells} | marks(odds.log)
+
+
+def heat_styles(odds: Odds) -> dict[Cell, str]:
+    """The colour of each unshot cell that may hold a ship. The likeliest is the darkest."""
+    cells = odds.likeliest
+    return {c: _HEAT[round(odds.at(c) / odds.at(cells[0]) * (len(_HEAT) - 1))] for c in cells}
+
+
+def heat_map(odds: Odds, chosen: Cell | None) -> Text:
+    board, shown = odds.log.rules.board, labels(odds, chosen)
+    width = 4 if board.width <= _WIDEST_ROOMY_BOARD else 3
+    margin = len(str(board.height))
+    styles = heat_styles(odds) | ({chosen: _CHOSEN} if chosen else {})
+    heading = " " * margin + "".join(letter.rjust(width) for letter in column_letters(board.width))
+    drawn = Text(no_wrap=True).append(heading, "bold")
+    for row in range(board.height):
+        drawn.append(f"\n{row + 1:>{margin}}", "bold")
+        for cell in (Cell(column, row) for column in range(board.width)):
+            label = shown[cell]
+            style = styles.get(cell) or _MARK_STYLES.get(label, "dim")
+            drawn.append(label[-width:].rjust(width), style)
+    return drawn
+
+
+def heat_table(title: str, odds: Odds, chosen: Cell | None) -> Table:
+    board, shown = odds.log.rules.board, labels(odds, chosen)
+    columns = [Column(heading, numeric=True) for heading in ("", *column_letters(board.width))]
+    rows = [
+        [str(row + 1), *(shown[Cell(column, row)] for column in range(board.width))]
+        for row in range(board.height)
+    ]
+    return Table(title, columns, rows)

@@ -1,0 +1,118 @@
+"""What `battlesim compare` shows for two runs, or two strategies."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from simcli.base.tables import Precise, Row
+from simcli.base.words import counted, fault_notes
+from simcli.jobs.compare.verdict import Comparison, Judgement
+from simcli.views.terminal.table import Column, Table, number
+
+
+def machine_row(judgement: Judgement) -> Row:
+    """Four decimals would turn a small p into 0, and could carry it across alpha."""
+    row = judgement.as_row()
+    return row | {"p": None if row["p"] is None else Precise(f"{row['p']:.6g}")}
+
+
+def difference_columns(heading: str, alpha: float) -> list[Column]:
+    headings = heading, f"{100 * (1 - alpha):.10g}% interval", "p"
+    return [Column(text, numeric=True) for text in headings]
+
+
+def _signed(value: float) -> str:
+    """With a third or fourth decimal where two would hide the sign."""
+    decimals = min(4, max(2, -math.floor(math.log10(abs(value))))) if value else 2
+    return f"{value:+.{decimals}f}" if value else "0.00"
+
+
+def difference_cells(judgement: Judgement) -> list[str]:
+    difference, finding = judgement.as_row()["diff"], judgement.finding
+    shown = "-" if difference is None else _signed(difference)
+    if not finding:
+        return [shown, "-", "-"]
+    p = "<0.001" if finding.p < 0.001 else f"{finding.p:.3f}"
+    return [shown, f"{_signed(finding.low)} to {_signed(finding.high)}", p]
+
+
+def verdict_words(judgement: Judgement, better: str = "better", worse: str = "worse") -> str:
+    verdict, finding = judgement.verdict, judgement.finding
+    if verdict == "missing":
+        return "only in NEW" if judgement.contrast.new else "missing from NEW"
+    if verdict != "cannot_tell":
+        return better if verdict == "better" else worse
+    if not finding:
+        return "cannot tell (1 game)"
+    margin = (finding.high - finding.low) / 2
+    return f"cannot tell (±{margin:.2f})" if margin >= 0.01 else f"cannot tell (±{margin:.1g})"
+
+
+def reading_notes(judgements: Sequence[Judgement]) -> Iterator[str]:
+    if any(j.finding and j.verdict == "cannot_tell" for j in judgements):
+        yield "After ± is the smallest difference that this many games could have shown."
+
+
+def _name(row: Row) -> str:
+    return " -> ".join(dict.fromkeys(name for name in (row["base"], row["new"]) if name))
+
+
+def _games(row: Row) -> str:
+    counts = list(dict.fromkeys(count for count in (row["n_base"], row["n_new"]) if count))
+    return counted(counts[0], "game") if len(counts) == 1 else "{:,} and {:,} games".format(*counts)
+
+
+def comparison_tables(comparison: Comparison) -> Iterator[Table]:
+    columns = [
+        Column("Strategy"),
+        Column("Base", numeric=True),
+        Column("New", numeric=True),
+        *difference_columns("Diff", comparison.judgements[0].gate.alpha),
+        Column("Verdict", unbroken=True),
+    ]
+    tables: dict[str, list[list[str]]] = {}
+    for judgement in comparison.judgements:
+        row = judgement.as_row()
+        title = f"Mean shots, touching {row['touching']}, {row['placer']} layouts: {_games(row)}"
+        means = number(row["base_mean"], ".2f"), number(row["new_mean"], ".2f")
+        cells = [_name(row), *means, *difference_cells(judgement), verdict_words(judgement)]
+        tables.setdefault(title, []).append(cells)
+    return (Table(title, columns, rows) for title, rows in tables.items())
+
+
+def comparison_notes(comparison: Comparison) -> Iterator[str]:
+    judgements = comparison.judgements
+    yield "Diff is NEW - BASE; fewer shots are better."
+    yield from comparison.notes
+    sides = ((side, getattr(j.contrast, side)) for side in ("base", "new") for j in judgements)
+    yield from fault_notes((f"{s.strategy} ({side.upper()})", s.faults) for side, s in sides if s)
+    if (tested := sum(bool(j.finding) for j in judgements)) > 1:
+        yield f"Intervals and p-values are corrected for {tested} rows (Holm)."
+    yield from reading_notes(judgements)
+    changed = [j.contrast.changed for j in judgements if j.contrast.changed is not None]
+    if changed and not any(changed):
+        yield "Every game compared came out the same."
+    elif changed:
+        yield f"{counted(sum(changed), 'game')} came out differently."
+
+
+def outcome_lines(comparison: Comparison) -> Iterator[str]:
+    """The failures, with the earliest changed game first."""
+
+    def first_change(judgement: Judgement) -> int:
+        change = judgement.contrast.first_change
+        return change.game if change and judgement.gate.identical else 0
+
+    for judgement in sorted(comparison.judgements, key=first_change):
+        if (row := judgement.as_row())["failure"]:
+            where = f"{row['placer']}, touching {row['touching']}"
+            yield f"FAILED: {_name(row)} ({where}): {row['failure']}."
+    if not comparison.failed and not comparison.interrupted:
+        gate = comparison.judgements[0].gate
+        beyond = f" by more than {gate.tolerance:g} shots" if gate.tolerance else ""
+        if gate.identical:
+            yield "Passed: no game changed."
+        elif gate.require:
+            proof = "better" if gate.require == "better" else f"not worse{beyond}"
+            yield f"Passed: NEW is shown to be {proof}."
+        else:
+            yield f"Passed: nothing is shown to be worse{beyond}."

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from tests.players.bots.support import program, python_bot
+from tests.support import ROOT, battlesim
+
+ONE_RULE = ("--sunk=reveal", "--touching=allowed")
+
+
+def test_a_good_bot_passes_under_every_rule():
+    code, out, _ = battlesim("check", f"py:{ROOT}/examples/hunter.py")
+    assert code == 0
+    assert out.startswith("hunter: ok. 30 games without a fault")
+
+
+@pytest.mark.parametrize(
+    ("write", "body", "words"),
+    [
+        (python_bot, "[][0]", ["At shot 4 of game 1", "shot 3: C1", "Traceback", "[][0]"]),
+        (python_bot, "while True: pass", ["no shot within 1 s", 'bot.py", line 11 in shoot']),
+        (program, "reply = 'B1'", ["fired at B1 a second time", "> C1 ", "> shoot\n    < B1"]),
+        (program, "reply = 'thinking'", ["which is no cell", "must start with #"]),
+        (program, "os.write(1, b'D1'); time.sleep(9)", ["'D1' without ending the line"]),
+        (program, "print(reply); continue", ["does not flush", "> shoot"]),
+        (python_bot, "return position.unshot[os.getpid() % 97]", ["change under the same seed"]),
+        (python_bot, "return position.unshot[len(seen)]", ["with the order of the games"]),
+    ],
+)
+def test_what_is_wrong_is_said_with_its_evidence(write, body, words):
+    top = "seen = []; simcli.Strategy.end_game = lambda *_: seen.append(1)" * (write is python_bot)
+    bot = write("bot.py", body, [1], top)
+    code, out, _ = battlesim("check", bot, *ONE_RULE, "--move-timeout=1")
+    assert code == 4
+    assert all(word in out for word in words), out
+
+
+def test_a_program_that_never_flushes_is_found_out_before_the_start_up_limit():
+    code, out, _ = battlesim("check", program("bot.py", flush=False))
+    assert code == 2
+    assert "does not flush" in out
+    assert "within 30 s" not in out
+
+
+def test_a_class_is_checked_bot_by_bot():
+    python_bot("class/ann.py")
+    python_bot("class/bob.py", "return 7", [0])
+    result = battlesim("check", "py:class/*.py", *ONE_RULE, "--format=json")
+    assert [(row["strategy"], row["status"]) for row in json.loads(result.out)] == [
+        ("ann", "ok"),
+        ("bob", "faults"),
+    ]

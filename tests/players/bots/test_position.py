@@ -1,0 +1,84 @@
+import gc
+
+import numpy as np
+import pytest
+
+from simcli.game.notation import Placement, parse_shot
+from simcli.game.placer import UNIFORM
+from simcli.game.referee import Referee
+from simcli.game.rules import Board, Rules
+from simcli.game.sea import sea_for
+from simcli.players.bots.host import PythonBot
+from simcli.players.bots.position import History, Position
+from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
+from simcli.players.bots.strategy import Strategy
+from tests.support import CASES, game_log
+
+RULES = Rules(Board(4, 3), (3, 2))
+
+
+def history_of(rules, shots):
+    history = History(sea_for(rules), seed=0)
+    for shot in shots:
+        history.record(shot)
+    return history
+
+
+def names(cells):
+    return " ".join(map(str, cells))
+
+
+def test_a_position_shows_the_game_so_far_and_never_changes():
+    history = history_of(RULES, map(parse_shot, ["D3 miss", "A1 hit", "B2 hit", "A2 sunk A1-A2"]))
+    position = Position(history)
+    history.record(parse_shot("C2 hit"))
+    assert names(position.unshot) == "B1 C1 D1 C2 D2 A3 B3 C3"
+    assert (names(position.open_hits), position.ships_afloat) == ("B2", (3,))
+    assert names(position.neighbours("B2")) == "B1 C2 B3"
+    assert position.grid.tolist() == [[3, 0, 0, 0], [3, 2, 0, 0], [0, 0, 0, 1]]
+    assert position.probabilities.tolist() == [[1, 0.5, 0, 0], [1, 1, 0.5, 0.5], [0, 0.5, 0, 0]]
+    assert str(position.best(position.probabilities)) == "B1"
+    with pytest.raises(ValueError, match="3 rows of 4"):
+        position.best(position.density.T)
+    with pytest.raises(AttributeError):
+        position.unshot = ()
+    with pytest.raises(ValueError, match="read-only"):
+        position.probabilities[0, 0] = 0
+
+
+@pytest.mark.parametrize("case", CASES[::9], ids=str)
+def test_probabilities_are_the_exact_ones(case):
+    position = Position(history_of(case.rules, case.shots))
+    assert position.probabilities.ravel().tolist() == [n / case.layouts for n in case.covering]
+
+
+def test_density_is_highest_where_hard_fires():
+    log = game_log("hard", Rules(), game=0)
+    assert Position(history_of(Rules(), [])).density[0, 0] == 10
+    for turn, shot in enumerate(log):
+        density = Position(history_of(Rules(), log[:turn])).density
+        assert density[shot.cell.row, shot.cell.column] == np.max(density)
+
+
+def test_nothing_handed_to_a_bot_leads_to_the_referee_or_the_layout():
+    sea = sea_for(Rules(Board(9, 7), (4, 3)))
+
+    class Snoop(Strategy):
+        def start_game(self, position):
+            found, pending = {}, [position]
+            while pending:
+                item = pending.pop()
+                if id(item) not in found and not callable(item) and "__name__" not in dir(item):
+                    found[id(item)] = item
+                    pending += gc.get_referents(item)
+            self.found = list(found.values())
+
+        def shoot(self, position):
+            return position.unshot[0]
+
+    snoop = Snoop()
+    trail = Trail(bytearray(TRAIL_BYTES))
+    referee_game(PythonBot(snoop, sea), sea, UNIFORM, 123_456_789, 0, trail)
+    assert sea in snoop.found
+    assert not [item for item in snoop.found if isinstance(item, Referee | Placement)]
+    assert 123_456_789 not in snoop.found

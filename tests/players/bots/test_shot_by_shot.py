@@ -1,0 +1,74 @@
+"""A bot as the player of a referee in this process."""
+
+import contextlib
+import threading
+from pathlib import Path
+
+import pytest
+
+from simcli.game.referee import Referee, play_game
+from simcli.game.rules import Rules
+from simcli.game.sea import sea_for
+from simcli.players.bots import clock
+from simcli.players.bots.process import BotLog
+from simcli.players.bots.refereeing import bot_seed
+from simcli.players.bots.session import open_session, play_series
+from simcli.players.faults import BotFault, Limits
+from simcli.players.spec import parse_spec
+from tests.players.bots.support import program, python_bot
+from tests.support import ROOT, wait_until
+
+RULES = Rules()
+both_kinds = pytest.mark.parametrize("write", [python_bot, program])
+
+
+@contextlib.contextmanager
+def game_of(spec, **limits):
+    """The session, and the shots of game 0 as they are asked for."""
+    with open_session(parse_spec(spec).source, RULES, 0, Limits(**limits), BotLog()) as session:
+        session.await_ready()
+        session.start(bot_seed(0, 0))
+        yield session, play_game(session, Referee(RULES, sea_for(RULES).deal(0, 0)))
+
+
+def test_python_bot_fires_as_it_does_in_a_tournament():
+    spec = f"py:{ROOT / 'examples/hunter.py'}"
+    with game_of(spec) as (_, shots):
+        cells = [sea_for(RULES).indices[shot.cell] for shot in shots]
+    assert cells == play_series(parse_spec(spec).source, RULES, 0, range(1), Limits()).last_trail
+
+
+@both_kinds
+def test_time_between_requests_is_not_the_bots(write, monkeypatch):
+    pause, now = [0], clock.now
+    monkeypatch.setattr(clock, "now", lambda: now() + pause[0])
+    with game_of(write("bot.py", "time.sleep(0.05)", games=[0])) as (_, shots):
+        for _ in shots:
+            pause[0] += 1000
+
+
+@both_kinds
+@pytest.mark.parametrize("limit", ["move", "game"])
+def test_each_timeout_is_named(write, limit):
+    with (
+        pytest.raises(BotFault, match=f"--{limit}-timeout"),
+        game_of(write("bot.py", "time.sleep(600)", games=[0]), **{limit: 0.2}) as (_, shots),
+    ):
+        list(shots)
+
+
+def test_python_bot_may_not_fire_off_the_board():
+    spec = python_bot("bot.py", "return simcli.Cell([], 3)", games=[0])
+    with pytest.raises(BotFault, match="off the 10x10 board"), game_of(spec) as (_, shots):
+        list(shots)
+
+
+@both_kinds
+def test_another_thread_can_end_the_wait(write):
+    spec = write("bot.py", "open('stuck', 'w').close(); time.sleep(600)", games=[0])
+    with game_of(spec, move=600, game=600) as (session, shots):
+        killer = threading.Thread(target=lambda: (wait_until(Path("stuck").exists), session.kill()))
+        killer.start()
+        with pytest.raises(BotFault, match="killed"):
+            list(shots)
+        killer.join()
