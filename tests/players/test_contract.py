@@ -9,6 +9,8 @@ from simcli.game.referee import Referee, play_game
 from simcli.game.rules import TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
 from simcli.players.catalogue import BUILT_INS
+from simcli.settings.configfile import read_config
+from simcli.settings.parsing import resolve
 from tests.support import damage, game_log, player_for, small_rules
 
 KINDS = list(BUILT_INS)
@@ -94,3 +96,8 @@ def test_from_normal_up_never_fires_at_known_water(kind, touching):
                 for length in afloat
                 for cells, halo in reference.candidates(rules, length, before)
             )
+
+
+@pytest.mark.parametrize("preset", ["regression", "classic"])
+def test_every_built_in_is_in_the_presets_that_hold_them_all(preset):
+    assert {spec.kind for spec in resolve(read_config(preset)).strategy} == set(BUILT_INS)
