@@ -7,7 +7,6 @@ out of bounds, and releases the GIL around every loop.
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 cimport engine as c

@@ -114,14 +114,16 @@ cdef extern from "odds/sampler.h" nogil:
     void sampler_reset(Sampler *sampler)
     void sampler_update(Sampler *sampler, const Position *position, Rng *rng)
 
-cdef extern from "odds/counter.h" nogil:
+cdef extern from "odds/odds.h" nogil:
     const int64_t MAX_COUNTING_BUDGET
-    ctypedef struct Counter:
-        uint64_t layouts
     int move_counting_budget(const Rules *rules)
-    Counter *counter_create(const Rules *rules)
-    bint counter_count(Counter *counter, const Position *position, int64_t budget)
-    void counter_covering(const Counter *counter, uint64_t *covering)
+    ctypedef struct Odds:
+        uint64_t layouts
+        uint64_t covering[BOARD_BITS]
+        bint exact, correlated
+    Odds *odds_create(const Rules *rules, int samples)
+    void odds_destroy(Odds *odds)
+    void odds_find(Odds *odds, const Position *position, int64_t budget, Rng *rng)
 
 cdef extern from "strategies/strategy.h" nogil:
     enum: MAX_OPTIONS

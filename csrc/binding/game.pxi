@@ -113,18 +113,15 @@ cdef class Position:
             possibility = c.search_any_layout(&self.position, budget, layout.ships)
         return None if possibility == c.UNDECIDED else possibility == c.POSSIBLE
 
-    def count(self, int64_t budget):
-        cdef uint64_t layouts
-        cdef uint64_t covering[c.BOARD_BITS]
-        cdef bint finished
-        cdef c.Counter *counter = c.counter_create(self.sea.rules)
-        if not counter:
+    def odds(self, int64_t budget, int samples, uint64_t seed):
+        cdef c.Rng rng = c.rng_for(seed, c.STREAM_STRATEGY, 0)
+        cdef c.Odds *odds = c.odds_create(self.sea.rules, pool_size(samples))
+        if not odds:
             raise MemoryError()
-        with nogil:
-            finished = c.counter_count(counter, &self.position, min(budget, c.MAX_COUNTING_BUDGET))
-            c.counter_covering(counter, covering)
-            layouts = counter.layouts
-            free(counter)
-        if not finished:
-            return None
-        return layouts, [covering[cell] for cell in range(self.sea.rules.cell_count)]
+        try:
+            with nogil:
+                c.odds_find(odds, &self.position, min(budget, c.MAX_COUNTING_BUDGET), &rng)
+            covering = [odds.covering[cell] for cell in range(self.sea.rules.cell_count)]
+            return odds.layouts, covering, odds.exact, odds.correlated
+        finally:
+            c.odds_destroy(odds)

@@ -1,14 +1,18 @@
+cdef int pool_size(int samples) except -1:
+    if not 0 < samples <= c.MAX_POOL:
+        raise ValueError(f"a pool holds 1 to {c.MAX_POOL} layouts")
+    return samples
+
+
 cdef class Sampler:
     cdef Position position
     cdef c.Sampler *sampler
     cdef c.Rng rng
 
     def __cinit__(self, Position position not None, int samples, uint64_t seed):
-        if not 0 < samples <= c.MAX_POOL:
-            raise ValueError(f"a pool holds 1 to {c.MAX_POOL} layouts")
         self.position = position
         self.rng = c.rng_for(seed, c.STREAM_STRATEGY, 0)
-        self.sampler = c.sampler_create(position.sea.rules, samples)
+        self.sampler = c.sampler_create(position.sea.rules, pool_size(samples))
         if not self.sampler:
             raise MemoryError()
 

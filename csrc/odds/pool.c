@@ -11,8 +11,8 @@ bool pool_init(Pool *pool, const Rules *rules, int capacity) {
     *pool = (Pool){.rules = rules,
                    .capacity = capacity,
                    .blocks = blocks,
-                   .cells = calloc((size_t)capacity, sizeof(Bitboard)),
-                   .ships = calloc((size_t)capacity * (size_t)blocks, sizeof(ShipBlock))};
+                   .cells = malloc((size_t)capacity * sizeof(Bitboard)),
+                   .ships = malloc((size_t)capacity * (size_t)blocks * sizeof(ShipBlock))};
     return pool->cells && pool->ships;
 }
 

@@ -16,9 +16,12 @@ enum { LISTING_PER_SAMPLE = 8, FEWEST_SAMPLES = 1000 };
 enum { FRESH_CHAINS = 8, GROWING_ATTEMPTS = 1000, SEARCH_BUDGET = 200000, RUN_IN_MOVES = 1000 };
 
 Sampler *sampler_create(const Rules *rules, int samples) {
-    Sampler *sampler = calloc(1, sizeof *sampler);
-    if (sampler && pool_init(&sampler->pool, rules, samples) &&
-        proposal_init(&sampler->proposal, rules))
+    Sampler *sampler = malloc(sizeof *sampler); /* megabytes, which a count never touches */
+    if (!sampler)
+        return NULL;
+    bool has_pool = pool_init(&sampler->pool, rules, samples);
+    sampler_reset(sampler);
+    if (proposal_init(&sampler->proposal, rules) && has_pool)
         return sampler;
     sampler_destroy(sampler);
     return NULL;
@@ -110,14 +113,6 @@ void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
         start_chains(pool, position, rng);
     if (0 < pool->size && pool->size < pool->capacity)
         continue_chains(pool, position, rng);
-}
-
-void sampler_draw_afresh(Sampler *sampler, const Position *position) {
-    uint64_t hash[2];
-    position_hash(position, hash);
-    Rng rng = rng_for(hash[0], STREAM_STRATEGY, hash[1]);
-    sampler_reset(sampler);
-    sampler_update(sampler, position, &rng);
 }
 
 Cell sampler_likeliest_cell(const Sampler *sampler, const Position *position) {

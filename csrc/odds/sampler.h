@@ -29,8 +29,5 @@ void sampler_reset(Sampler *sampler);
 /* Brings the pool up to `position`, which must follow on from that of the last update. */
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
 
-/* For strategies whose choices are remembered: a new pool that follows from the position alone. */
-void sampler_draw_afresh(Sampler *sampler, const Position *position);
-
 /* The unshot cell that most of the pool covers: the densest cell, should the pool be empty. */
 Cell sampler_likeliest_cell(const Sampler *sampler, const Position *position);

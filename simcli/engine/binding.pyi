@@ -46,7 +46,7 @@ class Sea:
         """Throws the fleet down one layout at a time, and counts the legal ones up to `enough`."""
 
     def move_counting_budget(self) -> int:
-        """What `exact` gives to `Position.count` for one move."""
+        """What `exact` gives to `Position.odds` for one move."""
 
 class Placer:
     """`uniform` or a habit. Given `ends`, two bytes a ship, it deals those layouts in turn."""
@@ -74,11 +74,11 @@ class Position:
     def is_possible(self, budget: int) -> bool | None:
         """Whether any layout fits; None if placing `budget` ships does not settle it."""
 
-    def count(self, budget: int) -> tuple[int, list[int]] | None:
-        """The possible layouts, and for each cell those with a ship on it, exactly.
+    def odds(self, budget: int, samples: int, seed: int) -> tuple[int, list[int], bool, bool]:
+        """The layouts; for each cell, those with a ship on it; and whether that is exact, and
+        whether a Markov chain drew some.
 
-        None if that would place more than `budget` ships, at about a microsecond each. The classic
-        empty board needs 15,000.
+        It samples if counting would place over `budget` ships. The classic board needs 15,000.
         """
 
 class Sampler:

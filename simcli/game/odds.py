@@ -42,15 +42,8 @@ def find_odds(
     log: Log, samples: int = SAMPLES, seed: int = 0, budget: int = COUNTING_BUDGET
 ) -> Odds:
     """Counts if that takes no more than `budget`, and samples if not. A budget of 0 samples."""
-    sea = sea_for(log.rules)
-    position = sea.position(log.shots)
-    counted = position.count(budget) if budget else None
-    if counted:
-        (total, covering), exact, correlated = counted, True, False
-    else:
-        sampler = sea.build.Sampler(position, samples, seed)
-        total, covering, exact = sampler.update(), sampler.covering(), sampler.is_complete()
-        correlated = sampler.is_correlated()
+    position = sea_for(log.rules).position(log.shots)
+    total, covering, exact, correlated = position.odds(budget, samples, seed)
     if not total and exact:
         raise InputError(f"no layout fits these shots (rules {log.rules})")
     if not total:

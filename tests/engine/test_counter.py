@@ -8,7 +8,8 @@ from tests.support import CASES, all_layouts, covering, small_positions
 
 
 def count(rules, shots=(), budget=10**7):
-    return sea_for(rules).position(shots).count(budget)
+    layouts, covering, exact, _ = sea_for(rules).position(shots).odds(budget, 1, 0)
+    return (layouts, covering) if exact else None
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)

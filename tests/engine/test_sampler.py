@@ -122,7 +122,7 @@ def test_where_the_chain_takes_over_it_agrees_with_exact_counts(sunk, kept):
         position.record(sea.fields_of(shot))
         if not kept:
             sampler.reset()
-        total, (layouts, cells) = sampler.update(), position.count(10**8)
+        total, (layouts, cells) = sampler.update(), position.odds(10**8, 1, 0)[:2]
         correlated += sampler.is_correlated()
         # Correlated samples are worth fewer independent ones.
         counts = np.array(sampler.covering()) / 10

@@ -26,7 +26,7 @@ def test_the_true_layout_is_always_among_the_possible_ones(rules, kind):
     for count in range(0, len(log) + 1, 2):
         possible = all_layouts(rules, log[:count])
         assert truth in possible
-        assert sea.position(log[:count]).count(10**6)[0] == len(possible)
+        assert sea.position(log[:count]).odds(10**6, 1, 0)[0] == len(possible)
 
 
 @pytest.mark.parametrize("sunk", SUNK)

@@ -47,7 +47,7 @@ def sampler(scale: float) -> Iterator[Measurement]:
 
 def counter(scale: float) -> Iterator[Measurement]:
     for touching in TOUCHING:
-        count = functools.partial(sea_for(Rules(touching=touching)).position().count, 10**6)
+        count = functools.partial(sea_for(Rules(touching=touching)).position().odds, 10**6, 1, 0)
         with on_cores(1):
             seconds = statistics.median(seconds_for(count) for _ in range(scaled(50, scale)))
         name, note = f"counting, {touching}", "empty board, all cells; median"

@@ -12,7 +12,8 @@ _COUNTERS = ("exact", "expert")
 def approximations(config: Config) -> Iterator[str]:
     seas = [sea_for(config.rules(touching)) for touching in config.touching]
     kinds = [kind for kind in _COUNTERS if any(spec.kind == kind for spec in config.strategy)]
-    if kinds and not all(sea.position().count(sea.tables.move_counting_budget()) for sea in seas):
+    counted = (sea.position().odds(sea.tables.move_counting_budget(), 1, 0)[2] for sea in seas)
+    if kinds and not all(counted):
         yield (
             f"this fleet has too many layouts to count, so {' and '.join(kinds)} will sample "
             "them until enough of the sea is known"

@@ -1,0 +1,57 @@
+#include "odds/odds.h"
+
+#include <stdlib.h>
+
+#include "base/planes.h"
+#include "odds/density.h"
+
+Odds *odds_create(const Rules *rules, int samples) {
+    Odds *odds = calloc(1, sizeof *odds);
+    if (odds && (odds->counter = counter_create(rules)) &&
+        (odds->sampler = sampler_create(rules, samples)))
+        return odds;
+    odds_destroy(odds);
+    return NULL;
+}
+
+void odds_destroy(Odds *odds) {
+    if (!odds)
+        return;
+    free(odds->counter);
+    sampler_destroy(odds->sampler);
+    free(odds);
+}
+
+void odds_find(Odds *odds, const Position *position, int64_t budget, Rng *rng) {
+    if (budget > 0 && counter_count(odds->counter, position, budget)) {
+        counter_covering(odds->counter, odds->covering);
+        odds->layouts = odds->counter->layouts;
+        odds->exact = true, odds->correlated = false;
+        return;
+    }
+    uint64_t hash[2];
+    position_hash(position, hash);
+    Rng own = rng_for(hash[0], STREAM_STRATEGY, hash[1]);
+    Sampler *sampler = odds->sampler;
+    sampler_reset(sampler);
+    sampler_update(sampler, position, rng ? rng : &own);
+
+    Bitboard planes[POOL_PLANES];
+    pool_count(&sampler->pool, planes);
+    for (Cell cell = 0; cell < BOARD_BITS; cell++)
+        odds->covering[cell] = planes_count(planes, POOL_PLANES, cell);
+    odds->layouts = (uint64_t)sampler->pool.size;
+    odds->exact = sampler->complete, odds->correlated = sampler->correlated;
+}
+
+Cell odds_likeliest_cell(const Odds *odds, const Position *position) {
+    if (!odds->layouts)
+        return bb_first(densest_cells(position));
+    uint16_t cells[BOARD_BITS];
+    Cell best = NO_CELL;
+    uint64_t most = 0;
+    for (int i = bb_list(position->unshot, 0, cells); i-- > 0;)
+        if (odds->covering[cells[i]] >= most)
+            most = odds->covering[best = cells[i]];
+    return best;
+}
