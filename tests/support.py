@@ -1,9 +1,11 @@
 """What several test modules share."""
 
 import contextlib
+import functools
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -109,7 +111,10 @@ def battlesim_started(*arguments, env=None):
     """A command under way, in a session of its own. No process of that session may outlast it."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command, env = [*BATTLESIM, *map(str, arguments)], {**os.environ, **(env or {})}
-    with subprocess.Popen(command, start_new_session=True, env=env, **pipes) as process:
+    # The tests may be a shell's background job, which ignores Ctrl-C and hands that down.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"start_new_session": True, "env": env, "preexec_fn": heed}
+    with subprocess.Popen(command, **options, **pipes) as process:
         try:
             yield process
         finally:

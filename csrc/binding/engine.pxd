@@ -74,13 +74,20 @@ cdef extern from "placers/placer.h" nogil:
         uint64_t listed_count
     Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game)
 
-cdef extern from "game/referee.h" nogil:
+cdef extern from "game/duel.h" nogil:
+    enum: SEATS
+    ctypedef enum Firing:
+        FIRING_SINGLE, FIRING_AGAIN
     ctypedef struct Referee:
         pass
     void referee_start(Referee *referee, const Rules *rules, const Layout *layout)
-    Shot referee_answer(Referee *referee, int cell)
     bint referee_allows(const Referee *referee, int cell)
-    bint referee_all_sunk(const Referee *referee)
+    ctypedef struct Duel:
+        Referee targets[SEATS]
+        Firing firing
+        int seats, seat, turn
+    Shot duel_fire(Duel *duel, int cell)
+    bint duel_won(const Duel *duel)
 
 cdef extern from "game/position.h" nogil:
     ctypedef struct Position:
@@ -135,6 +142,7 @@ cdef extern from "strategies/strategy.h" nogil:
     ctypedef struct Strategy:
         const char *name
         const char *summary
+        int version
         Option options[MAX_OPTIONS]
         uint32_t memo_size
     const Strategy *STRATEGIES[]

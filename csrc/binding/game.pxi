@@ -1,4 +1,5 @@
 cdef dict SUNK_RULES = {"reveal": c.SUNK_REVEAL, "length": c.SUNK_LENGTH, "silent": c.SUNK_SILENT}
+cdef dict FIRING = {"single": c.FIRING_SINGLE, "again": c.FIRING_AGAIN}
 cdef tuple ANSWERS = ("miss", "hit", "sunk")
 
 
@@ -62,24 +63,27 @@ cdef class Sea:
 
 cdef class Referee:
     cdef Sea sea
-    cdef c.Referee referee
+    cdef c.Duel duel
+    cdef readonly int seat, turn
+    cdef readonly bint won
 
-    def __cinit__(self, Sea sea not None, ships):
+    def __cinit__(self, Sea sea not None, layouts, str firing):
         cdef c.Layout layout
-        if len(ships) != sea.rules.ship_count:
-            raise ValueError(f"the fleet has {sea.rules.ship_count} ships, not {len(ships)}")
-        for i, ends in enumerate(ships):
-            layout.ships[i] = sea.placement(ends)
-        self.sea = sea
-        c.referee_start(&self.referee, sea.rules, &layout)
+        if not 0 < len(layouts) <= c.SEATS or {*map(len, layouts)} != {sea.rules.ship_count}:
+            raise ValueError(f"expected one or two layouts of {sea.rules.ship_count} ships")
+        for seat, ships in enumerate(layouts):
+            for i, ends in enumerate(ships):
+                layout.ships[i] = sea.placement(ends)
+            c.referee_start(&self.duel.targets[seat], sea.rules, &layout)
+        self.sea, self.duel.seats, self.duel.firing = sea, len(layouts), FIRING[firing]
+        self.turn = self.duel.turn = 1
 
     def answer(self, int cell):
-        if not c.referee_allows(&self.referee, cell):
+        if not c.referee_allows(&self.duel.targets[self.duel.seat], cell):
             raise ValueError(f"cell {cell} is off the board or already shot")
-        return self.sea.fields(c.referee_answer(&self.referee, cell))
-
-    def all_sunk(self):
-        return c.referee_all_sunk(&self.referee)
+        shot = c.duel_fire(&self.duel, cell)
+        self.seat, self.turn, self.won = self.duel.seat, self.duel.turn, c.duel_won(&self.duel)
+        return self.sea.fields(shot)
 
 
 cdef class Position:

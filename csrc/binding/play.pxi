@@ -11,7 +11,7 @@ def strategies():
         options = [describe_option(&strategy.options[i])
                    for i in range(c.MAX_OPTIONS) if strategy.options[i].name]
         options.append(describe_option(&c.MISTAKES))
-        found.append((strategy.name.decode(), strategy.summary.decode(), options))
+        found.append((strategy.name.decode(), strategy.summary.decode(), options, strategy.version))
         strategy = c.STRATEGIES[len(found)]
     return found
 
@@ -22,7 +22,7 @@ cdef class Player:
 
     def __cinit__(self, Sea sea not None, str kind, options, memo_size=None):
         catalogue = strategies()
-        cdef int index = [name for name, _, _ in catalogue].index(kind)
+        cdef int index = [fields[0] for fields in catalogue].index(kind)
         cdef const c.Strategy *strategy = c.STRATEGIES[index]
         values = []
         for name, _, lowest, highest, standard in catalogue[index][2]:

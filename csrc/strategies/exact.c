@@ -17,6 +17,7 @@ static Cell choose(const Turn *turn) {
 
 const Strategy EXACT = {
     .name = "exact",
+    .version = 1,
     .summary = "Counts every layout that fits the shots so far; fires at the likeliest cell.",
     .choose = choose,
     .memo_size = 1 << 21,

@@ -11,6 +11,7 @@ static Cell choose(const Turn *turn) {
 
 const Strategy HARD = {
     .name = "hard",
+    .version = 1,
     .summary = "Fires where the most placements of the ships afloat overlap.",
     .choose = choose,
     .memo_size = 1 << 15,

@@ -18,6 +18,7 @@ static Cell choose(const Turn *turn) {
 
 const Strategy MONTECARLO = {
     .name = "montecarlo",
+    .version = 1,
     .summary = "Samples whole layouts that fit the shots so far; fires at the most covered cell.",
     .options = {[SAMPLES] = {"samples", "layouts held each turn", .whole = true, .lowest = 1,
                              .highest = 1000000, .standard = MOVE_SAMPLES}},

@@ -81,6 +81,7 @@ static Cell choose(const Turn *turn) {
 
 const Strategy NORMAL = {
     .name = "normal",
+    .version = 1,
     .summary = "Searches a checkerboard, then works along each line of hits until the ship sinks.",
     .choose = choose,
     .create = create,

@@ -16,12 +16,14 @@ static Cell choose_hunt(const Turn *turn) { return follow_or_guess(turn, 1); }
 
 const Strategy RANDOM = {
     .name = "random",
+    .version = 1,
     .summary = "Fires at any unshot cell.",
     .choose = choose_random,
 };
 
 const Strategy EASY = {
     .name = "easy",
+    .version = 1,
     .summary = "Fires almost at random, and only sometimes follows up a hit.",
     .options = {[FOLLOW] = {"follow", "chance of firing next to a damaged ship", .lowest = 0,
                             .highest = 1, .standard = 0.25}},
@@ -30,6 +32,7 @@ const Strategy EASY = {
 
 const Strategy HUNT = {
     .name = "hunt",
+    .version = 1,
     .summary = "Searches at random; after a hit, tries its neighbours.",
     .choose = choose_hunt,
 };

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
+    int version; /* rises when any of its games changes, even through the code that it calls */
     Option options[MAX_OPTIONS]; /* ends at the first without a name */
 
     /* Returns an unshot cell. It may be skipped on some turns, when the player errs instead. */

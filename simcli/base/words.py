@@ -1,5 +1,6 @@
 """Numbers as they stand in a sentence."""
 
+import signal
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -27,3 +28,9 @@ def fault_notes(faults: Iterable[tuple[str, int]]) -> Iterator[str]:
         totals[name] += count
     if listed := ", ".join(f"{name} {count:,}" for name, count in totals.items() if count):
         yield f"Faulted games, each counted as a shot at every cell: {listed}."
+
+
+def describe_exit(code: int) -> str:
+    if code < 0:
+        return f"was killed by signal {-code}: {signal.strsignal(-code)}"
+    return f"exited with code {code}"

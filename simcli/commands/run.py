@@ -60,7 +60,8 @@ def run(config: str | None, **given: object) -> None:
     """
     from simcli.base.words import counted
     from simcli.jobs.run.runner import run_tournament
-    from simcli.runfolder.folder import FAULTS, resume_command
+    from simcli.runfolder.folder import resume_command
+    from simcli.runfolder.schema import FAULTS
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
 

@@ -18,8 +18,8 @@ MAX_SHIPS: int
 MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 
 def cpu_has_avx2() -> bool: ...
-def strategies() -> list[tuple[str, str, list[OptionFields]]]:
-    """The name, summary and options of each built-in, weakest first."""
+def strategies() -> list[tuple[str, str, list[OptionFields], int]]:
+    """The name, summary, options and version of each built-in, weakest first."""
 
 def habits() -> list[tuple[str, str]]:
     """The name and summary of each placer that puts down one ship after another."""
@@ -62,9 +62,14 @@ class Placer:
     def deal(self, seed: int, game: int) -> list[Ends]: ...
 
 class Referee:
-    def __init__(self, sea: Sea, ships: Sequence[Ends]) -> None: ...
+    """Of a duel, or with one layout of a solo game. Each seat fires at its layout."""
+
+    seat: int
+    turn: int
+    won: bool
+
+    def __init__(self, sea: Sea, layouts: Sequence[Sequence[Ends]], firing: str) -> None: ...
     def answer(self, cell: int) -> ShotFields: ...
-    def all_sunk(self) -> bool: ...
 
 class Position:
     def __init__(self, sea: Sea) -> None: ...

@@ -1,21 +1,20 @@
-"""Runs games and duels shot by shot.
+"""The firing rule and who wins: shot by shot, as the engine's duel.h has them, and by a shortcut.
 
-Tournaments take a shortcut: each game is played once, inside the engine, and duels are worked out
-from shot counts. This is the general path, and the tests hold the shortcut against it.
+A run plays each game once, and works its duels out from the shot counts. Both players need the same
+hits, so under either firing rule fewer shots means fewer turns. Tests hold this to the referee.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol
 
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.rules import Firing, Rules
 from simcli.game.sea import sea_for
 
 
-class Player(Protocol):
-    """Whoever fires. It learns of the layout only through `record`."""
+class Shooter(Protocol):
+    """It learns of the layout only through `record`."""
 
     def choose(self) -> Cell: ...
 
@@ -33,83 +32,50 @@ def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
 
 
 class Referee:
-    """Holds a hidden layout and answers shots at it."""
+    """Holds the layout that each seat fires at: one for a game, and two for a duel."""
 
-    def __init__(self, rules: Rules, layout: Layout) -> None:
+    def __init__(self, rules: Rules, *layouts: Layout, firing: Firing = "single") -> None:
         self._sea = sea = sea_for(rules)
-        self._referee = sea.build.Referee(sea.tables, [sea.ends_of(ship) for ship in layout])
-
-    @property
-    def all_sunk(self) -> bool:
-        return self._referee.all_sunk()
+        ends = [list(map(sea.ends_of, layout)) for layout in layouts]
+        # Its `seat` and `turn` are those of the next shot, or once it is `won`, of the last.
+        self.state = sea.build.Referee(sea.tables, ends, firing)
 
     def answer(self, cell: Cell) -> Shot:
+        """An illegal shot raises, and changes nothing."""
         sea = self._sea
         try:
-            return sea.shot_from(self._referee.answer(sea.indices[cell]))
+            return sea.shot_from(self.state.answer(sea.indices[cell]))
         except ValueError:
             raise IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time") from None
         except (KeyError, TypeError):
             raise off_the_board(cell, sea.rules) from None
 
 
-class Script:
-    """A player that repeats the cells of a game."""
-
-    def __init__(self, cells: Iterable[Cell]) -> None:
-        self._cells = iter(cells)
-
-    def choose(self) -> Cell:
-        return next(self._cells)
-
-    def record(self, shot: Shot) -> None:
-        pass
-
-
-def answer_cells(rules: Rules, layout: Layout, indices: Iterable[int]) -> list[Shot]:
-    referee, cells = Referee(rules, layout), sea_for(rules).cells
-    return [referee.answer(cells[index]) for index in indices]
-
-
-def play_game(player: Player, referee: Referee) -> Iterator[Shot]:
-    while not referee.all_sunk:
-        shot = referee.answer(player.choose())
-        player.record(shot)
+def play_game(shooter: Shooter, referee: Referee) -> Iterator[Shot]:
+    while not referee.state.won:
+        shot = referee.answer(shooter.choose())
+        shooter.record(shot)
         yield shot
 
 
-@dataclass(frozen=True)
-class DuelShot:
+class DuelShot(NamedTuple):
     seat: int  # 0 for the first player
     turn: int  # of that player, from 1
     shot: Shot
 
 
-class Duel:
-    """Says whose shot it is. Each seat's referee holds the layout that the seat fires at."""
-
-    def __init__(self, referees: Sequence[Referee], firing: Firing) -> None:
-        self._referees, self._firing = referees, firing
-        self.seat, self.turn = 0, 1  # of the next shot, or of the winner's last
-
-    @property
-    def won(self) -> bool:
-        return self._referees[self.seat].all_sunk
-
-    def fire(self, cell: Cell) -> DuelShot:
-        """An illegal shot raises, and changes nothing."""
-        move = DuelShot(self.seat, self.turn, self._referees[self.seat].answer(cell))
-        if not self.won and (self._firing == "single" or move.shot.answer == "miss"):
-            self.seat = (self.seat + 1) % len(self._referees)
-            self.turn += self.seat == 0
-        return move
+def retell(referee: Referee, cells: Sequence[Iterable[Cell]]) -> Iterator[DuelShot]:
+    """Fires each seat's cells in their turns, until it is won or a seat has no more."""
+    state, scripts = referee.state, list(map(iter, cells))
+    while not state.won and (cell := next(scripts[state.seat], None)):
+        yield DuelShot(state.seat, state.turn, referee.answer(cell))
 
 
-def play_duel(seats: Sequence[tuple[Player, Referee]], firing: Firing) -> Iterator[DuelShot]:
-    """Interleaves two games. The last shot is the winner's."""
-    duel = Duel([referee for _, referee in seats], firing)
-    while not duel.won:
-        player, _ = seats[duel.seat]
-        move = duel.fire(player.choose())
-        player.record(move.shot)
-        yield move
+def shots_saved(fleet: tuple[int, ...], firing: Firing) -> int:
+    """A finished game's shots less its turns: under `again`, every hit but the last is free."""
+    return sum(fleet) - 1 if firing == "again" else 0
+
+
+def first_wins(first: Any, second: Any, fault: int) -> Any:
+    """From each seat's shots, or arrays of them. `fault`, above any shots, marks a faulted game."""
+    return (first <= second) & (first != fault)

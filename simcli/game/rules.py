@@ -51,11 +51,6 @@ def fleet_text(fleet: tuple[int, ...], separator: str = ",") -> str:
     return separator.join(map(str, fleet))
 
 
-def shots_saved(fleet: tuple[int, ...], firing: Firing) -> int:
-    """A finished game's shots less its turns: under `again`, every hit but the last is free."""
-    return sum(fleet) - 1 if firing == "again" else 0
-
-
 def reach(board: Board, fleet: tuple[int, ...]) -> int:
     """The most shots by which two games can differ."""
     return board.cells - sum(fleet)

@@ -29,6 +29,7 @@ class Sea:
         )
         rows, columns = range(rules.board.height), range(rules.board.width)
         self.cells = [Cell(column, row) for row in rows for column in columns]
+        self.names = list(map(str, self.cells))
         self.indices = {cell: index for index, cell in enumerate(self.cells)}
         # A bot's speed is mostly the cost of these, and there are only so many.
         self.shot_from = functools.cache(self._shot_from)

@@ -1,18 +1,30 @@
 """A built-in strategy, ready to play."""
 
+import threading
+
 from simcli.game.notation import Cell, Shot
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
+from simcli.players.player import Played, Player
 from simcli.players.spec import Spec
 
+# The memos of a thread's kept players share this many nodes, of 12 bytes each.
+_MEMO_NODES = 24 << 20
 
-class BuiltInPlayer:
-    """Plays shot by shot for a referee, or whole games inside the engine, to the same effect."""
+_thread = threading.local()
+
+
+class BuiltInPlayer(Player):
+    """It plays whole games inside the engine, without the GIL."""
 
     def __init__(self, spec: Spec, rules: Rules, memo_size: int | None = None) -> None:
         self._sea = sea = sea_for(rules)
         self._player = sea.build.Player(sea.tables, spec.kind, dict(spec.options), memo_size)
+
+    def play(self, seed: int, games: range, placer: Placer = UNIFORM) -> Played:
+        shots = self._player.play(self._sea.dealer(placer), seed, games.start, len(games))
+        return Played(memoryview(shots).cast("H"))
 
     def start(self, seed: int, game: int) -> None:
         self._player.start(seed, game)
@@ -23,7 +35,12 @@ class BuiltInPlayer:
     def record(self, shot: Shot) -> None:
         self._player.record(self._sea.fields_of(shot))
 
-    def play(self, seed: int, games: range, placer: Placer = UNIFORM) -> memoryview:
-        """The shot count of each game, as unsigned 16-bit numbers. Releases the GIL."""
-        shots = self._player.play(self._sea.dealer(placer), seed, games.start, len(games))
-        return memoryview(shots).cast("H")
+
+def kept_player(spec: Spec, rules: Rules, sharers: int) -> BuiltInPlayer:
+    """Without its memo, `exact` plays a hundred times slower. A cluster's threads outlive a run."""
+    kept: dict[tuple[Spec, Rules, int], BuiltInPlayer] = vars(_thread).setdefault("players", {})
+    if (key := (spec, rules, _MEMO_NODES // sharers)) not in kept:
+        if sum(nodes for _, _, nodes in (*kept, key)) > _MEMO_NODES:
+            kept.clear()  # some are an earlier run's
+        kept[key] = BuiltInPlayer(*key)
+    return kept[key]

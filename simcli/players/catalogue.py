@@ -25,9 +25,10 @@ class BuiltIn:
     kind: str
     summary: str
     options: dict[str, Option]
+    version: int
 
 
 BUILT_INS = {
-    kind: BuiltIn(kind, summary, {fields[0]: Option(*fields) for fields in options})
-    for kind, summary, options in engine.common.strategies()
+    kind: BuiltIn(kind, summary, {fields[0]: Option(*fields) for fields in options}, version)
+    for kind, summary, options, version in engine.common.strategies()
 }

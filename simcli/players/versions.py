@@ -4,9 +4,11 @@ import functools
 
 import simcli
 from simcli import engine
+from simcli.players.catalogue import BUILT_INS
+from simcli.players.spec import Spec
 
-# Rises when the same settings would give another games.csv or faults.csv, as when a built-in is
-# changed. A run is resumed, or shared with a cluster, only among copies that agree on it.
+# Rises when the same settings would give every strategy other games, as when a rule is mended. Each
+# built-in has a version of its own besides.
 PLAY_VERSION = 3
 
 
@@ -16,4 +18,10 @@ def versions() -> dict[str, object]:
         "version": simcli.__version__,
         "stream_version": engine.common.STREAM_VERSION,
         "play_version": PLAY_VERSION,
+        **{f"{kind}'s version": built_in.version for kind, built_in in BUILT_INS.items()},
     }
+
+
+def describe_strategy(spec: Spec) -> dict[str, object]:
+    own = {"play_version": BUILT_INS[spec.kind].version} if spec.kind in BUILT_INS else {}
+    return {"kind": spec.kind, "options": dict(spec.options), **own}

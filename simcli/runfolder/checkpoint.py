@@ -7,7 +7,6 @@ it. What they hold beyond it may be cut anywhere, and is played again.
 import dataclasses
 import io
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,33 +15,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcli.base.errors import InputError, reason
-from simcli.players.faults import Fault
-from simcli.players.forfeits import Bookmark
+from simcli.players.faults import FAULTS_BEFORE_FORFEIT, Fault, Printed
+from simcli.runfolder.extents import Extent, Files
 from simcli.runfolder.folder import CHECKPOINT, replace_file
-from simcli.stats.tally import Tally
-from simcli.workers.batch import Batch, Lead
+from simcli.stats.forfeits import Forfeits, forfeit
+from simcli.stats.tally import SHOTS, Tally
+from simcli.workers.batch import Batch, Leads
+from simcli.workers.records import Records
 
-_READ_SIZE = 1 << 20
+# Rises with any change to the notes or to Tally. `_MIGRATIONS` then gets a step from the last.
+FORMAT = 2
 
-
-class Extent(NamedTuple):
-    """The start of a file."""
-
-    size: int = 0
-    crc: int = 0
-
-    def plus(self, data: bytes | memoryview) -> "Extent":
-        return Extent(self.size + len(data), zlib.crc32(data, self.crc))
-
-
-def read_extent(path: Path, size: int) -> Extent:
-    """Of the first `size` bytes, or of as many as there are."""
-    extent = Extent()
-    if path.exists():
-        with path.open("rb") as file:
-            while data := file.read(min(_READ_SIZE, size - extent.size)):
-                extent = extent.plus(data)
-    return extent
+_NOTES = {kind.__name__: kind for kind in (Fault, Printed)}
 
 
 @dataclass(frozen=True)
@@ -50,18 +34,17 @@ class Progress:
     """Replaced in one step, so that an interrupt cannot leave the counts and the files apart."""
 
     tally: Tally
-    bookmark: Bookmark = field(default_factory=Bookmark)
-    files: Mapping[str, Extent] = field(default_factory=dict)  # games.csv and faults.csv
+    forfeits: Forfeits = field(default_factory=Forfeits)
+    files: Files = field(default_factory=dict)
     logs: Mapping[str, int] = field(default_factory=dict)  # sizes, by strategy
+    leads: Leads = ()  # they may begin among the games that are counted
 
     def extent(self, name: str) -> Extent:
         return self.files.get(name, Extent())
 
-    def plus(self, batch: Batch, appended: Mapping[str, bytes | memoryview]) -> "Progress":
-        files = {name: self.extent(name).plus(data) for name, data in appended.items()}
-        return Progress(
-            self.tally.plus(batch), self.bookmark.after(batch), {**self.files, **files}, self.logs
-        )
+    def plus(self, batch: Batch) -> "Progress":
+        tally, forfeits = self.tally.plus(batch), self.forfeits.after(batch)
+        return dataclasses.replace(self, tally=tally, forfeits=forfeits)
 
 
 class Checkpoint(NamedTuple):
@@ -70,18 +53,51 @@ class Checkpoint(NamedTuple):
 
 
 def write_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
-    progress, bookmark = checkpoint.progress, checkpoint.progress.bookmark
+    progress, settings = checkpoint
     notes = {
-        "settings": checkpoint.settings,
-        "streaks": [(entry, games.start, games.stop) for entry, games in bookmark.streaks.items()],
-        "forfeits": list(bookmark.forfeits.items()),
-        "leads": bookmark.leads,
+        "format": FORMAT,
+        "settings": settings,
+        "streaks": [(e, games.start, games.stop) for e, games in progress.forfeits.streaks.items()],
+        "forfeits": [(e, fault.game, fault.detail) for e, fault in progress.forfeits.first.items()],
+        "leads": [
+            (lane, units.start, units.stop, table.hex(), [(type(n).__name__, *n) for n in noted])
+            for lane, (units, table, noted, *_) in progress.leads
+        ],
         "files": progress.files,
         "logs": progress.logs,
     }
     data = io.BytesIO()
     np.savez_compressed(data, notes=json.dumps(notes).encode(), **vars(progress.tally))
     replace_file(folder / CHECKPOINT, data.getvalue())
+
+
+def _from_format_1(notes: dict[str, Any], counts: dict[str, Any]) -> None:
+    games, most = int(counts["games"]), FAULTS_BEFORE_FORFEIT
+    due = {e: f"after {most} faults in a row" for e, a, b in notes["streaks"] if b - a == most}
+    notes["forfeits"] = [(e, games, why) for e, why in (due | dict(notes["forfeits"])).items()]
+    notes["leads"] = [
+        (e, a, a + len(shots), np.array(shots, SHOTS).data.hex(), [("Fault", *f) for f in faults])
+        for e, a, shots, faults in notes["leads"]
+    ]
+
+
+_MIGRATIONS = {1: _from_format_1}
+
+
+def _unpack(notes: dict[str, Any], counts: dict[str, Any]) -> Checkpoint:
+    for old in range(notes.get("format", 1), FORMAT):
+        _MIGRATIONS[old](notes, counts)
+    forfeits = Forfeits(
+        {entry: range(start, stop) for entry, start, stop in notes["streaks"]},
+        {entry: forfeit(game, why) for entry, game, why in notes["forfeits"]},
+    )
+    leads = tuple(
+        (lane, Records(range(a, b), bytes.fromhex(table), tuple(_NOTES[k](*n) for k, *n in noted)))
+        for lane, a, b, table, noted in notes["leads"]
+    )
+    files = {name: Extent(*extent) for name, extent in notes["files"].items()}
+    tally = Tally(games=int(counts.pop("games")), **counts)
+    return Checkpoint(Progress(tally, forfeits, files, notes["logs"], leads), notes["settings"])
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:
@@ -94,16 +110,10 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         with np.load(io.BytesIO(data)) as arrays:
             if arrays.zip.testzip():
                 raise ValueError("wrong checksum")
-            notes = json.loads(arrays["notes"].item())
-            counts = {part.name: arrays[part.name] for part in dataclasses.fields(Tally)}
-        tally = Tally(games=int(counts.pop("games")), **counts)
-        streaks = {entry: range(start, stop) for entry, start, stop in notes["streaks"]}
-        leads = tuple(
-            Lead(entry, first, shots, [Fault(*fault) for fault in faults])
-            for entry, first, shots, faults in notes["leads"]
-        )
-        bookmark = Bookmark(tally.games, streaks, dict(notes["forfeits"]), leads)
-        files = {name: Extent(*extent) for name, extent in notes["files"].items()}
-        return Checkpoint(Progress(tally, bookmark, files, notes["logs"]), notes["settings"])
+            counts = dict(arrays)
+        notes = json.loads(counts.pop("notes").item())
+        if notes.get("format", 1) <= FORMAT:
+            return _unpack(notes, counts)
     except Exception:  # zipfile, zlib and NumPy have many ways to refuse
         raise InputError(f"{path} is damaged") from None
+    raise InputError(f"{path} has format {notes['format']}, which needs a newer battlesim")

@@ -17,19 +17,10 @@ import pandas as pd
 from simcli.base import textfile, values
 from simcli.base.errors import InputError, RunError, blaming, reason
 from simcli.game.placer import FILE_PREFIX
+from simcli.runfolder.schema import FRACTIONS, NAMES, WHOLES, WORDS
 
-_NAMES = {"strategy", "first", "second"}
-_WORDS = {
-    *("placer", "first_placer", "second_placer", "touching", "firing", "fault"),
-    *("board", "fleet", "sunk"),
-}
-_WHOLES = {
-    *("game", "shots", "turns", "games", "faults", "duels", "first_wins"),
-    *("min", "p10", "median", "p90", "p99", "max"),
-}
-_FRACTIONS = {"mean_shots", "sd_shots", "ci_low", "ci_high", "mean_turns", "win_rate"}
-_LABELS = _NAMES | _WORDS
-_KNOWN = _LABELS | _WHOLES | _FRACTIONS
+_LABELS = NAMES | WORDS
+_KNOWN = _LABELS | WHOLES | FRACTIONS
 
 _DELIMITERS = ",;\t|"
 _HEAD_BYTES = 1 << 16  # the header is looked for in these
@@ -87,8 +78,7 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
             sep=header.delimiter,
             names=header.columns,
             skiprows=header.line,
-            dtype=dict.fromkeys(_LABELS, "category")
-            | dict.fromkeys([*_FRACTIONS, *as_text], "str"),
+            dtype=dict.fromkeys(_LABELS, "category") | dict.fromkeys([*FRACTIONS, *as_text], "str"),
             index_col=False,
             na_filter=False,
             skip_blank_lines=False,
@@ -100,7 +90,7 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("error", pd.errors.ParserWarning)
             table = read(())
-            odd = [c for c in header.columns if c in _WHOLES and table[c].dtype != np.int64]
+            odd = [c for c in header.columns if c in WHOLES and table[c].dtype != np.int64]
             table = read(odd) if odd else table
     except pd.errors.ParserWarning:
         raise InputError(f"line {header.line + 1} has more fields than the header") from None
@@ -114,7 +104,7 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
 def _label(typed: str, column: str) -> str | None:
     if column.endswith("placer") and values.folded(typed).startswith(FILE_PREFIX):
         return FILE_PREFIX + typed.strip()[len(FILE_PREFIX) :]  # a path keeps its letter case
-    text = " ".join((typed if column in _NAMES else values.folded(typed)).split())
+    text = " ".join((typed if column in NAMES else values.folded(typed)).split())
     return values.printable(text, "\ufffd") or None
 
 
@@ -125,15 +115,15 @@ def _number(typed: str, column: str, decimal_mark: str) -> float:
     if text in _EMPTY:
         return math.nan
     # No fraction here reaches 1,000, so only a count can have its thousands marked.
-    if column in _WHOLES and _GROUPED.fullmatch(text.partition(decimal_mark)[0]):
+    if column in WHOLES and _GROUPED.fullmatch(text.partition(decimal_mark)[0]):
         text = text.replace("." if decimal_mark == "," else ",", "")
     scale = 100 if text.endswith("%") else 1
     try:
         number = float(text.removesuffix("%").replace(",", ".").replace("−", "-")) / scale
     except ValueError:
         number = math.inf
-    if not abs(number) < _LARGEST or (column in _WHOLES and not number.is_integer()):
-        kind = "a whole number" if column in _WHOLES else "a number"
+    if not abs(number) < _LARGEST or (column in WHOLES and not number.is_integer()):
+        kind = "a whole number" if column in WHOLES else "a number"
         raise InputError(f"{column} should be {kind}, got {values.shown(typed)}")
     return number
 
@@ -165,13 +155,13 @@ def _tidy(table: pd.DataFrame, delimiter: str) -> pd.DataFrame:
             with contextlib.suppress(ValueError):
                 table[other] = pd.to_numeric(table[other])
 
-    texts = [c for c in table.columns if c in _WHOLES | _FRACTIONS and table[c].dtype != np.int64]
+    texts = [c for c in table.columns if c in WHOLES | FRACTIONS and table[c].dtype != np.int64]
     marks = (_DECIMAL_MARK.search(str(text)) for c in texts for text in table[c].head(1000))
     mark = next((found[1] for found in marks if found), "," if delimiter == ";" else ".")
     for column in texts:
         parse = functools.partial(_number, column=column, decimal_mark=mark)
         table[column] = numbers = _convert(table[column], parse)
-        if column in _WHOLES and numbers.notna().all():
+        if column in WHOLES and numbers.notna().all():
             table[column] = numbers.astype(np.int64)
     return table
 

@@ -13,12 +13,8 @@ from pathlib import Path
 
 from simcli.base.errors import InputError, reason
 from simcli.runfolder.manifest import MANIFEST, is_run_folder, read_manifest
+from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
 
-GAMES = "games.csv"
-SUMMARY = "summary.csv"
-HISTOGRAM = "histogram.csv"
-MATCHES = "matches.csv"
-FAULTS = "faults.csv"
 CHECKPOINT = "checkpoint.npz"
 LOG_FOLDER = "logs"
 REPORT = "report.html"

@@ -13,7 +13,7 @@ from simcli.base import textfile, values
 from simcli.base.errors import InputError, blaming
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
-from simcli.players.versions import versions
+from simcli.players.versions import describe_strategy, versions
 from simcli.settings.config import Config
 from simcli.settings.inputs import Inputs
 from simcli.settings.parsing import Setting, parse_settings, resolve
@@ -58,9 +58,7 @@ def describe_run(
         "seconds": {s.name: round(t, 4) for s, t in zip(config.strategy, seconds, strict=True)},
         "machine": {**describe_machine(), "workers": workers},
         "games_played": tally.games,
-        "strategies": {
-            s.name: {"kind": s.kind, "options": dict(s.options)} for s in config.strategy
-        },
+        "strategies": {spec.name: describe_strategy(spec) for spec in config.strategy},
         "play_version": ours["play_version"],
         **_describe_inputs(folder, config, inputs),
     }

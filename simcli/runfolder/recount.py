@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import dataclasses
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,13 +13,16 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.players.faults import FAULT_KINDS, Fault
 from simcli.runfolder.checkpoint import Progress
-from simcli.runfolder.folder import FAULTS, GAMES
-from simcli.runfolder.rows import HEADERS, Rows
+from simcli.runfolder.extents import extended, with_headers
+from simcli.runfolder.rows import Rows
+from simcli.runfolder.schema import FAULTS, GAMES, SCHEMAS
 from simcli.settings.config import Config
 from simcli.stats.tally import Tally
 from simcli.workers.batch import Batch
 
 _LINES_AT_ONCE = 1 << 16
+# From the end, as a name may hold commas.
+_SHOTS = SCHEMAS[GAMES].columns.index("shots") - len(SCHEMAS[GAMES].columns)
 
 
 def altered(path: Path) -> InputError:
@@ -30,7 +34,7 @@ def altered(path: Path) -> InputError:
 def _whole_lines(path: Path) -> Iterator[bytes]:
     """Those below the header."""
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-        if not HEADERS[path.name].startswith(file.readline()):
+        if not SCHEMAS[path.name].header.startswith(file.readline()):
             raise altered(path)
         yield from itertools.takewhile(lambda line: line.endswith(b"\n"), file)
 
@@ -54,10 +58,10 @@ class _Reader:
         for start in range(0, self._config.games, size):
             games = range(start, min(start + size, self._config.games))
             batch, texts = self._read(games)
-            if batch.games:
+            if batch.units:
                 self._check(batch, texts)
                 yield batch, texts
-            if batch.games != games:
+            if batch.units != games:
                 return
 
     def _read(self, games: range) -> tuple[Batch, dict[str, bytes]]:
@@ -66,7 +70,7 @@ class _Reader:
         played = lines[: count * self._width : len(self._config.firing)]
         faulted = [place for place, line in enumerate(played) if not line.endswith(b",ok\n")]
         try:
-            shots = np.array([int(line.rsplit(b",", 3)[-3]) for line in played], np.int64)
+            shots = np.array([int(line.split(b",")[_SHOTS]) for line in played], np.int64)
         except (ValueError, IndexError, OverflowError):
             raise altered(self._folder / GAMES) from None
         possible = (sum(self._config.fleet) <= shots) & (shots <= self._config.board.cells)
@@ -90,16 +94,16 @@ class _Reader:
         return batch, {name: b"".join(part) for name, part in texts.items() if part}
 
     def _check(self, batch: Batch, texts: dict[str, bytes]) -> None:
-        if self._rows.faults(batch) != texts.get(FAULTS, b""):
-            raise altered(self._folder / FAULTS)
-        if bytes(self._rows.games(batch)) != texts[GAMES]:
-            raise altered(self._folder / GAMES)
+        written = self._rows.lines(batch)
+        for name in (FAULTS, GAMES):
+            if bytes(written.get(name, b"")) != texts.get(name, b""):
+                raise altered(self._folder / name)
 
 
 def recount(folder: Path, config: Config) -> Progress:
     """Up to the last game that both files hold in full."""
     progress = Progress(Tally.empty(config))
     for batch, texts in _Reader(folder, config).batches():
-        appended = {n: t if n in progress.files else HEADERS[n] + t for n, t in texts.items()}
-        progress = progress.plus(batch, appended)
+        files = extended(progress.files, with_headers(texts, progress.files))
+        progress = dataclasses.replace(progress.plus(batch), files=files)
     return progress

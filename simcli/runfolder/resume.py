@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming, reason
+from simcli.players.catalogue import BUILT_INS
 from simcli.players.versions import versions
-from simcli.runfolder.checkpoint import Progress, read_checkpoint, read_extent
-from simcli.runfolder.folder import CHECKPOINT, GAMES, log_file
+from simcli.runfolder.checkpoint import Progress, read_checkpoint
+from simcli.runfolder.extents import read_extent
+from simcli.runfolder.folder import CHECKPOINT, log_file
 from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_config, stored_inputs
 from simcli.runfolder.recount import altered, recount
+from simcli.runfolder.schema import GAMES
 from simcli.settings.config import Config
 from simcli.settings.inputs import Inputs, read_inputs
 
@@ -46,6 +49,18 @@ def _check_version(manifest: Mapping[str, Any]) -> None:
             raise InputError(
                 f"it was played by battlesim {_shown(stored['version'])} with {key} "
                 f"{_shown(stored[key])}, and this version plays differently ({key} {ours[key]})"
+            )
+
+
+def _check_strategies(config: Config, manifest: Mapping[str, Any]) -> None:
+    for spec in (spec for spec in config.strategy if spec.kind in BUILT_INS):
+        was, now = 1, BUILT_INS[spec.kind].version
+        with contextlib.suppress(KeyError, TypeError):  # the first release recorded none
+            was = manifest["strategies"][spec.name]["play_version"]
+        if was != now:
+            raise InputError(
+                f"{spec.kind} plays differently now: the run has its version {_shown(was)}, "
+                f"and this battlesim {now}"
             )
 
 
@@ -108,6 +123,7 @@ def resume(folder: Path, given: Mapping[str, Any]) -> Resumed:
         try:
             with contextlib.chdir(earlier.directory):
                 stored = stored_config(folder, manifest)
+            _check_strategies(stored, manifest)
             config = _merge(stored, given)
             inputs = read_inputs(config, earlier.directory)
             if differences := inputs.differences(earlier.digests):

@@ -4,41 +4,36 @@ import numpy as np
 
 from simcli import engine
 from simcli.base import tables
-from simcli.game.rules import shots_saved
-from simcli.players.faults import FAULT_KINDS
-from simcli.runfolder.folder import FAULTS, GAMES
+from simcli.game.referee import shots_saved
+from simcli.players.faults import FAULT_KINDS, Fault
+from simcli.runfolder.extents import Lines
+from simcli.runfolder.schema import FAULTS, GAMES
 from simcli.settings.config import Config
 from simcli.stats.results import combinations
+from simcli.stats.tally import fault_codes
 from simcli.workers.batch import Batch
-
-GAME_COLUMNS = ("strategy", "placer", "touching", "firing", "game", "shots", "turns", "fault")
-FAULT_COLUMNS = ("strategy", "placer", "touching", "game", "shot", "fault", "detail")
-
-HEADERS = {
-    GAMES: tables.csv_line(GAME_COLUMNS).encode(),
-    FAULTS: tables.csv_line(FAULT_COLUMNS).encode(),
-}
 
 
 class Rows:
     def __init__(self, config: Config) -> None:
         self._entries, self._fleet = config.entries, config.fleet
+        self._no_games = config.no_games_csv
         self._labels = [
             (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
             for index, row in combinations(config)
         ]
 
-    def games(self, batch: Batch) -> memoryview:
-        sources, codes = [], batch.fault_codes()
+    def lines(self, batch: Batch) -> Lines:
+        games = b"" if self._no_games else self._games(batch)
+        faults = (tables.csv_line([*self._entries[e].labels, *f]) for e, f in batch.noted(Fault))
+        both: Lines = {GAMES: games, FAULTS: "".join(faults).encode()}
+        return {name: data for name, data in both.items() if data}
+
+    def _games(self, batch: Batch) -> memoryview:
+        sources, codes = [], fault_codes(batch)
         for index, label, firing in self._labels:
-            shots, faults = batch.shots[index], codes[index]
+            shots, faults = batch.table[index], codes[index]
             turns = np.where(faults, shots, shots - shots_saved(self._fleet, firing))
             sources.append((label, shots.tobytes(), turns.tobytes(), faults.tobytes()))
-        games = batch.games
+        games = batch.units
         return engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))
-
-    def faults(self, batch: Batch) -> bytes:
-        lines = []
-        for index, fault in batch.faults:
-            lines.append(tables.csv_line([*self._entries[index].labels, *fault]))
-        return "".join(lines).encode()

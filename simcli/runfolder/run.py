@@ -1,24 +1,18 @@
 """A run folder, read as DataFrames."""
 
 import functools
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from simcli.base.errors import InputError, blaming
+from simcli.base.errors import InputError
 from simcli.base.tables import Row
-from simcli.runfolder.csvfile import require
-from simcli.runfolder.folder import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
 from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.rows import FAULT_COLUMNS
+from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, SCHEMAS, SUMMARY
 from simcli.runfolder.settled import read_settled
 from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
-from simcli.stats.results import HISTOGRAM_COLUMNS, MATCH_COLUMNS, Combination
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
-
-_SUMMED_UP = ("mean_shots", "ci_low", "ci_high", "median", "p90", "mean_turns")
 
 
 class Run:
@@ -48,26 +42,26 @@ class Run:
         """A row for each game under each firing rule: filter on one before counting games."""
         if self.config.get("no_games_csv"):
             raise InputError(f"the run in {self.path} was played with --no-games-csv")
-        return self._read(GAMES, [*Combination._fields, "game", "shots"])
+        return self._read(GAMES)
 
     @functools.cached_property
     def summary(self) -> pd.DataFrame:
-        return self._read(SUMMARY, [*Combination._fields, "games"], _SUMMED_UP)
+        return self._read(SUMMARY)
 
     @functools.cached_property
     def histogram(self) -> pd.DataFrame:
-        return self._read(HISTOGRAM, HISTOGRAM_COLUMNS)
+        return self._read(HISTOGRAM)
 
     @functools.cached_property
     def matches(self) -> pd.DataFrame:
-        return self._read(MATCHES, MATCH_COLUMNS[: MATCH_COLUMNS.index("win_rate")], MATCH_COLUMNS)
+        return self._read(MATCHES)
 
     @functools.cached_property
     def faults(self) -> pd.DataFrame:
         """What went wrong in each faulted game."""
         if not (self.path / FAULTS).exists():
-            return pd.DataFrame(columns=list(FAULT_COLUMNS))
-        return self._read(FAULTS, ["strategy", "game", "fault"], FAULT_COLUMNS)
+            return pd.DataFrame(columns=list(SCHEMAS[FAULTS].columns))
+        return self._read(FAULTS)
 
     @functools.cached_property
     def standings(self) -> pd.DataFrame:
@@ -81,13 +75,8 @@ class Run:
         ranked = placer_standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
 
-    def _read(self, name: str, filled: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
-        """Every row has a value in the `filled` columns; the `optional` ones may be undefined."""
-        path = self.path / name
+    def _read(self, name: str) -> pd.DataFrame:
         table = read_settled(self.path, name)
-        with blaming(str(path)):
-            require(table, filled)
-            require(table.head(0), optional)
         if name != GAMES:
             table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
         return table.reset_index(drop=True)

@@ -16,11 +16,11 @@ from simcli.engine import MAX_CELLS
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
 from simcli.players.faults import FAULT_KINDS
 from simcli.runfolder.csvfile import read_csv, require
-from simcli.runfolder.folder import GAMES, SUMMARY, unfinished
+from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan
+from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS, SUMMARY
 from simcli.stats.difference import Moments
 
-_ENTRY = ["strategy", "placer", "touching"]
 _WORDS = {"touching": TOUCHING, "firing": FIRING, "fault": FAULT_KINDS, "sunk": SUNK}
 
 
@@ -84,12 +84,12 @@ def _check_words(table: pd.DataFrame) -> None:
 
 
 def _entries(table: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], pd.DataFrame]]:
-    for (strategy, placer, touching), rows in table.groupby(_ENTRY, observed=True, sort=False):
+    for (strategy, placer, touching), rows in table.groupby([*ENTRY], observed=True, sort=False):
         yield (str(strategy), str(placer), str(touching)), rows
 
 
 def _check_all_games(table: pd.DataFrame, plan: Plan | None) -> None:
-    counts = table.groupby([*_ENTRY, "firing"], observed=True).size()
+    counts = table.groupby([*ENTRY, "firing"], observed=True).size()
     fewest, most = int(counts.min()), plan.games if plan else int(counts.max())
     if plan:
         _refuse(table, table.game >= most, f"game {{game}} is not in the run of {MANIFEST}")
@@ -131,7 +131,7 @@ def _from_summary(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
         table, ~table.mean_shots.between(1, MAX_CELLS), "{mean_shots} cannot be a mean of shots"
     )
     _refuse(table, table.sd_shots < 0, "{sd_shots} cannot be a standard deviation")
-    _refuse(table, table.duplicated([*_ENTRY, "firing"]), "{strategy} is listed twice")
+    _refuse(table, table.duplicated([*ENTRY, "firing"]), "{strategy} is listed twice")
     if plan:
         _refuse(table, table.games != plan.games, f"{{games}} games are not the run of {MANIFEST}")
         if len(table) < (planned := plan.entries * table.firing.nunique()):
@@ -176,12 +176,12 @@ def read_scores(path: Path) -> Scores:
     table = read_csv(path)
     with blaming(str(path)):
         if "game" in table:
-            read, columns = _from_games, ["game", "shots", "fault"]
+            read, columns = _from_games, [*SCHEMAS[GAMES].filled, "fault"]
         elif "mean_shots" in table:
-            read, columns = _from_summary, ["games", "faults", "mean_shots"]
+            read, columns = _from_summary, [*SCHEMAS[SUMMARY].filled, "faults", "mean_shots"]
         else:
             raise InputError(f"has no column game or mean_shots; give a run's {GAMES} or {SUMMARY}")
-        require(table, [*_ENTRY, "firing", *columns])
+        require(table, columns)
         if table.empty:
             raise InputError("has no results below its header; the file may be cut off")
         setup = _setup(table, plan)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from simcli.base.errors import InputError
+from simcli.base.errors import InputError, blaming
 from simcli.runfolder.checkpoint import read_checkpoint
-from simcli.runfolder.csvfile import read_csv
-from simcli.runfolder.folder import SUMMARY, unfinished
+from simcli.runfolder.csvfile import read_csv, require
+from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.rows import HEADERS
+from simcli.runfolder.schema import FAULTS, GAMES, SCHEMAS, SUMMARY
 
 _log = logging.getLogger(__name__)
 
@@ -21,6 +21,14 @@ def is_summed_up(folder: Path, complete: bool) -> bool:
 
 
 def read_settled(folder: Path, name: str) -> pd.DataFrame:
+    table = _read(folder, name)
+    with blaming(str(folder / name)):
+        require(table, SCHEMAS[name].filled)
+        require(table.head(0), SCHEMAS[name].needed)
+    return table
+
+
+def _read(folder: Path, name: str) -> pd.DataFrame:
     path, complete = folder / name, bool(read_manifest(folder)["complete"])
     if is_summed_up(folder, complete):
         table = read_csv(path)
@@ -30,14 +38,14 @@ def read_settled(folder: Path, name: str) -> pd.DataFrame:
     try:
         progress = read_checkpoint(folder).progress
         size = progress.extent(name).size
-        whole = name in HEADERS and path.stat().st_size >= size
+        whole = name in (GAMES, FAULTS) and path.stat().st_size >= size
     except (InputError, OSError):
         whole = False
     if not whole:
         raise InputError(unfinished(folder))
     _log.warning("reading the first %d games: %s", progress.tally.games, unfinished(folder))
     if not size:
-        return pd.DataFrame(columns=HEADERS[name].decode().strip().split(","))
+        return pd.DataFrame(columns=list(SCHEMAS[name].columns))
     return read_csv(path, size)
 
 

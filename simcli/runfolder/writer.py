@@ -12,21 +12,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from simcli.base import tables
+from simcli.players.faults import Printed
 from simcli.runfolder.checkpoint import Checkpoint, Progress, write_checkpoint
-from simcli.runfolder.folder import (
-    DERIVED_FILES,
-    FAULTS,
-    GAMES,
-    HISTOGRAM,
-    MATCHES,
-    SUMMARY,
-    log_file,
-    remove_files,
-    replace_file,
-)
+from simcli.runfolder.extents import Files, Lines, extended, with_headers
+from simcli.runfolder.folder import DERIVED_FILES, log_file, remove_files, replace_file
 from simcli.runfolder.logs import append_log
 from simcli.runfolder.manifest import MANIFEST, describe_run
-from simcli.runfolder.rows import HEADERS, Rows
+from simcli.runfolder.rows import Rows
+from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, SCHEMAS, SUMMARY
 from simcli.settings.config import Config
 from simcli.settings.inputs import Inputs
 from simcli.stats import results
@@ -50,13 +43,13 @@ class RunWriter:
         """Goes on from `progress`, and drops what the files hold beyond it."""
         self.folder, self._config, self._inputs, self._workers = folder, config, inputs, workers
         self._progress = self._saved = progress
-        self._rows, self._entries = Rows(config), config.entries
+        self._rows = Rows(config)
         if progress.tally.games < config.games:
             self._write_manifest()
             remove_files(folder, DERIVED_FILES)
         self._cut_files()
         if not config.no_games_csv:
-            self._append(Batch.empty(self.tally.games, len(self._entries)), {GAMES: b""})
+            self._progress = dataclasses.replace(progress, files=self._append({GAMES: b""}))
         self._save(self._progress)
         # Waiting for the disk on this thread would leave the workers unfed.
         self._saver = ThreadPoolExecutor(1)
@@ -68,15 +61,13 @@ class RunWriter:
         return self._progress.tally
 
     def add(self, batch: Batch) -> None:
-        if batch.games:
-            lines: dict[str, bytes | memoryview] = {}
-            if not self._config.no_games_csv:
-                lines[GAMES] = self._rows.games(batch)
-            if batch.faults:
-                lines[FAULTS] = self._rows.faults(batch)
-            self._append(batch, lines)
-        elif (bookmark := self._progress.bookmark.after(batch)) != self._progress.bookmark:
-            self._progress = dataclasses.replace(self._progress, bookmark=bookmark)
+        if batch.units:
+            files, logs = self._append(self._rows.lines(batch)), dict(self._progress.logs)
+            for _, (_, name, text) in batch.noted(Printed):
+                logs[name] = append_log(self.folder, name, text.encode(errors="surrogateescape"))
+            self._progress = dataclasses.replace(self._progress.plus(batch), files=files, logs=logs)
+        elif batch.leads != self._progress.leads:
+            self._progress = dataclasses.replace(self._progress, leads=batch.leads)
         if self._saving and self._saving.done():
             saving, self._saving = self._saving, None
             saving.result()
@@ -93,26 +84,21 @@ class RunWriter:
         self._saver.shutdown()
         self._cut_files()
         self._save(self._progress)
-        for name, columns, rows in (
-            (HISTOGRAM, results.HISTOGRAM_COLUMNS, results.histogram_rows),
-            (MATCHES, results.MATCH_COLUMNS, results.match_rows),
-            (SUMMARY, results.SUMMARY_COLUMNS, results.summary_rows),
+        for name, rows in (
+            (HISTOGRAM, results.histogram_rows),
+            (MATCHES, results.match_rows),
+            (SUMMARY, results.summary_rows),
         ):
-            text = tables.csv_text(columns, rows(self._config, self.tally))
+            text = tables.csv_text(SCHEMAS[name].columns, rows(self._config, self.tally))
             replace_file(self.folder / name, text.encode())
         self._write_manifest()
 
-    def _append(self, batch: Batch, lines: dict[str, bytes | memoryview]) -> None:
-        progress, logs = self._progress, dict(self._progress.logs)
-        for name in lines:
-            if name not in progress.files:
-                lines[name] = HEADERS[name] + lines[name]
+    def _append(self, lines: Lines) -> Files:
+        lines = with_headers(lines, self._progress.files)
+        for name, data in lines.items():
             with (self.folder / name).open("ab") as file:
-                file.write(lines[name])
-        for index, printed in batch.logs:
-            name = self._entries[index].spec.name
-            logs[name] = append_log(self.folder, name, printed)
-        self._progress = dataclasses.replace(progress.plus(batch, lines), logs=logs)
+                file.write(data)
+        return extended(self._progress.files, lines)
 
     def _cut_files(self) -> None:
         for name in (FAULTS,) if self._config.no_games_csv else (GAMES, FAULTS):

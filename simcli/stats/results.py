@@ -7,21 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simcli.base.tables import Row
-from simcli.game.rules import Firing, fleet_text, shots_saved
+from simcli.game.referee import shots_saved
+from simcli.game.rules import Firing, fleet_text
 from simcli.settings.config import Config
 from simcli.stats.intervals import mean_interval, win_rate_interval
 from simcli.stats.tally import Tally
-
-SUMMARY_COLUMNS = (
-    *("strategy", "placer", "touching", "firing", "games", "faults", "mean_shots", "sd_shots"),
-    *("ci_low", "ci_high", "min", "p10", "median", "p90", "p99", "max", "mean_turns"),
-    *("board", "fleet", "sunk", "seed"),
-)
-HISTOGRAM_COLUMNS = ("strategy", "placer", "touching", "firing", "shots", "games")
-MATCH_COLUMNS = (
-    *("first", "second", "first_placer", "second_placer", "touching", "firing", "duels"),
-    *("first_wins", "win_rate", "ci_low", "ci_high", "mean_turns"),
-)
 
 _PERCENTILES = {"min": 0, "p10": 10, "median": 50, "p90": 90, "p99": 99, "max": 100}
 

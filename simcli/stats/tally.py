@@ -5,10 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from simcli.game.referee import first_wins
+from simcli.players.faults import FAULT_KINDS, Fault
 from simcli.settings.config import Config
-from simcli.workers.batch import BLOCK, Batch
+from simcli.workers.batch import Batch
+
+BLOCK = 2  # games whose duels belong together
+SHOTS = np.dtype(np.uint16)  # the record of a game
 
 Counts = NDArray[np.int64]
+
+
+def fault_codes(batch: Batch) -> NDArray[np.uint8]:
+    """[entry, game]: places in FAULT_KINDS, so zero for no fault."""
+    codes = np.zeros(batch.table.shape, np.uint8)
+    for entry, fault in batch.noted(Fault):
+        codes[entry, fault.game - batch.units.start] = FAULT_KINDS.index(fault.kind)
+    return codes
 
 
 @dataclass(frozen=True)
@@ -41,10 +54,10 @@ class Tally:
 
     def plus(self, batch: Batch) -> "Tally":
         bins = self.histogram.shape[1]
-        histogram = np.array([np.bincount(shots, minlength=bins) for shots in batch.shots])
-        faulted = batch.fault_codes() > 0
+        histogram = np.array([np.bincount(shots, minlength=bins) for shots in batch.table])
+        faulted = fault_codes(batch) > 0
         # A faulted game has as many shots as there are cells, and loses even to a game that long.
-        standing = np.concatenate([self.waiting, batch.shots + faulted], axis=1)
+        standing = np.concatenate([self.waiting, batch.table + faulted], axis=1)
         paired = standing.shape[1] // BLOCK * BLOCK
         _, strategies, pairs, rules = self.winner_shots.shape
         placers = len(standing) // strategies // rules
@@ -54,7 +67,7 @@ class Tally:
             firsts, seconds = np.tile(firsts, (1, placers, 1, 1)), seconds.repeat(placers, axis=1)
         blocks, winner_shots, both_faulted = _duels(firsts, seconds, fault=bins)
         return Tally(
-            games=self.games + len(batch.games),
+            games=self.games + len(batch.units),
             seconds=self.seconds + batch.seconds,
             histogram=self.histogram + histogram,
             faults=self.faults + faulted.sum(axis=1),
@@ -70,15 +83,13 @@ def _duels(
 ) -> tuple[Counts, Counts, Counts]:
     """Works out every duel from each seat's shots, as [strategy, pair of placers, touching, game].
 
-    Both players need the same number of hits, so under either firing rule fewer shots means fewer
-    turns, and a draw goes to the first player. A faulted game is marked with `fault`, one more than
-    its shots; if both games faulted, the first player loses.
+    A faulted game is marked with `fault`, one more than its shots.
     """
     firsts = np.stack([firsts[..., 0::BLOCK], firsts[..., 1::BLOCK]], axis=-2)
     seconds = np.stack([seconds[..., 1::BLOCK], seconds[..., 0::BLOCK]], axis=-2)
     blocks, winner_shots, both_faulted = [], [], []
     for first in firsts:
-        wins = ((first <= seconds) & (first != fault)).sum(axis=-2, dtype=np.uint8)
+        wins = first_wins(first, seconds, fault).sum(axis=-2, dtype=np.uint8)
         blocks.append(np.stack([(wins == n).sum(axis=-1) for n in range(BLOCK + 1)], axis=-1))
         winners = np.minimum(first, seconds)
         both_faulted.append((winners == fault).sum(axis=(-2, -1)))

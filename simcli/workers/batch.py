@@ -1,55 +1,41 @@
-"""Games on their way from the workers to whoever reads them."""
+"""Records on their way from the workers to whoever reads them."""
 
+import bisect
 import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.players.faults import FAULT_KINDS, Fault
+from simcli.workers.records import Note, Records
 
-BLOCK = 2  # games whose duels belong together
+Kind = TypeVar("Kind")
 
-
-class Lead(NamedTuple):
-    """Games that one entry has played, and that wait for the other entries."""
-
-    entry: int
-    first: int
-    shots: list[int]
-    faults: list[Fault]
+# By lane: records that wait for the other lanes. They only save playing again.
+Leads = tuple[tuple[int, Records], ...]
 
 
 @dataclass(frozen=True)
 class Batch:
-    """The same consecutive games of every entry."""
+    """The same consecutive units of every lane."""
 
-    games: range
-    shots: NDArray[np.uint16]  # [entry, game]
-    seconds: NDArray[np.float64]  # [entry]: the time in workers since the last batch
-    faults: tuple[tuple[int, Fault], ...] = ()  # with their entries, in the order of games.csv
-    logs: tuple[tuple[int, bytes], ...] = ()  # what entries have printed since the last batch
-    leads: tuple[Lead, ...] = ()  # only in a batch of no games
+    units: range
+    table: NDArray[Any]  # [lane, unit]
+    seconds: NDArray[np.float64]  # [lane]: the time in workers since the last batch
+    notes: tuple[tuple[int, Note], ...] = ()  # with their lanes; by unit, and then by lane
+    leads: Leads = ()  # only in a batch of no units
 
-    @classmethod
-    def empty(cls, game: int, entries: int, leads: tuple[Lead, ...] = ()) -> "Batch":
-        shots = np.zeros((entries, 0), np.uint16)
-        return cls(range(game, game), shots, np.zeros(entries), leads=leads)
+    def noted(self, kind: type[Kind]) -> Iterator[tuple[int, Kind]]:
+        return ((lane, note) for lane, note in self.notes if isinstance(note, kind))
 
-    def fault_codes(self) -> NDArray[np.uint8]:
-        """[entry, game]: places in FAULT_KINDS, so zero for no fault."""
-        codes = np.zeros(self.shots.shape, np.uint8)
-        for entry, fault in self.faults:
-            codes[entry, fault.game - self.games.start] = FAULT_KINDS.index(fault.kind)
-        return codes
-
-    def split(self, game: int) -> tuple["Batch", "Batch"]:
-        """The games before this one, and the rest."""
-        count = game - self.games.start
-        early = sum(fault.game < game for _, fault in self.faults)
+    def split(self, unit: int) -> tuple["Batch", "Batch"]:
+        """The units before this one, with all the time, and the rest."""
+        count = unit - self.units.start
+        early = bisect.bisect_left(self.notes, unit, key=lambda pair: pair[1][0])
         head = dataclasses.replace(
-            self, games=self.games[:count], shots=self.shots[:, :count], faults=self.faults[:early]
+            self, units=self.units[:count], table=self.table[:, :count], notes=self.notes[:early]
         )
         no_time = np.zeros_like(self.seconds)
-        return head, Batch(self.games[count:], self.shots[:, count:], no_time, self.faults[early:])
+        return head, Batch(self.units[count:], self.table[:, count:], no_time, self.notes[early:])

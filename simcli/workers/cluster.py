@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import functools
+import importlib
 import logging
 import pickle
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from typing import Any, TypeVar
 
@@ -15,10 +16,10 @@ from distributed.comm.core import CommClosedError
 
 from simcli.base import values
 from simcli.base.errors import RunError
-from simcli.players.versions import versions
 from simcli.workers.pool import WorkerLost, Workers
 
 T = TypeVar("T")
+Versions = Callable[[], Mapping[str, object]]  # a worker plays only if they are the same there
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 30  # for a scheduler that has answered before
@@ -28,22 +29,20 @@ _LOOK_SECONDS = 1
 _CLOSE_SECONDS = 0.5
 
 
-def _gate() -> Callable[[bytes | None], tuple[str | None, bytes]]:
+def _gate(versions: Versions) -> Callable[[bytes | None], tuple[str | None, bytes]]:
     """What runs on a worker: it makes a pickled call, or says why the worker must not play.
 
     Being local, it travels as code. So the scheduler needs no battlesim, and a worker with none,
     or with another version, can say so before it unpickles anything.
     """
-    ours = versions()
+    ours, module, name = versions(), versions.__module__, versions.__name__
 
     def gate(call: bytes | None) -> tuple[str | None, bytes]:
         from distributed import get_worker
 
         worker = f"the worker at {get_worker().address}" if call else "it"
         try:
-            from simcli.players.versions import versions
-
-            theirs = versions()
+            theirs = getattr(importlib.import_module(module), name)()
         except Exception as error:
             return f"{worker} cannot load battlesim {ours['version']}: {error}", b""
         for key, value in ours.items():
@@ -75,8 +74,8 @@ class ClusterWorkers(Workers):
 
     chunk_seconds = 0.5
 
-    def __init__(self, address: str) -> None:
-        self._address, self._gate, self._exit = address, _gate(), contextlib.ExitStack()
+    def __init__(self, address: str, versions: Versions) -> None:
+        self._address, self._gate, self._exit = address, _gate(versions), contextlib.ExitStack()
         self._threads, self._looked, self._staffed = 0, 0.0, time.monotonic()
         try:
             self._exit.enter_context(_quiet_dask())

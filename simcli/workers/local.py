@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from simcli.base.errors import RunError
-from simcli.players.bots.process import describe_exit
+from simcli.base.words import describe_exit
 from simcli.workers.pool import WorkerLost, Workers
 
 T = TypeVar("T")

@@ -1,4 +1,4 @@
-"""What a tournament needs of its workers, whether they are on this machine or on a cluster."""
+"""What a schedule needs of its workers, whether they are on this machine or on a cluster."""
 
 import abc
 import os

@@ -14,7 +14,8 @@ import pytest
 import simcli
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.players.games import Chunk, play_chunk
+from simcli.jobs.run.unit import Games
+from simcli.players.faults import Fault
 from simcli.players.spec import parse_spec
 from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.settings.config import Entry
@@ -84,7 +85,7 @@ def test_workers_are_ended_in_the_middle_of_hours_in_the_engine():
     entry = Entry(parse_spec("montecarlo:samples=1000000"), UNIFORM, Rules())
     with LocalWorkers(1) as workers:
         pid = workers.submit(os.getpid).result()
-        workers.submit(play_chunk, Chunk(entry, 0, range(30_000)))
+        workers.submit(Games(entry), range(30_000))
         wait_until(lambda: ") R " in Path(f"/proc/{pid}/stat").read_text())
     assert not is_running(pid)
 
@@ -114,8 +115,8 @@ def test_games_that_wait_for_a_slow_bot_are_not_lost():
     flags = ("-s", slow, "-s", quick, *SMALL, "--games=33", "--move-timeout=99", "--workers=3")
 
     def saved_faults():
-        leads = read_checkpoint(FOLDER).progress.bookmark.leads
-        return sum(len(lead.faults) for lead in leads)
+        leads = read_checkpoint(FOLDER).progress.leads
+        return sum(isinstance(note, Fault) for _, lead in leads for note in lead.notes)
 
     with battlesim_started("run", *flags, "--out", FOLDER):
         wait_until(lambda: size_of("faults") >= 21 and saved_faults() == 21)

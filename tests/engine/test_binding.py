@@ -31,7 +31,7 @@ def test_games_and_sampling_release_the_gil():
     sea = sea_for(Rules())
     player = player_for("montecarlo", Rules())
     sampler = sea.build.Sampler(sea.position(), 1_000_000, 0)
-    assert other_thread_ran_during(lambda: player.play(0, range(10)))
+    assert other_thread_ran_during(lambda: player.play(0, range(10)).shots)
     assert other_thread_ran_during(lambda: (sampler.reset(), sampler.update()))
     assert not other_thread_ran_during(lambda: sum(range(200_000)))
 

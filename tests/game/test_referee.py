@@ -1,7 +1,7 @@
 import pytest
 
 from simcli.game.notation import Placement, parse_cell
-from simcli.game.referee import IllegalShot, Referee, Script, play_duel
+from simcli.game.referee import IllegalShot, Referee, retell
 from simcli.game.rules import Board, Rules
 
 LAYOUT = tuple(
@@ -14,7 +14,7 @@ def referee(sunk="reveal"):
 
 
 def scripted(cells):
-    return Script(map(parse_cell, cells.split()))
+    return map(parse_cell, cells.split())
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_a_sinking_tells_only_what_the_rule_allows(sunk, last):
     judge = referee(sunk)
     answers = [str(judge.answer(parse_cell(cell))) for cell in ("D4", "A3", "A1", "A2")]
     assert answers == ["D4 miss", "A3 hit", "A1 hit", last]
-    assert not judge.all_sunk
+    assert not judge.state.won
 
 
 @pytest.mark.parametrize("cell", ["A1", "E1", "A5"])
@@ -40,6 +40,6 @@ def test_a_repeated_or_off_board_shot_is_refused(cell):
 )
 def test_the_firing_rule_decides_whose_shot_it_is(firing, seats, turns):
     players = scripted("A1 B1 D4 C1 A2 A3"), scripted("D4 A1 B1 C1 A2 A3")
-    duel = list(play_duel([(player, referee()) for player in players], firing))
+    duel = list(retell(Referee(Rules(Board(4, 4), (3, 2)), LAYOUT, LAYOUT, firing=firing), players))
     assert "".join(str(shot.seat) for shot in duel) == seats
     assert duel[-1].turn == turns

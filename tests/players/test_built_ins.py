@@ -22,7 +22,7 @@ def choices_after(spec, log, rules=Rules()):  # noqa: B008 (Rules is frozen)
 
 
 def mean_shots(spec, games, touching="allowed"):
-    return np.mean(player_for(spec, Rules(touching=touching)).play(0, range(games)))
+    return np.mean(player_for(spec, Rules(touching=touching)).play(0, range(games)).shots)
 
 
 @pytest.mark.parametrize("touching", ["allowed", "apart"])
@@ -119,6 +119,7 @@ def test_exact_and_a_pool_that_lists_every_layout_fire_at_the_likeliest_cell(spe
 
 def test_exact_samples_a_large_fleet_and_still_ignores_its_memo():
     rules = Rules(fleet=(3, 2, 2, 2, 1, 1, 1, 1, 1, 1), board=Board(7, 7))
-    assert player_for("exact", rules).play(0, range(2)) == player_for(
-        "exact", rules, memo_size=0
-    ).play(0, range(2))
+    assert (
+        player_for("exact", rules).play(0, range(2)).shots
+        == player_for("exact", rules, memo_size=0).play(0, range(2)).shots
+    )

@@ -33,22 +33,24 @@ def test_finishes_with_legal_shots_under_any_rules(kind, rules):
 @both_rules
 def test_plays_the_same_inside_the_engine_as_through_the_referee(kind, rules):
     refereed = [len(game_log(kind, rules, game, seed=9)) for game in range(5, 9)]
-    assert player_for(kind, rules).play(9, range(5, 9)).tolist() == refereed
+    assert player_for(kind, rules).play(9, range(5, 9)).shots.tolist() == refereed
 
 
 @every_kind
 @pytest.mark.parametrize("mistakes", [0, 0.2])
 def test_carries_nothing_from_one_game_to_the_next(kind, mistakes):
     spec = f"{kind}:mistakes={mistakes}"
-    together = player_for(spec, SMALL).play(1, range(60)).tolist()
-    assert together == [player_for(spec, SMALL).play(1, range(g, g + 1))[0] for g in range(60)]
+    together = player_for(spec, SMALL).play(1, range(60)).shots.tolist()
+    assert together == [
+        player_for(spec, SMALL).play(1, range(g, g + 1)).shots[0] for g in range(60)
+    ]
 
 
 @every_kind
 @pytest.mark.parametrize("memo_size", [0, 50])
 def test_plays_the_same_with_its_memo_on_off_or_full(kind, memo_size):
-    with_memo = player_for(kind, SMALL).play(2, range(300))
-    assert player_for(kind, SMALL, memo_size=memo_size).play(2, range(300)) == with_memo
+    with_memo = player_for(kind, SMALL).play(2, range(300)).shots
+    assert player_for(kind, SMALL, memo_size=memo_size).play(2, range(300)).shots == with_memo
 
 
 @every_kind
@@ -74,7 +76,8 @@ def test_does_not_open_the_same_way_in_every_game(kind):
 @every_kind
 def test_mistakes_dial_it_down_to_random_fire(kind):
     means = [
-        np.mean(player_for(f"{kind}:mistakes={p}", SMALL).play(0, range(1000))) for p in (0, 0.6, 1)
+        np.mean(player_for(f"{kind}:mistakes={p}", SMALL).play(0, range(1000)).shots)
+        for p in (0, 0.6, 1)
     ]
     assert means[2] == pytest.approx(9 * 37 / 10, abs=0.35)
     assert kind == "random" or means[0] < means[1] < means[2]

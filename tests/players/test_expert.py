@@ -41,21 +41,23 @@ def test_playing_shots_out_improves_on_instinct(sunk):
 def test_expert_is_stronger_than_exact_when_sinkings_are_silent_and_ships_apart():
     rules = Rules(touching="apart", sunk="silent")
     exact, expert = (
-        np.mean(player_for(k, rules).play(0, range(2000))) for k in ("exact", "expert")
+        np.mean(player_for(k, rules).play(0, range(2000)).shots) for k in ("exact", "expert")
     )
     assert expert < exact
 
 
 def test_what_earlier_playouts_found_changes_no_choice():
     rules, spec = Rules(Board(6, 6), (4, 3, 2)), "expert:effort=2"
-    together = player_for(spec, rules, memo_size=0).play(1, range(40)).tolist()
-    assert together == [player_for(spec, rules).play(1, range(g, g + 1))[0] for g in range(40)]
+    together = player_for(spec, rules, memo_size=0).play(1, range(40)).shots.tolist()
+    assert together == [
+        player_for(spec, rules).play(1, range(g, g + 1)).shots[0] for g in range(40)
+    ]
 
 
 @pytest.mark.parametrize("touching", ["allowed", "apart"])
 def test_expert_is_clearly_stronger_than_the_likeliest_cell(touching):
     exact, expert = (
-        np.array(player_for(kind, Rules(touching=touching)).play(0, range(8000)), float)
+        np.array(player_for(kind, Rules(touching=touching)).play(0, range(8000)).shots, float)
         for kind in ("exact", "expert")
     )
     gain = exact - expert

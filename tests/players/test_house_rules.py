@@ -15,7 +15,7 @@ from tests.support import GERMAN, all_layouts, battlesim, game_log, player_for, 
 
 
 def shots(spec, rules, games):
-    return np.array(player_for(spec, rules).play(0, range(games)), float)
+    return np.array(player_for(spec, rules).play(0, range(games)).shots, float)
 
 
 @settings(max_examples=60)

@@ -1,5 +1,6 @@
 """Resuming gives an unbroken run's bytes, or is refused with nothing touched."""
 
+import dataclasses
 import json
 import os
 import random
@@ -10,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.players import games as chunk
+from simcli.jobs.run.unit import Games
+from simcli.players.catalogue import BUILT_INS
 from simcli.players.faults import Fault
 from tests.players.bots.support import program, python_bot
 from tests.support import InlineWorkers, assert_refused, battlesim, csv_bytes, edit_manifest
@@ -24,20 +26,19 @@ FAULTY = {3, 4, *range(9, 29)}  # so games from 29 on are forfeit
 def inline(monkeypatch):
     """No processes; and `shaky` faults like a bot, when ships are apart."""
 
-    def play(part):
-        played = chunk.play_chunk(part)
-        if (part.entry.spec.name, part.entry.rules.touching) != ("shaky", "apart"):
-            return played
-        shots = memoryview(bytearray(played.shots)).cast("H")
-        faults = tuple(
-            Fault(game, 2, "crash", '=said "a, b"') for game in part.games if game in FAULTY
-        )
-        for fault in faults:
-            shots[fault.game - part.games.start] = 25
-        return played._replace(shots=shots.tobytes(), faults=faults)
+    class Shaky(Games):
+        def __call__(self, games):
+            played = super().__call__(games)
+            if (self.entry.spec.name, self.entry.rules.touching) != ("shaky", "apart"):
+                return played
+            shots = memoryview(bytearray(played.table)).cast("H")
+            faults = tuple(Fault(g, 2, "crash", '=said "a, b"') for g in games if g in FAULTY)
+            for fault in faults:
+                shots[fault.game - games.start] = 25
+            return played._replace(table=shots.tobytes(), notes=faults)
 
     monkeypatch.setattr("simcli.jobs.run.runner.LocalWorkers", InlineWorkers)
-    monkeypatch.setattr("simcli.workers.schedule.play_chunk", play)
+    monkeypatch.setattr("simcli.jobs.run.runner.Games", Shaky)
     monkeypatch.setattr("os.fsync", lambda file: None)
 
 
@@ -173,6 +174,21 @@ def test_a_difference_is_refused_by_name(inline, flags, edits, words):
     simcli.run(**SEA, games=3, out="run")
     edit_manifest("run", **edits)
     assert_refused_untouched(flags.split(), *words)
+
+
+def test_a_change_to_one_built_in_stops_only_the_runs_that_hold_it(inline, monkeypatch):
+    simcli.run(**SEA, games=3, out="run")
+    for kind, code in (("expert", 0), ("hard", 2)):
+        monkeypatch.setitem(BUILT_INS, kind, dataclasses.replace(BUILT_INS[kind], version=99))
+        assert battlesim(*RESUME).code == code
+    assert_refused_untouched([], "hard plays differently", "version 1", "99")
+
+
+def test_a_checkpoint_of_a_later_format_is_not_called_damaged(inline, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr("simcli.runfolder.checkpoint.FORMAT", 99)
+        simcli.run(**SEA, games=3, out="run", no_games_csv=True)
+    assert_refused_untouched([], "format 99", "needs a newer battlesim")
 
 
 def test_the_same_settings_and_those_that_change_no_result_may_be_given(inline):

@@ -8,7 +8,7 @@ from scipy import stats
 
 import simcli
 from simcli.game.placer import Placer
-from simcli.game.referee import Referee, play_duel
+from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.runfolder.run import records
@@ -40,13 +40,18 @@ def test_the_summary_and_histogram_follow_from_the_games(run):
 
 
 def refereed_duel(names, games, touching, firing, targets=("uniform", "uniform")):
-    rules, seats = Rules(touching=touching), []
-    for name, game, target in zip(names, games, targets, strict=True):
-        player = player_for(name, rules)
+    rules = Rules(touching=touching)
+    layouts = (sea_for(rules).deal(3, g, Placer(t)) for g, t in zip(games, targets, strict=True))
+    referee, players = (
+        Referee(rules, *layouts, firing=firing),
+        [player_for(n, rules) for n in names],
+    )
+    for player, game in zip(players, games, strict=True):
         player.start(3, game)
-        seats.append((player, Referee(rules, sea_for(rules).deal(3, game, Placer(target)))))
-    *_, last = play_duel(seats, firing)
-    return last
+    while not referee.state.won:
+        player = players[referee.state.seat]
+        player.record(referee.answer(player.choose()))
+    return referee.state
 
 
 @pytest.fixture(scope="module")

@@ -1,26 +1,49 @@
-import dataclasses
+"""The schedule, on units that have nothing to do with Battleship."""
+
 import random
 from concurrent.futures import Future
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 
 from simcli.base.errors import RunError
-from simcli.game.rules import Board
-from simcli.players.builtin import BuiltInPlayer
-from simcli.players.forfeits import Bookmark
-from simcli.players.games import Played
-from simcli.players.spec import parse_specs
-from simcli.settings.config import Config
-from simcli.workers.batch import Batch
 from simcli.workers.pool import WorkerLost
-from simcli.workers.schedule import play_in_order
+from simcli.workers.records import Records, Work
+from simcli.workers.schedule import Schedule
 from tests.support import InlineWorkers
 
-GAMES = 500_001
-CONFIG = Config(
-    games=GAMES, seed=4, strategy=parse_specs(["random", "hard"]), board=Board(3, 3), fleet=(2,)
-)
+RECORD = np.dtype([("lane", "u1"), ("square", "u8")])
+LANES = 4
+
+
+class Squares(NamedTuple):
+    """Notes each multiple of 1,000, and stops after one of `stop`."""
+
+    lane: int
+    seconds: float = 3e-6
+    stop: int = 10**9
+
+    def __call__(self, units):
+        units = units[: self.stop - (units.start - 1) % self.stop]
+        table = np.zeros(len(units), RECORD)
+        table["lane"], table["square"] = self.lane, np.array(units) ** 2
+        notes = tuple((unit, "round") for unit in units[-units.start % 1000 :: 1000])
+        return Records(units, table.tobytes(), notes, self.seconds * len(units))
+
+
+def schedule_of(units, workers, plays=None, leads=()):
+    plays = plays or [Squares(lane) for lane in range(LANES)]
+    works = [Work(play, f"unit {{}} of lane {play.lane}", costly=True) for play in plays]
+    return Schedule(works, RECORD, units, workers, leads)
+
+
+def assert_all_units(batches, count):
+    table = np.concatenate([np.zeros((LANES, 0), RECORD), *(b.table for b in batches)], axis=1)
+    assert table["square"].tolist() == [[unit**2 for unit in range(count)]] * LANES
+    assert table["lane"].tolist() == [[lane] * count for lane in range(LANES)]
+    notes = [(lane, (unit, "round")) for unit in range(0, count, 1000) for lane in range(LANES)]
+    assert [note for batch in batches for note in batch.notes] == notes
 
 
 class LastFirst(InlineWorkers):
@@ -29,9 +52,9 @@ class LastFirst(InlineWorkers):
     def __init__(self):
         self.waiting, self.furthest = [], 0
 
-    def submit(self, function, chunk):
-        self.furthest = max(self.furthest, chunk.games.stop)
-        self.waiting.append((Future(), function(chunk)))
+    def submit(self, play, units):
+        self.furthest = max(self.furthest, units.stop)
+        self.waiting.append((Future(), play(units)))
         return self.waiting[-1][0]
 
     def wait(self, futures, timeout, return_when):
@@ -40,48 +63,59 @@ class LastFirst(InlineWorkers):
         return type("Waited", (), {"done": [future]})
 
 
-def test_games_come_back_in_order_and_work_waits_for_a_stalled_chunk(monkeypatch):
-    executor = LastFirst()
-    monkeypatch.setattr("simcli.workers.schedule.wait", executor.wait)
+def test_units_come_back_in_order_and_work_waits_for_a_stalled_chunk(monkeypatch):
+    workers, count = LastFirst(), 500_001
+    monkeypatch.setattr("simcli.workers.schedule.wait", workers.wait)
     batches, ahead = [], 0
-    for batch in play_in_order(CONFIG, Bookmark(), executor):
-        ahead = max(ahead, executor.furthest - batch.games.start)
+    for batch in schedule_of(range(count), workers).batches():
+        ahead = max(ahead, workers.furthest - batch.units.start)
         batches.append(batch)
-    assert ahead < GAMES / 2
-    assert_all_games(batches, GAMES)
+    assert ahead < count / 2
+    assert_all_units(batches, count)
 
 
-def assert_all_games(batches, games):
-    shots = np.concatenate([batch.shots for batch in batches], axis=1)
-    for row, entry in zip(shots, CONFIG.entries, strict=True):
-        assert row.tolist() == BuiltInPlayer(entry.spec, entry.rules).play(4, range(games)).tolist()
+def test_what_a_chunk_leaves_over_is_played_later():
+    plays = [Squares(lane, stop=7 + 100 * lane) for lane in range(LANES)]
+    assert_all_units(list(schedule_of(range(3000), InlineWorkers(), plays).batches()), 3000)
+
+
+def test_a_lead_is_not_played_again_and_a_retired_lane_not_at_all():
+    class Unplayable(Squares):
+        def __call__(self, units):
+            raise AssertionError(units)
+
+    leads = [(0, Squares(0)(units)) for units in (range(2), range(2, 6), range(6, 99))]
+    schedule = schedule_of(range(4, 9), InlineWorkers(), [Unplayable(0), Unplayable(1)], leads)
+    schedule.retire([1])
+    [batch] = schedule.batches()
+    assert batch.table["square"].tolist() == [[16, 25, 36, 49, 64], [0] * 5]
 
 
 class Mortal(InlineWorkers):
     def __init__(self, dies):
         self.dies = dies
 
-    def submit(self, function, chunk):
-        def play():
-            if self.dies(chunk):
+    def submit(self, play, units):
+        def risk():
+            if self.dies(play, units):
                 raise WorkerLost("fell")
-            return function(chunk)
+            return play(units)
 
-        return super().submit(play)
+        return super().submit(risk)
 
 
-def test_workers_that_die_now_and_then_change_no_game():
-    rng, config = random.Random(1), dataclasses.replace(CONFIG, games=5000)
-    workers = Mortal(lambda _: rng.random() < 0.05)
-    assert_all_games(list(play_in_order(config, Bookmark(), workers)), 5000)
+def test_workers_that_die_now_and_then_change_no_record():
+    rng = random.Random(1)
+    workers = Mortal(lambda *_: rng.random() < 0.1)
+    assert_all_units(list(schedule_of(range(100_000), workers).batches()), 100_000)
 
 
 class SharedFate(Mortal):
     """As on a worker with threads, a death takes every chunk in play with it."""
 
-    def submit(self, function, chunk):
+    def submit(self, play, units):
         future = Future()
-        future.outcome = super().submit(function, chunk)
+        future.outcome = super().submit(play, units)
         return future
 
     def wait(self, futures, timeout, return_when):
@@ -91,32 +125,30 @@ class SharedFate(Mortal):
         return type("Waited", (), {"done": list(futures)})
 
 
-@pytest.mark.parametrize("game", [0, 1, 4321])
-def test_the_first_deadly_game_is_blamed_and_all_before_it_are_kept(game, monkeypatch):
-    def deadly(chunk):
-        return chunk.entry == CONFIG.entries[2] and (game in chunk.games or game + 9 in chunk.games)
-
-    workers, batches = SharedFate(deadly), [Batch.empty(0, 4)]
+@pytest.mark.parametrize("unit", [0, 1, 4321])
+def test_the_first_deadly_unit_is_blamed_and_all_before_it_are_kept(unit, monkeypatch):
+    workers = SharedFate(
+        lambda play, units: play.lane == 2 and (unit in units or unit + 9 in units)
+    )
     monkeypatch.setattr("simcli.workers.schedule.wait", workers.wait)
-    with pytest.raises(RunError, match=rf"^game {game} of hard .* touching allowed.* fell"):
-        batches.extend(play_in_order(CONFIG, Bookmark(), workers))
-    assert_all_games(batches, game)
+    batches = []
+    with pytest.raises(RunError, match=rf"^unit {unit} of lane 2 keeps killing workers.* fell"):
+        batches.extend(schedule_of(range(500_001), workers).batches())
+    assert_all_units(batches, unit)
 
 
 class Timed(InlineWorkers):
-    """Plays nothing, but counts the time that a fast and a slow strategy would take."""
+    """Counts the time that the chunks claim."""
 
     clock = 0.0
 
-    def submit(self, function, chunk):
-        seconds = len(chunk.games) * (0.02 if chunk.entry.spec.kind == "expert" else 3e-6)
-        self.clock += seconds
-        return super().submit(Played, bytes(2 * len(chunk.games)), seconds)
+    def submit(self, play, units):
+        self.clock += len(units) * play.seconds
+        return super().submit(play, units)
 
 
 @pytest.mark.parametrize(("fast", "slow"), [(1, 1), (40, 40)])
-def test_games_come_out_every_few_seconds_whatever_the_mix_of_speeds(fast, slow):
-    field = [f"s{n}={'hard' if n < fast else 'expert'}" for n in range(fast + slow)]
-    config, workers = Config(strategy=parse_specs(field), games=100), Timed()
-    times = [workers.clock for batch in play_in_order(config, Bookmark(), workers) if batch.games]
-    assert max(np.diff([0, *times])) < 3
+def test_units_come_out_every_few_seconds_whatever_the_mix_of_speeds(fast, slow):
+    plays, workers = [Squares(n, 3e-6 if n < fast else 0.02) for n in range(fast + slow)], Timed()
+    batches = schedule_of(range(100), workers, plays).batches()
+    assert max(np.diff([0, *(workers.clock for batch in batches if batch.units)])) < 3

@@ -1,16 +1,19 @@
 """What the harness costs a bot: both of these only fire at each cell in turn."""
 
+import shlex
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from simcli.base.errors import RunError
+from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.jobs.bench.measure import Measurement, on_cores, scaled, seconds_for
-from simcli.players.bots.session import Series, play_series
-from simcli.players.bots.source import ProgramSource, PythonSource, Source
-from simcli.players.faults import Limits
+from simcli.jobs.bench.measure import Measurement, on_cores, scaled
+from simcli.jobs.run.unit import Games
+from simcli.players.faults import Fault
+from simcli.players.spec import parse_spec
+from simcli.settings.config import Entry
 
 _CLASS = """
 import simcli
@@ -37,15 +40,12 @@ for line in sys.stdin.buffer:
 """
 
 
-def _shots_a_second(source: Source, games: int) -> float:
-    played: list[Series] = []
+def _shots_a_second(spec: str, games: int) -> float:
     with on_cores(1):
-        seconds = seconds_for(
-            lambda: played.append(play_series(source, Rules(), 0, range(games), Limits()))
-        )
-    for fault in played[0].faults:
-        raise RunError(f"the benchmark's bot faulted: {fault.detail}")
-    return sum(played[0].shots) / seconds
+        played = Games(Entry(parse_spec(spec), UNIFORM, Rules()))(range(games))
+    if faults := [note for note in played.notes if isinstance(note, Fault)]:
+        raise RunError(f"the benchmark's bot faulted: {faults[0].detail}")
+    return sum(memoryview(played.table).cast("H")) / played.seconds
 
 
 def idle_bots(scale: float) -> Iterator[Measurement]:
@@ -53,9 +53,9 @@ def idle_bots(scale: float) -> Iterator[Measurement]:
         module, program = Path(folder, "idle.py"), Path(folder, "program.py")
         module.write_text(_CLASS)
         program.write_text(_PROGRAM)
-        for name, source, games, target in (
-            ("Python bot", PythonSource(str(module)), 20_000, 300_000),
-            ("outside program", ProgramSource((sys.executable, str(program))), 3000, 40_000),
+        for name, spec, games, target in (
+            ("Python bot", f"py:{module}", 20_000, 300_000),
+            ("outside program", "cmd:" + shlex.join([sys.executable, str(program)]), 3000, 40_000),
         ):
-            rate = _shots_a_second(source, scaled(games, scale))
+            rate = _shots_a_second(spec, scaled(games, scale))
             yield Measurement(name, rate, "shots/s", target, note="one core, start-up included")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Board, Rules
 from simcli.jobs.bench.measure import Measurement, on_cores, peak_megabytes, scaled
-from simcli.players.games import Chunk, play_chunk
+from simcli.jobs.run.unit import Games
 from simcli.players.spec import parse_spec
 from simcli.settings.config import Entry
 from simcli.stats.intervals import mean_interval
@@ -39,11 +39,11 @@ class Trial(NamedTuple):
 
 def _in_new_worker(spec: str, rules: Rules, games: int) -> tuple[NDArray[np.uint16], float, float]:
     """The shots, the seconds and the peak megabytes. The player's memo begins empty."""
-    chunk = Chunk(Entry(parse_spec(spec), UNIFORM, rules), 0, range(games))
+    entry = Entry(parse_spec(spec), UNIFORM, rules)
     with on_cores(1), LocalWorkers(1) as worker:
-        played = worker.submit(play_chunk, chunk).result()
+        played = worker.submit(Games(entry), range(games)).result()
         megabytes = worker.submit(peak_megabytes).result()
-    return np.frombuffer(played.shots, np.uint16), played.seconds, megabytes
+    return np.frombuffer(played.table, np.uint16), played.seconds - played.overhead, megabytes
 
 
 def _mean_shots(name: str, shots: NDArray[np.integer], at_most: float | None = None) -> Measurement:

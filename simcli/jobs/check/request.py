@@ -24,7 +24,7 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
         if spec.source:
             yield (
                 spec.name,
-                check_bot(spec.source, all_rules, config.seed, config.games, config.limits),
+                check_bot(spec, all_rules, config.seed, config.games, config.limits),
             )
         else:
             yield spec.name, Verdict("ok", "A built-in, so its spec is all there is to check")

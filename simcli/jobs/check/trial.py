@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from simcli.game.referee import answer_cells
+from simcli.game.placer import UNIFORM
+from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.bots import clock
-from simcli.players.bots.process import BotLog, BotProcess
-from simcli.players.bots.program import GREETING, ProgramSession
-from simcli.players.bots.session import Session, open_session
-from simcli.players.bots.source import ProgramSource, Source
-from simcli.players.faults import BotFault, Limits
+from simcli.players.bots.process import BotProcess
+from simcli.players.bots.program import GREETING, Program
+from simcli.players.bots.source import ProgramSource
+from simcli.players.factory import open_player
+from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.spec import Spec
 
 Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
 
@@ -53,13 +55,13 @@ class _Found(Exception):
         self.verdict = verdict
 
 
-def _start_limit(source: Source, limits: Limits) -> Limits:
+def _start_limit(spec: Spec, limits: Limits) -> Limits:
     """Spares the whole wait for a program that is quick to start but holds its answer back."""
-    if isinstance(source, ProgramSource):
+    if isinstance(spec.source, ProgramSource):
         began = clock.now()
         with (
             contextlib.suppress(BotFault),
-            contextlib.closing(BotProcess(source.words, BotLog())) as probe,
+            contextlib.closing(BotProcess(spec.source.words, BotLog())) as probe,
         ):
             probe.send(GREETING.encode())
             probe.end_input()
@@ -69,37 +71,39 @@ def _start_limit(source: Source, limits: Limits) -> Limits:
     return limits
 
 
-def _last_shots(session: Session, rules: Rules, seed: int, game: int) -> list[str]:
+def _last_shots(bot: Program, rules: Rules, seed: int, game: int) -> list[str]:
     sea = sea_for(rules)
-    shots = answer_cells(rules, sea.deal(seed, game), session.trail.indices())
+    referee = Referee(rules, sea.deal(seed, game))
+    shots = (referee.answer(sea.cells[index]) for index in bot.trail.indices())
     return [f"shot {number}: {shot}" for number, shot in enumerate(shots, 1)][-4:]
 
 
 def _play(
-    source: Source, rules: Rules, seed: int, games: Iterable[int], limits: Limits
+    spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Limits
 ) -> dict[int, list[int]]:
     """Each game's cells, in one life of the bot. Raises _Found at a fault."""
     log, trails = BotLog(), {}
     game, where, evidence, held_back = None, "", [], False
     try:
-        with open_session(source, rules, seed, limits, log) as session:
+        with open_player(spec, rules, limits, log) as bot:
+            assert isinstance(bot, Program)
             try:
-                session.await_ready()
+                bot.await_ready()
                 for game in games:
-                    list(session.play(range(game, game + 1)))
-                    trails[game] = session.trail.indices()
+                    list(bot.play_each(seed, range(game, game + 1), UNIFORM))
+                    trails[game] = bot.trail.indices()
             except BotFault as fault:
-                evidence = session.exchange()
+                evidence = bot.exchange()
                 if game is not None:
-                    where = f"At shot {len(session.trail) + 1} of game {game} (rules {rules})"
-                    evidence = evidence or _last_shots(session, rules, seed, game)
-                if fault.kind == "timeout" and isinstance(session, ProgramSession):
-                    held_back = "--game" not in str(fault) and session.answers_once_input_ends(
+                    where = f"At shot {len(bot.trail) + 1} of game {game} (rules {rules})"
+                    evidence = evidence or _last_shots(bot, rules, seed, game)
+                if fault.kind == "timeout" and isinstance(spec.source, ProgramSource):
+                    held_back = "--game" not in str(fault) and bot.answers_once_input_ends(
                         _FLUSH_SECONDS
                     )
                 raise
     except BotFault as fault:
-        advice = _PROGRAM_ADVICE if isinstance(source, ProgramSource) else _ADVICE
+        advice = _PROGRAM_ADVICE if isinstance(spec.source, ProgramSource) else _ADVICE
         lines = log.tail.decode(errors="replace").splitlines()
         printed = [line for line in lines if line and not _NOT_THE_BOTS.search(line)][
             -_EVIDENCE_LINES:
@@ -128,14 +132,14 @@ def _changes(
 
 
 def _check_repeats(
-    source: Source, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
+    spec: Spec, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
 ) -> None:
     """Plays the games again backwards, and only if they change, forwards to tell why."""
-    for backwards in _changes(rules, first, _play(source, rules, seed, reversed(first), limits)):
-        for change in _changes(rules, first, _play(source, rules, seed, first, limits)):
+    for backwards in _changes(rules, first, _play(spec, rules, seed, reversed(first), limits)):
+        for change in _changes(rules, first, _play(spec, rules, seed, first, limits)):
             own = (
                 "the seed on its `game` line"
-                if isinstance(source, ProgramSource)
+                if isinstance(spec.source, ProgramSource)
                 else "position.rng"
             )
             message = f"Its results change under the same seed: {change}"
@@ -145,13 +149,13 @@ def _check_repeats(
 
 
 def check_bot(
-    source: Source, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
+    spec: Spec, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
 ) -> Verdict:
-    limits = _start_limit(source, limits)
+    limits = _start_limit(spec, limits)
     try:
-        played = [_play(source, rules, seed, range(games), limits) for rules in all_rules]
+        played = [_play(spec, rules, seed, range(games), limits) for rules in all_rules]
         for rules, trails in zip(all_rules, played, strict=True):
-            _check_repeats(source, rules, seed, trails, limits)
+            _check_repeats(spec, rules, seed, trails, limits)
     except _Found as found:
         return found.verdict
     shots = [len(trail) for trails in played for trail in trails.values()]

@@ -10,8 +10,8 @@ from simcli.game.placer import UNIFORM
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.two_runs import warn_of_unchecked, why_unpaired
 from simcli.jobs.compare.verdict import Gate, Judgement, judge
-from simcli.runfolder.folder import MATCHES
 from simcli.runfolder.run import Run, records
+from simcli.runfolder.schema import MATCHES
 from simcli.runfolder.scores import Score, read_scores
 
 # The pairs of a larger field are too many to read or to wait for: only neighbours are compared.

@@ -17,7 +17,8 @@ from simcli.runfolder.scores import Games, Score
 from simcli.runfolder.writer import RunWriter
 from simcli.settings.config import Config
 from simcli.stats.difference import Betting, Moments, count_differences, open_horizons
-from simcli.workers.batch import BLOCK, Batch
+from simcli.stats.tally import BLOCK, fault_codes
+from simcli.workers.batch import Batch
 
 MOST_GAMES = 200_000
 
@@ -25,7 +26,7 @@ _FIRST_LOOK = 20
 _LOOK_GROWTH = 1.1
 
 
-class _Series:
+class _Row:
     """The running counts of one row. They do not grow with the games."""
 
     def __init__(self, config: Config, row: int) -> None:
@@ -39,11 +40,11 @@ class _Series:
         self._first_change: Change | None = None
 
     def add(self, batch: Batch) -> None:
-        shots = batch.shots[self._places].astype(np.int64)
+        shots = batch.table[self._places].astype(np.int64)
         self._counts += count_differences(shots[1] - shots[0], self._reach)
         self._totals += shots.sum(axis=1)
-        numbers = np.arange(batch.games.start, batch.games.stop)
-        faults = batch.fault_codes()[self._places].astype(np.int8)
+        numbers = np.arange(batch.units.start, batch.units.stop)
+        faults = fault_codes(batch)[self._places].astype(np.int8)
         self._faults += np.count_nonzero(faults, axis=1)
         changed, first = changes(*(Games(numbers, shots[side], faults[side]) for side in (0, 1)))
         self._changed += changed
@@ -72,11 +73,11 @@ def _is_known(row: Judgement) -> bool:
 def _cut_at_looks(batches: Iterable[Batch], games: int) -> Iterator[tuple[Batch, bool]]:
     look = min(_FIRST_LOOK, games)
     for batch in batches:
-        while batch.games and batch.games.stop >= look:
+        while batch.units and batch.units.stop >= look:
             head, batch = batch.split(look)
             yield head, True
             look = min(BLOCK * math.ceil(look * _LOOK_GROWTH / BLOCK), games)
-        if batch.games:
+        if batch.units:
             yield batch, False
 
 
@@ -84,17 +85,17 @@ def follow(
     config: Config, gate: Gate, batches: Iterable[Batch], writer: RunWriter | None = None
 ) -> Comparison:
     """Reads games in order until every row is known."""
-    series = [_Series(config, row) for row in range(len(config.entries) // 2)]
+    counts = [_Row(config, row) for row in range(len(config.entries) // 2)]
     rows: list[Judgement] = []
     played, known = 0, False
     try:
         for batch, look in _cut_at_looks(batches, config.games):
             if writer:
                 writer.add(batch)
-            for row in series:
+            for row in counts:
                 row.add(batch)
             if look:
-                rows, played = judge([row.contrast() for row in series], gate), batch.games.stop
+                rows, played = judge([row.contrast() for row in counts], gate), batch.units.stop
                 if known := (any if gate.identical else all)(map(_is_known, rows)):
                     break
     except KeyboardInterrupt:

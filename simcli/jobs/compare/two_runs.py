@@ -11,8 +11,8 @@ from simcli.game.placer import find_placer
 from simcli.game.rules import fleet_text
 from simcli.jobs.compare.contrast import Contrast, changes, in_common, paired, unpaired
 from simcli.jobs.compare.verdict import Comparison, Gate, judge
-from simcli.runfolder.folder import GAMES
 from simcli.runfolder.manifest import MANIFEST
+from simcli.runfolder.schema import GAMES
 from simcli.runfolder.scores import Score, Scores, read_scores
 
 _log = logging.getLogger(__name__)

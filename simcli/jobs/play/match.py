@@ -5,7 +5,7 @@ from typing import NamedTuple
 from simcli.base.words import counted
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Shot
-from simcli.game.referee import Duel, Referee
+from simcli.game.referee import Referee
 from simcli.jobs.play.knowledge import known_water
 from simcli.players.faults import BotFault
 from simcli.settings.play import GAME_OF, Request, Side
@@ -29,18 +29,18 @@ class Match:
         self.moves: list[Move] = []
         self.fault: BotFault | None = None  # the opponent's; it ends the match
         self._seats = request.first, OTHER[request.first]
-        referees = [Referee(request.rules, self.targets[side]) for side in self._seats]
-        self._duel = Duel(referees, request.firing)
+        targets = (self.targets[side] for side in self._seats)
+        self._referee = Referee(request.rules, *targets, firing=request.firing)
 
     @property
     def winner(self) -> Side | None:
         if self.fault:
             return "you"
-        return self._seats[self._duel.seat] if self._duel.won else None
+        return self._seats[self._referee.state.seat] if self._referee.state.won else None
 
     @property
     def to_fire(self) -> Side | None:
-        return None if self.winner else self._seats[self._duel.seat]
+        return None if self.winner else self._seats[self._referee.state.seat]
 
     def log(self, side: Side) -> Log:
         """The shots that `side` fired."""
@@ -57,7 +57,7 @@ class Match:
         """For the side whose shot it is. Raises IllegalShot, and then changes nothing."""
         side = self.to_fire
         assert side
-        self.moves.append(Move(side, self._duel.fire(cell).shot))
+        self.moves.append(Move(side, self._referee.answer(cell)))
         return self.moves[-1].shot
 
     @property

@@ -1,23 +1,22 @@
 """A strategy that plays one match on a thread of its own. It is told only the answers."""
 
 import contextlib
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Shot
-from simcli.game.referee import Player
 from simcli.jobs.play.background import Background
-from simcli.players.bots.process import BotLog
-from simcli.players.bots.refereeing import bot_seed
-from simcli.players.bots.session import Session, open_session, why_not_start
-from simcli.players.builtin import BuiltInPlayer
+from simcli.players.factory import open_player, why_not_start
+from simcli.players.player import Player
 from simcli.settings.play import GAME_OF, Request
+
+_EXIT_SECONDS = 1.5  # a bot has one to quit in, and a built-in may be deep in the engine
 
 
 def check_starts(request: Request) -> None:
     """So that nobody places a fleet for a bot that will not come."""
     spec = request.strategy
-    if spec.source and (reason := why_not_start(spec.source, request.rules, request.limits)):
+    if reason := why_not_start(spec, request.rules, request.limits):
         raise InputError(f"{spec.name} cannot start: {reason}; `battlesim check` says more")
 
 
@@ -26,7 +25,7 @@ class Opponent:
 
     def __init__(self, request: Request) -> None:
         self._request, self._thread = request, Background()
-        self._session: Session | None = None
+        self._opened: Player | None = None
         self._cleanup = contextlib.ExitStack()
         self._closed: Future[None] | None = None
         self._stopping = False
@@ -47,28 +46,24 @@ class Opponent:
             return
         self._stopping = True
         busy = not self._player.done() or (self._choice and not self._choice.done())
-        if busy and self._session:
-            self._session.kill()
-        if won and self._session:
-            self._thread.submit(self._session.finish)
+        if busy and self._opened:
+            self._opened.kill()
+        if won and self._opened:
+            self._thread.submit(self._opened.finish)
         self._closed = self._thread.submit(self._cleanup.close)
         self._thread.close()
 
     def await_exit(self) -> None:
-        """After `close`: returns once a bot's processes are gone, in about a second at most."""
-        if self._closed and self._request.strategy.source:
-            self._closed.result()
+        """After `close`: returns once a bot's processes are gone."""
+        if self._closed and wait([self._closed], _EXIT_SECONDS).not_done and self._opened:
+            self._opened.kill()
 
     def _start(self) -> Player:
-        request, game = self._request, GAME_OF["opponent"]
-        if not (source := request.strategy.source):
-            player = BuiltInPlayer(request.strategy, request.rules, memo_size=0)
-            player.start(request.seed, game)
-            return player
-        opening = open_session(source, request.rules, request.seed, request.limits, BotLog())
-        self._session = session = self._cleanup.enter_context(opening)
-        if self._stopping:  # `close` came too early to see the session
-            session.kill()
-        session.await_ready()
-        session.start(bot_seed(request.seed, game))
-        return session
+        request = self._request
+        opening = open_player(request.strategy, request.rules, request.limits)
+        self._opened = player = self._cleanup.enter_context(opening)
+        if self._stopping:  # `close` came too early to see it
+            player.kill()
+        player.await_ready()
+        player.start(request.seed, GAME_OF["opponent"])
+        return player

@@ -1,7 +1,6 @@
 """Plays a game or a duel through the referee, and holds it against the stored result."""
 
 import contextlib
-import itertools
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,12 +10,11 @@ from simcli.base.tables import Row
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.odds import Odds, quick_odds
-from simcli.game.referee import DuelShot, Referee, Script, answer_cells, play_duel, play_game
+from simcli.game.referee import IllegalShot, Referee, play_game, retell
 from simcli.game.sea import sea_for
 from simcli.jobs.replay.request import Request, Seat
-from simcli.players.bots.session import play_series
-from simcli.players.builtin import BuiltInPlayer
-from simcli.players.faults import Fault
+from simcli.players.factory import open_player
+from simcli.players.faults import BotFault, as_fault
 
 SHOT_COLUMNS = ("strategy", "game", "turn", "shot", "cell", "answer", "chance", "highest", "exact")
 
@@ -30,7 +28,7 @@ class Game:
     seat: Seat
     layout: Layout
     log: Log
-    fault: Fault | None = None
+    fault: BotFault | None = None
 
     @property
     def name(self) -> str:
@@ -44,7 +42,7 @@ class Game:
     @property
     def ending(self) -> str:
         assert self.fault
-        return f"ends in a fault ({self.fault.kind}): {self.fault.detail}"
+        return f"ends in a fault ({self.fault.kind}): {self.fault}"
 
     @property
     def as_stored(self) -> bool | None:
@@ -70,15 +68,23 @@ class Step:
 
 def _whole_game(seat: Seat, request: Request) -> Game:
     spec, placer, rules = seat.entry
-    layout = sea_for(rules).deal(request.seed, seat.game, placer)
-    if spec.source:
-        games = range(seat.game, seat.game + 1)
-        series = play_series(spec.source, rules, request.seed, games, request.limits, placer)
-        shots = answer_cells(rules, layout, series.last_trail)
-        return Game(seat, layout, Log(rules, tuple(shots)), next(iter(series.faults), None))
-    player = BuiltInPlayer(spec, rules, memo_size=0)
-    player.start(request.seed, seat.game)
-    return Game(seat, layout, Log(rules, tuple(play_game(player, Referee(rules, layout)))))
+    layout, shots, fault = sea_for(rules).deal(request.seed, seat.game, placer), list[Shot](), None
+    with contextlib.ExitStack() as stack:
+        try:
+            player = stack.enter_context(open_player(spec, rules, request.limits))
+            player.await_ready()
+        except BotFault as error:
+            raise InputError(
+                f"{spec.name} cannot be replayed: it could not start: {error}"
+            ) from None
+        try:
+            player.start(request.seed, seat.game)
+            shots.extend(play_game(player, Referee(rules, layout)))
+            player.finish()
+        except (BotFault, IllegalShot) as error:
+            fault = as_fault(error)
+            player.kill()
+    return Game(seat, layout, Log(rules, tuple(shots)), fault)
 
 
 class Replay:
@@ -87,17 +93,12 @@ class Replay:
         with contextlib.chdir(request.directory):
             self.games = [_whole_game(seat, request) for seat in request.seats]
         for game in self.games:
-            if game.fault and not game.log.shots and game.fault.shot is None:
-                raise InputError(f"{game.name} cannot be replayed: it {game.fault.detail}")
             if game.fault and (len(self.games) > 1 or not game.log.shots):
                 raise InputError(f"nothing to replay: {game.name}'s game {game.ending}")
-        seats = [
-            (Script(shot.cell for shot in game.log.shots), Referee(game.log.rules, game.layout))
-            for game in self.games
-        ]
-        # A faulted game ends where its script does.
-        most = sum(len(game.log.shots) for game in self.games)
-        self.shots: list[DuelShot] = list(itertools.islice(play_duel(seats, self.firing), most))
+        layouts = (game.layout for game in self.games)
+        referee = Referee(self.games[0].log.rules, *layouts, firing=self.firing)
+        cells = [[shot.cell for shot in game.log.shots] for game in self.games]
+        self.shots = list(retell(referee, cells))
 
     @property
     def winner(self) -> Game:

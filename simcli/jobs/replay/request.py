@@ -13,9 +13,9 @@ from simcli.game.placer import find_placer
 from simcli.game.rules import Firing
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec
-from simcli.runfolder.csvfile import require
-from simcli.runfolder.folder import GAMES, folder_of
+from simcli.runfolder.folder import folder_of
 from simcli.runfolder.manifest import read_manifest, stored_config, stored_inputs
+from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS
 from simcli.runfolder.settled import read_settled
 from simcli.settings.config import Config, Entry
 from simcli.settings.parsing import (
@@ -26,7 +26,7 @@ from simcli.settings.parsing import (
     just_one,
     parse_settings,
 )
-from simcli.workers.batch import BLOCK
+from simcli.stats.tally import BLOCK
 
 _EXTREMES = ("worst", "best")
 
@@ -75,19 +75,13 @@ def _named(config: Config, name: str | None) -> Spec:
 
 
 def _stored_games(folder: Path) -> pd.DataFrame:
-    columns = ["strategy", "placer", "touching", "game", "shots"]
-    if not (path := folder / GAMES).exists():
-        return pd.DataFrame(columns=columns)
-    table = read_settled(folder, GAMES)
-    with blaming(str(path)):
-        require(table, columns)
-    return table
+    if not (folder / GAMES).exists():
+        return pd.DataFrame(columns=list(SCHEMAS[GAMES].columns))
+    return read_settled(folder, GAMES)
 
 
 def _shots_by_game(table: pd.DataFrame, entry: Entry) -> "pd.Series[int]":
-    rows = table[
-        (table[["strategy", "placer", "touching"]] == list(entry.labels)).all(axis="columns")
-    ]
+    rows = table[(table[list(ENTRY)] == list(entry.labels)).all(axis="columns")]
     return rows.drop_duplicates("game").set_index("game").shots.sort_index()
 
 

@@ -15,7 +15,8 @@ from simcli.base.errors import InputError, RunError, reason
 from simcli.base.tables import Row
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.rollcall import call_roll
-from simcli.players.forfeits import Bookmark
+from simcli.jobs.run.unit import Games
+from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.folder import claim_folder, reclaim_folder, resume_command
 from simcli.runfolder.manifest import is_run_folder
@@ -27,11 +28,12 @@ from simcli.settings.parsing import Setting, parse_settings, playable
 from simcli.stats.hiding import placer_standings
 from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
-from simcli.stats.tally import Tally
+from simcli.stats.tally import SHOTS, Tally
 from simcli.workers.batch import Batch
 from simcli.workers.local import LocalWorkers
 from simcli.workers.pool import Workers, usable_cores
-from simcli.workers.schedule import play_in_order
+from simcli.workers.records import Work
+from simcli.workers.schedule import Schedule
 
 _log = logging.getLogger(__name__)
 
@@ -62,14 +64,24 @@ def _open_workers(config: Config, directory: Path) -> Workers:
         )
     from simcli.workers.cluster import ClusterWorkers
 
-    return ClusterWorkers(config.scheduler)
+    return ClusterWorkers(config.scheduler, versions)
 
 
-def _batches(config: Config, start: Bookmark, workers: Workers) -> Generator[Batch, None, None]:
+def _works(config: Config) -> Iterator[Work]:
+    for entry in (entries := config.entries):
+        name = "game {{}} of {} (placer {}, touching {})".format(*entry.labels)
+        games = Games(entry, config.seed, config.limits, len(entries))
+        yield Work(games, name, costly=bool(entry.spec.source))
+
+
+def _batches(config: Config, start: Progress, workers: Workers) -> Generator[Batch, None, None]:
     """The games in order, under a progress bar."""
-    entries = len(config.entries)
+    entries, games = len(config.entries), range(start.tally.games, config.games)
+    schedule = Schedule(list(_works(config)), SHOTS, games, workers, start.leads)
+    forfeits = start.forfeits
+    schedule.retire(forfeits.first)
     with tqdm(
-        initial=start.games * entries,
+        initial=games.start * entries,
         total=config.games * entries,
         unit=" games",
         unit_scale=True,
@@ -78,9 +90,11 @@ def _batches(config: Config, start: Bookmark, workers: Workers) -> Generator[Bat
         dynamic_ncols=True,
         disable=config.quiet or not sys.stderr.isatty(),
     ) as bar:
-        for batch in play_in_order(config, start, workers):
-            yield batch
-            played = batch.games.stop * entries + sum(len(lead.shots) for lead in batch.leads)
+        for batch in schedule.batches():
+            forfeits = forfeits.after(batch)
+            schedule.retire(forfeits.first)
+            yield forfeits.enforce(batch, config.board.cells)
+            played = batch.units.stop * entries + sum(len(lead.units) for _, lead in batch.leads)
             bar.update(max(0, played - bar.n))
 
 
@@ -104,9 +118,9 @@ def open_play(
     inputs, progress = resumed or (read_inputs(config, Path.cwd()), Progress(Tally.empty(config)))
     with contextlib.ExitStack() as stack:
         workers = stack.enter_context(_open_workers(config, inputs.directory))
-        start, writer = progress.bookmark, None
-        if start.games < config.games:
-            start = call_roll(config, start, workers)
+        start, writer = progress, None
+        if progress.tally.games < config.games:
+            start = call_roll(config, progress, workers)
             for notice in approximations(config):
                 _log.warning("%s", notice)
         if keep:

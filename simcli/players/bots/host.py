@@ -1,35 +1,36 @@
-"""The process that a Python bot lives in, with its referee: `python -m simcli.players.bots.host TRAIL_FD`.
+"""The process that a Python bot lives in. Its argument is the descriptor of the shared trail.
 
-It reads a pickled (source, rules, placer, seed), answers `ready`, and then plays each pickled range
-of games. Each game is answered with its shots. A fault is answered with its kind and detail, and
-ends the process. Answers are lines of JSON.
+It reads a pickled (source, rules), answers `ready`, and then speaks the bot protocol, but that:
 
-When the referee is elsewhere, each request is instead a tuple: a method of PythonBot and its
-arguments. Only `choose` is answered, with the cell's index.
+- `over` is answered with `ready`, since the bot's code runs then too;
+- `play` is followed by a pickled (seed, games, placer). The host answers `dealing`, referees those
+  games itself, and answers each with its shots;
+- a fault is answered with `!KIND DETAIL`, and ends the process.
 """
 
 import faulthandler
-import json
+import functools
 import mmap
 import os
 import pickle
 import resource
 import sys
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import simcli
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.notation import Cell, Shot, parse_cell, parse_shot
 from simcli.game.referee import off_the_board
 from simcli.game.sea import Sea, sea_for
 from simcli.players.bots.loader import load_bot
 from simcli.players.bots.position import History, Position
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
+from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, referee_game
 from simcli.players.bots.strategy import Strategy
-from simcli.players.faults import BotFault
+from simcli.players.faults import BotFault, as_fault
 
 
 class PythonBot:
@@ -37,9 +38,12 @@ class PythonBot:
 
     def __init__(self, strategy: Strategy, sea: Sea) -> None:
         self._strategy, self._sea = strategy, sea
-        self._named = {str(cell): cell for cell in sea.cells}
+        self._named = dict(zip(sea.names, sea.cells, strict=True))
 
-    def start(self, seed: int) -> None:
+    def start(self, seed: int, game: int) -> None:
+        self.begin(bot_seed(seed, game))
+
+    def begin(self, seed: int) -> None:
         self._history = History(self._sea, seed)
         self._strategy.start_game(Position(self._history))
 
@@ -76,36 +80,44 @@ def _as_crash(error: BaseException) -> BotFault:
     return BotFault("crash", what)
 
 
-def _answer(answers: BinaryIO, message: object) -> None:
-    answers.write(json.dumps(message).encode() + b"\n")
-
-
-def _chosen_index(bot: PythonBot, sea: Sea) -> int:
+def _chosen_name(bot: PythonBot, sea: Sea) -> str:
     cell = bot.choose()
     try:
-        return sea.indices[cell]
+        return sea.names[sea.indices[cell]]
     except (KeyError, TypeError):
-        raise BotFault("illegal", str(off_the_board(cell, sea.rules))) from None
+        raise as_fault(off_the_board(cell, sea.rules)) from None
 
 
-def _serve(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> None:
-    source, rules, placer, seed = pickle.load(requests)
-    sea = sea_for(rules)
-    sea.dealer(placer)  # may take a second, which is no part of the bot's first move
-    sys.argv = [source.target]
+_shot = functools.cache(lambda line: parse_shot(line.decode()))
+
+
+def _answers(requests: BinaryIO, trail: Trail) -> Iterator[object]:
+    source, rules = pickle.load(requests)
+    sea, sys.argv = sea_for(rules), [source.target]
     try:
         bot = PythonBot(load_bot(source), sea)
     except InputError as error:
         raise BotFault("crash", str(error)) from None
-    _answer(answers, "ready")
-    while request := pickle.load(requests):
-        if isinstance(request, range):
-            for game in request:
-                _answer(answers, referee_game(bot, sea, placer, seed, game, trail))
-        elif request == ("choose",):
-            _answer(answers, _chosen_index(bot, sea))
-        else:
-            getattr(bot, request[0])(*request[1:])
+    yield "ready"
+    for line in requests:
+        match line.split():
+            case [b"shoot"]:
+                yield _chosen_name(bot, sea)
+            case [b"game", _, _, _, _, seed]:
+                bot.begin(int(seed))
+            case [b"over"]:
+                bot.finish()
+                yield "ready"
+            case [b"play"]:
+                run_seed, games, placer = pickle.load(requests)
+                sea.dealer(placer)  # may take a second, which is no part of the bot's first move
+                yield "dealing"
+                for game in games:
+                    yield referee_game(bot, sea, placer, run_seed, game, trail)
+            case [b"quit"]:
+                return
+            case _:
+                bot.record(_shot(line))
 
 
 def main() -> None:
@@ -116,10 +128,11 @@ def main() -> None:
     faulthandler.enable()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a fault leaves its traceback, and no file
     try:
-        _serve(requests, answers, Trail(mmap.mmap(int(sys.argv[1]), TRAIL_BYTES)))
+        for answer in _answers(requests, Trail(mmap.mmap(int(sys.argv[1]), TRAIL_BYTES))):
+            answers.write(f"{answer}\n".encode())
     except BaseException as error:
         fault = error if isinstance(error, BotFault) else _as_crash(error)
-        _answer(answers, [fault.kind, str(fault)])
+        answers.write(f"!{fault.kind} {fault}\n".encode())
 
 
 if __name__ == "__main__":

@@ -1,23 +1,19 @@
 """Starts a Python bot's host and watches it. The host's side is in host.py."""
 
-import json
 import mmap
 import pickle
 import sys
 import tempfile
 from collections.abc import Iterator
-from typing import Any
 
-from simcli.game.notation import Cell, Shot
 from simcli.game.placer import Placer
-from simcli.game.sea import Sea
+from simcli.game.rules import Rules
 from simcli.players import faults
 from simcli.players.bots import clock
-from simcli.players.bots.allowance import Allowance
-from simcli.players.bots.process import BotLog, BotProcess
+from simcli.players.bots.program import Program
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail
 from simcli.players.bots.source import PythonSource
-from simcli.players.faults import BotFault, Limits
+from simcli.players.faults import FAULT_KINDS, BotFault, BotLog, Limits
 
 # -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
 _HOST = (sys.executable, "-P", "-u", "-m", "simcli.players.bots.host")
@@ -25,79 +21,59 @@ _HOST = (sys.executable, "-P", "-u", "-m", "simcli.players.bots.host")
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 
 _LOOK_SECONDS = 0.02
+_FAULT_WORDS = {kind.encode(): kind for kind in FAULT_KINDS}
 
 
-class HostedSession:
-    """One life of a Python bot. Its trail is shared memory, so a shot costs no message.
+def _stray_line() -> BotFault:
+    return BotFault("protocol", "wrote to a file descriptor that is not its own")
 
-    It can also be the player of a referee in this process, at the cost of a message a shot.
-    """
 
-    def __init__(
-        self, source: PythonSource, sea: Sea, placer: Placer, seed: int, limits: Limits, log: BotLog
-    ) -> None:
-        self._sea, self._limits = sea, limits
+class Hosted(Program):
+    """The host referees whole games itself. Its trail is shared, so a shot costs no message."""
+
+    def __init__(self, source: PythonSource, rules: Rules, limits: Limits, log: BotLog) -> None:
         with tempfile.TemporaryFile() as file:
             file.truncate(TRAIL_BYTES)
             shared = file.fileno()
+            super().__init__((*_HOST, str(shared)), rules, limits, log, _ENVIRONMENT, [shared])
             self.trail = Trail(mmap.mmap(shared, TRAIL_BYTES))
-            self._process = BotProcess((*_HOST, str(shared)), log, _ENVIRONMENT, [shared])
-        self._process.send(pickle.dumps((source, sea.rules, placer, seed)))
+        self._process.send(pickle.dumps((source, rules)))
 
     def await_ready(self) -> None:
-        if self._answer(clock.now() + self._limits.start) is None:
-            raise BotFault("timeout", f"took over {self._limits.start:g} s to load")
+        self._expect(b"ready", "load")
 
-    def play(self, games: range) -> Iterator[int]:
-        self._process.send(pickle.dumps(games))
+    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[int]:
+        self._process.send(b"play\n" + pickle.dumps((seed, games, placer)))
+        self._expect(b"dealing", "deal")
         for _ in games:
-            yield self._await_game()
+            if not (line := self._await_game()).isdigit():
+                raise _stray_line()
+            yield int(line)
 
-    def close(self, politely: bool) -> None:
-        self._process.close(pickle.dumps(None) if politely else b"")
-
-    def kill(self) -> None:
-        self._process.kill()
+    def finish(self) -> None:
+        if self._move("over\n") != b"ready":
+            raise _stray_line()
 
     def exchange(self) -> list[str]:
         return []
 
-    def start(self, seed: int) -> None:
-        self._allowance = Allowance(self._limits)
-        self._call("start", seed)
+    def _expect(self, word: bytes, doing: str) -> None:
+        if (line := self._read(clock.now() + self._limits.start)) is None:
+            raise BotFault("timeout", f"took over {self._limits.start:g} s to {doing}")
+        if line != word:
+            raise _stray_line()
 
-    def choose(self) -> Cell:
-        self._call("choose")
-        index = self._answer(self._allowance.begin_move())
-        if index is None:
-            raise self._allowance.timeout()
-        self._allowance.end_move()
-        return self._sea.cells[int(index)]
+    def _read(self, deadline: float) -> bytes | None:
+        if (line := self._process.read_line(deadline)) and line.startswith(b"!"):
+            word, _, detail = line[1:].partition(b" ")
+            raise BotFault(_FAULT_WORDS.get(word, "protocol"), detail.decode(errors="replace"))
+        return line
 
-    def record(self, shot: Shot) -> None:
-        self._call("record", shot)
-
-    def finish(self) -> None:
-        self._call("finish")
-
-    def _call(self, *method_and_arguments: object) -> None:
-        self._process.send(pickle.dumps(method_and_arguments))
-
-    def _answer(self, deadline: float) -> Any:
-        line = self._process.read_line(deadline)
-        try:
-            answer = None if line is None else json.loads(line)
-        except ValueError:
-            raise BotFault("protocol", "wrote to a file descriptor that is not its own") from None
-        if isinstance(answer, list):
-            raise BotFault(*answer)
-        return answer
-
-    def _await_game(self) -> int:
+    def _await_game(self) -> bytes:
         limits = self._limits
         began = moved = now = clock.now()
         seen = -1
-        while (shots := self._answer(now + min(_LOOK_SECONDS, limits.move / 4))) is None:
+        while (line := self._read(now + min(_LOOK_SECONDS, limits.move / 4))) is None:
             now = clock.now()
             if len(self.trail) != seen:
                 seen, moved = len(self.trail), now
@@ -106,4 +82,4 @@ class HostedSession:
                 raise faults.move_timeout(limits)
             if now - began > limits.game:
                 raise faults.game_timeout(limits)
-        return int(shots)
+        return line

@@ -8,13 +8,13 @@ import subprocess
 from collections.abc import Mapping, Sequence
 
 from simcli.base.errors import reason
+from simcli.base.words import describe_exit
 from simcli.players.bots import clock
-from simcli.players.faults import MAX_LOG, BotFault
+from simcli.players.faults import MAX_LOG, BotFault, BotLog
 
 MAX_LINE = 1 << 16
 
 _READ_SIZE = 1 << 16
-_TAIL = 1 << 12
 _GRACE_SECONDS = 1.0
 
 # Leads the bot's process group, and ends the whole group when its input closes. The system closes
@@ -30,24 +30,6 @@ def _hint(program: str, error: OSError) -> str:
     if isinstance(error, PermissionError):
         return "; compile it, make it executable, or put its interpreter first"
     return ""
-
-
-def describe_exit(code: int) -> str:
-    if code < 0:
-        return f"was killed by signal {-code}: {signal.strsignal(-code)}"
-    return f"exited with code {code}"
-
-
-class BotLog:
-    """The start of what a bot printed, and its last words."""
-
-    def __init__(self) -> None:
-        self.start, self.tail = bytearray(), b""
-
-    def add(self, data: bytes) -> None:
-        # One byte more than the limit shows that something was cut.
-        self.start += data[: MAX_LOG + 1 - len(self.start)]
-        self.tail = (self.tail + data)[-_TAIL:]
 
 
 class BotProcess:

@@ -1,21 +1,23 @@
-"""Talks to an outside program in the bot protocol. docs/protocol.md defines it."""
+"""A bot in a process of its own, which speaks the bot protocol. docs/protocol.md defines it."""
 
+import array
 import collections
 import contextlib
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Shot, parse_cell
 from simcli.game.placer import Placer
-from simcli.game.sea import Sea
+from simcli.game.rules import Rules
+from simcli.game.sea import sea_for
+from simcli.players import faults
 from simcli.players.bots import clock
-from simcli.players.bots.allowance import Allowance
-from simcli.players.bots.process import BotLog, BotProcess
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
-from simcli.players.bots.source import ProgramSource
-from simcli.players.faults import BotFault, Limits
+from simcli.players.bots.process import BotProcess
+from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, referee_game
+from simcli.players.faults import BotFault, BotLog, Fault, Limits
+from simcli.players.player import Played, Player
 
 GREETING = "battlesim 1\n"
 
@@ -33,23 +35,23 @@ _cell = functools.lru_cache(maxsize=1 << 12)(parse_cell)
 _line = functools.lru_cache(maxsize=1 << 12)("{}\n".format)
 
 
-class ProgramSession:
-    """One life of a program. It is the referee's player too."""
+class Program(Player):
+    """Its time runs only from a request to its answer, so a slow opponent costs it nothing."""
 
     def __init__(
         self,
-        source: ProgramSource,
-        sea: Sea,
-        placer: Placer,
-        seed: int,
+        words: Sequence[str],
+        rules: Rules,
         limits: Limits,
         log: BotLog,
+        environment: Mapping[str, str] | None = None,
+        shared: Sequence[int] = (),
     ) -> None:
         self.trail = Trail(bytearray(TRAIL_BYTES))
-        self._sea, self._placer, self._seed, self._limits = sea, placer, seed, limits
+        self._sea, self._limits, self._faulted = sea_for(rules), limits, False
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
         self._pending = ""  # goes out with the next request, to save a write
-        self._process = BotProcess(source.words, log)
+        self._process = BotProcess(words, log, environment, shared)
 
     def await_ready(self) -> None:
         line = self._ask(GREETING, clock.now() + self._limits.start)
@@ -59,12 +61,27 @@ class ProgramSession:
         if _first_word(line).lower() != "ready":
             raise BotFault("protocol", f"answered {self._shown(line)} where 'ready' was due")
 
-    def play(self, games: range) -> Iterator[int]:
+    def play(self, seed: int, games: range, placer: Placer) -> Played:
+        sea, shots, notes = self._sea, array.array("H"), []
+        try:
+            shots.extend(self.play_each(seed, games, placer))
+        except BotFault as fault:
+            self._faulted, game = True, games[len(shots)]
+            fleet = {sea.indices[c] for ship in sea.deal(seed, game, placer) for c in ship.cells}
+            # The game may be over, as when a bot's `end_game` fails.
+            shot = None if fleet <= set(self.trail.indices()) else len(self.trail) + 1
+            notes.append(Fault(game, shot, fault.kind, str(fault)))
+            shots.append(len(sea.cells))
+        return Played(memoryview(shots), tuple(notes))
+
+    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[int]:
+        """The shots of each game. After a fault, `trail` has that game's cells."""
         for game in games:
-            yield referee_game(self, self._sea, self._placer, self._seed, game, self.trail)
+            yield referee_game(self, self._sea, placer, seed, game, self.trail)
 
     def close(self, politely: bool) -> None:
-        self._process.close(f"{self._pending}quit\n".encode() if politely else b"")
+        farewell = f"{self._pending}quit\n" if politely and not self._faulted else ""
+        self._process.close(farewell.encode())
 
     def kill(self) -> None:
         self._process.kill()
@@ -86,15 +103,12 @@ class ProgramSession:
             return self._process.read_line(clock.now() + seconds) is not None
         return False
 
-    def start(self, seed: int) -> None:
-        self._pending += f"game {self._sea.rules} {seed}\n"
-        self._allowance = Allowance(self._limits)
+    def start(self, seed: int, game: int) -> None:
+        self._pending += f"game {self._sea.rules} {bot_seed(seed, game)}\n"
+        self._seconds_left = self._limits.game
 
     def choose(self) -> Cell:
-        line = self._ask("shoot\n", self._allowance.begin_move())
-        if line is None:
-            raise self._allowance.timeout(self._hint())
-        self._allowance.end_move()
+        line = self._move("shoot\n")
         try:
             return _cell(_first_word(line))
         except InputError:
@@ -106,17 +120,29 @@ class ProgramSession:
     def finish(self) -> None:
         self._pending += "over\n"
 
+    def _move(self, request: str) -> bytes:
+        limits, asked = self._limits, clock.now()
+        if (line := self._ask(request, asked + min(limits.move, self._seconds_left))) is None:
+            if limits.move < self._seconds_left:
+                raise BotFault("timeout", f"{faults.move_timeout(limits)}{self._hint()}")
+            raise faults.game_timeout(limits)
+        self._seconds_left -= clock.now() - asked
+        return line
+
     def _ask(self, request: str, deadline: float) -> bytes | None:
         text, self._pending = self._pending + request, ""
         self._exchange.append(text)
         self._process.send(text.encode())
-        while (line := self._process.read_line(deadline)) is not None:
+        while (line := self._read(deadline)) is not None:
             if _first_word(line):
                 self._exchange.append(line)
                 return line
             if clock.now() > deadline:
                 break
         return None
+
+    def _read(self, deadline: float) -> bytes | None:
+        return self._process.read_line(deadline)
 
     def _hint(self) -> str:
         line = self._process.unfinished_line

@@ -6,15 +6,15 @@ from typing import Protocol
 
 from simcli.engine import MAX_CELLS
 from simcli.game.placer import Placer
-from simcli.game.referee import IllegalShot, Player, Referee, play_game
+from simcli.game.referee import IllegalShot, Referee, Shooter, play_game
 from simcli.game.sea import Sea
-from simcli.players.faults import BotFault
+from simcli.players.faults import as_fault
 
 TRAIL_BYTES = 2 * (1 + MAX_CELLS)
 
 
-class Bot(Player, Protocol):
-    def start(self, seed: int) -> None: ...
+class Bot(Shooter, Protocol):
+    def start(self, seed: int, game: int) -> None: ...
 
     def finish(self) -> None: ...
 
@@ -43,12 +43,12 @@ def referee_game(bot: Bot, sea: Sea, placer: Placer, seed: int, game: int, trail
     numbers, indices = trail.numbers, sea.indices
     numbers[0] = count = 0
     referee = Referee(sea.rules, sea.deal(seed, game, placer))
-    bot.start(bot_seed(seed, game))
+    bot.start(seed, game)
     try:
         for count, shot in enumerate(play_game(bot, referee), 1):
             numbers[count] = indices[shot.cell]
             numbers[0] = count
     except IllegalShot as error:
-        raise BotFault("illegal", str(error)) from None
+        raise as_fault(error) from None
     bot.finish()
     return count

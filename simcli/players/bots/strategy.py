@@ -17,8 +17,8 @@ class Strategy(abc.ABC):
     def shoot(self, position: Position) -> Cell | str:
         """Returns an unshot cell: a Cell, or its name, such as "E5"."""
 
-    def start_game(self, position: Position) -> None:  # noqa: B027 (an optional hook)
+    def start_game(self, position: Position) -> None:
         """Called before a game's first shot."""
 
-    def end_game(self, position: Position) -> None:  # noqa: B027 (an optional hook)
+    def end_game(self, position: Position) -> None:
         """Called once the last ship has sunk."""

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
 from simcli.game.placer import FILE_PREFIX, UNIFORM
-from simcli.runfolder.folder import HISTOGRAM, SUMMARY, unfinished
+from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import Plan, read_plan
 from simcli.runfolder.run import Run, records
+from simcli.runfolder.schema import HISTOGRAM, SUMMARY
 from simcli.runfolder.settled import is_summed_up
 from simcli.stats.hiding import placer_standings
 from simcli.stats.matrix import Matrix, win_matrix

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted, fault_notes
-from simcli.game.rules import shots_saved
+from simcli.game.referee import shots_saved
 from simcli.jobs.compare.ranking import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.verdict import Judgement
 from simcli.runfolder.scores import Score

@@ -6,13 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.bots import clock
-from simcli.players.bots.process import BotLog
-from simcli.players.bots.refereeing import bot_seed
-from simcli.players.bots.session import open_session, play_series
+from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, Limits
 from simcli.players.spec import parse_spec
 from tests.players.bots.support import program, python_bot
@@ -24,18 +23,20 @@ both_kinds = pytest.mark.parametrize("write", [python_bot, program])
 
 @contextlib.contextmanager
 def game_of(spec, **limits):
-    """The session, and the shots of game 0 as they are asked for."""
-    with open_session(parse_spec(spec).source, RULES, 0, Limits(**limits), BotLog()) as session:
-        session.await_ready()
-        session.start(bot_seed(0, 0))
-        yield session, play_game(session, Referee(RULES, sea_for(RULES).deal(0, 0)))
+    """The player, and the shots of game 0 as they are asked for."""
+    with open_player(parse_spec(spec), RULES, Limits(**limits)) as player:
+        player.await_ready()
+        player.start(0, 0)
+        yield player, play_game(player, Referee(RULES, sea_for(RULES).deal(0, 0)))
 
 
 def test_python_bot_fires_as_it_does_in_a_tournament():
     spec = f"py:{ROOT / 'examples/hunter.py'}"
-    with game_of(spec) as (_, shots):
+    with game_of(spec) as (player, shots):
         cells = [sea_for(RULES).indices[shot.cell] for shot in shots]
-    assert cells == play_series(parse_spec(spec).source, RULES, 0, range(1), Limits()).last_trail
+        player.finish()
+        assert player.play(0, range(1), UNIFORM).shots.tolist() == [len(cells)]
+        assert cells == player.trail.indices()
 
 
 @both_kinds
@@ -66,8 +67,8 @@ def test_python_bot_may_not_fire_off_the_board():
 @both_kinds
 def test_another_thread_can_end_the_wait(write):
     spec = write("bot.py", "open('stuck', 'w').close(); time.sleep(600)", games=[0])
-    with game_of(spec, move=600, game=600) as (session, shots):
-        killer = threading.Thread(target=lambda: (wait_until(Path("stuck").exists), session.kill()))
+    with game_of(spec, move=600, game=600) as (player, shots):
+        killer = threading.Thread(target=lambda: (wait_until(Path("stuck").exists), player.kill()))
         killer.start()
         with pytest.raises(BotFault, match="killed"):
             list(shots)

@@ -1,0 +1,38 @@
+"""What a worker does in a run: consecutive games of one entry."""
+
+import array
+import time
+from dataclasses import dataclass
+
+from simcli.players.factory import open_player
+from simcli.players.faults import BotFault, BotLog, Fault, Limits
+from simcli.players.player import Played
+from simcli.settings.config import Entry
+from simcli.workers.records import Records
+
+
+@dataclass(frozen=True)
+class Games:
+    entry: Entry
+    seed: int = 0
+    limits: Limits = Limits()  # noqa: RUF009 (it is frozen)
+    entries: int = 1  # in the whole run
+
+    def __call__(self, games: range) -> Records:
+        """A bot lives for this call alone, so there are never more bots than workers."""
+        (spec, placer, rules), log = self.entry, BotLog()
+        began, playing = time.perf_counter(), 0.0
+        try:
+            with open_player(spec, rules, self.limits, log, self.entries) as player:
+                player.await_ready()
+                ready = time.perf_counter()
+                shots, notes = player.play(self.seed, games, placer)
+                playing = time.perf_counter() - ready
+        except BotFault as fault:
+            absent = Fault(games.start, None, fault.kind, f"could not start: {fault}")
+            shots, notes = Played(memoryview(array.array("H", [rules.board.cells])), (absent,))
+        seconds, all_notes = (
+            time.perf_counter() - began,
+            (*log.as_notes(games[0], spec.name), *notes),
+        )
+        return Records(games[: len(shots)], shots.tobytes(), all_notes, seconds, seconds - playing)

@@ -1,0 +1,39 @@
+"""The one place that tells the kinds of player apart."""
+
+from simcli.game.rules import Rules
+from simcli.players.bots.source import ProgramSource
+from simcli.players.builtin import BuiltInPlayer, kept_player
+from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.player import Player
+from simcli.players.spec import Spec
+
+
+def open_player(
+    spec: Spec, rules: Rules, limits: Limits, log: BotLog | None = None, sharers: int = 0
+) -> Player:
+    """A bot starts at once, and prints to `log`.
+
+    With `sharers`, a built-in keeps its memo for this thread's next call, as one of so many.
+    """
+    if not spec.source:
+        return kept_player(spec, rules, sharers) if sharers else BuiltInPlayer(spec, rules, 0)
+    from simcli.players.bots.hosted import Hosted
+    from simcli.players.bots.program import Program
+
+    if isinstance(spec.source, ProgramSource):
+        return Program(spec.source.words, rules, limits, log or BotLog())
+    return Hosted(spec.source, rules, limits, log or BotLog())
+
+
+def why_not_start(spec: Spec, rules: Rules, limits: Limits) -> str | None:
+    """None if it starts."""
+    log = BotLog()
+    try:
+        with open_player(spec, rules, limits, log) as player:
+            player.await_ready()
+    except BotFault as fault:
+        last_words = log.tail.decode(errors="replace").strip().rpartition("\n")[2]
+        if isinstance(spec.source, ProgramSource) and last_words:
+            return str(BotFault(fault.kind, f"{fault}, after printing: {last_words}"))
+        return str(fault)
+    return None

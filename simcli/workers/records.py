@@ -1,0 +1,35 @@
+"""What a worker hands back. Workers import little else, so that they start quickly."""
+
+import bisect
+from collections.abc import Callable
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+# What only some units have to tell: a tuple of numbers and text, whose first field is its unit.
+Note = tuple[Any, ...]
+
+
+class Records(NamedTuple):
+    """Of consecutive units."""
+
+    units: range
+    table: bytes  # a record for each unit, all of one size
+    notes: tuple[Note, ...] = ()  # in the order of their units
+    seconds: float = 0.0
+    overhead: float = 0.0  # of `seconds`, what even one unit would take to set up and put away
+
+    def split(self, unit: int) -> tuple["Records", "Records"]:
+        """The units before this one, with all the time, and the rest."""
+        count = max(0, unit - self.units.start)
+        size = count * len(self.table) // len(self.units)
+        early = bisect.bisect_left(self.notes, unit, key=itemgetter(0))
+        head = Records(self.units[:count], self.table[:size], self.notes[:early], self.seconds)
+        return head, Records(self.units[count:], self.table[size:], self.notes[early:])
+
+
+class Work(NamedTuple):
+    """One lane's. A unit's records must follow from its number alone."""
+
+    play: Callable[[range], Records]  # is pickled; may stop short, after one unit at least
+    name: str  # of a unit in a message, with {} for its number
+    costly: bool = False  # whether its lead over the other lanes is worth saving

@@ -1,0 +1,59 @@
+"""Imports point one way, from the commands down to the engine."""
+
+import ast
+import graphlib
+
+import pytest
+
+from tests.support import ROOT
+
+LAYERS = [
+    *("base", "engine", "game", "players", "settings", "workers", "stats", "runfolder", "jobs"),
+    *("views", "commands", "api"),
+]
+FILES = {
+    ".".join(path.relative_to(ROOT / "simcli").with_suffix("").parts): path
+    for path in sorted((ROOT / "simcli").rglob("*.py"))
+}
+
+
+def imports(path):
+    """What it takes from a layer, even inside a function, without the leading `simcli`."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{path} has a relative import"
+            for alias in node.names:
+                name = f"{node.module}.{alias.name}" if hasattr(node, "module") else alias.name
+                if name.startswith("simcli."):
+                    yield name.removeprefix("simcli.")
+
+
+def layer_of(name):
+    return LAYERS.index(name.partition(".")[0])
+
+
+def test_the_folders_are_the_layers():
+    assert {name.partition(".")[0] for name in FILES} == {*LAYERS, "__init__", "__main__"}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_none_above_it(layer):
+    highest = layer_of("base" if layer == "workers" else layer)  # workers know no Battleship
+    wrong = [
+        f"{module} imports {name}"
+        for module, path in FILES.items()
+        for name in imports(path)
+        if module.partition(".")[0] == layer and highest < layer_of(name) != layer_of(layer)
+    ]
+    assert not wrong
+
+
+@pytest.mark.parametrize("layer", ["jobs", "views"])
+def test_the_packages_of_a_layer_form_no_cycle(layer):
+    needs = {}
+    for module, path in FILES.items():
+        if module.startswith(f"{layer}."):
+            found = {name.split(".")[1] for name in imports(path) if name.startswith(f"{layer}.")}
+            own = module.split(".")[1]
+            needs.setdefault(own, set()).update(found - {own})
+    assert set(graphlib.TopologicalSorter(needs).static_order()) == needs.keys()
