@@ -1,12 +1,13 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Python sources are used in place; a change to any of these needs a new build.
 BUILD_INPUTS := $(shell find csrc -not -path 'csrc/tests*' -not -path 'csrc/tune*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
-.PHONY: run install test lint format engine-test tune bench baseline check-baseline publish clean
+.PHONY: run install test test-slow lint format engine-test tune bench baseline check-baseline publish clean
 
 run: install
 	$(BIN)/battlesim run $(ARGS)
@@ -14,9 +15,12 @@ run: install
 install: $(VENV)/.installed
 
 test: install $(VENV)/.test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
 
-lint: $(VENV)/.base $(VENV)/.lint $(VENV)/.test
+test-slow: install $(VENV)/.test
+	$(PYTEST) -m slow $(ARGS)
+
+lint: $(VENV)/.base $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -28,7 +32,7 @@ format: $(VENV)/.lint
 	@$(BIN)/clang-format -i $(C_FILES)
 
 engine-test:
-	$(MAKE) -C csrc
+	$(MAKE) --no-print-directory -C csrc --jobs $$(getconf _NPROCESSORS_ONLN)
 
 tune:
 	$(MAKE) -C csrc tune

@@ -10,7 +10,9 @@ FLAGS := -std=gnu11 -I. -ffp-contract=off -Werror -Wall -Wextra -Wconversion -Ws
 FLAGS_portable :=
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_optimised := -O3 -DNDEBUG
-FLAGS_sanitised := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+# Sanitisers slow the engine tenfold, and find no more in 10,000 samples than in 300.
+FLAGS_sanitised := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+                   -DSANITISED -DMOVE_SAMPLES=300
 
 PATHS := portable $(shell grep -qs bmi2 /proc/cpuinfo && grep -qs avx2 /proc/cpuinfo && echo avx2)
 BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimised $(path)-$(bits)-sanitised))
@@ -18,8 +20,11 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 part = $(word $(1),$(subst -, ,$*))
 
 .PHONY: test tune weights
-test: $(BUILDS:%=$(OUT)/%) $(OUT)/tune
-	@set -e; for build in $(BUILDS); do printf '%s: ' $$build; $(OUT)/$$build; done
+.SECONDARY:
+test: $(BUILDS:%=test-%) $(OUT)/tune
+
+test-%: $(OUT)/%
+	@result=$$($<) && echo "$*: $$result"
 
 $(OUT)/%: $(SOURCES) $(HEADERS) Makefile
 	@mkdir -p $(OUT)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import simcli
+from simcli.workers.local import LocalWorkers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -15,10 +16,25 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import InlineWorkers  # noqa: E402 (once it is registered)
+
 
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _inline_workers():
+    """A run starts worker processes only if it names a number of workers above one."""
+
+    def workers(count, directory):
+        return (InlineWorkers if count == 1 else LocalWorkers)(count, directory)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("simcli.jobs.run.runner.LocalWorkers", workers)
+        patch.setattr("simcli.jobs.run.runner.usable_cores", lambda: 1)
+        yield
 
 
 @pytest.fixture

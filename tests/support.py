@@ -155,8 +155,10 @@ class InlineWorkers(Workers):
 
     chunk_seconds = 0.1
 
-    def __init__(self, *_):
-        pass
+    directory = "."
+
+    def __init__(self, _=1, directory="."):
+        self.directory = directory
 
     def count(self):
         return 1
@@ -164,7 +166,8 @@ class InlineWorkers(Workers):
     def submit(self, function, *arguments):
         future = Future()
         try:
-            future.set_result(function(*arguments))
+            with contextlib.chdir(self.directory):
+                future.set_result(function(*arguments))
         except WorkerLost as death:
             future.set_exception(death)
         return future

@@ -42,8 +42,9 @@ def test_a_layer_imports_none_above_it(layer):
     wrong = [
         f"{module} imports {name}"
         for module, path in FILES.items()
+        if module.partition(".")[0] == layer
         for name in imports(path)
-        if module.partition(".")[0] == layer and highest < layer_of(name) != layer_of(layer)
+        if highest < layer_of(name) != layer_of(layer)
     ]
     assert not wrong
 

@@ -9,7 +9,9 @@
 #include "odds/proposal.h"
 
 /* What a move holds, unless it is told otherwise. */
-enum { MOVE_SAMPLES = 10000 };
+#ifndef MOVE_SAMPLES
+#define MOVE_SAMPLES 10000
+#endif
 
 typedef struct {
     Pool pool;

@@ -6,6 +6,11 @@
 
 #include "placers/placer.h"
 
+/* Every build draws the same numbers, so only the optimised ones draw enough to judge them. */
+#ifndef SANITISED
+#define SANITISED 0
+#endif
+
 #define CHECK(condition)                                                                           \
     do {                                                                                           \
         if (!(condition)) {                                                                        \

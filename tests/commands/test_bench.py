@@ -1,11 +1,14 @@
 import json
 
+import pytest
+
 from simcli.jobs.bench.measure import Measurement
 from simcli.jobs.bench.suite import BENCHMARKS
 from simcli.views.terminal.bench import bench_table
 from tests.support import assert_refused, battlesim
 
 
+@pytest.mark.slow
 def test_a_shortened_bench_measures_everything_and_judges_nothing(loopback_only):
     code, out, _ = battlesim("bench", "--scale", "0.0001", "--format", "json")
     results = json.loads(out)

@@ -39,6 +39,7 @@ def test_the_charts_draw_the_runs_numbers(stored):
     assert rates[2, 0] == pytest.approx(match.win_rate.iloc[0])
 
 
+@pytest.mark.slow
 def test_several_placers_get_a_table_and_panels_whose_titles_stay_apart():
     files = [f"the fleets of the autumn term's pupil number {n}.txt" for n in range(5)]
     for name in files:

@@ -66,6 +66,7 @@ def assert_resumes(command=RESUME, field=FIELD):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_burst_of_interrupts_prints_the_standings_and_the_command_to_resume(stop):
     with battlesim_started(*ENDLESS) as process:
         await_games()
@@ -90,6 +91,7 @@ def test_workers_are_ended_in_the_middle_of_hours_in_the_engine():
     assert not is_running(pid)
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
     rng = random.Random(6)
     field = (*FIELD, "-s", program("bot.py", "sys.exit()", range(1, 900, 89)), *SMALL)
@@ -107,6 +109,7 @@ def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
     assert "faults.csv" in csv_bytes(FOLDER)
 
 
+@pytest.mark.slow
 def test_games_that_wait_for_a_slow_bot_are_not_lost():
     Path("hold").touch()
     slow = program("slow.py", "while os.path.exists('hold'): time.sleep(0.01)", [2])
@@ -146,6 +149,7 @@ def test_a_run_under_way_is_locked_and_a_killed_one_is_never_read_past_its_check
     assert "This is the stored result" in replayed.out
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_no_cut_off_line():
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
@@ -157,6 +161,7 @@ def test_a_full_disk_leaves_no_cut_off_line():
     assert_resumes(shlex.split(result.err.rpartition("to go on: ")[2])[1:])
 
 
+@pytest.mark.slow
 def test_killed_workers_are_replaced():
     def workers():
         return {pid for pid, line in session_of(process).items() if "spawn_main" in line}
@@ -173,6 +178,7 @@ def test_killed_workers_are_replaced():
     assert_resumes()
 
 
+@pytest.mark.slow
 def test_a_game_that_keeps_killing_workers_ends_the_run_and_is_named():
     killer = program("killer.py", "os.kill(os.getppid(), signal.SIGKILL)", [5])
     with battlesim_started("run", "-s", "hard", "-s", killer, *SMALL, "--out", FOLDER) as process:

@@ -40,6 +40,7 @@ def test_games_and_sampling_release_the_gil():
 @pytest.mark.parametrize(
     "flags", ["--games 40", "--board 12x11 --fleet 4,3,2 --sunk length --games 6"]
 )
+@pytest.mark.slow
 def test_the_portable_and_avx2_paths_write_the_same_bytes(flags, tmp_path):
     for path in ("portable", "avx2"):
         arguments = ("run", "regression", *flags.split(), "--out", path)

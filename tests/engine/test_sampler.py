@@ -113,6 +113,7 @@ def test_weights_past_64_bits_do_not_wrap():
 
 @pytest.mark.parametrize("sunk", ["reveal", "length", "silent"])
 @pytest.mark.parametrize("kept", [False, True])
+@pytest.mark.slow
 def test_where_the_chain_takes_over_it_agrees_with_exact_counts(sunk, kept):
     rules = Rules(Board(7, 7), (4, 3, 3, 2, 2, 2, 1), "apart", sunk)
     sea, log, correlated = sea_for(rules), game_log("easy", rules, game=0), 0

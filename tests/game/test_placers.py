@@ -39,6 +39,7 @@ def gap(one, other):
         ("9x5 2,2,2,2,2,2,2,2,1,1,1 apart", "census"),
     ],
 )
+@pytest.mark.slow
 def test_every_legal_layout_is_equally_likely(rules, method):
     rules = Rules(**parse_rules(rules))
     assert sea_for(rules).dealer(UNIFORM).method == method

@@ -37,6 +37,7 @@ def test_each_level_is_clearly_stronger_than_the_last():
 
 
 @pytest.mark.parametrize(("touching", "limit"), [("allowed", 44.45), ("apart", 39.05)])
+@pytest.mark.slow
 def test_hard_is_as_strong_as_documented(touching, limit):
     assert mean_shots("hard", 300_000, touching) <= limit
 

@@ -55,6 +55,7 @@ def test_what_earlier_playouts_found_changes_no_choice():
 
 
 @pytest.mark.parametrize("touching", ["allowed", "apart"])
+@pytest.mark.slow
 def test_expert_is_clearly_stronger_than_the_likeliest_cell(touching):
     exact, expert = (
         np.array(player_for(kind, Rules(touching=touching)).play(0, range(8000)).shots, float)

@@ -65,6 +65,7 @@ def test_silence_costs_only_a_few_shots(kind, touching):
     assert 1 < (silent - reveal).mean() < {"allowed": 5.5, "apart": 2.5}[touching]
 
 
+@pytest.mark.slow
 def test_expert_loses_little_when_only_lengths_are_told():
     length, reveal = (shots("expert", Rules(sunk=sunk), 2000) for sunk in ("length", "reveal"))
     assert (length - reveal).mean() < 0.1

@@ -15,7 +15,7 @@ from simcli.jobs.run.unit import Games
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.faults import Fault
 from tests.players.bots.support import program, python_bot
-from tests.support import InlineWorkers, assert_refused, battlesim, csv_bytes, edit_manifest
+from tests.support import assert_refused, battlesim, csv_bytes, edit_manifest
 
 SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=hard"]}
 RESUME = ("run", "--out", "run", "--resume")
@@ -24,7 +24,7 @@ FAULTY = {3, 4, *range(9, 29)}  # so games from 29 on are forfeit
 
 @pytest.fixture
 def inline(monkeypatch):
-    """No processes; and `shaky` faults like a bot, when ships are apart."""
+    """`shaky` faults like a bot, when ships are apart."""
 
     class Shaky(Games):
         def __call__(self, games):
@@ -37,7 +37,6 @@ def inline(monkeypatch):
                 shots[fault.game - games.start] = 25
             return played._replace(table=shots.tobytes(), notes=faults)
 
-    monkeypatch.setattr("simcli.jobs.run.runner.LocalWorkers", InlineWorkers)
     monkeypatch.setattr("simcli.jobs.run.runner.Games", Shaky)
     monkeypatch.setattr("os.fsync", lambda file: None)
 

@@ -48,6 +48,7 @@ def await_games():
     wait_until(lambda: size_of("run/games.csv") > size + 100)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_gives_the_local_bytes(dask):
     field = ("-s", "exact", "-s", "hard", "-s", python_bot("bot.py", "1 / 0", [2]), *SEA)
     first, _ = dask.add_workers(2, "--nthreads", "2")
@@ -75,6 +76,7 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_gives_the_local_by
     assert csv_bytes("run") == csv_bytes("local")
 
 
+@pytest.mark.slow
 def test_no_workers_or_one_of_another_version_is_told_before_anything_is_written(dask):
     run = ("run", "-s", "hard", "--out", "run", "--scheduler", dask.address)
     hurry = "import simcli.workers.cluster as c; c._FIRST_WORKER_SECONDS = 0"
@@ -92,6 +94,7 @@ def test_no_workers_or_one_of_another_version_is_told_before_anything_is_written
     assert battlesim_process(*compare, "--scheduler", dask.address) == battlesim(*compare)
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_cannot_be_reached_is_named(loopback_only):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

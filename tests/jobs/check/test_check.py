@@ -35,6 +35,7 @@ def test_what_is_wrong_is_said_with_its_evidence(write, body, words):
     assert all(word in out for word in words), out
 
 
+@pytest.mark.slow
 def test_a_program_that_never_flushes_is_found_out_before_the_start_up_limit():
     code, out, _ = battlesim("check", program("bot.py", flush=False))
     assert code == 2

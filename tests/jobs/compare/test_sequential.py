@@ -35,11 +35,13 @@ def trials(chances, games, count, **gate):
 
 
 @pytest.mark.parametrize("chances", [NORMAL, RARE_GAIN, RARE_LOSS], ids=["normal", "gain", "loss"])
+@pytest.mark.slow
 def test_stopping_early_keeps_false_alarms_under_alpha(chances):
     verdicts = [row["verdict"] for row in trials(chances, 5000, 60, alpha=0.2)]
     assert verdicts.count("cannot_tell") >= 0.8 * len(verdicts)
 
 
+@pytest.mark.slow
 def test_half_a_shot_is_caught_in_20_000_games_and_the_last_interval_covers_it():
     rows = list(trials(shifted(NORMAL, 0.5), 20_000, 40))
     assert np.mean([row["verdict"] == "worse" for row in rows]) >= 0.95

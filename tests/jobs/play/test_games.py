@@ -24,6 +24,7 @@ def saved(name):
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_classic_game_by_mouse_alone():
     async with Person("--seed 7 --save game.txt", size=(120, 35)) as you:
         assert you.text.index("Your fleet") < you.text.index("Enemy sea")
@@ -114,6 +115,7 @@ async def test_illegal_spots_are_shown_and_refused():
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_lost_game_in_a_narrow_terminal_reveals_the_enemy():
     async with Person(f"{SMALL} -s expert --first opponent --firing again", size=(45, 24)) as you:
         assert "Enemy sea" not in you.text
@@ -169,6 +171,7 @@ async def test_heat_map_and_belief_are_each_sides_odds():
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_large_board_scrolls_and_survives_resizing():
     async with Person("--board 14x18 --seed 1 -s random", size=(40, 24)) as you:
         await you.begin()

@@ -29,6 +29,7 @@ class Other(Bot):
 """
 
 
+@pytest.mark.slow
 def test_the_example_bots_play_well_and_repeat_for_any_number_of_workers():
     subprocess.run(
         ["cc", "-Wall", "-Werror", "-o", "chunter", ROOT / "examples/hunter.c"], check=True

@@ -53,7 +53,9 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     bots = [write(folder / f"{name}.py", body, [2]) for name, (write, body, *_) in FAULTS.items()]
     field = ["hard", python_bot(folder / "good.py"), *bots]
-    return simcli.run(strategy=field, games=4, move_timeout=1, out=folder / "run", **SMALL)
+    return simcli.run(
+        strategy=field, games=4, move_timeout=1, workers=4, out=folder / "run", **SMALL
+    )
 
 
 def shots_of(run, name, firing="single"):
@@ -116,15 +118,18 @@ def test_a_slow_game_times_out(write):
     assert run.faults.detail.tolist() == ["the game took over 0.3 s (--game-timeout)"]
 
 
+@pytest.mark.slow
 def test_the_time_that_a_run_is_paused_is_not_the_bots():
     pause = (
         "os.kill(os.getppid(), signal.SIGSTOP); time.sleep(1.7)\n"
         "os.kill(os.getppid(), signal.SIGCONT)"
     )
-    run = simcli.run(strategy=program("bot.py", pause, [0]), games=1, game_timeout=1.5, **SMALL)
+    bot = program("bot.py", pause, [0])
+    run = simcli.run(strategy=bot, games=1, game_timeout=1.5, workers=2, **SMALL)
     assert run.faults.empty
 
 
+@pytest.mark.slow
 def test_a_program_that_never_reads_or_quits_cannot_block_the_run():
     Path("deaf.py").write_text("print('ready')\nwhile True: print('A1\\nB1')")
     spec = f"cmd:{sys.executable} deaf.py"
