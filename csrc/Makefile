@@ -10,9 +10,9 @@ FLAGS := -std=gnu11 -I. -ffp-contract=off -Werror -Wall -Wextra -Wconversion -Ws
 FLAGS_portable :=
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_optimised := -O3 -DNDEBUG
-# Sanitisers slow the engine tenfold, and find no more in 10,000 samples than in 300.
+# Sanitisers slow the engine tenfold, and meet the same code in a fortieth of a move's work.
 FLAGS_sanitised := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
-                   -DSANITISED -DMOVE_SAMPLES=300
+                   -DTHRIFT=40
 
 PATHS := portable $(shell grep -qs bmi2 /proc/cpuinfo && grep -qs avx2 /proc/cpuinfo && echo avx2)
 BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimised $(path)-$(bits)-sanitised))

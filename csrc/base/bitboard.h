@@ -18,6 +18,11 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Divides the work of a move. Only the tests under sanitisers set it. */
+#ifndef THRIFT
+#define THRIFT 1
+#endif
+
 enum { WORD_BITS = 64, BOARD_WORDS = BOARD_BITS / WORD_BITS };
 
 /* The widest vectors that this build may use. No result depends on it. */

@@ -15,7 +15,7 @@ enum { CLOSED_FORM_SHIPS = 3 };
 /* What a move may spend on counting. Five ships on the largest board need about 160,000, but only
  * in the openings, which are remembered. With more ships it is the middle game that costs. */
 ALWAYS_INLINE int move_counting_budget(const Rules *rules) {
-    return rules->ship_count <= 5 ? 200000 : 10000;
+    return (rules->ship_count <= 5 ? 200000 : 10000) / THRIFT;
 }
 
 /* The ships of one size that are left to the closed form. */

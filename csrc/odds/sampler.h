@@ -9,9 +9,7 @@
 #include "odds/proposal.h"
 
 /* What a move holds, unless it is told otherwise. */
-#ifndef MOVE_SAMPLES
-#define MOVE_SAMPLES 10000
-#endif
+enum { MOVE_SAMPLES = 10000 / THRIFT };
 
 typedef struct {
     Pool pool;

@@ -1,15 +1,12 @@
-/* The little that the engine's tests share. */
+/* The little that the engine's tests share.
+ *
+ * Every build draws the same numbers, so frequencies are judged only in those without THRIFT. */
 #pragma once
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "placers/placer.h"
-
-/* Every build draws the same numbers, so only the optimised ones draw enough to judge them. */
-#ifndef SANITISED
-#define SANITISED 0
-#endif
 
 #define CHECK(condition)                                                                           \
     do {                                                                                           \

@@ -144,7 +144,7 @@ void test_counts_equal_listing(void) {
 
 /* One long chain, from a start that is no fair draw, must forget it and find the exact chances. */
 static void check_chain(const Position *position, const Layout *layout, void *counter) {
-    enum { LAYOUTS = 20000 };
+    enum { LAYOUTS = 20000 / THRIFT };
     const Rules *rules = position->rules;
     if (position->shot_count % 6 || position->shot_count > 24)
         return;
@@ -163,7 +163,7 @@ static void check_chain(const Position *position, const Layout *layout, void *co
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
         double gap = (double)drawn[cell] / LAYOUTS -
                      (double)counted[cell] / (double)((Counter *)counter)->layouts;
-        CHECK(-0.04 < gap && gap < 0.04);
+        CHECK(THRIFT > 1 || (-0.04 < gap && gap < 0.04));
     }
 }
 
@@ -186,7 +186,10 @@ static void check_chances(const Position *position, const Layout *layout, void *
     Chances *chances = context;
     if (position->shot_count % 3)
         return;
-    CHECK(chances_find(chances, position));
+    if (!chances_find(chances, position)) {
+        CHECK(THRIFT > 1);
+        return;
+    }
     /* The estimate is for the opening, with one ship damaged at most. */
     if (!chances->exact && (position->shot_count > 12 || bb_count(position->hits) > 1))
         return;

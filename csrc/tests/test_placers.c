@@ -52,7 +52,7 @@ void test_room_is_bounded(void) {
 /* Pearson's statistic over the placements, divided by its degrees of freedom: near 1 if stirring
  * for `moves` gives the exact frequencies. */
 static double misfit(Stirring *stirring, int moves, const double *chances) {
-    enum { DRAWS = SANITISED ? 20 : 1000 };
+    enum { DRAWS = 1000 / THRIFT };
     double drawn[MAX_PLACEMENTS] = {0}, sum = 0;
     Rng rng = rng_for(12, STREAM_LAYOUT, (uint64_t)moves);
     stirring->moves = moves;
@@ -77,18 +77,20 @@ static void check_stirring(int side, const int *fleet, int ships, bool apart) {
     Rules *rules = rules_create(side, side, fleet, ships, apart, SUNK_REVEAL);
     Census census;
     CHECK(census_take(&census, rules) && census.complete);
-    Position empty;
-    position_start(&empty, rules);
-    double chances[MAX_PLACEMENTS] = {0};
-    CHECK(search_layouts(&(Search){rules, INT64_MAX, add_to_holding, chances}, &empty));
-    for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
-        chances[ship] /= census.layouts;
-
     Stirring stirring;
     CHECK(stirring_init(&stirring, rules, &census.first_met));
     int moves = stirring.moves;
-    CHECK(misfit(&stirring, moves / 4, chances) < 1.5 || SANITISED);
-    CHECK(misfit(&stirring, moves / 400, chances) > 5 || SANITISED); /* so the test can tell */
+    double chances[MAX_PLACEMENTS] = {0};
+    if (THRIFT > 1) {
+        misfit(&stirring, moves / 4, chances);
+    } else {
+        Search listing = {rules, INT64_MAX, add_to_holding, chances};
+        CHECK(search_layouts(&listing, &stirring.empty));
+        for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
+            chances[ship] /= census.layouts;
+        CHECK(misfit(&stirring, moves / 4, chances) < 1.5);
+        CHECK(misfit(&stirring, moves / 400, chances) > 5); /* so the test can tell */
+    }
     census_free(&census);
     rules_destroy(rules);
 }
