@@ -43,3 +43,12 @@ def rounded(row: Row) -> Row:
 
 def json_text(document: object) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def print_for_programs(
+    output_format: str | None, document: object, columns: Sequence[str], rows: Iterable[Row]
+) -> bool:
+    """False if the format is one for people, which is left to the caller."""
+    if output_format in ("json", "csv"):
+        print(json_text(document) if output_format == "json" else csv_text(columns, rows), end="")
+    return output_format in ("json", "csv")

@@ -42,9 +42,6 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
         factor = values.real(scale, 1e-6, 100)
     selected = tqdm(suite.select(names, factor), unit=" benchmarks", leave=False, disable=None)
     results = [result for chosen in selected for result in suite.measure(*chosen)]
-    if format == "json":
-        click.echo(tables.json_text([tables.rounded(bench_row(r)) for r in results]), nl=False)
-    elif format == "csv":
-        click.echo(tables.csv_text(BENCH_COLUMNS, map(bench_row, results)), nl=False)
-    else:
+    rows = [tables.rounded(bench_row(result)) for result in results]
+    if not tables.print_for_programs(format, rows, BENCH_COLUMNS, rows):
         show([bench_table(results)], format)

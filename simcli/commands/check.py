@@ -37,10 +37,7 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
         rows.append(check_row(name, verdict))
         if format not in ("json", "csv"):
             say_verdict(name, verdict, format)
-    if format == "json":
-        click.echo(tables.json_text(rows), nl=False)
-    elif format == "csv":
-        click.echo(tables.csv_text(CHECK_COLUMNS, rows), nl=False)
+    tables.print_for_programs(format, rows, CHECK_COLUMNS, rows)
     if problems := {row["status"] for row in rows} - {"ok"}:
         code = exits.BAD_INPUT if "cannot_start" in problems else exits.BOT_FAULTED
         raise click.exceptions.Exit(code)

@@ -75,11 +75,8 @@ def _print_ranking(ranking: "Ranking", output_format: str | None) -> None:
     from simcli.views.terminal.ranking import ranking_document, ranking_notes, ranking_tables
     from simcli.views.terminal.table import say, show
 
-    if output_format == "json":
-        click.echo(tables.json_text(ranking_document(ranking)), nl=False)
-    elif output_format == "csv":
-        click.echo(tables.csv_text(COMPARISON_COLUMNS, map(machine_row, ranking.gaps)), nl=False)
-    else:
+    document, rows = ranking_document(ranking), map(machine_row, ranking.gaps)
+    if not tables.print_for_programs(output_format, document, COMPARISON_COLUMNS, rows):
         show(ranking_tables(ranking), output_format)
         say(ranking_notes(ranking), output_format)
 
@@ -92,12 +89,8 @@ def _print_comparison(comparison: "Comparison", output_format: str | None) -> No
 
     rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
     outcome = list(display.outcome_lines(comparison))
-    if output_format == "json":
-        document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
-        click.echo(tables.json_text(document), nl=False)
-    elif output_format == "csv":
-        click.echo(tables.csv_text(COMPARISON_COLUMNS, rows), nl=False)
-    else:
+    document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
+    if not tables.print_for_programs(output_format, document, COMPARISON_COLUMNS, rows):
         show(display.comparison_tables(comparison), output_format)
         say([*display.comparison_notes(comparison), *outcome], output_format)
     # Where the result goes to a program or a comment, a build's log should still say why it failed.

@@ -19,9 +19,5 @@ def list_(format: str | None) -> None:
     from simcli.views.terminal.listing import LISTING_COLUMNS, listing, listing_rows, listing_tables
     from simcli.views.terminal.table import show
 
-    if format == "json":
-        click.echo(tables.json_text(listing()), nl=False)
-    elif format == "csv":
-        click.echo(tables.csv_text(LISTING_COLUMNS, listing_rows()), nl=False)
-    else:
+    if not tables.print_for_programs(format, listing(), LISTING_COLUMNS, listing_rows()):
         show(listing_tables(), format)

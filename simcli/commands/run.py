@@ -85,16 +85,9 @@ def _print(outcome: "Outcome", output_format: str) -> None:
     from simcli.views.terminal.standings import placer_tables, standings_tables
     from simcli.views.terminal.table import show
 
-    if output_format == "json":
-        document = {
-            "folder": str(outcome.folder),
-            "standings": list(map(tables.rounded, outcome.standings)),
-            "placers": list(map(tables.rounded, outcome.placers)),
-        }
-        click.echo(tables.json_text(document), nl=False)
-        return
-    if output_format == "csv":
-        click.echo(tables.csv_text(STANDINGS_COLUMNS, outcome.standings), nl=False)
-    else:
+    ranked, placers = (list(map(tables.rounded, r)) for r in (outcome.standings, outcome.placers))
+    document = {"folder": str(outcome.folder), "standings": ranked, "placers": placers}
+    if not tables.print_for_programs(output_format, document, STANDINGS_COLUMNS, ranked):
         show([*standings_tables(outcome.standings), *placer_tables(outcome.placers)], output_format)
-    click.echo(f"Results are in {outcome.folder}", err=output_format != "table")
+    if output_format != "json":
+        click.echo(f"Results are in {outcome.folder}", err=output_format != "table")

@@ -64,11 +64,8 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
         return
     advice = advise(request)
     plot(advice)
-    if format == "json":
-        click.echo(tables.json_text(advice_document(advice)), nl=False)
-    elif format == "csv":
-        click.echo(tables.csv_text(CELL_COLUMNS, cell_rows(advice)), nl=False)
-    else:
+    document, rows = advice_document(advice), cell_rows(advice)
+    if not tables.print_for_programs(format, document, CELL_COLUMNS, rows):
         show_advice(advice, format)
 
 
