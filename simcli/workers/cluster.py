@@ -3,19 +3,25 @@
 import asyncio
 import contextlib
 import functools
-import importlib
+import inspect
 import logging
 import pickle
+import sys
 import time
+import uuid
+import warnings
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
-from typing import Any, TypeVar
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 from distributed import Client, KilledWorker
 from distributed.comm.core import CommClosedError
+from distributed.versions import VersionMismatchWarning
 
 from simcli.base import values
 from simcli.base.errors import RunError
+from simcli.workers import gate
 from simcli.workers.pool import WorkerLost, Workers
 
 T = TypeVar("T")
@@ -27,30 +33,19 @@ _FIRST_WORKER_SECONDS = 5
 _NEXT_WORKER_SECONDS = 30  # once all are lost: time enough to be started again
 _LOOK_SECONDS = 1
 _CLOSE_SECONDS = 0.5
+_SILENT_SECONDS = 10  # without a heartbeat, which comes at least every five
+_OVERDUE_SECONDS = 3  # for a call that no worker in good health is making
+
+_GATE = inspect.getsource(gate)
+
+_log = logging.getLogger(__name__)
 
 
-def _gate(versions: Versions) -> Callable[[bytes | None], tuple[str | None, bytes]]:
-    """What runs on a worker: it makes a pickled call, or says why the worker must not play.
-
-    Being local, it travels as code. So the scheduler needs no battlesim, and a worker with none,
-    or with another version, can say so before it unpickles anything.
-    """
-    ours, module, name = versions(), versions.__module__, versions.__name__
-
-    def gate(call: bytes | None) -> tuple[str | None, bytes]:
-        from distributed import get_worker
-
-        worker = f"the worker at {get_worker().address}" if call else "it"
-        try:
-            theirs = getattr(importlib.import_module(module), name)()
-        except Exception as error:
-            return f"{worker} cannot load battlesim {ours['version']}: {error}", b""
-        for key, value in ours.items():
-            if theirs.get(key) != value:
-                return f"{worker} has {key} {theirs.get(key)}, and this battlesim {value}", b""
-        return None, pickle.dumps(pickle.loads(call)() if call else None)
-
-    return gate
+def _gated(call: bytes | None, versions: Versions) -> Callable[[], tuple[str | None, bytes]]:
+    """It pickles as built-in functions and plain data."""
+    python, named = "{}.{}".format(*sys.version_info), (versions.__module__, versions.__name__)
+    scope = {"code": _GATE, "arguments": (call, python, named, dict(versions()))}
+    return functools.partial(eval, "exec(code, globals()) or gate(*arguments)", scope)
 
 
 @contextlib.contextmanager
@@ -63,19 +58,32 @@ def _quiet_dask() -> Iterator[None]:
     for log in logs:
         log.setLevel(logging.CRITICAL + 1)
     try:
-        yield
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            yield
     finally:
         for log, level in zip(logs, levels, strict=True):
             log.setLevel(level)
 
 
+class _Sent(NamedTuple):
+    call: bytes
+    key: str
+    when: float
+
+
 class ClusterWorkers(Workers):
-    """Workers may come and go. Dask itself plays a lost worker's chunks again, a few times."""
+    """Workers may come and go. Dask itself plays a lost worker's chunks again, a few times.
+
+    It waits minutes for one that has only fallen silent, so those chunks are sent again from here.
+    """
 
     chunk_seconds = 0.5
 
     def __init__(self, address: str, versions: Versions) -> None:
-        self._address, self._gate, self._exit = address, _gate(versions), contextlib.ExitStack()
+        self._address, self._versions, self._exit = address, versions, contextlib.ExitStack()
+        self._heard: dict[str, tuple[float, float]] = {}  # by worker: its last heartbeat, and when
+        self._silent: set[str] = set()
+        self._sent: dict[Future[Any], _Sent] = {}
         self._threads, self._looked, self._staffed = 0, 0.0, time.monotonic()
         try:
             self._exit.enter_context(_quiet_dask())
@@ -94,14 +102,27 @@ class ClusterWorkers(Workers):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         future: Future[T] = Future()
-        call = pickle.dumps(functools.partial(fn, *args, **kwargs))
-        with self._talking("lost"):
-            sent = self._client.submit(self._gate, call, pure=False)
-            self._client.loop.add_callback(self._relay, sent, future)
+        self._sent = {waiting: sent for waiting, sent in self._sent.items() if not waiting.done()}
+        self._send(pickle.dumps(functools.partial(fn, *args, **kwargs)), future)
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._exit.close()
+
+    def _send(self, call: bytes, future: Future[Any]) -> None:
+        healthy = {"workers": list(self._heard.keys() - self._silent), "allow_other_workers": True}
+        with self._talking("lost"):
+            gated, where = _gated(call, self._versions), healthy if self._silent else {}
+            sent = self._client.submit(gated, key=f"battlesim-{uuid.uuid4()}", **where)
+            self._client.loop.add_callback(self._relay, sent, future)
+        self._sent[future] = _Sent(call, sent.key, time.monotonic())
+
+    def _send_overdue(self) -> None:
+        processing = self._ask(self._client.scheduler.processing)
+        safe = {key for at, keys in processing.items() if at not in self._silent for key in keys}
+        for future, (call, key, when) in list(self._sent.items()):
+            if not future.done() and key not in safe and self._looked - when > _OVERDUE_SECONDS:
+                self._send(call, future)
 
     def _close(self) -> None:
         """The scheduler then drops this client's work."""
@@ -125,10 +146,23 @@ class ClusterWorkers(Workers):
             )
 
     def _look(self, patience: float) -> None:
-        self._threads = sum(self._ask(self._client.nthreads).values())
-        self._looked = time.monotonic()
+        workers = self._ask(self._client.scheduler.identity, n_workers=-1)["workers"]
+        self._looked = now = time.monotonic()
+        beats = {at: (worker["last_seen"], now) for at, worker in workers.items()}
+        self._heard = {
+            at: max(self._heard.get(at, b), b, key=itemgetter(0)) for at, b in beats.items()
+        }
+        silent = {at for at, (_, when) in self._heard.items() if now - when > _SILENT_SECONDS}
+        for address in sorted(silent - self._silent):
+            _log.warning("the worker at %s has fallen silent; others play its games", address)
+        self._silent = silent
+        self._threads = sum(
+            worker["nthreads"] for at, worker in workers.items() if at not in silent
+        )
         if self._threads:
-            self._staffed = self._looked
+            self._staffed = now
+            if silent:
+                self._send_overdue()
         elif self._looked - self._staffed > patience:
             raise RunError(
                 f"the Dask scheduler at {self._address} has had no workers for {patience} s; "
@@ -141,23 +175,32 @@ class ClusterWorkers(Workers):
         while not self._threads:
             time.sleep(0.1)
             self._look(_FIRST_WORKER_SECONDS)
-        answers = self._ask(self._client.run, self._gate, None, on_error="ignore")
+        answers, trial = {}, _gated(None, self._versions)
+        # Each call is gated too, so a worker that does not answer here need not be waited for.
+        with self._talking("lost"), contextlib.suppress(TimeoutError):
+            answers = self._client.sync(
+                self._client.run, trial, on_error="ignore", callback_timeout=_FIRST_WORKER_SECONDS
+            )
         for worker, (refusal, _) in sorted(answers.items()):
             if refusal:
                 raise RunError(f"the worker at {worker} cannot play: {refusal}")
 
     async def _relay(self, sent: Awaitable[tuple[str | None, bytes]], future: Future[Any]) -> None:
         """Dask's own Executor leaves a future pending for ever if its result cannot be fetched."""
+        failure: Exception | None = None
         try:
             refusal, result = await sent
-            if refusal:
-                raise RunError(refusal)
-            future.set_result(pickle.loads(result))
+            failure = RunError(refusal) if refusal else None
+            outcome = None if refusal else pickle.loads(result)
         except KilledWorker as error:
-            future.set_exception(WorkerLost(f"died at {error.last_worker.address}"))
+            failure = WorkerLost(f"died at {error.last_worker.address}")
         except (CancelledError, asyncio.CancelledError, CommClosedError):
-            future.set_exception(RunError(f"lost the Dask scheduler at {self._address}"))
-        except RunError as error:
-            future.set_exception(error)
+            failure = RunError(f"lost the Dask scheduler at {self._address}")
         except Exception as error:
-            future.set_exception(RunError(f"a worker of the cluster failed: {error!r}"))
+            failure = RunError(f"a worker of the cluster failed: {error!r}")
+        if future.done():  # it was sent twice
+            return
+        if failure:
+            future.set_exception(failure)
+        else:
+            future.set_result(outcome)

@@ -1,17 +1,21 @@
 """Real Dask processes on loopback. Every client is a process too, so the guard covers it."""
 
 import os
+import pickle
 import signal
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
+import cloudpickle
 import pytest
 
 from simcli.jobs.bench.loopback import loopback_cluster
+from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import read_checkpoint
-from tests.players.bots.support import python_bot
+from simcli.workers import cluster
+from tests.players.bots.support import program, python_bot
 from tests.support import (
     assert_refused,
     battlesim,
@@ -29,8 +33,8 @@ SEA = ("--board=6x6", "--fleet=3,2", "--touching=apart")
 
 @pytest.fixture
 def dask(loopback_only):
-    with loopback_cluster() as cluster:
-        yield cluster
+    with loopback_cluster() as started:
+        yield started
     assert {"socket.bind", "socket.connect"} <= set(loopback_only.read_text().split())
 
 
@@ -52,8 +56,8 @@ def await_games():
 def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_gives_the_local_bytes(dask):
     field = ("-s", "exact", "-s", "hard", "-s", python_bot("bot.py", "1 / 0", [2]), *SEA)
     first, _ = dask.add_workers(2, "--nthreads", "2")
-    cluster = ("--out", "run", "--scheduler", dask.address)
-    with battlesim_started("run", *field, "--games", 10**8, *cluster) as process:
+    flags = ("--out", "run", "--scheduler", dask.address)
+    with battlesim_started("run", *field, "--games", 10**8, *flags) as process:
         wait_until(lambda: size_of("run/games.csv") > 100)
         code = Path("bot.py").read_text()
         Path("bot.py").unlink()  # so the workers can have it only by being sent it
@@ -63,7 +67,7 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_gives_the_local_by
         Path("bot.py").write_text(code)
         os.killpg(process.pid, signal.SIGINT)
         assert process.communicate(timeout=60)[1].endswith(f"--scheduler {dask.address}\n")
-    with battlesim_started("run", *cluster, "--resume") as process:
+    with battlesim_started("run", *flags, "--resume") as process:
         await_games()
         dask.scheduler.kill()
         [error] = process.communicate(timeout=120)[1].splitlines()
@@ -103,6 +107,30 @@ def test_a_scheduler_that_cannot_be_reached_is_named(loopback_only):
         code, error = battlesim_after(hurry, "run", "--scheduler", address)
     assert (code, f"cannot reach the Dask scheduler at {address}" in error) == (1, True)
     assert not Path("results").exists()
+
+
+def test_no_bytecode_is_sent_and_another_python_is_refused(monkeypatch):
+    sent = cloudpickle.dumps(cluster._gated(None, versions))
+    assert b"CodeType" not in sent
+    assert pickle.loads(sent)()[0] is None
+    monkeypatch.setattr("sys.version_info", (3, 99, 0))
+    assert "has Python 3.99" in pickle.loads(sent)()[0]
+
+
+@pytest.mark.slow
+def test_the_games_of_a_frozen_worker_are_played_by_the_others(dask):
+    frozen, _ = dask.add_workers(2)
+    hurry = "import simcli.workers.cluster as c; c._SILENT_SECONDS = c._OVERDUE_SECONDS = 2"
+    field = (
+        "-s",
+        program(Path.cwd() / "bot.py", f"os.kill({frozen.pid}, signal.SIGSTOP)", [3]),
+        *SEA,
+    )
+    field = (*field, "--games=3000")
+    code, note = battlesim_after(hurry, "run", *field, "--out=run", "--scheduler", dask.address)
+    assert (code, "has fallen silent" in note) == (0, True)
+    battlesim("run", *field, "--out=local")
+    assert csv_bytes("run") == csv_bytes("local")
 
 
 def test_without_dask_the_message_says_how_to_install_it(monkeypatch):

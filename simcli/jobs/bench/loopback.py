@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from simcli.base.errors import RunError
@@ -27,7 +27,7 @@ class LoopbackCluster:
         file = folder / "scheduler.json"
         arguments = ("--port", "0", "--scheduler-file", str(file))
         self.scheduler, log = self._start("dask_scheduler", arguments, {})
-        self._await(self.scheduler, log, "dashboard at")
+        self._await(self.scheduler, log, lambda _: file.exists() and file.read_text().endswith("}"))
         self.address: str = json.loads(file.read_text())["address"]
 
     def add_workers(
@@ -37,7 +37,7 @@ class LoopbackCluster:
         arguments = (self.address, "--nthreads", "1", "--no-nanny", *flags)
         started = [self._start("dask_worker", arguments, environment or {}) for _ in range(count)]
         for process, log in started:
-            self._await(process, log, "Registered to")
+            self._await(process, log, lambda printed: "Registered to" in printed)
         return [process for process, _ in started]
 
     def _start(
@@ -61,9 +61,9 @@ class LoopbackCluster:
         return process, log
 
     @staticmethod
-    def _await(process: "subprocess.Popen[bytes]", log: Path, words: str) -> None:
+    def _await(process: "subprocess.Popen[bytes]", log: Path, ready: Callable[[str], bool]) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while words not in (printed := log.read_text(errors="replace")):
+        while not ready(printed := log.read_text(errors="replace")):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RunError(f"Dask did not start: {printed[-500:]}")
             time.sleep(0.02)
