@@ -41,7 +41,7 @@ Examples:
 @click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")
 @flags.seed
 @flags.timeouts
-@flags.keep_going
+@flags.faults
 @flags.workers
 @click.option("--out", metavar="DIR", help="Keep the games in this run folder.")
 @flags.overwrite

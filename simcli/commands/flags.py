@@ -96,8 +96,13 @@ timeouts = together(
     ),
 )
 
-keep_going = click.option(
-    "--keep-going", is_flag=True, default=None, help="Let bots that cannot start forfeit."
+faults = together(
+    click.option(
+        "--max-faults", metavar="N", help="A bot forfeits the rest after N faults in all."
+    ),
+    click.option(
+        "--keep-going", is_flag=True, default=None, help="Let bots that cannot start forfeit."
+    ),
 )
 
 workers = together(

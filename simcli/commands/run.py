@@ -37,7 +37,7 @@ Examples:
 @click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
 @flags.seed
 @flags.timeouts
-@flags.keep_going
+@flags.faults
 @click.option(
     "--no-games-csv", is_flag=True, default=None, help="Leave out games.csv, for a very large run."
 )

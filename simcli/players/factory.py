@@ -34,6 +34,7 @@ def why_not_start(spec: Spec, rules: Rules, limits: Limits) -> str | None:
     except BotFault as fault:
         last_words = log.tail.decode(errors="replace").strip().rpartition("\n")[2]
         if isinstance(spec.source, ProgramSource) and last_words:
-            return str(BotFault(fault.kind, f"{fault}, after printing: {last_words}"))
+            detail = f"{fault.detail}, after printing: {last_words}"
+            return str(BotFault(fault.kind, detail, fault.hint))
         return str(fault)
     return None

@@ -1,7 +1,7 @@
 """How a bot can fail, and the limits that it plays within."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from simcli.base.values import printable
 from simcli.game.referee import IllegalShot
@@ -25,20 +25,9 @@ class Limits:
     game: float = 60.0
     start: float = 30.0
 
-
-class Fault(NamedTuple):
-    game: int
-    shot: int | None  # the one being asked for, from 1; None outside play
-    kind: FaultKind
-    detail: str
-
-
-class Printed(NamedTuple):
-    """What a bot printed in one life, which began with this game."""
-
-    game: int
-    name: str
-    text: str  # bytes that are no UTF-8 are escaped as surrogates
+    @property
+    def finest(self) -> float:
+        return min(self.move, self.game)
 
 
 class BotLog:
@@ -52,27 +41,28 @@ class BotLog:
         self.start += data[: MAX_LOG + 1 - len(self.start)]
         self.tail = (self.tail + data)[-_TAIL:]
 
-    def as_notes(self, game: int, name: str) -> list[Printed]:
-        text = self.start.decode(errors="surrogateescape")
-        return [Printed(game, name, text)] if text else []
-
 
 class BotFault(Exception):
     """The detail is one printable line, whatever the bot put in it."""
 
-    def __init__(self, kind: FaultKind, detail: str) -> None:
-        line = printable(" ".join(detail[: 10 * _MAX_DETAIL].split()))
-        super().__init__(line if len(line) <= _MAX_DETAIL else line[: _MAX_DETAIL - 3] + "...")
-        self.kind = kind
+    def __init__(self, kind: FaultKind, detail: str, hint: str = "") -> None:
+        self.kind, self.detail, self.hint = kind, _one_line(detail), _one_line(hint)
+        super().__init__("; ".join(filter(None, (self.detail, self.hint))))
+
+
+class GameTimeout(BotFault):
+    def __init__(self, limits: Limits) -> None:
+        super().__init__("timeout", f"the game took over {limits.game:g} s (--game-timeout)")
+
+
+def _one_line(text: str) -> str:
+    line = printable(" ".join(text[: 10 * _MAX_DETAIL].split()))
+    return line if len(line) <= _MAX_DETAIL else line[: _MAX_DETAIL - 3] + "..."
 
 
 def as_fault(error: BotFault | IllegalShot) -> BotFault:
     return error if isinstance(error, BotFault) else BotFault("illegal", str(error))
 
 
-def move_timeout(limits: Limits) -> BotFault:
-    return BotFault("timeout", f"no shot within {limits.move:g} s (--move-timeout)")
-
-
-def game_timeout(limits: Limits) -> BotFault:
-    return BotFault("timeout", f"the game took over {limits.game:g} s (--game-timeout)")
+def move_timeout(limits: Limits, hint: str = "", awaited: str = "shot") -> BotFault:
+    return BotFault("timeout", f"no {awaited} within {limits.move:g} s (--move-timeout)", hint)

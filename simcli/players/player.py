@@ -5,12 +5,12 @@ from typing import NamedTuple, Self
 
 from simcli.game.notation import Cell, Shot
 from simcli.game.placer import Placer
-from simcli.players.faults import Fault
+from simcli.players.notes import Fault, Moves
 
 
 class Played(NamedTuple):
     shots: memoryview  # each game's, as unsigned 16-bit numbers; a faulted one has all the cells
-    notes: tuple[Fault, ...] = ()
+    notes: tuple[Fault | Moves, ...] = ()
 
 
 class Player(abc.ABC):

@@ -3,8 +3,9 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from simcli.base import values
@@ -28,6 +29,7 @@ class Spec:
     options: tuple[tuple[str, float], ...]  # all of a built-in's, defaults included
     text: str  # reads back as this Spec
     source: Source | None = None  # None for a built-in
+    by_file: bool = field(default=False, compare=False)  # whether its name is only its file's
 
 
 def _check_name(name: str) -> None:
@@ -62,12 +64,12 @@ def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str) -> Spe
     return Spec(name or text, built_in.kind, tuple(options.items()), text)
 
 
-def _bot_spec(name: str, source: Source) -> Spec:
+def _bot_spec(name: str, source: Source, by_file: bool = False) -> Spec:
     kind = "py" if isinstance(source, PythonSource) else "cmd"
-    return Spec(name, kind, (), f"{name}={source}", source)
+    return Spec(name, kind, (), f"{name}={source}", source, by_file)
 
 
-def _python_specs(name: str, found: list[PythonSource]) -> list[Spec]:
+def _bot_specs(name: str, found: Sequence[Source]) -> list[Spec]:
     if name and len(found) > 1:
         raise InputError(f"the name '{name}' is for one bot, but {len(found)} files match")
     # As in class/*/bot.py, only the folders may tell the bots apart.
@@ -79,7 +81,9 @@ def _python_specs(name: str, found: list[PythonSource]) -> list[Spec]:
         taken = {earlier.lower() for earlier in names}
         choices = (f"{wanted}-{n}" if n > 1 else wanted for n in itertools.count(1))
         names.append(next(choice for choice in choices if choice.lower() not in taken))
-    return [_bot_spec(name or own, source) for own, source in zip(names, found, strict=True)]
+    return [
+        _bot_spec(name or own, source, not name) for own, source in zip(names, found, strict=True)
+    ]
 
 
 def _from_text(text: str, base: Path) -> list[Spec]:
@@ -93,13 +97,12 @@ def _from_text(text: str, base: Path) -> list[Spec]:
     if kind in BUILT_INS:
         return [_built_in_spec(name, BUILT_INS[kind], details, text)]
     if kind == "py":
-        return _python_specs(name, sources.parse_python(details, base))
+        return _bot_specs(name, sources.parse_python(details, base))
     if kind == "cmd":
-        program = sources.parse_program(details, base)
-        return [_bot_spec(name or _name_from(program.stem), program)]
+        return _bot_specs(name, sources.parse_programs(details, base))
     if kind in (installed := sources.installed_bots()):
         found = sources.parse_python(f"{installed[kind]}:{details}", base)
-        return _python_specs(name or _name_from(kind), found)
+        return _bot_specs(name or _name_from(kind), found)
     if "," in head:
         raise InputError(f"{values.shown(head)} is not one strategy; give each on its own")
     if kind.endswith(".toml"):
@@ -138,9 +141,24 @@ def parse_spec(value: object) -> Spec:
     return specs[0]
 
 
+def _told_apart(specs: list[Spec]) -> Iterator[Spec]:
+    """Where files of one name clash, the nearest folder that differs names them."""
+    alike = defaultdict(list)
+    for spec in specs:
+        if spec.source and spec.by_file:
+            alike[spec.name.lower()].append(Path(spec.source.target).parts[-2::-1])
+    for spec in specs:
+        if spec.source and spec.by_file and len(paths := alike[spec.name.lower()]) > 1:
+            for depth, folder in enumerate(Path(spec.source.target).parts[-2::-1]):
+                if sum(path[depth : depth + 1] == (folder,) for path in paths) == 1:
+                    spec = _bot_spec(_name_from(folder), spec.source)
+                    break
+        yield spec
+
+
 def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...]:
     specs: dict[str, Spec] = {}
-    for spec in (spec for value in given for spec in expand(value, base)):
+    for spec in _told_apart([spec for value in given for spec in expand(value, base)]):
         if spec.name.lower() in specs:
             example = f"other={spec.source or spec.kind}"
             raise InputError(f"duplicate name '{spec.name}'; give each its own, as in {example}")

@@ -4,6 +4,7 @@ import functools
 
 import simcli
 from simcli import engine
+from simcli.players.bots.source import option_value
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.spec import Spec
 
@@ -24,4 +25,5 @@ def versions() -> dict[str, object]:
 
 def describe_strategy(spec: Spec) -> dict[str, object]:
     own = {"play_version": BUILT_INS[spec.kind].version} if spec.kind in BUILT_INS else {}
-    return {"kind": spec.kind, "options": dict(spec.options), **own}
+    typed = {name: option_value(text) for name, text in getattr(spec.source, "options", ())}
+    return {"kind": spec.kind, "options": {**dict(spec.options), **typed}, **own}

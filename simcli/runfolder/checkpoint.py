@@ -15,10 +15,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simcli.base.errors import InputError, reason
-from simcli.players.faults import FAULTS_BEFORE_FORFEIT, Fault, Printed
+from simcli.players.faults import FAULTS_BEFORE_FORFEIT
+from simcli.players.notes import Fault, Moves, Printed
 from simcli.runfolder.extents import Extent, Files
 from simcli.runfolder.folder import CHECKPOINT, replace_file
-from simcli.stats.forfeits import Forfeits, forfeit
+from simcli.settings.config import Config
+from simcli.stats.forfeits import Forfeit, Forfeits
 from simcli.stats.tally import SHOTS, Tally
 from simcli.workers.batch import Batch, Leads
 from simcli.workers.records import Records
@@ -26,7 +28,7 @@ from simcli.workers.records import Records
 # Rises with any change to the notes or to Tally. `_MIGRATIONS` then gets a step from the last.
 FORMAT = 2
 
-_NOTES = {kind.__name__: kind for kind in (Fault, Printed)}
+_NOTES = {kind.__name__: kind for kind in (Fault, Moves, Printed)}
 
 
 @dataclass(frozen=True)
@@ -42,23 +44,26 @@ class Progress:
     def extent(self, name: str) -> Extent:
         return self.files.get(name, Extent())
 
-    def plus(self, batch: Batch) -> "Progress":
-        tally, forfeits = self.tally.plus(batch), self.forfeits.after(batch)
+    def plus(self, batch: Batch, config: Config) -> "Progress":
+        tally, forfeits = self.tally.plus(batch), self.forfeits.after(batch, config)
         return dataclasses.replace(self, tally=tally, forfeits=forfeits)
 
 
 class Checkpoint(NamedTuple):
     progress: Progress
     settings: Mapping[str, Any]  # of the run that it belongs to
+    directory: str | None  # in full: where it was started. run.json, which is shared, leaves it out
 
 
 def write_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
-    progress, settings = checkpoint
+    progress, settings, directory = checkpoint
     notes = {
         "format": FORMAT,
         "settings": settings,
+        "directory": directory,
         "streaks": [(e, games.start, games.stop) for e, games in progress.forfeits.streaks.items()],
-        "forfeits": [(e, fault.game, fault.detail) for e, fault in progress.forfeits.first.items()],
+        "forfeits": [(seat, *forfeit) for seat, forfeit in progress.forfeits.first.items()],
+        "faults": list(progress.forfeits.counts.items()),
         "leads": [
             (lane, units.start, units.stop, table.hex(), [(type(n).__name__, *n) for n in noted])
             for lane, (units, table, noted, *_) in progress.leads
@@ -75,6 +80,7 @@ def _from_format_1(notes: dict[str, Any], counts: dict[str, Any]) -> None:
     games, most = int(counts["games"]), FAULTS_BEFORE_FORFEIT
     due = {e: f"after {most} faults in a row" for e, a, b in notes["streaks"] if b - a == most}
     notes["forfeits"] = [(e, games, why) for e, why in (due | dict(notes["forfeits"])).items()]
+    notes["faults"], notes["directory"] = list(enumerate(counts["faults"].tolist())), None
     notes["leads"] = [
         (e, a, a + len(shots), np.array(shots, SHOTS).data.hex(), [("Fault", *f) for f in faults])
         for e, a, shots, faults in notes["leads"]
@@ -89,7 +95,8 @@ def _unpack(notes: dict[str, Any], counts: dict[str, Any]) -> Checkpoint:
         _MIGRATIONS[old](notes, counts)
     forfeits = Forfeits(
         {entry: range(start, stop) for entry, start, stop in notes["streaks"]},
-        {entry: forfeit(game, why) for entry, game, why in notes["forfeits"]},
+        {seat: Forfeit(*forfeit) for seat, *forfeit in notes["forfeits"]},
+        dict(notes["faults"]),
     )
     leads = tuple(
         (lane, Records(range(a, b), bytes.fromhex(table), tuple(_NOTES[k](*n) for k, *n in noted)))
@@ -97,7 +104,8 @@ def _unpack(notes: dict[str, Any], counts: dict[str, Any]) -> Checkpoint:
     )
     files = {name: Extent(*extent) for name, extent in notes["files"].items()}
     tally = Tally(games=int(counts.pop("games")), **counts)
-    return Checkpoint(Progress(tally, forfeits, files, notes["logs"], leads), notes["settings"])
+    progress = Progress(tally, forfeits, files, notes["logs"], leads)
+    return Checkpoint(progress, notes["settings"], notes["directory"])
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:

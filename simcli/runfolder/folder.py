@@ -7,15 +7,15 @@ import itertools
 import logging
 import os
 import shlex
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from simcli.base.errors import InputError, reason
 from simcli.runfolder.manifest import MANIFEST, is_run_folder, read_manifest
-from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, SUMMARY
+from simcli.runfolder.schema import GROWING, HISTOGRAM, MATCHES, SUMMARY
 
 CHECKPOINT = "checkpoint.npz"
+_LOCK = ".battlesim.lock"
 LOG_FOLDER = "logs"
 REPORT = "report.html"
 CHART_FOLDER = "charts"
@@ -42,7 +42,7 @@ DERIVED_FILES = (
 )
 _DRAFTS = tuple(map(_draft_file, (MANIFEST, CHECKPOINT, SUMMARY, HISTOGRAM, MATCHES)))
 # All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
-RESULT_FILES = (CHECKPOINT, GAMES, FAULTS, *DERIVED_FILES, *_DRAFTS)
+RESULT_FILES = (CHECKPOINT, *GROWING, *DERIVED_FILES, *_DRAFTS)
 
 DEFAULT_PARENT = Path("results")
 
@@ -71,6 +71,10 @@ def replace_file(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    with contextlib.suppress(OSError):  # some file systems cannot
+        os.fsync(folder)
+    os.close(folder)
 
 
 def remove_files(folder: Path, names: Iterable[str]) -> None:
@@ -109,24 +113,33 @@ def _log_files(folder: Path) -> list[str]:
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock however this process ends, so none is ever stale."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    """The system drops the lock however this process ends, so none is ever stale.
+
+    It is on a file that is open for writing, as no other lock holds between NFS's hosts.
+    """
+    path = folder / _LOCK
+    with path.open("ab") as file:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(
-                f"another run is writing to {folder}; let it end, or choose another --out"
-            ) from None
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            # Its last holder may have removed it, and another run made it anew.
+            held = os.path.samestat(os.fstat(file.fileno()), path.stat())
+        except (BlockingIOError, FileNotFoundError):
+            held = False
         except OSError as error:
             _log.warning("%s cannot be locked against a second run: %s", folder, reason(error))
-        yield
-    finally:
-        os.close(descriptor)
+            held = True
+        if not held:
+            raise InputError(
+                f"another run is writing to {folder}; let it end, or choose another --out"
+            )
+        try:
+            yield
+        finally:
+            path.unlink(missing_ok=True)
 
 
 def _clear(folder: Path, overwrite: bool) -> None:
-    if any(path.name not in _DRAFTS for path in folder.iterdir()):
+    if any(path.name not in (*_DRAFTS, _LOCK) for path in folder.iterdir()):
         if not is_run_folder(folder):
             raise InputError(
                 f"{folder} holds files but no run ({MANIFEST}), and --overwrite replaces only "
@@ -137,7 +150,6 @@ def _clear(folder: Path, overwrite: bool) -> None:
                 f"{folder} already holds a run; add --overwrite, or change --out; "
                 f"to go on with it: {resume_command(folder)}"
             )
-    tempfile.TemporaryFile(dir=folder).close()
     remove_files(folder, [*RESULT_FILES, *(_log_files(folder) if is_run_folder(folder) else [])])
 
 
@@ -167,7 +179,6 @@ def reclaim_folder(folder: Path) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         try:
             stack.enter_context(_locked(folder))
-            tempfile.TemporaryFile(dir=folder).close()
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {reason(error)}") from None
         yield

@@ -37,10 +37,11 @@ def describe_machine() -> dict[str, Any]:
 
 
 def _describe_inputs(folder: Path, config: Config, inputs: Inputs) -> dict[str, Any]:
-    """The directory is given both ways, as the folder may be moved with it or without it."""
+    """A way to the directory through the system's root would spell out its full path."""
     if not inputs.digests and not any(spec.source for spec in config.strategy):
         return {}
-    places = [os.path.relpath(inputs.directory, folder.resolve()), str(inputs.directory)]
+    near = Path(os.path.commonpath([inputs.directory, folder.resolve()])).name
+    places = [os.path.relpath(inputs.directory, folder.resolve())] if near else []
     return {"inputs": dict(inputs.digests), "directory": places}
 
 
@@ -84,23 +85,15 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def stored_config(folder: Path, manifest: Mapping[str, Any]) -> Config:
     stored, source = manifest["config"], folder / MANIFEST
-    keys = [key for key in Config().as_settings() if key in stored]
+    keys = [key for key in Config(max_faults=1).as_settings() if key in stored]
     return resolve(Setting(key, stored[key], f"{source}: {key}") for key in keys)
 
 
-def stored_inputs(folder: Path, manifest: Mapping[str, Any]) -> Inputs:
-    """The directory is the first that has the most of the files, the present one being last."""
-    digests, places = manifest.get("inputs", {}), manifest.get("directory", [])
-    if not isinstance(digests, dict) or not isinstance(places, list):
+def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:
+    digests = manifest.get("inputs", {})
+    if not isinstance(digests, dict) or not isinstance(manifest.get("directory", []), list):
         raise InputError(f"{folder / MANIFEST}: its inputs are damaged")
-    found = [Path(os.path.normpath(folder.resolve() / str(place))) for place in places]
-    # A name is that of a file or of a module.
-    names = [file for name in digests for file in (name, name.replace(".", "/") + ".py")]
-    directory = max(
-        filter(os.path.isdir, [*found, Path.cwd()]),
-        key=lambda place: sum(map(os.path.exists, (place / name for name in names))),
-    )
-    return Inputs(directory, digests)
+    return digests
 
 
 class Plan(NamedTuple):
@@ -126,7 +119,7 @@ def read_plan(folder: Path) -> Plan:
     manifest, source = read_manifest(folder), str(folder / MANIFEST)
     config, keys = manifest["config"], ("board", "fleet", "sunk", "firing", "games", "seed")
     placers = [Placer(str(name)) for name in values.several(config["placer"])]
-    digests = stored_inputs(folder, manifest).digests
+    digests = stored_digests(folder, manifest)
     return Plan(
         **parse_settings(Setting(key, config[key], f"{source}: {key}") for key in keys),
         entries=math.prod(

@@ -4,25 +4,31 @@ import contextlib
 import csv
 import dataclasses
 import itertools
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.players.faults import FAULT_KINDS, Fault
+from simcli.players.faults import FAULT_KINDS
+from simcli.players.notes import Fault
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.extents import extended, with_headers
 from simcli.runfolder.rows import Rows
-from simcli.runfolder.schema import FAULTS, GAMES, SCHEMAS
+from simcli.runfolder.schema import FAULTS, GAMES, MOVES, SCHEMAS
 from simcli.settings.config import Config
 from simcli.stats.tally import Tally
 from simcli.workers.batch import Batch
 
 _LINES_AT_ONCE = 1 << 16
 # From the end, as a name may hold commas.
-_SHOTS = SCHEMAS[GAMES].columns.index("shots") - len(SCHEMAS[GAMES].columns)
+_SHOTS, _GAME = (
+    SCHEMAS[name].columns.index(column) - len(SCHEMAS[name].columns)
+    for name, column in ((GAMES, "shots"), (MOVES, "game"))
+)
 
 
 def altered(path: Path) -> InputError:
@@ -31,12 +37,33 @@ def altered(path: Path) -> InputError:
     )
 
 
-def _whole_lines(path: Path) -> Iterator[bytes]:
-    """Those below the header."""
+def _whole_lines(path: Path, sizes: Mapping[str, int]) -> Iterator[bytes]:
+    """Those below the header, within the file's size if one is given."""
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-        if not SCHEMAS[path.name].header.startswith(file.readline()):
+        if not SCHEMAS[path.name].header.startswith(header := file.readline()):
             raise altered(path)
-        yield from itertools.takewhile(lambda line: line.endswith(b"\n"), file)
+        room = sizes.get(path.name, math.inf) - len(header)
+        for line in file:
+            if (room := room - len(line)) < 0 or not line.endswith(b"\n"):
+                return
+            yield line
+
+
+def _moves(path: Path, sizes: Mapping[str, int]) -> Iterator[tuple[int, bytes]]:
+    try:
+        yield from ((int(line.split(b",")[_GAME]), line) for line in _whole_lines(path, sizes))
+    except (ValueError, IndexError):
+        raise altered(path) from None
+
+
+def _games_with_moves(folder: Path, config: Config, sizes: Mapping[str, int]) -> int:
+    """A run that began before there was a moves.csv has none for its first games."""
+    if not (folder / MOVES).exists():
+        return config.games
+    bots, whole = sum(bool(entry.spec.source) for entry in config.entries), 0
+    for game, lines in itertools.groupby(_moves(folder / MOVES, sizes), itemgetter(0)):
+        whole = game + (len(list(lines)) == bots)
+    return min(whole, config.games)
 
 
 def _fault(line: bytes) -> Fault:
@@ -47,16 +74,16 @@ def _fault(line: bytes) -> Fault:
 class _Reader:
     """Takes games only if writing them again gives the very same bytes."""
 
-    def __init__(self, folder: Path, config: Config) -> None:
+    def __init__(self, folder: Path, config: Config, sizes: Mapping[str, int]) -> None:
         self._folder, self._config, self._rows = folder, config, Rows(config)
-        self._games, self._faults = _whole_lines(folder / GAMES), _whole_lines(folder / FAULTS)
+        self._games, self._faults = (_whole_lines(folder / n, sizes) for n in (GAMES, FAULTS))
         self._entries = len(config.entries)
         self._width = self._entries * len(config.firing)  # the lines of one game
 
-    def batches(self) -> Iterator[tuple[Batch, dict[str, bytes]]]:
+    def batches(self, stop: int) -> Iterator[tuple[Batch, dict[str, bytes]]]:
         size = max(1, _LINES_AT_ONCE // self._width)
-        for start in range(0, self._config.games, size):
-            games = range(start, min(start + size, self._config.games))
+        for start in range(0, stop, size):
+            games = range(start, min(start + size, stop))
             batch, texts = self._read(games)
             if batch.units:
                 self._check(batch, texts)
@@ -83,7 +110,7 @@ class _Reader:
         kept = [place for place in faulted if place // self._entries < count]
         try:
             faults = tuple(
-                (place % self._entries, _fault(line)._replace(game=games[place // self._entries]))
+                (place % self._entries, _fault(line)._replace(unit=games[place // self._entries]))
                 for place, line in zip(kept, details, strict=False)
             )
         except (ValueError, csv.Error):
@@ -94,16 +121,19 @@ class _Reader:
         return batch, {name: b"".join(part) for name, part in texts.items() if part}
 
     def _check(self, batch: Batch, texts: dict[str, bytes]) -> None:
-        written = self._rows.lines(batch)
+        written = {GAMES: self._rows.games(batch), FAULTS: self._rows.faults(batch)}
         for name in (FAULTS, GAMES):
-            if bytes(written.get(name, b"")) != texts.get(name, b""):
+            if bytes(written[name]) != texts.get(name, b""):
                 raise altered(self._folder / name)
 
 
-def recount(folder: Path, config: Config) -> Progress:
-    """Up to the last game that both files hold in full."""
-    progress = Progress(Tally.empty(config))
-    for batch, texts in _Reader(folder, config).batches():
-        files = extended(progress.files, with_headers(texts, progress.files))
-        progress = dataclasses.replace(progress.plus(batch), files=files)
-    return progress
+def recount(folder: Path, config: Config, sizes: Mapping[str, int]) -> Progress:
+    """Up to the last game that every file holds in full, within its size if one is given."""
+    progress, stop = Progress(Tally.empty(config)), _games_with_moves(folder, config, sizes)
+    files = progress.files
+    for batch, texts in _Reader(folder, config, sizes).batches(stop):
+        progress, files = progress.plus(batch, config), extended(files, with_headers(texts, files))
+    moves = (line for game, line in _moves(folder / MOVES, sizes) if game < progress.tally.games)
+    while text := b"".join(itertools.islice(moves, _LINES_AT_ONCE)):
+        files = extended(files, with_headers({MOVES: text}, files))
+    return dataclasses.replace(progress, files=files)

@@ -9,16 +9,20 @@ from typing import Any, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming, reason
+from simcli.base.words import counted
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import Progress, read_checkpoint
-from simcli.runfolder.extents import read_extent
+from simcli.runfolder.directory import stored_inputs
+from simcli.runfolder.extents import vouched_size
 from simcli.runfolder.folder import CHECKPOINT, log_file
-from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_config, stored_inputs
+from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_config
 from simcli.runfolder.recount import altered, recount
-from simcli.runfolder.schema import GAMES
+from simcli.runfolder.schema import GAMES, MOVES
 from simcli.settings.config import Config
 from simcli.settings.inputs import Inputs, read_inputs
+
+_FREE = ("games", "max_faults")  # they may change, if the games so far would be the same
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +40,7 @@ def _shown(value: object) -> str:
 
 def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
     for key, was in stored.items():
-        if key != "games" and (now := wanted.get(key, was)) != was:
+        if key not in _FREE and (now := wanted.get(key, was)) != was:
             if isinstance(was, list) and isinstance(now, list) and len(was) == len(now) > 3:
                 was, now = next(pair for pair in zip(was, now, strict=True) if pair[0] != pair[1])
             yield f"--{key.replace('_', '-')} was {_shown(was)}, not {_shown(now)}"
@@ -74,41 +78,69 @@ def _merge(stored: Config, given: Mapping[str, Any]) -> Config:
         if is_object := getattr(new.source, "pickled", None):
             _log.warning("%s is a Python object, so a change to it cannot be detected", new.name)
         specs.append(new if is_object else old)
-    free = {key: value for key, value in given.items() if key == "games" or key not in settings}
+    free = {key: value for key, value in given.items() if key in _FREE or key not in settings}
     return dataclasses.replace(stored, strategy=tuple(specs), **free)
 
 
-def _recounted(folder: Path, config: Config, manifest: Mapping[str, Any]) -> Progress:
-    progress, seconds = recount(folder, config), manifest.get("seconds")
+def _check_max_faults(stored: Config, config: Config, progress: Progress) -> None:
+    limits = {stored.max_faults, config.max_faults}
+    for name, count in progress.forfeits.by_name(config).items():
+        if len(limits) > 1 and count >= min(filter(None, limits)):
+            reached = stored.max_faults and count >= stored.max_faults
+            advice = "leave it out" if reached else f"give --max-faults {count + 1} or more"
+            raise InputError(
+                f"{name} has {counted(count, 'fault')} already, so this --max-faults would have "
+                f"changed games that are played; {advice}"
+            )
+
+
+def _recounted(
+    folder: Path, config: Config, manifest: Mapping[str, Any], sizes: Mapping[str, int]
+) -> Progress:
+    progress, seconds = recount(folder, config, sizes), manifest.get("seconds")
     by_strategy = progress.tally.seconds.reshape(len(config.strategy), -1)
     with contextlib.suppress(TypeError, ValueError, KeyError):
         by_strategy[:, 0] = [seconds[spec.name] for spec in config.strategy]  # type: ignore[index]
     logs = {spec.name: folder / log_file(spec.name) for spec in config.strategy if spec.source}
-    sizes = {name: path.stat().st_size for name, path in logs.items() if path.exists()}
-    return dataclasses.replace(progress, logs=sizes)
+    logged = {name: path.stat().st_size for name, path in logs.items() if path.exists()}
+    return dataclasses.replace(progress, logs=logged)
+
+
+def _vouched(folder: Path, config: Config, progress: Progress) -> dict[str, int]:
+    """Raises unless each file is what was written, or its start. Returns the sizes of those cut."""
+    short = {}
+    for name, extent in progress.files.items():
+        if (size := vouched_size(folder / name, extent)) is None:
+            raise altered(folder / name)
+        if size < extent.size:
+            short[name] = size
+    # An edit may lie beyond the last mark. Unlike a cut, it leaves every game there.
+    if short and recount(folder, config, {}).tally.games >= progress.tally.games > 0:
+        raise altered(folder / next(iter(short)))
+    return short
 
 
 def _progress(folder: Path, config: Config, manifest: Mapping[str, Any]) -> Progress:
+    short: dict[str, int] = {}
     try:
-        progress, settings = read_checkpoint(folder)
+        progress, settings, _ = read_checkpoint(folder)
     except InputError as error:
         problem, begun = str(error), (folder / CHECKPOINT).exists() or manifest.get("games_played")
     else:
         if differences := list(_differences(settings, manifest["config"])):
             raise InputError(f"{MANIFEST} does not match {CHECKPOINT}: {'; '.join(differences)}")
-        short = []
-        for name, extent in progress.files.items():
-            if (found := read_extent(folder / name, extent.size)).size < extent.size:
-                short.append(name)
-            elif found != extent:
-                raise altered(folder / name)
-        if not short:
+        if MOVES in progress.files and not (folder / MOVES).exists():
+            _log.warning("%s is missing, and will hold only the games to come", folder / MOVES)
+            files = {name: extent for name, extent in progress.files.items() if name != MOVES}
+            progress = dataclasses.replace(progress, files=files)
+        if not (short := _vouched(folder, config, progress)):
             return progress
-        state = "is cut short" if (folder / short[0]).exists() else "is missing"
-        problem, begun = f"{folder / short[0]} {state}", progress.tally.games
+        path = folder / next(iter(short))
+        problem = f"{path} {'is cut short' if path.exists() else 'is missing'}"
+        begun = progress.tally.games
     if begun and (config.no_games_csv or not (folder / GAMES).exists()):
         raise InputError(f"{problem}, and there is no {GAMES} to count the games from")
-    progress = _recounted(folder, config, manifest)
+    progress = _recounted(folder, config, manifest, short)
     if begun:
         _log.warning("%s; going on from the %d whole games found", problem, progress.tally.games)
     return progress
@@ -131,6 +163,7 @@ def resume(folder: Path, given: Mapping[str, Any]) -> Resumed:
             progress = _progress(folder, stored, manifest)
         except OSError as error:
             raise InputError(f"{error.filename}: {reason(error)}") from None
+        _check_max_faults(stored, config, progress)
         if config.games < progress.tally.games:
             raise InputError(
                 f"it has {progress.tally.games:,} games, and --games {config.games} is fewer"

@@ -1,13 +1,18 @@
-"""The lines of games.csv and faults.csv, the two files that grow as a run goes on."""
+"""The lines of the files that grow as a run goes on."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from simcli import engine
 from simcli.base import tables
+from simcli.game.notation import layout_text
 from simcli.game.referee import shots_saved
-from simcli.players.faults import FAULT_KINDS, Fault
+from simcli.game.sea import sea_for
+from simcli.players.faults import FAULT_KINDS
+from simcli.players.notes import Fault, Moves
 from simcli.runfolder.extents import Lines
-from simcli.runfolder.schema import FAULTS, GAMES
+from simcli.runfolder.schema import FAULTS, GAMES, MOVES
 from simcli.settings.config import Config
 from simcli.stats.results import combinations
 from simcli.stats.tally import fault_codes
@@ -17,19 +22,36 @@ from simcli.workers.batch import Batch
 class Rows:
     def __init__(self, config: Config) -> None:
         self._entries, self._fleet = config.entries, config.fleet
-        self._no_games = config.no_games_csv
+        self._no_games, self._seed = config.no_games_csv, config.seed
+        self._names = [tables.csv_line([*e.labels, ""]).rstrip() for e in self._entries]
         self._labels = [
             (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
             for index, row in combinations(config)
         ]
 
     def lines(self, batch: Batch) -> Lines:
-        games = b"" if self._no_games else self._games(batch)
-        faults = (tables.csv_line([*self._entries[e].labels, *f]) for e, f in batch.noted(Fault))
-        both: Lines = {GAMES: games, FAULTS: "".join(faults).encode()}
-        return {name: data for name, data in both.items() if data}
+        found: dict[str, bytes | memoryview] = {FAULTS: self.faults(batch)}
+        if not self._no_games:
+            found |= {GAMES: self.games(batch), MOVES: "".join(self._moves(batch)).encode()}
+        return {name: data for name, data in found.items() if data}
 
-    def _games(self, batch: Batch) -> memoryview:
+    def _moves(self, batch: Batch) -> Iterator[str]:
+        """A game that a bot never began has no cells."""
+        last = None
+        for index, note in batch.notes:
+            if isinstance(note, Moves):
+                last = index, note.unit
+                yield f"{self._names[index]}{note.unit},{note.layout},{note.cells}\n"
+            elif isinstance(note, Fault) and last != (index, note.unit):
+                _, placer, rules = self._entries[index]
+                layout = layout_text(sea_for(rules).deal(self._seed, note.unit, placer))
+                yield f"{self._names[index]}{note.unit},{layout},\n"
+
+    def faults(self, batch: Batch) -> bytes:
+        rows = ([*self._entries[index].labels, *fault[:4]] for index, fault in batch.noted(Fault))
+        return "".join(map(tables.csv_line, rows)).encode()
+
+    def games(self, batch: Batch) -> memoryview:
         sources, codes = [], fault_codes(batch)
         for index, label, firing in self._labels:
             shots, faults = batch.table[index], codes[index]

@@ -6,9 +6,14 @@ from simcli.base.tables import csv_line
 
 GAMES = "games.csv"
 FAULTS = "faults.csv"
+MOVES = "moves.csv"
 SUMMARY = "summary.csv"
 HISTOGRAM = "histogram.csv"
 MATCHES = "matches.csv"
+
+GROWING = (GAMES, FAULTS, MOVES)  # as the games come in; the others are written at the end
+# Written only by a run that has a use for them.
+RARE = {"both_faulted"}
 
 ENTRY = ("strategy", "placer", "touching")
 
@@ -19,7 +24,7 @@ WORDS = {
     *("board", "fleet", "sunk"),
 }
 WHOLES = {
-    *("game", "shots", "turns", "games", "faults", "duels", "first_wins"),
+    *("game", "shot", "shots", "turns", "games", "faults", "duels", "first_wins", "both_faulted"),
     *("min", "p10", "median", "p90", "p99", "max"),
 }
 FRACTIONS = {"mean_shots", "sd_shots", "ci_low", "ci_high", "mean_turns", "win_rate"}
@@ -46,6 +51,7 @@ SCHEMAS = {
     # The engine's rows.h writes the last four.
     GAMES: _schema("strategy! placer! touching! firing! game! shots! turns? fault?"),
     FAULTS: _schema("strategy! placer touching game! shot fault! detail"),
+    MOVES: _schema("strategy! placer! touching! game! layout! cells"),
     SUMMARY: _schema(
         "strategy! placer! touching! firing! games! faults? mean_shots sd_shots? ci_low ci_high "
         "min? p10? median p90 p99? max? mean_turns board? fleet? sunk? seed?"
@@ -53,6 +59,6 @@ SCHEMAS = {
     HISTOGRAM: _schema("strategy! placer! touching! firing! shots! games!"),
     MATCHES: _schema(
         "first! second! first_placer! second_placer! touching! firing! duels! first_wins! "
-        "win_rate ci_low ci_high mean_turns"
+        "win_rate ci_low ci_high mean_turns both_faulted?"
     ),
 }

@@ -12,14 +12,23 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from simcli.base import tables
-from simcli.players.faults import Printed
+from simcli.players.notes import Printed
 from simcli.runfolder.checkpoint import Checkpoint, Progress, write_checkpoint
 from simcli.runfolder.extents import Files, Lines, extended, with_headers
 from simcli.runfolder.folder import DERIVED_FILES, log_file, remove_files, replace_file
 from simcli.runfolder.logs import append_log
 from simcli.runfolder.manifest import MANIFEST, describe_run
 from simcli.runfolder.rows import Rows
-from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, SCHEMAS, SUMMARY
+from simcli.runfolder.schema import (
+    FAULTS,
+    GAMES,
+    GROWING,
+    HISTOGRAM,
+    MATCHES,
+    RARE,
+    SCHEMAS,
+    SUMMARY,
+)
 from simcli.settings.config import Config
 from simcli.settings.inputs import Inputs
 from simcli.stats import results
@@ -65,7 +74,9 @@ class RunWriter:
             files, logs = self._append(self._rows.lines(batch)), dict(self._progress.logs)
             for _, (_, name, text) in batch.noted(Printed):
                 logs[name] = append_log(self.folder, name, text.encode(errors="surrogateescape"))
-            self._progress = dataclasses.replace(self._progress.plus(batch), files=files, logs=logs)
+            self._progress = dataclasses.replace(
+                self._progress.plus(batch, self._config), files=files, logs=logs
+            )
         elif batch.leads != self._progress.leads:
             self._progress = dataclasses.replace(self._progress, leads=batch.leads)
         if self._saving and self._saving.done():
@@ -89,7 +100,9 @@ class RunWriter:
             (MATCHES, results.match_rows),
             (SUMMARY, results.summary_rows),
         ):
-            text = tables.csv_text(SCHEMAS[name].columns, rows(self._config, self.tally))
+            given = next(rows(self._config, self.tally), {})
+            columns = [c for c in SCHEMAS[name].columns if c in given or c not in RARE]
+            text = tables.csv_text(columns, rows(self._config, self.tally))
             replace_file(self.folder / name, text.encode())
         self._write_manifest()
 
@@ -101,7 +114,7 @@ class RunWriter:
         return extended(self._progress.files, lines)
 
     def _cut_files(self) -> None:
-        for name in (FAULTS,) if self._config.no_games_csv else (GAMES, FAULTS):
+        for name in (FAULTS,) if self._config.no_games_csv else GROWING:
             _cut(self.folder / name, self._progress.extent(name).size)
         for name in (spec.name for spec in self._config.strategy if spec.source):
             with contextlib.suppress(NotADirectoryError):
@@ -111,7 +124,8 @@ class RunWriter:
         for name in progress.files:
             with (self.folder / name).open("r+b") as file:
                 os.fsync(file)
-        write_checkpoint(self.folder, Checkpoint(progress, self._config.as_settings()))
+        settings, directory = self._config.as_settings(), str(self._inputs.directory)
+        write_checkpoint(self.folder, Checkpoint(progress, settings, directory))
         self._saved = progress
 
     def _write_manifest(self) -> None:

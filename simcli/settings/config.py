@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
@@ -42,6 +42,7 @@ class Config:
     seed: int = 0
     move_timeout: float = Limits.move
     game_timeout: float = Limits.game
+    max_faults: int | None = None
     keep_going: bool = False
     no_games_csv: bool = False
 
@@ -68,6 +69,20 @@ class Config:
         return list(
             itertools.starmap(Entry, itertools.product(self.strategy, self.placer, all_rules))
         )
+
+    @property
+    def lanes(self) -> list[tuple[Spec, ...]]:
+        """Who plays in each lane of work."""
+        return [(entry.spec,) for entry in self.entries]
+
+    @property
+    def duels(self) -> int:
+        """In a unit of work."""
+        return 1
+
+    def forfeit(self, records: Any, side: int) -> None:
+        """Writes over these games' records."""
+        records[:] = self.board.cells
 
     @property
     def placer_pairs(self) -> list[tuple[int, int]]:
@@ -100,4 +115,5 @@ class Config:
             "game_timeout": self.game_timeout,
             "keep_going": self.keep_going,
             "no_games_csv": self.no_games_csv,
+            **({"max_faults": self.max_faults} if self.max_faults else {}),
         }

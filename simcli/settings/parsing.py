@@ -118,6 +118,7 @@ PARSERS: Parsers = {
     "seed": lambda value: values.whole(value, 0, MAX_SEED),
     "move_timeout": _seconds,
     "game_timeout": _seconds,
+    "max_faults": lambda value: values.whole(value, 1, MAX_GAMES),
     "keep_going": values.truth,
     "no_games_csv": values.truth,
     "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
@@ -172,9 +173,15 @@ def _ready(placer: Placer, rules: Rules) -> Placer:
 def _check_size(config: Config) -> None:
     options = len(config.placer_pairs) * len(config.touching) * len(config.firing)
     if (matches := len(config.strategy) ** 2 * options) > MAX_MATCHES:
+        ways = {
+            "name fewer strategies or placers": True,
+            "name one touching rule": len(config.touching) > 1,
+            "name one firing rule": len(config.firing) > 1,
+            "leave out --cross-placers": config.cross_placers,
+        }
         raise InputError(
             f"these strategies and placers make {matches:,} matches, and the limit is "
-            f"{MAX_MATCHES:,}; name fewer, or one touching and one firing rule"
+            f"{MAX_MATCHES:,}; {', or '.join(way for way, open_ in ways.items() if open_)}"
         )
 
 

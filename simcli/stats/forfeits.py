@@ -1,46 +1,106 @@
-"""Decides which games a bot forfeits, from its faults in the order of the games."""
+"""Decides what a bot forfeits, from its faults in the order of the files.
+
+A seat is one side of a lane, and a place counts a lane's games, or its duels through every series.
+Once a seat forfeits, its lane is played no more.
+"""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from simcli.players.faults import FAULTS_BEFORE_FORFEIT, Fault
+from simcli.base.words import counted
+from simcli.players.faults import FAULTS_BEFORE_FORFEIT
+from simcli.players.notes import Fault
+from simcli.settings.config import Config
 from simcli.workers.batch import Batch
+from simcli.workers.records import Note
 
 
-def forfeit(game: int, reason: str) -> Fault:
-    return Fault(game, None, "forfeit", reason)
+class Forfeit(NamedTuple):
+    place: int  # the first that is forfeit
+    reason: str
+
+
+def seats_of(config: Config) -> list[str]:
+    return [spec.name for lane in config.lanes for spec in lane]
+
+
+def _order(pair: tuple[int, Note]) -> tuple[int, ...]:
+    lane, note = pair
+    return note[0], lane, getattr(note, "duel", 0), getattr(note, "side", 0)
 
 
 @dataclass(frozen=True)
 class Forfeits:
-    """All that later games depend on. Both are by entry."""
+    """All that later games depend on, by seat."""
 
     streaks: Mapping[int, range] = field(default_factory=dict)  # the latest faults in a row
-    first: Mapping[int, Fault] = field(default_factory=dict)  # the first game that is forfeit
+    first: Mapping[int, Forfeit] = field(default_factory=dict)
+    counts: Mapping[int, int] = field(default_factory=dict)  # of faults, without the forfeits
 
-    def after(self, batch: Batch) -> "Forfeits":
+    def lanes(self, config: Config) -> dict[int, int]:
+        """Those that are played no more, with the place where each stops."""
+        sides, stops = len(config.lanes[0]) if self.first else 1, dict[int, int]()
+        for seat, (place, _) in self.first.items():
+            stops[seat // sides] = min(place, stops.get(seat // sides, place))
+        return stops
+
+    def by_name(self, config: Config) -> Counter[str]:
+        seats, totals = seats_of(config), Counter[str]()
+        for seat, count in self.counts.items():
+            totals[seats[seat]] += count
+        return totals
+
+    def after(self, batch: Batch, config: Config) -> "Forfeits":
         """The same whether or not the batch has been through `enforce`."""
-        streaks, first = dict(self.streaks), dict(self.first)
-        for entry, fault in batch.noted(Fault):
-            if entry in first or fault.kind == "forfeit":
-                first.setdefault(entry, fault)
+        if not (faults := list(batch.noted(Fault))):
+            return self
+        streaks, first, counts = dict(self.streaks), dict(self.first), Counter(self.counts)
+        seats, totals, duels = seats_of(config), self.by_name(config), config.duels
+        sides = len(seats) // len(config.lanes)
+        for lane, fault in faults:
+            seat, place = lane * sides + fault.side, fault.unit * duels + fault.duel
+            both = range(lane * sides, (lane + 1) * sides)
+            if fault.kind == "forfeit":
+                first.setdefault(seat, Forfeit(place, fault.detail))
+            if any(first[other].place <= place for other in both if other in first):
                 continue
-            last, game = streaks.get(entry, range(0)), fault.game
-            streaks[entry] = range(last.start if game == last.stop else game, game + 1)
-            if len(streaks[entry]) == FAULTS_BEFORE_FORFEIT:
-                first[entry] = forfeit(game + 1, f"after {FAULTS_BEFORE_FORFEIT} faults in a row")
-        return Forfeits(streaks, first)
+            last = streaks.get(seat, range(0))
+            streaks[seat] = range(last.start if place == last.stop else place, place + 1)
+            counts[seat] += 1
+            totals[seats[seat]] += 1
+            if len(streaks[seat]) == FAULTS_BEFORE_FORFEIT:
+                first[seat] = Forfeit(place + 1, f"after {FAULTS_BEFORE_FORFEIT} faults in a row")
+            if totals[seats[seat]] == config.max_faults:
+                reason = f"after {counted(totals[seats[seat]], 'fault')} (--max-faults)"
+                for own in (own for own, name in enumerate(seats) if name == seats[seat]):
+                    unit = fault.unit + (own < seat)
+                    first.setdefault(
+                        own, Forfeit(place + 1 if own == seat else unit * duels, reason)
+                    )
+        return Forfeits(streaks, first, counts)
 
-    def enforce(self, batch: Batch, cells: int) -> Batch:
-        """Puts a forfeit in place of whatever was played in each of those games."""
-        if not self.first:
+    def enforce(self, batch: Batch, config: Config) -> Batch:
+        """Puts forfeits in place of whatever was played there."""
+        if not (batch.units and self.first):
             return batch
-        first, games, shots = self.first, batch.units, batch.table.copy()
-        notes = [(e, n) for e, n in batch.notes if e not in first or n[0] < first[e].game]
-        for entry, fault in first.items():
-            played = max(0, fault.game - games.start)
-            shots[entry, played:] = cells
-            notes += ((entry, fault._replace(game=game)) for game in games[played:])
-        notes.sort(key=lambda pair: (pair[1][0], pair[0]))
-        return dataclasses.replace(batch, table=shots, notes=tuple(notes))
+        stops, duels, table = self.lanes(config), config.duels, batch.table.copy()
+        places, sides = (
+            range(batch.units.start * duels, batch.units.stop * duels),
+            len(config.lanes[0]),
+        )
+        notes = [
+            (lane, note)
+            for lane, note in batch.notes
+            if note[0] * duels + getattr(note, "duel", 0) < stops.get(lane, places.stop)
+        ]
+        for lane, stop in stops.items():
+            table[lane].reshape(-1)[max(0, stop - places.start) :] = 0
+        for seat, (start, reason) in self.first.items():
+            (lane, side), played = divmod(seat, sides), max(0, start - places.start)
+            config.forfeit(table[lane].reshape(-1)[played:], side)
+            lost = (divmod(place, duels) for place in places[played:])
+            notes += ((lane, Fault(unit, None, "forfeit", reason, d, side)) for unit, d in lost)
+        return dataclasses.replace(batch, table=table, notes=tuple(sorted(notes, key=_order)))

@@ -20,7 +20,8 @@ def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[K
     wins: Counter[Key] = Counter()
     duels: Counter[Key] = Counter()
     for match in matches:
-        won = {"first": match["first_wins"], "second": match["duels"] - match["first_wins"]}
+        decided = match["duels"] - (match.get("both_faulted") or 0)
+        won = {"first": match["first_wins"], "second": decided - match["first_wins"]}
         for seat in won:
             key = side(match, seat)
             wins[key] += won[seat]

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.game.referee import first_wins
-from simcli.players.faults import FAULT_KINDS, Fault
+from simcli.players.faults import FAULT_KINDS
+from simcli.players.notes import Fault
 from simcli.settings.config import Config
 from simcli.workers.batch import Batch
 
@@ -20,7 +21,7 @@ def fault_codes(batch: Batch) -> NDArray[np.uint8]:
     """[entry, game]: places in FAULT_KINDS, so zero for no fault."""
     codes = np.zeros(batch.table.shape, np.uint8)
     for entry, fault in batch.noted(Fault):
-        codes[entry, fault.game - batch.units.start] = FAULT_KINDS.index(fault.kind)
+        codes[entry, fault.unit - batch.units.start] = FAULT_KINDS.index(fault.kind)
     return codes
 
 
@@ -34,7 +35,7 @@ class Tally:
     faults: Counts  # [entry]
     blocks: Counts  # [pairing, duels of the block that the first player won]
     winner_shots: Counts  # [pairing], summed over duels
-    both_faulted: Counts  # [pairing]: duels
+    both_faulted: Counts  # [pairing]: the duels that neither won
     waiting: NDArray[np.uint16]  # [entry, game]: an odd last game, whose duels await its partner
 
     @classmethod

@@ -28,6 +28,7 @@ class Lane:
         self.work, self._end = work, units.stop
         self.ready = units.start  # every unit before this one has its records
         self.waiting: deque[Records] = deque()  # those of them not yet taken
+        self.weight = 0  # of all the records that it holds
         self.deadly: tuple[int, str] | None = None  # a unit that kills workers, and how they die
         self._submitted, self._chunk_size, self._retired = units.start, 1, False
         self._again: list[range] = []  # lost or left over; the earliest is last
@@ -52,7 +53,7 @@ class Lane:
         return units[: self._chunk_size]
 
     def retire(self) -> None:
-        self._retired, self._submitted, self.ready = True, self._end, self._end
+        self._retired, self._submitted, self.ready, self.weight = True, self._end, self._end, 0
         self.waiting, self._early, self._again, self.deadly = deque(), {}, [], None
 
     def regain(self, lead: Records) -> None:
@@ -60,6 +61,7 @@ class Lane:
         if self.ready in lead.units and self.ready < self._end:
             self.waiting.append(lead.split(self.ready)[1].split(self._end)[0])
             self._submitted = self.ready = self.waiting[-1].units.stop
+            self.weight += self.waiting[-1].weight
 
     def lose(self, units: range, death: str) -> None:
         """Their worker died."""
@@ -80,6 +82,7 @@ class Lane:
         self._resize(records, pace)
         self._play_again(asked[len(records.units) :])
         self._early[asked.start] = records
+        self.weight += records.weight
         while self.ready in self._early:
             self.waiting.append(self._early.pop(self.ready))
             self.ready = self.waiting[-1].units.stop
@@ -90,6 +93,7 @@ class Lane:
         while self.waiting and self.waiting[0].units.start < stop:
             head, rest = self.waiting.popleft().split(stop)
             taken.append(head)
+            self.weight -= head.weight
             if rest.units:
                 self.waiting.appendleft(rest)
         return taken

@@ -1,7 +1,6 @@
 """What a schedule needs of its workers, whether they are on this machine or on a cluster."""
 
 import abc
-import os
 from concurrent.futures import Executor
 
 
@@ -17,9 +16,3 @@ class Workers(Executor, abc.ABC):
     @abc.abstractmethod
     def count(self) -> int:
         """The chunks that can be in play at once. Raises RunError if no more can be played."""
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 # What only some units have to tell: a tuple of numbers and text, whose first field is its unit.
 Note = tuple[Any, ...]
 
+_NOTE_BYTES = 200
+
 
 class Records(NamedTuple):
     """Of consecutive units."""
@@ -17,6 +19,12 @@ class Records(NamedTuple):
     notes: tuple[Note, ...] = ()  # in the order of their units
     seconds: float = 0.0
     overhead: float = 0.0  # of `seconds`, what even one unit would take to set up and put away
+
+    @property
+    def weight(self) -> int:
+        """Roughly the bytes that it holds."""
+        texts = (field for note in self.notes for field in note if isinstance(field, str))
+        return len(self.table) + _NOTE_BYTES * len(self.notes) + sum(map(len, texts))
 
     def split(self, unit: int) -> tuple["Records", "Records"]:
         """The units before this one, with all the time, and the rest."""

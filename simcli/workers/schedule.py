@@ -23,6 +23,8 @@ _BATCH_BYTES = 1 << 17  # of all lanes together
 # A unit comes out once every lane has played it, so a chunk of each should fit in this time.
 _ROUND_SECONDS = 3.0
 _BEAT_SECONDS = 0.5
+# With this much waiting, only the units that it waits for are begun. Of leads, less is offered.
+_MOST_HELD, _MOST_LEADS = 64 << 20, 8 << 20
 
 _log = logging.getLogger(__name__)
 
@@ -60,13 +62,19 @@ class Schedule:
             self._blame()
             if time.monotonic() - beat >= _BEAT_SECONDS:
                 beat = time.monotonic()
-                costly = ((i, lane) for i, lane in enumerate(self._lanes) if lane.work.costly)
-                yield self._take(self._done, tuple((i, r) for i, it in costly for r in it.waiting))
+                yield self._take(self._done, tuple(self._leads()))
 
     def retire(self, lanes: Iterable[int]) -> None:
         """Their later units are not played, and have zeros for records."""
         for lane in lanes:
             self._lanes[lane].retire()
+
+    def _leads(self) -> Iterator[tuple[int, Records]]:
+        room = _MOST_LEADS
+        for index, lane in enumerate(self._lanes):
+            if lane.work.costly and lane.weight <= room:
+                room -= lane.weight
+                yield from ((index, records) for records in lane.waiting)
 
     def _take(self, stop: int, leads: Leads = ()) -> Batch:
         units, self._done = range(self._done, stop), stop
@@ -83,7 +91,8 @@ class Schedule:
     def _feed(self) -> None:
         slots = _CHUNKS_PER_WORKER * self._workers.count()
         deadly = [lane.deadly[0] for lane in self._lanes if lane.deadly]
-        horizon = min(self._end, self._done + 2 * slots * MAX_CHUNK, *deadly)
+        full = sum(lane.weight for lane in self._lanes) > _MOST_HELD
+        horizon = min(self._end, self._done + (1 if full else 2 * slots * MAX_CHUNK), *deadly)
         while len(self._in_flight) < slots and self._trial not in self._in_flight:
             lane = min(self._lanes, key=lambda lane: (lane.next_unit, not lane.suspect))
             if lane.next_unit >= horizon or ((alone := lane.suspect) and self._in_flight):

@@ -15,7 +15,7 @@ import simcli
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.jobs.run.unit import Games
-from simcli.players.faults import Fault
+from simcli.players.notes import Fault
 from simcli.players.spec import parse_spec
 from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.settings.config import Entry
@@ -114,7 +114,9 @@ def test_games_that_wait_for_a_slow_bot_are_not_lost():
     Path("hold").touch()
     slow = program("slow.py", "while os.path.exists('hold'): time.sleep(0.01)", [2])
     # It faults in game 5, and in games 10 to 29 to forfeit the rest.
-    quick = program("quick.py", "open('faults', 'a').write('x'); sys.exit()", [5, *range(10, 30)])
+    quick = program(
+        "quick.py", "open('faults', 'a').write('x'); sys.exit('oh')", [5, *range(10, 30)]
+    )
     flags = ("-s", slow, "-s", quick, *SMALL, "--games=33", "--move-timeout=99", "--workers=3")
 
     def saved_faults():
@@ -128,6 +130,7 @@ def test_games_that_wait_for_a_slow_bot_are_not_lost():
     Path("faults").unlink()
     assert battlesim(*RESUME).code == 4
     assert not Path("faults").exists()
+    assert (FOLDER / "logs/quick.log").read_text().count("oh") == 21
     battlesim("run", *flags, "--out", "unbroken")
     assert csv_bytes(FOLDER) == csv_bytes("unbroken")
 
@@ -164,7 +167,7 @@ def test_a_full_disk_leaves_no_cut_off_line():
 @pytest.mark.slow
 def test_killed_workers_are_replaced():
     def workers():
-        return {pid for pid, line in session_of(process).items() if "spawn_main" in line}
+        return {pid for pid, line in session_of(process).items() if "simcli.workers.worker" in line}
 
     with battlesim_started(*ENDLESS) as process:
         for _ in range(3):

@@ -1,10 +1,13 @@
 """Resuming gives an unbroken run's bytes, or is refused with nothing touched."""
 
 import dataclasses
+import itertools
 import json
 import os
 import random
+import re
 import shutil
+import stat
 import sys
 from pathlib import Path
 
@@ -13,30 +16,34 @@ import pytest
 import simcli
 from simcli.jobs.run.unit import Games
 from simcli.players.catalogue import BUILT_INS
-from simcli.players.faults import Fault
+from simcli.players.notes import Fault, Moves
+from simcli.players.spec import parse_spec
 from tests.players.bots.support import program, python_bot
-from tests.support import assert_refused, battlesim, csv_bytes, edit_manifest
+from tests.support import ROOT, assert_refused, battlesim, csv_bytes, edit_manifest
 
-SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=hard"]}
+SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=py:made_up"]}
 RESUME = ("run", "--out", "run", "--resume")
 FAULTY = {3, 4, *range(9, 29)}  # so games from 29 on are forfeit
 
 
 @pytest.fixture
 def inline(monkeypatch):
-    """`shaky` faults like a bot, when ships are apart."""
+    """`shaky` passes for a bot with no process: it plays as `hard`, and faults with ships apart."""
 
     class Shaky(Games):
         def __call__(self, games):
-            played = super().__call__(games)
-            if (self.entry.spec.name, self.entry.rules.touching) != ("shaky", "apart"):
-                return played
-            shots = memoryview(bytearray(played.table)).cast("H")
-            faults = tuple(Fault(g, 2, "crash", '=said "a, b"') for g in games if g in FAULTY)
-            for fault in faults:
-                shots[fault.game - games.start] = 25
-            return played._replace(table=shots.tobytes(), notes=faults)
+            if self.entry.spec.name != "shaky":
+                return super().__call__(games)
+            played = Games(self.entry._replace(spec=parse_spec("hard")), self.seed)(games)
+            shots, notes = memoryview(bytearray(played.table)).cast("H"), []
+            for game in games:
+                notes += [Moves(game, "A1-A3 C1-C2", "B2")] * self.with_moves
+                if game in FAULTY and self.entry.rules.touching == "apart":
+                    notes.append(Fault(game, 2, "crash", '=said "a, b"'))
+                    shots[game - games.start] = 25
+            return played._replace(table=shots.tobytes(), notes=tuple(notes))
 
+    monkeypatch.setattr("simcli.jobs.run.rollcall.why_not_start", lambda *_: None)
     monkeypatch.setattr("simcli.jobs.run.runner.Games", Shaky)
     monkeypatch.setattr("os.fsync", lambda file: None)
 
@@ -65,7 +72,7 @@ def test_a_run_extended_game_by_game_is_an_unbroken_one(unbroken, no_games_csv):
     for games in range(2, 41):
         assert simcli.run(out="run", resume=True, games=games).complete
     if no_games_csv:
-        del unbroken["games.csv"]
+        del unbroken["games.csv"], unbroken["moves.csv"]
         with pytest.raises(simcli.InputError, match="--no-games-csv"):
             _ = simcli.load("run").games
     assert csv_bytes("run") == unbroken
@@ -105,7 +112,7 @@ def test_a_kill_between_any_two_steps_of_a_run_or_of_a_resume_loses_nothing(unbr
         assert all_files().keys() == all_files("unbroken").keys()
 
 
-@pytest.mark.parametrize("name", ["games.csv", "faults.csv", "checkpoint.npz"])
+@pytest.mark.parametrize("name", ["games.csv", "faults.csv", "moves.csv", "checkpoint.npz"])
 def test_a_file_cut_at_any_byte_is_mended_from_the_whole_games(unbroken, name, caplog):
     rng = random.Random(name)
     simcli.run(**SEA, games=35, out="whole")
@@ -149,6 +156,68 @@ def test_an_altered_file_is_refused(inline, name, old, new, checkpoint):
     assert_refused_untouched([], name, "not as the run wrote it")
 
 
+@pytest.mark.parametrize("folder", ["run", "finished"])
+@pytest.mark.parametrize("game", [0, 5])
+def test_an_edit_that_shortens_a_file_is_not_taken_for_a_cut(inline, folder, game):
+    shutil.copytree(ROOT / "tests/cases/format-1", ".", dirs_exist_ok=True)
+    simcli.run(**simcli.load("finished").config, out="run")
+    text = Path(folder, "games.csv").read_text()
+    *_, last = re.finditer(rf"again,{game},(\d\d,\d\d),", text)
+    Path(folder, "games.csv").write_text(f"{text[: last.start(1)]}17,1{text[last.end(1) :]}")
+    before = all_files(folder)
+    assert_refused(battlesim("run", "--out", folder, "--resume"), "not as the run wrote it")
+    assert all_files(folder) == before
+
+
+def test_a_file_that_is_both_edited_and_cut_never_changes_a_result(unbroken):
+    simcli.run(**SEA, games=8, out="whole")
+    lines = Path("whole/games.csv").read_text().splitlines(keepends=True)
+    for edited in (1, 25, 49):
+        shutil.copytree("whole", "run", dirs_exist_ok=True)
+        pair = (",".join([*line.split(",")[:5], "5"]) for line in lines[edited : edited + 2])
+        forged = [f"{start},{turns},ok\n" for start, turns in zip(pair, (5, 1), strict=True)]
+        Path("run/games.csv").write_text(
+            "".join([*lines[:edited], *forged, *lines[edited + 2 : 58]])
+        )
+        assert_refused_untouched([], "not as the run wrote it")
+
+
+def test_a_run_goes_on_without_the_moves_that_were_deleted(unbroken):
+    simcli.run(**SEA, games=8, out="run")
+    Path("run/moves.csv").unlink()
+    simcli.run(out="run", resume=True, games=40)
+    files = csv_bytes("run")
+    assert files.pop("moves.csv").splitlines()[1:] == unbroken.pop("moves.csv").splitlines()[17:]
+    assert files == unbroken
+
+
+@pytest.mark.parametrize("most", [1, 2, 3])
+def test_max_faults_counts_in_the_order_of_the_games_however_the_run_is_cut(inline, most):
+    whole = simcli.run(**SEA, games=14, max_faults=most, out="whole")
+    last = sorted(FAULTY)[most - 1]
+    assert whole.faults.fault.tolist() == ["crash"] * most + ["forfeit"] * 2 * (13 - last)
+    assert whole.faults.shot.sum() == 2 * most
+    simcli.run(**SEA, games=3, out="run")
+    for games in range(4, 15):
+        simcli.run(out="run", resume=True, games=games, max_faults=most if games == 4 else None)
+    assert csv_bytes("run") == csv_bytes("whole")
+    assert_refused_untouched(["--max-faults=99"], "shaky has", "leave it out")
+
+
+def test_max_faults_cannot_be_set_below_the_faults_that_are_played(inline):
+    simcli.run(**SEA, games=6, out="run")
+    assert_refused_untouched(["--max-faults=2"], "shaky has 2 faults", "--max-faults 3 or more")
+
+
+def test_the_folder_is_synced_after_each_rename(monkeypatch):
+    steps, replace = [], Path.replace
+    monkeypatch.setattr(Path, "replace", lambda *both: (steps.append("rename"), replace(*both)))
+    monkeypatch.setattr("os.fsync", lambda it: steps.append(isinstance(it, int) and os.fstat(it)))
+    simcli.run(strategy="hard", games=2)
+    synced = [after for step, after in itertools.pairwise(steps) if step == "rename"]
+    assert {stat.S_ISDIR(found.st_mode) for found in synced} == {True}
+
+
 def test_without_games_a_damaged_checkpoint_is_refused(inline):
     simcli.run(**SEA, games=12, out="run", no_games_csv=True)
     data = bytearray(Path("run/checkpoint.npz").read_bytes())
@@ -161,7 +230,7 @@ def test_without_games_a_damaged_checkpoint_is_refused(inline):
     ("flags", "edits", "words"),
     [
         ("--seed 1 --sunk silent", {}, ["--seed was 0, not 1", "--sunk was reveal, not silent"]),
-        ("-s hunt", {}, ["--strategy was hunt, shaky=hard, not hunt"]),
+        ("-s hunt", {}, ["--strategy was hunt, shaky=py:made_up, not hunt"]),
         ("--no-games-csv", {}, ["--no-games-csv was false, not true"]),
         ("--games 2", {}, ["has 3 games"]),
         ("", {"play_version": 0}, ["plays differently", "play_version 0"]),
@@ -177,10 +246,10 @@ def test_a_difference_is_refused_by_name(inline, flags, edits, words):
 
 def test_a_change_to_one_built_in_stops_only_the_runs_that_hold_it(inline, monkeypatch):
     simcli.run(**SEA, games=3, out="run")
-    for kind, code in (("expert", 0), ("hard", 2)):
+    for kind, code in (("expert", 0), ("hunt", 2)):
         monkeypatch.setitem(BUILT_INS, kind, dataclasses.replace(BUILT_INS[kind], version=99))
         assert battlesim(*RESUME).code == code
-    assert_refused_untouched([], "hard plays differently", "version 1", "99")
+    assert_refused_untouched([], "hunt plays differently", "version 1", "99")
 
 
 def test_a_checkpoint_of_a_later_format_is_not_called_damaged(inline, monkeypatch):
@@ -226,6 +295,19 @@ def test_bots_are_found_from_anywhere_and_must_be_unchanged(monkeypatch, tmp_pat
     Path("aside").rename("moved/module.py")
     assert battlesim(*RESUME, "--games=2").code == 4
     assert csv_bytes("run") == unbroken
+
+
+def test_run_json_holds_a_bots_options_and_no_full_path(tmp_path, monkeypatch):
+    Path("home").mkdir()
+    monkeypatch.chdir("home")
+    shutil.copy(ROOT / "examples/lattice.py", ".")
+    simcli.run(strategy="py:lattice.py:bonus=0.5", board="4x4", fleet="2", games=1, out="run")
+    text = Path("run/run.json").read_text()
+    assert json.loads(text)["strategies"]["lattice"]["options"] == {"bonus": 0.5}
+    assert str(tmp_path) not in text
+    monkeypatch.chdir(tmp_path)
+    Path("home/run").rename("run")
+    assert battlesim(*RESUME, "--games=2").code == 0
 
 
 def test_a_bot_that_has_played_does_not_forfeit_for_failing_to_start_again():

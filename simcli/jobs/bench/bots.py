@@ -11,7 +11,7 @@ from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.jobs.bench.measure import Measurement, on_cores, scaled
 from simcli.jobs.run.unit import Games
-from simcli.players.faults import Fault
+from simcli.players.notes import Fault
 from simcli.players.spec import parse_spec
 from simcli.settings.config import Entry
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from simcli.jobs.bench.measure import Measurement, command_seconds, on_cores, scaled
 from simcli.settings.config import Config
-from simcli.workers.pool import usable_cores
+from simcli.workers.cores import usable_cores
 
 
 def _run_rate(spec: str, games: int, workers: int, runs: int = 1) -> float:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,12 +12,11 @@ from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.players.bots import clock
 from simcli.players.bots.process import BotProcess
-from simcli.players.bots.program import GREETING, Program
+from simcli.players.bots.program import BANNER_LINES, GREETING, Program, is_ready
 from simcli.players.bots.source import ProgramSource
 from simcli.players.factory import open_player
-from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.faults import BotFault, BotLog, GameTimeout, Limits
 from simcli.players.spec import Spec
 
 Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
@@ -51,22 +51,22 @@ class Verdict:
 
 
 class _Found(Exception):
-    def __init__(self, verdict: Verdict) -> None:
-        self.verdict = verdict
+    def __init__(self, verdict: Verdict, slow: bool = False) -> None:
+        self.verdict, self.slow = verdict, slow
 
 
 def _start_limit(spec: Spec, limits: Limits) -> Limits:
     """Spares the whole wait for a program that is quick to start but holds its answer back."""
     if isinstance(spec.source, ProgramSource):
-        began = clock.now()
         with (
             contextlib.suppress(BotFault),
-            contextlib.closing(BotProcess(spec.source.words, BotLog())) as probe,
+            contextlib.closing(BotProcess(spec.source.words, BotLog(), limits.start)) as probe,
         ):
             probe.send(GREETING.encode())
             probe.end_input()
-            if (probe.read_line(began + limits.start) or b"").strip() == b"ready":
-                quick = 3 + 5 * (clock.now() - began)
+            lines = iter(lambda: probe.read_line(limits.start), None)
+            if any(map(is_ready, itertools.islice(lines, BANNER_LINES))):
+                quick = 3 + 5 * probe.clock.now()
                 return dataclasses.replace(limits, start=min(limits.start, quick))
     return limits
 
@@ -97,10 +97,9 @@ def _play(
                 if game is not None:
                     where = f"At shot {len(bot.trail) + 1} of game {game} (rules {rules})"
                     evidence = evidence or _last_shots(bot, rules, seed, game)
-                if fault.kind == "timeout" and isinstance(spec.source, ProgramSource):
-                    held_back = "--game" not in str(fault) and bot.answers_once_input_ends(
-                        _FLUSH_SECONDS
-                    )
+                silent = fault.kind == "timeout" and not isinstance(fault, GameTimeout)
+                if silent and isinstance(spec.source, ProgramSource):
+                    held_back = bot.answers_once_input_ends(_FLUSH_SECONDS)
                 raise
     except BotFault as fault:
         advice = _PROGRAM_ADVICE if isinstance(spec.source, ProgramSource) else _ADVICE
@@ -114,7 +113,8 @@ def _play(
                 f"{where or 'It cannot start'}: {fault}",
                 _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
                 [*evidence, *printed],
-            )
+            ),
+            slow=fault.kind == "timeout",
         ) from None
     return trails
 
@@ -148,17 +148,36 @@ def _check_repeats(
         raise _Found(Verdict("unrepeatable", message, "Carry nothing from game to game."))
 
 
+def _narrowing(passed: Sequence[Rules]) -> str:
+    """The flags for the first rules that it passed under, which are the commonest."""
+    touching, sunk = passed[0].touching, passed[0].sunk
+    listed = ", ".join(f"{rules.touching} {rules.sunk}" for rules in passed)
+    return (
+        f"It made no fault under these rules: {listed}. If it is meant for no others, narrow the "
+        f"trial, as with --touching {touching} --sunk {sunk}."
+    )
+
+
 def check_bot(
     spec: Spec, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
 ) -> Verdict:
-    limits = _start_limit(spec, limits)
+    limits, played, verdicts = _start_limit(spec, limits), {}, []
+    for rules in all_rules:
+        try:
+            played[rules] = _play(spec, rules, seed, range(games), limits)
+        except _Found as found:
+            verdicts.append(found.verdict)
+            if found.verdict.status == "cannot_start" or found.slow:
+                break
+    if verdicts:
+        advice = [verdicts[0].advice, _narrowing(list(played)) if played else ""]
+        return dataclasses.replace(verdicts[0], advice=" ".join(filter(None, advice)))
     try:
-        played = [_play(spec, rules, seed, range(games), limits) for rules in all_rules]
-        for rules, trails in zip(all_rules, played, strict=True):
+        for rules, trails in played.items():
             _check_repeats(spec, rules, seed, trails, limits)
     except _Found as found:
         return found.verdict
-    shots = [len(trail) for trails in played for trail in trails.values()]
+    shots = [len(trail) for trails in played.values() for trail in trails.values()]
     mean = sum(shots) / len(shots)
     return Verdict(
         "ok", f"{len(shots)} games without a fault, in {mean:.1f} shots on average; they repeat"

@@ -13,8 +13,9 @@ from simcli.game.placer import find_placer
 from simcli.game.rules import Firing
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec
+from simcli.runfolder.directory import stored_inputs
 from simcli.runfolder.folder import folder_of
-from simcli.runfolder.manifest import read_manifest, stored_config, stored_inputs
+from simcli.runfolder.manifest import read_manifest, stored_config
 from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS
 from simcli.runfolder.settled import read_settled
 from simcli.settings.config import Config, Entry

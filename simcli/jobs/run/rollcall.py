@@ -10,7 +10,7 @@ from simcli.players.factory import why_not_start
 from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import Config
-from simcli.stats.forfeits import Forfeits, forfeit
+from simcli.stats.forfeits import Forfeit
 from simcli.workers.pool import WorkerLost, Workers
 
 _TRIES = 4  # when its worker dies, which need not be the bot's doing
@@ -38,7 +38,8 @@ def _absent(specs: Iterable[Spec], config: Config, workers: Workers) -> dict[str
 def call_roll(config: Config, progress: Progress, workers: Workers) -> Progress:
     """Raises if a bot cannot start, unless the run is to keep going: then the bot forfeits."""
     first = dict(progress.forfeits.first)
-    playing = {i: entry.spec for i, entry in enumerate(config.entries) if i not in first}
+    seats = enumerate(spec for lane in config.lanes for spec in lane)
+    playing = {seat: spec for seat, spec in seats if seat not in first}
     absent = _absent(playing.values(), config, workers)
     # A bot that has played must not forfeit the rest because the run was stopped.
     begun = progress.tally.games or progress.leads
@@ -50,6 +51,8 @@ def call_roll(config: Config, progress: Progress, workers: Workers) -> Progress:
         )
     for name, reason in absent.items():
         _log.warning("%s cannot start, and forfeits: %s", name, reason)
-        gone = (index for index, spec in playing.items() if spec.name == name)
-        first |= dict.fromkeys(gone, forfeit(0, f"could not start: {reason}"))
-    return dataclasses.replace(progress, forfeits=Forfeits(progress.forfeits.streaks, first))
+        gone = (seat for seat, spec in playing.items() if spec.name == name)
+        first |= dict.fromkeys(gone, Forfeit(0, f"could not start: {reason}"))
+    return dataclasses.replace(
+        progress, forfeits=dataclasses.replace(progress.forfeits, first=first)
+    )

@@ -9,11 +9,10 @@ from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tqdm import tqdm
-
 from simcli.base.errors import InputError, RunError, reason
 from simcli.base.tables import Row
 from simcli.jobs.run.approximations import approximations
+from simcli.jobs.run.progress import Onlooker
 from simcli.jobs.run.rollcall import call_roll
 from simcli.jobs.run.unit import Games
 from simcli.players.versions import versions
@@ -30,8 +29,9 @@ from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
 from simcli.stats.tally import SHOTS, Tally
 from simcli.workers.batch import Batch
+from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
-from simcli.workers.pool import Workers, usable_cores
+from simcli.workers.pool import Workers
 from simcli.workers.records import Work
 from simcli.workers.schedule import Schedule
 
@@ -70,32 +70,21 @@ def _open_workers(config: Config, directory: Path) -> Workers:
 def _works(config: Config) -> Iterator[Work]:
     for entry in (entries := config.entries):
         name = "game {{}} of {} (placer {}, touching {})".format(*entry.labels)
-        games = Games(entry, config.seed, config.limits, len(entries))
+        games = Games(entry, config.seed, config.limits, len(entries), not config.no_games_csv)
         yield Work(games, name, costly=bool(entry.spec.source))
 
 
 def _batches(config: Config, start: Progress, workers: Workers) -> Generator[Batch, None, None]:
-    """The games in order, under a progress bar."""
-    entries, games = len(config.entries), range(start.tally.games, config.games)
+    """The games in order, with forfeits in their places."""
+    games, forfeits = range(start.tally.games, config.games), start.forfeits
     schedule = Schedule(list(_works(config)), SHOTS, games, workers, start.leads)
-    forfeits = start.forfeits
-    schedule.retire(forfeits.first)
-    with tqdm(
-        initial=games.start * entries,
-        total=config.games * entries,
-        unit=" games",
-        unit_scale=True,
-        miniters=0,
-        leave=False,
-        dynamic_ncols=True,
-        disable=config.quiet or not sys.stderr.isatty(),
-    ) as bar:
-        for batch in schedule.batches():
-            forfeits = forfeits.after(batch)
-            schedule.retire(forfeits.first)
-            yield forfeits.enforce(batch, config.board.cells)
-            played = batch.units.stop * entries + sum(len(lead.units) for _, lead in batch.leads)
-            bar.update(max(0, played - bar.n))
+    schedule.retire(forfeits.lanes(config))
+    with contextlib.closing(Onlooker(config, games.start)) as onlooker:
+        for played in schedule.batches():
+            forfeits = forfeits.after(played, config)
+            schedule.retire(forfeits.lanes(config))
+            yield (batch := forfeits.enforce(played, config))
+            onlooker.see(batch)
 
 
 @contextlib.contextmanager

@@ -5,7 +5,8 @@ import time
 from dataclasses import dataclass
 
 from simcli.players.factory import open_player
-from simcli.players.faults import BotFault, BotLog, Fault, Limits
+from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.notes import Fault, Moves, printed
 from simcli.players.player import Played
 from simcli.settings.config import Entry
 from simcli.workers.records import Records
@@ -17,6 +18,7 @@ class Games:
     seed: int = 0
     limits: Limits = Limits()  # noqa: RUF009 (it is frozen)
     entries: int = 1  # in the whole run
+    with_moves: bool = True
 
     def __call__(self, games: range) -> Records:
         """A bot lives for this call alone, so there are never more bots than workers."""
@@ -31,8 +33,9 @@ class Games:
         except BotFault as fault:
             absent = Fault(games.start, None, fault.kind, f"could not start: {fault}")
             shots, notes = Played(memoryview(array.array("H", [rules.board.cells])), (absent,))
+        kept = (note for note in notes if self.with_moves or not isinstance(note, Moves))
         seconds, all_notes = (
             time.perf_counter() - began,
-            (*log.as_notes(games[0], spec.name), *notes),
+            (*printed(log, games[0], spec.name), *kept),
         )
         return Records(games[: len(shots)], shots.tobytes(), all_notes, seconds, seconds - playing)

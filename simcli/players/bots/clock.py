@@ -1,22 +1,79 @@
-"""The clock that bots are timed by."""
+"""The clock that one bot is timed by.
 
-import threading
+It stands still while the bot waits for a core, where the system tells of that, while battlesim sets
+something up inside the bot's process, and while the whole run is stopped, as by Ctrl-Z.
+"""
+
+import contextlib
+import os
 import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-# Whoever waits on a bot looks at the clock at least this often.
-LOOK_SECONDS = 0.1
-
-
-class _Clock(threading.local):
-    """Leaves out long gaps between looks. In those the run itself was stopped, as by Ctrl-Z."""
-
-    def __init__(self) -> None:
-        self._last, self._elapsed = time.monotonic(), 0.0
-
-    def __call__(self) -> float:
-        before, self._last = self._last, time.monotonic()
-        self._elapsed += min(self._last - before, 3 * LOOK_SECONDS)
-        return self._elapsed
+_LONGEST_LOOK, _SHORTEST_LOOK = 0.05, 0.002
+_LONGEST_GAP = 0.3  # between looks; in a longer one the run itself was stopped
 
 
-now = _Clock()
+class _Thread(NamedTuple):
+    ran: float = 0.0
+    waited: float = 0.0  # for a core; a wait is added only once it is over
+    runnable: bool = False
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (Path's takes longer than the read)
+        return file.read(1024)
+
+
+def _thread(folder: str) -> _Thread:
+    try:
+        ran, waited, _ = _read(f"{folder}/schedstat").split()
+        state = _read(f"{folder}/stat").rpartition(b") ")[2][:1]
+    except (OSError, ValueError):
+        return _Thread()
+    return _Thread(int(ran) / 1e9, int(waited) / 1e9, state == b"R")
+
+
+def _threads(group: int) -> Iterator[str]:
+    """The folders in /proc of a process group's threads, but for its leader's."""
+    with contextlib.suppress(OSError), os.scandir("/proc") as entries:
+        for pid in (int(entry.name) for entry in entries if entry.name.isdigit()):
+            try:
+                if pid != group and os.getpgid(pid) == group:
+                    yield from (thread.path for thread in list(os.scandir(f"/proc/{pid}/task")))
+            except OSError:
+                continue
+
+
+class Clock:
+    """Between two looks at the system it runs as the wall's does, so it may step back a little."""
+
+    def __init__(self, group: int, finest: float) -> None:
+        """`finest` is the shortest limit that will be judged."""
+        self.period = min(_LONGEST_LOOK, max(_SHORTEST_LOOK, finest / 10))
+        self.excused: Callable[[], bool] = lambda: False  # asked of the time since it last was
+        self._group, self._threads = group, dict[str, _Thread]()
+        self._charged, self._looked = 0.0, time.monotonic()
+        self._own_wait = _thread("/proc/thread-self").waited
+
+    def now(self) -> float:
+        passed = time.monotonic() - self._looked
+        return self._charged + passed if passed < self.period else self._look()
+
+    def is_past(self, deadline: float) -> bool:
+        return self.now() >= deadline and self._look() >= deadline
+
+    def _look(self) -> float:
+        before, self._threads = self._threads, {t: _thread(t) for t in _threads(self._group)}
+        own_before, self._own_wait = self._own_wait, _thread("/proc/thread-self").waited
+        looked, self._looked = self._looked, time.monotonic()
+        passed = min(self._looked - looked, _LONGEST_GAP)
+        pairs = [(now, before.get(folder, _Thread())) for folder, now in self._threads.items()]
+        ran = [max(0.0, now.ran - then.ran) for now, then in pairs]
+        # A bot that crowds the cores with threads of its own is still charged for their work.
+        charge = max([*ran, min(passed, sum(ran))])
+        if not any(now.runnable for now, _ in pairs):
+            waited = max((now.waited - then.waited for now, then in pairs), default=0.0)
+            charge = max(charge, passed - max(0.0, waited) - max(0.0, self._own_wait - own_before))
+        self._charged += 0.0 if self.excused() else charge
+        return self._charged

@@ -6,22 +6,21 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+from simcli.game.notation import Layout
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.players import faults
-from simcli.players.bots import clock
-from simcli.players.bots.program import Program
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail
+from simcli.players.bots.program import Program, is_ready
+from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, fleet_indices
 from simcli.players.bots.source import PythonSource
-from simcli.players.faults import FAULT_KINDS, BotFault, BotLog, Limits
+from simcli.players.faults import BotFault, BotLog, FaultKind, Limits
 
 # -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
 _HOST = (sys.executable, "-P", "-u", "-m", "simcli.players.bots.host")
 # With a fixed hash seed, sets of names come in the same order in every process.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 
-_LOOK_SECONDS = 0.02
-_FAULT_WORDS = {kind.encode(): kind for kind in FAULT_KINDS}
+_FAULT_WORDS: dict[str, FaultKind] = {"crash": "crash", "illegal": "illegal"}
 
 
 def _stray_line() -> BotFault:
@@ -37,18 +36,33 @@ class Hosted(Program):
             shared = file.fileno()
             super().__init__((*_HOST, str(shared)), rules, limits, log, _ENVIRONMENT, [shared])
             self.trail = Trail(mmap.mmap(shared, TRAIL_BYTES))
+        self._clock.excused = self.trail.saw_own_work
         self._process.send(pickle.dumps((source, rules)))
 
     def await_ready(self) -> None:
-        self._expect(b"ready", "load")
+        if (line := self._read(self._clock.now() + self._limits.start)) is None:
+            raise BotFault("timeout", f"took over {self._limits.start:g} s to load")
+        if not is_ready(line):
+            raise _stray_line()
 
-    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[int]:
+    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[tuple[Layout, bytes]]:
         self._process.send(b"play\n" + pickle.dumps((seed, games, placer)))
-        self._expect(b"dealing", "deal")
-        for _ in games:
-            if not (line := self._await_game()).isdigit():
-                raise _stray_line()
-            yield int(line)
+        for game in games:
+            layout = self._sea.deal(seed, game, placer)
+            yield layout, self._checked(self._await_game(), game, layout)
+
+    def _checked(self, line: bytes, game: int, layout: Layout) -> bytes:
+        """The cells of a result, if it is this game's and they end by sinking its fleet."""
+        try:
+            number, text = line.decode().split()
+            cells, fleet = bytes.fromhex(text), fleet_indices(self._sea, layout)
+        except ValueError:
+            raise _stray_line() from None
+        fired = set(cells)
+        legal = len(fired) == len(cells) and max(fired) < len(self._sea.cells)
+        if number != str(game) or not legal or not fleet <= fired or cells[-1] not in fleet:
+            raise BotFault("protocol", f"its process sent a result that is not game {game}'s")
+        return cells
 
     def finish(self) -> None:
         if self._move("over\n") != b"ready":
@@ -57,29 +71,22 @@ class Hosted(Program):
     def exchange(self) -> list[str]:
         return []
 
-    def _expect(self, word: bytes, doing: str) -> None:
-        if (line := self._read(clock.now() + self._limits.start)) is None:
-            raise BotFault("timeout", f"took over {self._limits.start:g} s to {doing}")
-        if line != word:
-            raise _stray_line()
-
     def _read(self, deadline: float) -> bytes | None:
         if (line := self._process.read_line(deadline)) and line.startswith(b"!"):
-            word, _, detail = line[1:].partition(b" ")
-            raise BotFault(_FAULT_WORDS.get(word, "protocol"), detail.decode(errors="replace"))
+            kind, detail, hint, *_ = f"{line[1:].decode(errors='replace')}\t\t".split("\t")
+            raise BotFault(_FAULT_WORDS.get(kind, "protocol"), detail, hint)
         return line
 
     def _await_game(self) -> bytes:
-        limits = self._limits
-        began = moved = now = clock.now()
+        limits, clock = self._limits, self._clock
+        began = moved = clock.now()
         seen = -1
-        while (line := self._read(now + min(_LOOK_SECONDS, limits.move / 4))) is None:
-            now = clock.now()
+        while (line := self._read(clock.now() + clock.period)) is None:
             if len(self.trail) != seen:
-                seen, moved = len(self.trail), now
-            elif now - moved > limits.move:
+                seen, moved = len(self.trail), clock.now()
+            elif clock.is_past(moved + limits.move):
                 self._process.abort()  # the host logs where the bot was
                 raise faults.move_timeout(limits)
-            if now - began > limits.game:
-                raise faults.game_timeout(limits)
+            if clock.is_past(began + limits.game):
+                raise faults.GameTimeout(limits)
         return line

@@ -7,12 +7,11 @@ import linecache
 import os
 import pickle
 import sys
-from collections.abc import Callable
 from types import ModuleType
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.players.bots.source import OBJECT, PythonSource, take_snapshot
+from simcli.players.bots.source import OBJECT, PythonSource, option_value, take_snapshot
 from simcli.players.bots.strategy import Strategy
 
 
@@ -59,24 +58,6 @@ def _find_class(module: ModuleType, source: PythonSource) -> object:
     return choices[0]
 
 
-def _convert(text: str, default: object) -> object:
-    """To the type of the option's default, or else to whatever the text looks like."""
-    readers: dict[type, Callable[[str], object]] = {
-        int: lambda typed: values.whole(typed, -(2**63), 2**64),
-        float: lambda typed: values.real(typed, -1e300, 1e300),
-        bool: values.truth,
-        str: str,
-    }
-    if type(default) in readers:
-        return readers[type(default)](text)
-    for read in readers.values():
-        try:
-            return read(text)
-        except InputError:
-            continue
-    raise AssertionError("any text reads as a str")
-
-
 def _arguments(cls: type, source: PythonSource) -> dict[str, object]:
     parameters = inspect.signature(cls).parameters.values()
     named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
@@ -88,7 +69,7 @@ def _arguments(cls: type, source: PythonSource) -> dict[str, object]:
         if name not in named and not takes_any:
             raise values.unknown(f"{cls.__name__} option", name, named)
         with blaming(f"option {name}"):
-            arguments[name] = _convert(text, named[name].default if name in named else None)
+            arguments[name] = option_value(text, named[name].default if name in named else None)
     for name, parameter in named.items():
         if parameter.default is parameter.empty and name not in arguments:
             raise InputError(f"{cls.__name__} needs the option {name}, as in {source}:{name}=1")

@@ -3,8 +3,11 @@
 Everything is worked out when first asked for, so a bot pays only for what it reads.
 """
 
+import contextlib
 import functools
+import importlib
 import random
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from simcli.game.notation import Cell, Shot, parse_cell
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
     from simcli.engine import binding
 
 UNSHOT, MISS, HIT, SUNK = range(4)
+
+# The host puts in its own, which stops the bot's clock.
+own_work: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
 
 
 class History:
@@ -56,17 +62,25 @@ class History:
         return self._position
 
 
-def _grid(sea: Sea, values: "ArrayLike") -> "NDArray[Any]":
-    import numpy as np
+@functools.cache
+def _set_up() -> None:
+    """Loads what only some bots need."""
+    with own_work():
+        for module in ("players.bots.grid", "game.log", "game.odds"):
+            importlib.import_module(f"simcli.{module}")
 
-    grid = np.array(values).reshape(sea.rules.board.height, sea.rules.board.width)
-    grid.flags.writeable = False
-    return grid
+
+def _grid(sea: Sea, values: "ArrayLike") -> "NDArray[Any]":
+    _set_up()
+    from simcli.players.bots.grid import grid_of
+
+    return grid_of(sea.rules.board, values)
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def _probabilities(sea: Sea, shots: tuple[Shot, ...]) -> "NDArray[np.float64]":
     """Kept, since the openings that cost the most come up in game after game."""
+    _set_up()
     from simcli.game.log import Log
     from simcli.game.odds import quick_odds
 
@@ -76,7 +90,7 @@ def _probabilities(sea: Sea, shots: tuple[Shot, ...]) -> "NDArray[np.float64]":
 class Position:
     """The rules, and the shots so far with their answers. It is read-only, and never changes.
 
-    Grids are NumPy arrays, indexed [row, column] from 0.
+    Grids are NumPy arrays, indexed by a Cell or by [row, column] from 0.
     """
 
     __slots__ = ("_count", "_history")
@@ -156,6 +170,7 @@ class Position:
 
     def best(self, grid: "ArrayLike") -> Cell:
         """The unshot cell with the highest value in `grid`; of a tie, the first."""
+        _set_up()
         import numpy as np
 
         now, board = self._now, self.rules.board

@@ -1,35 +1,34 @@
 """A bot's process. No call here can be made to wait past its deadline, or to fill memory."""
 
 import contextlib
+import logging
 import os
 import select
+import shlex
 import signal
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 
+from simcli.base import values
 from simcli.base.errors import reason
 from simcli.base.words import describe_exit
-from simcli.players.bots import clock
+from simcli.players.bots import hints
+from simcli.players.bots.clock import Clock
 from simcli.players.faults import MAX_LOG, BotFault, BotLog
 
 MAX_LINE = 1 << 16
 
 _READ_SIZE = 1 << 16
 _GRACE_SECONDS = 1.0
+_PARTING_SECONDS = 0.2  # for a bot that cannot be killed to notice that its pipes have closed
 
 # Leads the bot's process group, and ends the whole group when its input closes. The system closes
 # that however this process ends, so nothing that a bot starts outlives the run.
 _WATCHER = ("/bin/sh", "-c", "trap '' INT TERM HUP; read line; kill -s KILL 0")
 
 
-def _hint(program: str, error: OSError) -> str:
-    if not os.path.isfile(program):  # noqa: PTH113 (Path's may raise)
-        return ""
-    if "/" not in program:
-        return f"; for the file here, write ./{program}"
-    if isinstance(error, PermissionError):
-        return "; compile it, make it executable, or put its interpreter first"
-    return ""
+_log = logging.getLogger(__name__)
 
 
 class BotProcess:
@@ -37,6 +36,7 @@ class BotProcess:
         self,
         words: Sequence[str],
         log: BotLog,
+        finest_limit: float,
         environment: Mapping[str, str] | None = None,
         shared: Sequence[int] = (),
     ) -> None:
@@ -54,8 +54,8 @@ class BotProcess:
             )
         except OSError as error:
             self._watcher.communicate()
-            hint = _hint(words[0], error)
-            raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}{hint}") from None
+            hint = hints.for_program(words) or hints.for_refusal(words[0], error)
+            raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}", hint) from None
         streams = self._process.stdin, self._process.stdout, self._process.stderr
         self._input, self._output, self._errors = (stream.fileno() for stream in streams)
         self._poll = select.poll()
@@ -63,6 +63,7 @@ class BotProcess:
             os.set_blocking(descriptor, False)
         for descriptor in (self._output, self._errors):
             self._poll.register(descriptor, select.POLLIN)
+        self.clock, self._words = Clock(self._watcher.pid, finest_limit), words
         self._log, self._unsent, self._unread, self._ended = log, b"", b"", False
 
     @property
@@ -91,7 +92,7 @@ class BotProcess:
         self._process.stdin.close()
 
     def read_line(self, deadline: float) -> bytes | None:
-        """None at the deadline, which is by clock.now. Raises BotFault if no line can come."""
+        """None at the deadline, which is by `clock`. Raises BotFault if no line can come."""
         late = False
         while True:
             line, found, rest = self._unread.partition(b"\n")
@@ -105,12 +106,12 @@ class BotProcess:
             if late:
                 return None
             # Even when late, it looks once: the delay may have been this process's own.
-            wait = deadline - clock.now()
-            late = wait <= 0
-            self._exchange(max(wait, 0))
+            wait = deadline - self.clock.now()
+            late = wait <= 0 and self.clock.is_past(deadline)
+            self._exchange(0 if late else max(wait, 0.001))
 
     def _exchange(self, seconds: float) -> None:
-        events = self._poll.poll(1000 * min(seconds, clock.LOOK_SECONDS))
+        events = self._poll.poll(1000 * min(seconds, self.clock.period))
         for descriptor, _ in events:
             if descriptor == self._input:
                 self.send(b"")
@@ -126,26 +127,37 @@ class BotProcess:
             self._ended = True
 
     def _await_exit(self) -> int | None:
-        deadline = clock.now() + _GRACE_SECONDS
-        while self._process.poll() is None and clock.now() < deadline:
+        deadline = self.clock.now() + _GRACE_SECONDS
+        while self._process.poll() is None and not self.clock.is_past(deadline):
             self._exchange(0.001)
         return self._process.returncode  # type: ignore[no-any-return]
 
     def _exit_fault(self) -> BotFault:
         code = self._await_exit()
-        return BotFault("crash", "closed its output" if code is None else describe_exit(code))
+        self._exchange(0)
+        last_words = self._log.tail.decode(errors="replace")
+        hint = hints.for_program(self._words) or hints.for_file_beside(last_words, self._words)
+        return BotFault("crash", "closed its output" if code is None else describe_exit(code), hint)
 
     def abort(self) -> None:
         """Ends the bot with SIGABRT, and waits a moment for its last words."""
-        self._process.send_signal(signal.SIGABRT)
-        self._await_exit()
+        with contextlib.suppress(PermissionError):
+            self._process.send_signal(signal.SIGABRT)
+            self._await_exit()
 
-    def kill(self) -> None:
-        """Ends the bot and all that it started. Any thread may call this, to end another's wait."""
+    def kill(self) -> bool:
+        """Ends the bot and all that it started. Any thread may call this, to end another's wait.
+
+        False if the bot is another user's, and so out of reach.
+        """
         if self._watcher.returncode is None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._watcher.pid, signal.SIGKILL)
-        self._process.kill()  # in case it left the group
+        try:
+            self._process.kill()  # in case it left the group
+        except PermissionError:
+            return False
+        return True
 
     def close(self, farewell: bytes = b"") -> None:
         """With a farewell, the bot has a moment to exit by itself."""
@@ -155,7 +167,27 @@ class BotProcess:
                 self.end_input()
                 self._await_exit()
         finally:
-            self.kill()
+            if self.kill():
+                self._process.wait()
             self._watcher.communicate()
-            with self._process, contextlib.suppress(BlockingIOError):
+            with contextlib.suppress(BlockingIOError):
                 self._log.add(os.read(self._errors, MAX_LOG))
+            for stream in (self._process.stdin, self._process.stdout, self._process.stderr):
+                stream.close()
+            if self._remains():
+                time.sleep(_PARTING_SECONDS)
+            if self._remains():
+                _log.warning(
+                    "%s runs as another user and could not be killed, so it remains: end process "
+                    "%d and the process group %d as that user",
+                    *(values.shown(shlex.join(self._words)), self._process.pid, self._watcher.pid),
+                )
+
+    def _remains(self) -> bool:
+        if self._process.poll() is None:
+            return True
+        try:
+            os.killpg(self._watcher.pid, 0)
+        except OSError as error:
+            return isinstance(error, PermissionError)
+        return False

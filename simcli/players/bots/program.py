@@ -4,24 +4,27 @@ import array
 import collections
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.notation import Cell, Layout, Shot, parse_cell
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players import faults
-from simcli.players.bots import clock
 from simcli.players.bots.process import BotProcess
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, referee_game
-from simcli.players.faults import BotFault, BotLog, Fault, Limits
+from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, fleet_indices, referee_game
+from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.notes import Fault, Moves
 from simcli.players.player import Played, Player
 
 GREETING = "battlesim 1\n"
 
 _LINES_KEPT = 6
+BANNER_LINES = 1000
+_SHOT_ALONE = re.compile(rb"\s*[A-Za-z]\d{1,2}\s*")
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -31,6 +34,11 @@ def _first_word(line: bytes) -> str:
     return words[0] if words else ""
 
 
+def is_ready(line: bytes) -> bool:
+    return _first_word(line).lower() == "ready"
+
+
+_ship_name = functools.lru_cache(maxsize=1 << 14)(str)
 _cell = functools.lru_cache(maxsize=1 << 12)(parse_cell)
 _line = functools.lru_cache(maxsize=1 << 12)("{}\n".format)
 
@@ -51,33 +59,56 @@ class Program(Player):
         self._sea, self._limits, self._faulted = sea_for(rules), limits, False
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
         self._pending = ""  # goes out with the next request, to save a write
-        self._process = BotProcess(words, log, environment, shared)
+        self._process = BotProcess(words, log, limits.finest, environment, shared)
+        self._clock, self._log = self._process.clock, log
 
     def await_ready(self) -> None:
-        line = self._ask(GREETING, clock.now() + self._limits.start)
-        if line is None:
-            limit = f"{self._limits.start:.3g} s"
-            raise BotFault("timeout", f"did not answer 'ready' within {limit}{self._hint()}")
-        if _first_word(line).lower() != "ready":
-            raise BotFault("protocol", f"answered {self._shown(line)} where 'ready' was due")
+        """A banner may come first, and goes to the log."""
+        deadline, request, banner = self._clock.now() + self._limits.start, GREETING, b""
+        for _ in range(BANNER_LINES):
+            if (line := self._ask(request, deadline)) is None:
+                limit = f"{self._limits.start:.3g} s"
+                hint = self._hint() or (
+                    f"its last line was {self._shown(banner)}" if banner else ""
+                )
+                raise BotFault("timeout", f"did not answer 'ready' within {limit}", hint)
+            if is_ready(line):
+                return
+            if _SHOT_ALONE.fullmatch(line):
+                break
+            self._log.add(line + b"\n")
+            request, banner = "", line
+        raise BotFault("protocol", f"answered {self._shown(line or b'')} where 'ready' was due")
 
     def play(self, seed: int, games: range, placer: Placer) -> Played:
-        sea, shots, notes = self._sea, array.array("H"), []
+        sea, shots, notes = self._sea, array.array("H"), list[Fault | Moves]()
+
+        def note_moves(game: int, layout: Layout, cells: Iterable[int]) -> None:
+            names = " ".join(map(sea.names.__getitem__, cells))
+            notes.append(Moves(game, " ".join(map(_ship_name, layout)), names))
+
         try:
-            shots.extend(self.play_each(seed, games, placer))
+            for game, (layout, cells) in enumerate(
+                self.play_each(seed, games, placer), games.start
+            ):
+                note_moves(game, layout, cells)
+                shots.append(len(cells))
         except BotFault as fault:
             self._faulted, game = True, games[len(shots)]
-            fleet = {sea.indices[c] for ship in sea.deal(seed, game, placer) for c in ship.cells}
+            layout = sea.deal(seed, game, placer)
+            fired = list(dict.fromkeys(i for i in self.trail.indices() if i < len(sea.cells)))
             # The game may be over, as when a bot's `end_game` fails.
-            shot = None if fleet <= set(self.trail.indices()) else len(self.trail) + 1
+            shot = None if fleet_indices(sea, layout) <= set(fired) else len(fired) + 1
+            note_moves(game, layout, fired)
             notes.append(Fault(game, shot, fault.kind, str(fault)))
             shots.append(len(sea.cells))
         return Played(memoryview(shots), tuple(notes))
 
-    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[int]:
-        """The shots of each game. After a fault, `trail` has that game's cells."""
+    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[tuple[Layout, bytes]]:
+        """Each game's layout and cells. After a fault, `trail` has that game's cells."""
         for game in games:
-            yield referee_game(self, self._sea, placer, seed, game, self.trail)
+            layout = self._sea.deal(seed, game, placer)
+            yield layout, referee_game(self, self._sea, layout, seed, game, self.trail)
 
     def close(self, politely: bool) -> None:
         farewell = f"{self._pending}quit\n" if politely and not self._faulted else ""
@@ -100,7 +131,7 @@ class Program(Player):
         """A program that does has been holding its output back: exiting flushes it."""
         self._process.end_input()
         with contextlib.suppress(BotFault):
-            return self._process.read_line(clock.now() + seconds) is not None
+            return self._process.read_line(self._clock.now() + seconds) is not None
         return False
 
     def start(self, seed: int, game: int) -> None:
@@ -121,12 +152,12 @@ class Program(Player):
         self._pending += "over\n"
 
     def _move(self, request: str) -> bytes:
-        limits, asked = self._limits, clock.now()
+        limits, asked = self._limits, self._clock.now()
         if (line := self._ask(request, asked + min(limits.move, self._seconds_left))) is None:
             if limits.move < self._seconds_left:
-                raise BotFault("timeout", f"{faults.move_timeout(limits)}{self._hint()}")
-            raise faults.game_timeout(limits)
-        self._seconds_left -= clock.now() - asked
+                raise faults.move_timeout(limits, self._hint())
+            raise faults.GameTimeout(limits)
+        self._seconds_left -= max(0.0, self._clock.now() - asked)
         return line
 
     def _ask(self, request: str, deadline: float) -> bytes | None:
@@ -137,7 +168,7 @@ class Program(Player):
             if _first_word(line):
                 self._exchange.append(line)
                 return line
-            if clock.now() > deadline:
+            if self._clock.is_past(deadline):
                 break
         return None
 
@@ -147,7 +178,7 @@ class Program(Player):
     def _hint(self) -> str:
         line = self._process.unfinished_line
         held = b"\n" not in line and _first_word(line)
-        return f"; it wrote {self._shown(line)} without ending the line" if held else ""
+        return f"it wrote {self._shown(line)} without ending the line" if held else ""
 
     @staticmethod
     def _shown(line: bytes) -> str:

@@ -1,16 +1,19 @@
 """Plays one game of a bot through the referee, and keeps a trail that outlives a crash."""
 
+import contextlib
+import functools
 import hashlib
 import mmap
+from collections.abc import Iterator
 from typing import Protocol
 
 from simcli.engine import MAX_CELLS
-from simcli.game.placer import Placer
+from simcli.game.notation import Layout, Placement
 from simcli.game.referee import IllegalShot, Referee, Shooter, play_game
 from simcli.game.sea import Sea
 from simcli.players.faults import as_fault
 
-TRAIL_BYTES = 2 * (1 + MAX_CELLS)
+TRAIL_BYTES = 2 * (2 + MAX_CELLS)
 
 
 class Bot(Shooter, Protocol):
@@ -23,13 +26,37 @@ class Trail:
     """The cells of the game in play. Its memory may be shared with the process that watches."""
 
     def __init__(self, memory: bytearray | mmap.mmap) -> None:
-        self.numbers = memoryview(memory).cast("H")  # the count, then each cell's index
+        # The count, each cell's index, and last a number that is odd during our own work.
+        self.numbers, self._seen = memoryview(memory).cast("H"), 0
 
     def __len__(self) -> int:
         return min(self.numbers[0], MAX_CELLS)
 
     def indices(self) -> list[int]:
         return self.numbers[1 : 1 + len(self)].tolist()
+
+    @contextlib.contextmanager
+    def own_work(self) -> Iterator[None]:
+        """Whoever watches does not charge the bot for the time in this block."""
+        self.numbers[-1] |= 1
+        try:
+            yield
+        finally:
+            self.numbers[-1] = (self.numbers[-1] + 1) & 0xFFFF
+
+    def saw_own_work(self) -> bool:
+        """Since the last call."""
+        seen, self._seen = self._seen, self.numbers[-1]
+        return bool(self._seen % 2 or self._seen != seen)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _ship_indices(sea: Sea, ship: Placement) -> tuple[int, ...]:
+    return tuple(map(sea.indices.__getitem__, ship.cells))
+
+
+def fleet_indices(sea: Sea, layout: Layout) -> set[int]:
+    return {index for ship in layout for index in _ship_indices(sea, ship)}
 
 
 def bot_seed(seed: int, game: int) -> int:
@@ -38,17 +65,16 @@ def bot_seed(seed: int, game: int) -> int:
     return int.from_bytes(digest) >> 1
 
 
-def referee_game(bot: Bot, sea: Sea, placer: Placer, seed: int, game: int, trail: Trail) -> int:
-    """Returns the shots that the game took, or raises BotFault."""
+def referee_game(bot: Bot, sea: Sea, layout: Layout, seed: int, game: int, trail: Trail) -> bytes:
+    """Returns the index of each cell that it fired at, or raises BotFault."""
     numbers, indices = trail.numbers, sea.indices
-    numbers[0] = count = 0
-    referee = Referee(sea.rules, sea.deal(seed, game, placer))
+    numbers[0] = 0
     bot.start(seed, game)
     try:
-        for count, shot in enumerate(play_game(bot, referee), 1):
+        for count, shot in enumerate(play_game(bot, Referee(sea.rules, layout)), 1):
             numbers[count] = indices[shot.cell]
             numbers[0] = count
     except IllegalShot as error:
         raise as_fault(error) from None
     bot.finish()
-    return count
+    return bytes(trail.indices())

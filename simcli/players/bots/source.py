@@ -4,7 +4,9 @@ import glob
 import os
 import re
 import shlex
+import shutil
 import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +22,13 @@ ENTRY_POINTS = "battlesim.strategies"
 _FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
 SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
 _CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
+_MOST_SPACES = 20  # in a path that is not quoted
 _MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
+
+
+def _own_word(words: Sequence[str]) -> int:
+    """The place of the script, if the command names one, or else of the program."""
+    return next((place for place, word in enumerate(words) if word.endswith(SCRIPTS)), 0)
 
 
 class Snapshot(NamedTuple):
@@ -57,10 +65,12 @@ class ProgramSource:
     words: tuple[str, ...]
 
     @property
+    def target(self) -> str:
+        return self.words[_own_word(self.words)]
+
+    @property
     def stem(self) -> str:
-        """Of the script, if the command names one, or else of the program."""
-        scripts = (word for word in self.words if word.endswith(SCRIPTS))
-        return Path(next(scripts, self.words[0])).stem
+        return Path(self.target).stem
 
     def __str__(self) -> str:
         return f'cmd:"{shlex.join(self.words)}"'
@@ -69,15 +79,18 @@ class ProgramSource:
 Source = PythonSource | ProgramSource
 
 
+def _matches(pattern: str, base: Path) -> list[str]:
+    found = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))  # noqa: PTH111, PTH207
+    if not (files := [f for f in found if Path(f).name[:1] != "_" and not (base / f).is_dir()]):
+        raise InputError(f"no file matches {values.shown(str(base / pattern))}")
+    return files
+
+
 def _files(pattern: str, base: Path) -> list[str]:
     path = base / os.path.expanduser(pattern)  # noqa: PTH111 (Path's own raises on a stray ~)
     if os.path.exists(path) or not re.search(r"[*?[]", pattern):  # noqa: PTH110 (Path's may raise)
         return [str(path)]
-    matches = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))  # noqa: PTH111, PTH207
-    files = [str(base / match) for match in matches if not Path(match).name.startswith("_")]
-    if not files:
-        raise InputError(f"no file matches {values.shown(str(path))}")
-    return files
+    return [str(base / match) for match in _matches(pattern, base)]
 
 
 def take_snapshot(file: str) -> Snapshot | None:
@@ -100,6 +113,24 @@ def _class_and_options(rest: str) -> tuple[str | None, tuple[tuple[str, str], ..
     if "=" in first:
         return None, tuple(values.assignments(rest).items())
     return first.strip() or None, tuple(values.assignments(options).items())
+
+
+def option_value(text: str, default: object = None) -> object:
+    """Of the type of the option's default, or else whatever the text looks like."""
+    readers: dict[type, Callable[[str], object]] = {
+        int: lambda typed: values.whole(typed, -(2**63), 2**64),
+        float: lambda typed: values.real(typed, -1e300, 1e300),
+        bool: values.truth,
+        str: str,
+    }
+    if type(default) in readers:
+        return readers[type(default)](text)
+    for read in readers.values():
+        try:
+            return read(text)
+        except InputError:
+            continue
+    raise AssertionError("any text reads as a str")
 
 
 def from_object(bot: object, options: tuple[tuple[str, str], ...] = ()) -> PythonSource:
@@ -141,18 +172,43 @@ def _beside(base: Path, word: str, program: bool) -> str:
     return path if program or os.path.exists(path) else word  # noqa: PTH110 (Path's may raise)
 
 
-def parse_program(details: str, base: Path) -> ProgramSource:
+def _names_files(word: str, base: Path) -> bool:
+    pattern = re.search(r"[*?[]", word) and glob.glob(word, root_dir=base)  # noqa: PTH207
+    return bool(pattern) or os.path.isfile(base / word)  # noqa: PTH113 (Path's may raise)
+
+
+def _split(command: str, base: Path) -> list[str]:
+    """As a shell would, but that a file's path may hold spaces and quotes as it stands."""
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        if _names_files(command, base):
+            return [command]
+        raise InputError(f"cannot split {values.shown(command)}: {str(error).lower()}") from None
+    for start, word in enumerate(words[:2]):  # the program, or its script
+        if not (_names_files(word, base) or (start == 0 and shutil.which(word))):
+            for stop in range(start + 2, min(len(words), start + _MOST_SPACES) + 1):
+                if _names_files(joined := " ".join(words[start:stop]), base):
+                    return [*words[:start], joined, *words[stop:]]
+    return words
+
+
+def parse_programs(details: str, base: Path) -> list[ProgramSource]:
+    """The program may be a pattern, and so may a script."""
     command = details.strip()
     # In `"python" "bot.py"` the outer quotes are no pair: the first closes before a space.
     if re.fullmatch(r"""(["']).*\1""", command, re.DOTALL) and not _CLOSES_EARLY.match(command):
         command = command[1:-1]
-    try:
-        words = shlex.split(command)
-    except ValueError as error:
-        raise InputError(f"cannot split {values.shown(command)}: {str(error).lower()}") from None
-    if not words or not words[0]:
+    if not (words := _split(command, base)) or not words[0]:
         raise InputError('cmd: needs a command, as in cmd:"./bot --deep"')
-    return ProgramSource(tuple(_beside(base, word, i == 0) for i, word in enumerate(words)))
+    commands, place = [words], _own_word(words)
+    if re.search(r"[*?[]", word := words[place]) and not os.path.exists(base / word):  # noqa: PTH110
+        found = (file if place or "/" in file else f"./{file}" for file in _matches(word, base))
+        commands = [[*words[:place], file, *words[place + 1 :]] for file in found]
+    return [
+        ProgramSource(tuple(_beside(base, word, i == 0) for i, word in enumerate(words)))
+        for words in commands
+    ]
 
 
 def installed_bots() -> dict[str, str]:

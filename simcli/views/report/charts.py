@@ -50,7 +50,7 @@ def _labels_height(results: Results, a_row: float) -> float:
 
 def _shots_axis(axes: Axes, results: Results) -> None:
     seen = np.flatnonzero(sum(sum(panel.shares.values()) for panel in results.panels))
-    axes.set_xlim(seen[0] - 1.5, seen[-1] + 1.5)
+    axes.set_xlim((seen[0] - 1.5, seen[-1] + 1.5) if seen.size else (0, results.plan.board.cells))
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.set_xlabel(_SHOTS)
 
@@ -95,10 +95,10 @@ def _distribution(results: Results) -> Figure:
         floor, colour = len(names) - 1 - place, _COLOURS[place % len(_COLOURS)]
         tallest = max(panel.shares[name].max() for panel in results.panels if name in panel.shares)
         for axes, panel in zip(grid, results.panels, strict=True):
-            if (shares := panel.shares.get(name)) is not None:
+            if (shares := panel.shares.get(name)) is not None and shares.any():
                 tops = floor + 0.85 * shares / tallest
                 axes.stairs(tops, edges, baseline=floor, fill=True, color=colour, alpha=0.7, lw=0)
-                mean = shares @ np.arange(len(shares))
+                mean = shares @ np.arange(len(shares)) / shares.sum()
                 axes.vlines(mean, floor, floor + 0.9, color="black", lw=0.8)
             axes.axhline(floor, color="0.6", lw=0.5)
     for axes in grid:
@@ -121,7 +121,7 @@ def _cumulative(results: Results) -> Figure:
         for place, name in enumerate(names):
             if name in panel.shares:
                 colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place % len(_DASHES)]
-                done = np.append(np.cumsum(panel.shares[name]), 1)
+                done = np.cumsum([*panel.shares[name], 0])
                 [lines[name]] = axes.step(
                     range(len(done)), done, where="post", color=colour, ls=dash, lw=1.2
                 )
@@ -236,12 +236,13 @@ CHARTS = {
     "distribution": Chart(
         "Distribution of shots",
         "How often a game took each number of shots. Each strategy is scaled to its own peak, and "
-        "the line marks its mean. The firing rule changes no shot.",
+        "the line marks its mean. Faulted games are left out. The firing rule changes no shot.",
         _distribution,
     ),
     "cumulative": Chart(
         "Games finished by each shot",
-        "The share of games over within a number of shots. Higher and further left is better.",
+        "The share of games over within a number of shots. Higher and further left is better. A "
+        "faulted game never finishes.",
         _cumulative,
     ),
     "win_rates": Chart(

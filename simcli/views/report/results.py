@@ -27,7 +27,9 @@ class Panel:
     touching: str
     title: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
     standings: list[Row]
-    shares: dict[str, NDArray[np.float64]]  # by strategy: the share of games at each shot count
+    shares: dict[
+        str, NDArray[np.float64]
+    ]  # by strategy: the share of games finished in so many shots
     matrix: Matrix | None
 
 
@@ -62,14 +64,17 @@ def read_results(run: Run) -> Results:
     for (placer, touching), rows in charted.groupby(["placer", "touching"], sort=False):
         here = counts[(counts.placer == placer) & (counts.touching == touching)]
         shares = {}
-        for name, games in rows.set_index("strategy").games.items():
+        for row in records(rows):
+            name, games = row["strategy"], row["games"]
             own = here[here.strategy == name]
             if own.games.sum() != games:
                 raise InputError(
                     f"{run.path / HISTOGRAM}: does not hold the {games:,} games of {name} in "
                     f"{SUMMARY}; it may be cut off"
                 )
-            shares[str(name)] = np.bincount(own.shots, own.games, plan.board.cells + 1) / games
+            finished = np.bincount(own.shots, own.games, plan.board.cells + 1)
+            finished[-1] = max(0, finished[-1] - (row.get("faults") or 0))
+            shares[str(name)] = finished / games
         rule = "Ships may touch" if touching == "allowed" else "Ships apart"
         hidden = str(placer) if str(placer).startswith(FILE_PREFIX) else f"{placer} layouts"
         title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)

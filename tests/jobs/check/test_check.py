@@ -43,6 +43,12 @@ def test_a_program_that_never_flushes_is_found_out_before_the_start_up_limit():
     assert "within 30 s" not in out
 
 
+def test_a_bot_that_suits_only_some_rules_is_told_how_to_narrow_the_trial():
+    bot = python_bot("bot.py", "assert position.rules.touching == 'apart'", [0])
+    code, out, _ = battlesim("check", bot, "--games=1")
+    assert (code, "--touching apart --sunk reveal" in out) == (4, True)
+
+
 def test_a_class_is_checked_bot_by_bot():
     python_bot("class/ann.py")
     python_bot("class/bob.py", "return 7", [0])

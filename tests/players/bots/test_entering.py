@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.players.spec import expand
+from simcli.players.spec import expand, parse_specs
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import resolve
 from tests.players.bots.support import program, python_bot
@@ -170,6 +170,45 @@ def test_names_that_come_out_alike_are_numbered():
 )
 def test_a_command_loses_only_an_enclosing_pair_of_quotes(command):
     assert [spec.source.words for spec in expand(f"cmd:{command}")] == [("my bot", "a b")]
+
+
+@pytest.mark.parametrize(
+    ("specs", "names"),
+    [
+        (["py:class/z*/bot.py"], ["bot"]),
+        (["py:class/ann/bot.py", "py:class/z*/bot.py"], ["ann", "zoe"]),
+        (["py:class/ann/bot.py", "cmd:class/zoe/bot.sh", "hard"], ["ann", "zoe", "hard"]),
+        (["py:a/src/bot.py", "py:b/src/bot.py"], ["a", "b"]),
+        (["cmd:class/*/bot.sh"], ["ann", "zoe"]),
+        (['cmd:"python class/*/bot.py --deep"'], ["ann", "zoe"]),
+        (["cmd:./bot --words *.txt"], ["bot"]),
+    ],
+)
+def test_files_of_one_name_are_told_apart_by_their_folders(specs, names):
+    for file in ("ann/bot.py", "ann/bot.sh", "zoe/bot.py", "zoe/bot.sh"):
+        python_bot(f"class/{file}")
+    parsed = parse_specs(specs)
+    assert [spec.name for spec in parsed] == names
+    assert parse_specs(spec.text for spec in parsed) == parsed
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ('"./My Bots/bot.sh"', ["./My Bots/bot.sh"]),
+        ("./My Bots/bot.sh --deep", ["./My Bots/bot.sh", "--deep"]),
+        ("sh My Bots/bot.sh 2", ["sh", "My Bots/bot.sh", "2"]),
+        ("./Jo's bot", ["./Jo's bot"]),
+        ("./My Bots/*.sh", ["./My Bots/bot.sh"]),
+        ("./My other.sh", ["./My", "other.sh"]),
+    ],
+)
+def test_a_file_that_exists_may_have_spaces_in_its_path(command, words):
+    python_bot("My Bots/bot.sh")
+    python_bot("Jo's bot")
+    [spec] = expand(f"cmd:{command}")
+    assert list(spec.source.words) == words
+    assert expand(spec.text) == [spec]
 
 
 def test_no_mean_that_holds_a_fault_is_shown_without_saying_so():

@@ -1,13 +1,20 @@
 """A bad bot costs only its own game."""
 
+import contextlib
+import io
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import simcli
+from simcli.jobs.bench.measure import on_cores
 from simcli.players.faults import MAX_LOG
+from simcli.views.report.results import read_results
 from tests.players.bots.support import program, python_bot
 from tests.support import (
     BATTLESIM,
@@ -86,7 +93,7 @@ def test_statistics_count_a_fault_once_and_as_a_loss(run):
     assert "simcli" not in (run.path / "logs/raises.log").read_text()
 
 
-def test_a_fault_loses_even_to_the_longest_game_and_of_two_the_first_player_loses():
+def test_a_fault_loses_even_to_the_longest_game_and_of_two_neither_wins():
     field = ["random", python_bot("bad.py", "1 / 0", [0, 1])]
     run = simcli.run(strategy=field, games=2, board="4x1", fleet="4", touching="allowed")
     duels = run.matches.query("firing == 'again'")
@@ -96,6 +103,28 @@ def test_a_fault_loses_even_to_the_longest_game_and_of_two_the_first_player_lose
         ["bad", "random", 0, 1],
         ["bad", "bad", 0, 4],
     ]
+    assert duels.both_faulted.tolist() == [0, 0, 0, 2]
+
+
+def test_bots_that_never_start_win_nothing_and_finish_no_game():
+    field = ["hard", "hunt", python_bot("a.py", top="def ("), python_bot("b.py", top="def (")]
+    code, out, _ = battlesim(
+        "run", *(f"-s{spec}" for spec in field), *FLAGS, "--keep-going", "--out=run", "--format=csv"
+    )
+    run = simcli.load("run")
+    for standings in (run.standings, pd.read_csv(io.StringIO(out))):
+        assert set(standings.query("strategy in ['a', 'b']").win_rate) == {0}
+    [panel] = read_results(run).panels
+    assert (code, panel.shares["a"].sum(), panel.shares["hard"].sum()) == (4, 0, pytest.approx(1))
+
+
+def test_timeouts_that_hold_up_a_run_are_named_with_the_flag_that_ends_them(caplog):
+    bot = program("hangs.py", "time.sleep(99)", range(0, 99, 2))
+    simcli.run(strategy=[bot, "hard"], games=6, move_timeout=0.2, **SMALL)
+    assert "hangs has had 3 timeouts" in caplog.text
+    assert "--max-faults" in caplog.text
+    run = simcli.run(strategy=bot, games=99, move_timeout=0.2, max_faults=2, **SMALL)
+    assert shots_of(run, "hangs").fault.tolist() == ["timeout", "ok", "timeout"] + ["forfeit"] * 96
 
 
 def test_twenty_faults_in_a_row_forfeit_the_rest_however_the_work_is_cut():
@@ -211,3 +240,114 @@ def test_one_worker_has_one_live_bot():
     Path("pids").mkdir()
     field = [python_bot(f"bot{number}.py", top=top) for number in range(3)]
     assert simcli.run(strategy=field, games=2, workers=1, **SMALL).faults.empty
+
+
+def test_our_own_set_up_is_not_charged_to_the_bot():
+    """Here NumPy takes longer to load than a move may."""
+    top = (
+        "sys.addaudithook(lambda e, a: e == 'import' and a[0] == 'numpy' and time.sleep(0.5))\n"
+        "assert 'numpy' not in sys.modules"
+    )
+    field = {
+        "best": python_bot("a.py", "return position.best(position.density)", [0], top),
+        "odds": python_bot("b.py", "position.probabilities", [0], top),
+        "own": python_bot("c.py", "import numpy", [0], top),
+    }
+    run = simcli.run(strategy=field, games=1, move_timeout=0.25, **SMALL)
+    assert run.faults[["strategy", "fault"]].to_numpy().tolist() == [["own", "timeout"]]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="needs the system to tell")
+@pytest.mark.parametrize("write", [python_bot, program])
+def test_waiting_for_a_core_is_not_charged_but_thinking_and_sleeping_are(write):
+    think = "end = time.process_time() + {}\nwhile time.process_time() < end: pass".format
+    bodies = {"sound": think(0.1), "slow": think(9), "asleep": "time.sleep(99)"}
+    field = [write(f"{name}.py", body, [0]) for name, body in bodies.items()]
+    spin = [sys.executable, "-S", "-c", "import time\nwhile time.process_time() < 30: pass"]
+    with on_cores(1), contextlib.ExitStack() as stack:
+        for _ in range(4):
+            stack.callback(stack.enter_context(subprocess.Popen(spin)).kill)
+        run = simcli.run(strategy=field, games=1, move_timeout=0.25, **SMALL)
+    assert run.faults.strategy.tolist() == ["slow", "asleep"]
+
+
+@pytest.mark.parametrize(
+    "body", ["os.fork()", "ctypes.CDLL(None).fork()", "os.fork() or 1 / 0", "os.fork() or exit()"]
+)
+def test_a_forked_copy_of_a_bot_reports_nothing(body):
+    field = [python_bot("good.py"), python_bot("forks.py", body, [1, 2, 5])]
+    run = simcli.run(strategy=field, games=12, **SMALL)
+    assert shots_of(run, "forks").shots.tolist() == shots_of(run, "good").shots.tolist()
+    assert run.faults.empty
+
+
+@pytest.mark.parametrize("result", ["0 0001020304", "1 0001020304", "1 zz"])
+def test_a_result_is_held_against_the_game_that_it_is_for(result):
+    body = (
+        "[answers] = [o for o in __import__('gc').get_objects() if type(o).__name__ == 'FileIO'\n"
+        "             and o.writable() and o.fileno() > 2]\n"
+        f"answers.write(b'{result}\\n'); time.sleep(9)"
+    )
+    run = simcli.run(strategy=python_bot("bot.py", body, [1]), games=3, **SMALL)
+    assert shots_of(run, "bot").fault.tolist() == ["ok", "protocol", "ok"]
+
+
+@pytest.mark.filterwarnings(
+    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
+)
+@pytest.mark.parametrize("write", [python_bot, program])
+def test_a_bot_that_cannot_be_killed_costs_one_game_and_a_warning(write, monkeypatch, caplog):
+    def refuse(*_):
+        raise PermissionError
+
+    body = "os.setpgid(0, 0); open('pid', 'w').write(str(os.getpid())); time.sleep(20)"
+    monkeypatch.setattr(subprocess.Popen, "send_signal", refuse)
+    run = simcli.run(strategy=write("bot.py", body, [0]), games=2, move_timeout=0.2, **SMALL)
+    os.kill(pid := int(Path("pid").read_text()), signal.SIGKILL)
+    assert shots_of(run, "bot").fault.tolist() == ["timeout", "ok"]
+    assert f"remains: end process {pid}" in caplog.text
+
+
+def test_a_crash_in_a_library_names_the_bots_own_line():
+    run = simcli.run(strategy=python_bot("bot.py", "random.choice([])", [0]), games=1, **SMALL)
+    assert run.faults.detail[0].endswith("(bot.py, line 11)")
+
+
+@pytest.mark.parametrize("write", [python_bot, program])
+def test_a_file_that_lies_beside_the_bot_is_pointed_out(write):
+    bot = write("bots/mine.py", "open('weights.txt')", [0])
+    Path("bots/weights.txt").touch()
+    [detail] = simcli.run(strategy=bot, games=1, **SMALL).faults.detail
+    assert f"it ran in {Path.cwd()}" in detail
+    assert "Path(__file__).parent / 'weights.txt'" in detail
+
+
+@pytest.mark.parametrize("pair", ["(4, 4)", "[4, 4]", "__import__('numpy').array([4, 4])"])
+def test_a_pair_of_numbers_is_refused_as_ambiguous(pair):
+    run = simcli.run(strategy=python_bot("bot.py", f"return {pair}", [0]), games=1, **SMALL)
+    assert "which is the row, and do they count from 0?" in run.faults.detail[0]
+
+
+def test_a_banner_before_ready_goes_to_the_log():
+    bot = program("bot.py", top="print('Admiral 2.0\\n(c) nobody', flush=True)")
+    run = simcli.run(strategy=bot, games=1, **SMALL)
+    assert run.faults.empty
+    assert (run.path / "logs/bot.log").read_text().startswith("Admiral 2.0\n(c) nobody\n")
+
+
+@pytest.mark.parametrize(
+    ("script", "command", "words"),
+    [
+        (b"#!/bin/sh\r\necho ready\r\n", "./bot.sh", "Windows line ends (CRLF)"),
+        (b"#!/usr/bin/env sh\r\necho ready\r\n", "./bot.sh", "Windows line ends (CRLF)"),
+        (b"if true; then\r\necho ready\r\nfi\r\n", "sh bot.sh", "Windows line ends (CRLF)"),
+        (b"#!/no/where\n", "./bot.sh", "names /no/where, which is missing"),
+        (b"echo ready\n", "./bot.sh", "must begin with #!"),
+    ],
+)
+def test_a_script_that_exists_and_cannot_run_is_explained(script, command, words):
+    Path("bot.sh").write_bytes(script)
+    Path("bot.sh").chmod(0o755)
+    code, _, err = battlesim("run", "-s", f"cmd:{command}")
+    assert (code, words in err) == (2, True), err

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from simcli.game.notation import Placement, parse_shot
-from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.players.bots.host import PythonBot
 from simcli.players.bots.position import History, Position
+from simcli.players.bots.python import PythonBot
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.players.bots.strategy import Strategy
 from tests.support import CASES, game_log
@@ -78,7 +77,25 @@ def test_nothing_handed_to_a_bot_leads_to_the_referee_or_the_layout():
 
     snoop = Snoop()
     trail = Trail(bytearray(TRAIL_BYTES))
-    referee_game(PythonBot(snoop, sea), sea, UNIFORM, 123_456_789, 0, trail)
+    referee_game(PythonBot(snoop, sea), sea, sea.deal(123_456_789, 0), 123_456_789, 0, trail)
     assert sea in snoop.found
     assert not [item for item in snoop.found if isinstance(item, Referee | Placement)]
     assert 123_456_789 not in snoop.found
+
+
+@pytest.mark.parametrize("name", ["grid", "density", "probabilities"])
+def test_a_grid_indexed_by_a_cell_gives_that_cell(name):
+    history = History(sea_for(Rules(Board(6, 4), (3, 2))), 0)
+    for line in ("E1 miss", "B3 hit"):
+        history.record(parse_shot(line))
+    grid, cells = getattr(Position(history), name), history.sea.cells
+    plain = np.asarray(grid)
+    for derived in (grid, grid * 1, grid.copy(), np.where(grid > 0, grid, 0), plain + 0 * grid):
+        assert [derived[cell] for cell in cells] == plain.ravel().tolist()
+    assert grid[cells].tolist() == [grid.item(cell) for cell in cells] == plain.ravel().tolist()
+    assert [grid[row, column] for column, row in cells] == plain.ravel().tolist()
+    assert [grid.T[cell] for cell in cells] == plain.ravel().tolist()
+    assert type(grid.max()) is type(plain.max())
+    written = grid.copy()
+    written[cells[4]] = 7
+    assert written[0, 4] == 7

@@ -10,7 +10,6 @@ from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.players.bots import clock
 from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, Limits
 from simcli.players.spec import parse_spec
@@ -40,12 +39,10 @@ def test_python_bot_fires_as_it_does_in_a_tournament():
 
 
 @both_kinds
-def test_time_between_requests_is_not_the_bots(write, monkeypatch):
-    pause, now = [0], clock.now
-    monkeypatch.setattr(clock, "now", lambda: now() + pause[0])
-    with game_of(write("bot.py", "time.sleep(0.05)", games=[0])) as (_, shots):
+def test_time_between_requests_is_not_the_bots(write):
+    with game_of(write("bot.py", "time.sleep(0.05)", games=[0])) as (player, shots):
         for _ in shots:
-            pause[0] += 1000
+            player._clock._charged += 1000
 
 
 @both_kinds

@@ -1,0 +1,62 @@
+"""Calls a Strategy's methods for whoever referees, inside the bot's own process."""
+
+import os
+
+from simcli.base import values
+from simcli.base.errors import InputError
+from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.sea import Sea
+from simcli.players.bots.position import History, Position
+from simcli.players.bots.refereeing import bot_seed
+from simcli.players.bots.strategy import Strategy
+from simcli.players.faults import BotFault
+
+OWN_PROCESS = os.getpid()
+
+
+def end_if_forked() -> None:
+    """After any code of the bot's: a copy made by `fork` must not go on to play or to answer."""
+    if os.getpid() != OWN_PROCESS:
+        os._exit(0)
+
+
+class PythonBot:
+    def __init__(self, strategy: Strategy, sea: Sea) -> None:
+        end_if_forked()
+        self._strategy, self._sea = strategy, sea
+        self._named = dict(zip(sea.names, sea.cells, strict=True))
+
+    def start(self, seed: int, game: int) -> None:
+        self.begin(bot_seed(seed, game))
+
+    def begin(self, seed: int) -> None:
+        self._history = History(self._sea, seed)
+        self._strategy.start_game(Position(self._history))
+        end_if_forked()
+
+    def choose(self) -> Cell:
+        choice: object = self._strategy.shoot(Position(self._history))
+        end_if_forked()
+        return choice if isinstance(choice, Cell) else self._cell_named(choice)
+
+    def record(self, shot: Shot) -> None:
+        self._history.record(shot)
+
+    def finish(self) -> None:
+        self._strategy.end_game(Position(self._history))
+        end_if_forked()
+
+    def _cell_named(self, choice: object) -> Cell:
+        hint = ""
+        if isinstance(choice, str):
+            try:
+                return self._named.get(choice) or parse_cell(choice)
+            except InputError as error:
+                hint = str(error)
+        elif hasattr(choice, "__len__") and getattr(choice, "ndim", 1) == 1 and len(choice) == 2:
+            hint = (
+                "of two numbers, which is the row, and do they count from 0? Write "
+                "simcli.Cell(column, row), which counts from 0"
+            )
+        detail = f"shoot returned {values.shown(choice)}, not a Cell or a name such as 'E5'"
+        raise BotFault("protocol", detail, hint)

@@ -1,0 +1,38 @@
+"""A worker process on this machine. It reads pickled calls, and answers with their outcomes."""
+
+import contextlib
+import logging
+import os
+import pickle
+import queue
+import signal
+import threading
+import traceback
+from multiprocessing.connection import Connection
+from typing import Any
+
+
+def _listen(pipe: Connection, calls: queue.SimpleQueue[bytes]) -> None:
+    """The pipe closes however the parent ends, and then so does this process, even mid-call."""
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            calls.put(pipe.recv_bytes())
+    os._exit(1)
+
+
+def work(descriptor: int) -> None:
+    # Ctrl-C is the parent's to act on. Bots would inherit a mask or SIG_IGN, but not a handler.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+    logging.basicConfig(format="Note: %(message)s")
+    pipe, calls = Connection(descriptor), queue.SimpleQueue[bytes]()
+    threading.Thread(target=_listen, args=(pipe, calls), daemon=True).start()
+    with contextlib.suppress(OSError):
+        while True:
+            call = calls.get()
+            try:
+                outcome: tuple[Any, Exception | None] = pickle.loads(call)(), None
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                outcome = None, error
+            pipe.send(outcome)
