@@ -27,8 +27,12 @@ class IllegalShot(ValueError):
 
 def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
     """A bot's Cell may hold anything."""
-    named = all(isinstance(n, int) and n >= 0 for n in cell) and cell.column < len(ascii_uppercase)
-    return IllegalShot(f"fired at {cell if named else repr(cell)}, off the {rules.board} board")
+    whole = all(isinstance(n, int) for n in cell)
+    named = whole and 0 <= cell.column < len(ascii_uppercase) and cell.row >= -1
+    hint = "; rows count from 1" if named and cell.row == -1 else ""
+    return IllegalShot(
+        f"fired at {cell if named else repr(cell)}, off the {rules.board} board{hint}"
+    )
 
 
 class Referee:

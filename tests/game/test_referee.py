@@ -35,6 +35,11 @@ def test_a_repeated_or_off_board_shot_is_refused(cell):
         judge.answer(parse_cell(cell))
 
 
+def test_a_shot_at_row_0_is_told_where_rows_begin():
+    with pytest.raises(IllegalShot, match="fired at A0, off the 4x4 board; rows count from 1"):
+        referee().answer(parse_cell("A0"))
+
+
 @pytest.mark.parametrize(
     ("firing", "seats", "turns"), [("single", "01010101010", 6), ("again", "0001000", 2)]
 )
