@@ -98,21 +98,22 @@ def solve(
 ) -> Solution:
     """Finds each cell's chance of a hit and the best shot, as `battlesim solve` does.
 
-    `position` is a shot log: its file, its text or its lines. The keyword arguments are rules,
-    board, fleet, touching, firing, sunk, method, samples, seed, strategy and plot.
+    `position` is a shot log or a grid: its file, its text or its lines. The keyword arguments are
+    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy and plot.
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """
     source = "position"
-    # Every line of a log has a space in it, so one word can only be the name of a file.
+    # A shot is two words, so one can only be the name of a file.
     if isinstance(position, os.PathLike) or (
-        isinstance(position, str) and (re.fullmatch(r"\S+", position) or os.path.isfile(position))  # noqa: PTH113 (Path's may raise)
+        isinstance(position, str)
+        and (re.fullmatch(r"[^\s,;|]+", position) or os.path.isfile(position))  # noqa: PTH113 (Path's may raise)
     ):
         with blaming(source := os.fspath(position)):
             text = textfile.read_file(Path(position))
     else:
         lines = position.splitlines() if isinstance(position, str) else position or ()
-        text = "\n".join(str(line).rstrip() for line in lines)
+        text = "\n".join(str(line).rstrip("\r\n") for line in lines)
     request = resolve_request(from_arguments(settings, SOLVE_PARSERS), text, source)
     advice = advise(request)
     if request.plot:

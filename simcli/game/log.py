@@ -1,18 +1,30 @@
-"""A shot log: its rules, then a shot a line. What is read here is a position that can arise."""
+"""A shot log: its rules, then a shot a line or a grid. It is a position that can arise."""
 
-import bisect
 import dataclasses
+import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.fit import check_fits, is_impossible
-from simcli.game.notation import Cell, Shot, content_lines, parse_shot
+from simcli.game.drawings import shots_drawn
+from simcli.game.fit import check_fits
+from simcli.game.grid import drawn_lines, read_grids
+from simcli.game.notation import (
+    Cell,
+    Line,
+    Shot,
+    content_lines,
+    doubtful_letters,
+    parse_shot,
+    words_in,
+)
 from simcli.game.rules import Rules, fleet_text, parse_rules
 from simcli.game.sea import sea_for
+from simcli.game.sinkings import Flaw, Sinkings
+from simcli.game.vocabulary import ANSWERS, HEADINGS, SHIP_WORDS
 
 _RULES_LINE = re.compile(r"rules\b[\s:,;=]*(.*)")
 
@@ -39,10 +51,10 @@ class Log:
     def then(self, shot: Shot) -> "Log":
         """Raises unless the rules could give this answer after these shots."""
         _check_form(self, shot)
-        longer = Log(self.rules, (*self.shots, shot))
-        if is_impossible(longer.rules, longer.shots):
-            raise _impossible(self, shot)
-        return longer
+        shots = Sinkings(self.rules).settle((*self.shots, shot))
+        if isinstance(shots, Flaw):
+            raise InputError(shots.reason)
+        return Log(self.rules, shots)
 
 
 def _check_form(log: Log, shot: Shot) -> None:
@@ -55,33 +67,15 @@ def _check_form(log: Log, shot: Shot) -> None:
         return
     if rules.sunk == "silent":
         raise InputError(f"with --sunk silent no sinking is announced; write '{cell} hit'")
-    if rules.sunk == "reveal" and not shot.ship:
-        raise InputError(
-            "with --sunk reveal a sinking names the ship's ends, as in 'D5 sunk D4-D5'; "
-            "if only its length is told, use --sunk length and 'D5 sunk 2'"
-        )
-    if rules.sunk == "length" and (shot.ship or shot.length is None):
+    if rules.sunk == "length" and shot.ship:
         raise InputError(
             "with --sunk length a sinking gives only the ship's length, "
-            f"as in '{cell} sunk {shot.length or rules.fleet[-1]}'"
+            f"as in '{cell} sunk {shot.length}'"
         )
     if shot.ship and cell not in shot.ship.cells:
         raise InputError(f"the ship {shot.ship} does not lie on {cell}")
-    if shot.length not in rules.fleet:
+    if shot.length not in (None, *rules.fleet):
         raise InputError(f"the fleet {fleet_text(rules.fleet)} has no ship of length {shot.length}")
-
-
-def _impossible(log: Log, shot: Shot) -> InputError:
-    ship = shot.ship.cells if shot.ship else []
-    unhit = [cell for cell in ship if cell != shot.cell and cell not in log.hits]
-    sunk = sum(earlier.length == shot.length for earlier in log.shots)
-    if unhit:
-        cause = f"{unhit[0]} has not been hit"
-    elif shot.length and sunk == log.rules.fleet.count(shot.length):
-        cause = f"every ship of length {shot.length} is already sunk"
-    else:
-        cause = f"no layout fits it and the shots before it (rules {log.rules})"
-    return InputError(f"'{shot}' is impossible: {cause}")
 
 
 def _agreed_rules(line: str, given: Mapping[str, Any]) -> Rules:
@@ -93,36 +87,59 @@ def _agreed_rules(line: str, given: Mapping[str, Any]) -> Rules:
     return rules
 
 
+def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
+    lines = list(itertools.dropwhile(lambda line: _is_heading(line[1]), lines))
+    # Past one shot for each cell, a line is wrong whatever it says.
+    lines = lines[: rules.board.cells + 1]
+    log, flaw = Log(rules), None
+    doubtful = doubtful_letters(line for _, line in lines)
+    for index, (_, line) in enumerate(lines):
+        try:
+            if _RULES_LINE.match(values.folded(line)):
+                raise InputError("the rules come once, before the first shot; a log holds one game")
+            shot = parse_shot(line, doubtful)
+            _check_form(log, shot)
+        except InputError as error:
+            flaw = Flaw(index, str(error))
+            break
+        log = Log(rules, (*log.shots, shot))
+
+    sinkings = Sinkings(rules)
+    shots = (sinkings.first_impossible(log.shots) or flaw) if flaw else sinkings.settle(log.shots)
+    if isinstance(shots, Flaw):
+        raise InputError(f"{source}, line {lines[shots.shot][0]}: {shots.reason}")
+    return Log(rules, shots)
+
+
+def _is_shot(line: str) -> bool:
+    """Not by one letter, since `A 1 h` may as well begin a row of a grid."""
+    return any(len(word) > 1 and word in ANSWERS for word in words_in(values.folded(line)))
+
+
+def _is_heading(line: str) -> bool:
+    words = set(words_in(values.folded(line)))
+    if {"hit", "miss"} <= words:  # as in `Hit/Miss`
+        words -= {"hit", "miss", "sunk", "or"}
+    return words <= HEADINGS | SHIP_WORDS and not re.search(r"\d|^\W*$", line)
+
+
 def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
     """`given` holds the fields of Rules that the user set. An error names the first wrong line."""
-    lines = list(content_lines(text))
+    lines, rules_end = list(content_lines(text)), 0
     if lines and (opening := _RULES_LINE.fullmatch(values.folded(lines[0][1]))):
-        with blaming(f"{source}, line {lines.pop(0)[0]}"):
+        rules_end = lines.pop(0)[0]
+        with blaming(f"{source}, line {rules_end}"):
             rules = _agreed_rules(opening[1], given)
             check_fits(rules)
     else:
         rules = Rules(**given)
         check_fits(rules)
 
-    log, problem = Log(rules), None
-    for _, line in lines:
-        try:
-            if _RULES_LINE.match(values.folded(line)):
-                raise InputError("the rules come once, before the first shot; a log holds one game")
-            shot = parse_shot(line)
-            _check_form(log, shot)
-        except InputError as error:
-            problem = error
-            break
-        log = Log(rules, (*log.shots, shot))
-
-    good = len(log.shots)
-    # A search can be slow in a crowded sea, so it is not repeated for every line.
-    if log.shots and is_impossible(rules, log.shots):
-        good = bisect.bisect_left(
-            range(good - 1), True, key=lambda last: is_impossible(rules, log.shots[: last + 1])
-        )
-        problem = _impossible(log.first(good), log.shots[good])
-    if problem:
-        raise InputError(f"{source}, line {lines[good][0]}: {problem}")
-    return log
+    listed = lines and _is_shot(lines[0][1])
+    if listed or not (drawn := drawn_lines(text, rules.board, rules_end)):
+        return _listed(rules, lines, source)
+    grid, *others = itertools.islice(read_grids(drawn, rules.board, source), 2)
+    if others:
+        raise InputError(f"{source}, line {others[0].line}: a second grid; a position is one")
+    with blaming(f"{source}, the grid at line {grid.line}"):
+        return Log(rules, shots_drawn(grid.marks, rules))

@@ -1,27 +1,37 @@
-"""Cells, placements and shots, and the one way they are written: `E5`, `D4-D5`, `E5 miss`."""
+"""Cells, placements and shots. Each is written one way, `E5`, `D4-D5`, `E5 miss`, and read in many.
+
+Every bot's process imports this, so its patterns are compiled when they are first used.
+"""
 
 import functools
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
+from simcli.game import alphabet
+from simcli.game.vocabulary import ANSWERS, FILLERS, PHRASES, SHIP_WORDS, Answer
 
-Answer = Literal["miss", "hit", "sunk"]
-
-_CELL = r"([a-z])\s*(\d{1,3})"
-_PLACEMENT = rf"(?P<one>{_CELL})\s*[-–—−]\s*(?P<other>{_CELL})"
-_SHOT = re.compile(
-    rf"(?P<cell>{_CELL})[\s,:;]*(?P<answer>[a-z]+)[\s,:;]*(?:{_PLACEMENT}|(?P<length>\d{{1,3}}))?"
-)
+LETTER = r"[^\W\d_]"
+DASH = "[-\u2010–—−]"
+_GAP = r"[-\u2010–—−\s,;:./|'\"]{0,4}"
+_LETTER_FIRST = rf"(?<!{LETTER}){LETTER}{_GAP}\d{{1,3}}(?!\d)"
+_NUMBER_FIRST = rf"(?<!\w)\d{{1,3}}{_GAP}{LETTER}(?!\w)"
+TIGHT_CELL = rf"(?<!\w){LETTER}{DASH}?\d"
+_CELL = f"(?:{_LETTER_FIRST}|{_NUMBER_FIRST})"
+# The move's number and the cell may be missing. The words begin with the answer.
+_SHOT = rf"(?:(?:\d++\W++)?\W*+(?P<cell>{_CELL}))?\W*+(?P<words>{LETTER}.*)"
 # In a layout, a lone cell is a one-cell ship. Anything else is caught to be named.
-_SHIP = re.compile(rf"(?:{_PLACEMENT}|(?P<cell>{_CELL})(?!\s*[-–—−]))(?![^\s,;])|[^\s,;]+")
+_END = r"([a-z]\s*\d{1,3})"
+_SHIP = rf"{_END}(?:\s*{DASH}\s*{_END}|(?!\s*{DASH}))(?![^\s,;])|[^\s,;]+"
 # What word processors, web pages and spreadsheets put in and around a line.
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\x1a]")
+_INVISIBLE = "[\ufeff\u200b-\u200f\u2060\ufe0f\x1a]"
+_WRAPPING = r"(?m)^(sep=.|```\w*)$"
 _PADDING = " \t\xa0,;\"'"
+LONGEST_LINE = 1000
 
 
 class Cell(NamedTuple):
@@ -53,6 +63,7 @@ class Placement(NamedTuple):
 
 
 Layout = tuple[Placement, ...]
+Line = tuple[int, str]  # of a file, with its number
 
 
 def layout_text(layout: Layout) -> str:
@@ -72,48 +83,178 @@ class Shot:
         return f"{self.cell} {self.answer} {self.ship or self.length or ''}".rstrip()
 
 
-def parse_cell(text: str) -> Cell:
-    match = re.fullmatch(_CELL, values.folded(text))
-    if not match:
-        raise InputError(f"expected a cell such as E5, got {values.shown(text)}")
-    return Cell(ord(match[1]) - ord("a"), int(match[2]) - 1)
+def tidied(text: str) -> str:
+    """One line as the patterns take it: folded, with single spaces, and of a bounded length."""
+    if len(text) > LONGEST_LINE:
+        # A spreadsheet may have saved thousands of empty columns.
+        text = re.sub(r"([\s,;])[\s,;]+", r"\1", text)
+    if len(text) > LONGEST_LINE:
+        raise InputError(f"the line is longer than {LONGEST_LINE:,} characters")
+    return " ".join(values.folded(text).split())
+
+
+def words_in(line: str) -> list[str]:
+    return re.findall(f"{LETTER}+", line)
+
+
+def split_at_cells(line: str) -> list[str]:
+    """The cells are the odd items. All are written one way round, so `5 B2 H` holds only B2."""
+    for clue, cell in (
+        (TIGHT_CELL, _LETTER_FIRST),
+        (rf"(?<!\w)\d+{LETTER}(?!\w)", _NUMBER_FIRST),
+        (_LETTER_FIRST, _LETTER_FIRST),
+    ):
+        if re.search(clue, line):
+            return re.split(f"({cell})", line)
+    return re.split(f"({_NUMBER_FIRST})", line)
+
+
+def _letters(line: str) -> list[str]:
+    """Those of its cells, unless they can only be Latin."""
+    cells = [] if alphabet.is_plainly_latin(line) else split_at_cells(line)[1::2]
+    return words_in(" ".join(cells))
+
+
+def doubtful_letters(lines: Iterable[str]) -> Set[str]:
+    """The columns in these lines that could be of either alphabet."""
+    text = values.folded("\n".join(line[:LONGEST_LINE] for line in lines))
+    if not alphabet.has_cyrillic(text):
+        return frozenset()
+    distinct = {" ".join(line.split()) for line in text.split("\n")}
+    return alphabet.doubtful_letters({each for line in distinct for each in _letters(line)}, text)
+
+
+def refuse_letters(line: str, doubtful: Set[str]) -> None:
+    for letter in _letters(line) if doubtful else ():
+        if letter in doubtful:
+            raise alphabet.doubt(letter)
+
+
+def refuse_numbers(line: str) -> None:
+    """For a line that names no cell. A date or a time is no pair of numbers."""
+    if len(re.findall(r"(?<!\w)(?<!\d[-/.:])\d{1,2}(?!\w|[-/.:]\d)", line)) > 1:
+        raise InputError(
+            f"{values.shown(line)} has numbers for a cell: which is the row, and do they count "
+            "from 0? Write the column's letter and the row's number from 1, as in E5"
+        )
 
 
 @functools.lru_cache(maxsize=4096)
-def _straight(one_end: str, other_end: str) -> Placement:
-    ship = Placement(*sorted((parse_cell(one_end), parse_cell(other_end))))
+def cell_named(name: str) -> Cell:
+    """Of a cell that one of the patterns found."""
+    return Cell(alphabet.column_of(words_in(name)[0]), int(re.sub(r"\D", "", name)) - 1)
+
+
+def _opening_cell(text: str, end: str) -> Cell:
+    line = tidied(re.sub(_INVISIBLE, "", text))
+    if not (match := re.match(rf"[\s(\[\"'`*]*+({_CELL})[)\]\"'`*.!]*+{end}", line)):
+        refuse_numbers(line)
+        raise InputError(f"expected a cell such as E5, got {values.shown(text)}")
+    if alphabet.has_cyrillic(match[1]):
+        refuse_letters(match[1], doubtful_letters([line]))
+    return cell_named(match[1])
+
+
+def parse_cell(text: str) -> Cell:
+    return _opening_cell(text, "$")
+
+
+def leading_cell(line: str) -> Cell:
+    """The cell that a program's reply begins with. `1 E 5` begins with none: it may be E1 or E5."""
+    reply = line.partition("#")[0].strip()[:LONGEST_LINE]
+    return _opening_cell(reply, rf"(?=$|[\s,;:])(?!(?<=\W{LETTER}){_GAP}\d)")
+
+
+def ship_on(cells: Sequence[Cell]) -> Placement:
+    """From its ends, or from all of its cells."""
+    ship = Placement(min(cells), max(cells))
     if ship.bow.column != ship.stern.column and ship.bow.row != ship.stern.row:
         raise InputError(f"{ship} is not in one row or column")
+    if len(cells) > 2 and sorted(cells) != ship.cells:
+        raise InputError(f"{values.shown(' '.join(map(str, cells)))} are not the cells of one ship")
     return ship
 
 
-def parse_shot(text: str) -> Shot:
-    match = _SHOT.fullmatch(values.folded(text))
-    if not match:
-        raise InputError(
-            "expected a shot such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5', "
-            f"got {values.shown(text.strip())}"
-        )
-    answers: tuple[Answer, ...] = ("miss", "hit", "sunk")
-    cell, answer = parse_cell(match["cell"]), values.choice(match["answer"], answers, "answer")
-    ship = _straight(match["one"], match["other"]) if match["one"] else None
-    length = len(ship.cells) if ship else int(match["length"]) if match["length"] else None
-    if answer != "sunk" and length is not None:
+def _answer(words: str) -> tuple[Answer | None, str]:
+    """The answer that the words begin with, and what follows it."""
+    match = re.match(rf"(?:\W|(?:{'|'.join(FILLERS)})(?:['’]s)?\b)*+({LETTER}+)(.*)", words)
+    return (ANSWERS.get(match[1]), match[2]) if match else (None, "")
+
+
+def _no_shot(text: str, line: str, aimed: Cell | None) -> InputError:
+    first, *others = split_at_cells(line)
+    if not others or re.match(r"\W*\d+\W+\d+\b", line):
+        refuse_numbers(line)
+    elif not words_in(first) and (words := words_in(others[1])) and words[0] not in ANSWERS:
+        cell_named(others[0])
+        return values.unknown("answer", words[0], ("miss", "hit", "sunk"))
+    shot = "a shot such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'"
+    if not others:
+        shot += ", or # before a note"
+    return InputError(
+        f"expected {'miss, hit, sunk, undo or help' if aimed else shot}, "
+        f"got {values.shown(text.strip())}"
+    )
+
+
+def parse_shot(text: str, doubtful: Set[str] | None = None, aimed: Cell | None = None) -> Shot:
+    """`doubtful` is of the whole file, if there is one. An answer on its own is for `aimed`.
+
+    A sinking may come back with no length and no ship. A ship's name tells neither, as editions of
+    the game differ.
+    """
+    line = tidied(text)
+    for phrase, word in PHRASES.items():
+        line = re.sub(phrase, word, line)
+    match = re.fullmatch(_SHOT, line)
+    named, (answer, rest) = match and match["cell"], _answer(match["words"] if match else "")
+    parts = split_at_cells(rest)
+    ends, others = parts[1::2], " ".join(parts[::2])
+    if not named and len(ends) == 1:  # as in `hit D4`
+        named = ends.pop()
+    words, numbers = set(words_in(others)) - FILLERS, re.findall(r"\d{1,3}", others)
+    if answer == "sunk":
+        stray = any(len(word) == 1 or word in ANSWERS for word in words)
+    else:
+        stray = not words <= SHIP_WORDS
+    if (
+        not answer
+        or stray
+        or len(numbers) > 1
+        or not (cell := cell_named(named) if named else aimed)
+    ):
+        raise _no_shot(text, line, aimed)
+    refuse_letters(line, doubtful_letters([line]) if doubtful is None else doubtful)
+    if answer != "sunk" and (ends or numbers):
         raise InputError(f"only 'sunk' is followed by a ship, not '{answer}'")
+    ship = ship_on([cell_named(end) for end in ends]) if ends else None
+    length = int(numbers[0]) if numbers else len(ship.cells) if ship else None
+    if ship and length != len(ship.cells):
+        raise InputError(f"the ship {ship} has length {len(ship.cells)}, not {length}")
     return Shot(cell, answer, length, ship)
 
 
+@functools.lru_cache(maxsize=4096)
+def _between(one_end: str, other_end: str) -> Placement:
+    return ship_on((cell_named(one_end), cell_named(other_end)))
+
+
 def parse_layout(text: str) -> Layout:
+    """As `layout_text` writes it. For all that people write, see `layouts.read_layout`."""
     ships = []
-    for match in _SHIP.finditer(values.folded(text)):
-        if not match["one"] and not match["cell"]:
+    for match in re.finditer(_SHIP, values.folded(text)):
+        if not match[1]:
             raise InputError(f"expected a ship such as A1-A5, got {values.shown(match[0].upper())}")
-        ships.append(_straight(match["one"] or match["cell"], match["other"] or match["cell"]))
+        ships.append(_between(match[1], match[2] or match[1]))
     return tuple(ships)
 
 
-def content_lines(text: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: str) -> Iterator[Line]:
+    return enumerate(re.sub(_WRAPPING, "", re.sub(_INVISIBLE, "", text)).split("\n"), 1)
+
+
+def content_lines(text: str) -> Iterator[Line]:
     """The lines that hold more than a comment, with their numbers."""
-    for number, line in enumerate(_INVISIBLE.sub("", text).split("\n"), 1):
+    for number, line in numbered_lines(text):
         if content := line.partition("#")[0].replace('"', " ").strip().strip(_PADDING):
             yield number, content

@@ -50,7 +50,7 @@ def test_a_one_cell_ship_may_be_written_once():
         (f"{APART} F9-F10", "the ship F9-F10 has length 2.*has no more"),
         ("A1-A5 C3-F3 H1-J1 J9-J10", "a ship of length 3 is missing"),
         ("A1-A5 C3-F3 H1-J1 B8-B10 J9-", "expected a ship such as A1-A5, got 'J9-'"),
-        ("carrier A1-A5", "expected a ship such as A1-A5, got 'CARRIER'"),
+        ("carrier A1-A5", "a ship of length 4 is missing"),
     ],
 )
 def test_an_illegal_layout_is_refused_with_its_line_and_ship(line, cause):

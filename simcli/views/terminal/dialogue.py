@@ -8,9 +8,10 @@ from collections.abc import Callable
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.words import counted
+from simcli.game.alphabet import has_cyrillic
 from simcli.game.log import Log
+from simcli.game.notation import parse_shot
 from simcli.jobs.solve.advice import Advice, advise
-from simcli.jobs.solve.reply import with_reply
 from simcli.settings.solve import Request
 from simcli.views.terminal.advice import show_advice
 
@@ -52,9 +53,13 @@ def _ask(advice: Advice) -> Log | None:
                 return log.first(len(log.shots) - 1)
             case reply:
                 try:
-                    return with_reply(log, advice.best, reply)
+                    longer = log.then(parse_shot(reply, aimed=advice.best))
                 except InputError as error:
                     print(f"Not recorded: {error}")
+                    continue
+                if has_cyrillic(reply):  # the board on the screen has other letters
+                    print(f"Recorded '{longer.shots[-1]}'.")
+                return longer
 
 
 def converse(request: Request, on_advice: Callable[[Advice], None]) -> None:

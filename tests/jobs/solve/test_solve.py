@@ -93,7 +93,7 @@ def test_a_log_reads_the_same_however_it_was_typed(typed):
         ("A1 hit\nA2 sunk 2\nC1 hit\nC2 sunk 2", "--sunk length", ["line 4", "already sunk"]),
         ("A1 miss\na1 hit", "", ["line 2", "already shot"]),
         ("K1 miss", "", ["line 1", "off the 10x10 board"]),
-        ("A1 hit\nA2 sunk 2", "", ["line 2", "--sunk length"]),
+        ("A1 hit\nB2 hit\nA2 sunk 2", "", ["line 3", "which ship", "--sunk length"]),
         ("A1 hit\nA2 sunk A1-A2", "--sunk length", ["line 2", "'A2 sunk 2'"]),
         ("A1 hit\nA2 sunk", "--sunk silent", ["line 2", "'A2 hit'"]),
         ("A1 hit\nA2 hit\nC3 sunk A1-A2", "", ["line 3", "does not lie on C3"]),
@@ -167,6 +167,14 @@ def test_python_takes_a_file_a_text_or_lines_and_gives_a_data_frame():
         simcli.solve("lost.txt")
 
 
+@pytest.mark.parametrize(
+    "position", ["B1,hit", [("B1", "hit")], ". X . .", [[".", "X", ".", "."]], ["\tX\t\t\n"]]
+)
+def test_python_takes_a_shot_or_a_grid_in_any_form(position):
+    solution = simcli.solve(position, board="4x1", fleet="2")
+    assert solution.probabilities.loc[1].tolist() == [0.5, 1, 0.5, 0]
+
+
 def dialogue(replies, *flags):
     code, out, _ = battlesim("solve", "--interactive", *flags, stdin="\n".join(replies) + "\n")
     assert code == 0
@@ -185,6 +193,16 @@ def test_a_wrong_reply_is_explained_and_loses_nothing():
     assert out.count("Not recorded") == 3
     assert log == ["B1 hit", "A1 sunk A1-B1"]
     assert "Finished in 2 shots" in out
+
+
+def test_replies_are_read_as_people_say_them_and_a_russian_cell_is_named_back():
+    replies = ["Missed!", "a-1 Hit", "Б1 убил", "\u04155 m", "4 4 miss", "10J hit", "j9 s 2", "5 h"]
+    out, log = dialogue(replies)
+    assert log[1:] == ["A1 hit", "B1 sunk A1-B1", "J10 hit"]
+    assert "Recorded 'B1 sunk A1-B1'" in out
+    assert re.findall("is Cyrillic|which is the row|already sunk|expected miss", out) == [
+        *("is Cyrillic", "which is the row", "already sunk", "expected miss")
+    ]
 
 
 def test_a_sinking_that_could_be_two_ships_is_asked_about():

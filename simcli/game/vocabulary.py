@@ -1,0 +1,61 @@
+# ruff: noqa: RUF001
+"""The words that players use, in the languages of the presets, and in lower case."""
+
+from typing import Literal, TypeVar
+
+Answer = Literal["miss", "hit", "sunk"]
+Meaning = TypeVar("Meaning")
+
+
+def _by_word(words: dict[Meaning, str]) -> dict[str, Meaning]:
+    return {word: meaning for meaning, listed in words.items() for word in listed.split()}
+
+
+ANSWERS: dict[str, Answer] = _by_word(
+    {
+        "miss": "miss m missed misses water wasser daneben мимо промах промахнулся промазал",
+        "hit": "hit h hits treffer getroffen ранил ранила ранен попал попала попадание подбил",
+        "sunk": "sunk s sank sink sinks sunken destroyed killed versenkt "
+        "убил убила убит потопил потопила потоплен утопил уничтожен",
+    }
+)
+# Patterns, and the one word that each comes to.
+PHRASES = {
+    r"не попала?|no hit": "miss",
+    r"(hit|treffer|попал)\W+((and|und|и) )?(sunk|sank|versenkt|потопил|убил)": "sunk",
+    r"sunk(?=[a-z] ?\d)": "sunk ",
+}
+# As in "it's a hit" and "you sank my battleship".
+FILLERS = frozenset("a an and at is it my on that the was you your und и мой ты".split())  # noqa: SIM905
+
+# As the boxed game has them, and the Russian one.
+SHIP_LENGTHS = _by_word(
+    {
+        5: "carrier aircraftcarrier",
+        4: "battleship линкор",
+        3: "cruiser submarine sub крейсер",
+        2: "destroyer patrol patrolboat эсминец",
+        1: "катер",
+    }
+)
+SHIP_WORDS = frozenset({*SHIP_LENGTHS, "aircraft", "boat", "ship", "корабль"})
+
+# Columns and rows from one cell of a ship to the next.
+DIRECTIONS = _by_word(
+    {
+        (1, 0): "h hor horiz horizontal horizontally across right east waagerecht "
+        "г горизонтально вправо",
+        (0, 1): "v ver vert vertical vertically down south senkrecht в вертикально вниз",
+        (-1, 0): "left west влево",
+        (0, -1): "up north вверх",
+    }
+)
+
+WAY_WORDS = {"h": "across", "v": "down", "г": "вправо", "в": "вниз"}
+
+# Above a log that is kept in a spreadsheet.
+HEADINGS = frozenset(
+    "answer cell col column coordinate coordinates guess length move no number outcome "  # noqa: SIM905
+    "position response result row shot square target turn выстрел клетка ответ результат ход"
+    .split()
+)  # fmt: skip

@@ -1,0 +1,101 @@
+# ruff: noqa: RUF001
+"""Shot logs as people keep them."""
+
+import dataclasses
+import itertools
+
+import pytest
+from hypothesis import given
+
+from simcli.base.errors import InputError
+from simcli.game.log import Log, parse_log
+from simcli.game.notation import Shot
+from simcli.game.rules import Rules
+from simcli.game.sinkings import Sinkings
+from simcli.game.tiling import placements_on
+from tests.support import all_layouts, game_log, small_positions
+
+RUSSIAN = "rules 4,3,3,2,2,2,1,1,1,1 apart"
+
+
+def read(lines):
+    """The lines come and go between slashes."""
+    return " / ".join(map(str, parse_log(lines.replace(" / ", "\n"), "log", {}).shots))
+
+
+def bare(shots):
+    return tuple(Shot(shot.cell, shot.answer) for shot in shots)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("D4 hit / D5 sunk", "D4 hit / D5 sunk D4-D5"),
+        ("D4 hit / D5 sunk Destroyer", "D4 hit / D5 sunk D4-D5"),
+        ("D4 hit / D5 You sank my battleship!", "D4 hit / D5 sunk D4-D5"),
+        ("D3 hit / D4 hit / D5 sunk 3", "D3 hit / D4 hit / D5 sunk D3-D5"),
+        ("rules apart / D3 hit / D4 hit / D5 sunk", "D3 hit / D4 hit / D5 sunk D3-D5"),
+        ("rules length / D4 hit / D5 sunk Cruiser", "D4 hit / D5 sunk 2"),
+        ("A1 hit / B1 hit / C1 sunk / A2 miss", "A1 hit / B1 hit / C1 sunk A1-C1 / A2 miss"),
+        ("Д5 мимо / Б2 ранил / Б3 убил", "E5 miss / B2 hit / B3 sunk B2-B3"),
+        (f"{RUSSIAN} / К10 убил / А1 sunk А1", "J10 sunk J10-J10 / A1 sunk A1-A1"),
+        ("Е5 miss / Б2 hit", "F5 miss / B2 hit"),
+        ("В5 miss / А2 мимо", "C5 miss / A2 miss"),
+        ("E5 miss / Б2 мимо / Е5 мимо", "E5 miss / B2 miss / F5 miss"),
+        ("Shot,Cell,Hit/Miss,Ship / 1,D4,Hit, / 2,D5,Sunk,D4-D5", "D4 hit / D5 sunk D4-D5"),
+        ('sep=; / "column";"row";"result" / "D";"4";"hit" / ;;', "D4 hit"),
+        ("# . . . / ########## / rules 3x2 2 / C2 hit # X X", "C2 hit"),
+        ("# nothing yet / ##########", ""),
+    ],
+)
+def test_a_log_as_people_keep_it_reads_as_a_clean_one(typed, clean):
+    assert read(typed) == clean
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (
+            "D3 hit / D4 hit / D5 sunk Cruiser",
+            "line 3: which ship sank. Write 'D5 sunk D3-D5' or 'D5 sunk D4-D5'.*--touching apart",
+        ),
+        ("rules length / D3 hit / D4 hit / D5 sunk", "line 4: .*'D5 sunk 2' or 'D5 sunk 3'"),
+        ("D5 sunk / D6 miss", "line 1: 'D5 sunk' is impossible: the hits up to it make no such"),
+        ("D3 hit / D4 hit / D5 sunk / A1 hit / A2 miss / B1 miss / J1 miss", "line 6: 'B1 miss'"),
+        ("D3 hit / D4 hit / D5 sunk / nonsense", "line 4: expected a shot"),
+        ("D4 hit / Е5 miss # мимо", "line 2: the letter Е is Cyrillic"),
+        ("D4 мимо / Е5 мимо", "line 2: the letter Е is Cyrillic"),
+        ("Д4 мимо / E5 мимо", "line 2: the letter E is Latin, among Cyrillic columns"),
+        ("row,column,result / 4,4,miss", "line 2: .*which is the row"),
+        ("apart / E5 miss", "line 1: expected a shot"),
+        ("??? / E5 miss", "line 1: expected a shot"),
+    ],
+)
+def test_what_could_mean_two_things_or_none_is_refused_at_its_line(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        read(typed)
+
+
+@pytest.mark.parametrize("sunk", ["reveal", "length"])
+def test_whole_games_need_no_ship_named_when_ships_keep_apart(sunk):
+    rules = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart", sunk=sunk)
+    for game in range(5):
+        shots = tuple(game_log("normal", rules, game))
+        assert parse_log(str(Log(rules, bare(shots))), "log", {}).shots == shots
+
+
+@given(small_positions(max_side=4, max_ships=3))
+def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
+    rules, shots = dataclasses.replace(position[0], sunk="reveal"), position[1]
+    if position[0].sunk == "silent":
+        return
+    ships = placements_on(Log(rules, shots).hits, rules.fleet)
+    choices = [
+        [Shot(s.cell, "sunk", len(cells), ship) for ship, cells in ships.items() if s.cell in cells]
+        if s.answer == "sunk"
+        else [s]
+        for s in shots
+    ]
+    fitting = [told for told in itertools.product(*choices) if all_layouts(rules, told)]
+    settled = Sinkings(rules).settle(bare(shots))
+    assert settled == fitting[0] if len(fitting) == 1 else "which ship" in settled.reason
