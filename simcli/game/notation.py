@@ -79,6 +79,10 @@ class Shot:
     length: int | None = None
     ship: Placement | None = None
 
+    def __hash__(self) -> int:
+        """The same in every process, as that of None is not before Python 3.12."""
+        return hash((self.cell, len(self.answer), self.length or 0, self.ship or ()))
+
     def __str__(self) -> str:
         return f"{self.cell} {self.answer} {self.ship or self.length or ''}".rstrip()
 

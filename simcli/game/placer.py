@@ -13,7 +13,7 @@ FILE_PREFIX = "file:"
 PLACERS = {
     "uniform": "Every legal layout is equally likely.",
     **dict(engine.common.habits()),
-    f"{FILE_PREFIX}PATH": "The layouts in a file, one a line, used in turn.",
+    f"{FILE_PREFIX}PATH": "The layouts in a file, as lines, lists or grids, used in turn.",
 }
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from simcli.base.errors import InputError
 from simcli.base.values import printable
 from simcli.game.referee import IllegalShot
 
@@ -58,6 +59,11 @@ class GameTimeout(BotFault):
 def _one_line(text: str) -> str:
     line = printable(" ".join(text[: 10 * _MAX_DETAIL].split()))
     return line if len(line) <= _MAX_DETAIL else line[: _MAX_DETAIL - 3] + "..."
+
+
+def reason_for(error: InputError) -> str:
+    """Why a reply is no cell, where there is more to say than that a cell was expected."""
+    return "" if str(error).startswith("expected") else str(error)
 
 
 def as_fault(error: BotFault | IllegalShot) -> BotFault:

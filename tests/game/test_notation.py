@@ -1,4 +1,7 @@
 # ruff: noqa: RUF001
+import subprocess
+import sys
+
 import pytest
 
 from simcli.base.errors import InputError
@@ -103,3 +106,9 @@ def test_columns_are_letters_and_rows_are_numbers():
 def test_a_bad_shot_is_refused_with_its_cause(typed, cause):
     with pytest.raises(InputError, match=cause):
         parse_shot(typed)
+
+
+def test_a_shot_hashes_alike_in_every_process():
+    script = "from simcli.game.notation import parse_shot; print(hash(parse_shot('E5 miss')))"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
+    assert int(done.stdout) == hash(parse_shot("E5 miss"))

@@ -9,14 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.game.notation import Cell, Layout, Shot, parse_cell
+from simcli.game.notation import Cell, Layout, Shot, leading_cell
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players import faults
 from simcli.players.bots.process import BotProcess
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, fleet_indices, referee_game
-from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.faults import BotFault, BotLog, Limits, reason_for
 from simcli.players.notes import Fault, Moves
 from simcli.players.player import Played, Player
 
@@ -34,12 +34,16 @@ def _first_word(line: bytes) -> str:
     return words[0] if words else ""
 
 
+@functools.lru_cache(maxsize=1 << 12)
+def _cell(line: bytes) -> Cell:
+    return leading_cell(line.decode("utf-8-sig", "replace"))
+
+
 def is_ready(line: bytes) -> bool:
     return _first_word(line).lower() == "ready"
 
 
 _ship_name = functools.lru_cache(maxsize=1 << 14)(str)
-_cell = functools.lru_cache(maxsize=1 << 12)(parse_cell)
 _line = functools.lru_cache(maxsize=1 << 12)("{}\n".format)
 
 
@@ -141,9 +145,10 @@ class Program(Player):
     def choose(self) -> Cell:
         line = self._move("shoot\n")
         try:
-            return _cell(_first_word(line))
-        except InputError:
-            raise BotFault("protocol", f"answered {self._shown(line)}, which is no cell") from None
+            return _cell(line)
+        except InputError as error:
+            detail = f"answered {self._shown(line)}, which is no cell"
+            raise BotFault("protocol", detail, reason_for(error)) from None
 
     def record(self, shot: Shot) -> None:
         self._pending = _line(shot)

@@ -9,7 +9,7 @@ from simcli.game.sea import Sea
 from simcli.players.bots.position import History, Position
 from simcli.players.bots.refereeing import bot_seed
 from simcli.players.bots.strategy import Strategy
-from simcli.players.faults import BotFault
+from simcli.players.faults import BotFault, reason_for
 
 OWN_PROCESS = os.getpid()
 
@@ -52,7 +52,7 @@ class PythonBot:
             try:
                 return self._named.get(choice) or parse_cell(choice)
             except InputError as error:
-                hint = str(error)
+                hint = reason_for(error)
         elif hasattr(choice, "__len__") and getattr(choice, "ndim", 1) == 1 and len(choice) == 2:
             hint = (
                 "of two numbers, which is the row, and do they count from 0? Write "

@@ -351,3 +351,15 @@ def test_a_script_that_exists_and_cannot_run_is_explained(script, command, words
     Path("bot.sh").chmod(0o755)
     code, _, err = battlesim("run", "-s", f"cmd:{command}")
     assert (code, words in err) == (2, True), err
+
+
+@pytest.mark.parametrize("write", [python_bot, program])
+def test_a_reply_reads_in_any_form_and_is_otherwise_explained(write):
+    answer = "return {!r}" if write is python_bot else "reply = {!r}"
+    replies = {"dash": "d-1", "turned": "1D", "spaced": "d 1", "russian": "Г1"}
+    replies |= {"twin": "\N{CYRILLIC CAPITAL LETTER IE}1", "numbers": "4 4", "zero": "A0"}
+    field = [write(f"{name}.py", answer.format(text), [0]) for name, text in replies.items()]
+    faults = simcli.run(strategy=field, games=1, **SMALL).faults.set_index("strategy")
+    assert faults.fault.to_dict() == {"twin": "protocol", "numbers": "protocol", "zero": "illegal"}
+    for name, words in (("twin", "Cyrillic"), ("numbers", "the row"), ("zero", "count from 1")):
+        assert words in faults.detail[name]
