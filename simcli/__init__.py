@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from simcli.base.errors import InputError, Interrupted, RunError
 
 if TYPE_CHECKING:
-    from simcli.api import Solution, compare, load, replay, report, run, solve
+    from simcli.api import Solution, compare, contest, load, replay, report, run, solve
     from simcli.game.notation import Cell, Shot
     from simcli.players.bots.position import Position
     from simcli.players.bots.strategy import Strategy
@@ -34,6 +34,7 @@ __all__ = [
     "Solution",
     "Strategy",
     "compare",
+    "contest",
     "load",
     "replay",
     "report",

@@ -17,11 +17,13 @@ from simcli.jobs.compare.ranking import Ranking
 from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
 from simcli.jobs.replay import request as replays
 from simcli.jobs.replay.replay import SHOT_COLUMNS, Replay
-from simcli.jobs.run.runner import run_tournament
+from simcli.jobs.run.outcomes import run_contest, run_tournament
+from simcli.jobs.run.session import Finished
 from simcli.jobs.solve.advice import advise
 from simcli.runfolder.run import Run
 from simcli.settings.configfile import read_config
-from simcli.settings.parsing import from_arguments, parse_path
+from simcli.settings.contest import CONTEST_PARSERS
+from simcli.settings.parsing import Setting, from_arguments, parse_path
 from simcli.settings.solve import SOLVE_PARSERS, resolve_request
 
 
@@ -37,13 +39,28 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.
     """
-    from_file = [] if config is None else read_config(config)
-    outcome = run_tournament([*from_file, *from_arguments(settings)])
-    if outcome.interrupted:
-        raise Interrupted(outcome.folder)
-    for name, count in outcome.faults.items():
+    return _opened(run_tournament(_given(config, from_arguments(settings))).finished)
+
+
+def contest(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
+    """Plays live duels and writes their folder, as `battlesim contest` does.
+
+    It takes what `run` takes, with one value for each rule and for placer, and with series, duels,
+    showdown and gauntlet in place of games and cross_placers. It raises the same errors.
+    """
+    return _opened(run_contest(_given(config, from_arguments(settings, CONTEST_PARSERS)))[0])
+
+
+def _given(config: str | os.PathLike[str] | None, arguments: list[Setting]) -> list[Setting]:
+    return [*([] if config is None else read_config(config)), *arguments]
+
+
+def _opened(finished: Finished) -> Run:
+    if finished.interrupted:
+        raise Interrupted(finished.folder)
+    for name, count in finished.faults.items():
         logging.getLogger(__name__).warning("%s faulted in %d games; see Run.faults", name, count)
-    return Run(outcome.folder)
+    return Run(finished.folder)
 
 
 def load(folder: str | os.PathLike[str]) -> Run:

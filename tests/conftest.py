@@ -32,8 +32,8 @@ def _inline_workers():
         return (InlineWorkers if count == 1 else LocalWorkers)(count, directory)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("simcli.jobs.run.runner.LocalWorkers", workers)
-        patch.setattr("simcli.jobs.run.runner.usable_cores", lambda: 1)
+        patch.setattr("simcli.jobs.run.session.LocalWorkers", workers)
+        patch.setattr("simcli.jobs.run.session.usable_cores", lambda: 1)
         yield
 
 

@@ -161,6 +161,17 @@ cdef extern from "play/games.h" nogil:
     bint play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
                     uint16_t *shots)
 
+cdef extern from "play/series.h" nogil:
+    enum: OPENING_SHOTS
+    ctypedef struct SideRecord:
+        pass
+    ctypedef struct Side:
+        Player *player
+        const Placer *placer
+        uint64_t seed
+    bint play_series(const Side *sides, Firing firing, int opener, uint64_t first_game, int duels,
+                     SideRecord *records)
+
 cdef extern from "play/rows.h" nogil:
     enum: MAX_ROW_TAIL, MAX_ENDING
     ctypedef struct Ending:

@@ -73,6 +73,26 @@ cdef class Player:
             raise RuntimeError("a built-in strategy fired an illegal shot")
         return shots
 
+    def duel(self, Player other not None, dealers, seeds, str firing, bint opener,
+             uint64_t first_game, int duels):
+        cdef c.Side sides[c.SEATS]
+        cdef Placer dealer
+        cdef Player player
+        for i, player in enumerate((self, other)):
+            dealer = <Placer?>dealers[i]
+            if other is self or not player.sea is dealer.sea is self.sea:
+                raise ValueError("expected two players and two placers of one sea")
+            sides[i] = c.Side(player.player, dealer.ready(), seeds[i])
+        table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
+        cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AS_STRING(table)
+        cdef c.Firing rule = FIRING[firing]
+        cdef bint legal
+        with nogil:
+            legal = c.play_series(sides, rule, opener, first_game, duels, records)
+        if not legal:
+            raise RuntimeError("a built-in strategy fired an illegal shot")
+        return table
+
 
 cdef const uint16_t *counts_in(bytes packed, int count) except NULL:
     if len(packed) != count * <Py_ssize_t>sizeof(uint16_t):

@@ -2,6 +2,7 @@
 
 #include "play/games.h"
 #include "play/rows.h"
+#include "play/series.h"
 #include "tests/check.h"
 
 static void check_games(const Placer *placer, const Strategy *strategy, double mistakes) {
@@ -39,4 +40,34 @@ void test_rows(void) {
     CHECK(format_rows(&source, 1, &(Ending){"ok\n", 3}, UINT64_MAX, 1, text) == strlen(longest));
     CHECK(memcmp(text, longest, strlen(longest)) == 0);
     free(text);
+}
+
+/* A duel is two solo games, cut short where the shorter ends. */
+void test_series_equal_solo_games(void) {
+    enum { DUELS = 6, FIRST_GAME = 40 };
+    Rng rng = rng_for(14, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 20; round++) {
+        Placer placer = random_sea(&rng, BOARD_BITS, 8);
+        Side sides[SEATS];
+        for (int side = 0; side < SEATS; side++)
+            sides[side] = (Side){
+                player_create(placer.rules, STRATEGIES[2 + side], (double[MAX_OPTIONS]){0}, 0, 0),
+                &placer, rng_next(&rng)};
+        SideRecord records[DUELS][SEATS] = {0};
+        CHECK(play_series(sides, (Firing)(round % 2), 1, FIRST_GAME, DUELS, records[0]));
+        for (int duel = 0; duel < DUELS; duel++) {
+            uint64_t game = (uint64_t)(FIRST_GAME + duel);
+            int shots[SEATS], first = (1 + duel) % SEATS;
+            for (int side = 0; side < SEATS; side++) {
+                Layout layout = placer_deal(&placer, sides[!side].seed, game);
+                shots[side] = play_game(sides[side].player, &layout, sides[side].seed, game);
+            }
+            int winner = shots[first] <= shots[!first] ? first : !first;
+            CHECK(records[duel][winner].won && !records[duel][!winner].won);
+            CHECK(records[duel][winner].shots == shots[winner]);
+        }
+        player_destroy(sides[0].player);
+        player_destroy(sides[1].player);
+        close_sea(&placer);
+    }
 }

@@ -71,6 +71,13 @@ one_touching = click.option(
     help="Whether ships may be neighbours.  [default: allowed]",
 )
 
+one_firing = click.option(
+    "--firing",
+    metavar="single|again",
+    multiple=True,
+    help="Whether a hit earns another shot.  [default: single]",
+)
+
 board_and_fleet = together(
     one_rule("--board", "WxH", "Up to 26 a side, 256 cells.  [default: 10x10]"),
     one_rule("--fleet", "LENGTHS", "Up to 20 ships.  [default: 5,4,3,3,2]"),
@@ -115,6 +122,29 @@ workers = together(
 overwrite = click.option(
     "--overwrite", is_flag=True, default=None, help="Replace the run in --out."
 )
+
+
+def folder(unit: str, rows: str) -> Decorator[Any]:
+    return together(
+        click.option(
+            "--no-games-csv",
+            is_flag=True,
+            default=None,
+            help=f"Leave out {rows} and moves.csv, to save space.",
+        ),
+        workers,
+        click.option(
+            "--out", metavar="DIR", help="The run folder. Left out: a new one under results/."
+        ),
+        overwrite,
+        click.option(
+            "--resume",
+            is_flag=True,
+            default=None,
+            help=f"Finish what is in --out, or extend it to more --{unit}.",
+        ),
+    )
+
 
 quiet = click.option("-q", "--quiet", is_flag=True, default=None, help="Show no progress bar.")
 

@@ -21,12 +21,7 @@ Examples:
 @click.argument("config", required=False)
 @flags.strategy("The opponent: a built-in (see `battlesim list`) or a bot.  [default: normal]")
 @flags.one_touching
-@click.option(
-    "--firing",
-    metavar="single|again",
-    multiple=True,
-    help="Whether a hit earns another shot.  [default: single]",
-)
+@flags.one_firing
 @flags.sea
 @click.option("--first", metavar="you|opponent", help="Who fires first.  [default: you]")
 @click.option("--seed", metavar="N", help="Repeats a game. Left out: a new game each time.")

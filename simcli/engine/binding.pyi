@@ -16,6 +16,7 @@ STREAM_VERSION: int
 MAX_SIDE: int
 MAX_SHIPS: int
 MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
+OPENING_SHOTS: int  # those of a duel whose cells a contest counts
 
 def cpu_has_avx2() -> bool: ...
 def strategies() -> list[tuple[str, str, list[OptionFields], int]]:
@@ -112,3 +113,15 @@ class Player:
     def record(self, fields: ShotFields) -> None: ...
     def play(self, placer: Placer, seed: int, first: int, count: int) -> bytearray:
         """Plays whole games on the placer's layouts; returns their shot counts (uint16)."""
+
+    def duel(
+        self,
+        other: Player,
+        dealers: Sequence[Placer],
+        seeds: Sequence[int],
+        firing: str,
+        opener: int,
+        first_game: int,
+        duels: int,
+    ) -> bytearray:
+        """Plays a whole series, and returns the records that play/series.h describes."""

@@ -1,12 +1,13 @@
 """A built-in strategy, ready to play."""
 
 import threading
+from collections.abc import Sequence
 
 from simcli.game.notation import Cell, Shot
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.players.player import Played, Player
+from simcli.players.player import Played, Player, Seat, Side, Terms
 from simcli.players.spec import Spec
 
 # The memos of a thread's kept players share this many nodes, of 12 bytes each.
@@ -26,7 +27,14 @@ class BuiltInPlayer(Player):
         shots = self._player.play(self._sea.dealer(placer), seed, games.start, len(games))
         return Played(memoryview(shots).cast("H"))
 
-    def start(self, seed: int, game: int) -> None:
+    def duel(self, other: Player, sides: Sequence[Side], terms: Terms) -> bytes | None:
+        if not isinstance(other, BuiltInPlayer):
+            return None
+        dealers, seeds = [self._sea.dealer(s.placer) for s in sides], [s.seed for s in sides]
+        series = terms.firing, terms.opener, terms.games.start, len(terms.games)
+        return bytes(self._player.duel(other._player, dealers, seeds, *series))
+
+    def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
         self._player.start(seed, game)
 
     def choose(self) -> Cell:

@@ -1,11 +1,14 @@
 """What every player does, whether it is a built-in, a Python bot or a program."""
 
 import abc
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from simcli.game.notation import Cell, Shot
+from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import Placer
+from simcli.game.rules import Firing, Rules
 from simcli.players.notes import Fault, Moves
+from simcli.players.spec import Spec
 
 
 class Played(NamedTuple):
@@ -13,11 +16,38 @@ class Played(NamedTuple):
     notes: tuple[Fault | Moves, ...] = ()
 
 
+class Seat(NamedTuple):
+    """A player's place in a live duel."""
+
+    firing: Firing
+    first: bool
+
+
+class Side(NamedTuple):
+    """One of the two players of a series."""
+
+    spec: Spec
+    placer: Placer  # hides its fleet, unless it does that itself
+    seed: int
+
+
+class Terms(NamedTuple):
+    """Of a series."""
+
+    rules: Rules
+    firing: Firing
+    shown: bool  # whether each side sees the other's layout after a duel
+    games: range  # the number of each duel, for its sides' seeds and placers
+    opener: int  # the side that fires first in the first duel
+
+
 class Player(abc.ABC):
     """Make one with `open_player`. Any call may raise BotFault, after which it can only be closed.
 
     Leaving a `with` block ends it, and all that it started.
     """
+
+    abilities: frozenset[str] = frozenset()  # once it is ready: the protocol's `place` and `watch`
 
     def __enter__(self) -> Self:
         return self
@@ -30,7 +60,8 @@ class Player(abc.ABC):
         """Whole games, by the quickest way to the same shots. A fault is the last game played."""
 
     @abc.abstractmethod
-    def start(self, seed: int, game: int) -> None: ...
+    def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
+        """A solo game has no seat."""
 
     @abc.abstractmethod
     def choose(self) -> Cell: ...
@@ -40,6 +71,23 @@ class Player(abc.ABC):
 
     def await_ready(self) -> None:
         """Comes before any other call."""
+
+    def duel(self, other: "Player", sides: Sequence[Side], terms: Terms) -> bytes | None:
+        """A whole series' records, if these two have a quicker way to them than shot by shot."""
+        return None
+
+    def begin_series(self, duels: int) -> None:
+        """So many duels against one opponent are to come."""
+
+    def hide(self) -> Layout | None:
+        """Comes after `start` in a duel. None leaves the fleet to a placer."""
+        return None
+
+    def incoming(self, shot: Shot) -> None:
+        """The opponent's shot, and its answer."""
+
+    def end_duel(self, won: bool, layout: Layout | None) -> None:
+        """Comes before `finish`. The layout is the opponent's, if it is shown."""
 
     def finish(self) -> None:
         """The game is over."""

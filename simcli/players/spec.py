@@ -10,6 +10,7 @@ from pathlib import Path
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
+from simcli.game.placer import Placer, parse_placers
 from simcli.players.bots import source as sources
 from simcli.players.bots.source import PythonSource, Source
 from simcli.players.bots.strategy import Strategy
@@ -29,6 +30,7 @@ class Spec:
     options: tuple[tuple[str, float], ...]  # all of a built-in's, defaults included
     text: str  # reads back as this Spec
     source: Source | None = None  # None for a built-in
+    placer: Placer | None = None  # a built-in's own way to hide, in a live duel
     by_file: bool = field(default=False, compare=False)  # whether its name is only its file's
 
 
@@ -52,21 +54,25 @@ def _name_from(stem: str) -> str:
     return name[: MAX_NAME_LENGTH - len("-999")]
 
 
-def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str) -> Spec:
-    options = {key: option.default for key, option in built_in.options.items()}
+def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: Path) -> Spec:
+    options, placer = {key: option.default for key, option in built_in.options.items()}, None
     for typed, value in values.assignments(details).items():
-        key = values.choice(typed, options, f"{built_in.kind} option")
+        key = values.choice(typed, [*options, "placer"], f"{built_in.kind} option")
         with blaming(f"{built_in.kind} option {key}"):
-            options[key] = built_in.options[key].parse(value)
+            if key == "placer":
+                placer = parse_placers(value, base)[0]
+                text = text.replace(value, placer.name) if placer.path else text
+            else:
+                options[key] = built_in.options[key].parse(value)
     text = re.sub(r" ?([=:,]) ?", r"\1", " ".join(text.split()))
     if not name and len(text) > MAX_NAME_LENGTH:
         raise InputError(f"{values.shown(text)} is too long to be its own name; put NAME= first")
-    return Spec(name or text, built_in.kind, tuple(options.items()), text)
+    return Spec(name or text, built_in.kind, tuple(options.items()), text, placer=placer)
 
 
 def _bot_spec(name: str, source: Source, by_file: bool = False) -> Spec:
     kind = "py" if isinstance(source, PythonSource) else "cmd"
-    return Spec(name, kind, (), f"{name}={source}", source, by_file)
+    return Spec(name, kind, (), f"{name}={source}", source, by_file=by_file)
 
 
 def _bot_specs(name: str, found: Sequence[Source]) -> list[Spec]:
@@ -95,7 +101,7 @@ def _from_text(text: str, base: Path) -> list[Spec]:
     if equals:
         _check_name(name)
     if kind in BUILT_INS:
-        return [_built_in_spec(name, BUILT_INS[kind], details, text)]
+        return [_built_in_spec(name, BUILT_INS[kind], details, text, base)]
     if kind == "py":
         return _bot_specs(name, sources.parse_python(details, base))
     if kind == "cmd":

@@ -1,6 +1,7 @@
 """Tells whether two copies of battlesim play the same games."""
 
 import functools
+from collections.abc import Sequence
 
 import simcli
 from simcli import engine
@@ -23,7 +24,10 @@ def versions() -> dict[str, object]:
     }
 
 
-def describe_strategy(spec: Spec) -> dict[str, object]:
-    own = {"play_version": BUILT_INS[spec.kind].version} if spec.kind in BUILT_INS else {}
+def describe_strategy(spec: Spec, files: Sequence[str]) -> dict[str, object]:
+    own: dict[str, object] = (
+        {"play_version": BUILT_INS[spec.kind].version} if spec.kind in BUILT_INS else {}
+    )
+    own |= {"files": list(files)} if files else {}
     typed = {name: option_value(text) for name, text in getattr(spec.source, "options", ())}
     return {"kind": spec.kind, "options": {**dict(spec.options), **typed}, **own}

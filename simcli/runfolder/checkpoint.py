@@ -17,15 +17,17 @@ import numpy as np
 from simcli.base.errors import InputError, reason
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault, Moves, Printed
+from simcli.runfolder.book import AnyTally
 from simcli.runfolder.extents import Extent, Files
 from simcli.runfolder.folder import CHECKPOINT, replace_file
-from simcli.settings.config import Config
+from simcli.settings.config import BaseConfig
+from simcli.stats.duels import DuelTally
 from simcli.stats.forfeits import Forfeit, Forfeits
 from simcli.stats.tally import SHOTS, Tally
 from simcli.workers.batch import Batch, Leads
 from simcli.workers.records import Records
 
-# Rises with any change to the notes or to Tally. `_MIGRATIONS` then gets a step from the last.
+# Rises with any change to the notes or to a tally. `_MIGRATIONS` then gets a step from the last.
 FORMAT = 2
 
 _NOTES = {kind.__name__: kind for kind in (Fault, Moves, Printed)}
@@ -35,7 +37,7 @@ _NOTES = {kind.__name__: kind for kind in (Fault, Moves, Printed)}
 class Progress:
     """Replaced in one step, so that an interrupt cannot leave the counts and the files apart."""
 
-    tally: Tally
+    tally: AnyTally
     forfeits: Forfeits = field(default_factory=Forfeits)
     files: Files = field(default_factory=dict)
     logs: Mapping[str, int] = field(default_factory=dict)  # sizes, by strategy
@@ -44,7 +46,7 @@ class Progress:
     def extent(self, name: str) -> Extent:
         return self.files.get(name, Extent())
 
-    def plus(self, batch: Batch, config: Config) -> "Progress":
+    def plus(self, batch: Batch, config: BaseConfig) -> "Progress":
         tally, forfeits = self.tally.plus(batch), self.forfeits.after(batch, config)
         return dataclasses.replace(self, tally=tally, forfeits=forfeits)
 
@@ -103,7 +105,10 @@ def _unpack(notes: dict[str, Any], counts: dict[str, Any]) -> Checkpoint:
         for lane, a, b, table, noted in notes["leads"]
     )
     files = {name: Extent(*extent) for name, extent in notes["files"].items()}
-    tally = Tally(games=int(counts.pop("games")), **counts)
+    fields: dict[str, Any] = {
+        name: part if part.ndim else int(part) for name, part in counts.items()
+    }
+    tally = Tally(**fields) if "games" in fields else DuelTally(**fields)
     progress = Progress(tally, forfeits, files, notes["logs"], leads)
     return Checkpoint(progress, notes["settings"], notes["directory"])
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli.runfolder.schema import SCHEMAS
+from simcli.runfolder.schema import schemas_of
 
 _READ_SIZE = 1 << 20
 _MOST_MARKS = 512
@@ -38,8 +38,9 @@ Files = Mapping[str, Extent]
 Lines = Mapping[str, bytes | memoryview]
 
 
-def with_headers(lines: Lines, files: Files) -> Lines:
-    return {n: data if n in files else SCHEMAS[n].header + data for n, data in lines.items()}
+def with_headers(lines: Lines, files: Files, kind: str = "run") -> Lines:
+    schemas = schemas_of(kind)
+    return {n: data if n in files else schemas[n].header + data for n, data in lines.items()}
 
 
 def extended(files: Files, lines: Lines) -> Files:

@@ -12,14 +12,21 @@ from pathlib import Path
 
 from simcli.base.errors import InputError, reason
 from simcli.runfolder.manifest import MANIFEST, is_run_folder, read_manifest
-from simcli.runfolder.schema import GROWING, HISTOGRAM, MATCHES, SUMMARY
+from simcli.runfolder.schema import (
+    CONTEST_SCHEMAS,
+    GROWING,
+    SCHEMAS,
+    STANDINGS,
+    SUMMARY,
+    schemas_of,
+)
 
 CHECKPOINT = "checkpoint.npz"
 _LOCK = ".battlesim.lock"
 LOG_FOLDER = "logs"
 REPORT = "report.html"
 CHART_FOLDER = "charts"
-CHART_NAMES = ("means", "distribution", "cumulative", "win_rates")
+CHART_NAMES = ("means", "distribution", "cumulative", "win_rates", "learning", "cells")
 CHART_KINDS = ("png", "svg", "pdf")
 
 
@@ -35,12 +42,13 @@ def _draft_file(name: str) -> str:
     return f".{name}.new"
 
 
-# What more games make out of date.
+_SUMMARIES = tuple(name for name in SCHEMAS | CONTEST_SCHEMAS if name not in GROWING)
+# What more games make out of date. The marks of good order go first.
 DERIVED_FILES = (
-    *(SUMMARY, HISTOGRAM, MATCHES, REPORT),
+    *(SUMMARY, STANDINGS, *_SUMMARIES, REPORT),
     *itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS)),
 )
-_DRAFTS = tuple(map(_draft_file, (MANIFEST, CHECKPOINT, SUMMARY, HISTOGRAM, MATCHES)))
+_DRAFTS = tuple(map(_draft_file, (MANIFEST, CHECKPOINT, *_SUMMARIES)))
 # All that --overwrite removes. The manifest stays until it is replaced, to mark the folder as ours.
 RESULT_FILES = (CHECKPOINT, *GROWING, *DERIVED_FILES, *_DRAFTS)
 
@@ -52,8 +60,9 @@ _log = logging.getLogger(__name__)
 def resume_command(folder: Path, scheduler: str | None = None) -> str:
     # A leading ~ would be expanded, quoted or not.
     out = f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder)
+    kind = read_manifest(folder)["kind"] if is_run_folder(folder) else "run"
     cluster = ["--scheduler", scheduler] if scheduler else []
-    return shlex.join(["battlesim", "run", "--out", out, "--resume", *cluster])
+    return shlex.join(["battlesim", kind, "--out", out, "--resume", *cluster])
 
 
 def unfinished(folder: Path) -> str:
@@ -77,8 +86,10 @@ def replace_file(path: Path, data: bytes) -> None:
     os.close(folder)
 
 
-def remove_files(folder: Path, names: Iterable[str]) -> None:
-    for name in names:
+def remove_files(folder: Path, kind: str, names: Iterable[str]) -> None:
+    """A CSV file that only the other kind of run writes is the user's own, and stays."""
+    others = (SCHEMAS | CONTEST_SCHEMAS).keys() - schemas_of(kind).keys()
+    for name in (name for name in names if name not in others):
         with contextlib.suppress(FileNotFoundError, NotADirectoryError):
             (folder / name).unlink()
     for name in (CHART_FOLDER, LOG_FOLDER):
@@ -150,7 +161,8 @@ def _clear(folder: Path, overwrite: bool) -> None:
                 f"{folder} already holds a run; add --overwrite, or change --out; "
                 f"to go on with it: {resume_command(folder)}"
             )
-    remove_files(folder, [*RESULT_FILES, *(_log_files(folder) if is_run_folder(folder) else [])])
+    if is_run_folder(folder):
+        remove_files(folder, read_manifest(folder)["kind"], [*RESULT_FILES, *_log_files(folder)])
 
 
 @contextlib.contextmanager

@@ -14,17 +14,19 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.players.versions import describe_strategy, versions
-from simcli.settings.config import Config
+from simcli.runfolder.book import AnyTally
+from simcli.settings.config import FREE_KEYS, BaseConfig
 from simcli.settings.inputs import Inputs
-from simcli.settings.parsing import Setting, parse_settings, resolve
-from simcli.stats.tally import Tally
+from simcli.settings.kinds import KINDS
+from simcli.settings.parsing import Setting, parse_settings
 
 MANIFEST = "run.json"
 FORMAT = 1
 
 _KEYS = {"format", "version", "stream_version", "complete", "config"}
 # Every run has these. A setting that is added later must not be required of older runs.
-_SETTINGS = {"strategy", "placer", "touching", "firing", "board", "fleet", "sunk", "games", "seed"}
+_SETTINGS = {"strategy", "placer", "touching", "firing", "board", "fleet", "sunk", "seed"}
+_UNIT_KEYS = {"run": {"games"}, "contest": {"series", "duels"}}
 
 
 def describe_machine() -> dict[str, Any]:
@@ -36,7 +38,7 @@ def describe_machine() -> dict[str, Any]:
     }
 
 
-def _describe_inputs(folder: Path, config: Config, inputs: Inputs) -> dict[str, Any]:
+def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[str, Any]:
     """A way to the directory through the system's root would spell out its full path."""
     if not inputs.digests and not any(spec.source for spec in config.strategy):
         return {}
@@ -46,21 +48,28 @@ def _describe_inputs(folder: Path, config: Config, inputs: Inputs) -> dict[str, 
 
 
 def describe_run(
-    folder: Path, config: Config, inputs: Inputs, tally: Tally, workers: int
+    folder: Path, config: BaseConfig, inputs: Inputs, tally: AnyTally, workers: int
 ) -> dict[str, Any]:
-    seconds = tally.seconds.reshape(len(config.strategy), -1).sum(axis=1).tolist()
+    seconds = dict.fromkeys((spec.name for spec in config.strategy), 0.0)
+    for lane, spent in zip(config.lanes, tally.seconds.tolist(), strict=True):
+        for spec in lane:
+            seconds[spec.name] += spent
     ours = versions()
     return {
         "format": FORMAT,
         "version": ours["version"],
         "stream_version": ours["stream_version"],
-        "complete": tally.games == config.games,
+        "complete": tally.units == config.units,
         "config": config.as_settings(),
-        "seconds": {s.name: round(t, 4) for s, t in zip(config.strategy, seconds, strict=True)},
+        "seconds": {name: round(spent, 4) for name, spent in seconds.items()},
         "machine": {**describe_machine(), "workers": workers},
-        "games_played": tally.games,
-        "strategies": {spec.name: describe_strategy(spec) for spec in config.strategy},
+        f"{config.unit_key}_played": tally.units,
+        "strategies": {
+            spec.name: describe_strategy(spec, inputs.owned.get(spec.name, ()))
+            for spec in config.strategy
+        },
         "play_version": ours["play_version"],
+        "kind": config.kind,
         **_describe_inputs(folder, config, inputs),
     }
 
@@ -77,16 +86,22 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise InputError("not written by battlesim")
         if manifest["format"] not in range(1, FORMAT + 1):
             raise InputError(f"format {manifest['format']} needs a newer battlesim")
-        config = manifest["config"]
-        if not isinstance(config, dict) or not config.keys() >= _SETTINGS:
+        config, kind = manifest["config"], str(manifest.setdefault("kind", "run"))
+        if kind not in _UNIT_KEYS:
+            raise InputError(f"the kind {values.shown(kind)} needs a newer battlesim")
+        if not isinstance(config, dict) or not config.keys() >= _SETTINGS | _UNIT_KEYS[kind]:
             raise InputError("its config is incomplete")
     return manifest
 
 
-def stored_config(folder: Path, manifest: Mapping[str, Any]) -> Config:
-    stored, source = manifest["config"], folder / MANIFEST
-    keys = [key for key in Config(max_faults=1).as_settings() if key in stored]
-    return resolve(Setting(key, stored[key], f"{source}: {key}") for key in keys)
+def stored_settings(folder: Path, manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """Parsed, with paths that start from the present directory."""
+    parsers, source = KINDS[manifest["kind"]].parsers, folder / MANIFEST
+    stored = ((key, value) for key, value in manifest["config"].items() if key in parsers)
+    settings = (
+        Setting(key, value, f"{source}: {key}") for key, value in stored if key not in FREE_KEYS
+    )
+    return parse_settings(settings, parsers)
 
 
 def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:
@@ -117,6 +132,8 @@ class Plan(NamedTuple):
 
 def read_plan(folder: Path) -> Plan:
     manifest, source = read_manifest(folder), str(folder / MANIFEST)
+    if manifest["kind"] != "run":
+        raise InputError(f"{folder} holds a contest, which has duels and no solo games")
     config, keys = manifest["config"], ("board", "fleet", "sunk", "firing", "games", "seed")
     placers = [Placer(str(name)) for name in values.several(config["placer"])]
     digests = stored_digests(folder, manifest)

@@ -17,7 +17,7 @@ from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import Fault
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.extents import extended, with_headers
-from simcli.runfolder.rows import Rows
+from simcli.runfolder.run_book import RunBook
 from simcli.runfolder.schema import FAULTS, GAMES, MOVES, SCHEMAS
 from simcli.settings.config import Config
 from simcli.stats.tally import Tally
@@ -75,7 +75,7 @@ class _Reader:
     """Takes games only if writing them again gives the very same bytes."""
 
     def __init__(self, folder: Path, config: Config, sizes: Mapping[str, int]) -> None:
-        self._folder, self._config, self._rows = folder, config, Rows(config)
+        self._folder, self._config, self._rows = folder, config, RunBook(config)
         self._games, self._faults = (_whole_lines(folder / n, sizes) for n in (GAMES, FAULTS))
         self._entries = len(config.entries)
         self._width = self._entries * len(config.firing)  # the lines of one game
@@ -133,7 +133,7 @@ def recount(folder: Path, config: Config, sizes: Mapping[str, int]) -> Progress:
     files = progress.files
     for batch, texts in _Reader(folder, config, sizes).batches(stop):
         progress, files = progress.plus(batch, config), extended(files, with_headers(texts, files))
-    moves = (line for game, line in _moves(folder / MOVES, sizes) if game < progress.tally.games)
+    moves = (line for game, line in _moves(folder / MOVES, sizes) if game < progress.tally.units)
     while text := b"".join(itertools.islice(moves, _LINES_AT_ONCE)):
         files = extended(files, with_headers({MOVES: text}, files))
     return dataclasses.replace(progress, files=files)

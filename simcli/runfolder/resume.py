@@ -15,20 +15,22 @@ from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import Progress, read_checkpoint
 from simcli.runfolder.directory import stored_inputs
 from simcli.runfolder.extents import vouched_size
-from simcli.runfolder.folder import CHECKPOINT, log_file
-from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_config
+from simcli.runfolder.folder import CHECKPOINT, log_file, resume_command
+from simcli.runfolder.manifest import MANIFEST, read_manifest, stored_settings
 from simcli.runfolder.recount import altered, recount
-from simcli.runfolder.schema import GAMES, MOVES
-from simcli.settings.config import Config
+from simcli.runfolder.schema import DUELS, GAMES, MOVES
+from simcli.runfolder.writer import book_of
+from simcli.settings.config import BaseConfig, Config
 from simcli.settings.inputs import Inputs, read_inputs
+from simcli.settings.kinds import KINDS
 
-_FREE = ("games", "max_faults")  # they may change, if the games so far would be the same
+_FREE = ("games", "series", "max_faults")  # they may change, if the games so far would be the same
 
 _log = logging.getLogger(__name__)
 
 
 class Resumed(NamedTuple):
-    config: Config
+    config: BaseConfig
     inputs: Inputs
     progress: Progress
 
@@ -39,7 +41,7 @@ def _shown(value: object) -> str:
 
 
 def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
-    for key, was in stored.items():
+    for key, was in {"gauntlet": None, **stored}.items():
         if key not in _FREE and (now := wanted.get(key, was)) != was:
             if isinstance(was, list) and isinstance(now, list) and len(was) == len(now) > 3:
                 was, now = next(pair for pair in zip(was, now, strict=True) if pair[0] != pair[1])
@@ -56,7 +58,7 @@ def _check_version(manifest: Mapping[str, Any]) -> None:
             )
 
 
-def _check_strategies(config: Config, manifest: Mapping[str, Any]) -> None:
+def _check_strategies(config: BaseConfig, manifest: Mapping[str, Any]) -> None:
     for spec in (spec for spec in config.strategy if spec.kind in BUILT_INS):
         was, now = 1, BUILT_INS[spec.kind].version
         with contextlib.suppress(KeyError, TypeError):  # the first release recorded none
@@ -68,7 +70,7 @@ def _check_strategies(config: Config, manifest: Mapping[str, Any]) -> None:
             )
 
 
-def _merge(stored: Config, given: Mapping[str, Any]) -> Config:
+def _merge(stored: BaseConfig, given: Mapping[str, Any]) -> BaseConfig:
     """The stored paths are the ones that lead somewhere from the run's directory."""
     wanted, settings = dataclasses.replace(stored, **given), stored.as_settings()
     if differences := list(_differences(settings, wanted.as_settings())):
@@ -82,7 +84,7 @@ def _merge(stored: Config, given: Mapping[str, Any]) -> Config:
     return dataclasses.replace(stored, strategy=tuple(specs), **free)
 
 
-def _check_max_faults(stored: Config, config: Config, progress: Progress) -> None:
+def _check_max_faults(stored: BaseConfig, config: BaseConfig, progress: Progress) -> None:
     limits = {stored.max_faults, config.max_faults}
     for name, count in progress.forfeits.by_name(config).items():
         if len(limits) > 1 and count >= min(filter(None, limits)):
@@ -106,7 +108,16 @@ def _recounted(
     return dataclasses.replace(progress, logs=logged)
 
 
-def _vouched(folder: Path, config: Config, progress: Progress) -> dict[str, int]:
+def _units_in(folder: Path, config: BaseConfig) -> int:
+    if isinstance(config, Config):
+        return recount(folder, config, {}).tally.units
+    with contextlib.suppress(FileNotFoundError), (folder / DUELS).open("rb") as file:
+        lines = sum(line.endswith(b"\n") for line in file)
+        return (lines - 1) // (len(config.lanes) * config.unit_size)
+    return 0
+
+
+def _vouched(folder: Path, config: BaseConfig, progress: Progress) -> dict[str, int]:
     """Raises unless each file is what was written, or its start. Returns the sizes of those cut."""
     short = {}
     for name, extent in progress.files.items():
@@ -115,17 +126,19 @@ def _vouched(folder: Path, config: Config, progress: Progress) -> dict[str, int]
         if size < extent.size:
             short[name] = size
     # An edit may lie beyond the last mark. Unlike a cut, it leaves every game there.
-    if short and recount(folder, config, {}).tally.games >= progress.tally.games > 0:
+    recountable = isinstance(config, Config) or DUELS in short
+    if short and recountable and _units_in(folder, config) >= progress.tally.units > 0:
         raise altered(folder / next(iter(short)))
     return short
 
 
-def _progress(folder: Path, config: Config, manifest: Mapping[str, Any]) -> Progress:
+def _progress(folder: Path, config: BaseConfig, manifest: Mapping[str, Any]) -> Progress:
     short: dict[str, int] = {}
     try:
         progress, settings, _ = read_checkpoint(folder)
     except InputError as error:
-        problem, begun = str(error), (folder / CHECKPOINT).exists() or manifest.get("games_played")
+        played = manifest.get(f"{config.unit_key}_played")
+        problem, begun = str(error), (folder / CHECKPOINT).exists() or played
     else:
         if differences := list(_differences(settings, manifest["config"])):
             raise InputError(f"{MANIFEST} does not match {CHECKPOINT}: {'; '.join(differences)}")
@@ -137,24 +150,30 @@ def _progress(folder: Path, config: Config, manifest: Mapping[str, Any]) -> Prog
             return progress
         path = folder / next(iter(short))
         problem = f"{path} {'is cut short' if path.exists() else 'is missing'}"
-        begun = progress.tally.games
+        begun = progress.tally.units
+    if not isinstance(config, Config):  # where its fleets lay is in no other file
+        if begun:
+            _log.warning("%s, so the contest is played again from its first series", problem)
+        return Progress(book_of(config).empty_tally())
     if begun and (config.no_games_csv or not (folder / GAMES).exists()):
         raise InputError(f"{problem}, and there is no {GAMES} to count the games from")
     progress = _recounted(folder, config, manifest, short)
     if begun:
-        _log.warning("%s; going on from the %d whole games found", problem, progress.tally.games)
+        _log.warning("%s; going on from the %d whole games found", problem, progress.tally.units)
     return progress
 
 
-def resume(folder: Path, given: Mapping[str, Any]) -> Resumed:
+def resume(kind: str, folder: Path, given: Mapping[str, Any]) -> Resumed:
     """`given` is the parsed settings of this command. Nothing is written."""
     with blaming(f"cannot resume {folder}"):
         manifest = read_manifest(folder)
+        if manifest["kind"] != kind:
+            raise InputError(f"it is a {manifest['kind']}; to go on: {resume_command(folder)}")
         _check_version(manifest)
         earlier = stored_inputs(folder, manifest)
         try:
             with contextlib.chdir(earlier.directory):
-                stored = stored_config(folder, manifest)
+                stored = KINDS[kind].playable(stored_settings(folder, manifest))
             _check_strategies(stored, manifest)
             config = _merge(stored, given)
             inputs = read_inputs(config, earlier.directory)
@@ -164,8 +183,9 @@ def resume(folder: Path, given: Mapping[str, Any]) -> Resumed:
         except OSError as error:
             raise InputError(f"{error.filename}: {reason(error)}") from None
         _check_max_faults(stored, config, progress)
-        if config.games < progress.tally.games:
-            raise InputError(
-                f"it has {progress.tally.games:,} games, and --games {config.games} is fewer"
-            )
+        if config.max_faults != stored.max_faults:  # a series may have stopped short at the old one
+            progress = dataclasses.replace(progress, leads=())
+        if config.units < (played := progress.tally.units):
+            key = config.unit_key
+            raise InputError(f"it has {played:,} {key}, and --{key} {config.units} is fewer")
     return Resumed(config, inputs, progress)

@@ -9,14 +9,26 @@ import pandas as pd
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
 from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, SCHEMAS, SUMMARY
+from simcli.runfolder.schema import (
+    CELLS,
+    DUELS,
+    FAULTS,
+    GAMES,
+    HISTOGRAM,
+    LEARNING,
+    MATCHES,
+    PAIRINGS,
+    STANDINGS,
+    SUMMARY,
+    schemas_of,
+)
 from simcli.runfolder.settled import read_settled
 from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
 
 
 class Run:
-    """A tournament's results. Each table is read from its CSV file when first used."""
+    """A run's or a contest's results. Each table is read from its CSV file when first used."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
@@ -34,14 +46,23 @@ class Run:
         return dict(self._manifest["config"])
 
     @property
+    def kind(self) -> str:
+        """The command that wrote it: "run" or "contest"."""
+        return str(self._manifest["kind"])
+
+    @property
+    def names(self) -> list[str]:
+        """Of the strategies, as they were entered."""
+        described = self._manifest.get("strategies")
+        return list(described) if isinstance(described, dict) else []
+
+    @property
     def complete(self) -> bool:
         return bool(self._manifest["complete"])
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game under each firing rule: filter on one before counting games."""
-        if self.config.get("no_games_csv"):
-            raise InputError(f"the run in {self.path} was played with --no-games-csv")
         return self._read(GAMES)
 
     @functools.cached_property
@@ -57,15 +78,35 @@ class Run:
         return self._read(MATCHES)
 
     @functools.cached_property
+    def duels(self) -> pd.DataFrame:
+        return self._read(DUELS)
+
+    @functools.cached_property
+    def pairings(self) -> pd.DataFrame:
+        return self._read(PAIRINGS)
+
+    @functools.cached_property
+    def learning(self) -> pd.DataFrame:
+        """Each pairing's win rate in each stretch of a series."""
+        return self._read(LEARNING)
+
+    @functools.cached_property
+    def cells(self) -> pd.DataFrame:
+        """The share of duels in which each player hid on each cell, and opened fire on it."""
+        return self._read(CELLS)
+
+    @functools.cached_property
     def faults(self) -> pd.DataFrame:
         """What went wrong in each faulted game."""
         if not (self.path / FAULTS).exists():
-            return pd.DataFrame(columns=list(SCHEMAS[FAULTS].columns))
+            return pd.DataFrame(columns=list(schemas_of(self.kind)[FAULTS].columns))
         return self._read(FAULTS)
 
     @functools.cached_property
     def standings(self) -> pd.DataFrame:
-        """The ranked tables that `battlesim run` prints."""
+        """The ranked tables that the command prints."""
+        if self.kind == "contest":
+            return self._read(STANDINGS)
         ranked = standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(STANDINGS_COLUMNS))
 
@@ -76,8 +117,16 @@ class Run:
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
 
     def _read(self, name: str) -> pd.DataFrame:
+        if name not in schemas_of(self.kind):
+            raise InputError(f"{self.path} holds a {self.kind}, which has no {name}")
+        if name in (GAMES, DUELS) and self.config.get("no_games_csv"):
+            raise InputError(f"the {self.kind} in {self.path} was played with --no-games-csv")
         table = read_settled(self.path, name)
-        if name != GAMES:
+        if name == DUELS:  # so that they can be compared with each other
+            sides = ["first", "second", "winner"]
+            names = pd.CategoricalDtype(self.names or None)
+            table[sides] = table[sides].astype(object).astype(names)
+        elif name != GAMES:
             table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
         return table.reset_index(drop=True)
 

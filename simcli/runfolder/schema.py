@@ -10,24 +10,36 @@ MOVES = "moves.csv"
 SUMMARY = "summary.csv"
 HISTOGRAM = "histogram.csv"
 MATCHES = "matches.csv"
+DUELS = "duels.csv"
+PAIRINGS = "pairings.csv"
+STANDINGS = "standings.csv"
+LEARNING = "learning.csv"
+CELLS = "cells.csv"
 
-GROWING = (GAMES, FAULTS, MOVES)  # as the games come in; the others are written at the end
+GROWING = (GAMES, DUELS, FAULTS, MOVES)  # as the games come in; the others are written at the end
 # Written only by a run that has a use for them.
 RARE = {"both_faulted"}
 
 ENTRY = ("strategy", "placer", "touching")
 
 # What a column holds, in whichever file it stands.
-NAMES = {"strategy", "first", "second"}
+NAMES = {"strategy", "first", "second", "winner", "player", "opponent"}
 WORDS = {
     *("placer", "first_placer", "second_placer", "touching", "firing", "fault"),
-    *("board", "fleet", "sunk"),
+    *("first_fault", "second_fault", "board", "fleet", "sunk"),
 }
 WHOLES = {
     *("game", "shot", "shots", "turns", "games", "faults", "duels", "first_wins", "both_faulted"),
+    *("series", "duel", "first_shots", "second_shots", "wins", "series_won", "rank"),
+    *("from_duel", "to_duel"),
     *("min", "p10", "median", "p90", "p99", "max"),
 }
-FRACTIONS = {"mean_shots", "sd_shots", "ci_low", "ci_high", "mean_turns", "win_rate"}
+FRACTIONS = {"mean_shots", "sd_shots", "ci_low", "ci_high", "mean_turns", "win_rate"} | {
+    "elo",
+    "sd_wins",
+    "hides",
+    "opens",
+}
 
 
 class Schema(NamedTuple):
@@ -62,3 +74,21 @@ SCHEMAS = {
         "win_rate ci_low ci_high mean_turns both_faulted?"
     ),
 }
+CONTEST_SCHEMAS = {
+    DUELS: _schema(
+        "series! duel! first! second! winner turns first_shots! second_shots! first_fault! "
+        "second_fault!"
+    ),
+    FAULTS: _schema("series! duel! player! opponent shot fault! detail"),
+    MOVES: _schema("series! duel! player! opponent! layout cells"),
+    PAIRINGS: _schema(
+        "player! opponent! series! duels! wins! win_rate ci_low ci_high series_won sd_wins faults!"
+    ),
+    STANDINGS: _schema("rank! player! elo! ci_low ci_high duels! win_rate! faults!"),
+    LEARNING: _schema("player! opponent! from_duel! to_duel! duels! wins! win_rate"),
+    CELLS: _schema("player! cell! hides opens"),
+}
+
+
+def schemas_of(kind: str) -> dict[str, Schema]:
+    return CONTEST_SCHEMAS if kind == "contest" else SCHEMAS

@@ -10,21 +10,21 @@ from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.runfolder.csvfile import read_csv, require
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.schema import FAULTS, GAMES, SCHEMAS, SUMMARY
+from simcli.runfolder.schema import GROWING, STANDINGS, SUMMARY, schemas_of
 
 _log = logging.getLogger(__name__)
 
 
 def is_summed_up(folder: Path, complete: bool) -> bool:
     """Whether the run ended in good order, finished or not."""
-    return complete or (folder / SUMMARY).exists()
+    return complete or any((folder / name).exists() for name in (SUMMARY, STANDINGS))
 
 
 def read_settled(folder: Path, name: str) -> pd.DataFrame:
     table = _read(folder, name)
     with blaming(str(folder / name)):
-        require(table, SCHEMAS[name].filled)
-        require(table.head(0), SCHEMAS[name].needed)
+        require(table, schemas_of(read_manifest(folder)["kind"])[name].filled)
+        require(table.head(0), schemas_of(read_manifest(folder)["kind"])[name].needed)
     return table
 
 
@@ -38,14 +38,14 @@ def _read(folder: Path, name: str) -> pd.DataFrame:
     try:
         progress = read_checkpoint(folder).progress
         size = progress.extent(name).size
-        whole = name in (GAMES, FAULTS) and path.stat().st_size >= size
+        whole = name in GROWING and path.stat().st_size >= size
     except (InputError, OSError):
         whole = False
     if not whole:
         raise InputError(unfinished(folder))
-    _log.warning("reading the first %d games: %s", progress.tally.games, unfinished(folder))
+    _log.warning("reading the first %d games: %s", progress.tally.units, unfinished(folder))
     if not size:
-        return pd.DataFrame(columns=list(SCHEMAS[name].columns))
+        return pd.DataFrame(columns=list(schemas_of(read_manifest(folder)["kind"])[name].columns))
     return read_csv(path, size)
 
 

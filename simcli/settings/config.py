@@ -1,15 +1,18 @@
 """What a tournament plays and where its results go, checked and complete."""
 
+import abc
+import functools
 import itertools
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_specs
 
+FREE_KEYS = {"workers", "scheduler", "out", "overwrite", "resume", "quiet", "format"}
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
 
 
@@ -27,18 +30,16 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Config:
-    """Each field is a key of a config file and a flag of `battlesim run`."""
+class BaseConfig(abc.ABC):
+    """What a run and a contest share. Each field is a key of a config file, and a flag."""
+
+    kind: ClassVar[str]  # the command
+    unit_key: ClassVar[str]  # the field that counts the units of work
 
     strategy: tuple[Spec, ...] = parse_specs(DEFAULT_FIELD)
-    placer: tuple[Placer, ...] = (UNIFORM,)
-    cross_placers: bool = False
-    touching: tuple[Touching, ...] = TOUCHING
-    firing: tuple[Firing, ...] = FIRING
     board: Board = Rules.board
     fleet: tuple[int, ...] = Rules.fleet
     sunk: Sunk = Rules.sunk
-    games: int = 2000
     seed: int = 0
     move_timeout: float = Limits.move
     game_timeout: float = Limits.game
@@ -46,7 +47,7 @@ class Config:
     keep_going: bool = False
     no_games_csv: bool = False
 
-    # These change no result.
+    # FREE_KEYS, which change no result.
     workers: int | None = None
     scheduler: str | None = None
     out: Path | None = None
@@ -55,12 +56,67 @@ class Config:
     quiet: bool = False
     format: str = "table"
 
-    def rules(self, touching: Touching) -> Rules:
-        return Rules(self.board, self.fleet, touching, self.sunk)
+    @property
+    @abc.abstractmethod
+    def lanes(self) -> list[tuple[Spec, ...]]:
+        """Who plays in each lane of work."""
+
+    @property
+    @abc.abstractmethod
+    def placers(self) -> list[Placer]: ...
+
+    @property
+    @abc.abstractmethod
+    def first_rules(self) -> Rules: ...
+
+    @abc.abstractmethod
+    def own_settings(self) -> dict[str, object]: ...
+
+    @property
+    def units(self) -> int:
+        return int(getattr(self, self.unit_key))
+
+    @property
+    def unit_size(self) -> int:
+        """In games or duels."""
+        return 1
 
     @property
     def limits(self) -> Limits:
         return Limits(self.move_timeout, self.game_timeout)
+
+    def rules(self, touching: Touching) -> Rules:
+        return Rules(self.board, self.fleet, touching, self.sunk)
+
+    def as_settings(self) -> dict[str, object]:
+        """The settings that decide the files, as a config file would give them."""
+        return {
+            "strategy": [spec.text for spec in self.strategy],
+            **self.own_settings(),
+            "board": str(self.board),
+            "fleet": fleet_text(self.fleet),
+            "sunk": self.sunk,
+            self.unit_key: self.units,
+            "seed": self.seed,
+            "move_timeout": self.move_timeout,
+            "game_timeout": self.game_timeout,
+            "keep_going": self.keep_going,
+            "no_games_csv": self.no_games_csv,
+            **({"max_faults": self.max_faults} if self.max_faults else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Config(BaseConfig):
+    """Of `battlesim run`."""
+
+    kind, unit_key = "run", "games"
+
+    placer: tuple[Placer, ...] = (UNIFORM,)
+    cross_placers: bool = False
+    touching: tuple[Touching, ...] = TOUCHING
+    firing: tuple[Firing, ...] = FIRING
+    games: int = 2000
 
     @property
     def entries(self) -> list[Entry]:
@@ -70,19 +126,17 @@ class Config:
             itertools.starmap(Entry, itertools.product(self.strategy, self.placer, all_rules))
         )
 
-    @property
+    @functools.cached_property
     def lanes(self) -> list[tuple[Spec, ...]]:
-        """Who plays in each lane of work."""
         return [(entry.spec,) for entry in self.entries]
 
     @property
-    def duels(self) -> int:
-        """In a unit of work."""
-        return 1
+    def placers(self) -> list[Placer]:
+        return list(self.placer)
 
-    def forfeit(self, records: Any, side: int) -> None:
-        """Writes over these games' records."""
-        records[:] = self.board.cells
+    @property
+    def first_rules(self) -> Rules:
+        return self.rules(self.touching[0])
 
     @property
     def placer_pairs(self) -> list[tuple[int, int]]:
@@ -90,30 +144,10 @@ class Config:
         pairs = itertools.product(range(len(self.placer)), repeat=2)
         return [(first, second) for first, second in pairs if self.cross_placers or first == second]
 
-    def input_files(self, directory: Path) -> dict[str, Path]:
-        """The files that decide the results, by name. A resumed run must find them unchanged."""
-        from simcli.players.bots.files import bot_files
-
-        bots = (bot_files(spec.source, directory) for spec in self.strategy if spec.source)
-        layouts = {str(p.path): directory / p.path for p in self.placer if p.path}
-        return {name: path for files in (*bots, layouts) for name, path in files.items()}
-
-    def as_settings(self) -> dict[str, object]:
-        """The settings that decide the files, as a config file would give them."""
+    def own_settings(self) -> dict[str, object]:
         return {
-            "strategy": [spec.text for spec in self.strategy],
             "placer": [placer.name for placer in self.placer],
             "cross_placers": self.cross_placers,
             "touching": list(self.touching),
             "firing": list(self.firing),
-            "board": str(self.board),
-            "fleet": fleet_text(self.fleet),
-            "sunk": self.sunk,
-            "games": self.games,
-            "seed": self.seed,
-            "move_timeout": self.move_timeout,
-            "game_timeout": self.game_timeout,
-            "keep_going": self.keep_going,
-            "no_games_csv": self.no_games_csv,
-            **({"max_faults": self.max_faults} if self.max_faults else {}),
         }

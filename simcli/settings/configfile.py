@@ -10,7 +10,14 @@ from typing import Any
 
 from simcli.base import textfile, values
 from simcli.base.errors import InputError, blaming
-from simcli.settings.parsing import PARSERS, Parsers, Setting, parse_path, parse_settings
+from simcli.settings.parsing import (
+    CONTEST_KEYS,
+    PARSERS,
+    Parsers,
+    Setting,
+    parse_path,
+    parse_settings,
+)
 
 RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
 # For the commands that take a config's rules alone.
@@ -60,7 +67,7 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
     for typed, value in table.items():
         where = _where(typed, text, name)
         with blaming(where):
-            key = values.choice(typed.replace("-", "_"), PARSERS, "key")
+            key = values.choice(typed.replace("-", "_"), [*PARSERS, *CONTEST_KEYS], "key")
             if key in settings:
                 raise InputError(f"{key} is given twice")
         settings[key] = Setting(key, value, f"{where}: {key}", base)

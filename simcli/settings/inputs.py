@@ -6,12 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli.settings.config import Config
+from simcli.game.placer import Placer
+from simcli.players.spec import Spec
+from simcli.settings.config import BaseConfig
 
 
 class Inputs(NamedTuple):
     directory: Path  # absolute; bots run in it too
-    digests: Mapping[str, str]  # by the names in Config.input_files
+    digests: Mapping[str, str]  # by each file's name. A resumed run must find them unchanged
+    owned: Mapping[str, list[str]] = {}  # the names of each strategy's own files
 
     def differences(self, earlier: Mapping[str, str]) -> list[str]:
         def state(name: str) -> str:
@@ -23,12 +26,25 @@ class Inputs(NamedTuple):
         return [f"{n} {state(n)}" for n in names if earlier.get(n) != self.digests.get(n)]
 
 
-def read_inputs(config: Config, directory: Path) -> Inputs:
+def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:
+    return {str(placer.path): directory / placer.path} if placer and placer.path else {}
+
+
+def _own_files(spec: Spec, directory: Path) -> dict[str, Path]:
+    if not spec.source:
+        return _layout_files(spec.placer, directory)
+    from simcli.players.bots.files import bot_files
+
+    return bot_files(spec.source, directory)
+
+
+def read_inputs(config: BaseConfig, directory: Path) -> Inputs:
     """A file that cannot be read has no digest."""
-    digests = {}
-    for name, path in config.input_files(directory).items():
-        with contextlib.suppress(OSError):
-            if path.is_file():
-                with path.open("rb") as file:
-                    digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return Inputs(directory, digests)
+    owned, digests = {spec.name: _own_files(spec, directory) for spec in config.strategy}, {}
+    for files in (*owned.values(), *(_layout_files(p, directory) for p in config.placers)):
+        for name, path in files.items():
+            with contextlib.suppress(OSError):
+                if name not in digests and path.is_file():
+                    with path.open("rb") as file:
+                        digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return Inputs(directory, digests, {name: list(files) for name, files in owned.items()})

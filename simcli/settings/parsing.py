@@ -131,6 +131,9 @@ PARSERS: Parsers = {
 }
 
 
+CONTEST_KEYS = ("series", "duels", "showdown", "gauntlet")  # settings/contest.py reads these
+
+
 def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:
     """Python's keyword arguments. None means not given."""
     for key in arguments:
@@ -165,7 +168,8 @@ def resolve(settings: Iterable[Setting]) -> Config:
     return playable(parse_settings(settings))
 
 
-def _ready(placer: Placer, rules: Rules) -> Placer:
+def ready(placer: Placer, rules: Rules) -> Placer:
+    """Raises unless it can deal. A file is read."""
     check_dealable(rules, placer)
     return Placer(placer.name, read_layouts(placer.path, rules)) if placer.path else placer
 
@@ -185,15 +189,25 @@ def _check_size(config: Config) -> None:
         )
 
 
+def refuse_own_placers(specs: Iterable[Spec]) -> None:
+    for spec in specs:
+        if spec.placer:
+            raise InputError(
+                f"{spec.name} has a placer of its own, which is for `battlesim contest`; in a run "
+                "every strategy fires at the same layouts, those of --placer"
+            )
+
+
 def playable(parsed: Mapping[str, Any]) -> Config:
     """A Config that can be played. It drops `apart` if that is impossible and was not asked for."""
     config = Config(**parsed)
     _check_size(config)
+    refuse_own_placers(config.strategy)
     if config.cross_placers and len(config.placer) == 1:
         _log.warning("--cross-placers changes nothing with one placer")
     for touching in config.touching:
         try:
-            placers = tuple(_ready(placer, config.rules(touching)) for placer in config.placer)
+            placers = tuple(ready(placer, config.rules(touching)) for placer in config.placer)
         except InputError as error:
             if "touching" in parsed or touching == "allowed":
                 raise

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
 from scipy.special import stdtr, stdtrit
 
@@ -88,23 +89,35 @@ class Moments(NamedTuple):
     sd: float
 
 
-class Welch:
-    """For independent samples of at least two games each."""
+@dataclass(frozen=True)
+class Estimate:
+    """With its standard error, for Student's t."""
 
-    def __init__(self, base: Moments, new: Moments) -> None:
-        # Games that all came out alike prove no certainty: they count as if one differed by a shot.
-        parts = [(max(s.sd**2, 1 / s.games) / s.games, s.games - 1) for s in (base, new)]
-        variance = sum(part for part, _ in parts)
-        self._freedom = variance**2 / sum(part**2 / freedom for part, freedom in parts)
-        self._difference, self._error = new.mean - base.mean, math.sqrt(variance)
+    value: float
+    error: float
+    freedom: float
+
+    @classmethod
+    def of_parts(cls, value: float, variances: ArrayLike, freedoms: ArrayLike) -> "Estimate":
+        """Of a sum of independent parts, with Satterthwaite's degrees of freedom."""
+        variance = float(np.sum(variances))
+        freedom = variance**2 / float(np.sum(np.square(variances) / np.asarray(freedoms)))
+        return cls(value, math.sqrt(variance), freedom)
 
     @property
     def p(self) -> float:
-        return 2 * float(stdtr(self._freedom, -abs(self._difference) / self._error))
+        return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
 
     def interval(self, alpha: float) -> tuple[float, float]:
-        margin = -float(stdtrit(self._freedom, alpha / 2)) * self._error
-        return self._difference - margin, self._difference + margin
+        margin = -float(stdtrit(self.freedom, alpha / 2)) * self.error
+        return self.value - margin, self.value + margin
+
+
+def welch(base: Moments, new: Moments) -> Estimate:
+    """For independent samples of at least two games each."""
+    # Games that all came out alike prove no certainty: they count as if one differed by a shot.
+    variances = [max(side.sd**2, 1 / side.games) / side.games for side in (base, new)]
+    return Estimate.of_parts(new.mean - base.mean, variances, [base.games - 1, new.games - 1])
 
 
 class Finding(NamedTuple):

@@ -6,14 +6,16 @@ Once a seat forfeits, its lane is played no more.
 
 import dataclasses
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from simcli.base.words import counted
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault
-from simcli.settings.config import Config
+from simcli.settings.config import BaseConfig
 from simcli.workers.batch import Batch
 from simcli.workers.records import Note
 
@@ -23,7 +25,7 @@ class Forfeit(NamedTuple):
     reason: str
 
 
-def seats_of(config: Config) -> list[str]:
+def seats_of(config: BaseConfig) -> list[str]:
     return [spec.name for lane in config.lanes for spec in lane]
 
 
@@ -40,25 +42,25 @@ class Forfeits:
     first: Mapping[int, Forfeit] = field(default_factory=dict)
     counts: Mapping[int, int] = field(default_factory=dict)  # of faults, without the forfeits
 
-    def lanes(self, config: Config) -> dict[int, int]:
+    def lanes(self, config: BaseConfig) -> dict[int, int]:
         """Those that are played no more, with the place where each stops."""
         sides, stops = len(config.lanes[0]) if self.first else 1, dict[int, int]()
         for seat, (place, _) in self.first.items():
             stops[seat // sides] = min(place, stops.get(seat // sides, place))
         return stops
 
-    def by_name(self, config: Config) -> Counter[str]:
+    def by_name(self, config: BaseConfig) -> Counter[str]:
         seats, totals = seats_of(config), Counter[str]()
         for seat, count in self.counts.items():
             totals[seats[seat]] += count
         return totals
 
-    def after(self, batch: Batch, config: Config) -> "Forfeits":
+    def after(self, batch: Batch, config: BaseConfig) -> "Forfeits":
         """The same whether or not the batch has been through `enforce`."""
         if not (faults := list(batch.noted(Fault))):
             return self
         streaks, first, counts = dict(self.streaks), dict(self.first), Counter(self.counts)
-        seats, totals, duels = seats_of(config), self.by_name(config), config.duels
+        seats, totals, duels = seats_of(config), self.by_name(config), config.unit_size
         sides = len(seats) // len(config.lanes)
         for lane, fault in faults:
             seat, place = lane * sides + fault.side, fault.unit * duels + fault.duel
@@ -82,11 +84,13 @@ class Forfeits:
                     )
         return Forfeits(streaks, first, counts)
 
-    def enforce(self, batch: Batch, config: Config) -> Batch:
-        """Puts forfeits in place of whatever was played there."""
+    def enforce(
+        self, batch: Batch, config: BaseConfig, write: Callable[[NDArray[Any], int], None]
+    ) -> Batch:
+        """Puts forfeits in place of whatever was played. `write` takes [place, side] and a side."""
         if not (batch.units and self.first):
             return batch
-        stops, duels, table = self.lanes(config), config.duels, batch.table.copy()
+        stops, duels, table = self.lanes(config), config.unit_size, batch.table.copy()
         places, sides = (
             range(batch.units.start * duels, batch.units.stop * duels),
             len(config.lanes[0]),
@@ -97,10 +101,10 @@ class Forfeits:
             if note[0] * duels + getattr(note, "duel", 0) < stops.get(lane, places.stop)
         ]
         for lane, stop in stops.items():
-            table[lane].reshape(-1)[max(0, stop - places.start) :] = 0
+            table[lane].reshape(-1, sides)[max(0, stop - places.start) :] = 0
         for seat, (start, reason) in self.first.items():
             (lane, side), played = divmod(seat, sides), max(0, start - places.start)
-            config.forfeit(table[lane].reshape(-1)[played:], side)
+            write(table[lane].reshape(-1, sides)[played:], side)
             lost = (divmod(place, duels) for place in places[played:])
             notes += ((lane, Fault(unit, None, "forfeit", reason, d, side)) for unit, d in lost)
         return dataclasses.replace(batch, table=table, notes=tuple(sorted(notes, key=_order)))

@@ -11,7 +11,7 @@ _UPPER_TAIL = (1 + CONFIDENCE) / 2
 
 def mean_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
     """Student's t interval, for at least two independent games."""
-    margin = float(stdtrit(count - 1, _UPPER_TAIL)) * sd / math.sqrt(count)
+    margin = t_quantile(count - 1) * sd / math.sqrt(count)
     return mean - margin, mean + margin
 
 
@@ -27,3 +27,26 @@ def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float,
     lead = won - lost
     margin = NormalDist().inv_cdf(_UPPER_TAIL) * math.sqrt((won + lost - lead**2) / blocks)
     return max(0.0, (1 + lead - margin) / 2), min(1.0, (1 + lead + margin) / 2)
+
+
+def t_quantile(freedom: float) -> float:
+    return float(stdtrit(freedom, _UPPER_TAIL))
+
+
+def wins_variance(series: int, sd: float) -> float:
+    """Of all the wins. Series that came out alike prove no certainty: one duel counts as odd."""
+    return max(series * sd**2, 1.0)
+
+
+def clustered_rate_interval(wins: int, duels: int, series: int, sd: float) -> tuple[float, float]:
+    """For at least two series, whose wins have the standard deviation `sd`.
+
+    It is Wilson's interval for the number of independent duels that would vary as much, with
+    Student's t for the series (after Korn and Graubard).
+    """
+    rate = wins / duels
+    worth = rate * (1 - rate) * duels**2 / wins_variance(series, sd) if 0 < wins < duels else duels
+    spread = t_quantile(series - 1) ** 2 / worth
+    margin = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4)
+    low, high = ((rate + spread / 2 + side * margin) / (1 + spread) for side in (-1, 1))
+    return max(0.0, min(low, rate)), min(1.0, max(high, rate))

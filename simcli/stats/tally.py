@@ -53,6 +53,10 @@ class Tally:
             waiting=np.zeros((entries, 0), np.uint16),
         )
 
+    @property
+    def units(self) -> int:
+        return self.games
+
     def plus(self, batch: Batch) -> "Tally":
         bins = self.histogram.shape[1]
         histogram = np.array([np.bincount(shots, minlength=bins) for shots in batch.table])

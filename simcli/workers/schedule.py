@@ -6,7 +6,7 @@ was cut never shows in a result.
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
@@ -23,8 +23,7 @@ _BATCH_BYTES = 1 << 17  # of all lanes together
 # A unit comes out once every lane has played it, so a chunk of each should fit in this time.
 _ROUND_SECONDS = 3.0
 _BEAT_SECONDS = 0.5
-# With this much waiting, only the units that it waits for are begun. Of leads, less is offered.
-_MOST_HELD, _MOST_LEADS = 64 << 20, 8 << 20
+_MOST_HELD = 64 << 20  # bytes; with more waiting, only the units that they wait for are begun
 
 _log = logging.getLogger(__name__)
 
@@ -39,11 +38,13 @@ class Schedule:
         units: range,
         workers: Workers,
         leads: Leads = (),
+        watch: Callable[[int, Records], None] = lambda *_: None,
     ) -> None:
+        """`watch` sees each chunk as it comes back, with its lane."""
         self._lanes = [Lane(work, units) for work in works]
         for lane, records in leads:
             self._lanes[lane].regain(records)
-        self._record, self._workers = record, workers
+        self._record, self._workers, self._watch = record, workers, watch
         self._done, self._end = units.start, units.stop
         self._in_flight: dict[Future[Records], tuple[Lane, range]] = {}
         self._trial: Future[Records] | None = None  # a suspect unit, which plays alone
@@ -62,19 +63,13 @@ class Schedule:
             self._blame()
             if time.monotonic() - beat >= _BEAT_SECONDS:
                 beat = time.monotonic()
-                yield self._take(self._done, tuple(self._leads()))
+                costly = ((i, lane) for i, lane in enumerate(self._lanes) if lane.work.costly)
+                yield self._take(self._done, tuple((i, r) for i, it in costly for r in it.waiting))
 
     def retire(self, lanes: Iterable[int]) -> None:
         """Their later units are not played, and have zeros for records."""
         for lane in lanes:
             self._lanes[lane].retire()
-
-    def _leads(self) -> Iterator[tuple[int, Records]]:
-        room = _MOST_LEADS
-        for index, lane in enumerate(self._lanes):
-            if lane.work.costly and lane.weight <= room:
-                room -= lane.weight
-                yield from ((index, records) for records in lane.waiting)
 
     def _take(self, stop: int, leads: Leads = ()) -> Batch:
         units, self._done = range(self._done, stop), stop
@@ -108,6 +103,7 @@ class Schedule:
             lane, units = self._in_flight.pop(future)
             try:
                 lane.receive(units, future.result(), pace)
+                self._watch(self._lanes.index(lane), future.result())
             except WorkerLost as death:
                 lane.lose(units, str(death))
                 if self._mourned < self._done:

@@ -44,7 +44,7 @@ def inline(monkeypatch):
             return played._replace(table=shots.tobytes(), notes=tuple(notes))
 
     monkeypatch.setattr("simcli.jobs.run.rollcall.why_not_start", lambda *_: None)
-    monkeypatch.setattr("simcli.jobs.run.runner.Games", Shaky)
+    monkeypatch.setattr("simcli.jobs.run.works.Games", Shaky)
     monkeypatch.setattr("os.fsync", lambda file: None)
 
 

@@ -7,7 +7,9 @@ from simcli.base.errors import InputError
 from simcli.game.rules import Board
 from simcli.settings.config import Config
 from simcli.settings.configfile import presets, read_config
-from simcli.settings.parsing import PARSERS, from_arguments, resolve
+from simcli.settings.contest import Contest
+from simcli.settings.kinds import KINDS, parse_for
+from simcli.settings.parsing import CONTEST_KEYS, PARSERS, from_arguments, resolve
 
 CLEAN = '# Café\nstrategy = ["hard", "easy"]\ntouching = "apart"\ngames = 2500\n'
 
@@ -18,7 +20,9 @@ def from_file(data, **arguments):
 
 
 def test_every_field_of_a_config_can_be_set():
-    assert list(PARSERS) == [field.name for field in dataclasses.fields(Config)]
+    for config in (Config, Contest):
+        assert KINDS[config.kind].parsers.keys() == {f.name for f in dataclasses.fields(config)}
+    assert KINDS["contest"].parsers.keys() - PARSERS.keys() == set(CONTEST_KEYS)
 
 
 def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result():
@@ -28,7 +32,8 @@ def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result
 
 @pytest.mark.parametrize("name", presets())
 def test_every_preset_is_valid(name):
-    assert resolve(read_config(name)) != Config()
+    kind = "contest" if name == "contest" else "run"
+    assert KINDS[kind].playable(parse_for(kind, read_config(name))) not in (Config(), Contest())
 
 
 @pytest.mark.parametrize(

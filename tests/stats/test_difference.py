@@ -4,7 +4,7 @@ import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simcli.stats.difference import Betting, Moments, Welch, count_differences, holm
+from simcli.stats.difference import Betting, Moments, count_differences, holm, welch
 from tests.jobs.compare.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
 
 NULLS = {"normal": NORMAL, "rare gain": RARE_GAIN, "rare loss": RARE_LOSS}
@@ -67,7 +67,7 @@ def test_an_interval_holds_the_mean_and_leaves_out_zero_just_when_p_says_so(rows
 def welch_with(p):
     """Its difference has a standard error of 1."""
     sd = np.sqrt(10**8 / 2)
-    return Welch(Moments(10**8, 0, sd), Moments(10**8, scipy.stats.norm.isf(p / 2), sd))
+    return welch(Moments(10**8, 0, sd), Moments(10**8, scipy.stats.norm.isf(p / 2), sd))
 
 
 def test_holm_steps_down_and_the_intervals_follow_it():
@@ -80,13 +80,13 @@ def test_holm_steps_down_and_the_intervals_follow_it():
 def test_welch_agrees_with_scipy():
     rng = np.random.default_rng(0)
     base, new = rng.normal(44, 9, 30), rng.normal(47, 4, 12)
-    test = Welch(*(Moments(len(s), s.mean(), s.std(ddof=1)) for s in (base, new)))
+    test = welch(*(Moments(len(s), s.mean(), s.std(ddof=1)) for s in (base, new)))
     expected = scipy.stats.ttest_ind(new, base, equal_var=False)
     assert test.p == pytest.approx(expected.pvalue)
     assert test.interval(0.1) == pytest.approx(tuple(expected.confidence_interval(0.9)))
 
 
 def test_no_variance_proves_a_difference_only_with_enough_games():
-    assert Welch(Moments(2, 5, 0), Moments(2, 6, 0)).p > 0.05
-    assert Welch(Moments(100, 5, 0), Moments(100, 6, 0)).p < 0.001
-    assert Welch(Moments(100, 5, 0), Moments(100, 5, 0)).p == 1
+    assert welch(Moments(2, 5, 0), Moments(2, 6, 0)).p > 0.05
+    assert welch(Moments(100, 5, 0), Moments(100, 6, 0)).p < 0.001
+    assert welch(Moments(100, 5, 0), Moments(100, 5, 0)).p == 1

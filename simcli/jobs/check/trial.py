@@ -3,15 +3,15 @@
 import contextlib
 import dataclasses
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.check.duelling import check_duels
+from simcli.jobs.check.verdict import Found, Verdict, last_words
 from simcli.players.bots.process import BotProcess
 from simcli.players.bots.program import BANNER_LINES, GREETING, Program, is_ready
 from simcli.players.bots.source import ProgramSource
@@ -19,13 +19,6 @@ from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, GameTimeout, Limits
 from simcli.players.spec import Spec
 
-Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
-
-_EVIDENCE_LINES = 12
-# The host's own part of a dump of the stack.
-_NOT_THE_BOTS = re.compile(
-    r'simcli/(players|game)/|File "<frozen|^Extension modules|error: Aborted'
-)
 _FLUSH_SECONDS = 1.0
 
 _NO_FLUSH = (
@@ -40,19 +33,6 @@ _PROGRAM_ADVICE = {
     "protocol": "Answer with a cell such as E5. Other lines must start with #, or go to stderr.",
     "crash": "One process plays many games, and should exit only on `quit`.",
 }
-
-
-@dataclass(frozen=True)
-class Verdict:
-    status: Status
-    message: str
-    advice: str = ""
-    evidence: Sequence[str] = ()
-
-
-class _Found(Exception):
-    def __init__(self, verdict: Verdict, slow: bool = False) -> None:
-        self.verdict, self.slow = verdict, slow
 
 
 def _start_limit(spec: Spec, limits: Limits) -> Limits:
@@ -78,10 +58,13 @@ def _last_shots(bot: Program, rules: Rules, seed: int, game: int) -> list[str]:
     return [f"shot {number}: {shot}" for number, shot in enumerate(shots, 1)][-4:]
 
 
-def _play(
-    spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Limits
-) -> dict[int, list[int]]:
-    """Each game's cells, in one life of the bot. Raises _Found at a fault."""
+class _Life(NamedTuple):
+    trails: dict[int, list[int]]  # each game's cells
+    abilities: frozenset[str]
+
+
+def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Limits) -> _Life:
+    """Raises Found at a fault."""
     log, trails = BotLog(), {}
     game, where, evidence, held_back = None, "", [], False
     try:
@@ -103,20 +86,16 @@ def _play(
                 raise
     except BotFault as fault:
         advice = _PROGRAM_ADVICE if isinstance(spec.source, ProgramSource) else _ADVICE
-        lines = log.tail.decode(errors="replace").splitlines()
-        printed = [line for line in lines if line and not _NOT_THE_BOTS.search(line)][
-            -_EVIDENCE_LINES:
-        ]
-        raise _Found(
+        raise Found(
             Verdict(
                 "faults" if where else "cannot_start",
                 f"{where or 'It cannot start'}: {fault}",
                 _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
-                [*evidence, *printed],
+                [*evidence, *last_words(log.tail)],
             ),
-            slow=fault.kind == "timeout",
+            fault.kind,
         ) from None
-    return trails
+    return _Life(trails, bot.abilities)
 
 
 def _changes(
@@ -135,17 +114,19 @@ def _check_repeats(
     spec: Spec, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
 ) -> None:
     """Plays the games again backwards, and only if they change, forwards to tell why."""
-    for backwards in _changes(rules, first, _play(spec, rules, seed, reversed(first), limits)):
-        for change in _changes(rules, first, _play(spec, rules, seed, first, limits)):
+    for backwards in _changes(
+        rules, first, _play(spec, rules, seed, reversed(first), limits).trails
+    ):
+        for change in _changes(rules, first, _play(spec, rules, seed, first, limits).trails):
             own = (
                 "the seed on its `game` line"
                 if isinstance(spec.source, ProgramSource)
                 else "position.rng"
             )
             message = f"Its results change under the same seed: {change}"
-            raise _Found(Verdict("unrepeatable", message, f"Draw random numbers only from {own}."))
+            raise Found(Verdict("unrepeatable", message, f"Draw random numbers only from {own}."))
         message = f"Its results change with the order of the games: {backwards}"
-        raise _Found(Verdict("unrepeatable", message, "Carry nothing from game to game."))
+        raise Found(Verdict("unrepeatable", message, "Carry nothing from game to game."))
 
 
 def _narrowing(passed: Sequence[Rules]) -> str:
@@ -161,24 +142,30 @@ def _narrowing(passed: Sequence[Rules]) -> str:
 def check_bot(
     spec: Spec, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
 ) -> Verdict:
-    limits, played, verdicts = _start_limit(spec, limits), {}, []
+    limits, played, duels, verdicts = _start_limit(spec, limits), {}, 0, []
     for rules in all_rules:
         try:
-            played[rules] = _play(spec, rules, seed, range(games), limits)
-        except _Found as found:
+            life = _play(spec, rules, seed, range(games), limits)
+            duels += check_duels(spec, rules, seed, games, limits) if life.abilities else 0
+            played[rules] = life.trails
+        except Found as found:
             verdicts.append(found.verdict)
-            if found.verdict.status == "cannot_start" or found.slow:
+            if found.verdict.status != "faults" or found.kind == "timeout":
                 break
     if verdicts:
-        advice = [verdicts[0].advice, _narrowing(list(played)) if played else ""]
+        narrow = played and verdicts[0].status == "faults"
+        advice = [verdicts[0].advice, _narrowing(list(played)) if narrow else ""]
         return dataclasses.replace(verdicts[0], advice=" ".join(filter(None, advice)))
     try:
-        for rules, trails in played.items():
+        # A bot that watches is meant to remember, and its series have been repeated.
+        for rules, trails in () if "watch" in life.abilities else played.items():
             _check_repeats(spec, rules, seed, trails, limits)
-    except _Found as found:
+    except Found as found:
         return found.verdict
     shots = [len(trail) for trails in played.values() for trail in trails.values()]
-    mean = sum(shots) / len(shots)
-    return Verdict(
-        "ok", f"{len(shots)} games without a fault, in {mean:.1f} shots on average; they repeat"
+    message = (
+        f"{len(shots)} games without a fault, in {sum(shots) / len(shots):.1f} shots on average"
     )
+    if duels:
+        message += f", and {duels} duels in which it can {' and '.join(sorted(life.abilities))}"
+    return Verdict("ok", f"{message}; they repeat")

@@ -6,7 +6,7 @@ import numpy as np
 
 from simcli.players.faults import FAULT_KINDS
 from simcli.runfolder.scores import Games, Score, score_of
-from simcli.stats.difference import Betting, Evidence, Welch, count_differences
+from simcli.stats.difference import Betting, Evidence, count_differences, welch
 
 
 @dataclass(frozen=True, order=True)
@@ -67,4 +67,4 @@ def paired(base: Score, new: Score, reach: int) -> Contrast:
 
 def unpaired(base: Score, new: Score) -> Contrast:
     enough = min(base.moments.games, new.moments.games) > 1
-    return Contrast(base, new, "welch", Welch(base.moments, new.moments) if enough else None)
+    return Contrast(base, new, "welch", welch(base.moments, new.moments) if enough else None)

@@ -12,7 +12,7 @@ import numpy as np
 from simcli.game.rules import reach
 from simcli.jobs.compare.contrast import Change, Contrast, changes
 from simcli.jobs.compare.verdict import Comparison, Gate, Judgement, judge
-from simcli.jobs.run.runner import open_play
+from simcli.jobs.run.session import open_play
 from simcli.runfolder.scores import Games, Score
 from simcli.runfolder.writer import RunWriter
 from simcli.settings.config import Config

@@ -15,7 +15,7 @@ from simcli.players.faults import Limits
 from simcli.players.spec import Spec
 from simcli.runfolder.directory import stored_inputs
 from simcli.runfolder.folder import folder_of
-from simcli.runfolder.manifest import read_manifest, stored_config
+from simcli.runfolder.manifest import read_manifest, stored_settings
 from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS
 from simcli.runfolder.settled import read_settled
 from simcli.settings.config import Config, Entry
@@ -26,6 +26,7 @@ from simcli.settings.parsing import (
     Setting,
     just_one,
     parse_settings,
+    playable,
 )
 from simcli.stats.tally import BLOCK
 
@@ -102,7 +103,7 @@ def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
     manifest = read_manifest(folder)
     directory = stored_inputs(folder, manifest).directory
     with contextlib.chdir(directory):
-        config = stored_config(folder, manifest)
+        config = playable(stored_settings(folder, manifest))
     sources = {setting.key: setting.source for setting in settings}
     placers = {placer.name: placer for placer in config.placer}
     if "placer" in parsed:

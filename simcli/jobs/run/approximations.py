@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from simcli.game.placer import UNIFORM
 from simcli.game.sea import sea_for
-from simcli.settings.config import Config
+from simcli.settings.config import BaseConfig, Config
 
 _COUNTERS = ("exact", "expert")
 
 
-def approximations(config: Config) -> Iterator[str]:
-    seas = [sea_for(config.rules(touching)) for touching in config.touching]
+def approximations(config: BaseConfig) -> Iterator[str]:
+    played = config.touching if isinstance(config, Config) else [config.first_rules.touching]
+    seas = [sea_for(config.rules(touching)) for touching in played]
     kinds = [kind for kind in _COUNTERS if any(spec.kind == kind for spec in config.strategy)]
     counted = (sea.position().odds(sea.tables.move_counting_budget(), 1, 0)[2] for sea in seas)
     if kinds and not all(counted):
@@ -18,5 +19,5 @@ def approximations(config: Config) -> Iterator[str]:
             f"this fleet has too many layouts to count, so {' and '.join(kinds)} will sample "
             "them until enough of the sea is known"
         )
-    if UNIFORM in config.placer and any(sea.dealer(UNIFORM).method == "stirring" for sea in seas):
+    if UNIFORM in config.placers and any(sea.dealer(UNIFORM).method == "stirring" for sea in seas):
         yield "the sea is so crowded that its uniform layouts come from a Markov chain"

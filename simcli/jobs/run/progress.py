@@ -10,8 +10,9 @@ from tqdm import tqdm
 
 from simcli.base.words import counted
 from simcli.players.notes import Fault
-from simcli.settings.config import Config
-from simcli.workers.batch import Batch
+from simcli.runfolder.checkpoint import Progress
+from simcli.settings.config import BaseConfig
+from simcli.workers.records import Records
 
 # Timeouts are named once they are this many, and took this share of the time; then each time that
 # they have grown so many times more.
@@ -25,13 +26,16 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 
 
 class Onlooker:
-    def __init__(self, config: Config, start: int) -> None:
+    def __init__(self, config: BaseConfig, start: Progress) -> None:
         self._config, self._began = config, time.monotonic()
-        self._lanes, self._timeouts, self._named = config.lanes, Counter[str](), Counter[str]()
+        self._timeouts, self._named = Counter[str](), Counter[str]()
+        self._round, done = len(config.lanes) * config.unit_size, start.tally.units
+        self._total = config.units * self._round
+        ahead = sum(len(range(max(done, r.units.start), r.units.stop)) for _, r in start.leads)
         self._bar = _Bar(
-            initial=start * len(self._lanes),
-            total=config.games * len(self._lanes),
-            unit=" games",
+            initial=done * self._round + ahead * config.unit_size,
+            total=self._total,
+            unit=" games" if config.kind == "run" else " duels",
             unit_scale=True,
             miniters=0,
             leave=False,
@@ -39,12 +43,17 @@ class Onlooker:
             disable=config.quiet or not (sys.stderr and sys.stderr.isatty()),
         )
 
-    def see(self, batch: Batch) -> None:
-        ahead = sum(len(lead.units) for _, lead in batch.leads)
-        self._bar.update(max(0, batch.units.stop * len(self._lanes) + ahead - self._bar.n))
-        for lane, fault in batch.noted(Fault):
-            if fault.kind == "timeout" and not self._config.max_faults:
-                self._count_timeout(self._lanes[lane][fault.side].name)
+    def see(self, lane: int, records: Records) -> None:
+        self._bar.update(
+            min(len(records.units) * self._config.unit_size, self._total - self._bar.n)
+        )
+        for note in () if self._config.max_faults else records.notes:
+            if isinstance(note, Fault) and note.kind == "timeout":
+                self._count_timeout(self._config.lanes[lane][note.side].name)
+
+    def reach(self, units: int) -> None:
+        """Forfeits are not played, and so are not seen."""
+        self._bar.update(max(0, units * self._round - self._bar.n))
 
     def close(self) -> None:
         self._bar.close()

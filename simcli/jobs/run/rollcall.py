@@ -9,7 +9,7 @@ from simcli.base.errors import ListedErrors
 from simcli.players.factory import why_not_start
 from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
-from simcli.settings.config import Config
+from simcli.settings.config import BaseConfig
 from simcli.stats.forfeits import Forfeit
 from simcli.workers.pool import WorkerLost, Workers
 
@@ -19,9 +19,9 @@ _LOOK_SECONDS = 0.5
 _log = logging.getLogger(__name__)
 
 
-def _absent(specs: Iterable[Spec], config: Config, workers: Workers) -> dict[str, str]:
+def _absent(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     def call(spec: Spec) -> Future[str | None]:
-        return workers.submit(why_not_start, spec, config.rules(config.touching[0]), config.limits)
+        return workers.submit(why_not_start, spec, config.first_rules, config.limits)
 
     def answer(future: Future[str | None], spec: Spec, tries: int) -> str | None:
         while wait([future], _LOOK_SECONDS).not_done:
@@ -35,14 +35,14 @@ def _absent(specs: Iterable[Spec], config: Config, workers: Workers) -> dict[str
     return {spec.name: why for spec in calls if (why := answer(calls[spec], spec, _TRIES))}
 
 
-def call_roll(config: Config, progress: Progress, workers: Workers) -> Progress:
+def call_roll(config: BaseConfig, progress: Progress, workers: Workers) -> Progress:
     """Raises if a bot cannot start, unless the run is to keep going: then the bot forfeits."""
     first = dict(progress.forfeits.first)
     seats = enumerate(spec for lane in config.lanes for spec in lane)
     playing = {seat: spec for seat, spec in seats if seat not in first}
     absent = _absent(playing.values(), config, workers)
     # A bot that has played must not forfeit the rest because the run was stopped.
-    begun = progress.tally.games or progress.leads
+    begun = progress.tally.units or progress.leads
     if absent and (begun or not config.keep_going):
         rest = "the run needs them to go on" if begun else "--keep-going plays the rest"
         raise ListedErrors(

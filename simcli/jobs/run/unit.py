@@ -1,4 +1,4 @@
-"""What a worker does in a run: consecutive games of one entry."""
+"""What a worker does: consecutive games of one entry, or consecutive series of one pairing."""
 
 import array
 import time
@@ -8,8 +8,10 @@ from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, Limits
 from simcli.players.notes import Fault, Moves, printed
 from simcli.players.player import Played
+from simcli.players.series import Series, Supervision
 from simcli.settings.config import Entry
-from simcli.workers.records import Records
+from simcli.settings.contest import Contest
+from simcli.workers.records import Note, Records
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,25 @@ class Games:
             (*printed(log, games[0], spec.name), *kept),
         )
         return Records(games[: len(shots)], shots.tobytes(), all_notes, seconds, seconds - playing)
+
+
+@dataclass(frozen=True)
+class Duels:
+    pairing: Contest
+    sharers: int = 2  # the players of the whole contest
+
+    def __call__(self, units: range) -> Records:
+        """It stops after a series with a fault, so that forfeits and timeouts are seen soon."""
+        contest, began = self.pairing, time.perf_counter()
+        moves, tables, notes = not contest.no_games_csv, [], list[Note]()
+        supervision = Supervision(contest.limits, contest.max_faults, moves, self.sharers)
+        for number in units:
+            series = Series(
+                number, contest.sides(number), contest.terms(number), supervision
+            ).play()
+            tables.append(series.table)
+            notes += series.notes
+            if any(isinstance(note, Fault) for note in series.notes):
+                break
+        seconds = time.perf_counter() - began
+        return Records(units[: len(tables)], b"".join(tables), tuple(notes), seconds)

@@ -3,6 +3,7 @@
 It reads a pickled (source, rules), answers `ready`, and then speaks the bot protocol, but that:
 
 - `over` is answered with `ready`, since the bot's code runs then too;
+- `place` is answered with `layout` and the bot's text in hexadecimal, as that may have lines;
 - `play` is followed by a pickled (seed, games, placer). The host referees those games itself, and
   answers each with its number and its cells' indices in hexadecimal;
 - a fault is answered with `!` and its kind, detail and hint between tabs, and ends the process.
@@ -75,13 +76,21 @@ def _answers(requests: BinaryIO, trail: Trail) -> Iterator[object]:
         bot = PythonBot(load_bot(source), sea)
     except InputError as error:
         raise BotFault("crash", str(error)) from None
-    yield "ready"
+    yield " ".join(["ready", *bot.abilities])
     for line in requests:
         match line.split():
             case [b"shoot"]:
                 yield _chosen_name(bot, sea)
-            case [b"game", _, _, _, _, seed]:
+            case [b"incoming", *_]:
+                bot.incoming(_shot(line[len("incoming ") :]))
+            case [b"game", _, _, _, _, seed, *_]:
                 bot.begin(int(seed))
+            case [b"place"]:
+                yield f"layout {bot.hide().encode(errors='replace').hex()}"
+            case [b"result", outcome, *ships]:
+                bot.end_duel(outcome == b"won", b" ".join(ships).decode())
+            case [b"series", _]:
+                pass
             case [b"over"]:
                 bot.finish()
                 yield "ready"

@@ -44,6 +44,7 @@ class Hosted(Program):
             raise BotFault("timeout", f"took over {self._limits.start:g} s to load")
         if not is_ready(line):
             raise _stray_line()
+        self._take_abilities(line)
 
     def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[tuple[Layout, bytes]]:
         self._process.send(b"play\n" + pickle.dumps((seed, games, placer)))
@@ -65,11 +66,17 @@ class Hosted(Program):
         return cells
 
     def finish(self) -> None:
-        if self._move("over\n") != b"ready":
+        if self._move("over\n", "end to its game") != b"ready":
             raise _stray_line()
 
     def exchange(self) -> list[str]:
         return []
+
+    def _layout_text(self, line: bytes) -> str:
+        try:
+            return bytes.fromhex(line.removeprefix(b"layout").decode()).decode()
+        except ValueError:
+            raise _stray_line() from None
 
     def _read(self, deadline: float) -> bytes | None:
         if (line := self._process.read_line(deadline)) and line.startswith(b"!"):

@@ -10,7 +10,8 @@ import random
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell, parse_layout
+from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.game.sea import Sea
 
@@ -24,6 +25,21 @@ UNSHOT, MISS, HIT, SUNK = range(4)
 
 # The host puts in its own, which stops the bot's clock.
 own_work: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
+
+
+class LayoutText(str):
+    """A layout as it is written, such as "A1-A5 C3-F3 H1-J1 B8-B10 J9-J10"."""
+
+    __slots__ = ()
+
+    @property
+    def ships(self) -> Layout:
+        """Each has its `cells`."""
+        return parse_layout(self)
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple(cell for ship in self.ships for cell in ship.cells)
 
 
 class History:
@@ -68,6 +84,12 @@ def _set_up() -> None:
     with own_work():
         for module in ("players.bots.grid", "game.log", "game.odds"):
             importlib.import_module(f"simcli.{module}")
+
+
+@functools.cache
+def _set_up_dealer(sea: Sea) -> None:
+    with own_work():
+        sea.dealer(UNIFORM)
 
 
 def _grid(sea: Sea, values: "ArrayLike") -> "NDArray[Any]":
@@ -160,6 +182,12 @@ class Position:
     def probabilities(self) -> "NDArray[np.float64]":
         """Each cell's chance of holding a ship; a hit is 1. Exact, unless the fleet is large."""
         return _probabilities(self._history.sea, self.shots)
+
+    def random_layout(self) -> LayoutText:
+        """Any legal layout is as likely as another. It is drawn from `rng`, whatever the shots."""
+        sea = self._history.sea
+        _set_up_dealer(sea)
+        return LayoutText(layout_text(sea.deal(self.rng.getrandbits(64), 0)))
 
     def neighbours(self, cell: Cell | str) -> tuple[Cell, ...]:
         """The unshot cells that share a side with `cell`."""

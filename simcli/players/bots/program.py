@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
+from simcli.game.layouts import read_layout
 from simcli.game.notation import Cell, Layout, Shot, leading_cell
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
@@ -18,19 +19,25 @@ from simcli.players.bots.process import BotProcess
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, fleet_indices, referee_game
 from simcli.players.faults import BotFault, BotLog, Limits, reason_for
 from simcli.players.notes import Fault, Moves
-from simcli.players.player import Played, Player
+from simcli.players.player import Played, Player, Seat
 
 GREETING = "battlesim 1\n"
+ABILITIES = frozenset({"place", "watch"})
 
 _LINES_KEPT = 6
 BANNER_LINES = 1000
 _SHOT_ALONE = re.compile(rb"\s*[A-Za-z]\d{1,2}\s*")
 
 
+def _text(line: bytes) -> str:
+    """Without any comment."""
+    return line.decode("utf-8-sig", "replace").partition("#")[0]
+
+
 @functools.lru_cache(maxsize=1 << 12)
 def _first_word(line: bytes) -> str:
     """Empty for a blank line or a comment."""
-    words = line.decode("utf-8-sig", "replace").partition("#")[0].split()
+    words = _text(line).split()
     return words[0] if words else ""
 
 
@@ -77,6 +84,7 @@ class Program(Player):
                 )
                 raise BotFault("timeout", f"did not answer 'ready' within {limit}", hint)
             if is_ready(line):
+                self._take_abilities(line)
                 return
             if _SHOT_ALONE.fullmatch(line):
                 break
@@ -138,9 +146,22 @@ class Program(Player):
             return self._process.read_line(self._clock.now() + seconds) is not None
         return False
 
-    def start(self, seed: int, game: int) -> None:
-        self._pending += f"game {self._sea.rules} {bot_seed(seed, game)}\n"
+    def begin_series(self, duels: int) -> None:
+        if "watch" in self.abilities:
+            self._pending += f"series {duels}\n"
+
+    def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
+        duel = f" {seat.firing} {'first' if seat.first else 'second'}" if seat else ""
+        self._pending += f"game {self._sea.rules} {bot_seed(seed, game)}{duel}\n"
         self._seconds_left = self._limits.game
+
+    def hide(self) -> Layout | None:
+        if "place" not in self.abilities:
+            return None
+        try:
+            return read_layout(self._layout_text(self._move("place\n", "layout")), self._sea.rules)
+        except InputError as error:
+            raise BotFault("illegal", f"placed an illegal fleet: {error}") from None
 
     def choose(self) -> Cell:
         line = self._move("shoot\n")
@@ -151,16 +172,31 @@ class Program(Player):
             raise BotFault("protocol", detail, reason_for(error)) from None
 
     def record(self, shot: Shot) -> None:
-        self._pending = _line(shot)
+        self._pending += _line(shot)
+
+    def incoming(self, shot: Shot) -> None:
+        if "watch" in self.abilities:
+            self._pending += "incoming " + _line(shot)
+
+    def end_duel(self, won: bool, layout: Layout | None) -> None:
+        if "watch" in self.abilities:
+            words = "result", "won" if won else "lost", *map(_ship_name, layout or ())
+            self._pending += " ".join(words) + "\n"
 
     def finish(self) -> None:
         self._pending += "over\n"
 
-    def _move(self, request: str) -> bytes:
+    def _take_abilities(self, ready: bytes) -> None:
+        self.abilities = ABILITIES.intersection(re.findall(r"\w+", _text(ready).lower()))
+
+    def _layout_text(self, line: bytes) -> str:
+        return _text(line)
+
+    def _move(self, request: str, awaited: str = "shot") -> bytes:
         limits, asked = self._limits, self._clock.now()
         if (line := self._ask(request, asked + min(limits.move, self._seconds_left))) is None:
             if limits.move < self._seconds_left:
-                raise faults.move_timeout(limits, self._hint())
+                raise faults.move_timeout(limits, self._hint(), awaited)
             raise faults.GameTimeout(limits)
         self._seconds_left -= max(0.0, self._clock.now() - asked)
         return line

@@ -6,12 +6,14 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Shot, parse_cell
 from simcli.game.sea import Sea
-from simcli.players.bots.position import History, Position
+from simcli.players.bots.position import History, LayoutText, Position
 from simcli.players.bots.refereeing import bot_seed
-from simcli.players.bots.strategy import Strategy
+from simcli.players.bots.strategy import Result, Strategy
 from simcli.players.faults import BotFault, reason_for
 
 OWN_PROCESS = os.getpid()
+
+_LONGEST_LAYOUT = 5000  # characters
 
 
 def end_if_forked() -> None:
@@ -25,6 +27,15 @@ class PythonBot:
         end_if_forked()
         self._strategy, self._sea = strategy, sea
         self._named = dict(zip(sea.names, sea.cells, strict=True))
+
+    @property
+    def abilities(self) -> list[str]:
+        def defines(name: str) -> bool:
+            own = getattr(self._strategy, name)
+            return getattr(own, "__func__", own) is not getattr(Strategy, name)
+
+        hooks = {"place": ["place_fleet"], "watch": ["on_incoming", "end_duel"]}
+        return [word for word, names in hooks.items() if any(map(defines, names))]
 
     def start(self, seed: int, game: int) -> None:
         self.begin(bot_seed(seed, game))
@@ -41,6 +52,27 @@ class PythonBot:
 
     def record(self, shot: Shot) -> None:
         self._history.record(shot)
+
+    def hide(self) -> str:
+        layout: object = self._strategy.place_fleet(Position(self._history))
+        end_if_forked()
+        if isinstance(layout, list | tuple) and all(isinstance(ship, str) for ship in layout):
+            layout = "\n".join(layout)
+        if not isinstance(layout, str) or len(layout) > _LONGEST_LAYOUT:
+            raise BotFault(
+                "illegal",
+                f"place_fleet returned {values.shown(layout)}, not a layout's text such as "
+                "'A1-A5 C3-F3 H1-J1 B8-B10 J9-J10'",
+            )
+        return layout
+
+    def incoming(self, shot: Shot) -> None:
+        self._strategy.on_incoming(shot)
+        end_if_forked()
+
+    def end_duel(self, won: bool, layout: str) -> None:
+        self._strategy.end_duel(Result(won, LayoutText(layout) if layout else None))
+        end_if_forked()
 
     def finish(self) -> None:
         self._strategy.end_game(Position(self._history))

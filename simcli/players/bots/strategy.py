@@ -1,16 +1,25 @@
 """The class that a Python bot extends."""
 
 import abc
+from typing import NamedTuple
 
-from simcli.game.notation import Cell
-from simcli.players.bots.position import Position
+from simcli.game.notation import Cell, Shot
+from simcli.players.bots.position import LayoutText, Position
+
+
+class Result(NamedTuple):
+    """How a duel ended."""
+
+    won: bool
+    layout: LayoutText | None  # the opponent's, unless it is hidden
 
 
 class Strategy(abc.ABC):
     """A Battleship bot. Write `shoot`; the keyword arguments of `__init__` are its options.
 
-    One instance plays many games, but which ones depends on how the work is shared out. For results
-    that repeat, draw only on `position.rng`, and set up each game in `start_game`.
+    In a run, one instance plays many games, but which ones depends on how the work is shared out.
+    For results that repeat, draw only on `position.rng`, and set up each game in `start_game`.
+    In a contest, one instance plays one series, and may remember all of it.
     """
 
     @abc.abstractmethod
@@ -18,7 +27,17 @@ class Strategy(abc.ABC):
         """Returns an unshot cell: a Cell, or its name, such as "E5"."""
 
     def start_game(self, position: Position) -> None:
-        """Called before a game's first shot."""
+        """Called before a game's first shot, and before `place_fleet`."""
 
     def end_game(self, position: Position) -> None:
-        """Called once the last ship has sunk."""
+        """Called once either side's last ship has sunk."""
+
+    def place_fleet(self, position: Position) -> str:
+        """Returns the bot's layout for a duel. Left out, the contest's placer hides its fleet."""
+        return position.random_layout()
+
+    def on_incoming(self, shot: Shot) -> None:
+        """Called in a duel with each of the opponent's shots, and its answer."""
+
+    def end_duel(self, result: Result) -> None:
+        """Called after a duel, before `end_game`."""

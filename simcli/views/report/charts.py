@@ -1,7 +1,6 @@
-"""The charts of a run. Colours differ for colour-blind readers, and lines differ in grey print."""
+"""The charts of a run."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,15 +9,21 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from simcli.views.report.drawing import (
+    COLOURS,
+    DASHES,
+    LARGEST_NAMED_MATRIX,
+    WIDTH,
+    draw_matrix,
+    label,
+    label_length,
+    labels_height,
+    panel_grid,
+)
 from simcli.views.report.results import Panel, Results
 
-_WIDTH = 7.2  # inches: a journal's two columns
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_DASHES = ("-", "--", "-.", ":")
 _MARKERS = {"allowed": "o", "apart": "s"}
-_LABEL_WIDTH = 24
 _TITLE_WIDTH = 30
-_LARGEST_NAMED_MATRIX = 8
 _SHOTS = "Shots to sink the fleet"
 
 
@@ -26,26 +31,6 @@ class Chart(NamedTuple):
     title: str
     caption: str
     draw: Callable[[Results], Figure | None]
-
-
-def _label(name: str) -> str:
-    """Broken after punctuation where it can be."""
-    lines = [""]
-    for piece in re.findall(rf"[^_:,.-]{{1,{_LABEL_WIDTH - 1}}}[_:,.-]?|.", name):
-        if len(lines[-1] + piece) > _LABEL_WIDTH:
-            lines.append("")
-        lines[-1] += piece
-    return "\n".join(lines)
-
-
-def _label_length(results: Results) -> int:
-    return min(_LABEL_WIDTH, max(map(len, results.strategies)))
-
-
-def _labels_height(results: Results, a_row: float) -> float:
-    """Inches for a row of each strategy, with room for the longest name."""
-    lines = max(_label(name).count("\n") + 1 for name in results.strategies)
-    return len(results.strategies) * max(a_row, 0.16 * lines + 0.05)
 
 
 def _shots_axis(axes: Axes, results: Results) -> None:
@@ -68,19 +53,11 @@ def _title_height(results: Results) -> float:
     return 0.17 * (len(results.panels[0].title) - 1)
 
 
-def _grid(figure: Figure, panels: int, across: int, sharex: bool) -> list[Axes]:
-    shape = math.ceil(panels / across), across
-    grid = list(figure.subplots(*shape, sharex=sharex, sharey=True, squeeze=False).ravel())
-    for spare in grid[panels:]:
-        spare.remove()
-    return grid[:panels]
-
-
 def _panels(results: Results, a_row: float, below: float = 0) -> tuple[Figure, list[Axes]]:
     """Two to a row, so that with both touching rules each placer has a row."""
     count = len(results.panels)
-    figure = Figure((_WIDTH, math.ceil(count / 2) * (a_row + _title_height(results)) + below))
-    grid = _grid(figure, count, min(count, 2), sharex=True)
+    figure = Figure((WIDTH, math.ceil(count / 2) * (a_row + _title_height(results)) + below))
+    grid = panel_grid(figure, count, min(count, 2), sharex=True)
     for axes, panel in zip(grid, results.panels, strict=True):
         axes.set_title(_title(panel))
         axes.tick_params(labelbottom=True)
@@ -89,10 +66,10 @@ def _panels(results: Results, a_row: float, below: float = 0) -> tuple[Figure, l
 
 def _distribution(results: Results) -> Figure:
     names = results.strategies
-    figure, grid = _panels(results, 0.8 + max(1.2, _labels_height(results, 0.5)))
+    figure, grid = _panels(results, 0.8 + max(1.2, labels_height(results.strategies, 0.5)))
     edges = np.arange(results.plan.board.cells + 2) - 0.5
     for place, name in enumerate(names):
-        floor, colour = len(names) - 1 - place, _COLOURS[place % len(_COLOURS)]
+        floor, colour = len(names) - 1 - place, COLOURS[place % len(COLOURS)]
         tallest = max(panel.shares[name].max() for panel in results.panels if name in panel.shares)
         for axes, panel in zip(grid, results.panels, strict=True):
             if (shares := panel.shares.get(name)) is not None and shares.any():
@@ -106,21 +83,23 @@ def _distribution(results: Results) -> Figure:
         axes.grid(axis="x")
         axes.spines["left"].set_visible(False)
         axes.tick_params(axis="y", length=0)
-    grid[0].set_yticks(np.arange(len(names))[::-1] + 0.4, list(map(_label, names)))
+    grid[0].set_yticks(np.arange(len(names))[::-1] + 0.4, list(map(label, names)))
     grid[0].set_ylim(0, len(names))
     return figure
 
 
 def _cumulative(results: Results) -> Figure:
     names = results.strategies
-    columns = min(len(names), 100 // (_label_length(results) + 9))
-    legend_height = _labels_height(results, 0.2) / len(names) * math.ceil(len(names) / columns)
+    columns = min(len(names), 100 // (label_length(results.strategies) + 9))
+    legend_height = (
+        labels_height(results.strategies, 0.2) / len(names) * math.ceil(len(names) / columns)
+    )
     figure, grid = _panels(results, 3 if len(results.panels) <= 2 else 2.4, legend_height)
     lines = {}
     for axes, panel in zip(grid, results.panels, strict=True):
         for place, name in enumerate(names):
             if name in panel.shares:
-                colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place % len(_DASHES)]
+                colour, dash = COLOURS[place % len(COLOURS)], DASHES[place % len(DASHES)]
                 done = np.cumsum([*panel.shares[name], 0])
                 [lines[name]] = axes.step(
                     range(len(done)), done, where="post", color=colour, ls=dash, lw=1.2
@@ -131,7 +110,7 @@ def _cumulative(results: Results) -> Figure:
     grid[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     for axes in grid[::2]:
         axes.set_ylabel("Games finished")
-    figure.legend(lines.values(), map(_label, lines), loc="outside lower center", ncols=columns)
+    figure.legend(lines.values(), map(label, lines), loc="outside lower center", ncols=columns)
     return figure
 
 
@@ -145,7 +124,7 @@ def _dots(axes: Axes, results: Results, firing: str, column: str) -> dict[int, A
         panel, offset = results.panels[index], (index + 0.5) / len(results.panels) - 0.5
         y = results.strategies.index(row["strategy"]) + 0.8 * offset
         margin = (row["ci_high"] - row["ci_low"]) / 2 if row["ci_low"] is not None else None
-        colour = _COLOURS[placers.index(panel.placer) if len(placers) > 1 else index]
+        colour = COLOURS[placers.index(panel.placer) if len(placers) > 1 else index]
         marker = _MARKERS.get(panel.touching, "D")
         dots[index] = axes.errorbar(
             row[column], y, xerr=margin, fmt=marker, color=colour, ms=3.5, lw=1, capsize=2
@@ -154,7 +133,7 @@ def _dots(axes: Axes, results: Results, firing: str, column: str) -> dict[int, A
         place = row[column] + (margin or 0), y
         axes.annotate(text, place, (5, 0), textcoords="offset points", va="center", fontsize=7)
     low, high = axes.get_xlim()
-    axes.set_xlim(low, high + (0.3 + _label_length(results) / 120) * (high - low))
+    axes.set_xlim(low, high + (0.3 + label_length(results.strategies) / 120) * (high - low))
     for between in range(1, len(results.strategies)):
         axes.axhline(between - 0.5, color="0.85", lw=0.6)
     axes.tick_params(axis="y", length=0)
@@ -169,12 +148,14 @@ def _means(results: Results) -> Figure:
         views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
     count = len(results.panels)
     legend_height = 0.2 * math.ceil(count / 2)
-    figure = Figure((_WIDTH, 0.8 + legend_height + _labels_height(results, 0.1 + 0.16 * count)))
+    figure = Figure(
+        (WIDTH, 0.8 + legend_height + labels_height(results.strategies, 0.1 + 0.16 * count))
+    )
     row = figure.subplots(1, len(views), sharey=True, squeeze=False)[0]
-    for axes, (firing, column, label) in zip(row, views, strict=True):
+    for axes, (firing, column, meaning) in zip(row, views, strict=True):
         dots = _dots(axes, results, firing, column)
-        axes.set_xlabel(label)
-    row[0].set_yticks(range(len(names)), list(map(_label, names)))
+        axes.set_xlabel(meaning)
+    row[0].set_yticks(range(len(names)), list(map(label, names)))
     row[0].set_ylim(len(names) - 0.5, -0.5)
     order = sorted(dots, key=lambda index: index % 2)  # a legend is filled column by column
     labels = [_title(results.panels[index], ", ") for index in order]
@@ -187,42 +168,27 @@ def _win_rates(results: Results) -> Figure | None:
     if not matrices:
         return None
     names, count = results.strategies, len(results.strategies)
-    rows, columns = list(map(_label, names)), names
-    if count > _LARGEST_NAMED_MATRIX or max(map(len, names)) > _LABEL_WIDTH // 2:
-        columns = [str(place + 1) for place in range(count)]
-        rows = [f"{label} ({number})" for label, number in zip(rows, columns, strict=True)]
-    across, a_row = (min(len(matrices), 2), 0.36) if count <= _LARGEST_NAMED_MATRIX else (1, 0.24)
+    across, a_row = (min(len(matrices), 2), 0.36) if count <= LARGEST_NAMED_MATRIX else (1, 0.24)
     down = math.ceil(len(matrices) / across)
-    height = down * (1.4 + _title_height(results) + _labels_height(results, a_row))
+    height = down * (1.4 + _title_height(results) + labels_height(results.strategies, a_row))
     narrowest = max(len(line) for title, _ in matrices for line in title.splitlines()) / 11
     figure = Figure(
         (
-            min(_WIDTH, 2 + _label_length(results) / 14 + across * max(narrowest, 0.6 * count)),
+            min(
+                WIDTH,
+                2 + label_length(results.strategies) / 14 + across * max(narrowest, 0.6 * count),
+            ),
             height,
         )
     )
-    grid = _grid(figure, len(matrices), across, sharex=False)
+    grid = panel_grid(figure, len(matrices), across, sharex=False)
     for axes, (title, matrix) in zip(grid, matrices, strict=True):
-        rates = np.array(matrix.rates, float)
-        edges = np.arange(count + 1) - 0.5
-        mesh = axes.pcolormesh(edges, edges, rates, cmap="RdBu", vmin=0, vmax=1, ec="white", lw=0.5)
-        style, size = (".1f", 7.5) if count <= _LARGEST_NAMED_MATRIX else (".0f", 7)
-        for first, second in np.argwhere(~np.isnan(rates)):
-            rate = rates[first, second]
-            colour = "white" if abs(rate - 0.5) > 0.3 else "black"
-            text = format(100 * rate, style).replace("100.0", "100")
-            axes.text(second, first, text, ha="center", va="center", color=colour, fontsize=size)
-        slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-        axes.set_xticks(range(count), columns, **(slant if columns is names else {}))
-        axes.set_yticks(range(count), rows)
-        axes.set(title=f"{title}\n±{100 * matrix.margin:.1f} points", ylim=(count - 0.5, -0.5))
-        axes.set_xlabel("Fires second")
-        axes.tick_params(length=0)
-        axes.spines[:].set_visible(False)
+        mesh = draw_matrix(axes, names, np.array(matrix.rates, float))
+        axes.set(title=f"{title}\n±{100 * matrix.margin:.1f} points", xlabel="Fires second")
     for axes in grid[::across]:
         axes.set_ylabel("Fires first")
-    label = "First player wins"
-    figure.colorbar(mesh, ax=grid, format=PercentFormatter(1), label=label, aspect=6 * height)
+    wins = "First player wins"
+    figure.colorbar(mesh, ax=grid, format=PercentFormatter(1), label=wins, aspect=6 * height)
     return figure
 
 

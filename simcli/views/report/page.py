@@ -1,13 +1,9 @@
 """The report as one HTML page that loads nothing from elsewhere."""
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
 
-from simcli.base.words import counted, fault_notes
-from simcli.views.report.charts import CHARTS
-from simcli.views.report.results import MOST_CHARTED_PLACERS, Results
-from simcli.views.terminal.standings import placer_tables, standings_tables
 from simcli.views.terminal.table import Column, Table
 
 _STYLE = """
@@ -31,7 +27,7 @@ td:not(.number) { min-width: 7rem; }
 """
 
 
-def _table(table: Table) -> str:
+def html_table(table: Table) -> str:
     def line(tag: str, cells: list[str]) -> str:
         starts = (f'<{tag} class="number">' if c.numeric else f"<{tag}>" for c in table.columns)
         pairs = zip(starts, cells, strict=True)
@@ -51,46 +47,31 @@ def _settings(config: Mapping[str, object]) -> Table:
     return Table("These decide every game", [Column("Setting"), Column("Value")], rows)
 
 
-def _body(results: Results, svgs: Mapping[str, bytes]) -> Iterator[str]:
-    plan, games = results.plan, results.standings[0]["games"]
-    yield f"<h1>Battleship tournament: {escape(results.name)}</h1>"
-    yield (
-        f'<p class="lead">{counted(games, "game")} for each strategy and rules option, on a '
-        f"{plan.board.width}×{plan.board.height} board with the fleet "
-        f"{', '.join(map(str, plan.fleet))}.</p>"
-    )
-    yield from (f'<p class="warning">{escape(warning)}</p>' for warning in warnings_for(results))
-    for name, svg in svgs.items():
-        title, caption = escape(CHARTS[name].title), escape(CHARTS[name].caption)
-        source = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
-        yield f'<h2>{title}</h2>\n<figure><img alt="{title}" src="{source}">'
-        yield f"<figcaption>{caption}</figcaption></figure>"
-    yield "<h2>Standings</h2>"
-    yield from map(_table, placer_tables(results.placers))
-    yield from map(_table, standings_tables(results.standings))
-    yield "<h2>Settings</h2>"
-    yield _table(_settings(results.config))
+def heading(text: str) -> str:
+    return f"<h2>{escape(text)}</h2>"
 
 
-def warnings_for(results: Results) -> Iterator[str]:
-    if not results.plan.complete:
-        yield f"The run is unfinished: it was to play {counted(results.plan.games, 'game')}."
-    once = (row for row in results.standings if row["firing"] == results.plan.firing[0])
-    yield from fault_notes((row["strategy"], row["faults"] or 0) for row in once)
-    if results.left_out:
-        yield f"The charts show the best {len(results.strategies)} strategies; the tables show all."
-    if len({row["placer"] for row in results.placers}) > MOST_CHARTED_PLACERS:
-        yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
+def paragraph(text: str, kind: str = "lead") -> str:
+    return f'<p class="{kind}">{escape(text)}</p>'
 
 
-def page(results: Results, svgs: Mapping[str, bytes]) -> str:
+def figure(title: str, caption: str, svg: bytes) -> str:
+    source = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+    image = f'<img alt="{escape(title)}" src="{source}">'
+    return f"{heading(title)}\n<figure>{image}\n<figcaption>{escape(caption)}</figcaption></figure>"
+
+
+def page(kind: str, name: str, body: Iterable[str], config: Mapping[str, object]) -> str:
     lines = (
         "<!doctype html>",
         '<html lang="en"><head><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(results.name)}: Battleship tournament</title>",
+        f"<title>{escape(name)}: Battleship {kind}</title>",
         f"<style>{_STYLE}</style></head><body>",
-        *_body(results, svgs),
+        f"<h1>Battleship {kind}: {escape(name)}</h1>",
+        *body,
+        heading("Settings"),
+        html_table(_settings(config)),
         "</body></html>\n",
     )
     return "\n".join(lines)

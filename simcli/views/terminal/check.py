@@ -4,7 +4,7 @@ import textwrap
 
 from simcli.base.tables import Row
 from simcli.base.values import printable
-from simcli.jobs.check.trial import Verdict
+from simcli.jobs.check.verdict import Verdict
 from simcli.views.terminal.table import say
 
 CHECK_COLUMNS = ("strategy", "status", "message", "advice", "evidence")

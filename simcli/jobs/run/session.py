@@ -1,50 +1,47 @@
-"""Plays a whole tournament into a run folder."""
+"""Plays a run or a contest on its workers, and into its folder."""
 
 import contextlib
 import importlib.util
 import logging
 import shlex
 import sys
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from simcli.base.errors import InputError, RunError, reason
-from simcli.base.tables import Row
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.progress import Onlooker
 from simcli.jobs.run.rollcall import call_roll
-from simcli.jobs.run.unit import Games
+from simcli.jobs.run.works import works_of
 from simcli.players.versions import versions
+from simcli.runfolder.book import AnyTally
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.folder import claim_folder, reclaim_folder, resume_command
 from simcli.runfolder.manifest import is_run_folder
 from simcli.runfolder.resume import resume
-from simcli.runfolder.writer import RunWriter
-from simcli.settings.config import Config
+from simcli.runfolder.writer import RunWriter, book_of
+from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs, read_inputs
-from simcli.settings.parsing import Setting, parse_settings, playable
-from simcli.stats.hiding import placer_standings
-from simcli.stats.results import match_rows, summary_rows
-from simcli.stats.standings import standings
-from simcli.stats.tally import SHOTS, Tally
+from simcli.settings.kinds import KINDS, parse_for
+from simcli.settings.parsing import Setting
+from simcli.stats.forfeits import seats_of
 from simcli.workers.batch import Batch
 from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
 from simcli.workers.pool import Workers
-from simcli.workers.records import Work
 from simcli.workers.schedule import Schedule
 
 _log = logging.getLogger(__name__)
 
 
-class Outcome(NamedTuple):
-    config: Config
+class Finished(NamedTuple):
+    config: BaseConfig
     folder: Path
-    standings: list[Row]
-    placers: list[Row]
+    tally: AnyTally
     interrupted: bool
-    faults: dict[str, int]  # games, by the name of each strategy that faulted
+    faults: dict[str, int]  # games or duels, by the name of each player that faulted
 
 
 class Play(NamedTuple):
@@ -54,7 +51,7 @@ class Play(NamedTuple):
     writer: RunWriter | None
 
 
-def _open_workers(config: Config, directory: Path) -> Workers:
+def _open_workers(config: BaseConfig, directory: Path) -> Workers:
     if not config.scheduler:
         return LocalWorkers(config.workers or usable_cores(), directory)
     if not importlib.util.find_spec("distributed"):
@@ -67,24 +64,19 @@ def _open_workers(config: Config, directory: Path) -> Workers:
     return ClusterWorkers(config.scheduler, versions)
 
 
-def _works(config: Config) -> Iterator[Work]:
-    for entry in (entries := config.entries):
-        name = "game {{}} of {} (placer {}, touching {})".format(*entry.labels)
-        games = Games(entry, config.seed, config.limits, len(entries), not config.no_games_csv)
-        yield Work(games, name, costly=bool(entry.spec.source))
-
-
-def _batches(config: Config, start: Progress, workers: Workers) -> Generator[Batch, None, None]:
-    """The games in order, with forfeits in their places."""
-    games, forfeits = range(start.tally.games, config.games), start.forfeits
-    schedule = Schedule(list(_works(config)), SHOTS, games, workers, start.leads)
-    schedule.retire(forfeits.lanes(config))
-    with contextlib.closing(Onlooker(config, games.start)) as onlooker:
+def _batches(config: BaseConfig, start: Progress, workers: Workers) -> Generator[Batch, None, None]:
+    """The units in order, with forfeits in their places."""
+    units, forfeits, book = range(start.tally.units, config.units), start.forfeits, book_of(config)
+    with contextlib.closing(Onlooker(config, start)) as onlooker:
+        schedule = Schedule(
+            works_of(config), book.record, units, workers, start.leads, onlooker.see
+        )
+        schedule.retire(forfeits.lanes(config))
         for played in schedule.batches():
             forfeits = forfeits.after(played, config)
             schedule.retire(forfeits.lanes(config))
-            yield (batch := forfeits.enforce(played, config))
-            onlooker.see(batch)
+            yield forfeits.enforce(played, config, book.forfeit)
+            onlooker.reach(played.units.stop)
 
 
 @contextlib.contextmanager
@@ -101,14 +93,15 @@ def _explaining_failure(folder: Path, scheduler: str | None) -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_play(
-    config: Config, keep: bool, resumed: tuple[Inputs, Progress] | None = None
+    config: BaseConfig, keep: bool, resumed: tuple[Inputs, Progress] | None = None
 ) -> Iterator[Play]:
     """Leaving the block ends the workers. However it is left, a folder keeps what was written."""
-    inputs, progress = resumed or (read_inputs(config, Path.cwd()), Progress(Tally.empty(config)))
+    blank = Progress(book_of(config).empty_tally())
+    inputs, progress = resumed or (read_inputs(config, Path.cwd()), blank)
     with contextlib.ExitStack() as stack:
         workers = stack.enter_context(_open_workers(config, inputs.directory))
         start, writer = progress, None
-        if progress.tally.games < config.games:
+        if progress.tally.units < config.units:
             start = call_roll(config, progress, workers)
             for notice in approximations(config):
                 _log.warning("%s", notice)
@@ -127,8 +120,8 @@ def open_play(
         _log.warning("since the run began, %s", difference)
 
 
-def run_tournament(settings: Sequence[Setting]) -> Outcome:
-    given, interrupted = parse_settings(settings), False
+def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
+    given, interrupted = parse_for(kind, settings), False
     with contextlib.ExitStack() as stack:
         if given.get("resume"):
             if "out" not in given:
@@ -136,10 +129,10 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
             if given.get("overwrite"):
                 raise InputError("--resume keeps a run and --overwrite replaces it; give one")
             stack.enter_context(reclaim_folder(given["out"]))
-            config, inputs, progress = resume(given["out"], given)
+            config, inputs, progress = resume(kind, given["out"], given)
             batches, writer = stack.enter_context(open_play(config, True, (inputs, progress)))
         else:
-            config = playable(given)
+            config = KINDS[kind].playable(given)
             batches, writer = stack.enter_context(open_play(config, True))
         assert writer is not None
         try:
@@ -147,9 +140,7 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
                 writer.add(batch)
         except KeyboardInterrupt:
             interrupted = True
-    summary = list(summary_rows(config, writer.tally))
-    ranked = standings(summary, match_rows(config, writer.tally))
-    placers = placer_standings(summary, match_rows(config, writer.tally))
-    counts = writer.tally.faults.reshape(len(config.strategy), -1).sum(axis=1).tolist()
-    faults = {spec.name: n for spec, n in zip(config.strategy, counts, strict=True) if n}
-    return Outcome(config, writer.folder, ranked, placers, interrupted, faults)
+    faults = Counter[str]()
+    for name, count in zip(seats_of(config), writer.tally.faults.ravel().tolist(), strict=True):
+        faults[name] += count
+    return Finished(config, writer.folder, writer.tally, interrupted, dict(+faults))

@@ -1,37 +1,54 @@
-"""The lines of the files that grow as a run goes on."""
+"""The files of a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcli import engine
 from simcli.base import tables
+from simcli.base.tables import Row
 from simcli.game.notation import layout_text
 from simcli.game.referee import shots_saved
 from simcli.game.sea import sea_for
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import Fault, Moves
+from simcli.runfolder.book import Book
 from simcli.runfolder.extents import Lines
-from simcli.runfolder.schema import FAULTS, GAMES, MOVES
+from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, MOVES, SUMMARY
 from simcli.settings.config import Config
-from simcli.stats.results import combinations
-from simcli.stats.tally import fault_codes
+from simcli.stats import results
+from simcli.stats.tally import SHOTS, Tally, fault_codes
 from simcli.workers.batch import Batch
 
 
-class Rows:
+class RunBook(Book):
+    main, record = GAMES, SHOTS
+
     def __init__(self, config: Config) -> None:
-        self._entries, self._fleet = config.entries, config.fleet
-        self._no_games, self._seed = config.no_games_csv, config.seed
+        self._config = config
+        self._entries = config.entries
         self._names = [tables.csv_line([*e.labels, ""]).rstrip() for e in self._entries]
         self._labels = [
             (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
-            for index, row in combinations(config)
+            for index, row in results.combinations(config)
         ]
+
+    def empty_tally(self) -> Tally:
+        return Tally.empty(self._config)
+
+    def forfeit(self, records: NDArray[Any], side: int) -> None:
+        records[:] = self._config.board.cells
+
+    def summaries(self, tally: Tally) -> Iterator[tuple[str, Iterable[Row]]]:
+        yield HISTOGRAM, results.histogram_rows(self._config, tally)
+        yield MATCHES, results.match_rows(self._config, tally)
+        yield SUMMARY, results.summary_rows(self._config, tally)
 
     def lines(self, batch: Batch) -> Lines:
         found: dict[str, bytes | memoryview] = {FAULTS: self.faults(batch)}
-        if not self._no_games:
+        if not self._config.no_games_csv:
             found |= {GAMES: self.games(batch), MOVES: "".join(self._moves(batch)).encode()}
         return {name: data for name, data in found.items() if data}
 
@@ -44,7 +61,7 @@ class Rows:
                 yield f"{self._names[index]}{note.unit},{note.layout},{note.cells}\n"
             elif isinstance(note, Fault) and last != (index, note.unit):
                 _, placer, rules = self._entries[index]
-                layout = layout_text(sea_for(rules).deal(self._seed, note.unit, placer))
+                layout = layout_text(sea_for(rules).deal(self._config.seed, note.unit, placer))
                 yield f"{self._names[index]}{note.unit},{layout},\n"
 
     def faults(self, batch: Batch) -> bytes:
@@ -55,7 +72,7 @@ class Rows:
         sources, codes = [], fault_codes(batch)
         for index, label, firing in self._labels:
             shots, faults = batch.table[index], codes[index]
-            turns = np.where(faults, shots, shots - shots_saved(self._fleet, firing))
+            turns = np.where(faults, shots, shots - shots_saved(self._config.fleet, firing))
             sources.append((label, shots.tobytes(), turns.tobytes(), faults.tobytes()))
         games = batch.units
         return engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))

@@ -1,0 +1,194 @@
+"""Plays a series of live duels between any two players. The referee stays in this process."""
+
+import contextlib
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from simcli import engine
+from simcli.game.notation import Cell, Layout, layout_text
+from simcli.game.referee import IllegalShot, Referee
+from simcli.game.sea import sea_for
+from simcli.players.factory import open_player
+from simcli.players.faults import (
+    FAULT_KINDS,
+    FAULTS_BEFORE_FORFEIT,
+    BotFault,
+    BotLog,
+    Limits,
+    as_fault,
+)
+from simcli.players.notes import Fault, Moves, Printed, printed
+from simcli.players.player import Player, Seat, Side, Terms
+
+# One side of one duel, as in the engine's series.h, with each field's format.
+SIDE_FIELDS = {
+    "fleet": "32B",
+    "opening": "32B",
+    "shots": "H",
+    "turns": "H",
+    "fault": "B",
+    "won": "B",
+}
+
+_SIDE = struct.Struct("=" + "".join(SIDE_FIELDS.values()).replace("32B", "32s"))
+
+
+class Supervision(NamedTuple):
+    """What decides no duel between sound players."""
+
+    limits: Limits = Limits()
+    max_faults: int | None = None
+    with_moves: bool = True  # of duels that are played shot by shot
+    sharers: int = 0  # of the built-ins' memos; with none, even they play shot by shot
+
+
+class _Duellist:
+    """One side through a series. A bot that faults is started afresh for the next duel."""
+
+    def __init__(self, side: Side, terms: Terms, supervision: Supervision) -> None:
+        self.side, self._terms, self._supervision = side, terms, supervision
+        self.log, self.faults, self.streak = BotLog(), 0, 0
+        self.player: Player | None = None
+        self._ready = False
+        # Of the duel in play:
+        self.layout: Layout | None = None
+        self.cells: list[Cell] = []
+        self.fault: tuple[int | None, BotFault] | None = None
+
+    def launch(self) -> Player:
+        """It does not wait, so both sides' bots load at once."""
+        if not self.player:
+            limits, _, _, sharers = self._supervision
+            self.player = open_player(self.side.spec, self._terms.rules, limits, self.log, sharers)
+            self._ready = False
+        return self.player
+
+    def close(self, politely: bool) -> None:
+        player, self.player = self.player, None
+        if player:
+            player.close(politely)
+
+    @contextlib.contextmanager
+    def faulting(self, shot: int | None = None, doing: str = "") -> Iterator[None]:
+        try:
+            yield
+        except (BotFault, IllegalShot) as error:
+            fault = as_fault(error)
+            self.fault = shot, BotFault(fault.kind, doing + fault.detail, fault.hint)
+            self.close(politely=False)
+
+    def prepare(self, game: int, first: bool) -> None:
+        terms, (_, placer, seed) = self._terms, self.side
+        self.layout, self.cells, self.fault = None, [], None
+        with self.faulting(doing="could not start: "):
+            if not (self.player and self._ready):
+                self.launch().await_ready()
+                self.launch().begin_series(terms.games.stop - game)
+                self._ready = True
+        if player := self.player:
+            with self.faulting():
+                player.start(seed, game, Seat(terms.firing, first))
+                self.layout = player.hide() or sea_for(terms.rules).deal(seed, game, placer)
+
+    def conclude(self, won: bool, shown: Layout | None) -> None:
+        if player := self.player:
+            with self.faulting():
+                player.end_duel(won, shown)
+                player.finish()
+        self.faults += bool(self.fault)
+        self.streak = self.streak + 1 if self.fault else 0
+
+
+def _fire(seats: Sequence[_Duellist], terms: Terms) -> tuple[int, list[int]]:
+    """Until a fleet is sunk or a player faults. Returns the seat ahead, and each seat's turns."""
+    first, second = seats
+    if not (first.player and first.layout and second.player and second.layout):
+        return int(not first.layout), [0, 0]
+    referee = Referee(terms.rules, second.layout, first.layout, firing=terms.firing)
+    state, answer, players = referee.state, referee.answer, (first.player, second.player)
+    calls = [
+        (player.choose, player.record, other.incoming, seat.cells.append)
+        for player, other, seat in zip(players, players[::-1], seats, strict=True)
+    ]
+    try:
+        while not state.won:
+            choose, record, tell, keep = calls[state.seat]
+            shot = answer(choose())
+            record(shot)
+            tell(shot)
+            keep(shot.cell)
+    except (BotFault, IllegalShot):
+        with seats[state.seat].faulting(len(seats[state.seat].cells) + 1):
+            raise
+    return state.seat ^ (not state.won), [state.turn, state.turn - (state.seat == 0)]
+
+
+class Series:
+    """It stops short, with zeros for records, once a side is sure to forfeit the rest."""
+
+    def __init__(
+        self, number: int, sides: Sequence[Side], terms: Terms, supervision: Supervision
+    ) -> None:
+        self._number, self._sides, self._terms = number, sides, terms
+        self._supervision, self._sea = supervision, sea_for(terms.rules)
+        self._duellists = [_Duellist(side, terms, supervision) for side in sides]
+        self.table = b""
+        self.notes: list[Printed | Moves | Fault] = []
+
+    def play(self, duels: int | None = None) -> "Series":
+        """All the duels, or only the first few."""
+        finished = False
+        try:
+            self.table = self._in_engine() or self._shot_by_shot(duels)
+            finished = True
+        finally:
+            with contextlib.ExitStack() as stack:
+                for duellist in self._duellists:
+                    stack.callback(duellist.close, finished)
+        logs = (printed(it.log, self._number, it.side.spec.name) for it in self._duellists)
+        self.notes[:0] = (note for log in logs for note in log)
+        return self
+
+    def _in_engine(self) -> bytes | None:
+        with contextlib.suppress(BotFault):  # it comes again in the first duel
+            one, other = (duellist.launch() for duellist in self._duellists)
+            return one.duel(other, self._sides, self._terms) if self._supervision.sharers else None
+        return None
+
+    def _shot_by_shot(self, duels: int | None) -> bytes:
+        records, most = list[bytes](), self._supervision.max_faults
+        for duel in range(len(self._terms.games))[:duels]:
+            records += self._play_duel(duel)
+            if any(
+                it.streak == FAULTS_BEFORE_FORFEIT or it.faults == most for it in self._duellists
+            ):
+                break
+        return b"".join(records).ljust(2 * len(self._terms.games) * _SIDE.size, b"\0")
+
+    def _play_duel(self, duel: int) -> Iterator[bytes]:
+        terms, duellists = self._terms, self._duellists
+        seats = duellists[::-1] if (terms.opener + duel) % 2 else duellists
+        for seat in seats:
+            seat.prepare(terms.games[duel], seat is seats[0])
+        ahead, turns = _fire(seats, terms)
+        for seat, other in (seats, seats[::-1]):
+            seat.conclude(seat is seats[ahead], other.layout if terms.shown else None)
+        for side, (own, other) in enumerate((duellists, duellists[::-1])):
+            won = not own.fault and bool(other.fault or own is seats[ahead])
+            if self._supervision.with_moves:
+                cells = " ".join([self._sea.names[self._sea.indices[cell]] for cell in own.cells])
+                layout = layout_text(other.layout or ())
+                self.notes.append(Moves(self._number, layout, cells, duel, side))
+            if own.fault:
+                shot, fault = own.fault
+                self.notes.append(Fault(self._number, shot, fault.kind, str(fault), duel, side))
+            yield _SIDE.pack(
+                self._bits(cell for ship in own.layout or () for cell in ship.cells),
+                self._bits(own.cells[: engine.common.OPENING_SHOTS]),
+                *(len(own.cells), turns[seats.index(own)] * won),
+                *(FAULT_KINDS.index(own.fault[1].kind) if own.fault else 0, won),
+            )
+
+    def _bits(self, cells: Iterable[Cell]) -> bytes:
+        return sum(1 << self._sea.indices[cell] for cell in cells).to_bytes(32, "little")

@@ -1,0 +1,124 @@
+"""A contest's running counts, and the rows that follow from them. They do not grow with it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.base.tables import Row
+from simcli.game.sea import sea_for
+from simcli.players.series import SIDE_FIELDS
+from simcli.settings.contest import Contest
+from simcli.stats.intervals import clustered_rate_interval
+from simcli.stats.tally import Counts
+from simcli.workers.batch import Batch
+
+_STRETCHES = 10  # of a series, at most, whose wins are counted apart
+
+
+def series_record(contest: Contest) -> np.dtype[Any]:
+    """[duel, side]"""
+    return np.dtype((np.dtype(list(SIDE_FIELDS.items())), (contest.duels, 2)))
+
+
+def _stretch_starts(duels: int) -> NDArray[np.intp]:
+    return np.unique(np.arange(_STRETCHES) * duels // _STRETCHES)
+
+
+@dataclass(frozen=True)
+class DuelTally:
+    series: int
+    seconds: NDArray[np.float64]  # [pairing]
+    wins: Counts  # [pairing, stretch, side]
+    squares: Counts  # [pairing, side]: of the wins in each series
+    series_won: Counts  # [pairing, side]
+    faults: Counts  # [pairing, side]
+    players: Counts  # [pairing, side]: places in the field
+    fleets: Counts  # [player, cell]; after the cells, the duels in which it hid a fleet
+    openings: Counts  # [player, cell]; after the cells, the duels in which it fired
+
+    @classmethod
+    def empty(cls, contest: Contest) -> "DuelTally":
+        places = {spec.name: place for place, spec in enumerate(contest.strategy)}
+        players = np.array([[places[spec.name] for spec in pair] for pair in contest.lanes])
+        sides, cells = np.zeros_like(players), np.zeros((len(places), contest.board.cells + 1), int)
+        wins = np.zeros((len(players), len(_stretch_starts(contest.duels)), 2), int)
+        return cls(0, np.zeros(len(players)), wins, sides, sides, sides, players, cells, cells)
+
+    @property
+    def units(self) -> int:
+        return self.series
+
+    def plus(self, batch: Batch) -> "DuelTally":
+        table = batch.table  # [pairing, series, duel, side]
+        by_series, by_duel = (table["won"].sum(axis, np.int64) for axis in (2, 1))
+        return DuelTally(
+            self.series + len(batch.units),
+            self.seconds + batch.seconds,
+            self.wins + np.add.reduceat(by_duel, _stretch_starts(table.shape[2]), axis=1),
+            self.squares + (by_series**2).sum(axis=1),
+            self.series_won + (by_series > by_series[..., ::-1]).sum(axis=1),
+            self.faults + np.count_nonzero(table["fault"], axis=(1, 2)),
+            self.players,
+            self._with_cells(self.fleets, table["fleet"]),
+            self._with_cells(self.openings, table["opening"]),
+        )
+
+    def _with_cells(self, counts: Counts, sets: NDArray[np.uint8]) -> Counts:
+        counts, cells = counts.copy(), counts.shape[1] - 1
+        for players, own in zip(self.players, sets[..., : -(-cells // 8)], strict=True):
+            flat = np.ascontiguousarray(own).reshape(-1, 2, own.shape[-1])
+            bits = np.unpackbits(flat, bitorder="little").reshape(len(flat), 2, -1)
+            counts[players, :-1] += bits.sum(axis=0, dtype=np.int32)[:, :cells]
+            counts[players, -1] += flat.any(axis=2).sum(axis=0)
+        return counts
+
+
+def _both_ways(contest: Contest, tally: DuelTally) -> Iterator[tuple[int, int, Row]]:
+    """Each pairing's place and a side, in the order of the field."""
+    players = tally.players.tolist()
+    ways = (
+        (pair[side], pair[1 - side], i, side) for i, pair in enumerate(players) for side in (0, 1)
+    )
+    for own, other, pairing, side in sorted(ways):
+        names = {"player": contest.strategy[own].name, "opponent": contest.strategy[other].name}
+        yield pairing, side, names
+
+
+def pairing_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
+    series, duels = tally.series, tally.series * contest.duels
+    for pairing, side, row in _both_ways(contest, tally):
+        wins, squares = int(tally.wins[pairing, :, side].sum()), int(tally.squares[pairing, side])
+        row |= {"series": series, "duels": duels, "wins": wins}
+        row |= {"win_rate": wins / duels if duels else None}
+        row |= {"ci_low": None, "ci_high": None, "sd_wins": None}
+        if series > 1:
+            row["sd_wins"] = sd = math.sqrt((series * squares - wins**2) / (series * (series - 1)))
+            row["ci_low"], row["ci_high"] = clustered_rate_interval(wins, duels, series, sd)
+        won, faults = int(tally.series_won[pairing, side]), int(tally.faults[pairing, side])
+        yield row | {"series_won": won, "faults": faults}
+
+
+def learning_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
+    starts = _stretch_starts(contest.duels).tolist()
+    for pairing, side, names in _both_ways(contest, tally) if tally.series else ():
+        by_stretch = tally.wins[pairing, :, side].tolist()
+        for start, stop, wins in zip(starts, [*starts[1:], contest.duels], by_stretch, strict=True):
+            duels = tally.series * (stop - start)
+            stretch = {"from_duel": start, "to_duel": stop - 1, "duels": duels, "wins": wins}
+            yield {**names, **stretch, "win_rate": wins / duels}
+
+
+def cell_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
+    counts = zip(contest.strategy, tally.fleets.tolist(), tally.openings.tolist(), strict=True)
+    for spec, (*fleets, hid), (*openings, fired) in counts:
+        names = sea_for(contest.first_rules).names
+        for cell, ship, shot in zip(names, fleets, openings, strict=True):
+            shares = {
+                "hides": ship / hid if hid else None,
+                "opens": shot / fired if fired else None,
+            }
+            yield {"player": spec.name, "cell": cell, **shares}

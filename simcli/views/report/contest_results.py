@@ -1,0 +1,32 @@
+"""What a report shows of a contest."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from simcli.base.errors import InputError, blaming
+from simcli.game.rules import Board, parse_board
+from simcli.runfolder.pairings import read_ratings
+from simcli.runfolder.run import Run
+from simcli.runfolder.schema import CELLS
+from simcli.stats.ratings import Ratings
+from simcli.views.report.results import MOST_CHARTED
+
+
+@dataclass(frozen=True)
+class ContestResults:
+    run: Run
+    board: Board
+    ratings: Ratings
+    players: list[str]  # those charted, the best first
+    learning: pd.DataFrame
+    cells: pd.DataFrame
+
+
+def read_contest_results(run: Run) -> ContestResults:
+    ratings, board, cells = read_ratings(run), parse_board(run.config["board"]), run.cells
+    players = [row["player"] for row in ratings.standings()[:MOST_CHARTED]]
+    with blaming(str(run.path / CELLS)):
+        if any((cells.player == name).sum() != board.cells for name in players):
+            raise InputError("does not hold every cell of every player; it may be cut off")
+    return ContestResults(run, board, ratings, players, run.learning, cells)

@@ -1,0 +1,72 @@
+"""A contest's standings and its matrix of win rates."""
+
+from collections.abc import Iterator
+
+from simcli.base.tables import Row, rounded
+from simcli.base.words import counted
+from simcli.stats.ratings import Ratings
+from simcli.views.terminal.table import Column, Table, number
+
+MOST_IN_MATRIX = 12
+
+
+def standings_table(ratings: Ratings) -> Table:
+    ranked, level = ratings.standings(), {lower for _, lower in ratings.level()}
+    faulted = any(row["faults"] for row in ranked)
+    headings = "Elo", "95% interval", "Win rate", "Duels", *["Faults"] * faulted
+    rows = [
+        [
+            f"{'~' * (row['player'] in level)}{row['rank']}",
+            row["player"],
+            f"{row['elo']:+z.0f}",
+            "-" if row["ci_low"] is None else f"{row['ci_low']:+z.0f} to {row['ci_high']:+z.0f}",
+            f"{row['win_rate']:.1%}",
+            f"{row['duels']:,}",
+            *[f"{row['faults']:,}"] * faulted,
+        ]
+        for row in ranked
+    ]
+    duels = next(iter(ratings.rows.values()))["duels"] // ratings.series
+    title = f"Standings: {ratings.series:,} series of {counted(duels, 'duel')} for each pairing"
+    columns = [Column("#", numeric=True), Column("Player")]
+    return Table(title, [*columns, *(Column(heading, numeric=True) for heading in headings)], rows)
+
+
+def _matrix_table(ratings: Ratings) -> Table:
+    everyone = [row["player"] for row in ratings.standings()]
+    names, places = everyone[:MOST_IN_MATRIX], range(1, min(len(everyone), MOST_IN_MATRIX) + 1)
+    found = [[ratings.rows.get((player, opponent)) for opponent in names] for player in names]
+    rows = [
+        [str(place), name, *(number(100 * row["win_rate"] if row else None, ".1f") for row in line)]
+        for place, name, line in zip(places, names, found, strict=True)
+    ]
+    title = "Percent of duels won, by the row against the column"
+    title += f", among the best {len(names)}" * (names != everyone)
+    if ratings.series > 1:
+        title += f" (within ±{100 * ratings.margin(names):.1f})"
+    numbered = (Column(str(place), numeric=True) for place in places)
+    return Table(title, [Column("", numeric=True), Column("Player"), *numbered], rows)
+
+
+def contest_tables(ratings: Ratings) -> list[Table]:
+    return [standings_table(ratings), _matrix_table(ratings)] if ratings.names else []
+
+
+def contest_notes(ratings: Ratings) -> Iterator[str]:
+    if ratings.series == 1:
+        yield "One series gives no intervals, and cannot tell any two players apart."
+    elif ratings.level():
+        yield "~ marks a player that these series cannot tell from the one above."
+    if ring := ratings.circle():
+        steps = zip(ring, [*ring[1:], ring[0]], strict=True)
+        beats = (f"{a} beats {b} ({ratings.rows[a, b]['win_rate']:.1%})" for a, b in steps)
+        yield f"There is a circle, which no one rating can show: {', '.join(beats)}."
+
+
+def contest_document(ratings: Ratings) -> Row:
+    return {
+        "standings": list(map(rounded, ratings.standings())),
+        "pairings": list(ratings.rows.values()),
+        "level": ratings.level(),
+        "circle": ratings.circle(),
+    }
