@@ -26,9 +26,9 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
     The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, seas, length,
-    commands, workers, long, cluster, bots and compare. Left out, all run in about seven minutes,
-    with expert, effort and length cut short and so not judged. Named, those run in full, for about
-    three minutes, fifteen and one.
+    commands, workers, long, cluster, bots, contest and compare. Left out, all run in about ten
+    minutes, with expert, effort and length cut short and so not judged. Named, those run in full,
+    for about three minutes, fifteen and one.
     """
     from tqdm import tqdm
 

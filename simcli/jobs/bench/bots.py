@@ -1,5 +1,6 @@
 """What the harness costs a bot: both of these only fire at each cell in turn."""
 
+import contextlib
 import shlex
 import sys
 import tempfile
@@ -48,14 +49,19 @@ def _shots_a_second(spec: str, games: int) -> float:
     return sum(memoryview(played.table).cast("H")) / played.seconds
 
 
-def idle_bots(scale: float) -> Iterator[Measurement]:
+@contextlib.contextmanager
+def idle_specs() -> Iterator[dict[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         module, program = Path(folder, "idle.py"), Path(folder, "program.py")
         module.write_text(_CLASS)
         program.write_text(_PROGRAM)
-        for name, spec, games, target in (
-            ("Python bot", f"py:{module}", 20_000, 300_000),
-            ("outside program", "cmd:" + shlex.join([sys.executable, str(program)]), 3000, 40_000),
-        ):
+        command = shlex.join([sys.executable, str(program)])
+        yield {"Python bot": f"py:{module}", "outside program": f"cmd:{command}"}
+
+
+def idle_bots(scale: float) -> Iterator[Measurement]:
+    with idle_specs() as specs:
+        sizes = (20_000, 300_000), (3000, 40_000)
+        for (name, spec), (games, target) in zip(specs.items(), sizes, strict=True):
             rate = _shots_a_second(spec, scaled(games, scale))
             yield Measurement(name, rate, "shots/s", target, note="one core, start-up included")

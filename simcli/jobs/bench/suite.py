@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli.base import values
-from simcli.jobs.bench import bots, commands, compare, games, long_runs, odds
+from simcli.jobs.bench import bots, commands, compare, contests, games, long_runs, odds
 from simcli.jobs.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
@@ -22,6 +22,7 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "long": long_runs.ten_times_longer,
     "cluster": long_runs.cluster,
     "bots": bots.idle_bots,
+    "contest": contests.contests,
     "compare": compare.two_large_runs,
 }
 
