@@ -8,6 +8,14 @@
 /* A term is below MAX_BOWS squared, so this many fit in 32 bits. */
 enum { MAX_RECENT_TERMS = UINT32_MAX / (MAX_BOWS * MAX_BOWS) };
 
+/* On a large board a closed form takes ten times as long: its lanes are more, and wider. */
+enum { FORM_PRICE = BOARD_BITS == 128 ? 1 : 10 };
+
+/* A move is never short of them, or the price would change how the built-ins play. */
+static int64_t forms_paid_by(int64_t budget) {
+    return budget / FORM_PRICE > LARGEST_MOVE_BUDGET ? budget / FORM_PRICE : LARGEST_MOVE_BUDGET;
+}
+
 Counter *counter_create(const Rules *rules) {
     Counter *counter = allocate_zeros(sizeof *counter);
     if (counter)
@@ -134,6 +142,7 @@ static uint64_t count_last_ships(Counter *counter, const Partial *partial) {
     if (ships <= 1)
         return ships ? count_one(counter) : 1;
 
+    counter->forms_left--;
     find_clashes(counter, sizes);
     uint64_t layouts = 0;
     for (int i = 0; i < ships; i++) {
@@ -152,7 +161,7 @@ static bool add_completions(Search *search, const Partial *partial) {
         counter->holding[partial->ships[i]] += layouts;
     if (++counter->recent_terms == MAX_RECENT_TERMS)
         flush_recent(counter);
-    return true;
+    return counter->forms_left >= 0;
 }
 
 /* Roughly the ships that a walk from `cover` would place, were there no clashes. */
@@ -178,6 +187,7 @@ bool counter_count(Counter *counter, const Position *position, int64_t budget) {
     assert(position->rules == counter->clashes.rules && budget <= MAX_COUNTING_BUDGET);
     counter->position = position;
     counter->layouts = 0;
+    counter->forms_left = forms_paid_by(budget);
     for (int size = 0; size < position->rules->size_count; size++)
         if (position->known.left[size])
             memset(counter->holding + size * MAX_BOWS, 0, MAX_BOWS * sizeof *counter->holding);

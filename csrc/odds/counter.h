@@ -12,10 +12,12 @@ enum { CLOSED_FORM_SHIPS = 3 };
 /* Counts stay below 2^63 within this budget. */
 #define MAX_COUNTING_BUDGET (INT64_C(1) << 32)
 
+enum { LARGEST_MOVE_BUDGET = 200000 };
+
 /* What a move may spend on counting. Five ships on the largest board need about 160,000, but only
  * in the openings, which are remembered. With more ships it is the middle game that costs. */
 ALWAYS_INLINE int move_counting_budget(const Rules *rules) {
-    return (rules->ship_count <= 5 ? 200000 : 10000) / THRIFT;
+    return (rules->ship_count <= 5 ? LARGEST_MOVE_BUDGET : 10000) / THRIFT;
 }
 
 /* The ships of one size that are left to the closed form. */
@@ -35,6 +37,7 @@ typedef struct {
     const Position *position;
     uint32_t recent[MAX_PLACEMENTS]; /* yet to be added to `holding`; narrow sums are faster */
     int recent_terms;
+    int64_t forms_left; /* closed forms of two or three ships, where a count's time goes */
     Clashes clashes;
     LastShips last[CLOSED_FORM_SHIPS];
     Marks marks;
@@ -44,8 +47,8 @@ typedef struct {
 /* NULL when out of memory; release it with free. */
 Counter *counter_create(const Rules *rules);
 
-/* False, with no result, if the count would place more than `budget` ships. That follows from the
- * position alone. */
+/* False, with no result, if the count would place more than `budget` ships, or work out more closed
+ * forms than `budget` pays for. That follows from the position alone. */
 bool counter_count(Counter *counter, const Position *position, int64_t budget);
 
 /* After a count: for each of BOARD_BITS cells, the layouts with a ship on it. */

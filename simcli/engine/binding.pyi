@@ -84,7 +84,8 @@ class Position:
         """The layouts; for each cell, those with a ship on it; and whether that is exact, and
         whether a Markov chain drew some.
 
-        It samples if counting would place over `budget` ships. The classic board needs 15,000.
+        It samples if counting would place over `budget` ships, or cost as much in closed forms. The
+        classic board needs 15,000.
         """
 
 class Sampler:

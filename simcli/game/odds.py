@@ -11,7 +11,7 @@ from simcli.game.sea import sea_for
 METHODS = ("exact", "montecarlo")
 SAMPLES = 100_000
 MAX_SAMPLES = 1_000_000
-# A second or two. The classic fleet needs 15,000 on its own board, and 160,000 on the largest.
+# Two or three seconds. The classic fleet needs 15,000 on its own board, and 160,000 on the largest.
 COUNTING_BUDGET = 4_000_000
 
 

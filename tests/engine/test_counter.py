@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from simcli.game.notation import parse_shot
+from simcli.game.odds import COUNTING_BUDGET
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
 from tests.support import CASES, all_layouts, covering, small_positions
@@ -63,6 +64,19 @@ def test_nothing_overflows_when_the_board_fills_its_bitboard(board):
 def test_an_impossible_position_has_no_layouts():
     shots = map(parse_shot, ["A2 miss", "B1 miss", "A1 hit"])
     assert count(Rules(), shots) == (0, [0] * 100)
+
+
+@pytest.mark.slow
+def test_on_a_large_board_the_budget_pays_for_fewer_closed_forms():
+    rules = Rules(Board(12, 12), (6, 6, 6, 2, 2, 2))  # over 200,000 forms, and few other steps
+    assert count(rules, budget=2_000_000) is None
+    assert count(rules, budget=COUNTING_BUDGET * 2)
+
+
+@pytest.mark.parametrize("hits", [pytest.param(0, marks=pytest.mark.slow), 1, 2, 3, 4, 5])
+def test_solve_counts_the_classic_fleet_on_the_largest_board(hits):
+    shots = [parse_shot(f"{cell} hit") for cell in ("H8", "E5", "L6", "F12", "K11")[:hits]]
+    assert count(Rules(Board(16, 16), sunk="silent"), shots, COUNTING_BUDGET)
 
 
 def test_a_count_past_its_budget_gives_up():
