@@ -1,1 +1,1 @@
-"""What every layer uses: errors, and values and text as people and programs write them."""
+"""What every layer uses: errors, a thread for slow calls, and values and text as written."""

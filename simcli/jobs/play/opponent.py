@@ -3,14 +3,14 @@
 import contextlib
 from concurrent.futures import Future, wait
 
+from simcli.base.background import Background
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Shot
-from simcli.jobs.play.background import Background
 from simcli.players.factory import open_player, why_not_start
 from simcli.players.player import Player
 from simcli.settings.play import GAME_OF, Request
 
-_EXIT_SECONDS = 1.5  # a bot has one to quit in, and a built-in may be deep in the engine
+_EXIT_SECONDS = 1.5  # a bot has one to quit in
 
 
 def check_starts(request: Request) -> None:
@@ -55,7 +55,9 @@ class Opponent:
 
     def await_exit(self) -> None:
         """After `close`: returns once a bot's processes are gone."""
-        if self._closed and wait([self._closed], _EXIT_SECONDS).not_done and self._opened:
+        if not self._closed or not self._request.strategy.source:
+            return  # a built-in leaves nothing behind, and may be deep in the engine
+        if wait([self._closed], _EXIT_SECONDS).not_done and self._opened:
             self._opened.kill()
 
     def _start(self) -> Player:

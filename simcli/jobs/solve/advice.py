@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 
+from simcli.base.background import interruptible
 from simcli.game.notation import Cell
 from simcli.game.odds import COUNTING_BUDGET, Odds, find_odds
 from simcli.players.builtin import BuiltInPlayer
@@ -20,7 +21,8 @@ class Advice:
 
 def advise(request: Request) -> Advice:
     log, counting = request.log, request.method == "exact"
-    odds = find_odds(log, request.samples, request.seed, COUNTING_BUDGET if counting else 0)
+    budget = COUNTING_BUDGET if counting else 0
+    odds = interruptible(find_odds, log, request.samples, request.seed, budget)
     if counting and not odds.exact:
         _log.warning("too many layouts to count, so the chances are estimated")
     if odds.correlated:
@@ -31,4 +33,4 @@ def advise(request: Request) -> Advice:
     player.start(request.seed, 0)
     for shot in log.shots:
         player.record(shot)
-    return Advice(odds, request.strategy.name, player.choose())
+    return Advice(odds, request.strategy.name, interruptible(player.choose))

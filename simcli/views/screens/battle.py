@@ -8,9 +8,9 @@ from rich.text import Text
 from textual import work
 from textual.binding import Binding, BindingType
 
+from simcli.base.background import Background
 from simcli.game.notation import Cell
 from simcli.game.referee import IllegalShot
-from simcli.jobs.play.background import Background
 from simcli.jobs.play.knowledge import sunk_ships
 from simcli.jobs.play.logfile import LogFile
 from simcli.jobs.play.match import OTHER, Match

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from textual.dom import DOMNode
 from textual.worker import Worker
 
+from simcli.base.background import Background
 from simcli.base.words import counted
 from simcli.game.log import Log
 from simcli.game.odds import Odds
-from simcli.jobs.play.background import Background
 from simcli.jobs.play.knowledge import odds_in
 from simcli.views.screens.looks import Looks, with_odds
 
