@@ -56,6 +56,7 @@ class BattleScreen(SeasScreen):
         self._overlays = {side: Overlay(self, self.draw) for side in SIDES}
         self._review: Review | None = None
         self._notice = ""  # until the person's next move
+        self._waiting: list[Cell] = []  # fired while the opponent thought, oldest first
 
     def on_mount(self) -> None:
         self._advance()
@@ -73,15 +74,13 @@ class BattleScreen(SeasScreen):
         super().aim(cell)
 
     def choose(self) -> None:
-        if self.match.to_fire != "you":
+        if self.match.winner:
             return
-        if reason := self.match.why_not_fire(self.cursor):
-            self._notice = f"{reason}. Fire elsewhere."
-            self.draw()
-        else:
-            self._notice = ""
-            self.match.fire(self.cursor)
-            self._advance()
+        self._notice = ""
+        # Out of turn, a cell that is already shot is the second half of a double click.
+        if self.match.to_fire == "you" or not self.match.why_not_fire(self.cursor):
+            self._waiting = list(dict.fromkeys([*self._waiting, self.cursor]))
+        self._fire_waiting()
 
     def action_heat(self) -> None:
         self._toggle("you")
@@ -104,6 +103,17 @@ class BattleScreen(SeasScreen):
         overlay.follow(self.match.log(side))
         # The belief is a glance at your own sea, and ends back at the enemy's.
         self.bring_forward(sea if overlay.shown else "opponent")
+        self.draw()
+
+    def _fire_waiting(self) -> None:
+        while self._waiting and self.match.to_fire == "you":
+            cell = self._waiting.pop(0)
+            if reason := self.match.why_not_fire(cell):
+                self._notice = f"{reason}. Fire elsewhere."
+            else:
+                self._notice = ""
+                self.match.fire(cell)
+                self._advance()
         self.draw()
 
     def _advance(self) -> None:
@@ -146,6 +156,8 @@ class BattleScreen(SeasScreen):
             self._opponent.record(shot)
             self.panels["you"].view.bring_into_view(shot.cell)
         self._advance()
+        if self._waiting:
+            self._fire_waiting()
 
     @work
     async def _await_review(self) -> None:
@@ -196,7 +208,11 @@ class BattleScreen(SeasScreen):
     def _prompt(self) -> Text:
         match, overlay = self.match, self._overlays["you"]
         if match.to_fire == "opponent":
-            return Text(f"{wording.short_name(self.request)} is thinking…", "italic")
+            thinking = f"{wording.short_name(self.request)} is thinking…"
+            if self._waiting:
+                more = f" and {len(self._waiting) - 1} more" if self._waiting[1:] else ""
+                thinking += f" You fire next at {self._waiting[0]}{more}."
+            return Text(thinking, "italic")
         if self._notice:
             return Text(self._notice, "bold color(221)")
         again = match.moves and match.moves[-1].side == "you"

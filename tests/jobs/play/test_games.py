@@ -223,6 +223,26 @@ async def test_faulting_bot_loses(body, words):
 
 
 @in_event_loop
+async def test_shots_fired_while_the_opponent_thinks_wait_for_their_turns():
+    Path("bot.py").write_text(
+        "import os, time, simcli\n"
+        "class Slow(simcli.Strategy):\n"
+        "    def shoot(self, position):\n"
+        "        while not os.path.exists('go'): time.sleep(0.01)\n"
+        "        return position.unshot[0]\n"
+    )
+    async with Person(f"{SMALL} -s py:bot.py --move-timeout 9000 --game-timeout 9000") as you:
+        await you.begin()
+        for cell in ("A1", "A1", "C2", "C2", "E4"):
+            await you.click("opponent", cell)
+        await you.see("You fire next at C2 and 1 more.")
+        Path("go").touch()
+        await you.await_turn(after=6)
+        assert [str(shot.cell) for shot in you.match.log("you").shots] == ["A1", "C2", "E4"]
+        await you.see("Your shot")
+
+
+@in_event_loop
 async def test_screen_answers_while_a_bot_thinks_and_quitting_ends_it():
     Path("bot.py").write_text(
         "import os, pathlib, time, simcli\n"
