@@ -15,6 +15,7 @@ _MARK_STYLES = {MISS: "dim", HIT: "bold red", SUNK: "red"}
 _HEAT = [f"color(16) on color({shade})" for shade in (230, 229, 228, 222, 221, 215, 214, 208, 202)]
 _CHOSEN = "bold color(231) on color(20)"
 _WIDEST_ROOMY_BOARD = 19  # at four characters a cell, in 80 columns
+_CERTAIN = "!"  # for 100, on a board too wide for three digits
 
 
 def marks(log: Log) -> dict[Cell, str]:
@@ -45,17 +46,24 @@ def heat_styles(odds: Odds) -> dict[Cell, str]:
 
 def heat_map(odds: Odds, chosen: Cell | None) -> Text:
     board, shown = odds.log.rules.board, labels(odds, chosen)
-    width = 4 if board.width <= _WIDEST_ROOMY_BOARD else 3
+    roomy = board.width <= _WIDEST_ROOMY_BOARD
+    if not roomy:
+        shown = {cell: label.replace("100", _CERTAIN) for cell, label in shown.items()}
+    widths = [4 if roomy else 3] * board.width
+    if chosen:  # its star must not take the space before it
+        widths[chosen.column] = max(widths[chosen.column], len(shown[chosen]) + 1)
     margin = len(str(board.height))
     styles = heat_styles(odds) | ({chosen: _CHOSEN} if chosen else {})
-    heading = " " * margin + "".join(letter.rjust(width) for letter in column_letters(board.width))
+    heading = " " * margin + "".join(map(str.rjust, column_letters(board.width), widths))
     drawn = Text(no_wrap=True).append(heading, "bold")
     for row in range(board.height):
         drawn.append(f"\n{row + 1:>{margin}}", "bold")
         for cell in (Cell(column, row) for column in range(board.width)):
             label = shown[cell]
             style = styles.get(cell) or _MARK_STYLES.get(label, "dim")
-            drawn.append(label[-width:].rjust(width), style)
+            drawn.append(label.rjust(widths[cell.column]), style)
+    if any(_CERTAIN in label for label in shown.values()):
+        drawn.append(f"\n{_CERTAIN} is 100")
     return drawn
 
 

@@ -135,8 +135,15 @@ def test_csv_and_markdown_hold_the_same_chances():
     assert "| 1 | 50 | X | 50 | . |" in out.replace("\\*", "")
 
 
-def test_the_widest_board_fits_80_columns():
-    assert max(map(len, battlesim("solve", "--board", "26x9").out.splitlines())) <= 80
+@pytest.mark.parametrize("width", [10, 19, 20, 26])
+@pytest.mark.parametrize("log", ["", "A1 hit\nA2 miss"])
+def test_cells_stand_apart_under_their_letters_within_80_columns(width, log):
+    out = battlesim("solve", "-", "--board", f"{width}x9", "--fleet", "5,4", stdin=log).out
+    assert max(map(len, out.splitlines())) <= 80
+    heading, *rows = ([m.end() for m in re.finditer(r"\S+", r)] for r in out.splitlines()[1:11])
+    assert [row[1:] for row in rows] == [heading] * 9
+    if log:
+        assert (" *100 " if width < 20 else "! is 100") in out
 
 
 def test_plot_saves_a_picture_of_the_kind_named():
