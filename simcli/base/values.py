@@ -15,11 +15,23 @@ Word = TypeVar("Word", bound=str)
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+", re.ASCII)
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TOO_LONG = "a value too long to show"
+
+
+def written(value: object) -> str:
+    """As `str`, which fails on an integer of thousands of digits and on a list nested as deep."""
+    try:
+        return str(value)
+    except (ValueError, RecursionError):
+        raise InputError(f"expected something shorter, got {_TOO_LONG}") from None
 
 
 def shown(value: object) -> str:
     """A user's value, made safe and short enough for a one-line message."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):
+        return _TOO_LONG
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -30,7 +42,8 @@ def printable(typed: str, mark: str = "?") -> str:
 
 def unknown(what: str, typed: object, known: Collection[str]) -> InputError:
     spellings = {word.lower(): word for word in known}
-    nearest = [spellings[w] for w in difflib.get_close_matches(str(typed).lower()[:100], spellings)]
+    close = difflib.get_close_matches(written(typed).lower()[:100], spellings)
+    nearest = [spellings[word] for word in close]
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(known)}"
     return InputError(f"unknown {what} {shown(typed)}; {hint}")
 
@@ -55,8 +68,8 @@ def choice(value: object, known: Collection[Word], what: str = "value") -> Word:
 
 def _decimal(value: object) -> Decimal | None:
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
-        return Decimal(int(value))
-    typed = " ".join(folded(str(value)).split()).replace("_", "")
+        return Decimal(written(int(value)))
+    typed = " ".join(folded(written(value)).split()).replace("_", "")
     if _THOUSANDS.fullmatch(typed):
         typed = re.sub("[, ]", "", typed)
     return Decimal(typed) if _NUMBER.fullmatch(typed) else None
@@ -81,7 +94,7 @@ def real(value: object, lowest: float, highest: float) -> float:
 
 def truth(value: object) -> bool:
     try:
-        return _TRUTHS[folded(str(value))]
+        return _TRUTHS[folded(written(value))]
     except KeyError:
         raise InputError(f"expected true or false, got {shown(value)}") from None
 
@@ -104,4 +117,7 @@ def several(value: object) -> list[object]:
     items = list(value) if isinstance(value, list | tuple) else [value]
     if not items:
         raise InputError("expected at least one value")
+    for item in items:
+        if isinstance(item, int | list | tuple | dict):
+            written(item)  # so that the caller may take it as text
     return items

@@ -57,7 +57,7 @@ def reach(board: Board, fleet: tuple[int, ...]) -> int:
 
 
 def parse_board(value: object) -> Board:
-    sides = value if isinstance(value, list | tuple) else re.split("[xX×*]", str(value))
+    sides = value if isinstance(value, list | tuple) else re.split("[xX×*]", values.written(value))
     if len(sides) != 2:
         raise InputError(f"expected width x height, such as {Board()}, got {values.shown(value)}")
     board = Board(*(values.whole(side, 1, engine.common.MAX_SIDE) for side in sides))

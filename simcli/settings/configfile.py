@@ -1,5 +1,6 @@
 """Reads a TOML config file, or one of the presets that ship as such files."""
 
+import itertools
 import os
 import re
 import tomllib
@@ -23,6 +24,16 @@ RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
 # For the commands that take a config's rules alone.
 RULES_PARSER: Parsers = {"rules": parse_path}
 
+# The memory that tomllib takes grows with the square of a key's parts.
+MAX_NESTING = 16
+
+_TEXT_OR_COMMENT = re.compile(
+    r'''"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*"?'''
+    r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*",
+    re.DOTALL,
+)
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*[\w-]+[ \t]*){{{MAX_NESTING}}}")
+
 # What word processors and web pages put in place of quotes and spaces.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " ", "\u200b": ""})
 
@@ -41,17 +52,28 @@ def preset_summary(text: str) -> str:
     return text.partition("\n")[0].removeprefix("#").strip()
 
 
+def _load_shallow(text: str) -> dict[str, Any]:
+    bare = _TEXT_OR_COMMENT.sub("_", text)
+    depths = itertools.accumulate(1 if b in "[{" else -1 for b in re.findall(r"[][{}]", bare))
+    if _DEEP_KEY.search(bare) or max(depths, default=0) > MAX_NESTING:
+        raise InputError(f"a key or a value is nested deeper than the limit of {MAX_NESTING}")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise
+    except ValueError:
+        raise InputError("not valid TOML: a number is too long") from None
+
+
 def _parse_toml(text: str) -> dict[str, Any]:
     try:
         try:
-            return tomllib.loads(text)
+            return _load_shallow(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(text.translate(_PLAIN))
+            return _load_shallow(text.translate(_PLAIN))
     except tomllib.TOMLDecodeError as error:
         hint = '; text needs quotes, as in touching = "apart"' if "value" in str(error) else ""
         raise InputError(f"not valid TOML: {error}{hint}") from None
-    except (RecursionError, ValueError):
-        raise InputError("not valid TOML: a value is too long or too deeply nested") from None
 
 
 def _where(key: str, text: str, name: str) -> str:

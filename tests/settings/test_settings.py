@@ -80,7 +80,7 @@ def test_boards_and_fleets_read_in_any_usual_form():
         ("strategy = 5", "expected text"),
         ("touching = apart", "line 1.*needs quotes"),
         ("[run]\ngames = 5", "unknown key 'run'"),
-        ("games = " + "[" * 5000, "not valid TOML"),
+        ("games = " + "[" * 5000, "limit of 16"),
         ("games = " + "9" * 5000, "not valid TOML"),
         (b"\x89PNG\0\0", "not a text file"),
         ("#" * (2**20 + 1), "limit of 1 MiB"),

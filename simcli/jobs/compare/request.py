@@ -24,7 +24,7 @@ from simcli.settings.parsing import (
 _GATE: Parsers = {
     "alpha": lambda value: values.real(value, 1e-9, 0.5),
     "tolerance": lambda value: values.real(value, 0, MAX_CELLS),
-    "require": lambda value: values.choice(str(value).replace("_", "-"), REQUIREMENTS),
+    "require": lambda value: values.choice(values.written(value).replace("_", "-"), REQUIREMENTS),
     "identical": values.truth,
 }
 _PLAY = PARSERS.keys() - {"format", "strategy", "resume", "no_games_csv", "cross_placers"}
