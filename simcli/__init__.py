@@ -10,12 +10,12 @@ They load on first use, so that the command line starts quickly.
 """
 
 import importlib
-from typing import TYPE_CHECKING
 
-from simcli.base.errors import InputError, Interrupted, RunError
-
+# Not typing's: until this module is loaded, the command cannot make Ctrl-C a quiet exit.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from simcli.api import Solution, compare, contest, load, replay, report, run, solve
+    from simcli.base.errors import InputError, Interrupted, RunError
     from simcli.game.notation import Cell, Shot
     from simcli.players.bots.position import Position
     from simcli.players.bots.strategy import Strategy
@@ -45,6 +45,9 @@ __all__ = [
 
 # A bot's process needs these, and must not wait for pandas.
 _LIGHT = {
+    "InputError": "base.errors",
+    "Interrupted": "base.errors",
+    "RunError": "base.errors",
     "Cell": "game.notation",
     "Shot": "game.notation",
     "Position": "players.bots.position",

@@ -1,5 +1,6 @@
 """The `battlesim` command: gathers the subcommands and turns errors into exit codes."""
 
+import contextlib
 import io
 import logging
 import os
@@ -14,13 +15,14 @@ from simcli.commands.bench import bench
 from simcli.commands.check import check
 from simcli.commands.compare import compare
 from simcli.commands.contest import contest
-from simcli.commands.interrupts import handle_interrupts
+from simcli.commands.interrupts import Interrupts
 from simcli.commands.list import list_
 from simcli.commands.play import play
 from simcli.commands.replay import replay
 from simcli.commands.report import report
 from simcli.commands.run import run
 from simcli.commands.solve import solve
+from simcli.commands.streams import flush_or_drop
 
 EXAMPLES = """\b
 Examples:
@@ -44,33 +46,51 @@ def battlesim() -> None:
     """Pit Battleship strategies against each other over thousands of games."""
 
 
-def _fail(message: str, code: int) -> NoReturn:
-    click.echo("Error: " + " ".join(message.splitlines()), err=True)
-    sys.exit(code)
+def _fail(message: str, code: int) -> int:
+    with contextlib.suppress(OSError):
+        click.echo(f"Error: {message}", err=True)
+    return code
+
+
+def _one_line(message: object) -> str:
+    return " ".join(str(message).splitlines())
+
+
+def _exit_code() -> int:
+    try:
+        try:
+            code = battlesim(prog_name="battlesim", standalone_mode=False)
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+            code = 0
+        sys.stdout.flush()
+        return int(code or 0)
+    except click.ClickException as error:
+        return _fail(_one_line(error.format_message()), error.exit_code)
+    except ListedErrors as error:
+        return _fail(str(error), exits.BAD_INPUT)
+    except InputError as error:
+        return _fail(_one_line(error), exits.BAD_INPUT)
+    except RunError as error:
+        return _fail(_one_line(error), exits.COULD_NOT_FINISH)
+    except BrokenPipeError:  # as after `| head`, which needs no comment
+        return exits.COULD_NOT_FINISH
+    except OSError as error:
+        return _fail(f"could not finish: {reason(error)}", exits.COULD_NOT_FINISH)
 
 
 def main() -> NoReturn:
     logging.basicConfig(format="Note: %(message)s")
-    handle_interrupts()
     # NumPy would start a thread for each core, for matrix products that nothing here does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        sys.exit(battlesim(prog_name="battlesim", standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        sys.exit()
-    except click.ClickException as error:
-        _fail(error.format_message(), error.exit_code)
-    except ListedErrors as error:
-        click.echo(f"Error: {error}", err=True)
-        sys.exit(exits.BAD_INPUT)
-    except InputError as error:
-        _fail(str(error), exits.BAD_INPUT)
-    except RunError as error:
-        _fail(str(error), exits.COULD_NOT_FINISH)
-    except OSError as error:
-        _fail(f"could not finish: {reason(error)}", exits.COULD_NOT_FINISH)
+        with Interrupts():
+            code = _exit_code()
     except (click.Abort, KeyboardInterrupt):
-        sys.exit(exits.INTERRUPTED)
+        code = exits.INTERRUPTED
+    finally:
+        flush_or_drop(sys.stdout)
+        flush_or_drop(sys.stderr)
+    sys.exit(code)

@@ -79,5 +79,7 @@ def _read(file: str | None) -> tuple[str, str]:
     refuse_preset(file)
     with blaming(source := "standard input" if file == "-" else file):
         if file == "-":
+            if not sys.__stdin__:
+                raise InputError("cannot be read: it is closed")
             return textfile.read_stream(sys.stdin.buffer), source
         return textfile.read_file(Path(file)), source
