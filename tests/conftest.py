@@ -48,6 +48,20 @@ def loopback_only(tmp_path, monkeypatch):
     assert set(record.read_text().split()[1::2]) <= {"127.0.0.1", "::1"}
 
 
+@pytest.fixture
+def small_pieces(monkeypatch):
+    """A stored run is then read as a large one is: in pieces, and through temporary files."""
+    for name, value in {
+        "csvfile.PIECE_BYTES": 20_001,  # odd, to cut characters in two
+        "csvfile._HEAD": 200,
+        "scores.STRETCH": 64,
+        "spill.STRETCH": 256,
+        "spill._BLOCK": 16,
+        "spill._BYTES_IN_MEMORY": 1000,
+    }.items():
+        monkeypatch.setattr(f"simcli.runfolder.{name}", value)
+
+
 @pytest.fixture(scope="session")
 def _played(tmp_path_factory):
     field = ["hunt", "hard", "twin=hard"]

@@ -1,7 +1,9 @@
-"""Reads a small text file however an editor saved it."""
+"""Reads a text file however an editor saved it."""
 
 import codecs
+import io
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,16 +20,42 @@ _MARKS = (
 )
 
 
-def decode(data: bytes) -> str:
-    """Text with LF line ends and no byte-order mark. What is not Unicode is Windows-1252."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+def _blocks(stream: BinaryIO, size: int, block: int) -> Iterator[bytes]:
+    stream.seek(0)
+    while data := stream.read(min(block, size - stream.tell())):
+        yield data
+
+
+def _encoding(stream: BinaryIO, size: int, block: int) -> str:
+    """What is not Unicode, up to its very end, is Windows-1252."""
+    start = next(_blocks(stream, size, 4), b"")
+    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
     try:
-        text = data.decode(encoding)
+        for text in codecs.iterdecode(_blocks(stream, size, block), encoding):
+            if "\0" in text:
+                break  # it is no text in either
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise InputError("not a text file; save it as UTF-8")
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+        return "cp1252"
+    return encoding
+
+
+def decode_blocks(stream: BinaryIO, size: int, block: int) -> Iterator[str]:
+    """The first `size` bytes as text with LF line ends and no byte-order mark. It seeks."""
+    encoding, returns = _encoding(stream, size, block), 0
+    for text in codecs.iterdecode(_blocks(stream, size, block), encoding, "replace"):
+        if "\0" in text:
+            raise InputError("not a text file; save it as UTF-8")
+        if returns or "\r" in text:
+            text = "\r" * returns + text
+            whole = text.rstrip("\r")  # the next block may begin with their LF
+            text, returns = re.sub(r"\r+\n|\r", "\n", whole), len(text) - len(whole)
+        yield text
+    if returns:
+        yield "\n" * returns
+
+
+def decode(data: bytes) -> str:
+    return "".join(decode_blocks(io.BytesIO(data), len(data), MAX_BYTES))
 
 
 def read_stream(stream: BinaryIO) -> str:

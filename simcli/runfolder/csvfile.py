@@ -1,29 +1,42 @@
-"""Reads any CSV file of a run, as it was written or as a spreadsheet saved it again."""
+"""Reads any CSV file of a run, as it was written or as a spreadsheet saved it again.
+
+A file is read in pieces of whole rows, and how it was cut never shows in what is read or refused.
+"""
 
 import contextlib
 import csv
 import functools
 import io
+import itertools
 import math
 import re
+import shutil
+import sys
+import tempfile
 import warnings
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from simcli.base import textfile, values
 from simcli.base.errors import InputError, RunError, blaming, reason
 from simcli.game.placer import FILE_PREFIX
 from simcli.runfolder.schema import FRACTIONS, NAMES, WHOLES, WORDS
 
+PIECE_BYTES = 1 << 22
+
 _LABELS = NAMES | WORDS
 _KNOWN = _LABELS | WHOLES | FRACTIONS
 
 _DELIMITERS = ",;\t|"
-_HEAD_BYTES = 1 << 16  # the header is looked for in these
+_HEAD = 1 << 16  # the header is looked for in so many characters
+_LONGEST_ROW = 1 << 23
+_UNCLOSED = "a quotation mark is never closed; the file may be cut off"
+_MORE = "more rows follow"  # a key in a piece's `attrs`
 _LARGEST = 2**53
 _EMPTY = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 # A mark that is not followed by just three digits cannot be separating thousands.
@@ -56,20 +69,31 @@ def _find_header(head: str) -> _Header:
     raise InputError("not a CSV file of results: no line names their columns")
 
 
-def _load(path: Path, size: int | None) -> tuple[bytes, _Header]:
-    try:
-        with path.open("rb") as stream:
-            head = stream.read(_HEAD_BYTES)
-            if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-                raise InputError("this is a workbook or an archive; save it as CSV")
-            header = _find_header(textfile.decode(head))
-            data = (head + stream.read())[:size]
-            return textfile.decode(data).rstrip("\x1a").encode(), header
-    except OSError as error:
-        raise InputError(f"cannot be read: {reason(error)}") from None
+def _row_pattern(delimiter: str) -> str:
+    """As pandas reads a row: only a quotation mark that opens a field hides line ends."""
+    field = rf'(?>(?: *"[^"]*(?:""[^"]*)*(?:"|\Z))?[^{delimiter}\n]*)'
+    return rf"(?>{field}(?:[{delimiter}]{field})*\n)"
 
 
-def _split(data: bytes, header: _Header) -> pd.DataFrame:
+def _end_of(pattern: str, text: str) -> int:
+    return found.end() if (found := re.match(pattern, text)) else 0
+
+
+def _whole_rows(texts: Iterable[str], delimiter: str) -> Iterator[str]:
+    """The same text, cut between rows."""
+    rest, rows = "", _row_pattern(delimiter) + "*"
+    for text in texts:
+        if end := _end_of(rows, rest) if '"' in rest else rest.rfind("\n") + 1:
+            yield rest[:end]
+        elif len(rest) > _LONGEST_ROW:
+            raise InputError(
+                _UNCLOSED if '"' in rest else "a line is too long for a row of results"
+            )
+        rest = rest[end:] + text
+    yield rest.rstrip("\x1a")
+
+
+def _split(data: bytes, header: _Header, line: int) -> pd.DataFrame:
     """A column of plain integers comes back as such, and any other that we know as its texts."""
 
     def read(as_text: Iterable[str]) -> pd.DataFrame:
@@ -77,7 +101,6 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
             io.BytesIO(data),
             sep=header.delimiter,
             names=header.columns,
-            skiprows=header.line,
             dtype=dict.fromkeys(_LABELS, "category") | dict.fromkeys([*FRACTIONS, *as_text], "str"),
             index_col=False,
             na_filter=False,
@@ -96,9 +119,11 @@ def _split(data: bytes, header: _Header) -> pd.DataFrame:
         raise InputError(f"line {header.line + 1} has more fields than the header") from None
     except pd.errors.ParserError as error:
         if wide := re.search(r"fields in line (\d+)", str(error)):
-            raise InputError(f"line {wide[1]} has more fields than the header") from None
-        raise InputError("a quotation mark is never closed; the file may be cut off") from None
-    return table.set_axis(pd.RangeIndex(header.line + 1, header.line + 1 + len(table)))
+            raise InputError(
+                f"line {line + int(wide[1]) - 1} has more fields than the header"
+            ) from None
+        raise InputError(_UNCLOSED) from None
+    return table.set_axis(pd.RangeIndex(line, line + len(table)))
 
 
 def _label(typed: str, column: str) -> str | None:
@@ -128,52 +153,138 @@ def _number(typed: str, column: str, decimal_mark: str) -> float:
     return number
 
 
-def _convert(texts: "pd.Series[Any]", parse: Callable[[str], object]) -> "pd.Series[Any]":
+def _convert(texts: "pd.Series[Any]", parse: Callable[[str], float]) -> "pd.Series[Any]":
     """Parses each different text once."""
     codes, distinct = pd.factorize(texts, use_na_sentinel=False)
-    parsed: list[Any] = []
+    parsed: list[float] = []
     try:
         for text in distinct.tolist():
             parsed.append(parse("" if pd.isna(text) else str(text)))
     except InputError as error:
         line = texts.index[codes == len(parsed)][0]
         raise InputError(f"line {line}: {error}") from None
-    if texts.name in _LABELS:
-        return pd.Series(pd.Categorical(parsed).take(codes), texts.index)
     return pd.Series(np.array(parsed, float)[codes], texts.index)
 
 
-def _tidy(table: pd.DataFrame, delimiter: str) -> pd.DataFrame:
-    labels = [column for column in table.columns if column in _LABELS]
+def is_among(column: "pd.Series[Any]", labels: Collection[str | None]) -> NDArray[np.bool_]:
+    """As `isin`, which is several times slower on categories. None stands for an empty field."""
+    found = np.array([label in labels for label in (*column.cat.categories.tolist(), None)])
+    return found.take(column.cat.codes.to_numpy())
+
+
+def _results(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows that are results, with their labels read."""
+    labels, filled = [c for c in table.columns if c in _LABELS], np.zeros(len(table), np.int8)
     for column in labels:
-        table[column] = _convert(table[column], functools.partial(_label, column=column))
+        typed = table[column].cat
+        read = pd.Categorical([_label(text, column) for text in typed.categories.tolist()])
+        table[column] = read.take(typed.codes.to_numpy(), allow_fill=True)
+        filled += ~is_among(table[column], (None, column, column.capitalize()))
     # Blank rows, repeated headers, and totals or notes below the table are not results.
-    filled = sum(table[c].notna() & ~table[c].isin([c, c.capitalize()]) for c in labels)
-    if not np.all(results := np.asarray(filled) >= min(2, len(labels))):
+    if not np.all(results := filled >= min(2, len(labels))):
         table = table.loc[results].copy()
         for other in set(table.columns) - _KNOWN:  # the blanks made text of them
             with contextlib.suppress(ValueError):
                 table[other] = pd.to_numeric(table[other])
+    return table
 
-    texts = [c for c in table.columns if c in WHOLES | FRACTIONS and table[c].dtype != np.int64]
-    marks = (_DECIMAL_MARK.search(str(text)) for c in texts for text in table[c].head(1000))
-    mark = next((found[1] for found in marks if found), "," if delimiter == ";" else ".")
-    for column in texts:
+
+def _unread(table: pd.DataFrame) -> list[str]:
+    return [c for c in table.columns if c in WHOLES | FRACTIONS and table[c].dtype != np.int64]
+
+
+def _decimal_mark(table: pd.DataFrame, delimiter: str) -> str:
+    marks = (_DECIMAL_MARK.search(str(t)) for c in _unread(table) for t in table[c].head(1000))
+    return next((found[1] for found in marks if found), "," if delimiter == ";" else ".")
+
+
+def _read_numbers(table: pd.DataFrame, mark: str) -> None:
+    for column in _unread(table):
         parse = functools.partial(_number, column=column, decimal_mark=mark)
         table[column] = numbers = _convert(table[column], parse)
         if column in WHOLES and numbers.notna().all():
             table[column] = numbers.astype(np.int64)
-    return table
 
 
-def read_csv(path: Path, size: int | None = None) -> pd.DataFrame:
-    """Up to `size` bytes. The index is each row's line in the file. Labels are categories."""
+def _open_body(stream: BinaryIO, size: int) -> tuple[_Header, Iterator[str]]:
+    if stream.read(4) in (b"PK\3\4", b"\xd0\xcf\x11\xe0"):
+        raise InputError("this is a workbook or an archive; save it as CSV")
+    head, texts = "", textfile.decode_blocks(stream, size, PIECE_BYTES)
+    while len(head) < _HEAD and (text := next(texts, None)) is not None:
+        head += text
+    header = _find_header(head[:_HEAD])
+    below = head.split("\n", header.line)[header.line :]
+    return header, _whole_rows(itertools.chain(below, texts), header.delimiter)
+
+
+def _tables(stream: BinaryIO, size: int) -> Iterator[pd.DataFrame]:
+    header, body = _open_body(stream, size)
+    line, first_row, mark = header.line + 1, "", None
+    for rows in body:
+        # pandas lets the first row settle how many fields a row may have, so it leads each piece.
+        start, lead = line, bool(first_row)
+        table = _split((first_row + rows).encode(), header, start - lead)
+        line += len(table) - lead
+        first_row = first_row or rows[: _end_of(_row_pattern(header.delimiter), rows)]
+        table = _results(table)
+        if len(table):
+            mark = mark or _decimal_mark(table, header.delimiter)
+        _read_numbers(table, mark or ".")
+        yield table.loc[start:]
+
+
+def stream_pieces(stream: BinaryIO, size: int = sys.maxsize) -> Iterator[pd.DataFrame]:
+    """As `read_pieces`, from a stream that can seek."""
+    tables = _tables(stream, size)
+    piece = next(tables)
+    for following in (table for table in tables if len(table)):
+        if len(piece):
+            piece.attrs[_MORE] = True
+            yield piece
+        piece = following
+    yield piece
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
         with blaming(str(path)):
-            data, header = _load(path, size)
-            return _tidy(_split(data, header), header.delimiter)
+            yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
+
+
+def read_pieces(path: Path, size: int = sys.maxsize) -> Iterator[pd.DataFrame]:
+    """The rows in the first `size` bytes. A file with none gives one empty piece.
+
+    The index is each row's line in the file. Labels are categories, which differ between pieces.
+    """
+    with _reading(path), path.open("rb") as stream:
+        if stream.seekable():
+            yield from stream_pieces(stream, size)
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            yield from stream_pieces(copy, size)
+
+
+def joined(path: Path, pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """The pieces of that file as one table."""
+    try:
+        tables = list(pieces)
+        if len(tables) == 1:
+            return tables[0]
+        for column in tables[0].select_dtypes("category").columns:
+            labels = sorted({label for table in tables for label in table[column].cat.categories})
+            tables = [t.assign(**{column: t[column].cat.set_categories(labels)}) for t in tables]
+        return pd.concat(tables)
     except MemoryError:
         raise RunError(f"{path} is too large for this machine's memory") from None
+
+
+def ends_file(piece: pd.DataFrame, line: object) -> bool:
+    return bool(line == piece.index[-1]) and _MORE not in piece.attrs
 
 
 def require(table: pd.DataFrame, columns: Collection[str]) -> None:
@@ -183,5 +294,5 @@ def require(table: pd.DataFrame, columns: Collection[str]) -> None:
     for column in columns:
         if (empty := table[column].isna()).any():
             line = empty.idxmax()
-            cut = "; the file may be cut off" if line == table.index[-1] else ""
+            cut = "; the file may be cut off" if ends_file(table, line) else ""
             raise InputError(f"line {line} has no {column}{cut}")

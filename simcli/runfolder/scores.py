@@ -1,6 +1,9 @@
 """Each strategy's shots in a run, from a folder or one of its CSV files, checked to be whole."""
 
+import itertools
+import math
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,13 +18,18 @@ from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
 from simcli.players.faults import FAULT_KINDS
-from simcli.runfolder.csvfile import read_csv, require
+from simcli.runfolder.csvfile import ends_file, is_among, joined, read_pieces, require
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan
 from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS, SUMMARY
+from simcli.runfolder.spill import STRETCH, ByGame, Spill
 from simcli.stats.difference import Moments
 
 _WORDS = {"touching": TOUCHING, "firing": FIRING, "fault": FAULT_KINDS, "sunk": SUNK}
+_GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1")])
+_ROW = np.dtype([*_GAME.descr, ("firing", "i1"), ("entry", "i4"), ("line", "i8")])
+
+Labels = tuple[str, str, str]  # an entry's strategy, placer and touching rule
 
 
 class Games(NamedTuple):
@@ -36,6 +44,19 @@ class Games(NamedTuple):
 
 
 @dataclass(frozen=True)
+class StoredGames:
+    """All the games of one entry, which may be too many for memory."""
+
+    spill: Spill
+    places: range
+
+    def __iter__(self) -> Iterator[Games]:
+        for start in self.places[::STRETCH]:
+            found = self.spill.read(start, min(start + STRETCH, self.places.stop))
+            yield Games(found["game"], found["shots"].astype(np.int64), found["fault"])
+
+
+@dataclass(frozen=True)
 class Score:
     """One entry's results. Rows that differ only in the firing rule are counted once."""
 
@@ -44,7 +65,29 @@ class Score:
     touching: str
     moments: Moments
     faults: int
-    games: Games | None = None  # None when only a summary was read
+    games: StoredGames | None = None  # None when only a summary was read
+
+
+@dataclass
+class Totals:
+    """Adds games up to a score."""
+
+    games: int = 0
+    shots: int = 0
+    squares: int = 0
+    faults: int = 0
+
+    def add(self, games: Games) -> None:
+        self.games += len(games.shots)
+        self.shots += int(games.shots.sum())
+        self.squares += int(games.shots @ games.shots)
+        self.faults += int(np.count_nonzero(games.faults))
+
+    def score(self, strategy: str, placer: str, touching: str, games: StoredGames | None) -> Score:
+        spread = self.games * self.squares - self.shots**2
+        sd = math.sqrt(spread / (self.games * (self.games - 1))) if spread else 0.0
+        moments = Moments(self.games, self.shots / self.games, sd)
+        return Score(strategy, placer, touching, moments, self.faults, games)
 
 
 class Setup(NamedTuple):
@@ -77,51 +120,100 @@ def _refuse(table: pd.DataFrame, wrong: Any, problem: str) -> None:
 
 def _check_words(table: pd.DataFrame) -> None:
     for column, known in _WORDS.items():
-        if column in table and (wrong := ~table[column].isin(known)).any():
-            line, word = wrong.idxmax(), table[column][wrong].iloc[0]
-            cut = " The file may be cut off." if line == table.index[-1] else ""
+        if column in table and (wrong := ~is_among(table[column], known)).any():
+            line, word = table.index[wrong][0], table[column][wrong].iloc[0]
+            cut = " The file may be cut off." if ends_file(table, line) else ""
             raise InputError(f"line {line}: {values.unknown(column, word, known)}{cut}")
 
 
-def _entries(table: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], pd.DataFrame]]:
+def _entries(table: pd.DataFrame) -> Iterator[tuple[Labels, pd.DataFrame]]:
     for (strategy, placer, touching), rows in table.groupby([*ENTRY], observed=True, sort=False):
         yield (str(strategy), str(placer), str(touching)), rows
 
 
-def _check_all_games(table: pd.DataFrame, plan: Plan | None) -> None:
-    counts = table.groupby([*ENTRY, "firing"], observed=True).size()
-    fewest, most = int(counts.min()), plan.games if plan else int(counts.max())
-    if plan:
-        _refuse(table, table.game >= most, f"game {{game}} is not in the run of {MANIFEST}")
-    # The file is in the order of the games, so a cut leaves some strategies just one short.
-    if fewest < most if plan else fewest == most - 1:
-        short = ", ".join(counts.index[int(counts.argmin())])
-        raise InputError(f"is cut off or edited: {short} has {fewest:,} of {most:,} games")
+class _GameRows:
+    """Takes the pieces of a games.csv, whose rows may be in any order."""
 
+    def __init__(self, plan: Plan | None) -> None:
+        self._plan, self._rows = plan, ByGame(_ROW)
+        self._entries: dict[Labels, int] = {}  # numbered as they come
+        self._counts = Counter[tuple[Labels, str]]()  # of rows, under each firing rule
 
-def _from_games(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
-    fewest, most = (sum(plan.fleet), plan.board.cells) if plan else (1, MAX_CELLS)
-    possible = table.shots.between(fewest, most)
-    _refuse(table, ~possible, f"a game takes {fewest} to {most} shots, not {{shots}}")
-    _refuse(table, table.game < 0, "games count from 0, not {game}")
-    _check_all_games(table, plan)
-    for entry, rows in _entries(table):
-        twice = (rows.game * len(FIRING) + (rows.firing == FIRING[0])).duplicated()
-        _refuse(rows, twice, "game {game} of {strategy} is listed twice")
-        faults = rows.fault.cat.set_categories(FAULT_KINDS).cat.codes
-        listed = Games(rows.game.to_numpy(), rows.shots.to_numpy(), np.asarray(faults, np.int8))
-        _, first, again = np.unique(listed.numbers, return_index=True, return_inverse=True)
-        games = listed.pick(first)
-        differs = (games.shots[again] != listed.shots) | (games.faults[again] != listed.faults)
-        _refuse(rows, differs, "game {game} of {strategy} differs between the firing rules")
-        yield score_of(*entry, games)
+    def add(self, piece: pd.DataFrame) -> None:
+        plan = self._plan
+        fewest, most = (sum(plan.fleet), plan.board.cells) if plan else (1, MAX_CELLS)
+        possible = piece.shots.between(fewest, most)
+        _refuse(piece, ~possible, f"a game takes {fewest} to {most} shots, not {{shots}}")
+        _refuse(piece, piece.game < 0, "games count from 0, not {game}")
+        if plan:
+            beyond = piece.game >= plan.games
+            _refuse(piece, beyond, f"game {{game}} is not in the run of {MANIFEST}")
 
+        columns = [piece[column].cat for column in (*ENTRY, "firing")]
+        names = [column.categories.tolist() for column in columns]
+        shape = [len(known) for known in names]
+        groups, keys = pd.factorize(
+            np.ravel_multi_index([c.codes.to_numpy() for c in columns], shape)
+        )
+        labels = [
+            ((names[0][s], names[1][p], names[2][t]), names[3][f])
+            for s, p, t, f in zip(*np.unravel_index(keys, shape), strict=True)
+        ]
+        counts = np.bincount(groups)
+        self._counts.update(dict(zip(labels, counts.tolist(), strict=True)))
+        entries = [self._entries.setdefault(entry, len(self._entries)) for entry, _ in labels]
+        rows = np.empty(len(piece), _ROW)
+        rows["entry"], rows["line"] = np.array(entries)[groups], piece.index
+        rows["game"], rows["shots"] = piece.game, piece.shots
+        rows["firing"] = is_among(piece.firing, FIRING[:1])
+        rows["fault"] = piece.fault.cat.set_categories(FAULT_KINDS).cat.codes
+        self._rows.add(rows)
 
-def score_of(strategy: str, placer: str, touching: str, games: Games) -> Score:
-    count = len(games.shots)
-    sd = float(games.shots.std(ddof=1)) if count > 1 else 0.0
-    moments = Moments(count, float(games.shots.mean()), sd)
-    return Score(strategy, placer, touching, moments, int(np.count_nonzero(games.faults)), games)
+    def scores(self) -> Iterator[Score]:
+        self._check_counts()
+        # Each entry gets a place for every row, though the firing rules share their games.
+        room = [sum(self._counts[entry, firing] for firing in FIRING) for entry in self._entries]
+        starts = [0, *itertools.accumulate(room)]
+        stops, spill = starts.copy(), Spill(_GAME)
+        for stretch in self._rows.stretches():
+            rows = self._once_each(stretch)
+            games = rows[list(_GAME.names or ())].astype(_GAME)
+            entries, firsts = np.unique(rows["entry"], return_index=True)
+            for entry, own in zip(entries.tolist(), np.split(games, firsts[1:]), strict=True):
+                spill.write(stops[entry], own)
+                stops[entry] += len(own)
+        for labels, entry in self._entries.items():
+            stored, totals = StoredGames(spill, range(starts[entry], stops[entry])), Totals()
+            for some in stored:
+                totals.add(some)
+            yield totals.score(*labels, stored)
+
+    def _check_counts(self) -> None:
+        fewest, (entry, firing) = min((count, key) for key, count in self._counts.items())
+        most = self._plan.games if self._plan else max(self._counts.values())
+        # The file is in the order of the games, so a cut leaves some strategies just one short.
+        if fewest < most if self._plan else fewest == most - 1:
+            short = ", ".join((*entry, firing))
+            raise InputError(f"is cut off or edited: {short} has {fewest:,} of {most:,} games")
+
+    def _once_each(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """The first row of each entry's games, by entry and then by game."""
+        rows = rows.take(np.lexsort((rows["game"], rows["entry"])))
+        entry, game, firing, shots, fault = (
+            rows[field] for field in ("entry", "game", "firing", "shots", "fault")
+        )
+        again = (entry[1:] == entry[:-1]) & (game[1:] == game[:-1])
+        third = again & np.append(False, again[:-1])  # and there are only two firing rules
+        self._refuse(rows[1:], third | again & (firing[1:] == firing[:-1]), "is listed twice")
+        differs = again & ((shots[1:] != shots[:-1]) | (fault[1:] != fault[:-1]))
+        self._refuse(rows[1:], differs, "differs between the firing rules")
+        return rows.compress(np.append(True, ~again))
+
+    def _refuse(self, rows: NDArray[Any], wrong: NDArray[np.bool_], problem: str) -> None:
+        if wrong.any():
+            entry, line, game = min(rows[wrong][["entry", "line", "game"]].tolist())
+            strategy = list(self._entries)[entry][0]
+            raise InputError(f"line {line}: game {game} of {strategy} {problem}")
 
 
 def _from_summary(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
@@ -145,17 +237,27 @@ def _from_summary(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
         yield Score(*entry, moments, int(row.faults))
 
 
-def _setup(table: pd.DataFrame, plan: Plan | None) -> Setup | None:
-    setups = {Setup(plan.board, plan.fleet, plan.sunk)} if plan else set()
+def _setup(table: pd.DataFrame, known: Setup | None, source: str) -> Setup | None:
+    """`source` tells where the setup that is `known` was found."""
     if set(columns := list(Setup._fields)) <= set(table.columns):
         require(table, columns)
         for line, board, fleet, sunk in table[columns].drop_duplicates().itertuples():
             with blaming(f"line {line}"):
-                setups.add(Setup(parse_board(board), parse_fleet(fleet), sunk))
-                if len(setups) > 1:
-                    others = MANIFEST if plan else "the lines above"
-                    raise InputError(f"the board, fleet or sunk rule is not that of {others}")
-    return setups.pop() if setups else None
+                setup = Setup(parse_board(board), parse_fleet(fleet), sunk)
+                if setup != (known := known or setup):
+                    raise InputError(f"the board, fleet or sunk rule is not that of {source}")
+    return known
+
+
+def _check_columns(table: pd.DataFrame) -> None:
+    if "game" in table:
+        require(table, [*SCHEMAS[GAMES].filled, "fault"])
+    elif "mean_shots" in table:
+        require(table, [*SCHEMAS[SUMMARY].filled, "faults", "mean_shots"])
+    else:
+        raise InputError(f"has no column game or mean_shots; give a run's {GAMES} or {SUMMARY}")
+    if table.empty:
+        raise InputError("has no results below its header; the file may be cut off")
 
 
 def _file_in(folder: Path) -> Path:
@@ -173,17 +275,14 @@ def read_scores(path: Path) -> Scores:
         raise InputError(unfinished(folder))
     if path in (folder, folder / MANIFEST):
         path = _file_in(folder)
-    table = read_csv(path)
+    setup = Setup(plan.board, plan.fleet, plan.sunk) if plan else None
+    games, summary = _GameRows(plan), list[pd.DataFrame]()
+    for piece in read_pieces(path):
+        with blaming(str(path)):
+            _check_columns(piece)
+            setup = _setup(piece, setup, MANIFEST if plan else "the lines above")
+            _check_words(piece)
+            (games.add if "game" in piece else summary.append)(piece)
     with blaming(str(path)):
-        if "game" in table:
-            read, columns = _from_games, [*SCHEMAS[GAMES].filled, "fault"]
-        elif "mean_shots" in table:
-            read, columns = _from_summary, [*SCHEMAS[SUMMARY].filled, "faults", "mean_shots"]
-        else:
-            raise InputError(f"has no column game or mean_shots; give a run's {GAMES} or {SUMMARY}")
-        require(table, columns)
-        if table.empty:
-            raise InputError("has no results below its header; the file may be cut off")
-        setup = _setup(table, plan)
-        _check_words(table)
-        return Scores(path, plan, setup, list(read(table, plan)))
+        scores = _from_summary(joined(path, summary), plan) if summary else games.scores()
+        return Scores(path, plan, setup, list(scores))

@@ -1,13 +1,19 @@
-"""Reads games.csv or faults.csv without the end that a running or killed run may have left cut."""
+"""Reads a run's CSV files without the end that a running or killed run may have left cut."""
 
+import bisect
+import csv
+import io
 import logging
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from simcli.base.errors import InputError, blaming
 from simcli.runfolder.checkpoint import read_checkpoint
-from simcli.runfolder.csvfile import read_csv, require
+from simcli.runfolder.csvfile import joined, read_pieces, require, stream_pieces
+from simcli.runfolder.extents import vouched_size
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.schema import GROWING, STANDINGS, SUMMARY, schemas_of
@@ -21,20 +27,37 @@ def is_summed_up(folder: Path, complete: bool) -> bool:
 
 
 def read_settled(folder: Path, name: str) -> pd.DataFrame:
-    table = _read(folder, name)
-    with blaming(str(folder / name)):
-        require(table, schemas_of(read_manifest(folder)["kind"])[name].filled)
-        require(table.head(0), schemas_of(read_manifest(folder)["kind"])[name].needed)
-    return table
+    return joined(folder / name, settled_pieces(folder, name))
 
 
-def _read(folder: Path, name: str) -> pd.DataFrame:
-    path, complete = folder / name, bool(read_manifest(folder)["complete"])
+def settled_pieces(folder: Path, name: str, games: range | None = None) -> Iterator[pd.DataFrame]:
+    """The file in pieces of a few megabytes, at least one, as `read_pieces` gives them.
+
+    With `games`, only the rows of those few games or series. If the file is still as the run wrote
+    it, no other row is parsed, and the index does not tell their lines.
+    """
+    path, size = folder / name, _settled_size(folder, name)
+    kind = read_manifest(folder)["kind"]
+    schema, unit = schemas_of(kind)[name], "game" if kind == "run" else "series"
+    if not size:
+        yield pd.DataFrame(columns=list(schema.columns))
+    elif games is not None and (written := _size_as_written(folder, name, size)):
+        yield from stream_pieces(io.BytesIO(_lines_of(path, written, unit, games)))
+    else:
+        for piece in read_pieces(path, size):
+            with blaming(str(path)):
+                require(piece, schema.filled)
+                require(piece.head(0), schema.needed)
+            yield piece if games is None else piece[piece[unit].isin(games)]
+
+
+def _settled_size(folder: Path, name: str) -> int:
+    path, manifest = folder / name, read_manifest(folder)
+    complete, unit = bool(manifest["complete"]), "games" if manifest["kind"] == "run" else "series"
     if is_summed_up(folder, complete):
-        table = read_csv(path)
-        if not complete and not _ends_a_line(path):
+        if not complete and _lacks_line_end(path):
             raise InputError(f"{path} is cut off, and {unfinished(folder)}")
-        return table
+        return sys.maxsize
     try:
         progress = read_checkpoint(folder).progress
         size = progress.extent(name).size
@@ -43,13 +66,47 @@ def _read(folder: Path, name: str) -> pd.DataFrame:
         whole = False
     if not whole:
         raise InputError(unfinished(folder))
-    _log.warning("reading the first %d games: %s", progress.tally.units, unfinished(folder))
-    if not size:
-        return pd.DataFrame(columns=list(schemas_of(read_manifest(folder)["kind"])[name].columns))
-    return read_csv(path, size)
+    _log.warning("reading the first %d %s: %s", progress.tally.units, unit, unfinished(folder))
+    return size
 
 
-def _ends_a_line(path: Path) -> bool:
+def _lacks_line_end(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(-1, 2)
+            return file.read() != b"\n"
+    except OSError:
+        return False  # reading it will tell what is wrong
+
+
+def _size_as_written(folder: Path, name: str, size: int) -> int:
+    """0 unless the checkpoint's checksum shows that the first `size` bytes are the run's own."""
+    try:
+        extent = read_checkpoint(folder).progress.extent(name)
+        size = min(size, (folder / name).stat().st_size)
+        return size if size == extent.size == vouched_size(folder / name, extent) else 0
+    except (InputError, OSError):
+        return 0
+
+
+def _lines_of(path: Path, size: int, unit: str, games: range) -> bytes:
+    """With the header. A run writes a row on one line, and the rows in the order of their games."""
     with path.open("rb") as file:
-        file.seek(-1, 2)
-        return file.read() == b"\n"
+        header = file.readline()
+        column = header.rstrip().split(b",").index(unit.encode())
+
+        def line_from(offset: int) -> int:
+            file.seek(offset - 1)
+            return offset - 1 + len(file.readline())
+
+        def game_from(offset: int) -> int:
+            if line_from(offset) >= size:
+                return sys.maxsize
+            return int(next(csv.reader([file.readline().decode(errors="replace")]))[column])
+
+        start, stop = (
+            line_from(bisect.bisect_left(range(size), game, len(header), key=game_from))
+            for game in (games.start, games.stop)
+        )
+        file.seek(start)
+        return header + file.read(stop - start)

@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.runfolder.csvfile import read_csv
+from simcli.runfolder.csvfile import joined, read_pieces
 from tests.support import CSV_FILES, assert_refused, battlesim
 
 
@@ -34,6 +35,7 @@ SAVED_AS = {
 }
 
 
+@pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_a_run_reads_the_same_after_a_spreadsheet(stored, save):
     clean, saved = simcli.load(stored("clean")), stored("saved")
@@ -55,7 +57,8 @@ def test_a_clean_file_reads_as_pandas_reads_it(stored):
 )
 def test_thousands_are_told_from_decimals(row):
     Path("file.csv").write_text(f"Strategy;Games;Mean shots\n{row}\n")
-    assert read_csv(Path("file.csv")).to_numpy().tolist() == [["a", 2000, 44.5]]
+    [table] = read_pieces(Path("file.csv"))
+    assert table.to_numpy().tolist() == [["a", 2000, 44.5]]
 
 
 @pytest.mark.parametrize(
@@ -75,3 +78,53 @@ def test_thousands_are_told_from_decimals(row):
 def test_a_file_that_cannot_be_understood_is_refused_with_its_line(data, words):
     Path("file.csv").write_bytes(data)
     assert_refused(battlesim("compare", "file.csv"), "file.csv", *words)
+
+
+def outcome(path):
+    try:
+        return joined(path, read_pieces(path)).to_csv()
+    except simcli.InputError as error:
+        return str(error)
+
+
+HEADER, ROWS = "strategy;game;shots;note\n", "a;1;40;x\n" * 3
+
+
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (f'{HEADER}a;0;40;5" gun\nb;1;41; "two;\n""lines"""\n{ROWS}'.encode(), "4,a,1,40,x\n"),
+        (f"{HEADER}{ROWS}é;2;40;🚢\n".replace("\n", "\r\n").encode("utf-16"), "5,é,2,40,🚢\n"),
+        (f"{HEADER}{ROWS}\n{ROWS}\x1a".replace("\n", "\r").encode(), "8,a,1,40,x\n"),
+        (f"{HEADER}é;0;40;x\n{ROWS}".encode() + b"\xe9;2;40;x\n", "2,Ã©,0,40,x\n"),
+        (f"{HEADER}a;0;40.0;x\n{ROWS}a;2,000;40;x\n".encode(), "6,a,2000,40,x\n"),
+        (f"{HEADER}a;0;40;x;\n{ROWS}a;2;40;x;\n".encode(), "6,a,2,40,x\n"),
+        (f"{HEADER}{ROWS}a;2;40;x;\n".encode(), "line 5 has more fields"),
+        (f"{HEADER}{ROWS}\na;2;4o;x\n".encode(), "line 6: shots"),
+        (f'{HEADER}{ROWS}"a;2;40;x\n{ROWS}'.encode(), "never closed"),
+        (f"{HEADER}{ROWS}\0".encode(), "not a text file"),
+    ],
+)
+def test_where_a_file_is_cut_into_pieces_never_shows(monkeypatch, data, expected):
+    (path := Path("file.csv")).write_bytes(data)
+    assert expected in (whole := outcome(path))
+    monkeypatch.setattr("simcli.runfolder.csvfile._HEAD", len(HEADER))
+    for size in (1, 2, 7, 19):
+        monkeypatch.setattr("simcli.runfolder.csvfile.PIECE_BYTES", size)
+        assert outcome(path) == whole
+
+
+@pytest.mark.usefixtures("small_pieces")
+@pytest.mark.parametrize(("start", "cause"), [('"', "never closed"), ("", "too long")])
+def test_a_row_without_end_is_not_gathered_in_memory(monkeypatch, start, cause):
+    monkeypatch.setattr("simcli.runfolder.csvfile._LONGEST_ROW", 1000)
+    Path("file.csv").write_text(HEADER + start + "a" * 100_000 + "\0")
+    assert cause in outcome(Path("file.csv"))
+
+
+def test_a_pipe_is_read_as_a_file_is():
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w") as pipe:  # noqa: PTH123
+        pipe.write(HEADER + ROWS)
+        pipe.close()
+        assert "4,a,1,40,x" in outcome(Path(f"/dev/fd/{reading}"))

@@ -1,11 +1,13 @@
 """Two entries side by side, with the evidence that their means differ."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from simcli.base.errors import InputError
 from simcli.players.faults import FAULT_KINDS
-from simcli.runfolder.scores import Games, Score, score_of
+from simcli.runfolder.scores import Games, Score, Totals
 from simcli.stats.difference import Betting, Evidence, count_differences, welch
 
 
@@ -46,23 +48,42 @@ def changes(base: Games, new: Games) -> tuple[int, Change | None]:
     )
 
 
-def in_common(base: Games, new: Games) -> tuple[Games, Games]:
-    if np.array_equal(base.numbers, new.numbers):
-        return base, new
-    _, left, right = np.intersect1d(base.numbers, new.numbers, True, return_indices=True)
-    return base.pick(left), new.pick(right)
+def _in_common(base: Iterable[Games], new: Iterable[Games]) -> Iterator[tuple[Games, Games]]:
+    """The games that both sides have, a stretch at a time."""
+    others = iter(new)
+    after = next(others, None)
+    for before in base:
+        while after:
+            if np.array_equal(before.numbers, after.numbers):
+                yield before, after
+            else:
+                _, left, right = np.intersect1d(before.numbers, after.numbers, True, True)
+                yield before.pick(left), after.pick(right)
+            if (last := after.numbers[-1]) <= before.numbers[-1]:
+                after = next(others, None)
+            if last >= before.numbers[-1]:
+                break
 
 
 def paired(base: Score, new: Score, reach: int) -> Contrast:
     """`reach` is the most by which two games can differ."""
     assert base.games
     assert new.games
-    before, after = in_common(base.games, new.games)
-    evidence = Betting(count_differences(after.shots - before.shots, reach), [len(after.shots)])
-    if before is not base.games:
-        base = score_of(base.strategy, base.placer, base.touching, before)
-        new = score_of(new.strategy, new.placer, new.touching, after)
-    return Contrast(base, new, "paired", evidence, *changes(before, after))
+    counts, totals = count_differences(np.zeros(0, np.int64), reach), (Totals(), Totals())
+    changed, first_change = 0, None
+    for before, after in _in_common(base.games, new.games):
+        counts += count_differences(after.shots - before.shots, reach)
+        totals[0].add(before)
+        totals[1].add(after)
+        count, first = changes(before, after)
+        changed, first_change = changed + count, first_change or first
+    if not totals[0].games:
+        raise InputError(f"the runs have no game of {new.strategy} in common")
+    base, new = (
+        total.score(side.strategy, side.placer, side.touching, None)
+        for total, side in zip(totals, (base, new), strict=True)
+    )
+    return Contrast(base, new, "paired", Betting(counts, [totals[0].games]), changed, first_change)
 
 
 def unpaired(base: Score, new: Score) -> Contrast:

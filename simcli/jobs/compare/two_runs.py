@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from simcli.base import values
-from simcli.base.errors import InputError
+from simcli.base.errors import InputError, blaming
+from simcli.engine import MAX_CELLS
 from simcli.game.placer import find_placer
 from simcli.game.rules import fleet_text
-from simcli.jobs.compare.contrast import Contrast, changes, in_common, paired, unpaired
+from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.verdict import Comparison, Gate, judge
 from simcli.runfolder.manifest import MANIFEST
 from simcli.runfolder.schema import GAMES
@@ -88,11 +89,9 @@ def _contrast(base: Score, new: Score, reach: int | None, gate: Gate) -> Contras
         return paired(base, new, reach)
     contrast = unpaired(base, new)
     if gate.identical and base.games and new.games:
-        before, after = in_common(base.games, new.games)
-        if not before.numbers.size:
-            raise InputError(f"--identical: the runs have no game of {new.strategy} in common")
-        changed, first = changes(before, after)
-        return dataclasses.replace(contrast, changed=changed, first_change=first)
+        with blaming("--identical"):
+            games = paired(base, new, MAX_CELLS)
+        return dataclasses.replace(contrast, changed=games.changed, first_change=games.first_change)
     return contrast
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
@@ -16,8 +16,9 @@ from simcli.players.spec import Spec
 from simcli.runfolder.directory import stored_inputs
 from simcli.runfolder.folder import folder_of
 from simcli.runfolder.manifest import read_manifest, stored_settings
-from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS
-from simcli.runfolder.settled import read_settled
+from simcli.runfolder.schema import ENTRY, GAMES
+from simcli.runfolder.settled import settled_pieces
+from simcli.runfolder.spill import ByGame
 from simcli.settings.config import Config, Entry
 from simcli.settings.parsing import (
     MAX_GAMES,
@@ -31,6 +32,7 @@ from simcli.settings.parsing import (
 from simcli.stats.tally import BLOCK
 
 _EXTREMES = ("worst", "best")
+_STORED = np.dtype([("game", "i8"), ("shots", "i8")])
 
 
 @dataclass(frozen=True)
@@ -76,25 +78,39 @@ def _named(config: Config, name: str | None) -> Spec:
     return specs[name.lower()]
 
 
-def _stored_games(folder: Path) -> pd.DataFrame:
-    if not (folder / GAMES).exists():
-        return pd.DataFrame(columns=list(SCHEMAS[GAMES].columns))
-    return read_settled(folder, GAMES)
+def _stored_games(folder: Path, entries: Sequence[Entry], wanted: int | str) -> list[ByGame]:
+    """Each entry's rows: for a game's number, only those of its block."""
+    stored, games = [ByGame(_STORED) for _ in entries], None
+    if isinstance(wanted, int):
+        games = range(first := wanted - wanted % BLOCK, first + BLOCK)
+    for piece in settled_pieces(folder, GAMES, games) if (folder / GAMES).exists() else ():
+        for entry, found in zip(entries, stored, strict=True):
+            same = [
+                piece[column] == label for column, label in zip(ENTRY, entry.labels, strict=True)
+            ]
+            rows = piece[np.all(same, axis=0)]
+            found.add(np.rec.fromarrays([rows.game, rows.shots], _STORED))
+    return stored
 
 
-def _shots_by_game(table: pd.DataFrame, entry: Entry) -> "pd.Series[int]":
-    rows = table[(table[list(ENTRY)] == list(entry.labels)).all(axis="columns")]
-    return rows.drop_duplicates("game").set_index("game").shots.sort_index()
+def _stored_shots(stored: ByGame, game: int) -> int | None:
+    rows = stored.between(game, game)
+    return int(rows["shots"][0]) if len(rows) else None
 
 
-def _game_number(wanted: int | str, stored: "pd.Series[int]", games: int) -> int:
+def _game_number(wanted: int | str, stored: ByGame, games: int) -> int:
     if isinstance(wanted, int):
         if wanted >= games:
             raise InputError(f"the run has games 0 to {games - 1:,}, not {wanted:,}")
         return wanted
-    if stored.empty:
+    sign, extremes = -1 if wanted == "worst" else 1, []
+    for rows in stored.stretches():
+        numbers, firsts = np.unique(rows["game"], return_index=True)
+        shots = sign * rows["shots"][firsts]
+        extremes.append((shots.min(), int(numbers[shots.argmin()])))
+    if not extremes:
         raise InputError(f"the {wanted} game cannot be found without {GAMES}; give a number")
-    return int(stored.index[int(stored.argmax() if wanted == "worst" else stored.argmin())])
+    return min(extremes)[1]
 
 
 def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
@@ -118,16 +134,15 @@ def resolve_request(run: Path, settings: Sequence[Setting]) -> Request:
         with blaming(sources.get(key, "--strategy")):
             spec = _named(config, parsed.get(key))
         entries.append(Entry(spec, placers[parsed["placer"]], config.rules(parsed["touching"])))
-    table = _stored_games(folder)
-    stored = [_shots_by_game(table, entry) for entry in entries]
+    stored = _stored_games(folder, entries, wanted := parsed.get("game", 0))
     with blaming(sources.get("game", "--game")):
-        game = _game_number(parsed.get("game", 0), stored[0], config.games)
+        game = _game_number(wanted, stored[0], config.games)
         # The second player of a duel fires at the other layout of the block.
         games = [game, game + 1 if game % BLOCK == 0 else game - 1][: len(entries)]
         if games[-1] == config.games:
             raise InputError(f"game {game:,} is the run's odd last game, which is in no duel")
     seats = [
-        Seat(entry, number, int(shots[number]) if number in shots else None)
-        for entry, number, shots in zip(entries, games, stored, strict=True)
+        Seat(entry, number, _stored_shots(rows, number))
+        for entry, number, rows in zip(entries, games, stored, strict=True)
     ]
     return Request(seats, parsed["firing"], config.seed, config.limits, directory)
