@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from types import FrameType
 
 from simcli.commands import exits
 
@@ -25,30 +26,52 @@ def exit_on_interrupt() -> None:
     _handle(lambda *_: os._exit(exits.INTERRUPTED))
 
 
+def _loading(frame: FrameType | None) -> str | None:
+    """The outermost module that is being imported."""
+    outermost = None
+    while frame:
+        name = frame.f_globals.get("__name__")
+        if frame.f_code.co_name == "<module>" and name != "__main__":
+            outermost = name
+        frame = frame.f_back
+    return outermost
+
+
 class Interrupts:
-    """In its `with` block a signal raises KeyboardInterrupt, and a burst of them raises it once."""
+    """In its `with` block a signal raises KeyboardInterrupt, and a burst of them raises it once.
+
+    An import can lose it: Python drops what is raised in a finaliser, and some libraries catch
+    everything as they load, or raise an error of their own instead.
+    """
 
     def __enter__(self) -> None:
         self._raised: float | None = None
-        self._report, sys.unraisablehook = sys.unraisablehook, self._retry
-        _handle(self._interrupt)
+        self._report, sys.unraisablehook = sys.unraisablehook, self._dropped
+        _handle(self._signalled)
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         sys.unraisablehook = self._report
-        # A library that is interrupted as it loads may raise an error of its own in its place.
-        if self._raised is not None and isinstance(error, Exception):
-            raise KeyboardInterrupt
+        if self._raised is not None:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            if isinstance(error, Exception):
+                raise KeyboardInterrupt
 
-    def _interrupt(self, *_: object) -> None:
+    def _signalled(self, _: int, frame: FrameType | None) -> None:
         if self._raised is None or time.monotonic() > self._raised + _BURST_SECONDS:
-            self._raised = time.monotonic()
-            raise KeyboardInterrupt
+            self._raise(frame)
 
-    def _retry(self, lost: "sys.UnraisableHookArgs") -> None:
-        """Python drops what is raised in a finaliser, and every import runs one."""
-        if lost.exc_type is not KeyboardInterrupt:
-            self._report(lost)
-            return
-        self._raised = None
-        signal.signal(signal.SIGALRM, self._interrupt)
+    def _raise(self, frame: FrameType | None) -> None:
+        self._raised = time.monotonic()
+        if module := _loading(frame):
+            self._again_if(lambda: module in sys.modules)  # a failed import leaves no entry
+        raise KeyboardInterrupt
+
+    def _dropped(self, error: "sys.UnraisableHookArgs") -> None:
+        if error.exc_type is KeyboardInterrupt:
+            self._again_if(lambda: True)
+        else:
+            self._report(error)
+
+    def _again_if(self, lost: Callable[[], bool]) -> None:
+        signal.signal(signal.SIGALRM, lambda _, frame: self._raise(frame) if lost() else None)
         signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)

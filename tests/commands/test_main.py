@@ -65,6 +65,12 @@ def disguised():
     except KeyboardInterrupt:
         raise ImportError("initialization failed") from None
 
+def swallowed():
+    try:
+        press()
+    except BaseException:
+        time.sleep(60)
+
 def dropped():
     type("Lock", (), dict(__del__=lambda _: press()))()
     time.sleep(60)
@@ -88,6 +94,7 @@ start()
         ("simcli.base.errors", "press", "SIGTERM"),
         ("simcli.engine", "press", "SIGINT"),
         ("simcli.engine", "disguised", "SIGINT"),
+        ("simcli.engine", "swallowed", "SIGINT"),
         ("simcli.engine", "dropped", "SIGINT"),
     ],
 )
