@@ -16,7 +16,7 @@ import tempfile
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -93,6 +93,12 @@ def _whole_rows(texts: Iterable[str], delimiter: str) -> Iterator[str]:
     yield rest.rstrip("\x1a")
 
 
+def _is_misread(column: str, dtype: object) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):  # pandas makes numbers of labels such as 1.50
+        return not all(isinstance(label, str) for label in dtype.categories.tolist())
+    return column in WHOLES and dtype != np.int64
+
+
 def _split(data: bytes, header: _Header, line: int) -> pd.DataFrame:
     """A column of plain integers comes back as such, and any other that we know as its texts."""
 
@@ -106,14 +112,14 @@ def _split(data: bytes, header: _Header, line: int) -> pd.DataFrame:
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
+            low_memory=False,
         )
 
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             warnings.simplefilter("error", pd.errors.ParserWarning)
             table = read(())
-            odd = [c for c in header.columns if c in WHOLES and table[c].dtype != np.int64]
+            odd = [str(c) for c, dtype in table.dtypes.items() if _is_misread(str(c), dtype)]
             table = read(odd) if odd else table
     except pd.errors.ParserWarning:
         raise InputError(f"line {header.line + 1} has more fields than the header") from None
@@ -168,17 +174,19 @@ def _convert(texts: "pd.Series[Any]", parse: Callable[[str], float]) -> "pd.Seri
 
 def is_among(column: "pd.Series[Any]", labels: Collection[str | None]) -> NDArray[np.bool_]:
     """As `isin`, which is several times slower on categories. None stands for an empty field."""
-    found = np.array([label in labels for label in (*column.cat.categories.tolist(), None)])
-    return found.take(column.cat.codes.to_numpy())
+    held = cast(pd.Categorical, column.array)
+    return np.array([label in labels for label in (*held.categories.tolist(), None)]).take(
+        held.codes
+    )
 
 
 def _results(table: pd.DataFrame) -> pd.DataFrame:
     """The rows that are results, with their labels read."""
     labels, filled = [c for c in table.columns if c in _LABELS], np.zeros(len(table), np.int8)
     for column in labels:
-        typed = table[column].cat
+        typed = cast(pd.Categorical, table[column].astype("category").array)
         read = pd.Categorical([_label(text, column) for text in typed.categories.tolist()])
-        table[column] = read.take(typed.codes.to_numpy(), allow_fill=True)
+        table[column] = read.take(typed.codes, allow_fill=True)
         filled += ~is_among(table[column], (None, column, column.capitalize()))
     # Blank rows, repeated headers, and totals or notes below the table are not results.
     if not np.all(results := filled >= min(2, len(labels))):

@@ -99,6 +99,7 @@ HEADER, ROWS = "strategy;game;shots;note\n", "a;1;40;x\n" * 3
         (f"{HEADER}é;0;40;x\n{ROWS}".encode() + b"\xe9;2;40;x\n", "2,Ã©,0,40,x\n"),
         (f"{HEADER}a;0;40.0;x\n{ROWS}a;2,000;40;x\n".encode(), "6,a,2000,40,x\n"),
         (f"{HEADER}a;0;40;x;\n{ROWS}a;2;40;x;\n".encode(), "6,a,2,40,x\n"),
+        (f"{HEADER}1.50;0;40;x\n1.50;1;40;x\n{ROWS}".encode(), "3,1.50,1,40,x\n"),
         (f"{HEADER}{ROWS}a;2;40;x;\n".encode(), "line 5 has more fields"),
         (f"{HEADER}{ROWS}\na;2;4o;x\n".encode(), "line 6: shots"),
         (f'{HEADER}{ROWS}"a;2;40;x\n{ROWS}'.encode(), "never closed"),
