@@ -11,12 +11,11 @@ import pandas as pd
 
 from simcli.base import textfile
 from simcli.base.errors import Interrupted, blaming
+from simcli.base.words import counted
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
-from simcli.jobs.compare.ranking import Ranking
-from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
+from simcli.jobs.compare.verdict import COMPARISON_COLUMNS, Comparison
 from simcli.jobs.replay import request as replays
-from simcli.jobs.replay.replay import SHOT_COLUMNS, Replay
 from simcli.jobs.run.outcomes import run_contest, run_tournament
 from simcli.jobs.run.session import Finished
 from simcli.jobs.solve.advice import advise
@@ -59,7 +58,9 @@ def _opened(finished: Finished) -> Run:
     if finished.interrupted:
         raise Interrupted(finished.folder)
     for name, count in finished.faults.items():
-        logging.getLogger(__name__).warning("%s faulted in %d games; see Run.faults", name, count)
+        logging.getLogger(__name__).warning(
+            "%s has %s; see Run.faults", name, counted(count, "fault")
+        )
     return Run(finished.folder)
 
 
@@ -69,15 +70,15 @@ def load(folder: str | os.PathLike[str]) -> Run:
 
 
 def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
-    """Compares two runs, ranks one, or plays `strategy=[BASE, NEW]`, as `battlesim compare` does.
+    """Compares two runs or contests, ranks one, or plays `strategy=[BASE, NEW]`, as `compare` does.
 
     A run is a Run, its folder, or its games.csv or summary.csv. The keyword arguments are the long
     flags. The columns are those of `--format csv`; a row with a `failure` would fail a build.
     """
     result = comparison.compare(runs, from_arguments(settings, comparison.COMPARE_PARSERS))
-    if not isinstance(result, Ranking) and result.interrupted:
+    if isinstance(result, Comparison) and result.interrupted:
         raise KeyboardInterrupt
-    judgements = result.gaps if isinstance(result, Ranking) else result.judgements
+    judgements = result.judgements if isinstance(result, Comparison) else result.gaps
     return pd.DataFrame([row.as_row() for row in judgements], columns=list(COMPARISON_COLUMNS))
 
 
@@ -89,14 +90,15 @@ def report(run: str | os.PathLike[str], out: str | os.PathLike[str] | None = Non
 
 
 def replay(run: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
-    """Plays one game of a run again, as `battlesim replay` does. Returns a row for each shot.
+    """Gives one game or duel, as `battlesim replay` does: a row for each shot.
 
-    The keyword arguments are strategy, game, vs, placer, touching and firing.
+    The keyword arguments are strategy and vs; for a run, game, placer, touching and firing; and for
+    a contest, series and duel.
     """
     given = from_arguments(settings, replays.REPLAY_PARSERS)
-    played = Replay(replays.resolve_request(parse_path(run), given))
+    played = replays.find_replay(parse_path(run), given)
     played.warn_of_differences()
-    return pd.DataFrame([step.as_row() for step in played.steps()], columns=list(SHOT_COLUMNS))
+    return pd.DataFrame(list(map(played.row, played.steps())), columns=list(played.columns))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,17 +10,20 @@ Examples:
   battlesim replay results/levels -s hard --game 17
   battlesim replay results/levels -s hard --game worst --delay 0.5
   battlesim replay results/levels -s hard --vs normal --firing again
+  battlesim replay results/cup -s dodger --vs hard --series 3 --duel 99
   battlesim replay results/levels -s hard --format log | head -20 | battlesim solve -
 """
 
 
-@click.command(epilog=EXAMPLES, short_help="Show one game of a run, shot by shot.")
+@click.command(epilog=EXAMPLES, short_help="Show one game or duel, shot by shot.")
 @click.argument("run")
 @click.option("-s", "--strategy", metavar="NAME", help="Who fires. Needed if the run has several.")
 @click.option("--game", metavar="N|worst|best", help="Games count from 0.  [default: 0]")
 @click.option(
-    "--vs", metavar="NAME", help="Show the duel against this strategy, which fires second."
+    "--vs", metavar="NAME", help="Show the duel against this one. In a run it fires second."
 )
+@click.option("--series", metavar="N", help="Of a contest, from 0.  [default: 0]")
+@click.option("--duel", metavar="N", help="Of that series, from 0.  [default: 0]")
 @flags.together(
     *(
         click.option(f"--{key}", metavar=metavar, multiple=True, help="Left out: the run's first.")
@@ -38,21 +41,20 @@ Examples:
     help="How to print the result; solve reads a log.  [default: table]",
 )
 def replay(run: str, delay: str, format: str | None, **given: object) -> None:
-    """Play one game of the run folder RUN again, and show the odds at each shot."""
+    """Show one game or duel of the run or contest in the folder RUN, with the odds at each shot."""
     from simcli.base import tables, values
     from simcli.base.errors import blaming
-    from simcli.jobs.replay.replay import SHOT_COLUMNS, Replay
-    from simcli.jobs.replay.request import resolve_request
+    from simcli.jobs.replay.request import find_replay
     from simcli.settings.parsing import from_flags, parse_path
     from simcli.views.terminal import replay as display
 
     with blaming("--delay"):
         pause = values.real(delay, 0, 60)
-    played = Replay(resolve_request(parse_path(run), from_flags(given)))
+    played = find_replay(parse_path(run), from_flags(given))
     if format == "json":
         click.echo(tables.json_text(display.replay_document(played)), nl=False)
     elif format == "csv":
-        click.echo(tables.csv_text(SHOT_COLUMNS, (s.as_row() for s in played.steps())), nl=False)
+        click.echo(tables.csv_text(played.columns, map(played.row, played.steps())), nl=False)
     elif format == "log":
         click.echo("\n".join(display.log_lines(played)))
     elif format == "markdown":

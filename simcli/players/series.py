@@ -136,11 +136,13 @@ class Series:
         self.table = b""
         self.notes: list[Printed | Moves | Fault] = []
 
-    def play(self, duels: int | None = None) -> "Series":
-        """All the duels, or only the first few."""
+    def play(self, duels: range | None = None) -> "Series":
+        """All the duels, or shot by shot only some."""
         finished = False
         try:
-            self.table = self._in_engine() or self._shot_by_shot(duels)
+            self.table = self._in_engine() or self._shot_by_shot(
+                duels or range(len(self._terms.games))
+            )
             finished = True
         finally:
             with contextlib.ExitStack() as stack:
@@ -156,9 +158,9 @@ class Series:
             return one.duel(other, self._sides, self._terms) if self._supervision.sharers else None
         return None
 
-    def _shot_by_shot(self, duels: int | None) -> bytes:
+    def _shot_by_shot(self, duels: range) -> bytes:
         records, most = list[bytes](), self._supervision.max_faults
-        for duel in range(len(self._terms.games))[:duels]:
+        for duel in duels:
             records += self._play_duel(duel)
             if any(
                 it.streak == FAULTS_BEFORE_FORFEIT or it.faults == most for it in self._duellists

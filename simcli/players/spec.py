@@ -170,3 +170,10 @@ def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...
             raise InputError(f"duplicate name '{spec.name}'; give each its own, as in {example}")
         specs[spec.name.lower()] = spec
     return tuple(specs.values())
+
+
+def spec_named(name: str, specs: Sequence[Spec]) -> Spec:
+    for spec in specs:
+        if spec.name.lower() == name.lower():
+            return spec
+    raise values.unknown("strategy", name, [spec.name for spec in specs])

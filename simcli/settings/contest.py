@@ -14,7 +14,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Firing, Rules, Touching
 from simcli.players.player import Side, Terms
-from simcli.players.spec import Spec, parse_specs
+from simcli.players.spec import Spec, parse_specs, spec_named
 from simcli.settings.config import BaseConfig
 from simcli.settings.parsing import PARSERS, Parsers, WithBase, just_one, ready
 
@@ -107,13 +107,6 @@ def opener(names: Iterable[str], series: int) -> int:
     return (series + (other < one)) % 2
 
 
-def named_player(name: str, specs: Iterable[Spec]) -> Spec:
-    known = {spec.name.lower(): spec for spec in specs}
-    if name.lower() not in known:
-        raise values.unknown("player", name, [spec.name for spec in known.values()])
-    return known[name.lower()]
-
-
 def contest_of(parsed: Mapping[str, Any]) -> Contest:
     """It reads no file of layouts."""
     contest = Contest(**parsed)
@@ -124,7 +117,7 @@ def contest_of(parsed: Mapping[str, Any]) -> Contest:
         )
     if contest.gauntlet is not None:
         with blaming("--gauntlet"):
-            name = named_player(contest.gauntlet, contest.strategy).name
+            name = spec_named(contest.gauntlet, contest.strategy).name
         contest = dataclasses.replace(contest, gauntlet=name)
     if (duels := len(contest.lanes) * contest.duels) > MAX_ROUND:
         raise InputError(
@@ -135,7 +128,11 @@ def contest_of(parsed: Mapping[str, Any]) -> Contest:
 
 
 def playable_contest(parsed: Mapping[str, Any]) -> Contest:
-    contest = contest_of(parsed)
+    return ready_contest(contest_of(parsed))
+
+
+def ready_contest(contest: Contest) -> Contest:
+    """Raises unless every placer can deal."""
     dealing = {placer: ready(placer, contest.first_rules) for placer in contest.placers}
     specs = (
         dataclasses.replace(s, placer=s.placer and dealing[s.placer]) for s in contest.strategy

@@ -55,7 +55,7 @@ def test_a_duel_is_the_one_that_the_run_counted(run, game):
 def test_a_replay_that_differs_from_the_file_says_so(caplog):
     edit_rows("run/games.csv", lambda table: table.assign(shots=100))
     assert "differs from the stored" in battlesim("replay", "run", "-s", "hard").out
-    assert re.search(r"took 100 shots in the run and \d+ now", caplog.text)
+    assert re.search(r"took 100 shots then, and took \d+ shots now; the strategy", caplog.text)
 
 
 def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
@@ -79,3 +79,63 @@ def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
 )
 def test_a_game_that_the_run_does_not_have_is_refused(arguments, words):
     assert_refused(battlesim("replay", *arguments.split()), *words)
+
+
+STATEFUL = """
+import os, simcli
+
+class Bot(simcli.Strategy):
+    def shoot(self, position):
+        with open("games", "a") as games:
+            games.write("." * (not position.shots))
+        assert os.path.getsize("games") != 3 or len(position.shots) < %d
+        return position.unshot[0]
+"""
+
+
+@pytest.fixture
+def stateful(request):
+    """Its third game crashes, and that game played alone does not."""
+    Path("bot.py").write_text(STATEFUL % getattr(request, "param", 4))
+    Path("fleets.txt").write_text("A1-E1 A3-D3 A5-C5 A7-C7 A9-B9")
+    rules = {"touching": "allowed", "firing": "single", "placer": "file:fleets.txt"}
+    simcli.run(strategy=["py:bot.py", "hard"], games=4, out="bots", **rules)
+
+
+@pytest.mark.parametrize(("stateful", "shots"), [(4, 4), (0, 0)], indirect=["stateful"])
+def test_a_bots_game_is_shown_as_it_happened_without_its_files(stateful, shots, caplog):
+    Path("bot.py").unlink()
+    Path("fleets.txt").unlink()
+    caplog.clear()
+    code, out, _ = battlesim("replay", "bots", "-s", "bot", "--game", "worst")
+    assert (code, out.count("\nChance "), caplog.text) == (0, shots, "")
+    assert "bot's game ends in a fault (crash): raised AssertionError" in out
+    assert out.endswith("This is the stored result.\n")
+
+
+def test_a_fault_loses_the_duel(stateful):
+    flags = ("-s", "bot", "--vs", "hard", "--game", 2, "--format", "json")
+    duel = json.loads(battlesim("replay", "bots", *flags).out)
+    assert (duel["winner"], duel["games"][0]["fault"], len(duel["shots"])) == ("hard", "crash", 8)
+
+
+def test_a_bot_that_is_run_again_is_said_to_be(stateful, caplog):
+    Path("bots/moves.csv").unlink()
+    assert "differs from the stored" in battlesim("replay", "bots", "-s", "bot", "--game", 2).out
+    assert "the bot was run again" in caplog.text
+    assert "bot faulted (crash) then, and took 82 shots now" in caplog.text
+    assert "has changed" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("column", "text", "words"),
+    [
+        ("cells", "A1 A1", "A1 a second time"),
+        ("cells", "A1", "stop short"),
+        ("cells", "Z99", "off the 10x10 board"),
+        ("layout", "A1-E1", "ship"),
+    ],
+)
+def test_edited_moves_are_refused(stateful, column, text, words):
+    edit_rows("bots/moves.csv", lambda table: table.assign(**{column: text}))
+    assert_refused(battlesim("replay", "bots", "-s", "bot"), "moves.csv, game 0 of bot", words)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.jobs.replay.request import resolve_request
+from simcli.jobs.replay.request import find_replay
 from simcli.runfolder.settled import read_settled, settled_pieces
 from simcli.settings.parsing import from_flags
 from tests.support import ROOT, assert_refused, battlesim, edit_rows
@@ -65,7 +65,7 @@ def test_replay_finds_its_games_in_any_order_of_rows(stored, order):
     shots = hard_games(pd.read_csv("run/games.csv"))
     for wanted, game in (("worst", shots.idxmax()), ("best", shots.idxmin()), (7, 7)):
         flags = from_flags({"strategy": "hard", "vs": "twin", "game": wanted})
-        seats = [(s.game, s.stored_shots) for s in resolve_request(Path("run"), flags).seats]
+        seats = [(g.number, g.stored.shots) for g in find_replay(Path("run"), flags).games]
         assert seats == [(game, shots[game]), (game ^ 1, shots[game ^ 1])]
 
 

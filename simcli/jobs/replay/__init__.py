@@ -1,1 +1,1 @@
-"""Plays one game of a run again, shot by shot."""
+"""Shows one game or duel of a stored run or contest, shot by shot."""

@@ -1,128 +1,127 @@
-"""Plays a game or a duel through the referee, and holds it against the stored result."""
+"""A game or a duel, told again through the referee and held against the stored result."""
 
-import contextlib
 import logging
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
+from simcli.base.background import interruptible
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.odds import Odds, quick_odds
-from simcli.game.referee import IllegalShot, Referee, play_game, retell
-from simcli.game.sea import sea_for
-from simcli.jobs.replay.request import Request, Seat
-from simcli.players.factory import open_player
-from simcli.players.faults import BotFault, as_fault
+from simcli.game.referee import DuelShot, Referee, retell
+from simcli.game.rules import Firing
+from simcli.players.faults import BotFault
 
 SHOT_COLUMNS = ("strategy", "game", "turn", "shot", "cell", "answer", "chance", "highest", "exact")
 
 _log = logging.getLogger(__name__)
 
 
+class Score(NamedTuple):
+    shots: int
+    fault: str = "ok"
+
+    def __str__(self) -> str:
+        return f"took {self.shots} shots" if self.fault == "ok" else f"faulted ({self.fault})"
+
+
 @dataclass(frozen=True)
 class Game:
-    """Played to its end, even if a duel ends before that."""
+    """One player's shots. A run's game goes on to its end, even if a duel ends before that."""
 
-    seat: Seat
-    layout: Layout
+    name: str
+    number: int
+    layout: Layout  # that it fired at; empty if its opponent never hid one
     log: Log
-    fault: BotFault | None = None
-
-    @property
-    def name(self) -> str:
-        return self.seat.entry.spec.name
-
-    @property
-    def shots(self) -> int:
-        """As a run counts them."""
-        return self.log.rules.board.cells if self.fault else len(self.log.shots)
-
-    @property
-    def ending(self) -> str:
-        assert self.fault
-        return f"ends in a fault ({self.fault.kind}): {self.fault}"
+    fault: BotFault | None
+    score: Score  # as the folder would hold it
+    stored: Score | None  # None if the folder does not hold this game
+    rerun: bool = False  # whether a bot was run again, for want of its moves
 
     @property
     def as_stored(self) -> bool | None:
-        stored = self.seat.stored_shots
-        return None if stored is None else stored == self.shots
+        return self.stored and self.stored == self.score
 
 
 @dataclass(frozen=True)
 class Step:
-    game: Game
+    seat: int
     turn: int
-    number: int  # among the shots of its game, from 1
+    fired: tuple[int, ...]  # each seat's shots before this one
     shot: Shot
     odds: Odds | None  # before the shot; None in a sea too crowded to solve
 
-    def as_row(self) -> Row:
-        odds, seat = self.odds, self.game.seat
-        fields = self.game.name, seat.game, self.turn, self.number, str(self.shot.cell)
-        highest = odds and max(map(odds.at, odds.likeliest), default=0.0)
-        chances = odds and odds.at(self.shot.cell), highest, bool(odds and odds.exact)
-        return dict(zip(SHOT_COLUMNS, (*fields, self.shot.answer, *chances), strict=True))
 
-
-def _whole_game(seat: Seat, request: Request) -> Game:
-    spec, placer, rules = seat.entry
-    layout, shots, fault = sea_for(rules).deal(request.seed, seat.game, placer), list[Shot](), None
-    with contextlib.ExitStack() as stack:
-        try:
-            player = stack.enter_context(open_player(spec, rules, request.limits))
-            player.await_ready()
-        except BotFault as error:
-            raise InputError(
-                f"{spec.name} cannot be replayed: it could not start: {error}"
-            ) from None
-        try:
-            player.start(request.seed, seat.game)
-            shots.extend(play_game(player, Referee(rules, layout)))
-            player.finish()
-        except (BotFault, IllegalShot) as error:
-            fault = as_fault(error)
-            player.kill()
-    return Game(seat, layout, Log(rules, tuple(shots)), fault)
-
-
+@dataclass(frozen=True)
 class Replay:
-    def __init__(self, request: Request) -> None:
-        self.firing, self.seed = request.firing, request.seed
-        with contextlib.chdir(request.directory):
-            self.games = [_whole_game(seat, request) for seat in request.seats]
-        for game in self.games:
-            if game.fault and (len(self.games) > 1 or not game.log.shots):
-                raise InputError(f"nothing to replay: {game.name}'s game {game.ending}")
-        layouts = (game.layout for game in self.games)
+    games: Sequence[Game]  # in the order of firing
+    firing: Firing
+    dealt: str  # where the layouts come from
+    subject: int = 0  # the seat that was asked for
+    place: Mapping[str, int] = field(default_factory=dict)  # of a live duel: series and duel
+    _odds: dict[tuple[int, int], Odds | None] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def shots(self) -> list[DuelShot]:
+        if not all(layouts := [game.layout for game in self.games]):
+            return []
         referee = Referee(self.games[0].log.rules, *layouts, firing=self.firing)
-        cells = [[shot.cell for shot in game.log.shots] for game in self.games]
-        self.shots = list(retell(referee, cells))
+        return list(retell(referee, [[shot.cell for shot in g.log.shots] for g in self.games]))
 
     @property
-    def winner(self) -> Game:
-        return self.games[self.shots[-1].seat]
+    def winner(self) -> Game | None:
+        """A fault loses, whenever it comes."""
+        sound = [game for game in self.games if not game.fault]
+        if len(sound) < len(self.games):
+            return sound[0] if sound else None
+        return self.games[self.shots[-1].seat] if self.shots else None
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (*SHOT_COLUMNS, *self.place)
+
+    def odds(self, seat: int, fired: int) -> Odds | None:
+        if (seat, fired) not in self._odds:
+            try:
+                self._odds[seat, fired] = interruptible(
+                    quick_odds, self.games[seat].log.first(fired)
+                )
+            except InputError:
+                self._odds[seat, fired] = None
+        return self._odds[seat, fired]
 
     def steps(self) -> Iterator[Step]:
         fired = [0] * len(self.games)
-        for move in self.shots:
-            game = self.games[move.seat]
-            try:
-                odds = quick_odds(game.log.first(fired[move.seat]))
-            except InputError:
-                odds = None
-            fired[move.seat] += 1
-            yield Step(game, move.turn, fired[move.seat], move.shot, odds)
+        for seat, turn, shot in self.shots:
+            yield Step(seat, turn, tuple(fired), shot, self.odds(seat, fired[seat]))
+            fired[seat] += 1
+
+    def row(self, step: Step) -> Row:
+        odds, game, cell = step.odds, self.games[step.seat], step.shot.cell
+        fields = game.name, game.number, step.turn, step.fired[step.seat] + 1, str(cell)
+        highest = odds and max(map(odds.at, odds.likeliest), default=0.0)
+        chances = odds and odds.at(cell), highest, bool(odds and odds.exact)
+        found = *fields, step.shot.answer, *chances, *self.place.values()
+        return dict(zip(self.columns, found, strict=True))
 
     def warn_of_differences(self) -> None:
         for game in self.games:
-            which = f"game {game.seat.game} of {game.name}"
-            if game.as_stored is None:
+            which = f"this {'duel' if self.place else 'game'} of {game.name}"
+            if game.rerun:
+                _log.warning(
+                    "the folder does not hold the moves of %s, so the bot was run again; if it "
+                    "keeps state or draws random numbers of its own, it may play otherwise now",
+                    which,
+                )
+            if not game.stored:
                 _log.warning("%s is not stored, so the replay could not be checked", which)
             elif not game.as_stored:
                 _log.warning(
-                    "the replay differs from the stored result: %s took %s shots in the run and "
-                    "%s now; the strategy or the file has changed since",
-                    *(which, game.seat.stored_shots, game.shots),
+                    "the replay differs from the stored result: %s %s then, and %s now%s",
+                    *(game.name, game.stored, game.score),
+                    "" if game.rerun else "; the strategy or the file has changed since",
                 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from simcli.base.background import interruptible
 from simcli.game.placer import UNIFORM
 from simcli.game.sea import sea_for
 from simcli.settings.config import BaseConfig, Config
@@ -13,7 +14,10 @@ def approximations(config: BaseConfig) -> Iterator[str]:
     played = config.touching if isinstance(config, Config) else [config.first_rules.touching]
     seas = [sea_for(config.rules(touching)) for touching in played]
     kinds = [kind for kind in _COUNTERS if any(spec.kind == kind for spec in config.strategy)]
-    counted = (sea.position().odds(sea.tables.move_counting_budget(), 1, 0)[2] for sea in seas)
+    counted = (
+        interruptible(sea.position().odds, sea.tables.move_counting_budget(), 1, 0)[2]
+        for sea in seas
+    )
     if kinds and not all(counted):
         yield (
             f"this fleet has too many layouts to count, so {' and '.join(kinds)} will sample "

@@ -1,16 +1,19 @@
 """The board as a heat map of the odds. It reads without colour too."""
 
+from collections.abc import Mapping, Sequence
+
 from rich.text import Text
 
 from simcli.game.log import Log
-from simcli.game.notation import Cell, column_letters
+from simcli.game.notation import Cell, Layout, column_letters
 from simcli.game.odds import Odds
+from simcli.game.rules import Board
 from simcli.views.terminal.table import Column, Table
 
-MISS, HIT, SUNK = "o", "X", "#"
+MISS, HIT, SUNK, SHIP = "o", "X", "#", "S"
 LEGEND = f"Chances in percent.  {MISS} miss   {HIT} hit   {SUNK} sunk   . no ship   * the shot"
 
-_MARK_STYLES = {MISS: "dim", HIT: "bold red", SUNK: "red"}
+_MARK_STYLES = {MISS: "dim", HIT: "bold red", SUNK: "red", SHIP: "bold"}
 # Light to dark, from the 256-colour palette, which looks the same in every theme.
 _HEAT = [f"color(16) on color({shade})" for shade in (230, 229, 228, 222, 221, 215, 214, 208, 202)]
 _CHOSEN = "bold color(231) on color(20)"
@@ -44,27 +47,38 @@ def heat_styles(odds: Odds) -> dict[Cell, str]:
     return {c: _HEAT[round(odds.at(c) / odds.at(cells[0]) * (len(_HEAT) - 1))] for c in cells}
 
 
-def heat_map(odds: Odds, chosen: Cell | None) -> Text:
-    board, shown = odds.log.rules.board, labels(odds, chosen)
-    roomy = board.width <= _WIDEST_ROOMY_BOARD
-    if not roomy:
-        shown = {cell: label.replace("100", _CERTAIN) for cell, label in shown.items()}
-    widths = [4 if roomy else 3] * board.width
-    if chosen:  # its star must not take the space before it
-        widths[chosen.column] = max(widths[chosen.column], len(shown[chosen]) + 1)
+def _drawn(
+    board: Board, shown: Mapping[Cell, str], styles: Mapping[Cell, str], widths: Sequence[int]
+) -> Text:
     margin = len(str(board.height))
-    styles = heat_styles(odds) | ({chosen: _CHOSEN} if chosen else {})
     heading = " " * margin + "".join(map(str.rjust, column_letters(board.width), widths))
     drawn = Text(no_wrap=True).append(heading, "bold")
     for row in range(board.height):
         drawn.append(f"\n{row + 1:>{margin}}", "bold")
         for cell in (Cell(column, row) for column in range(board.width)):
-            label = shown[cell]
+            label = shown.get(cell, ".")
             style = styles.get(cell) or _MARK_STYLES.get(label, "dim")
             drawn.append(label.rjust(widths[cell.column]), style)
+    return drawn
+
+
+def heat_map(odds: Odds, chosen: Cell | None, narrow: bool = False) -> Text:
+    board, shown = odds.log.rules.board, labels(odds, chosen)
+    roomy = not narrow and board.width <= _WIDEST_ROOMY_BOARD
+    if not roomy:
+        shown = {cell: label.replace("100", _CERTAIN) for cell, label in shown.items()}
+    widths = [4 if roomy else 3] * board.width
+    if chosen:  # its star must not take the space before it
+        widths[chosen.column] = max(widths[chosen.column], len(shown[chosen]) + 1)
+    drawn = _drawn(board, shown, heat_styles(odds) | ({chosen: _CHOSEN} if chosen else {}), widths)
     if any(_CERTAIN in label for label in shown.values()):
         drawn.append(f"\n{_CERTAIN} is 100")
     return drawn
+
+
+def fleet_map(log: Log, layout: Layout) -> Text:
+    ships = {cell: SHIP for ship in layout for cell in ship.cells}
+    return _drawn(log.rules.board, ships | marks(log), {}, [3] * log.rules.board.width)
 
 
 def heat_table(title: str, odds: Odds, chosen: Cell | None) -> Table:

@@ -1,39 +1,55 @@
 """What `battlesim replay` shows."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from rich.columns import Columns
+from rich.console import RenderableType
 from rich.text import Text
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted, marked_percent
 from simcli.game.notation import layout_text
-from simcli.game.odds import find_odds
-from simcli.jobs.replay.replay import Replay, Step
-from simcli.views.terminal.board import LEGEND, heat_map
+from simcli.jobs.replay.replay import Game, Replay, Step
+from simcli.views.terminal.board import LEGEND, SHIP, fleet_map, heat_map
 from simcli.views.terminal.table import Column, Table, console, say, show
 
 
 def _opening(replay: Replay) -> Iterator[str]:
-    entry = replay.games[0].seat.entry
-    layouts = f"{entry.placer.name} layouts"
-    yield f"Rules {entry.rules}, firing {replay.firing}, {layouts}, seed {replay.seed}"
-    for game in replay.games:
-        yield f"{game.name} plays game {game.seat.game}, against {layout_text(game.layout)}"
+    yield f"Rules {replay.games[0].log.rules}, firing {replay.firing}, {replay.dealt}"
+    for game in (game for game in replay.games if game.layout):
+        plays = "fires at" if replay.place else f"plays game {game.number}, against"
+        yield f"{game.name} {plays} {layout_text(game.layout)}"
+
+
+def _took(replay: Replay, game: Game) -> str:
+    turns = [move.turn for move in replay.shots if replay.games[move.seat] is game]
+    shots = counted(len(game.log.shots), "shot")
+    whole = turns and len(turns) == len(game.log.shots)
+    return f"{shots} and {counted(turns[-1], 'turn')}" if whole else shots
 
 
 def _ending(replay: Replay) -> Iterator[str]:
-    winner, last = replay.winner, replay.shots[-1]
-    took = f"{counted(len(winner.log.shots), 'shot')} and {counted(last.turn, 'turn')}"
-    if winner.fault:
-        yield f"After {took}, {winner.name}'s game {winner.ending}"
-    elif len(replay.games) == 1:
-        yield f"{winner.name} sank the fleet in {took}."
+    winner, faulted = replay.winner, [game for game in replay.games if game.fault]
+    for game in faulted:
+        ending = f"ends in a fault ({game.score.fault}): {game.fault}"
+        yield f"After {_took(replay, game)}, {game.name}'s game {ending}"
+    if len(replay.games) == 1:
+        if winner:
+            yield f"{winner.name} sank the fleet in {_took(replay, winner)}."
+    elif faulted or not winner:
+        yield f"{winner.name if winner else 'Nobody'} wins."
     else:
-        other = replay.games[1 - last.seat]
+        seat = replay.shots[-1].seat
+        other = replay.games[1 - seat]
+        short = sum(other.log.rules.fleet) - len(other.log.hits)
         yield (
-            f"{winner.name}, firing {('first', 'second')[last.seat]}, wins in {took}; "
-            f"{other.name} would have needed {counted(len(other.log.shots), 'shot')}."
+            f"{winner.name}, firing {('first', 'second')[seat]}, wins in {_took(replay, winner)}; "
+            + (
+                f"{other.name} was {counted(short, 'hit')} short."
+                if replay.place
+                else f"{other.name} would have needed {counted(len(other.log.shots), 'shot')}."
+            )
         )
     checks = [game.as_stored for game in replay.games]
     if False in checks:
@@ -42,20 +58,36 @@ def _ending(replay: Replay) -> Iterator[str]:
         yield "This is the stored result."
 
 
-def _chances(step: Step) -> list[str]:
-    row = step.as_row()
+def _chances(replay: Replay, step: Step) -> list[str]:
+    row = replay.row(step)
     keys = "chance", "highest"
     return [marked_percent(row[key], row["exact"]) if step.odds else "-" for key in keys]
 
 
-def _frame(step: Step) -> Text:
-    chance, highest = _chances(step)
-    caption = f"Turn {step.turn}, {step.game.name}'s shot {step.number}: {step.shot}"
-    frame = Text().append(caption, "bold")
-    if not step.odds:
-        return frame.append("\nThe sea is too crowded to find the odds.\n")
-    frame.append(f"\nChance {chance}" + (f"; the highest was {highest}" * (chance != highest)))
-    return frame.append("\n").append(heat_map(step.odds, step.shot.cell)).append("\n")
+def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
+    """One above the other in a terminal that is too narrow."""
+    if len(seas) == 1:
+        return seas[0]
+    width = 3 * replay.games[0].log.rules.board.width + 3  # with the star, so that none jumps
+    titles = (Text(f"{game.name}'s shots".ljust(width) + "\n", "bold") for game in replay.games)
+    both = [Text.assemble(*parts, no_wrap=True) for parts in zip(titles, seas, strict=True)]
+    return Columns(both, padding=(0, 4))
+
+
+def _seas(replay: Replay, step: Step) -> Iterator[Text]:
+    for seat, fired in enumerate(step.fired):
+        chosen = step.shot.cell if seat == step.seat else None
+        if odds := replay.odds(seat, fired):
+            yield heat_map(odds, chosen, narrow=len(step.fired) > 1)
+        else:
+            yield Text("The sea is too crowded to find the odds.")
+
+
+def _caption(replay: Replay, step: Step) -> Text:
+    (chance, highest), name = _chances(replay, step), replay.games[step.seat].name
+    shot = f"Turn {step.turn}, {name}'s shot {step.fired[step.seat] + 1}: {step.shot}"
+    odds = f"\nChance {chance}" + f"; the highest was {highest}" * (chance != highest)
+    return Text.assemble((shot, "bold"), odds if step.odds else "")
 
 
 def draw_replay(replay: Replay, delay: float) -> None:
@@ -63,12 +95,18 @@ def draw_replay(replay: Replay, delay: float) -> None:
     out = console()
     say([*_opening(replay), LEGEND, ""], "table")
     for step in replay.steps():
+        seas = _side_by_side(replay, list(_seas(replay, step)))
         if delay and out.is_terminal:
             out.clear()
             say([*_opening(replay), LEGEND, ""], "table")
-        out.print(_frame(step))
+        out.print(_caption(replay, step), seas, "", sep="\n")
         time.sleep(delay)
-    out.print(heat_map(find_odds(replay.winner.log), None), end="\n\n")
+    fired = [sum(move.seat == seat for move in replay.shots) for seat in range(len(replay.games))]
+    ends = [fleet_map(g.log.first(n), g.layout) for g, n in zip(replay.games, fired, strict=True)]
+    if any(game.layout for game in replay.games):
+        afloat = len(ends) > 1 or not replay.games[0].log.finished
+        title = Text("At the end" + f", with {SHIP} for what was not hit" * afloat, "bold")
+        out.print(title, _side_by_side(replay, ends), "", sep="\n")
     say(_ending(replay), "table")
 
 
@@ -77,18 +115,21 @@ def write_markdown(replay: Replay) -> None:
         *(Column("Turn", numeric=True), Column("Strategy"), Column("Shot")),
         *(Column("Chance", numeric=True), Column("Highest", numeric=True)),
     ]
-    rows = [[str(s.turn), s.game.name, str(s.shot), *_chances(s)] for s in replay.steps()]
+    rows = [
+        [str(step.turn), replay.games[step.seat].name, str(step.shot), *_chances(replay, step)]
+        for step in replay.steps()
+    ]
     title, *games = _opening(replay)
     show([Table(title, columns, rows)], "markdown")
     say([*games, *_ending(replay)], "markdown")
 
 
 def log_lines(replay: Replay) -> Iterator[str]:
-    """A log holds one game, so the second player's shots are comments."""
+    """A log holds one game, so the other player's shots are comments."""
     yield f"rules {replay.games[0].log.rules}"
     yield from (f"# {line}" for line in list(_opening(replay))[1:])
-    for move in replay.shots:
-        yield f"# {replay.games[1].name}: {move.shot}" if move.seat else str(move.shot)
+    for seat, _, shot in replay.shots:
+        yield str(shot) if seat == replay.subject else f"# {replay.games[seat].name}: {shot}"
     yield from (f"# {line}" for line in _ending(replay))
 
 
@@ -96,18 +137,19 @@ def replay_document(replay: Replay) -> Row:
     games = [
         {
             "strategy": game.name,
-            "game": game.seat.game,
+            "game": game.number,
             "layout": layout_text(game.layout),
-            "shots": game.shots,
+            "shots": game.score.shots,
             "fault": game.fault and game.fault.kind,
-            "stored_shots": game.seat.stored_shots,
+            "stored_shots": game.stored and game.stored.shots,
         }
         for game in replay.games
     ]
     return {
         "rules": str(replay.games[0].log.rules),
         "firing": replay.firing,
+        **replay.place,
         "games": games,
-        "winner": replay.winner.name if len(games) > 1 else None,
-        "shots": [rounded(step.as_row()) for step in replay.steps()],
+        "winner": replay.winner.name if replay.winner and len(games) > 1 else None,
+        "shots": [rounded(replay.row(step)) for step in replay.steps()],
     }

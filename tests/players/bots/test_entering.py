@@ -104,6 +104,8 @@ def test_a_class_or_an_instance_plays_from_a_notebook():
     assert run.summary.strategy.tolist() == ["Local", "last", "rival"]
     assert run.faults.empty
     assert run.summary.mean_shots[0] != run.summary.mean_shots[1]
+    assert "the stored result" in battlesim("replay", run.path, "-s", "last").out
+    (run.path / "moves.csv").unlink()
     assert_refused(battlesim("replay", run.path, "-s", "last"), "given as a Python object")
 
 
@@ -217,15 +219,6 @@ def test_no_mean_that_holds_a_fault_is_shown_without_saying_so():
     assert "every cell: bot 2." in battlesim("compare", "run").out
     assert "bot (BASE) 2, bot (NEW) 2." in battlesim("compare", "run", "run").out
     assert "every cell: bot 2." in simcli.report("run", "page.html").read_text()
-
-
-def test_replay_shows_a_bots_game_up_to_its_fault():
-    simcli.run(strategy=[python_bot("bot.py", "1 / 0", [1]), "hard"], out="run", **QUICK)
-    whole = battlesim("replay", "run", "-s", "bot", "--game=2", "--vs=hard", "--format=log").out
-    assert "This is the stored result" in whole
-    cut = battlesim("replay", "run", "-s", "bot", "--game=1", "--format=log").out
-    assert "After 3 shots and 3 turns, bot's game ends in a fault (crash)" in cut
-    assert "This is the stored result" in cut
 
 
 def test_compare_fails_a_new_bot_that_faults_and_flags_an_old_one():
