@@ -21,13 +21,14 @@ def marked_percent(chance: float, exact: bool) -> str:
     return ("" if exact else "~") + percent(chance)
 
 
-def fault_notes(faults: Iterable[tuple[str, int]]) -> Iterator[str]:
+def fault_notes(faults: Iterable[tuple[str, int]], live: bool = False) -> Iterator[str]:
     """A mean that holds penalties must say so. `faults` pairs names with their faulted games."""
     totals: Counter[str] = Counter()
     for name, count in faults:
         totals[name] += count
     if listed := ", ".join(f"{name} {count:,}" for name, count in totals.items() if count):
-        yield f"Faulted games, each counted as a shot at every cell: {listed}."
+        cost = "duels, each lost" if live else "games, each counted as a shot at every cell"
+        yield f"Faulted {cost}: {listed}."
 
 
 def describe_exit(code: int) -> str:

@@ -7,6 +7,7 @@ import click
 from simcli.commands import exits, flags
 
 if TYPE_CHECKING:
+    from simcli.jobs.compare.contests import ContestRanking
     from simcli.jobs.compare.ranking import Ranking
     from simcli.jobs.compare.verdict import Comparison
 
@@ -27,7 +28,11 @@ Examples:
 @click.option(
     "--alpha", metavar="P", help="The accepted chance of a false verdict.  [default: 0.05]"
 )
-@click.option("--tolerance", metavar="SHOTS", help="Fail only on a larger loss.  [default: 0]")
+@click.option(
+    "--tolerance",
+    metavar="N",
+    help="Fail only on a larger loss of shots, or of win rate (0.02).  [default: 0]",
+)
 @click.option("--require", metavar="not-worse|better", help="Fail unless this is shown.")
 @click.option("--identical", is_flag=True, default=None, help="Fail on any changed game.")
 @click.option(
@@ -49,15 +54,16 @@ Examples:
 def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
     """Say whether NEW needs fewer shots than BASE, or rank the strategies of one RUN.
 
-    Each is a run folder, or its games.csv or summary.csv. With -s BASE -s NEW, two strategies play
-    until the answer is known. The exit code is 3 when NEW is worse, faults more or lacks a row.
+    Each is a run folder, or its games.csv or summary.csv. Of contests, it compares the win rates.
+    With -s BASE -s NEW, two strategies play until the answer is known. The exit code is 3 when NEW
+    is worse, faults more or lacks a row.
     """
     from simcli.jobs.compare import request
-    from simcli.jobs.compare.ranking import Ranking
+    from simcli.jobs.compare.verdict import Comparison
     from simcli.settings.parsing import from_flags
 
     result = request.compare(runs, from_flags(given))
-    if isinstance(result, Ranking):
+    if not isinstance(result, Comparison):
         _print_ranking(result, format)
         return
     _print_comparison(result, format)
@@ -68,17 +74,24 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
         raise click.exceptions.Exit(exits.BOT_FAULTED)
 
 
-def _print_ranking(ranking: "Ranking", output_format: str | None) -> None:
+def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | None) -> None:
     from simcli.base import tables
+    from simcli.jobs.compare.ranking import Ranking
     from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
     from simcli.views.terminal.comparison import machine_row
-    from simcli.views.terminal.ranking import ranking_document, ranking_notes, ranking_tables
+    from simcli.views.terminal.leads import contest_ranking
+    from simcli.views.terminal.ranking import run_ranking
     from simcli.views.terminal.table import say, show
 
-    document, rows = ranking_document(ranking), map(machine_row, ranking.gaps)
-    if not tables.print_for_programs(output_format, document, COMPARISON_COLUMNS, rows):
-        show(ranking_tables(ranking), output_format)
-        say(ranking_notes(ranking), output_format)
+    document, shown, notes = (
+        run_ranking(ranking) if isinstance(ranking, Ranking) else contest_ranking(ranking)
+    )
+    rows = [tables.rounded(machine_row(gap)) for gap in ranking.gaps]
+    if not tables.print_for_programs(
+        output_format, {"rows": rows, **document}, COMPARISON_COLUMNS, rows
+    ):
+        show(shown, output_format)
+        say(notes, output_format)
 
 
 def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:

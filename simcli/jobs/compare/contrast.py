@@ -13,11 +13,10 @@ from simcli.stats.difference import Betting, Evidence, count_differences, welch
 
 @dataclass(frozen=True, order=True)
 class Change:
-    """A game that came out differently."""
+    """A game, or a series, that came out differently."""
 
     game: int
-    before: str
-    after: str
+    words: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class Contrast:
     evidence: Evidence | None = None
     changed: int | None = None  # None when games were not set against each other
     first_change: Change | None = None
+    excused: bool = False  # its mean may move without failing
 
 
 def _outcome(games: Games, place: int) -> str:
@@ -43,9 +43,8 @@ def changes(base: Games, new: Games) -> tuple[int, Change | None]:
     if not places.size:
         return 0, None
     first = int(places[0])
-    return places.size, Change(
-        int(base.numbers[first]), _outcome(base, first), _outcome(new, first)
-    )
+    game, before, after = int(base.numbers[first]), _outcome(base, first), _outcome(new, first)
+    return places.size, Change(game, f"game {game} changed from {before} to {after}")
 
 
 def _in_common(base: Iterable[Games], new: Iterable[Games]) -> Iterator[tuple[Games, Games]]:

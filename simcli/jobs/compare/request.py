@@ -2,15 +2,20 @@
 
 import dataclasses
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
+from simcli.jobs.compare.contests import ContestRanking, compare_contests, rank_contest
 from simcli.jobs.compare.ranking import Ranking, rank_run
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
 from simcli.jobs.compare.two_runs import compare_runs
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.players.spec import Spec, expand
+from simcli.runfolder.folder import folder_of
+from simcli.runfolder.manifest import is_run_folder, read_manifest
+from simcli.runfolder.scores import read_scores
 from simcli.settings.configfile import RULES_PARSER, expand_rules, refuse_preset
 from simcli.settings.parsing import (
     PARSERS,
@@ -18,6 +23,7 @@ from simcli.settings.parsing import (
     Setting,
     parse_path,
     parse_settings,
+    refuse_own_placers,
     resolve,
 )
 
@@ -53,7 +59,27 @@ def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> N
             raise InputError(f"{setting.source} does not apply when {form}")
 
 
-def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison | Ranking:
+def _contest_at(path: Path) -> Path | None:
+    folder = folder_of(path)
+    return folder if is_run_folder(folder) and read_manifest(folder)["kind"] == "contest" else None
+
+
+def _compare_stored(paths: Sequence[Path], gate: Gate, pairs: Sequence[str]) -> Comparison:
+    base, new = map(_contest_at, paths)
+    if base and new:
+        return compare_contests(base, new, gate, pairs)
+    if contest := base or new:
+        read_scores(run := paths[bool(base)])  # it may be no run at all
+        raise InputError(
+            f"{contest} is a contest and {run} is a run: one counts the duels won against "
+            "opponents, and the other the shots at dealt layouts, so they cannot be compared"
+        )
+    return compare_runs(paths[0], paths[1], gate, pairs)
+
+
+def compare(
+    runs: Sequence[object], settings: Sequence[Setting]
+) -> Comparison | Ranking | ContestRanking:
     for run in runs:
         refuse_preset(run)
     parsed = parse_settings(settings, COMPARE_PARSERS)
@@ -64,13 +90,15 @@ def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Comparison |
         paths = list(map(parse_path, runs))
     if len(paths) == 1:
         _only(settings, ["alpha"], "ranking one run")
-        return rank_run(paths[0], gate.alpha)
+        contest = _contest_at(paths[0])
+        return rank_contest(contest, gate.alpha) if contest else rank_run(paths[0], gate.alpha)
     if paths:
         _only(settings, [*_GATE, "pair"], "comparing stored runs")
-        return compare_runs(paths[0], paths[1], gate, parsed.get("pair", ()))
+        return _compare_stored(paths, gate, parsed.get("pair", ()))
 
     _only(settings, [*_GATE, *_PLAY, *RULES_PARSER, "strategy"], "playing two strategies")
     base, new = parsed["strategy"]
+    refuse_own_placers((base, new))
     if "out" in parsed and base.name.lower() == new.name.lower():
         raise InputError(
             f"a run folder needs two names; give one, as in -s new={new.source or new.kind}"

@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from simcli.base import values
@@ -11,6 +11,7 @@ from simcli.engine import MAX_CELLS
 from simcli.game.placer import find_placer
 from simcli.game.rules import fleet_text
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
+from simcli.jobs.compare.renaming import renamed_by, renaming_notes
 from simcli.jobs.compare.verdict import Comparison, Gate, judge
 from simcli.runfolder.manifest import MANIFEST
 from simcli.runfolder.schema import GAMES
@@ -67,23 +68,6 @@ def why_unpaired(base: Scores, new: Scores) -> str | None:
     return None
 
 
-def _renamed(pairs: Iterable[str], base: Scores, new: Scores) -> dict[str, str]:
-    """In lower case. A name such as `hard:mistakes=0.1` has its own `=`, so each one is tried."""
-    olds, news = (sorted({s.strategy.lower() for s in side.entries}) for side in (base, new))
-    renamed: dict[str, str] = {}
-    for pair in map(str.lower, pairs):
-        splits = [(pair[:i].strip(), pair[i + 1 :].strip()) for i, c in enumerate(pair) if c == "="]
-        if not splits:
-            raise InputError(f"--pair: expected OLD=NEW, got {values.shown(pair)}")
-        old, name = max(splits, key=lambda split: (split[0] in olds) + (split[1] in news))
-        for typed, known, side in ((old, olds, "BASE"), (name, news, "NEW")):
-            if typed not in known:
-                raise InputError(f"--pair: {values.unknown(f'{side} strategy', typed, known)}")
-        if renamed.setdefault(old, name) != name:
-            raise InputError(f"--pair: {values.shown(old)} is paired twice")
-    return renamed
-
-
 def _contrast(base: Score, new: Score, reach: int | None, gate: Gate) -> Contrast:
     if reach is not None:
         return paired(base, new, reach)
@@ -98,7 +82,7 @@ def _contrast(base: Score, new: Score, reach: int | None, gate: Gate) -> Contras
 def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[str]) -> Comparison:
     base, new = read_scores(base_path), read_scores(new_path)
     _check_same_setup(base, new)
-    renamed = _renamed(pairs, base, new)
+    renamed = renamed_by(pairs, *([s.strategy for s in side.entries] for side in (base, new)))
     for side in (base, new):
         if gate.identical and not side.has_games:
             raise InputError(f"--identical needs each run's {GAMES}, but {side.path} is a summary")
@@ -125,8 +109,4 @@ def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[st
             f"BASE has {base.plan.games:,} games and NEW {new.plan.games:,}; "
             "only those in common are compared."
         )
-    lost = {c.base.strategy for c in contrasts if c.base and not c.new}
-    added = {c.new.strategy for c in contrasts if c.new and not c.base}
-    if lost and added - lost:
-        notes.append("If a strategy was renamed, add --pair OLD=NEW.")
-    return Comparison(judge(contrasts, gate), notes)
+    return Comparison(judge(contrasts, gate), [*notes, *renaming_notes(contrasts)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from simcli.base.tables import Row
 from simcli.jobs.compare.contrast import Contrast
@@ -14,6 +15,25 @@ COMPARISON_COLUMNS = (
 REQUIREMENTS = ("not-worse", "better")
 
 
+class Measure(NamedTuple):
+    """What is compared."""
+
+    title: str
+    trial: str  # what it is the mean over
+    more: str  # what to play more of
+    worse: int  # the sign of a loss
+    scale: int  # to show it in its unit
+    unit: str
+    reading: str
+
+    def amount(self, value: float) -> str:
+        return f"{self.scale * value:g} {self.unit}"
+
+
+SHOTS = Measure("Mean shots", "game", "games", 1, 1, "shots", "fewer shots are better")
+WIN_RATE = Measure("Percent won", "duel", "series", -1, 100, "points", "more wins are better")
+
+
 @dataclass(frozen=True)
 class Gate:
     """What makes a row fail."""
@@ -23,6 +43,7 @@ class Gate:
     require: str | None = None
     identical: bool = False
     fails: bool = True  # a ranking fails nothing
+    measure: Measure = SHOTS
 
 
 @dataclass(frozen=True)
@@ -37,15 +58,21 @@ class Judgement:
             return "missing"
         if not self.finding or self.finding.p >= self.gate.alpha:
             return "cannot_tell"
-        return "worse" if self.finding.low + self.finding.high > 0 else "better"
+        return "worse" if sum(self._loss) > 0 else "better"
+
+    @property
+    def _loss(self) -> list[float]:
+        """The ends of its interval."""
+        assert self.finding
+        return sorted(self.gate.measure.worse * end for end in self.finding[1:])
 
     @property
     def shown_worse(self) -> bool:
-        return bool(self.finding and self.finding.low > self.gate.tolerance)
+        return bool(self.finding and self._loss[0] > self.gate.tolerance)
 
     @property
     def shown_not_worse(self) -> bool:
-        return bool(self.finding and self.finding.high <= self.gate.tolerance)
+        return bool(self.finding and self._loss[1] <= self.gate.tolerance)
 
     @property
     def failure(self) -> str | None:
@@ -56,19 +83,23 @@ class Judgement:
         if not base or not new:
             return "missing from NEW" if base else None
         if gate.identical and (change := contrast.first_change):
-            return f"game {change.game} changed from {change.before} to {change.after}"
+            return change.words
         if new.faults * base.moments.games > base.faults * new.moments.games:
             return (
-                f"faults rose from {base.faults:,} in {base.moments.games:,} games "
+                f"faults rose from {base.faults:,} in {base.moments.games:,} {gate.measure.trial}s "
                 f"to {new.faults:,} in {new.moments.games:,}"
             )
+        if contrast.excused:
+            return None
+        allowed = gate.measure.amount(gate.tolerance)
         if self.shown_worse:
-            return f"worse by more than {gate.tolerance:g} shots" if gate.tolerance else "worse"
+            return f"worse by more than {allowed}" if gate.tolerance else "worse"
         if gate.require == "better" and self.verdict != "better":
             return "not shown to be better"
         if gate.require == "not-worse" and not self.shown_not_worse:
-            hint = "play more games" if gate.tolerance else "equal play needs a --tolerance above 0"
-            return f"not shown to be at most {gate.tolerance:g} shots worse; {hint}"
+            more = f"play more {gate.measure.more}"
+            hint = more if gate.tolerance else "equal play needs a --tolerance above 0"
+            return f"not shown to be at most {allowed} worse; {hint}"
         return None
 
     def as_row(self) -> Row:
@@ -87,8 +118,20 @@ class Judgement:
 
 
 def judge(contrasts: Sequence[Contrast], gate: Gate, family: int = 0) -> list[Judgement]:
-    findings = iter(holm([c.evidence for c in contrasts if c.evidence], gate.alpha, family))
-    return [Judgement(c, next(findings) if c.evidence else None, gate) for c in contrasts]
+    """The excused are a family apart, so that they do not blunt the tests that can fail."""
+    findings = {
+        excused: iter(
+            holm(
+                [c.evidence for c in contrasts if c.evidence and c.excused == excused],
+                gate.alpha,
+                family,
+            )
+        )
+        for excused in (False, True)
+    }
+    return [
+        Judgement(c, next(findings[c.excused]) if c.evidence else None, gate) for c in contrasts
+    ]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from simcli.base.tables import Precise, Row
 from simcli.base.words import counted, fault_notes
-from simcli.jobs.compare.verdict import Comparison, Judgement
+from simcli.jobs.compare.verdict import SHOTS, Comparison, Judgement
 from simcli.views.terminal.table import Column, Table, number
+
+_MEANS = "base_mean", "new_mean"
 
 
 def machine_row(judgement: Judgement) -> Row:
@@ -28,11 +30,12 @@ def _signed(value: float) -> str:
 
 def difference_cells(judgement: Judgement) -> list[str]:
     difference, finding = judgement.as_row()["diff"], judgement.finding
-    shown = "-" if difference is None else _signed(difference)
+    scale = judgement.gate.measure.scale
+    shown = "-" if difference is None else _signed(scale * difference)
     if not finding:
         return [shown, "-", "-"]
     p = "<0.001" if finding.p < 0.001 else f"{finding.p:.3f}"
-    return [shown, f"{_signed(finding.low)} to {_signed(finding.high)}", p]
+    return [shown, f"{_signed(scale * finding.low)} to {_signed(scale * finding.high)}", p]
 
 
 def verdict_words(judgement: Judgement, better: str = "better", worse: str = "worse") -> str:
@@ -42,26 +45,28 @@ def verdict_words(judgement: Judgement, better: str = "better", worse: str = "wo
     if verdict != "cannot_tell":
         return better if verdict == "better" else worse
     if not finding:
-        return "cannot tell (1 game)"
-    margin = (finding.high - finding.low) / 2
+        return "cannot tell" + " (1 game)" * (judgement.gate.measure is SHOTS)
+    margin = judgement.gate.measure.scale * (finding.high - finding.low) / 2
     return f"cannot tell (±{margin:.2f})" if margin >= 0.01 else f"cannot tell (±{margin:.1g})"
 
 
 def reading_notes(judgements: Sequence[Judgement]) -> Iterator[str]:
     if any(j.finding and j.verdict == "cannot_tell" for j in judgements):
-        yield "After ± is the smallest difference that this many games could have shown."
+        more = judgements[0].gate.measure.more
+        yield f"After ± is the smallest difference that this many {more} could have shown."
 
 
 def _name(row: Row) -> str:
     return " -> ".join(dict.fromkeys(name for name in (row["base"], row["new"]) if name))
 
 
-def _games(row: Row) -> str:
+def _trials(row: Row, trial: str) -> str:
     counts = list(dict.fromkeys(count for count in (row["n_base"], row["n_new"]) if count))
-    return counted(counts[0], "game") if len(counts) == 1 else "{:,} and {:,} games".format(*counts)
+    return f"{counts[0]:,} and " * (len(counts) > 1) + counted(counts[-1], trial)
 
 
 def comparison_tables(comparison: Comparison) -> Iterator[Table]:
+    measure = comparison.judgements[0].gate.measure
     columns = [
         Column("Strategy"),
         Column("Base", numeric=True),
@@ -72,8 +77,9 @@ def comparison_tables(comparison: Comparison) -> Iterator[Table]:
     tables: dict[str, list[list[str]]] = {}
     for judgement in comparison.judgements:
         row = judgement.as_row()
-        title = f"Mean shots, touching {row['touching']}, {row['placer']} layouts: {_games(row)}"
-        means = number(row["base_mean"], ".2f"), number(row["new_mean"], ".2f")
+        where = f"touching {row['touching']}, {row['placer']} layouts"
+        title = f"{measure.title}, {where}: {_trials(row, measure.trial)}"
+        means = (number(row[key] and measure.scale * row[key], ".2f") for key in _MEANS)
         cells = [_name(row), *means, *difference_cells(judgement), verdict_words(judgement)]
         tables.setdefault(title, []).append(cells)
     return (Table(title, columns, rows) for title, rows in tables.items())
@@ -81,11 +87,13 @@ def comparison_tables(comparison: Comparison) -> Iterator[Table]:
 
 def comparison_notes(comparison: Comparison) -> Iterator[str]:
     judgements = comparison.judgements
-    yield "Diff is NEW - BASE; fewer shots are better."
+    measure = judgements[0].gate.measure
+    yield f"Diff is NEW - BASE; {measure.reading}."
     yield from comparison.notes
     sides = ((side, getattr(j.contrast, side)) for side in ("base", "new") for j in judgements)
-    yield from fault_notes((f"{s.strategy} ({side.upper()})", s.faults) for side, s in sides if s)
-    if (tested := sum(bool(j.finding) for j in judgements)) > 1:
+    faults = ((f"{s.strategy} ({side.upper()})", s.faults) for side, s in sides if s)
+    yield from fault_notes(faults, live=measure is not SHOTS)
+    if (tested := sum(bool(j.finding and not j.contrast.excused) for j in judgements)) > 1:
         yield f"Intervals and p-values are corrected for {tested} rows (Holm)."
     yield from reading_notes(judgements)
     changed = [j.contrast.changed for j in judgements if j.contrast.changed is not None]
@@ -108,11 +116,12 @@ def outcome_lines(comparison: Comparison) -> Iterator[str]:
             yield f"FAILED: {_name(row)} ({where}): {row['failure']}."
     if not comparison.failed and not comparison.interrupted:
         gate = comparison.judgements[0].gate
-        beyond = f" by more than {gate.tolerance:g} shots" if gate.tolerance else ""
+        beyond = f" by more than {gate.measure.amount(gate.tolerance)}" if gate.tolerance else ""
         if gate.identical:
-            yield "Passed: no game changed."
+            yield f"Passed: no {gate.measure.trial} changed."
         elif gate.require:
             proof = "better" if gate.require == "better" else f"not worse{beyond}"
             yield f"Passed: NEW is shown to be {proof}."
         else:
-            yield f"Passed: nothing is shown to be worse{beyond}."
+            excused = any(judgement.contrast.excused for judgement in comparison.judgements)
+            yield f"Passed: nothing{' that can fail' * excused} is shown to be worse{beyond}."

@@ -1,6 +1,6 @@
 """What `battlesim compare` shows for one run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted, fault_notes
@@ -110,7 +110,7 @@ def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
     return (Table(title, columns, rows) for title, rows in tables.items())
 
 
-def ranking_tables(ranking: Ranking) -> Iterator[Table]:
+def _tables(ranking: Ranking) -> Iterator[Table]:
     for field in ranking.fields:
         yield _rank_table(ranking, field)
         yield from _matrix_tables(ranking, field)
@@ -118,7 +118,7 @@ def ranking_tables(ranking: Ranking) -> Iterator[Table]:
     yield from _hiding_tables(ranking)
 
 
-def ranking_notes(ranking: Ranking) -> Iterator[str]:
+def _notes(ranking: Ranking) -> Iterator[str]:
     yield from fault_notes((s.strategy, s.faults) for field in ranking.fields for s in field)
     if ranking.fleet:
         saved = counted(shots_saved(ranking.fleet, "again"), "turn")
@@ -130,11 +130,12 @@ def ranking_notes(ranking: Ranking) -> Iterator[str]:
     yield from reading_notes([*ranking.gaps, *ranking.apart, *ranking.hiding])
 
 
-def ranking_document(ranking: Ranking) -> Row:
-    return {
-        "rows": [rounded(machine_row(gap)) for gap in ranking.gaps],
+def run_ranking(ranking: Ranking) -> tuple[Row, Iterable[Table], Iterable[str]]:
+    """For programs, besides the rows; and for people, the tables and their notes."""
+    document = {
         "apart": [rounded(machine_row(effect)) for effect in ranking.apart],
         "hiding": [rounded(_hiding_row(effect)) for effect in ranking.hiding],
         "matches": [rounded(match) for match in ranking.matches],
         "notes": ranking.notes,
     }
+    return document, _tables(ranking), _notes(ranking)
