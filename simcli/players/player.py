@@ -92,6 +92,10 @@ class Player(abc.ABC):
     def finish(self) -> None:
         """The game is over."""
 
+    def exchange(self) -> list[str]:
+        """The last lines sent to a program (>) and received from it (<)."""
+        return []
+
     def kill(self) -> None:
         """Any thread may call this, to end another's wait."""
 

@@ -50,6 +50,7 @@ class _Duellist:
         self.side, self._terms, self._supervision = side, terms, supervision
         self.log, self.faults, self.streak = BotLog(), 0, 0
         self.player: Player | None = None
+        self.exchange: list[str] = []  # before its last fault
         self._ready = False
         # Of the duel in play:
         self.layout: Layout | None = None
@@ -76,6 +77,7 @@ class _Duellist:
         except (BotFault, IllegalShot) as error:
             fault = as_fault(error)
             self.fault = shot, BotFault(fault.kind, doing + fault.detail, fault.hint)
+            self.exchange = self.player.exchange() if self.player else []
             self.close(politely=False)
 
     def prepare(self, game: int, first: bool) -> None:
@@ -151,6 +153,9 @@ class Series:
         logs = (printed(it.log, self._number, it.side.spec.name) for it in self._duellists)
         self.notes[:0] = (note for log in logs for note in log)
         return self
+
+    def exchange(self, side: int) -> list[str]:
+        return self._duellists[side].exchange
 
     def _in_engine(self) -> bytes | None:
         with contextlib.suppress(BotFault):  # it comes again in the first duel

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 from simcli.base import values
 from simcli.game.fit import check_dealable
 from simcli.game.notation import Layout
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import FIRING, Firing, Rules
 from simcli.game.sea import sea_for
 from simcli.players.faults import Limits
@@ -24,6 +25,7 @@ from simcli.settings.parsing import (
     parse_path,
     parse_settings,
     pop_rules,
+    ready,
 )
 
 Side = Literal["you", "opponent"]
@@ -59,8 +61,10 @@ class Request:
     def limits(self) -> Limits:
         return Limits(self.move_timeout, self.game_timeout)
 
-    def layout(self, game: int) -> Layout:
-        return sea_for(self.rules).deal(self.seed, game)
+    def layout(self, game: int, placer: Placer | None = None) -> Layout:
+        """A file's layouts come in turn, from one match to the next."""
+        number = self.seed % 2**32 if placer and placer.path else game
+        return sea_for(self.rules).deal(self.seed, number, placer or UNIFORM)
 
     def rematch(self) -> "Request":
         """With a seed of its own, so that --seed repeats any match."""
@@ -72,4 +76,6 @@ def resolve_request(config: Sequence[Setting], flags: Sequence[Setting]) -> Requ
     parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
     rules = Rules(**pop_rules(parsed))
     check_dealable(rules)
+    if (spec := parsed.get("strategy")) and spec.placer:
+        parsed["strategy"] = dataclasses.replace(spec, placer=ready(spec.placer, rules))
     return Request(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})

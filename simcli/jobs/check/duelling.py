@@ -19,7 +19,8 @@ _LAYOUT_ADVICE = (
 
 def _play(spec: Spec, terms: Terms, seed: int, limits: Limits) -> list[Moves]:
     sides = Side(spec, UNIFORM, seed), Side(_SPARRING_PARTNER, UNIFORM, seed ^ 1)
-    notes = Series(0, sides, terms, Supervision(limits, max_faults=1)).play().notes
+    series = Series(0, sides, terms, Supervision(limits, max_faults=1)).play()
+    notes = series.notes
     for fault in (note for note in notes if isinstance(note, Fault)):
         shown = "shown" if terms.shown else "hidden"
         where = f"At shot {fault.shot} of" if fault.shot else "In"
@@ -27,8 +28,10 @@ def _play(spec: Spec, terms: Terms, seed: int, limits: Limits) -> list[Moves]:
             f" duel {fault.duel} (rules {terms.rules}, firing {terms.firing}, showdown {shown})"
         )
         advice = _LAYOUT_ADVICE if fault.kind == "illegal" and not fault.shot else ""
+        if fault.kind == "timeout" and series.exchange(0):
+            advice = "Answer both `place` and `shoot`, and flush after every line."
         printed = "".join(note.text for note in notes if isinstance(note, Printed))
-        evidence = last_words(printed.encode(errors="surrogateescape"))
+        evidence = [*series.exchange(0), *last_words(printed.encode(errors="surrogateescape"))]
         raise Found(Verdict("faults", f"{where}: {fault.detail}", advice, evidence), fault.kind)
     return [note for note in notes if isinstance(note, Moves)]
 

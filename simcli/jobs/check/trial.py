@@ -61,17 +61,18 @@ def _last_shots(bot: Program, rules: Rules, seed: int, game: int) -> list[str]:
 class _Life(NamedTuple):
     trails: dict[int, list[int]]  # each game's cells
     abilities: frozenset[str]
+    found: Found | None = None  # the fault that ended it
 
 
 def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Limits) -> _Life:
-    """Raises Found at a fault."""
-    log, trails = BotLog(), {}
+    log, trails, abilities = BotLog(), dict[int, list[int]](), frozenset[str]()
     game, where, evidence, held_back = None, "", [], False
     try:
         with open_player(spec, rules, limits, log) as bot:
             assert isinstance(bot, Program)
             try:
                 bot.await_ready()
+                abilities = bot.abilities
                 for game in games:
                     list(bot.play_each(seed, range(game, game + 1), UNIFORM))
                     trails[game] = bot.trail.indices()
@@ -86,16 +87,20 @@ def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Lim
                 raise
     except BotFault as fault:
         advice = _PROGRAM_ADVICE if isinstance(spec.source, ProgramSource) else _ADVICE
-        raise Found(
-            Verdict(
-                "faults" if where else "cannot_start",
-                f"{where or 'It cannot start'}: {fault}",
-                _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
-                [*evidence, *last_words(log.tail)],
-            ),
-            fault.kind,
-        ) from None
-    return _Life(trails, bot.abilities)
+        verdict = Verdict(
+            "faults" if where else "cannot_start",
+            f"{where or 'It cannot start'}: {fault}",
+            _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
+            [*evidence, *last_words(log.tail)],
+        )
+        return _Life(trails, abilities, Found(verdict, fault.kind))
+    return _Life(trails, abilities)
+
+
+def _trails(life: _Life) -> dict[int, list[int]]:
+    if life.found:
+        raise life.found
+    return life.trails
 
 
 def _changes(
@@ -115,9 +120,9 @@ def _check_repeats(
 ) -> None:
     """Plays the games again backwards, and only if they change, forwards to tell why."""
     for backwards in _changes(
-        rules, first, _play(spec, rules, seed, reversed(first), limits).trails
+        rules, first, _trails(_play(spec, rules, seed, reversed(first), limits))
     ):
-        for change in _changes(rules, first, _play(spec, rules, seed, first, limits).trails):
+        for change in _changes(rules, first, _trails(_play(spec, rules, seed, first, limits))):
             own = (
                 "the seed on its `game` line"
                 if isinstance(spec.source, ProgramSource)
@@ -139,15 +144,31 @@ def _narrowing(passed: Sequence[Rules]) -> str:
     )
 
 
+def _passed(
+    shots: Sequence[int], duels: int, abilities: frozenset[str], alone: Found | None
+) -> Verdict:
+    live = f"{duels} duels in which it can {' and '.join(sorted(abilities))}"
+    if alone:
+        return Verdict(
+            "ok",
+            f"For contests only: {live}, without a fault; they repeat",
+            f"It would fault in `run`, which has no series, placing or incoming shots. {alone.verdict.message}",
+        )
+    solo = f"{len(shots)} games without a fault, in {sum(shots) / len(shots):.1f} shots on average"
+    return Verdict("ok", f"{solo}{f', and {live}' if duels else ''}; they repeat")
+
+
 def check_bot(
     spec: Spec, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
 ) -> Verdict:
     limits, played, duels, verdicts = _start_limit(spec, limits), {}, 0, []
+    alone = None  # its fault in solo games, if it plays duels without one
     for rules in all_rules:
         try:
-            life = _play(spec, rules, seed, range(games), limits)
+            life = _play(spec, rules, seed, range(0 if alone else games), limits)
             duels += check_duels(spec, rules, seed, games, limits) if life.abilities else 0
-            played[rules] = life.trails
+            alone = alone or (life.found if life.abilities else None)
+            played[rules] = {} if alone else _trails(life)
         except Found as found:
             verdicts.append(found.verdict)
             if found.verdict.status != "faults" or found.kind == "timeout":
@@ -158,14 +179,9 @@ def check_bot(
         return dataclasses.replace(verdicts[0], advice=" ".join(filter(None, advice)))
     try:
         # A bot that watches is meant to remember, and its series have been repeated.
-        for rules, trails in () if "watch" in life.abilities else played.items():
+        for rules, trails in () if alone or "watch" in life.abilities else played.items():
             _check_repeats(spec, rules, seed, trails, limits)
     except Found as found:
         return found.verdict
     shots = [len(trail) for trails in played.values() for trail in trails.values()]
-    message = (
-        f"{len(shots)} games without a fault, in {sum(shots) / len(shots):.1f} shots on average"
-    )
-    if duels:
-        message += f", and {duels} duels in which it can {' and '.join(sorted(life.abilities))}"
-    return Verdict("ok", f"{message}; they repeat")
+    return _passed(shots, duels, life.abilities, alone)

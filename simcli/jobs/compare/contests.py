@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -74,7 +75,8 @@ class _Stored:
             facts = piece[["duel", "first_shots", "second_shots", "first_fault", "second_fault"]]
             hashes = pd.util.hash_pandas_object(facts.assign(won=first_won), index=False)
             keys = [piece[column] for column in ("first", "second", "series")]
-            digests.update((hashes % 2**32).groupby(keys, observed=True).sum().to_dict())
+            sums: dict[Any, int] = (hashes % 2**32).groupby(keys, observed=True).sum().to_dict()
+            digests.update(sums)
         return digests
 
 

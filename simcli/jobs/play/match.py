@@ -23,14 +23,19 @@ class Match:
         self.request = request
         # The fleet that each side fires at.
         self.targets: dict[Side, Layout] = {
-            "you": request.layout(GAME_OF["you"]),
+            "you": request.layout(GAME_OF["you"], request.strategy.placer),
             "opponent": layout,
         }
         self.moves: list[Move] = []
         self.fault: BotFault | None = None  # the opponent's; it ends the match
         self._seats = request.first, OTHER[request.first]
+        self.hide(None)
+
+    def hide(self, layout: Layout | None) -> None:
+        """Before any shot, the opponent may put its own fleet in place of the dealt one."""
+        self.targets["you"] = layout or self.targets["you"]
         targets = (self.targets[side] for side in self._seats)
-        self._referee = Referee(request.rules, *targets, firing=request.firing)
+        self._referee = Referee(self.request.rules, *targets, firing=self.request.firing)
 
     @property
     def winner(self) -> Side | None:

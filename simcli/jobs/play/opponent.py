@@ -1,14 +1,19 @@
-"""A strategy that plays one match on a thread of its own. It is told only the answers."""
+"""A strategy that plays match after match on a thread of its own, as one series of duels."""
 
 import contextlib
 from concurrent.futures import Future, wait
+from typing import Any
 
 from simcli.base.background import Background
 from simcli.base.errors import InputError
-from simcli.game.notation import Cell, Shot
+from simcli.game.notation import Cell, Layout, Shot
+from simcli.jobs.play.match import Match
 from simcli.players.factory import open_player, why_not_start
-from simcli.players.player import Player
+from simcli.players.faults import BotFault
+from simcli.players.player import Player, Seat
 from simcli.settings.play import GAME_OF, Request
+
+SERIES = 100  # the matches that a bot is told to expect; after them it starts afresh
 
 _EXIT_SECONDS = 1.5  # a bot has one to quit in
 
@@ -21,51 +26,77 @@ def check_starts(request: Request) -> None:
 
 
 class Opponent:
-    """It starts at once, so that a slow bot loads while the person places a fleet."""
+    """Until a match ends it is told only the shots. Its futures raise BotFault if a bot fails."""
 
-    def __init__(self, request: Request) -> None:
-        self._request, self._thread = request, Background()
+    def __init__(self) -> None:
+        self._thread, self._matches_left = Background(), 0
         self._opened: Player | None = None
-        self._cleanup = contextlib.ExitStack()
+        self._awaited: Future[Any] | None = None
         self._closed: Future[None] | None = None
-        self._stopping = False
-        self._player = self._thread.submit(self._start)
-        self._choice: Future[Cell] | None = None
+        self._stopping = self._is_bot = False
+        self.fleet: Future[Layout | None] | None = None  # of a bot; it may leave the hiding to us
+
+    @property
+    def _player(self) -> Player:
+        assert self._opened
+        return self._opened
+
+    def prepare(self, request: Request) -> None:
+        """For the next match. A slow bot loads and hides while the person places a fleet."""
+        self._is_bot = bool(request.strategy.source)
+        self._awaited = hidden = self._thread.submit(lambda: self._start(request))
+        self.fleet = hidden if self._is_bot else None
 
     def choose(self) -> Future[Cell]:
-        """The future raises BotFault if a bot fails, or failed to start."""
-        self._choice = self._thread.submit(lambda: self._player.result().choose())
-        return self._choice
+        self._awaited = choice = self._thread.submit(lambda: self._player.choose())
+        return choice
 
     def record(self, shot: Shot) -> None:
-        self._thread.submit(lambda: self._player.result().record(shot))
+        self._thread.submit(lambda: self._player.record(shot))
 
-    def close(self, won: bool = False) -> None:
-        """A bot that is idle is asked to quit, and any other is killed."""
+    def incoming(self, shot: Shot) -> None:
+        self._thread.submit(lambda: self._player.incoming(shot))
+
+    def conclude(self, match: Match) -> None:
+        self._thread.submit(lambda: self._conclude(match))
+
+    def close(self) -> None:
+        """A bot that is idle is asked to quit, and any other is killed. Its processes are gone."""
         if self._closed:
             return
         self._stopping = True
-        busy = not self._player.done() or (self._choice and not self._choice.done())
-        if busy and self._opened:
-            self._opened.kill()
-        if won and self._opened:
-            self._thread.submit(self._opened.finish)
-        self._closed = self._thread.submit(self._cleanup.close)
+        if self._awaited and not self._awaited.done() and (busy := self._opened):
+            busy.kill()
+        self._closed = self._thread.submit(lambda: self._dismiss(politely=True))
         self._thread.close()
+        # A built-in leaves nothing behind, and may be deep in the engine.
+        if self._is_bot and wait([self._closed], _EXIT_SECONDS).not_done and (slow := self._opened):
+            slow.kill()
 
-    def await_exit(self) -> None:
-        """After `close`: returns once a bot's processes are gone."""
-        if not self._closed or not self._request.strategy.source:
-            return  # a built-in leaves nothing behind, and may be deep in the engine
-        if wait([self._closed], _EXIT_SECONDS).not_done and self._opened:
-            self._opened.kill()
+    def _start(self, request: Request) -> Layout | None:
+        if not self._opened:
+            self._opened = open_player(request.strategy, request.rules, request.limits)
+            if self._stopping:  # `close` came too early to see it
+                self._player.kill()
+            self._player.await_ready()
+            self._player.begin_series(SERIES)
+            self._matches_left = SERIES
+        seat = Seat(request.firing, request.first == "opponent")
+        self._player.start(request.seed, GAME_OF["opponent"], seat)
+        return self._player.hide()
 
-    def _start(self) -> Player:
-        request = self._request
-        opening = open_player(request.strategy, request.rules, request.limits)
-        self._opened = player = self._cleanup.enter_context(opening)
-        if self._stopping:  # `close` came too early to see it
-            player.kill()
-        player.await_ready()
-        player.start(request.seed, GAME_OF["opponent"])
-        return player
+    def _conclude(self, match: Match) -> None:
+        with contextlib.suppress(BotFault):
+            if not match.fault:
+                self._player.end_duel(match.winner == "opponent", match.targets["opponent"])
+                self._player.finish()
+                self._matches_left -= 1
+                if not self._matches_left:
+                    self._dismiss(politely=True)
+                return
+        self._dismiss(politely=False)
+
+    def _dismiss(self, politely: bool) -> None:
+        if self._opened:
+            self._opened.close(politely)
+        self._opened = None

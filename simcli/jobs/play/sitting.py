@@ -12,20 +12,19 @@ from simcli.settings.play import Request
 
 class Sitting:
     def __init__(self, request: Request) -> None:
-        """Starts nothing, and raises if the log could not be kept."""
+        """Starts no bot, and raises if the log could not be kept."""
         if request.save:
             with blaming("--save"):
                 check_writable(request.save, request.overwrite)
         self.request = request  # of the latest match
         self.matches: list[tuple[Match, LogFile | None]] = []
-        self._opponents: list[Opponent] = []
+        self._opponent = Opponent()
 
     def prepare(self) -> None:
         """Comes before each match, while its fleet is placed."""
-        if self._opponents:
-            self._opponents[-1].close()
+        if self.matches:
             self.request = self.request.rematch()
-        self._opponents.append(Opponent(self.request))
+        self._opponent.prepare(self.request)
 
     def begin(self, layout: Layout) -> tuple[Match, Opponent, LogFile | None]:
         request = self.request
@@ -33,12 +32,10 @@ class Sitting:
         overwrite = request.overwrite and not self.matches
         file = LogFile(match, request.save, overwrite) if request.save else None
         self.matches.append((match, file))
-        return match, self._opponents[-1], file
+        return match, self._opponent, file
 
     def close(self) -> None:
-        for opponent in self._opponents:
-            opponent.close()
-            opponent.await_exit()
+        self._opponent.close()
 
     @property
     def problem(self) -> str | None:

@@ -130,7 +130,6 @@ class Program(Player):
         self._process.kill()
 
     def exchange(self) -> list[str]:
-        """The last lines sent (>) and received (<)."""
         return [
             f"> {line}" if isinstance(text, str) else f"< {line}"
             for text in self._exchange

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,7 +10,7 @@ from textual import work
 from textual.binding import Binding, BindingType
 
 from simcli.base.background import Background
-from simcli.game.notation import Cell
+from simcli.game.notation import Cell, Layout
 from simcli.game.referee import IllegalShot
 from simcli.jobs.play.knowledge import sunk_ships
 from simcli.jobs.play.logfile import LogFile
@@ -57,9 +58,17 @@ class BattleScreen(SeasScreen):
         self._review: Review | None = None
         self._notice = ""  # until the person's next move
         self._waiting: list[Cell] = []  # fired while the opponent thought, oldest first
+        self._hiding = False  # whether the opponent is still at it
 
     def on_mount(self) -> None:
+        if fleet := self._opponent.fleet:
+            self._hiding = True
+            self._await_fleet(fleet)
         self._advance()
+
+    @property
+    def _to_fire(self) -> Side | None:
+        return None if self._hiding else self.match.to_fire
 
     def on_unmount(self) -> None:
         for overlay in self._overlays.values():
@@ -78,7 +87,7 @@ class BattleScreen(SeasScreen):
             return
         self._notice = ""
         # Out of turn, a cell that is already shot is the second half of a double click.
-        if self.match.to_fire == "you" or not self.match.why_not_fire(self.cursor):
+        if self._to_fire == "you" or not self.match.why_not_fire(self.cursor):
             self._waiting = list(dict.fromkeys([*self._waiting, self.cursor]))
         self._fire_waiting()
 
@@ -106,13 +115,13 @@ class BattleScreen(SeasScreen):
         self.draw()
 
     def _fire_waiting(self) -> None:
-        while self._waiting and self.match.to_fire == "you":
+        while self._waiting and self._to_fire == "you":
             cell = self._waiting.pop(0)
             if reason := self.match.why_not_fire(cell):
                 self._notice = f"{reason}. Fire elsewhere."
             else:
                 self._notice = ""
-                self.match.fire(cell)
+                self._opponent.incoming(self.match.fire(cell))
                 self._advance()
         self.draw()
 
@@ -121,13 +130,13 @@ class BattleScreen(SeasScreen):
         match = self.match
         self._save()
         if match.winner:
-            self._opponent.close(won=match.winner == "opponent")
+            self._opponent.conclude(match)
             self._await_review()
         else:
             # Your odds are found even when hidden: the review needs every one.
             self._overlays["you"].follow(match.log("you"), even_if_hidden=True)
             self._overlays["opponent"].follow(match.log("opponent"))
-        if match.to_fire == "opponent":
+        if self._to_fire == "opponent":
             self._await_shot()
         for action in (*_WHILE_FIRING, *_AFTERWARDS):
             self.keys[action].display = (action in _AFTERWARDS) == bool(match.winner)
@@ -140,6 +149,16 @@ class BattleScreen(SeasScreen):
             if file.problem and not known:
                 message = f"{file.problem}. The log will be printed when you quit."
                 self.notify(message, title="Not saved", severity="error", markup=False)
+
+    @work
+    async def _await_fleet(self, fleet: Future[Layout | None]) -> None:
+        try:
+            self.match.hide(await asyncio.wrap_future(fleet))
+        except BotFault as fault:
+            self.match.fault = fault
+        self._hiding = False
+        self._advance()
+        self._fire_waiting()
 
     @work
     async def _await_shot(self) -> None:
@@ -207,7 +226,7 @@ class BattleScreen(SeasScreen):
 
     def _prompt(self) -> Text:
         match, overlay = self.match, self._overlays["you"]
-        if match.to_fire == "opponent":
+        if self._to_fire != "you":
             thinking = f"{wording.short_name(self.request)} is thinking…"
             if self._waiting:
                 more = f" and {len(self._waiting) - 1} more" if self._waiting[1:] else ""
