@@ -2,7 +2,8 @@
 """Binds the C engine to Python. simcli/engine/binding.pyi gives the types and the meanings.
 
 Nothing here knows the game: it converts arguments, refuses those that would make the engine read
-out of bounds, and releases the GIL around every loop.
+out of bounds, and releases the GIL around every loop. wire.pxi alone binds no part of the engine: it
+is the innermost step of talking to a bot.
 """
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -21,6 +22,7 @@ include "game.pxi"
 include "placers.pxi"
 include "odds.pxi"
 include "play.pxi"
+include "wire.pxi"
 
 
 def cpu_has_avx2():

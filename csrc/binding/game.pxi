@@ -64,10 +64,14 @@ cdef class Sea:
 cdef class Referee:
     cdef Sea sea
     cdef c.Duel duel
-    cdef readonly int seat, turn
+    cdef readonly int seat, turn, cell
     cdef readonly bint won
+    cdef dict indices
+    cdef object shot_from, refuse
 
-    def __cinit__(self, Sea sea not None, layouts, str firing):
+    def __cinit__(
+        self, Sea sea not None, layouts, str firing, dict indices not None, shot_from, refuse
+    ):
         cdef c.Layout layout
         if not 0 < len(layouts) <= c.SEATS or {*map(len, layouts)} != {sea.rules.ship_count}:
             raise ValueError(f"expected one or two layouts of {sea.rules.ship_count} ships")
@@ -77,13 +81,19 @@ cdef class Referee:
             c.referee_start(&self.duel.targets[seat], sea.rules, &layout)
         self.sea, self.duel.seats, self.duel.firing = sea, len(layouts), FIRING[firing]
         self.turn = self.duel.turn = 1
+        self.indices, self.shot_from, self.refuse = indices, shot_from, refuse
 
-    def answer(self, int cell):
+    def answer(self, key):
+        cdef int cell
+        try:
+            cell = self.indices.get(key, -1)
+        except TypeError:
+            cell = -1
         if not c.referee_allows(&self.duel.targets[self.duel.seat], cell):
-            raise ValueError(f"cell {cell} is off the board or already shot")
-        shot = c.duel_fire(&self.duel, cell)
+            raise self.refuse(key)
+        self.cell, shot = cell, c.duel_fire(&self.duel, cell)
         self.seat, self.turn, self.won = self.duel.seat, self.duel.turn, c.duel_won(&self.duel)
-        return self.sea.fields(shot)
+        return self.shot_from(self.sea.fields(shot))
 
 
 cdef class Position:

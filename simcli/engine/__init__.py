@@ -3,7 +3,7 @@
 import functools
 import importlib
 import os
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from simcli.base.errors import InputError, RunError
 
@@ -20,7 +20,7 @@ class Build(Protocol):
 
     Sea: "type[binding.Sea]"
     Placer: "type[binding.Placer]"
-    Referee: "type[binding.Referee]"
+    Referee: "type[binding.Referee[Any, Any]]"
     Position: "type[binding.Position]"
     Sampler: "type[binding.Sampler]"
     Player: "type[binding.Player]"

@@ -3,9 +3,11 @@
 An object may be used from any thread, but by one at a time. A Sea or a Placer may be shared.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, Literal, TypeAlias, TypeVar
 
+Key = TypeVar("Key")
+Meaning = TypeVar("Meaning")
 Ends: TypeAlias = tuple[int, int]
 # The cell, the answer, and what was announced of a sunk ship: its length and its ends.
 ShotFields: TypeAlias = tuple[int, Literal["miss", "hit", "sunk"], int | None, Ends | None]
@@ -62,15 +64,26 @@ class Placer:
     def deals(self) -> bool: ...
     def deal(self, seed: int, game: int) -> list[Ends]: ...
 
-class Referee:
+class Referee(Generic[Key, Meaning]):
     """Of a duel, or with one layout of a solo game. Each seat fires at its layout."""
 
-    seat: int
-    turn: int
+    seat: int  # of the next shot, or once it is won, of the last
+    turn: int  # likewise
     won: bool
+    cell: int  # of the last shot
 
-    def __init__(self, sea: Sea, layouts: Sequence[Sequence[Ends]], firing: str) -> None: ...
-    def answer(self, cell: int) -> ShotFields: ...
+    def __init__(
+        self,
+        sea: Sea,
+        layouts: Sequence[Sequence[Ends]],
+        firing: str,
+        indices: dict[Key, int],
+        shot_from: Callable[[ShotFields], Meaning],
+        refuse: Callable[[Key], Exception],
+    ) -> None:
+        """It takes cells and gives shots in the caller's terms, as a bot's speed hangs on this."""
+
+    def answer(self, key: Key) -> Meaning: ...
 
 class Position:
     def __init__(self, sea: Sea) -> None: ...
@@ -126,3 +139,19 @@ class Player:
         duels: int,
     ) -> bytearray:
         """Plays a whole series, and returns the records that play/series.h describes."""
+
+class Wire:
+    """A bot's pipes, which do not block. Nearly every shot of a quick bot goes through `ask`."""
+
+    unsent: bytes
+    unread: bytes
+    seconds_left: float  # of its game
+
+    def __init__(self, input: int, output: int, errors: int) -> None: ...
+    def ask(
+        self, text: str, usual: dict[bytes, Meaning], note: Callable[[str | bytes], object]
+    ) -> Meaning | None:
+        """Sends the text, and gives the meaning of a usual reply that comes alone and at once.
+
+        Otherwise all that is left to do is in `unsent` and `unread`. `note` sees both lines.
+        """

@@ -66,8 +66,11 @@ Layout = tuple[Placement, ...]
 Line = tuple[int, str]  # of a file, with its number
 
 
+_ship_text = functools.lru_cache(maxsize=1 << 14)(Placement.__str__)
+
+
 def layout_text(layout: Layout) -> str:
-    return " ".join(map(str, layout))
+    return " ".join(map(_ship_text, layout))
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,10 @@ class Shot:
         return hash((self.cell, len(self.answer), self.length or 0, self.ship or ()))
 
     def __str__(self) -> str:
+        return self.text
+
+    @functools.cached_property
+    def text(self) -> str:
         return f"{self.cell} {self.answer} {self.ship or self.length or ''}".rstrip()
 
 

@@ -4,13 +4,14 @@ A run plays each game once, and works its duels out from the shot counts. Both p
 hits, so under either firing rule fewer shots means fewer turns. Tests hold this to the referee.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Protocol
 
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.rules import Firing, Rules
-from simcli.game.sea import sea_for
+from simcli.game.sea import Sea, sea_for
 
 
 class Shooter(Protocol):
@@ -35,24 +36,23 @@ def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
     )
 
 
+def _illegal(sea: Sea, cell: Cell) -> IllegalShot:
+    try:
+        return IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time")
+    except (KeyError, TypeError):
+        return off_the_board(cell, sea.rules)
+
+
 class Referee:
     """Holds the layout that each seat fires at: one for a game, and two for a duel."""
 
     def __init__(self, rules: Rules, *layouts: Layout, firing: Firing = "single") -> None:
-        self._sea = sea = sea_for(rules)
+        sea = sea_for(rules)
         ends = [list(map(sea.ends_of, layout)) for layout in layouts]
-        # Its `seat` and `turn` are those of the next shot, or once it is `won`, of the last.
-        self.state = sea.build.Referee(sea.tables, ends, firing)
-
-    def answer(self, cell: Cell) -> Shot:
-        """An illegal shot raises, and changes nothing."""
-        sea = self._sea
-        try:
-            return sea.shot_from(self.state.answer(sea.indices[cell]))
-        except ValueError:
-            raise IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time") from None
-        except (KeyError, TypeError):
-            raise off_the_board(cell, sea.rules) from None
+        refuse = functools.partial(_illegal, sea)
+        self.state = sea.build.Referee(sea.tables, ends, firing, sea.indices, sea.shot_from, refuse)
+        # An illegal shot raises IllegalShot, and changes nothing.
+        self.answer: Callable[[Cell], Shot] = self.state.answer
 
 
 def play_game(shooter: Shooter, referee: Referee) -> Iterator[Shot]:

@@ -1,7 +1,7 @@
 """The engine, set up for one set of rules. It translates between the notation and the engine."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from simcli import engine
@@ -12,6 +12,11 @@ from simcli.game.rules import Rules
 
 if TYPE_CHECKING:
     from simcli.engine import binding
+
+
+def bits_of(indices: Iterable[int]) -> int:
+    """A set of cells as one number."""
+    return sum(1 << index for index in indices)
 
 
 class Sea:
@@ -33,6 +38,8 @@ class Sea:
         self.indices = {cell: index for index, cell in enumerate(self.cells)}
         # A bot's speed is mostly the cost of these, and there are only so many.
         self.shot_from = functools.cache(self._shot_from)
+        self.placement_at = functools.cache(self._placement_at)
+        self._ship_bits = functools.cache(lambda ship: bits_of(map(self.index_of, ship.cells)))
         # In a crowded sea, making one takes up to a second.
         self.dealer = functools.lru_cache(maxsize=64)(self._dealer)
 
@@ -50,13 +57,20 @@ class Sea:
         try:
             return self.indices[cell]
         except KeyError:
-            raise InputError(f"{cell} is off the {self.rules.board} board") from None
+            hint = "; rows count from 1" * (cell.row == -1)
+            raise InputError(f"{cell} is off the {self.rules.board} board{hint}") from None
 
     def ends_of(self, ship: Placement) -> "binding.Ends":
         return self.index_of(ship.bow), self.index_of(ship.stern)
 
-    def placement_at(self, ends: "binding.Ends") -> Placement:
+    def _placement_at(self, ends: "binding.Ends") -> Placement:
         return Placement(self.cells[ends[0]], self.cells[ends[1]])
+
+    def fleet_bits(self, layout: Layout) -> int:
+        return sum(map(self._ship_bits, layout))
+
+    def cells_text(self, indices: Sequence[int]) -> str:
+        return " ".join([self.names[index] for index in indices])
 
     def fields_of(self, shot: Shot) -> "binding.ShotFields":
         ends = self.ends_of(shot.ship) if shot.ship else None

@@ -2,13 +2,13 @@
 
 import contextlib
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simcli import engine
-from simcli.game.notation import Cell, Layout, layout_text
+from simcli.game.notation import Layout, layout_text
 from simcli.game.referee import IllegalShot, Referee
-from simcli.game.sea import sea_for
+from simcli.game.sea import bits_of, sea_for
 from simcli.players.factory import open_player
 from simcli.players.faults import (
     FAULT_KINDS,
@@ -54,7 +54,7 @@ class _Duellist:
         self._ready = False
         # Of the duel in play:
         self.layout: Layout | None = None
-        self.cells: list[Cell] = []
+        self.cells: list[int] = []
         self.fault: tuple[int | None, BotFault] | None = None
 
     def launch(self) -> Player:
@@ -83,8 +83,8 @@ class _Duellist:
     def prepare(self, game: int, first: bool) -> None:
         terms, (_, placer, seed) = self._terms, self.side
         self.layout, self.cells, self.fault = None, [], None
-        with self.faulting(doing="could not start: "):
-            if not (self.player and self._ready):
+        if not (self.player and self._ready):
+            with self.faulting(doing="could not start: "):
                 self.launch().await_ready()
                 self.launch().begin_series(terms.games.stop - game)
                 self._ready = True
@@ -119,7 +119,7 @@ def _fire(seats: Sequence[_Duellist], terms: Terms) -> tuple[int, list[int]]:
             shot = answer(choose())
             record(shot)
             tell(shot)
-            keep(shot.cell)
+            keep(state.cell)
     except (BotFault, IllegalShot):
         with seats[state.seat].faulting(len(seats[state.seat].cells) + 1):
             raise
@@ -184,18 +184,14 @@ class Series:
         for side, (own, other) in enumerate((duellists, duellists[::-1])):
             won = not own.fault and bool(other.fault or own is seats[ahead])
             if self._supervision.with_moves:
-                cells = " ".join([self._sea.names[self._sea.indices[cell]] for cell in own.cells])
-                layout = layout_text(other.layout or ())
+                layout, cells = layout_text(other.layout or ()), self._sea.cells_text(own.cells)
                 self.notes.append(Moves(self._number, layout, cells, duel, side))
             if own.fault:
                 shot, fault = own.fault
                 self.notes.append(Fault(self._number, shot, fault.kind, str(fault), duel, side))
             yield _SIDE.pack(
-                self._bits(cell for ship in own.layout or () for cell in ship.cells),
-                self._bits(own.cells[: engine.common.OPENING_SHOTS]),
+                self._sea.fleet_bits(own.layout or ()).to_bytes(32, "little"),
+                bits_of(own.cells[: engine.common.OPENING_SHOTS]).to_bytes(32, "little"),
                 *(len(own.cells), turns[seats.index(own)] * won),
                 *(FAULT_KINDS.index(own.fault[1].kind) if own.fault else 0, won),
             )
-
-    def _bits(self, cells: Iterable[Cell]) -> bytes:
-        return sum(1 << self._sea.indices[cell] for cell in cells).to_bytes(32, "little")

@@ -8,8 +8,8 @@ import pytest
 import simcli
 from simcli.views.charts.figure import chart_style
 from simcli.views.report.charts import draw_charts
-from simcli.views.report.page import page as html_of
 from simcli.views.report.results import read_results
+from simcli.views.report.run_page import run_page as html_of
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
 

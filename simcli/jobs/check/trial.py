@@ -152,7 +152,8 @@ def _passed(
         return Verdict(
             "ok",
             f"For contests only: {live}, without a fault; they repeat",
-            f"It would fault in `run`, which has no series, placing or incoming shots. {alone.verdict.message}",
+            "It would fault in `run`, which has no series, placing or incoming shots. "
+            + alone.verdict.message,
         )
     solo = f"{len(shots)} games without a fault, in {sum(shots) / len(shots):.1f} shots on average"
     return Verdict("ok", f"{solo}{f', and {live}' if duels else ''}; they repeat")

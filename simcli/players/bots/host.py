@@ -1,4 +1,4 @@
-"""The process that a Python bot lives in. Its argument is the descriptor of the shared trail.
+"""The process that a Python bot lives in, once the nursery has forked it.
 
 It reads a pickled (source, rules), answers `ready`, and then speaks the bot protocol, but that:
 
@@ -18,16 +18,18 @@ import resource
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import simcli
 from simcli.base.errors import InputError
-from simcli.game.notation import parse_shot
+from simcli.game.notation import Cell, Placement, Shot
+from simcli.game.placer import Placer
 from simcli.game.referee import off_the_board
 from simcli.game.sea import Sea, sea_for
-from simcli.players.bots import position
+from simcli.game.vocabulary import Answer
+from simcli.players.bots import nursery, position, python
 from simcli.players.bots.loader import load_bot
-from simcli.players.bots.python import OWN_PROCESS, PythonBot
+from simcli.players.bots.python import PythonBot
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.players.faults import BotFault, as_fault
 
@@ -58,55 +60,80 @@ def _as_crash(error: BaseException) -> BotFault:
     return BotFault("crash", what, hints.for_file_beside(what, (frame.filename for frame in own)))
 
 
-def _chosen_name(bot: PythonBot, sea: Sea) -> str:
-    cell = bot.choose()
-    try:
-        return sea.names[sea.indices[cell]]
-    except (KeyError, TypeError):
-        raise as_fault(off_the_board(cell, sea.rules)) from None
+def _cell(name: str) -> Cell:
+    return Cell(ord(name[0]) - ord("A"), int(name[1:]) - 1)
 
 
-_shot = functools.cache(lambda line: parse_shot(line.decode()))
+@functools.cache
+def _shot(line: bytes) -> Shot:
+    """As battlesim writes it. The parser of all forms takes longer than the shot."""
+    name, answer, *told = line.decode().replace("-", " ").split()
+    if len(told) == 1 and told[0].isdigit():
+        return Shot(_cell(name), "sunk", int(told[0]))
+    ship = Placement(*map(_cell, told)) if told else None
+    return Shot(_cell(name), cast(Answer, answer), len(ship.cells) if ship else None, ship)
 
 
-def _answers(requests: BinaryIO, trail: Trail) -> Iterator[object]:
+def _solo_games(
+    bot: PythonBot, sea: Sea, trail: Trail, seed: int, games: range, placer: Placer
+) -> Iterator[bytes]:
+    for game in games:
+        with trail.own_work():
+            layout = sea.deal(seed, game, placer)
+        yield f"{game} {referee_game(bot, sea, layout, seed, game, trail).hex()}\n".encode()
+
+
+def _between_shots(bot: PythonBot, words: list[str]) -> Iterator[bytes]:
+    match words:
+        case ["game", _, _, _, _, seed, *_]:
+            bot.begin(int(seed))
+        case ["place"]:
+            yield f"layout {bot.hide().encode(errors='replace').hex()}\n".encode()
+        case ["result", outcome, *ships]:
+            bot.end_duel(outcome == "won", " ".join(ships))
+        case ["over"]:
+            bot.finish()
+            yield b"ready\n"
+
+
+def _answers(requests: BinaryIO, trail: Trail) -> Iterator[bytes]:
     source, rules = pickle.load(requests)
     sea, sys.argv, position.own_work = sea_for(rules), [source.target], trail.own_work
     try:
         bot = PythonBot(load_bot(source), sea)
     except InputError as error:
         raise BotFault("crash", str(error)) from None
-    yield " ".join(["ready", *bot.abilities])
+    yield f"ready {' '.join(bot.abilities)}\n".encode()
+    replies = {cell: f"{cell}\n".encode() for cell in sea.cells}
+    # What each line of shots has meant, as nearly all have come before.
+    own, incoming = dict[bytes, Shot](), dict[bytes, Shot]()
     for line in requests:
-        match line.split():
-            case [b"shoot"]:
-                yield _chosen_name(bot, sea)
-            case [b"incoming", *_]:
-                bot.incoming(_shot(line[len("incoming ") :]))
-            case [b"game", _, _, _, _, seed, *_]:
-                bot.begin(int(seed))
-            case [b"place"]:
-                yield f"layout {bot.hide().encode(errors='replace').hex()}"
-            case [b"result", outcome, *ships]:
-                bot.end_duel(outcome == b"won", b" ".join(ships).decode())
-            case [b"series", _]:
-                pass
-            case [b"over"]:
-                bot.finish()
-                yield "ready"
-            case [b"play"]:
-                run_seed, games, placer = pickle.load(requests)
-                for game in games:
-                    with trail.own_work():
-                        layout = sea.deal(run_seed, game, placer)
-                    yield f"{game} {referee_game(bot, sea, layout, run_seed, game, trail).hex()}"
-            case [b"quit"]:
-                return
-            case _:
-                bot.record(_shot(line))
+        if line == b"shoot\n":
+            cell = bot.choose()
+            try:
+                reply = replies[cell]
+            except (KeyError, TypeError):
+                raise as_fault(off_the_board(cell, rules)) from None
+            yield reply
+        elif line in own:
+            bot.record(own[line])
+        elif line in incoming:
+            bot.incoming(incoming[line])
+        elif line == b"quit\n":
+            return
+        elif line.startswith(b"incoming "):
+            bot.incoming(incoming.setdefault(line, _shot(line.partition(b" ")[2])))
+        elif line[:1].isupper():
+            bot.record(own.setdefault(line, _shot(line)))
+        elif line == b"play\n":
+            yield from _solo_games(bot, sea, trail, *pickle.load(requests))
+        else:
+            yield from _between_shots(bot, line.decode().split())
 
 
 def main() -> None:
+    shared = nursery.serve()
+    python.claim_process()
     # The bot gets no input, and all that it prints joins its standard error.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -114,10 +141,10 @@ def main() -> None:
     faulthandler.enable()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a fault leaves its traceback, and no file
     try:
-        for answer in _answers(requests, Trail(mmap.mmap(int(sys.argv[1]), TRAIL_BYTES))):
-            answers.write(f"{answer}\n".encode())
+        for answer in _answers(requests, Trail(mmap.mmap(shared, TRAIL_BYTES))):
+            answers.write(answer)
     except BaseException as error:
-        if os.getpid() != OWN_PROCESS:
+        if python.is_forked():
             raise
         fault = error if isinstance(error, BotFault) else _as_crash(error)
         answers.write(f"!{fault.kind}\t{fault.detail}\t{fault.hint}\n".encode())

@@ -2,23 +2,21 @@
 
 import mmap
 import pickle
-import sys
 import tempfile
+import time
 from collections.abc import Iterator
 
 from simcli.game.notation import Layout
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.players import faults
+from simcli.players.bots.nursery import HOST
 from simcli.players.bots.program import Program, is_ready
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, fleet_indices
 from simcli.players.bots.source import PythonSource
 from simcli.players.faults import BotFault, BotLog, FaultKind, Limits
 
-# -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
-_HOST = (sys.executable, "-P", "-u", "-m", "simcli.players.bots.host")
-# With a fixed hash seed, sets of names come in the same order in every process.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+_GATHERING_SECONDS = 0.002  # a quick bot's results pile up meanwhile, and are read together
 
 _FAULT_WORDS: dict[str, FaultKind] = {"crash": "crash", "illegal": "illegal"}
 
@@ -34,7 +32,7 @@ class Hosted(Program):
         with tempfile.TemporaryFile() as file:
             file.truncate(TRAIL_BYTES)
             shared = file.fileno()
-            super().__init__((*_HOST, str(shared)), rules, limits, log, _ENVIRONMENT, [shared])
+            super().__init__(HOST, rules, limits, log, shared)
             self.trail = Trail(mmap.mmap(shared, TRAIL_BYTES))
         self._clock.excused = self.trail.saw_own_work
         self._process.send(pickle.dumps((source, rules)))
@@ -88,6 +86,8 @@ class Hosted(Program):
         limits, clock = self._limits, self._clock
         began = moved = clock.now()
         seen = -1
+        if not self._wire.unread:
+            time.sleep(_GATHERING_SECONDS)
         while (line := self._read(clock.now() + clock.period)) is None:
             if len(self.trail) != seen:
                 seen, moved = len(self.trail), clock.now()

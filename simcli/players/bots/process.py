@@ -8,13 +8,15 @@ import shlex
 import signal
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
+from simcli import engine
 from simcli.base import values
 from simcli.base.errors import reason
 from simcli.base.words import describe_exit
 from simcli.players.bots import hints
 from simcli.players.bots.clock import Clock
+from simcli.players.bots.nursery import Fork
 from simcli.players.faults import MAX_LOG, BotFault, BotLog
 
 MAX_LINE = 1 << 16
@@ -37,71 +39,80 @@ class BotProcess:
         words: Sequence[str],
         log: BotLog,
         finest_limit: float,
-        environment: Mapping[str, str] | None = None,
-        shared: Sequence[int] = (),
+        shared: int | None = None,
     ) -> None:
-        pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
+        """With a descriptor to share, it is a Python bot's host."""
+        nothing = subprocess.DEVNULL
         self._watcher = subprocess.Popen(
-            _WATCHER, stdin=pipe, stdout=nothing, stderr=nothing, process_group=0
+            _WATCHER, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, process_group=0
         )
+        (given, self._input), (self._output, said), (self._errors, logged) = (
+            os.pipe() for _ in range(3)
+        )
+        self._open, group = {self._input, self._output, self._errors}, self._watcher.pid
         try:
-            self._process = subprocess.Popen(
-                words,
-                **dict.fromkeys(("stdin", "stdout", "stderr"), pipe),  # type: ignore[call-overload]
-                env={**os.environ, **(environment or {})},
-                pass_fds=shared,
-                process_group=self._watcher.pid,
+            self._process: subprocess.Popen[bytes] | Fork = (
+                subprocess.Popen(
+                    words, stdin=given, stdout=said, stderr=logged, process_group=group
+                )
+                if shared is None
+                else Fork((given, said, logged, shared), group)
             )
         except OSError as error:
+            self._close_pipes(*self._open)
             self._watcher.communicate()
             hint = hints.for_program(words) or hints.for_refusal(words[0], error)
             raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}", hint) from None
-        streams = self._process.stdin, self._process.stdout, self._process.stderr
-        self._input, self._output, self._errors = (stream.fileno() for stream in streams)
+        finally:
+            for descriptor in (given, said, logged):
+                os.close(descriptor)
         self._poll = select.poll()
-        for descriptor in (self._input, self._output, self._errors):
+        for descriptor in self._open:
             os.set_blocking(descriptor, False)
         for descriptor in (self._output, self._errors):
             self._poll.register(descriptor, select.POLLIN)
         self.clock, self._words = Clock(self._watcher.pid, finest_limit), words
-        self._log, self._unsent, self._unread, self._ended = log, b"", b"", False
+        self.wire = engine.common.Wire(self._input, self._output, self._errors)
+        self._log, self._blocked, self._ended = log, False, False
 
-    @property
-    def unfinished_line(self) -> bytes:
-        return self._unread
+    def _close_pipes(self, *descriptors: int) -> None:
+        for descriptor in self._open.intersection(descriptors):
+            self._open.remove(descriptor)
+            os.close(descriptor)
 
-    def send(self, data: bytes) -> None:
+    def send(self, data: bytes = b"") -> None:
         """What the bot is not yet ready to read goes while its next line is awaited."""
-        was_waiting = bool(self._unsent)
+        wire = self.wire
+        wire.unsent += data
         try:
-            self._unsent += data
-            self._unsent = self._unsent[os.write(self._input, self._unsent) :]
+            wire.unsent = wire.unsent and wire.unsent[os.write(self._input, wire.unsent) :]
         except BlockingIOError:
             pass
         except BrokenPipeError:
-            self._unsent = b""
-        if self._unsent and not was_waiting:
+            wire.unsent = b""
+        if wire.unsent and not self._blocked:
             self._poll.register(self._input, select.POLLOUT)
-        elif was_waiting and not self._unsent:
+        elif self._blocked and not wire.unsent:
             self._poll.unregister(self._input)
+        self._blocked = bool(wire.unsent)
 
     def end_input(self) -> None:
-        if self._unsent:
-            self._poll.unregister(self._input)
-        self._unsent = b""
-        self._process.stdin.close()
+        """Nothing may be sent afterwards."""
+        self.wire.unsent = b""
+        self.send()
+        self._close_pipes(self._input)
 
     def read_line(self, deadline: float) -> bytes | None:
         """None at the deadline, which is by `clock`. Raises BotFault if no line can come."""
         late = False
         while True:
-            line, found, rest = self._unread.partition(b"\n")
+            line, found, rest = self.wire.unread.partition(b"\n")
             if len(line) > MAX_LINE:
                 raise BotFault("protocol", f"wrote a line of over {MAX_LINE >> 10} KiB")
             if self._ended and not found:
                 raise self._exit_fault()
-            if found and not self._unsent:
-                self._unread = rest
+            if found and not self.wire.unsent:
+                self.wire.unread = rest
                 return line
             if late:
                 return None
@@ -114,14 +125,14 @@ class BotProcess:
         events = self._poll.poll(1000 * min(seconds, self.clock.period))
         for descriptor, _ in events:
             if descriptor == self._input:
-                self.send(b"")
+                self.send()
             elif not (data := os.read(descriptor, _READ_SIZE)):
                 self._poll.unregister(descriptor)
                 self._ended |= descriptor == self._output
             elif descriptor == self._errors:
                 self._log.add(data)
-            elif len(self._unread) <= 2 * MAX_LINE:
-                self._unread += data
+            elif len(self.wire.unread) <= 2 * MAX_LINE:
+                self.wire.unread += data
         # A child of the bot may hold its output open after it has died.
         if not events and self._process.poll() is not None:
             self._ended = True
@@ -130,7 +141,7 @@ class BotProcess:
         deadline = self.clock.now() + _GRACE_SECONDS
         while self._process.poll() is None and not self.clock.is_past(deadline):
             self._exchange(0.001)
-        return self._process.returncode  # type: ignore[no-any-return]
+        return self._process.returncode
 
     def _exit_fault(self) -> BotFault:
         code = self._await_exit()
@@ -162,7 +173,7 @@ class BotProcess:
     def close(self, farewell: bytes = b"") -> None:
         """With a farewell, the bot has a moment to exit by itself."""
         try:
-            if farewell:
+            if farewell and self._input in self._open:
                 self.send(farewell)
                 self.end_input()
                 self._await_exit()
@@ -172,8 +183,7 @@ class BotProcess:
             self._watcher.communicate()
             with contextlib.suppress(BlockingIOError):
                 self._log.add(os.read(self._errors, MAX_LOG))
-            for stream in (self._process.stdin, self._process.stdout, self._process.stderr):
-                stream.close()
+            self._close_pipes(*self._open)
             if self._remains():
                 time.sleep(_PARTING_SECONDS)
             if self._remains():

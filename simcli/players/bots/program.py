@@ -5,15 +5,15 @@ import collections
 import contextlib
 import functools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.layouts import read_layout
-from simcli.game.notation import Cell, Layout, Shot, leading_cell
+from simcli.game.notation import Cell, Layout, Shot, layout_text, leading_cell
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
-from simcli.game.sea import sea_for
+from simcli.game.sea import Sea, sea_for
 from simcli.players import faults
 from simcli.players.bots.process import BotProcess
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, fleet_indices, referee_game
@@ -50,8 +50,9 @@ def is_ready(line: bytes) -> bool:
     return _first_word(line).lower() == "ready"
 
 
-_ship_name = functools.lru_cache(maxsize=1 << 14)(str)
-_line = functools.lru_cache(maxsize=1 << 12)("{}\n".format)
+@functools.lru_cache(maxsize=16)
+def _plain_replies(sea: Sea) -> dict[bytes, Cell]:
+    return {f"{cell}{end}".encode(): cell for cell in sea.cells for end in ("\n", "\r\n")}
 
 
 class Program(Player):
@@ -63,21 +64,23 @@ class Program(Player):
         rules: Rules,
         limits: Limits,
         log: BotLog,
-        environment: Mapping[str, str] | None = None,
-        shared: Sequence[int] = (),
+        shared: int | None = None,
     ) -> None:
         self.trail = Trail(bytearray(TRAIL_BYTES))
         self._sea, self._limits, self._faulted = sea_for(rules), limits, False
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
         self._pending = ""  # goes out with the next request, to save a write
-        self._process = BotProcess(words, log, limits.finest, environment, shared)
+        self._process = BotProcess(words, log, limits.finest, shared)
         self._clock, self._log = self._process.clock, log
+        self._note = self._exchange.append
+        self._wire, self._plain_replies = self._process.wire, _plain_replies(self._sea)
 
     def await_ready(self) -> None:
         """A banner may come first, and goes to the log."""
-        deadline, request, banner = self._clock.now() + self._limits.start, GREETING, b""
+        deadline, banner = self._clock.now() + self._limits.start, b""
+        self._send(GREETING)
         for _ in range(BANNER_LINES):
-            if (line := self._ask(request, deadline)) is None:
+            if (line := self._await_line(deadline)) is None:
                 limit = f"{self._limits.start:.3g} s"
                 hint = self._hint() or (
                     f"its last line was {self._shown(banner)}" if banner else ""
@@ -89,15 +92,14 @@ class Program(Player):
             if _SHOT_ALONE.fullmatch(line):
                 break
             self._log.add(line + b"\n")
-            request, banner = "", line
+            banner = line
         raise BotFault("protocol", f"answered {self._shown(line or b'')} where 'ready' was due")
 
     def play(self, seed: int, games: range, placer: Placer) -> Played:
         sea, shots, notes = self._sea, array.array("H"), list[Fault | Moves]()
 
-        def note_moves(game: int, layout: Layout, cells: Iterable[int]) -> None:
-            names = " ".join(map(sea.names.__getitem__, cells))
-            notes.append(Moves(game, " ".join(map(_ship_name, layout)), names))
+        def note_moves(game: int, layout: Layout, cells: Sequence[int]) -> None:
+            notes.append(Moves(game, layout_text(layout), sea.cells_text(cells)))
 
         try:
             for game, (layout, cells) in enumerate(
@@ -152,7 +154,7 @@ class Program(Player):
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
         duel = f" {seat.firing} {'first' if seat.first else 'second'}" if seat else ""
         self._pending += f"game {self._sea.rules} {bot_seed(seed, game)}{duel}\n"
-        self._seconds_left = self._limits.game
+        self._wire.seconds_left = self._limits.game
 
     def hide(self) -> Layout | None:
         if "place" not in self.abilities:
@@ -163,7 +165,11 @@ class Program(Player):
             raise BotFault("illegal", f"placed an illegal fleet: {error}") from None
 
     def choose(self) -> Cell:
-        line = self._move("shoot\n")
+        text, self._pending = self._pending + "shoot\n", ""
+        if cell := self._wire.ask(text, self._plain_replies, self._note):
+            return cell
+        self._process.send()
+        line = self._await_move("shot")
         try:
             return _cell(line)
         except InputError as error:
@@ -171,16 +177,16 @@ class Program(Player):
             raise BotFault("protocol", detail, reason_for(error)) from None
 
     def record(self, shot: Shot) -> None:
-        self._pending += _line(shot)
+        self._pending += f"{shot.text}\n"
 
     def incoming(self, shot: Shot) -> None:
         if "watch" in self.abilities:
-            self._pending += "incoming " + _line(shot)
+            self._pending += f"incoming {shot.text}\n"
 
     def end_duel(self, won: bool, layout: Layout | None) -> None:
         if "watch" in self.abilities:
-            words = "result", "won" if won else "lost", *map(_ship_name, layout or ())
-            self._pending += " ".join(words) + "\n"
+            shown = f" {layout_text(layout)}" if layout else ""
+            self._pending += f"result {'won' if won else 'lost'}{shown}\n"
 
     def finish(self) -> None:
         self._pending += "over\n"
@@ -191,19 +197,25 @@ class Program(Player):
     def _layout_text(self, line: bytes) -> str:
         return _text(line)
 
-    def _move(self, request: str, awaited: str = "shot") -> bytes:
+    def _move(self, request: str, awaited: str) -> bytes:
+        self._send(request)
+        return self._await_move(awaited)
+
+    def _await_move(self, awaited: str) -> bytes:
         limits, asked = self._limits, self._clock.now()
-        if (line := self._ask(request, asked + min(limits.move, self._seconds_left))) is None:
-            if limits.move < self._seconds_left:
+        if (line := self._await_line(asked + min(limits.move, self._wire.seconds_left))) is None:
+            if limits.move < self._wire.seconds_left:
                 raise faults.move_timeout(limits, self._hint(), awaited)
             raise faults.GameTimeout(limits)
-        self._seconds_left -= max(0.0, self._clock.now() - asked)
+        self._wire.seconds_left -= max(0.0, self._clock.now() - asked)
         return line
 
-    def _ask(self, request: str, deadline: float) -> bytes | None:
+    def _send(self, request: str) -> None:
         text, self._pending = self._pending + request, ""
         self._exchange.append(text)
         self._process.send(text.encode())
+
+    def _await_line(self, deadline: float) -> bytes | None:
         while (line := self._read(deadline)) is not None:
             if _first_word(line):
                 self._exchange.append(line)
@@ -216,7 +228,7 @@ class Program(Player):
         return self._process.read_line(deadline)
 
     def _hint(self) -> str:
-        line = self._process.unfinished_line
+        line = self._wire.unread
         held = b"\n" not in line and _first_word(line)
         return f"it wrote {self._shown(line)} without ending the line" if held else ""
 

@@ -1,6 +1,10 @@
 """Calls a Strategy's methods for whoever referees, inside the bot's own process."""
 
+import contextlib
+import mmap
 import os
+import sys
+from collections.abc import Callable
 
 from simcli.base import values
 from simcli.base.errors import InputError
@@ -11,18 +15,35 @@ from simcli.players.bots.refereeing import bot_seed
 from simcli.players.bots.strategy import Result, Strategy
 from simcli.players.faults import BotFault, reason_for
 
-OWN_PROCESS = os.getpid()
-
 _LONGEST_LAYOUT = 5000  # characters
+
+_MADV_WIPEONFORK = 18
+# Reads 1 in the bot's own process and 0 in any fork of it, in far less time than `getpid` takes.
+_mark = mmap.mmap(-1, 1, mmap.MAP_PRIVATE)
+_mark[0] = 1
+
+
+def claim_process() -> None:
+    _mark[0] = 1
+    os.register_at_fork(after_in_child=lambda: _mark.__setitem__(0, 0))
+    if sys.platform == "linux":  # where even a fork that goes past Python is seen
+        with contextlib.suppress(OSError):
+            _mark.madvise(_MADV_WIPEONFORK)
+
+
+def is_forked() -> bool:
+    return not _mark[0]
 
 
 def end_if_forked() -> None:
     """After any code of the bot's: a copy made by `fork` must not go on to play or to answer."""
-    if os.getpid() != OWN_PROCESS:
+    if not _mark[0]:
         os._exit(0)
 
 
 class PythonBot:
+    record: Callable[[Shot], None]  # once a game has begun
+
     def __init__(self, strategy: Strategy, sea: Sea) -> None:
         end_if_forked()
         self._strategy, self._sea = strategy, sea
@@ -42,16 +63,15 @@ class PythonBot:
 
     def begin(self, seed: int) -> None:
         self._history = History(self._sea, seed)
+        self.record = self._history.record
         self._strategy.start_game(Position(self._history))
         end_if_forked()
 
     def choose(self) -> Cell:
         choice: object = self._strategy.shoot(Position(self._history))
-        end_if_forked()
+        if not _mark[0]:
+            end_if_forked()
         return choice if isinstance(choice, Cell) else self._cell_named(choice)
-
-    def record(self, shot: Shot) -> None:
-        self._history.record(shot)
 
     def hide(self) -> str:
         layout: object = self._strategy.place_fleet(Position(self._history))

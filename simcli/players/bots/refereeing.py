@@ -9,7 +9,7 @@ from typing import Protocol
 
 from simcli.engine import MAX_CELLS
 from simcli.game.notation import Layout, Placement
-from simcli.game.referee import IllegalShot, Referee, Shooter, play_game
+from simcli.game.referee import IllegalShot, Referee, Shooter
 from simcli.game.sea import Sea
 from simcli.players.faults import as_fault
 
@@ -67,12 +67,16 @@ def bot_seed(seed: int, game: int) -> int:
 
 def referee_game(bot: Bot, sea: Sea, layout: Layout, seed: int, game: int, trail: Trail) -> bytes:
     """Returns the index of each cell that it fired at, or raises BotFault."""
-    numbers, indices = trail.numbers, sea.indices
+    numbers = trail.numbers
     numbers[0] = 0
     bot.start(seed, game)
+    referee, count = Referee(sea.rules, layout), 0
+    state, answer, choose, record = referee.state, referee.answer, bot.choose, bot.record
     try:
-        for count, shot in enumerate(play_game(bot, Referee(sea.rules, layout)), 1):
-            numbers[count] = indices[shot.cell]
+        while not state.won:
+            record(answer(choose()))
+            count += 1
+            numbers[count] = state.cell
             numbers[0] = count
     except IllegalShot as error:
         raise as_fault(error) from None

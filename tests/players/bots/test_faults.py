@@ -13,6 +13,7 @@ import pytest
 
 import simcli
 from simcli.jobs.bench.measure import on_cores
+from simcli.players.bots.nursery import Fork
 from simcli.players.faults import MAX_LOG
 from simcli.views.report.results import read_results
 from tests.players.bots.support import program, python_bot
@@ -302,7 +303,7 @@ def test_a_bot_that_cannot_be_killed_costs_one_game_and_a_warning(write, monkeyp
         raise PermissionError
 
     body = "os.setpgid(0, 0); open('pid', 'w').write(str(os.getpid())); time.sleep(20)"
-    monkeypatch.setattr(subprocess.Popen, "send_signal", refuse)
+    monkeypatch.setattr(Fork if write is python_bot else subprocess.Popen, "send_signal", refuse)
     run = simcli.run(strategy=write("bot.py", body, [0]), games=2, move_timeout=0.2, **SMALL)
     os.kill(pid := int(Path("pid").read_text()), signal.SIGKILL)
     assert shots_of(run, "bot").fault.tolist() == ["timeout", "ok"]
@@ -363,3 +364,20 @@ def test_a_reply_reads_in_any_form_and_is_otherwise_explained(write):
     assert faults.fault.to_dict() == {"twin": "protocol", "numbers": "protocol", "zero": "illegal"}
     for name, words in (("twin", "Cyrillic"), ("numbers", "the row"), ("zero", "count from 1")):
         assert words in faults.detail[name]
+
+
+def test_a_bot_plays_on_without_the_process_that_forked_it():
+    field = [python_bot("good.py"), python_bot("bot.py", "os.kill(os.getppid(), 9)", [1])]
+    run = simcli.run(strategy=field, games=6, **SMALL)
+    assert shots_of(run, "bot").shots.tolist() == shots_of(run, "good").shots.tolist()
+    assert run.faults.empty
+
+
+def test_a_bot_starts_in_the_present_folder_and_environment(monkeypatch):
+    bot = python_bot("bot.py", "open('seen', 'w').write(os.environ['WORD'])", [0])
+    for word in ("one", "two"):
+        Path(word).mkdir()
+        with contextlib.chdir(word):
+            monkeypatch.setenv("WORD", word)
+            simcli.run(strategy=bot.replace("py:", "py:../"), games=1, **SMALL)
+        assert Path(word, "seen").read_text() == word
