@@ -15,7 +15,7 @@ from simcli.jobs.bench.loopback import loopback_cluster
 from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.workers import cluster
-from tests.players.bots.support import program, python_bot
+from tests.players.bots.support import duellist, program, python_bot
 from tests.support import (
     assert_refused,
     battlesim,
@@ -96,6 +96,10 @@ def test_no_workers_or_one_of_another_version_is_told_before_anything_is_written
 
     compare = ("compare", "-s", "easy", "-s", "hard", *SEA)
     assert battlesim_process(*compare, "--scheduler", dask.address) == battlesim(*compare)
+    contest = ("contest", "-s", "hard", "-s", duellist("bot.py"), "--series=3", "--duels=4", *SEA)
+    assert battlesim_process(*contest, "--out=far", "--scheduler", dask.address).code == 0
+    assert battlesim(*contest, "--out=near").code == 0
+    assert csv_bytes("far") == csv_bytes("near")
 
 
 @pytest.mark.slow

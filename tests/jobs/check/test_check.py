@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.players.bots.support import program, python_bot
+from tests.players.bots.support import duellist, program, python_bot, scripted
 from tests.support import ROOT, battlesim
 
 ONE_RULE = ("--sunk=reveal", "--touching=allowed")
@@ -57,3 +57,28 @@ def test_a_class_is_checked_bot_by_bot():
         ("ann", "ok"),
         ("bob", "faults"),
     ]
+
+
+ONE_SEA = ("--touching=apart", "--sunk=reveal", "--games=2", "--board=4x3", "--fleet=3,2")
+
+
+def test_an_illegal_layout_is_explained_with_its_lines():
+    code, out, _ = battlesim("check", scripted("bot.sh", layout="A1-C1 A2-B2"), *ONE_SEA)
+    assert code == 4
+    assert "placed an illegal fleet" in out
+    assert "touches" in out
+    assert "> place\n    < A1-C1 A2-B2" in out
+
+
+@pytest.mark.parametrize(
+    ("bodies", "code", "words"),
+    [
+        ({}, 0, "4 duels in which it can place and watch"),
+        ({"incoming": "1 / 0"}, 4, "ZeroDivisionError"),
+        ({"place": "position.rng.seed()"}, 4, "change under the same seed"),
+        ({"place": "self.placed = 1", "shoot": "self.placed"}, 0, "For contests only"),
+    ],
+)
+def test_a_bots_duels_are_tried(bodies, code, words):
+    result = battlesim("check", duellist("bot.py", **bodies), *ONE_SEA[:3])
+    assert (result.code, words in result.out) == (code, True)

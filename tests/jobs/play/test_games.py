@@ -10,7 +10,7 @@ from simcli.game.odds import find_odds
 from simcli.game.sea import sea_for
 from simcli.views.screens import battle
 from tests.jobs.play.support import SMALL, Person, cells_of, in_event_loop, water_of
-from tests.players.bots.support import program, python_bot
+from tests.players.bots.support import duellist, program, python_bot
 from tests.support import battlesim, game_log, is_running
 
 
@@ -264,3 +264,36 @@ async def test_screen_answers_while_a_bot_thinks_and_quitting_ends_it():
         await you.press("ctrl+c")
     assert you.app.return_value is True
     assert not is_running(int(Path("pid").read_text()))
+
+
+@in_event_loop
+async def test_a_bot_hides_its_fleet_and_remembers_you():
+    bot = duellist(
+        "bot.py",
+        place="return self.last if self.duel else 'C3-E3 D1-E1'",
+        incoming="open('seen', 'a').write(f'{shot}, ')",
+        end="self.last = result.layout",
+    )
+    async with Person(f"{SMALL} --firing again -s", bot) as you:
+        await you.begin()
+        await you.fire(["C3", "D3", "E3", "D1", "E1"])
+        await you.see("You beat bot in 5 shots.")
+        yours = you.match.targets["opponent"]
+        await you.press("n")
+        await you.see("Rotate")
+        await you.begin()
+        await you.see("Your shot")
+        assert you.match.targets["you"] == yours
+    assert Path("seen").read_text() == "C3 hit, D3 hit, E3 sunk C3-E3, D1 hit, E1 sunk D1-E1, "
+
+
+@in_event_loop
+async def test_a_bot_that_places_illegally_loses_and_is_started_afresh():
+    place = "if not os.path.exists('once'): os.mkdir('once'); return 'A1-C1'"
+    async with Person(f"{SMALL} -s", duellist("bot.py", place=place)) as you:
+        await you.begin()
+        await you.see("You win: bot faulted (illegal): placed an illegal fleet")
+        await you.press("n")
+        await you.see("Rotate")
+        await you.begin()
+        await you.see("Your shot")

@@ -126,3 +126,9 @@ def test_a_log_that_cannot_be_saved_is_printed():
     match = begin(sitting)
     assert "cannot write to logs/game.txt" in sitting.problem
     assert log_text(match) in sitting.summary()
+
+
+def test_a_built_in_hides_by_its_own_placer():
+    Path("one.txt").write_text("A1-C1 A3-B3")
+    match = Match(request_for(f"{SMALL} -s hard:placer=file:one.txt"), parse_layout("A1-C1 A2-B2"))
+    assert match.targets["you"] == parse_layout("A1-C1 A3-B3")

@@ -60,3 +60,51 @@ def python_bot(path, body="pass", games=(), top=""):
 def program(path, body="pass", games=(), top="", flush=True):
     _write(path, PROGRAM, body, 12, marks=[bot_seed(0, g) for g in games], top=top, flush=flush)
     return f"cmd:{shlex.join([sys.executable, '-E', '-S', str(path)])}"
+
+
+DUELLIST = """
+import os, time, simcli
+
+class Bot(simcli.Strategy):
+    duel = -1  # of this instance
+
+    def start_game(self, position):
+        self.duel += 1
+
+    def shoot(self, position):
+        {shoot}
+        return position.unshot[0]
+
+    def place_fleet(self, position):
+        {place}
+        return position.random_layout()
+
+    def on_incoming(self, shot):
+        {incoming}
+
+    def end_duel(self, result):
+        {end}
+"""
+
+
+def duellist(path, **bodies):
+    """It places and watches. Each keyword is a line for one of its methods."""
+    lines = dict.fromkeys(("shoot", "place", "incoming", "end"), "pass") | bodies
+    Path(path).write_text(DUELLIST.format(**lines))
+    return f"py:{path}"
+
+
+def scripted(path, ready="ready place watch", layout="A1-C1 A3-B3"):
+    """A shell script that keeps what it hears in PATH.heard, and fires along a 4x3 board."""
+    Path(path).write_text(
+        f"""while read -r line; do
+            echo "$line" >> {path}.heard
+            case $line in
+                battlesim*) echo {ready} ;;
+                game*) set -- A1 B1 C1 D1 A2 B2 C2 D2 A3 B3 C3 D3 ;;
+                place) echo {layout} ;;
+                shoot) echo $1; shift ;;
+            esac
+        done"""
+    )
+    return f"cmd:sh {path}"

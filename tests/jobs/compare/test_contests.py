@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+import simcli
+from tests.players.bots.support import duellist
+from tests.support import assert_refused, battlesim, edit_rows
+
+
+def cup(out, *field, **settings):
+    settings = {"series": 8, "duels": 50, "board": "7x7", "fleet": "4,3,2", **settings}
+    return simcli.contest(strategy=[*field, "hunt"], out=out, **settings)
+
+
+@pytest.fixture(autouse=True)
+def _cups():
+    cup("good", "bot=hard", "normal")
+    cup("bad", "bot=easy", "normal")
+
+
+def test_a_fall_fails_and_the_others_losses_to_a_better_player_do_not():
+    fell, rose = battlesim("compare", "good", "bad"), battlesim("compare", "bad", "good")
+    assert (fell.code, rose.code) == (3, 0)
+    assert "FAILED: bot (uniform, touching allowed): worse." in fell.out
+    rows = simcli.compare("bad", "good").set_index("new")
+    assert rows.verdict.to_dict() == {"bot": "better", "normal": "worse", "hunt": "worse"}
+    for column, folder in (("base_mean", "bad"), ("new_mean", "good")):
+        stored = simcli.load(folder).standings.set_index("player").win_rate
+        assert rows[column].to_dict() == pytest.approx(stored.to_dict(), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ("good bad --tolerance 0.9", 0),
+        ("good good --identical", 0),
+        ("bad good --identical", 3),
+        ("bad good --require better", 0),
+        ("good good --require better", 3),
+        ("good good --require not-worse --tolerance 0.2", 0),
+        ("good/standings.csv bad/duels.csv", 3),
+    ],
+)
+def test_the_gates(arguments, code):
+    assert battlesim("compare", *arguments.split()).code == code
+
+
+def test_a_new_opponent_changes_no_win_rate_and_a_lost_one_fails():
+    cup("more", "bot=hard", "normal", "exact")
+    assert simcli.compare("good", "more", identical=True)["diff"][:3].tolist() == [0, 0, 0]
+    assert "exact (uniform, touching allowed): missing" in battlesim("compare", "more", "good").out
+
+
+def test_a_renamed_player_is_paired():
+    cup("renamed", "next=easy", "normal")
+    assert "--pair" in battlesim("compare", "good", "renamed").out
+    assert simcli.compare("good", "renamed", pair="bot=next").failure[0] == "worse"
+
+
+def test_a_bot_changes_with_its_file_and_fails_by_its_faults():
+    small = {"series": 2, "duels": 3}
+    cup("before", duellist("bot.py"), **small)
+    cup("after", duellist("bot.py", place="assert self.duel < 2"), **small)
+    code, out, _ = battlesim("compare", "before", "after")
+    assert (code, "can fail by it: bot." in out) == (3, True)
+    assert "faults rose from 0 in 6 duels to 2 in 6" in out
+
+
+@pytest.mark.slow
+def test_luck_alone_seldom_fails():
+    folders = [cup(f"seed-{seed}", "normal", seed=seed, series=5, duels=20) for seed in range(120)]
+    pairs = zip(folders[::2], folders[1::2], strict=True)
+    assert sum(simcli.compare(*pair).failure.notna().any() for pair in pairs) <= 6
+
+
+def test_one_contest_is_ranked():
+    rows = json.loads(battlesim("compare", "good", "--format=json").out)["rows"]
+    assert [(row["new"], row["base"]) for row in rows] == [
+        *(("bot", "normal"), ("bot", "hunt"), ("normal", "hunt"))
+    ]
+    assert rows[1]["verdict"] == "better"
+    assert rows[1]["ci_low"] < rows[1]["new_mean"] - rows[1]["base_mean"] < rows[1]["ci_high"]
+    assert "Elo" in battlesim("compare", "good").out
+
+
+def test_what_cannot_be_compared_is_refused(stored):
+    for pair in (("good", stored("run")), ("run", "good")):
+        assert_refused(battlesim("compare", *pair), "good is a contest and run is a run")
+    cup("hidden", "bot=hard", showdown="hidden")
+    assert_refused(battlesim("compare", "good", "hidden"), "--showdown", "shown", "hidden")
+    assert_refused(battlesim("compare", "good", "bad", "--tolerance=2"), "0.02")
+    edit_rows("bad/pairings.csv", lambda table: table[:-1])
+    assert_refused(battlesim("compare", "good", "bad"), "pairings.csv", "cut off")
