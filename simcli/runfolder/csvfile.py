@@ -180,6 +180,18 @@ def is_among(column: "pd.Series[Any]", labels: Collection[str | None]) -> NDArra
     )
 
 
+def _is_header(table: pd.DataFrame) -> NDArray[np.bool_]:
+    """Only the numbers can tell, since a player may well be called `player`."""
+    found = np.zeros(len(table), np.bool_)
+    if any(c in _LABELS and c in map(_column_name, table[c].cat.categories) for c in table.columns):
+        for column in _unread(table):
+            texts = table[column]
+            found |= texts.isin(
+                [t for t in texts.unique() if _column_name(str(t)) == column]
+            ).to_numpy()
+    return found
+
+
 def _results(table: pd.DataFrame) -> pd.DataFrame:
     """The rows that are results, with their labels read."""
     labels, filled = [c for c in table.columns if c in _LABELS], np.zeros(len(table), np.int8)
@@ -187,9 +199,9 @@ def _results(table: pd.DataFrame) -> pd.DataFrame:
         typed = cast(pd.Categorical, table[column].astype("category").array)
         read = pd.Categorical([_label(text, column) for text in typed.categories.tolist()])
         table[column] = read.take(typed.codes, allow_fill=True)
-        filled += ~is_among(table[column], (None, column, column.capitalize()))
+        filled += ~is_among(table[column], (None,))
     # Blank rows, repeated headers, and totals or notes below the table are not results.
-    if not np.all(results := filled >= min(2, len(labels))):
+    if not np.all(results := (filled >= min(2, len(labels))) & ~_is_header(table)):
         table = table.loc[results].copy()
         for other in set(table.columns) - _KNOWN:  # the blanks made text of them
             with contextlib.suppress(ValueError):

@@ -207,3 +207,15 @@ def test_the_report_leads_with_the_standings():
     page = simcli.report(play("cup", *FIELD, *SMALL)).read_text()
     assert page.index("Elo") < page.index("<img")
     assert page.count("<img") == len(list(Path("cup/charts").glob("*.png"))) >= 3
+
+
+def test_a_player_may_have_a_columns_name():
+    field = ("-splayer=hard", "-sopponent=hunt", "-sFirst=easy", "-ssecond=normal")
+    run = play("cup", *field, *SMALL, "--series=2")
+    tables = run.duels, run.pairings, run.standings, run.learning, run.cells
+    assert list(map(len, tables)) == [60, 12, 4, 60, 100]
+    assert battlesim("compare", "cup").code == 0
+    for name in ("pairings", "standings"):
+        text = Path(f"cup/{name}.csv").read_text()
+        Path(f"cup/{name}.csv").write_text(text + text.partition("\n")[0].title())
+        pd.testing.assert_frame_equal(getattr(simcli.load("cup"), name), getattr(run, name))
