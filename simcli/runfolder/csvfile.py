@@ -25,11 +25,11 @@ from numpy.typing import NDArray
 from simcli.base import textfile, values
 from simcli.base.errors import InputError, RunError, blaming, reason
 from simcli.game.placer import FILE_PREFIX
-from simcli.runfolder.schema import FRACTIONS, NAMES, WHOLES, WORDS
+from simcli.runfolder.schema import CASED, FRACTIONS, WHOLES, WORDS
 
 PIECE_BYTES = 1 << 22
 
-_LABELS = NAMES | WORDS
+_LABELS = CASED | WORDS
 _KNOWN = _LABELS | WHOLES | FRACTIONS
 
 _DELIMITERS = ",;\t|"
@@ -135,7 +135,7 @@ def _split(data: bytes, header: _Header, line: int) -> pd.DataFrame:
 def _label(typed: str, column: str) -> str | None:
     if column.endswith("placer") and values.folded(typed).startswith(FILE_PREFIX):
         return FILE_PREFIX + typed.strip()[len(FILE_PREFIX) :]  # a path keeps its letter case
-    text = " ".join((typed if column in NAMES else values.folded(typed)).split())
+    text = " ".join((typed if column in CASED else values.folded(typed)).split())
     return values.printable(text, "\ufffd") or None
 
 

@@ -24,6 +24,7 @@ ENTRY = ("strategy", "placer", "touching")
 
 # What a column holds, in whichever file it stands.
 NAMES = {"strategy", "first", "second", "winner", "player", "opponent"}
+CASED = NAMES | {"cell"}  # the labels that keep their letter case
 WORDS = {
     *("placer", "first_placer", "second_placer", "touching", "firing", "fault"),
     *("first_fault", "second_fault", "board", "fleet", "sunk"),

@@ -5,18 +5,19 @@ import csv
 import io
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import pandas as pd
 
+from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.runfolder.checkpoint import read_checkpoint
-from simcli.runfolder.csvfile import joined, read_pieces, require, stream_pieces
+from simcli.runfolder.csvfile import is_among, joined, read_pieces, require, stream_pieces
 from simcli.runfolder.extents import vouched_size
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.schema import GROWING, STANDINGS, SUMMARY, schemas_of
+from simcli.runfolder.schema import GROWING, NAMES, STANDINGS, SUMMARY, schemas_of
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +38,8 @@ def settled_pieces(folder: Path, name: str, games: range | None = None) -> Itera
     it, no other row is parsed, and the index does not tell their lines.
     """
     path, size = folder / name, _settled_size(folder, name)
-    kind = read_manifest(folder)["kind"]
+    manifest = read_manifest(folder)
+    kind, players = manifest["kind"], manifest.get("strategies")
     schema, unit = schemas_of(kind)[name], "game" if kind == "run" else "series"
     if not size:
         yield pd.DataFrame(columns=list(schema.columns))
@@ -48,7 +50,16 @@ def settled_pieces(folder: Path, name: str, games: range | None = None) -> Itera
             with blaming(str(path)):
                 require(piece, schema.filled)
                 require(piece.head(0), schema.needed)
+                if kind == "contest" and isinstance(players, dict):
+                    _require_players(piece, players)
             yield piece if games is None else piece[piece[unit].isin(games)]
+
+
+def _require_players(piece: pd.DataFrame, players: Collection[str]) -> None:
+    for column in (column for column in piece.columns if column in NAMES):
+        if len(strangers := piece[column][~is_among(piece[column], {None, *players})]):
+            name = values.shown(strangers.iloc[0])
+            raise InputError(f"line {strangers.index[0]}: {name} is no player of this contest")
 
 
 def _settled_size(folder: Path, name: str) -> int:

@@ -219,3 +219,21 @@ def test_a_player_may_have_a_columns_name():
         text = Path(f"cup/{name}.csv").read_text()
         Path(f"cup/{name}.csv").write_text(text + text.partition("\n")[0].title())
         pd.testing.assert_frame_equal(getattr(simcli.load("cup"), name), getattr(run, name))
+
+
+@pytest.mark.parametrize("name", ["duels", "pairings", "standings", "learning", "cells"])
+def test_a_name_that_was_edited_is_refused(name):
+    play("cup", *FIELD, *SMALL, "--series=2")
+    path = Path(f"cup/{name}.csv")
+    path.write_text("Edgy".join(path.read_text().rsplit("edgy", 1)))
+    with pytest.raises(simcli.InputError, match=r"csv: line \d+: 'Edgy' is no player"):
+        getattr(simcli.load("cup"), name)
+
+
+def test_a_total_is_no_cell_and_cut_off_learning_is_not_charted():
+    cells = play("cup", *FIELD, *SMALL, "--series=2").cells
+    Path("cup/cells.csv").write_text(Path("cup/cells.csv").read_text() + "Total,,15,30\n")
+    pd.testing.assert_frame_equal(simcli.load("cup").cells, cells)
+    lines = Path("cup/learning.csv").read_text().splitlines(keepends=True)
+    Path("cup/learning.csv").write_text("".join(lines[:-1]))
+    assert_refused(battlesim("report", "cup"), "learning.csv", "cut off")

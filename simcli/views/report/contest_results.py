@@ -8,7 +8,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.rules import Board, parse_board
 from simcli.runfolder.pairings import read_ratings
 from simcli.runfolder.run import Run
-from simcli.runfolder.schema import CELLS
+from simcli.runfolder.schema import CELLS, LEARNING
 from simcli.stats.ratings import Ratings
 from simcli.views.report.results import MOST_CHARTED
 
@@ -29,4 +29,9 @@ def read_contest_results(run: Run) -> ContestResults:
     with blaming(str(run.path / CELLS)):
         if any((cells.player == name).sum() != board.cells for name in players):
             raise InputError("does not hold every cell of every player; it may be cut off")
-    return ContestResults(run, board, ratings, players, run.learning, cells)
+    duels = {pair: row["duels"] for pair, row in ratings.rows.items()}
+    learning = run.learning
+    with blaming(str(run.path / LEARNING)):
+        if learning.groupby(["player", "opponent"]).duels.sum().to_dict() != duels:
+            raise InputError("does not hold every duel of every pairing; it may be cut off")
+    return ContestResults(run, board, ratings, players, learning, cells)
