@@ -23,6 +23,7 @@ Examples:
 )
 @click.option("--series", metavar="N", help="Series for each pairing.  [default: 20]")
 @click.option("--duels", metavar="N", help="Duels in a series.  [default: 100]")
+@click.option("--games", hidden=True)  # to be refused by name, or click would offer --no-games-csv
 @click.option("--gauntlet", metavar="NAME", help="Play only this player's pairings.")
 @click.option(
     "--showdown",

@@ -151,7 +151,12 @@ def _fleets(text: str, rules: Rules, source: str) -> Iterator[_Fleet]:
 def read_layout(text: str, rules: Rules) -> Layout:
     """The one layout in the text, longest ship first. An error explains an illegal one."""
     if "\n" in text.strip() or not (fleet := _as_written_here(text, rules)):
-        fleet, *others = _fleets(text, rules, "the layout")
+        try:
+            fleet, *others = _fleets(text, rules, "the layout")
+        except InputError as error:
+            if "\n" in text.strip():
+                raise
+            raise InputError(str(error).removeprefix("the layout, line 1: ")) from None
         if others:
             raise InputError(f"expected one layout, got {len(others) + 1:,}")
     return tuple(sorted(fleet.placed, key=lambda ship: -len(fleet.placed[ship].cells)))

@@ -57,16 +57,20 @@ DEFAULT_PARENT = Path("results")
 _log = logging.getLogger(__name__)
 
 
+def _kind(folder: Path) -> str:
+    return str(read_manifest(folder)["kind"]) if is_run_folder(folder) else "run"
+
+
 def resume_command(folder: Path, scheduler: str | None = None) -> str:
     # A leading ~ would be expanded, quoted or not.
     out = f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder)
-    kind = read_manifest(folder)["kind"] if is_run_folder(folder) else "run"
     cluster = ["--scheduler", scheduler] if scheduler else []
-    return shlex.join(["battlesim", kind, "--out", out, "--resume", *cluster])
+    return shlex.join(["battlesim", _kind(folder), "--out", out, "--resume", *cluster])
 
 
 def unfinished(folder: Path) -> str:
-    return f"the run in {folder} is unfinished; if it has stopped, run: {resume_command(folder)}"
+    what = f"the {_kind(folder)} in {folder}"
+    return f"{what} is unfinished; if it has stopped, run: {resume_command(folder)}"
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -158,7 +162,7 @@ def _clear(folder: Path, overwrite: bool) -> None:
             )
         if not overwrite:
             raise InputError(
-                f"{folder} already holds a run; add --overwrite, or change --out; "
+                f"{folder} already holds a {_kind(folder)}; add --overwrite, or change --out; "
                 f"to go on with it: {resume_command(folder)}"
             )
     if is_run_folder(folder):

@@ -36,6 +36,8 @@ class Resumed(NamedTuple):
 
 
 def _shown(value: object) -> str:
+    if value is None:
+        return "left out"
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return values.printable(text.lower() if isinstance(value, bool) else text)
 

@@ -117,7 +117,7 @@ def test_a_stopped_contest_resumes_to_an_unbroken_ones_bytes(stop):
     if stop == signal.SIGINT:
         assert (process.returncode, "Elo" in out) == (130, True)
         assert err.endswith("battlesim contest --out cup --resume\n")
-    assert_refused(battlesim("compare", "cup"), "unfinished")
+    assert_refused(battlesim("compare", "cup"), "the contest in cup is unfinished")
     series = f"--series={saved() + 2}"
     play("cup", "--resume", series)
     play("whole", *field, series)
@@ -149,6 +149,7 @@ def test_the_preset_plays():
         ("--gauntlet herd", "'hard'"),
         ("--showdown open", "--showdown"),
         ("--duels 0", "--duels"),
+        ("--games 10", "a contest takes series and duels"),
         ("-s easy -s hard:placer=edje", "'edge'"),
         ("-s a=easy -s b=easy -s c=easy -s d=easy -s e=easy -s f=easy --duels 1e5", "limit"),
     ],
@@ -237,3 +238,17 @@ def test_a_total_is_no_cell_and_cut_off_learning_is_not_charted():
     lines = Path("cup/learning.csv").read_text().splitlines(keepends=True)
     Path("cup/learning.csv").write_text("".join(lines[:-1]))
     assert_refused(battlesim("report", "cup"), "learning.csv", "cut off")
+
+
+def test_messages_speak_of_a_contest():
+    play("cup", *FIELD, *SMALL, "--series=1")
+    assert_refused(battlesim("contest", "--out=cup"), "already holds a contest")
+    assert_refused(battlesim("compare", "cup", "--tolerance=0.1"), "ranking one contest")
+    resumed = battlesim("contest", "--out=cup", "--resume", "--gauntlet=hard")
+    assert_refused(resumed, "--gauntlet was left out, not hard")
+
+
+def test_an_illegal_layout_is_explained():
+    bot = duellist("bot.py", place="return 'A1-C1 A1-A2'")
+    [detail] = set(play("cup", "-s", "hard", "-s", bot, *SMALL, "--series=1").faults.detail)
+    assert detail == "placed an illegal fleet: the ship A1-A2 overlaps A1-C1"

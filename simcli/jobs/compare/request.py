@@ -89,8 +89,8 @@ def compare(
     with blaming("run"):
         paths = list(map(parse_path, runs))
     if len(paths) == 1:
-        _only(settings, ["alpha"], "ranking one run")
         contest = _contest_at(paths[0])
+        _only(settings, ["alpha"], f"ranking one {'contest' if contest else 'run'}")
         return rank_contest(contest, gate.alpha) if contest else rank_run(paths[0], gate.alpha)
     if paths:
         _only(settings, [*_GATE, "pair"], "comparing stored runs")
