@@ -29,6 +29,7 @@ Examples:
   battlesim run                         play the default tournament
   battlesim run quick                   play a preset
   battlesim run -s normal -s hard --games 100000
+  battlesim contest -s hard -s edgy=hard:placer=edge
   battlesim compare -s hard -s exact    play until one is shown to be better
   battlesim solve --interactive         get advice through a real game
   battlesim play -s hard                play against a strategy yourself

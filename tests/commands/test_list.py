@@ -10,6 +10,7 @@ def test_list_shows_options_with_their_ranges_and_defaults():
     assert code == 0
     assert re.search(r"samples +montecarlo +1 to 1000000 +10000 ", out)
     assert re.search(r"mistakes +all +0 to 1 +0 ", out)
+    assert re.search(r"placer +all .* contest", out)
     assert all(word in out for word in [*BUILT_INS, "uniform", "quick", "classic", "regression"])
 
 

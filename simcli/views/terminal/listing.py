@@ -58,6 +58,7 @@ def _options_table() -> Table:
         ]
         for option, kinds in takers.items()
     ]
+    rows.append(["placer", "all", "a placer", "--placer", "How it hides its fleet in a contest"])
     columns = list(map(Column, ("Option", "Strategy", "Range", "Default", "Meaning")))
     return Table("Options, as in -s montecarlo:samples=500,mistakes=0.1", columns, rows)
 
