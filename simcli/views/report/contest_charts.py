@@ -96,11 +96,13 @@ def _cells(results: ContestResults) -> Figure:
     cells = [str(Cell(column, row)) for row in range(board.height) for column in range(board.width)]
     table, down = results.cells.set_index(["player", "cell"]), math.ceil(len(names) / 2)
     figure = Figure((WIDTH, 0.6 + down * (0.55 + min(3, 1.5 * board.height / board.width))))
-    grid = panel_grid(figure, 2 * len(names), 4, sharex=False)
+    grid = panel_grid(figure, 4 * down, 4, sharex=False)
+    for spare in grid[2 * len(names) :]:  # they keep the colour bar at the foot
+        spare.set_axis_off()
     views = ("hides", "hides", "Blues"), ("opens", "fires first", "Oranges")
     for start, (column, verb, colours) in enumerate(views):
         shares = [table[column].loc[name].reindex(cells).fillna(0).to_numpy() for name in names]
-        for axes, name, own in zip(grid[start::2], names, shares, strict=True):
+        for axes, name, own in zip(grid[start::2], names, shares, strict=False):
             picture = own.reshape(board.height, board.width)
             mesh = axes.pcolormesh(picture, cmap=colours, vmin=0, vmax=max(0.01, np.max(shares)))
             axes.set(title=f"{label(name)}\n{verb}", aspect="equal", ylim=(board.height, 0))
