@@ -14,7 +14,7 @@ import importlib
 # Not typing's: until this module is loaded, the command cannot make Ctrl-C a quiet exit.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from simcli.api import Solution, compare, contest, load, replay, report, run, solve
+    from simcli.api import Solution, compare, contest, hide, load, replay, report, run, solve
     from simcli.base.errors import InputError, Interrupted, RunError
     from simcli.game.notation import Cell, Shot
     from simcli.players.bots.position import Position
@@ -35,6 +35,7 @@ __all__ = [
     "Strategy",
     "compare",
     "contest",
+    "hide",
     "load",
     "replay",
     "report",

@@ -15,6 +15,7 @@ from simcli.base.words import counted
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
 from simcli.jobs.compare.verdict import COMPARISON_COLUMNS, Comparison
+from simcli.jobs.hide.hiding import find_hiding
 from simcli.jobs.replay import request as replays
 from simcli.jobs.run.outcomes import run_contest, run_tournament
 from simcli.jobs.run.session import Finished
@@ -22,6 +23,7 @@ from simcli.jobs.solve.advice import advise
 from simcli.runfolder.run import Run
 from simcli.settings.configfile import read_config
 from simcli.settings.contest import CONTEST_PARSERS
+from simcli.settings.hide import HIDE_PARSERS, resolve_hide
 from simcli.settings.parsing import Setting, from_arguments, parse_path
 from simcli.settings.solve import SOLVE_PARSERS, resolve_request
 
@@ -99,6 +101,24 @@ def replay(run: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
     played = replays.find_replay(parse_path(run), given)
     played.warn_of_differences()
     return pd.DataFrame(list(map(played.row, played.steps())), columns=list(played.columns))
+
+
+def hide(**settings: object) -> pd.DataFrame:
+    """Deals layouts, or finds those that a strategy is slowest to sink, as `battlesim hide` does.
+
+    The keyword arguments are the long flags; `against` may also be a Strategy class or instance.
+    The columns are those of `--format csv`, and `attrs` has the rest of the JSON document.
+
+    On Ctrl-C it raises KeyboardInterrupt, whose message has the best layout so far.
+    """
+    hiding = find_hiding(resolve_hide(from_arguments(settings, HIDE_PARSERS)))
+    if hiding.interrupted:
+        raise KeyboardInterrupt(f"the best layout so far is {hiding.rows[0]['layout']}")
+    for warning in hiding.warnings:
+        logging.getLogger(__name__).warning("%s", warning)
+    table = pd.DataFrame(hiding.rows)
+    table.attrs.update(hiding.facts)
+    return table
 
 
 @dataclass(frozen=True, eq=False)

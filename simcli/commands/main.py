@@ -15,6 +15,7 @@ from simcli.commands.bench import bench
 from simcli.commands.check import check
 from simcli.commands.compare import compare
 from simcli.commands.contest import contest
+from simcli.commands.hide import hide
 from simcli.commands.interrupts import Interrupts
 from simcli.commands.list import list_
 from simcli.commands.play import play
@@ -37,7 +38,7 @@ Examples:
 
 
 @click.group(
-    commands=[run, contest, compare, report, replay, solve, play, check, list_, bench],
+    commands=[run, contest, compare, report, replay, solve, hide, play, check, list_, bench],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -21,8 +21,20 @@ _FEWEST_TIMEOUTS, _LEAST_SHARE, _GROWTH = 3, 0.25, 5
 _log = logging.getLogger(__name__)
 
 
-class _Bar(tqdm):  # type: ignore[type-arg]
+class Bar(tqdm):  # type: ignore[type-arg]
     _lock = threading.RLock()  # its own would fix the caller's multiprocessing start method
+
+    def __init__(self, config: BaseConfig, total: int, done: int = 0) -> None:
+        super().__init__(
+            initial=done,
+            total=total,
+            unit=" games" if config.kind == "run" else " duels",
+            unit_scale=True,
+            miniters=0,
+            leave=False,
+            dynamic_ncols=True,
+            disable=config.quiet or not (sys.stderr and sys.stderr.isatty()),
+        )
 
 
 class Onlooker:
@@ -32,16 +44,7 @@ class Onlooker:
         self._round, done = len(config.lanes) * config.unit_size, start.tally.units
         self._total = config.units * self._round
         ahead = sum(len(range(max(done, r.units.start), r.units.stop)) for _, r in start.leads)
-        self._bar = _Bar(
-            initial=done * self._round + ahead * config.unit_size,
-            total=self._total,
-            unit=" games" if config.kind == "run" else " duels",
-            unit_scale=True,
-            miniters=0,
-            leave=False,
-            dynamic_ncols=True,
-            disable=config.quiet or not (sys.stderr and sys.stderr.isatty()),
-        )
+        self._bar = Bar(config, self._total, done * self._round + ahead * config.unit_size)
 
     def see(self, lane: int, records: Records) -> None:
         self._bar.update(

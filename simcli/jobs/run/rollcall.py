@@ -19,7 +19,9 @@ _LOOK_SECONDS = 0.5
 _log = logging.getLogger(__name__)
 
 
-def _absent(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
+def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
+    """Why each cannot start, by its name."""
+
     def call(spec: Spec) -> Future[str | None]:
         return workers.submit(why_not_start, spec, config.first_rules, config.limits)
 
@@ -40,7 +42,7 @@ def call_roll(config: BaseConfig, progress: Progress, workers: Workers) -> Progr
     first = dict(progress.forfeits.first)
     seats = enumerate(spec for lane in config.lanes for spec in lane)
     playing = {seat: spec for seat, spec in seats if seat not in first}
-    absent = _absent(playing.values(), config, workers)
+    absent = absentees(playing.values(), config, workers)
     # A bot that has played must not forfeit the rest because the run was stopped.
     begun = progress.tally.units or progress.leads
     if absent and (begun or not config.keep_going):

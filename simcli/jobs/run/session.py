@@ -51,7 +51,7 @@ class Play(NamedTuple):
     writer: RunWriter | None
 
 
-def _open_workers(config: BaseConfig, directory: Path) -> Workers:
+def open_workers(config: BaseConfig, directory: Path) -> Workers:
     if not config.scheduler:
         return LocalWorkers(config.workers or usable_cores(), directory)
     if not importlib.util.find_spec("distributed"):
@@ -99,7 +99,7 @@ def open_play(
     blank = Progress(book_of(config).empty_tally())
     inputs, progress = resumed or (read_inputs(config, Path.cwd()), blank)
     with contextlib.ExitStack() as stack:
-        workers = stack.enter_context(_open_workers(config, inputs.directory))
+        workers = stack.enter_context(open_workers(config, inputs.directory))
         start, writer = progress, None
         if progress.tally.units < config.units:
             start = call_roll(config, progress, workers)

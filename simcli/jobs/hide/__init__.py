@@ -1,0 +1,1 @@
+"""Deals layouts, or searches for those on which a strategy needs the most shots."""

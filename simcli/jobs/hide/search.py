@@ -1,0 +1,138 @@
+"""A whole search: finds the layouts, then measures them on fresh games beside uniform ones."""
+
+import contextlib
+import math
+import time
+from pathlib import Path
+
+import numpy as np
+
+from simcli.base.errors import InputError
+from simcli.base.tables import Row, rounded
+from simcli.base.words import counted
+from simcli.game.placer import UNIFORM
+from simcli.jobs.hide.arena import Arena, TooManyFaults
+from simcli.jobs.hide.plan import Plan
+from simcli.jobs.hide.space import Layouts, Scores, Space, first_of_each
+from simcli.jobs.run.progress import Bar
+from simcli.jobs.run.rollcall import absentees
+from simcli.jobs.run.session import open_workers
+from simcli.settings.hide import Search
+from simcli.stats.intervals import mean_interval
+
+_FRESH_SHARE = 0.05  # of the budget, for the layouts found; and as much for uniform ones
+_PARTING_SECONDS = 0.3  # of fresh games after Ctrl-C
+
+
+def _figures(shots: Scores) -> Row:
+    """Of the games without a fault."""
+    clean = shots[~np.isnan(shots)]
+    games, low, high = len(clean), None, None
+    mean = float(clean.mean()) if games else None
+    if mean is not None and games > 1:
+        low, high = mean_interval(mean, float(clean.std(ddof=1)), games)
+    figures = {"mean_shots": mean, "ci_low": low, "ci_high": high, "games": games}
+    return rounded(figures | {"faults": len(shots) - games})
+
+
+def _chosen(space: Space, ranked: Layouts, count: int) -> Layouts:
+    """Mirror images make up the number, if there are too few others."""
+    layouts = np.concatenate(list(space.images(space.distinct(ranked)[:count])))
+    return layouts[first_of_each(layouts)][:count]
+
+
+class _Session:
+    """What it has is worth printing, wherever it is stopped."""
+
+    def __init__(self, request: Search, arena: Arena) -> None:
+        self._request, self._arena = request, arena
+        self._fresh = request.count * max(2, int(request.games * _FRESH_SHARE / request.count))
+        budget = request.games - 2 * self._fresh
+        self._plan = Plan(arena, request.method, request.count, budget, request.seed)
+        self._found: Layouts | None = None
+        self._pieces = [np.zeros((2, 0))]  # of the fresh games: on those found, and uniform
+        self._interrupted, self._excess = False, ""
+
+    def play(self) -> None:
+        try:
+            try:
+                self._arena.leaders = self._plan.best()
+                self._measure()
+            except KeyboardInterrupt:
+                self._interrupted = True
+                if not len(self._arena.leaders):
+                    raise
+                if self._found is None:
+                    with contextlib.suppress(KeyboardInterrupt):
+                        self._measure(time.monotonic() + _PARTING_SECONDS)
+        except TooManyFaults as excess:
+            self._excess = str(excess)
+
+    def _best(self) -> Layouts:
+        return _chosen(self._arena.space, self._arena.leaders, self._request.count)
+
+    def _measure(self, deadline: float = math.inf) -> None:
+        self._found = self._best()
+        for shots in self._arena.games([self._arena.in_turn(self._found), UNIFORM], self._fresh):
+            self._pieces.append(shots)
+            if time.monotonic() > deadline:
+                break
+
+    def rows(self) -> list[Row]:
+        found = self._best() if self._found is None else self._found
+        listed, uniform = np.hstack(self._pieces)
+        usual = _figures(uniform)
+        beside = {"uniform_shots": usual["mean_shots"]}
+        beside |= {f"uniform_{end}": usual[end] for end in ("ci_low", "ci_high")}
+        games = [listed[place :: len(found)] for place in range(len(found))]
+        floors = [self._arena.floored(shots).mean() if len(shots) else 0 for shots in games]
+        return [
+            {"layout": self._arena.space.text(found[place]), **_figures(games[place]), **beside}
+            for place in sorted(range(len(found)), key=lambda place: -floors[place])
+        ]
+
+    def facts(self) -> Row:
+        return {
+            "rules": str(self._request.first_rules),
+            "against": self._request.strategy[0].name,
+            "seed": self._request.seed,
+            "method": self._plan.method,
+            "budget": self._request.games,
+            "games": self._arena.played,
+            "faults": self._arena.faults.total(),
+            "interrupted": self._interrupted,
+            "complete": not (self._interrupted or self._excess),
+            "uniform": _figures(np.hstack(self._pieces)[1]),
+        }
+
+    def warnings(self) -> list[str]:
+        arena, name, lines = self._arena, self._request.strategy[0].name, []
+        if arena.faults:
+            kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(arena.faults.items()))
+            lines.append(
+                f"{name} faulted in {counted(arena.faults.total(), 'game')} ({kinds}), which no "
+                f"figure includes. The first: {arena.first_fault}"
+            )
+        if self._excess or self._interrupted:
+            how = f"Stopped by {self._excess}" if self._excess else "Interrupted"
+            lines.append(
+                f"{how} after {arena.played:,} of {self._request.games:,} games. This is the best "
+                "so far, and any figures rest on the fresh games played before the stop."
+            )
+        elif (found := len(self._best())) < self._request.count:
+            lines.append(f"The search met only {counted(found, 'layout')}.")
+        return lines
+
+
+def search(request: Search) -> tuple[list[Row], Row, list[str]]:
+    """The rows, facts and warnings of a Hiding."""
+    [spec] = request.strategy
+    # The engine turns the board at random for each game of a built-in.
+    space = Space(request.first_rules, symmetric=not spec.source)
+    with open_workers(request, Path.cwd()) as workers:
+        if reason := absentees([spec], request, workers).get(spec.name):
+            raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")
+        with Bar(request, request.games) as bar:
+            session = _Session(request, Arena(request, space, workers, bar))
+            session.play()
+    return session.rows(), session.facts(), session.warnings()
