@@ -116,7 +116,7 @@ def hide(**settings: object) -> pd.DataFrame:
         raise KeyboardInterrupt(f"the best layout so far is {hiding.rows[0]['layout']}")
     for warning in hiding.warnings:
         logging.getLogger(__name__).warning("%s", warning)
-    table = pd.DataFrame(hiding.rows)
+    table = pd.DataFrame(hiding.rows, columns=hiding.columns)
     table.attrs.update(hiding.facts)
     return table
 

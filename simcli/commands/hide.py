@@ -63,7 +63,7 @@ def hide(format: str | None, **given: object) -> None:
 
     hiding = find_hiding(resolve_hide(from_flags(given)))
     document = hiding.facts | {"layouts": hiding.rows}
-    if not tables.print_for_programs(format, document, list(hiding.rows[0]), hiding.rows):
+    if not tables.print_for_programs(format, document, hiding.columns, hiding.rows):
         show_hiding(hiding, format)
     for warning in hiding.warnings:
         click.echo(warning, err=True)

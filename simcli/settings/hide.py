@@ -12,7 +12,6 @@ from simcli.game.rules import Rules
 from simcli.settings.config import Config
 from simcli.settings.configfile import RULES_PARSER, expand_rules
 from simcli.settings.parsing import (
-    MAX_SEED,
     PARSERS,
     Parsers,
     Setting,
@@ -79,11 +78,11 @@ def resolve_hide(settings: Sequence[Setting]) -> Deal | Search:
     if spec := parsed.pop("against", None):
         if "placer" in parsed:
             raise InputError("--placer deals layouts and --against searches for them; give one")
-        sea = {"board": rules.board, "fleet": rules.fleet, "sunk": rules.sunk}
-        return _checked(Search(strategy=(spec,), touching=(rules.touching,), **sea | parsed))
+        sea = rules.board, rules.fleet, rules.sunk
+        return _checked(Search((spec,), *sea, touching=(rules.touching,), **parsed))
     for setting in settings:
         if setting.key in _SEARCH_KEYS:
             raise InputError(f"{setting.source} is for a search; name its strategy with --against")
     # A fleet for a real game must not be the one that everybody else is dealt.
-    seed = parsed.get("seed", secrets.randbelow(MAX_SEED >> 32))
+    seed = parsed.get("seed", secrets.randbits(32))
     return Deal(rules, ready(parsed.get("placer", UNIFORM), rules), seed, parsed.get("count", 1))

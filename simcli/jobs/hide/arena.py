@@ -36,8 +36,9 @@ class Arena:
     def __init__(self, search: Search, space: Space, workers: Workers, bar: Bar) -> None:
         self.space, self._search, self._workers, self._bar = space, search, workers, bar
         self.played, self.faults, self.first_fault = 0, Counter[str](), ""
-        # The best so far, in order. Until a search names some, those of the longest games.
+        # The best so far, in order. Until a search names some, those of the longest games stand in.
         self.leaders: Layouts = np.zeros((0, len(search.fleet)), np.intp)
+        self._stand_ins, self._longest = self.leaders, float(sum(search.fleet))
         self.exact_cost = len(space.images(self.leaders))  # in games a layout
         self._next_game, self._streak = 0, range(0)
         self._began: float | None = time.monotonic()
@@ -89,15 +90,19 @@ class Arena:
 
     def _round(self, lanes: Layouts, games: int) -> Scores:
         count, done = lanes.shape[1], 0
-        totals = np.zeros(count)
+        totals, plays = np.zeros((2, count))
         try:
             for shots in self.games(list(map(self.in_turn, lanes)), count * games):
                 places = np.arange(done, done := done + shots.shape[1]) % count
                 totals += np.bincount(places, self.floored(shots).sum(axis=0), count)
+                plays += np.bincount(places, minlength=count) * len(lanes)
         finally:
-            if not len(self.leaders):
-                self.leaders = lanes[0, np.argsort(-totals, kind="stable")[:done]]
-        return totals / (games * len(lanes))
+            means: Scores = totals / np.maximum(plays, 1)
+            if self.leaders is self._stand_ins and means.max() > self._longest:
+                order = np.argsort(-means, kind="stable")
+                self._longest, order = means.max(), order[means[order] > sum(self._search.fleet)]
+                self.leaders = self._stand_ins = lanes[0, order]
+        return means
 
     def _count_fault(self, fault: Fault, place: int) -> str | None:
         """Says so if it is one too many."""

@@ -4,10 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simcli.base.tables import Row
+from simcli.base.textfile import MAX_BYTES
 from simcli.game.notation import layout_text
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.settings.hide import Deal, Search
+
+_FIGURES = (
+    *("mean_shots", "ci_low", "ci_high", "games", "faults"),
+    *("uniform_shots", "uniform_ci_low", "uniform_ci_high"),
+)
 
 
 class Hiding(NamedTuple):
@@ -15,6 +21,14 @@ class Hiding(NamedTuple):
     rows: list[Row]  # each has a `layout`; after a search, its figures too
     facts: Row  # how they came about
     warnings: Sequence[str] = ()
+
+    @property
+    def searched(self) -> bool:
+        return "against" in self.facts
+
+    @property
+    def columns(self) -> list[str]:
+        return ["layout", *(_FIGURES if self.searched else ())]
 
     @property
     def interrupted(self) -> bool:
@@ -28,4 +42,7 @@ def find_hiding(request: Deal | Search) -> Hiding:
         return Hiding(request.first_rules, *search(request))
     sea, seed, placer = sea_for(request.rules), request.seed, request.placer
     rows = [{"layout": layout_text(sea.deal(seed, game, placer))} for game in range(request.count)]
-    return Hiding(sea.rules, rows, {"rules": str(sea.rules), "placer": placer.name, "seed": seed})
+    facts = {"rules": str(sea.rules), "placer": placer.name, "seed": seed}
+    too_long = sum(len(row["layout"]) + 1 for row in rows) > MAX_BYTES
+    warning = f"As a file this is over the {MAX_BYTES >> 20} MiB that --placer file: reads."
+    return Hiding(sea.rules, rows, facts, [warning] * too_long)

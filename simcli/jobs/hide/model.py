@@ -15,11 +15,11 @@ from simcli.jobs.hide.arena import Arena
 from simcli.jobs.hide.moves import weighted_choices
 from simcli.jobs.hide.space import Layouts, Numbers, Scores, Space
 
-_ROUNDS, _MOST_DRAWN = 24, 3000
+_ROUNDS, _MOST_DRAWN = 24, 1500
 _FARTHEST = 4  # gaps from this one up are alike
 _RIDGE = 1000.0  # each term begins as if so many games had shown it to be nothing
-_MEMORY = 0.9  # of the earlier rounds, so that the fit is best where the search now is
-_HOTTEST, _COLDEST = 0.7, 0.12  # in standard deviations of the fit over uniform layouts
+_MEMORY = 0.95  # of the earlier rounds, so that the fit is best where the search now is
+_HOTTEST, _COLDEST = 0.45, 0.1  # in standard deviations of the fit over uniform layouts
 
 
 def _numbered(keys: Numbers, first: int) -> Numbers:
@@ -31,6 +31,7 @@ def _numbered(keys: Numbers, first: int) -> Numbers:
 class Model:
     def __init__(self, space: Space) -> None:
         self._space, self._size = space, 0
+        self._level: float | None = None  # the mean of the first games
         size = _numbered(space.lengths, 0)
         sizes = np.maximum.outer(size, size) * (size.max() + 1) + np.minimum.outer(size, size)
         gaps = np.sort(space.gaps.clip(-1, _FARTHEST) + 1).astype(np.int32)
@@ -38,7 +39,7 @@ class Model:
         lie = (gaps[..., 0] * (_FARTHEST + 2) + gaps[..., 1]) * 2 + (upright[:, None] == upright)
         own = [] if space.symmetric else [np.arange(len(size))]
         # The number of a term, by placement and by two placements.
-        self._singles = [self._terms(keys) for keys in (space.mirrors.min(axis=0), *own)]
+        self._singles = [self._terms(keys) for keys in (space.kin, *own)]
         self._pairs = [self._terms(keys) for keys in (lie, sizes * (lie.max() + 1) + lie)]
         self._gram = sparse.csr_array((self._size, self._size))
         self._moments, self._weights = np.zeros(self._size), np.zeros(self._size)
@@ -64,7 +65,7 @@ class Model:
         design = sparse.csr_array(
             (np.ones(terms.size), (rows, terms.ravel())), (len(terms), self._size)
         )
-        if not self._gram.nnz:
+        if self._level is None:
             self._level = means.mean()
         self._gram = _MEMORY * self._gram + games * (design.T @ design)
         self._moments = _MEMORY * self._moments + games * (design.T @ (means - self._level))

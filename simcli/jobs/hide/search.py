@@ -1,6 +1,7 @@
 """A whole search: finds the layouts, then measures them on fresh games beside uniform ones."""
 
 import contextlib
+import logging
 import math
 import time
 from pathlib import Path
@@ -14,6 +15,7 @@ from simcli.game.placer import UNIFORM
 from simcli.jobs.hide.arena import Arena, TooManyFaults
 from simcli.jobs.hide.plan import Plan
 from simcli.jobs.hide.space import Layouts, Scores, Space, first_of_each
+from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.progress import Bar
 from simcli.jobs.run.rollcall import absentees
 from simcli.jobs.run.session import open_workers
@@ -115,10 +117,11 @@ class _Session:
             )
         if self._excess or self._interrupted:
             how = f"Stopped by {self._excess}" if self._excess else "Interrupted"
-            lines.append(
-                f"{how} after {arena.played:,} of {self._request.games:,} games. This is the best "
-                "so far, and any figures rest on the fresh games played before the stop."
-            )
+            lines.append(f"{how} after {arena.played:,} of {self._request.games:,} games.")
+            if len(arena.leaders):
+                lines.append(
+                    "This is the best so far; each figure names the fresh games behind it."
+                )
         elif (found := len(self._best())) < self._request.count:
             lines.append(f"The search met only {counted(found, 'layout')}.")
         return lines
@@ -132,6 +135,8 @@ def search(request: Search) -> tuple[list[Row], Row, list[str]]:
     with open_workers(request, Path.cwd()) as workers:
         if reason := absentees([spec], request, workers).get(spec.name):
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")
+        for notice in approximations(request):
+            logging.getLogger(__name__).warning("%s", notice)
         with Bar(request, request.games) as bar:
             session = _Session(request, Arena(request, space, workers, bar))
             session.play()

@@ -49,12 +49,14 @@ class Space:
         self._numbers[bows, sterns] = self._numbers[sterns, bows] = range(len(bows))
         # [symmetry, placement]
         self.mirrors = np.array([self._numbers[to[bows], to[sterns]] for to in _symmetries(rules)])
+        self.kin = self.mirrors.min(axis=0)  # the same for a placement and its mirror images
         # [placement, end, axis]
         self.corners = np.array(self._ships, np.int8)
         low, high = self.corners[:, 0], self.corners[:, 1]
         # [placement, placement, axis]: the steps between two; 0 or less where they lie abreast.
         self.gaps = np.maximum(low[:, None], low) - np.minimum(high[:, None], high)
-        self.clashes = (self.gaps <= (rules.touching == "apart")).all(axis=2)
+        self.touches = self.gaps.max(axis=2) <= 1
+        self.clashes = self.touches if rules.touching == "apart" else self.gaps.max(axis=2) <= 0
 
     def text(self, layout: Iterable[int]) -> str:
         return layout_text(tuple(self._ships[number] for number in layout))

@@ -24,20 +24,20 @@ def _figures(row: Row) -> str:
 
 def _heading(hiding: Hiding) -> Iterator[str]:
     facts = hiding.facts
-    if "against" not in facts:
+    if not hiding.searched:
         yield f"Placer {facts['placer']}, rules {facts['rules']}, seed {facts['seed']}"
         return
     yield f"Against {facts['against']}, rules {facts['rules']}, seed {facts['seed']}"
-    how = _METHODS.get(facts["method"], "a first look")
+    how = _METHODS.get(facts["method"], "trying random layouts")
     cut = "" if facts["complete"] else ", cut short"
-    yield f"Found by {how}{cut}; {counted(facts['games'], 'game')} in all. Intervals are 95%."
+    yield f"Searched by {how}{cut}; {counted(facts['games'], 'game')} in all. Intervals are 95%."
     if facts["faults"]:
         yield f"{counted(facts['faults'], 'game')} faulted, and no figure includes them."
     yield f"Uniform layouts: {_figures(facts['uniform'])}"
 
 
 def show_hiding(hiding: Hiding, output_format: str | None) -> None:
-    rows, searched, out = hiding.rows, "against" in hiding.facts, console()
+    rows, searched, out = hiding.rows, hiding.searched, console()
     if output_format == "markdown":
         title, *lines = _heading(hiding)
         columns = [Column("Layout"), *[Column("Lasts")] * searched]
@@ -49,7 +49,7 @@ def show_hiding(hiding: Hiding, output_format: str | None) -> None:
     on_terminal = out.file.isatty()
     for line in _heading(hiding) if searched or on_terminal else ():
         print(f"# {line}")
-    width = max(len(row["layout"]) for row in rows)
+    width = max((len(row["layout"]) for row in rows), default=0)
     for row in rows:
         print(f"{row['layout']:{width}}  # {_figures(row)}" if searched else row["layout"])
     if on_terminal and len(rows) == 1:
