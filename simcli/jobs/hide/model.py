@@ -8,6 +8,7 @@ draws layouts that the fit favours, plays them and fits again, favouring them mo
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
@@ -17,43 +18,47 @@ from simcli.jobs.hide.space import Layouts, Numbers, Scores, Space
 
 _ROUNDS, _MOST_DRAWN = 24, 1500
 _FARTHEST = 4  # gaps from this one up are alike
+_LIES = 2 * (_FARTHEST + 2) ** 2  # ways to lie together: two gaps, and whether they are parallel
 _RIDGE = 1000.0  # each term begins as if so many games had shown it to be nothing
 _MEMORY = 0.95  # of the earlier rounds, so that the fit is best where the search now is
 _HOTTEST, _COLDEST = 0.45, 0.1  # in standard deviations of the fit over uniform layouts
 
 
-def _numbered(keys: Numbers, first: int) -> Numbers:
-    """Small whole numbers, without the holes between them."""
-    used = np.bincount(keys.ravel()) > 0
-    return np.asarray((np.cumsum(used, dtype=np.int32) + (first - 1))[keys])
+def _numbered(keys: Numbers) -> Numbers:
+    """From 0, without holes."""
+    return np.unique(keys, return_inverse=True)[1]
+
+
+def _relations(space: Space) -> NDArray[np.uint16]:
+    """[placement, placement]: one number for their lengths and how they lie together."""
+    size = _numbered(space.lengths).astype(np.uint16)
+    sizes = np.maximum.outer(size, size) * (size.max() + 1) + np.minimum.outer(size, size)
+    gaps = (space.gaps.clip(-1, _FARTHEST) + 1).astype(np.uint16)
+    apart = np.minimum(*gaps.T) * (_FARTHEST + 2) + np.maximum(*gaps.T)
+    return np.asarray(sizes * _LIES + 2 * apart + (space.upright[:, None] == space.upright))
 
 
 class Model:
     def __init__(self, space: Space) -> None:
-        self._space, self._size = space, 0
+        self._space, self._relations, self._size = space, _relations(space), 0
         self._level: float | None = None  # the mean of the first games
-        size = _numbered(space.lengths, 0)
-        sizes = np.maximum.outer(size, size) * (size.max() + 1) + np.minimum.outer(size, size)
-        gaps = np.sort(space.gaps.clip(-1, _FARTHEST) + 1).astype(np.int32)
-        upright = space.corners[:, 0, 0] == space.corners[:, 1, 0]
-        lie = (gaps[..., 0] * (_FARTHEST + 2) + gaps[..., 1]) * 2 + (upright[:, None] == upright)
-        own = [] if space.symmetric else [np.arange(len(size))]
-        # The number of a term, by placement and by two placements.
+        own = [] if space.symmetric else [np.arange(len(space.kin))]
+        relations = np.arange(int(self._relations.max()) + 1)
+        # The numbers of the terms: by placement, and by relation with and without the lengths.
         self._singles = [self._terms(keys) for keys in (space.kin, *own)]
-        self._pairs = [self._terms(keys) for keys in (lie, sizes * (lie.max() + 1) + lie)]
+        self._pairs = [self._terms(keys) for keys in (relations, relations % _LIES)]
         self._gram = sparse.csr_array((self._size, self._size))
         self._moments, self._weights = np.zeros(self._size), np.zeros(self._size)
 
     def _terms(self, keys: Numbers) -> Numbers:
-        terms = _numbered(keys, self._size)
+        terms = self._size + _numbered(keys)
         self._size = int(terms.max()) + 1
         return terms
 
     def _terms_of(self, layouts: Layouts) -> Numbers:
         one, other = (layouts[:, ships] for ships in np.triu_indices(layouts.shape[1], 1))
-        return np.hstack(
-            [*(t[layouts] for t in self._singles), *(t[one, other] for t in self._pairs)]
-        )
+        pairs = (terms[self._relations[one, other]] for terms in self._pairs)
+        return np.hstack([*(terms[layouts] for terms in self._singles), *pairs])
 
     def predict(self, layouts: Layouts) -> Scores:
         """Up to a constant."""
@@ -75,13 +80,14 @@ class Model:
     def redrawn(self, layouts: Layouts, temperature: float, rng: np.random.Generator) -> Layouts:
         """A sweep of Gibbs sampling: each ship in turn goes where the fit favours it."""
         layouts, space = layouts.copy(), self._space
-        alone = np.sum([self._weights[terms] for terms in self._singles], axis=0)
+        alone, related = (
+            self._weights[terms].sum(axis=0) for terms in (self._singles, self._pairs)
+        )
         for ship, options in enumerate(space.options):
-            together = np.sum([self._weights[terms[:, options]] for terms in self._pairs], axis=0)
-            together[space.clashes[:, options]] = -np.inf
+            together = np.where(space.clashes[options], -np.inf, related[self._relations[options]])
             worth = np.tile(alone[options], (len(layouts), 1))
             for other in np.delete(layouts, ship, axis=1).T:
-                worth += together[other]
+                worth += together[:, other].T
             weights = np.exp((worth - worth.max(axis=1, keepdims=True)) / temperature)
             layouts[:, ship] = options[weighted_choices(weights, rng)]
         return np.sort(layouts)

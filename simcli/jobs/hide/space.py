@@ -50,13 +50,12 @@ class Space:
         # [symmetry, placement]
         self.mirrors = np.array([self._numbers[to[bows], to[sterns]] for to in _symmetries(rules)])
         self.kin = self.mirrors.min(axis=0)  # the same for a placement and its mirror images
-        # [placement, end, axis]
-        self.corners = np.array(self._ships, np.int8)
-        low, high = self.corners[:, 0], self.corners[:, 1]
+        low, high = np.array(self._ships, np.int8).swapaxes(0, 1)  # [placement, axis]
+        self.upright = low[:, 0] == high[:, 0]
         # [placement, placement, axis]: the steps between two; 0 or less where they lie abreast.
         self.gaps = np.maximum(low[:, None], low) - np.minimum(high[:, None], high)
-        self.touches = self.gaps.max(axis=2) <= 1
-        self.clashes = self.touches if rules.touching == "apart" else self.gaps.max(axis=2) <= 0
+        steps = np.maximum(self.gaps[..., 0], self.gaps[..., 1])
+        self.touches, self.clashes = steps <= 1, steps <= (rules.touching == "apart")
 
     def text(self, layout: Iterable[int]) -> str:
         return layout_text(tuple(self._ships[number] for number in layout))

@@ -1,5 +1,6 @@
 """What `hide` prints: a layouts file with its figures as comments, or a Markdown table."""
 
+import sys
 from collections.abc import Iterator
 
 from simcli.base.tables import Row
@@ -36,6 +37,11 @@ def _heading(hiding: Hiding) -> Iterator[str]:
     yield f"Uniform layouts: {_figures(facts['uniform'])}"
 
 
+def _on_terminal() -> bool:
+    """Not the console's answer: colour may be forced on a pipe, which must get a layouts file."""
+    return sys.stdout.isatty()
+
+
 def show_hiding(hiding: Hiding, output_format: str | None) -> None:
     rows, searched, out = hiding.rows, hiding.searched, console()
     if output_format == "markdown":
@@ -45,8 +51,7 @@ def show_hiding(hiding: Hiding, output_format: str | None) -> None:
         show([Table(title, columns, cells)], output_format)
         say(lines, output_format)
         return
-    # Colour may be forced on a pipe, which must still get a layouts file.
-    on_terminal = out.file.isatty()
+    on_terminal = _on_terminal()
     for line in _heading(hiding) if searched or on_terminal else ():
         print(f"# {line}")
     width = max((len(row["layout"]) for row in rows), default=0)
