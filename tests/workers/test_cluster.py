@@ -149,3 +149,10 @@ def test_the_guard_stops_and_records_any_other_host(loopback_only):
     assert "not allowed in a test" in done.stderr
     assert loopback_only.read_text() == "socket.connect elsewhere.invalid\n"
     loopback_only.write_text("")
+
+
+@pytest.mark.slow
+def test_a_search_on_a_cluster_gives_the_local_answer(dask):
+    dask.add_workers(1, "--nthreads", "2")
+    search = ("hide", "--against", "hard", "--games", 1000)
+    assert battlesim_process(*search, "--scheduler", dask.address) == battlesim(*search)

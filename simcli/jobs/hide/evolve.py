@@ -17,8 +17,8 @@ _SPARE_BREEDING = 3  # many children have been met before
 _CROWDING = 0.12  # in standard deviations of the scores of uniform layouts
 
 _NOISY_GENERATIONS = 200
-_NOISY_PARENTS = 0.1
-_MOVED_SHARE = 0.1
+_NOISY_PARENTS = 0.05
+_MOVED_SHARE = 0.25
 
 
 def _crowding(space: Space, ranked: Layouts) -> Scores:
