@@ -40,3 +40,11 @@ void position_hash(const Position *position, uint64_t hash[2]);
 ALWAYS_INLINE Bitboard position_open_hits(const Position *position) {
     return position->hits & ~position->known.cells;
 }
+
+/* The candidates that lie on no open hit. */
+ALWAYS_INLINE Bows position_free_candidates(const Position *position, int size) {
+    Bows bows = position->known.candidates[size];
+    for (Bitboard hits = position_open_hits(position); bb_any(hits);)
+        bows = bows_without(bows, bows_through(position->rules, bb_pop(&hits))[size]);
+    return bows;
+}

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/floats.h"
 #include "odds/search.h"
-#include "strategies/expert/floats.h"
 
 /* The classic fleet, kept apart, takes 36% of its sea. */
 enum { MOST_ESTIMATED_SHIPS = 5, MOST_ESTIMATED_PERCENT = 40 };
@@ -11,13 +11,6 @@ enum { MOST_ESTIMATED_SHIPS = 5, MOST_ESTIMATED_PERCENT = 40 };
 /* Ships crowd each other towards the edges together, so each pushes less than it would alone.
  * These fit the exact chances of the classic game best. */
 static float push(const Rules *rules) { return rules->apart ? 0.72f : 0.9f; }
-
-Bows free_candidates(const Position *position, int size) {
-    Bows bows = position->known.candidates[size];
-    for (Bitboard hits = position_open_hits(position); bb_any(hits);)
-        bows = bows_without(bows, bows_through(position->rules, bb_pop(&hits))[size]);
-    return bows;
-}
 
 static bool count_exactly(Chances *chances, const Position *position) {
     Counter *counter = chances->counter;
@@ -52,7 +45,7 @@ static void weigh_free_candidates(Chances *chances, Estimate *estimate) {
     Bows bows[MAX_SIZES];
     Grid present[MAX_SIZES][DIRECTIONS];
     for (int a = 0; a < sizes; a++) {
-        bows[a] = free_candidates(position, a);
+        bows[a] = position_free_candidates(position, a);
         marks_from_bows(&space->marks, &bows[a]);
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
             present[a][direction] = space->marks.along[direction].grid;
@@ -89,15 +82,10 @@ static void weigh_free_candidates(Chances *chances, Estimate *estimate) {
 }
 
 static void add_room(float *room, Bows candidates, float weight) {
-    typedef int32_t Masks __attribute__((vector_size(sizeof(Floats))));
-    const Masks bits = {1, 2, 4, 8, 16, 32, 64, 128}, weights = (Masks)((Floats){0} + weight);
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-        for (int bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES) {
-            uint8_t byte =
-                (uint8_t)(candidates.along[direction][bow / WORD_BITS] >> bow % WORD_BITS);
-            Masks present = -(bits & byte) >> 31;
-            *(Floats *)(room + (int)direction * BOARD_BITS + bow) += (Floats)(present & weights);
-        }
+        for (int bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
+            *(Floats *)(room + (int)direction * BOARD_BITS + bow) +=
+                floats_where(bb_byte(candidates.along[direction], bow), (Floats){0} + weight);
 }
 
 static bool weigh_cover(Search *search, const Partial *cover) {

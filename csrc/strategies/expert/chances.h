@@ -19,6 +19,3 @@ typedef struct {
 /* False if no layout is possible, if the hits have too many covers to list, or if there is no good
  * estimate. */
 bool chances_find(Chances *chances, const Position *position);
-
-/* The candidates that lie on no open hit. */
-Bows free_candidates(const Position *position, int size);

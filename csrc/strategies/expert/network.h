@@ -5,7 +5,7 @@
  * the position's features, each stage of the game can value a cell in its own way. */
 #pragma once
 
-#include "strategies/expert/floats.h"
+#include "base/floats.h"
 
 enum { WIDTH = 32 }; /* of every vector: features, gates and the hidden layer */
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "strategies/expert/floats.h"
+#include "base/floats.h"
 
 enum { ROUNDS = 8 };
 
@@ -13,63 +13,12 @@ enum { ROUNDS = 8 };
  * must be caught in the end, and this much against the best cell's. */
 #define SCALE_MIX 0.3f
 
-/* The values that lie `offset` cells further on. */
-ALWAYS_INLINE const float *shifted(const Sheet *sheet, int offset) {
-    return (const float *)sheet + BOARD_BITS + offset;
-}
-
-/* A ship too long to lie this way has no placements, and must not be followed off the sheet. */
-ALWAYS_INLINE int length_along(const Rules *rules, int size, Direction direction) {
-    return direction == DOWN && rules->length[size] > rules->height ? 0 : rules->length[size];
-}
-
-ALWAYS_INLINE void add_shifts(const float *restrict values, int step, int length, int lanes,
-                              float *restrict cells) {
-    EACH_FLOAT (cell, lanes) {
-        float sum = cells[cell];
-        for (int i = 0; i < length; i++)
-            sum += values[cell - i * step];
-        cells[cell] = sum;
-    }
-}
-
-ALWAYS_INLINE void multiply_shifts(const float *restrict weights, const float *restrict spared,
-                                   int step, int length, int lanes, float *restrict escaping) {
-    EACH_FLOAT (bow, lanes) {
-        float product = weights[bow];
-        for (int i = 0; i < length; i++)
-            product *= spared[bow + i * step];
-        escaping[bow] = product;
-    }
-}
-
-/* The usual lengths get loops of constant length, which vectorise. */
-#define WITH_CONSTANT(length, call)                                                                \
-    switch (length) {                                                                              \
-    case 2: call(2); break;                                                                        \
-    case 3: call(3); break;                                                                        \
-    case 4: call(4); break;                                                                        \
-    case 5: call(5); break;                                                                        \
-    default: call(length);                                                                         \
-    }
-
-void add_covering(const Rules *rules, const Sheet *placements, int size, Direction direction,
-                  float *cells) {
-    int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
-#define ADD(length) add_shifts(shifted(placements, 0), step, length, lanes, cells)
-    WITH_CONSTANT(length_along(rules, size, direction), ADD)
-}
-
 /* For each cell, the weight through it that escapes every cell, itself included. */
 static void find_escaping(Plan *plan, const Rules *rules, float *through) {
-    int lanes = whole_floats(rules->cell_count);
     for (int i = 0; i < plan->size_count; i++)
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-#define MULTIPLY(length)                                                                           \
-    multiply_shifts(plan->weights[i][direction].at, shifted(&plan->spared, 0),                     \
-                    rules->step[direction], length, lanes, plan->escaping[i][direction].at)
-            WITH_CONSTANT(length_along(rules, plan->sizes[i], direction), MULTIPLY)
-        }
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            weigh_by_product(rules, plan->weights[i][direction].at, &plan->spared, plan->sizes[i],
+                             direction, &plan->escaping[i][direction]);
     memset(through, 0, BOARD_BITS * sizeof *through);
     for (int i = 0; i < plan->size_count; i++)
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)

@@ -5,14 +5,9 @@
  * approach to the covering problem) settle on the local lattice, wherever the misses allow one. */
 #pragma once
 
-#include "game/rules.h"
+#include "odds/sheet.h"
 
 enum { PLAN_FEATURES = 5 };
-
-/* A value for each cell between margins, so that it can be read shifted by up to a whole board. */
-typedef struct {
-    float before[BOARD_BITS], at[BOARD_BITS], after[BOARD_BITS];
-} Sheet;
 
 typedef struct {
     /* The caller sets these: how much it matters to catch each placement. */
@@ -23,10 +18,6 @@ typedef struct {
 
     Sheet spared, escaping[MAX_SIZES][DIRECTIONS];
 } Plan;
-
-/* Adds to each cell the values of the placements that cover it. */
-void add_covering(const Rules *rules, const Sheet *placements, int size, Direction direction,
-                  float *cells);
 
 /* `urgent` is the weight that covers each cell; the highest is 1. */
 void plan_search(Plan *plan, const Rules *rules, const float *urgent);

@@ -31,7 +31,8 @@ static void spread_damaged(Surveyor *surveyor, const Position *position, int siz
     CellChances *cell = &surveyor->cell;
     int length = rules->length[size], class = class_of_length(length);
     Placement ships[MAX_BOWS];
-    Bows damaged = bows_without(position->known.candidates[size], free_candidates(position, size));
+    Bows damaged =
+        bows_without(position->known.candidates[size], position_free_candidates(position, size));
     for (int i = bows_list(damaged, size, ships); i-- > 0;) {
         float chance = surveyor->chances.of[ships[i]];
         surveyor->chances.of[ships[i]] = 0;
@@ -73,17 +74,6 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
     EACH_FLOAT (i, lanes)
         cell->hit[i] = cell->damaged[i] + cell->free[0][i] + cell->free[1][i] + cell->free[2][i] +
                        cell->free[3][i];
-}
-
-static Bitboard cells_from(const float *values, int lanes, float lowest) {
-    uint64_t words[BOARD_WORDS] = {0};
-    for (int first = 0; first < lanes; first += FLOAT_LANES) {
-        uint32_t bits = 0;
-        for (int i = 0; i < FLOAT_LANES; i++)
-            bits |= values[first + i] >= lowest ? 1u << i : 0;
-        words[first / WORD_BITS] |= (uint64_t)bits << first % WORD_BITS;
-    }
-    return bb_gather(words, 1);
 }
 
 /* What the features of a position's cells are read from. */
@@ -171,7 +161,8 @@ static void judge_patterns(const Surveyor *surveyor, const Position *position, F
     int pair = rules_size_of(rules, 2);
     if (pair >= 0 && found->per_best[0] > 0) {
         Bitboard black = surveyor->lattices.cells[2][0][0];
-        found->cover = smallest_vertex_cover(rules, free_candidates(position, pair), black);
+        found->cover =
+            smallest_vertex_cover(rules, position_free_candidates(position, pair), black);
         found->short_lattice = judge_class(surveyor, 0);
     }
     for (int class = 1; class < CLASSES && !found->long_spacing; class++)

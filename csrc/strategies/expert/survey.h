@@ -1,16 +1,13 @@
 /* Describes a position, and each cell worth a thought, as numbers for the network.
  *
- * Ships fall into four classes by length: up to 2, 3, 4, and longer. A ship is free while it lies
- * on no open hit, and damaged otherwise. The features are scaled to be about 1 at most. A change
- * to any of them needs `make tune`. */
+ * A ship is free while it lies on no open hit, and damaged otherwise. The features are scaled to be
+ * about 1 at most. A change to any of them needs `make tune`. */
 #pragma once
 
+#include "odds/lattices.h"
 #include "strategies/expert/chances.h"
-#include "strategies/expert/lattices.h"
 #include "strategies/expert/network.h"
 #include "strategies/expert/plan.h"
-
-enum { CLASSES = 4 };
 
 enum {
     CELL_LIKELIEST, /* the chance of a hit, against the best cell's */
@@ -87,7 +84,3 @@ void surveyor_free(Surveyor *surveyor);
 
 /* False when the position's chances cannot be found. */
 bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey);
-
-ALWAYS_INLINE int class_of_length(int length) {
-    return length <= 2 ? 0 : length - 2 < CLASSES ? length - 2 : CLASSES - 1;
-}

@@ -50,3 +50,43 @@ ALWAYS_INLINE float floats_highest(const float *values, int count) {
 ALWAYS_INLINE float inverse(float value) { return value > 1e-20f ? 1 / value : 0; }
 
 ALWAYS_INLINE int whole_floats(int count) { return (count + FLOAT_LANES - 1) & -FLOAT_LANES; }
+
+/* The cells whose value is at least `lowest`. */
+static inline Bitboard cells_from(const float *values, int lanes, float lowest) {
+    uint64_t words[BOARD_WORDS] = {0};
+    for (int first = 0; first < lanes; first += FLOAT_LANES) {
+        uint32_t bits = 0;
+        for (int i = 0; i < FLOAT_LANES; i++)
+            bits |= values[first + i] >= lowest ? 1u << i : 0;
+        words[first / WORD_BITS] |= (uint64_t)bits << first % WORD_BITS;
+    }
+    return bb_gather(words, 1);
+}
+
+typedef int32_t Masks __attribute__((vector_size(sizeof(Floats))));
+
+/* Each of `values` whose bit is set in `byte`, and zero for the others. */
+ALWAYS_INLINE Floats floats_where(uint8_t byte, Floats values) {
+    const Masks bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    return (Floats)(-(bits & byte) >> 31 & (Masks)values);
+}
+
+/* The bits of the FLOAT_LANES cells from `first`, which is a multiple of that. */
+ALWAYS_INLINE uint8_t bb_byte(Bitboard cells, Cell first) {
+    return (uint8_t)(cells[first / WORD_BITS] >> first % WORD_BITS);
+}
+
+ALWAYS_INLINE Floats floats_larger(Floats a, Floats b) {
+    Masks more = a > b;
+    return (Floats)((more & (Masks)a) | (~more & (Masks)b));
+}
+
+ALWAYS_INLINE Floats floats_smaller(Floats a, Floats b) { return -floats_larger(-a, -b); }
+
+/* Two to the power of each value, which must not be positive, within a part in 300. */
+ALWAYS_INLINE Floats floats_exp2(Floats powers) {
+    Floats above = floats_larger(powers, (Floats){0} - 60) + 127;
+    Masks whole = __builtin_convertvector(above, Masks);
+    Floats part = above - __builtin_convertvector(whole, Floats);
+    return (Floats)(whole << 23) * (1 + part * (0.66f + 0.34f * part));
+}

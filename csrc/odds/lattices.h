@@ -7,6 +7,14 @@
 
 enum { MAX_SPACING = 5, SLOPES = 2 };
 
+/* Ships fall into classes by length: up to 2, 3, 4, and longer. Each is sought on the lattices
+ * whose spacing is its number plus 2. */
+enum { CLASSES = MAX_SPACING - 1 };
+
+ALWAYS_INLINE int class_of_length(int length) {
+    return length <= 2 ? 0 : length - 2 < CLASSES ? length - 2 : CLASSES - 1;
+}
+
 typedef struct {
     int lanes;
     uint8_t phase[MAX_SPACING + 1][SLOPES][BOARD_BITS];
@@ -22,6 +30,11 @@ typedef struct {
 
 /* `lattices` must start as zeros. */
 void lattices_init(Lattices *lattices, const Rules *rules);
+
+/* Returns the fewest of the `live` cells that a lattice has. For each lattice, `more_cells` gets a
+ * number from 0 to 1 that grows with the cells that it has beyond those. */
+int count_lattices(const Lattices *lattices, int spacing, Bitboard live,
+                   float more_cells[SLOPES][MAX_SPACING]);
 
 /* `chances` are those of hitting the ship, and `live` the cells where they are not zero. */
 LatticeMerits judge_lattices(const Lattices *lattices, int spacing, const float *chances,

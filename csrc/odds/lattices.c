@@ -1,6 +1,6 @@
-#include "strategies/expert/lattices.h"
+#include "odds/lattices.h"
 
-#include "strategies/expert/floats.h"
+#include "base/floats.h"
 
 void lattices_init(Lattices *lattices, const Rules *rules) {
     lattices->lanes = whole_floats(rules->cell_count);
@@ -15,29 +15,41 @@ void lattices_init(Lattices *lattices, const Rules *rules) {
             }
 }
 
+int count_lattices(const Lattices *lattices, int spacing, Bitboard live,
+                   float more_cells[SLOPES][MAX_SPACING]) {
+    int cells[SLOPES][MAX_SPACING], fewest = BOARD_BITS;
+    for (int slope = 0; slope < SLOPES; slope++)
+        for (int phase = 0; phase < spacing; phase++) {
+            int count = cells[slope][phase] =
+                bb_count(live & lattices->cells[spacing][slope][phase]);
+            fewest = count < fewest ? count : fewest;
+        }
+    for (int slope = 0; slope < SLOPES; slope++)
+        for (int phase = 0; phase < spacing; phase++) {
+            float more = (float)(cells[slope][phase] - fewest);
+            more_cells[slope][phase] = more / (more + 3);
+        }
+    return fewest;
+}
+
 LatticeMerits judge_lattices(const Lattices *lattices, int spacing, const float *chances,
                              Bitboard live) {
     float squares[BOARD_BITS];
     EACH_FLOAT (cell, lattices->lanes)
         squares[cell] = chances[cell] * chances[cell];
 
-    LatticeMerits merits = {.fewest_cells = BOARD_BITS};
-    int cells[SLOPES][MAX_SPACING];
+    LatticeMerits merits = {0};
+    merits.fewest_cells = count_lattices(lattices, spacing, live, merits.more_cells);
     float heaped[SLOPES][MAX_SPACING], most_heaped = 0;
     for (int slope = 0; slope < SLOPES; slope++)
         for (int phase = 0; phase < spacing; phase++) {
-            int count = cells[slope][phase] =
-                bb_count(live & lattices->cells[spacing][slope][phase]);
-            merits.fewest_cells = count < merits.fewest_cells ? count : merits.fewest_cells;
             heaped[slope][phase] =
                 floats_dot(squares, lattices->member[spacing][slope][phase], lattices->lanes);
             most_heaped = larger(most_heaped, heaped[slope][phase]);
         }
     for (int slope = 0; slope < SLOPES; slope++)
         for (int phase = 0; phase < spacing; phase++) {
-            float more = (float)(cells[slope][phase] - merits.fewest_cells);
             float less = 1 - heaped[slope][phase] * inverse(most_heaped);
-            merits.more_cells[slope][phase] = more / (more + 3);
             merits.less_heaped[slope][phase] = less / (less + 0.15f);
         }
     return merits;
