@@ -16,7 +16,8 @@ typedef struct {
 typedef enum {
     STREAM_LAYOUT = 1,
     STREAM_STRATEGY = 2,
-    STREAM_HABITS = 16, /* and up, one for each */
+    STREAM_HABITS = 16,   /* and up, one for each */
+    STREAM_LEANINGS = 48, /* likewise */
 } Purpose;
 
 ALWAYS_INLINE uint64_t rng_mix(uint64_t bits) {

@@ -66,9 +66,17 @@ cdef extern from "placers/placer.h" nogil:
         const char *summary
     const Habit HABITS[]
     bint habits_fit(const Rules *rules)
+    ctypedef struct Leaning:
+        const char *name
+        const char *summary
+    const Leaning LEANINGS[]
+    ctypedef struct Weights:
+        pass
+    Weights *weights_fit(const Leaning *leaning, const Rules *rules, const Uniform *uniform)
     ctypedef struct Placer:
         const Rules *rules
         const Uniform *uniform
+        const Weights *weights
         const Habit *habit
         const Layout *listed
         uint64_t listed_count

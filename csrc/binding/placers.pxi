@@ -5,9 +5,16 @@ cdef tuple FAILURES = METHODS[4:] + ("dead ends",)
 
 
 def habits():
-    found = []
+    found = {}
     while c.HABITS[len(found)].name:
-        found.append((c.HABITS[len(found)].name.decode(), c.HABITS[len(found)].summary.decode()))
+        found[c.HABITS[len(found)].name.decode()] = c.HABITS[len(found)].summary.decode()
+    return found
+
+
+def leanings():
+    found = {}
+    while c.LEANINGS[len(found)].name:
+        found[c.LEANINGS[len(found)].name.decode()] = c.LEANINGS[len(found)].summary.decode()
     return found
 
 
@@ -23,21 +30,31 @@ cdef class Placer:
         if ends:
             self.take_list(ends)
             self.method = "list"
-        elif name == "uniform":
+        elif name in habits():
+            self.placer.habit = &c.HABITS[<int>list(habits()).index(name)]
+            with nogil:
+                fits = c.habits_fit(sea.rules)
+            self.method = "habit" if fits else "dead ends"
+        else:
             with nogil:
                 self.placer.uniform = c.uniform_create(sea.rules)
             if not self.placer.uniform:
                 raise MemoryError()
             self.method = METHODS[self.placer.uniform.method]
-        else:
-            self.placer.habit = &c.HABITS[<int>[habit for habit, _ in habits()].index(name)]
-            with nogil:
-                fits = c.habits_fit(sea.rules)
-            self.method = "habit" if fits else "dead ends"
+            if name != "uniform" and self.deals:
+                self.lean(list(leanings()).index(name))
 
     def __dealloc__(self):
         c.uniform_destroy(<c.Uniform *>self.placer.uniform)
+        free(<void *>self.placer.weights)
         PyMem_Free(<void *>self.placer.listed)
+
+    cdef lean(self, int leaning):
+        with nogil:
+            self.placer.weights = c.weights_fit(&c.LEANINGS[leaning], self.placer.rules,
+                                                self.placer.uniform)
+        if not self.placer.weights:
+            raise MemoryError()
 
     cdef take_list(self, bytes ends):
         cdef int ships = self.sea.rules.ship_count

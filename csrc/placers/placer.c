@@ -8,6 +8,13 @@ Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game) {
         Rng rng = rng_for(seed, (Purpose)(STREAM_HABITS + (placer->habit - HABITS)), game);
         return habit_draw(placer->habit, placer->rules, &rng);
     }
+    if (placer->weights) {
+        Rng rng =
+            rng_for(seed, (Purpose)(STREAM_LEANINGS + (placer->weights->leaning - LEANINGS)), game);
+        Layout layout = uniform_draw(placer->uniform, &rng);
+        settle_ships(&placer->weights->prior, placer->rules, &layout, &rng);
+        return layout;
+    }
     Rng rng = rng_for(seed, STREAM_LAYOUT, game);
     return uniform_draw(placer->uniform, &rng);
 }

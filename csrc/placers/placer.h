@@ -1,14 +1,17 @@
-/* Hides fleets: uniformly, by a habit, or as a list says. A placer never changes once made, so
- * threads may share it. */
+/* Hides fleets: uniformly, by a habit, by a leaning, or as a list says. A placer never changes once
+ * made, so threads may share it. */
 #pragma once
 
 #include "placers/habits.h"
+#include "placers/leanings.h"
 #include "placers/uniform.h"
 
-/* One of `uniform`, `habit` and `listed` is set. The placer does not own it. */
+/* One of `uniform`, `habit` and `listed` is set; `weights` go with `uniform`. The placer owns
+ * none of them. */
 typedef struct {
     const Rules *rules;
     const Uniform *uniform;
+    const Weights *weights;
     const Habit *habit;
     const Layout *listed; /* used in turn */
     uint64_t listed_count;

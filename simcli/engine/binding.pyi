@@ -24,7 +24,10 @@ def cpu_has_avx2() -> bool: ...
 def strategies() -> list[tuple[str, str, list[OptionFields], int]]:
     """The name, summary, options and version of each built-in, weakest first."""
 
-def habits() -> list[tuple[str, str]]:
+def leanings() -> dict[str, str]:
+    """The name and summary of each placer that weighs every placement."""
+
+def habits() -> dict[str, str]:
     """The name and summary of each placer that puts down one ship after another."""
 
 def format_rows(
@@ -52,7 +55,7 @@ class Sea:
         """What `exact` gives to `Position.odds` for one move."""
 
 class Placer:
-    """`uniform` or a habit. Given `ends`, two bytes a ship, it deals those layouts in turn."""
+    """`uniform`, a habit or a leaning. Given `ends`, two bytes a ship, it deals those in turn."""
 
     def __init__(self, sea: Sea, name: str, ends: bytes = b"") -> None: ...
     @property

@@ -12,7 +12,8 @@ from simcli.base.errors import InputError
 FILE_PREFIX = "file:"
 PLACERS = {
     "uniform": "Every legal layout is equally likely.",
-    **dict(engine.common.habits()),
+    **engine.common.habits(),
+    **engine.common.leanings(),
     f"{FILE_PREFIX}PATH": "The layouts in a file, as lines, lists or grids, used in turn.",
 }
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from simcli.base.background import interruptible
-from simcli.game.placer import UNIFORM
 from simcli.game.sea import sea_for
 from simcli.settings.config import BaseConfig, Config
 
@@ -23,5 +22,5 @@ def approximations(config: BaseConfig) -> Iterator[str]:
             f"this fleet has too many layouts to count, so {' and '.join(kinds)} will sample "
             "them until enough of the sea is known"
         )
-    if UNIFORM in config.placers and any(sea.dealer(UNIFORM).method == "stirring" for sea in seas):
+    if any(sea.dealer(placer).method == "stirring" for sea in seas for placer in config.placers):
         yield "the sea is so crowded that its uniform layouts come from a Markov chain"

@@ -1,0 +1,24 @@
+/* The layouts that a shooter expects: each is as likely as the product of its ships' weights. */
+#pragma once
+
+#include "base/floats.h"
+#include "game/rules.h"
+
+/* Every placement on the board must weigh more than zero, so that no layout is ruled out. */
+typedef struct {
+    float of[MAX_PLACEMENTS];
+} Prior;
+
+/* The total weight of `bows`, which are of `size`. With no prior each weighs 1. */
+static inline float prior_sum(const Prior *prior, Bows bows, int size) {
+    if (!prior)
+        return (float)bows_count(bows);
+    Floats parts = {0};
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+        const float *weights = prior->of + placement_at(size, direction, 0);
+        for (Cell bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
+            parts +=
+                floats_where(bb_byte(bows.along[direction], bow), *(const Floats *)(weights + bow));
+    }
+    return floats_total(parts);
+}

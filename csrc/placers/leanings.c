@@ -1,0 +1,175 @@
+#include "placers/leanings.h"
+
+#include <stdlib.h>
+
+#include "base/floats.h"
+
+enum { TABLE_SIDE = 10, SETTLING_ROUNDS = 5, FITTING_ROUNDS = 24, STEPS_A_ROUND = 8 };
+enum { MOVES_A_ROUND = 4000 / THRIFT };
+
+/* No factor passes this or its inverse, as one would where a wish cannot be met. */
+#define MOST_FACTOR 8.0f
+
+/* Of a thousand games, those with a ship on each cell. Worked out from the 56,837 games of people
+ * in github.com/cliambrown/battleship-data (MIT licence) at commit 3cb5352. */
+static const uint8_t PEOPLE[TABLE_SIDE][TABLE_SIDE] = {
+    {184, 178, 195, 192, 195, 189, 187, 190, 178, 172},
+    {182, 166, 170, 172, 170, 170, 170, 169, 168, 190},
+    {202, 170, 157, 152, 149, 148, 154, 158, 170, 206},
+    {198, 175, 155, 150, 149, 153, 156, 156, 174, 199},
+    {199, 177, 154, 152, 155, 159, 152, 155, 166, 195},
+    {192, 177, 154, 153, 154, 158, 151, 154, 163, 190},
+    {189, 175, 158, 154, 152, 152, 149, 153, 163, 185},
+    {190, 166, 157, 154, 152, 152, 150, 155, 160, 188},
+    {171, 163, 168, 170, 164, 165, 163, 162, 157, 181},
+    {169, 183, 199, 192, 190, 182, 181, 185, 184, 187},
+};
+
+/* The line of the table that is as far from the same side; its middle stands for all beyond. */
+static int table_line(int line, int lines) {
+    int gap = 2 * line < lines ? line : lines - 1 - line;
+    gap = gap < TABLE_SIDE / 2 ? gap : TABLE_SIDE / 2 - 1;
+    return 2 * line < lines ? gap : TABLE_SIDE - 1 - gap;
+}
+
+static float as_people_do(const Rules *rules, Cell cell) {
+    return PEOPLE[table_line(cell / rules->width, rules->height)]
+                 [table_line(cell % rules->width, rules->width)];
+}
+
+static float evenly(const Rules *rules, Cell cell) {
+    (void)rules, (void)cell;
+    return 1;
+}
+
+const Leaning LEANINGS[] = {
+    {"human", "Each cell holds a ship as often as it did in 56,837 games of people.", as_people_do,
+     false},
+    {"guarded", "Leaves no cell likelier than another, even to a shooter who knows it.", evenly,
+     true},
+    {.name = NULL},
+};
+
+/* Puts it down again by weight, as the last ship. Adds to `room`, if there is one, each placement's
+ * chance of that over its weight. */
+static void move_first_ship(const float *weights, const Rules *rules, Placement *ships, Rng *rng,
+                            float *room) {
+    int size = placement_size(ships[0]), last = rules->ship_count - 1;
+    for (int i = 0; i < last; i++)
+        ships[i] = ships[i + 1];
+    Placement free[MAX_BOWS];
+    int count =
+        bows_list(bows_clear_of(rules, rules->on_board[size], size, ships, last), size, free);
+    double running[MAX_BOWS], total = 0;
+    for (int i = 0; i < count; i++)
+        running[i] = total += weights[free[i]];
+    double lot = rng_fraction(rng) * total;
+    int drawn = 0;
+    for (int i = 0; i < count - 1; i++)
+        drawn += running[i] <= lot;
+    ships[last] = free[drawn];
+    for (int i = 0; room && i < count; i++)
+        room[free[i]] += (float)(1 / total);
+}
+
+typedef struct {
+    const Rules *rules;
+    int count;
+    Placement ships[MAX_PLACEMENTS];
+    float wanted[BOARD_BITS];     /* adds up to 1 */
+    float factors[2][BOARD_BITS]; /* for all ships, and for the shortest alone */
+    float room[MAX_PLACEMENTS];   /* how often the other ships leave a placement free */
+    float chances[MAX_PLACEMENTS];
+} Fit;
+
+static bool is_shortest(const Rules *rules, Placement ship) {
+    return placement_size(ship) == rules->size_count - 1;
+}
+
+/* Sets the weights from the factors, and the chances from the weights and the room. */
+static void weigh(Fit *fit, float *weights) {
+    float totals[MAX_SIZES] = {0};
+    for (const Placement *ship = fit->ships; ship < fit->ships + fit->count; ship++) {
+        float weight = 1;
+        for (Bitboard cells = fit->rules->cells[*ship]; bb_any(cells);) {
+            Cell cell = bb_pop(&cells);
+            weight *= fit->factors[0][cell] *
+                      (is_shortest(fit->rules, *ship) ? fit->factors[1][cell] : 1);
+        }
+        weights[*ship] = smaller(larger(weight, 1e-6f), 1e6f);
+        totals[placement_size(*ship)] += fit->chances[*ship] = weights[*ship] * fit->room[*ship];
+    }
+    for (const Placement *ship = fit->ships; ship < fit->ships + fit->count; ship++)
+        fit->chances[*ship] *= inverse(totals[placement_size(*ship)]);
+}
+
+/* Watches the ships move by their weights. Earlier rounds keep a say, which steadies the fit. */
+static void find_room(Fit *fit, const float *weights, Layout *layout, float kept, Rng *rng) {
+    float seen[MAX_PLACEMENTS] = {0}, totals[MAX_SIZES] = {0};
+    for (int move = 0; move < MOVES_A_ROUND; move++)
+        move_first_ship(weights, fit->rules, layout->ships, rng, seen);
+    for (const Placement *ship = fit->ships; ship < fit->ships + fit->count; ship++)
+        totals[placement_size(*ship)] += seen[*ship];
+    for (const Placement *ship = fit->ships; ship < fit->ships + fit->count; ship++)
+        fit->room[*ship] =
+            kept * fit->room[*ship] + (1 - kept) * seen[*ship] / totals[placement_size(*ship)];
+}
+
+/* Moves each cell's factor towards its wish, for all ships or for the shortest alone. */
+static void adjust_factors(Fit *fit, bool shortest) {
+    const Rules *rules = fit->rules;
+    float held[BOARD_BITS] = {0}, *factors = fit->factors[shortest];
+    for (const Placement *ship = fit->ships; ship < fit->ships + fit->count; ship++)
+        for (Bitboard cells = rules->cells[*ship];
+             bb_any(cells) && (!shortest || is_shortest(rules, *ship));)
+            held[bb_pop(&cells)] +=
+                fit->chances[*ship] * (float)rules->ships_of[placement_size(*ship)];
+    /* A cell's factor is one of a ship's many, so it takes only its part of the step. */
+    float total = floats_sum(held, BOARD_BITS);
+    float step = 1.5f / (float)(1 + rules->length[shortest ? rules->size_count - 1 : 0]);
+    for (Cell cell = 0; cell < rules->cell_count; cell++) {
+        float wanted = fit->wanted[cell] * total;
+        float factor =
+            factors[cell] * (1 + step * (wanted - held[cell]) / (wanted + held[cell] + 1e-9f));
+        factors[cell] = smaller(larger(factor, 1 / MOST_FACTOR), MOST_FACTOR);
+    }
+}
+
+Weights *weights_fit(const Leaning *leaning, const Rules *rules, const Uniform *uniform) {
+    Weights *weights = calloc(1, sizeof *weights);
+    Fit *fit = calloc(1, sizeof *fit);
+    if (!weights || !fit) {
+        free(weights), free(fit);
+        return NULL;
+    }
+    weights->leaning = leaning, fit->rules = rules;
+    for (int size = 0; size < rules->size_count; size++)
+        fit->count += bows_list(rules->on_board[size], size, fit->ships + fit->count);
+    for (int i = 0; i < fit->count; i++)
+        fit->room[fit->ships[i]] = 1;
+    for (Cell cell = 0; cell < rules->cell_count; cell++)
+        fit->wanted[cell] = leaning->share(rules, cell),
+        fit->factors[0][cell] = fit->factors[1][cell] = 1;
+    float scale = 1 / floats_sum(fit->wanted, BOARD_BITS);
+    EACH_FLOAT (cell, BOARD_BITS)
+        fit->wanted[cell] *= scale;
+
+    weigh(fit, weights->prior.of);
+    Rng rng = rng_for(0, STREAM_LEANINGS, 0);
+    for (int round = 0; round < FITTING_ROUNDS; round++) {
+        Layout layout = uniform_draw(uniform, &rng);
+        find_room(fit, weights->prior.of, &layout, (float)round / (float)(round + 3), &rng);
+        for (int step = 0; step < STEPS_A_ROUND; step++) {
+            weigh(fit, weights->prior.of);
+            adjust_factors(fit, leaning->shortest_too && rules->size_count > 1 && step % 2);
+        }
+    }
+    free(fit);
+    return weights;
+}
+
+void settle_ships(const Prior *prior, const Rules *rules, Layout *layout, Rng *rng) {
+    for (int turn = 0; turn < SETTLING_ROUNDS * rules->ship_count; turn++)
+        move_first_ship(prior->of, rules, layout->ships, rng, NULL);
+    sort_ships(layout->ships, rules->ship_count);
+}
