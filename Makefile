@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 BUILD_INPUTS := $(shell find csrc -not -path 'csrc/tests*' -not -path 'csrc/tune*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
-.PHONY: run install test test-slow lint format engine-test tune bench baseline check-baseline publish clean
+.PHONY: run install test test-slow lint format engine-test tune tune-wary bench baseline check-baseline publish clean
 
 run: install
 	$(BIN)/battlesim run $(ARGS)
@@ -36,6 +36,9 @@ engine-test:
 
 tune:
 	$(MAKE) -C csrc tune
+
+tune-wary:
+	$(MAKE) -C csrc --jobs 2 tune-wary
 
 bench: install
 	$(BIN)/battlesim bench $(ARGS)

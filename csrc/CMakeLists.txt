@@ -23,6 +23,7 @@ endfunction()
 add_group(placers placers/*.c)
 add_group(play base/*.c game/*.c play/*.c)
 add_group(expert strategies/expert/*.c)
+add_group(wary strategies/wary/*.c)
 add_group(odds odds/*.c)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*)

@@ -1,5 +1,5 @@
 # Builds the engine's own tests without Python, for every board width and instruction set: once
-# optimised with warnings as errors, and once to run under ASan and UBSan. Also builds the tuner.
+# optimised with warnings as errors, and once to run under ASan and UBSan. Also builds the tuners.
 OUT := ../build/engine-tests
 ENGINE := $(shell find base game odds placers play strategies -name '*.c')
 SOURCES := $(ENGINE) $(wildcard tests/*.c)
@@ -19,9 +19,9 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 
 part = $(word $(1),$(subst -, ,$*))
 
-.PHONY: test tune weights
+.PHONY: test tune weights tune-wary hunt reply
 .SECONDARY:
-test: $(BUILDS:%=test-%) $(OUT)/tune
+test: $(BUILDS:%=test-%) $(OUT)/tune-expert $(OUT)/tune-wary
 
 test-%: $(OUT)/%
 	@result=$$($<) && echo "$*: $$result"
@@ -38,11 +38,23 @@ tune:
 	$(MAKE) weights STEP=refine RULE=allowed GAMES=900000
 	$(MAKE) weights STEP=refine RULE=allowed GAMES=2400000
 
-weights: $(OUT)/tune
+weights: $(OUT)/tune-expert
 	$< $(STEP) $(RULE) $(GAMES) > $(OUT)/weights_$(RULE).c
 	mv $(OUT)/weights_$(RULE).c strategies/expert/
 
-$(OUT)/tune: $(ENGINE) $(wildcard tune/*.c) $(HEADERS) Makefile
+tune-wary: judges-allowed judges-apart
+
+judges-%: $(OUT)/tune-wary
+	$< learn $* > $(OUT)/judges_$*.c
+	mv $(OUT)/judges_$*.c strategies/wary/
+
+hunt: $(OUT)/tune-wary
+	$< hunt $(RULE)
+
+reply: $(OUT)/tune-wary
+	$< reply $(PLACER)
+
+$(OUT)/tune-%: $(ENGINE) $(shell find tune -name '*.c') $(HEADERS) Makefile
 	@mkdir -p $(OUT)
 	@$(CC) $(FLAGS) $(FLAGS_$(lastword $(PATHS))) -DBOARD_BITS=128 $(FLAGS_optimised) -flto \
-		-fno-math-errno $(ENGINE) $(wildcard tune/*.c) -o $@ -lm -pthread
+		-fno-math-errno $(ENGINE) $(wildcard tune/*.c tune/$*/*.c) -o $@ -lm -pthread

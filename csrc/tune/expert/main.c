@@ -1,17 +1,16 @@
 /* Tunes the expert's network on the classic game, and prints the weights as C.
  *
- *     tune learn|refine allowed|apart GAMES > weights.c
+ *     tune-expert learn|refine allowed|apart GAMES > weights.c
  *
  * `learn` starts afresh. `refine` starts from the weights that were compiled in, and goes more
  * gently: two tuners each play GAMES games, and meet often to average what they have learnt. */
-#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "strategies/expert/instinct.h"
-#include "tune/tuner.h"
+#include "tune/expert/tuner.h"
 
 enum { MOST_TUNERS = 2, MEETINGS = 100, REPORTS = 10, TEST_GAMES = 100000 };
 
@@ -53,23 +52,10 @@ static void work_and_meet(Stint *stints) {
 static void report(Tuner *tuner, const char *doing) {
     const Rules *rules = tuner->placer.rules;
     Average misses = tuner->misses;
-    double mean = misses.sum / misses.count;
-    double error = sqrt((misses.squares / misses.count - mean * mean) / misses.count);
     fprintf(stderr, "%s, %.0f games %s: %.3f shots, standard error %.3f\n",
-            rules->apart ? "apart" : "allowed", misses.count, doing, mean + rules->ship_cells,
-            error);
+            rules->apart ? "apart" : "allowed", misses.count, doing,
+            average_mean(misses) + rules->ship_cells, average_error(misses));
     tuner->misses = (Average){0};
-}
-
-static void print_weights(const Network *network, bool apart) {
-    printf("/* Written by `make tune`. */\n#include \"strategies/expert/network.h\"\n\n");
-    printf("/* clang-format off */\nconst int16_t WEIGHTS_%s[NETWORK_WEIGHTS] = {",
-           apart ? "APART" : "ALLOWED");
-    for (int i = 0; i < NETWORK_WEIGHTS; i++) {
-        float weight = roundf(((const float *)network)[i] * WEIGHT_SCALE);
-        printf("%s%d,", i % 16 ? "" : "\n", (int)larger(-INT16_MAX, smaller(weight, INT16_MAX)));
-    }
-    printf("\n};\n");
 }
 
 int main(int count, char **words) {
@@ -78,7 +64,7 @@ int main(int count, char **words) {
     bool apart = games > 0 && strcmp(words[2], "apart") == 0;
     if (games < MEETINGS || (!refine && strcmp(words[1], "learn") != 0) ||
         (!apart && strcmp(words[2], "allowed") != 0)) {
-        fprintf(stderr, "usage: tune learn|refine allowed|apart GAMES\n");
+        fprintf(stderr, "usage: tune-expert learn|refine allowed|apart GAMES\n");
         return 2;
     }
 
@@ -107,8 +93,9 @@ int main(int count, char **words) {
         if (meeting % (MEETINGS / REPORTS) == 0)
             report(tuner, "exploring");
     }
-    print_weights(&tuner->policy.network, apart);
-    fflush(stdout);
+    print_weights("tune", "strategies/expert/network.h",
+                  apart ? "WEIGHTS_APART[NETWORK_WEIGHTS]" : "WEIGHTS_ALLOWED[NETWORK_WEIGHTS]",
+                  (const float *)&tuner->policy.network, NETWORK_WEIGHTS, WEIGHT_SCALE);
     tuner_test(tuner, (MOST_TUNERS + 1) * STRETCH, TEST_GAMES);
     report(tuner, "playing its best");
     return 0;

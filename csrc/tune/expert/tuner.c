@@ -1,13 +1,10 @@
-#include "tune/tuner.h"
+#include "tune/expert/tuner.h"
 
 #include <math.h>
 
 #include "base/memory.h"
 #include "game/referee.h"
 #include "odds/density.h"
-
-/* Results are reported on small seeds, so tuning never meets their layouts. */
-#define TUNING_SEED UINT64_C(0x7E57ED5EED)
 
 #define CRITIC_RATE 0.002f
 /* How much of the next move's regret a move shares. Less trusts the critic more, and measured
@@ -143,10 +140,7 @@ static void learn(Tuner *tuner, int moves, float curiosity) {
 
 static int play_and_count(Tuner *tuner, uint64_t game) {
     int moves = play(tuner, game);
-    double misses = fair_misses(tuner->moves, moves);
-    tuner->misses.count++;
-    tuner->misses.sum += misses;
-    tuner->misses.squares += misses * misses;
+    average_add(&tuner->misses, fair_misses(tuner->moves, moves));
     return moves;
 }
 

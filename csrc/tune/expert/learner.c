@@ -1,7 +1,8 @@
-#include "tune/learner.h"
+#include "tune/expert/learner.h"
 
-#include <math.h>
 #include <string.h>
+
+#include "tune/adam.h"
 
 #define DECAY 0.02f
 
@@ -53,16 +54,6 @@ void learner_backward(Learner *learner, const Pass *pass, const float *wishes) {
 }
 
 void learner_step(Learner *learner, float rate) {
-    const float mean_memory = 0.9f, square_memory = 0.998f;
-    float *weights = (float *)&learner->network, *gradient = (float *)&learner->gradient;
-    float *mean = (float *)&learner->mean, *square = (float *)&learner->square;
-    float steps = (float)++learner->steps;
-    float unbias = sqrtf(1 - powf(square_memory, steps)) / (1 - powf(mean_memory, steps));
-    for (int i = 0; i < NETWORK_WEIGHTS; i++) {
-        /* The tiny terms keep an idle weight's moments clear of slow, subnormal numbers. */
-        mean[i] += (1 - mean_memory) * (gradient[i] - mean[i]) + 1e-20f;
-        square[i] += (1 - square_memory) * (gradient[i] * gradient[i] - square[i]) + 1e-12f;
-        weights[i] += rate * (unbias * mean[i] / sqrtf(square[i]) - DECAY * weights[i]);
-        gradient[i] = 0;
-    }
+    adam_step((float *)&learner->network, (float *)&learner->gradient, (float *)&learner->mean,
+              (float *)&learner->square, NETWORK_WEIGHTS, ++learner->steps, rate, DECAY);
 }

@@ -9,11 +9,8 @@
 #include "odds/sampler.h"
 #include "placers/placer.h"
 #include "strategies/expert/survey.h"
-#include "tune/learner.h"
-
-typedef struct {
-    double count, sum, squares;
-} Average;
+#include "tune/common.h"
+#include "tune/expert/learner.h"
 
 typedef struct {
     Pass policy, critic, luck;

@@ -1,0 +1,24 @@
+/* The chance that a ship which has been hit lies on each cell.
+ *
+ * Only the covers of the open hits that use the fewest ships count. The others are many and
+ * unlikely. A ship counts for more when it has few other places to be. */
+#pragma once
+
+#include "game/position.h"
+#include "odds/prior.h"
+
+typedef struct {
+    float chance[BOARD_BITS];
+    float by_length[BOARD_BITS]; /* the same, with each ship weighted by a fifth of its length */
+    float sinks[BOARD_BITS];     /* the chance that a shot there is the ship's last */
+    float highest;
+    float ships[MAX_SIZES]; /* how many of each size lie on the open hits */
+    float room[MAX_SIZES];  /* the weight of each size's free candidates, and a little more */
+    float weight;           /* of the covers, with each ship's weight taken over its room */
+} Damage;
+
+/* Whether some hit belongs to a ship that is not announced as sunk. */
+bool is_damaged(const Position *position);
+
+/* `prior` may be NULL. False if the open hits have no cover, or too many to list. */
+bool damage_find(Damage *damage, const Position *position, const Prior *prior);

@@ -1,0 +1,73 @@
+/* Describes a position, and all its cells at once, as numbers for the judge.
+ *
+ * The features are scaled to be about 1 at most. A change to any of them needs `make tune-wary`. */
+#pragma once
+
+#include "base/rng.h"
+#include "odds/damage.h"
+#include "odds/lattices.h"
+#include "strategies/wary/chart.h"
+
+/* Each of these is a value for every cell. */
+enum {
+    MAP_FREE,                        /* by class: the free placements through the cell */
+    MAP_CHANCE = MAP_FREE + CLASSES, /* of hitting a free ship, against the best cell's */
+    MAP_BALANCE,                     /* between the shortest ship across and down */
+    MAP_EVEN, /* for the two shortest classes: MAP_FREE, were each cell as likely as any other */
+    MAP_BORDER = MAP_EVEN + 2, /* the sides that the cell is 0, 1 and 2 cells from */
+    MAP_HITS_BESIDE = MAP_BORDER + 3,
+    MAP_HITS_AT_CORNERS,
+    MAP_SPENT,                       /* by ring */
+    MAP_LATTICE = MAP_SPENT + RINGS, /* the cells that its colour has more than the other */
+    MAP_LONG_LATTICES = MAP_LATTICE +
+        1, /* the same for its better and worse lattice: of 3, and longer */
+    MAP_DRAWN = MAP_LONG_LATTICES + 4, /* whether it is on this game's lattices of 2, 3 and 4 */
+    MAP_DAMAGE = MAP_DRAWN + 3,        /* against the best cell's */
+    MAP_DAMAGE_CHANCE,
+    MAP_DAMAGE_BY_LENGTH,
+    MAP_DAMAGE_SINKS,
+    MAPS
+};
+
+/* Each of these is one value for the position. */
+enum {
+    GATE_ONE,
+    GATE_AFLOAT,                        /* by class */
+    GATE_TWINS = GATE_AFLOAT + CLASSES, /* two or more ships of length 3 are afloat */
+    GATE_SHORTEST,                      /* is of the second class, or of a later one */
+    GATE_ONE_LEFT = GATE_SHORTEST + 2,
+    GATE_TWO_LEFT,
+    GATE_LATTICE, /* the cells left on the best lattice: of 2, 3, and longer */
+    GATE_LIVE = GATE_LATTICE + 3,
+    GATE_OPENING,
+    GATE_FIRST_SHOT,
+    GATE_MOOD, /* drawn for each game */
+    GATE_HITS,
+    GATE_DAMAGE,
+    GATE_TIDY,
+    GATES
+};
+
+typedef struct {
+    bool finishing;   /* a damaged ship, or else searching */
+    Bitboard choices; /* when there is one alone, nothing below is set */
+    float gates[GATES];
+    const float *maps[MAPS]; /* NULL for all zeros */
+
+    /* The rest is working space, and what is drawn for the game. */
+    const float *drawn[3];
+    float mood;
+    float own[MAPS][BOARD_BITS];
+    Chart chart;
+    Damage damage;
+    Lattices lattices;
+    Sheet cells, placements;
+} Outlook;
+
+/* `outlook` must start as zeros. */
+void outlook_init(Outlook *outlook, const Rules *rules);
+
+void outlook_start_game(Outlook *outlook, const Rules *rules, Rng *rng);
+
+/* False if the position cannot be described. */
+bool outlook_update(Outlook *outlook, const Position *position);

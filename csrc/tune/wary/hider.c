@@ -1,0 +1,91 @@
+#include "tune/wary/hider.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A chain anneals for a cycle of draws. It moves a few ships in each, and tries a few places. */
+enum { CYCLE = 48, MOVES = 2, OFFERS = 24 };
+
+/* At a greed of g, a layout that costs one shot more is e^g times as likely. */
+#define LEAST_GREED 2.0f
+#define MOST_GREED 48.0f
+
+/* How fast a belief goes stale, in a game; and the standard deviations that hope adds to it. */
+#define STALING 1e-6f
+#define OPTIMISM 0.5f
+
+/* Variances: of a game's shots, and of a term that has not been seen for long. */
+#define NOISE 25.0f
+static const float DOUBT[TERM_KINDS] = {
+    [PLACE] = 0.05f, [BEARING] = 0.02f, [PAIR] = 0.05f, [ROOM] = 0.03f, [NOOK] = 0.03f};
+
+Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
+    Hider *hider = calloc(1, sizeof *hider);
+    if (!hider || !(hider->terms = terms_create(rules)))
+        return NULL;
+    hider->rules = rules;
+    for (int chain = 0; chain < CHAINS; chain++)
+        hider->chains[chain] = uniform_draw(uniform, rng);
+    for (int term = 0; term < TERM_COUNT; term++) {
+        hider->beliefs[term].variance = DOUBT[kind_of(term)];
+        hider->hopes[term] = OPTIMISM * sqrtf(DOUBT[kind_of(term)]);
+    }
+    return hider;
+}
+
+static float hope_for(const Hider *hider, const Placement *ships) {
+    int terms[MOST_TERMS];
+    float hope = 0;
+    for (int i = terms_list(hider->terms, ships, terms); i-- > 0;)
+        hope += hider->hopes[terms[i]];
+    return hope;
+}
+
+static void move_a_ship(const Hider *hider, Placement *ships, float greed, Rng *rng) {
+    const Rules *rules = hider->rules;
+    int last = rules->ship_count - 1, moved = rng_below(rng, rules->ship_count);
+    Placement ship = ships[moved], room[MAX_BOWS];
+    ships[moved] = ships[last], ships[last] = ship;
+    int size = placement_size(ship);
+    int count =
+        bows_list(bows_clear_of(rules, rules->on_board[size], size, ships, last), size, room);
+    float hope = hope_for(hider, ships);
+    for (int offer = 0; offer < OFFERS; offer++) {
+        ships[last] = room[rng_below(rng, count)];
+        float offered = hope_for(hider, ships);
+        if (offered >= hope || rng_fraction(rng) < expf(greed * (offered - hope)))
+            ship = ships[last], hope = offered;
+    }
+    ships[last] = ship;
+}
+
+Layout hider_draw(Hider *hider, Rng *rng) {
+    uint64_t chain = hider->draws % CHAINS, stage = (hider->draws++ / CHAINS + chain) % CYCLE;
+    float greed = LEAST_GREED + (MOST_GREED - LEAST_GREED) * (float)stage / CYCLE;
+    for (int move = 0; move < MOVES; move++)
+        move_a_ship(hider, hider->chains[chain].ships, greed, rng);
+    return hider->chains[chain];
+}
+
+void hider_learn(Hider *hider, const Layout *layout, float shots) {
+    int terms[MOST_TERMS], count = terms_list(hider->terms, layout->ships, terms);
+    float error = shots - hider->usual_cost, variance = NOISE;
+    hider->games++;
+    for (const int *term = terms; term < terms + count; term++) {
+        Belief *belief = &hider->beliefs[*term];
+        float stale = STALING * (float)(hider->games - belief->last_game);
+        belief->variance += (DOUBT[kind_of(*term)] - belief->variance) * stale / (1 + stale);
+        belief->cost /= 1 + stale / 2;
+        belief->last_game = hider->games;
+        variance += belief->variance;
+        error -= belief->cost;
+    }
+    hider->usual_cost += error * (0.0005f + 1 / (float)hider->games);
+    for (const int *term = terms; term < terms + count && hider->games > 1; term++) {
+        Belief *belief = &hider->beliefs[*term];
+        float gain = belief->variance / variance;
+        belief->cost += gain * error;
+        belief->variance *= 1 - gain;
+        hider->hopes[*term] = belief->cost + OPTIMISM * sqrtf(belief->variance);
+    }
+}

@@ -1,0 +1,8 @@
+/* Lets the hider loose on judges that no longer change, to see how bad a layout it can find. */
+#pragma once
+
+#include "tune/wary/hider.h"
+#include "tune/wary/pupil.h"
+
+/* Prints the dearest layout, with its shots in fresh games. */
+void hunt(Pupil *pupil, Hider *hider, Rng *rng);

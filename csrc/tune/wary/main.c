@@ -1,0 +1,103 @@
+/* Tunes wary's judges on the classic game.
+ *
+ *     tune-wary learn allowed|apart > judges.c
+ *     tune-wary hunt allowed|apart
+ *     tune-wary reply PLACER
+ *
+ * `learn` plays against a hider that adapts, and prints the weights as C. `hunt` sets a new hider
+ * on the weights that were compiled in. `reply` tunes the same shooter to one placer, with no care
+ * for any other, and says how many shots it then needs. */
+#include <stdio.h>
+#include <string.h>
+
+#include "placers/placer.h"
+#include "tune/common.h"
+#include "tune/wary/hunt.h"
+
+enum { BATCH_GAMES = 128, WARM_UP_GAMES = 30000, REPORTS = 10, TEST_GAMES = 100000 };
+
+/* Curiosity keeps the shots spread, which guards against layouts that the hider did not find. */
+typedef struct {
+    int games;
+    float first_curiosity, last_curiosity;
+    double dealt_share; /* of the games; the hider has the rest */
+} Course;
+
+static const Course ALLOWED = {6000000, 0.12f, 0.075f, 0.08}, APART = {2500000, 0.08f, 0.04f, 0.3},
+                    REPLY = {1500000, 0.03f, 0.002f, 1};
+
+static void train(Pupil *pupil, Hider *hider, const Placer *placer, Course course, Rng *rng) {
+    Average shots[2] = {{0}};
+    for (int game = 1; game <= course.games; game++) {
+        bool dealt = rng_chance(rng, course.dealt_share);
+        Layout layout =
+            dealt ? placer_deal(placer, TUNING_SEED, (uint64_t)game) : hider_draw(hider, rng);
+        float result = pupil_play(pupil, placer->rules, &layout, rng);
+        average_add(&shots[dealt], result);
+        if (course.dealt_share < 1)
+            hider_learn(hider, &layout, result);
+        float left = 1 - (float)game / (float)course.games;
+        pupil_review(pupil, course.last_curiosity +
+                                (course.first_curiosity - course.last_curiosity) * left);
+        /* The judges wait for a critic worth listening to. */
+        if (game % BATCH_GAMES == 0)
+            pupil_step(pupil, left * (0.003f + 0.006f * left * left) *
+                                  smaller((float)game / WARM_UP_GAMES, 1));
+        if (game % (course.games / REPORTS) == 0) {
+            fprintf(stderr, "%s, %d games: %.2f shots on dealt layouts",
+                    placer->rules->apart ? "apart" : "allowed", game, average_mean(shots[1]));
+            fprintf(stderr, shots[0].count > 0 ? ", %.2f on the hider's\n" : "\n",
+                    average_mean(shots[0]));
+            shots[0] = shots[1] = (Average){0};
+        }
+    }
+}
+
+static void test(Pupil *pupil, const Placer *placer, Rng *rng) {
+    Average shots = {0};
+    for (uint64_t game = 0; game < TEST_GAMES; game++) {
+        Layout layout = placer_deal(placer, TUNING_SEED + 1, game);
+        average_add(&shots, pupil_play(pupil, placer->rules, &layout, rng));
+    }
+    fprintf(stderr, "%d fresh games: %.2f shots, standard error %.2f\n", TEST_GAMES,
+            average_mean(shots), average_error(shots));
+}
+
+int main(int count, char **words) {
+    const char *what = count == 3 ? words[2] : "";
+    const Leaning *leaning = LEANINGS;
+    while (leaning->name && strcmp(leaning->name, what) != 0)
+        leaning++;
+    bool apart = strcmp(what, "apart") == 0, rule = apart || strcmp(what, "allowed") == 0;
+    bool learn = rule && strcmp(words[1], "learn") == 0,
+         hunting = rule && strcmp(words[1], "hunt") == 0;
+    bool reply = (leaning->name || strcmp(what, "uniform") == 0) && strcmp(words[1], "reply") == 0;
+    if (!learn && !hunting && !reply) {
+        fprintf(stderr,
+                "usage: tune-wary learn|hunt allowed|apart, or reply uniform|human|guarded\n");
+        return 2;
+    }
+
+    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, hunting);
+    Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_LENGTH);
+    Placer placer = {.rules = rules, .uniform = rules ? uniform_create(rules) : NULL};
+    Pupil *pupil = placer.uniform ? pupil_create(rules, &rng) : NULL;
+    Hider *hider = pupil ? hider_create(rules, placer.uniform, &rng) : NULL;
+    if (!hider ||
+        (leaning->name && !(placer.weights = weights_fit(leaning, rules, placer.uniform)))) {
+        fprintf(stderr, "out of memory\n");
+        return 1;
+    }
+    if (hunting) {
+        load_tuned_judges(&pupil->judges, rules);
+        hunt(pupil, hider, &rng);
+        return 0;
+    }
+    train(pupil, hider, &placer, reply ? REPLY : apart ? APART : ALLOWED, &rng);
+    if (learn)
+        print_weights("tune-wary", "strategies/wary/judge.h",
+                      apart ? "JUDGES_APART[JUDGES_WEIGHTS]" : "JUDGES_ALLOWED[JUDGES_WEIGHTS]",
+                      (const float *)&pupil->judges, JUDGES_WEIGHTS, JUDGES_SCALE);
+    test(pupil, &placer, &rng);
+    return 0;
+}

@@ -1,0 +1,23 @@
+/* Describes a layout of the classic fleet as terms, which mirror images share.
+ *
+ * A ship has a term for where it lies, and some for the open water around it: a ship in a nook that
+ * others close off is easy to overlook. Two ships have a term for how they lie to each other, and
+ * one for where both lie. */
+#pragma once
+
+#include "game/layout.h"
+
+typedef enum { PLACE, BEARING, PAIR, ROOM, NOOK, TERM_KINDS } TermKind;
+
+enum { TERMS_OF_A_KIND = 1 << 15, MOST_TERMS = 64 };
+enum { TERM_COUNT = TERM_KINDS * TERMS_OF_A_KIND };
+
+typedef struct Terms Terms;
+
+/* NULL when out of memory. */
+Terms *terms_create(const Rules *rules);
+
+/* Writes a layout's terms to `list`, and returns how many it has. */
+int terms_list(const Terms *terms, const Placement *ships, int *list);
+
+ALWAYS_INLINE TermKind kind_of(int term) { return (TermKind)(term / TERMS_OF_A_KIND); }
