@@ -38,6 +38,7 @@ def test_a_killed_run_loads_up_to_its_checkpoint():
 
 
 @pytest.mark.parametrize("folder", ["finished", "no-games-csv", "bots"])
+@pytest.mark.slow
 def test_its_settings_play_the_same_games_today(folder):
     today = simcli.run(**simcli.load(folder).config)
     assert released_files(today) == released_files(folder)
@@ -66,6 +67,7 @@ def test_a_stopped_run_resumes(folder):
 
 
 @pytest.mark.parametrize(("folder", "games"), [("finished", 9), ("no-games-csv", 8), ("bots", 30)])
+@pytest.mark.slow
 def test_a_finished_run_is_extended(folder, games):
     before = csv_bytes(folder).get("games.csv", b"")
     unbroken = simcli.run(**{**simcli.load(folder).config, "games": games})

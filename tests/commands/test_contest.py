@@ -94,6 +94,7 @@ def test_any_number_of_workers_gives_the_same_bytes():
 
 
 @pytest.mark.parametrize("flags", [(), ("--no-games-csv",)])
+@pytest.mark.slow
 def test_a_contest_is_extended(flags):
     field = ("-s", "hard", *learner(), *SMALL, *flags)
     play("whole", *field, "--series=3")
@@ -168,6 +169,7 @@ def test_a_run_has_no_use_for_a_strategys_own_placer():
 
 
 @pytest.mark.parametrize("flags", [(), ("--no-games-csv",)])
+@pytest.mark.slow
 def test_every_duel_is_replayed_as_it_was_played(flags):
     field = ("-s", "hard", "-s", "edgy=hunt:placer=edge", *learner(), *SMALL, "--series=2")
     duels = play("whole", *field, "--firing=again").duels.query("series == 1 and duel in (1, 4)")
@@ -257,6 +259,7 @@ def test_an_illegal_layout_is_explained():
     assert detail == "placed an illegal fleet: the ship A1-A2 overlaps A1-C1"
 
 
+@pytest.mark.slow
 def test_both_colour_bars_are_at_the_foot_of_an_odd_field():
     results = read_contest_results(play("cup", *FIELD, *SMALL, "--series=1"))
     with chart_style():

@@ -62,6 +62,7 @@ def test_csv_has_the_columns_of_the_python_function():
 
 
 @pytest.mark.parametrize("strategy", ["hard", "normal"])
+@pytest.mark.slow
 def test_the_answer_follows_from_the_seed_alone(strategy):
     flags = ("hide", "--against", strategy, "--games", 1500, "--count", 2, "--format=csv")
     alone = battlesim(*flags, "--workers", 1)
@@ -69,6 +70,7 @@ def test_the_answer_follows_from_the_seed_alone(strategy):
 
 
 @pytest.mark.parametrize(("flags", "faults"), [((), 20), (("--max-faults", 1), 1)])
+@pytest.mark.slow
 def test_a_bot_that_only_faults_has_no_worst_layout(flags, faults):
     Path("broken.py").write_text(
         "import simcli\nclass Broken(simcli.Strategy):\n    def shoot(self, _): return 1 / 0\n"
@@ -80,6 +82,7 @@ def test_a_bot_that_only_faults_has_no_worst_layout(flags, faults):
     assert "ZeroDivisionError" in err
 
 
+@pytest.mark.slow
 def test_a_program_can_be_searched():
     flags = ("--board=3x2", "--fleet=2", "--games=100", "--format=json")
     [row] = json.loads(battlesim("hide", "--against", program("scan.py"), *flags).out)["layouts"]

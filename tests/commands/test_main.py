@@ -28,6 +28,7 @@ def python(script, *arguments, env=None):
         (2, ("--seed", "x"), 2, ""),
     ],
 )
+@pytest.mark.slow
 def test_a_closed_stream(closed, arguments, code, error):
     options = {"stdin": subprocess.DEVNULL, "preexec_fn": lambda: os.close(closed)}
     result = battlesim_process("solve", *TINY, *arguments, **options)

@@ -119,6 +119,7 @@ def test_a_fault_loses_the_duel(stateful):
     assert (duel["winner"], duel["games"][0]["fault"], len(duel["shots"])) == ("hard", "crash", 8)
 
 
+@pytest.mark.slow
 def test_a_bot_that_is_run_again_is_said_to_be(stateful, caplog):
     Path("bots/moves.csv").unlink()
     assert "differs from the stored" in battlesim("replay", "bots", "-s", "bot", "--game", 2).out
@@ -136,6 +137,7 @@ def test_a_bot_that_is_run_again_is_said_to_be(stateful, caplog):
         ("layout", "A1-E1", "ship"),
     ],
 )
+@pytest.mark.slow
 def test_edited_moves_are_refused(stateful, column, text, words):
     edit_rows("bots/moves.csv", lambda table: table.assign(**{column: text}))
     assert_refused(battlesim("replay", "bots", "-s", "bot"), "moves.csv, game 0 of bot", words)

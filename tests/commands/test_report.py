@@ -13,6 +13,7 @@ from simcli.views.report.run_page import run_page as html_of
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
 
+@pytest.mark.slow
 def test_a_report_is_written_into_the_run_and_goes_when_the_run_is_replaced(stored):
     run = stored("run")
     assert battlesim("report", run).code == 0
@@ -58,6 +59,7 @@ def test_several_placers_get_a_table_and_panels_whose_titles_stay_apart():
             assert not any(a.overlaps(b) for a, b in itertools.combinations(titles, 2)), name
 
 
+@pytest.mark.slow
 def test_names_stay_text_and_an_unfinished_run_is_marked(stored):
     run, name = stored("<i>run"), r"_<script>$\oops$&"
     for file in CSV_FILES[1:]:

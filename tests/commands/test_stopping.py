@@ -135,6 +135,7 @@ def test_games_that_wait_for_a_slow_bot_are_not_lost():
     assert csv_bytes(FOLDER) == csv_bytes("unbroken")
 
 
+@pytest.mark.slow
 def test_a_run_under_way_is_locked_and_a_killed_one_is_never_read_past_its_checkpoint():
     with battlesim_started(*ENDLESS):
         await_games()

@@ -49,6 +49,7 @@ def test_the_portable_and_avx2_paths_write_the_same_bytes(flags, tmp_path):
     assert csv_bytes("portable") == csv_bytes("avx2")
 
 
+@pytest.mark.slow
 def test_an_unknown_cpu_path_is_refused():
     assert_refused(battlesim_process("run", env={"BATTLESIM_CPU": "z80"}), "BATTLESIM_CPU", "z80")
 

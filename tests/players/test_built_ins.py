@@ -26,6 +26,7 @@ def mean_shots(spec, games, touching="allowed"):
 
 
 @pytest.mark.parametrize("touching", ["allowed", "apart"])
+@pytest.mark.slow
 def test_random_averages_the_known_value(touching):
     # One game's standard deviation is 4.8, so this allows 3.3 standard errors.
     assert mean_shots("random", 100_000, touching) == pytest.approx(17 * 101 / 18, abs=0.05)

@@ -85,6 +85,7 @@ def test_mistakes_dial_it_down_to_random_fire(kind):
 
 @pytest.mark.parametrize("kind", KINDS[KINDS.index("normal") :])
 @pytest.mark.parametrize("touching", TOUCHING)
+@pytest.mark.slow
 def test_from_normal_up_never_fires_at_known_water(kind, touching):
     rules = Rules(Board(7, 7), (4, 3, 2), touching)
     for game in range(6):

@@ -38,6 +38,7 @@ def test_playing_shots_out_improves_on_instinct(sunk):
     assert three < one
 
 
+@pytest.mark.slow
 def test_expert_is_stronger_than_exact_when_sinkings_are_silent_and_ships_apart():
     rules = Rules(touching="apart", sunk="silent")
     exact, expert = (

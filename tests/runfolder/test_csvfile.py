@@ -37,6 +37,7 @@ SAVED_AS = {
 
 @pytest.mark.usefixtures("small_pieces")
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.slow
 def test_a_run_reads_the_same_after_a_spreadsheet(stored, save):
     clean, saved = simcli.load(stored("clean")), stored("saved")
     for name in CSV_FILES:

@@ -60,6 +60,7 @@ def test_replay_refuses_a_damaged_row_of_another_game(stored):
 
 
 @pytest.mark.parametrize("order", ORDERS.values(), ids=ORDERS)
+@pytest.mark.slow
 def test_replay_finds_its_games_in_any_order_of_rows(stored, order):
     edit_rows(stored("run") / "games.csv", order)
     shots = hard_games(pd.read_csv("run/games.csv"))

@@ -66,6 +66,7 @@ def assert_refused_untouched(flags, *words):
 
 
 @pytest.mark.parametrize("no_games_csv", [False, True])
+@pytest.mark.slow
 def test_a_run_extended_game_by_game_is_an_unbroken_one(unbroken, no_games_csv):
     simcli.run(**SEA, games=1, out="run", no_games_csv=no_games_csv)
     Path("run/report.html").touch()
@@ -96,6 +97,7 @@ def states_during(command):
     return states.values()
 
 
+@pytest.mark.slow
 def test_a_kill_between_any_two_steps_of_a_run_or_of_a_resume_loses_nothing(unbroken):
     states = [
         *states_during(lambda: simcli.run(**SEA, games=15, out="run")),
@@ -113,6 +115,7 @@ def test_a_kill_between_any_two_steps_of_a_run_or_of_a_resume_loses_nothing(unbr
 
 
 @pytest.mark.parametrize("name", ["games.csv", "faults.csv", "moves.csv", "checkpoint.npz"])
+@pytest.mark.slow
 def test_a_file_cut_at_any_byte_is_mended_from_the_whole_games(unbroken, name, caplog):
     rng = random.Random(name)
     simcli.run(**SEA, games=35, out="whole")
@@ -192,6 +195,7 @@ def test_a_run_goes_on_without_the_moves_that_were_deleted(unbroken):
 
 
 @pytest.mark.parametrize("most", [1, 2, 3])
+@pytest.mark.slow
 def test_max_faults_counts_in_the_order_of_the_games_however_the_run_is_cut(inline, most):
     whole = simcli.run(**SEA, games=14, max_faults=most, out="whole")
     last = sorted(FAULTY)[most - 1]
@@ -268,6 +272,7 @@ def test_the_same_settings_and_those_that_change_no_result_may_be_given(inline):
     assert csv_bytes("run") == before
 
 
+@pytest.mark.slow
 def test_bots_are_found_from_anywhere_and_must_be_unchanged(monkeypatch, tmp_path):
     Path("home").mkdir()
     monkeypatch.chdir("home")
@@ -297,6 +302,7 @@ def test_bots_are_found_from_anywhere_and_must_be_unchanged(monkeypatch, tmp_pat
     assert csv_bytes("run") == unbroken
 
 
+@pytest.mark.slow
 def test_run_json_holds_a_bots_options_and_no_full_path(tmp_path, monkeypatch):
     Path("home").mkdir()
     monkeypatch.chdir("home")

@@ -32,6 +32,7 @@ def series_wins(rng, chance, series, correlation):
 
 
 @pytest.mark.parametrize(("series", "correlation"), [(20, 0), (20, 0.2), (5, 0.2)])
+@pytest.mark.slow
 def test_the_intervals_cover_known_ratings(series, correlation):
     rng, truth = np.random.default_rng(1), {"a": 200, "b": 40, "c": -60, "d": -180}
     chances = {

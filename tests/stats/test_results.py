@@ -64,6 +64,7 @@ def crossed(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("played", "matches"), [("run", 3 * 3 * 4), ("crossed", 2 * 2 * 9 * 2)])
+@pytest.mark.slow
 def test_the_duel_shortcut_equals_the_referee(request, played, matches):
     run = request.getfixturevalue(played)
     assert len(run.matches) == matches

@@ -27,6 +27,7 @@ def test_a_good_bot_passes_under_every_rule():
         (python_bot, "return position.unshot[len(seen)]", ["with the order of the games"]),
     ],
 )
+@pytest.mark.slow
 def test_what_is_wrong_is_said_with_its_evidence(write, body, words):
     top = "seen = []; simcli.Strategy.end_game = lambda *_: seen.append(1)" * (write is python_bot)
     bot = write("bot.py", body, [1], top)

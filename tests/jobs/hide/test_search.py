@@ -34,6 +34,7 @@ def every_layout():
 
 
 @pytest.mark.parametrize("strategy", ["hard", "normal"])
+@pytest.mark.slow
 def test_on_a_tiny_sea_it_finds_the_true_worst(strategy):
     found = simcli.hide(against=strategy, games=100_000, **TINY)
     means = {layout: true_mean(strategy, layout, 1000) for layout in every_layout()}
@@ -46,6 +47,7 @@ def test_on_a_tiny_sea_it_finds_the_true_worst(strategy):
     assert row.uniform_shots == pytest.approx(np.mean(list(means.values())), abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_bot_that_never_turns_the_board_is_beaten_in_its_last_corner():
     found = simcli.hide(against=python_bot("scan.py"), games=2000, count=3, **TINY)
     assert all("D4" in layout for layout in found.layout)
@@ -82,6 +84,7 @@ def test_mirror_images_only_make_up_the_number(caplog):
     assert caplog.messages == ["The search met only 3 layouts."]
 
 
+@pytest.mark.slow
 def test_a_fault_is_no_hiding_place(caplog):
     """It scans from A1, and crashes where it would come to D4: on its worst layouts."""
     Path("shy.py").write_text(

@@ -12,6 +12,7 @@ from tests.support import csv_bytes
 FIELD = ["easy", "normal", "hard", "montecarlo:samples=200,mistakes=0.1"]
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_writes_the_same_bytes():
     runs = [simcli.run(strategy=FIELD, games=301, workers=count) for count in (1, 2, 5)]
     assert csv_bytes(runs[0].path) == csv_bytes(runs[1].path) == csv_bytes(runs[2].path)
@@ -59,6 +60,7 @@ def test_the_folder_has_the_documented_files_and_columns():
     assert list(manifest["seconds"]) == FIELD
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard():
     Path("script.py").write_text(
         "import simcli\nprint(len(simcli.run(strategy='hard', games=9, workers=2).summary))\n"

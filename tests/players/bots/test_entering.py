@@ -92,6 +92,7 @@ def test_bots_each_get_their_own_folder_first_on_the_path():
         assert set((run.path / f"logs/{name}.log").read_text().split()) == {name}
 
 
+@pytest.mark.slow
 def test_a_class_or_an_instance_plays_from_a_notebook():
     class Local(simcli.Strategy):
         def __init__(self, end=0):
@@ -213,6 +214,7 @@ def test_a_file_that_exists_may_have_spaces_in_its_path(command, words):
     assert expand(spec.text) == [spec]
 
 
+@pytest.mark.slow
 def test_no_mean_that_holds_a_fault_is_shown_without_saying_so():
     bot = python_bot("bot.py", "1 / 0", [1])
     assert "Faults" in battlesim("run", "-s", bot, "-s", "hard", "--games=4", "--out=run").out

@@ -71,6 +71,7 @@ def shots_of(run, name, firing="single"):
 
 
 @pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.slow
 def test_a_fault_is_recorded_and_the_bot_plays_on(run, name):
     *_, kind, detail = FAULTS[name]
     [fault] = run.faults.query("strategy == @name").itertuples()
@@ -119,6 +120,7 @@ def test_bots_that_never_start_win_nothing_and_finish_no_game():
     assert (code, panel.shares["a"].sum(), panel.shares["hard"].sum()) == (4, 0, pytest.approx(1))
 
 
+@pytest.mark.slow
 def test_timeouts_that_hold_up_a_run_are_named_with_the_flag_that_ends_them(caplog):
     bot = program("hangs.py", "time.sleep(99)", range(0, 99, 2))
     simcli.run(strategy=[bot, "hard"], games=6, move_timeout=0.2, **SMALL)
@@ -128,6 +130,7 @@ def test_timeouts_that_hold_up_a_run_are_named_with_the_flag_that_ends_them(capl
     assert shots_of(run, "hangs").fault.tolist() == ["timeout", "ok", "timeout"] + ["forfeit"] * 96
 
 
+@pytest.mark.slow
 def test_twenty_faults_in_a_row_forfeit_the_rest_however_the_work_is_cut():
     bad = program("bad.py", "sys.exit()", [1, *range(3, 23), 24])
     for workers in (1, 3):
@@ -217,6 +220,7 @@ def test_all_bots_that_cannot_start_are_named_together_or_forfeit():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("write", [python_bot, program])
+@pytest.mark.slow
 def test_no_bot_nor_its_child_outlives_a_killed_run(write):
     body = (
         "child = subprocess.Popen(['sleep', '99'])\n"
@@ -243,6 +247,7 @@ def test_one_worker_has_one_live_bot():
     assert simcli.run(strategy=field, games=2, workers=1, **SMALL).faults.empty
 
 
+@pytest.mark.slow
 def test_our_own_set_up_is_not_charged_to_the_bot():
     """Here NumPy takes longer to load than a move may."""
     top = (
@@ -276,6 +281,7 @@ def test_waiting_for_a_core_is_not_charged_but_thinking_and_sleeping_are(write):
 @pytest.mark.parametrize(
     "body", ["os.fork()", "ctypes.CDLL(None).fork()", "os.fork() or 1 / 0", "os.fork() or exit()"]
 )
+@pytest.mark.slow
 def test_a_forked_copy_of_a_bot_reports_nothing(body):
     field = [python_bot("good.py"), python_bot("forks.py", body, [1, 2, 5])]
     run = simcli.run(strategy=field, games=12, **SMALL)
@@ -355,6 +361,7 @@ def test_a_script_that_exists_and_cannot_run_is_explained(script, command, words
 
 
 @pytest.mark.parametrize("write", [python_bot, program])
+@pytest.mark.slow
 def test_a_reply_reads_in_any_form_and_is_otherwise_explained(write):
     answer = "return {!r}" if write is python_bot else "reply = {!r}"
     replies = {"dash": "d-1", "turned": "1D", "spaced": "d 1", "russian": "Г1"}
