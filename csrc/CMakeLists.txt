@@ -10,7 +10,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include_directories(.)
 # Without contraction, floating point gives the same bits on every processor. GCC's clones of
 # functions take a fifth of the build, and gain nothing.
-add_compile_options(-ffp-contract=off -Wno-psabi $<$<C_COMPILER_ID:GNU>:-fno-ipa-cp-clone>)
+add_compile_options(-ffp-contract=off -fno-math-errno -Wno-psabi $<$<C_COMPILER_ID:GNU>:-fno-ipa-cp-clone>)
 
 # Each group is compiled as one file, so its static names must differ. That inlines what link-time
 # optimisation would, and a change recompiles only its own group.
@@ -21,6 +21,7 @@ function(add_group name)
   set(engine_sources ${sources} ${engine_sources} PARENT_SCOPE)
 endfunction()
 add_group(placers placers/*.c)
+add_group(learning learning/*.c)
 add_group(play base/*.c game/*.c play/*.c)
 add_group(expert strategies/expert/*.c)
 add_group(wary strategies/wary/*.c)

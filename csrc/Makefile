@@ -1,11 +1,11 @@
 # Builds the engine's own tests without Python, for every board width and instruction set: once
 # optimised with warnings as errors, and once to run under ASan and UBSan. Also builds the tuners.
 OUT := ../build/engine-tests
-ENGINE := $(shell find base game odds placers play strategies -name '*.c')
+ENGINE := $(shell find base game learning odds placers play strategies -name '*.c')
 SOURCES := $(ENGINE) $(wildcard tests/*.c)
 HEADERS := $(shell find . -name '*.h')
 
-FLAGS := -std=gnu11 -I. -ffp-contract=off -Werror -Wall -Wextra -Wconversion -Wshadow \
+FLAGS := -std=gnu11 -I. -ffp-contract=off -fno-math-errno -Werror -Wall -Wextra -Wconversion -Wshadow \
          -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-psabi
 FLAGS_portable :=
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
@@ -57,4 +57,4 @@ reply: $(OUT)/tune-wary
 $(OUT)/tune-%: $(ENGINE) $(shell find tune -name '*.c') $(HEADERS) Makefile
 	@mkdir -p $(OUT)
 	@$(CC) $(FLAGS) $(FLAGS_$(lastword $(PATHS))) -DBOARD_BITS=128 $(FLAGS_optimised) -flto \
-		-fno-math-errno $(ENGINE) $(wildcard tune/*.c tune/$*/*.c) -o $@ -lm -pthread
+		$(ENGINE) $(wildcard tune/*.c tune/$*/*.c) -o $@ -lm -pthread

@@ -138,7 +138,7 @@ def solve(
     """Finds each cell's chance of a hit and the best shot, as `battlesim solve` does.
 
     `position` is a shot log or a grid: its file, its text or its lines. The keyword arguments are
-    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy and plot.
+    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy, prior and plot.
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """

@@ -16,6 +16,7 @@ typedef struct {
 typedef enum {
     STREAM_LAYOUT = 1,
     STREAM_STRATEGY = 2,
+    STREAM_LOOKOUT = 3,
     STREAM_HABITS = 16,   /* and up, one for each */
     STREAM_LEANINGS = 48, /* likewise */
 } Purpose;

@@ -22,6 +22,7 @@ OPENING_SHOTS = c.OPENING_SHOTS
 include "game.pxi"
 include "placers.pxi"
 include "odds.pxi"
+include "learning.pxi"
 include "play.pxi"
 include "wire.pxi"
 

@@ -82,6 +82,24 @@ cdef extern from "placers/placer.h" nogil:
         uint64_t listed_count
     Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game)
 
+cdef extern from "learning/lookout.h" nogil:
+    ctypedef struct Lookout:
+        pass
+    Lookout *lookout_create(const Placer *fallback)
+    Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game)
+    void lookout_watch(Lookout *lookout, const uint16_t *cells, int count)
+
+cdef extern from "learning/dossier.h" nogil:
+    enum: THEORIES
+    ctypedef struct Prior:
+        float of[1]
+    ctypedef struct Findings:
+        int duels
+        float trust[THEORIES]
+        float border, closeness
+        bint wary
+    bint prior_of_placer(Prior *prior, const Placer *placer)
+
 cdef extern from "game/duel.h" nogil:
     enum: SEATS
     ctypedef enum Firing:
@@ -135,10 +153,12 @@ cdef extern from "odds/odds.h" nogil:
     ctypedef struct Odds:
         uint64_t layouts
         uint64_t covering[BOARD_BITS]
+        double chances[BOARD_BITS]
         bint exact, correlated
     Odds *odds_create(const Rules *rules, int samples)
     void odds_destroy(Odds *odds)
-    void odds_find(Odds *odds, const Position *position, int64_t budget, Rng *rng)
+    void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget,
+                   Rng *rng)
 
 cdef extern from "strategies/strategy.h" nogil:
     enum: MAX_OPTIONS
@@ -147,7 +167,11 @@ cdef extern from "strategies/strategy.h" nogil:
         const char *summary
         bint whole
         double lowest, highest, standard
+    ctypedef struct Learning:
+        void (*expect)(void *state, const Placer *placer) noexcept nogil
+        Findings (*findings)(const void *state) noexcept
     ctypedef struct Strategy:
+        const Learning *learning
         const char *name
         const char *summary
         int version
@@ -158,11 +182,16 @@ cdef extern from "strategies/strategy.h" nogil:
 cdef extern from "play/games.h" nogil:
     const Option MISTAKES
     ctypedef struct Player:
+        const Strategy *strategy
+        void *state
         Position position
     Player *player_create(const Rules *rules, const Strategy *strategy, const double *options,
                           double mistakes, uint32_t memo_size)
     void player_destroy(Player *player)
     void player_start(Player *player, uint64_t seed, uint64_t game)
+    void player_start_series(Player *player)
+    void player_end_duel(Player *player, const Layout *shown)
+    const float *player_belief(Player *player)
     int player_choose(Player *player)
     bint player_has_shot(const Player *player, int cell)
     void player_record(Player *player, Shot shot)
@@ -177,8 +206,9 @@ cdef extern from "play/series.h" nogil:
         Player *player
         const Placer *placer
         uint64_t seed
-    bint play_series(const Side *sides, Firing firing, int opener, uint64_t first_game, int duels,
-                     SideRecord *records)
+        Lookout *lookout
+    bint play_series(const Side *sides, Firing firing, bint shown, int opener, uint64_t first_game,
+                     int duels, SideRecord *records)
 
 cdef extern from "play/rows.h" nogil:
     enum: MAX_ROW_TAIL, MAX_ENDING

@@ -42,6 +42,17 @@ cdef class Sea:
             raise ValueError(f"no ship of the fleet has the ends {ends}")
         return ship
 
+    cdef list ships(self, c.Layout layout):
+        return [self.ends(layout.ships[i]) for i in range(self.rules.ship_count)]
+
+    cdef c.Layout layout(self, ships) except *:
+        cdef c.Layout layout
+        if len(ships) != self.rules.ship_count:
+            raise ValueError(f"a layout has {self.rules.ship_count} ships")
+        for i, ends in enumerate(ships):
+            layout.ships[i] = self.placement(ends)
+        return layout
+
     cdef c.Shot shot(self, fields) except *:
         cell, answer, length, ends = fields
         cdef c.Shot shot = c.Shot(self.cell(cell), ANSWERS.index(answer), 0, c.NO_PLACEMENT)
@@ -73,11 +84,10 @@ cdef class Referee:
         self, Sea sea not None, layouts, str firing, dict indices not None, shot_from, refuse
     ):
         cdef c.Layout layout
-        if not 0 < len(layouts) <= c.SEATS or {*map(len, layouts)} != {sea.rules.ship_count}:
-            raise ValueError(f"expected one or two layouts of {sea.rules.ship_count} ships")
+        if not 0 < len(layouts) <= c.SEATS:
+            raise ValueError("expected one or two layouts")
         for seat, ships in enumerate(layouts):
-            for i, ends in enumerate(ships):
-                layout.ships[i] = sea.placement(ends)
+            layout = sea.layout(ships)
             c.referee_start(&self.duel.targets[seat], sea.rules, &layout)
         self.sea, self.duel.seats, self.duel.firing = sea, len(layouts), FIRING[firing]
         self.turn = self.duel.turn = 1
@@ -127,15 +137,22 @@ cdef class Position:
             possibility = c.search_any_layout(&self.position, budget, layout.ships)
         return None if possibility == c.UNDECIDED else possibility == c.POSSIBLE
 
-    def odds(self, int64_t budget, int samples, uint64_t seed):
+    def odds(self, int64_t budget, int samples, uint64_t seed, Prior prior=None):
+        if prior and prior.sea is not self.sea:
+            raise ValueError("the prior is for another sea")
+        cdef const c.Prior *weights = &prior.prior if prior else NULL
         cdef c.Rng rng = c.rng_for(seed, c.STREAM_STRATEGY, 0)
         cdef c.Odds *odds = c.odds_create(self.sea.rules, pool_size(samples))
         if not odds:
             raise MemoryError()
         try:
             with nogil:
-                c.odds_find(odds, &self.position, min(budget, c.MAX_COUNTING_BUDGET), &rng)
-            covering = [odds.covering[cell] for cell in range(self.sea.rules.cell_count)]
+                c.odds_find(odds, &self.position, weights, min(budget, c.MAX_COUNTING_BUDGET), &rng)
+            cells = range(self.sea.rules.cell_count)
+            if prior:
+                covering = [odds.chances[cell] * odds.layouts for cell in cells]
+            else:
+                covering = [odds.covering[cell] for cell in cells]
             return odds.layouts, covering, odds.exact, odds.correlated
         finally:
             c.odds_destroy(odds)

@@ -74,14 +74,16 @@ cdef class Placer:
     def deals(self):
         return self.method not in FAILURES
 
-    cdef const c.Placer *ready(self) except NULL:
+    cdef const c.Placer *ready(self, Sea sea) except NULL:
+        if sea is not self.sea:
+            raise ValueError("the placer is for another sea")
         if not self.deals:
             raise ValueError(f"the placer cannot deal: {self.method}")
         return &self.placer
 
     def deal(self, uint64_t seed, uint64_t game):
-        cdef const c.Placer *placer = self.ready()
+        cdef const c.Placer *placer = self.ready(self.sea)
         cdef c.Layout layout
         with nogil:
             layout = c.placer_deal(placer, seed, game)
-        return [self.sea.ends(layout.ships[i]) for i in range(self.sea.rules.ship_count)]
+        return self.sea.ships(layout)

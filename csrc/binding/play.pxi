@@ -11,7 +11,8 @@ def strategies():
         options = [describe_option(&strategy.options[i])
                    for i in range(c.MAX_OPTIONS) if strategy.options[i].name]
         options.append(describe_option(&c.MISTAKES))
-        found.append((strategy.name.decode(), strategy.summary.decode(), options, strategy.version))
+        found.append((strategy.name.decode(), strategy.summary.decode(), options, strategy.version,
+                      strategy.learning != NULL))
         strategy = c.STRATEGIES[len(found)]
     return found
 
@@ -43,6 +44,33 @@ cdef class Player:
     def __dealloc__(self):
         c.player_destroy(self.player)
 
+    def expect(self, Placer dealer not None):
+        cdef const c.Placer *placer = dealer.ready(self.sea)
+        if self.player.strategy.learning:
+            with nogil:
+                self.player.strategy.learning.expect(self.player.state, placer)
+
+    def start_series(self):
+        c.player_start_series(self.player)
+
+    def end_duel(self, shown):
+        cdef c.Layout layout
+        cdef const c.Layout *known = NULL
+        if shown:
+            layout, known = self.sea.layout(shown), &layout
+        with nogil:
+            c.player_end_duel(self.player, known)
+
+    def belief(self):
+        cdef const float *chances = c.player_belief(self.player)
+        return [chances[cell] for cell in range(self.sea.rules.cell_count)] if chances else None
+
+    def findings(self):
+        if not self.player.strategy.learning:
+            return None
+        cdef c.Findings found = self.player.strategy.learning.findings(self.player.state)
+        return found.duels, found.trust, found.border, found.closeness, found.wary
+
     def start(self, uint64_t seed, uint64_t game):
         c.player_start(self.player, seed, game)
 
@@ -61,9 +89,7 @@ cdef class Player:
         c.player_record(self.player, shot)
 
     def play(self, Placer dealer not None, uint64_t seed, uint64_t first, int count):
-        if dealer.sea is not self.sea:
-            raise ValueError("the placer is for another sea")
-        cdef const c.Placer *placer = dealer.ready()
+        cdef const c.Placer *placer = dealer.ready(self.sea)
         shots = bytearray(count * <Py_ssize_t>sizeof(uint16_t))
         cdef uint16_t *counts = <uint16_t *>PyByteArray_AS_STRING(shots)
         cdef bint legal
@@ -73,22 +99,26 @@ cdef class Player:
             raise RuntimeError("a built-in strategy fired an illegal shot")
         return shots
 
-    def duel(self, Player other not None, dealers, seeds, str firing, bint opener,
+    def duel(self, Player other not None, dealers, seeds, str firing, bint shown, bint opener,
              uint64_t first_game, int duels):
         cdef c.Side sides[c.SEATS]
-        cdef Placer dealer
+        cdef Lookout lookout
+        cdef Placer placer
         cdef Player player
+        if other is self or other.sea is not self.sea:
+            raise ValueError("expected two players of one sea")
         for i, player in enumerate((self, other)):
-            dealer = <Placer?>dealers[i]
-            if other is self or not player.sea is dealer.sea is self.sea:
-                raise ValueError("expected two players and two placers of one sea")
-            sides[i] = c.Side(player.player, dealer.ready(), seeds[i])
+            lookout = dealers[i] if isinstance(dealers[i], Lookout) else None
+            placer = dealers[i] if lookout is None else lookout.fallback
+            sides[i] = c.Side(player.player, placer.ready(self.sea), seeds[i], NULL)
+            if lookout is not None:
+                sides[i].lookout = lookout.lookout
         table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
         cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AS_STRING(table)
         cdef c.Firing rule = FIRING[firing]
         cdef bint legal
         with nogil:
-            legal = c.play_series(sides, rule, opener, first_game, duels, records)
+            legal = c.play_series(sides, rule, shown, opener, first_game, duels, records)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
         return table

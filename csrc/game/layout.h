@@ -18,6 +18,13 @@ static inline void sort_ships(Placement *ships, int count) {
     }
 }
 
+ALWAYS_INLINE Bitboard layout_cells(const Rules *rules, const Layout *layout) {
+    Bitboard cells = NO_CELLS;
+    for (int i = 0; i < rules->ship_count; i++)
+        cells |= rules->cells[layout->ships[i]];
+    return cells;
+}
+
 /* Those of `bows`, which are of `size`, that clash with none of `ships`. */
 ALWAYS_INLINE Bows bows_clear_of(const Rules *rules, Bows bows, int size, const Placement *ships,
                                  int count) {

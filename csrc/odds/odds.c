@@ -8,7 +8,7 @@
 Odds *odds_create(const Rules *rules, int samples) {
     Odds *odds = calloc(1, sizeof *odds);
     if (odds && (odds->counter = counter_create(rules)) &&
-        (odds->sampler = sampler_create(rules, samples)))
+        (odds->sampler = sampler_create(rules, odds->samples = samples)))
         return odds;
     odds_destroy(odds);
     return NULL;
@@ -22,8 +22,31 @@ void odds_destroy(Odds *odds) {
     free(odds);
 }
 
-void odds_find(Odds *odds, const Position *position, int64_t budget, Rng *rng) {
-    if (budget > 0 && counter_count(odds->counter, position, budget)) {
+static void find_weighted(Odds *odds, const Position *position, const Prior *prior, int64_t budget,
+                          Rng *rng) {
+    enum { COST_OF_A_SHIP = 8 }; /* here, against one in the uniform count */
+    const Rules *rules = position->rules;
+    Weighing weighing;
+    odds->correlated = false;
+    odds->exact = budget > 0 && weighted_count(&weighing, position, prior, budget / COST_OF_A_SHIP);
+    if (!odds->exact)
+        weighted_sample(&weighing, position, prior, odds->samples, rng);
+    odds->layouts = weighing.layouts;
+    for (Cell cell = 0; cell < rules->cell_count; cell++) {
+        double covering = 0;
+        for (int size = 0; size < rules->size_count; size++) {
+            Placement ships[DIRECTIONS * MAX_SIDE];
+            for (int i = bows_list(bows_through(rules, cell)[size], size, ships); i-- > 0;)
+                covering += weighing.holding[ships[i]];
+        }
+        /* Rounding must not take a sure hit off 1. */
+        odds->chances[cell] =
+            covering < weighing.total * (1 - 1e-12) ? covering / weighing.total : 1;
+    }
+}
+
+void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng) {
+    if (!prior && budget > 0 && counter_count(odds->counter, position, budget)) {
         counter_covering(odds->counter, odds->covering);
         odds->layouts = odds->counter->layouts;
         odds->exact = true, odds->correlated = false;
@@ -32,6 +55,10 @@ void odds_find(Odds *odds, const Position *position, int64_t budget, Rng *rng) {
     uint64_t hash[2];
     position_hash(position, hash);
     Rng own = rng_for(hash[0], STREAM_STRATEGY, hash[1]);
+    if (prior) {
+        find_weighted(odds, position, prior, budget, rng ? rng : &own);
+        return;
+    }
     Sampler *sampler = odds->sampler;
     sampler_reset(sampler);
     sampler_update(sampler, position, rng ? rng : &own);

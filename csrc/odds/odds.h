@@ -3,14 +3,17 @@
 
 #include "odds/counter.h"
 #include "odds/sampler.h"
+#include "odds/weighted.h"
 
 typedef struct {
     uint64_t layouts;              /* all that are possible, or those drawn; maybe none */
     uint64_t covering[BOARD_BITS]; /* of those, the ones with a ship on each cell */
+    double chances[BOARD_BITS];    /* in place of those, under a prior */
     bool exact, correlated;
 
     Counter *counter;
     Sampler *sampler;
+    int samples;
 } Odds;
 
 /* NULL when out of memory. */
@@ -18,8 +21,9 @@ Odds *odds_create(const Rules *rules, int samples);
 void odds_destroy(Odds *odds);
 
 /* Counts if that places at most `budget` ships; with no budget it samples. Without `rng`, the
- * sample follows from the position alone, as a choice that is remembered must. */
-void odds_find(Odds *odds, const Position *position, int64_t budget, Rng *rng);
+ * sample follows from the position alone, as a choice that is remembered must. Without `prior`,
+ * every layout is as likely as any other. */
+void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng);
 
-/* The first of the likeliest unshot cells: the densest cell, should no layout have been found. */
+/* With no prior: the first of the likeliest unshot cells, or the densest if no layout was found. */
 Cell odds_likeliest_cell(const Odds *odds, const Position *position);

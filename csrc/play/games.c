@@ -18,6 +18,7 @@ int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game
 
 bool play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
                 uint16_t *shots) {
+    player_start_series(player);
     for (int i = 0; i < count; i++) {
         uint64_t game = first + (uint64_t)i;
         Layout layout = placer_deal(placer, seed, game);

@@ -17,6 +17,8 @@ Player *player_create(const Rules *rules, const Strategy *strategy, const double
     memcpy(player->options, options, sizeof player->options);
     player->position.rules = rules;
     player->symmetry_count = symmetries_of(rules, player->symmetries);
+    if (strategy->learning)
+        player->symmetry_count = 1;
     if (!memo_init(&player->memo, memo_size) ||
         (strategy->create && !(player->state = strategy->create(rules, options)))) {
         player_destroy(player);
@@ -44,10 +46,14 @@ void player_start(Player *player, uint64_t seed, uint64_t game) {
         player->strategy->start_game(player->state);
 }
 
+static Turn turn_of(Player *player) {
+    return (Turn){&player->position, player->options, &player->rng, player->state};
+}
+
 static Cell intended_cell(Player *player) {
     Cell cell = memo_recall(&player->memo);
     if (cell == NO_CELL) {
-        Turn turn = {&player->position, player->options, &player->rng, player->state};
+        Turn turn = turn_of(player);
         cell = player->strategy->choose(&turn);
         memo_store(&player->memo, cell);
     }
@@ -64,4 +70,20 @@ Cell player_choose(Player *player) {
 void player_record(Player *player, Shot shot) {
     position_record(&player->position, symmetry_apply(player->view, player->position.rules, shot));
     memo_follow(&player->memo, &player->position);
+}
+
+void player_start_series(Player *player) {
+    if (player->strategy->learning)
+        player->strategy->learning->start_series(player->state);
+}
+
+void player_end_duel(Player *player, const Layout *shown) {
+    Turn turn = turn_of(player);
+    if (player->strategy->learning)
+        player->strategy->learning->end_duel(&turn, shown);
+}
+
+const float *player_belief(Player *player) {
+    Turn turn = turn_of(player);
+    return player->strategy->learning ? player->strategy->learning->belief(&turn) : NULL;
 }

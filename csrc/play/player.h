@@ -30,12 +30,21 @@ Player *player_create(const Rules *rules, const Strategy *strategy, const double
                       double mistakes, uint32_t memo_size);
 void player_destroy(Player *player);
 
+/* It forgets its opponent. */
+void player_start_series(Player *player);
+
 void player_start(Player *player, uint64_t seed, uint64_t game);
 
 /* There must be an unshot cell. */
 Cell player_choose(Player *player);
 
 void player_record(Player *player, Shot shot);
+
+/* `shown` is the opponent's layout, or NULL. */
+void player_end_duel(Player *player, const Layout *shown);
+
+/* Each cell's chance of a hit as it sees it; NULL unless it learns. */
+const float *player_belief(Player *player);
 
 ALWAYS_INLINE bool player_has_shot(const Player *player, Cell cell) {
     return !bb_has(player->position.unshot, player->view->apply[cell]);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "game/duel.h"
-#include "placers/placer.h"
+#include "learning/lookout.h"
 #include "play/player.h"
 
 enum { OPENING_SHOTS = 10, CELL_SET_BYTES = 32 };
@@ -19,9 +19,11 @@ typedef struct {
     Player *player;
     const Placer *placer;
     uint64_t seed;
+    Lookout *lookout; /* hides in place of the placer, if there is one; it must have seen nothing */
 } Side;
 
 /* Duel d is game `first_game + d` of each side's seed, and side `(opener + d) % 2` fires first.
- * `records` is [duel][side], and starts as zeros. False if a strategy fires an illegal shot. */
-bool play_series(const Side *sides, Firing firing, int opener, uint64_t first_game, int duels,
-                 SideRecord *records);
+ * `records` is [duel][side], and starts as zeros. With `shown`, each side sees the
+ * other's layout after a duel. False if a strategy fires an illegal shot. */
+bool play_series(const Side *sides, Firing firing, bool shown, int opener, uint64_t first_game,
+                 int duels, SideRecord *records);

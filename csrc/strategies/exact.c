@@ -11,7 +11,7 @@ static void *create(const Rules *rules, const double *options) {
 static void destroy(void *odds) { odds_destroy(odds); }
 
 static Cell choose(const Turn *turn) {
-    odds_find(turn->state, turn->position, move_counting_budget(turn->position->rules), NULL);
+    odds_find(turn->state, turn->position, NULL, move_counting_budget(turn->position->rules), NULL);
     return odds_likeliest_cell(turn->state, turn->position);
 }
 

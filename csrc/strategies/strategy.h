@@ -7,6 +7,7 @@
 
 #include "base/rng.h"
 #include "game/position.h"
+#include "learning/dossier.h"
 
 enum { MAX_OPTIONS = 4 };
 
@@ -22,6 +23,19 @@ typedef struct {
     Rng *rng;
     void *state;
 } Turn;
+
+/* A strategy that learns sees the board as it is, through no symmetry. It hides by `adaptive`. */
+typedef struct {
+    /* Every series will start as if it had met this placer before. */
+    void (*expect)(void *state, const Placer *placer);
+    void (*start_series)(void *state);
+    /* `shown` is the opponent's layout, or NULL if that stays hidden. */
+    void (*end_duel)(const Turn *turn, const Layout *shown);
+
+    /* For people to look at: each cell's chance of a hit, or NULL if it cannot judge. */
+    const float *(*belief)(const Turn *turn);
+    Findings (*findings)(const void *state);
+} Learning;
 
 typedef struct {
     const char *name, *summary;
@@ -39,6 +53,8 @@ typedef struct {
     void *(*create)(const Rules *rules, const double *options);
     void (*start_game)(void *state);
     void (*destroy)(void *state);
+
+    const Learning *learning; /* only for strategies that remember an opponent */
 } Strategy;
 
 /* Weakest first; ends with NULL. */

@@ -42,4 +42,5 @@ void test_estimated_chances(void);
 void test_vertex_cover(void);
 void test_every_strategy_finishes(void);
 void test_series_equal_solo_games(void);
+void test_learners_finish(void);
 void test_rows(void);

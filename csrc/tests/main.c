@@ -64,6 +64,7 @@ int main(void) {
         test_vertex_cover,
         test_every_strategy_finishes,
         test_series_equal_solo_games,
+        test_learners_finish,
         test_rows,
     };
     size_t count = sizeof tests / sizeof *tests;

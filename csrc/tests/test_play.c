@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "learning/dossier.h"
 #include "play/games.h"
 #include "play/rows.h"
 #include "play/series.h"
@@ -52,9 +53,9 @@ void test_series_equal_solo_games(void) {
         for (int side = 0; side < SEATS; side++)
             sides[side] = (Side){
                 player_create(placer.rules, STRATEGIES[2 + side], (double[MAX_OPTIONS]){0}, 0, 0),
-                &placer, rng_next(&rng)};
+                &placer, rng_next(&rng), NULL};
         SideRecord records[DUELS][SEATS] = {0};
-        CHECK(play_series(sides, (Firing)(round % 2), 1, FIRST_GAME, DUELS, records[0]));
+        CHECK(play_series(sides, (Firing)(round % 2), true, 1, FIRST_GAME, DUELS, records[0]));
         for (int duel = 0; duel < DUELS; duel++) {
             uint64_t game = (uint64_t)(FIRST_GAME + duel);
             int shots[SEATS], first = (1 + duel) % SEATS;
@@ -68,6 +69,38 @@ void test_series_equal_solo_games(void) {
         }
         player_destroy(sides[0].player);
         player_destroy(sides[1].player);
+        close_sea(&placer);
+    }
+}
+
+/* Under the sanitisers, this takes every part of learning through odd seas. */
+void test_learners_finish(void) {
+    enum { DUELS = 5 };
+    extern const Strategy CHAMPION, WARY;
+    Rng rng = rng_for(15, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 12; round++) {
+        Placer placer = random_sea(&rng, BOARD_BITS, round % 4 ? 4 : 9);
+        const Rules *rules = placer.rules;
+        placer.weights = weights_fit(&LEANINGS[round % 2], rules, placer.uniform);
+        CHECK(is_legal(rules, placer_deal(&placer, 0, 0).ships));
+        Side sides[SEATS];
+        for (int side = 0; side < SEATS; side++)
+            sides[side] = (Side){
+                player_create(rules, side ? &WARY : &CHAMPION, (double[MAX_OPTIONS]){0}, 0, 0),
+                &placer, rng_next(&rng), lookout_create(&placer)};
+        if (round % 3 == 0)
+            CHAMPION.learning->expect(sides[0].player->state, &placer);
+        SideRecord records[DUELS][SEATS] = {0};
+        CHECK(play_series(sides, FIRING_SINGLE, round / 2 % 2, 0, 0, DUELS, records[0]));
+        Findings findings = CHAMPION.learning->findings(sides[0].player->state);
+        for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
+            CHECK(0 < findings.trust[theory] && findings.trust[theory] <= 1);
+        for (int side = 0; side < SEATS; side++) {
+            CHECK(is_legal(rules, sides[side].lookout->layout.ships));
+            player_destroy(sides[side].player);
+            free(sides[side].lookout);
+        }
+        free((Weights *)placer.weights);
         close_sea(&placer);
     }
 }

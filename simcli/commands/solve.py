@@ -14,12 +14,20 @@ Examples:
   battlesim solve game.txt --plot odds.png
   printf 'E5 miss\\nD4 hit\\n' | battlesim solve - --format json
   battlesim solve --interactive --rules hasbro
+  battlesim solve --interactive --prior file:friend.txt
 """
 
 
 @click.command(epilog=EXAMPLES, short_help="Show the odds in a position, and the best shot.")
 @click.argument("file", required=False)
 @flags.strategy("Whose shot is advised.  [default: expert]")
+@click.option(
+    "--prior",
+    metavar="PLACER",
+    multiple=True,
+    help="Expect layouts like this placer's, such as human, edge or file:PATH. Unless -s is given, "
+    "champion then advises.  [default: uniform]",
+)
 @flags.rules
 @flags.one_touching
 @click.option("--firing", metavar="single|again", multiple=True, help="Changes no chance or shot.")

@@ -20,6 +20,8 @@ class Build(Protocol):
 
     Sea: "type[binding.Sea]"
     Placer: "type[binding.Placer]"
+    Lookout: "type[binding.Lookout]"
+    Prior: "type[binding.Prior]"
     Referee: "type[binding.Referee[Any, Any]]"
     Position: "type[binding.Position]"
     Sampler: "type[binding.Sampler]"

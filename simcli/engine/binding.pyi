@@ -21,8 +21,8 @@ MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 OPENING_SHOTS: int  # those of a duel whose cells a contest counts
 
 def cpu_has_avx2() -> bool: ...
-def strategies() -> list[tuple[str, str, list[OptionFields], int]]:
-    """The name, summary, options and version of each built-in, weakest first."""
+def strategies() -> list[tuple[str, str, list[OptionFields], int, bool]]:
+    """Each built-in's name, summary, options and version, and whether it learns; weakest first."""
 
 def leanings() -> dict[str, str]:
     """The name and summary of each placer that weighs every placement."""
@@ -67,6 +67,18 @@ class Placer:
     def deals(self) -> bool: ...
     def deal(self, seed: int, game: int) -> list[Ends]: ...
 
+class Lookout:
+    """Hides from one opponent, by where it has fired."""
+
+    def __init__(self, fallback: Placer) -> None: ...
+    def deal(self, seed: int, game: int) -> list[Ends]: ...
+    def watch(self, cells: Sequence[int]) -> None:
+        """The opponent's shots at the last layout dealt."""
+
+class Prior:
+    def __init__(self, sea: Sea, weights: Placer | Mapping[Ends, float]) -> None:
+        """As near as it can come to a placer, or with each placement's weight given."""
+
 class Referee(Generic[Key, Meaning]):
     """Of a duel, or with one layout of a solo game. Each seat fires at its layout."""
 
@@ -96,12 +108,14 @@ class Position:
     def is_possible(self, budget: int) -> bool | None:
         """Whether any layout fits; None if placing `budget` ships does not settle it."""
 
-    def odds(self, budget: int, samples: int, seed: int) -> tuple[int, list[int], bool, bool]:
+    def odds(
+        self, budget: int, samples: int, seed: int, prior: Prior | None = None
+    ) -> tuple[int, list[float], bool, bool]:
         """The layouts; for each cell, those with a ship on it; and whether that is exact, and
         whether a Markov chain drew some.
 
         It samples if counting would place over `budget` ships, or cost as much in closed forms. The
-        classic board needs 15,000.
+        classic board needs 15,000. Under a prior, each cell has its chance times the layouts.
         """
 
 class Sampler:
@@ -125,6 +139,15 @@ class Player:
     def __init__(
         self, sea: Sea, kind: str, options: Mapping[str, float], memo_size: int | None = None
     ) -> None: ...
+    def expect(self, placer: Placer) -> None:
+        """A strategy that learns starts each series as if it had met this placer before."""
+
+    def start_series(self) -> None: ...
+    def end_duel(self, shown: Sequence[Ends] | None) -> None: ...
+    def belief(self) -> list[float] | None: ...
+    def findings(self) -> tuple[int, list[float], float, float, bool] | None:
+        """As in learning/dossier.h."""
+
     def start(self, seed: int, game: int) -> None: ...
     def choose(self) -> int: ...
     def record(self, fields: ShotFields) -> None: ...
@@ -134,9 +157,10 @@ class Player:
     def duel(
         self,
         other: Player,
-        dealers: Sequence[Placer],
+        dealers: Sequence[Placer | Lookout],
         seeds: Sequence[int],
         firing: str,
+        shown: bool,
         opener: int,
         first_game: int,
         duels: int,

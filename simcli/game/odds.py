@@ -1,4 +1,4 @@
-"""Each cell's chance of holding a ship, when every possible layout is equally likely."""
+"""Each cell's chance of holding a ship, when layouts are uniform or like a placer's."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ from simcli import engine
 from simcli.base.errors import InputError
 from simcli.game.log import Log
 from simcli.game.notation import Cell
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.sea import sea_for
 
 METHODS = ("exact", "montecarlo")
@@ -38,12 +39,22 @@ class Odds:
         return sorted((cell for cell in cells if cell not in shot), key=self.at, reverse=True)
 
 
+def as_grid(log: Log, chances: list[float]) -> list[list[float]]:
+    width = log.rules.board.width
+    return [chances[start : start + width] for start in range(0, len(chances), width)]
+
+
 def find_odds(
-    log: Log, samples: int = SAMPLES, seed: int = 0, budget: int = COUNTING_BUDGET
+    log: Log,
+    samples: int = SAMPLES,
+    seed: int = 0,
+    budget: int = COUNTING_BUDGET,
+    prior: Placer = UNIFORM,
 ) -> Odds:
     """Counts if that takes no more than `budget`, and samples if not. A budget of 0 samples."""
-    position = sea_for(log.rules).position(log.shots)
-    total, covering, exact, correlated = position.odds(budget, samples, seed)
+    sea = sea_for(log.rules)
+    position = sea.position(log.shots)
+    total, covering, exact, correlated = position.odds(budget, samples, seed, sea.prior(prior))
     if not total and exact:
         raise InputError(f"no layout fits these shots (rules {log.rules})")
     if not total:
@@ -51,9 +62,7 @@ def find_odds(
             "the sea is too crowded to solve: the search found no layout that fits the shots "
             "within its budget"
         )
-    width = log.rules.board.width
-    chances = [count / total for count in covering]
-    grid = [chances[start : start + width] for start in range(0, len(chances), width)]
+    grid = as_grid(log, [count / total for count in covering])
     return Odds(log, grid, total if exact else None, None if exact else total, correlated)
 
 

@@ -14,6 +14,7 @@ PLACERS = {
     "uniform": "Every legal layout is equally likely.",
     **engine.common.habits(),
     **engine.common.leanings(),
+    "adaptive": "Hides where this opponent has looked last. Only in live duels.",
     f"{FILE_PREFIX}PATH": "The layouts in a file, as lines, lists or grids, used in turn.",
 }
 
@@ -32,6 +33,8 @@ class Placer:
 
 
 UNIFORM = Placer()
+ADAPTIVE = Placer("adaptive")
+FALLBACK = Placer("guarded")  # of the adaptive one
 
 
 def find_placer(name: str, known: Collection[str]) -> str | None:
@@ -63,3 +66,12 @@ def parse_placers(text: str, base: Path) -> list[Placer]:
         )
     placer = Placer(values.choice(name, PLACERS, "placer"))
     return [placer, *(parse_placers(rest, base) if rest else [])]
+
+
+def refuse_adaptive(placer: Placer) -> Placer:
+    if placer == ADAPTIVE:
+        raise InputError(
+            f"{ADAPTIVE.name} hides by what an opponent has done, so it only works in a contest "
+            f"or in play; with no opponent to watch it deals as {FALLBACK.name}, so name that"
+        )
+    return placer

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from simcli import engine
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Layout, Placement, Shot
-from simcli.game.placer import UNIFORM, Placer
+from simcli.game.placer import ADAPTIVE, FALLBACK, UNIFORM, Placer
 from simcli.game.rules import Rules
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Sea:
         self._ship_bits = functools.cache(lambda ship: bits_of(map(self.index_of, ship.cells)))
         # In a crowded sea, making one takes up to a second.
         self.dealer = functools.lru_cache(maxsize=64)(self._dealer)
+        self.prior = functools.lru_cache(maxsize=4)(self._prior)
 
     def deal(self, seed: int, game: int, placer: Placer = UNIFORM) -> Layout:
         """A game's layout, longest ship first. The placer must have passed `check_dealable`."""
@@ -77,7 +78,11 @@ class Sea:
         return self.index_of(shot.cell), shot.answer, shot.length, ends
 
     def _dealer(self, placer: Placer) -> "binding.Placer":
+        placer = FALLBACK if placer == ADAPTIVE else placer
         return self.build.Placer(self.tables, placer.name, placer.ends)
+
+    def _prior(self, placer: Placer) -> "binding.Prior | None":
+        return None if placer == UNIFORM else self.build.Prior(self.tables, self.dealer(placer))
 
     def _shot_from(self, fields: "binding.ShotFields") -> Shot:
         index, answer, length, ends = fields

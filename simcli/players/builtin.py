@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Sequence
 
-from simcli.game.notation import Cell, Shot
+from simcli.game.hider import Hider
+from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
+from simcli.players.findings import Findings
 from simcli.players.player import Played, Player, Seat, Side, Terms
 from simcli.players.spec import Spec
 
@@ -22,6 +24,9 @@ class BuiltInPlayer(Player):
     def __init__(self, spec: Spec, rules: Rules, memo_size: int | None = None) -> None:
         self._sea = sea = sea_for(rules)
         self._player = sea.build.Player(sea.tables, spec.kind, dict(spec.options), memo_size)
+        self._learns = spec.learns
+        if spec.prior and spec.prior != UNIFORM:
+            self._player.expect(sea.dealer(spec.prior))
 
     def play(self, seed: int, games: range, placer: Placer = UNIFORM) -> Played:
         shots = self._player.play(self._sea.dealer(placer), seed, games.start, len(games))
@@ -30,9 +35,24 @@ class BuiltInPlayer(Player):
     def duel(self, other: Player, sides: Sequence[Side], terms: Terms) -> bytes | None:
         if not isinstance(other, BuiltInPlayer):
             return None
-        dealers, seeds = [self._sea.dealer(s.placer) for s in sides], [s.seed for s in sides]
-        series = terms.firing, terms.opener, terms.games.start, len(terms.games)
+        dealers = [Hider(terms.rules, side.placer).dealer for side in sides]
+        seeds = [side.seed for side in sides]
+        series = terms.firing, terms.shown, terms.opener, terms.games.start, len(terms.games)
         return bytes(self._player.duel(other._player, dealers, seeds, *series))
+
+    def begin_series(self, duels: int) -> None:
+        self._player.start_series()
+
+    def end_duel(self, won: bool, layout: Layout | None) -> None:
+        if self._learns:
+            self._player.end_duel(list(map(self._sea.ends_of, layout)) if layout else None)
+
+    def belief(self) -> list[float] | None:
+        return self._player.belief()
+
+    def findings(self) -> Findings | None:
+        found = self._player.findings()
+        return found and Findings(*found)
 
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
         self._player.start(seed, game)

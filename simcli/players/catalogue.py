@@ -26,9 +26,12 @@ class BuiltIn:
     summary: str
     options: dict[str, Option]
     version: int
+    learns: bool  # then it takes a prior, and hides by the adaptive placer
 
 
 BUILT_INS = {
-    kind: BuiltIn(kind, summary, {fields[0]: Option(*fields) for fields in options}, version)
-    for kind, summary, options, version in engine.common.strategies()
+    kind: BuiltIn(
+        kind, summary, {fields[0]: Option(*fields) for fields in options}, version, learns
+    )
+    for kind, summary, options, version, learns in engine.common.strategies()
 }

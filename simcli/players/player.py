@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import Placer
 from simcli.game.rules import Firing, Rules
+from simcli.players.findings import Findings
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec
 
@@ -91,6 +92,14 @@ class Player(abc.ABC):
 
     def finish(self) -> None:
         """The game is over."""
+
+    def belief(self) -> list[float] | None:
+        """Each cell's chance of a hit as it sees it, if it has learnt to see it its own way."""
+        return None
+
+    def findings(self) -> Findings | None:
+        """What it has noticed of the opponent, if it can tell."""
+        return None
 
     def exchange(self) -> list[str]:
         """The last lines sent to a program (>) and received from it (<)."""

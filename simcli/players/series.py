@@ -1,11 +1,13 @@
 """Plays a series of live duels between any two players. The referee stays in this process."""
 
 import contextlib
+import functools
 import struct
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simcli import engine
+from simcli.game.hider import Hider
 from simcli.game.notation import Layout, layout_text
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.sea import bits_of, sea_for
@@ -57,6 +59,10 @@ class _Duellist:
         self.cells: list[int] = []
         self.fault: tuple[int | None, BotFault] | None = None
 
+    @functools.cached_property
+    def _hider(self) -> Hider:
+        return Hider(self._terms.rules, self.side.placer)
+
     def launch(self) -> Player:
         """It does not wait, so both sides' bots load at once."""
         if not self.player:
@@ -81,7 +87,7 @@ class _Duellist:
             self.close(politely=False)
 
     def prepare(self, game: int, first: bool) -> None:
-        terms, (_, placer, seed) = self._terms, self.side
+        terms, seed = self._terms, self.side.seed
         self.layout, self.cells, self.fault = None, [], None
         if not (self.player and self._ready):
             with self.faulting(doing="could not start: "):
@@ -91,12 +97,13 @@ class _Duellist:
         if player := self.player:
             with self.faulting():
                 player.start(seed, game, Seat(terms.firing, first))
-                self.layout = player.hide() or sea_for(terms.rules).deal(seed, game, placer)
+                self.layout = player.hide() or self._hider.deal(seed, game)
 
-    def conclude(self, won: bool, shown: Layout | None) -> None:
+    def conclude(self, won: bool, other: "_Duellist") -> None:
+        self._hider.watch(other.cells)
         if player := self.player:
             with self.faulting():
-                player.end_duel(won, shown)
+                player.end_duel(won, other.layout if self._terms.shown else None)
                 player.finish()
         self.faults += bool(self.fault)
         self.streak = self.streak + 1 if self.fault else 0
@@ -180,7 +187,7 @@ class Series:
             seat.prepare(terms.games[duel], seat is seats[0])
         ahead, turns = _fire(seats, terms)
         for seat, other in (seats, seats[::-1]):
-            seat.conclude(seat is seats[ahead], other.layout if terms.shown else None)
+            seat.conclude(seat is seats[ahead], other)
         for side, (own, other) in enumerate((duellists, duellists[::-1])):
             won = not own.fault and bool(other.fault or own is seats[ahead])
             if self._supervision.with_moves:

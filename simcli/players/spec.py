@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.placer import Placer, parse_placers
+from simcli.game.placer import ADAPTIVE, Placer, parse_placers, refuse_adaptive
 from simcli.players.bots import source as sources
 from simcli.players.bots.source import PythonSource, Source
 from simcli.players.bots.strategy import Strategy
@@ -32,6 +32,16 @@ class Spec:
     source: Source | None = None  # None for a built-in
     placer: Placer | None = None  # a built-in's own way to hide, in a live duel
     by_file: bool = field(default=False, compare=False)  # whether its name is only its file's
+    prior: Placer | None = None  # how a built-in that learns expects an opponent to hide
+
+    @property
+    def learns(self) -> bool:
+        """Of a built-in."""
+        return not self.source and BUILT_INS[self.kind].learns
+
+    @property
+    def hides_by(self) -> Placer | None:
+        return self.placer or (ADAPTIVE if self.learns else None)
 
 
 def _check_name(name: str) -> None:
@@ -55,19 +65,22 @@ def _name_from(stem: str) -> str:
 
 
 def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: Path) -> Spec:
-    options, placer = {key: option.default for key, option in built_in.options.items()}, None
+    options = {key: option.default for key, option in built_in.options.items()}
+    placers: dict[str, Placer | None] = dict.fromkeys(["placer", *["prior"] * built_in.learns])
     for typed, value in values.assignments(details).items():
-        key = values.choice(typed, [*options, "placer"], f"{built_in.kind} option")
+        key = values.choice(typed, [*options, *placers], f"{built_in.kind} option")
         with blaming(f"{built_in.kind} option {key}"):
-            if key == "placer":
+            if key in placers:
                 placer = parse_placers(value, base)[0]
+                placers[key] = refuse_adaptive(placer) if key == "prior" else placer
                 text = text.replace(value, placer.name) if placer.path else text
             else:
                 options[key] = built_in.options[key].parse(value)
     text = re.sub(r" ?([=:,]) ?", r"\1", " ".join(text.split()))
     if not name and len(text) > MAX_NAME_LENGTH:
         raise InputError(f"{values.shown(text)} is too long to be its own name; put NAME= first")
-    return Spec(name or text, built_in.kind, tuple(options.items()), text, placer=placer)
+    own, prior = placers["placer"], placers.get("prior")
+    return Spec(name or text, built_in.kind, tuple(options.items()), text, None, own, prior=prior)
 
 
 def _bot_spec(name: str, source: Source, by_file: bool = False) -> Spec:

@@ -12,11 +12,12 @@ from typing import Any
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.placer import UNIFORM, Placer
+from simcli.game.ready import ready
 from simcli.game.rules import Firing, Rules, Touching
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
 from simcli.settings.config import BaseConfig
-from simcli.settings.parsing import PARSERS, Parsers, WithBase, just_one, ready
+from simcli.settings.parsing import PARSERS, Parsers, WithBase, just_one, ready_spec
 
 SHOWDOWNS = ("shown", "hidden")
 MAX_PLAYERS = 100
@@ -61,7 +62,7 @@ class Contest(BaseConfig):
 
     @property
     def placers(self) -> list[Placer]:
-        return [self.placer, *(spec.placer for spec in self.strategy if spec.placer)]
+        return [self.placer, *filter(None, (spec.hides_by for spec in self.strategy))]
 
     @property
     def first_rules(self) -> Rules:
@@ -91,7 +92,7 @@ class Contest(BaseConfig):
         def side(own: Spec, other: Spec) -> Side:
             key = f"{self.seed}\n{own.name}\n{other.name}\n{series}".encode()
             seed = int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
-            return Side(own, own.placer or self.placer, seed)
+            return Side(own, own.hides_by or self.placer, seed)
 
         return [side(*self.strategy), side(*self.strategy[::-1])]
 
@@ -133,8 +134,7 @@ def playable_contest(parsed: Mapping[str, Any]) -> Contest:
 
 def ready_contest(contest: Contest) -> Contest:
     """Raises unless every placer can deal."""
-    dealing = {placer: ready(placer, contest.first_rules) for placer in contest.placers}
-    specs = (
-        dataclasses.replace(s, placer=s.placer and dealing[s.placer]) for s in contest.strategy
-    )
-    return dataclasses.replace(contest, strategy=tuple(specs), placer=dealing[contest.placer])
+    rules = contest.first_rules
+    dealing = {placer: ready(placer, rules) for placer in contest.placers}
+    specs = tuple(ready_spec(spec, rules) for spec in contest.strategy)
+    return dataclasses.replace(contest, strategy=specs, placer=dealing[contest.placer])

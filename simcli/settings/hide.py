@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.fit import check_dealable
-from simcli.game.placer import UNIFORM, Placer
+from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
+from simcli.game.ready import ready
 from simcli.game.rules import Rules
 from simcli.settings.config import Config
 from simcli.settings.configfile import RULES_PARSER, expand_rules
@@ -18,7 +19,7 @@ from simcli.settings.parsing import (
     just_one,
     parse_settings,
     pop_rules,
-    ready,
+    ready_spec,
 )
 
 METHODS = ("auto", "evolve", "model")
@@ -79,10 +80,13 @@ def resolve_hide(settings: Sequence[Setting]) -> Deal | Search:
         if "placer" in parsed:
             raise InputError("--placer deals layouts and --against searches for them; give one")
         sea = rules.board, rules.fleet, rules.sunk
-        return _checked(Search((spec,), *sea, touching=(rules.touching,), **parsed))
+        return _checked(
+            Search((ready_spec(spec, rules),), *sea, touching=(rules.touching,), **parsed)
+        )
     for setting in settings:
         if setting.key in _SEARCH_KEYS:
             raise InputError(f"{setting.source} is for a search; name its strategy with --against")
     # A fleet for a real game must not be the one that everybody else is dealt.
     seed = parsed.get("seed", secrets.randbits(32))
-    return Deal(rules, ready(parsed.get("placer", UNIFORM), rules), seed, parsed.get("count", 1))
+    placer = refuse_adaptive(parsed.get("placer", UNIFORM))
+    return Deal(rules, ready(placer, rules), seed, parsed.get("count", 1))

@@ -32,7 +32,7 @@ def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:
 
 def _own_files(spec: Spec, directory: Path) -> dict[str, Path]:
     if not spec.source:
-        return _layout_files(spec.placer, directory)
+        return _layout_files(spec.placer, directory) | _layout_files(spec.prior, directory)
     from simcli.players.bots.files import bot_files
 
     return bot_files(spec.source, directory)

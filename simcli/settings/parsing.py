@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.tables import FORMATS
-from simcli.game.fit import check_dealable
-from simcli.game.layouts import read_layouts
-from simcli.game.placer import Placer, parse_placers
+from simcli.game.placer import Placer, parse_placers, refuse_adaptive
+from simcli.game.ready import ready
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.players.spec import Spec, parse_specs
 from simcli.settings.config import Config
@@ -168,10 +167,10 @@ def resolve(settings: Iterable[Setting]) -> Config:
     return playable(parse_settings(settings))
 
 
-def ready(placer: Placer, rules: Rules) -> Placer:
-    """Raises unless it can deal. A file is read."""
-    check_dealable(rules, placer)
-    return Placer(placer.name, read_layouts(placer.path, rules)) if placer.path else placer
+def ready_spec(spec: Spec, rules: Rules) -> Spec:
+    """Raises unless its own placers can deal. Their files are read."""
+    placer, prior = (own and ready(own, rules) for own in (spec.placer, spec.prior))
+    return dataclasses.replace(spec, placer=placer, prior=prior)
 
 
 def _check_size(config: Config) -> None:
@@ -203,15 +202,19 @@ def playable(parsed: Mapping[str, Any]) -> Config:
     config = Config(**parsed)
     _check_size(config)
     refuse_own_placers(config.strategy)
+    for placer in config.placer:
+        refuse_adaptive(placer)
     if config.cross_placers and len(config.placer) == 1:
         _log.warning("--cross-placers changes nothing with one placer")
     for touching in config.touching:
         try:
-            placers = tuple(ready(placer, config.rules(touching)) for placer in config.placer)
+            rules = config.rules(touching)
+            placers = tuple(ready(placer, rules) for placer in config.placer)
+            specs = tuple(ready_spec(spec, rules) for spec in config.strategy)
         except InputError as error:
             if "touching" in parsed or touching == "allowed":
                 raise
             _log.warning("%s; playing only with touching allowed", error)
             return dataclasses.replace(config, touching=("allowed",))
-        config = dataclasses.replace(config, placer=placers)
+        config = dataclasses.replace(config, placer=placers, strategy=specs)
     return config

@@ -25,7 +25,7 @@ from simcli.settings.parsing import (
     parse_path,
     parse_settings,
     pop_rules,
-    ready,
+    ready_spec,
 )
 
 Side = Literal["you", "opponent"]
@@ -76,6 +76,6 @@ def resolve_request(config: Sequence[Setting], flags: Sequence[Setting]) -> Requ
     parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
     rules = Rules(**pop_rules(parsed))
     check_dealable(rules)
-    if (spec := parsed.get("strategy")) and spec.placer:
-        parsed["strategy"] = dataclasses.replace(spec, placer=ready(spec.placer, rules))
+    if spec := parsed.get("strategy"):
+        parsed["strategy"] = ready_spec(spec, rules)
     return Request(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})

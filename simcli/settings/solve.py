@@ -1,13 +1,16 @@
 """What `solve` is asked. Flags and Python arguments both pass through here."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from simcli.base import values
-from simcli.base.errors import InputError
+from simcli.base.errors import InputError, blaming
 from simcli.game.log import Log, parse_log
 from simcli.game.odds import MAX_SAMPLES, METHODS, SAMPLES
+from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
+from simcli.game.ready import ready
 from simcli.players.spec import Spec, parse_spec
 from simcli.settings.configfile import RULES_PARSER, expand_rules
 from simcli.settings.parsing import (
@@ -18,9 +21,11 @@ from simcli.settings.parsing import (
     parse_path,
     parse_settings,
     pop_rules,
+    ready_spec,
 )
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_LEARNER = parse_spec("champion")
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Request:
     seed: int = 0
     strategy: Spec = parse_spec("expert")  # noqa: RUF009 (a Spec is frozen)
     plot: Path | None = None
+    prior: Placer = UNIFORM
 
 
 def _picture(value: object) -> Path:
@@ -55,6 +61,7 @@ SOLVE_PARSERS: Parsers = {
     "method": lambda value: values.choice(value, METHODS),
     "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
     "plot": _picture,
+    "prior": lambda value: refuse_adaptive(just_one(PARSERS["placer"])(value)),
 }
 
 
@@ -63,4 +70,13 @@ def resolve_request(settings: Sequence[Setting], text: str, source: str) -> Requ
     parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
     parsed.pop("firing", None)  # it changes no chance and no shot
     rules = pop_rules(parsed)
-    return Request(parse_log(text, source, rules), **parsed)
+    request = Request(log := parse_log(text, source, rules), **parsed)
+    spec = ready_spec(request.strategy, log.rules)
+    if request.prior != UNIFORM:
+        with blaming("--prior"):
+            prior = ready(request.prior, log.rules)
+        spec = spec if "strategy" in parsed else _LEARNER
+        spec = dataclasses.replace(spec, prior=spec.prior or prior) if spec.learns else spec
+    else:
+        prior = spec.prior or UNIFORM
+    return dataclasses.replace(request, strategy=spec, prior=prior)

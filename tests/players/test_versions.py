@@ -11,6 +11,7 @@ from tests.support import ROOT, battlesim_process
 
 # By strategy and its version: a checksum of its games in results/baseline.
 GAMES = {
+    ("champion", 1): 2480131053,
     ("easy", 1): 1298704264,
     ("exact", 1): 294561753,
     ("expert", 1): 1433998126,

@@ -34,10 +34,10 @@ typedef struct {
     double total, free_ships[MAX_SIZES], covering[MAX_PLACEMENTS];
     float room[MAX_PLACEMENTS]; /* how often the covers leave a free candidate room */
     double first_weight;        /* keeps those sums in the range of a float */
-} Estimate;
+} Pairwise;
 
 /* Sets each free candidate to the chance that no other free ship clashes with it. */
-static void weigh_free_candidates(Chances *chances, Estimate *estimate) {
+static void weigh_free_candidates(Chances *chances, Pairwise *estimate) {
     const Position *position = estimate->position;
     const uint8_t *left = position->known.left;
     int sizes = position->rules->size_count;
@@ -89,7 +89,7 @@ static void add_room(float *room, Bows candidates, float weight) {
 }
 
 static bool weigh_cover(Search *search, const Partial *cover) {
-    Estimate *estimate = search->context;
+    Pairwise *estimate = search->context;
     int fleet[MAX_SHIPS], ships = 0;
     double weight = 1;
     for (int size = 0; size < search->rules->size_count; size++)
@@ -121,7 +121,7 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     if (rules->ship_count > MOST_ESTIMATED_SHIPS ||
         100 * fleet_area(rules) > MOST_ESTIMATED_PERCENT * sea_area(rules))
         return false;
-    Estimate estimate;
+    Pairwise estimate;
     estimate.position = position;
     estimate.total = estimate.first_weight = 0;
     memset(estimate.room, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(float));

@@ -93,7 +93,8 @@ static Cell choose(const Turn *turn) {
 const Strategy EXPERT = {
     .name = "expert",
     .version = 1,
-    .summary = "Plays to finish in the fewest shots, not to hit most often. The strongest.",
+    .summary =
+        "Plays to finish in the fewest shots, not to hit most often. The strongest in a run.",
     .options = {[EFFORT] = {"effort", "more is stronger and slower", .whole = true, .lowest = 1,
                             .highest = 3, .standard = 1}},
     .choose = choose,

@@ -84,9 +84,9 @@ typedef struct {
     VertexCover cover;
     int long_spacing; /* 0 when only short ships are left */
     LatticeMerits short_lattice, long_lattice;
-} Findings;
+} Patterns;
 
-static void describe_fleet(const Surveyor *surveyor, const Position *position, Findings *found,
+static void describe_fleet(const Surveyor *surveyor, const Position *position, Patterns *found,
                            float *features) {
     const Rules *rules = position->rules;
     int lanes = whole_floats(rules->cell_count), afloat = 0;
@@ -118,7 +118,7 @@ static void describe_fleet(const Surveyor *surveyor, const Position *position, F
 }
 
 /* Weighs each class by the shots that its search takes, and sketches the search. */
-static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Findings *found,
+static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Patterns *found,
                               float *features) {
     Plan *plan = &surveyor->plan;
     int lanes = whole_floats(rules->cell_count);
@@ -152,7 +152,7 @@ static LatticeMerits judge_class(const Surveyor *surveyor, int class) {
     return judge_lattices(&surveyor->lattices, class + 2, chances, live);
 }
 
-static void judge_patterns(const Surveyor *surveyor, const Position *position, Findings *found,
+static void judge_patterns(const Surveyor *surveyor, const Position *position, Patterns *found,
                            float *features) {
     const Rules *rules = position->rules;
     found->cover = (VertexCover){0};
@@ -175,7 +175,7 @@ static void judge_patterns(const Surveyor *surveyor, const Position *position, F
     features[POSITION_LONG_LATTICE] = (float)found->long_lattice.fewest_cells / 15;
 }
 
-static void describe_lattices(const Lattices *lattices, const Findings *found, Cell cell,
+static void describe_lattices(const Lattices *lattices, const Patterns *found, Cell cell,
                               float *features) {
     int colour = lattices->phase[2][0][cell];
     features[CELL_SHORT_LATTICE] = found->short_lattice.more_cells[0][colour];
@@ -191,7 +191,7 @@ static void describe_lattices(const Lattices *lattices, const Findings *found, C
     pair[3] = larger(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
 }
 
-static void describe_cell(const Surveyor *surveyor, const Findings *found, Cell cell,
+static void describe_cell(const Surveyor *surveyor, const Patterns *found, Cell cell,
                           float *restrict features) {
     const CellChances *chances = &surveyor->cell;
     float hit = chances->hit[cell], free = hit - chances->damaged[cell];
@@ -225,7 +225,7 @@ static void describe_cell(const Surveyor *surveyor, const Findings *found, Cell 
 bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey) {
     if (!chances_find(&surveyor->chances, position))
         return false;
-    Findings found;
+    Patterns found;
     spread_chances(surveyor, position, found.across);
     const float *hit = surveyor->cell.hit;
     int lanes = whole_floats(position->rules->cell_count);

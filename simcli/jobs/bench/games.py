@@ -19,7 +19,7 @@ ALLOWED, APART = Rules(), Rules(touching="apart")
 RUSSIAN = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")
 GERMAN = Rules(fleet=(5, 4, 4, 3, 3, 3, 2, 2, 2, 2), touching="apart")
 LARGE = Rules(Board(15, 15))
-_SEA_NAMES = {
+SEA_NAMES = {
     ALLOWED: "allowed",
     APART: "apart",
     RUSSIAN: "russian",
@@ -46,7 +46,7 @@ def _in_new_worker(spec: str, rules: Rules, games: int) -> tuple[NDArray[np.uint
     return np.frombuffer(played.table, np.uint16), played.seconds - played.overhead, megabytes
 
 
-def _mean_shots(name: str, shots: NDArray[np.integer], at_most: float | None = None) -> Measurement:
+def mean_shots(name: str, shots: NDArray[np.number], at_most: float | None = None) -> Measurement:
     mean = float(shots.mean())
     low, high = mean_interval(mean, float(shots.std(ddof=1)), len(shots))
     return Measurement(name, mean, "shots", at_most=at_most, note=f"95%: {low:.3f} to {high:.3f}")
@@ -55,8 +55,8 @@ def _mean_shots(name: str, shots: NDArray[np.integer], at_most: float | None = N
 def play(trial: Trial, scale: float) -> Iterator[Measurement]:
     games = scaled(trial.games, scale)
     shots, seconds, megabytes = _in_new_worker(trial.spec, trial.rules, games)
-    name, size = f"{trial.spec}, {_SEA_NAMES[trial.rules]}", f"{games:,} games"
-    yield _mean_shots(name, shots, trial.shots_at_most)
+    name, size = f"{trial.spec}, {SEA_NAMES[trial.rules]}", f"{games:,} games"
+    yield mean_shots(name, shots, trial.shots_at_most)
     yield Measurement(name, games / seconds, "games/s", trial.rate_at_least, note=size)
     if trial.megabytes_at_most:
         yield Measurement(name, megabytes, "MB", at_most=trial.megabytes_at_most, note="the worker")
@@ -82,6 +82,11 @@ def expert(scale: float) -> Iterator[Measurement]:
     yield from play(Trial("expert", APART, 1_000_000, 38.55, 4000, 500), scale)
 
 
+def wary(scale: float) -> Iterator[Measurement]:
+    yield from play(Trial("wary", ALLOWED, 100_000, 46.5, 2000), scale)
+    yield from play(Trial("wary", APART, 100_000, 41.9, 2000), scale)
+
+
 def effort(scale: float) -> Iterator[Measurement]:
     yield from play(Trial("expert:effort=3", ALLOWED, 100_000, 43.70, 40, 500), scale)
 
@@ -104,5 +109,5 @@ def length_told(scale: float) -> Iterator[Measurement]:
         _in_new_worker("expert", Rules(sunk=sunk), games)[0].astype(int)
         for sunk in ("reveal", "length")
     )
-    yield _mean_shots("expert, length told", length)
-    yield _mean_shots("expert, length less reveal", length - reveal, at_most=0.10)
+    yield mean_shots("expert, length told", length)
+    yield mean_shots("expert, length less reveal", length - reveal, at_most=0.10)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli.base import values
-from simcli.jobs.bench import bots, commands, compare, contests, games, long_runs, odds
+from simcli.jobs.bench import bots, commands, compare, contests, games, learning, long_runs, odds
 from simcli.jobs.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
@@ -15,6 +15,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "exact": games.exact,
     "expert": games.expert,
     "effort": games.effort,
+    "wary": games.wary,
+    "champion": learning.champion,
     "seas": games.house_rules,
     "length": games.length_told,
     "commands": commands.whole_commands,
@@ -28,7 +30,7 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
 
 
 # These take many minutes, so unless they are named, only this share of their work is done.
-_LONG = {"expert": 0.1, "effort": 0.01, "length": 0.1}
+_LONG = {"expert": 0.1, "effort": 0.01, "length": 0.1, "wary": 0.2, "champion": 0.05}
 
 
 def select(names: Sequence[str], scale: float) -> list[tuple[str, float]]:

@@ -18,6 +18,7 @@ from simcli.players.bots.source import ProgramSource
 from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, GameTimeout, Limits
 from simcli.players.spec import Spec
+from simcli.settings.parsing import ready_spec
 
 _FLUSH_SECONDS = 1.0
 
@@ -68,7 +69,7 @@ def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Lim
     log, trails, abilities = BotLog(), dict[int, list[int]](), frozenset[str]()
     game, where, evidence, held_back = None, "", [], False
     try:
-        with open_player(spec, rules, limits, log) as bot:
+        with open_player(ready_spec(spec, rules), rules, limits, log) as bot:
             assert isinstance(bot, Program)
             try:
                 bot.await_ready()

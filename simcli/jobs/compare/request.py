@@ -23,6 +23,7 @@ from simcli.settings.parsing import (
     Setting,
     parse_path,
     parse_settings,
+    ready_spec,
     refuse_own_placers,
     resolve,
 )
@@ -105,4 +106,6 @@ def compare(
         )
     of_play = (setting for setting in expand_rules(settings) if setting.key in _PLAY)
     config = resolve([Setting("games", MOST_GAMES, "games"), *of_play])
+    for touching in config.touching:
+        base, new = (ready_spec(spec, config.rules(touching)) for spec in (base, new))
     return compare_strategies(dataclasses.replace(config, strategy=(base, new)), gate)

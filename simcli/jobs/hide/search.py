@@ -130,8 +130,8 @@ class _Session:
 def search(request: Search) -> tuple[list[Row], Row, list[str]]:
     """The rows, facts and warnings of a Hiding."""
     [spec] = request.strategy
-    # The engine turns the board at random for each game of a built-in.
-    space = Space(request.first_rules, symmetric=not spec.source)
+    # The engine turns the board at random for each game of a built-in, but not its prior.
+    space = Space(request.first_rules, symmetric=not (spec.source or spec.prior))
     with open_workers(request, Path.cwd()) as workers:
         if reason := absentees([spec], request, workers).get(spec.name):
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")

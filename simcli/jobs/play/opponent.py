@@ -6,10 +6,17 @@ from typing import Any
 
 from simcli.base.background import Background
 from simcli.base.errors import InputError
+from simcli.game.hider import Hider
+from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Shot
+from simcli.game.odds import Odds, as_grid
+from simcli.game.placer import ADAPTIVE
+from simcli.game.sea import sea_for
+from simcli.jobs.play.knowledge import odds_in
 from simcli.jobs.play.match import Match
 from simcli.players.factory import open_player, why_not_start
 from simcli.players.faults import BotFault
+from simcli.players.findings import Findings
 from simcli.players.player import Player, Seat
 from simcli.settings.play import GAME_OF, Request
 
@@ -34,7 +41,8 @@ class Opponent:
         self._awaited: Future[Any] | None = None
         self._closed: Future[None] | None = None
         self._stopping = self._is_bot = False
-        self.fleet: Future[Layout | None] | None = None  # of a bot; it may leave the hiding to us
+        self._hider: Hider | None = None  # only an adaptive one: any other deals with the match
+        self.fleet: Future[Layout | None] | None = None  # if it may hide its own
 
     @property
     def _player(self) -> Player:
@@ -45,7 +53,7 @@ class Opponent:
         """For the next match. A slow bot loads and hides while the person places a fleet."""
         self._is_bot = bool(request.strategy.source)
         self._awaited = hidden = self._thread.submit(lambda: self._start(request))
-        self.fleet = hidden if self._is_bot else None
+        self.fleet = hidden if self._is_bot or request.strategy.hides_by == ADAPTIVE else None
 
     def choose(self) -> Future[Cell]:
         self._awaited = choice = self._thread.submit(lambda: self._player.choose())
@@ -57,8 +65,13 @@ class Opponent:
     def incoming(self, shot: Shot) -> None:
         self._thread.submit(lambda: self._player.incoming(shot))
 
-    def conclude(self, match: Match) -> None:
-        self._thread.submit(lambda: self._conclude(match))
+    def belief(self, log: Log) -> Odds | None:
+        """As a strategy that learns sees the odds after its shots. It waits for the strategy."""
+        chances = self._thread.submit(lambda: self._opened and self._opened.belief()).result()
+        return Odds(log, as_grid(log, chances), None, None) if chances else odds_in(log)
+
+    def conclude(self, match: Match) -> Future[Findings | None]:
+        return self._thread.submit(lambda: self._conclude(match))
 
     def close(self) -> None:
         """A bot that is idle is asked to quit, and any other is killed. Its processes are gone."""
@@ -81,20 +94,28 @@ class Opponent:
             self._player.await_ready()
             self._player.begin_series(SERIES)
             self._matches_left = SERIES
+            if request.strategy.hides_by == ADAPTIVE:
+                self._hider = Hider(request.rules, ADAPTIVE)
         seat = Seat(request.firing, request.first == "opponent")
         self._player.start(request.seed, GAME_OF["opponent"], seat)
-        return self._player.hide()
+        layout = self._player.hide()
+        return self._hider.deal(request.seed, GAME_OF["you"]) if self._hider else layout
 
-    def _conclude(self, match: Match) -> None:
+    def _conclude(self, match: Match) -> Findings | None:
+        if self._hider:
+            sea = sea_for(match.request.rules)
+            self._hider.watch([sea.index_of(shot.cell) for shot in match.log("you").shots])
         with contextlib.suppress(BotFault):
             if not match.fault:
                 self._player.end_duel(match.winner == "opponent", match.targets["opponent"])
                 self._player.finish()
+                findings = self._player.findings()
                 self._matches_left -= 1
                 if not self._matches_left:
                     self._dismiss(politely=True)
-                return
+                return findings
         self._dismiss(politely=False)
+        return None
 
     def _dismiss(self, politely: bool) -> None:
         if self._opened:

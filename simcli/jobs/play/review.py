@@ -8,6 +8,7 @@ from simcli.game.referee import Referee, play_game
 from simcli.jobs.play.knowledge import odds_in
 from simcli.jobs.play.match import Match
 from simcli.players.builtin import BuiltInPlayer
+from simcli.players.findings import Findings
 from simcli.players.spec import parse_spec
 from simcli.settings.play import GAME_OF
 
@@ -39,6 +40,7 @@ class Review:
     yours: Log
     experts: Log
     choices: list[Choice]  # leaves out the positions that were too crowded to solve
+    findings: Findings | None = None  # of an opponent that learns
 
     @property
     def costliest(self) -> list[Choice]:
@@ -53,10 +55,10 @@ def _choice(log: Log, before: int) -> Choice | None:
     return Choice(before + 1, shot, odds.at(shot.cell), best, odds.at(best), odds.samples)
 
 
-def review(match: Match) -> Review:
+def review(match: Match, findings: Findings | None = None) -> Review:
     request, log = match.request, match.log("you")
     expert = BuiltInPlayer(YARDSTICK, request.rules, memo_size=0)
     expert.start(request.seed, GAME_OF["you"])
     shots = play_game(expert, Referee(request.rules, match.targets["you"]))
     choices = filter(None, (_choice(log, before) for before in range(len(log.shots))))
-    return Review(log, Log(request.rules, tuple(shots)), list(choices))
+    return Review(log, Log(request.rules, tuple(shots)), list(choices), findings)

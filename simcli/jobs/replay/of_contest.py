@@ -6,6 +6,7 @@ from typing import Any
 
 from simcli.base.errors import InputError, blaming
 from simcli.base.tables import Row
+from simcli.game.placer import ADAPTIVE
 from simcli.jobs.replay.replay import Game, Replay, Score
 from simcli.jobs.replay.stored import fault_of, retold, row_with, stored_rows
 from simcli.players.notes import Fault, Moves
@@ -18,9 +19,10 @@ _SEATS = ("first", "second")
 
 
 def _played(pairing: Contest, series: int, duel: int) -> tuple[list[Row], list[Row]]:
-    """The duel's rows of moves.csv and of faults.csv. A bot remembers the duels before it."""
+    """The duel's rows of moves.csv and of faults.csv. A player may remember those before it."""
     pairing, names = ready_contest(pairing), [spec.name for spec in pairing.strategy]
-    duels = range(0 if any(spec.source for spec in pairing.strategy) else duel, duel + 1)
+    remembers = ADAPTIVE in pairing.placers or any(s.source or s.learns for s in pairing.strategy)
+    duels = range(0 if remembers else duel, duel + 1)
     played = Series(
         series, pairing.sides(series), pairing.terms(series), Supervision(pairing.limits)
     )

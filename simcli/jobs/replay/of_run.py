@@ -12,6 +12,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.placer import find_placer
+from simcli.game.ready import ready
 from simcli.game.referee import IllegalShot, Referee, play_game
 from simcli.game.sea import sea_for
 from simcli.jobs.replay.replay import Game, Replay, Score
@@ -23,7 +24,7 @@ from simcli.runfolder.schema import ENTRY, FAULTS, GAMES, MOVES
 from simcli.runfolder.settled import settled_pieces
 from simcli.runfolder.spill import ByGame
 from simcli.settings.config import Config, Entry
-from simcli.settings.parsing import ready
+from simcli.settings.parsing import ready_spec
 from simcli.stats.tally import BLOCK
 
 _STORED = np.dtype([("game", "i8"), ("shots", "i8")])
@@ -65,7 +66,7 @@ def _played(config: Config, entry: Entry, number: int) -> tuple[Layout, Log, Bot
     shots, fault = list[Shot](), None
     with contextlib.ExitStack() as stack:
         try:
-            player = stack.enter_context(open_player(spec, rules, config.limits))
+            player = stack.enter_context(open_player(ready_spec(spec, rules), rules, config.limits))
             player.await_ready()
         except BotFault as error:
             raise InputError(

@@ -18,6 +18,7 @@ from simcli.jobs.play.match import OTHER, Match
 from simcli.jobs.play.opponent import Opponent
 from simcli.jobs.play.review import Review, review
 from simcli.players.faults import BotFault
+from simcli.players.findings import Findings
 from simcli.settings.play import SIDES, Side
 from simcli.views.screens import wording
 from simcli.views.screens.looks import sea_looks
@@ -55,6 +56,8 @@ class BattleScreen(SeasScreen):
         self.match, self._opponent, self._file, self._on_rematch = match, opponent, file, on_rematch
         # Each is keyed by the side whose shots it is about.
         self._overlays = {side: Overlay(self, self.draw) for side in SIDES}
+        if match.request.strategy.learns:
+            self._overlays["opponent"] = Overlay(self, self.draw, opponent.belief)
         self._review: Review | None = None
         self._notice = ""  # until the person's next move
         self._waiting: list[Cell] = []  # fired while the opponent thought, oldest first
@@ -130,8 +133,7 @@ class BattleScreen(SeasScreen):
         match = self.match
         self._save()
         if match.winner:
-            self._opponent.conclude(match)
-            self._await_review()
+            self._await_review(self._opponent.conclude(match))
         else:
             # Your odds are found even when hidden: the review needs every one.
             self._overlays["you"].follow(match.log("you"), even_if_hidden=True)
@@ -179,9 +181,11 @@ class BattleScreen(SeasScreen):
             self._fire_waiting()
 
     @work
-    async def _await_review(self) -> None:
+    async def _await_review(self, concluded: Future[Findings | None]) -> None:
+        learns = self.match.request.strategy.learns  # a bot is not waited for
+        findings = await asyncio.wrap_future(concluded) if learns else None
         thread = Background()
-        done = thread.submit(lambda: review(self.match))
+        done = thread.submit(lambda: review(self.match, findings))
         thread.close()
         self._review = await asyncio.wrap_future(done)
         if isinstance(self.app.screen, ReviewScreen):

@@ -15,8 +15,13 @@ from simcli.views.screens.looks import Looks, with_odds
 
 
 class Overlay:
-    def __init__(self, owner: DOMNode, redraw: Callable[[], None]) -> None:
-        self.shown = False
+    def __init__(
+        self,
+        owner: DOMNode,
+        redraw: Callable[[], None],
+        find: Callable[[Log], Odds | None] = odds_in,
+    ) -> None:
+        self.shown, self._find = False, find
         self._owner, self._redraw, self._thread = owner, redraw, Background()
         self._wanted: Log | None = None
         self._solved: Log | None = None
@@ -53,7 +58,7 @@ class Overlay:
     async def _solve(self) -> None:
         log = self._wanted
         assert log
-        self._odds = await asyncio.wrap_future(self._thread.submit(lambda: odds_in(log)))
+        self._odds = await asyncio.wrap_future(self._thread.submit(lambda: self._find(log)))
         self._solved = log
         if self.shown:
             self._redraw()

@@ -71,6 +71,10 @@ class ReviewScreen(Screen[None]):
             yield Static(Text(self._match.outcome, "bold"))
             if review := self.review:
                 yield Static(wording.comparison(review), markup=False)
+                if review.findings:
+                    yield Static(
+                        wording.noticed(self._match.request, review.findings), markup=False
+                    )
                 yield self._orders(review)
                 yield from _costliest(review)
             else:

@@ -9,12 +9,24 @@ from simcli.jobs.play.knowledge import sunk_ships
 from simcli.jobs.play.match import Match
 from simcli.jobs.play.names import ship_names
 from simcli.jobs.play.review import YARDSTICK, Review
+from simcli.players.findings import Findings, Habit
 from simcli.settings.play import Request, Side
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
 ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}
 
 _LONGEST_NAME = 14
+_NOTICED: dict[Habit, str] = {
+    "none": "no habit in how you hide",
+    "spreading": "that you keep your ships away from each other",
+    "clustering": "that you put your ships close together",
+    "edge": "that you like the edge of the sea",
+    "inland": "that you keep off the edge of the sea",
+    "places": "that you go back to the same places",
+    "avoidance": "that you hide where it looks last",
+    "reuse": "that you use a whole layout again",
+    "adapting": "that you hide from its search, so it now searches at random",
+}
 
 
 def short_name(request: Request) -> str:
@@ -82,3 +94,8 @@ def comparison(review: Review) -> str:
         f"You made {hits} hits in {counted(yours, 'shot')}; "
         f"{YARDSTICK.name} sinks this fleet in {experts}."
     )
+
+
+def noticed(request: Request, findings: Findings) -> str:
+    games = counted(findings.duels, "layout")
+    return f"From {games}, {short_name(request)} has noticed {_NOTICED[findings.habit]}."

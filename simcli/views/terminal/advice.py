@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from simcli.base.tables import Row
 from simcli.base.words import counted, percent
 from simcli.game.notation import Cell
+from simcli.game.placer import UNIFORM
 from simcli.jobs.solve.advice import Advice
 from simcli.views.terminal.board import LEGEND, heat_map, heat_table
 from simcli.views.terminal.table import console, say, show
@@ -21,6 +22,7 @@ def advice_document(advice: Advice) -> Row:
         "layouts": odds.layouts,
         "exact": odds.exact,
         "samples": odds.samples,
+        **({"prior": advice.prior.name} if advice.prior != UNIFORM else {}),
         "strategy": advice.strategy,
         "best": str(advice.best) if advice.best else None,
         "probabilities": odds.grid,
@@ -43,9 +45,10 @@ def title(advice: Advice) -> str:
 
 def basis(advice: Advice) -> str:
     odds = advice.odds
+    weighted = f", weighted by the prior {advice.prior.name}" * (advice.prior != UNIFORM)
     if odds.layouts:
-        return f"Exact, over {counted(odds.layouts, 'possible layout')}."
-    return f"Estimated from {counted(odds.samples or 0, 'sampled layout')}."
+        return f"Exact, over {counted(odds.layouts, 'possible layout')}{weighted}."
+    return f"Estimated from {counted(odds.samples or 0, 'sampled layout')}{weighted}."
 
 
 def best_shot(advice: Advice) -> str:

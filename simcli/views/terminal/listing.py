@@ -59,6 +59,8 @@ def _options_table() -> Table:
         for option, kinds in takers.items()
     ]
     rows.append(["placer", "all", "a placer", "--placer", "How it hides its fleet in a contest"])
+    learners = ", ".join(kind for kind, built_in in BUILT_INS.items() if built_in.learns)
+    rows.append(["prior", learners, "a placer", "uniform", "How it expects an opponent to hide"])
     columns = list(map(Column, ("Option", "Strategy", "Range", "Default", "Meaning")))
     return Table("Options, as in -s montecarlo:samples=500,mistakes=0.1", columns, rows)
 

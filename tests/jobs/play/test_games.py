@@ -143,6 +143,7 @@ async def test_lost_game_in_a_narrow_terminal_reveals_the_enemy():
 
 @pytest.mark.parametrize(("sunk", "shown"), [("length", "●#"), ("silent", "●●")])
 @in_event_loop
+@pytest.mark.slow
 async def test_no_more_is_shown_than_the_rule_announces(sunk, shown):
     async with Person(f"{SMALL} --sunk {sunk} --firing again") as you:
         await you.begin()
@@ -153,6 +154,7 @@ async def test_no_more_is_shown_than_the_rule_announces(sunk, shown):
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_heat_map_and_belief_are_each_sides_odds():
     async with Person("--seed 3") as you:
         await you.begin()
@@ -191,6 +193,7 @@ async def test_large_board_scrolls_and_survives_resizing():
 
 @pytest.mark.parametrize("write", [python_bot, program])
 @in_event_loop
+@pytest.mark.slow
 async def test_bot_fires_at_the_placed_fleet_and_its_prints_stay_hidden(write, capfd):
     spec = write("bot.py", top="print('# chatter', flush=True); print('chatter', file=sys.stderr)")
     async with Person(f"{SMALL} --firing again --first opponent -s", spec) as you:
@@ -209,6 +212,7 @@ async def test_bot_fires_at_the_placed_fleet_and_its_prints_stay_hidden(write, c
     ],
 )
 @in_event_loop
+@pytest.mark.slow
 async def test_faulting_bot_loses(body, words):
     # Seed 0 and game 1 are the bot's, and it goes wrong at its fourth shot.
     spec = python_bot("bot.py", body, games=[1])
@@ -223,6 +227,7 @@ async def test_faulting_bot_loses(body, words):
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_shots_fired_while_the_opponent_thinks_wait_for_their_turns():
     Path("bot.py").write_text(
         "import os, time, simcli\n"
@@ -243,6 +248,7 @@ async def test_shots_fired_while_the_opponent_thinks_wait_for_their_turns():
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_screen_answers_while_a_bot_thinks_and_quitting_ends_it():
     Path("bot.py").write_text(
         "import os, pathlib, time, simcli\n"
@@ -267,6 +273,7 @@ async def test_screen_answers_while_a_bot_thinks_and_quitting_ends_it():
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_a_bot_hides_its_fleet_and_remembers_you():
     bot = duellist(
         "bot.py",
@@ -288,6 +295,7 @@ async def test_a_bot_hides_its_fleet_and_remembers_you():
 
 
 @in_event_loop
+@pytest.mark.slow
 async def test_a_bot_that_places_illegally_loses_and_is_started_afresh():
     place = "if not os.path.exists('once'): os.mkdir('once'); return 'A1-C1'"
     async with Person(f"{SMALL} -s", duellist("bot.py", place=place)) as you:
@@ -297,3 +305,24 @@ async def test_a_bot_that_places_illegally_loses_and_is_started_afresh():
         await you.see("Rotate")
         await you.begin()
         await you.see("Your shot")
+
+
+@in_event_loop
+@pytest.mark.slow
+async def test_champion_learns_your_habit_shows_its_belief_and_says_so():
+    async with Person(f"{SMALL} --firing again -s champion") as you:
+        for _ in range(3):
+            await you.see("Rotate")
+            await you.press("enter enter g")
+            await you.see("Your shot")
+            yours = cells_of(you.match.targets["opponent"])
+            await you.press("b")
+            await you.see("enemy's belief, %")
+            believed = you.reads("you", yours)
+            await you.fire(cells_of(you.match.targets["you"]))
+            await you.press("v")
+            await you.see("champion has noticed")
+            noticed = you.text
+            await you.press("n")
+    assert min(map(int, believed)) > 50  # a quarter of the sea holds a ship
+    assert "From 3 layouts, champion has noticed that you use a whole layout again." in noticed

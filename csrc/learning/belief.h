@@ -1,0 +1,27 @@
+/* Where the ships are thought to lie in one game: a dossier's theories, weighed by the answers. */
+#pragma once
+
+#include "base/rng.h"
+#include "learning/dossier.h"
+#include "odds/estimate.h"
+
+typedef struct {
+    float shares[THEORIES];   /* of the theories, given the answers */
+    float chance[BOARD_BITS]; /* of a hit */
+    Estimate estimates[SAME_FLEET];
+
+    int shots_seen, ships_seen;
+    float fleets[MOST_FLEETS]; /* the chance of each; zero once it is ruled out */
+    Prior spacing, priors[SAME_FLEET];
+    Sheet space;
+} Belief;
+
+/* `belief` must start as zeros. */
+void belief_start_game(Belief *belief, const Dossier *dossier);
+
+/* False if the open hits are too many to judge. The estimate of NO_HABIT is spread too. */
+bool belief_update(Belief *belief, const Dossier *dossier, const Position *position);
+
+/* After an update: draws a layout that fits the position. False if it finds none. */
+bool belief_guess(const Belief *belief, const Dossier *dossier, const Position *position, Rng *rng,
+                  Layout *layout);

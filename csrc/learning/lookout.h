@@ -1,0 +1,33 @@
+/* The placer `adaptive`: it hides where one opponent has looked last.
+ *
+ * It keeps, for each cell, how often a search shot fell there while one could. It also keeps a
+ * ledger of how long its fleets lasted, against those of the placer that it falls back on, and
+ * deals that one's layouts while it is behind. */
+#pragma once
+
+#include "learning/places.h"
+#include "placers/placer.h"
+
+/* What it has seen of one opponent. */
+typedef struct {
+    float shots[BOARD_BITS], openings[BOARD_BITS]; /* search shots: there, and while it was open */
+    float debt;
+    bool watched, resting;
+} Watch;
+
+typedef struct {
+    const Placer *fallback;
+    float usual_shots; /* that the fallback's layouts last */
+    Atlas atlas;
+    Watch watch;
+    Layout layout;
+    Prior prior;
+} Lookout;
+
+/* `fallback` must be a leaning. NULL when out of memory; release it with free. */
+Lookout *lookout_create(const Placer *fallback);
+
+Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game);
+
+/* The opponent's shots at the last layout, in order. No cell may come twice. */
+void lookout_watch(Lookout *lookout, const uint16_t *cells, int count);

@@ -1,0 +1,59 @@
+/* Where an opponent has put its ships, and the priors that follow from it.
+ *
+ * A few layouts say little of one placement, but more of its mirror images together, and more still
+ * of the cells. So each kind of prior leans on the next coarser one until it has seen enough. Every
+ * prior's weights average 1 over each size, so that their likelihoods compare. */
+#pragma once
+
+#include "game/layout.h"
+#include "game/symmetry.h"
+#include "odds/prior.h"
+
+/* What never changes about a sea. */
+typedef struct {
+    const Rules *rules;
+    int count, choices[MAX_SIZES], symmetry_count;
+    double throws; /* the ways to lay the fleet, were clashes allowed */
+    Placement ships[MAX_PLACEMENTS];
+    Placement kin[MAX_PLACEMENTS]; /* the first of its mirror images */
+    uint8_t kin_count[MAX_PLACEMENTS];
+    float usual[BOARD_BITS]; /* each cell's share of ships that lie anywhere alike */
+    Symmetry symmetries[MAX_SYMMETRIES];
+} Atlas;
+
+#define EACH_SHIP(ship, atlas)                                                                     \
+    for (const Placement *ship = (atlas)->ships; ship < (atlas)->ships + (atlas)->count; ship++)
+
+ALWAYS_INLINE float sum_along(const Rules *rules, Placement ship, const float *cells) {
+    int step = rules->step[placement_direction(ship)];
+    float sum = 0;
+    for (int part = 0; part < rules->length[placement_size(ship)]; part++)
+        sum += cells[placement_bow(ship) + part * step];
+    return sum;
+}
+
+/* `atlas` must start as zeros. */
+void atlas_init(Atlas *atlas, const Rules *rules);
+
+/* Averages each cell's value with its mirror images'. */
+void atlas_fold(const Atlas *atlas, const float *cells, float *folded);
+
+/* Scales each size's weights to an average of 1. */
+void atlas_normalise(const Atlas *atlas, Prior *prior);
+
+typedef struct {
+    float layouts, ships[MAX_PLACEMENTS], cells[BOARD_BITS];
+} Places;
+
+void places_fade(Places *places, const Rules *rules, float kept);
+void places_add(Places *places, const Rules *rules, const Layout *layout);
+
+/* In each of these, `doubt` is how many layouts it takes to outweigh what it leans on. */
+void prior_by_cells(Prior *prior, const Atlas *atlas, const Places *places, bool mirrored,
+                    float doubt);
+void prior_by_placements(Prior *prior, const Atlas *atlas, const Places *places, bool mirrored,
+                         float doubt, const Prior *coarser);
+
+/* Favours the cells whose `attention` is lowest. A ship's weight halves about `keenness` times for
+ * each standard deviation of it. */
+void prior_by_neglect(Prior *prior, const Atlas *atlas, const float *attention, float keenness);

@@ -1,0 +1,59 @@
+#include "learning/spacing.h"
+
+/* For each gap but the last, the cells that a ship at that gap, or a nearer one, lies on. */
+static void find_reach(const Rules *rules, Placement ship, Bitboard *reach) {
+    reach[SIDE_BY_SIDE] = neighbours(rules, rules->cells[ship]);
+    reach[CORNER_TO_CORNER] = with_ring(rules, rules->cells[ship]);
+    reach[ONE_BETWEEN] = with_ring(rules, reach[CORNER_TO_CORNER]);
+}
+
+ALWAYS_INLINE Gap gap_of(const Bitboard *reach, Bitboard cells) {
+    return (Gap)(!bb_any(reach[0] & cells) + !bb_any(reach[1] & cells) + !bb_any(reach[2] & cells));
+}
+
+void gaps_add(Gaps *gaps, const Rules *rules, const Layout *layout) {
+    for (int i = 0; i < rules->ship_count; i++) {
+        Bitboard reach[FAR_APART];
+        find_reach(rules, layout->ships[i], reach);
+        for (int other = 0; other < i; other++)
+            gaps->at[gap_of(reach, rules->cells[layout->ships[other]])]++;
+    }
+}
+
+Gaps gaps_liking(const Gaps *seen, const Gaps *usual) {
+    float pairs = 0, usual_pairs = 0, misfit = 0;
+    for (Gap gap = 0; gap < GAPS; gap++)
+        pairs += seen->at[gap], usual_pairs += usual->at[gap];
+    Gaps liking;
+    for (Gap gap = 0; gap < GAPS; gap++) {
+        float expected = pairs * usual->at[gap] * inverse(usual_pairs),
+              excess = seen->at[gap] - expected;
+        liking.at[gap] = (seen->at[gap] + 0.5f) / (expected + 0.5f);
+        misfit += excess * excess / (expected + 0.5f);
+    }
+    /* Pearson's statistic is about 3 by chance. This shrinks as James and Stein do, but harder. */
+    float trust = larger(1 - 6 / (misfit + 1e-3f), 0);
+    for (Gap gap = 0; gap < GAPS; gap++)
+        liking.at[gap] = 1 + trust * (liking.at[gap] - 1);
+    return liking;
+}
+
+void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *liking) {
+    Bitboard reach[FAR_APART];
+    find_reach(rules, ship, reach);
+    for (int size = 0; size < rules->size_count; size++) {
+        Placement others[MAX_BOWS];
+        for (int i = bows_list(rules->on_board[size], size, others); i-- > 0;)
+            factors->of[others[i]] *= liking->at[gap_of(reach, rules->cells[others[i]])];
+    }
+}
+
+double spacing_weight(const Rules *rules, const Layout *layout, const Gaps *liking) {
+    Gaps gaps = {{0}};
+    gaps_add(&gaps, rules, layout);
+    double weight = 1;
+    for (Gap gap = 0; gap < GAPS; gap++)
+        for (int pair = 0; pair < (int)gaps.at[gap]; pair++)
+            weight *= liking->at[gap];
+    return weight;
+}

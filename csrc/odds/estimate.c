@@ -1,0 +1,40 @@
+#include "odds/estimate.h"
+
+#include <string.h>
+
+bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior) {
+    if (!damage_find(&estimate->damage, position, prior))
+        return false;
+    estimate->weight = estimate->damage.weight;
+    for (int i = 0; i < position->known.placed; i++)
+        estimate->weight *= prior->of[position->known.ships[i]];
+    for (int size = 0; size < position->rules->size_count; size++)
+        for (int twin = 1; twin <= position->known.left[size]; twin++)
+            estimate->weight *= (double)estimate->damage.room[size] / twin;
+    return true;
+}
+
+void estimate_spread(Estimate *estimate, const Position *position, const Prior *prior,
+                     Sheet *space) {
+    const Rules *rules = position->rules;
+    const Damage *damage = &estimate->damage;
+    int lanes = whole_floats(rules->cell_count);
+    float *restrict chance = estimate->chance;
+    memset(chance, 0, sizeof estimate->chance);
+    for (int size = 0; size < rules->size_count; size++) {
+        if (!position->known.left[size])
+            continue;
+        Bows free = position_free_candidates(position, size);
+        float share =
+            larger(position->known.left[size] - damage->ships[size], 0) / damage->room[size];
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+            const float *weights = prior->of + placement_at(size, direction, 0);
+            for (Cell bow = 0; bow < lanes; bow += FLOAT_LANES)
+                *(Floats *)(space->at + bow) = floats_where(
+                    bb_byte(free.along[direction], bow), *(const Floats *)(weights + bow) * share);
+            add_covering(rules, space, size, direction, chance);
+        }
+    }
+    EACH_FLOAT (cell, lanes)
+        chance[cell] = damage->chance[cell] + (1 - damage->chance[cell]) * smaller(chance[cell], 1);
+}

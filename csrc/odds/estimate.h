@@ -1,0 +1,20 @@
+/* A position's chances under a prior, in a microsecond or two: its density.
+ *
+ * Ships that lie on no hit are taken as if they did not clash with each other. */
+#pragma once
+
+#include "odds/damage.h"
+#include "odds/sheet.h"
+
+typedef struct {
+    double weight;            /* of all the possible layouts */
+    float chance[BOARD_BITS]; /* of a hit, once spread */
+    Damage damage;
+} Estimate;
+
+/* False if the open hits have no cover, or too many to list. */
+bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior);
+
+/* Comes after that, for those who need the chances. `space` must start as zeros. */
+void estimate_spread(Estimate *estimate, const Position *position, const Prior *prior,
+                     Sheet *space);

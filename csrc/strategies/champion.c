@@ -1,0 +1,199 @@
+/* Learns an opponent's habits, and shoots by them.
+ *
+ * Its bold way takes `expert`'s shot, unless its belief makes another cell much likelier. An
+ * opponent who adapts can turn that against it, so after each duel it plays both that way and
+ * `wary` on the layout. It plays as `wary` while the bold way has cost more. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "game/referee.h"
+#include "learning/belief.h"
+#include "play/games.h"
+
+extern const Strategy EXPERT, WARY;
+
+enum { EXPERT_MEMO = (1 << 18) / THRIFT, WARY_TRIALS = 4 };
+
+/* Belief overrules `expert` when it favours another cell by this much more than no habit would. */
+#define MARGIN 1.15f
+
+/* In units of `wary`'s mean game: the debt at which it turns wary, and the most that it carries. */
+#define TOO_MUCH_DEBT 1.0f
+#define MOST_DEBT 1.4f
+/* While it is wary the opponent is not hiding from the bold way, so those games count for less. */
+#define IDLE_SHARE 0.6f
+
+typedef struct {
+    float debt, wary_shots, wary_games;
+    bool wary;
+} Ledger;
+
+typedef struct {
+    Player *expert, *wary;
+    Dossier dossier;
+    Notes first_notes;
+    Ledger ledger;
+    Belief belief;
+    bool begun, learnt;
+} Champion;
+
+static void destroy(void *state) {
+    Champion *champion = state;
+    player_destroy(champion->expert);
+    player_destroy(champion->wary);
+    free(champion);
+}
+
+static void *create(const Rules *rules, const double *options) {
+    (void)options;
+    Champion *champion = allocate_zeros(sizeof *champion);
+    const double standard[MAX_OPTIONS] = {EXPERT.options[0].standard};
+    if (!champion)
+        return NULL;
+    if (!(champion->expert = player_create(rules, &EXPERT, standard, 0, EXPERT_MEMO)) ||
+        !(champion->wary = player_create(rules, &WARY, standard, 0, 0))) {
+        destroy(champion);
+        return NULL;
+    }
+    dossier_init(&champion->dossier, rules);
+    champion->first_notes = champion->dossier.notes;
+    return champion;
+}
+
+static void start_series(void *state) {
+    Champion *champion = state;
+    if (!champion->learnt)
+        return;
+    champion->dossier.notes = champion->first_notes;
+    dossier_revise(&champion->dossier);
+    champion->ledger = (Ledger){0};
+    champion->learnt = false;
+}
+
+static void expect(void *state, const Placer *placer) {
+    Champion *champion = state;
+    start_series(champion);
+    dossier_study(&champion->dossier, placer);
+    champion->first_notes = champion->dossier.notes;
+}
+
+static void start_game(void *state) {
+    Champion *champion = state;
+    champion->begun = false;
+    belief_start_game(&champion->belief, &champion->dossier);
+}
+
+static void begin(Champion *champion, Rng *rng) {
+    if (champion->begun)
+        return;
+    champion->begun = true;
+    player_start(champion->expert, rng_next(rng), 0);
+    player_start(champion->wary, rng_next(rng), 0);
+}
+
+static Cell advice_of(Player *adviser, const Position *position) {
+    while (adviser->position.shot_count < position->shot_count)
+        player_record(adviser, position->shots[adviser->position.shot_count]);
+    return player_choose(adviser);
+}
+
+static Cell choose_boldly(Champion *champion, const Position *position) {
+    Cell usual = advice_of(champion->expert, position), best = usual;
+    Belief *belief = &champion->belief;
+    if (!champion->dossier.notes.duels || !belief_update(belief, &champion->dossier, position))
+        return usual;
+    const float *chance = belief->chance, *plain = belief->estimates[NO_HABIT].chance;
+    for (Bitboard cells = position->unshot; bb_any(cells);) {
+        Cell cell = bb_pop(&cells);
+        best = chance[cell] > chance[best] ? cell : best;
+    }
+    bool overruled =
+        chance[best] * plain[usual] > MARGIN * chance[usual] * larger(plain[best], plain[usual]);
+    return overruled ? best : usual;
+}
+
+static Cell choose(const Turn *turn) {
+    Champion *champion = turn->state;
+    begin(champion, turn->rng);
+    return champion->ledger.wary ? advice_of(champion->wary, turn->position)
+                                 : choose_boldly(champion, turn->position);
+}
+
+/* The shots that the bold way takes. If it was in use, its game goes on from where it stopped. */
+static int finish_boldly(Champion *champion, Position position, const Layout *layout, Rng *rng) {
+    if (champion->ledger.wary) {
+        position_start(&position, position.rules);
+        start_game(champion);
+        begin(champion, rng);
+    }
+    Referee referee;
+    referee_start(&referee, position.rules, layout);
+    for (int shot = 0; shot < position.shot_count; shot++)
+        referee_answer(&referee, position.shots[shot].cell);
+    while (!referee_all_sunk(&referee))
+        position_record(&position, referee_answer(&referee, choose_boldly(champion, &position)));
+    return position.shot_count;
+}
+
+/* Page's cumulative sum, of the shots that the bold way took beyond `wary`'s mean. */
+static void keep_ledger(Champion *champion, const Turn *turn, const Layout *layout) {
+    Ledger *ledger = &champion->ledger;
+    float bold = (float)finish_boldly(champion, *turn->position, layout, turn->rng);
+    for (int trial = 0; trial < (ledger->wary_games < 20 ? WARY_TRIALS : 1);
+         trial++, ledger->wary_games++)
+        ledger->wary_shots += (float)play_game(champion->wary, layout, rng_next(turn->rng), 0);
+    float loss = bold * ledger->wary_games / ledger->wary_shots - 1;
+    ledger->debt =
+        smaller(larger(ledger->debt + loss * (ledger->wary ? IDLE_SHARE : 1), 0), MOST_DEBT);
+    ledger->wary = ledger->debt > TOO_MUCH_DEBT * (ledger->wary ? 0.7f : 1);
+}
+
+static void end_duel(const Turn *turn, const Layout *shown) {
+    Champion *champion = turn->state;
+    Dossier *dossier = &champion->dossier;
+    const Position *position = turn->position;
+    begin(champion, turn->rng);
+    champion->learnt = true;
+    bool guessed = !shown && bb_count(position->hits) < position->rules->ship_cells;
+    float shares[THEORIES];
+    Layout layout;
+    if (shown) {
+        layout = *shown;
+        dossier_credit(dossier, shown, shares);
+    } else if (belief_update(&champion->belief, dossier, position) &&
+               belief_guess(&champion->belief, dossier, position, turn->rng, &layout)) {
+        memcpy(shares, champion->belief.shares, sizeof shares);
+    } else {
+        return;
+    }
+    keep_ledger(champion, turn, &layout);
+    dossier_note_shots(dossier, position);
+    dossier_learn(dossier, &layout, shares, guessed);
+}
+
+static const float *belief(const Turn *turn) {
+    Champion *champion = turn->state;
+    return belief_update(&champion->belief, &champion->dossier, turn->position)
+               ? champion->belief.chance
+               : NULL;
+}
+
+static Findings findings(const void *state) {
+    const Champion *champion = state;
+    Findings found = dossier_findings(&champion->dossier);
+    found.wary = champion->ledger.wary;
+    return found;
+}
+
+static const Learning LEARNING = {expect, start_series, end_duel, belief, findings};
+
+const Strategy CHAMPION = {
+    .name = "champion",
+    .version = 1,
+    .summary = "Learns how an opponent hides and shoots. The strongest in a contest.",
+    .choose = choose,
+    .create = create,
+    .start_game = start_game,
+    .destroy = destroy,
+    .learning = &LEARNING,
+};
