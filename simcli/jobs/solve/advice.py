@@ -31,7 +31,7 @@ def advise(request: Request) -> Advice:
         _log.warning("the sea is crowded, so the samples come from a Markov chain")
     if log.finished:
         return Advice(odds, request.strategy.name, None, request.prior)
-    player = BuiltInPlayer(request.strategy, log.rules)
+    player = interruptible(BuiltInPlayer, request.strategy, log.rules)  # it may study a prior
     player.start(request.seed, 0)
     for shot in log.shots:
         player.record(shot)
