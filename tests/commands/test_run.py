@@ -15,10 +15,12 @@ from tests.support import assert_refused, battlesim, battlesim_process
 RUN = ("run", "-s", "easy", "-s", "my_bot=hard", "--games", 20, "--out", "folder")
 
 
-def test_a_run_ends_with_a_ranked_table_for_each_rules_option_and_the_folder():
+def test_a_run_ends_with_a_ranked_table_for_each_touching_rule_and_the_folder():
     code, out, err = battlesim_process(*RUN)
     assert (code, err) == (0, "")
-    assert len(re.findall(r"^1 +my_bot .* to .*%\n2 +easy ", out, re.MULTILINE)) == 4
+    turns = re.findall(r"^1 +my_bot .* to .* (\S+) +(\S+) +\S+%\n2 +easy ", out, re.MULTILINE)
+    assert [round(float(single) - float(again)) for single, again in turns] == [16, 16]
+    assert out.count("Single  Again") == 2
     assert out.endswith("Results are in folder\n")
     assert "\x1b" not in out
 

@@ -7,14 +7,12 @@ from simcli.base.tables import Row
 from simcli.base.words import counted
 from simcli.views.terminal.table import Column, Table, number
 
-_COLUMNS = (
-    Column("#", numeric=True),
-    Column("Strategy"),
-    *(
-        Column(heading, numeric=True)
-        for heading in ("Mean shots", "95% interval", "Median", "p90", "Turns", "Win rate")
-    ),
-)
+
+def _numeric(*headings: str) -> list[Column]:
+    return [Column(heading, numeric=True) for heading in headings]
+
+
+_MEAN_SHOTS = _numeric("Mean shots", "95% interval")
 
 
 def _mean_shots(row: Row) -> list[str]:
@@ -22,37 +20,41 @@ def _mean_shots(row: Row) -> list[str]:
     return [number(row["mean_shots"], ".2f"), interval]
 
 
-def _cells(row: Row) -> list[str]:
-    return [
-        str(row["rank"]),
-        row["strategy"],
-        *_mean_shots(row),
-        str(row["median"]),
-        str(row["p90"]),
-        number(row["mean_turns"], ".2f"),
-        number(row["win_rate"], ".1%"),
+def _standings_table(rows: list[Row]) -> Table:
+    """Of one placer and touching rule. The firing rule changes only the turns."""
+    first, firings = rows[0], list(dict.fromkeys(row["firing"] for row in rows))
+    turns = {(row["strategy"], row["firing"]): number(row["mean_turns"], ".2f") for row in rows}
+    layouts = f"{first['placer']} layouts: {counted(first['games'], 'game')} each"
+    if len(firings) == 1:
+        title, headings = f"firing {first['firing']}, {layouts}", ["Turns"]
+    else:
+        title, headings = f"{layouts}, with turns by firing rule", list(map(str.title, firings))
+    faults = any(row["faults"] for row in rows)
+    cells = [
+        [
+            *(str(row["rank"]), row["strategy"], *_mean_shots(row)),
+            *(str(row["median"]), str(row["p90"])),
+            *(turns[row["strategy"], firing] for firing in firings),
+            number(row["win_rate"], ".1%"),
+            *[f"{row['faults']:,}"] * faults,
+        ]
+        for row in rows
+        if row["firing"] == first["firing"]
     ]
-
-
-def _title(row: Row) -> str:
-    games = f"{counted(row['games'], 'game')} each"
-    return f"Touching {row['touching']}, firing {row['firing']}, {row['placer']} layouts: {games}"
+    figures = _numeric("Median", "p90", *headings, "Win rate", *["Faults"] * faults)
+    columns = [*_numeric("#"), Column("Strategy"), *_MEAN_SHOTS, *figures]
+    return Table(f"Touching {first['touching']}, {title}", columns, cells)
 
 
 def standings_tables(standings: Iterable[Row]) -> Iterator[Table]:
-    for title, rows in itertools.groupby(standings, _title):
-        ranked = list(rows)
-        if any(row["faults"] for row in ranked):
-            columns = (*_COLUMNS, Column("Faults", numeric=True))
-            yield Table(title, columns, [[*_cells(row), f"{row['faults']:,}"] for row in ranked])
-        else:
-            yield Table(title, _COLUMNS, [_cells(row) for row in ranked])
+    for _, rows in itertools.groupby(standings, lambda row: (row["placer"], row["touching"])):
+        yield _standings_table(list(rows))
 
 
 def placer_tables(placers: Iterable[Row]) -> Iterator[Table]:
     for touching, rows in itertools.groupby(placers, lambda row: row["touching"]):
         ranked = list(rows)
-        columns = [Column("Placer"), *_COLUMNS[2:4]]
+        columns = [Column("Placer"), *_MEAN_SHOTS]
         cells = [[row["placer"], *_mean_shots(row)] for row in ranked]
         if any(row["win_rate"] is not None for row in ranked):
             columns.append(Column("Win rate", numeric=True))
