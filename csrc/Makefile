@@ -19,7 +19,7 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 
 part = $(word $(1),$(subst -, ,$*))
 
-.PHONY: test tune weights tune-wary hunt reply
+.PHONY: test tune weights tune-wary learn-allowed learn-apart refine-allowed hunt reply
 .SECONDARY:
 test: $(BUILDS:%=test-%) $(OUT)/tune-expert $(OUT)/tune-wary
 
@@ -42,11 +42,12 @@ weights: $(OUT)/tune-expert
 	$< $(STEP) $(RULE) $(GAMES) > $(OUT)/weights_$(RULE).c
 	mv $(OUT)/weights_$(RULE).c strategies/expert/
 
-tune-wary: judges-allowed judges-apart
+tune-wary: learn-allowed learn-apart
+	$(MAKE) refine-allowed
 
-judges-%: $(OUT)/tune-wary
-	$< learn $* > $(OUT)/judges_$*.c
-	mv $(OUT)/judges_$*.c strategies/wary/
+learn-allowed learn-apart refine-allowed: $(OUT)/tune-wary
+	$< $(subst -, ,$@) > $(OUT)/$@.c
+	mv $(OUT)/$@.c strategies/wary/judges_$(lastword $(subst -, ,$@)).c
 
 hunt: $(OUT)/tune-wary
 	$< hunt $(RULE)

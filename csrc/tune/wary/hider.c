@@ -33,9 +33,20 @@ Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
     return hider;
 }
 
+static int ships_around_shortest(const Rules *rules, const Placement *ships) {
+    Bitboard around = NO_CELLS;
+    for (int i = 0; i < rules->ship_count; i++)
+        if (placement_size(ships[i]) == rules->size_count - 1)
+            around = with_ring(rules, rules->cells[ships[i]]) & ~rules->cells[ships[i]];
+    int count = 0;
+    for (int i = 0; i < rules->ship_count; i++)
+        count += bb_any(rules->cells[ships[i]] & around);
+    return count < 2 ? count : 2;
+}
+
 static float hope_for(const Hider *hider, const Placement *ships) {
     int terms[MOST_TERMS];
-    float hope = 0;
+    float hope = hider->margin * (float)ships_around_shortest(hider->rules, ships);
     for (int i = terms_list(hider->terms, ships, terms); i-- > 0;)
         hope += hider->hopes[terms[i]];
     return hope;

@@ -20,6 +20,9 @@ typedef struct {
     const Terms *terms;
     Layout chains[CHAINS];
     uint64_t draws, games;
+    /* Shots added to its hope for each ship around the shortest. Costs are hardest to foretell
+     * there, so this has the shooter keep a margin. */
+    float margin;
     float usual_cost, hopes[TERM_COUNT];
     Belief beliefs[TERM_COUNT];
 } Hider;

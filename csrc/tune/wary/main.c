@@ -1,11 +1,13 @@
 /* Tunes wary's judges on the classic game.
  *
  *     tune-wary learn allowed|apart > judges.c
+ *     tune-wary refine allowed > judges.c
  *     tune-wary hunt allowed|apart
  *     tune-wary reply PLACER
  *
- * `learn` plays against a hider that adapts, and prints the weights as C. `hunt` sets a new hider
- * on the weights that were compiled in. `reply` tunes the same shooter to one placer, with no care
+ * `learn` plays against a hider that adapts, and prints the weights as C. `refine` goes on, more
+ * gently, from the weights that were compiled in. `hunt` sets a new hider
+ * on those. `reply` tunes the same shooter to one placer, with no care
  * for any other, and says how many shots it then needs. */
 #include <stdio.h>
 #include <string.h>
@@ -20,14 +22,19 @@ enum { BATCH_GAMES = 128, WARM_UP_GAMES = 30000, REPORTS = 10, TEST_GAMES = 1000
 typedef struct {
     int games;
     float first_curiosity, last_curiosity;
-    double dealt_share; /* of the games; the hider has the rest */
+    double dealt_share;     /* of the games; the hider has the rest */
+    float rate, early_rate; /* both fall to zero, the second sooner */
+    float margin;
 } Course;
 
-static const Course ALLOWED = {6000000, 0.12f, 0.075f, 0.08}, APART = {2500000, 0.08f, 0.04f, 0.3},
-                    REPLY = {1500000, 0.03f, 0.002f, 1};
+static const Course ALLOWED = {6000000, 0.12f, 0.075f, 0.08, 0.003f, 0.006f, 0};
+static const Course REFINING = {2000000, 0.08f, 0.08f, 0.03, 0.0015f, 0, 0.4f};
+static const Course APART = {2500000, 0.08f, 0.04f, 0.3, 0.003f, 0.006f, 0};
+static const Course REPLY = {1500000, 0.03f, 0.002f, 1, 0.003f, 0.006f, 0};
 
 static void train(Pupil *pupil, Hider *hider, const Placer *placer, Course course, Rng *rng) {
     Average shots[2] = {{0}};
+    hider->margin = course.margin;
     for (int game = 1; game <= course.games; game++) {
         bool dealt = rng_chance(rng, course.dealt_share);
         Layout layout =
@@ -41,7 +48,7 @@ static void train(Pupil *pupil, Hider *hider, const Placer *placer, Course cours
                                 (course.first_curiosity - course.last_curiosity) * left);
         /* The judges wait for a critic worth listening to. */
         if (game % BATCH_GAMES == 0)
-            pupil_step(pupil, left * (0.003f + 0.006f * left * left) *
+            pupil_step(pupil, left * (course.rate + course.early_rate * left * left) *
                                   smaller((float)game / WARM_UP_GAMES, 1));
         if (game % (course.games / REPORTS) == 0) {
             fprintf(stderr, "%s, %d games: %.2f shots on dealt layouts",
@@ -69,16 +76,17 @@ int main(int count, char **words) {
     while (leaning->name && strcmp(leaning->name, what) != 0)
         leaning++;
     bool apart = strcmp(what, "apart") == 0, rule = apart || strcmp(what, "allowed") == 0;
-    bool learn = rule && strcmp(words[1], "learn") == 0,
-         hunting = rule && strcmp(words[1], "hunt") == 0;
+    bool refine = rule && !apart && strcmp(words[1], "refine") == 0;
+    bool learn = refine || (rule && strcmp(words[1], "learn") == 0);
+    bool hunting = rule && strcmp(words[1], "hunt") == 0;
     bool reply = (leaning->name || strcmp(what, "uniform") == 0) && strcmp(words[1], "reply") == 0;
     if (!learn && !hunting && !reply) {
-        fprintf(stderr,
-                "usage: tune-wary learn|hunt allowed|apart, or reply uniform|human|guarded\n");
+        fprintf(stderr, "usage: tune-wary learn|hunt allowed|apart, refine allowed, "
+                        "or reply uniform|human|guarded\n");
         return 2;
     }
 
-    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, hunting);
+    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, refine ? 2 : hunting);
     Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_LENGTH);
     Placer placer = {.rules = rules, .uniform = rules ? uniform_create(rules) : NULL};
     Pupil *pupil = placer.uniform ? pupil_create(rules, &rng) : NULL;
@@ -88,12 +96,13 @@ int main(int count, char **words) {
         fprintf(stderr, "out of memory\n");
         return 1;
     }
-    if (hunting) {
+    if (hunting || refine)
         load_tuned_judges(&pupil->judges, rules);
+    if (hunting) {
         hunt(pupil, hider, &rng);
         return 0;
     }
-    train(pupil, hider, &placer, reply ? REPLY : apart ? APART : ALLOWED, &rng);
+    train(pupil, hider, &placer, reply ? REPLY : refine ? REFINING : apart ? APART : ALLOWED, &rng);
     if (learn)
         print_weights("tune-wary", "strategies/wary/judge.h",
                       apart ? "JUDGES_APART[JUDGES_WEIGHTS]" : "JUDGES_ALLOWED[JUDGES_WEIGHTS]",
