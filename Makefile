@@ -58,6 +58,9 @@ publish: install
 		--out results/published --overwrite
 	$(BIN)/battlesim report results/published
 	cd results/published && rm games.csv report.html charts/*.svg charts/*.pdf
+	$(BIN)/battlesim contest -s hunt -s normal -s wary -s hard -s exact -s expert -s champion \
+		-s edgy=expert:placer=edge -s shy=expert:placer=adaptive --no-games-csv \
+		--out results/contest --overwrite
 
 clean:
 	rm -rf $(VENV) build
