@@ -95,7 +95,7 @@ void dossier_learn(Dossier *dossier, const Layout *layout, const float *shares, 
     if (notes->always.layouts > notes->most_layouts)
         places_fade(&notes->always, rules, notes->most_layouts / notes->always.layouts);
     for (Gap gap = 0; gap < GAPS; gap++)
-        notes->gaps.at[gap] = notes->gaps.at[gap] > 1e-6f ? notes->gaps.at[gap] * GAPS_KEPT : 0;
+        notes->gaps.at[gap] = faded(notes->gaps.at[gap], GAPS_KEPT);
     gaps_add(&notes->gaps, rules, layout);
     if (!guessed) {
         Layout sorted = *layout;
@@ -108,7 +108,7 @@ void dossier_learn(Dossier *dossier, const Layout *layout, const float *shares, 
 void dossier_note_shots(Dossier *dossier, const Position *position) {
     float *attention = dossier->notes.attention, cells = (float)position->rules->cell_count;
     EACH_FLOAT (cell, BOARD_BITS)
-        attention[cell] = attention[cell] > 1e-6f ? attention[cell] * ATTENTION_KEPT : 0;
+        attention[cell] = faded(attention[cell], ATTENTION_KEPT);
     for (int shot = 0; shot < position->shot_count; shot++)
         attention[position->shots[shot].cell] += 1 - (float)shot / cells;
 }

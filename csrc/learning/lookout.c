@@ -36,6 +36,14 @@ static int finish(Position *position, Referee *referee) {
     return position->shot_count;
 }
 
+static int shots_to_sink(const Rules *rules, const Layout *layout) {
+    Position position;
+    position_start(&position, rules);
+    Referee referee;
+    referee_start(&referee, rules, layout);
+    return finish(&position, &referee);
+}
+
 Lookout *lookout_create(const Placer *fallback) {
     Lookout *lookout = allocate_zeros(sizeof *lookout);
     if (!lookout)
@@ -43,12 +51,9 @@ Lookout *lookout_create(const Placer *fallback) {
     lookout->fallback = fallback;
     atlas_init(&lookout->atlas, fallback->rules);
     for (uint64_t game = 0; game < USUAL_GAMES; game++) {
-        Position position;
-        position_start(&position, fallback->rules);
-        Referee referee;
         lookout->layout = placer_deal(fallback, UINT64_MAX, game);
-        referee_start(&referee, fallback->rules, &lookout->layout);
-        lookout->usual_shots += (float)finish(&position, &referee) / USUAL_GAMES;
+        lookout->usual_shots +=
+            (float)shots_to_sink(fallback->rules, &lookout->layout) / USUAL_GAMES;
     }
     return lookout;
 }
@@ -69,10 +74,10 @@ static void weigh_placements(Lookout *lookout) {
     float *weights = lookout->prior.of, lowest[MAX_SIZES];
     for (int size = 0; size < rules->size_count; size++)
         lowest[size] = __builtin_inff();
-    EACH_SHIP(ship, atlas)
-    lowest[placement_size(*ship)] =
-        smaller(lowest[placement_size(*ship)], weights[*ship] = sum_along(rules, *ship, rates));
-    EACH_SHIP(ship, atlas) {
+    EACH_SHIP (ship, atlas)
+        lowest[placement_size(*ship)] =
+            smaller(lowest[placement_size(*ship)], weights[*ship] = sum_along(rules, *ship, rates));
+    EACH_SHIP (ship, atlas) {
         float weight = larger(lowest[placement_size(*ship)] / weights[*ship], 0.05f);
         for (int squaring = 0; squaring < SQUARINGS; squaring++)
             weight *= weight;
@@ -88,11 +93,7 @@ static int try_out(const Atlas *atlas, const Layout *layout) {
         for (int ship = 0; ship < atlas->rules->ship_count; ship++)
             image.ships[ship] =
                 symmetry_move(&atlas->symmetries[i], atlas->rules, layout->ships[ship]);
-        Position position;
-        position_start(&position, atlas->rules);
-        Referee referee;
-        referee_start(&referee, atlas->rules, &image);
-        shots += finish(&position, &referee);
+        shots += shots_to_sink(atlas->rules, &image);
     }
     return shots;
 }
@@ -126,7 +127,7 @@ void lookout_watch(Lookout *lookout, const uint16_t *cells, int count) {
     const Rules *rules = lookout->atlas.rules;
     Watch *watch = &lookout->watch;
     EACH_FLOAT (cell, BOARD_BITS) {
-        watch->shots[cell] = watch->shots[cell] > 1e-6f ? watch->shots[cell] * WATCH_KEPT : 0;
+        watch->shots[cell] = faded(watch->shots[cell], WATCH_KEPT);
         watch->openings[cell] *= WATCH_KEPT;
     }
     Position position;

@@ -13,7 +13,7 @@ void atlas_init(Atlas *atlas, const Rules *rules) {
     for (int size = 0; size < rules->size_count; size++)
         for (int twin = 1; twin <= rules->ships_of[size]; twin++)
             atlas->throws *= (double)atlas->choices[size] / twin;
-    EACH_SHIP(ship, atlas) {
+    EACH_SHIP (ship, atlas) {
         Placement first = *ship;
         for (int i = 0; i < atlas->symmetry_count; i++) {
             Placement image = symmetry_move(&atlas->symmetries[i], rules, *ship);
@@ -36,7 +36,8 @@ void atlas_fold(const Atlas *atlas, const float *cells, float *folded) {
     }
 }
 
-void atlas_normalise(const Atlas *atlas, Prior *prior) {
+/* Scales each size's weights to an average of 1. */
+static void atlas_normalise(const Atlas *atlas, Prior *prior) {
     for (int size = 0; size < atlas->rules->size_count; size++) {
         float *weights = prior->of + size * MAX_BOWS;
         float scale =
@@ -47,12 +48,11 @@ void atlas_normalise(const Atlas *atlas, Prior *prior) {
 }
 
 void places_fade(Places *places, const Rules *rules, float kept) {
-    /* Counts that have faded to nothing are dropped, as subnormal numbers are slow. */
     places->layouts *= kept;
     EACH_FLOAT (ship, rules->size_count * MAX_BOWS)
-        places->ships[ship] = places->ships[ship] > 1e-6f ? places->ships[ship] * kept : 0;
+        places->ships[ship] = faded(places->ships[ship], kept);
     EACH_FLOAT (cell, BOARD_BITS)
-        places->cells[cell] = places->cells[cell] > 1e-6f ? places->cells[cell] * kept : 0;
+        places->cells[cell] = faded(places->cells[cell], kept);
 }
 
 void places_add(Places *places, const Rules *rules, const Layout *layout) {
@@ -73,19 +73,19 @@ void prior_by_cells(Prior *prior, const Atlas *atlas, const Places *places, bool
         dislike[cell] =
             1 / ((mirrored ? folded : places->cells)[cell] * inverse(atlas->usual[cell]) + doubt);
     /* A harmonic mean, so that one cell that is never used rules a placement out. */
-    EACH_SHIP(ship, atlas)
-    prior->of[*ship] = 1 / sum_along(rules, *ship, dislike);
+    EACH_SHIP (ship, atlas)
+        prior->of[*ship] = 1 / sum_along(rules, *ship, dislike);
     atlas_normalise(atlas, prior);
 }
 
 void prior_by_placements(Prior *prior, const Atlas *atlas, const Places *places, bool mirrored,
                          float doubt, const Prior *coarser) {
     float shared[MAX_PLACEMENTS];
-    EACH_SHIP(ship, atlas)
-    shared[*ship] = 0;
-    EACH_SHIP(ship, atlas)
-    shared[atlas->kin[*ship]] += places->ships[*ship];
-    EACH_SHIP(ship, atlas) {
+    EACH_SHIP (ship, atlas)
+        shared[*ship] = 0;
+    EACH_SHIP (ship, atlas)
+        shared[atlas->kin[*ship]] += places->ships[*ship];
+    EACH_SHIP (ship, atlas) {
         int size = placement_size(*ship), kin = atlas->kin[*ship];
         float seen = mirrored ? shared[kin] / atlas->kin_count[kin] : places->ships[*ship];
         prior->of[*ship] = seen * (float)atlas->choices[size] +
@@ -101,7 +101,7 @@ void prior_by_neglect(Prior *prior, const Atlas *atlas, const float *attention, 
     float scale = keenness / __builtin_sqrtf(larger(variance, 1e-6f)), lowest[MAX_SIZES];
     for (int size = 0; size < rules->size_count; size++)
         lowest[size] = __builtin_inff();
-    EACH_SHIP(ship, atlas) {
+    EACH_SHIP (ship, atlas) {
         int size = placement_size(*ship);
         prior->of[*ship] = scale * sum_along(rules, *ship, attention) /
                            __builtin_sqrtf((float)rules->length[size]);

@@ -24,6 +24,9 @@ typedef struct {
 #define EACH_SHIP(ship, atlas)                                                                     \
     for (const Placement *ship = (atlas)->ships; ship < (atlas)->ships + (atlas)->count; ship++)
 
+/* A count that has faded to nothing is dropped, as subnormal numbers are slow. */
+ALWAYS_INLINE float faded(float count, float kept) { return count > 1e-6f ? count * kept : 0; }
+
 ALWAYS_INLINE float sum_along(const Rules *rules, Placement ship, const float *cells) {
     int step = rules->step[placement_direction(ship)];
     float sum = 0;
@@ -37,9 +40,6 @@ void atlas_init(Atlas *atlas, const Rules *rules);
 
 /* Averages each cell's value with its mirror images'. */
 void atlas_fold(const Atlas *atlas, const float *cells, float *folded);
-
-/* Scales each size's weights to an average of 1. */
-void atlas_normalise(const Atlas *atlas, Prior *prior);
 
 typedef struct {
     float layouts, ships[MAX_PLACEMENTS], cells[BOARD_BITS];
