@@ -34,8 +34,8 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list),
     cross_placers, board, fleet, sunk, games, seed, move_timeout, game_timeout, max_faults,
-    keep_going, no_games_csv, workers, scheduler, out, overwrite, resume and quiet. A strategy may
-    also be a Strategy class or instance, or a dict of strategies by name.
+    keep_going, no_games_csv, workers, scheduler, out, overwrite, resume, reuse and quiet. A
+    strategy may also be a Strategy class or instance, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.

@@ -12,6 +12,7 @@ Examples:
   battlesim contest -s 'py:class/*.py' --keep-going --max-faults 10
   battlesim contest class.toml --gauntlet mine --showdown hidden
   battlesim contest --out results/cup --resume --series 100
+  battlesim contest class.toml --reuse results/cup --out results/cup2
 """
 
 

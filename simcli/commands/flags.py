@@ -143,6 +143,9 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
             default=None,
             help=f"Finish what is in --out, or extend it to more --{unit}.",
         ),
+        click.option(
+            "--reuse", metavar="RUN", help="Take over from this folder what would be the same."
+        ),
     )
 
 

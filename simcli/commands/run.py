@@ -15,6 +15,7 @@ Examples:
   battlesim run russian -s hard --placer edge --placer file:mine.txt
   battlesim run tournament.toml --format csv
   battlesim run --out results/levels --resume --games 50000
+  battlesim run -s 'py:class/*.py' --reuse results/monday --out results/friday
 """
 
 

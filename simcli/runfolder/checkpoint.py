@@ -28,7 +28,7 @@ from simcli.workers.batch import Batch, Leads
 from simcli.workers.records import Records
 
 # Rises with any change to the notes or to a tally. `_MIGRATIONS` then gets a step from the last.
-FORMAT = 2
+FORMAT = 3
 
 _NOTES = {kind.__name__: kind for kind in (Fault, Moves, Printed)}
 
@@ -55,14 +55,16 @@ class Checkpoint(NamedTuple):
     progress: Progress
     settings: Mapping[str, Any]  # of the run that it belongs to
     directory: str | None  # in full: where it was started. run.json, which is shared, leaves it out
+    reused: str | None  # in full: the run that it takes over from, until it is finished
 
 
 def write_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
-    progress, settings, directory = checkpoint
+    progress, settings, directory, reused = checkpoint
     notes = {
         "format": FORMAT,
         "settings": settings,
         "directory": directory,
+        "reused": reused,
         "streaks": [(e, games.start, games.stop) for e, games in progress.forfeits.streaks.items()],
         "forfeits": [(seat, *forfeit) for seat, forfeit in progress.forfeits.first.items()],
         "faults": list(progress.forfeits.counts.items()),
@@ -89,7 +91,11 @@ def _from_format_1(notes: dict[str, Any], counts: dict[str, Any]) -> None:
     ]
 
 
-_MIGRATIONS = {1: _from_format_1}
+def _from_format_2(notes: dict[str, Any], _: dict[str, Any]) -> None:
+    notes["reused"] = None
+
+
+_MIGRATIONS = {1: _from_format_1, 2: _from_format_2}
 
 
 def _unpack(notes: dict[str, Any], counts: dict[str, Any]) -> Checkpoint:
@@ -110,7 +116,7 @@ def _unpack(notes: dict[str, Any], counts: dict[str, Any]) -> Checkpoint:
     }
     tally = Tally(**fields) if "games" in fields else DuelTally(**fields)
     progress = Progress(tally, forfeits, files, notes["logs"], leads)
-    return Checkpoint(progress, notes["settings"], notes["directory"])
+    return Checkpoint(progress, notes["settings"], notes["directory"], notes["reused"])
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:

@@ -10,8 +10,18 @@ from simcli.base.tables import Row
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import Fault, Moves
 from simcli.runfolder.book import Book
+from simcli.runfolder.duel_records import DuelRecords
 from simcli.runfolder.extents import Lines
-from simcli.runfolder.schema import CELLS, DUELS, FAULTS, LEARNING, MOVES, PAIRINGS, STANDINGS
+from simcli.runfolder.schema import (
+    CELLS,
+    DUEL_RECORDS,
+    DUELS,
+    FAULTS,
+    LEARNING,
+    MOVES,
+    PAIRINGS,
+    STANDINGS,
+)
 from simcli.settings.contest import Contest, opener
 from simcli.stats import duels
 from simcli.stats.duels import DuelTally
@@ -24,6 +34,7 @@ class ContestBook(Book):
 
     def __init__(self, contest: Contest) -> None:
         self._contest, self.record = contest, duels.series_record(contest)
+        self._records = DuelRecords(contest)
         self._names = [[spec.name for spec in pairing] for pairing in contest.lanes]
         self._fields = [[tables.csv_line([n]).rstrip() for n in names] for names in self._names]
 
@@ -46,6 +57,8 @@ class ContestBook(Book):
         if not self._contest.no_games_csv:
             found |= {DUELS: self._duels(batch), MOVES: self._moves(batch)}
         texts = {name: "".join(lines).encode() for name, lines in found.items()}
+        if not self._contest.no_games_csv:
+            texts[DUEL_RECORDS] = self._records.pack(batch.table)
         return {name: text for name, text in texts.items() if text}
 
     def _start(self, pairing: int, note: Fault | Moves) -> str:

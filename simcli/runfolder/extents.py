@@ -39,8 +39,8 @@ Lines = Mapping[str, bytes | memoryview]
 
 
 def with_headers(lines: Lines, files: Files, kind: str = "run") -> Lines:
-    schemas = schemas_of(kind)
-    return {n: data if n in files else schemas[n].header + data for n, data in lines.items()}
+    due = {name: schema.header for name, schema in schemas_of(kind).items() if name not in files}
+    return {name: due[name] + data if name in due else data for name, data in lines.items()}
 
 
 def extended(files: Files, lines: Lines) -> Files:

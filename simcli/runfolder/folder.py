@@ -61,11 +61,14 @@ def _kind(folder: Path) -> str:
     return str(read_manifest(folder)["kind"]) if is_run_folder(folder) else "run"
 
 
-def resume_command(folder: Path, scheduler: str | None = None) -> str:
+def as_argument(folder: Path) -> str:
     # A leading ~ would be expanded, quoted or not.
-    out = f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder)
-    cluster = ["--scheduler", scheduler] if scheduler else []
-    return shlex.join(["battlesim", _kind(folder), "--out", out, "--resume", *cluster])
+    return shlex.quote(f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder))
+
+
+def resume_command(folder: Path, scheduler: str | None = None) -> str:
+    cluster = f" --scheduler {shlex.quote(scheduler)}" if scheduler else ""
+    return f"battlesim {_kind(folder)} --out {as_argument(folder)} --resume{cluster}"
 
 
 def unfinished(folder: Path) -> str:

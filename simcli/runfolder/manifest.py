@@ -47,6 +47,13 @@ def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[s
     return {"inputs": dict(inputs.digests), "directory": places}
 
 
+def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[str, object]]:
+    return {
+        spec.name: describe_strategy(spec, inputs.owned.get(spec.name, ()))
+        for spec in config.strategy
+    }
+
+
 def describe_run(
     folder: Path, config: BaseConfig, inputs: Inputs, tally: AnyTally, workers: int
 ) -> dict[str, Any]:
@@ -64,10 +71,7 @@ def describe_run(
         "seconds": {name: round(spent, 4) for name, spent in seconds.items()},
         "machine": {**describe_machine(), "workers": workers},
         f"{config.unit_key}_played": tally.units,
-        "strategies": {
-            spec.name: describe_strategy(spec, inputs.owned.get(spec.name, ()))
-            for spec in config.strategy
-        },
+        "strategies": describe_strategies(config, inputs),
         "play_version": ours["play_version"],
         "kind": config.kind,
         **_describe_inputs(folder, config, inputs),

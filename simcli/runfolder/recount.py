@@ -31,17 +31,21 @@ _SHOTS, _GAME = (
 )
 
 
-def altered(path: Path) -> InputError:
-    return InputError(
-        f"{path} is not as the run wrote it; put it back, or start again with --overwrite"
-    )
+class Altered(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is not as the run wrote it")
+
+
+def shots_in(line: bytes) -> int:
+    """Of games.csv."""
+    return int(line.rsplit(b",", -_SHOTS)[_SHOTS])
 
 
 def _whole_lines(path: Path, sizes: Mapping[str, int]) -> Iterator[bytes]:
     """Those below the header, within the file's size if one is given."""
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
         if not SCHEMAS[path.name].header.startswith(header := file.readline()):
-            raise altered(path)
+            raise Altered(path)
         room = sizes.get(path.name, math.inf) - len(header)
         for line in file:
             if (room := room - len(line)) < 0 or not line.endswith(b"\n"):
@@ -53,7 +57,7 @@ def _moves(path: Path, sizes: Mapping[str, int]) -> Iterator[tuple[int, bytes]]:
     try:
         yield from ((int(line.split(b",")[_GAME]), line) for line in _whole_lines(path, sizes))
     except (ValueError, IndexError):
-        raise altered(path) from None
+        raise Altered(path) from None
 
 
 def _games_with_moves(folder: Path, config: Config, sizes: Mapping[str, int]) -> int:
@@ -97,12 +101,12 @@ class _Reader:
         played = lines[: count * self._width : len(self._config.firing)]
         faulted = [place for place, line in enumerate(played) if not line.endswith(b",ok\n")]
         try:
-            shots = np.array([int(line.split(b",")[_SHOTS]) for line in played], np.int64)
+            shots = np.array(list(map(shots_in, played)), np.int64)
         except (ValueError, IndexError, OverflowError):
-            raise altered(self._folder / GAMES) from None
+            raise Altered(self._folder / GAMES) from None
         possible = (sum(self._config.fleet) <= shots) & (shots <= self._config.board.cells)
         if not possible.all():
-            raise altered(self._folder / GAMES)
+            raise Altered(self._folder / GAMES)
 
         details = list(itertools.islice(self._faults, len(faulted)))
         if len(details) < len(faulted):
@@ -114,7 +118,7 @@ class _Reader:
                 for place, line in zip(kept, details, strict=False)
             )
         except (ValueError, csv.Error):
-            raise altered(self._folder / FAULTS) from None
+            raise Altered(self._folder / FAULTS) from None
         by_entry = shots.reshape(-1, self._entries)[:count].T.astype(np.uint16, order="C")
         texts = {GAMES: lines[: count * self._width], FAULTS: details[: len(kept)]}
         batch = Batch(games[:count], by_entry, np.zeros(self._entries), faults)
@@ -124,7 +128,7 @@ class _Reader:
         written = {GAMES: self._rows.games(batch), FAULTS: self._rows.faults(batch)}
         for name in (FAULTS, GAMES):
             if bytes(written[name]) != texts.get(name, b""):
-                raise altered(self._folder / name)
+                raise Altered(self._folder / name)
 
 
 def recount(folder: Path, config: Config, sizes: Mapping[str, int]) -> Progress:

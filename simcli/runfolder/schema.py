@@ -15,8 +15,10 @@ PAIRINGS = "pairings.csv"
 STANDINGS = "standings.csv"
 LEARNING = "learning.csv"
 CELLS = "cells.csv"
+DUEL_RECORDS = "duels.records"  # no CSV file: see duel_records.py
 
-GROWING = (GAMES, DUELS, FAULTS, MOVES)  # as the games come in; the others are written at the end
+# As the games come in; the others are written at the end.
+GROWING = (GAMES, DUELS, DUEL_RECORDS, FAULTS, MOVES)
 # Written only by a run that has a use for them.
 RARE = {"both_faulted"}
 

@@ -19,11 +19,12 @@ from simcli.runfolder.book import AnyTally, Book
 from simcli.runfolder.checkpoint import Checkpoint, Progress, write_checkpoint
 from simcli.runfolder.contest_book import ContestBook
 from simcli.runfolder.extents import Files, Lines, extended, with_headers
-from simcli.runfolder.folder import DERIVED_FILES, log_file, remove_files, replace_file
+from simcli.runfolder.folder import DERIVED_FILES, folder_of, log_file, remove_files, replace_file
 from simcli.runfolder.logs import append_log
 from simcli.runfolder.manifest import MANIFEST, describe_run
 from simcli.runfolder.run_book import RunBook
 from simcli.runfolder.schema import (
+    DUEL_RECORDS,
     FAULTS,
     MOVES,
     RARE,
@@ -60,6 +61,7 @@ class RunWriter:
         self.folder, self._config, self._inputs, self._workers = folder, config, inputs, workers
         self._progress = self._saved = progress
         self._book = book_of(config)
+        self._reused = str(folder_of(config.reuse).resolve()) if config.reuse else None
         if progress.tally.units < config.units:
             self._write_manifest()
             remove_files(folder, config.kind, DERIVED_FILES)
@@ -121,7 +123,8 @@ class RunWriter:
         return extended(self._progress.files, lines)
 
     def _cut_files(self) -> None:
-        for name in (FAULTS,) if self._config.no_games_csv else (self._book.main, FAULTS, MOVES):
+        kept = () if self._config.no_games_csv else (self._book.main, MOVES, DUEL_RECORDS)
+        for name in (FAULTS, *kept):
             _cut(self.folder / name, self._progress.extent(name).size)
         for name in (spec.name for spec in self._config.strategy if spec.source):
             with contextlib.suppress(NotADirectoryError):
@@ -134,7 +137,8 @@ class RunWriter:
             with (self.folder / name).open("r+b") as file:
                 os.fsync(file)
         settings, directory = self._config.as_settings(), str(self._inputs.directory)
-        write_checkpoint(self.folder, Checkpoint(progress, settings, directory))
+        reused = self._reused if progress.tally.units < self._config.units else None
+        write_checkpoint(self.folder, Checkpoint(progress, settings, directory, reused))
         self._saved = progress
         return time.thread_time() - began
 

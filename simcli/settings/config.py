@@ -12,7 +12,7 @@ from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touc
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_specs
 
-FREE_KEYS = {"workers", "scheduler", "out", "overwrite", "resume", "quiet", "format"}
+FREE_KEYS = {"workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format"}
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
 
 
@@ -53,6 +53,7 @@ class BaseConfig(abc.ABC):
     out: Path | None = None
     overwrite: bool = False
     resume: bool = False
+    reuse: Path | None = None
     quiet: bool = False
     format: str = "table"
 
@@ -84,6 +85,10 @@ class BaseConfig(abc.ABC):
     @property
     def limits(self) -> Limits:
         return Limits(self.move_timeout, self.game_timeout)
+
+    def keeps_moves(self, lane: tuple[Spec, ...]) -> bool:
+        """Whether moves.csv has its games."""
+        return not self.no_games_csv and any(spec.source for spec in lane)
 
     def rules(self, touching: Touching) -> Rules:
         return Rules(self.board, self.fleet, touching, self.sunk)

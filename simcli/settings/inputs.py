@@ -16,14 +16,16 @@ class Inputs(NamedTuple):
     digests: Mapping[str, str]  # by each file's name. A resumed run must find them unchanged
     owned: Mapping[str, list[str]] = {}  # the names of each strategy's own files
 
-    def differences(self, earlier: Mapping[str, str]) -> list[str]:
+    def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
+        """A clause for each file that differs, by its name."""
+
         def state(name: str) -> str:
             if name not in self.digests:
                 return f"is missing from {self.directory}"
             return "has changed" if name in earlier else "has no digest to check it by"
 
         names = {**earlier, **self.digests}
-        return [f"{n} {state(n)}" for n in names if earlier.get(n) != self.digests.get(n)]
+        return {n: f"{n} {state(n)}" for n in names if earlier.get(n) != self.digests.get(n)}
 
 
 def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:

@@ -125,6 +125,7 @@ PARSERS: Parsers = {
     "out": parse_path,
     "overwrite": values.truth,
     "resume": values.truth,
+    "reuse": parse_path,
     "quiet": values.truth,
     "format": lambda value: values.choice(value, FORMATS),
 }

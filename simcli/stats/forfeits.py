@@ -19,6 +19,8 @@ from simcli.settings.config import BaseConfig
 from simcli.workers.batch import Batch
 from simcli.workers.records import Note
 
+AFTER_STREAK = f"after {FAULTS_BEFORE_FORFEIT} faults in a row"
+
 
 class Forfeit(NamedTuple):
     place: int  # the first that is forfeit
@@ -29,7 +31,7 @@ def seats_of(config: BaseConfig) -> list[str]:
     return [spec.name for lane in config.lanes for spec in lane]
 
 
-def _order(pair: tuple[int, Note]) -> tuple[int, ...]:
+def file_order(pair: tuple[int, Note]) -> tuple[int, ...]:
     lane, note = pair
     return note[0], lane, getattr(note, "duel", 0), getattr(note, "side", 0)
 
@@ -74,7 +76,7 @@ class Forfeits:
             counts[seat] += 1
             totals[seats[seat]] += 1
             if len(streaks[seat]) == FAULTS_BEFORE_FORFEIT:
-                first[seat] = Forfeit(place + 1, f"after {FAULTS_BEFORE_FORFEIT} faults in a row")
+                first[seat] = Forfeit(place + 1, AFTER_STREAK)
             if totals[seats[seat]] == config.max_faults:
                 reason = f"after {counted(totals[seats[seat]], 'fault')} (--max-faults)"
                 for own in (own for own, name in enumerate(seats) if name == seats[seat]):
@@ -107,4 +109,4 @@ class Forfeits:
             write(table[lane].reshape(-1, sides)[played:], side)
             lost = (divmod(place, duels) for place in places[played:])
             notes += ((lane, Fault(unit, None, "forfeit", reason, d, side)) for unit, d in lost)
-        return dataclasses.replace(batch, table=table, notes=tuple(sorted(notes, key=_order)))
+        return dataclasses.replace(batch, table=table, notes=tuple(sorted(notes, key=file_order)))

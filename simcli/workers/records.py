@@ -41,3 +41,4 @@ class Work(NamedTuple):
     play: Callable[[range], Records]  # is pickled; may stop short, after one unit at least
     name: str  # of a unit in a message, with {} for its number
     costly: bool = False  # whether its lead over the other lanes is worth saving
+    start: int = 0  # the units before it are not played, and have zeros for records

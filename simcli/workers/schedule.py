@@ -41,7 +41,7 @@ class Schedule:
         watch: Callable[[int, Records], None] = lambda *_: None,
     ) -> None:
         """`watch` sees each chunk as it comes back, with its lane."""
-        self._lanes = [Lane(work, units) for work in works]
+        self._lanes = [Lane(w, range(max(units.start, w.start), units.stop)) for w in works]
         for lane, records in leads:
             self._lanes[lane].regain(records)
         self._record, self._workers, self._watch = record, workers, watch
@@ -78,7 +78,8 @@ class Schedule:
         for index, lane in enumerate(self._lanes):
             if parts := lane.take(stop):
                 joined = np.frombuffer(b"".join(part.table for part in parts), self._record)
-                table[index], seconds[index] = joined, sum(part.seconds for part in parts)
+                table[index, -len(joined) :] = joined
+                seconds[index] = sum(part.seconds for part in parts)
                 notes += ((index, note) for part in parts for note in part.notes)
         notes.sort(key=lambda pair: pair[1][0])
         return Batch(units, table, seconds, tuple(notes), leads)

@@ -234,7 +234,10 @@ def test_without_games_a_damaged_checkpoint_is_refused(inline):
     ("flags", "edits", "words"),
     [
         ("--seed 1 --sunk silent", {}, ["--seed was 0, not 1", "--sunk was reveal, not silent"]),
-        ("-s hunt", {}, ["--strategy was hunt, shaky=py:made_up, not hunt"]),
+        ("-s hunt -s hard", {}, [": hard is new; shaky is left out. ", "--reuse run and"]),
+        ("-s hunt -s shaky=hard", {}, [": shaky was py:made_up, not hard. ", "--reuse run"]),
+        ("-s shaky=py:made_up -s hunt", {}, ["in another order", "--reuse run"]),
+        (" ".join(f"-s a{n}=hard" for n in range(30)), {}, ["a5 is new; and 26 more. "]),
         ("--no-games-csv", {}, ["--no-games-csv was false, not true"]),
         ("--games 2", {}, ["has 3 games"]),
         ("", {"play_version": 0}, ["plays differently", "play_version 0"]),
@@ -253,7 +256,7 @@ def test_a_change_to_one_built_in_stops_only_the_runs_that_hold_it(inline, monke
     for kind, code in (("expert", 0), ("hunt", 2)):
         monkeypatch.setitem(BUILT_INS, kind, dataclasses.replace(BUILT_INS[kind], version=99))
         assert battlesim(*RESUME).code == code
-    assert_refused_untouched([], "hunt plays differently", "version 1", "99")
+    assert_refused_untouched([], "hunt plays differently", "version 99, not 1", "--reuse run")
 
 
 def test_a_checkpoint_of_a_later_format_is_not_called_damaged(inline, monkeypatch):
@@ -293,7 +296,7 @@ def test_bots_are_found_from_anywhere_and_must_be_unchanged(monkeypatch, tmp_pat
     for name in ("bots/mine.py", "bots/helper.py", "script.py"):
         code = (path := Path("moved", name)).read_text()
         path.write_text(code + "# better")
-        assert_refused_untouched([], f"{name} has changed")
+        assert_refused_untouched([], f"'s {name} has changed", "--reuse run")
         path.write_text(code)
     Path("moved/module.py").rename("aside")
     assert_refused_untouched([], "module is missing")

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Mapping
 
 from tqdm import tqdm
 
@@ -38,13 +39,16 @@ class Bar(tqdm):  # type: ignore[type-arg]
 
 
 class Onlooker:
-    def __init__(self, config: BaseConfig, start: Progress) -> None:
+    def __init__(self, config: BaseConfig, start: Progress, taken: Mapping[int, int]) -> None:
+        """`taken` has the units that are taken over, by lane."""
         self._config, self._began = config, time.monotonic()
         self._timeouts, self._named = Counter[str](), Counter[str]()
         self._round, done = len(config.lanes) * config.unit_size, start.tally.units
         self._total = config.units * self._round
         ahead = sum(len(range(max(done, r.units.start), r.units.stop)) for _, r in start.leads)
-        self._bar = Bar(config, self._total, done * self._round + ahead * config.unit_size)
+        ahead += sum(max(0, units - done) for units in taken.values())
+        reached = done * self._round + ahead * config.unit_size
+        self._bar = Bar(config, self._total, min(reached, self._total))
 
     def see(self, lane: int, records: Records) -> None:
         self._bar.update(

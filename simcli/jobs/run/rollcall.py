@@ -2,8 +2,8 @@
 
 import dataclasses
 import logging
-from collections.abc import Iterable
-from concurrent.futures import Future, wait
+from collections.abc import Iterable, Mapping
+from functools import partial
 
 from simcli.base.errors import ListedErrors
 from simcli.players.factory import why_not_start
@@ -11,10 +11,9 @@ from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
 from simcli.stats.forfeits import Forfeit
-from simcli.workers.pool import WorkerLost, Workers
+from simcli.workers.pool import Workers
 
-_TRIES = 4  # when its worker dies, which need not be the bot's doing
-_LOOK_SECONDS = 0.5
+KILLS_WORKERS = "it keeps killing workers"
 
 _log = logging.getLogger(__name__)
 
@@ -22,27 +21,25 @@ _log = logging.getLogger(__name__)
 def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Why each cannot start, by its name."""
 
-    def call(spec: Spec) -> Future[str | None]:
-        return workers.submit(why_not_start, spec, config.first_rules, config.limits)
-
-    def answer(future: Future[str | None], spec: Spec, tries: int) -> str | None:
-        while wait([future], _LOOK_SECONDS).not_done:
-            workers.count()  # raises if no answer can come
-        try:
-            return future.result()
-        except WorkerLost:
-            return answer(call(spec), spec, tries - 1) if tries > 1 else "it keeps killing workers"
-
-    calls = {spec: call(spec) for spec in dict.fromkeys(specs)}
-    return {spec.name: why for spec in calls if (why := answer(calls[spec], spec, _TRIES))}
+    calls = {
+        spec.name: partial(why_not_start, spec, config.first_rules, config.limits) for spec in specs
+    }
+    answers = zip(calls, workers.answers(list(calls.values()), KILLS_WORKERS), strict=True)
+    return {name: why for name, why in answers if why}
 
 
-def call_roll(config: BaseConfig, progress: Progress, workers: Workers) -> Progress:
-    """Raises if a bot cannot start, unless the run is to keep going: then the bot forfeits."""
+def call_roll(
+    config: BaseConfig, progress: Progress, workers: Workers, taken: Mapping[int, int]
+) -> Progress:
+    """Raises if a bot cannot start, unless the run is to keep going: then the bot forfeits.
+
+    `taken` has the units that are taken over, by lane. A bot with none left to play is not started.
+    """
     first = dict(progress.forfeits.first)
-    seats = enumerate(spec for lane in config.lanes for spec in lane)
-    playing = {seat: spec for seat, spec in seats if seat not in first}
-    absent = absentees(playing.values(), config, workers)
+    seats = enumerate((lane, spec) for lane, specs in enumerate(config.lanes) for spec in specs)
+    playing = {seat: (lane, spec) for seat, (lane, spec) in seats if seat not in first}
+    due = (spec for lane, spec in playing.values() if taken.get(lane, 0) < config.units)
+    absent = absentees(due, config, workers)
     # A bot that has played must not forfeit the rest because the run was stopped.
     begun = progress.tally.units or progress.leads
     if absent and (begun or not config.keep_going):
@@ -53,7 +50,7 @@ def call_roll(config: BaseConfig, progress: Progress, workers: Workers) -> Progr
         )
     for name, reason in absent.items():
         _log.warning("%s cannot start, and forfeits: %s", name, reason)
-        gone = (seat for seat, spec in playing.items() if spec.name == name)
+        gone = (seat for seat, (_, spec) in playing.items() if spec.name == name)
         first |= dict.fromkeys(gone, Forfeit(0, f"could not start: {reason}"))
     return dataclasses.replace(
         progress, forfeits=dataclasses.replace(progress.forfeits, first=first)

@@ -21,6 +21,8 @@ from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.folder import claim_folder, reclaim_folder, resume_command
 from simcli.runfolder.manifest import is_run_folder
 from simcli.runfolder.resume import resume
+from simcli.runfolder.reuse import open_reuse
+from simcli.runfolder.takeover import Takeover
 from simcli.runfolder.writer import RunWriter, book_of
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs, read_inputs
@@ -64,15 +66,17 @@ def open_workers(config: BaseConfig, directory: Path) -> Workers:
     return ClusterWorkers(config.scheduler, versions)
 
 
-def _batches(config: BaseConfig, start: Progress, workers: Workers) -> Generator[Batch, None, None]:
-    """The units in order, with forfeits in their places."""
+def _batches(
+    config: BaseConfig, start: Progress, workers: Workers, takeover: Takeover | None
+) -> Generator[Batch, None, None]:
+    """The units in order, with forfeits and what is taken over in their places."""
     units, forfeits, book = range(start.tally.units, config.units), start.forfeits, book_of(config)
-    with contextlib.closing(Onlooker(config, start)) as onlooker:
-        schedule = Schedule(
-            works_of(config), book.record, units, workers, start.leads, onlooker.see
-        )
+    starts = takeover.starts if takeover else {}
+    works = [work._replace(start=starts.get(lane, 0)) for lane, work in enumerate(works_of(config))]
+    with contextlib.closing(Onlooker(config, start, starts)) as onlooker:
+        schedule = Schedule(works, book.record, units, workers, start.leads, onlooker.see)
         schedule.retire(forfeits.lanes(config))
-        for played in schedule.batches():
+        for played in map(takeover.fill, schedule.batches()) if takeover else schedule.batches():
             forfeits = forfeits.after(played, config)
             schedule.retire(forfeits.lanes(config))
             yield forfeits.enforce(played, config, book.forfeit)
@@ -100,9 +104,12 @@ def open_play(
     inputs, progress = resumed or (read_inputs(config, Path.cwd()), blank)
     with contextlib.ExitStack() as stack:
         workers = stack.enter_context(open_workers(config, inputs.directory))
-        start, writer = progress, None
+        start, writer, takeover, notices = progress, None, None, list[str]()
         if progress.tally.units < config.units:
-            start = call_roll(config, progress, workers)
+            if config.reuse:
+                reuse = open_reuse(config.reuse, config, inputs, progress.tally.units)
+                takeover, *notices = stack.enter_context(reuse)
+            start = call_roll(config, progress, workers, takeover.starts if takeover else {})
             for notice in approximations(config):
                 _log.warning("%s", notice)
         if keep:
@@ -113,10 +120,11 @@ def open_play(
             writer = RunWriter(folder, config, inputs, count, progress)
             stack.callback(writer.close)
             stack.callback(workers.shutdown)  # frees the cores for the summing up
-        yield Play(
-            stack.enter_context(contextlib.closing(_batches(config, start, workers))), writer
-        )
-    for difference in read_inputs(config, inputs.directory).differences(inputs.digests):
+        for notice in notices:
+            _log.warning("%s", notice)
+        batches = _batches(config, start, workers, takeover)
+        yield Play(stack.enter_context(contextlib.closing(batches)), writer)
+    for difference in read_inputs(config, inputs.directory).differences(inputs.digests).values():
         _log.warning("since the run began, %s", difference)
 
 
