@@ -21,6 +21,7 @@ Examples:
 @click.option("--games", metavar="N", help="Games under each rule.  [default: 5]")
 @flags.seed
 @flags.timeouts
+@flags.local_workers
 @flags.output_format
 def check(strategy: tuple[str, ...], format: str | None, **given: object) -> None:
     """Play a few games of each bot under each rule, and again to see that they repeat.

@@ -112,8 +112,12 @@ faults = together(
     ),
 )
 
+local_workers = click.option(
+    "--workers", metavar="N", help="Processes. Left out: one for each usable core."
+)
+
 workers = together(
-    click.option("--workers", metavar="N", help="Processes. Left out: one for each usable core."),
+    local_workers,
     click.option(
         "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine."
     ),

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+KILLS_WORKERS = "it keeps killing workers"
+
 _TRIES = 4  # when a call's worker dies, which need not be its doing
 _LOOK_SECONDS = 0.5
 

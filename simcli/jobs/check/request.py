@@ -2,17 +2,23 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from simcli.game.rules import SUNK
 from simcli.jobs.check.trial import check_bot
 from simcli.jobs.check.verdict import Verdict
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import Setting, parse_settings, playable
+from simcli.workers.cores import usable_cores
+from simcli.workers.local import LocalWorkers
+from simcli.workers.pool import KILLS_WORKERS
 
 _GAMES = 5
+_BUILT_IN = Verdict("ok", "A built-in, so its spec is all there is to check")
 
 
 def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
+    """In the order given. Each bot's whole trial is played by one worker."""
     settings = expand_rules(settings)
     parsed = parse_settings([Setting("games", _GAMES, "games"), *settings])
     specs = parsed.pop("strategy")  # a built-in may have a placer, as for a contest
@@ -23,11 +29,9 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
         for sunk in sunk_rules
         for touching in config.touching
     ]
-    for spec in specs:
-        if spec.source:
-            yield (
-                spec.name,
-                check_bot(spec, all_rules, config.seed, config.games, config.limits),
-            )
-        else:
-            yield spec.name, Verdict("ok", "A built-in, so its spec is all there is to check")
+    terms = all_rules, config.seed, config.games, config.limits
+    trials = [partial(check_bot, spec, *terms) for spec in specs if spec.source]
+    with LocalWorkers(config.workers or usable_cores()) as workers:
+        verdicts = workers.answers(trials, Verdict("faults", KILLS_WORKERS.capitalize()))
+        for spec in specs:
+            yield spec.name, next(verdicts) if spec.source else _BUILT_IN

@@ -47,7 +47,7 @@ def _start_limit(spec: Spec, limits: Limits) -> Limits:
             probe.end_input()
             lines = iter(lambda: probe.read_line(limits.start), None)
             if any(map(is_ready, itertools.islice(lines, BANNER_LINES))):
-                quick = 3 + 5 * probe.clock.now()
+                quick = 4 + int(5 * probe.clock.now())  # whole, as a verdict may quote it
                 return dataclasses.replace(limits, start=min(limits.start, quick))
     return limits
 

@@ -12,7 +12,7 @@ Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
 _EVIDENCE_LINES = 12
 # The host's own part of a dump of the stack.
 _NOT_THE_BOTS = re.compile(
-    r'simcli/(players|game)/|File "<frozen|^Extension modules|error: Aborted'
+    r'simcli/(players|game)/|File "<frozen|^Extension modules|^(Current t|T)hread 0x|error: Aborted'
 )
 
 

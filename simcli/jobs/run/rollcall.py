@@ -11,9 +11,7 @@ from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
 from simcli.stats.forfeits import Forfeit
-from simcli.workers.pool import Workers
-
-KILLS_WORKERS = "it keeps killing workers"
+from simcli.workers.pool import KILLS_WORKERS, Workers
 
 _log = logging.getLogger(__name__)
 
@@ -24,8 +22,8 @@ def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> di
     calls = {
         spec.name: partial(why_not_start, spec, config.first_rules, config.limits) for spec in specs
     }
-    answers = zip(calls, workers.answers(list(calls.values()), KILLS_WORKERS), strict=True)
-    return {name: why for name, why in answers if why}
+    answers: Iterable[str | None] = workers.answers(list(calls.values()), KILLS_WORKERS)
+    return {name: why for name, why in zip(calls, answers, strict=True) if why}
 
 
 def call_roll(

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -48,6 +49,25 @@ def test_a_bot_that_suits_only_some_rules_is_told_how_to_narrow_the_trial():
     bot = python_bot("bot.py", "assert position.rules.touching == 'apart'", [0])
     code, out, _ = battlesim("check", bot, "--games=1")
     assert (code, "--touching apart --sunk reveal" in out) == (4, True)
+
+
+@pytest.mark.slow
+def test_the_output_is_the_same_for_any_number_of_workers():
+    python_bot("class/ann.py", "while True: pass", [0])
+    python_bot("class/bob.py", "[][0]", [1])
+    python_bot("class/cy.py")
+    flags = ("check", "py:class/*.py", "hard", "py:gone.py", *ONE_RULE, "--move-timeout=0.5")
+    one, three = (battlesim(*flags, "--workers", count) for count in (1, 3))
+    assert one == three
+    assert re.findall(r"^(\w+): ", one.out, re.MULTILINE) == ["ann", "bob", "cy", "hard", "gone"]
+
+
+@pytest.mark.slow
+def test_bots_are_checked_side_by_side():
+    for own, other in (("ann", "bob"), ("bob", "ann")):
+        meet = f"open('{own}', 'w').close()\nwhile not os.path.exists('{other}'): time.sleep(0.01)"
+        python_bot(f"class/{own}.py", top=meet)
+    assert battlesim("check", "py:class/*.py", *ONE_RULE, "--workers=2").code == 0
 
 
 def test_a_class_is_checked_bot_by_bot():
