@@ -96,6 +96,7 @@ class Estimate:
     value: float
     error: float
     freedom: float
+    reach: float = math.inf  # no true value is farther from 0, so no interval is
 
     @classmethod
     def of_parts(cls, value: float, variances: ArrayLike, freedoms: ArrayLike) -> "Estimate":
@@ -110,7 +111,7 @@ class Estimate:
 
     def interval(self, alpha: float) -> tuple[float, float]:
         margin = -float(stdtrit(self.freedom, alpha / 2)) * self.error
-        return self.value - margin, self.value + margin
+        return max(self.value - margin, -self.reach), min(self.value + margin, self.reach)
 
 
 def welch(base: Moments, new: Moments) -> Estimate:

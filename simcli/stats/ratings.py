@@ -104,7 +104,7 @@ class Ratings:
         """Each pairing with the player ahead first, and its win rate less the other's."""
         for (one, other), variance in zip(self._pairs, self._variances, strict=True):
             lead, duels = self._lead(one, other), self.rows[one, other]["duels"]
-            estimate = Estimate(abs(lead) / duels, 2 * variance**0.5 / duels, self.series - 1)
+            estimate = Estimate(abs(lead) / duels, 2 * variance**0.5 / duels, self.series - 1, 1)
             names = (one, other) if lead >= 0 else (other, one)
             yield *names, estimate if self.series > 1 else None
 

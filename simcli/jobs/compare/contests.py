@@ -117,7 +117,7 @@ def _contrast(base: _Stored, new: _Stored, name: str, names: Mapping[str, str]) 
         for row in rows
     ]
     change = Estimate.of_parts(after.moments.mean - before.moments.mean, *zip(*parts, strict=True))
-    return Contrast(before, after, _TEST, change)
+    return Contrast(before, after, _TEST, dataclasses.replace(change, reach=1))
 
 
 def _first_changes(base: _Stored, new: _Stored, names: Mapping[str, str]) -> dict[str, Change]:

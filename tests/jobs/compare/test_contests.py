@@ -83,6 +83,12 @@ def test_one_contest_is_ranked():
     assert "Elo" in battlesim("compare", "good").out
 
 
+def test_no_interval_runs_past_what_win_rates_can_differ_by():
+    base, new = (cup(f"few-{n}", "normal", "easy", seed=n, series=2, duels=4) for n in (0, 1))
+    for table in (simcli.compare(base, alpha=0.001), simcli.compare(base, new, alpha=0.001)):
+        assert (table.ci_low.min(), table.ci_high.max()) == (-1, 1)
+
+
 def test_what_cannot_be_compared_is_refused(stored):
     for pair in (("good", stored("run")), ("run", "good")):
         assert_refused(battlesim("compare", *pair), "good is a contest and run is a run")
