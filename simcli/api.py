@@ -91,16 +91,19 @@ def report(run: str | os.PathLike[str], out: str | os.PathLike[str] | None = Non
     return write_report(parse_path(run), None if out is None else parse_path(out))
 
 
-def replay(run: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
-    """Gives one game or duel, as `battlesim replay` does: a row for each shot.
+def replay(
+    run: str | os.PathLike[str], *, costliest: bool = False, **settings: object
+) -> pd.DataFrame:
+    """Gives one game or duel, as `battlesim replay` does: a row for each shot, or the `costliest`.
 
-    The keyword arguments are strategy and vs; for a run, game, placer, touching and firing; and for
-    a contest, series and duel.
+    The other keyword arguments are strategy and vs; for a run, game, lost_to, placer, touching and
+    firing; and for a contest, series and duel.
     """
     given = from_arguments(settings, replays.REPLAY_PARSERS)
     played = replays.find_replay(parse_path(run), given)
     played.warn_of_differences()
-    return pd.DataFrame(list(map(played.row, played.steps())), columns=list(played.columns))
+    columns, rows = played.table(costliest)
+    return pd.DataFrame(rows, columns=list(columns))
 
 
 def hide(**settings: object) -> pd.DataFrame:

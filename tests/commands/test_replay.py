@@ -32,6 +32,39 @@ def test_the_board_is_drawn_before_every_shot_of_the_worst_game(run):
     assert out.endswith("This is the stored result.\n")
 
 
+def test_the_costliest_shots_are_the_farthest_below_the_best_chance(run):
+    shots = simcli.replay(run, strategy="hunt", game=3)
+    costly = simcli.replay(run, strategy="hunt", game=3, costliest=True)
+    expected = shots.assign(cost=shots.highest - shots.chance).nlargest(5, "cost")
+    assert costly.drop(columns="likeliest").equals(expected.reset_index(drop=True))
+
+    flags = ("replay", "run", "-s", "hunt", "--game", 3)
+    whole, alone = battlesim(*flags).out, battlesim(*flags, "--costliest").out
+    listed = alone[alone.index("hunt's costliest shots") :]
+    assert (whole.endswith(listed), "Turn 1" in alone) == (True, False)
+    rows = re.findall(r"^ *(\d+) +(\w+) \w+ +\S+% +(\w+) ", listed, re.MULTILINE)
+    assert rows == list(zip(map(str, costly.shot), costly.cell, costly.likeliest, strict=True))
+
+
+def test_a_duel_lists_each_players_costliest_among_the_shots_that_it_fired(run):
+    flags = ("replay", "run", "-s", "hunt", "--vs", "hard", "--format", "json")
+    duel = json.loads(battlesim(*flags).out)
+    assert [row["strategy"] for row in duel["costliest"]] == ["hunt"] * 5 + ["hard"] * 5
+    assert all(any(s.items() <= row.items() for s in duel["shots"]) for row in duel["costliest"])
+    del duel["shots"]
+    assert json.loads(battlesim(*flags, "--costliest").out) == duel
+
+
+@pytest.mark.usefixtures("small_pieces")
+def test_the_game_lost_most_to_another_is_found(run):
+    ours, theirs = (stored_games(run, name, "apart").shots for name in ("hard", "hunt"))
+    game = (ours - theirs).idxmax()
+    flags = ("-s", "hard", "--lost-to", "HUNT", "--touching", "apart", "--costliest")
+    out = battlesim("replay", "run", *flags).out
+    assert f"hard plays game {game}," in out
+    assert f"it took {ours[game]} shots, and hunt {theirs[game]}\n" in out
+
+
 def test_solve_reads_the_log_and_gives_the_same_odds(run):
     shots = simcli.replay(run, strategy="hard", game=3)
     for flags in ((), ("--vs", "hunt")):
@@ -63,6 +96,7 @@ def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
     assert battlesim("replay", "run", "-s", "hard", "--format", "markdown").code == 0
     assert "could not be checked" in caplog.text
     assert_refused(battlesim("replay", "run", "-s", "hard", "--game", "worst"), "games.csv")
+    assert_refused(battlesim("replay", "run", "-s", "hard", "--lost-to", "hunt"), "games.csv")
 
 
 @pytest.mark.parametrize(
@@ -74,6 +108,10 @@ def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
         ("run -s hard --game wrost", ["--game", "'worst'"]),
         ("run -s hard --game 200 --vs hunt", ["no duel"]),
         ("run -s hard --delay soon", ["--delay"]),
+        ("run -s hard --lost-to twin", ["--lost-to", "hard never took more shots than twin"]),
+        ("run -s hard --lost-to hnut", ["--lost-to", "'hunt'"]),
+        ("run -s hard --lost-to hunt --game 3", ["leave out --game"]),
+        ("run -s hard --costliest --format log", ["--costliest", "give one"]),
         ("nowhere -s hard", ["run.json"]),
     ],
 )

@@ -19,7 +19,7 @@ from simcli.jobs.replay.replay import Game, Replay, Score
 from simcli.jobs.replay.stored import fault_of, retold, row_with, stored_rows
 from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, as_fault
-from simcli.players.spec import Spec
+from simcli.players.spec import Spec, spec_named
 from simcli.runfolder.schema import ENTRY, FAULTS, GAMES, MOVES
 from simcli.runfolder.settled import settled_pieces
 from simcli.runfolder.spill import ByGame
@@ -30,7 +30,7 @@ from simcli.stats.tally import BLOCK
 _STORED = np.dtype([("game", "i8"), ("shots", "i8")])
 
 
-def _stored_games(folder: Path, entries: Sequence[Entry], wanted: int | str) -> list[ByGame]:
+def _stored_games(folder: Path, entries: Sequence[Entry], wanted: int | str | None) -> list[ByGame]:
     """Each entry's rows: for a game's number, only those of its block."""
     stored, games = [ByGame(_STORED) for _ in entries], None
     if isinstance(wanted, int):
@@ -58,6 +58,23 @@ def _game_number(wanted: int | str, stored: ByGame, games: int) -> int:
     if not extremes:
         raise InputError(f"the {wanted} game cannot be found without {GAMES}; give a number")
     return min(extremes)[1]
+
+
+def _widest_loss(names: Sequence[str], own: ByGame, rival: ByGame) -> tuple[int, int]:
+    """The first game in which it took the most shots more than the rival, and the rival's shots."""
+    losses = []
+    for rows in own.stretches():
+        others = rival.between(rows["game"].min(), rows["game"].max())
+        games, ours, theirs = np.intersect1d(rows["game"], others["game"], return_indices=True)
+        if len(games):
+            shots = others["shots"][theirs]
+            place = (leads := shots - rows["shots"][ours]).argmin()
+            losses.append((leads[place], int(games[place]), int(shots[place])))
+    if not losses:
+        raise InputError(f"that game cannot be found without {GAMES}; give --game a number")
+    if (widest := min(losses))[0] >= 0:
+        raise InputError("{} never took more shots than {}".format(*names))
+    return widest[1:]
 
 
 def _played(config: Config, entry: Entry, number: int) -> tuple[Layout, Log, BotFault | None]:
@@ -121,7 +138,16 @@ def replay_run(
             raise InputError(f"{sources[key]}: the run played only {', '.join(played)}")
     placer, rules = placers[asked["placer"]], config.rules(asked["touching"])
     entries = [Entry(spec, placer, rules) for spec in specs]
-    stored = _stored_games(folder, entries, wanted := asked.get("game", 0))
+    wanted, rival = asked.get("game", 0), None
+    if "lost_to" in asked:
+        with blaming(sources["lost_to"]):
+            if "game" in asked:
+                raise InputError(f"it picks the game, so leave out {sources['game']}")
+            other = spec_named(asked["lost_to"], config.strategy)
+            both = _stored_games(folder, [entries[0], Entry(other, placer, rules)], None)
+            wanted, shots = _widest_loss([specs[0].name, other.name], *both)
+            rival = other.name, shots
+    stored = _stored_games(folder, entries, wanted)
     with blaming(sources.get("game", "--game")):
         game = _game_number(wanted, stored[0], config.games)
         # The second player of a duel fires at the other layout of the block.
@@ -129,4 +155,4 @@ def replay_run(
         if numbers[-1] == config.games:
             raise InputError(f"game {game:,} is the run's odd last game, which is in no duel")
     games = [_game(folder, config, *seat) for seat in zip(entries, numbers, stored, strict=True)]
-    return Replay(games, asked["firing"], f"{placer.name} layouts, seed {config.seed}")
+    return Replay(games, asked["firing"], f"{placer.name} layouts, seed {config.seed}", rival=rival)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from simcli.base.background import interruptible
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
+from simcli.game.choices import Choice, costliest
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.odds import Odds, quick_odds
@@ -17,6 +18,7 @@ from simcli.game.rules import Firing
 from simcli.players.faults import BotFault
 
 SHOT_COLUMNS = ("strategy", "game", "turn", "shot", "cell", "answer", "chance", "highest", "exact")
+_COST_COLUMNS = ("likeliest", "cost")
 
 _log = logging.getLogger(__name__)
 
@@ -63,6 +65,7 @@ class Replay:
     dealt: str  # where the layouts come from
     subject: int = 0  # the seat that was asked for
     place: Mapping[str, int] = field(default_factory=dict)  # of a live duel: series and duel
+    rival: tuple[str, int] | None = None  # whom the game was picked by, and its shots in it
     _odds: dict[tuple[int, int], Odds | None] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -107,6 +110,24 @@ class Replay:
         chances = odds and odds.at(cell), highest, bool(odds and odds.exact)
         found = *fields, step.shot.answer, *chances, *self.place.values()
         return dict(zip(self.columns, found, strict=True))
+
+    def costliest(self, seat: int) -> list[Choice]:
+        own = (step for step in self.steps() if step.seat == seat)
+        return costliest(Choice.of(step.shot, step.odds) for step in own if step.odds)
+
+    def cost_rows(self) -> Iterator[Row]:
+        """Those of each seat's costliest shots, the costliest first."""
+        for seat in range(len(self.games)):
+            steps = [step for step in self.steps() if step.seat == seat]
+            for choice in self.costliest(seat):
+                more = zip(_COST_COLUMNS, (str(choice.likeliest), choice.cost), strict=True)
+                yield self.row(steps[choice.number - 1]) | dict(more)
+
+    def table(self, costliest_only: bool) -> tuple[tuple[str, ...], list[Row]]:
+        """Its columns and rows."""
+        if costliest_only:
+            return (*self.columns, *_COST_COLUMNS), list(self.cost_rows())
+        return self.columns, list(map(self.row, self.steps()))
 
     def warn_of_differences(self) -> None:
         for game in self.games:

@@ -18,7 +18,10 @@ from simcli.settings.contest import contest_of
 from simcli.settings.parsing import MAX_GAMES, PARSERS, Parsers, Setting, just_one, parse_settings
 
 _EXTREMES = ("worst", "best")
-_OWN_KEYS = {"run": ("game", "placer", "touching", "firing"), "contest": ("series", "duel")}
+_OWN_KEYS = {
+    "run": ("game", "lost_to", "placer", "touching", "firing"),
+    "contest": ("series", "duel"),
+}
 
 
 def _number(value: object) -> int:
@@ -38,6 +41,7 @@ REPLAY_PARSERS: Parsers = {
     "strategy": values.text,
     "vs": values.text,
     "game": _game,
+    "lost_to": values.text,
     "series": _number,
     "duel": _number,
 }
@@ -63,7 +67,7 @@ def find_replay(run: Path, settings: Sequence[Setting]) -> Replay:
     manifest, sources = read_manifest(folder), {s.key: s.source for s in settings}
     kind, directory = manifest["kind"], stored_inputs(folder, manifest).directory
     for key in asked.keys() - {"strategy", "vs", *_OWN_KEYS[kind]}:
-        own = ", ".join(f"--{key}" for key in _OWN_KEYS[kind])
+        own = ", ".join(f"--{key.replace('_', '-')}" for key in _OWN_KEYS[kind])
         raise InputError(f"{sources[key]}: {folder} holds a {kind}, which takes {own}")
     if directory != Path.cwd():
         folder = folder.absolute()

@@ -12,7 +12,6 @@ from textual.reactive import reactive
 from textual.screen import Screen
 from textual.widgets import Static
 
-from simcli.base.words import counted, marked_percent
 from simcli.game.log import Log
 from simcli.jobs.play.match import Match
 from simcli.jobs.play.review import YARDSTICK, Review
@@ -20,34 +19,25 @@ from simcli.views.screens import wording
 from simcli.views.screens.grid import Grid
 from simcli.views.screens.keybar import QUIT, KeyBar
 from simcli.views.screens.looks import order_looks
-
-_COST = "Cost: how far a shot's chance of a hit fell below the best on the board."
-_COLUMNS = ("Shot", "", "Chance", "Likeliest", "Cost")
+from simcli.views.terminal.costs import COST, cost_table, crowding_notes, estimate_notes
 
 
 def _costliest(review: Review) -> Iterator[Static]:
-    if unsolved := len(review.yours.shots) - len(review.choices):
-        yield Static(f"The sea was too crowded to judge {counted(unsolved, 'shot')}.")
+    yield from map(Static, crowding_notes(len(review.yours.shots) - len(review.choices)))
     if not review.costliest:
         if review.choices:
             yield Static("No costly shots: you always fired at a likeliest cell.", classes="title")
         return
+    costs = cost_table("Your costliest shots", review.costliest)
     table = Table(box=None, pad_edge=False, padding=(0, 1))
-    for heading in _COLUMNS:
-        table.add_column(heading, justify="right" if heading else "left", header_style="color(248)")
-    for choice in review.costliest:
-        chance, highest, cost = (
-            marked_percent(value, exact=not choice.samples)
-            for value in (choice.chance, choice.highest, choice.cost)
-        )
-        shot = f"{choice.shot.cell} {choice.shot.answer}"
-        table.add_row(str(choice.number), shot, chance, f"{choice.likeliest} {highest:>6}", cost)
-    yield Static("Your costliest shots", classes="title")
-    yield Static(_COST, classes="note")
+    for heading, numeric, _ in costs.columns:
+        table.add_column(heading, justify="right" if numeric else "left", header_style="color(248)")
+    for row in costs.rows:
+        table.add_row(*row)
+    yield Static(costs.title, classes="title")
+    yield Static(COST, classes="note")
     yield Static(table)
-    if samples := [choice.samples for choice in review.costliest if choice.samples]:
-        fewest = counted(min(samples), "sampled layout")
-        yield Static(f"~ is an estimate, from at least {fewest}.", classes="note")
+    yield from (Static(note, classes="note") for note in estimate_notes(review.costliest))
 
 
 class ReviewScreen(Screen[None]):

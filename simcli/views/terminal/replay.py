@@ -12,6 +12,7 @@ from simcli.base.words import counted, marked_percent
 from simcli.game.notation import layout_text
 from simcli.jobs.replay.replay import Game, Replay, Step
 from simcli.views.terminal.board import LEGEND, SHIP, fleet_map, heat_map
+from simcli.views.terminal.costs import COST, cost_table, crowding_notes, estimate_notes
 from simcli.views.terminal.table import Column, Table, console, say, show
 
 
@@ -20,6 +21,9 @@ def _opening(replay: Replay) -> Iterator[str]:
     for game in (game for game in replay.games if game.layout):
         plays = "fires at" if replay.place else f"plays game {game.number}, against"
         yield f"{game.name} {plays} {layout_text(game.layout)}"
+    if replay.rival:
+        (name, shots), own = replay.rival, replay.games[0]
+        yield f"{own.name} lost most to {name} in this game: it {own.score}, and {name} {shots}"
 
 
 def _took(replay: Replay, game: Game) -> str:
@@ -90,6 +94,25 @@ def _caption(replay: Replay, step: Step) -> Text:
     return Text.assemble((shot, "bold"), odds if step.odds else "")
 
 
+def _show_costs(replay: Replay, output_format: str | None) -> None:
+    listed = [replay.costliest(seat) for seat in range(len(replay.games))]
+    for seat, (game, choices) in enumerate(zip(replay.games, listed, strict=True)):
+        if choices:
+            show([cost_table(f"{game.name}'s costliest shots", choices)], output_format)
+        elif any(step.odds for step in replay.steps() if step.seat == seat):
+            say([f"No costly shots: {game.name} always fired at a likeliest cell."], output_format)
+    notes = [COST] * any(listed) + list(estimate_notes([c for own in listed for c in own]))
+    say([*notes, *crowding_notes(sum(not step.odds for step in replay.steps()))], output_format)
+
+
+def write_costs(replay: Replay, output_format: str | None) -> None:
+    say(_opening(replay), output_format)
+    if output_format != "markdown":
+        print()
+    _show_costs(replay, output_format)
+    say(_ending(replay), output_format)
+
+
 def draw_replay(replay: Replay, delay: float) -> None:
     """With a delay, each board replaces the one before it on a terminal."""
     out = console()
@@ -107,6 +130,7 @@ def draw_replay(replay: Replay, delay: float) -> None:
         afloat = len(ends) > 1 or not replay.games[0].log.finished
         title = Text("At the end" + f", with {SHIP} for what was not hit" * afloat, "bold")
         out.print(title, _side_by_side(replay, ends), "", sep="\n")
+    _show_costs(replay, "table")
     say(_ending(replay), "table")
 
 
@@ -121,7 +145,9 @@ def write_markdown(replay: Replay) -> None:
     ]
     title, *games = _opening(replay)
     show([Table(title, columns, rows)], "markdown")
-    say([*games, *_ending(replay)], "markdown")
+    say(games, "markdown")
+    _show_costs(replay, "markdown")
+    say(_ending(replay), "markdown")
 
 
 def log_lines(replay: Replay) -> Iterator[str]:
@@ -133,7 +159,7 @@ def log_lines(replay: Replay) -> Iterator[str]:
     yield from (f"# {line}" for line in _ending(replay))
 
 
-def replay_document(replay: Replay) -> Row:
+def replay_document(replay: Replay, costliest_only: bool) -> Row:
     games = [
         {
             "strategy": game.name,
@@ -151,5 +177,6 @@ def replay_document(replay: Replay) -> Row:
         **replay.place,
         "games": games,
         "winner": replay.winner.name if replay.winner and len(games) > 1 else None,
-        "shots": [rounded(replay.row(step)) for step in replay.steps()],
+        **({} if costliest_only else {"shots": [rounded(replay.row(s)) for s in replay.steps()]}),
+        "costliest": list(map(rounded, replay.cost_rows())),
     }
