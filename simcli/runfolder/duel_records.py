@@ -1,7 +1,7 @@
 """duels.records: each duel as the engine gave it, so that another contest can take it over.
 
-No CSV file tells where two built-ins hid and opened fire, which cells.csv needs. The order is series,
-pairing, duel and side, and a set of cells has only the bytes that the board needs.
+No CSV file tells where two built-ins hid and opened fire, which cells.csv needs. The order is
+series, pairing, duel and side, and a set of cells has only the bytes that the board needs.
 """
 
 from typing import Any

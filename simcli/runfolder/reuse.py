@@ -24,8 +24,8 @@ from simcli.settings.inputs import Inputs
 from simcli.stats.forfeits import AFTER_STREAK
 
 # The settings that every lane's records depend on.
-_TERMS = {"run": ("board", "fleet", "sunk", "seed")}
-_TERMS["contest"] = (*_TERMS["run"], "placer", "touching", "firing", "showdown", "duels")
+_SEA = ("board", "fleet", "sunk", "seed")
+_TERMS = {"run": _SEA, "contest": (*_SEA, "placer", "touching", "firing", "showdown", "duels")}
 
 
 class Reuse(NamedTuple):

@@ -4,7 +4,17 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli.base import values
-from simcli.jobs.bench import bots, commands, compare, contests, games, learning, long_runs, odds
+from simcli.jobs.bench import (
+    bots,
+    commands,
+    compare,
+    contests,
+    games,
+    learning,
+    long_runs,
+    odds,
+    reuse,
+)
 from simcli.jobs.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
@@ -25,6 +35,7 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "cluster": long_runs.cluster,
     "bots": bots.idle_bots,
     "contest": contests.contests,
+    "reuse": reuse.late_bot,
     "compare": compare.two_large_runs,
 }
 
