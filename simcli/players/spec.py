@@ -19,6 +19,7 @@ from simcli.players.catalogue import BUILT_INS, BuiltIn
 MAX_NAME_LENGTH = 100
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
+_BASE = re.compile(r"(?<==file:)[^,]*?/\./")
 # Words that pandas or a spreadsheet would read as a missing value, a number or a truth value.
 _VALUE_WORDS = {"na", "nan", "nat", "none", "null", "inf", "infinity", "true", "false"}
 
@@ -64,6 +65,12 @@ def _name_from(stem: str) -> str:
     return name[: MAX_NAME_LENGTH - len("-999")]
 
 
+def _file_text(typed: str, base: Path) -> str:
+    """A config file's folder ends in `/./`, so that a name can leave it out."""
+    [own], [found] = parse_placers(typed, Path()), parse_placers(typed, base)
+    return own.name if own == found else own.name.replace(":", f":{base}/./", 1)
+
+
 def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: Path) -> Spec:
     options = {key: option.default for key, option in built_in.options.items()}
     placers: dict[str, Placer | None] = dict.fromkeys(["placer", *["prior"] * built_in.learns])
@@ -73,14 +80,15 @@ def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: 
             if key in placers:
                 placer = parse_placers(value, base)[0]
                 placers[key] = refuse_adaptive(placer) if key == "prior" else placer
-                text = text.replace(value, placer.name) if placer.path else text
+                if placer.path:
+                    text = text.replace(value, placer.name if name else _file_text(value, base))
             else:
                 options[key] = built_in.options[key].parse(value)
     text = re.sub(r" ?([=:,]) ?", r"\1", " ".join(text.split()))
-    if not name and len(text) > MAX_NAME_LENGTH:
+    if len(name := name or _BASE.sub("", text)) > MAX_NAME_LENGTH:
         raise InputError(f"{values.shown(text)} is too long to be its own name; put NAME= first")
     own, prior = placers["placer"], placers.get("prior")
-    return Spec(name or text, built_in.kind, tuple(options.items()), text, None, own, prior=prior)
+    return Spec(name, built_in.kind, tuple(options.items()), text, None, own, prior=prior)
 
 
 def _bot_spec(name: str, source: Source, by_file: bool = False) -> Spec:

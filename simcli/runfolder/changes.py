@@ -99,7 +99,7 @@ def _is_vouched_for(spec: Spec, inputs: Inputs) -> bool:
 
 def _make(spec: Spec, files: Sequence[str], digests: Mapping[str, str]) -> object:
     """Equal for two specs of the same files and options, in whichever folder the files lie."""
-    text = spec.text
+    text = spec.text.replace("/./", "/")
     for file in sorted(files, key=len, reverse=True):
         text = text.replace(file, Path(file).name)
     return text, sorted((Path(file).name, str(digests.get(file))) for file in files)

@@ -267,3 +267,15 @@ def test_both_colour_bars_are_at_the_foot_of_an_odd_field():
         figure.draw_without_rendering()
     hides, fires = (bar.get_position().y0 for bar in figure.axes[-2:])
     assert hides == pytest.approx(fires, abs=0.02)
+
+
+def test_a_player_of_a_config_file_has_one_name_from_any_directory(monkeypatch):
+    Path("conf").mkdir()
+    Path("conf/mine.txt").write_text("A1-E1 A3-D3 A5-C5 A7-C7 A9-B9")
+    Path("conf/cup.toml").write_text('strategy = ["hard:placer=file:mine.txt", "hunt"]\nduels = 4')
+    outside = simcli.contest("conf/cup.toml", series=1, out="outside")
+    assert outside.names == ["hard:placer=file:mine.txt", "hunt"]
+    assert csv_bytes(simcli.contest(**outside.config)) == csv_bytes(outside)
+    simcli.contest(out="outside", resume=True, series=2)
+    monkeypatch.chdir("conf")
+    assert csv_bytes(simcli.contest("cup.toml", series=2)) == csv_bytes(outside)
