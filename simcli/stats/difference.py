@@ -7,7 +7,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import brentq
 from scipy.special import stdtr, stdtrit
 
 # What the bets expect, as a standard deviation of the differences over their greatest size, and the
@@ -56,6 +55,8 @@ class Betting:
         return float(np.logaddexp.reduce(self._log_shares + growth))
 
     def _lower_bound(self, side: int, alpha: float) -> float:
+        from scipy.optimize import brentq  # slow to load, and a run has no use for it
+
         def excess(mean: float) -> float:
             return self._log_purse(side, mean) - math.log(2 / alpha)
 

@@ -27,5 +27,10 @@ def late_bot(scale: float) -> Iterator[Measurement]:
         whole = command_seconds(*run, "--out", f"{folder}/class")
         Path(folder, "late.py").write_text(_BOT)
         late = command_seconds(*run, "--reuse", f"{folder}/class")
+        idle = command_seconds("run", "-s", f"py:{folder}/late.py", "--games", "1")
+    name, unit = "one late bot, --reuse", f"x {_CLASS} bots"
     note = f"{late:.1f} s against {whole:.1f} s, with {games:,} games and two cores"
-    yield Measurement("one late bot, --reuse", late / whole, f"x {_CLASS} bots", None, 0.05, note)
+    yield Measurement(name, late / whole, unit, note=note)
+    start = min(idle, late / 2, whole / 2)  # in a shortened benchmark it may be all that there is
+    share, note = (late - start) / (whole - start), f"start-up takes {idle:.1f} s"
+    yield Measurement(f"{name}, without start-up", share, unit, at_most=0.05, note=note)
