@@ -117,9 +117,8 @@ class _Judge:
         forfeits = [(*first[own], spec.name) for own, spec in seats if own in first]
         if forfeits:
             place, why, name = min(forfeits, key=lambda it: (it[0], it[1] != AFTER_STREAK))
-            if (
-                why == AFTER_STREAK
-            ):  # it depends on no other lane, so the rest is sure to be forfeit
+            # A streak depends on no other lane, so the rest is sure to be forfeit again.
+            if why == AFTER_STREAK:
                 return _Limit(self._config.units, "")
             if (unit := place // self._stored.unit_size) < played:
                 return _Limit(unit, f"{name} forfeited")

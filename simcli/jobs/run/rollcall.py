@@ -18,12 +18,11 @@ _log = logging.getLogger(__name__)
 
 def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Why each cannot start, by its name."""
-
     calls = {
-        spec.name: partial(why_not_start, spec, config.first_rules, config.limits) for spec in specs
+        spec: partial(why_not_start, spec, config.first_rules, config.limits) for spec in specs
     }
     answers: Iterable[str | None] = workers.answers(list(calls.values()), KILLS_WORKERS)
-    return {name: why for name, why in zip(calls, answers, strict=True) if why}
+    return {spec.name: why for spec, why in zip(calls, answers, strict=True) if why}
 
 
 def call_roll(
