@@ -24,6 +24,7 @@ include "placers.pxi"
 include "odds.pxi"
 include "learning.pxi"
 include "play.pxi"
+include "episodes.pxi"
 include "wire.pxi"
 
 

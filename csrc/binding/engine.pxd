@@ -11,6 +11,9 @@ cdef extern from "base/bitboard.h" nogil:
         pass
     bint bb_has(Bitboard cells, int cell)
 
+cdef extern from "base/memory.h" nogil:
+    void *allocate_zeros(size_t size)
+
 cdef extern from "base/planes.h" nogil:
     uint64_t planes_count(const Bitboard *planes, int depth, int cell)
 
@@ -46,6 +49,7 @@ cdef extern from "game/shot.h" nogil:
         uint16_t cell
         uint8_t answer, size
         Placement ship
+    int shot_length(const Rules *rules, Shot shot)
 
 cdef extern from "placers/placer.h" nogil:
     ctypedef struct Layout:
@@ -114,6 +118,15 @@ cdef extern from "game/duel.h" nogil:
         int seats, seat, turn
     Shot duel_fire(Duel *duel, int cell)
     bint duel_won(const Duel *duel)
+
+cdef extern from "game/moves.h" nogil:
+    ctypedef struct Moves:
+        Layout layout
+        uint8_t cells[BOARD_BITS]
+    ctypedef struct Told:
+        pass
+    bint moves_retell(const Rules *rules, const Layout *layout, const uint8_t *cells, int count,
+                      Told *told)
 
 cdef extern from "game/position.h" nogil:
     ctypedef struct Position:
@@ -196,19 +209,31 @@ cdef extern from "play/games.h" nogil:
     bint player_has_shot(const Player *player, int cell)
     void player_record(Player *player, Shot shot)
     bint play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
-                    uint16_t *shots)
+                    uint16_t *shots, Moves *moves)
 
 cdef extern from "play/series.h" nogil:
     enum: OPENING_SHOTS
     ctypedef struct SideRecord:
-        pass
+        uint16_t shots
     ctypedef struct Side:
         Player *player
         const Placer *placer
         uint64_t seed
         Lookout *lookout
     bint play_series(const Side *sides, Firing firing, bint shown, int opener, uint64_t first_game,
-                     int duels, SideRecord *records)
+                     int duels, SideRecord *records, Moves *moves)
+
+cdef extern from "play/episodes.h" nogil:
+    enum: SIGHT_PLANES
+    ctypedef enum Stage:
+        pass
+    ctypedef struct Episode:
+        const Placer *placer
+        uint8_t *sight
+        uint8_t *unshot
+        uint64_t seed
+    void episode_begin(Episode *episode)
+    Stage episode_step(Episode *episode, int cell)
 
 cdef extern from "play/rows.h" nogil:
     enum: MAX_ROW_TAIL, MAX_ENDING

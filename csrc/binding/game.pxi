@@ -28,6 +28,14 @@ cdef class Sea:
     def move_counting_budget(self):
         return c.move_counting_budget(self.rules)
 
+    def retell(self, ships, bytes cells not None):
+        cdef c.Layout layout = self.layout(ships)
+        cdef c.Told told[c.BOARD_BITS]
+        cdef int count = min(len(cells), c.BOARD_BITS)
+        if count < len(cells) or not c.moves_retell(self.rules, &layout, cells, count, told):
+            raise ValueError("the layout or a shot is illegal")
+        return (<const char *>told)[:count * sizeof(c.Told)]
+
     cdef int cell(self, int cell) except -1:
         if not 0 <= cell < self.rules.cell_count:
             raise ValueError(f"cell {cell} is off the board")
@@ -67,7 +75,7 @@ cdef class Sea:
         return shot
 
     cdef tuple fields(self, c.Shot shot):
-        length = self.rules.length[shot.size] if shot.answer == c.SUNK else None
+        length = c.shot_length(self.rules, shot) or None
         ends = None if shot.ship == c.NO_PLACEMENT else self.ends(shot.ship)
         return shot.cell, ANSWERS[shot.answer], length, ends
 

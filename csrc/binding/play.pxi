@@ -17,6 +17,23 @@ def strategies():
     return found
 
 
+cdef class Tape:
+    cdef c.Moves *moves
+
+    def __cinit__(self, Py_ssize_t count):
+        if count:
+            self.moves = <c.Moves *>PyMem_Malloc(count * sizeof(c.Moves))
+            if not self.moves:
+                raise MemoryError()
+
+    def __dealloc__(self):
+        PyMem_Free(self.moves)
+
+    cdef tuple read(self, Sea sea, int index, int shots):
+        cdef c.Moves *moves = &self.moves[index]
+        return sea.ships(moves.layout), (<const char *>moves.cells)[:shots]
+
+
 cdef class Player:
     cdef Sea sea
     cdef c.Player *player
@@ -88,19 +105,21 @@ cdef class Player:
             raise ValueError(f"cell {shot.cell} is already shot")
         c.player_record(self.player, shot)
 
-    def play(self, Placer dealer not None, uint64_t seed, uint64_t first, int count):
+    def play(self, Placer dealer not None, uint64_t seed, uint64_t first, int count,
+             bint record):
         cdef const c.Placer *placer = dealer.ready(self.sea)
         shots = bytearray(count * <Py_ssize_t>sizeof(uint16_t))
         cdef uint16_t *counts = <uint16_t *>PyByteArray_AS_STRING(shots)
+        cdef Tape tape = Tape(record * count)
         cdef bint legal
         with nogil:
-            legal = c.play_games(self.player, placer, seed, first, count, counts)
+            legal = c.play_games(self.player, placer, seed, first, count, counts, tape.moves)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
-        return shots
+        return shots, [tape.read(self.sea, i, counts[i]) for i in range(record * count)]
 
     def duel(self, Player other not None, dealers, seeds, str firing, bint shown, bint opener,
-             uint64_t first_game, int duels):
+             uint64_t first_game, int duels, bint record):
         cdef c.Side sides[c.SEATS]
         cdef Lookout lookout
         cdef Placer placer
@@ -116,12 +135,15 @@ cdef class Player:
         table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
         cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AS_STRING(table)
         cdef c.Firing rule = FIRING[firing]
+        cdef int taped = record * duels * c.SEATS
+        cdef Tape tape = Tape(taped)
         cdef bint legal
         with nogil:
-            legal = c.play_series(sides, rule, shown, opener, first_game, duels, records)
+            legal = c.play_series(sides, rule, shown, opener, first_game, duels, records,
+                                  tape.moves)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
-        return table
+        return table, [tape.read(self.sea, i, records[i].shots) for i in range(taped)]
 
 
 cdef const uint16_t *counts_in(bytes packed, int count) except NULL:

@@ -11,3 +11,8 @@ typedef struct {
     uint8_t size;   /* of the ship, when SUNK */
     Placement ship; /* when SUNK under SUNK_REVEAL; otherwise NO_PLACEMENT */
 } Shot;
+
+/* The length that it announces, or 0. */
+ALWAYS_INLINE int shot_length(const Rules *rules, Shot shot) {
+    return shot.answer == SUNK ? rules->length[shot.size] : 0;
+}

@@ -1,13 +1,16 @@
 /* Plays whole games: one player against the referee. */
 #pragma once
 
+#include "game/moves.h"
 #include "placers/placer.h"
 #include "play/player.h"
 
-/* The shots that the player takes to sink `layout` in game number `game`; 0 if one is illegal. */
-int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game);
+/* The shots that the player takes to sink `layout` in game number `game`; 0 if one is illegal.
+ * `cells` may be NULL. */
+int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells);
 
 /* Plays `count` games from number `first` on, each on its own layout, and writes their shot
- * counts. False if a shot is illegal, which is a fault in the strategy. */
+ * counts, and their moves unless that is NULL. False if a shot is illegal, which is a fault in the
+ * strategy. */
 bool play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
-                uint16_t *shots);
+                uint16_t *shots, Moves *moves);

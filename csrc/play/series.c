@@ -8,7 +8,7 @@ static void write_cells(uint8_t *bytes, Bitboard cells) {
 }
 
 static bool play_duel(const Side *sides, Firing firing, bool shown, int opener, uint64_t game,
-                      SideRecord *records) {
+                      SideRecord *records, Moves *moves) {
     Duel duel = {.seats = SEATS, .firing = firing, .turn = 1};
     for (int side = 0; side < SEATS; side++) {
         Layout layout = sides[side].lookout
@@ -36,17 +36,22 @@ static bool play_duel(const Side *sides, Firing firing, bool shown, int opener, 
         player_end_duel(sides[side].player, shown ? &duel.targets[side ^ opener].layout : NULL);
         if (sides[side].lookout)
             lookout_watch(sides[side].lookout, cells[!side], records[!side].shots);
+        if (moves) {
+            moves[side].layout = duel.targets[side ^ opener].layout;
+            for (int i = 0; i < records[side].shots; i++)
+                moves[side].cells[i] = (uint8_t)cells[side][i];
+        }
     }
     return true;
 }
 
 bool play_series(const Side *sides, Firing firing, bool shown, int opener, uint64_t first_game,
-                 int duels, SideRecord *records) {
+                 int duels, SideRecord *records, Moves *moves) {
     for (int side = 0; side < SEATS; side++)
         player_start_series(sides[side].player);
     for (int duel = 0; duel < duels; duel++)
         if (!play_duel(sides, firing, shown, (opener + duel) % SEATS, first_game + (uint64_t)duel,
-                       records + SEATS * duel))
+                       records + SEATS * duel, moves ? moves + SEATS * duel : NULL))
             return false;
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "game/duel.h"
+#include "game/moves.h"
 #include "learning/lookout.h"
 #include "play/player.h"
 
@@ -23,7 +24,7 @@ typedef struct {
 } Side;
 
 /* Duel d is game `first_game + d` of each side's seed, and side `(opener + d) % 2` fires first.
- * `records` is [duel][side], and starts as zeros. With `shown`, each side sees the
- * other's layout after a duel. False if a strategy fires an illegal shot. */
+ * `records` is [duel][side], and starts as zeros. `moves` is alike, or NULL. With `shown`, each
+ * side sees the other's layout after a duel. False if a strategy fires an illegal shot. */
 bool play_series(const Side *sides, Firing firing, bool shown, int opener, uint64_t first_game,
-                 int duels, SideRecord *records);
+                 int duels, SideRecord *records, Moves *moves);

@@ -141,7 +141,8 @@ static void keep_ledger(Champion *champion, const Turn *turn, const Layout *layo
     float bold = (float)finish_boldly(champion, *turn->position, layout, turn->rng);
     for (int trial = 0; trial < (ledger->wary_games < 20 ? WARY_TRIALS : 1);
          trial++, ledger->wary_games++)
-        ledger->wary_shots += (float)play_game(champion->wary, layout, rng_next(turn->rng), 0);
+        ledger->wary_shots +=
+            (float)play_game(champion->wary, layout, rng_next(turn->rng), 0, NULL);
     float loss = bold * ledger->wary_games / ledger->wary_shots - 1;
     ledger->debt =
         smaller(larger(ledger->debt + loss * (ledger->wary ? IDLE_SHARE : 1), 0), MOST_DEBT);

@@ -43,4 +43,5 @@ void test_vertex_cover(void);
 void test_every_strategy_finishes(void);
 void test_series_equal_solo_games(void);
 void test_learners_finish(void);
+void test_episodes_end(void);
 void test_rows(void);

@@ -65,6 +65,7 @@ int main(void) {
         test_every_strategy_finishes,
         test_series_equal_solo_games,
         test_learners_finish,
+        test_episodes_end,
         test_rows,
     };
     size_t count = sizeof tests / sizeof *tests;

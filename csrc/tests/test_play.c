@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "learning/dossier.h"
+#include "play/episodes.h"
 #include "play/games.h"
 #include "play/rows.h"
 #include "play/series.h"
@@ -17,9 +18,14 @@ static void check_games(const Placer *placer, const Strategy *strategy, double m
     Player *player =
         player_create(rules, strategy, options, mistakes, strategy->memo_size ? TINY_MEMO : 0);
     uint16_t shots[GAMES];
-    CHECK(play_games(player, placer, 5, 0, GAMES, shots));
-    for (int game = 0; game < GAMES; game++)
+    Moves moves[GAMES];
+    Told told[BOARD_BITS];
+    CHECK(play_games(player, placer, 5, 0, GAMES, shots, moves));
+    for (int game = 0; game < GAMES; game++) {
         CHECK(rules->ship_cells <= shots[game] && shots[game] <= rules->cell_count);
+        CHECK(moves_retell(rules, &moves[game].layout, moves[game].cells, shots[game], told));
+        CHECK(told[shots[game] - 1].answer != MISS);
+    }
     player_destroy(player);
 }
 
@@ -29,6 +35,31 @@ void test_every_strategy_finishes(void) {
         Placer placer = random_sea(&rng, BOARD_BITS, round % 4 ? 5 : MAX_SHIPS);
         for (int i = 0; STRATEGIES[i]; i++)
             check_games(&placer, STRATEGIES[i], round % 3 ? 0 : 0.3);
+        close_sea(&placer);
+    }
+}
+
+/* The sight has just the room that it needs, so that the sanitisers see any write beyond it. */
+void test_episodes_end(void) {
+    Rng rng = rng_for(16, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 20; round++) {
+        Placer placer = random_sea(&rng, BOARD_BITS, 8);
+        int cells = placer.rules->cell_count;
+        Episode episode = {.placer = &placer,
+                           .sight = malloc((size_t)(SIGHT_PLANES * cells)),
+                           .unshot = malloc((size_t)cells)};
+        episode_begin(&episode);
+        while (episode_step(&episode, rng_cell(&rng, episode.position.unshot)) == EPISODE_GOING) {
+        }
+        CHECK(episode.stage == EPISODE_WON);
+        CHECK(episode_step(&episode, 0) == EPISODE_BEGUN &&
+              !memchr(episode.unshot, 0, (size_t)cells));
+        while (episode_step(&episode, 0) == EPISODE_GOING) {
+        }
+        CHECK(episode.stage == EPISODE_WON ? placer.rules->ship_cells == 1
+                                           : episode.steps == cells);
+        free(episode.sight);
+        free(episode.unshot);
         close_sea(&placer);
     }
 }
@@ -55,13 +86,17 @@ void test_series_equal_solo_games(void) {
                 player_create(placer.rules, STRATEGIES[2 + side], (double[MAX_OPTIONS]){0}, 0, 0),
                 &placer, rng_next(&rng), NULL};
         SideRecord records[DUELS][SEATS] = {0};
-        CHECK(play_series(sides, (Firing)(round % 2), true, 1, FIRST_GAME, DUELS, records[0]));
+        Moves moves[DUELS][SEATS];
+        CHECK(play_series(sides, (Firing)(round % 2), true, 1, FIRST_GAME, DUELS, records[0],
+                          moves[0]));
         for (int duel = 0; duel < DUELS; duel++) {
             uint64_t game = (uint64_t)(FIRST_GAME + duel);
             int shots[SEATS], first = (1 + duel) % SEATS;
             for (int side = 0; side < SEATS; side++) {
                 Layout layout = placer_deal(&placer, sides[!side].seed, game);
-                shots[side] = play_game(sides[side].player, &layout, sides[side].seed, game);
+                uint8_t cells[BOARD_BITS];
+                shots[side] = play_game(sides[side].player, &layout, sides[side].seed, game, cells);
+                CHECK(memcmp(cells, moves[duel][side].cells, records[duel][side].shots) == 0);
             }
             int winner = shots[first] <= shots[!first] ? first : !first;
             CHECK(records[duel][winner].won && !records[duel][!winner].won);
@@ -91,7 +126,7 @@ void test_learners_finish(void) {
         if (round % 3 == 0)
             CHAMPION.learning->expect(sides[0].player->state, &placer);
         SideRecord records[DUELS][SEATS] = {0};
-        CHECK(play_series(sides, FIRING_SINGLE, round / 2 % 2, 0, 0, DUELS, records[0]));
+        CHECK(play_series(sides, FIRING_SINGLE, round / 2 % 2, 0, 0, DUELS, records[0], NULL));
         Findings findings = CHAMPION.learning->findings(sides[0].player->state);
         for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
             CHECK(0 < findings.trust[theory] && findings.trust[theory] <= 1);

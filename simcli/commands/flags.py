@@ -132,6 +132,9 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
             default=None,
             help=f"Leave out {rows} and moves.csv, to save space.",
         ),
+        click.option(
+            "--record", is_flag=True, default=None, help="Keep built-ins' moves in moves.csv too."
+        ),
         workers,
         click.option(
             "--out", metavar="DIR", help="The run folder. Left out: a new one under results/."

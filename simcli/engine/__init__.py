@@ -26,6 +26,7 @@ class Build(Protocol):
     Position: "type[binding.Position]"
     Sampler: "type[binding.Sampler]"
     Player: "type[binding.Player]"
+    Episodes: "type[binding.Episodes]"
 
 
 def _import(cpu: str, bits: int) -> object:

@@ -11,6 +11,8 @@ Meaning = TypeVar("Meaning")
 Ends: TypeAlias = tuple[int, int]
 # The cell, the answer, and what was announced of a sunk ship: its length and its ends.
 ShotFields: TypeAlias = tuple[int, Literal["miss", "hit", "sunk"], int | None, Ends | None]
+# The layout that was fired at, and the cells in order.
+MovesFields: TypeAlias = tuple[list[Ends], bytes]
 # The name, a summary, and the lowest, highest and standard values.
 OptionFields: TypeAlias = tuple[str, str, float, float, float]
 
@@ -53,6 +55,9 @@ class Sea:
 
     def move_counting_budget(self) -> int:
         """What `exact` gives to `Position.odds` for one move."""
+
+    def retell(self, layout: Sequence[Ends], cells: bytes) -> bytes:
+        """Each shot's cell, answer and length, a byte each. Raises ValueError if any is illegal."""
 
 class Placer:
     """`uniform`, a habit or a leaning. Given `ends`, two bytes a ship, it deals those in turn."""
@@ -151,8 +156,10 @@ class Player:
     def start(self, seed: int, game: int) -> None: ...
     def choose(self) -> int: ...
     def record(self, fields: ShotFields) -> None: ...
-    def play(self, placer: Placer, seed: int, first: int, count: int) -> bytearray:
-        """Plays whole games on the placer's layouts; returns their shot counts (uint16)."""
+    def play(
+        self, placer: Placer, seed: int, first: int, count: int, record: bool
+    ) -> tuple[bytearray, list[MovesFields]]:
+        """Plays whole games; returns their shot counts (uint16), and with `record` their moves."""
 
     def duel(
         self,
@@ -164,8 +171,24 @@ class Player:
         opener: int,
         first_game: int,
         duels: int,
-    ) -> bytearray:
-        """Plays a whole series, and returns the records that play/series.h describes."""
+        record: bool,
+    ) -> tuple[bytearray, list[MovesFields]]:
+        """Plays a whole series, and returns the records and moves that play/series.h describes."""
+
+class Episodes:
+    """A game for each seed, from game 0 on, as in play/episodes.h. A step gives the stages."""
+
+    # The engine writes to these, so they must not be resized.
+    sights: bytearray
+    unshot: bytearray
+
+    def __init__(self, placer: Placer, seeds: Sequence[int]) -> None: ...
+    def begin(self) -> None:
+        """Deals each its next game."""
+
+    def step_first(self, cell: int) -> int: ...
+    def step(self, cells: bytes) -> bytearray:
+        """A cell (int64) for each. If one is off the board, none is stepped."""
 
 class Wire:
     """A bot's pipes, which do not block. Nearly every shot of a quick bot goes through `ask`."""

@@ -2,15 +2,20 @@
 
 import threading
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from simcli.game.hider import Hider
-from simcli.game.notation import Cell, Layout, Shot
+from simcli.game.notation import Cell, Layout, Shot, layout_text
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.findings import Findings
-from simcli.players.player import Played, Player, Seat, Side, Terms
+from simcli.players.notes import Moves
+from simcli.players.player import Dueled, Played, Player, Seat, Side, Terms
 from simcli.players.spec import Spec
+
+if TYPE_CHECKING:
+    from simcli.engine import binding
 
 # The memos of a thread's kept players share this many nodes, of 12 bytes each.
 _MEMO_NODES = 24 << 20
@@ -28,17 +33,28 @@ class BuiltInPlayer(Player):
         if spec.prior and spec.prior != UNIFORM:
             self._player.expect(sea.dealer(spec.prior))
 
-    def play(self, seed: int, games: range, placer: Placer = UNIFORM) -> Played:
-        shots = self._player.play(self._sea.dealer(placer), seed, games.start, len(games))
-        return Played(memoryview(shots).cast("H"))
+    def play(
+        self, seed: int, games: range, placer: Placer = UNIFORM, record: bool = False
+    ) -> Played:
+        dealer = self._sea.dealer(placer)
+        shots, moves = self._player.play(dealer, seed, games.start, len(games), record)
+        notes = (Moves(game, *self._written(it)) for game, it in enumerate(moves, games.start))
+        return Played(memoryview(shots).cast("H"), tuple(notes))
 
-    def duel(self, other: Player, sides: Sequence[Side], terms: Terms) -> bytes | None:
+    def duel(
+        self, other: Player, sides: Sequence[Side], terms: Terms, record: bool
+    ) -> Dueled | None:
         if not isinstance(other, BuiltInPlayer):
             return None
         dealers = [Hider(terms.rules, side.placer).dealer for side in sides]
         seeds = [side.seed for side in sides]
         series = terms.firing, terms.shown, terms.opener, terms.games.start, len(terms.games)
-        return bytes(self._player.duel(other._player, dealers, seeds, *series))
+        table, moves = self._player.duel(other._player, dealers, seeds, *series, record)
+        return Dueled(bytes(table), list(map(self._written, moves)))
+
+    def _written(self, moves: "binding.MovesFields") -> tuple[str, str]:
+        ships, cells = moves
+        return layout_text(tuple(map(self._sea.placement_at, ships))), self._sea.cells_text(cells)
 
     def begin_series(self, duels: int) -> None:
         self._player.start_series()

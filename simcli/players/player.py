@@ -17,6 +17,11 @@ class Played(NamedTuple):
     notes: tuple[Fault | Moves, ...] = ()
 
 
+class Dueled(NamedTuple):
+    table: bytes  # the records of a series
+    moves: Sequence[tuple[str, str]] = ()  # the layout and cells of each record, if asked for
+
+
 class Seat(NamedTuple):
     """A player's place in a live duel."""
 
@@ -57,8 +62,11 @@ class Player(abc.ABC):
         self.close(politely=not failure)
 
     @abc.abstractmethod
-    def play(self, seed: int, games: range, placer: Placer) -> Played:
-        """Whole games, by the quickest way to the same shots. A fault is the last game played."""
+    def play(self, seed: int, games: range, placer: Placer, record: bool = False) -> Played:
+        """Whole games, by the quickest way to the same shots. A fault is the last game played.
+
+        A bot's moves are always noted, and a built-in's with `record`.
+        """
 
     @abc.abstractmethod
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
@@ -73,8 +81,10 @@ class Player(abc.ABC):
     def await_ready(self) -> None:
         """Comes before any other call."""
 
-    def duel(self, other: "Player", sides: Sequence[Side], terms: Terms) -> bytes | None:
-        """A whole series' records, if these two have a quicker way to them than shot by shot."""
+    def duel(
+        self, other: "Player", sides: Sequence[Side], terms: Terms, record: bool
+    ) -> Dueled | None:
+        """A whole series, if these two have a quicker way through it than shot by shot."""
         return None
 
     def begin_series(self, duels: int) -> None:

@@ -43,6 +43,7 @@ class Supervision(NamedTuple):
     max_faults: int | None = None
     with_moves: bool = True  # of duels that are played shot by shot
     sharers: int = 0  # of the built-ins' memos; with none, even they play shot by shot
+    record: bool = False  # whether moves are noted even of duels that the engine plays
 
 
 class _Duellist:
@@ -66,7 +67,7 @@ class _Duellist:
     def launch(self) -> Player:
         """It does not wait, so both sides' bots load at once."""
         if not self.player:
-            limits, _, _, sharers = self._supervision
+            limits, sharers = self._supervision.limits, self._supervision.sharers
             self.player = open_player(self.side.spec, self._terms.rules, limits, self.log, sharers)
             self._ready = False
         return self.player
@@ -167,7 +168,11 @@ class Series:
     def _in_engine(self) -> bytes | None:
         with contextlib.suppress(BotFault):  # it comes again in the first duel
             one, other = (duellist.launch() for duellist in self._duellists)
-            return one.duel(other, self._sides, self._terms) if self._supervision.sharers else None
+            sharers, record = self._supervision.sharers, self._supervision.record
+            if sharers and (dueled := one.duel(other, self._sides, self._terms, record)):
+                for place, texts in enumerate(dueled.moves):
+                    self.notes.append(Moves(self._number, *texts, *divmod(place, 2)))
+                return dueled.table
         return None
 
     def _shot_by_shot(self, duels: range) -> bytes:

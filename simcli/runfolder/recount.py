@@ -60,9 +60,9 @@ def _games_with_moves(folder: Path, config: Config, sizes: Mapping[str, int]) ->
     """A run that began before there was a moves.csv has none for its first games."""
     if not (folder / MOVES).exists():
         return config.games
-    bots, whole = sum(bool(entry.spec.source) for entry in config.entries), 0
+    kept, whole = sum(config.record or bool(entry.spec.source) for entry in config.entries), 0
     for game, lines in itertools.groupby(_moves(folder / MOVES, sizes), itemgetter(0)):
-        whole = game + (len(list(lines)) == bots)
+        whole = game + (len(list(lines)) == kept)
     return min(whole, config.games)
 
 

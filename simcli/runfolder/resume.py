@@ -43,14 +43,14 @@ def _shown(value: object) -> str:
 
 
 def _differences(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> Iterator[str]:
-    for key, was in {"gauntlet": None, **stored}.items():
+    for key, was in {"gauntlet": None, "record": False, **stored}.items():
         if key not in _FREE and (now := wanted.get(key, was)) != was:
             if isinstance(was, list) and isinstance(now, list) and len(was) == len(now) > 3:
                 was, now = next(pair for pair in zip(was, now, strict=True) if pair[0] != pair[1])
             yield f"--{key.replace('_', '-')} was {_shown(was)}, not {_shown(now)}"
 
 
-def _check_version(manifest: Mapping[str, Any]) -> None:
+def check_version(manifest: Mapping[str, Any]) -> None:
     stored, ours = {"play_version": 1, **manifest}, versions()
     for key in ("stream_version", "play_version"):
         if stored[key] != ours[key]:
@@ -60,7 +60,7 @@ def _check_version(manifest: Mapping[str, Any]) -> None:
             )
 
 
-def _check_strategies(config: BaseConfig, manifest: Mapping[str, Any]) -> None:
+def check_strategies(config: BaseConfig, manifest: Mapping[str, Any]) -> None:
     for spec in (spec for spec in config.strategy if spec.kind in BUILT_INS):
         was, now = 1, BUILT_INS[spec.kind].version
         with contextlib.suppress(KeyError, TypeError):  # the first release recorded none
@@ -171,12 +171,12 @@ def resume(kind: str, folder: Path, given: Mapping[str, Any]) -> Resumed:
         manifest = read_manifest(folder)
         if manifest["kind"] != kind:
             raise InputError(f"it is a {manifest['kind']}; to go on: {resume_command(folder)}")
-        _check_version(manifest)
+        check_version(manifest)
         earlier = stored_inputs(folder, manifest)
         try:
             with contextlib.chdir(earlier.directory):
                 stored = KINDS[kind].playable(stored_settings(folder, manifest))
-            _check_strategies(stored, manifest)
+            check_strategies(stored, manifest)
             config = _merge(stored, given)
             inputs = read_inputs(config, earlier.directory)
             if differences := inputs.differences(earlier.digests):

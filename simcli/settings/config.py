@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.players.faults import Limits
@@ -46,6 +47,7 @@ class BaseConfig(abc.ABC):
     max_faults: int | None = None
     keep_going: bool = False
     no_games_csv: bool = False
+    record: bool = False
 
     # FREE_KEYS, which change no result.
     workers: int | None = None
@@ -55,6 +57,12 @@ class BaseConfig(abc.ABC):
     resume: bool = False
     quiet: bool = False
     format: str = "table"
+
+    def __post_init__(self) -> None:
+        if self.record and self.no_games_csv:
+            raise InputError(
+                "--record adds to moves.csv and --no-games-csv leaves it out; give one"
+            )
 
     @property
     @abc.abstractmethod
@@ -103,6 +111,7 @@ class BaseConfig(abc.ABC):
             "keep_going": self.keep_going,
             "no_games_csv": self.no_games_csv,
             **({"max_faults": self.max_faults} if self.max_faults else {}),
+            **({"record": True} if self.record else {}),
         }
 
 

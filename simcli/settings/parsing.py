@@ -120,6 +120,7 @@ PARSERS: Parsers = {
     "max_faults": lambda value: values.whole(value, 1, MAX_GAMES),
     "keep_going": values.truth,
     "no_games_csv": values.truth,
+    "record": values.truth,
     "workers": lambda value: values.whole(value, 1, MAX_WORKERS),
     "scheduler": _address,
     "out": parse_path,

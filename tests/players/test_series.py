@@ -34,6 +34,8 @@ def test_the_engines_series_is_the_one_played_shot_by_shot(touching, firing, sun
         for sharers in (2, 0)
     )
     assert (fast.table, len(fast.notes), len(slow.notes)) == (slow.table, 0, 14)
+    recorded = Series(3, pairing.sides(3), pairing.terms(3), Supervision(sharers=2, record=True))
+    assert recorded.play().notes == slow.notes
 
 
 def test_a_program_hears_what_it_asked_for():

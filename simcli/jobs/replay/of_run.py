@@ -1,4 +1,4 @@
-"""Finds a game of a run: a bot's in moves.csv, and any other by playing it again."""
+"""Finds a game of a run: in moves.csv, or by playing it again."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
@@ -87,7 +87,9 @@ def _played(config: Config, entry: Entry, number: int) -> tuple[Layout, Log, Bot
 def _game(folder: Path, config: Config, entry: Entry, number: int, stored: ByGame) -> Game:
     (spec, _, rules), key = entry, dict(zip(ENTRY, entry.labels, strict=True))
     moves, faults = (
-        row_with(stored_rows(folder, name, range(number, number + 1)), key) if spec.source else None
+        row_with(stored_rows(folder, name, range(number, number + 1)), key)
+        if spec.source or config.record
+        else None
         for name in (MOVES, FAULTS)
     )
     with blaming(str(folder / FAULTS)):

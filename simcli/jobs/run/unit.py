@@ -20,7 +20,8 @@ class Games:
     seed: int = 0
     limits: Limits = Limits()  # noqa: RUF009 (it is frozen)
     entries: int = 1  # in the whole run
-    with_moves: bool = True
+    with_moves: bool = True  # a bot's
+    record: bool = False  # a built-in's moves too
 
     def __call__(self, games: range) -> Records:
         """A bot lives for this call alone, so there are never more bots than workers."""
@@ -30,7 +31,7 @@ class Games:
             with open_player(spec, rules, self.limits, log, self.entries) as player:
                 player.await_ready()
                 ready = time.perf_counter()
-                shots, notes = player.play(self.seed, games, placer)
+                shots, notes = player.play(self.seed, games, placer, self.record)
                 playing = time.perf_counter() - ready
         except BotFault as fault:
             absent = Fault(games.start, None, fault.kind, f"could not start: {fault}")
@@ -52,7 +53,9 @@ class Duels:
         """It stops after a series with a fault, so that forfeits and timeouts are seen soon."""
         contest, began = self.pairing, time.perf_counter()
         moves, tables, notes = not contest.no_games_csv, [], list[Note]()
-        supervision = Supervision(contest.limits, contest.max_faults, moves, self.sharers)
+        supervision = Supervision(
+            contest.limits, contest.max_faults, moves, self.sharers, contest.record
+        )
         for number in units:
             series = Series(
                 number, contest.sides(number), contest.terms(number), supervision

@@ -10,7 +10,7 @@ def _of_run(config: Config) -> list[Work]:
     entries, with_moves = config.entries, not config.no_games_csv
     return [
         Work(
-            Games(entry, config.seed, config.limits, len(entries), with_moves),
+            Games(entry, config.seed, config.limits, len(entries), with_moves, config.record),
             "game {{}} of {} (placer {}, touching {})".format(*entry.labels),
             costly=bool(entry.spec.source),
         )

@@ -95,7 +95,7 @@ class Program(Player):
             banner = line
         raise BotFault("protocol", f"answered {self._shown(line or b'')} where 'ready' was due")
 
-    def play(self, seed: int, games: range, placer: Placer) -> Played:
+    def play(self, seed: int, games: range, placer: Placer, record: bool = False) -> Played:
         sea, shots, notes = self._sea, array.array("H"), list[Fault | Moves]()
 
         def note_moves(game: int, layout: Layout, cells: Sequence[int]) -> None:

@@ -1,0 +1,52 @@
+cdef class Episodes:
+    cdef Placer placer
+    cdef c.Episode *episodes
+    cdef int count
+    cdef readonly bytearray sights, unshot
+
+    def __cinit__(self, Placer placer not None, seeds):
+        cdef const c.Placer *dealer = placer.ready(placer.sea)
+        cdef Py_ssize_t cells = placer.sea.rules.cell_count, i
+        cdef c.Episode *episode
+        if not len(seeds):
+            raise ValueError("expected at least one seed")
+        self.placer, self.count = placer, len(seeds)
+        self.sights = bytearray(self.count * c.SIGHT_PLANES * cells)
+        self.unshot = bytearray(self.count * cells)
+        self.episodes = <c.Episode *>c.allocate_zeros(self.count * sizeof(c.Episode))
+        if not self.episodes:
+            raise MemoryError()
+        cdef uint8_t *sights = <uint8_t *>PyByteArray_AS_STRING(self.sights)
+        cdef uint8_t *unshot = <uint8_t *>PyByteArray_AS_STRING(self.unshot)
+        for i in range(self.count):
+            episode = &self.episodes[i]
+            episode.placer, episode.seed = dealer, seeds[i]
+            episode.sight, episode.unshot = sights + i * c.SIGHT_PLANES * cells, unshot + i * cells
+        self.begin()
+
+    def __dealloc__(self):
+        free(self.episodes)
+
+    def begin(self):
+        cdef int i
+        with nogil:
+            for i in range(self.count):
+                c.episode_begin(&self.episodes[i])
+
+    def step_first(self, int cell):
+        return <int>c.episode_step(self.episodes, self.placer.sea.cell(cell))
+
+    def step(self, bytes packed not None):
+        if len(packed) != self.count * <Py_ssize_t>sizeof(int64_t):
+            raise ValueError("every episode needs one cell")
+        cdef const int64_t *cells = <const int64_t *><const char *>packed
+        cdef int i
+        for i in range(self.count):
+            if not 0 <= cells[i] < self.placer.sea.rules.cell_count:
+                raise ValueError(f"cell {cells[i]} is off the board")
+        found = bytearray(self.count)
+        cdef char *stages = PyByteArray_AS_STRING(found)
+        with nogil:
+            for i in range(self.count):
+                stages[i] = c.episode_step(&self.episodes[i], <int>cells[i])
+        return found
