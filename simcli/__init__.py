@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from simcli.api import Solution, compare, contest, hide, load, replay, report, run, solve
     from simcli.base.errors import InputError, Interrupted, RunError
     from simcli.game.notation import Cell, Shot
+    from simcli.jobs.practice.game import Game
     from simcli.players.bots.position import Position
     from simcli.players.bots.strategy import Strategy
     from simcli.runfolder.run import Run
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Cell",
+    "Game",
     "InputError",
     "Interrupted",
     "Position",
@@ -51,6 +53,7 @@ _LIGHT = {
     "RunError": "base.errors",
     "Cell": "game.notation",
     "Shot": "game.notation",
+    "Game": "jobs.practice.game",
     "Position": "players.bots.position",
     "Strategy": "players.bots.strategy",
 }

@@ -2,16 +2,15 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from simcli.base import textfile
-from simcli.base.errors import Interrupted, blaming
+from simcli.base.errors import Interrupted
 from simcli.base.words import counted
+from simcli.game.log import log_text
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
 from simcli.jobs.compare.verdict import COMPARISON_COLUMNS, Comparison
@@ -34,8 +33,8 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list),
     cross_placers, board, fleet, sunk, games, seed, move_timeout, game_timeout, max_faults,
-    keep_going, no_games_csv, workers, scheduler, out, overwrite, resume and quiet. A strategy may
-    also be a Strategy class or instance, or a dict of strategies by name.
+    keep_going, no_games_csv, record, workers, scheduler, out, overwrite, resume and quiet. A
+    strategy may also be a Strategy class or instance, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.
@@ -142,18 +141,7 @@ def solve(
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """
-    source = "position"
-    # A shot is two words, so one can only be the name of a file.
-    if isinstance(position, os.PathLike) or (
-        isinstance(position, str)
-        and (re.fullmatch(r"[^\s,;|]+", position) or os.path.isfile(position))  # noqa: PTH113 (Path's may raise)
-    ):
-        with blaming(source := os.fspath(position)):
-            text = textfile.read_file(Path(position))
-    else:
-        lines = position.splitlines() if isinstance(position, str) else position or ()
-        text = "\n".join(str(line).rstrip("\r\n") for line in lines)
-    request = resolve_request(from_arguments(settings, SOLVE_PARSERS), text, source)
+    request = resolve_request(from_arguments(settings, SOLVE_PARSERS), *log_text(position))
     advice = advise(request)
     if request.plot:
         from simcli.views.charts.heatmap import save_heat_map

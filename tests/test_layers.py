@@ -11,6 +11,11 @@ LAYERS = [
     *("base", "engine", "game", "players", "settings", "workers", "stats", "runfolder", "jobs"),
     *("views", "commands", "api"),
 ]
+# A method of a public class is part of the API, and calls its job as the API's functions do.
+PUBLIC_METHODS = {
+    "runfolder.run": "jobs.shots.request.find_shots",
+    "players.bots.position": "jobs.practice.game.position_after",
+}
 FILES = {
     ".".join(path.relative_to(ROOT / "simcli").with_suffix("").parts): path
     for path in sorted((ROOT / "simcli").rglob("*.py"))
@@ -44,7 +49,7 @@ def test_a_layer_imports_none_above_it(layer):
         for module, path in FILES.items()
         if module.partition(".")[0] == layer
         for name in imports(path)
-        if highest < layer_of(name) != layer_of(layer)
+        if highest < layer_of(name) != layer_of(layer) and name != PUBLIC_METHODS.get(module)
     ]
     assert not wrong
 

@@ -1,5 +1,6 @@
 """A thread for slow work, so that the main thread stays free to draw, or to heed a signal."""
 
+import contextlib
 import functools
 import queue
 import threading
@@ -30,6 +31,13 @@ class Background:
         self._jobs.put((job, future))
         return future
 
+    def call(self, job: Callable[[], Result]) -> Result:
+        """Waits for the job in a way that Ctrl-C can end."""
+        future = self.submit(job)
+        while not future.done():
+            wait([future], _WAKING_SECONDS)
+        return future.result()
+
     def close(self) -> None:
         """The thread ends once the jobs so far are done."""
         self._jobs.put(None)
@@ -53,11 +61,5 @@ def interruptible(
     """
     if threading.current_thread() is not threading.main_thread():
         return call(*args, **kwargs)
-    thread = Background()
-    try:
-        future = thread.submit(functools.partial(call, *args, **kwargs))
-    finally:
-        thread.close()
-    while not future.done():
-        wait([future], _WAKING_SECONDS)
-    return future.result()
+    with contextlib.closing(Background()) as thread:
+        return thread.call(functools.partial(call, *args, **kwargs))

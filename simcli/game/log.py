@@ -2,12 +2,14 @@
 
 import dataclasses
 import itertools
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from simcli.base import values
+from simcli.base import textfile, values
 from simcli.base.errors import InputError, blaming
 from simcli.game.drawings import shots_drawn
 from simcli.game.fit import check_fits
@@ -121,6 +123,20 @@ def _is_heading(line: str) -> bool:
     if {"hit", "miss"} <= words:  # as in `Hit/Miss`
         words -= {"hit", "miss", "sunk", "or"}
     return words <= HEADINGS | SHIP_WORDS and not re.search(r"\d|^\W*$", line)
+
+
+def log_text(given: object) -> tuple[str, str]:
+    """From a log's file, its text or its lines, as Python gives them: the text, and its name."""
+    # A shot is two words, so one can only be the name of a file.
+    if isinstance(given, os.PathLike) or (
+        isinstance(given, str) and (re.fullmatch(r"[^\s,;|]+", given) or os.path.isfile(given))  # noqa: PTH113 (Path's may raise)
+    ):
+        with blaming(source := os.fspath(given)):
+            return textfile.read_file(Path(given)), source
+    lines = given.splitlines() if isinstance(given, str) else () if given is None else given
+    if not isinstance(lines, Iterable):
+        raise InputError(f"expected a log's lines, its text or its file, got {values.shown(given)}")
+    return "\n".join(str(line).rstrip("\r\n") for line in lines), "position"
 
 
 def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:

@@ -1,6 +1,7 @@
 """A run folder, read as DataFrames."""
 
 import functools
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -115,6 +116,22 @@ class Run:
         """The placers, hardest to find first. Empty unless the run has several."""
         ranked = placer_standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
+
+    def shots(
+        self,
+        strategy: str | Iterable[str] | None = None,
+        games: int | Iterable[int] | None = None,
+        *,
+        series: int | Iterable[int] | None = None,
+    ) -> pd.DataFrame:
+        """A row for each shot, of these strategies or of all.
+
+        `games`, or a contest's `series`, is their numbers, or how many to take from the first.
+        Games that moves.csv lacks are played again, and InputError says if they come out otherwise.
+        """
+        from simcli.jobs.shots.request import find_shots
+
+        return find_shots(self.path, strategy, {"games": games, "series": series})
 
     def _read(self, name: str) -> pd.DataFrame:
         if name not in schemas_of(self.kind):

@@ -16,7 +16,7 @@ from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.runfolder.csvfile import is_among, joined, read_pieces, require, stream_pieces
 from simcli.runfolder.extents import vouched_size
 from simcli.runfolder.folder import unfinished
-from simcli.runfolder.manifest import read_manifest
+from simcli.runfolder.manifest import MANIFEST, read_manifest
 from simcli.runfolder.schema import GROWING, NAMES, STANDINGS, SUMMARY, schemas_of
 
 _log = logging.getLogger(__name__)
@@ -25,6 +25,17 @@ _log = logging.getLogger(__name__)
 def is_summed_up(folder: Path, complete: bool) -> bool:
     """Whether the run ended in good order, finished or not."""
     return complete or any((folder / name).exists() for name in (SUMMARY, STANDINGS))
+
+
+def settled_units(folder: Path) -> int:
+    """The games of each combination, or the series of each pairing, that the folder holds."""
+    manifest = read_manifest(folder)
+    unit, complete = "games" if manifest["kind"] == "run" else "series", manifest["complete"]
+    if not is_summed_up(folder, complete):
+        return read_checkpoint(folder).progress.tally.units
+    played = manifest["config"][unit] if complete else manifest.get(f"{unit}_played")
+    with blaming(f"{folder / MANIFEST}: {unit}"):
+        return values.whole(played, 0, sys.maxsize)
 
 
 def read_settled(folder: Path, name: str) -> pd.DataFrame:

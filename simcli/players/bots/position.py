@@ -6,8 +6,9 @@ Everything is worked out when first asked for, so a bot pays only for what it re
 import contextlib
 import functools
 import importlib
+import os
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell, parse_layout
@@ -119,6 +120,19 @@ class Position:
 
     def __init__(self, history: History) -> None:
         self._history, self._count = history, len(history.shots)
+
+    @staticmethod
+    def from_log(
+        lines: str | os.PathLike[str] | Iterable[str | Shot] = (), **rules: object
+    ) -> "Position":
+        """The position after these shots: a log or a grid, as its lines, its text or its file.
+
+        The keyword arguments are rules, board, fleet, touching and sunk. Raises InputError, with
+        the first wrong line, if no layout gives these answers.
+        """
+        from simcli.jobs.practice.game import position_after
+
+        return position_after(lines, rules)
 
     def __repr__(self) -> str:
         return f"<Position: {self.rules}, after {self._count} shots>"

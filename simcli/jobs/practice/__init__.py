@@ -1,0 +1,1 @@
+"""Games and positions that a user makes and steps, to train or to test a bot."""

@@ -1,0 +1,1 @@
+"""Gives the shots of a stored run or contest in bulk."""
