@@ -9,7 +9,7 @@ from tests.support import ROOT
 
 LAYERS = [
     *("base", "engine", "game", "players", "settings", "workers", "stats", "runfolder", "jobs"),
-    *("views", "commands", "api"),
+    *("views", "commands", "api", "gym"),
 ]
 # A method of a public class is part of the API, and calls its job as the API's functions do.
 PUBLIC_METHODS = {

@@ -81,6 +81,13 @@ def fleet_map(log: Log, layout: Layout) -> Text:
     return _drawn(log.rules.board, ships | marks(log), {}, [3] * log.rules.board.width)
 
 
+def states_map(board: Board, states: Sequence[Sequence[int]]) -> Text:
+    """Of a grid as a bot's position has it."""
+    looks = (".", MISS, HIT, SUNK)
+    shown = {Cell(c, r): looks[s] for r, row in enumerate(states) for c, s in enumerate(row)}
+    return _drawn(board, shown, {}, [3] * board.width)
+
+
 def heat_table(title: str, odds: Odds, chosen: Cell | None) -> Table:
     board, shown = odds.log.rules.board, labels(odds, chosen)
     columns = [Column(heading, numeric=True) for heading in ("", *column_letters(board.width))]
