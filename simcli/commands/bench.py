@@ -26,9 +26,9 @@ def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
     The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, wary, champion,
-    seas, length, commands, workers, long, cluster, bots, contest and compare. Left out, all run in
-    about a quarter of an hour, with expert, effort, wary, champion and length cut short and so not
-    judged. Named, those run in full, for up to fifteen minutes each.
+    seas, length, commands, workers, long, cluster, bots, contest, compare, shots and gym. Left out,
+    all run in about a quarter of an hour, with expert, effort, wary, champion and length cut short
+    and so not judged. Named, those run in full, for up to fifteen minutes each.
     """
     from tqdm import tqdm
 

@@ -4,7 +4,18 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli.base import values
-from simcli.jobs.bench import bots, commands, compare, contests, games, learning, long_runs, odds
+from simcli.jobs.bench import (
+    bots,
+    commands,
+    compare,
+    contests,
+    games,
+    learning,
+    long_runs,
+    odds,
+    shots,
+    steps,
+)
 from simcli.jobs.bench.measure import Measurement
 
 BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
@@ -26,6 +37,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "bots": bots.idle_bots,
     "contest": contests.contests,
     "compare": compare.two_large_runs,
+    "shots": shots.in_bulk,
+    "gym": steps.environments,
 }
 
 
