@@ -75,7 +75,7 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             packed = cells.astype(np.int64, casting="same_kind", copy=False).tobytes()
             stages = np.frombuffer(episodes.engine.step(packed), np.int8)
         except (TypeError, ValueError):
-            wrong = (a for a in cells.tolist() if not self.single_action_space.contains(a))
+            wrong = (a for a in cells.tolist() if a not in range(self._setup.rules.board.cells))
             raise self._setup.refusal(next(wrong, actions)) from None
         rewards = np.where(stages == BEGUN, 0.0, STEP_REWARD)
         ends = stages == WON, stages == CUT_SHORT
