@@ -73,9 +73,8 @@ def vouched_progress(folder: Path, config: BaseConfig, manifest: Mapping[str, An
         problem, begun = str(error), (folder / CHECKPOINT).exists() or played
     else:
         progress, settings = checkpoint.progress, checkpoint.settings
-        keys = (
-            k for k in manifest["config"] if k in (*settings, "gauntlet") and k not in ADJUSTABLE
-        )
+        stated = (*settings, "gauntlet", "record")
+        keys = (key for key in manifest["config"] if key in stated and key not in ADJUSTABLE)
         if changes := list(setting_changes(settings, manifest["config"], keys)):
             raise InputError(f"{MANIFEST} does not match {CHECKPOINT}: {'; '.join(changes)}")
         # No figure depends on these.

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
+from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.players.faults import Limits
@@ -46,6 +47,7 @@ class BaseConfig(abc.ABC):
     max_faults: int | None = None
     keep_going: bool = False
     no_games_csv: bool = False
+    record: bool = False
 
     # FREE_KEYS, which change no result.
     workers: int | None = None
@@ -56,6 +58,12 @@ class BaseConfig(abc.ABC):
     reuse: Path | None = None
     quiet: bool = False
     format: str = "table"
+
+    def __post_init__(self) -> None:
+        if self.record and self.no_games_csv:
+            raise InputError(
+                "--record adds to moves.csv and --no-games-csv leaves it out; give one"
+            )
 
     @property
     @abc.abstractmethod
@@ -88,7 +96,7 @@ class BaseConfig(abc.ABC):
 
     def keeps_moves(self, lane: tuple[Spec, ...]) -> bool:
         """Whether moves.csv has its games."""
-        return not self.no_games_csv and any(spec.source for spec in lane)
+        return self.record or (not self.no_games_csv and any(spec.source for spec in lane))
 
     def rules(self, touching: Touching) -> Rules:
         return Rules(self.board, self.fleet, touching, self.sunk)
@@ -108,6 +116,7 @@ class BaseConfig(abc.ABC):
             "keep_going": self.keep_going,
             "no_games_csv": self.no_games_csv,
             **({"max_faults": self.max_faults} if self.max_faults else {}),
+            **({"record": True} if self.record else {}),
         }
 
 

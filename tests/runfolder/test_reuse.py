@@ -128,6 +128,18 @@ def test_a_built_in_or_a_battlesim_that_plays_differently_is_played_again(reusin
     assert reusing(simcli.run, **RUN)[0] == {"hunt": 9, "hard": 9}
 
 
+@pytest.mark.parametrize(("command", "settings"), [(simcli.run, RUN), (simcli.contest, CUP)])
+def test_built_ins_are_taken_over_for_a_record_only_with_their_moves(reusing, command, settings):
+    command(**settings, out="old")
+    counts, notice = reusing(command, **settings, record=True)
+    assert (sum(counts.values()) > 0, "nothing" in notice, "moves.csv" in notice) == (True,) * 3
+    shutil.rmtree("old")
+    Path("new").rename("old")
+    for record in (True, False):
+        backwards = {"strategy": settings["strategy"][::-1], "record": record}
+        assert reusing(command, **settings | backwards)[0] == {}
+
+
 def test_a_changed_file_of_layouts_is_played_again(reusing):
     settings = {**RUN, "strategy": "hard", "placer": ["uniform", "file:mine.txt"]}
     Path("mine.txt").write_text("A1-A3 C1-C2")

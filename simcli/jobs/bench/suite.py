@@ -14,6 +14,8 @@ from simcli.jobs.bench import (
     long_runs,
     odds,
     reuse,
+    shots,
+    steps,
 )
 from simcli.jobs.bench.measure import Measurement
 
@@ -37,6 +39,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "contest": contests.contests,
     "reuse": reuse.late_bot,
     "compare": compare.two_large_runs,
+    "shots": shots.in_bulk,
+    "gym": steps.environments,
 }
 
 

@@ -34,7 +34,8 @@ _GATE: Parsers = {
     "require": lambda value: values.choice(values.written(value).replace("_", "-"), REQUIREMENTS),
     "identical": values.truth,
 }
-_PLAY = PARSERS.keys() - {"format", "strategy", "resume", "reuse", "no_games_csv", "cross_placers"}
+_FOR_A_RUN = {"resume", "reuse", "no_games_csv", "record", "cross_placers"}
+_PLAY = PARSERS.keys() - {"format", "strategy", *_FOR_A_RUN}
 
 
 def _two_specs(value: object) -> tuple[Spec, ...]:
