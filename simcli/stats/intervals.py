@@ -3,8 +3,6 @@
 import math
 from statistics import NormalDist
 
-from scipy.special import stdtrit
-
 CONFIDENCE = 0.95
 _UPPER_TAIL = (1 + CONFIDENCE) / 2
 
@@ -30,6 +28,8 @@ def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float,
 
 
 def t_quantile(freedom: float) -> float:
+    from scipy.special import stdtrit  # slow to load, and a reader of runs has no use for it
+
     return float(stdtrit(freedom, _UPPER_TAIL))
 
 

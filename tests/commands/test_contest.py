@@ -8,9 +8,6 @@ import pytest
 
 import simcli
 from simcli.runfolder.checkpoint import read_checkpoint
-from simcli.views.charts.figure import chart_style
-from simcli.views.report.contest_charts import draw_contest_charts
-from simcli.views.report.contest_results import read_contest_results
 from tests.players.bots.support import duellist
 from tests.support import (
     assert_refused,
@@ -257,13 +254,3 @@ def test_an_illegal_layout_is_explained():
     bot = duellist("bot.py", place="return 'A1-C1 A1-A2'")
     [detail] = set(play("cup", "-s", "hard", "-s", bot, *SMALL, "--series=1").faults.detail)
     assert detail == "placed an illegal fleet: the ship A1-A2 overlaps A1-C1"
-
-
-@pytest.mark.slow
-def test_both_colour_bars_are_at_the_foot_of_an_odd_field():
-    results = read_contest_results(play("cup", *FIELD, *SMALL, "--series=1"))
-    with chart_style():
-        figure = dict(draw_contest_charts(results))["cells"]
-        figure.draw_without_rendering()
-    hides, fires = (bar.get_position().y0 for bar in figure.axes[-2:])
-    assert hides == pytest.approx(fires, abs=0.02)

@@ -3,14 +3,12 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.support import battlesim_process
 
 TINY = ("--board", "4x1", "--fleet", "2")
-NOTEBOOK = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 
 
 def python(script, *arguments, env=None):
@@ -102,18 +100,3 @@ start()
 def test_an_interrupt_during_start_up(module, how, signal):
     done = python(INTERRUPTED_IMPORT.format(module=module, how=how, signal=signal), "solve")
     assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "")
-
-
-@pytest.mark.slow
-def test_charts_are_drawn_under_a_backend_that_is_not_installed(stored):
-    assert battlesim_process("report", stored("run"), env=NOTEBOOK).code == 0
-    assert battlesim_process("solve", *TINY, "--plot", "odds.png", env=NOTEBOOK).code == 0
-    assert Path("odds.png").exists()
-
-
-def test_the_users_own_plots_keep_their_backend():
-    script = (
-        "import os, simcli.views.charts, matplotlib\n"
-        "print(matplotlib.get_backend(), os.environ['MPLBACKEND'])"
-    )
-    assert python(script, env={"MPLBACKEND": "svg"}).stdout == "svg svg\n"

@@ -1,16 +1,36 @@
 import itertools
 import re
+import struct
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import simcli
-from simcli.views.charts.figure import chart_style
-from simcli.views.report.charts import draw_charts
+from simcli.views.charts.canvas import text_width
+from simcli.views.charts.colours import COLOURS
 from simcli.views.report.results import read_results
-from simcli.views.report.run_page import run_page as html_of
+from simcli.views.report.run_charts import run_charts
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
+
+
+def drawn(run):
+    charts = run_charts(read_results(run))
+    return {chart.name: ElementTree.fromstring(chart.canvas.svg()) for chart in charts}
+
+
+def texts(svg):
+    return [text.text for text in svg.findall("{*}text")]
+
+
+def extent(text):
+    """From left to right, in the narrow font that the files are drawn in."""
+    width = text_width(text.text, size=float(text.get("font-size"))) / 1.14
+    left = (
+        float(text.get("x")) - width * ["start", "middle", "end"].index(text.get("text-anchor")) / 2
+    )
+    return left, left + width
 
 
 @pytest.mark.slow
@@ -18,6 +38,10 @@ def test_a_report_is_written_into_the_run_and_goes_when_the_run_is_replaced(stor
     run = stored("run")
     assert battlesim("report", run).code == 0
     assert len(list(run.glob("charts/*"))) == 12
+    png, pdf = ((run / f"charts/means.{kind}").read_bytes() for kind in ("png", "pdf"))
+    assert struct.unpack(">I", png[16:20])[0] == pytest.approx(7.2 * 200, abs=1)
+    assert re.search(rb"/MediaBox ?\[0 0 518\.4 ", pdf)
+    assert b"/FontFile2" in pdf  # journals ask for the font in the file, and not as Type 3
     page = (run / "report.html").read_text()
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 4
     assert f"{simcli.load(run).summary.mean_shots[0]:.2f}" in page
@@ -28,35 +52,39 @@ def test_a_report_is_written_into_the_run_and_goes_when_the_run_is_replaced(stor
 
 
 def test_the_charts_draw_the_runs_numbers(stored):
-    run = simcli.load(stored("run"))
-    with chart_style():
-        charts = dict(draw_charts(read_results(run)))
+    charts = drawn(run := simcli.load(stored("run")))
     shots = run.games.query("strategy == 'hunt' and touching == 'apart'").shots
-    hunt = charts["cumulative"].axes[1].lines[-1]
-    assert hunt.get_ydata()[60] == pytest.approx(np.mean(shots <= 60))
-    assert any(f"{shots.mean():.2f} ±" in text.get_text() for text in charts["means"].axes[0].texts)
+    assert any(text.startswith(f"{shots.mean():.2f} ±") for text in texts(charts["means"]))
     match = run.matches.query("first == 'hunt' and second == 'hard' and touching == 'apart'")
-    rates = charts["win_rates"].axes[1].collections[0].get_array().reshape(3, 3)
-    assert rates[2, 0] == pytest.approx(match.win_rate.iloc[0])
+    rates = [text for text in texts(charts["win_rates"]) if re.fullmatch(r"[\d.]+", text)]
+    assert rates[9 + 6] == f"{100 * match.win_rate.iloc[0]:.1f}"
+    # The curve, read off against the labels of its axes.
+    labels = {text.text: text for text in charts["cumulative"].findall("{*}text")}
+    curve = charts["cumulative"].findall(f"{{*}}polyline[@stroke='{COLOURS[2]}']")[1]
+    x, y = np.array([point.split(",") for point in curve.get("points").split()], float).T
+    height = y[0] - y[x < float(labels["60"].get("x")) + 0.1][-1]
+    whole = float(labels["0%"].get("y")) - float(labels["100%"].get("y"))
+    assert height / whole == pytest.approx(np.mean(shots <= 60), abs=0.001)
 
 
-@pytest.mark.slow
-def test_several_placers_get_a_table_and_panels_whose_titles_stay_apart():
+def test_long_names_and_several_placers_leave_every_text_whole_and_apart():
     files = [f"the fleets of the autumn term's pupil number {n}.txt" for n in range(5)]
     for name in files:
         Path(name).write_text("A1-A5 C3-F3 H1-J1 B8-B10 J9-J10")
     placers = ["uniform", "edge", *(f"file:{name}" for name in files)]
-    run = simcli.run(strategy=["normal", "hard"], placer=placers, games=20, workers=1)
-    results = read_results(run)
-    assert "first 6 placers" in (text := html_of(results, {}))
-    assert "Hardest to find" in text
-    with chart_style():
-        for name, figure in draw_charts(results):
-            figure.draw_without_rendering()
-            assert figure.get_tightbbox().width < 7.3, name
-            titles = [axes.title.get_window_extent() for axes in figure.axes if axes.get_title()]
-            assert len(titles) == (0 if name == "means" else 12)
-            assert not any(a.overlaps(b) for a, b in itertools.combinations(titles, 2)), name
+    field = ["normal", "Wolfgang_Amadeus_Mozart.second-attempt.mended=hard"]
+    run = simcli.run(strategy=field, placer=placers, games=20, workers=1)
+    assert "first 6 placers" in (page := simcli.report(run, "page.html").read_text())
+    assert "Hardest to find" in page
+    for name, svg in drawn(run).items():
+        level = [text for text in svg.findall("{*}text") if not text.get("transform")]
+        assert sum(text.text.startswith("Ships") for text in level) == 12
+        width = float(svg.get("width").removesuffix("pt"))
+        assert all(0 < end < width <= 7.2 * 72 for text in level for end in extent(text)), name
+        for one, other in itertools.combinations(level, 2):
+            if abs(float(one.get("y")) - float(other.get("y"))) < 6:
+                first, second = sorted([extent(one), extent(other)])
+                assert first[1] < second[0], (name, one.text, other.text)
 
 
 @pytest.mark.slow

@@ -83,7 +83,7 @@ def test_help_loads_no_heavy_library():
     result = battlesim_process("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "battlesim run quick" in result.out
     assert "simcli.commands.run" in result.err
-    assert not re.search(r"\b(numpy|pandas|scipy|rich|tqdm|matplotlib|simcli.engine)\b", result.err)
+    assert not re.search(r"\b(numpy|pandas|scipy|rich|tqdm|vl_convert|simcli.engine)\b", result.err)
 
 
 def test_version():

@@ -1,24 +1,4 @@
-"""Results as pictures. Importing anything here loads matplotlib."""
+"""Results as pictures. They are drawn as SVG here, and other formats are converted from that.
 
-import contextlib
-import os
-import sys
-
-
-def _load_matplotlib() -> None:
-    """It will not load if MPLBACKEND names what is not installed, as under a notebook's kernel.
-
-    Charts need no backend, but the user's own plots still get the one named.
-    """
-    if "matplotlib" in sys.modules or not (backend := os.environ.get("MPLBACKEND")):
-        return
-    del os.environ["MPLBACKEND"]
-    try:
-        import matplotlib
-    finally:
-        os.environ["MPLBACKEND"] = backend
-    with contextlib.suppress(ValueError):
-        matplotlib.rcParams["backend"] = backend
-
-
-_load_matplotlib()
+A plotting library takes longer to load than all of a report takes to draw.
+"""

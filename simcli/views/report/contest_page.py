@@ -1,9 +1,10 @@
 """The page of a contest."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
-from simcli.views.report.contest_charts import CAPTIONS, MOST_DETAILED
+from simcli.views.report.contest_charts import MOST_DETAILED
 from simcli.views.report.contest_results import ContestResults
+from simcli.views.report.drawing import Chart
 from simcli.views.report.page import figure, heading, html_table, page, paragraph
 from simcli.views.terminal.contest import contest_notes, standings_table
 
@@ -22,7 +23,7 @@ def contest_warnings(results: ContestResults) -> Iterator[str]:
         yield f"The charts show {shown}; the table shows all."
 
 
-def _body(results: ContestResults, svgs: Mapping[str, bytes]) -> Iterator[str]:
+def _body(results: ContestResults, charts: Sequence[Chart]) -> Iterator[str]:
     config, board = results.run.config, results.board
     yield paragraph(
         f"Live duels on a {board.width}×{board.height} board with the fleet {config['fleet']}: "
@@ -32,9 +33,9 @@ def _body(results: ContestResults, svgs: Mapping[str, bytes]) -> Iterator[str]:
     yield heading("Standings")
     yield html_table(standings_table(results.ratings))
     yield from map(paragraph, contest_notes(results.ratings))
-    yield from (figure(*CAPTIONS[name], svg) for name, svg in svgs.items())
+    yield from map(figure, charts)
 
 
-def contest_page(results: ContestResults, svgs: Mapping[str, bytes]) -> str:
+def contest_page(results: ContestResults, charts: Sequence[Chart]) -> str:
     run = results.run
-    return page("contest", run.path.resolve().name, _body(results, svgs), run.config)
+    return page("contest", run.path.resolve().name, _body(results, charts), run.config)

@@ -1,70 +1,84 @@
-"""What the charts of runs and contests share. Colours differ for colour-blind readers, and lines
-differ in grey print."""
+"""What the charts of runs and contests share."""
 
 import math
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
-from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
+from simcli.views.charts.canvas import MARGIN, WIDTH, Box, Canvas, text_height, text_width
+from simcli.views.charts.colours import RED_TO_BLUE, ink_on, shade
+from simcli.views.charts.parts import BAR_ROOM, GAP, TITLE_SIZE, colour_bar, panels
+from simcli.views.charts.plot import Plot, room_beside
 
-WIDTH = 7.2  # inches: a journal's two columns
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-DASHES = ("-", "--", "-.", ":")
-LARGEST_NAMED_MATRIX = 8
-
+_LARGEST_NAMED_MATRIX = 8
 _LABEL_WIDTH = 24
+_SLANT = 35  # degrees
+
+Rates = Sequence[Sequence[float | None]]
 
 
-def label(name: str) -> str:
+class Chart(NamedTuple):
+    name: str  # of its files
+    title: str
+    caption: str
+    canvas: Canvas
+
+
+def label(name: str, width: int = _LABEL_WIDTH) -> str:
     """Broken after punctuation where it can be."""
     lines = [""]
-    for piece in re.findall(rf"[^_:,.-]{{1,{_LABEL_WIDTH - 1}}}[_:,.-]?|.", name):
-        if len(lines[-1] + piece) > _LABEL_WIDTH:
+    for piece in re.findall(rf"(?:[^_:,. -]|\.(?=\d)){{1,{width - 1}}}[_:,. -]?|.", name):
+        if len(lines[-1] + piece) > width:
             lines.append("")
         lines[-1] += piece
-    return "\n".join(lines)
+    return "\n".join(map(str.strip, lines))
 
 
-def label_length(names: Sequence[str]) -> int:
-    return min(_LABEL_WIDTH, max(map(len, names)))
+def row_height(labels: Sequence[str], least: float) -> float:
+    return max(least, text_height(*labels) + 3)
 
 
-def labels_height(names: Sequence[str], a_row: float) -> float:
-    """Inches for a row of each, with room for the longest name."""
-    lines = max(label(name).count("\n") + 1 for name in names)
-    return len(names) * max(a_row, 0.16 * lines + 0.05)
+def _fill_matrix(plot: Plot, rates: Rates) -> None:
+    count = len(rates)
+    style, size = (".1f", 8) if count <= _LARGEST_NAMED_MATRIX else (".0f", 7.5)
+    width, height = plot.box.width / count, plot.box.height / count
+    for row, line in enumerate(rates):
+        for column, rate in enumerate(line):
+            if rate is not None:
+                cell = Box(plot.x(column) + 0.4, plot.y(row) + 0.4, width - 0.8, height - 0.8)
+                plot.canvas.rect(cell, fill := shade(RED_TO_BLUE, rate))
+                text = format(100 * rate, style).replace("100.0", "100")
+                plot.canvas.text(cell.centre, text, size=min(size, width / 1.8), fill=ink_on(fill))
 
 
-def panel_grid(figure: Figure, panels: int, across: int, sharex: bool) -> list[Axes]:
-    shape = math.ceil(panels / across), across
-    grid = list(figure.subplots(*shape, sharex=sharex, sharey=True, squeeze=False).ravel())
-    for spare in grid[panels:]:
-        spare.remove()
-    return grid[:panels]
-
-
-def draw_matrix(axes: Axes, names: Sequence[str], win_rates: ArrayLike) -> QuadMesh:
-    count, rows, columns = len(names), list(map(label, names)), names
-    if count > LARGEST_NAMED_MATRIX or max(map(len, names)) > _LABEL_WIDTH // 2:
-        columns = [str(place + 1) for place in range(count)]
-        rows = [f"{row} ({number})" for row, number in zip(rows, columns, strict=True)]
-    rates, edges = np.array(win_rates, float), np.arange(count + 1) - 0.5
-    mesh = axes.pcolormesh(edges, edges, rates, cmap="RdBu", vmin=0, vmax=1, ec="white", lw=0.5)
-    style, size = (".1f", 7.5) if count <= LARGEST_NAMED_MATRIX else (".0f", 7)
-    for first, second in np.argwhere(~np.isnan(rates)):
-        rate = rates[first, second]
-        colour = "white" if abs(rate - 0.5) > 0.3 else "black"
-        text = format(100 * rate, style).replace("100.0", "100")
-        axes.text(second, first, text, ha="center", va="center", color=colour, fontsize=size)
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(count), columns, **(slant if columns is names else {}))
-    axes.set_yticks(range(count), rows)
-    axes.set_ylim(count - 0.5, -0.5)
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    return mesh
+def draw_matrices(
+    names: Sequence[str], matrices: Sequence[tuple[str, Rates]], row: str, column: str, wins: str
+) -> Canvas:
+    """Each under its title. The last three say what a row, a column and the colour mean."""
+    count, rows, titles = len(names), list(map(label, names)), [title for title, _ in matrices]
+    small = count <= _LARGEST_NAMED_MATRIX
+    named = small and max(map(len, names)) <= _LABEL_WIDTH // 2
+    if not named:
+        rows = [f"{text} ({place})" for place, text in enumerate(rows, 1)]
+    left, titled = room_beside(rows, row), text_width(*titles, size=TITLE_SIZE)
+    around = 2 * MARGIN + left + BAR_ROOM
+    paired = small and around + GAP + 2 * max(titled - GAP, 17 * count) <= WIDTH
+    across = min(len(matrices), 1 + paired)
+    canvas = Canvas(min(WIDTH, around + across * (max(titled, 42 * count) + GAP) - GAP))
+    height = max(90, count * row_height(rows, 28 if small else 17))
+    below = 12 + (text_width(*names) * math.sin(math.radians(_SLANT)) if named else 4)
+    boxes = list(panels(canvas, titles, across, height, left, BAR_ROOM, below + 22))
+    for (box, leads), (_, rates) in zip(boxes, matrices, strict=True):
+        _fill_matrix(plot := Plot(canvas, box, (0, count), (count, 0)), rates)
+        if leads:
+            plot.name_rows({place + 0.5: text for place, text in enumerate(rows)}, row)
+        for place, name in enumerate(names):
+            foot = plot.x(place + 0.5), box.bottom + 8
+            if named:
+                canvas.text(foot, name, "end", angle=_SLANT)
+            else:
+                canvas.text(foot, str(place + 1), size=min(9, box.width / count / 1.3))
+        canvas.text((box.centre[0], box.bottom + below + 8), column)
+    first = boxes[across - 1][0]
+    colour_bar(canvas, Box(first.right + 12, first.top, 9, height), RED_TO_BLUE, 1, wins)
+    return canvas

@@ -4,6 +4,7 @@ import base64
 from collections.abc import Iterable, Mapping
 from html import escape
 
+from simcli.views.report.drawing import Chart
 from simcli.views.terminal.table import Column, Table
 
 _STYLE = """
@@ -55,8 +56,9 @@ def paragraph(text: str, kind: str = "lead") -> str:
     return f'<p class="{kind}">{escape(text)}</p>'
 
 
-def figure(title: str, caption: str, svg: bytes) -> str:
-    source = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+def figure(chart: Chart) -> str:
+    _, title, caption, canvas = chart
+    source = "data:image/svg+xml;base64," + base64.b64encode(canvas.svg().encode()).decode()
     image = f'<img alt="{escape(title)}" src="{source}">'
     return f"{heading(title)}\n<figure>{image}\n<figcaption>{escape(caption)}</figcaption></figure>"
 

@@ -20,17 +20,24 @@ from simcli.stats.matrix import Matrix, win_matrix
 MOST_CHARTED = 24
 MOST_CHARTED_PLACERS = 6
 
+_TITLE_WIDTH = 30
+
 
 @dataclass(frozen=True)
 class Panel:
     placer: str
     touching: str
-    title: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
+    words: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
     standings: list[Row]
-    shares: dict[
-        str, NDArray[np.float64]
-    ]  # by strategy: the share of games finished in so many shots
+    shares: dict[str, NDArray[np.float64]]  # of each strategy's games, finished in so many shots
     matrix: Matrix | None
+
+    def title(self, between: str = "\n") -> str:
+        """A long path keeps its end, which tells it from the others."""
+        return between.join(
+            line if len(line) <= _TITLE_WIDTH else "…" + line[1 - _TITLE_WIDTH :]
+            for line in self.words
+        )
 
 
 @dataclass(frozen=True)

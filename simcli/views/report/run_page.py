@@ -1,15 +1,15 @@
 """The page of a run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from simcli.base.words import counted, fault_notes
-from simcli.views.report.charts import CHARTS
+from simcli.views.report.drawing import Chart
 from simcli.views.report.page import figure, heading, html_table, page, paragraph
 from simcli.views.report.results import MOST_CHARTED_PLACERS, Results
 from simcli.views.terminal.standings import placer_tables, standings_tables
 
 
-def _body(results: Results, svgs: Mapping[str, bytes]) -> Iterator[str]:
+def _body(results: Results, charts: Sequence[Chart]) -> Iterator[str]:
     plan, games = results.plan, results.standings[0]["games"]
     yield paragraph(
         f"{counted(games, 'game')} for each strategy and rules option, on a "
@@ -17,7 +17,7 @@ def _body(results: Results, svgs: Mapping[str, bytes]) -> Iterator[str]:
         f"{', '.join(map(str, plan.fleet))}."
     )
     yield from (paragraph(warning, "warning") for warning in warnings_for(results))
-    yield from (figure(CHARTS[name].title, CHARTS[name].caption, svg) for name, svg in svgs.items())
+    yield from map(figure, charts)
     yield heading("Standings")
     yield from map(html_table, placer_tables(results.placers))
     yield from map(html_table, standings_tables(results.standings))
@@ -34,5 +34,5 @@ def warnings_for(results: Results) -> Iterator[str]:
         yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
 
 
-def run_page(results: Results, svgs: Mapping[str, bytes]) -> str:
-    return page("tournament", results.name, _body(results, svgs), results.config)
+def run_page(results: Results, charts: Sequence[Chart]) -> str:
+    return page("tournament", results.name, _body(results, charts), results.config)

@@ -147,8 +147,14 @@ def test_cells_stand_apart_under_their_letters_within_80_columns(width, log):
 
 
 def test_plot_saves_a_picture_of_the_kind_named():
-    assert battlesim("solve", *TINY, "--plot", "new/odds.PNG").code == 0
-    assert Path("new/odds.PNG").read_bytes().startswith(b"\x89PNG")
+    for kind, start in {
+        "PNG": b"\x89PNG",
+        "svg": b"<svg",
+        "pdf": b"%PDF",
+        "jpg": b"\xff\xd8",
+    }.items():
+        assert battlesim("solve", *TINY, "--plot", f"new/odds.{kind}").code == 0
+        assert Path(f"new/odds.{kind}").read_bytes().startswith(start)
     assert_refused(battlesim("solve", *TINY, "--plot", "new/odds.PNG/a.svg"), "cannot write")
 
 
