@@ -92,6 +92,10 @@ sea = together(
     ),
 )
 
+versus = click.option(
+    "--versus", metavar="NAME", help="Give win rates against this strategy alone."
+)
+
 seed = click.option("--seed", metavar="N", help="Decides every random choice.  [default: 0]")
 
 timeouts = together(

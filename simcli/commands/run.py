@@ -11,6 +11,7 @@ Examples:
   battlesim run quick --seed 7
   battlesim run -s hard -s fast=montecarlo:samples=500 --touching apart
   battlesim run -s novice=hard:mistakes=0.3 -s normal --out results/levels
+  battlesim run -s 'hard:mistakes=0|0.2|0.4|0.6|0.8' --versus hunt
   battlesim run -s mine=py:bots/mine.py -s 'cmd:"./bot --deep"' -s hard
   battlesim run russian -s hard --placer edge --placer file:mine.txt
   battlesim run tournament.toml --format csv
@@ -22,13 +23,14 @@ Examples:
 @click.argument("config", required=False)
 @flags.strategy(
     "[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`), or a bot: py:FILE[:CLASS] or "
-    'cmd:"COMMAND". Repeatable.  '
+    'cmd:"COMMAND". VALUE|VALUE enters each. Repeatable.  '
     "[default: easy, normal, hard, montecarlo, exact, expert]"
 )
 @flags.options
 @click.option(
     "--cross-placers", is_flag=True, default=None, help="Also duel each placer against each other."
 )
+@flags.versus
 @flags.sea
 @click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
 @flags.seed
@@ -48,6 +50,7 @@ def run(config: str | None, **given: object) -> None:
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.standings import STANDINGS_COLUMNS
+    from simcli.views.terminal.levels import level_tables
     from simcli.views.terminal.standings import placer_tables, standings_tables
     from simcli.views.terminal.table import show
 
@@ -56,5 +59,7 @@ def run(config: str | None, **given: object) -> None:
     document = {"folder": str(outcome.finished.folder), "standings": ranked, "placers": placers}
     output_format = outcome.finished.config.format
     if not tables.print_for_programs(output_format, document, STANDINGS_COLUMNS, ranked):
-        show([*standings_tables(outcome.standings), *placer_tables(outcome.placers)], output_format)
+        show(standings_tables(outcome.standings, outcome.versus), output_format)
+        show(placer_tables(outcome.placers), output_format)
+        show(level_tables(outcome.curves, outcome.versus or ""), output_format)
     end(outcome.finished)

@@ -1,9 +1,10 @@
 """Reads a strategy as the user gives it: `[NAME=]KIND[:DETAILS]`."""
 
+import dataclasses
+import functools
 import itertools
 import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,16 +12,21 @@ from pathlib import Path
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.placer import ADAPTIVE, Placer, parse_placers, refuse_adaptive
+from simcli.players import sweep
 from simcli.players.bots import source as sources
 from simcli.players.bots.source import PythonSource, Source
 from simcli.players.bots.strategy import Strategy
 from simcli.players.catalogue import BUILT_INS, BuiltIn
-
-MAX_NAME_LENGTH = 100
-
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
-# Words that pandas or a spreadsheet would read as a missing value, a number or a truth value.
-_VALUE_WORDS = {"na", "nan", "nat", "none", "null", "inf", "infinity", "true", "false"}
+from simcli.players.names import (
+    MAX_NAME_LENGTH,
+    check_name,
+    name_among,
+    name_from,
+    setting_name,
+    setting_names,
+    split_spec,
+)
+from simcli.players.sweep import Options, Verbatim, options_text
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Spec:
     placer: Placer | None = None  # a built-in's own way to hide, in a live duel
     by_file: bool = field(default=False, compare=False)  # whether its name is only its file's
     prior: Placer | None = None  # how a built-in that learns expects an opponent to hide
+    # They join a name that the user did not give, should another setting of the bot have it too.
+    traits: Options = field(default=(), compare=False)
 
     @property
     def learns(self) -> bool:
@@ -42,26 +50,6 @@ class Spec:
     @property
     def hides_by(self) -> Placer | None:
         return self.placer or (ADAPTIVE if self.learns else None)
-
-
-def _check_name(name: str) -> None:
-    if len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"the name {values.shown(name)} is over {MAX_NAME_LENGTH} characters")
-    if not _NAME.fullmatch(name):
-        raise InputError(
-            f"the name {values.shown(name)} must start with a letter and hold only letters, "
-            "digits, '_', '.' and '-'"
-        )
-    if name.lower() in _VALUE_WORDS:
-        raise InputError(f"pandas or a spreadsheet would read the name '{name}' as a value")
-
-
-def _name_from(stem: str) -> str:
-    plain = unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode()
-    name = re.sub(r"[^A-Za-z0-9_.-]+", "_", plain)
-    if not _NAME.fullmatch(name) or name.lower() in _VALUE_WORDS:
-        name = f"bot_{name}".rstrip("_")
-    return name[: MAX_NAME_LENGTH - len("-999")]
 
 
 def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: Path) -> Spec:
@@ -83,6 +71,19 @@ def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: 
     return Spec(name or text, built_in.kind, tuple(options.items()), text, None, own, prior=prior)
 
 
+def _built_in_specs(name: str, kind: str, details: str, text: str, base: Path) -> list[Spec]:
+    """`kind` is as it was typed."""
+    built_in, options = BUILT_INS[values.folded(kind)], tuple(values.assignments(details).items())
+    settings = sweep.combinations(options, lambda _, typed: sweep.built_in_values(typed, base))
+    if len(settings) == 1:
+        return [_built_in_spec(name, built_in, details, text, base)]
+    names = setting_names(name, settings, given=True) if name else [""] * len(settings)
+    return [
+        _built_in_spec(own, built_in, typed, f"{own}={kind}:{typed}".removeprefix("="), base)
+        for own, typed in zip(names, map(options_text, settings), strict=True)
+    ]
+
+
 def _bot_spec(name: str, source: Source, by_file: bool = False) -> Spec:
     kind = "py" if isinstance(source, PythonSource) else "cmd"
     return Spec(name, kind, (), f"{name}={source}", source, by_file=by_file)
@@ -96,7 +97,7 @@ def _bot_specs(name: str, found: Sequence[Source]) -> list[Spec]:
     folders = [Path(source.target).parent.name for source in found]
     by_folder = len(set(stems)) < len(stems) and len(set(folders)) > len(set(stems))
     names: list[str] = []
-    for wanted in map(_name_from, folders if by_folder else stems):
+    for wanted in map(name_from, folders if by_folder else stems):
         taken = {earlier.lower() for earlier in names}
         choices = (f"{wanted}-{n}" if n > 1 else wanted for n in itertools.count(1))
         names.append(next(choice for choice in choices if choice.lower() not in taken))
@@ -105,23 +106,38 @@ def _bot_specs(name: str, found: Sequence[Source]) -> list[Spec]:
     ]
 
 
-def _from_text(text: str, base: Path) -> list[Spec]:
-    head, _, details = text.partition(":")
+def _settings_of(spec: Spec, given: bool, verbatim: bool) -> list[Spec]:
+    """Of a Python bot. `given` is whether the user named it."""
+    source = spec.source
+    assert isinstance(source, PythonSource)
+    values_of = functools.partial(sweep.bot_values, source)
+    if verbatim or len(settings := sweep.combinations(source.options, values_of)) == 1:
+        return [dataclasses.replace(spec, traits=() if given else source.options)]
+    return [
+        _bot_spec(name, dataclasses.replace(source, options=own), spec.by_file)
+        for name, own in zip(setting_names(spec.name, settings, given), settings, strict=True)
+    ]
+
+
+def _from_text(text: str, base: Path, verbatim: bool) -> list[Spec]:
+    head, details = split_spec(text)
     name, equals, typed_kind = (part.strip() for part in head.rpartition("="))
     kind = values.folded(typed_kind)
     if "\0" in text:
         raise InputError(f"{values.shown(text)} holds a null character")
     if equals:
-        _check_name(name)
+        check_name(name)
     if kind in BUILT_INS:
-        return [_built_in_spec(name, BUILT_INS[kind], details, text, base)]
-    if kind == "py":
-        return _bot_specs(name, sources.parse_python(details, base))
+        if verbatim:
+            return [_built_in_spec(name, BUILT_INS[kind], details, text, base)]
+        return _built_in_specs(name, typed_kind, details, text, base)
     if kind == "cmd":
         return _bot_specs(name, sources.parse_programs(details, base))
-    if kind in (installed := sources.installed_bots()):
-        found = sources.parse_python(f"{installed[kind]}:{details}", base)
-        return _bot_specs(name or _name_from(kind), found)
+    installed = {} if kind == "py" else sources.installed_bots()
+    if kind == "py" or kind in installed:
+        found = sources.parse_python(f"{installed[kind]}:{details}" if installed else details, base)
+        bots = _bot_specs(name or (name_from(kind) if installed else ""), found)
+        return [spec for bot in bots for spec in _settings_of(bot, bool(name), verbatim)]
     if "," in head:
         raise InputError(f"{values.shown(head)} is not one strategy; give each on its own")
     if kind.endswith(".toml"):
@@ -134,7 +150,8 @@ def _from_text(text: str, base: Path) -> list[Spec]:
 
 def _from_object(name: str, bot: object) -> Spec:
     source = sources.from_object(bot)
-    return _bot_spec(name or _name_from(source.class_name or ""), source)
+    spec = _bot_spec(name or name_from(source.class_name or ""), source)
+    return dataclasses.replace(spec, traits=() if name else sweep.options_of(bot))
 
 
 def expand(value: object, base: Path = Path()) -> list[Spec]:
@@ -143,11 +160,12 @@ def expand(value: object, base: Path = Path()) -> list[Spec]:
     specs = []
     for name, item in named:
         if name != "":
-            _check_name(values.text(name))
+            check_name(values.text(name))
         if isinstance(item, Strategy) or (isinstance(item, type) and issubclass(item, Strategy)):
             specs.append(_from_object(name, item))
         elif isinstance(item, str):
-            specs += _from_text(f"{name}={item.strip()}" if name else item.strip(), base)
+            text = f"{name}={item.strip()}" if name else item.strip()
+            specs += _from_text(text, base, isinstance(item, Verbatim))
         else:
             raise InputError(f"expected text or a simcli.Strategy, got {values.shown(item)}")
     return specs
@@ -160,24 +178,35 @@ def parse_spec(value: object) -> Spec:
     return specs[0]
 
 
-def _told_apart(specs: list[Spec]) -> Iterator[Spec]:
+def _by_folder(specs: list[Spec]) -> Iterator[Spec]:
     """Where files of one name clash, the nearest folder that differs names them."""
-    alike = defaultdict(list)
+    alike = defaultdict(set)
     for spec in specs:
         if spec.source and spec.by_file:
-            alike[spec.name.lower()].append(Path(spec.source.target).parts[-2::-1])
+            alike[spec.name.lower()].add(Path(spec.source.target).parts[-2::-1])
     for spec in specs:
         if spec.source and spec.by_file and len(paths := alike[spec.name.lower()]) > 1:
             for depth, folder in enumerate(Path(spec.source.target).parts[-2::-1]):
                 if sum(path[depth : depth + 1] == (folder,) for path in paths) == 1:
-                    spec = _bot_spec(_name_from(folder), spec.source)
+                    name = "".join([name_from(folder), *spec.name.partition(":")[1:]])
+                    spec = dataclasses.replace(_bot_spec(name, spec.source), traits=spec.traits)
                     break
+        yield spec
+
+
+def _by_options(specs: list[Spec]) -> Iterator[Spec]:
+    counts = Counter(spec.name.lower() for spec in specs)
+    for spec in specs:
+        if spec.traits and counts[spec.name.lower()] > 1 and isinstance(spec.source, PythonSource):
+            source = dataclasses.replace(spec.source, options=spec.traits)
+            spec = _bot_spec(setting_name(spec.name, spec.traits), source)
         yield spec
 
 
 def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...]:
     specs: dict[str, Spec] = {}
-    for spec in _told_apart([spec for value in given for spec in expand(value, base)]):
+    entered = [spec for value in given for spec in expand(value, base)]
+    for spec in _by_options(list(_by_folder(entered))):
         if spec.name.lower() in specs:
             example = f"other={spec.source or spec.kind}"
             raise InputError(f"duplicate name '{spec.name}'; give each its own, as in {example}")
@@ -186,7 +215,5 @@ def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...
 
 
 def spec_named(name: str, specs: Sequence[Spec]) -> Spec:
-    for spec in specs:
-        if spec.name.lower() == name.lower():
-            return spec
-    raise values.unknown("strategy", name, [spec.name for spec in specs])
+    names = [spec.name for spec in specs]
+    return specs[names.index(name_among(name, names))]

@@ -13,6 +13,7 @@ from simcli.base import textfile, values
 from simcli.base.errors import InputError, blaming
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
+from simcli.players.sweep import Verbatim
 from simcli.players.versions import describe_strategy, versions
 from simcli.runfolder.book import AnyTally
 from simcli.settings.config import FREE_KEYS, BaseConfig
@@ -70,6 +71,7 @@ def describe_run(
         },
         "play_version": ours["play_version"],
         "kind": config.kind,
+        **({"versus": versus} if (versus := getattr(config, "versus", None)) else {}),
         **_describe_inputs(folder, config, inputs),
     }
 
@@ -97,7 +99,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 def stored_settings(folder: Path, manifest: Mapping[str, Any]) -> dict[str, Any]:
     """Parsed, with paths that start from the present directory."""
     parsers, source = KINDS[manifest["kind"]].parsers, folder / MANIFEST
-    stored = ((key, value) for key, value in manifest["config"].items() if key in parsers)
+    config = manifest["config"] | {key: manifest[key] for key in ["versus"] if key in manifest}
+    if isinstance(specs := config["strategy"], list):
+        config["strategy"] = [Verbatim(spec) if isinstance(spec, str) else spec for spec in specs]
+    stored = ((key, value) for key, value in config.items() if key in parsers)
     settings = (
         Setting(key, value, f"{source}: {key}") for key, value in stored if key not in FREE_KEYS
     )

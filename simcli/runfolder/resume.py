@@ -11,6 +11,7 @@ from simcli.base import values
 from simcli.base.errors import InputError, blaming, reason
 from simcli.base.words import counted
 from simcli.players.catalogue import BUILT_INS
+from simcli.players.spec import spec_named
 from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import Progress, read_checkpoint
 from simcli.runfolder.directory import stored_inputs
@@ -83,6 +84,9 @@ def _merge(stored: BaseConfig, given: Mapping[str, Any]) -> BaseConfig:
             _log.warning("%s is a Python object, so a change to it cannot be detected", new.name)
         specs.append(new if is_object else old)
     free = {key: value for key, value in given.items() if key in _FREE or key not in settings}
+    if "versus" in free:
+        with blaming("--versus"):
+            free["versus"] = spec_named(free["versus"], specs).name
     return dataclasses.replace(stored, strategy=tuple(specs), **free)
 
 

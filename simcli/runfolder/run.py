@@ -8,6 +8,7 @@ import pandas as pd
 
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
+from simcli.runfolder.entrants import read_entrants
 from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.schema import (
     CELLS,
@@ -25,6 +26,13 @@ from simcli.runfolder.schema import (
 from simcli.runfolder.settled import read_settled
 from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
 from simcli.stats.standings import STANDINGS_COLUMNS, standings
+from simcli.stats.sweeps import option_columns
+
+_TAKEN = {
+    *STANDINGS_COLUMNS,
+    *(column for name in (GAMES, SUMMARY, HISTOGRAM) for column in schemas_of("run")[name].columns),
+    *schemas_of("contest")[STANDINGS].columns,
+}
 
 
 class Run:
@@ -63,15 +71,15 @@ class Run:
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game under each firing rule: filter on one before counting games."""
-        return self._read(GAMES)
+        return self._with_options(self._read(GAMES))
 
     @functools.cached_property
     def summary(self) -> pd.DataFrame:
-        return self._read(SUMMARY)
+        return self._with_options(self._read(SUMMARY))
 
     @functools.cached_property
     def histogram(self) -> pd.DataFrame:
-        return self._read(HISTOGRAM)
+        return self._with_options(self._read(HISTOGRAM))
 
     @functools.cached_property
     def matches(self) -> pd.DataFrame:
@@ -106,15 +114,25 @@ class Run:
     def standings(self) -> pd.DataFrame:
         """The ranked tables that the command prints."""
         if self.kind == "contest":
-            return self._read(STANDINGS)
-        ranked = standings(records(self.summary), records(self.matches))
-        return pd.DataFrame(ranked, columns=list(STANDINGS_COLUMNS))
+            return self._with_options(self._read(STANDINGS), "player")
+        versus = self._manifest.get("versus")
+        ranked = standings(records(self.summary), records(self.matches), versus)
+        return self._with_options(pd.DataFrame(ranked, columns=list(STANDINGS_COLUMNS)))
 
     @functools.cached_property
     def placers(self) -> pd.DataFrame:
         """The placers, hardest to find first. Empty unless the run has several."""
         ranked = placer_standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
+
+    def _with_options(self, table: pd.DataFrame, names: str = "strategy") -> pd.DataFrame:
+        """A column for each option that differs between the settings of a bot."""
+        entrants = read_entrants(self._manifest)
+        for option in option_columns(entrants):
+            found = pd.Series({e.name: e.options[option] for e in entrants if option in e.options})
+            column = f"option_{option}" if option in _TAKEN else option
+            table[column] = table[names].astype(object).map(found)
+        return table
 
     def _read(self, name: str) -> pd.DataFrame:
         if name not in schemas_of(self.kind):

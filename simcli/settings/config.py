@@ -117,6 +117,7 @@ class Config(BaseConfig):
     touching: tuple[Touching, ...] = TOUCHING
     firing: tuple[Firing, ...] = FIRING
     games: int = 2000
+    versus: str | None = None  # it changes the standings, and no CSV file
 
     @property
     def entries(self) -> list[Entry]:

@@ -31,7 +31,11 @@ def _one_placer(value: object, base: Path) -> Any:
 
 
 CONTEST_PARSERS: Parsers = {
-    **{key: parse for key, parse in PARSERS.items() if key not in ("games", "cross_placers")},
+    **{
+        key: parse
+        for key, parse in PARSERS.items()
+        if key not in ("games", "cross_placers", "versus")
+    },
     **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
     "placer": WithBase(_one_placer),
     "series": lambda value: values.whole(value, 1, MAX_SERIES),

@@ -7,6 +7,7 @@ from simcli.base.errors import InputError
 from simcli.settings.config import BaseConfig
 from simcli.settings.contest import CONTEST_PARSERS, playable_contest
 from simcli.settings.parsing import PARSERS, Parsers, Setting, parse_settings, playable
+from simcli.settings.versus import with_versus
 
 
 class Kind(NamedTuple):
@@ -27,4 +28,4 @@ def parse_for(kind: str, settings: Iterable[Setting]) -> dict[str, Any]:
             raise InputError(f"{setting.source} is for `battlesim contest`, not for a run")
         elif not setting.source.startswith("preset "):
             raise InputError(f"{setting.source} is for a run; a contest takes series and duels")
-    return parse_settings(own, parsers)
+    return with_versus(parse_settings(own, parsers))

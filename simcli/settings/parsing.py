@@ -15,6 +15,7 @@ from simcli.game.placer import Placer, parse_placers, refuse_adaptive
 from simcli.game.ready import ready
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.players.spec import Spec, parse_specs
+from simcli.players.sweep import MAX_STRATEGIES
 from simcli.settings.config import Config
 
 MAX_GAMES = 10**10
@@ -22,7 +23,6 @@ MAX_MATCHES = 10**6  # rows of matches.csv
 MAX_PLACERS = 50
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 1e6
-MAX_STRATEGIES = 200
 MAX_WORKERS = 512
 
 Parsers = Mapping[str, Callable[[object], Any]]
@@ -108,6 +108,7 @@ PARSERS: Parsers = {
     "strategy": WithBase(_strategies),
     "placer": WithBase(_placers),
     "cross_placers": values.truth,
+    "versus": values.text,
     "touching": _choices(TOUCHING),
     "firing": _choices(FIRING),
     "board": parse_board,

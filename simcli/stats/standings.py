@@ -29,13 +29,19 @@ def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[K
     return {key: wins[key] / count for key, count in duels.items() if count}
 
 
-def standings(summary: Iterable[Row], matches: Iterable[Row]) -> list[Row]:
-    """Fewest mean shots first; equal means share a rank. Wins are over others who hide alike."""
+def standings(
+    summary: Iterable[Row], matches: Iterable[Row], versus: str | None = None
+) -> list[Row]:
+    """Fewest mean shots first; equal means share a rank.
+
+    Wins are over the others who hide alike, or over `versus` alone, which then has no win rate.
+    """
     rates = win_rates(
         (
             m
             for m in matches
             if m["first"] != m["second"] and m["first_placer"] == m["second_placer"]
+            if versus in (None, m["first"], m["second"])
         ),
         lambda match, seat: (
             match[seat],
@@ -52,6 +58,7 @@ def standings(summary: Iterable[Row], matches: Iterable[Row]) -> list[Row]:
     for option, rows in options.items():
         for row in sorted(rows, key=lambda row: row["mean_shots"]):
             rank = 1 + sum(other["mean_shots"] < row["mean_shots"] for other in rows)
-            full = {**row, "rank": rank, "win_rate": rates.get((row["strategy"], *option))}
+            rate = None if row["strategy"] == versus else rates.get((row["strategy"], *option))
+            full = {**row, "rank": rank, "win_rate": rate}
             ranked.append({column: full.get(column) for column in STANDINGS_COLUMNS})
     return ranked

@@ -34,7 +34,7 @@ _GATE: Parsers = {
     "require": lambda value: values.choice(values.written(value).replace("_", "-"), REQUIREMENTS),
     "identical": values.truth,
 }
-_PLAY = PARSERS.keys() - {"format", "strategy", "resume", "no_games_csv", "cross_placers"}
+_PLAY = PARSERS.keys() - {"format", "strategy", "resume", "no_games_csv", "cross_placers", "versus"}
 
 
 def _two_specs(value: object) -> tuple[Spec, ...]:

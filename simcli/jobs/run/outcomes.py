@@ -6,13 +6,17 @@ from typing import NamedTuple
 from simcli.base import tables
 from simcli.base.tables import Row
 from simcli.jobs.run.session import Finished, play_all
+from simcli.runfolder.entrants import read_entrants
+from simcli.runfolder.manifest import read_manifest
 from simcli.settings.config import Config
 from simcli.settings.contest import Contest
 from simcli.settings.parsing import Setting
 from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.hiding import placer_standings
+from simcli.stats.levels import Curve, find_curves
 from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
+from simcli.stats.sweeps import find_sweeps
 from simcli.stats.tally import Tally
 
 
@@ -20,6 +24,8 @@ class Outcome(NamedTuple):
     finished: Finished
     standings: list[Row]
     placers: list[Row]
+    versus: str | None
+    curves: list[Curve]
 
 
 def run_tournament(settings: Sequence[Setting]) -> Outcome:
@@ -27,8 +33,12 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
     assert isinstance(config, Config)
     assert isinstance(tally, Tally)
     summary = list(summary_rows(config, tally))
-    ranked = standings(summary, match_rows(config, tally))
-    return Outcome(finished, ranked, placer_standings(summary, match_rows(config, tally)))
+    ranked = standings(summary, match_rows(config, tally), config.versus)
+    placers, curves = placer_standings(summary, match_rows(config, tally)), list[Curve]()
+    if config.versus:
+        sweeps = find_sweeps(read_entrants(read_manifest(finished.folder)))
+        curves += find_curves(sweeps, map(tables.rounded, match_rows(config, tally)), config.versus)
+    return Outcome(finished, ranked, placers, config.versus, curves)
 
 
 def run_contest(settings: Sequence[Setting]) -> tuple[Finished, list[Row]]:

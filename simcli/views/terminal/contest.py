@@ -1,6 +1,6 @@
 """A contest's standings and its matrix of win rates."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted
@@ -10,8 +10,9 @@ from simcli.views.terminal.table import Column, Table, number
 MOST_IN_MATRIX = 12
 
 
-def standings_table(ratings: Ratings) -> Table:
-    ranked, level = ratings.standings(), {lower for _, lower in ratings.level()}
+def standings_table(ratings: Ratings, without: Collection[str] = ()) -> Table:
+    ranked = [row for row in ratings.standings() if row["player"] not in without]
+    level = set() if without else {lower for _, lower in ratings.level()}
     faulted = any(row["faults"] for row in ranked)
     headings = "Elo", "95% interval", "Win rate", "Duels", *["Faults"] * faulted
     rows = [

@@ -15,12 +15,16 @@ def _numeric(*headings: str) -> list[Column]:
 _MEAN_SHOTS = _numeric("Mean shots", "95% interval")
 
 
+def rule_words(touching: str) -> str:
+    return "Ships may touch" if touching == "allowed" else "Ships apart"
+
+
 def _mean_shots(row: Row) -> list[str]:
     interval = "-" if row["ci_low"] is None else f"{row['ci_low']:.2f} to {row['ci_high']:.2f}"
     return [number(row["mean_shots"], ".2f"), interval]
 
 
-def _standings_table(rows: list[Row]) -> Table:
+def _standings_table(rows: list[Row], versus: str | None) -> Table:
     """Of one placer and touching rule. The firing rule changes only the turns."""
     first, firings = rows[0], list(dict.fromkeys(row["firing"] for row in rows))
     turns = {(row["strategy"], row["firing"]): number(row["mean_turns"], ".2f") for row in rows}
@@ -41,14 +45,15 @@ def _standings_table(rows: list[Row]) -> Table:
         for row in rows
         if row["firing"] == first["firing"]
     ]
-    figures = _numeric("Median", "p90", *headings, "Win rate", *["Faults"] * faults)
+    wins = f"Beats {versus}" if versus else "Win rate"
+    figures = _numeric("Median", "p90", *headings, wins, *["Faults"] * faults)
     columns = [*_numeric("#"), Column("Strategy"), *_MEAN_SHOTS, *figures]
     return Table(f"Touching {first['touching']}, {title}", columns, cells)
 
 
-def standings_tables(standings: Iterable[Row]) -> Iterator[Table]:
+def standings_tables(standings: Iterable[Row], versus: str | None = None) -> Iterator[Table]:
     for _, rows in itertools.groupby(standings, lambda row: (row["placer"], row["touching"])):
-        yield _standings_table(list(rows))
+        yield _standings_table(list(rows), versus)
 
 
 def placer_tables(placers: Iterable[Row]) -> Iterator[Table]:

@@ -1,0 +1,98 @@
+"""Options with several values, as in `depth=1|2`, which give a strategy for each combination."""
+
+import ast
+import contextlib
+import inspect
+import itertools
+import logging
+import math
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from simcli.base import values
+from simcli.base.errors import InputError
+from simcli.game.placer import FILE_PREFIX
+from simcli.players.bots.source import PythonSource, option_value
+
+MAX_STRATEGIES = 200
+
+Options = tuple[tuple[str, str], ...]
+
+_WORDS = re.compile(r"[\w.-]+(\|[\w.-]+)+")
+
+
+class Verbatim(str):
+    """A spec as a run stored it, which is one strategy whatever it holds."""
+
+
+def _listed(text: str) -> list[str]:
+    return [value.strip() for value in text.removeprefix("{").removesuffix("}").split("|")]
+
+
+def _is_braced(text: str) -> bool:
+    return text.startswith("{") and text.endswith("}") and "|" in text
+
+
+def built_in_values(text: str, base: Path) -> list[str]:
+    file = base / text[len(FILE_PREFIX) :].strip()
+    is_file = values.folded(text).startswith(FILE_PREFIX) and os.path.exists(file)  # noqa: PTH110 (Path's may raise)
+    return _listed(text) if "|" in text and not is_file else [text]
+
+
+def _takes_text(source: PythonSource, option: str) -> bool:
+    """Whether the bot's file gives the option a text as its default. Nothing here runs the bot."""
+    # What is wrong with a bot's code is told when it starts.
+    with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+        for node in ast.walk(ast.parse(source.snapshot.code if source.snapshot else "")):
+            if isinstance(node, ast.FunctionDef) and node.name == "__init__":
+                given = node.args
+                plain = zip(given.args[::-1], given.defaults[::-1], strict=False)
+                for name, default in (
+                    *plain,
+                    *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+                ):
+                    if name.arg == option and isinstance(getattr(default, "value", None), str):
+                        return True
+    return False
+
+
+def bot_values(source: PythonSource, option: str, text: str) -> list[str]:
+    """Text may hold a `|` of its own, as a pattern does, so it is swept only between braces."""
+    if "|" not in text:
+        return [text]
+    are_numbers = not any(isinstance(option_value(value), str) for value in text.split("|"))
+    if _is_braced(text) or (are_numbers and not _takes_text(source, option)):
+        return _listed(text)
+    if _WORDS.fullmatch(text):
+        logging.getLogger(__name__).warning(
+            "%s gets %s=%s as one text; to enter each value, write %s={%s}",
+            *(source.stem, option, text, option, text),
+        )
+    return [text]
+
+
+def combinations(options: Options, values_of: Callable[[str, str], list[str]]) -> list[Options]:
+    """The last option changes fastest."""
+    choices = [[(option, value) for value in values_of(option, text)] for option, text in options]
+    if (count := math.prod(map(len, choices))) > MAX_STRATEGIES:
+        raise InputError(
+            f"these values make {values.shown(count)} strategies, and the limit is {MAX_STRATEGIES}"
+        )
+    return list(itertools.product(*choices))
+
+
+def options_text(options: Iterable[tuple[str, str]]) -> str:
+    return ",".join(map("=".join, options))
+
+
+def options_of(bot: object) -> Options:
+    """Of an instance: those arguments of its class that it keeps by the same name."""
+    kept = getattr(bot, "__dict__", {}) if not isinstance(bot, type) else {}
+    with contextlib.suppress(TypeError, ValueError):
+        found = ((name, kept.get(name)) for name in inspect.signature(type(bot)).parameters)
+        texts = ((name, str(v)) for name, v in found if isinstance(v, int | float | str))
+        return tuple(pair for pair in texts if re.fullmatch(r"[\w.+-]+", pair[1]))
+    return ()
