@@ -17,7 +17,7 @@ install: $(VENV)/.installed
 test: install $(VENV)/.test
 	$(PYTEST) -m 'not slow' $(ARGS)
 
-test-slow: install $(VENV)/.test
+test-slow: install $(VENV)/.test $(VENV)/.browser
 	$(PYTEST) -m slow $(ARGS)
 
 lint: $(VENV)/.base $(VENV)/.test $(VENV)/.lint
@@ -70,7 +70,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 # Packages are installed by name: the builder's, the project's own, and an extra's.
-$(VENV)/.base $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+$(VENV)/.base $(VENV)/.test $(VENV)/.browser $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	@$(BIN)/python scripts/requirements.py $* > $@.txt
 	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@

@@ -33,7 +33,7 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
 
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list),
-    cross_placers, board, fleet, sunk, games, seed, move_timeout, game_timeout, max_faults,
+    cross_placers, versus, board, fleet, sunk, games, seed, move_timeout, game_timeout, max_faults,
     keep_going, no_games_csv, workers, scheduler, out, overwrite, resume and quiet. A strategy may
     also be a Strategy class or instance, or a dict of strategies by name.
 
@@ -84,11 +84,15 @@ def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
     return pd.DataFrame([row.as_row() for row in judgements], columns=list(COMPARISON_COLUMNS))
 
 
-def report(run: str | os.PathLike[str], out: str | os.PathLike[str] | None = None) -> Path:
-    """Writes a run's charts and HTML page, as `battlesim report` does. Returns the page's path."""
+def report(
+    run: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    versus: str | None = None,
+) -> Path:
+    """Writes a run's charts and pages, as `battlesim report` does. Returns the main page's path."""
     from simcli.views.report.report import write_report
 
-    return write_report(parse_path(run), None if out is None else parse_path(out))
+    return write_report(parse_path(run), None if out is None else parse_path(out), versus).page
 
 
 def replay(run: str | os.PathLike[str], **settings: object) -> pd.DataFrame:

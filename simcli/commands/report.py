@@ -3,12 +3,14 @@
 import click
 
 from simcli.base.errors import blaming
+from simcli.commands import flags
 
 EXAMPLES = """\b
 Examples:
   battlesim report results/levels
   battlesim report results/levels --out paper/figures
   battlesim report results/levels --out levels.html
+  battlesim report results/levels --versus hunt
 """
 
 
@@ -19,15 +21,20 @@ Examples:
     metavar="DIR|FILE.html",
     help="Where to write; a FILE gets the page alone. Left out: into RUN.",
 )
-def report(run: str, out: str | None) -> None:
-    """Chart the run folder RUN, as report.html and as PNG, SVG and PDF files under charts/."""
-    from simcli.runfolder.folder import CHART_FOLDER
+@flags.versus
+def report(run: str, out: str | None, versus: str | None) -> None:
+    """Chart the run folder RUN, as report.html and as PNG, SVG and PDF files under charts/.
+
+    Each bot also gets a page under bots/, which can be handed to its author alone.
+    """
     from simcli.settings.parsing import parse_path
-    from simcli.views.report.report import is_page, write_report
+    from simcli.views.report.report import write_report
 
     with blaming("--out"):
         target = None if out is None else parse_path(out)
-    page = write_report(parse_path(run), target)
+    page, charts, bot_pages = write_report(parse_path(run), target, versus)
     click.echo(f"The report is {page}")
-    if not is_page(target):
-        click.echo(f"Its charts are in {page.parent / CHART_FOLDER}")
+    if charts:
+        click.echo(f"Its charts are in {charts[0].parent}")
+    if bot_pages:
+        click.echo(f"A page for each bot's author is in {bot_pages[0].parent}")

@@ -24,14 +24,28 @@ from simcli.runfolder.schema import (
 CHECKPOINT = "checkpoint.npz"
 _LOCK = ".battlesim.lock"
 LOG_FOLDER = "logs"
+PAGE_FOLDER = "bots"
 REPORT = "report.html"
 CHART_FOLDER = "charts"
-CHART_NAMES = ("means", "distribution", "cumulative", "win_rates", "learning", "cells")
+CHART_NAMES = (
+    "means",
+    "distribution",
+    "cumulative",
+    "win_rates",
+    "sweep",
+    "versus",
+    "learning",
+    "cells",
+)
 CHART_KINDS = ("png", "svg", "pdf")
 
 
 def log_file(name: str) -> str:
     return f"{LOG_FOLDER}/{name}.log"
+
+
+def page_file(name: str) -> str:
+    return f"{PAGE_FOLDER}/{name}.html"
 
 
 def chart_file(name: str, kind: str) -> str:
@@ -96,7 +110,7 @@ def remove_files(folder: Path, kind: str, names: Iterable[str]) -> None:
     for name in (name for name in names if name not in others):
         with contextlib.suppress(FileNotFoundError, NotADirectoryError):
             (folder / name).unlink()
-    for name in (CHART_FOLDER, LOG_FOLDER):
+    for name in (CHART_FOLDER, LOG_FOLDER, PAGE_FOLDER):
         with contextlib.suppress(OSError):  # it stays if it holds other files
             (folder / name).rmdir()
 
@@ -119,11 +133,12 @@ def _new_folder() -> Path:
     return folder
 
 
-def _log_files(folder: Path) -> list[str]:
-    """Those of the strategies that the stored run played."""
+def _files_of_bots(folder: Path) -> list[str]:
+    """The logs and pages of the strategies that the stored run played."""
     played = read_manifest(folder).get("strategies")
-    found = (path.stem for path in (folder / LOG_FOLDER).glob("*.log"))
-    return [log_file(name) for name in found if isinstance(played, dict) and name in played]
+    paths = (*(folder / LOG_FOLDER).glob("*.log"), *(folder / PAGE_FOLDER).glob("*.html"))
+    own = (path for path in paths if isinstance(played, dict) and path.stem in played)
+    return [str(path.relative_to(folder)) for path in own]
 
 
 @contextlib.contextmanager
@@ -166,7 +181,9 @@ def _clear(folder: Path, overwrite: bool) -> None:
                 f"to go on with it: {resume_command(folder)}"
             )
     if is_run_folder(folder):
-        remove_files(folder, read_manifest(folder)["kind"], [*RESULT_FILES, *_log_files(folder)])
+        remove_files(
+            folder, read_manifest(folder)["kind"], [*RESULT_FILES, *_files_of_bots(folder)]
+        )
 
 
 @contextlib.contextmanager

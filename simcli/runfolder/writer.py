@@ -19,7 +19,7 @@ from simcli.runfolder.book import AnyTally, Book
 from simcli.runfolder.checkpoint import Checkpoint, Progress, write_checkpoint
 from simcli.runfolder.contest_book import ContestBook
 from simcli.runfolder.extents import Files, Lines, extended, with_headers
-from simcli.runfolder.folder import DERIVED_FILES, log_file, remove_files, replace_file
+from simcli.runfolder.folder import DERIVED_FILES, log_file, page_file, remove_files, replace_file
 from simcli.runfolder.logs import append_log
 from simcli.runfolder.manifest import MANIFEST, describe_run
 from simcli.runfolder.run_book import RunBook
@@ -62,7 +62,8 @@ class RunWriter:
         self._book = book_of(config)
         if progress.tally.units < config.units:
             self._write_manifest()
-            remove_files(folder, config.kind, DERIVED_FILES)
+            pages = (page_file(spec.name) for spec in config.strategy if spec.source)
+            remove_files(folder, config.kind, [*DERIVED_FILES, *pages])
         self._cut_files()
         if not config.no_games_csv:
             self._progress = dataclasses.replace(

@@ -105,6 +105,15 @@ def _game(folder: Path, config: Config, entry: Entry, number: int, stored: ByGam
     return Game(spec.name, number, layout, log, fault, score, kept, bool(spec.source and not moves))
 
 
+def unchecked_duel(
+    folder: Path, config: Config, entries: Sequence[Entry], numbers: Sequence[int]
+) -> Replay:
+    """It reads no games.csv."""
+    seats = zip(entries, numbers, strict=True)
+    games = [_game(folder, config, *seat, ByGame(_STORED)) for seat in seats]
+    return Replay(games, config.firing[0], f"{entries[0].placer.name} layouts, seed {config.seed}")
+
+
 def replay_run(
     folder: Path,
     config: Config,

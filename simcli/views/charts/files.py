@@ -4,21 +4,36 @@ from pathlib import Path
 
 import vl_convert
 
-from simcli.base.errors import InputError, reason
+from simcli.base.background import interruptible
+from simcli.base.errors import InputError, RunError, reason
 from simcli.views.charts.canvas import Canvas
+from simcli.workers.local import LocalWorkers
+from simcli.workers.pool import WorkerLost
 
 _DOTS_AN_INCH = 200
+# The converter holds the GIL, so a taller picture would keep Ctrl-C waiting in this process.
+_TALL = 1000
 
 
-def _converted(canvas: Canvas, suffix: str) -> bytes:
-    if suffix == ".svg":
-        return canvas.svg().encode()
-    svg = canvas.svg(unit="")  # the converter takes a bare number for points
+def _converted(svg: str, suffix: str) -> bytes:
     if suffix == ".pdf":
         return vl_convert.svg_to_pdf(svg)
     if suffix == ".png":
         return vl_convert.svg_to_png(svg, ppi=_DOTS_AN_INCH)
     return vl_convert.svg_to_jpeg(svg, scale=_DOTS_AN_INCH / 72)
+
+
+def _picture(canvas: Canvas, suffix: str) -> bytes:
+    if suffix == ".svg":
+        return canvas.svg().encode()
+    svg = canvas.svg(unit="")  # the converter takes a bare number for points
+    if canvas.height < _TALL:
+        return _converted(svg, suffix)
+    with LocalWorkers(1) as worker:
+        try:
+            return interruptible(worker.submit(_converted, svg, suffix).result)
+        except WorkerLost as death:
+            raise RunError(f"the process that drew a chart {death}") from None
 
 
 def save(path: Path, data: bytes) -> None:
@@ -31,4 +46,4 @@ def save(path: Path, data: bytes) -> None:
 
 def save_picture(canvas: Canvas, path: Path) -> None:
     """In the format that the path ends in."""
-    save(path, _converted(canvas, path.suffix.lower()))
+    save(path, _picture(canvas, path.suffix.lower()))

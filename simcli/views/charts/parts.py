@@ -26,14 +26,15 @@ def panels(
     left: float,
     right: float = 6,
     below: float = BELOW,
+    gap: float = GAP,
 ) -> Iterator[tuple[Box, bool]]:
     """A box under each title, and whether it starts a row. The rest is the room around them."""
     above = text_height(*titles, size=TITLE_SIZE)
     for start in range(0, len(titles), across):
         band = canvas.band(above + 4 + height + below)
-        width = (band.width - left - right + GAP) / across - GAP
+        width = (band.width - left - right + gap) / across - gap
         for place, title in enumerate(titles[start : start + across]):
-            box = Box(band.left + left + place * (width + GAP), band.top + above + 4, width, height)
+            box = Box(band.left + left + place * (width + gap), band.top + above + 4, width, height)
             if title:
                 canvas.text((box.centre[0], band.top + above / 2), title, size=TITLE_SIZE)
             yield box, place == 0

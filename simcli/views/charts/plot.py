@@ -55,7 +55,7 @@ def ticks(span: Span, most: int = 7, whole: bool = False, style: str = "zg") -> 
 
 def padded(figures: Iterable[float], share: float = 0.05) -> Span:
     """A span around them all."""
-    low, high = min(found := list(figures)), max(found)
+    low, high = min(found := list(figures) or [0]), max(found)
     room = share * (high - low) or 0.5
     return low - room, high + room
 
@@ -99,7 +99,7 @@ class Plot:
             self.canvas.line([(x, foot), (x, foot + _TICK)])
             if x - half >= taken:
                 self.canvas.text((x, foot + _TICK + 0.8 * size), text, size=size)
-                taken = x + half
+                taken = x + half + 2
         if title:
             self.canvas.text((self.box.centre[0], foot + 2.7 * size), title, size=size)
 

@@ -3,12 +3,14 @@
 import math
 
 from simcli import engine
+from simcli.stats.sweeps import find_sweeps
 from simcli.views.charts.canvas import Box, Canvas
 from simcli.views.charts.colours import BLUES, COLOURS, DASHES, ORANGES, colour, shade
 from simcli.views.charts.parts import board_cells, colour_bar, legend, panels
 from simcli.views.charts.plot import BELOW, Pen, Plot, padded, room_beside, ticks
 from simcli.views.report.contest_results import ContestResults
 from simcli.views.report.drawing import Chart, draw_matrices, label
+from simcli.views.report.sweep_chart import Measure, sweep_chart
 
 MOST_DETAILED = 12  # players with a panel of their own
 
@@ -86,4 +88,8 @@ def _cells(results: ContestResults) -> Chart:
 
 
 def contest_charts(results: ContestResults) -> list[Chart]:
-    return [_win_rates(results), _learning(results), _cells(results)]
+    ranked = {row["player"]: row for row in results.ratings.standings()}
+    sweeps = sweep_chart(
+        list(find_sweeps(results.entrants)), Measure("Elo", "elo", list(ranked), [("", ranked)])
+    )
+    return [*sweeps, _win_rates(results), _learning(results), _cells(results)]

@@ -1,18 +1,34 @@
-"""The page of a contest."""
+"""The pages of a contest."""
 
 from collections.abc import Iterator, Sequence
 
+from simcli.jobs.report.dossier import Dossier
+from simcli.jobs.report.duel import featured_duel
+from simcli.views.report.bot_page import bot_page
 from simcli.views.report.contest_charts import MOST_DETAILED
 from simcli.views.report.contest_results import ContestResults
 from simcli.views.report.drawing import Chart
-from simcli.views.report.page import figure, heading, html_table, page, paragraph
+from simcli.views.report.page import figure, heading, html_table, main_page, paragraph
+from simcli.views.report.stepper import duel_section
 from simcli.views.terminal.contest import contest_notes, standings_table
 
 
+def _lead(results: ContestResults) -> str:
+    config, board = results.run.config, results.board
+    return paragraph(
+        f"Live duels on a {board.width}×{board.height} board with the fleet {config['fleet']}: "
+        f"touching {config['touching']}, firing {config['firing']}, sunk {config['sunk']}."
+    )
+
+
+def _unfinished(results: ContestResults) -> Iterator[str]:
+    if not results.run.complete:
+        yield f"The contest is unfinished: it was to play {results.run.config['series']} series."
+
+
 def contest_warnings(results: ContestResults) -> Iterator[str]:
-    run, ratings = results.run, results.ratings
-    if not run.complete:
-        yield f"The contest is unfinished: it was to play {run.config['series']} series."
+    ratings = results.ratings
+    yield from _unfinished(results)
     faults = [f"{row['player']} {row['faults']:,}" for row in ratings.standings() if row["faults"]]
     if faults:
         yield f"Duels lost by a fault: {', '.join(faults)}."
@@ -24,18 +40,32 @@ def contest_warnings(results: ContestResults) -> Iterator[str]:
 
 
 def _body(results: ContestResults, charts: Sequence[Chart]) -> Iterator[str]:
-    config, board = results.run.config, results.board
-    yield paragraph(
-        f"Live duels on a {board.width}×{board.height} board with the fleet {config['fleet']}: "
-        f"touching {config['touching']}, firing {config['firing']}, sunk {config['sunk']}."
-    )
+    yield _lead(results)
     yield from (paragraph(warning, "warning") for warning in contest_warnings(results))
     yield heading("Standings")
     yield html_table(standings_table(results.ratings))
     yield from map(paragraph, contest_notes(results.ratings))
+    ranked = [row["player"] for row in results.ratings.standings()]
+    yield from duel_section(featured_duel(results.run.path, ranked))
     yield from map(figure, charts)
 
 
 def contest_page(results: ContestResults, charts: Sequence[Chart]) -> str:
-    run = results.run
-    return page("contest", run.path.resolve().name, _body(results, charts), run.config)
+    return main_page(results.run, _body(results, charts))
+
+
+def contest_bot_page(results: ContestResults, name: str, dossier: Dossier) -> str:
+    """Its row of the standings is beside those of the built-ins, which are nobody's secret."""
+    ranked = results.ratings.standings()
+    own = next(row for row in ranked if row["player"] == name)
+    others = {entrant.name for entrant in results.entrants if entrant.is_bot} - {name}
+    won = f"It won {own['win_rate']:.1%} of its duels."
+    if dossier.shots_to_win:
+        won += f" Where it sank the fleet, that took {dossier.shots_to_win:.2f} shots on average."
+    opening = [
+        _lead(results),
+        *(paragraph(warning, "warning") for warning in _unfinished(results)),
+        paragraph(f"Rank {own['rank']} of {len(ranked)}. {won}", "result"),
+        html_table(standings_table(results.ratings, without=others)),
+    ]
+    return bot_page(results.run, name, opening, own["faults"], dossier)

@@ -6,10 +6,13 @@ import pandas as pd
 
 from simcli.base.errors import InputError, blaming
 from simcli.game.rules import Board, parse_board
+from simcli.runfolder.entrants import read_entrants
+from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.pairings import read_ratings
 from simcli.runfolder.run import Run
 from simcli.runfolder.schema import CELLS, LEARNING
 from simcli.stats.ratings import Ratings
+from simcli.stats.sweeps import Entrant
 from simcli.views.report.results import MOST_CHARTED
 
 
@@ -17,6 +20,7 @@ from simcli.views.report.results import MOST_CHARTED
 class ContestResults:
     run: Run
     board: Board
+    entrants: list[Entrant]
     ratings: Ratings
     players: list[str]  # those charted, the best first
     learning: pd.DataFrame
@@ -34,4 +38,5 @@ def read_contest_results(run: Run) -> ContestResults:
     with blaming(str(run.path / LEARNING)):
         if learning.groupby(["player", "opponent"]).duels.sum().to_dict() != duels:
             raise InputError("does not hold every duel of every pairing; it may be cut off")
-    return ContestResults(run, board, ratings, players, learning, cells)
+    entrants = read_entrants(read_manifest(run.path))
+    return ContestResults(run, board, entrants, ratings, players, learning, cells)

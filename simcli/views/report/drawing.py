@@ -48,7 +48,7 @@ def _fill_matrix(plot: Plot, rates: Rates) -> None:
                 cell = Box(plot.x(column) + 0.4, plot.y(row) + 0.4, width - 0.8, height - 0.8)
                 plot.canvas.rect(cell, fill := shade(RED_TO_BLUE, rate))
                 text = format(100 * rate, style).replace("100.0", "100")
-                plot.canvas.text(cell.centre, text, size=min(size, width / 1.8), fill=ink_on(fill))
+                plot.canvas.text(cell.centre, text, size=min(size, width / 2), fill=ink_on(fill))
 
 
 def draw_matrices(

@@ -1,31 +1,24 @@
-"""The report as one HTML page that loads nothing from elsewhere."""
+"""A page of a report, which is one HTML file and loads nothing from elsewhere."""
 
 import base64
+import hashlib
 from collections.abc import Iterable, Mapping
 from html import escape
+from pathlib import Path
 
+from simcli.runfolder.run import Run
 from simcli.views.report.drawing import Chart
 from simcli.views.terminal.table import Column, Table
 
-_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: white;
-       max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { margin-bottom: 0; overflow-wrap: anywhere; }
-h2 { margin-top: 2.5rem; font-size: 1.25rem; break-after: avoid; }
-figure { margin: 0; break-inside: avoid; }
-img { display: block; max-width: 100%; margin: auto; zoom: 1.25; }
-figcaption, .lead { color: #555; }
-figcaption { font-size: 0.9rem; margin-top: 0.5rem; }
-.warning { background: #fff3cd; padding: 0.5rem 1rem; }
-.table { overflow-x: auto; margin-bottom: 1.5rem; }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-caption { text-align: left; font-weight: 600; }
-th, td { padding: 0.2rem 0.6rem; text-align: left; border-bottom: 1px solid #e4e4e4; }
-th { border-color: #888; font-weight: 500; }
-td { overflow-wrap: anywhere; }
-td:not(.number) { min-width: 7rem; }
-.number { text-align: right; white-space: nowrap; }
-"""
+_STYLE, _SCRIPT = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("page.css", "stepper.js")
+)
+# Should any text ever get through as markup, a browser will still neither run nor fetch it.
+_POLICY = (
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    f"script-src 'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
+)
 
 
 def html_table(table: Table) -> str:
@@ -36,8 +29,8 @@ def html_table(table: Table) -> str:
 
     head = line("th", [column.heading for column in table.columns])
     body = "".join(line("td", list(row)) for row in table.rows)
-    caption = f"<caption>{escape(table.title)}</caption>"
-    return f'<div class="table"><table>{caption}\n{head}{body}</table></div>'
+    title = paragraph(table.title, "title")  # outside what scrolls on a narrow screen
+    return f'{title}\n<div class="table"><table>\n{head}{body}</table></div>'
 
 
 def _settings(config: Mapping[str, object]) -> Table:
@@ -63,17 +56,22 @@ def figure(chart: Chart) -> str:
     return f"{heading(title)}\n<figure>{image}\n<figcaption>{escape(caption)}</figcaption></figure>"
 
 
-def page(kind: str, name: str, body: Iterable[str], config: Mapping[str, object]) -> str:
+def page(title: str, body: Iterable[str]) -> str:
     lines = (
         "<!doctype html>",
         '<html lang="en"><head><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(name)}: Battleship {kind}</title>",
+        f"<title>{escape(title)}</title>",
         f"<style>{_STYLE}</style></head><body>",
-        f"<h1>Battleship {kind}: {escape(name)}</h1>",
+        f"<h1>{escape(title)}</h1>",
         *body,
-        heading("Settings"),
-        html_table(_settings(config)),
+        f"<script>{_SCRIPT}</script>",
         "</body></html>\n",
     )
     return "\n".join(lines)
+
+
+def main_page(run: Run, body: Iterable[str]) -> str:
+    settings = heading("Settings"), html_table(_settings(run.config))
+    return page(f"Battleship {run.kind}: {run.path.resolve().name}", [*body, *settings])

@@ -1,43 +1,74 @@
-"""Writes the charts and the page of a run or a contest."""
+"""Writes the charts and the pages of a run or a contest."""
 
 import logging
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of
+from simcli.base.errors import InputError
+from simcli.jobs.report.dossier import Dossier, read_dossiers
+from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
 from simcli.runfolder.run import Run
+from simcli.stats.sweeps import Entrant
 from simcli.views.charts.files import save, save_picture
+from simcli.views.report.drawing import Chart
 
 _log = logging.getLogger(__name__)
 
 
-def is_page(out: Path | None) -> bool:
-    return bool(out and out.suffix.lower() in (".html", ".htm"))
+class Written(NamedTuple):
+    page: Path
+    charts: list[Path]
+    bot_pages: list[Path]
 
 
-def write_report(run: Path, out: Path | None) -> Path:
-    """`out` is a folder, or a page to write without its chart files. Returns the page's path."""
-    run = folder_of(run)
-    stored, folder = Run(run), out or run
-    if stored.kind == "contest":  # which alone must wait for SciPy
-        from simcli.views.report.contest_charts import contest_charts
-        from simcli.views.report.contest_page import contest_page, contest_warnings
-        from simcli.views.report.contest_results import read_contest_results
+class _Report(NamedTuple):
+    warnings: Iterable[str]
+    charts: list[Chart]
+    page: str
+    entrants: list[Entrant]
+    bot_page: Callable[[str, Dossier], str]
 
-        contest = read_contest_results(stored)
-        charts, warnings = contest_charts(contest), contest_warnings(contest)
-        text = contest_page(contest, charts)
-    else:
-        from simcli.views.report.results import read_results
-        from simcli.views.report.run_charts import run_charts
-        from simcli.views.report.run_page import run_page, warnings_for
 
-        results = read_results(stored)
-        charts, warnings = run_charts(results), warnings_for(results)
-        text = run_page(results, charts)
-    for warning in warnings:
+def _of_run(run: Run, versus: str | None) -> _Report:
+    from simcli.views.report.results import read_results
+    from simcli.views.report.run_charts import run_charts
+    from simcli.views.report.run_page import run_bot_page, run_page, run_warnings
+
+    charts = run_charts(results := read_results(run, versus))
+    page, of_bot = run_page(results, charts), partial(run_bot_page, results)
+    return _Report(run_warnings(results), charts, page, results.entrants, of_bot)
+
+
+def _of_contest(run: Run, versus: str | None) -> _Report:
+    """Only this must wait for SciPy."""
+    from simcli.views.report.contest_charts import contest_charts
+    from simcli.views.report.contest_page import contest_bot_page, contest_page, contest_warnings
+    from simcli.views.report.contest_results import read_contest_results
+
+    if versus is not None:
+        raise InputError("--versus is for a run; a contest's report has each pairing's win rate")
+    charts = contest_charts(results := read_contest_results(run))
+    page, of_bot = contest_page(results, charts), partial(contest_bot_page, results)
+    return _Report(contest_warnings(results), charts, page, results.entrants, of_bot)
+
+
+def write_report(run: Path, out: Path | None, versus: str | None = None) -> Written:
+    """`out` is a folder, or the main page to write alone."""
+    stored, folder = Run(run := folder_of(run)), out or run
+    report = (_of_contest if stored.kind == "contest" else _of_run)(stored, versus)
+    for warning in report.warnings:
         _log.warning("%s", warning)
-    for chart in () if is_page(out) else charts:
-        for kind in CHART_KINDS:
-            save_picture(chart.canvas, folder / chart_file(chart.name, kind))
-    save(path := folder if is_page(out) else folder / REPORT, text.encode(errors="replace"))
-    return path
+    alone = bool(out and out.suffix.lower() in (".html", ".htm"))
+    written = Written(folder if alone else folder / REPORT, [], [])
+    if not alone:
+        for chart in report.charts:
+            for path in (folder / chart_file(chart.name, kind) for kind in CHART_KINDS):
+                save_picture(chart.canvas, path)
+                written.charts.append(path)
+        for name, dossier in read_dossiers(stored, report.entrants).items():
+            written.bot_pages.append(path := folder / page_file(name))
+            save(path, report.bot_page(name, dossier).encode(errors="replace"))
+    save(written.page, report.page.encode(errors="replace"))
+    return written

@@ -5,16 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.base.errors import InputError
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
 from simcli.base.tables import Row
 from simcli.game.placer import FILE_PREFIX, UNIFORM
+from simcli.players.names import name_among
+from simcli.runfolder.entrants import read_entrants
 from simcli.runfolder.folder import unfinished
-from simcli.runfolder.manifest import Plan, read_plan
+from simcli.runfolder.manifest import Plan, read_manifest, read_plan
 from simcli.runfolder.run import Run, records
 from simcli.runfolder.schema import HISTOGRAM, SUMMARY
 from simcli.runfolder.settled import is_summed_up
 from simcli.stats.hiding import placer_standings
+from simcli.stats.levels import Curve, find_curves
 from simcli.stats.matrix import Matrix, win_matrix
+from simcli.stats.standings import standings
+from simcli.stats.sweeps import Entrant, find_sweeps
+from simcli.views.terminal.standings import rule_words
 
 # More could not be told apart in a chart. The tables list them all.
 MOST_CHARTED = 24
@@ -42,17 +49,21 @@ class Panel:
 
 @dataclass(frozen=True)
 class Results:
-    name: str
+    run: Run
     plan: Plan
-    config: Row
+    entrants: list[Entrant]
     standings: list[Row]
-    strategies: list[str]  # those charted, fewest shots first
-    left_out: int
+    ranked: list[str]  # fewest shots first
+    strategies: list[str]  # those charted
     panels: list[Panel]
     placers: list[Row]  # hardest to find first
+    versus: str | None
+    curves: list[Curve]
 
 
-def read_results(run: Run) -> Results:
+def read_results(run: Run, versus: str | None = None) -> Results:
+    """Without `versus`, win rates are against whom the run had them."""
+    manifest = read_manifest(run.path)
     plan = read_plan(run.path)
     if not is_summed_up(run.path, plan.complete):
         raise InputError(unfinished(run.path))
@@ -65,7 +76,11 @@ def read_results(run: Run) -> Results:
     counts = run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
     if not counts.shots.between(1, plan.board.cells).all() or (counts.games < 0).any():
         raise InputError(f"{run.path / HISTOGRAM}: holds a count that this board cannot give")
-    matches, standings, panels = records(run.matches), records(run.standings), []
+    if versus := versus or manifest.get("versus"):
+        with blaming("--versus"):
+            versus = name_among(values.text(versus), list(summary.strategy.unique()))
+    matches, panels = records(run.matches), []
+    ranks = standings(records(run.summary), matches, versus)
     placers = list(summary.placer.unique())
     charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
     for (placer, touching), rows in charted.groupby(["placer", "touching"], sort=False):
@@ -82,12 +97,13 @@ def read_results(run: Run) -> Results:
             finished = np.bincount(own.shots, own.games, plan.board.cells + 1)
             finished[-1] = max(0, finished[-1] - (row.get("faults") or 0))
             shares[str(name)] = finished / games
-        rule = "Ships may touch" if touching == "allowed" else "Ships apart"
+        rule = rule_words(str(touching))
         hidden = str(placer) if str(placer).startswith(FILE_PREFIX) else f"{placer} layouts"
         title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)
-        ranks = [row for row in standings if (row["placer"], row["touching"]) == (placer, touching)]
+        own_ranks = [row for row in ranks if (row["placer"], row["touching"]) == (placer, touching)]
         matrix = win_matrix(matches, names, str(placer), str(touching))
-        panels.append(Panel(str(placer), str(touching), title, ranks, shares, matrix))
-    left_out, folder = len(ranked) - len(names), run.path.resolve().name
-    hiding = placer_standings(records(run.summary), matches)
-    return Results(folder, plan, run.config, standings, names, left_out, panels, hiding)
+        panels.append(Panel(str(placer), str(touching), title, own_ranks, shares, matrix))
+    hiding, entrants = placer_standings(records(run.summary), matches), read_entrants(manifest)
+    curves = list(find_curves(find_sweeps(entrants), matches, versus)) if versus else []
+    everyone = list(ranked.index)
+    return Results(run, plan, entrants, ranks, everyone, names, panels, hiding, versus, curves)

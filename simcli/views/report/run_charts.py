@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from simcli.stats.sweeps import find_sweeps
 from simcli.views.charts.canvas import Canvas, text_width
 from simcli.views.charts.colours import FAINT, colour
 from simcli.views.charts.parts import legend, panels
 from simcli.views.charts.plot import Pen, Plot, Span, Ticks, padded, room_beside, ticks
 from simcli.views.report.drawing import Chart, draw_matrices, label, row_height
 from simcli.views.report.results import Panel, Results
+from simcli.views.report.sweep_chart import Measure, sweep_chart
+from simcli.views.report.versus_chart import versus_chart
 
 _FIGURE_SIZE = 7.5
 
@@ -155,5 +158,14 @@ def _win_rates(results: Results) -> Iterator[Chart]:
         yield Chart("win_rates", "Win rates", caption, canvas)
 
 
+def _shots(results: Results) -> Measure:
+    ranks = [(p.title(", "), {row["strategy"]: row for row in p.standings}) for p in results.panels]
+    return Measure("Mean shots", "mean_shots", results.ranked, ranks)
+
+
 def run_charts(results: Results) -> list[Chart]:
-    return [_means(results), distribution(results), _cumulative(results), *_win_rates(results)]
+    return [
+        *versus_chart(results.curves, results.versus or ""),
+        *sweep_chart(list(find_sweeps(results.entrants)), _shots(results)),
+        *(_means(results), distribution(results), _cumulative(results), *_win_rates(results)),
+    ]

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.views.charts.canvas import text_width
+from simcli.views.charts.canvas import Canvas, text_width
 from simcli.views.charts.colours import COLOURS
+from simcli.views.charts.files import save_picture
 from simcli.views.report.results import read_results
 from simcli.views.report.run_charts import run_charts
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
@@ -94,7 +95,7 @@ def test_names_stay_text_and_an_unfinished_run_is_marked(stored):
         edit_rows(run / file, lambda table: table.replace("twin", name))
     edit_manifest(run, strategy=[name], complete=False)
     page = simcli.report(run, "page.html").read_text()
-    assert not re.search("<script|<i>", page)
+    assert (page.count("<script"), page.count("<i>")) == (1, 0)
     assert r"_&lt;script&gt;$\oops$&amp;" in page
     assert "The run is unfinished" in page
 
@@ -104,3 +105,12 @@ def test_a_damaged_run_is_refused(stored):
     edit_rows(run / "histogram.csv", lambda table: table.head(100))
     assert_refused(battlesim("report", run), "histogram.csv", "cut off")
     assert_refused(battlesim("report", "nowhere"), "run.json")
+
+
+@pytest.mark.slow
+def test_a_tall_picture_is_converted_as_a_short_one_is():
+    (canvas := Canvas(72)).band(1428)
+    save_picture(canvas, Path("tall.png"))
+    assert struct.unpack(">II", Path("tall.png").read_bytes()[16:24]) == pytest.approx(
+        (200, 4000), abs=1
+    )
