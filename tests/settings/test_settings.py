@@ -26,7 +26,7 @@ def test_every_field_of_a_config_can_be_set():
 
 
 def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result():
-    free = {"workers", "scheduler", "out", "overwrite", "resume", "quiet", "format"}
+    free = {"workers", "scheduler", "out", "overwrite", "resume", "quiet", "format", "versus"}
     assert Config(max_faults=1).as_settings().keys() == PARSERS.keys() - free
 
 
