@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from simcli.base.errors import InputError, blaming, reason
 from simcli.base.words import counted
+from simcli.players.spec import spec_named
 from simcli.runfolder.changes import (
     check_version,
     field_changes,
@@ -60,6 +61,9 @@ def _merge(folder: Path, stored: BaseConfig, given: Mapping[str, Any]) -> BaseCo
             _log.warning("%s is a Python object, so a change to it cannot be detected", new.name)
         specs.append(new if is_object else old)
     free = {key: value for key, value in given.items() if key in ADJUSTABLE or key not in settings}
+    if "versus" in free:
+        with blaming("--versus"):
+            free["versus"] = spec_named(free["versus"], specs).name
     return dataclasses.replace(stored, strategy=tuple(specs), **free)
 
 

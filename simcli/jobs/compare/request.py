@@ -34,7 +34,7 @@ _GATE: Parsers = {
     "require": lambda value: values.choice(values.written(value).replace("_", "-"), REQUIREMENTS),
     "identical": values.truth,
 }
-_FOR_A_RUN = {"resume", "reuse", "no_games_csv", "record", "cross_placers"}
+_FOR_A_RUN = {"resume", "reuse", "no_games_csv", "record", "cross_placers", "versus"}
 _PLAY = PARSERS.keys() - {"format", "strategy", *_FOR_A_RUN}
 
 

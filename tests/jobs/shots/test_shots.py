@@ -2,6 +2,7 @@ import dataclasses
 import itertools
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -190,6 +191,15 @@ def test_recording_adds_only_the_moves_and_resumes(play, settings, unit):
         battlesim(plain.kind, "--out", plain.path, "--resume", "--record"), "--record was"
     )
     assert_refused(battlesim(plain.kind, "--record", "--no-games-csv"), "give one")
+
+
+@pytest.mark.parametrize(("play", "settings"), [(simcli.run, RUN), (simcli.contest, CONTEST)])
+def test_reuse_takes_over_recorded_moves_and_plays_for_those_that_lack(play, settings):
+    plain, recorded = play(**settings), play(**settings, record=True)
+    assert csv_bytes(play(**settings, record=True, reuse=plain)) == csv_bytes(recorded)
+    with mock.patch("simcli.players.builtin.BuiltInPlayer.__init__", None):
+        assert csv_bytes(play(**settings, record=True, reuse=recorded)) == csv_bytes(recorded)
+        assert csv_bytes(play(**settings, reuse=recorded)) == csv_bytes(plain)
 
 
 def test_a_recorded_run_resumes_without_its_checkpoint():
