@@ -190,7 +190,7 @@ static const Learning LEARNING = {expect, start_series, end_duel, belief, findin
 
 const Strategy CHAMPION = {
     .name = "champion",
-    .version = 1,
+    .version = 2,
     .summary = "Learns how an opponent hides and shoots. The strongest in a contest.",
     .choose = choose,
     .create = create,

@@ -43,7 +43,7 @@ static Cell choose(const Turn *turn) {
 
 const Strategy WARY = {
     .name = "wary",
-    .version = 1,
+    .version = 2,
     .summary = "Draws its search at random, so that no layout hides from it for long.",
     .choose = choose,
     .create = create,

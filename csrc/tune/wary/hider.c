@@ -33,20 +33,28 @@ Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
     return hider;
 }
 
-static int ships_around_shortest(const Rules *rules, const Placement *ships) {
-    Bitboard around = NO_CELLS;
+/* The margin for up to two ships within a cell of the shortest, and three within two cells. */
+static float crowding(const Hider *hider, const Placement *ships) {
+    const Rules *rules = hider->rules;
+    Bitboard shortest = NO_CELLS;
     for (int i = 0; i < rules->ship_count; i++)
         if (placement_size(ships[i]) == rules->size_count - 1)
-            around = with_ring(rules, rules->cells[ships[i]]) & ~rules->cells[ships[i]];
-    int count = 0;
-    for (int i = 0; i < rules->ship_count; i++)
-        count += bb_any(rules->cells[ships[i]] & around);
-    return count < 2 ? count : 2;
+            shortest = rules->cells[ships[i]];
+    Bitboard around = shortest;
+    float crowd = 0;
+    for (int ring = 0; ring < MARGINS; ring++) {
+        around = with_ring(rules, around);
+        int count = 0;
+        for (int i = 0; i < rules->ship_count; i++)
+            count += bb_any(rules->cells[ships[i]] & around & ~shortest);
+        crowd += hider->margins[ring] * (float)(count < 2 + ring ? count : 2 + ring);
+    }
+    return crowd;
 }
 
 static float hope_for(const Hider *hider, const Placement *ships) {
     int terms[MOST_TERMS];
-    float hope = hider->margin * (float)ships_around_shortest(hider->rules, ships);
+    float hope = crowding(hider, ships);
     for (int i = terms_list(hider->terms, ships, terms); i-- > 0;)
         hope += hider->hopes[terms[i]];
     return hope;

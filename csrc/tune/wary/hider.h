@@ -8,7 +8,7 @@
 #include "placers/uniform.h"
 #include "tune/wary/terms.h"
 
-enum { CHAINS = 64 };
+enum { CHAINS = 64, MARGINS = 2 };
 
 typedef struct {
     float cost, variance;
@@ -20,9 +20,9 @@ typedef struct {
     const Terms *terms;
     Layout chains[CHAINS];
     uint64_t draws, games;
-    /* Shots added to its hope for each ship around the shortest. Costs are hardest to foretell
-     * there, so this has the shooter keep a margin. */
-    float margin;
+    /* Shots added to its hope for each ship within one cell of the shortest, and within two. Costs
+     * are hardest to foretell there, so this has the shooter keep a margin. */
+    float margins[MARGINS];
     float usual_cost, hopes[TERM_COUNT];
     Belief beliefs[TERM_COUNT];
 } Hider;

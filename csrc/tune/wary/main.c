@@ -1,14 +1,14 @@
 /* Tunes wary's judges on the classic game.
  *
  *     tune-wary learn allowed|apart > judges.c
- *     tune-wary refine allowed > judges.c
+ *     tune-wary refine|polish allowed > judges.c
  *     tune-wary hunt allowed|apart
  *     tune-wary reply PLACER
  *
- * `learn` plays against a hider that adapts, and prints the weights as C. `refine` goes on, more
- * gently, from the weights that were compiled in. `hunt` sets a new hider
- * on those. `reply` tunes the same shooter to one placer, with no care
- * for any other, and says how many shots it then needs. */
+ * `learn` plays against a hider that adapts, and prints the weights as C. `refine` and then
+ * `polish` go on, more gently and with a new hider, from the weights that were compiled in. `hunt`
+ * sets a new hider on those. `reply` tunes the same shooter to one placer, with no care for any
+ * other, and says how many shots it then needs. */
 #include <stdio.h>
 #include <string.h>
 
@@ -24,17 +24,18 @@ typedef struct {
     float first_curiosity, last_curiosity;
     double dealt_share;     /* of the games; the hider has the rest */
     float rate, early_rate; /* both fall to zero, the second sooner */
-    float margin;
+    float margins[MARGINS];
 } Course;
 
-static const Course ALLOWED = {6000000, 0.12f, 0.075f, 0.08, 0.003f, 0.006f, 0};
-static const Course REFINING = {2000000, 0.08f, 0.08f, 0.03, 0.0015f, 0, 0.4f};
-static const Course APART = {2500000, 0.08f, 0.04f, 0.3, 0.003f, 0.006f, 0};
-static const Course REPLY = {1500000, 0.03f, 0.002f, 1, 0.003f, 0.006f, 0};
+static const Course ALLOWED = {6000000, 0.12f, 0.075f, 0.08, 0.003f, 0.006f, {0}};
+static const Course REFINING = {2000000, 0.08f, 0.08f, 0.03, 0.0015f, 0, {0.4f}};
+static const Course POLISHING = {3000000, 0.085f, 0.085f, 0.02, 0.001f, 0, {0.15f, 0.2f}};
+static const Course APART = {2500000, 0.08f, 0.04f, 0.3, 0.003f, 0.006f, {0}};
+static const Course REPLY = {1500000, 0.03f, 0.002f, 1, 0.003f, 0.006f, {0}};
 
 static void train(Pupil *pupil, Hider *hider, const Placer *placer, Course course, Rng *rng) {
     Average shots[2] = {{0}};
-    hider->margin = course.margin;
+    memcpy(hider->margins, course.margins, sizeof course.margins);
     for (int game = 1; game <= course.games; game++) {
         bool dealt = rng_chance(rng, course.dealt_share);
         Layout layout =
@@ -76,17 +77,18 @@ int main(int count, char **words) {
     while (leaning->name && strcmp(leaning->name, what) != 0)
         leaning++;
     bool apart = strcmp(what, "apart") == 0, rule = apart || strcmp(what, "allowed") == 0;
-    bool refine = rule && !apart && strcmp(words[1], "refine") == 0;
+    bool polish = rule && !apart && strcmp(words[1], "polish") == 0;
+    bool refine = polish || (rule && !apart && strcmp(words[1], "refine") == 0);
     bool learn = refine || (rule && strcmp(words[1], "learn") == 0);
     bool hunting = rule && strcmp(words[1], "hunt") == 0;
     bool reply = (leaning->name || strcmp(what, "uniform") == 0) && strcmp(words[1], "reply") == 0;
     if (!learn && !hunting && !reply) {
-        fprintf(stderr, "usage: tune-wary learn|hunt allowed|apart, refine allowed, "
+        fprintf(stderr, "usage: tune-wary learn|hunt allowed|apart, refine|polish allowed, "
                         "or reply uniform|human|guarded\n");
         return 2;
     }
 
-    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, refine ? 2 : hunting);
+    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, polish ? 3 : refine ? 2 : hunting);
     Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_LENGTH);
     Placer placer = {.rules = rules, .uniform = rules ? uniform_create(rules) : NULL};
     Pupil *pupil = placer.uniform ? pupil_create(rules, &rng) : NULL;
@@ -102,7 +104,8 @@ int main(int count, char **words) {
         hunt(pupil, hider, &rng);
         return 0;
     }
-    train(pupil, hider, &placer, reply ? REPLY : refine ? REFINING : apart ? APART : ALLOWED, &rng);
+    Course learning = polish ? POLISHING : refine ? REFINING : apart ? APART : ALLOWED;
+    train(pupil, hider, &placer, reply ? REPLY : learning, &rng);
     if (learn)
         print_weights("tune-wary", "strategies/wary/judge.h",
                       apart ? "JUDGES_APART[JUDGES_WEIGHTS]" : "JUDGES_ALLOWED[JUDGES_WEIGHTS]",
