@@ -19,9 +19,9 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 
 part = $(word $(1),$(subst -, ,$*))
 
-.PHONY: test tune weights tune-wary learn-allowed learn-apart refine-allowed hunt reply
+.PHONY: test book tune weights tune-wary learn-allowed learn-apart refine-allowed polish-allowed hunt reply
 .SECONDARY:
-test: $(BUILDS:%=test-%) $(OUT)/tune-expert $(OUT)/tune-wary
+test: $(BUILDS:%=test-%) $(OUT)/tune-book $(OUT)/tune-expert $(OUT)/tune-wary
 
 test-%: $(OUT)/%
 	@result=$$($<) && echo "$*: $$result"
@@ -31,12 +31,17 @@ $(OUT)/%: $(SOURCES) $(HEADERS) Makefile
 	@$(CC) $(FLAGS) $(FLAGS_$(call part,1)) -DBOARD_BITS=$(call part,2) $(FLAGS_$(call part,3)) \
 		$(SOURCES) -o $@
 
+book: $(OUT)/tune-book
+	$< > $(OUT)/books.c
+	mv $(OUT)/books.c strategies/exact/
+
 # Refining starts from the weights compiled in, so each step builds the tuner again.
 tune:
 	$(MAKE) weights STEP=learn RULE=apart GAMES=1000000
 	$(MAKE) weights STEP=learn RULE=allowed GAMES=1300000
 	$(MAKE) weights STEP=refine RULE=allowed GAMES=900000
 	$(MAKE) weights STEP=refine RULE=allowed GAMES=2400000
+	$(MAKE) weights STEP=learn RULE=large GAMES=800000
 
 weights: $(OUT)/tune-expert
 	$< $(STEP) $(RULE) $(GAMES) > $(OUT)/weights_$(RULE).c
@@ -44,8 +49,9 @@ weights: $(OUT)/tune-expert
 
 tune-wary: learn-allowed learn-apart
 	$(MAKE) refine-allowed
+	$(MAKE) polish-allowed
 
-learn-allowed learn-apart refine-allowed: $(OUT)/tune-wary
+learn-allowed learn-apart refine-allowed polish-allowed: $(OUT)/tune-wary
 	$< $(subst -, ,$@) > $(OUT)/$@.c
 	mv $(OUT)/$@.c strategies/wary/judges_$(lastword $(subst -, ,$@)).c
 

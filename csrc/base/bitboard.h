@@ -78,6 +78,10 @@ ALWAYS_INLINE int bb_count(Bitboard cells) {
 ALWAYS_INLINE Cell bb_first(Bitboard cells) {
     assert(bb_any(cells));
     /* Which word holds the cell is hard to predict, so it is picked without a branch. */
+#if defined(__BMI__) && BOARD_BITS == 128
+    uint64_t low = __builtin_ia32_tzcnt_u64(cells[0]), high = __builtin_ia32_tzcnt_u64(cells[1]);
+    return (Cell)(low + (high & -(low / WORD_BITS)));
+#else
     int word = 0;
     bool all_empty = true;
     for (int earlier = 0; earlier < BOARD_WORDS - 1; earlier++) {
@@ -85,6 +89,7 @@ ALWAYS_INLINE Cell bb_first(Bitboard cells) {
         word += all_empty;
     }
     return word * WORD_BITS + __builtin_ctzll(cells[word]);
+#endif
 }
 
 ALWAYS_INLINE Cell bb_pop(Bitboard *cells) {

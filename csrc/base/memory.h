@@ -6,9 +6,18 @@
 
 enum { CACHE_LINE = 64 };
 
-/* As calloc, but aligned to a cache line. Release it with free. */
+/* As malloc and calloc, but aligned to a cache line. Release it with free. */
+static inline void *allocate(size_t size) {
+    return aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
+}
+
 static inline void *allocate_zeros(size_t size) {
-    size = (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    void *memory = aligned_alloc(CACHE_LINE, size);
+    void *memory = allocate(size);
     return memory ? memset(memory, 0, size) : NULL;
+}
+
+/* Hides where an address came from, so that GCC keeps it in a register and reads through it. */
+static inline const void *held(const void *address) {
+    __asm__("" : "+r"(address));
+    return address;
 }

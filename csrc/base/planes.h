@@ -12,17 +12,20 @@ ALWAYS_INLINE void planes_add(Bitboard *planes, int depth, Bitboard cells) {
     }
 }
 
-/* A carry-save adder: adds two sets to one plane and returns the carry for the next. */
-ALWAYS_INLINE Bitboard plane_add_two(Bitboard *plane, Bitboard a, Bitboard b) {
-    Bitboard odd = a ^ b;
-    Bitboard carry = (a & b) | (odd & *plane);
-    *plane ^= odd;
-    return carry;
-}
+/* A carry-save adder: adds two sets to one plane and gives the carry for the next. It is a macro
+ * so that it serves vectors of several bitboards too. */
+#define PLANE_ADD_TWO(plane, a, b) ((plane) ^= (a) ^ (b), ((a) & (b)) | (((a) ^ (b)) & ~(plane)))
 
 /* Those of `cells` whose count is highest. */
 ALWAYS_INLINE Bitboard planes_highest(const Bitboard *planes, int depth, Bitboard cells) {
-    /* Each step waits for the last, and plain words answer sooner than vectors. */
+#if defined(__AVX2__) && BOARD_BITS == 128
+    typedef int Quarters __attribute__((vector_size(sizeof cells)));
+    for (int i = depth - 1; i >= 0; i--) {
+        Quarters none = (Quarters)((cells & planes[i]) == 0);
+        cells &= planes[i] | (Bitboard)(none & __builtin_ia32_pshufd(none, 0x4E));
+    }
+    return cells;
+#else
     uint64_t words[BOARD_WORDS];
     for (int word = 0; word < BOARD_WORDS; word++)
         words[word] = cells[word];
@@ -35,6 +38,7 @@ ALWAYS_INLINE Bitboard planes_highest(const Bitboard *planes, int depth, Bitboar
             words[word] &= planes[i][word] | keep_all;
     }
     return bb_gather(words, 1);
+#endif
 }
 
 ALWAYS_INLINE uint64_t planes_count(const Bitboard *planes, int depth, Cell cell) {

@@ -49,7 +49,7 @@ ALWAYS_INLINE int rng_below(Rng *rng, int bound) {
     for (;;) {
         /* The high half of xorshift64* is the better one. */
         uint64_t product = (rng_next(rng) >> 32) * range;
-        if ((uint32_t)product >= range || (uint32_t)product >= -range % range)
+        if (__builtin_expect((uint32_t)product >= range, 1) || (uint32_t)product >= -range % range)
             return (int)(product >> 32);
     }
 }

@@ -187,10 +187,11 @@ cdef extern from "strategies/strategy.h" nogil:
         const Learning *learning
         const char *name
         const char *summary
-        int version
+        int version, large_fleet_version
         Option options[MAX_OPTIONS]
         uint32_t memo_size
     const Strategy *STRATEGIES[]
+    enum: SMALL_FLEET
 
 cdef extern from "play/games.h" nogil:
     const Option MISTAKES

@@ -11,7 +11,9 @@ def strategies():
         options = [describe_option(&strategy.options[i])
                    for i in range(c.MAX_OPTIONS) if strategy.options[i].name]
         options.append(describe_option(&c.MISTAKES))
-        found.append((strategy.name.decode(), strategy.summary.decode(), options, strategy.version,
+        versions = tuple(max(strategy.version, strategy.large_fleet_version * (ships > c.SMALL_FLEET))
+                         for ships in range(c.MAX_SHIPS + 1))
+        found.append((strategy.name.decode(), strategy.summary.decode(), options, versions,
                       strategy.learning != NULL))
         strategy = c.STRATEGIES[len(found)]
     return found

@@ -18,9 +18,7 @@ ALWAYS_INLINE void partial_place(const Rules *rules, const Partial *partial, Pla
                                  Partial *next) {
     if (next != partial)
         __builtin_memcpy(next, partial, __builtin_offsetof(Partial, candidates));
-    const Bows *clashing = bows_clashing(rules, ship);
-    for (int size = 0; size < rules->size_count; size++)
-        next->candidates[size] = bows_without(partial->candidates[size], clashing[size]);
+    sizes_without(rules, partial->candidates, bows_clashing(rules, ship), next->candidates);
     next->cells |= rules->cells[ship];
     next->ships[next->placed++] = ship;
     if (--next->left[placement_size(ship)] == 0)

@@ -5,38 +5,30 @@
 void position_start(Position *position, const Rules *rules) {
     position->rules = rules;
     position->unshot = rules->board;
+    position->ships_afloat = (1u << rules->ship_count) - 1;
+    position->afloat_cells = rules->ship_cells;
     position->hits = position->unlocated = position->known.cells = NO_CELLS;
     position->shot_count = position->known.placed = 0;
+    for (int size = 0; size < USUAL_SIZES; size++)
+        position->known.candidates[size] = NO_BOWS;
     for (int size = 0; size < rules->size_count; size++) {
         position->known.candidates[size] = rules->on_board[size];
         position->known.left[size] = position->afloat[size] = (uint8_t)rules->ships_of[size];
     }
 }
 
-ALWAYS_INLINE void rule_out(Position *position, const Bows *by_size) {
-    Bows *candidates = position->known.candidates;
-    for (int size = 0; size < position->rules->size_count; size++)
-        candidates[size] = bows_without(candidates[size], by_size[size]);
-}
-
-void position_all_hit(const Position *position, Bows *by_size) {
+ALWAYS_INLINE void find_all_hit(const Position *position, const Bows *among, Bows *by_size) {
     const Rules *rules = position->rules;
-    Bitboard hits = position->hits;
-    Bows runs = {{hits, hits}};
+    Bows hits = bows_from(position->hits, position->hits), runs = hits;
     for (int size = rules->size_count - 1, length = 1; size >= 0; size--) {
-        for (; length < rules->length[size]; length++) {
-            runs.along[ACROSS] = hits & bb_back(runs.along[ACROSS], 1);
-            runs.along[DOWN] = hits & bb_back(runs.along[DOWN], rules->width);
-        }
-        by_size[size] = bows_and(runs, rules->on_board[size]);
+        for (; length < rules->length[size]; length++)
+            runs = bows_and(hits, bows_shifted(runs, rules->width, false));
+        by_size[size] = bows_and(runs, among[size]);
     }
 }
 
-/* For each size, the placements through `cell` that are hit all over. */
-static void find_finished(const Position *position, Cell cell, Bows *finished) {
-    position_all_hit(position, finished);
-    for (int size = 0; size < position->rules->size_count; size++)
-        finished[size] = bows_and(finished[size], bows_through(position->rules, cell)[size]);
+void position_all_hit(const Position *position, Bows *by_size) {
+    find_all_hit(position, position->rules->on_board, by_size);
 }
 
 /* Places each sunk ship that can lie in only one way. That may settle another. */
@@ -58,26 +50,27 @@ static void locate_sunk_ships(Position *position) {
     }
 }
 
-static void record_sinking(Position *position, Shot shot) {
+ALWAYS_INLINE void record_sinking(Position *position, Shot shot) {
     const Rules *rules = position->rules;
     Bows *candidates = &position->known.candidates[shot.size];
     if (!position->afloat[shot.size]) {
-        rule_out(position, bows_through(rules, shot.cell));
+        position_rule_out(position, bows_through(rules, shot.cell));
         return;
     }
-    position->afloat[shot.size]--;
+    position_count_sunk(position, shot.size);
 
-    Bows finished[MAX_SIZES];
-    find_finished(position, shot.cell, finished);
-    Bows ways = bows_and(*candidates, finished[shot.size]);
-    if (shot.ship != NO_PLACEMENT) {
-        ways = bows_and(ways, bows_of(shot.ship));
-        if (bows_any(ways)) {
-            partial_place(rules, &position->known, shot.ship, &position->known);
-            return;
-        }
+    Bows ways = NO_BOWS;
+    if (shot.ship == NO_PLACEMENT) {
+        Bows finished[MAX_SIZES];
+        find_all_hit(position, bows_through(position->rules, shot.cell), finished);
+        ways = bows_and(*candidates, finished[shot.size]);
+    } else if (!bb_any((rules->cells[shot.ship] & ~position->hits) |
+                       (bb_of(shot.cell) & ~rules->cells[shot.ship])) &&
+               bows_has(*candidates, shot.ship)) {
+        partial_place(rules, &position->known, shot.ship, &position->known);
+        return;
     }
-    rule_out(position, bows_through(rules, shot.cell));
+    position_rule_out(position, bows_through(rules, shot.cell));
     *candidates = bows_or(*candidates, ways);
     position->unlocated |= bb_of(shot.cell);
 
@@ -89,27 +82,36 @@ static void record_sinking(Position *position, Shot shot) {
     }
 }
 
-void position_record(Position *position, Shot shot) {
-    assert(bb_has(position->unshot, shot.cell));
+/* Whether a candidate through a new hit could be hit all over. */
+ALWAYS_INLINE bool may_finish(const Position *position, Cell cell) {
     const Rules *rules = position->rules;
-    position->shots[position->shot_count++] = shot;
-    position->unshot ^= bb_of(shot.cell);
-    if (shot.answer == MISS) {
-        rule_out(position, bows_through(rules, shot.cell));
-        return;
-    }
+    return rules->length[rules->size_count - 1] == 1 ||
+           bb_any(position_open_hits(position) & ~bb_of(cell));
+}
 
+/* A ship that is hit all over would have sunk. */
+ALWAYS_INLINE void rule_out_finished(Position *position, Cell cell) {
+    Bows finished[MAX_SIZES];
+    find_all_hit(position, bows_through(position->rules, cell), finished);
+    for (int size = 0, sizes = position->rules->size_count; size < sizes; size++)
+        position->known.candidates[size] =
+            bows_without(position->known.candidates[size], finished[size]);
+}
+
+void position_record_hit(Position *position) {
+    const Shot *last = position_last_shot(position);
+    Shot shot = {last->cell, last->answer, last->size, last->ship};
+    const Rules *rules = position->rules;
     position->hits |= bb_of(shot.cell);
     if (rules->apart)
-        rule_out(position, bows_beside(rules, shot.cell));
+        position_rule_out(position, bows_beside(rules, shot.cell));
     if (shot.answer == SUNK) {
         record_sinking(position, shot);
-    } else if (rules->sunk != SUNK_SILENT) {
-        Bows finished[MAX_SIZES];
-        find_finished(position, shot.cell, finished);
-        rule_out(position, finished);
+    } else if (rules->sunk != SUNK_SILENT && may_finish(position, shot.cell)) {
+        rule_out_finished(position, shot.cell);
     }
-    locate_sunk_ships(position);
+    if (bb_any(position->unlocated))
+        locate_sunk_ships(position);
 }
 
 Bitboard position_live_cells(const Position *position) {

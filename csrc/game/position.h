@@ -15,14 +15,34 @@ typedef struct {
     Bitboard hits;
     Bitboard unlocated;        /* cells answered SUNK whose ship could lie in several ways */
     uint8_t afloat[MAX_SIZES]; /* ships not announced as sunk */
+    uint32_t ships_afloat;     /* a bit for each, longest first */
+    int afloat_cells;          /* their lengths together */
     int shot_count;
     Shot shots[BOARD_BITS];
 } Position;
 
 void position_start(Position *position, const Rules *rules);
 
+ALWAYS_INLINE const Shot *position_last_shot(const Position *position) {
+    return &position->shots[position->shot_count - 1];
+}
+
+/* These two are parts of position_record. */
+void position_record_hit(Position *position);
+ALWAYS_INLINE void position_rule_out(Position *position, const Bows *by_size) {
+    sizes_without(position->rules, position->known.candidates, by_size, position->known.candidates);
+}
+
 /* The cell must be unshot. Answers that contradict each other leave no possible layout. */
-void position_record(Position *position, Shot shot);
+ALWAYS_INLINE void position_record(Position *position, Shot shot) {
+    assert(bb_has(position->unshot, shot.cell));
+    position->shots[position->shot_count++] = shot;
+    position->unshot ^= bb_of(shot.cell);
+    if (shot.answer == MISS)
+        position_rule_out(position, bows_through(position->rules, shot.cell));
+    else
+        position_record_hit(position);
+}
 
 /* The unshot cells that some candidate covers. The other unshot cells are known to be water. */
 Bitboard position_live_cells(const Position *position);
@@ -35,6 +55,12 @@ int position_shortest_afloat(const Position *position);
 
 /* 128 bits that tell positions apart by what is still to find, however they were reached. */
 void position_hash(const Position *position, uint64_t hash[2]);
+
+ALWAYS_INLINE void position_count_sunk(Position *position, int size) {
+    position->ships_afloat ^=
+        1u << (position->rules->longer_ships[size] + --position->afloat[size]);
+    position->afloat_cells -= position->rules->length[size];
+}
 
 /* The hits that belong to no located ship. */
 ALWAYS_INLINE Bitboard position_open_hits(const Position *position) {

@@ -1,9 +1,17 @@
 #include "game/referee.h"
 
 void referee_start(Referee *referee, const Rules *rules, const Layout *layout) {
-    *referee = (Referee){.rules = rules, .layout = *layout, .unshot = rules->board};
-    for (int i = 0; i < rules->ship_count; i++)
-        referee->unhit |= rules->cells[layout->ships[i]];
+    referee->rules = rules, referee->layout = *layout;
+    referee->unhit = layout_cells(rules, layout);
+    __builtin_memset(referee->on_cell, WATER, sizeof referee->on_cell);
+    for (int i = 0, count = rules->ship_count; i < count; i++) {
+        Placement ship = layout->ships[i];
+        int length = rules->length[placement_size(ship)],
+            step = rules->step[placement_direction(ship)];
+        referee->cells_left[i] = (uint8_t)length;
+        for (Cell cell = placement_bow(ship); length-- > 0; cell += step)
+            referee->on_cell[cell] = (uint8_t)i;
+    }
 }
 
 static Placement ship_at(const Rules *rules, const Placement *ships, Bitboard target) {
@@ -14,27 +22,9 @@ static Placement ship_at(const Rules *rules, const Placement *ships, Bitboard ta
 }
 
 Shot answer_shot(const Rules *rules, const Placement *ships, Bitboard unhit, Cell cell) {
-    Shot shot = {.cell = (uint16_t)cell, .answer = MISS, .ship = NO_PLACEMENT};
     Bitboard target = bb_of(cell);
     if (!bb_any(unhit & target))
-        return shot;
-
+        return answer_miss(cell);
     Placement ship = ship_at(rules, ships, target);
-    if (rules->sunk == SUNK_SILENT || bb_any(rules->cells[ship] & unhit & ~target)) {
-        shot.answer = HIT;
-        return shot;
-    }
-    shot.answer = SUNK;
-    shot.size = (uint8_t)placement_size(ship);
-    if (rules->sunk == SUNK_REVEAL)
-        shot.ship = ship;
-    return shot;
-}
-
-Shot referee_answer(Referee *referee, Cell cell) {
-    assert(referee_allows(referee, cell));
-    Shot shot = answer_shot(referee->rules, referee->layout.ships, referee->unhit, cell);
-    referee->unshot &= ~bb_of(cell);
-    referee->unhit &= ~bb_of(cell);
-    return shot;
+    return answer_hit(rules, ship, !bb_any(rules->cells[ship] & unhit & ~target), cell);
 }

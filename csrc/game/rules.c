@@ -2,6 +2,19 @@
 
 #include <stdlib.h>
 
+static Shadow shadow_of(const Rules *rules, int size, Direction direction, Cell bow) {
+    int columns = (direction == ACROSS ? rules->length[size] : 1) + rules->apart;
+    int rows = (direction == DOWN ? rules->length[size] : 1) + rules->apart;
+    /* Two boxes that meet past the board meet on it too, so they are cut off there. */
+    uint32_t across = ((1u << columns) - 1) << bow % rules->width & ((1u << rules->width) - 1);
+    uint32_t down = ((1u << rows) - 1) << bow / rules->width & ((1u << rules->height) - 1);
+    bool wide = rules->width > rules->height;
+    uint32_t along = wide ? across : down;
+    return (Shadow){{[SHORT_SIDE] = (uint16_t)(wide ? down : across),
+                     [LONG_SIDE] = (uint16_t)along,
+                     [LONG_SIDE_REST] = (uint16_t)(along >> 16)}};
+}
+
 static void add_placement(Rules *rules, int size, Direction direction, Cell bow) {
     Placement ship = placement_at(size, direction, bow);
     Bitboard cells = NO_CELLS;
@@ -9,6 +22,7 @@ static void add_placement(Rules *rules, int size, Direction direction, Cell bow)
         cells |= bb_of(bow + i * rules->step[direction]);
     rules->cells[ship] = cells;
     rules->halo[ship] = rules->apart ? with_ring(rules, cells) : cells;
+    rules->shadow[ship] = shadow_of(rules, size, direction, bow);
     rules->on_board[size].along[direction] |= bb_of(bow);
     for (Bitboard denied = rules->halo[ship]; bb_any(denied);) {
         Cell cell = bb_pop(&denied);
@@ -72,9 +86,12 @@ Rules *rules_create(int width, int height, const int *fleet, int ship_count, boo
                      .ship_count = ship_count,
                      .step = {[ACROSS] = 1, [DOWN] = width}};
     for (int i = 0; i < ship_count; i++) {
-        if (i == 0 || fleet[i] != fleet[i - 1])
+        if (i == 0 || fleet[i] != fleet[i - 1]) {
+            rules->longer_ships[rules->size_count] = i;
             rules->length[rules->size_count++] = fleet[i];
+        }
         rules->ships_of[rules->size_count - 1]++;
+        rules->size_of_ship[i] = (uint8_t)(rules->size_count - 1);
         rules->ship_cells += fleet[i];
     }
 
@@ -82,10 +99,12 @@ Rules *rules_create(int width, int height, const int *fleet, int ship_count, boo
     rules->cells = calloc(placements, sizeof(Bitboard));
     /* When ships may touch, one table serves as both and takes half the processor's cache. */
     rules->halo = apart ? calloc(placements, sizeof(Bitboard)) : rules->cells;
-    rules->through = calloc(BOARD_BITS * sizes, sizeof(Bows));
-    rules->beside = calloc(BOARD_BITS * sizes, sizeof(Bows));
-    rules->clashing = calloc(placements * sizes, sizeof(Bows));
-    if (!rules->cells || !rules->halo || !rules->through || !rules->beside || !rules->clashing) {
+    rules->shadow = calloc(placements, sizeof(Shadow));
+    rules->through = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(Bows));
+    rules->beside = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(Bows));
+    rules->clashing = calloc(placements * sizes + USUAL_SIZES, sizeof(Bows));
+    if (!rules->cells || !rules->halo || !rules->shadow || !rules->through || !rules->beside ||
+        !rules->clashing) {
         rules_destroy(rules);
         return NULL;
     }
@@ -99,6 +118,7 @@ void rules_destroy(Rules *rules) {
     if (rules->apart)
         free(rules->halo);
     free(rules->cells);
+    free(rules->shadow);
     free(rules->through);
     free(rules->beside);
     free(rules->clashing);

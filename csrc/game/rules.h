@@ -7,11 +7,9 @@
  * Rules never change once made, so threads may share them. */
 #pragma once
 
-#include "base/bitboard.h"
+#include "game/bows.h"
 
 enum { MAX_SIDE = 26, MAX_SHIPS = 20, MAX_SIZES = MAX_SHIPS };
-
-typedef enum { ACROSS, DOWN, DIRECTIONS } Direction;
 
 /* What the last hit on a ship announces: its cells, its length, or only "hit". */
 typedef enum { SUNK_REVEAL, SUNK_LENGTH, SUNK_SILENT } SunkRule;
@@ -20,10 +18,12 @@ typedef enum { SUNK_REVEAL, SUNK_LENGTH, SUNK_SILENT } SunkRule;
 typedef uint16_t Placement;
 enum { MAX_PLACEMENTS = MAX_SIZES * DIRECTIONS * BOARD_BITS, NO_PLACEMENT = UINT16_MAX };
 
-/* A set of placements of one size, as their bows. One-cell ships only lie ACROSS. */
+/* The rows and the columns that a ship lies in, as bits; under `apart`, with one more of each. Two
+ * ships clash when they share both a row and a column. Only a long side passes 16 cells. */
+enum { SHORT_SIDE, LONG_SIDE, LONG_SIDE_REST, SHADOW_WORDS };
 typedef struct {
-    Bitboard along[DIRECTIONS];
-} Bows;
+    uint16_t words[SHADOW_WORDS];
+} Shadow;
 
 typedef struct {
     int width, height, cell_count;
@@ -33,6 +33,8 @@ typedef struct {
     int ship_count, ship_cells, size_count;
     int length[MAX_SIZES];
     int ships_of[MAX_SIZES];
+    uint8_t size_of_ship[MAX_SHIPS];
+    int longer_ships[MAX_SIZES]; /* those of the sizes before */
 
     Bitboard board;
     Bitboard past_first_column, before_last_column;
@@ -41,6 +43,7 @@ typedef struct {
 
     Bitboard *cells; /* [placement] */
     Bitboard *halo;  /* [placement]: the cells that it denies to other ships */
+    Shadow *shadow;  /* [placement] */
     Bows *through;   /* [cell][size]: the placements that cover the cell */
     Bows *beside;    /* [cell][size]: those that clash with the cell without covering it */
     Bows *clashing;  /* [placement][size] */
@@ -67,6 +70,15 @@ ALWAYS_INLINE int fleet_area(const Rules *rules) {
 }
 ALWAYS_INLINE int sea_area(const Rules *rules) {
     return (rules->width + rules->apart) * (rules->height + rules->apart);
+}
+
+/* The openings of the classic fleet can be counted. Larger fleets have methods of their own. */
+enum { SMALL_FLEET = 5 };
+ALWAYS_INLINE bool is_large_fleet(const Rules *rules) { return rules->ship_count > SMALL_FLEET; }
+
+/* Zero if the ship is too long to lie this way, so that it is not followed off the board. */
+ALWAYS_INLINE int length_along(const Rules *rules, int size, Direction direction) {
+    return direction == DOWN && rules->length[size] > rules->height ? 0 : rules->length[size];
 }
 
 /* The cells just before or after one of `cells`. */
@@ -111,25 +123,25 @@ ALWAYS_INLINE const Bows *bows_clashing(const Rules *rules, Placement ship) {
     return rules->clashing + ship * rules->size_count;
 }
 
-#define NO_BOWS ((Bows){{NO_CELLS, NO_CELLS}})
+/* Sets `rest` to `all` without a row of a table, for every size. The first few are done whether the
+ * fleet has them or not, which is quicker than asking; the tables have room for that. */
+enum { USUAL_SIZES = 4 };
+ALWAYS_INLINE void sizes_without(const Rules *rules, const Bows *all, const Bows *row, Bows *rest) {
+    int sizes = rules->size_count;
+    for (int size = 0; size < USUAL_SIZES; size++)
+        rest[size] = bows_without(all[size], row[size]);
+    for (int size = USUAL_SIZES; size < sizes; size++)
+        rest[size] = bows_without(all[size], row[size]);
+}
 
-ALWAYS_INLINE Bows bows_and(Bows a, Bows b) {
-    return (Bows){{a.along[ACROSS] & b.along[ACROSS], a.along[DOWN] & b.along[DOWN]}};
-}
-ALWAYS_INLINE Bows bows_or(Bows a, Bows b) {
-    return (Bows){{a.along[ACROSS] | b.along[ACROSS], a.along[DOWN] | b.along[DOWN]}};
-}
-ALWAYS_INLINE Bows bows_without(Bows a, Bows b) {
-    return (Bows){{a.along[ACROSS] & ~b.along[ACROSS], a.along[DOWN] & ~b.along[DOWN]}};
-}
-ALWAYS_INLINE bool bows_any(Bows bows) { return bb_any(bows.along[ACROSS] | bows.along[DOWN]); }
-ALWAYS_INLINE int bows_count(Bows bows) {
-    return bb_count(bows.along[ACROSS]) + bb_count(bows.along[DOWN]);
-}
 ALWAYS_INLINE Bows bows_of(Placement ship) {
     Bitboard bow = bb_of(placement_bow(ship));
     uint64_t down = -(uint64_t)(placement_direction(ship) == DOWN);
-    return (Bows){{bow & ~down, bow & down}};
+    return bows_from(bow & ~down, bow & down);
+}
+
+ALWAYS_INLINE bool bows_has(Bows bows, Placement ship) {
+    return bows_any(bows_and(bows, bows_of(ship)));
 }
 
 /* Writes the placements to `list` in rising order and returns how many there are. */
@@ -155,5 +167,5 @@ ALWAYS_INLINE Placement bows_nth(Bows bows, int size, int rank) {
 
 /* Moves each placement's mark one cell towards its stern. */
 ALWAYS_INLINE Bows bows_forward(const Rules *rules, Bows bows) {
-    return (Bows){{bb_forward(bows.along[ACROSS], 1), bb_forward(bows.along[DOWN], rules->width)}};
+    return bows_shifted(bows, rules->width, true);
 }

@@ -27,6 +27,13 @@ Placement symmetry_move(const Symmetry *symmetry, const Rules *rules, Placement 
     return placement_at(placement_size(ship), direction, bow < stern ? bow : stern);
 }
 
+Layout symmetry_move_all(const Symmetry *symmetry, const Rules *rules, const Placement *ships) {
+    Layout image = {{0}};
+    for (int i = 0; i < rules->ship_count; i++)
+        image.ships[i] = symmetry_move(symmetry, rules, ships[i]);
+    return image;
+}
+
 Shot symmetry_apply(const Symmetry *symmetry, const Rules *rules, Shot shot) {
     shot.cell = symmetry->apply[shot.cell];
     if (shot.ship != NO_PLACEMENT)

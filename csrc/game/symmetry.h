@@ -1,6 +1,7 @@
 /* The turns and flips that map the board onto itself: eight for a square, otherwise four. */
 #pragma once
 
+#include "game/layout.h"
 #include "game/shot.h"
 
 enum { MAX_SYMMETRIES = 8 };
@@ -15,4 +16,5 @@ typedef struct {
 int symmetries_of(const Rules *rules, Symmetry *symmetries);
 
 Placement symmetry_move(const Symmetry *symmetry, const Rules *rules, Placement ship);
+Layout symmetry_move_all(const Symmetry *symmetry, const Rules *rules, const Placement *ships);
 Shot symmetry_apply(const Symmetry *symmetry, const Rules *rules, Shot shot);

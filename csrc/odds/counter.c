@@ -183,33 +183,94 @@ static bool add_cover(Search *covers, const Partial *cover) {
     return finished;
 }
 
-bool counter_count(Counter *counter, const Position *position, int64_t budget) {
-    assert(position->rules == counter->clashes.rules && budget <= MAX_COUNTING_BUDGET);
-    counter->position = position;
+/* Whether `position` is the one last counted, but for a miss at `cell`. */
+static bool follows_last(const Counter *counter, const Position *position, Cell cell) {
+    const Partial *last = &counter->last_counted, *known = &position->known;
+    const Bows *through = bows_through(position->rules, cell);
+    for (int size = 0; size < position->rules->size_count; size++) {
+        Bows expected = bows_without(last->candidates[size], through[size]);
+        if (last->left[size] != known->left[size] ||
+            memcmp(&expected, &known->candidates[size], sizeof expected))
+            return false;
+    }
+    return !bb_has(last->cells, cell);
+}
+
+/* Whether a count of `position` takes a walk, and is sure to finish. Then it is the same however it
+ * is made. */
+static bool is_worth_following(const Position *position, int64_t budget) {
+    const Rules *rules = position->rules;
+    int walked = rules->ship_count - position->known.placed - CLOSED_FORM_SHIPS;
+    if (walked < 1 || walked > 2 || bb_any(position_open_hits(position)))
+        return false;
+    int64_t most = 0;
+    for (int size = 0; size < rules->size_count; size++)
+        if (bows_count(position->known.candidates[size]) > most)
+            most = bows_count(position->known.candidates[size]);
+    return (walked == 1 ? most : most * (most + 1)) <=
+           (budget < LARGEST_MOVE_BUDGET ? budget : LARGEST_MOVE_BUDGET);
+}
+
+static void clear_counts(Counter *counter) {
+    const Position *position = counter->position;
     counter->layouts = 0;
-    counter->forms_left = forms_paid_by(budget);
     for (int size = 0; size < position->rules->size_count; size++)
         if (position->known.left[size])
             memset(counter->holding + size * MAX_BOWS, 0, MAX_BOWS * sizeof *counter->holding);
-    Search covers = {position->rules, budget, add_cover, counter};
-    bool finished = search_covers(&covers, &position->known, position->hits);
+}
+
+static void negate_counts(Counter *counter) {
+    counter->layouts = -counter->layouts;
+    for (int ship = 0; ship < counter->position->rules->size_count * MAX_BOWS; ship++)
+        counter->holding[ship] = -counter->holding[ship];
+}
+
+bool counter_count(Counter *counter, const Position *position, int64_t budget) {
+    const Rules *rules = position->rules;
+    assert(rules == counter->clashes.rules && budget <= MAX_COUNTING_BUDGET);
+    bool followed = is_worth_following(position, budget);
+    Cell missed = position->shot_count ? position->shots[position->shot_count - 1].cell : 0;
+    /* The layouts that a miss rules out are fewer to count than those that it leaves. */
+    bool subtract = followed && counter->has_last && follows_last(counter, position, missed);
+
+    counter->position = position;
+    counter->forms_left = forms_paid_by(subtract ? MAX_COUNTING_BUDGET : budget);
+    subtract ? negate_counts(counter) : clear_counts(counter);
+    Search covers = {rules, subtract ? MAX_COUNTING_BUDGET : budget, add_cover, counter};
+    bool finished = subtract ? search_covers(&covers, &counter->last_counted, bb_of(missed))
+                             : search_covers(&covers, &position->known, position->hits);
     flush_recent(counter);
+    if (subtract)
+        negate_counts(counter);
+    if ((counter->has_last = followed && finished))
+        counter->last_counted = position->known;
     return finished;
 }
 
 void counter_covering(const Counter *counter, uint64_t *restrict covering) {
     const Position *position = counter->position;
     const Rules *rules = position->rules;
-    memset(covering, 0, BOARD_BITS * sizeof *covering);
-    for (int size = 0; size < rules->size_count; size++)
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-            const uint64_t *holding = counter->holding + placement_at(size, direction, 0);
-            for (int i = 0; position->known.left[size] && i < rules->length[size]; i++) {
-                int offset = i * rules->step[direction];
-                for (Cell cell = offset; cell < rules->cell_count; cell++)
-                    covering[cell] += holding[cell - offset];
+    uint64_t sums[2 * BOARD_BITS + 4];
+    int cells = (rules->cell_count + 3) & ~3, longest = 0;
+    while (longest < rules->size_count - 1 && !position->known.left[longest])
+        longest++;
+    memset(sums, 0, BOARD_BITS * sizeof *sums);
+    /* A ship's last parts come first, so that the ships that have the part can be summed. */
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+        uint64_t bows[BOARD_BITS] = {0};
+        for (int size = longest, part = rules->length[size] - 1; part >= 0; part--) {
+            if (size < rules->size_count && rules->length[size] > part &&
+                position->known.left[size++]) {
+                const uint64_t *holding = counter->holding + placement_at(size - 1, direction, 0);
+                for (Cell bow = 0; bow < cells; bow++)
+                    bows[bow] += holding[bow];
             }
+            int offset = part * rules->step[direction];
+            for (Cell bow = 0; bow < ((cells - offset + 3) & ~3); bow++)
+                sums[bow + offset] += bows[bow];
         }
+    }
+    memcpy(covering, sums, BOARD_BITS * sizeof *covering);
     for (Bitboard located = position->known.cells; bb_any(located);)
         covering[bb_pop(&located)] = counter->layouts;
 }

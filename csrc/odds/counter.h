@@ -1,7 +1,8 @@
 /* Counts the possible layouts exactly, and how many of them hold each placement.
  *
  * It walks through the covers of the open hits, and then through the free ships until three are
- * left. Those are counted in closed form, by inclusion and exclusion over their clashes. */
+ * left. Those are counted in closed form, by inclusion and exclusion over their clashes. After
+ * a miss it may count only the layouts that were ruled out, and subtract them. */
 #pragma once
 
 #include "game/position.h"
@@ -15,9 +16,9 @@ enum { CLOSED_FORM_SHIPS = 3 };
 enum { LARGEST_MOVE_BUDGET = 200000 };
 
 /* What a move may spend on counting. Five ships on the largest board need about 160,000, but only
- * in the openings, which are remembered. With more ships it is the middle game that costs. */
+ * in the openings, which are remembered. With more ships a longer count is slower than sampling. */
 ALWAYS_INLINE int move_counting_budget(const Rules *rules) {
-    return (rules->ship_count <= 5 ? LARGEST_MOVE_BUDGET : 10000) / THRIFT;
+    return (is_large_fleet(rules) ? 500 : LARGEST_MOVE_BUDGET) / THRIFT;
 }
 
 /* The ships of one size that are left to the closed form. */
@@ -35,6 +36,8 @@ typedef struct {
 
     /* The rest is working space. */
     const Position *position;
+    bool has_last; /* the last count may be carried past a miss */
+    Partial last_counted;
     uint32_t recent[MAX_PLACEMENTS]; /* yet to be added to `holding`; narrow sums are faster */
     int recent_terms;
     int64_t forms_left; /* closed forms of two or three ships, where a count's time goes */

@@ -7,11 +7,7 @@
 enum { COVERING_BUDGET = 5000 };
 
 bool is_damaged(const Position *position) {
-    const Rules *rules = position->rules;
-    int sunk_cells = rules->ship_cells;
-    for (int size = 0; size < rules->size_count; size++)
-        sunk_cells -= position->afloat[size] * rules->length[size];
-    return bb_count(position->hits) > sunk_cells;
+    return bb_count(position->hits) > position->rules->ship_cells - position->afloat_cells;
 }
 
 typedef struct {

@@ -2,62 +2,88 @@
 
 #include "base/planes.h"
 
-/* A cell lies under at most two candidates for each ship cell. Few planes stay in registers. */
-enum { FEW_PLANES = 6, MANY_PLANES = 10 };
+/* Along one direction, a cell lies under at most one candidate for each ship cell. Few planes stay
+ * in registers. */
+enum { MANY_PLANES = 10 };
 _Static_assert(DIRECTIONS *BOARD_BITS < 1 << MANY_PLANES, "every density must fit");
 
+ALWAYS_INLINE void carry_into(Bows *sums, int first, int depth, Bows carry) {
+    for (int plane = first; plane < depth; plane++) {
+        Bows next = bows_and(sums[plane], carry);
+        sums[plane] = bows_xor(sums[plane], carry);
+        carry = next;
+    }
+}
+
+/* Each direction is counted in `depth` planes, and their sum in one more. */
 ALWAYS_INLINE void add_up(const Position *position, const Bows *by_size, Bitboard *planes,
                           int depth) {
-    const Rules *rules = position->rules;
-    for (int size = 0; size < rules->size_count; size++)
-        for (int twin = 0; twin < position->afloat[size]; twin++) {
-            Bows marks = by_size[size];
-            for (int i = 0; i < rules->length[size]; i++) {
-                Bitboard carry = plane_add_two(planes, marks.along[ACROSS], marks.along[DOWN]);
-                planes_add(planes + 1, depth - 1, carry);
-                marks = bows_forward(rules, marks);
-            }
+    int width = position->rules->width;
+    const int *lengths = position->rules->length;
+    Bows sums[MANY_PLANES];
+    for (int plane = 0; plane < depth; plane++)
+        sums[plane] = NO_BOWS;
+    for (uint32_t ships = position->ships_afloat; ships; ships &= ships - 1) {
+        int size = position->rules->size_of_ship[__builtin_ctz(ships)], parts = lengths[size];
+        Bows marks = by_size[size];
+        for (; parts >= 2; parts -= 2) {
+            Bows next = bows_shifted(marks, width, true), odd = bows_xor(marks, next);
+            carry_into(sums, 1, depth, bows_or(bows_and(marks, next), bows_and(odd, sums[0])));
+            sums[0] = bows_xor(sums[0], odd);
+            marks = bows_shifted(next, width, true);
         }
+        if (parts)
+            carry_into(sums, 0, depth, marks);
+    }
+    Bitboard carry = NO_CELLS;
+    for (int plane = 0; plane < depth; plane++) {
+        Bitboard across = bows_along(sums[plane], ACROSS), down = bows_along(sums[plane], DOWN);
+        planes[plane] = carry;
+        carry = PLANE_ADD_TWO(planes[plane], across, down);
+    }
+    planes[depth] = carry;
 }
 
 ALWAYS_INLINE Bitboard most_covered(const Position *position, const Bows *by_size, Bitboard cells,
                                     int depth) {
-    Bitboard planes[MANY_PLANES] = {NO_CELLS};
+    Bitboard planes[MANY_PLANES];
     add_up(position, by_size, planes, depth);
-    return planes_highest(planes, depth, cells);
+    return planes_highest(planes, depth + 1, cells);
 }
 
 static Bitboard narrow(const Position *position, const Bows *by_size, Bitboard cells) {
-    if (DIRECTIONS * position->rules->ship_cells < 1 << FEW_PLANES)
-        return most_covered(position, by_size, cells, FEW_PLANES);
-    return most_covered(position, by_size, cells, MANY_PLANES);
+    int most = position->afloat_cells;
+    return most < 4    ? most_covered(position, by_size, cells, 2)
+           : most < 8  ? most_covered(position, by_size, cells, 3)
+           : most < 16 ? most_covered(position, by_size, cells, 4)
+           : most < 32 ? most_covered(position, by_size, cells, 5)
+                       : most_covered(position, by_size, cells, MANY_PLANES - 1);
 }
 
 /* Sets covering[n] to the candidates that cover more than n open hits; returns the ranks used. */
-static int rank_candidates(const Position *position, Bows (*covering)[MAX_SIZES]) {
+ALWAYS_INLINE int rank_candidates(const Position *position, Bows (*covering)[MAX_SIZES]) {
     const Rules *rules = position->rules;
-    int ranks = 0;
+    const Bows *candidates = position->known.candidates;
+    int ranks = 0, sizes = rules->size_count;
     for (Bitboard hits = position_open_hits(position); bb_any(hits);) {
         const Bows *through = bows_through(rules, bb_pop(&hits));
-        const Bows *candidates = position->known.candidates;
-        Bows promoted = NO_BOWS;
-        for (int size = 0; size < rules->size_count; size++) {
-            const Bows *below = ranks ? covering[ranks - 1] : candidates;
-            covering[ranks][size] = bows_and(below[size], through[size]);
-            promoted = bows_or(promoted, covering[ranks][size]);
+        Bows any_promoted = NO_BOWS;
+        for (int size = 0; size < sizes; size++) {
+            Bows promoted = bows_and(candidates[size], through[size]);
+            for (int rank = 0; rank < ranks; rank++) {
+                Bows before = covering[rank][size];
+                covering[rank][size] = bows_or(before, promoted);
+                promoted = bows_and(before, promoted);
+            }
+            covering[ranks][size] = promoted;
+            any_promoted = bows_or(any_promoted, promoted);
         }
-        for (int rank = ranks - 1; rank >= 0; rank--) {
-            const Bows *below = rank ? covering[rank - 1] : candidates;
-            for (int size = 0; size < rules->size_count; size++)
-                covering[rank][size] =
-                    bows_or(covering[rank][size], bows_and(below[size], through[size]));
-        }
-        ranks += bows_any(promoted);
+        ranks += bows_any(any_promoted);
     }
     return ranks;
 }
 
-Bitboard densest_cells(const Position *position) {
+__attribute__((noinline)) static Bitboard densest_by_rank(const Position *position) {
     Bows covering[MAX_SIDE + 1][MAX_SIZES];
     Bitboard cells = position->unshot;
     for (int rank = rank_candidates(position, covering) - 1; rank >= 0; rank--) {
@@ -68,6 +94,12 @@ Bitboard densest_cells(const Position *position) {
     return narrow(position, position->known.candidates, cells);
 }
 
+Bitboard densest_cells(const Position *position) {
+    return bb_any(position_open_hits(position))
+               ? densest_by_rank(position)
+               : narrow(position, position->known.candidates, position->unshot);
+}
+
 void cell_densities(const Position *position, double *densities) {
     const Rules *rules = position->rules;
     Bows covering[MAX_SIDE + 1][MAX_SIZES];
@@ -75,9 +107,9 @@ void cell_densities(const Position *position, double *densities) {
         densities[cell] = 0;
     /* The ranks are the digits of a number, in a base that no count reaches. */
     for (int rank = rank_candidates(position, covering); rank >= 0; rank--) {
-        Bitboard planes[MANY_PLANES] = {NO_CELLS};
+        Bitboard planes[MANY_PLANES];
         add_up(position, rank ? covering[rank - 1] : position->known.candidates, planes,
-               MANY_PLANES);
+               MANY_PLANES - 1);
         for (Bitboard cells = position->unshot; bb_any(cells);) {
             Cell cell = bb_pop(&cells);
             densities[cell] = densities[cell] * (DIRECTIONS * rules->ship_cells + 1) +

@@ -45,33 +45,56 @@ static void find_weighted(Odds *odds, const Position *position, const Prior *pri
     }
 }
 
-void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng) {
-    if (!prior && budget > 0 && counter_count(odds->counter, position, budget)) {
-        counter_covering(odds->counter, odds->covering);
-        odds->layouts = odds->counter->layouts;
-        odds->exact = true, odds->correlated = false;
-        return;
-    }
+static bool count_layouts(Odds *odds, const Position *position, int64_t budget) {
+    if (budget <= 0 || !counter_count(odds->counter, position, budget))
+        return false;
+    counter_covering(odds->counter, odds->covering);
+    odds->layouts = odds->counter->layouts;
+    odds->exact = true, odds->correlated = false;
+    return true;
+}
+
+static Rng stream_of(const Position *position) {
     uint64_t hash[2];
     position_hash(position, hash);
-    Rng own = rng_for(hash[0], STREAM_STRATEGY, hash[1]);
-    if (prior) {
-        find_weighted(odds, position, prior, budget, rng ? rng : &own);
-        return;
-    }
-    Sampler *sampler = odds->sampler;
-    sampler_reset(sampler);
-    sampler_update(sampler, position, rng ? rng : &own);
+    return rng_for(hash[0], STREAM_STRATEGY, hash[1]);
+}
 
+static void sample_layouts(Odds *odds, const Position *position, bool settle, Rng *rng) {
+    Sampler *sampler = odds->sampler;
     Bitboard planes[POOL_PLANES];
-    pool_count(&sampler->pool, planes);
+    if (settle) {
+        sampler_settle(sampler, position, rng, planes);
+    } else {
+        sampler_reset(sampler);
+        sampler_update(sampler, position, rng);
+        pool_count(&sampler->pool, planes);
+    }
     for (Cell cell = 0; cell < BOARD_BITS; cell++)
         odds->covering[cell] = planes_count(planes, POOL_PLANES, cell);
     odds->layouts = (uint64_t)sampler->pool.size;
     odds->exact = sampler->complete, odds->correlated = sampler->correlated;
 }
 
-Cell odds_likeliest_cell(const Odds *odds, const Position *position) {
+void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng) {
+    if (!prior && count_layouts(odds, position, budget))
+        return;
+    Rng own = stream_of(position);
+    if (prior)
+        find_weighted(odds, position, prior, budget, rng ? rng : &own);
+    else
+        sample_layouts(odds, position, false, rng ? rng : &own);
+}
+
+Cell odds_likeliest_cell(Odds *odds, const Position *position) {
+    /* The last ship's layouts are its placements. */
+    if (position->known.placed == position->rules->ship_count - 1 &&
+        !bb_any(position_open_hits(position)))
+        return bb_first(densest_cells(position));
+    if (!count_layouts(odds, position, move_counting_budget(position->rules))) {
+        Rng own = stream_of(position);
+        sample_layouts(odds, position, is_large_fleet(position->rules), &own);
+    }
     if (!odds->layouts)
         return bb_first(densest_cells(position));
     uint16_t cells[BOARD_BITS];

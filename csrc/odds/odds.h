@@ -25,5 +25,9 @@ void odds_destroy(Odds *odds);
  * every layout is as likely as any other. */
 void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng);
 
-/* With no prior: the first of the likeliest unshot cells, or the densest if no layout was found. */
-Cell odds_likeliest_cell(const Odds *odds, const Position *position);
+ALWAYS_INLINE void odds_start_game(Odds *odds) { sampler_reset(odds->sampler); }
+
+/* The first of the likeliest unshot cells, or the densest if no layout is found. It counts within
+ * a move's budget. A large fleet's pool is kept through the game, and filled only until the cell
+ * is settled, so there the choice also follows from the positions that were asked about before. */
+Cell odds_likeliest_cell(Odds *odds, const Position *position);

@@ -8,148 +8,122 @@
 bool pool_init(Pool *pool, const Rules *rules, int capacity) {
     assert(0 < capacity && capacity <= MAX_POOL);
     int blocks = (rules->ship_count + BLOCK_SHIPS - 1) / BLOCK_SHIPS;
+    size_t batches = (size_t)capacity / BATCH + 1; /* which are read whole */
     *pool = (Pool){.rules = rules,
                    .capacity = capacity,
                    .blocks = blocks,
-                   .cells = malloc((size_t)capacity * sizeof(Bitboard)),
-                   .ships = malloc((size_t)capacity * (size_t)blocks * sizeof(ShipBlock))};
-    return pool->cells && pool->ships;
+                   .cells = calloc(batches * BATCH, sizeof(Bitboard)),
+                   .ships = calloc(batches * BATCH * (size_t)blocks, sizeof(ShipBlock)),
+                   .kept = malloc(batches * sizeof(uint64_t))};
+    return pool->cells && pool->ships && pool->kept;
 }
 
 void pool_free(Pool *pool) {
     free(pool->cells);
     free(pool->ships);
+    free(pool->kept);
 }
 
 bool pool_add(Pool *pool, const Partial *partial) {
     if (pool->size == pool->capacity)
         return false;
-    Placement *ships = pool_ships(pool, pool->size);
-    for (int i = 0; i < partial->placed; i++)
-        ships[i] = partial->ships[i];
+    place_in_slots(pool->rules, partial, pool->ships + pool->size * pool->blocks, pool->blocks);
     pool->cells[pool->size++] = partial->cells;
     return true;
 }
 
-static bool add_layout(Search *search, const Partial *layout) {
-    return pool_add(search->context, layout);
+/* Adds `partial` with each way to place its last ship, if one is left. */
+static bool add_layouts(Search *search, const Partial *partial) {
+    Pool *pool = search->context;
+    const Rules *rules = pool->rules;
+    if (partial->placed == rules->ship_count)
+        return pool_add(pool, partial);
+    int size = 0;
+    while (!partial->left[size])
+        size++;
+    Placement ships[MAX_BOWS];
+    int count = bows_list(partial->candidates[size], size, ships);
+    if ((search->budget -= count) < 0 || count > pool->capacity - pool->size)
+        return false;
+    ShipBlock others[MOST_BLOCKS], *blocks = pool->ships + pool->size * pool->blocks;
+    place_in_slots(rules, partial, others, MOST_BLOCKS);
+    Bitboard *cells = pool->cells + pool->size, other_cells = partial->cells;
+    int slot = rules->longer_ships[size], each = pool->blocks;
+    for (int i = 0; i < count; i++, blocks += each) {
+        copy_blocks(blocks, others, each);
+        ((Placement *)blocks)[slot] = ships[i];
+        cells[i] = other_cells | rules->cells[ships[i]];
+    }
+    pool->size += count;
+    return true;
 }
 
 bool pool_list_all(Pool *pool, const Position *position, int64_t budget) {
-    Search search = {position->rules, budget, add_layout, pool};
+    Search search = {position->rules, budget, add_layouts, pool};
     pool->size = 0;
-    if (search_layouts(&search, position))
+    if (search_layouts(&search, position, 1))
         return true;
     pool->size = 0;
     return false;
 }
 
-static void mark_allowed(const Position *position, bool *allowed) {
-    const Partial *known = &position->known;
-    memset(allowed, 0, (size_t)position->rules->size_count * MAX_BOWS);
-    for (int size = 0; size < position->rules->size_count; size++) {
-        Placement ships[MAX_BOWS];
-        for (int i = bows_list(known->candidates[size], size, ships); i-- > 0;)
-            allowed[ships[i]] = true;
-    }
-    for (int i = 0; i < known->placed; i++)
-        allowed[known->ships[i]] = true;
-}
-
-ALWAYS_INLINE uint64_t with_right_cells(const Pool *pool, int first, const Position *position) {
-    int count = pool->size - first < BATCH ? pool->size - first : BATCH;
-    Bitboard shot = ~position->unshot, hits = position->hits;
-    uint64_t kept = 0;
-    for (int i = count; i-- > 0;)
-        kept = 2 * kept + !bb_any((pool->cells[first + i] & shot) ^ hits);
-    return kept;
-}
-
-ALWAYS_INLINE uint64_t with_right_ships(const Pool *pool, int first, uint64_t kept,
-                                        const bool *allowed) {
-    for (uint64_t pending = kept; pending; pending &= pending - 1) {
-        int i = __builtin_ctzll(pending);
-        const Placement *ships = pool_ships(pool, first + i);
-        bool right = true;
-        for (int ship = 0; ship < pool->rules->ship_count; ship++)
-            right &= allowed[ships[ship]];
-        kept ^= (uint64_t)!right << i;
-    }
-    return kept;
-}
-
-/* Appends layout `first + i` of `from` to `pool` for each bit i of `kept`. */
-ALWAYS_INLINE void keep(Pool *pool, const Pool *from, int first, uint64_t kept, int blocks) {
-    const Bitboard *cells = from->cells + first;
-    const ShipBlock *ships = from->ships + first * blocks;
-    Bitboard *to_cells = pool->cells + pool->size;
-    ShipBlock *to_ships = pool->ships + pool->size * blocks;
-    pool->size += __builtin_popcountll(kept);
-    for (; kept; kept &= kept - 1) {
-        int i = __builtin_ctzll(kept);
-        *to_cells++ = cells[i];
-        for (int block = 0; block < blocks; block++)
-            *to_ships++ = ships[i * blocks + block];
-    }
-}
-
-void pool_filter(Pool *pool, const Position *position, int shots_seen) {
-    /* The right cells can still be the wrong ships, but only a hit can tell. */
-    bool new_hit = false;
-    for (int i = shots_seen; i < position->shot_count; i++)
-        new_hit |= position->shots[i].answer != MISS;
-    bool allowed[MAX_PLACEMENTS];
-    if (new_hit)
-        mark_allowed(position, allowed);
-
-    Pool before = *pool;
-    pool->size = 0;
-    for (int first = 0; first < before.size; first += BATCH) {
-        uint64_t kept = with_right_cells(&before, first, position);
-        if (new_hit)
-            kept = with_right_ships(&before, first, kept, allowed);
-        if (before.blocks == 1)
-            keep(pool, &before, first, kept, 1);
-        else
-            keep(pool, &before, first, kept, before.blocks);
-    }
-}
+/* As many layouts' cells as fit in a vector, side by side. */
+enum { ABREAST = VECTOR_BYTES > sizeof(Bitboard) ? VECTOR_BYTES / sizeof(Bitboard) : 1 };
+typedef uint64_t Abreast
+    __attribute__((vector_size(ABREAST * sizeof(Bitboard)), aligned(16), may_alias));
 
 /* Carry-save trees (Harley-Seal): each level adds twice as many sets and carries out of one more
- * plane, so the long carry chain runs once for 32 layouts. */
-ALWAYS_INLINE Bitboard add_4(Bitboard *planes, const Bitboard *cells) {
-    Bitboard first = plane_add_two(planes, cells[0], cells[1]);
-    return plane_add_two(planes + 1, first, plane_add_two(planes, cells[2], cells[3]));
+ * plane, so the long carry chain runs once for 32 vectors. */
+ALWAYS_INLINE Abreast add_4(Abreast *planes, const Abreast *cells) {
+    Abreast first = PLANE_ADD_TWO(planes[0], cells[0], cells[1]);
+    Abreast second = PLANE_ADD_TWO(planes[0], cells[2], cells[3]);
+    return PLANE_ADD_TWO(planes[1], first, second);
 }
 
-ALWAYS_INLINE Bitboard add_8(Bitboard *planes, const Bitboard *cells) {
-    Bitboard first = add_4(planes, cells);
-    return plane_add_two(planes + 2, first, add_4(planes, cells + 4));
+ALWAYS_INLINE Abreast add_8(Abreast *planes, const Abreast *cells) {
+    Abreast first = add_4(planes, cells), second = add_4(planes, cells + 4);
+    return PLANE_ADD_TWO(planes[2], first, second);
 }
 
-ALWAYS_INLINE Bitboard add_16(Bitboard *planes, const Bitboard *cells) {
-    Bitboard first = add_8(planes, cells);
-    return plane_add_two(planes + 3, first, add_8(planes, cells + 8));
+ALWAYS_INLINE Abreast add_16(Abreast *planes, const Abreast *cells) {
+    Abreast first = add_8(planes, cells), second = add_8(planes, cells + 8);
+    return PLANE_ADD_TWO(planes[3], first, second);
 }
 
-ALWAYS_INLINE Bitboard add_32(Bitboard *planes, const Bitboard *cells) {
-    Bitboard first = add_16(planes, cells);
-    return plane_add_two(planes + 4, first, add_16(planes, cells + 16));
+ALWAYS_INLINE Abreast add_32(Abreast *planes, const Abreast *cells) {
+    Abreast first = add_16(planes, cells), second = add_16(planes, cells + 16);
+    return PLANE_ADD_TWO(planes[4], first, second);
 }
 
-void pool_count(const Pool *pool, Bitboard *planes) {
-    enum { TREE_PLANES = 5, TREE_LAYOUTS = 1 << TREE_PLANES };
+void pool_count_from(const Pool *pool, int first, Bitboard *planes) {
+    enum { TREE_PLANES = 5, TREE_LAYOUTS = ABREAST << TREE_PLANES };
     int depth = TREE_PLANES;
     while (pool->size >> depth)
         depth++;
-    memset(planes, 0, POOL_PLANES * sizeof *planes);
-
-    Bitboard low[TREE_PLANES] = {NO_CELLS};
-    int i = 0;
-    for (; i + TREE_LAYOUTS <= pool->size; i += TREE_LAYOUTS)
-        planes_add(planes + TREE_PLANES, depth - TREE_PLANES, add_32(low, pool->cells + i));
+    Abreast sums[POOL_PLANES] = {{0}}, low[TREE_PLANES] = {{0}};
+    Bitboard rest[TREE_LAYOUTS];
+    for (; first < pool->size; first += TREE_LAYOUTS) {
+        const Bitboard *cells = pool->cells + first;
+        if (pool->size - first < TREE_LAYOUTS) {
+            memset(rest, 0, sizeof rest);
+            cells = memcpy(rest, cells, (size_t)(pool->size - first) * sizeof *cells);
+        }
+        Abreast carry = add_32(low, (const Abreast *)cells);
+        for (int plane = TREE_PLANES; plane < depth; plane++)
+            carry &= ~(sums[plane] ^= carry);
+    }
     for (int plane = 0; plane < TREE_PLANES; plane++)
-        planes[plane] = low[plane];
-    for (; i < pool->size; i++)
-        planes_add(planes, depth, pool->cells[i]);
+        sums[plane] = low[plane];
+    for (int part = 0; part < ABREAST; part++) {
+        Bitboard carry = NO_CELLS, sum;
+        for (int plane = 0; plane < depth; plane++) {
+            memcpy(&sum, (const char *)&sums[plane] + (size_t)part * sizeof sum, sizeof sum);
+            carry = PLANE_ADD_TWO(planes[plane], sum, carry);
+        }
+    }
+}
+
+void pool_count(const Pool *pool, Bitboard *planes) {
+    memset(planes, 0, POOL_PLANES * sizeof *planes);
+    pool_count_from(pool, 0, planes);
 }

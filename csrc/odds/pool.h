@@ -5,11 +5,30 @@
 
 #include "game/position.h"
 
-/* A layout's placements fill whole blocks, in any order, so that copying one is a few moves. */
+/* A layout's placements fill whole blocks, so that copying one is a few moves. */
 enum { BLOCK_SHIPS = 8 };
 typedef struct {
-    Placement ships[BLOCK_SHIPS];
+    Placement ships __attribute__((vector_size(BLOCK_SHIPS * sizeof(Placement)), may_alias));
 } ShipBlock;
+
+enum { MOST_BLOCKS = (MAX_SHIPS + BLOCK_SHIPS - 1) / BLOCK_SHIPS };
+
+ALWAYS_INLINE void copy_blocks(ShipBlock *to, const ShipBlock *from, int count) {
+    _Static_assert(MOST_BLOCKS <= 3, "three moves copy a layout");
+    to[0] = from[0], to[count / 2] = from[count / 2], to[count - 1] = from[count - 1];
+}
+
+/* Each size has a stretch of slots, which the ships placed fill from its end. The rest are zero. */
+ALWAYS_INLINE void place_in_slots(const Rules *rules, const Partial *partial, ShipBlock *blocks,
+                                  int count) {
+    copy_blocks(blocks, (const ShipBlock[MOST_BLOCKS]){{{0}}}, count);
+    uint8_t left[MAX_SIZES];
+    memcpy(left, partial->left, sizeof left);
+    for (int i = partial->placed; i-- > 0;) {
+        int size = placement_size(partial->ships[i]);
+        ((Placement *)blocks)[rules->longer_ships[size] + left[size]++] = partial->ships[i];
+    }
+}
 
 typedef struct {
     const Rules *rules;
@@ -17,6 +36,7 @@ typedef struct {
     int blocks; /* for each layout */
     Bitboard *cells;
     ShipBlock *ships;
+    uint64_t *kept; /* working space */
 } Pool;
 
 enum { POOL_PLANES = 24, MAX_POOL = (1 << POOL_PLANES) - 1 };
@@ -32,11 +52,11 @@ bool pool_add(Pool *pool, const Partial *partial);
  * fit the pool or the search's budget, this leaves it empty and returns false. */
 bool pool_list_all(Pool *pool, const Position *position, int64_t budget);
 
-/* Drops the layouts that are no longer possible. All were possible after `shots_seen` shots. */
-void pool_filter(Pool *pool, const Position *position, int shots_seen);
-
 /* Counts the layouts that cover each cell into POOL_PLANES bit planes. */
 void pool_count(const Pool *pool, Bitboard *planes);
+
+/* The same, where `planes` already counts the layouts before `first`. */
+void pool_count_from(const Pool *pool, int first, Bitboard *planes);
 
 ALWAYS_INLINE Placement *pool_ships(const Pool *pool, int index) {
     return (Placement *)(pool->ships + (size_t)index * (size_t)pool->blocks);

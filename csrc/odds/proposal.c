@@ -2,9 +2,11 @@
 
 #include "odds/search.h"
 
-enum { COVER_BUDGET = 8 * MAX_COVERS };
+/* A large fleet with more covers than this budget lists is left to the chain. */
+enum { COVER_BUDGET = 8 * MAX_COVERS, LARGE_COVER_BUDGET = 3000 };
 
 bool proposal_init(Proposal *proposal, const Rules *rules) {
+    memset(proposal->strip.parts, 0, sizeof proposal->strip.parts);
     return pool_init(&proposal->covers, rules, MAX_COVERS);
 }
 
@@ -12,32 +14,41 @@ void proposal_free(Proposal *proposal) { pool_free(&proposal->covers); }
 
 static bool list_cover(Search *search, const Partial *cover) {
     Proposal *proposal = search->context;
-    size_t sizes = (size_t)search->rules->size_count;
-    int group = 0;
-    while (group < proposal->group_count &&
-           memcmp(proposal->groups[group].left, cover->left, sizes))
-        group++;
+    const Rules *rules = search->rules;
+    uint32_t fleet = 0;
+    for (int size = 0; size < rules->size_count; size++)
+        fleet = fleet * (uint32_t)(rules->ships_of[size] + 1) + cover->left[size];
+    /* A cover is mostly of the same group as the one before it. */
+    int group = proposal->covers.size ? proposal->group_of[proposal->covers.size - 1] : 0;
+    if (group < proposal->group_count && proposal->groups[group].fleet != fleet)
+        for (group = 0; group < proposal->group_count && proposal->groups[group].fleet != fleet;)
+            group++;
     if (group == MAX_GROUPS || !pool_add(&proposal->covers, cover))
         return false;
     if (group == proposal->group_count) {
         proposal->groups[proposal->group_count++].cover_count = 0;
-        memcpy(proposal->groups[group].left, cover->left, sizes);
+        proposal->groups[group].fleet = fleet;
+        memcpy(proposal->groups[group].left, cover->left, sizeof cover->left);
     }
     proposal->groups[group].cover_count++;
     proposal->group_of[proposal->covers.size - 1] = (uint8_t)group;
     return true;
 }
 
-/* Lists the covers of as many open hits as the limits allow, and returns those hits. */
-static Bitboard list_covers(Proposal *proposal, const Position *position) {
-    Bitboard hits = position_open_hits(position);
+/* Lists the covers of as many open hits as the limits allow, and writes those hits. */
+static bool list_covers(Proposal *proposal, const Position *position, Bitboard *listed) {
+    bool large = is_large_fleet(position->rules);
+    *listed = position_open_hits(position);
     for (;;) {
         proposal->covers.size = proposal->group_count = 0;
-        Search search = {position->rules, COVER_BUDGET, list_cover, proposal};
-        if (search_covers(&search, &position->known, hits))
-            return hits;
-        for (int drop = (bb_count(hits) + 3) / 4; drop > 0; drop--)
-            bb_pop(&hits);
+        Search search = {position->rules, large ? LARGE_COVER_BUDGET : COVER_BUDGET, list_cover,
+                         proposal};
+        if (search_covers(&search, &position->known, *listed))
+            return true;
+        if (large)
+            return false;
+        for (int drop = (bb_count(*listed) + 3) / 4; drop > 0; drop--)
+            bb_pop(listed);
     }
 }
 
@@ -52,11 +63,14 @@ static void list_choices(Proposal *proposal, const Position *position, Bitboard 
     }
 }
 
-void proposal_weigh(Proposal *proposal, const Position *position) {
-    Bitboard listed_hits = list_covers(proposal, position);
+bool proposal_weigh(Proposal *proposal, const Position *position) {
+    Bitboard listed_hits;
+    if (!list_covers(proposal, position, &listed_hits))
+        return false;
     proposal->unlisted_hits = position_open_hits(position) & ~listed_hits;
     list_choices(proposal, position, listed_hits);
 
+    memcpy(proposal->left, position->known.left, sizeof proposal->left);
     proposal->weight = 0;
     for (int i = 0; i < proposal->group_count; i++) {
         CoverGroup *group = &proposal->groups[i];
@@ -67,6 +81,7 @@ void proposal_weigh(Proposal *proposal, const Position *position) {
                 group->weight = group->weight * proposal->choices[size] / twin;
         proposal->weight += group->weight;
     }
+    return true;
 }
 
 /* Fewest choices first, so that doomed attempts end early. */
@@ -79,15 +94,13 @@ static void order_sizes(const Proposal *proposal, int size_count, int *order) {
     }
 }
 
-static Reel add_cover_reel(Proposal *proposal, int group, Rng *rng) {
-    const Pool *covers = &proposal->covers;
-    uint16_t members[MAX_COVERS];
-    int count = 0;
-    for (int cover = 0; cover < covers->size; cover++)
-        if (proposal->group_of[cover] == group)
-            members[count++] = (uint16_t)cover;
-    /* A cover goes down first, so its halo is never read. */
-    return strip_add_reel(&proposal->strip, members, count, covers->cells, covers->cells, rng);
+/* Lists the covers group by group. */
+static void sort_covers(const Proposal *proposal, uint16_t *sorted) {
+    int next[MAX_GROUPS];
+    for (int group = 0, start = 0; group < proposal->group_count; group++)
+        next[group] = start, start += proposal->groups[group].cover_count;
+    for (int cover = 0; cover < proposal->covers.size; cover++)
+        sorted[next[proposal->group_of[cover]]++] = (uint16_t)cover;
 }
 
 void proposal_shuffle(Proposal *proposal, Rng *rng) {
@@ -98,17 +111,28 @@ void proposal_shuffle(Proposal *proposal, Rng *rng) {
     order_sizes(proposal, rules->size_count, order);
     for (int size = 0; size < rules->size_count; size++)
         if (proposal->choices[size])
-            reels[size] = strip_add_reel(&proposal->strip, proposal->placements[size],
-                                         proposal->choices[size], rules->cells, rules->halo, rng);
+            reels[size] = strip_add_ships(&proposal->strip, rules, proposal->placements[size],
+                                          proposal->choices[size], proposal->left[size], rng);
 
-    for (int i = 0; i < proposal->group_count; i++) {
-        Spin *spin = &proposal->groups[i].spin;
-        *spin = (Spin){.covers = &proposal->covers,
-                       .cover_reel = add_cover_reel(proposal, i, rng),
-                       .must_cover = proposal->unlisted_hits};
-        for (int slot = 0; slot < rules->size_count; slot++)
-            for (int twin = 0; twin < proposal->groups[i].left[order[slot]]; twin++)
-                spin->ship_reels[spin->ship_count++] = reels[order[slot]];
+    uint16_t sorted[MAX_COVERS], *covers = sorted;
+    sort_covers(proposal, sorted);
+    for (CoverGroup *group = proposal->groups; group < proposal->groups + proposal->group_count;
+         group++) {
+        Spin *spin = &group->spin;
+        *spin = (Spin){.covers = &proposal->covers, .must_cover = proposal->unlisted_hits};
+        for (const int *size = order; size < order + rules->size_count; size++)
+            for (int twin = 0; twin < proposal->left[*size]; twin++) {
+                uint8_t slot = (uint8_t)(rules->longer_ships[*size] + twin);
+                if (twin < group->left[*size]) {
+                    spin->ship_slots[spin->ship_count] = slot;
+                    spin->ship_reels[spin->ship_count++] = reels[*size];
+                } else {
+                    spin->covering_slots[spin->covering_count++] = slot;
+                }
+            }
+        spin->cover_reel =
+            strip_add_covers(&proposal->strip, spin, covers, group->cover_count, rng);
+        covers += group->cover_count;
     }
 }
 

@@ -10,6 +10,7 @@
 
 typedef struct {
     uint8_t left[MAX_SIZES];
+    uint32_t fleet; /* the same, as one number */
     int cover_count;
     double weight; /* a double, because large fleets pass 64 bits */
     Spin spin;
@@ -20,7 +21,8 @@ typedef struct {
     uint8_t group_of[MAX_COVERS];
     CoverGroup groups[MAX_GROUPS];
     int group_count;
-    double weight; /* of all groups: an upper bound on the number of possible layouts */
+    uint8_t left[MAX_SIZES]; /* the ships not yet located */
+    double weight;           /* of all groups: an upper bound on the number of possible layouts */
 
     /* When the covers of all hits are too many to list, some hits are left to chance. */
     Bitboard unlisted_hits;
@@ -34,8 +36,9 @@ typedef struct {
 bool proposal_init(Proposal *proposal, const Rules *rules);
 void proposal_free(Proposal *proposal);
 
-/* The three steps of drawing, in order. The last may be repeated, and needs some weight. */
-void proposal_weigh(Proposal *proposal, const Position *position);
+/* The three steps of drawing, in order. The first is false if a large fleet has too many covers.
+ * The last may be repeated, and needs some weight. */
+bool proposal_weigh(Proposal *proposal, const Position *position);
 void proposal_shuffle(Proposal *proposal, Rng *rng);
 /* Adds to `pool`, which must have room for every attempt, those that succeed. */
 void proposal_attempt(const Proposal *proposal, int attempts, Rng *rng, Pool *pool);

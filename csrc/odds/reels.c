@@ -1,109 +1,218 @@
 #include "odds/reels.h"
 
-Reel strip_add_reel(Strip *strip, const uint16_t *items, int count, const Bitboard *cells,
-                    const Bitboard *halo, Rng *rng) {
-    Reel reel = {strip->used, (BATCH + count - 1) / count * count};
+#include "base/memory.h"
+#include "base/shorts.h"
+
+static Reel add_reel(Strip *strip, const uint16_t *items, int count, Rng *stream) {
+    Reel reel = {strip->used, (size_t)((BATCH + count - 1) / count * count)};
     strip->used += reel.stops + BATCH;
     assert(strip->used <= STRIP_ROWS);
 
+    Rng rng = *stream;
     uint16_t *order = strip->items + reel.start;
-    for (int row = 0; row < reel.stops;)
-        for (int i = 0; i < count; i++, row++) {
-            int other = rng_below(rng, row + 1);
-            order[row] = order[other];
-            order[other] = items[i];
-        }
+    for (int row = 0, i = 0; row < (int)reel.stops; row++, i = i + 1 < count ? i + 1 : 0) {
+        int other = rng_below(&rng, row + 1);
+        order[row] = order[other];
+        order[other] = items[i];
+    }
     memcpy(order + reel.stops, order, BATCH * sizeof *order);
-    for (int row = reel.start; row < strip->used; row++)
-        for (int word = 0; word < BOARD_WORDS; word++) {
-            strip->cells[word][row] = cells[strip->items[row]][word];
-            strip->halo[word][row] = halo[strip->items[row]][word];
-        }
+    *stream = rng;
     return reel;
 }
 
-/* The same word of the bitboards of neighbouring rows. */
-enum { ROWS_AT_ONCE = VECTOR_BYTES / sizeof(uint64_t) };
-typedef uint64_t Words __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
+ALWAYS_INLINE void cast_shadow(Strip *strip, const Rules *rules, int slot, size_t row,
+                               Placement ship) {
+    for (int word = 0; word < SHADOW_WORDS; word++)
+        strip->shadows[slot][word][row] = rules->shadow[ship].words[word];
+}
 
-/* One bit for each row whose word is zero. */
-ALWAYS_INLINE uint64_t zero_rows(Words words) {
-#ifdef __AVX2__
-    typedef double Doubles __attribute__((vector_size(VECTOR_BYTES)));
-    return (uint64_t)__builtin_ia32_movmskpd256((Doubles)(words == 0));
-#else
-    return (uint64_t)(words[0] == 0) | (uint64_t)(words[1] == 0) << 1;
-#endif
+/* In any other sea, a shadow may reach the top bit of a word. */
+static bool is_long_sea(const Rules *rules) { return rules->width > 15 || rules->height > 15; }
+
+static bool has_parts(const Rules *rules) { return !is_large_fleet(rules) && !is_long_sea(rules); }
+
+Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count, int twins,
+                     Rng *rng) {
+    Reel reel = add_reel(strip, ships, count, rng);
+    size_t rows = reel.stops + BATCH;
+    const uint16_t *items = strip->items + reel.start;
+    const Bitboard *cells = rules->cells;
+    for (size_t row = 0; row < rows; row++)
+        cast_shadow(strip, rules, 0, reel.start + row, items[row]);
+    for (int twin = 0; twin < twins && has_parts(rules); twin++) {
+        int slot = rules->longer_ships[placement_size(ships[0])] + twin;
+        for (size_t row = 0; row < rows; row++) {
+            strip->parts[slot][row].cells = cells[items[row]];
+            strip->parts[slot][row].block.ships[slot] = items[row];
+        }
+    }
+    return reel;
+}
+
+Reel strip_add_covers(Strip *strip, const Spin *spin, const uint16_t *covers, int count, Rng *rng) {
+    Reel reel = add_reel(strip, covers, count, rng);
+    for (int i = 0; spin->ship_count > 0 && i < spin->covering_count; i++)
+        for (size_t row = reel.start, end = strip->used; row < end; row++)
+            cast_shadow(strip, spin->covers->rules, i, row,
+                        pool_ships(spin->covers, strip->items[row])[spin->covering_slots[i]]);
+    return reel;
+}
+
+typedef struct {
+    Shorts words[SHADOW_WORDS];
+} Shadows;
+
+ALWAYS_INLINE Shadows shadows_at(const Strip *strip, int slot, size_t row, bool long_sea) {
+    Shadows shadows = {{{0}}};
+    for (int word = 0; word < (long_sea ? SHADOW_WORDS : LONG_SIDE_REST); word++)
+        shadows.words[word] = *(const Shorts *)&strip->shadows[slot][word][row];
+    return shadows;
+}
+
+/* Not zero in the rows where `ship` clashes with one of `others`. Those that share a line with it
+ * along the long side are gathered, and then tested together. */
+ALWAYS_INLINE Shorts shadows_meet(const Shadows *ship, const Shadows *others, int count,
+                                  bool long_sea) {
+    Shorts met = {0}, rest = {0};
+#pragma GCC unroll 5
+    for (const Shadows *other = others; other < others + count; other++) {
+        Shorts shared = ship->words[SHORT_SIDE] & other->words[SHORT_SIDE];
+        met |= long_sea ? shorts_where(shared, other->words[LONG_SIDE])
+                        : shorts_where_positive(shared, other->words[LONG_SIDE]);
+        rest |= shorts_where(shared, other->words[LONG_SIDE_REST]);
+    }
+    return (met & ship->words[LONG_SIDE]) | (rest & ship->words[LONG_SIDE_REST]);
 }
 
 /* Rows rarely all clash before this many ships are down, so they are not looked at sooner. */
 enum { PATIENCE = 5 };
 
-/* Tests the rows from `row` on. Writes their cells and returns a bit for each without a clash. */
-ALWAYS_INLINE uint64_t test_rows(const Strip *strip, size_t cover_stop, const size_t *stops,
-                                 int ships, size_t row, uint64_t (*cells)[BATCH]) {
-    Words taken[BOARD_WORDS], clashes = {0};
-    for (int word = 0; word < BOARD_WORDS; word++)
-        taken[word] = *(const Words *)&strip->cells[word][cover_stop + row];
+/* Where each reel stopped, from its start. */
+typedef struct {
+    size_t cover, ships[MAX_SHIPS];
+    uint64_t clear; /* a bit for each row without a clash */
+} Stops;
+
+/* Not zero for each of the rows from `row` on that has a clash. */
+ALWAYS_INLINE Shorts test_rows(const Strip *strip, const Spin *spin, const Stops *stops,
+                               int covering, int ships, size_t row, bool long_sea) {
+    Shadows free[MAX_SHIPS];
+    Shorts clashes = {0};
+#pragma GCC unroll 5
     for (int ship = 0; ship < ships; ship++) {
-        if (ship >= PATIENCE && !zero_rows(clashes))
-            return 0;
-        for (int word = 0; word < BOARD_WORDS; word++) {
-            clashes |= taken[word] & *(const Words *)&strip->halo[word][stops[ship] + row];
-            taken[word] |= *(const Words *)&strip->cells[word][stops[ship] + row];
-        }
+        if (ship >= PATIENCE && !shorts_zeros(clashes))
+            return clashes;
+        free[ship] =
+            shadows_at(strip, 0, spin->ship_reels[ship].start + stops->ships[ship] + row, long_sea);
+        clashes = shorts_settled(clashes | shadows_meet(&free[ship], free, ship, long_sea));
     }
-    for (int word = 0; word < BOARD_WORDS; word++)
-        *(Words *)&cells[word][row] = taken[word];
-    return zero_rows(clashes);
+    for (int slot = 0; slot < covering; slot++) {
+        Shadows covered =
+            shadows_at(strip, slot, spin->cover_reel.start + stops->cover + row, long_sea);
+        clashes |= shadows_meet(&covered, free, ships, long_sea);
+    }
+    return clashes;
 }
 
 ALWAYS_INLINE size_t random_stop(Reel reel, Rng *rng) {
-    return (size_t)(reel.start + rng_below(rng, reel.stops));
+    return (unsigned)rng_below(rng, (int)reel.stops);
 }
 
-ALWAYS_INLINE void spin_once(const Strip *strip, const Spin *spin, size_t rows, Rng *rng,
-                             Pool *pool, int ships, size_t blocks) {
-    size_t cover_stop = random_stop(spin->cover_reel, rng), stops[MAX_SHIPS];
+/* Of its rows, only the first `attempts` count. */
+ALWAYS_INLINE void spin_once(const Strip *strip, const Spin *spin, int attempts, Rng *rng,
+                             Stops *stops, int covering, int ships, bool long_sea) {
+    /* With nothing to cover, there is one cover, on a reel of BATCH stops. */
+    stops->cover = covering ? random_stop(spin->cover_reel, rng) : (rng_next(rng), 0u);
+#pragma GCC unroll 5
     for (int ship = 0; ship < ships; ship++)
-        stops[ship] = random_stop(spin->ship_reels[ship], rng);
+        stops->ships[ship] = random_stop(spin->ship_reels[ship], rng);
+    uint64_t clear = 0;
+#pragma GCC unroll 2
+    for (size_t row = 0; row < BATCH; row += 2 * SHORT_LANES) {
+        Shorts first = test_rows(strip, spin, stops, covering, ships, row, long_sea);
+        Shorts second = test_rows(strip, spin, stops, covering, ships, row + SHORT_LANES, long_sea);
+        clear |= (uint64_t)shorts_zeros_of_two(first, second) << row;
+    }
+    stops->clear = attempts < BATCH ? clear & ~(UINT64_MAX << attempts) : clear;
+}
 
-    uint64_t words[BOARD_WORDS][BATCH], clear = 0;
-    for (size_t row = 0; row < rows; row += ROWS_AT_ONCE)
-        clear |= test_rows(strip, cover_stop, stops, ships, row, words) << row;
-    clear &= UINT64_MAX >> (BATCH - rows);
-    if (bb_any(spin->must_cover))
-        for (size_t row = 0; row < rows; row++)
-            if (clear >> row & 1 && bb_any(spin->must_cover & ~bb_gather(&words[0][row], BATCH)))
-                clear ^= UINT64_C(1) << row;
-
+ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops *spins, int count,
+                              Pool *pool, int ships) {
+    const Bitboard *cover_cells = spin->covers->cells;
     const ShipBlock *cover_ships = spin->covers->ships;
-    int first_free = pool->rules->ship_count - ships;
     Bitboard *to_cells = pool->cells + pool->size;
-    ShipBlock *to_ships = pool->ships + (size_t)pool->size * blocks;
-    pool->size += __builtin_popcountll(clear);
-    for (; clear; clear &= clear - 1, to_ships += blocks) {
-        size_t row = (size_t)__builtin_ctzll(clear);
-        *to_cells++ = bb_gather(&words[0][row], BATCH);
-        for (size_t block = 0; first_free && block < blocks; block++)
-            to_ships[block] = cover_ships[strip->items[cover_stop + row] * blocks + block];
+    ShipBlock *to_ships = pool->ships + pool->size;
+    const Part nothing = {.cells = cover_cells[0], .block = cover_ships[0]};
+    const Part *reels[SMALL_FLEET], *parts[SMALL_FLEET];
+    for (int ship = 0; ship < ships; ship++)
+        reels[ship] = held(strip->parts[spin->ship_slots[ship]]);
+    for (const Stops *stops = spins; stops < spins + count; stops++) {
         for (int ship = 0; ship < ships; ship++)
-            ((Placement *)to_ships)[first_free + ship] = strip->items[stops[ship] + row];
+            parts[ship] = held(reels[ship] + stops->ships[ship]);
+        const uint16_t *covers = held(strip->items + spin->cover_reel.start + stops->cover);
+        for (uint64_t clear = stops->clear; clear; clear &= clear - 1) {
+            size_t row = (unsigned)__builtin_ctzll(clear);
+            Part sum = parts[0][row];
+            for (int ship = 1; ship < ships; ship++)
+                for (int piece = 0; piece < PART_BYTES / PIECE_BYTES; piece++)
+                    sum.pieces[piece] |= parts[ship][row].pieces[piece];
+            size_t cover = ships < SMALL_FLEET ? covers[row] : 0;
+            *to_cells++ = sum.cells | (ships < SMALL_FLEET ? cover_cells[cover] : nothing.cells);
+            (to_ships++)->ships =
+                sum.block.ships | (ships < SMALL_FLEET ? cover_ships[cover] : nothing.block).ships;
+        }
+    }
+    pool->size = (int)(to_cells - pool->cells);
+}
+
+/* The usual case, with loops of constant length. How many rows are clear cannot be foreseen, so
+ * several spins are made before any is looked at. */
+ALWAYS_INLINE void spin_parts(const Strip *strip, const Spin *spin, int attempts, Rng *stream,
+                              Pool *pool, int ships) {
+    enum { AT_ONCE = 16 };
+    Stops spins[AT_ONCE];
+    int covering = ships < SMALL_FLEET ? spin->covering_count : 0;
+    while (attempts > 0) {
+        Rng rng = *stream;
+        int count = 0;
+        for (; count < AT_ONCE && attempts > 0; attempts -= BATCH)
+            spin_once(strip, spin, attempts, &rng, &spins[count++], covering, ships, false);
+        *stream = rng;
+        join_parts(strip, spin, spins, count, pool, ships);
+    }
+}
+
+ALWAYS_INLINE void spin_any(const Strip *strip, const Spin *spin, int attempts, Rng *rng,
+                            Pool *pool, bool long_sea) {
+    for (; attempts > 0; attempts -= BATCH) {
+        Stops stops;
+        spin_once(strip, spin, attempts, rng, &stops, spin->covering_count, spin->ship_count,
+                  long_sea);
+        for (uint64_t clear = stops.clear; clear; clear &= clear - 1) {
+            const uint16_t *items = strip->items + __builtin_ctzll(clear);
+            int cover = items[spin->cover_reel.start + stops.cover];
+            Bitboard cells = spin->covers->cells[cover];
+            Placement *ships = pool_ships(pool, pool->size);
+            copy_blocks((ShipBlock *)ships, spin->covers->ships + cover * pool->blocks,
+                        pool->blocks);
+            for (int ship = 0; ship < spin->ship_count; ship++)
+                cells |=
+                    pool->rules->cells[ships[spin->ship_slots[ship]] =
+                                           items[spin->ship_reels[ship].start + stops.ships[ship]]];
+            pool->cells[pool->size] = cells;
+            pool->size += !bb_any(spin->must_cover & ~cells);
+        }
     }
 }
 
 void strip_spin(const Strip *strip, const Spin *spin, int attempts, Rng *rng, Pool *pool) {
     assert(attempts <= pool->capacity - pool->size);
-    for (; attempts > 0; attempts -= BATCH) {
-        size_t rows = attempts < BATCH ? (size_t)attempts : BATCH;
-        /* Small fleets get loops of constant length, which the compiler unrolls. */
-        switch (pool->blocks == 1 ? spin->ship_count : 0) {
-        case 1: spin_once(strip, spin, rows, rng, pool, 1, 1); break;
-        case 2: spin_once(strip, spin, rows, rng, pool, 2, 1); break;
-        case 3: spin_once(strip, spin, rows, rng, pool, 3, 1); break;
-        case 4: spin_once(strip, spin, rows, rng, pool, 4, 1); break;
-        case 5: spin_once(strip, spin, rows, rng, pool, 5, 1); break;
-        default: spin_once(strip, spin, rows, rng, pool, spin->ship_count, (size_t)pool->blocks);
-        }
+    switch (has_parts(pool->rules) && !bb_any(spin->must_cover) ? spin->ship_count : 0) {
+    case 1: spin_parts(strip, spin, attempts, rng, pool, 1); break;
+    case 2: spin_parts(strip, spin, attempts, rng, pool, 2); break;
+    case 3: spin_parts(strip, spin, attempts, rng, pool, 3); break;
+    case 4: spin_parts(strip, spin, attempts, rng, pool, 4); break;
+    case 5: spin_parts(strip, spin, attempts, rng, pool, 5); break;
+    default: spin_any(strip, spin, attempts, rng, pool, is_long_sea(pool->rules));
     }
 }

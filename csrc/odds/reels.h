@@ -3,8 +3,10 @@
  * Each ship has a reel: its candidates in shuffled order, joined in a loop. A spin stops every
  * reel at a random place and reads BATCH rows from there, each row one attempt at a layout. Every
  * row is exactly uniform over the ways to throw the ships down, and the rows of a spin form a
- * Latin hypercube, which is no noisier than independent draws. Since rows lie side by side in
- * memory, one vector instruction tests several, and a spin needs few random numbers. */
+ * Latin hypercube, which is no noisier than independent draws.
+ *
+ * A reel keeps its ships' shadows side by side, so that one AND tests sixteen rows. Only the rows
+ * without a clash are put together as layouts. */
 #pragma once
 
 #include "base/rng.h"
@@ -13,31 +15,50 @@
 /* A reel is a stretch of the strip. It repeats short lists to fill a spin, and copies its first
  * rows after its last so that a spin never wraps. */
 typedef struct {
-    int start, stops;
+    size_t start, stops;
 } Reel;
 
 enum { MAX_COVERS = 1 << 15, MAX_GROUPS = 256, REEL_SLACK = 3 * BATCH };
 enum { STRIP_ROWS = MAX_COVERS + MAX_PLACEMENTS + (MAX_GROUPS + MAX_SIZES) * REEL_SLACK };
 
+/* One ship's part of a layout: its cells, and a block that is zero but for its own slot. The
+ * layout is the OR of its ships' parts. */
+enum { PART_BYTES = sizeof(Bitboard) + sizeof(ShipBlock) };
+enum { PIECE_BYTES = PART_BYTES % VECTOR_BYTES ? 16 : VECTOR_BYTES };
+typedef uint64_t Piece __attribute__((vector_size(PIECE_BYTES)));
+typedef union {
+    struct {
+        Bitboard cells;
+        ShipBlock block;
+    };
+    Piece pieces[PART_BYTES / PIECE_BYTES];
+} Part;
+
 typedef struct {
-    int used;
+    size_t used;
     uint16_t items[STRIP_ROWS];
-    uint64_t cells[BOARD_WORDS][STRIP_ROWS];
-    uint64_t halo[BOARD_WORDS][STRIP_ROWS];
+    uint16_t shadows[MAX_SHIPS][SHADOW_WORDS][STRIP_ROWS]; /* a cover has several ships */
+    /* By slot, from its reel's start. They must start as zeros. */
+    Part parts[SMALL_FLEET][MAX_BOWS + REEL_SLACK];
 } Strip;
 
-/* Adds a reel of `count` items, at least one. Item i lies on cells[i] and denies halo[i]. */
-Reel strip_add_reel(Strip *strip, const uint16_t *items, int count, const Bitboard *cells,
-                    const Bitboard *halo, Rng *rng);
+/* Adds a reel of `count` placements of one size, at least one, for as many ships as `twins`. */
+Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count, int twins,
+                     Rng *rng);
 
 /* What to spin: one reel of partial layouts, and one for each ship that they leave free. */
 typedef struct {
     const Pool *covers;
     Reel cover_reel; /* of indices into `covers` */
-    int ship_count;
-    Reel ship_reels[MAX_SHIPS]; /* of placements */
+    int ship_count, covering_count;
+    Reel ship_reels[MAX_SHIPS];
+    uint8_t ship_slots[MAX_SHIPS];
+    uint8_t covering_slots[MAX_SHIPS]; /* of a cover's ships, but for those located */
     Bitboard must_cover;
 } Spin;
+
+/* Adds the spin's reel of `count` covers, at least one. */
+Reel strip_add_covers(Strip *strip, const Spin *spin, const uint16_t *covers, int count, Rng *rng);
 
 /* Adds to `pool`, which must have room for every attempt, the layouts without a clash. */
 void strip_spin(const Strip *strip, const Spin *spin, int attempts, Rng *rng, Pool *pool);

@@ -2,21 +2,30 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/planes.h"
-#include "odds/chain.h"
-#include "odds/density.h"
+#include "game/layout.h"
 #include "odds/search.h"
+#include "odds/sieve.h"
 
 /* Independent draws are given up once they take more attempts than this for each layout. The
  * chain is then the cheaper, even though its layouts are worth less. */
-enum { ATTEMPTS_PER_LAYOUT = 200, FIRST_ATTEMPTS = 20000 };
+typedef struct {
+    int first_attempts, attempts_per_layout;
+} Patience;
+static const Patience WITH_CHAIN = {20000, 200}, WITH_DRIFT = {2000, 30};
+
 /* A listing places at most this many ships for each sample, counting at least FEWEST_SAMPLES. */
 enum { LISTING_PER_SAMPLE = 8, FEWEST_SAMPLES = 1000 };
 /* With no layout to start from, a few chains start anywhere and first run in. */
-enum { FRESH_CHAINS = 8, GROWING_ATTEMPTS = 1000, SEARCH_BUDGET = 200000, RUN_IN_MOVES = 1000 };
+enum { FRESH_CHAINS = 8, GROWING_ATTEMPTS = 1000, SEARCH_BUDGET = 200000 };
+enum { RUN_IN_MOVES = 1000, RUN_IN_STEPS = 100 };
+
+/* A cell is settled by at least this many layouts, and by this many standard errors. */
+enum { FEWEST_TO_SETTLE = 1000 / THRIFT, SETTLING_ERRORS = 2 };
 
 Sampler *sampler_create(const Rules *rules, int samples) {
-    Sampler *sampler = malloc(sizeof *sampler); /* megabytes, which a count never touches */
+    Sampler *sampler = allocate(sizeof *sampler); /* megabytes, which a count never touches */
     if (!sampler)
         return NULL;
     bool has_pool = pool_init(&sampler->pool, rules, samples);
@@ -40,21 +49,23 @@ void sampler_reset(Sampler *sampler) {
     sampler->complete = sampler->correlated = false;
 }
 
-static bool list_all(Sampler *sampler, const Position *position) {
+static bool list_all(Sampler *sampler, const Position *position, int thrift) {
     int capacity = sampler->pool.capacity;
     int budget = LISTING_PER_SAMPLE * (capacity > FEWEST_SAMPLES ? capacity : FEWEST_SAMPLES);
     sampler->correlated = false;
-    return sampler->complete = pool_list_all(&sampler->pool, position, budget);
+    return sampler->complete = pool_list_all(&sampler->pool, position, budget / thrift);
 }
 
 /* No round makes more attempts than there is room for, so nothing drawn is ever cut off. */
-static void draw_independently(Sampler *sampler, Rng *rng) {
+static void draw_independently(Sampler *sampler, int size, Rng *rng) {
     Pool *pool = &sampler->pool;
-    proposal_shuffle(&sampler->proposal, rng);
-    for (int64_t budget = FIRST_ATTEMPTS; pool->size < pool->capacity && budget > 0;) {
-        int before = pool->size, attempts = pool->capacity - before;
+    bool large = is_large_fleet(pool->rules);
+    Patience patience = large ? WITH_DRIFT : WITH_CHAIN;
+    for (int64_t budget = patience.first_attempts; pool->size < size && budget > 0;) {
+        int before = pool->size,
+            attempts = large && budget < size - before ? (int)budget : size - before;
         proposal_attempt(&sampler->proposal, attempts, rng, pool);
-        budget += (int64_t)(pool->size - before) * ATTEMPTS_PER_LAYOUT - attempts;
+        budget += (int64_t)(pool->size - before) * patience.attempts_per_layout - attempts;
     }
 }
 
@@ -66,8 +77,8 @@ static void add_from_chain(Pool *pool, Chain *chain, int layouts, Rng *rng) {
 }
 
 /* Every layout in the pool is a fair start, so each is followed for its share of the shortfall. */
-static void continue_chains(Pool *pool, const Position *position, Rng *rng) {
-    int64_t starts = pool->size, shortfall = pool->capacity - starts;
+static void continue_chains(Pool *pool, const Position *position, int size, Rng *rng) {
+    int64_t starts = pool->size, shortfall = size - starts;
     int64_t due = rng_below(rng, pool->size);
     for (int start = 0; start < starts; start++, due %= starts) {
         if ((due += shortfall) < starts)
@@ -78,47 +89,126 @@ static void continue_chains(Pool *pool, const Position *position, Rng *rng) {
     }
 }
 
-static void start_chains(Pool *pool, const Position *position, Rng *rng) {
-    Chain chain;
+/* Where growing fails and the pool is empty, it searches; `last` then says not to ask again. */
+static bool start_anywhere(const Pool *pool, const Position *position, Chain *chain, bool *last,
+                           Rng *rng) {
     Placement layout[MAX_SHIPS];
-    for (int chains = FRESH_CHAINS; chains > 0; chains--) {
-        if (!chain_start_anew(&chain, position, GROWING_ATTEMPTS, rng)) {
-            if (pool->size > 0 || search_any_layout(position, SEARCH_BUDGET, layout) != POSSIBLE)
-                return;
-            chain_start(&chain, position, layout);
-            chains = 1;
-        }
+    if (chain_start_anew(chain, position, GROWING_ATTEMPTS, rng))
+        return true;
+    if (pool->size > 0 || search_any_layout(position, SEARCH_BUDGET, layout) != POSSIBLE)
+        return false;
+    chain_start(chain, position, layout);
+    return *last = true;
+}
+
+static void start_chains(Pool *pool, const Position *position, int size, Rng *rng) {
+    Chain chain;
+    bool last = false;
+    for (int chains = FRESH_CHAINS;
+         chains > 0 && !last && start_anywhere(pool, position, &chain, &last, rng); chains--) {
+        int sharing = last ? 1 : chains;
         chain_run(&chain, RUN_IN_MOVES, rng);
-        add_from_chain(pool, &chain, (pool->capacity - pool->size + chains - 1) / chains, rng);
+        add_from_chain(pool, &chain, (size - pool->size + sharing - 1) / sharing, rng);
     }
 }
 
-void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
+static void start_drifting(Sampler *sampler, const Position *position, int size, Rng *rng) {
     Pool *pool = &sampler->pool;
-    pool_filter(pool, position, sampler->shots_seen);
-    sampler->shots_seen = position->shot_count;
-    if (sampler->complete || pool->size == pool->capacity)
-        return;
-
-    proposal_weigh(&sampler->proposal, position);
-    if (sampler->proposal.weight <= pool->capacity && list_all(sampler, position))
-        return;
-    if (sampler->proposal.weight > 0)
-        draw_independently(sampler, rng);
-    if (pool->size == pool->capacity || (pool->size == 0 && list_all(sampler, position)))
-        return;
-
-    sampler->correlated = true;
-    if (pool->size == 0)
-        start_chains(pool, position, rng);
-    if (0 < pool->size && pool->size < pool->capacity)
-        continue_chains(pool, position, rng);
+    Chain chain;
+    for (bool last = false; pool->size < FRESH_CHAINS && pool->size < size && !last &&
+                            start_anywhere(pool, position, &chain, &last, rng);) {
+        add_from_chain(pool, &chain, 1, rng);
+        sort_ships(pool_ships(pool, pool->size - 1), position->rules->ship_count);
+    }
+    drift_on(&sampler->drift, pool, RUN_IN_STEPS, rng);
 }
 
-Cell sampler_likeliest_cell(const Sampler *sampler, const Position *position) {
-    if (sampler->pool.size == 0)
-        return bb_first(densest_cells(position));
-    Bitboard planes[POOL_PLANES];
-    pool_count(&sampler->pool, planes);
-    return bb_first(planes_highest(planes, POOL_PLANES, position->unshot));
+static void add_by_chain(Sampler *sampler, const Position *position, int size, Rng *rng) {
+    Pool *pool = &sampler->pool;
+    bool large = is_large_fleet(position->rules);
+    if (pool->size == 0)
+        large ? start_drifting(sampler, position, size, rng)
+              : start_chains(pool, position, size, rng);
+    if (0 < pool->size && pool->size < size)
+        large ? drift_extend(&sampler->drift, pool, size, rng)
+              : continue_chains(pool, position, size, rng);
+}
+
+/* Fills the pool up to `size`, or lists every layout. It keeps to the way that it last took. */
+static void fill_pool(Sampler *sampler, const Position *position, int size, Rng *rng) {
+    Pool *pool = &sampler->pool;
+    Proposal *proposal = &sampler->proposal;
+    if (sampler->complete || pool->size >= size)
+        return;
+    bool first = sampler->plan == UNPLANNED, listable = first && proposal_weigh(proposal, position);
+    if (listable && proposal->weight <= pool->capacity && list_all(sampler, position, 1))
+        return;
+    if (listable && proposal->weight > 0) {
+        proposal_shuffle(proposal, rng);
+        sampler->plan = DRAWING;
+    }
+    if (sampler->plan == DRAWING)
+        draw_independently(sampler, size, rng);
+    /* Where few layouts fit, a chain may not find its way between them. A large fleet begins every
+     * game here, so its try is short. */
+    bool large = is_large_fleet(position->rules);
+    if (pool->size == size || (pool->size == 0 && list_all(sampler, position, large ? 8 : 1)))
+        return;
+
+    if (sampler->plan != CHAINING && large)
+        drift_init(&sampler->drift, position);
+    sampler->plan = CHAINING;
+    sampler->correlated = true;
+    add_by_chain(sampler, position, size, rng);
+}
+
+static void catch_up(Sampler *sampler, const Position *position) {
+    sieve_pool(&sampler->pool, position, sampler->shots_seen);
+    sampler->shots_seen = position->shot_count;
+    sampler->plan = UNPLANNED;
+}
+
+void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
+    catch_up(sampler, position);
+    fill_pool(sampler, position, sampler->pool.capacity, rng);
+}
+
+/* The layouts that would settle the likeliest cell, were its lead to stay as it is. */
+static double layouts_to_settle(const Sampler *sampler, const Position *position,
+                                const Bitboard *planes) {
+    const Pool *pool = &sampler->pool;
+    /* A chain's layouts cost ten times as much, so half as many are asked of it. */
+    double full = pool->capacity / (sampler->plan == CHAINING ? 2.0 : 1.0);
+    Bitboard best = bb_of(bb_first(planes_highest(planes, POOL_PLANES, position->unshot)));
+    Bitboard others = planes_highest(planes, POOL_PLANES, position->unshot & ~best);
+    if (!bb_any(others))
+        return 0;
+    double first = (double)planes_count(planes, POOL_PLANES, bb_first(best)) / pool->size;
+    double second = (double)planes_count(planes, POOL_PLANES, bb_first(others)) / pool->size;
+    /* The variance of their difference is at most the share of layouts that cover one alone. */
+    double variance = first + second < 1 ? first + second : 2 - first - second;
+    double errors = SETTLING_ERRORS * __builtin_sqrt(variance + 1.0 / pool->size);
+    double root = errors / (first - second + errors / __builtin_sqrt(full));
+    return root * root;
+}
+
+void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes) {
+    Pool *pool = &sampler->pool;
+    catch_up(sampler, position);
+    fill_pool(sampler, position,
+              FEWEST_TO_SETTLE < pool->capacity ? FEWEST_TO_SETTLE : pool->capacity, rng);
+    pool_count(pool, planes);
+    while (pool->size > 0 && pool->size < pool->capacity && !sampler->complete) {
+        int counted = pool->size;
+        double needed = layouts_to_settle(sampler, position, planes);
+        if (needed <= counted)
+            return;
+        /* A small pool judges the lead roughly, so it is asked again on the way. */
+        double size = 1.1 * needed < 3.0 * counted ? 1.1 * needed + BATCH : 3.0 * counted;
+        fill_pool(sampler, position, size < pool->capacity ? (int)size : pool->capacity, rng);
+        if (sampler->complete || pool->size <= counted)
+            pool_count(pool, planes);
+        else
+            pool_count_from(pool, counted, planes);
+    }
 }

@@ -6,6 +6,7 @@
  * left empty if not one layout can be found. */
 #pragma once
 
+#include "odds/drift.h"
 #include "odds/proposal.h"
 
 /* What a move holds, unless it is told otherwise. */
@@ -16,7 +17,9 @@ typedef struct {
     bool complete;   /* the pool holds every possible layout, once */
     bool correlated; /* some of this game's layouts have come from the chain */
     int shots_seen;
+    enum { UNPLANNED, DRAWING, CHAINING } plan; /* for the position of the last update */
     Proposal proposal;
+    Drift drift;
 } Sampler;
 
 /* NULL when out of memory. */
@@ -29,5 +32,7 @@ void sampler_reset(Sampler *sampler);
 /* Brings the pool up to `position`, which must follow on from that of the last update. */
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
 
-/* The unshot cell that most of the pool covers: the densest cell, should the pool be empty. */
-Cell sampler_likeliest_cell(const Sampler *sampler, const Position *position);
+/* The same, but it draws only until the likeliest cell is settled: until no other cell can be
+ * better by more than a full pool could overlook, or half a pool where the chain is needed.
+ * `planes` gets the counts, as from pool_count. */
+void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes);

@@ -11,21 +11,25 @@ static bool out_of_ships(const Rules *rules, const Partial *partial, int hit_cou
 }
 
 bool search_covers(Search *search, const Partial *partial, Bitboard hits) {
+    return search_covers_within(search, partial, hits, MAX_SHIPS);
+}
+
+bool search_covers_within(Search *search, const Partial *partial, Bitboard hits, int ships) {
     const Rules *rules = search->rules;
     hits &= ~partial->cells;
     if (!bb_any(hits))
         return search->visit(search, partial);
-    if (out_of_ships(rules, partial, bb_count(hits)))
+    if (ships == 0 || out_of_ships(rules, partial, bb_count(hits)))
         return true;
 
     const Bows *through = bows_through(rules, bb_first(hits));
     for (int size = 0; size < rules->size_count; size++) {
-        Placement ships[DIRECTIONS * MAX_SIDE];
-        int count = bows_list(bows_and(partial->candidates[size], through[size]), size, ships);
+        Placement ways[DIRECTIONS * MAX_SIDE];
+        int count = bows_list(bows_and(partial->candidates[size], through[size]), size, ways);
         for (int i = 0; i < count; i++) {
             Partial next;
-            partial_place(rules, partial, ships[i], &next);
-            if (--search->budget < 0 || !search_covers(search, &next, hits))
+            partial_place(rules, partial, ways[i], &next);
+            if (--search->budget < 0 || !search_covers_within(search, &next, hits, ships - 1))
                 return false;
         }
     }
@@ -67,16 +71,22 @@ bool search_free_ships(Search *search, const Partial *partial, int spare) {
     return true;
 }
 
+typedef struct {
+    Search *search;
+    int spare;
+} Completion;
+
 static bool complete_cover(Search *covers, const Partial *cover) {
-    Search *layouts = covers->context;
+    const Completion *completion = covers->context;
+    Search *layouts = completion->search;
     layouts->budget = covers->budget;
-    bool finished = search_free_ships(layouts, cover, 0);
+    bool finished = search_free_ships(layouts, cover, completion->spare);
     covers->budget = layouts->budget;
     return finished;
 }
 
-bool search_layouts(Search *search, const Position *position) {
-    Search covers = {search->rules, search->budget, complete_cover, search};
+bool search_layouts(Search *search, const Position *position, int spare) {
+    Search covers = {search->rules, search->budget, complete_cover, &(Completion){search, spare}};
     bool finished = search_covers(&covers, &position->known, position->hits);
     search->budget = covers.budget;
     return finished;
@@ -89,7 +99,7 @@ static bool keep_and_stop(Search *search, const Partial *layout) {
 
 Possibility search_any_layout(const Position *position, int64_t budget, Placement *layout) {
     Search search = {position->rules, budget, keep_and_stop, layout};
-    if (search_layouts(&search, position))
+    if (search_layouts(&search, position, 0))
         return IMPOSSIBLE;
     return search.budget < 0 ? UNDECIDED : POSSIBLE;
 }

@@ -18,13 +18,16 @@ struct Search {
  * candidate of a cover lies on one of those hits. Returns false if the walk ended early. */
 bool search_covers(Search *search, const Partial *partial, Bitboard hits);
 
+/* The same, for the covers that place at most `ships` ships. */
+bool search_covers_within(Search *search, const Partial *partial, Bitboard hits, int ships);
+
 /* Visits every way to place further ships until only `spare` are left. Ships with few
  * candidates go first, and twins are placed in rising order: their remaining candidates are
  * those after the last one placed. */
 bool search_free_ships(Search *search, const Partial *partial, int spare);
 
-/* Visits every possible layout. */
-bool search_layouts(Search *search, const Position *position);
+/* Visits every possible layout, short of at most `spare` ships that lie on no hit. */
+bool search_layouts(Search *search, const Position *position, int spare);
 
 typedef enum { IMPOSSIBLE, POSSIBLE, UNDECIDED } Possibility;
 

@@ -5,11 +5,6 @@ ALWAYS_INLINE const float *with_margins(const Sheet *sheet) {
     return (const float *)sheet + BOARD_BITS;
 }
 
-/* A ship too long to lie this way has no placements, and must not be followed off the sheet. */
-ALWAYS_INLINE int length_along(const Rules *rules, int size, Direction direction) {
-    return direction == DOWN && rules->length[size] > rules->height ? 0 : rules->length[size];
-}
-
 ALWAYS_INLINE void add_shifts(const float *restrict values, int step, int length, int lanes,
                               float *restrict cells) {
     EACH_FLOAT (cell, lanes) {

@@ -28,22 +28,19 @@ static void take_wrecks(Position *guess, bool check_each) {
         Placement ships[MAX_BOWS];
         int count = bows_list(bows_and(all_hit[size], guess->known.candidates[size]), size, ships);
         for (Placement *ship = ships; ship < ships + count; ship++) {
-            if (!bows_any(bows_and(guess->known.candidates[size], bows_of(*ship))) ||
-                could_be_longer(guess, *ship))
+            if (!bows_has(guess->known.candidates[size], *ship) || could_be_longer(guess, *ship))
                 continue;
             Partial before = guess->known;
             partial_place(rules, &before, *ship, &guess->known);
             if (check_each && !may_be_possible(guess))
                 guess->known = before;
             else
-                guess->afloat[size]--;
+                position_count_sunk(guess, size);
         }
     }
 }
 
-const Position *presume_wrecks(const Position *position, Position *guess) {
-    if (position->rules->sunk != SUNK_SILENT)
-        return position;
+const Position *guess_wrecks(const Position *position, Position *guess) {
     *guess = *position;
     take_wrecks(guess, false);
     if (guess->known.placed > 0 && !may_be_possible(guess)) {

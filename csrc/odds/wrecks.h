@@ -7,6 +7,10 @@
 
 #include "game/position.h"
 
+const Position *guess_wrecks(const Position *position, Position *guess);
+
 /* `position` with its likely wrecks located and no longer afloat, written to `guess`. Under the
  * other sunk rules there is nothing to guess, and this returns `position` itself. */
-const Position *presume_wrecks(const Position *position, Position *guess);
+ALWAYS_INLINE const Position *presume_wrecks(const Position *position, Position *guess) {
+    return position->rules->sunk == SUNK_SILENT ? guess_wrecks(position, guess) : position;
+}

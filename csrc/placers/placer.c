@@ -18,3 +18,14 @@ Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game) {
     Rng rng = rng_for(seed, STREAM_LAYOUT, game);
     return uniform_draw(placer->uniform, &rng);
 }
+
+void placer_deal_many(const Placer *placer, uint64_t seed, uint64_t first, int count,
+                      Layout *layouts) {
+    const Uniform *uniform = placer->uniform;
+    if (uniform && uniform->openings && !placer->weights) {
+        throw_volleys(&uniform->throws, uniform->openings, seed, first, count, layouts);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        layouts[i] = placer_deal(placer, seed, first + (uint64_t)i);
+}

@@ -19,3 +19,8 @@ typedef struct {
 
 /* The layout of game number `game`, longest ship first. */
 Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game);
+
+/* The same for `count` games from number `first` on. In a crowded sea, many are dealt faster than
+ * one by one. */
+void placer_deal_many(const Placer *placer, uint64_t seed, uint64_t first, int count,
+                      Layout *layouts);

@@ -4,13 +4,6 @@
 
 enum { PILOT_TOURS = 16, PILOT_MOVES = 1 << 21, TOURS_PER_DRAW = 8, FEWEST_MOVES = 2000 };
 
-static Layout mirrored(const Rules *rules, const Symmetry *symmetry, const Placement *ships) {
-    Layout image = {{0}};
-    for (int i = 0; i < rules->ship_count; i++)
-        image.ships[i] = symmetry_move(symmetry, rules, ships[i]);
-    return image;
-}
-
 /* For each size and direction, the cells under such ships. Twins are not told apart. */
 static void paint(const Rules *rules, const Placement *ships, Bows *picture) {
     for (int size = 0; size < rules->size_count; size++)
@@ -32,7 +25,8 @@ static int make_tour(const Stirring *stirring, Chain *chain, int budget, Rng *rn
     const Rules *rules = stirring->empty.rules;
     Bows images[MAX_SYMMETRIES][MAX_SIZES], now[MAX_SIZES];
     for (int i = 0; i < stirring->symmetry_count; i++)
-        paint(rules, mirrored(rules, &stirring->symmetries[i], chain->ships).ships, images[i]);
+        paint(rules, symmetry_move_all(&stirring->symmetries[i], rules, chain->ships).ships,
+              images[i]);
     int moves = 0;
     for (int unvisited = (1 << stirring->symmetry_count) - 1; unvisited && moves <= budget;) {
         chain_run(chain, chain->count, rng);
@@ -64,7 +58,7 @@ bool stirring_init(Stirring *stirring, const Rules *rules, const Layout *start) 
 Layout stirring_draw(const Stirring *stirring, Rng *rng) {
     const Rules *rules = stirring->empty.rules;
     const Symmetry *symmetry = &stirring->symmetries[rng_below(rng, stirring->symmetry_count)];
-    Layout layout = mirrored(rules, symmetry, stirring->start.ships);
+    Layout layout = symmetry_move_all(symmetry, rules, stirring->start.ships);
     Chain chain;
     chain_start(&chain, &stirring->empty, layout.ships);
     chain_run(&chain, stirring->moves, rng);

@@ -41,6 +41,9 @@ Uniform *uniform_create(const Rules *rules) {
         uniform->method = BY_BLIND_THROWS;
     } else if (lands_enough(&uniform->throws, throw_aimed, AIMED_TRIALS)) {
         uniform->method = BY_AIMED_THROWS;
+        /* Without memory for these, it is only slower. */
+        if (rules->ship_count >= OPENING_SHIPS)
+            uniform->openings = openings_create(&uniform->throws);
     } else if (!census_take(&uniform->census, rules)) {
         uniform_destroy(uniform);
         return NULL;
@@ -53,8 +56,10 @@ Uniform *uniform_create(const Rules *rules) {
 }
 
 void uniform_destroy(Uniform *uniform) {
-    if (uniform)
-        census_free(&uniform->census);
+    if (!uniform)
+        return;
+    census_free(&uniform->census);
+    free(uniform->openings);
     free(uniform);
 }
 

@@ -5,7 +5,7 @@
 
 #include "odds/census.h"
 #include "placers/stirring.h"
-#include "placers/throws.h"
+#include "placers/volleys.h"
 
 typedef enum {
     BY_BLIND_THROWS,
@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     Method method;
     Throws throws;
+    Opening *openings; /* for aimed throws, unless the fleet is tiny */
     Census census;
     Stirring stirring;
 } Uniform;

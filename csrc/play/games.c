@@ -5,30 +5,36 @@
 #include "game/referee.h"
 
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells) {
-    Referee referee;
-    referee_start(&referee, player->position.rules, layout);
+    const Rules *rules = player->position.rules;
     player_start(player, seed, game);
-    int shots = 0;
-    for (; !referee_all_sunk(&referee); shots++) {
-        Cell cell = player_choose(player);
+    Layout turned = symmetry_move_all(player->view, rules, layout->ships);
+    Referee referee;
+    referee_start(&referee, rules, &turned);
+    while (!referee_all_sunk(&referee)) {
+        Cell cell = player_choose_in_view(player);
         if (!referee_allows(&referee, cell))
             return 0;
-        player_record(player, referee_answer(&referee, cell));
-        if (cells)
-            cells[shots] = (uint8_t)cell;
+        player_record_in_view(player, referee_answer(&referee, cell));
     }
-    return shots;
+    for (int shot = 0; cells && shot < player->position.shot_count; shot++)
+        cells[shot] = player->view->undo[player->position.shots[shot].cell];
+    return player->position.shot_count;
 }
 
 bool play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
                 uint16_t *shots, Moves *moves) {
+    enum { DEALT_AT_ONCE = 1024 };
+    Layout layouts[DEALT_AT_ONCE];
     player_start_series(player);
     for (int i = 0; i < count; i++) {
         uint64_t game = first + (uint64_t)i;
-        Layout layout = placer_deal(placer, seed, game);
+        if (i % DEALT_AT_ONCE == 0)
+            placer_deal_many(placer, seed, game,
+                             count - i < DEALT_AT_ONCE ? count - i : DEALT_AT_ONCE, layouts);
+        const Layout *layout = &layouts[i % DEALT_AT_ONCE];
         if (moves)
-            moves[i].layout = layout;
-        shots[i] = (uint16_t)play_game(player, &layout, seed, game, moves ? moves[i].cells : NULL);
+            moves[i].layout = *layout;
+        shots[i] = (uint16_t)play_game(player, layout, seed, game, moves ? moves[i].cells : NULL);
         if (!shots[i])
             return false;
     }

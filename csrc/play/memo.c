@@ -19,10 +19,10 @@ void memo_start(Memo *memo) {
     memo->grew = false;
 }
 
-static uint16_t answer_code(Shot shot) {
-    if (shot.answer != SUNK)
-        return shot.answer;
-    return (uint16_t)(SUNK + (shot.ship == NO_PLACEMENT ? shot.size : shot.ship));
+static uint16_t answer_code(const Shot *shot) {
+    if (shot->answer != SUNK)
+        return shot->answer;
+    return (uint16_t)(SUNK + (shot->ship == NO_PLACEMENT ? shot->size : shot->ship));
 }
 
 /* Positions with nearly the whole fleet still to find cost the most and recur the most. Past
@@ -31,15 +31,15 @@ static bool worth_a_node(const Memo *memo, const Position *position) {
     return memo->size < memo->capacity && (position->known.placed <= 1 || !memo->grew);
 }
 
-void memo_follow(Memo *memo, const Position *position) {
+void memo_branch(Memo *memo, const Position *position) {
+    const Shot *shot = position_last_shot(position);
     MemoNode *parent = memo->here;
-    Shot shot = position->shots[position->shot_count - 1];
     memo->here = NULL;
-    if (!parent || parent->choice != shot.cell)
+    if (!parent || parent->choice != shot->cell)
         return;
 
     uint16_t answer = answer_code(shot);
-    uint32_t *link = &parent->first_child;
+    uint32_t *link = shot->answer == MISS ? &parent->after_miss : &parent->after_hit;
     while (*link && memo->nodes[*link].answer != answer)
         link = &memo->nodes[*link].sibling;
     if (!*link) {

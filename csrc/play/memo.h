@@ -9,9 +9,9 @@
 #include "game/position.h"
 
 typedef struct {
-    uint32_t first_child, sibling; /* 0 for none */
-    uint16_t answer;               /* that leads here */
-    int16_t choice;                /* NO_CELL until it is known */
+    uint32_t after_miss, after_hit, sibling; /* 0 for none; the hits are a list */
+    uint16_t answer;                         /* that leads here */
+    int16_t choice;                          /* NO_CELL until it is known */
 } MemoNode;
 
 typedef struct {
@@ -27,8 +27,17 @@ void memo_free(Memo *memo);
 
 void memo_start(Memo *memo);
 
-/* Follows the last shot of `position`. */
-void memo_follow(Memo *memo, const Position *position);
+/* Part of memo_follow. */
+void memo_branch(Memo *memo, const Position *position);
+
+/* Follows `shot`, which is the last of `position`. */
+ALWAYS_INLINE void memo_follow(Memo *memo, const Position *position, Shot shot) {
+    const MemoNode *here = memo->here;
+    if (here && shot.answer == MISS && here->after_miss && here->choice == shot.cell)
+        memo->here = &memo->nodes[here->after_miss];
+    else if (here)
+        memo_branch(memo, position);
+}
 
 ALWAYS_INLINE Cell memo_recall(const Memo *memo) {
     return memo->here ? memo->here->choice : NO_CELL;

@@ -13,12 +13,14 @@ Player *player_create(const Rules *rules, const Strategy *strategy, const double
     if (!player)
         return NULL;
     player->strategy = strategy;
-    player->mistakes = mistakes;
+    player->mistakes = mistakes, player->errs = mistakes > 0;
     memcpy(player->options, options, sizeof player->options);
     player->position.rules = rules;
     player->symmetry_count = symmetries_of(rules, player->symmetries);
     if (strategy->learning)
         player->symmetry_count = 1;
+    if (strategy->keeps_a_pool && is_large_fleet(rules))
+        memo_size = 0;
     if (!memo_init(&player->memo, memo_size) ||
         (strategy->create && !(player->state = strategy->create(rules, options)))) {
         player_destroy(player);
@@ -46,30 +48,10 @@ void player_start(Player *player, uint64_t seed, uint64_t game) {
         player->strategy->start_game(player->state);
 }
 
-static Turn turn_of(Player *player) {
-    return (Turn){&player->position, player->options, &player->rng, player->state};
-}
-
-static Cell intended_cell(Player *player) {
-    Cell cell = memo_recall(&player->memo);
-    if (cell == NO_CELL) {
-        Turn turn = turn_of(player);
-        cell = player->strategy->choose(&turn);
-        memo_store(&player->memo, cell);
-    }
-    return cell;
-}
-
-Cell player_choose(Player *player) {
-    Cell cell = rng_chance(&player->rng, player->mistakes)
-                    ? rng_cell(&player->rng, player->position.unshot)
-                    : intended_cell(player);
-    return player->view->undo[cell];
-}
+Cell player_choose(Player *player) { return player->view->undo[player_choose_in_view(player)]; }
 
 void player_record(Player *player, Shot shot) {
-    position_record(&player->position, symmetry_apply(player->view, player->position.rules, shot));
-    memo_follow(&player->memo, &player->position);
+    player_record_in_view(player, symmetry_apply(player->view, player->position.rules, shot));
 }
 
 void player_start_series(Player *player) {

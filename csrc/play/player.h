@@ -15,6 +15,7 @@ typedef struct {
     const Strategy *strategy;
     double options[MAX_OPTIONS];
     double mistakes;
+    bool errs; /* at all */
     void *state;
     Memo memo;
     Rng rng;
@@ -48,4 +49,25 @@ const float *player_belief(Player *player);
 
 ALWAYS_INLINE bool player_has_shot(const Player *player, Cell cell) {
     return !bb_has(player->position.unshot, player->view->apply[cell]);
+}
+
+ALWAYS_INLINE Turn turn_of(Player *player) {
+    return (Turn){&player->position, player->options, &player->rng, player->state};
+}
+
+/* As player_choose and player_record, for a caller that has turned the layout to its view. */
+ALWAYS_INLINE Cell player_choose_in_view(Player *player) {
+    if (player->errs && rng_chance(&player->rng, player->mistakes))
+        return rng_cell(&player->rng, player->position.unshot);
+    Cell cell = memo_recall(&player->memo);
+    if (cell == NO_CELL) {
+        Turn turn = turn_of(player);
+        memo_store(&player->memo, cell = player->strategy->choose(&turn));
+    }
+    return cell;
+}
+
+ALWAYS_INLINE void player_record_in_view(Player *player, Shot shot) {
+    position_record(&player->position, shot);
+    memo_follow(&player->memo, &player->position, shot);
 }

@@ -14,5 +14,5 @@ const Strategy HARD = {
     .version = 1,
     .summary = "Fires where the most placements of the ships afloat overlap.",
     .choose = choose,
-    .memo_size = 1 << 15,
+    .memo_size = 1 << 14,
 };

@@ -1,8 +1,10 @@
 /* Holds a pool of possible layouts and fires at the unshot cell that most of them cover. */
+#include "base/planes.h"
+#include "odds/density.h"
 #include "odds/sampler.h"
 #include "strategies/strategy.h"
 
-enum { SAMPLES };
+enum { SAMPLES, SETTLE };
 
 static void *create(const Rules *rules, const double *options) {
     return sampler_create(rules, (int)options[SAMPLES]);
@@ -12,16 +14,26 @@ static void start_game(void *sampler) { sampler_reset(sampler); }
 static void destroy(void *sampler) { sampler_destroy(sampler); }
 
 static Cell choose(const Turn *turn) {
-    sampler_update(turn->state, turn->position, turn->rng);
-    return sampler_likeliest_cell(turn->state, turn->position);
+    Sampler *sampler = turn->state;
+    Bitboard planes[POOL_PLANES];
+    if (turn->options[SETTLE] > 0) {
+        sampler_settle(sampler, turn->position, turn->rng, planes);
+    } else {
+        sampler_update(sampler, turn->position, turn->rng);
+        pool_count(&sampler->pool, planes);
+    }
+    return bb_first(sampler->pool.size ? planes_highest(planes, POOL_PLANES, turn->position->unshot)
+                                       : densest_cells(turn->position));
 }
 
 const Strategy MONTECARLO = {
     .name = "montecarlo",
-    .version = 1,
+    .version = 2,
     .summary = "Samples whole layouts that fit the shots so far; fires at the most covered cell.",
-    .options = {[SAMPLES] = {"samples", "layouts held each turn", .whole = true, .lowest = 1,
-                             .highest = 1000000, .standard = MOVE_SAMPLES}},
+    .options = {[SAMPLES] = {"samples", "the most layouts that it holds", .whole = true,
+                             .lowest = 1, .highest = 1000000, .standard = MOVE_SAMPLES},
+                [SETTLE] = {"settle", "1 draws no more once the best cell is clear", .whole = true,
+                            .lowest = 0, .highest = 1, .standard = 1}},
     .choose = choose,
     .create = create,
     .start_game = start_game,

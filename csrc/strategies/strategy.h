@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     const char *name, *summary;
     int version; /* rises when any of its games changes, even through the code that it calls */
+    int large_fleet_version;     /* takes its place for such fleets, if it is higher */
     Option options[MAX_OPTIONS]; /* ends at the first without a name */
 
     /* Returns an unshot cell. It may be skipped on some turns, when the player errs instead. */
@@ -48,6 +49,7 @@ typedef struct {
     /* How many choices to remember. Only for strategies whose choice follows from the position
      * and the options alone. */
     uint32_t memo_size;
+    bool keeps_a_pool; /* for a large fleet, and so has no memo there */
 
     /* Only for strategies that keep state. `create` returns NULL when out of memory. */
     void *(*create)(const Rules *rules, const double *options);

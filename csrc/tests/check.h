@@ -26,6 +26,10 @@ Placer random_sea(Rng *rng, int max_cells, int max_ships);
 /* Whether `layout` holds the whole fleet, on the board and without a clash. */
 bool is_legal(const Rules *rules, const Placement *layout);
 
+/* Fires at random on a random layout, and calls `check` before every shot. */
+void follow_random_game(const Placer *placer, Rng *rng, void *context,
+                        void (*check)(const Position *, const Layout *, void *));
+
 void test_bitboards(void);
 void test_planes(void);
 void test_random_stream(void);
@@ -39,6 +43,11 @@ void test_true_layout_stays_possible(void);
 void test_samples_are_possible(void);
 void test_counts_equal_listing(void);
 void test_estimated_chances(void);
+void test_shadows_tell_clashes(void);
+void test_drift_agrees_with_counts(void);
+void test_packing_is_near_the_counts(void);
+void test_volleys_deal_as_single_throws(void);
+void test_book_has_the_counted_shots(void);
 void test_vertex_cover(void);
 void test_every_strategy_finishes(void);
 void test_series_equal_solo_games(void);

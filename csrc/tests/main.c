@@ -1,3 +1,4 @@
+#include "game/referee.h"
 #include "tests/check.h"
 
 Placer open_sea(int width, int height, const int *fleet, int ships, bool apart, SunkRule sunk) {
@@ -46,6 +47,19 @@ bool is_legal(const Rules *rules, const Placement *layout) {
     return bb_count(taken) == rules->ship_cells;
 }
 
+void follow_random_game(const Placer *placer, Rng *rng, void *context,
+                        void (*check)(const Position *, const Layout *, void *)) {
+    Layout layout = placer_deal(placer, rng_next(rng), 0);
+    Referee referee;
+    referee_start(&referee, placer->rules, &layout);
+    Position position;
+    position_start(&position, placer->rules);
+    while (!referee_all_sunk(&referee)) {
+        check(&position, &layout, context);
+        position_record(&position, referee_answer(&referee, rng_cell(rng, position.unshot)));
+    }
+}
+
 int main(void) {
     void (*const tests[])(void) = {
         test_bitboards,
@@ -61,6 +75,11 @@ int main(void) {
         test_samples_are_possible,
         test_counts_equal_listing,
         test_estimated_chances,
+        test_shadows_tell_clashes,
+        test_drift_agrees_with_counts,
+        test_packing_is_near_the_counts,
+        test_volleys_deal_as_single_throws,
+        test_book_has_the_counted_shots,
         test_vertex_cover,
         test_every_strategy_finishes,
         test_series_equal_solo_games,

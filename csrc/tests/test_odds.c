@@ -1,7 +1,9 @@
 #include "game/referee.h"
 #include "odds/chain.h"
-#include "odds/sampler.h"
+#include "odds/odds.h"
 #include "odds/search.h"
+#include "play/games.h"
+#include "strategies/exact/book.h"
 #include "strategies/expert/chances.h"
 #include "tests/check.h"
 
@@ -14,7 +16,7 @@ static bool count_one(Search *search, const Partial *layout) {
 static int64_t list_layouts(const Position *position) {
     int64_t count = 0;
     Search search = {position->rules, INT64_MAX, count_one, &count};
-    CHECK(search_layouts(&search, position));
+    CHECK(search_layouts(&search, position, 0));
     return count;
 }
 
@@ -41,20 +43,6 @@ static bool position_allows(const Position *position, Placement ship) {
         if (known->ships[i] == ship)
             return true;
     return bows_any(bows_and(known->candidates[placement_size(ship)], bows_of(ship)));
-}
-
-/* Fires at random on a random layout, and calls `check` before every shot. */
-static void follow_random_game(const Placer *placer, Rng *rng, void *context,
-                               void (*check)(const Position *, const Layout *, void *)) {
-    Layout layout = placer_deal(placer, rng_next(rng), 0);
-    Referee referee;
-    referee_start(&referee, placer->rules, &layout);
-    Position position;
-    position_start(&position, placer->rules);
-    while (!referee_all_sunk(&referee)) {
-        check(&position, &layout, context);
-        position_record(&position, referee_answer(&referee, rng_cell(rng, position.unshot)));
-    }
 }
 
 static void check_true_layout(const Position *position, const Layout *layout, void *context) {
@@ -122,7 +110,7 @@ static void check_count(const Position *position, const Layout *layout, void *co
     (void)layout;
     uint64_t listed[BOARD_BITS] = {0}, counted[BOARD_BITS];
     Search search = {position->rules, 3000, add_to_covering, listed};
-    if (!search_layouts(&search, position))
+    if (!search_layouts(&search, position, 0))
         return;
     CHECK(counter_count(counter, position, MAX_COUNTING_BUDGET));
     counter_covering(counter, counted);
@@ -213,9 +201,55 @@ void test_estimated_chances(void) {
     Rng rng = rng_for(8, STREAM_LAYOUT, 0);
     for (int round = 0; round < 4; round++) {
         Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, SUNK_REVEAL);
-        Chances chances = {.counter = counter_create(placer.rules)};
+        Chances chances;
+        CHECK(chances_init(&chances, placer.rules));
         follow_random_game(&placer, &rng, &chances, check_chances);
-        free(chances.counter);
+        chances_free(&chances);
         close_sea(&placer);
     }
+}
+
+void test_shadows_tell_clashes(void) {
+    Rng rng = rng_for(20, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 200; round++) {
+        Placer placer = random_sea(&rng, BOARD_BITS, 3);
+        const Rules *rules = placer.rules;
+        Placement one = placer_deal(&placer, 1, 0).ships[0], others[MAX_BOWS];
+        int size = rules->size_count - 1;
+        for (int i = bows_list(rules->on_board[size], size, others); i-- > 0;) {
+            const uint16_t *a = rules->shadow[one].words, *b = rules->shadow[others[i]].words;
+            bool meet = a[SHORT_SIDE] & b[SHORT_SIDE] &&
+                        (a[LONG_SIDE] & b[LONG_SIDE]) | (a[LONG_SIDE_REST] & b[LONG_SIDE_REST]);
+            CHECK(meet == bb_any(rules->halo[one] & rules->cells[others[i]]));
+        }
+        close_sea(&placer);
+    }
+}
+
+static int book_shots;
+
+static Cell count_and_compare(const Turn *turn) {
+    Cell counted = odds_likeliest_cell(turn->state, turn->position),
+         known = book_shot(turn->position);
+    CHECK(known == NO_CELL || known == counted);
+    book_shots += known != NO_CELL;
+    return counted;
+}
+
+void test_book_has_the_counted_shots(void) {
+    extern const Strategy EXACT;
+    Strategy counting = EXACT;
+    counting.choose = count_and_compare;
+    /* The book was not written with the thrifty budget. */
+    for (int round = 0; round < 6 && THRIFT == 1; round++) {
+        Placer placer =
+            open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, (SunkRule)(round / 2));
+        Player *player =
+            player_create(placer.rules, &counting, (double[MAX_OPTIONS]){0}, 0, 1 << 16);
+        uint16_t shots[40];
+        CHECK(play_games(player, &placer, 21, 0, round < 2 ? 40 : 2, shots, NULL));
+        player_destroy(player);
+        close_sea(&placer);
+    }
+    CHECK(THRIFT > 1 || book_shots > 100);
 }

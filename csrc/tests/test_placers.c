@@ -16,7 +16,7 @@ void test_census_equals_listing(void) {
         position_start(&empty, rules);
         double holding[MAX_PLACEMENTS] = {0}, ships = 0;
         Search search = {rules, 100000, add_to_holding, holding};
-        if (search_layouts(&search, &empty)) {
+        if (search_layouts(&search, &empty, 0)) {
             for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
                 ships += holding[ship];
             Census census;
@@ -85,7 +85,7 @@ static void check_stirring(int side, const int *fleet, int ships, bool apart) {
         misfit(&stirring, moves / 4, chances);
     } else {
         Search listing = {rules, INT64_MAX, add_to_holding, chances};
-        CHECK(search_layouts(&listing, &stirring.empty));
+        CHECK(search_layouts(&listing, &stirring.empty, 0));
         for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
             chances[ship] /= census.layouts;
         CHECK(misfit(&stirring, moves / 4, chances) < 1.5);

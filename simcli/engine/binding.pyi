@@ -23,8 +23,8 @@ MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 OPENING_SHOTS: int  # those of a duel whose cells a contest counts
 
 def cpu_has_avx2() -> bool: ...
-def strategies() -> list[tuple[str, str, list[OptionFields], int, bool]]:
-    """Each built-in's name, summary, options and version, and whether it learns; weakest first."""
+def strategies() -> list[tuple[str, str, list[OptionFields], tuple[int, ...], bool]]:
+    """Each built-in's name, summary, options, versions, and whether it learns; weakest first."""
 
 def leanings() -> dict[str, str]:
     """The name and summary of each placer that weighs every placement."""

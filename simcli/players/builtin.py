@@ -17,8 +17,8 @@ from simcli.players.spec import Spec
 if TYPE_CHECKING:
     from simcli.engine import binding
 
-# The memos of a thread's kept players share this many nodes, of 12 bytes each.
-_MEMO_NODES = 24 << 20
+# The memos of a thread's kept players share this many nodes, of 16 bytes each.
+_MEMO_NODES = 18 << 20
 
 _thread = threading.local()
 

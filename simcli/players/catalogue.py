@@ -25,13 +25,13 @@ class BuiltIn:
     kind: str
     summary: str
     options: dict[str, Option]
-    version: int
+    versions: tuple[int, ...]  # by the number of ships in the fleet
     learns: bool  # then it takes a prior, and hides by the adaptive placer
 
 
 BUILT_INS = {
     kind: BuiltIn(
-        kind, summary, {fields[0]: Option(*fields) for fields in options}, version, learns
+        kind, summary, {fields[0]: Option(*fields) for fields in options}, versions, learns
     )
-    for kind, summary, options, version, learns in engine.common.strategies()
+    for kind, summary, options, versions, learns in engine.common.strategies()
 }

@@ -20,13 +20,13 @@ def versions() -> dict[str, object]:
         "version": simcli.__version__,
         "stream_version": engine.common.STREAM_VERSION,
         "play_version": PLAY_VERSION,
-        **{f"{kind}'s version": built_in.version for kind, built_in in BUILT_INS.items()},
+        **{f"{kind}'s version": max(built_in.versions) for kind, built_in in BUILT_INS.items()},
     }
 
 
-def describe_strategy(spec: Spec, files: Sequence[str]) -> dict[str, object]:
+def describe_strategy(spec: Spec, ships: int, files: Sequence[str]) -> dict[str, object]:
     own: dict[str, object] = (
-        {"play_version": BUILT_INS[spec.kind].version} if spec.kind in BUILT_INS else {}
+        {"play_version": BUILT_INS[spec.kind].versions[ships]} if spec.kind in BUILT_INS else {}
     )
     own |= {"files": list(files)} if files else {}
     typed = {name: option_value(text) for name, text in getattr(spec.source, "options", ())}

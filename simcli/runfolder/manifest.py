@@ -50,7 +50,7 @@ def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[s
 
 def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[str, object]]:
     return {
-        spec.name: describe_strategy(spec, inputs.owned.get(spec.name, ()))
+        spec.name: describe_strategy(spec, len(config.fleet), inputs.owned.get(spec.name, ()))
         for spec in config.strategy
     }
 

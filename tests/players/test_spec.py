@@ -9,8 +9,16 @@ from simcli.players.spec import parse_spec, parse_specs
     [
         ("hard", "hard", {"mistakes": 0}),
         ("hard:mistakes=0.1", "hard:mistakes=0.1", {"mistakes": 0.1}),
-        ("fast=montecarlo:samples=500,mistakes=.1", "fast", {"samples": 500, "mistakes": 0.1}),
-        (" My.bot = MonteCarlo : Samples = 20,000 ", "My.bot", {"samples": 20000, "mistakes": 0}),
+        (
+            "fast=montecarlo:samples=500,mistakes=.1",
+            "fast",
+            {"samples": 500, "settle": 1, "mistakes": 0.1},
+        ),
+        (
+            " My.bot = MonteCarlo : Samples = 20,000 ",
+            "My.bot",
+            {"samples": 20000, "settle": 1, "mistakes": 0},
+        ),
     ],
 )
 def test_a_spec_gives_a_name_and_every_option(typed, name, options):

@@ -11,17 +11,17 @@ from tests.support import ROOT, battlesim_process
 
 # By strategy and its version: a checksum of its games in results/baseline.
 GAMES = {
-    ("champion", 1): 2480131053,
+    ("champion", 2): 2480131053,
     ("easy", 1): 1298704264,
     ("exact", 1): 294561753,
     ("expert", 1): 1433998126,
     ("hard", 1): 233095359,
     ("hunt", 1): 1221011725,
-    ("montecarlo", 1): 3485381924,
+    ("montecarlo", 2): 169424031,
     ("normal", 1): 3063179623,
     ("random", 1): 4180130499,
     ("sloppy", 1): 2789792570,
-    ("wary", 1): 1607057386,
+    ("wary", 2): 3100644373,
 }
 
 
@@ -30,7 +30,7 @@ def test_a_strategys_version_rises_when_the_baseline_has_it_play_differently():
     table = pd.read_csv(ROOT / "results/baseline/games.csv")
     for spec in resolve(read_config("regression")).strategy:
         shots = table.shots[table.strategy == spec.name].tolist()
-        assert zlib.crc32(bytes(shots)) == GAMES[spec.name, BUILT_INS[spec.kind].version]
+        assert zlib.crc32(bytes(shots)) == GAMES[spec.name, BUILT_INS[spec.kind].versions[5]]
 
 
 # What the baseline leaves out: a checksum of games.csv under each of these flags. Renew one only

@@ -3,14 +3,26 @@
 #include <string.h>
 
 #include "base/floats.h"
+#include "base/memory.h"
 #include "odds/search.h"
 
 /* The classic fleet, kept apart, takes 36% of its sea. */
-enum { MOST_ESTIMATED_SHIPS = 5, MOST_ESTIMATED_PERCENT = 40 };
+enum { MOST_ESTIMATED_PERCENT = 40 };
 
 /* Ships crowd each other towards the edges together, so each pushes less than it would alone.
  * These fit the exact chances of the classic game best. */
 static float push(const Rules *rules) { return rules->apart ? 0.72f : 0.9f; }
+
+bool chances_init(Chances *chances, const Rules *rules) {
+    chances->packing = is_large_fleet(rules) ? allocate_zeros(sizeof *chances->packing) : NULL;
+    chances->counter = counter_create(rules);
+    return chances->counter && (chances->packing || !is_large_fleet(rules));
+}
+
+void chances_free(Chances *chances) {
+    free(chances->counter);
+    free(chances->packing);
+}
 
 static bool count_exactly(Chances *chances, const Position *position) {
     Counter *counter = chances->counter;
@@ -118,8 +130,7 @@ static bool weigh_cover(Search *search, const Partial *cover) {
 
 static bool estimate_chances(Chances *chances, const Position *position) {
     const Rules *rules = position->rules;
-    if (rules->ship_count > MOST_ESTIMATED_SHIPS ||
-        100 * fleet_area(rules) > MOST_ESTIMATED_PERCENT * sea_area(rules))
+    if (100 * fleet_area(rules) > MOST_ESTIMATED_PERCENT * sea_area(rules))
         return false;
     Pairwise estimate;
     estimate.position = position;
@@ -150,6 +161,15 @@ static bool estimate_chances(Chances *chances, const Position *position) {
 bool chances_find(Chances *chances, const Position *position) {
     int free_ships =
         position->rules->ship_count - position->known.placed - bb_any(position_open_hits(position));
-    chances->exact = free_ships <= CLOSED_FORM_SHIPS;
-    return chances->exact ? count_exactly(chances, position) : estimate_chances(chances, position);
+    if (!chances->packing) {
+        chances->exact = free_ships <= CLOSED_FORM_SHIPS;
+        return chances->exact ? count_exactly(chances, position)
+                              : estimate_chances(chances, position);
+    }
+    /* Packing is at its worst when a few ships are left in little room. */
+    chances->exact = false;
+    if (free_ships <= CLOSED_FORM_SHIPS + 1 && (chances->exact = count_exactly(chances, position)))
+        return true;
+    chances->layouts = __builtin_inf();
+    return packing_estimate(chances->packing, position, chances->of);
 }

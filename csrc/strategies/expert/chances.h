@@ -2,19 +2,25 @@
  *
  * The chances are exact once the closed form can count every cover. Before that, ships are taken
  * as independent but for their clashes in pairs, which costs microseconds. That is close in the
- * opening, and rough when several ships are damaged at once. With more ships than the classic fleet
- * has, or less room, it is too rough to use. */
+ * opening, and rough when several ships are damaged at once. With less room than the classic fleet
+ * has, it is too rough to use. A large fleet has an estimate of its own. */
 #pragma once
 
 #include "odds/counter.h"
+#include "odds/packing.h"
 
 typedef struct {
     float of[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */
-    double layouts;
-    bool exact; /* or else both are estimates */
+    double layouts;           /* infinite for a large fleet, unless exact */
+    bool exact;               /* or else both are estimates */
 
     Counter *counter;
+    Packing *packing; /* only for a large fleet */
 } Chances;
+
+/* False when out of memory. Either way, chances_free releases it. */
+bool chances_init(Chances *chances, const Rules *rules);
+void chances_free(Chances *chances);
 
 /* False if no layout is possible, if the hits have too many covers to list, or if there is no good
  * estimate. */

@@ -51,6 +51,8 @@ static void *create(const Rules *rules, const double *options) {
     return NULL;
 }
 
+static void start_game(void *state) { EXACT.start_game(((Expert *)state)->exact); }
+
 static Cell as_exact(const Turn *turn) {
     const Expert *expert = turn->state;
     return EXACT.choose(&(Turn){turn->position, turn->options, turn->rng, expert->exact});
@@ -93,12 +95,15 @@ static Cell choose(const Turn *turn) {
 const Strategy EXPERT = {
     .name = "expert",
     .version = 1,
+    .large_fleet_version = 2,
     .summary =
         "Plays to finish in the fewest shots, not to hit most often. The strongest in a run.",
     .options = {[EFFORT] = {"effort", "more is stronger and slower", .whole = true, .lowest = 1,
                             .highest = 3, .standard = 1}},
     .choose = choose,
     .memo_size = 1 << 21,
+    .keeps_a_pool = true,
     .create = create,
+    .start_game = start_game,
     .destroy = destroy,
 };

@@ -1,7 +1,9 @@
 #include "strategies/expert/instinct.h"
 
 void load_tuned_network(Network *network, const Rules *rules) {
-    const int16_t *weights = rules->apart ? WEIGHTS_APART : WEIGHTS_ALLOWED;
+    const int16_t *weights = rings_matter(rules) ? WEIGHTS_LARGE
+                             : rules->apart      ? WEIGHTS_APART
+                                                 : WEIGHTS_ALLOWED;
     for (int i = 0; i < NETWORK_WEIGHTS; i++)
         ((float *)network)[i] = (float)weights[i] / WEIGHT_SCALE;
 }

@@ -50,7 +50,8 @@ ALWAYS_INLINE float network_score(const Network *network, const Context *context
            floats_dot(cell, context->cell_weight, WIDTH);
 }
 
-/* The tuned networks, for ships that may touch and for ships apart, in units of 1 / WEIGHT_SCALE.
- * `make tune` writes them. */
+/* The tuned networks, for ships that may touch, for ships apart and for large fleets of those, in
+ * units of 1 / WEIGHT_SCALE. `make tune` writes them. */
 enum { WEIGHT_SCALE = 2048 };
-extern const int16_t WEIGHTS_ALLOWED[NETWORK_WEIGHTS], WEIGHTS_APART[NETWORK_WEIGHTS];
+extern const int16_t WEIGHTS_ALLOWED[NETWORK_WEIGHTS], WEIGHTS_APART[NETWORK_WEIGHTS],
+    WEIGHTS_LARGE[NETWORK_WEIGHTS];

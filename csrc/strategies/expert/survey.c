@@ -1,6 +1,5 @@
 #include "strategies/expert/survey.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "strategies/expert/vertex_cover.h"
@@ -8,6 +7,7 @@
 /* A cell is worth a thought when it is at least this good, against the best, for a hit or for the
  * most urgent ships. */
 #define WORTH_A_THOUGHT 0.45f
+#define WORTH_A_THOUGHT_AMONG_RINGS 0.25f
 #define SURE 0.9999f
 
 /* The plan follows the ships that are slowest to find, which are the shortest. */
@@ -20,10 +20,10 @@ bool surveyor_init(Surveyor *surveyor, const Rules *rules) {
         surveyor->corners[cell] =
             neighbours_along(rules, neighbours_along(rules, bb_of(cell), ACROSS), DOWN);
     }
-    return (surveyor->chances.counter = counter_create(rules)) != NULL;
+    return chances_init(&surveyor->chances, rules);
 }
 
-void surveyor_free(Surveyor *surveyor) { free(surveyor->chances.counter); }
+void surveyor_free(Surveyor *surveyor) { chances_free(&surveyor->chances); }
 
 /* Moves the chances of damaged ships from their placements to the cells. */
 static void spread_damaged(Surveyor *surveyor, const Position *position, int size) {
@@ -48,6 +48,18 @@ static void spread_damaged(Surveyor *surveyor, const Position *position, int siz
     }
 }
 
+static void spread_rings(const Surveyor *surveyor, const Position *position, Bows bows, int size,
+                         float *rings) {
+    const Rules *rules = position->rules;
+    Placement ships[MAX_BOWS];
+    for (int i = bows_list(bows, size, ships); i-- > 0;) {
+        Bitboard ring = rules->halo[ships[i]] & ~rules->cells[ships[i]];
+        Floats chance = (Floats){0} + surveyor->chances.of[ships[i]];
+        for (Cell first = 0; first < rules->cell_count; first += FLOAT_LANES)
+            *(Floats *)(rings + first) += floats_where(bb_byte(ring, first), chance);
+    }
+}
+
 /* Fills surveyor->cell, and lists the free ships' chances in the plan, shortest first. */
 static void spread_chances(Surveyor *surveyor, const Position *position, float *across) {
     const Rules *rules = position->rules;
@@ -60,6 +72,16 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
     for (int size = rules->size_count - 1; size >= 0; size--) {
         if (!position->known.left[size])
             continue;
+        if (rings_matter(rules) && rules->length[size] == 1) {
+            memcpy(cell->single, surveyor->chances.of + size * MAX_BOWS, sizeof cell->single);
+            continue;
+        }
+        if (rings_matter(rules)) {
+            Bows free = position_free_candidates(position, size);
+            Bows damaged = bows_without(position->known.candidates[size], free);
+            spread_rings(surveyor, position, free, size, cell->ring);
+            spread_rings(surveyor, position, damaged, size, cell->damaged_ring);
+        }
         spread_damaged(surveyor, position, size);
         Sheet *sheets = plan->weights[plan->size_count];
         plan->sizes[plan->size_count++] = size;
@@ -73,7 +95,7 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
     }
     EACH_FLOAT (i, lanes)
         cell->hit[i] = cell->damaged[i] + cell->free[0][i] + cell->free[1][i] + cell->free[2][i] +
-                       cell->free[3][i];
+                       cell->free[3][i] + cell->single[i];
 }
 
 /* What the features of a position's cells are read from. */
@@ -93,6 +115,10 @@ static void describe_fleet(const Surveyor *surveyor, const Position *position, P
     for (int size = 0; size < rules->size_count; size++) {
         int class = class_of_length(rules->length[size]);
         afloat += position->afloat[size];
+        if (rings_matter(rules) && rules->length[size] == 1) {
+            features[POSITION_SINGLES] = (float)position->afloat[size] / 4;
+            continue;
+        }
         features[POSITION_AFLOAT + class] += position->afloat[size];
         features[POSITION_CANDIDATES + class] +=
             (float)bows_count(position->known.candidates[size]) / 100;
@@ -152,6 +178,19 @@ static LatticeMerits judge_class(const Surveyor *surveyor, int class) {
     return judge_lattices(&surveyor->lattices, class + 2, chances, live);
 }
 
+static float open_water(const CellChances *chances, Bitboard live) {
+    float cells = 0;
+    while (bb_any(live)) {
+        Cell cell = bb_pop(&live);
+        float ring = (chances->ring[cell] + chances->damaged_ring[cell]) / 2;
+        float water = larger(1 - chances->hit[cell] + chances->single[cell], 1e-3f);
+        /* Rings overlap, so their chances do not simply add up. */
+        float clear = larger(1 - 0.75f * ring / water, 0);
+        cells += water * clear * clear;
+    }
+    return cells;
+}
+
 static void judge_patterns(const Surveyor *surveyor, const Position *position, Patterns *found,
                            float *features) {
     const Rules *rules = position->rules;
@@ -165,13 +204,17 @@ static void judge_patterns(const Surveyor *surveyor, const Position *position, P
             smallest_vertex_cover(rules, position_free_candidates(position, pair), black);
         found->short_lattice = judge_class(surveyor, 0);
     }
+    features[POSITION_COVER] = (float)found->cover.shots / 25;
+    if (rings_matter(rules)) {
+        features[POSITION_OPEN_WATER] = open_water(&surveyor->cell, found->live) / 25;
+        return;
+    }
+    features[POSITION_SHORT_LATTICE] = (float)found->short_lattice.fewest_cells / 25;
     for (int class = 1; class < CLASSES && !found->long_spacing; class++)
         if (found->per_best[class] > 0) {
             found->long_spacing = class + 2;
             found->long_lattice = judge_class(surveyor, class);
         }
-    features[POSITION_COVER] = (float)found->cover.shots / 25;
-    features[POSITION_SHORT_LATTICE] = (float)found->short_lattice.fewest_cells / 25;
     features[POSITION_LONG_LATTICE] = (float)found->long_lattice.fewest_cells / 15;
 }
 
@@ -189,6 +232,14 @@ static void describe_lattices(const Lattices *lattices, const Patterns *found, C
     pair[1] = smaller(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
     pair[2] = larger(merits->more_cells[0][rising], merits->more_cells[1][falling]);
     pair[3] = larger(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
+}
+
+static void describe_rings(const CellChances *chances, Cell cell, float *features) {
+    float hit = chances->hit[cell], ring = chances->ring[cell] + chances->damaged_ring[cell];
+    features[CELL_SINGLE] = 4 * chances->single[cell] / (chances->single[cell] + 0.2f);
+    features[CELL_RING] = 2 * ring - 1;
+    features[CELL_DAMAGED_RING] = 2 * chances->damaged_ring[cell];
+    features[CELL_HIT_OR_RING] = 4 * hit / (hit + ring + 1e-3f) - 2;
 }
 
 static void describe_cell(const Surveyor *surveyor, const Patterns *found, Cell cell,
@@ -234,9 +285,12 @@ bool survey_position(Surveyor *surveyor, const Position *position, Survey *surve
         return false;
 
     /* A cell that must be shot sooner or later is best shot now, while its answer is news. */
-    if ((survey->sure_hit = likeliest >= SURE)) {
+    const Chances *chances = &surveyor->chances;
+    const float *trusted = chances->packing && !chances->exact ? surveyor->cell.damaged : hit;
+    float surest = floats_highest(trusted, lanes);
+    if ((survey->sure_hit = surest >= SURE)) {
         survey->count = 1;
-        survey->cells[0] = (uint16_t)bb_first(cells_from(hit, lanes, likeliest));
+        survey->cells[0] = (uint16_t)bb_first(cells_from(trusted, lanes, surest));
         return true;
     }
 
@@ -248,11 +302,16 @@ bool survey_position(Surveyor *surveyor, const Position *position, Survey *surve
     judge_patterns(surveyor, position, &found, survey->position);
     plan_urgent_ships(surveyor, position->rules, &found, survey->position);
 
-    Bitboard worthy = cells_from(hit, lanes, WORTH_A_THOUGHT * likeliest);
+    bool rings = rings_matter(position->rules);
+    Bitboard worthy =
+        cells_from(hit, lanes, (rings ? WORTH_A_THOUGHT_AMONG_RINGS : WORTH_A_THOUGHT) * likeliest);
     if (!bb_any(position_open_hits(position)))
         worthy |= cells_from(found.urgent, lanes, WORTH_A_THOUGHT);
     survey->count = bb_list(worthy, 0, survey->cells);
-    for (int i = 0; i < survey->count; i++)
+    for (int i = 0; i < survey->count; i++) {
         describe_cell(surveyor, &found, survey->cells[i], survey->features[i]);
+        if (rings)
+            describe_rings(&surveyor->cell, survey->cells[i], survey->features[i]);
+    }
     return true;
 }

@@ -31,6 +31,20 @@ enum {
     CELL_FEATURES = CELL_PLAN + PLAN_FEATURES
 };
 
+/* Where ships are many and apart, the sea is soon too broken up for long lattices, and much of it
+ * is cleared by the rings around wrecks. A miss in a ring is wasted, while open water must be shot
+ * anyway to find the ships of one cell. There, these take the places of the long lattices, and the
+ * ships of one cell are in no class. */
+ALWAYS_INLINE bool rings_matter(const Rules *rules) {
+    return rules->apart && is_large_fleet(rules);
+}
+enum {
+    CELL_SINGLE = CELL_LONG_LATTICES, /* the chance of hitting a ship of one cell */
+    CELL_RING,                        /* of lying in the ring of a longer ship */
+    CELL_DAMAGED_RING,                /* in that of a damaged one */
+    CELL_HIT_OR_RING,                 /* of a hit, were it one or the other */
+};
+
 enum {
     POSITION_ONE,
     POSITION_AFLOAT, /* by class, as are the next four */
@@ -49,7 +63,10 @@ enum {
     POSITION_LONGEST_SEARCH,
     POSITION_UNHIT,
     POSITION_LIVE,
-    POSITION_FEATURES
+    POSITION_FEATURES,
+    /* Where rings matter: the ships of one cell afloat, and the live cells in no ring or ship. */
+    POSITION_SINGLES = POSITION_LONG_LATTICE,
+    POSITION_OPEN_WATER = POSITION_SHORT_LATTICE,
 };
 
 _Static_assert(CELL_FEATURES == (int)WIDTH && POSITION_FEATURES == (int)WIDTH, "one width for all");
@@ -67,6 +84,7 @@ typedef struct {
     float hit[BOARD_BITS], damaged[BOARD_BITS], damaged_length[BOARD_BITS];
     float damaged_short[BOARD_BITS];
     float sinks[CLASSES][BOARD_BITS], free[CLASSES][BOARD_BITS];
+    float single[BOARD_BITS], ring[BOARD_BITS], damaged_ring[BOARD_BITS]; /* where rings matter */
 } CellChances;
 
 typedef struct {

@@ -1,7 +1,8 @@
-/* Tunes the expert's network on the classic game, and prints the weights as C.
+/* Tunes the expert's network and prints the weights as C.
  *
- *     tune-expert learn|refine allowed|apart GAMES > weights.c
+ *     tune-expert learn|refine allowed|apart|large GAMES > weights.c
  *
+ * The first two are the classic game, and the third is several large fleets with ships apart.
  * `learn` starts afresh. `refine` starts from the weights that were compiled in, and goes more
  * gently: two tuners each play GAMES games, and meet often to average what they have learnt. */
 #include <pthread.h>
@@ -16,6 +17,48 @@ enum { MOST_TUNERS = 2, MEETINGS = 100, REPORTS = 10, TEST_GAMES = 100000 };
 
 /* Tuners, and the tests, each have this many layouts to themselves. */
 #define STRETCH (UINT64_C(1) << 40)
+
+typedef struct {
+    int side, fleet[MAX_SHIPS];
+} Sea;
+
+typedef struct {
+    const char *name, *declaration;
+    bool apart;
+    Sea seas[MOST_GROUNDS];
+} Subject;
+
+#define CLASSIC {10, {5, 4, 3, 3, 2}}
+#define RUSSIAN {10, {4, 3, 3, 2, 2, 2, 1, 1, 1, 1}}
+#define GERMAN {10, {5, 4, 4, 3, 3, 3, 2, 2, 2, 2}}
+
+static const Subject SUBJECTS[] = {
+    {"allowed", "WEIGHTS_ALLOWED[NETWORK_WEIGHTS]", false, {CLASSIC}},
+    {"apart", "WEIGHTS_APART[NETWORK_WEIGHTS]", true, {CLASSIC}},
+    {"large",
+     "WEIGHTS_LARGE[NETWORK_WEIGHTS]",
+     true,
+     {GERMAN,
+      RUSSIAN,
+      GERMAN,
+      {10, {5, 4, 3, 2, 2, 1, 1}},
+      GERMAN,
+      RUSSIAN,
+      {11, {5, 4, 4, 3, 3, 2, 2}}}},
+    {0},
+};
+
+static int create_seas(const Subject *subject, Rules **seas) {
+    int count = 0;
+    for (const Sea *sea = subject->seas; sea->side; sea++) {
+        int ships = 0;
+        while (sea->fleet[ships])
+            ships++;
+        seas[count++] =
+            rules_create(sea->side, sea->side, sea->fleet, ships, subject->apart, SUNK_REVEAL);
+    }
+    return count;
+}
 
 typedef struct {
     Tuner *tuner;
@@ -50,36 +93,45 @@ static void work_and_meet(Stint *stints) {
 }
 
 static void report(Tuner *tuner, const char *doing) {
-    const Rules *rules = tuner->placer.rules;
-    Average misses = tuner->misses;
-    fprintf(stderr, "%s, %.0f games %s: %.3f shots, standard error %.3f\n",
-            rules->apart ? "apart" : "allowed", misses.count, doing,
-            average_mean(misses) + rules->ship_cells, average_error(misses));
-    tuner->misses = (Average){0};
+    fprintf(stderr, "%.0f games %s, shots and standard error:", tuner->grounds->misses.count,
+            doing);
+    for (Ground *ground = tuner->grounds; ground < tuner->grounds + tuner->ground_count; ground++) {
+        fprintf(stderr, "  %.3f %.3f",
+                average_mean(ground->misses) + ground->placer.rules->ship_cells,
+                average_error(ground->misses));
+        ground->misses = (Average){0};
+    }
+    fprintf(stderr, "\n");
 }
 
 int main(int count, char **words) {
     long long games = count == 4 ? atoll(words[3]) : 0;
     bool refine = games > 0 && strcmp(words[1], "refine") == 0;
-    bool apart = games > 0 && strcmp(words[2], "apart") == 0;
-    if (games < MEETINGS || (!refine && strcmp(words[1], "learn") != 0) ||
-        (!apart && strcmp(words[2], "allowed") != 0)) {
-        fprintf(stderr, "usage: tune-expert learn|refine allowed|apart GAMES\n");
+    const Subject *subject = SUBJECTS;
+    while (games > 0 && subject->name && strcmp(subject->name, words[2]) != 0)
+        subject++;
+    if (games < MEETINGS || (!refine && strcmp(words[1], "learn") != 0) || !subject->name) {
+        fprintf(stderr, "usage: tune-expert learn|refine allowed|apart|large GAMES\n");
         return 2;
     }
 
-    Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_REVEAL);
-    Course course = {(uint64_t)games, .rate = refine ? 0.002f : 0.003f, .curiosity = 0.015f};
+    Rules *seas[MOST_GROUNDS];
+    int sea_count = create_seas(subject, seas);
+    Course course = {(uint64_t)games, refine ? 0.002f : 0.003f, .curiosity = 0.015f,
+                     .trace = 0.97f};
+    /* Less of a large fleet's luck can be taken out, so it must learn more slowly. */
+    if (is_large_fleet(seas[0]))
+        course = (Course){(uint64_t)games, .rate = 0.0006f, .curiosity = 0.002f, .trace = 1};
     Stint stints[MOST_TUNERS];
     for (uint64_t i = 0; i < MOST_TUNERS; i++) {
-        stints[i] = (Stint){rules ? tuner_create(rules) : NULL, course,
-                            .offset = refine * (i + 1) * STRETCH};
+        stints[i] =
+            (Stint){tuner_create(seas, sea_count), course, .offset = refine * (i + 1) * STRETCH};
         if (!stints[i].tuner) {
             fprintf(stderr, "out of memory\n");
             return 1;
         }
         if (refine)
-            load_tuned_network(&stints[i].tuner->policy.network, rules);
+            load_tuned_network(&stints[i].tuner->policy.network, seas[0]);
     }
 
     Tuner *tuner = stints[0].tuner;
@@ -93,8 +145,7 @@ int main(int count, char **words) {
         if (meeting % (MEETINGS / REPORTS) == 0)
             report(tuner, "exploring");
     }
-    print_weights("tune", "strategies/expert/network.h",
-                  apart ? "WEIGHTS_APART[NETWORK_WEIGHTS]" : "WEIGHTS_ALLOWED[NETWORK_WEIGHTS]",
+    print_weights("tune", "strategies/expert/network.h", subject->declaration,
                   (const float *)&tuner->policy.network, NETWORK_WEIGHTS, WEIGHT_SCALE);
     tuner_test(tuner, (MOST_TUNERS + 1) * STRETCH, TEST_GAMES);
     report(tuner, "playing its best");

@@ -3,16 +3,14 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "game/referee.h"
+#include "odds/chain.h"
 #include "odds/density.h"
+#include "tune/expert/surprises.h"
 
 #define CRITIC_RATE 0.002f
-/* How much of the next move's regret a move shares. Less trusts the critic more, and measured
- * worse: the critic cannot see all that a shot does to a lattice. */
-#define TRACE 0.97f
 #define SOFTMAX_SCALE 2.0f
 
-enum { SAMPLES = 128, BATCH_GAMES = 128, WARM_UP_GAMES = 20000 };
+enum { SAMPLES = 128, BATCH_GAMES = 128, WARM_UP_GAMES = 20000, STIRS = 200 };
 
 static int draw_cell(Move *move, float sharpness, Rng *rng) {
     const Pass *pass = &move->policy;
@@ -30,36 +28,8 @@ static int draw_cell(Move *move, float sharpness, Rng *rng) {
     return chosen;
 }
 
-static void add_answer(const Rules *rules, Shot shot, float amount, float *answers) {
-    answers[CLASSES] += shot.answer != MISS ? amount : 0;
-    answers[class_of_length(rules->length[shot.size])] += shot.answer == SUNK ? amount : 0;
-}
-
-/* For a hit, and for a sinking of each class: whether it happened, less its chance.
- *
- * The chance must be unbiased, or the policy learns to seek the shots that it overrates. So where
- * the survey only estimates it, it comes from a sample of layouts. */
-static void find_surprises(Tuner *tuner, const Position *position, Shot shot, Rng *rng,
-                           float *surprises) {
-    const Rules *rules = position->rules;
-    add_answer(rules, shot, 1, surprises);
-    if (tuner->surveyor.chances.exact) {
-        surprises[CLASSES] -= tuner->surveyor.cell.hit[shot.cell];
-        for (int class = 0; class < CLASSES; class++)
-            surprises[class] -= tuner->surveyor.cell.sinks[class][shot.cell];
-        return;
-    }
-    sampler_update(tuner->sampler, position, rng);
-    const Pool *pool = &tuner->sampler->pool;
-    for (int i = 0; i < pool->size; i++) {
-        Bitboard unhit = pool->cells[i] & position->unshot;
-        add_answer(rules, answer_shot(rules, pool_ships(pool, i), unhit, shot.cell),
-                   -1 / (float)pool->size, surprises);
-    }
-}
-
-static Shot play_move(Tuner *tuner, const Position *played, Referee *referee, Move *move,
-                      Rng *rng) {
+static Shot play_move(Tuner *tuner, Ground *ground, const Position *played, Referee *referee,
+                      Move *move, Rng *rng) {
     const Survey *survey = &tuner->survey;
     const float *position = survey->position;
     learner_forward(&tuner->policy, position, position, survey->features[0], survey->count,
@@ -69,35 +39,53 @@ static Shot play_move(Tuner *tuner, const Position *played, Referee *referee, Mo
     Shot shot = referee_answer(referee, survey->cells[move->chosen]);
     move->misses = shot.answer == MISS;
     float surprises[WIDTH] = {0};
-    find_surprises(tuner, played, shot, rng, surprises);
+    if (ground->surveyor.chances.exact)
+        surprises_by_count(&ground->surveyor, played->rules, shot, surprises);
+    else if (is_large_fleet(played->rules))
+        surprises_by_room(played, &referee->layout, shot.cell, surprises);
+    else
+        surprises_by_sample(ground->sampler, played, shot, rng, surprises);
     learner_forward(&tuner->luck, position, surprises, survey->features[move->chosen], 1,
                     &move->luck);
     return shot;
 }
 
+/* A large fleet takes as long to deal as to sink, so its last layout is stirred instead. */
+static Layout next_layout(Ground *ground, const Position *empty, uint64_t game) {
+    if (!is_large_fleet(empty->rules))
+        return placer_deal(&ground->placer, TUNING_SEED, game);
+    Rng rng = rng_for(TUNING_SEED, STREAM_LAYOUT, game);
+    Chain chain;
+    chain_start(&chain, empty, ground->layout.ships);
+    chain_run(&chain, STIRS, &rng);
+    chain_layout(&chain, ground->layout.ships);
+    return ground->layout;
+}
+
 /* Returns the moves that were choices: sure hits teach nothing. */
 static int play(Tuner *tuner, uint64_t game) {
-    const Rules *rules = tuner->placer.rules;
+    Ground *ground = &tuner->grounds[game % (uint64_t)tuner->ground_count];
+    const Rules *rules = ground->placer.rules;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, game);
-    Layout layout = placer_deal(&tuner->placer, TUNING_SEED, game);
-    Referee referee;
-    referee_start(&referee, rules, &layout);
     Position position;
     position_start(&position, rules);
-    sampler_reset(tuner->sampler);
+    Layout layout = next_layout(ground, &position, game);
+    Referee referee;
+    referee_start(&referee, rules, &layout);
+    sampler_reset(ground->sampler);
     int moves = 0;
     while (!referee_all_sunk(&referee)) {
-        if (!survey_position(&tuner->surveyor, &position, &tuner->survey)) {
+        if (!survey_position(&ground->surveyor, &position, &tuner->survey)) {
             /* Too many covers to list. It is very rare, and counts as one move with the last. */
             Shot shot = referee_answer(&referee, bb_first(densest_cells(&position)));
             tuner->moves[moves - 1].misses += shot.answer == MISS;
             position_record(&position, shot);
-            continue;
+        } else if (tuner->survey.sure_hit) {
+            position_record(&position, referee_answer(&referee, tuner->survey.cells[0]));
+        } else {
+            Move *move = &tuner->moves[moves++];
+            position_record(&position, play_move(tuner, ground, &position, &referee, move, &rng));
         }
-        position_record(&position,
-                        tuner->survey.sure_hit
-                            ? referee_answer(&referee, tuner->survey.cells[0])
-                            : play_move(tuner, &position, &referee, &tuner->moves[moves++], &rng));
     }
     return moves;
 }
@@ -124,12 +112,12 @@ static float fair_misses(const Move *moves, int count) {
     return misses;
 }
 
-static void learn(Tuner *tuner, int moves, float curiosity) {
+static void learn(Tuner *tuner, int moves, float curiosity, float trace) {
     float next_value = 0, regret = 0;
     for (const Move *move = tuner->moves + moves; move-- != tuner->moves;) {
         float value = move->critic.scores[0], luck = move->luck.scores[0];
         float unexplained = (float)move->misses + next_value - value - luck;
-        regret = unexplained + TRACE * regret;
+        regret = unexplained + trace * regret;
         learner_backward(&tuner->luck, &move->luck, &unexplained);
         learner_backward(&tuner->critic, &move->critic, &regret);
         if (move->policy.count > 1)
@@ -140,17 +128,28 @@ static void learn(Tuner *tuner, int moves, float curiosity) {
 
 static int play_and_count(Tuner *tuner, uint64_t game) {
     int moves = play(tuner, game);
-    average_add(&tuner->misses, fair_misses(tuner->moves, moves));
+    average_add(&tuner->grounds[game % (uint64_t)tuner->ground_count].misses,
+                fair_misses(tuner->moves, moves));
     return moves;
 }
 
-Tuner *tuner_create(const Rules *rules) {
+static bool ground_init(Ground *ground, const Rules *rules) {
+    if (!rules || !surveyor_init(&ground->surveyor, rules) ||
+        !(ground->sampler = sampler_create(rules, SAMPLES)) ||
+        !(ground->placer.uniform = uniform_create(rules)))
+        return false;
+    ground->placer.rules = rules;
+    ground->layout = placer_deal(&ground->placer, TUNING_SEED, 0);
+    return true;
+}
+
+Tuner *tuner_create(Rules *const *seas, int count) {
     Tuner *tuner = allocate_zeros(sizeof *tuner);
-    if (!tuner || !surveyor_init(&tuner->surveyor, rules) ||
-        !(tuner->sampler = sampler_create(rules, SAMPLES)) ||
-        !(tuner->placer.uniform = uniform_create(rules)))
+    if (!tuner)
         return NULL;
-    tuner->placer.rules = rules;
+    for (; tuner->ground_count < count; tuner->ground_count++)
+        if (!ground_init(&tuner->grounds[tuner->ground_count], seas[tuner->ground_count]))
+            return NULL;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
     learner_init(&tuner->policy, &rng);
     learner_init(&tuner->critic, &rng);
@@ -159,6 +158,11 @@ Tuner *tuner_create(const Rules *rules) {
     liking->rows[POSITION_ONE][CELL_LIKELIEST] = 2;
     liking->rows[POSITION_ONE][CELL_URGENT] = 1.5f;
     liking->rows[POSITION_A_HIT][CELL_URGENT] = -1.5f;
+    if (rings_matter(seas[0])) {
+        liking->rows[POSITION_ONE][CELL_LIKELIEST] = 4;
+        liking->rows[POSITION_ONE][CELL_URGENT] = liking->rows[POSITION_A_HIT][CELL_URGENT] = 0;
+        liking->rows[POSITION_SINGLES][CELL_HIT_OR_RING] = 2;
+    }
     return tuner;
 }
 
@@ -166,7 +170,8 @@ void tuner_train(Tuner *tuner, Course course, uint64_t from, uint64_t to, uint64
     tuner->sharpness = SOFTMAX_SCALE;
     for (uint64_t game = from + 1; game <= to; game++) {
         float left = 1 - (float)game / (float)course.games;
-        learn(tuner, play_and_count(tuner, offset + game), course.curiosity * (0.2f + 0.8f * left));
+        learn(tuner, play_and_count(tuner, offset + game), course.curiosity * (0.2f + 0.8f * left),
+              course.trace);
         if (game % BATCH_GAMES == 0) {
             learner_step(&tuner->critic, CRITIC_RATE * (0.1f + left));
             learner_step(&tuner->luck, CRITIC_RATE * (0.1f + left));

@@ -19,25 +19,37 @@ typedef struct {
     int misses;
 } Move;
 
+/* One of the seas that the games are played on in turn. */
 typedef struct {
     Placer placer;
+    Layout layout; /* the last one */
     Surveyor surveyor;
-    Survey survey;
     Sampler *sampler;
+    Average misses; /* less their luck, over the games since it was last cleared */
+} Ground;
+
+enum { MOST_GROUNDS = 8 };
+
+typedef struct {
+    int ground_count;
+    Ground grounds[MOST_GROUNDS];
+    Survey survey;
     Learner policy, critic, luck;
     Move moves[BOARD_BITS];
     float sharpness; /* of the softmax */
-    Average misses;  /* less their luck, over the games since it was last cleared */
 } Tuner;
 
 /* Over `games` games, the policy's rate and its curiosity fall from these values. */
 typedef struct {
     uint64_t games;
     float rate, curiosity;
+    /* How much of the next move's regret a move shares. Less trusts the critic more, and measured
+     * worse: the critic cannot see all that a shot does to a lattice, or to the rings. */
+    float trace;
 } Course;
 
 /* Starts as a shooter that likes a likely hit and an urgent ship. NULL when out of memory. */
-Tuner *tuner_create(const Rules *rules);
+Tuner *tuner_create(Rules *const *seas, int count);
 
 /* Learns from games `from` + 1 to `to` of the course, on the layouts from `offset` further on. */
 void tuner_train(Tuner *tuner, Course course, uint64_t from, uint64_t to, uint64_t offset);

@@ -6,21 +6,19 @@ from simcli.base.background import interruptible
 from simcli.game.sea import sea_for
 from simcli.settings.config import BaseConfig, Config
 
-_COUNTERS = ("exact", "expert")
+_INSTEAD = {"exact": "sample", "expert": "estimate"}
 
 
 def approximations(config: BaseConfig) -> Iterator[str]:
     played = config.touching if isinstance(config, Config) else [config.first_rules.touching]
     seas = [sea_for(config.rules(touching)) for touching in played]
-    kinds = [kind for kind in _COUNTERS if any(spec.kind == kind for spec in config.strategy)]
+    kinds = [kind for kind in _INSTEAD if any(spec.kind == kind for spec in config.strategy)]
     counted = (
         interruptible(sea.position().odds, sea.tables.move_counting_budget(), 1, 0)[2]
         for sea in seas
     )
     if kinds and not all(counted):
-        yield (
-            f"this fleet has too many layouts to count, so {' and '.join(kinds)} will sample "
-            "them until enough of the sea is known"
-        )
+        ways = " and ".join(f"{kind} will {_INSTEAD[kind]}" for kind in kinds)
+        yield f"this fleet has too many layouts to count, so {ways} until more of the sea is known"
     if any(sea.dealer(placer).method == "stirring" for sea in seas for placer in config.placers):
         yield "the sea is so crowded that its uniform layouts come from a Markov chain"

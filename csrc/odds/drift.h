@@ -1,0 +1,39 @@
+/* A quicker Markov chain than chain.h's, for large fleets. Every move keeps all layouts equally
+ * likely.
+ *
+ * In a hop, one ship goes to any place that is free. Long ships rarely find one, so two ships may
+ * also trade lengths: one shrinks and the other grows, where they lie. Now and then the slower
+ * chain makes a move, which keeps every layout within reach. Each move waits for the last, so
+ * several layouts drift side by side. */
+#pragma once
+
+#include "odds/chain.h"
+#include "odds/pool.h"
+
+typedef struct {
+    uint8_t longer, shorter;
+} Trade;
+
+/* What the moves need to know of a position. Its ships not yet located are numbered longest first.
+ */
+typedef struct {
+    const Position *position;
+    int count, trade_count;
+    uint8_t slots[MAX_SHIPS];       /* of those ships, in a pool */
+    ShipBlock located[MOST_BLOCKS]; /* a layout of the others alone */
+    Trade trades[MAX_SHIPS * MAX_SHIPS / 4];
+    int regrowing; /* how often, in REGROWING_ODDS steps */
+
+    /* For each candidate, the place in `kin` of those that lie on the same hits; else zero. */
+    uint16_t kin_of[MAX_PLACEMENTS];
+    Bows kin[1 + MAX_SIZES + MAX_PLACEMENTS];
+} Drift;
+
+void drift_init(Drift *drift, const Position *position);
+
+/* Fills `pool`, which must not be empty, up to `size`. Each new layout is a step on from an
+ * earlier one, and all of those are followed equally far. */
+void drift_extend(const Drift *drift, Pool *pool, int size, Rng *rng);
+
+/* Moves every layout of `pool` on by `steps`. */
+void drift_on(const Drift *drift, Pool *pool, int steps, Rng *rng);

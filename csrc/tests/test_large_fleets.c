@@ -1,0 +1,122 @@
+#include "base/planes.h"
+#include "odds/counter.h"
+#include "odds/drift.h"
+#include "odds/packing.h"
+#include "tests/check.h"
+
+static const int SEVEN_SHIPS[] = {4, 3, 3, 2, 2, 1, 1};
+
+/* The largest gap between a cell's exact chance and `chances`. */
+static double largest_error(Counter *counter, const Position *position, const double *chances) {
+    uint64_t counted[BOARD_BITS];
+    CHECK(counter_count(counter, position, MAX_COUNTING_BUDGET));
+    counter_covering(counter, counted);
+    double largest = 0;
+    for (Bitboard cells = position->unshot; bb_any(cells);) {
+        Cell cell = bb_pop(&cells);
+        double gap =
+            __builtin_fabs(chances[cell] - (double)counted[cell] / (double)counter->layouts);
+        largest = gap > largest ? gap : largest;
+    }
+    return largest;
+}
+
+/* From the true layout alone, which is no fair pool. */
+static void check_drift(const Position *position, const Layout *layout, void *counter) {
+    static Drift drift;
+    const Rules *rules = position->rules;
+    if (position->shot_count % 6 || position->shot_count < 6 || position->shot_count > 24)
+        return;
+    Pool pool;
+    CHECK(pool_init(&pool, rules, 80000 / THRIFT));
+    for (; pool.size < 5; pool.size++) {
+        memcpy(pool_ships(&pool, pool.size), layout->ships, 7 * sizeof(Placement));
+        pool.cells[pool.size] = layout_cells(rules, layout);
+    }
+    Rng rng = rng_for(17, STREAM_STRATEGY, (uint64_t)position->shot_count);
+    drift_init(&drift, position);
+    drift_extend(&drift, &pool, pool.capacity, &rng);
+    for (int i = 0; i < pool.size; i++)
+        CHECK(is_legal(rules, pool_ships(&pool, i)) && !bb_any(position->hits & ~pool.cells[i]));
+
+    Bitboard planes[POOL_PLANES];
+    double chances[BOARD_BITS];
+    pool_count(&pool, planes);
+    for (Cell cell = 0; cell < rules->cell_count; cell++)
+        chances[cell] = (double)planes_count(planes, POOL_PLANES, cell) / pool.size;
+    CHECK(THRIFT > 1 || largest_error(counter, position, chances) < 0.04);
+    pool_free(&pool);
+}
+
+void test_drift_agrees_with_counts(void) {
+    Rng rng = rng_for(17, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 6; round++) {
+        bool apart = round % 2;
+        Placer placer = open_sea(5 + 3 * apart, 6, SEVEN_SHIPS, 7, apart, (SunkRule)(round % 3));
+        Counter *counter = counter_create(placer.rules);
+        follow_random_game(&placer, &rng, counter, check_drift);
+        free(counter);
+        close_sea(&placer);
+    }
+}
+
+static struct {
+    double count, sum;
+} packing_errors;
+
+static void check_packing(const Position *position, const Layout *layout, void *counter) {
+    (void)layout;
+    const Rules *rules = position->rules;
+    if (position->shot_count % 4 || position->shot_count < 8 ||
+        bb_count(position_open_hits(position)) > 1)
+        return;
+    Packing *packing = calloc(1, sizeof *packing);
+    float of[MAX_PLACEMENTS];
+    double chances[BOARD_BITS] = {0};
+    CHECK(packing_estimate(packing, position, of));
+    for (int size = 0; size < rules->size_count; size++) {
+        Placement ships[MAX_BOWS];
+        for (int i = bows_list(position->known.candidates[size], size, ships); i-- > 0;)
+            for (Bitboard cells = rules->cells[ships[i]]; bb_any(cells);)
+                chances[bb_pop(&cells)] += of[ships[i]];
+    }
+    packing_errors.sum += THRIFT > 1 ? 0 : largest_error(counter, position, chances);
+    packing_errors.count++;
+    free(packing);
+}
+
+void test_packing_is_near_the_counts(void) {
+    Rng rng = rng_for(18, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 8; round++) {
+        Placer placer = open_sea(9, 8, SEVEN_SHIPS + 1, 6, round % 2, SUNK_REVEAL);
+        Counter *counter = counter_create(placer.rules);
+        follow_random_game(&placer, &rng, counter, check_packing);
+        free(counter);
+        close_sea(&placer);
+    }
+    CHECK(packing_errors.count > 10 && packing_errors.sum < 0.01 * packing_errors.count);
+}
+
+void test_volleys_deal_as_single_throws(void) {
+    enum { GAMES = 300 / THRIFT };
+    Rng rng = rng_for(19, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 40; round++) {
+        Placer placer = random_sea(&rng, BOARD_BITS, MAX_SHIPS);
+        const Throws *throws = &placer.uniform->throws;
+        if (placer.rules->ship_count >= OPENING_SHIPS &&
+            throws_landing(throws, throw_aimed, 2000, 2) == 2) {
+            Opening *openings = openings_create(throws);
+            Layout layouts[GAMES], alone;
+            throw_volleys(throws, openings, 7, 5, GAMES, layouts);
+            for (uint64_t game = 0; game < GAMES; game++) {
+                for (Rng stream = rng_for(7, STREAM_LAYOUT, 5 + game);
+                     !throw_aimed(throws, &stream, &alone);) {
+                }
+                CHECK(!memcmp(&alone, &layouts[game],
+                              (size_t)placer.rules->ship_count * sizeof(Placement)));
+            }
+            free(openings);
+        }
+        close_sea(&placer);
+    }
+}
