@@ -9,6 +9,7 @@ Examples:
   battlesim bench
   battlesim bench sampler hard
   battlesim bench --scale 0.1
+  battlesim bench seas --beside ../battlesim-old
   BATTLESIM_CPU=portable battlesim bench sampler
 """
 
@@ -21,27 +22,43 @@ Examples:
     metavar="X",
     help="Do this multiple of the work; below 1, targets are not judged.  [default: 1]",
 )
+@click.option(
+    "--beside",
+    metavar="PATH",
+    help="Time another install too, in alternating rounds, and give the ratios. PATH is its "
+    "battlesim command, or a checkout where `make install` was run.",
+)
 @flags.output_format
-def bench(names: tuple[str, ...], scale: str, format: str | None) -> None:
+def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | None) -> None:
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
     The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, wary, champion,
-    seas, length, commands, workers, long, cluster, bots, contest, reuse, compare, shots and gym.
-    Left out, all run in about a quarter of an hour, with expert, effort, wary, champion and length
-    cut short and so not judged. Named, those run in full, for up to fifteen minutes each.
+    seas, large, odd, length, commands, workers, long, cluster, bots, contest, reuse, compare, shots
+    and gym. Left out, all run in about a quarter of an hour, with expert, effort, wary, champion,
+    large, odd and length cut short and so not judged. Named, those run in full, for up to fifteen
+    minutes each.
+
+    With --beside they are sampler, montecarlo, exact, seas, silent and commands.
     """
     from tqdm import tqdm
 
     from simcli.base import tables, values
     from simcli.base.errors import blaming
     from simcli.jobs.bench import suite
+    from simcli.jobs.bench.beside import find_install
     from simcli.views.terminal.bench import BENCH_COLUMNS, bench_row, bench_table
     from simcli.views.terminal.table import show
 
     with blaming("--scale"):
         factor = values.real(scale, 1e-6, 100)
-    selected = tqdm(suite.select(names, factor), unit=" benchmarks", leave=False, disable=None)
-    results = [result for chosen in selected for result in suite.measure(*chosen)]
+    if beside is None:
+        selected = suite.select(names, factor)
+    else:
+        with blaming("--beside"):
+            other = find_install(beside)
+        selected = suite.select_beside(names, factor, other)
+    bar = tqdm(selected, unit=" benchmarks", leave=False, disable=None)
+    results = [result for benchmark in bar for result in benchmark()]
     rows = [tables.rounded(bench_row(result)) for result in results]
     if not tables.print_for_programs(format, rows, BENCH_COLUMNS, rows):
         show([bench_table(results)], format)

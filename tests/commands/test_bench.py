@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -30,3 +31,20 @@ def test_a_narrow_miss_does_not_look_like_its_target():
 def test_help_names_every_benchmark_and_others_are_refused():
     assert all(name in battlesim("bench", "--help").out for name in BENCHMARKS)
     assert_refused(battlesim("bench", "samplr"), "'sampler'")
+
+
+@pytest.mark.slow
+def test_an_install_beside_itself_gets_ratios_and_no_targets():
+    beside = ("--beside", sys.prefix, "--scale", "0.01", "--format", "json")
+    code, out, _ = battlesim("bench", "exact", *beside)
+    results = json.loads(out)
+    assert code == 0
+    assert [(r["name"], r["unit"], r["met"]) for r in results] == [
+        (f"exact, {rule}, cold", "x", None) for rule in ("allowed", "apart")
+    ]
+    assert all(result["value"] > 0 for result in results)
+
+
+def test_beside_refuses_what_is_no_install():
+    assert_refused(battlesim("bench", "--beside", "nowhere"), "--beside", "nowhere")
+    assert_refused(battlesim("bench", "--beside", sys.executable), "not a battlesim")

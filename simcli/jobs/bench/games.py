@@ -70,6 +70,8 @@ def hard(scale: float) -> Iterator[Measurement]:
 def montecarlo(scale: float) -> Iterator[Measurement]:
     yield from play(Trial("montecarlo", ALLOWED, 2000, rate_at_least=230), scale)
     yield from play(Trial("montecarlo", APART, 2000), scale)
+    for rules in (ALLOWED, APART):
+        yield from play(Trial("montecarlo:settle=0", rules, 2000), scale)
 
 
 def exact(scale: float) -> Iterator[Measurement]:
@@ -100,6 +102,13 @@ def house_rules(scale: float) -> Iterator[Measurement]:
         yield from play(Trial("hard", rules, games, rate_at_least=rate), scale)
     for rules, games in ((RUSSIAN, 100), (GERMAN, 100), (LARGE, 1000)):
         yield from play(Trial("montecarlo", rules, games, rate_at_least=5), scale)
+
+
+def large_fleets(scale: float) -> Iterator[Measurement]:
+    """`expert` must need 0.3 fewer shots than the first release's `exact`."""
+    for rules, games, shots in ((RUSSIAN, 100_000, 55.5), (GERMAN, 30_000, 47.1)):
+        yield from play(Trial("expert", rules, games, shots), scale)
+        yield from play(Trial("exact", rules, 2000), scale)
 
 
 def length_told(scale: float) -> Iterator[Measurement]:

@@ -1,10 +1,12 @@
 """The benchmarks, by the names that `battlesim bench` takes."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Iterator, Sequence
 
 from simcli.base import values
 from simcli.jobs.bench import (
+    beside,
     bots,
     commands,
     compare,
@@ -12,6 +14,7 @@ from simcli.jobs.bench import (
     games,
     learning,
     long_runs,
+    odd_seas,
     odds,
     reuse,
     shots,
@@ -30,6 +33,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "wary": games.wary,
     "champion": learning.champion,
     "seas": games.house_rules,
+    "large": games.large_fleets,
+    "odd": odd_seas.slowest_games,
     "length": games.length_told,
     "commands": commands.whole_commands,
     "workers": commands.two_workers,
@@ -45,16 +50,40 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
 
 
 # These take many minutes, so unless they are named, only this share of their work is done.
-_LONG = {"expert": 0.1, "effort": 0.01, "length": 0.1, "wary": 0.2, "champion": 0.05}
+_LONG = {
+    "expert": 0.1,
+    "effort": 0.01,
+    "length": 0.1,
+    "wary": 0.2,
+    "champion": 0.05,
+    "large": 0.05,
+    "odd": 0.1,
+}
 
 
-def select(names: Sequence[str], scale: float) -> list[tuple[str, float]]:
-    """Each benchmark to run, with its scale."""
-    named = [(values.choice(name, BENCHMARKS, "benchmark"), scale) for name in names]
-    return named or [(name, scale * _LONG.get(name, 1)) for name in BENCHMARKS]
+Benchmark = Callable[[], Iterator[Measurement]]
 
 
-def measure(name: str, scale: float) -> Iterator[Measurement]:
+def _measure(
+    benchmark: Callable[[float], Iterator[Measurement]], scale: float
+) -> Iterator[Measurement]:
     """The targets hold for the full work, so a shortened benchmark is not held to them."""
-    for result in BENCHMARKS[name](scale):
+    for result in benchmark(scale):
         yield result if scale >= 1 else dataclasses.replace(result, at_least=None, at_most=None)
+
+
+def select(names: Sequence[str], scale: float) -> list[Benchmark]:
+    named = [(values.choice(name, BENCHMARKS, "benchmark"), scale) for name in names]
+    chosen = named or [(name, scale * _LONG.get(name, 1)) for name in BENCHMARKS]
+    return [functools.partial(_measure, BENCHMARKS[name], share) for name, share in chosen]
+
+
+def select_beside(names: Sequence[str], scale: float, other: beside.Install) -> list[Benchmark]:
+    """The targets are ratios to the first release, so no other install is held to them."""
+    named = [values.choice(name, beside.RACES, "benchmark of two installs") for name in names]
+    judged = other.is_first_release()
+    races = (
+        functools.partial(beside.race, name, other=other, judged=judged)
+        for name in named or beside.RACES
+    )
+    return [functools.partial(_measure, race, scale) for race in races]
