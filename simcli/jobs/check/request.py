@@ -1,12 +1,13 @@
 """What `check` is asked: which bots, under which rules."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from simcli.game.rules import SUNK
 from simcli.jobs.check.trial import check_bot
-from simcli.jobs.check.verdict import Verdict
+from simcli.jobs.check.verdict import Found, Verdict
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import Setting, parse_settings, playable
 from simcli.workers.cores import usable_cores
@@ -15,10 +16,27 @@ from simcli.workers.pool import KILLS_WORKERS
 
 _GAMES = 5
 _BUILT_IN = Verdict("ok", "A built-in, so its spec is all there is to check")
+_DEADLY = Verdict("faults", KILLS_WORKERS.capitalize())
+
+
+def _spread(trial: Callable[..., Verdict], count: int) -> Verdict:
+    """Over workers of its own, so that what is left of it ends with the verdict."""
+
+    def caller(calls: Sequence[Callable[[], Any]]) -> Iterator[Any]:
+        for answer in workers.answers(calls, _DEADLY):
+            if answer is _DEADLY:
+                raise Found(answer)
+            yield answer
+
+    with LocalWorkers(count) as workers:
+        try:
+            return trial(caller)
+        except Found as found:
+            return found.verdict
 
 
 def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
-    """In the order given. Each bot's whole trial is played by one worker."""
+    """In the order given. The workers share out the bots, or if those are fewer, the rules."""
     settings = expand_rules(settings)
     parsed = parse_settings([Setting("games", _GAMES, "games"), *settings])
     specs = parsed.pop("strategy")  # a built-in may have a placer, as for a contest
@@ -31,7 +49,10 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     ]
     terms = all_rules, config.seed, config.games, config.limits
     trials = [partial(check_bot, spec, *terms) for spec in specs if spec.source]
-    with LocalWorkers(config.workers or usable_cores()) as workers:
-        verdicts = workers.answers(trials, Verdict("faults", KILLS_WORKERS.capitalize()))
+    with LocalWorkers(count := config.workers or usable_cores()) as workers:
+        if len(trials) < min(count, len(all_rules)):
+            verdicts: Iterator[Verdict] = (_spread(trial, count) for trial in trials)
+        else:
+            verdicts = workers.answers(trials, _DEADLY)
         for spec in specs:
             yield spec.name, next(verdicts) if spec.source else _BUILT_IN

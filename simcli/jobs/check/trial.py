@@ -3,8 +3,9 @@
 import contextlib
 import dataclasses
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
@@ -19,6 +20,9 @@ from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, GameTimeout, Limits
 from simcli.players.spec import Spec
 from simcli.settings.parsing import ready_spec
+
+# Makes the calls, and gives their results in order. The later ones may never be asked for.
+Caller = Callable[[Sequence[Callable[[], Any]]], Iterator[Any]]
 
 _FLUSH_SECONDS = 1.0
 
@@ -118,21 +122,35 @@ def _changes(
 
 def _check_repeats(
     spec: Spec, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
-) -> None:
+) -> Verdict | None:
     """Plays the games again backwards, and only if they change, forwards to tell why."""
-    for backwards in _changes(
-        rules, first, _trails(_play(spec, rules, seed, reversed(first), limits))
-    ):
-        for change in _changes(rules, first, _trails(_play(spec, rules, seed, first, limits))):
-            own = (
-                "the seed on its `game` line"
-                if isinstance(spec.source, ProgramSource)
-                else "position.rng"
-            )
-            message = f"Its results change under the same seed: {change}"
-            raise Found(Verdict("unrepeatable", message, f"Draw random numbers only from {own}."))
-        message = f"Its results change with the order of the games: {backwards}"
-        raise Found(Verdict("unrepeatable", message, "Carry nothing from game to game."))
+
+    def changes(games: Iterable[int]) -> Iterator[str]:
+        return _changes(rules, first, _trails(_play(spec, rules, seed, games, limits)))
+
+    is_program = isinstance(spec.source, ProgramSource)
+    own = "the seed on its `game` line" if is_program else "position.rng"
+    try:
+        for backwards in changes(reversed(first)):
+            for change in changes(first):
+                message = f"Its results change under the same seed: {change}"
+                return Verdict("unrepeatable", message, f"Draw random numbers only from {own}.")
+            message = f"Its results change with the order of the games: {backwards}"
+            return Verdict("unrepeatable", message, "Carry nothing from game to game.")
+    except Found as found:
+        return found.verdict
+    return None
+
+
+def _try_rules(
+    spec: Spec, seed: int, games: int, limits: Limits, rules: Rules
+) -> tuple[_Life, int] | Found:
+    """Its solo games, and how many duels it played without a fault. Or what is wrong with those."""
+    life = _play(spec, rules, seed, range(games), limits)
+    try:
+        return life, check_duels(spec, rules, seed, games, limits) if life.abilities else 0
+    except Found as found:
+        return found
 
 
 def _narrowing(passed: Sequence[Rules]) -> str:
@@ -160,30 +178,41 @@ def _passed(
     return Verdict("ok", f"{solo}{f', and {live}' if duels else ''}; they repeat")
 
 
+def _in_turn(calls: Sequence[Callable[[], Any]]) -> Iterator[Any]:
+    return (call() for call in calls)
+
+
 def check_bot(
-    spec: Spec, all_rules: Sequence[Rules], seed: int, games: int, limits: Limits
+    spec: Spec,
+    all_rules: Sequence[Rules],
+    seed: int,
+    games: int,
+    limits: Limits,
+    caller: Caller = _in_turn,
 ) -> Verdict:
-    limits, played, duels, verdicts = _start_limit(spec, limits), {}, 0, []
+    """The bot runs only within `caller`, and the verdict is the same for any."""
+    [limits] = caller([partial(_start_limit, spec, limits)])
+    played, duels, verdicts = {}, 0, []
     alone = None  # its fault in solo games, if it plays duels without one
-    for rules in all_rules:
-        try:
-            life = _play(spec, rules, seed, range(0 if alone else games), limits)
-            duels += check_duels(spec, rules, seed, games, limits) if life.abilities else 0
+    trials = [partial(_try_rules, spec, seed, games, limits, rules) for rules in all_rules]
+    for rules, tried in zip(all_rules, caller(trials), strict=True):
+        if isinstance(tried, Found):
+            found = tried
+        else:
+            life, duels = tried[0], duels + tried[1]
             alone = alone or (life.found if life.abilities else None)
-            played[rules] = {} if alone else _trails(life)
-        except Found as found:
-            verdicts.append(found.verdict)
-            if found.verdict.status != "faults" or found.kind == "timeout":
-                break
+            if alone or not (found := life.found):
+                played[rules] = life.trails
+                continue
+        verdicts.append(found.verdict)
+        if found.verdict.status != "faults" or found.kind == "timeout":
+            break
     if verdicts:
         narrow = played and verdicts[0].status == "faults"
         advice = [verdicts[0].advice, _narrowing(list(played)) if narrow else ""]
         return dataclasses.replace(verdicts[0], advice=" ".join(filter(None, advice)))
-    try:
-        # A bot that watches is meant to remember, and its series have been repeated.
-        for rules, trails in () if alone or "watch" in life.abilities else played.items():
-            _check_repeats(spec, rules, seed, trails, limits)
-    except Found as found:
-        return found.verdict
+    # A bot that watches is meant to remember, and its series have been repeated.
+    again = () if alone or "watch" in life.abilities else played.items()
+    repeats = [partial(_check_repeats, spec, rules, seed, own, limits) for rules, own in again]
     shots = [len(trail) for trails in played.values() for trail in trails.values()]
-    return _passed(shots, duels, life.abilities, alone)
+    return next(filter(None, caller(repeats)), None) or _passed(shots, duels, life.abilities, alone)

@@ -70,6 +70,28 @@ def test_bots_are_checked_side_by_side():
     assert battlesim("check", "py:class/*.py", *ONE_RULE, "--workers=2").code == 0
 
 
+@pytest.mark.slow
+def test_one_bots_rules_are_tried_side_by_side():
+    meet = (
+        "open(position.rules.touching, 'w').close()\n"
+        "while not all(map(os.path.exists, ['allowed', 'apart'])): time.sleep(0.01)"
+    )
+    assert (
+        battlesim("check", python_bot("bot.py", meet, [0]), "--sunk=reveal", "--workers=2").code
+        == 0
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "body", ["pass", "assert position.rules.sunk == 'reveal'", "while True: pass"]
+)
+def test_one_bots_verdict_is_the_same_for_any_number_of_workers(body):
+    flags = ("check", python_bot("bot.py", body, [0]), "--games=1", "--move-timeout=0.5")
+    one, three = (battlesim(*flags, "--workers", count) for count in (1, 3))
+    assert (one, one.code) == (three, 0 if body == "pass" else 4)
+
+
 def test_a_class_is_checked_bot_by_bot():
     python_bot("class/ann.py")
     python_bot("class/bob.py", "return 7", [0])
