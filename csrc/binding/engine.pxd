@@ -232,7 +232,9 @@ cdef extern from "play/episodes.h" nogil:
         const Placer *placer
         uint8_t *sight
         uint8_t *unshot
-        uint64_t seed
+        uint64_t seed, next_game
+        int steps
+        uint8_t cells[BOARD_BITS]
     void episode_begin(Episode *episode)
     Stage episode_step(Episode *episode, int cell)
 

@@ -33,6 +33,18 @@ cdef class Episodes:
             for i in range(self.count):
                 c.episode_begin(&self.episodes[i])
 
+    def games(self):
+        return [(e.next_game - 1, (<const char *>e.cells)[:e.steps])
+                for e in self.episodes[:self.count]]
+
+    def restore(self, games):
+        cdef int i
+        for i, (number, cells) in zip(range(self.count), games, strict=True):
+            self.episodes[i].next_game = number
+            c.episode_begin(&self.episodes[i])
+            for cell in cells:
+                c.episode_step(&self.episodes[i], self.placer.sea.cell(cell))
+
     def step_first(self, int cell):
         return <int>c.episode_step(self.episodes, self.placer.sea.cell(cell))
 

@@ -35,7 +35,8 @@ Stage episode_step(Episode *episode, Cell cell) {
     Referee *referee = &episode->referee;
     if (referee_allows(referee, cell))
         show_shot(episode, referee_answer(referee, cell));
-    bool is_last = ++episode->steps == referee->rules->cell_count;
+    episode->cells[episode->steps++] = (uint8_t)cell;
+    bool is_last = episode->steps == referee->rules->cell_count;
     episode->stage = referee_all_sunk(referee) ? EPISODE_WON
                      : is_last                 ? EPISODE_CUT_SHORT
                                                : EPISODE_GOING;

@@ -24,6 +24,7 @@ typedef struct {
     Referee referee;
     Position position;
     int steps;
+    uint8_t cells[BOARD_BITS]; /* of each step, from which a copy can be played */
     Stage stage;
 } Episode;
 

@@ -186,6 +186,10 @@ class Episodes:
     def begin(self) -> None:
         """Deals each its next game."""
 
+    def games(self) -> list[tuple[int, bytes]]:
+        """Each one's game in play: its number, and the cell of each step so far."""
+
+    def restore(self, games: Sequence[tuple[int, bytes]]) -> None: ...
     def step_first(self, cell: int) -> int: ...
     def step(self, cells: bytes) -> bytearray:
         """A cell (int64) for each. If one is off the board, none is stepped."""

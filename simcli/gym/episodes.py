@@ -76,10 +76,16 @@ class Episodes:
     """
 
     def __init__(self, setup: Setup, seeds: Sequence[int]) -> None:
-        sea = sea_for(setup.rules)
+        self._given, sea = (setup, seeds), sea_for(setup.rules)
         self.engine = sea.build.Episodes(sea.dealer(setup.placer), [s & MAX_SEED for s in seeds])
         self.sights = np.frombuffer(self.engine.sights, np.int8).reshape(-1, *setup.shape)
         self.unshot = np.frombuffer(self.engine.unshot, np.int8).reshape(len(seeds), -1)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Episodes, self._given, self.engine.games()
+
+    def __setstate__(self, games: Sequence[tuple[int, bytes]]) -> None:
+        self.engine.restore(games)
 
 
 def begun(episodes: Episodes | None) -> Episodes:

@@ -34,6 +34,19 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
         self._episodes: Episodes | None = None
         self._playing = False
 
+    def _take(self, episodes: Episodes) -> None:
+        # A step is so quick that looking these up would be much of it.
+        self._episodes, self._step = episodes, episodes.engine.step_first
+        self._sight, self._mask = episodes.sights[0].copy, episodes.unshot[0].copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_step", "_sight", "_mask")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if self._episodes:
+            self._take(self._episodes)
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
@@ -43,10 +56,7 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
             self._episodes.engine.begin()
         else:
             seed = int(self.np_random.integers(2**63)) if seed is None else seed
-            self._episodes = episodes = Episodes(self._setup, [seed])
-            # A step is so quick that looking these up would be much of it.
-            self._step = episodes.engine.step_first
-            self._sight, self._mask = episodes.sights[0].copy, episodes.unshot[0].copy
+            self._take(Episodes(self._setup, [seed]))
         self._playing = True
         return self._sight(), {"action_mask": self._mask()}
 

@@ -1,4 +1,6 @@
+import copy
 import itertools
+import pickle
 import runpy
 
 import gymnasium
@@ -144,3 +146,17 @@ def test_it_is_drawn_without_the_layout(tmp_path):
 def test_the_example_learns_to_beat_normal():
     example = runpy.run_path(str(ROOT / "examples/learner.py"), run_name="__main__")
     assert list(example["result"].verdict) == ["better"]
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+@pytest.mark.parametrize("vector", [False, True])
+def test_a_copy_at_any_step_goes_on_alone_as_the_environment_would(copied, vector):
+    rules = {**SMALL, "sunk": "length", "placer": "edge"}
+    env = gymnasium.make_vec(NAME, 3, **rules) if vector else gymnasium.make(NAME, **rules)
+    env = copied(env)
+    env.reset(seed=5)
+    for action in np.random.default_rng(0).integers(12, size=(60, 3) if vector else 60):
+        ahead, result = copied(env).step(action), env.step(action)
+        assert data_equivalence(ahead, result)
+        if not vector and any(result[2:4]):
+            assert data_equivalence(copied(env).reset(), env.reset())

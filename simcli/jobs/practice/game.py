@@ -1,5 +1,6 @@
 """A solo game to step by hand, and a position from its shots."""
 
+import copy
 from collections.abc import Mapping, Sequence
 
 from simcli.base import values
@@ -7,7 +8,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.fit import check_fits
 from simcli.game.layouts import read_layout
 from simcli.game.log import log_text, parse_log
-from simcli.game.notation import Cell, Shot, layout_text, parse_cell
+from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell
 from simcli.game.placer import UNIFORM
 from simcli.game.ready import ready
 from simcli.game.referee import IllegalShot, Referee
@@ -50,6 +51,19 @@ class Game:
                 ships = read_layout("\n".join(map(str, values.several(layout))), terms)
         self._ships, self._referee = ships, Referee(terms, ships)
         self._history = History(sea_for(terms), bot_seed(*numbers))
+
+    def __getstate__(self) -> tuple[Layout, History]:
+        return self._ships, self._history
+
+    def __setstate__(self, state: tuple[Layout, History]) -> None:
+        self._ships, self._history = state[0], copy.copy(state[1])
+        self._referee = Referee(self._history.sea.rules, self._ships)
+        for shot in self._history.shots:
+            self._referee.answer(shot.cell)
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        """A search makes many, and ships and shots never change."""
+        return copy.copy(self)
 
     def __repr__(self) -> str:
         history, state = self._history, "over " * self.over

@@ -4,6 +4,7 @@ Everything is worked out when first asked for, so a bot pays only for what it re
 """
 
 import contextlib
+import copy
 import functools
 import importlib
 import os
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell, parse_layout
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.game.sea import Sea
+from simcli.game.sea import Sea, sea_for
 
 if TYPE_CHECKING:
     import numpy as np
@@ -51,6 +52,18 @@ class History:
         self.shots: list[Shot] = []
         self.unshot = sea.indices.copy()  # keyed by cell, in reading order
         self._in_engine = 0
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        """Even a shallow copy goes its own way, with its own `rng`."""
+        rules, seed, shots, rng = state
+        History.__init__(self, sea_for(rules), seed)
+        for shot in shots:
+            self.record(shot)
+        if rng:
+            self.rng = copy.copy(rng)
 
     def record(self, shot: Shot) -> None:
         self.shots.append(shot)

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import runpy
 from pathlib import Path
 
@@ -108,3 +110,20 @@ def test_a_log_is_its_lines_its_text_or_its_file():
         Position.from_log(["E5 hit", "A1 sunk"])
     with pytest.raises(InputError, match="expected a log's lines"):
         Position.from_log(5)
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
+def test_a_copy_goes_on_alone_as_the_game_would(copied):
+    def fire_at_random(game, shots):
+        while not game.over and len(game.position.shots) < shots:
+            game.fire(game.position.rng.choice(game.position.unshot))
+        return game.position
+
+    before = fire_at_random(game := Game(3, sunk="length"), 60)
+    assert before.open_hits
+    assert (copied(before).grid == before.grid).all()
+    ahead = fire_at_random(twin := copied(game), 100)
+    assert (twin.over, game.over, game.position.shots) == (True, False, before.shots)
+    assert fire_at_random(game, 100).shots == ahead.shots
