@@ -46,13 +46,19 @@ def _refuse_changes(folder: Path, changes: Iterable[str]) -> None:
         )
 
 
-def _merge(folder: Path, stored: BaseConfig, given: Mapping[str, Any]) -> BaseConfig:
+def _merge(
+    folder: Path, stored: BaseConfig, earlier: Inputs, given: Mapping[str, Any]
+) -> BaseConfig:
     """The stored paths are the ones that lead somewhere from the run's directory."""
     wanted, settings = dataclasses.replace(stored, **given), stored.as_settings()
     keys = (key for key in settings | wanted.as_settings() if key not in (*ADJUSTABLE, "strategy"))
     changes = list(setting_changes(settings, wanted.as_settings(), keys))
     if entrants := list(field_changes(stored.strategy, wanted.strategy)):
-        _refuse_changes(folder, [*changes, *entrants])
+        kept = tuple(spec for spec in stored.strategy if spec in wanted.strategy)
+        inputs = read_inputs(dataclasses.replace(stored, strategy=kept), earlier.directory)
+        theirs = {file: was for file, was in earlier.digests.items() if file in inputs.digests}
+        mended = _file_changes(inputs, earlier._replace(digests=theirs))
+        _refuse_changes(folder, [*changes, *entrants, *mended])
     if changes:
         raise InputError(f"{'; '.join(changes)}; --resume needs no flag but --out")
     specs = []
@@ -121,7 +127,7 @@ def resume(kind: str, folder: Path, given: Mapping[str, Any]) -> Resumed:
         try:
             with contextlib.chdir(earlier.directory):
                 stored = KINDS[kind].playable(stored_settings(folder, manifest))
-            config = _merge(folder, stored, given)
+            config = _merge(folder, stored, earlier, given)
             inputs = read_inputs(config, earlier.directory)
             outdated = version_changes(manifest, config, inputs).values()
             _refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier)])

@@ -251,6 +251,17 @@ def test_a_difference_is_refused_by_name(inline, flags, edits, words):
     assert_refused_untouched(flags.split(), *words)
 
 
+def test_a_mended_bot_is_named_beside_a_late_one():
+    Path("class").mkdir()
+    for name in ("ann", "bob", "cy"):
+        shutil.copy(ROOT / "examples/hunter.py", f"class/{name}.py")
+    simcli.run(**{**SEA, "strategy": "py:class/*.py"}, games=2, out="run")
+    shutil.copy(ROOT / "examples/lattice.py", "class/bob.py")
+    Path("class/cy.py").rename("class/zoe.py")
+    changes = ": zoe is new; cy is left out; bob's class/bob.py has changed. "
+    assert_refused_untouched(["-s", "py:class/*.py"], changes)
+
+
 def test_a_change_to_one_built_in_stops_only_the_runs_that_hold_it(inline, monkeypatch):
     simcli.run(**SEA, games=3, out="run")
     for kind, code in (("expert", 0), ("hunt", 2)):
