@@ -43,6 +43,9 @@ def opened(request, browser):
         tab.screenshot(path=Path(folder, f"{request.node.name}.png"), full_page=True)
     assert tab.evaluate("document.documentElement.scrollWidth") <= request.param
     assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    for image in tab.locator("img").all():  # it fits, and not by shrinking its type
+        natural = image.evaluate("image => image.naturalWidth")
+        assert 0.85 * natural < image.bounding_box()["width"] <= request.param
     assert events == [alone.as_uri()]
     tab.close()
 
@@ -58,7 +61,7 @@ def test_the_standings_lead_and_a_duel_steps_on_two_seas(marked, opened):
 
     told, marks = tab.locator("output"), tab.locator("[data-answer]:visible")
     names = [
-        text.removesuffix("'s shots") for text in tab.locator(".seas figcaption").all_inner_texts()
+        text.removeprefix("Shots of ") for text in tab.locator(".seas figcaption").all_inner_texts()
     ]
     which = dict(zip(("strategy", "vs"), names, strict=True))
     key, about = (

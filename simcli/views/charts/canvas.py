@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from simcli.base.values import printable
 
 WIDTH = 7.2 * 72  # a journal's two columns
+NARROW = 4.0 * 72  # about a phone's screen
 MARGIN = 6.0
 FONT_SIZE = 9.5
 LINE_HEIGHT = 1.2
@@ -81,6 +82,7 @@ class Canvas:
 
     def __init__(self, width: float = WIDTH) -> None:
         self.width, self.height = width, MARGIN
+        self.narrow = width <= NARROW
         self._parts: list[str] = []
 
     def band(self, height: float) -> Box:

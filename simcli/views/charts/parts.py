@@ -29,8 +29,10 @@ def panels(
     gap: float = GAP,
 ) -> Iterator[tuple[Box, bool]]:
     """A box under each title, and whether it starts a row. The rest is the room around them."""
+    across = max(1, across // 2) if canvas.narrow else across
     above = text_height(*titles, size=TITLE_SIZE)
     for start in range(0, len(titles), across):
+        canvas.band(8 if start else 0)
         band = canvas.band(above + 4 + height + below)
         width = (band.width - left - right + gap) / across - gap
         for place, title in enumerate(titles[start : start + across]):

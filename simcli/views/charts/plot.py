@@ -133,4 +133,4 @@ class Plot:
 
 def room_beside(labels: Iterable[str], title: str = "", size: float = FONT_SIZE) -> float:
     """For an upright axis."""
-    return text_width(*labels, size=size) + _TICK + 3 + text_height(title, size=size)
+    return text_width(*labels, size=size) + _TICK + 6 + text_height(title, size=size)

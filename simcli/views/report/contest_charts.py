@@ -4,7 +4,7 @@ import math
 
 from simcli import engine
 from simcli.stats.sweeps import find_sweeps
-from simcli.views.charts.canvas import Box, Canvas
+from simcli.views.charts.canvas import WIDTH, Box, Canvas
 from simcli.views.charts.colours import BLUES, COLOURS, DASHES, ORANGES, colour, shade
 from simcli.views.charts.parts import board_cells, colour_bar, legend, panels
 from simcli.views.charts.plot import BELOW, Pen, Plot, padded, room_beside, ticks
@@ -15,7 +15,7 @@ from simcli.views.report.sweep_chart import Measure, sweep_chart
 MOST_DETAILED = 12  # players with a panel of their own
 
 
-def _win_rates(results: ContestResults) -> Chart:
+def _win_rates(results: ContestResults, width: float) -> Chart:
     names, ratings = results.players, results.ratings
     rates = [
         [ratings.rows.get((one, other), {}).get("win_rate") for other in names] for one in names
@@ -25,14 +25,14 @@ def _win_rates(results: ContestResults) -> Chart:
         "The percentage of duels that the row's player wins against the column's, over both seats. "
         "± is the widest 95% interval."
     )
-    canvas = draw_matrices(names, [(title, rates)], "Player", "Opponent", "Player wins")
+    canvas = draw_matrices(width, names, [(title, rates)], "Player", "Opponent", "Player wins")
     return Chart("win_rates", "Win rates", caption, canvas)
 
 
-def _learning(results: ContestResults) -> Chart:
+def _learning(results: ContestResults, width: float) -> Chart:
     names, table = results.players[:MOST_DETAILED], results.learning.sort_values("from_duel")
     table = table.assign(middle=(table.from_duel + table.to_duel) / 2)
-    canvas, marks, across = Canvas(), ticks((0, 1), 5, style=".0%"), padded(table.middle)
+    canvas, marks, across = Canvas(width), ticks((0, 1), 5, style=".0%"), padded(table.middle)
     pens = {
         name: Pen(
             colour(place), DASHES[place // len(COLOURS)], "round" * (table.middle.nunique() < 4)
@@ -60,8 +60,8 @@ def _learning(results: ContestResults) -> Chart:
     return Chart("learning", "Who learns", caption, canvas)
 
 
-def _cells(results: ContestResults) -> Chart:
-    names, board, canvas = results.players[:MOST_DETAILED], results.board, Canvas()
+def _cells(results: ContestResults, width: float) -> Chart:
+    names, board, canvas = results.players[:MOST_DETAILED], results.board, Canvas(width)
     table = results.cells[results.cells.player.isin(names)].set_index(["player", "cell"]).fillna(0)
     views = {"hides": ("hides", BLUES), "opens": ("fires first", ORANGES)}
     shares = {column: table[column].to_dict() for column in views}
@@ -87,9 +87,8 @@ def _cells(results: ContestResults) -> Chart:
     return Chart("cells", "Where each player hides, and where it fires first", caption, canvas)
 
 
-def contest_charts(results: ContestResults) -> list[Chart]:
+def contest_charts(results: ContestResults, width: float = WIDTH) -> list[Chart]:
     ranked = {row["player"]: row for row in results.ratings.standings()}
-    sweeps = sweep_chart(
-        list(find_sweeps(results.entrants)), Measure("Elo", "elo", list(ranked), [("", ranked)])
-    )
-    return [*sweeps, _win_rates(results), _learning(results), _cells(results)]
+    measure = Measure("Elo", "elo", list(ranked), [("", ranked)])
+    sweeps = sweep_chart(list(find_sweeps(results.entrants)), measure, width)
+    return [*sweeps, *(chart(results, width) for chart in (_win_rates, _learning, _cells))]

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from simcli.jobs.report.dossier import Dossier
 from simcli.jobs.report.duel import featured_duel
+from simcli.views.charts.canvas import NARROW
 from simcli.views.report.bot_page import bot_page
-from simcli.views.report.contest_charts import MOST_DETAILED
+from simcli.views.report.contest_charts import MOST_DETAILED, contest_charts
 from simcli.views.report.contest_results import ContestResults
 from simcli.views.report.drawing import Chart
 from simcli.views.report.page import figure, heading, html_table, main_page, paragraph
@@ -47,7 +48,7 @@ def _body(results: ContestResults, charts: Sequence[Chart]) -> Iterator[str]:
     yield from map(paragraph, contest_notes(results.ratings))
     ranked = [row["player"] for row in results.ratings.standings()]
     yield from duel_section(featured_duel(results.run.path, ranked))
-    yield from map(figure, charts)
+    yield from map(figure, charts, contest_charts(results, NARROW))
 
 
 def contest_page(results: ContestResults, charts: Sequence[Chart]) -> str:

@@ -11,7 +11,7 @@ from simcli.views.charts.parts import BAR_ROOM, GAP, TITLE_SIZE, colour_bar, pan
 from simcli.views.charts.plot import Plot, room_beside
 
 _LARGEST_NAMED_MATRIX = 8
-_LABEL_WIDTH = 24
+_LABEL_WIDTH, _NARROW_LABEL_WIDTH = 24, 17
 _SLANT = 35  # degrees
 
 Rates = Sequence[Sequence[float | None]]
@@ -34,6 +34,10 @@ def label(name: str, width: int = _LABEL_WIDTH) -> str:
     return "\n".join(map(str.strip, lines))
 
 
+def row_label(name: str, canvas: Canvas) -> str:
+    return label(name, _NARROW_LABEL_WIDTH if canvas.narrow else _LABEL_WIDTH)
+
+
 def row_height(labels: Sequence[str], least: float) -> float:
     return max(least, text_height(*labels) + 3)
 
@@ -52,22 +56,30 @@ def _fill_matrix(plot: Plot, rates: Rates) -> None:
 
 
 def draw_matrices(
-    names: Sequence[str], matrices: Sequence[tuple[str, Rates]], row: str, column: str, wins: str
+    width: float,
+    names: Sequence[str],
+    matrices: Sequence[tuple[str, Rates]],
+    row: str,
+    column: str,
+    wins: str,
 ) -> Canvas:
     """Each under its title. The last three say what a row, a column and the colour mean."""
-    count, rows, titles = len(names), list(map(label, names)), [title for title, _ in matrices]
+    count, page, titles = len(names), Canvas(width), [title for title, _ in matrices]
+    rows, bar_room = [row_label(name, page) for name in names], 0 if page.narrow else BAR_ROOM
     small = count <= _LARGEST_NAMED_MATRIX
     named = small and max(map(len, names)) <= _LABEL_WIDTH // 2
     if not named:
         rows = [f"{text} ({place})" for place, text in enumerate(rows, 1)]
     left, titled = room_beside(rows, row), text_width(*titles, size=TITLE_SIZE)
-    around = 2 * MARGIN + left + BAR_ROOM
-    paired = small and around + GAP + 2 * max(titled - GAP, 17 * count) <= WIDTH
+    around = 2 * MARGIN + left + bar_room
+    paired = small and not page.narrow and around + GAP + 2 * max(titled - GAP, 17 * count) <= WIDTH
     across = min(len(matrices), 1 + paired)
-    canvas = Canvas(min(WIDTH, around + across * (max(titled, 42 * count) + GAP) - GAP))
+    roomy = around + across * (max(titled, 42 * count) + GAP) - GAP
+    least = min(WIDTH, around + max(titled, 14 * count))  # a phone scrolls to the rest
+    canvas = Canvas(max(least, min(width, roomy)))
     height = max(90, count * row_height(rows, 28 if small else 17))
     below = 12 + (text_width(*names) * math.sin(math.radians(_SLANT)) if named else 4)
-    boxes = list(panels(canvas, titles, across, height, left, BAR_ROOM, below + 22))
+    boxes = list(panels(canvas, titles, across, height, left, bar_room, below + 22))
     for (box, leads), (_, rates) in zip(boxes, matrices, strict=True):
         _fill_matrix(plot := Plot(canvas, box, (0, count), (count, 0)), rates)
         if leads:
@@ -79,6 +91,7 @@ def draw_matrices(
             else:
                 canvas.text(foot, str(place + 1), size=min(9, box.width / count / 1.3))
         canvas.text((box.centre[0], box.bottom + below + 8), column)
-    first = boxes[across - 1][0]
-    colour_bar(canvas, Box(first.right + 12, first.top, 9, height), RED_TO_BLUE, 1, wins)
+    if bar_room:
+        first = boxes[across - 1][0]
+        colour_bar(canvas, Box(first.right + 12, first.top, 9, height), RED_TO_BLUE, 1, wins)
     return canvas

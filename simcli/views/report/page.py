@@ -14,6 +14,7 @@ _STYLE, _SCRIPT = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
     for name in ("page.css", "stepper.js")
 )
+_PHONE = "(max-width: 34rem)"  # as in page.css
 # Should any text ever get through as markup, a browser will still neither run nor fetch it.
 _POLICY = (
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
@@ -49,11 +50,17 @@ def paragraph(text: str, kind: str = "lead") -> str:
     return f'<p class="{kind}">{escape(text)}</p>'
 
 
-def figure(chart: Chart) -> str:
-    _, title, caption, canvas = chart
-    source = "data:image/svg+xml;base64," + base64.b64encode(canvas.svg().encode()).decode()
-    image = f'<img alt="{escape(title)}" src="{source}">'
-    return f"{heading(title)}\n<figure>{image}\n<figcaption>{escape(caption)}</figcaption></figure>"
+def figure(chart: Chart, narrow: Chart) -> str:
+    """A phone shows the narrow drawing."""
+    wide, small = (
+        "data:image/svg+xml;base64," + base64.b64encode(each.canvas.svg().encode()).decode()
+        for each in (chart, narrow)
+    )
+    return (
+        f'{heading(chart.title)}\n<figure><picture><source media="{_PHONE}" srcset="{small}">'
+        f'<img alt="{escape(chart.title)}" src="{wide}"></picture>\n'
+        f"<figcaption>{escape(chart.caption)}</figcaption></figure>"
+    )
 
 
 def page(title: str, body: Iterable[str]) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from simcli.stats.sweeps import find_sweeps
-from simcli.views.charts.canvas import Canvas, text_width
+from simcli.views.charts.canvas import WIDTH, Canvas, text_width
 from simcli.views.charts.colours import FAINT, colour
 from simcli.views.charts.parts import legend, panels
 from simcli.views.charts.plot import Pen, Plot, Span, Ticks, padded, room_beside, ticks
-from simcli.views.report.drawing import Chart, draw_matrices, label, row_height
+from simcli.views.report.drawing import Chart, draw_matrices, label, row_height, row_label
 from simcli.views.report.results import Panel, Results
 from simcli.views.report.sweep_chart import Measure, sweep_chart
 from simcli.views.report.versus_chart import versus_chart
@@ -37,9 +37,9 @@ def _steps(edges: Sequence[float], levels: Sequence[float]) -> list[tuple[float,
     return [(edges[place + end], level) for place, level in enumerate(levels) for end in (0, 1)]
 
 
-def distribution(results: Results) -> Chart:
-    names, canvas = results.strategies, Canvas()
-    labels = {len(names) - place - 0.6: label(name) for place, name in enumerate(names)}
+def distribution(results: Results, width: float) -> Chart:
+    names, canvas = results.strategies, Canvas(width)
+    labels = {len(names) - place - 0.6: row_label(name, canvas) for place, name in enumerate(names)}
     height = max(86, len(names) * row_height(list(labels.values()), 37))
     tallest = {n: max(np.max(p.shares.get(n, 0)) for p in results.panels) for n in names}
     left = room_beside(labels.values())
@@ -64,8 +64,8 @@ def distribution(results: Results) -> Chart:
     return Chart("distribution", "Distribution of shots", caption, canvas)
 
 
-def _cumulative(results: Results) -> Chart:
-    canvas, marks, title = Canvas(), ticks((0, 1), 5, style=".0%"), "Games finished"
+def _cumulative(results: Results, width: float) -> Chart:
+    canvas, marks, title = Canvas(width), ticks((0, 1), 5, style=".0%"), "Games finished"
     pens = {name: Pen.number(place) for place, name in enumerate(results.strategies)}
     height, left = 165 if len(results.panels) <= 2 else 125, room_beside(marks.values(), title)
     for panel, plot, leads in _shots_plots(canvas, results, height, left, (0, 1.02), marks):
@@ -105,9 +105,10 @@ def _dots(results: Results, firing: str, column: str) -> Iterator[tuple[Pen, flo
                 yield pen, results.strategies.index(row["strategy"]) + offset, row[column], margin
 
 
-def _means(results: Results) -> Chart:
+def _means(results: Results, width: float) -> Chart:
     """Beside each dot are the figures that a dot hides."""
-    canvas, labels = Canvas(), list(map(label, results.strategies))
+    canvas = Canvas(width)
+    labels = [row_label(name, canvas) for name in results.strategies]
     played = list(dict.fromkeys(row["firing"] for row in results.standings))
     views = [(played[0], "mean_shots", "Mean shots, or turns with one shot a turn")]
     if "again" in played:
@@ -140,7 +141,7 @@ def _means(results: Results) -> Chart:
     return Chart("means", "Means under each rules option", caption, canvas)
 
 
-def _win_rates(results: Results) -> Iterator[Chart]:
+def _win_rates(results: Results, width: float) -> Iterator[Chart]:
     """A run of one game has no duel."""
     matrices = [
         (f"{panel.title()}\n±{100 * panel.matrix.margin:.1f} points", panel.matrix.rates)
@@ -154,7 +155,7 @@ def _win_rates(results: Results) -> Iterator[Chart]:
     )
     if matrices:
         meanings = "Fires first", "Fires second", "First player wins"
-        canvas = draw_matrices(results.strategies, matrices, *meanings)
+        canvas = draw_matrices(width, results.strategies, matrices, *meanings)
         yield Chart("win_rates", "Win rates", caption, canvas)
 
 
@@ -163,9 +164,10 @@ def _shots(results: Results) -> Measure:
     return Measure("Mean shots", "mean_shots", results.ranked, ranks)
 
 
-def run_charts(results: Results) -> list[Chart]:
+def run_charts(results: Results, width: float = WIDTH) -> list[Chart]:
     return [
-        *versus_chart(results.curves, results.versus or ""),
-        *sweep_chart(list(find_sweeps(results.entrants)), _shots(results)),
-        *(_means(results), distribution(results), _cumulative(results), *_win_rates(results)),
+        *versus_chart(results.curves, results.versus or "", width),
+        *sweep_chart(list(find_sweeps(results.entrants)), _shots(results), width),
+        *(chart(results, width) for chart in (_means, distribution, _cumulative)),
+        *_win_rates(results, width),
     ]

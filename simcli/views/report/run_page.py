@@ -8,11 +8,12 @@ from simcli.base.tables import Row
 from simcli.base.words import counted, fault_notes
 from simcli.jobs.report.dossier import Dossier
 from simcli.jobs.report.duel import featured_duel
+from simcli.views.charts.canvas import NARROW, WIDTH
 from simcli.views.report.bot_page import bot_page
 from simcli.views.report.drawing import Chart
 from simcli.views.report.page import figure, heading, html_table, main_page, paragraph
 from simcli.views.report.results import MOST_CHARTED_PLACERS, Results
-from simcli.views.report.run_charts import distribution
+from simcli.views.report.run_charts import distribution, run_charts
 from simcli.views.report.stepper import duel_section
 from simcli.views.terminal.levels import level_tables
 from simcli.views.terminal.standings import placer_tables, rule_words, standings_tables
@@ -50,7 +51,7 @@ def _body(results: Results, charts: Sequence[Chart]) -> Iterator[str]:
     yield from map(html_table, placer_tables(results.placers))
     yield from map(html_table, level_tables(results.curves, results.versus or ""))
     yield from duel_section(featured_duel(results.run.path, results.ranked))
-    yield from map(figure, charts)
+    yield from map(figure, charts, run_charts(results, NARROW))
 
 
 def run_page(results: Results, charts: Sequence[Chart]) -> str:
@@ -78,7 +79,7 @@ def _own_results(results: Results, name: str) -> Iterator[str]:
     yield from map(html_table, standings_tables(shown, versus))
     yardsticks = (other for other in results.ranked if other not in others and other != name)
     charted = dataclasses.replace(results, strategies=[name, *itertools.islice(yardsticks, 3)])
-    yield figure(distribution(charted))
+    yield figure(distribution(charted, WIDTH), distribution(charted, NARROW))
 
 
 def run_bot_page(results: Results, name: str, dossier: Dossier) -> str:

@@ -68,7 +68,7 @@ def game_stepper(name: str, game: Exhibit, ending: str, whole_fleet: bool) -> st
     """Without `whole_fleet`, it shows only the ships that were sunk."""
     shots, hits = dict(enumerate(game.log.shots, 1)), game.log.hits
     layout = tuple(ship for ship in game.layout if whole_fleet or hits >= set(ship.cells))
-    sea = _sea(f"{name}'s shots", game.log.rules.board, layout, shots)
+    sea = _sea(f"Shots of {name}", game.log.rules.board, layout, shots)
     told = [f"Shot {number}: {shot}." for number, shot in shots.items()]
     return _stepper([sea], told, ending, from_end=True)
 
@@ -86,7 +86,7 @@ def duel_section(replay: Replay | None) -> Iterator[str]:
     seas = []
     for seat, game in enumerate(games):
         shots = {step: move.shot for step, move in moves.items() if move.seat == seat}
-        seas.append(_sea(f"{game.name}'s shots", rules.board, game.layout, shots))
+        seas.append(_sea(f"Shots of {game.name}", rules.board, game.layout, shots))
     told = [f"Turn {turn}, {games[seat].name}: {shot}." for seat, turn, shot in moves.values()]
     faults = [f"{game.name} faults ({game.score.fault})." for game in games if game.fault]
     winner = replay.winner

@@ -79,9 +79,9 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
     canvas.band(8)
 
 
-def sweep_chart(sweeps: Sequence[Sweep], measure: Measure) -> Iterator[Chart]:
+def sweep_chart(sweeps: Sequence[Sweep], measure: Measure, width: float) -> Iterator[Chart]:
     """None unless an option varies."""
-    canvas, known = Canvas(), set(measure.best_first)
+    canvas, known = Canvas(width), set(measure.best_first)
     ranked = (s for s in sweeps if all(known >= set(line.values()) for line in s.lines.values()))
     shown = list(ranked)[:_MOST_SWEEPS]
     for sweep in shown:

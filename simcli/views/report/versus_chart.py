@@ -17,9 +17,9 @@ _GREY = "#555555"
 
 
 def _head(canvas: Canvas, title: str, curves: Sequence[Curve], pens: Sequence[Pen]) -> None:
-    (shared, names), title = curve_names(curves), label(title, 60)
+    (shared, names), title = curve_names(curves), label(title, int(canvas.width / 8.6))
     canvas.text(canvas.band(text_height(title, size=14)).centre, title, size=14, font_weight="bold")
-    if shared := label(shared, 90):
+    if shared := label(shared, int(canvas.width / 5.7)):
         canvas.text(canvas.band(text_height(shared) + 3).centre, shared, fill=_GREY)
     if len(curves) > 1:
         legend(canvas, [(label(name, 40), pen) for name, pen in zip(names, pens, strict=True)])
@@ -43,15 +43,19 @@ def _read_off(plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: f
                 write(place + 1.5, plot.y(wanted), text, fill=pen.colour)
 
 
-def _draw(curves: Sequence[Curve], versus: str) -> Canvas:
-    canvas, option = Canvas(), curves[0].option
+def _draw(curves: Sequence[Curve], versus: str, width: float) -> Canvas:
+    canvas, option = Canvas(width), curves[0].option
     pens = [Pen.number(place, "round") for place in range(len(curves))]
     _head(canvas, f"How often {versus} wins, by {option}", curves, pens)
     band = canvas.band(max(_HEIGHT - MARGIN - canvas.height, 225))
     marks, meaning = ticks((0, 1), 10, style=".0%"), f"Duels won by {versus}"[:36]
     values = [value for curve in curves for value in curve.rates]
     column = 8 + text_width("100%", f"{max(values):{value_style(curves[0])}}", size=_VALUE_SIZE)
-    left, right = room_beside(marks.values(), meaning, _SIZE), column * (len(curves) + 1) + 12
+    # On a phone, the page's table gives the values.
+    left, right = (
+        room_beside(marks.values(), meaning, _SIZE),
+        12 + (0 if canvas.narrow else column * (len(curves) + 1)),
+    )
     box = Box(band.left + left, band.top + 8, band.width - left - right, band.height - 8 - BELOW)
     plot = Plot(canvas, box, padded(values, 0.02), (0, 1))
     plot.grid(across := ticks(plot.across, 11, style="z.10g"), (1, *WANTED_RATES))
@@ -62,17 +66,18 @@ def _draw(curves: Sequence[Curve], versus: str) -> Canvas:
         outline = [*((x, rate.low) for x, rate in rates), *((x, r.high) for x, r in rates[::-1])]
         canvas.area(plot.at(outline), pen.colour, fill_opacity=0.18)
         pen.draw(canvas, plot.at((x, rate.value) for x, rate in rates), 1.7)
-    _read_off(plot, curves, pens, column)
+    if not canvas.narrow:
+        _read_off(plot, curves, pens, column)
     return canvas
 
 
-def versus_chart(curves: Sequence[Curve], versus: str) -> Iterator[Chart]:
+def versus_chart(curves: Sequence[Curve], versus: str, width: float) -> Iterator[Chart]:
     """None without a curve."""
     if shown := curves[:MOST_CURVES]:
         caption = (
-            f"The share of duels that {versus} wins, over both seats, with 95% intervals. On the "
-            "right is the value that meets each rate, read from straight lines between the points."
+            f"The share of duels that {versus} wins, over both seats, with 95% intervals. The "
+            "value that meets each rate is read from straight lines between the points."
         )
         if len(curves) > len(shown):
             caption += f" These are the first {len(shown)} of {len(curves)} curves."
-        yield Chart("versus", f"Levels against {versus}", caption, _draw(shown, versus))
+        yield Chart("versus", f"Levels against {versus}", caption, _draw(shown, versus, width))
