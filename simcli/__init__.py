@@ -14,13 +14,12 @@ import importlib
 # Not typing's: until this module is loaded, the command cannot make Ctrl-C a quiet exit.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from simcli.api import Solution, compare, contest, hide, load, replay, report, run, solve
+    from simcli.api import Run, Solution, compare, contest, hide, load, replay, report, run, solve
     from simcli.base.errors import InputError, Interrupted, RunError
     from simcli.game.notation import Cell, Shot
     from simcli.jobs.practice.game import Game
     from simcli.players.bots.position import Position
     from simcli.players.bots.strategy import Strategy
-    from simcli.runfolder.run import Run
 
     __version__: str
 

@@ -19,12 +19,32 @@ from simcli.jobs.replay import request as replays
 from simcli.jobs.run.outcomes import run_contest, run_tournament
 from simcli.jobs.run.session import Finished
 from simcli.jobs.solve.advice import advise
-from simcli.runfolder.run import Run
+from simcli.runfolder.run import StoredRun
 from simcli.settings.configfile import read_config
 from simcli.settings.contest import CONTEST_PARSERS
 from simcli.settings.hide import HIDE_PARSERS, resolve_hide
 from simcli.settings.parsing import Setting, from_arguments, parse_path
 from simcli.settings.solve import SOLVE_PARSERS, resolve_request
+
+
+class Run(StoredRun):
+    """A run's or a contest's results. Each table is read from its CSV file when first used."""
+
+    def shots(
+        self,
+        strategy: str | Iterable[str] | None = None,
+        games: int | Iterable[int] | None = None,
+        *,
+        series: int | Iterable[int] | None = None,
+    ) -> pd.DataFrame:
+        """A row for each shot, of these strategies or of all.
+
+        `games`, or a contest's `series`, is their numbers, or how many to take from the first.
+        Games that moves.csv lacks are played again, and InputError says if they come out otherwise.
+        """
+        from simcli.jobs.shots.request import find_shots
+
+        return find_shots(self.path, strategy, {"games": games, "series": series})
 
 
 def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:

@@ -11,11 +11,8 @@ LAYERS = [
     *("base", "engine", "game", "players", "settings", "workers", "stats", "runfolder", "jobs"),
     *("views", "commands", "api", "gym"),
 ]
-# A method of a public class is part of the API, and calls its job as the API's functions do.
-PUBLIC_METHODS = {
-    "runfolder.run": "jobs.shots.request.find_shots",
-    "players.bots.position": "jobs.practice.game.position_after",
-}
+# Position.from_log is part of the API, but on the class that bots are handed.
+PUBLIC_METHODS = {"players.bots.position": "jobs.practice.game.position_after"}
 FILES = {
     ".".join(path.relative_to(ROOT / "simcli").with_suffix("").parts): path
     for path in sorted((ROOT / "simcli").rglob("*.py"))

@@ -3,12 +3,12 @@
 import itertools
 
 from simcli.base.errors import InputError, blaming
-from simcli.runfolder.run import Run, records
+from simcli.runfolder.run import StoredRun, records
 from simcli.runfolder.schema import PAIRINGS
 from simcli.stats.ratings import Ratings
 
 
-def read_ratings(run: Run) -> Ratings:
+def read_ratings(run: StoredRun) -> Ratings:
     table, gauntlet = run.pairings, run.config.get("gauntlet")
     pairs = list(zip(table.player, table.opponent, strict=True))
     planned = {pair for pair in itertools.permutations(run.names, 2) if gauntlet in (None, *pair)}

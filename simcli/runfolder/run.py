@@ -1,7 +1,6 @@
 """A run folder, read as DataFrames."""
 
 import functools
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -36,15 +35,15 @@ _TAKEN = {
 }
 
 
-class Run:
-    """A run's or a contest's results. Each table is read from its CSV file when first used."""
+class StoredRun:
+    """What the files hold. `simcli.Run` adds what may take playing to find."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._manifest = read_manifest(path)
 
     def __repr__(self) -> str:
-        return f"Run({str(self.path)!r})"
+        return f"{type(self).__name__}({str(self.path)!r})"
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -125,22 +124,6 @@ class Run:
         """The placers, hardest to find first. Empty unless the run has several."""
         ranked = placer_standings(records(self.summary), records(self.matches))
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
-
-    def shots(
-        self,
-        strategy: str | Iterable[str] | None = None,
-        games: int | Iterable[int] | None = None,
-        *,
-        series: int | Iterable[int] | None = None,
-    ) -> pd.DataFrame:
-        """A row for each shot, of these strategies or of all.
-
-        `games`, or a contest's `series`, is their numbers, or how many to take from the first.
-        Games that moves.csv lacks are played again, and InputError says if they come out otherwise.
-        """
-        from simcli.jobs.shots.request import find_shots
-
-        return find_shots(self.path, strategy, {"games": games, "series": series})
 
     def _with_options(self, table: pd.DataFrame, names: str = "strategy") -> pd.DataFrame:
         """A column for each option that differs between the settings of a bot."""

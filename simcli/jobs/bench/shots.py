@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from simcli.jobs.bench.measure import Measurement, command_seconds, on_cores, scaled, seconds_for
-from simcli.runfolder.run import Run
+from simcli.jobs.shots.request import find_shots
 
 
 def in_bulk(scale: float) -> Iterator[Measurement]:
@@ -15,6 +15,6 @@ def in_bulk(scale: float) -> Iterator[Measurement]:
         with tempfile.TemporaryDirectory() as folder:
             command_seconds("run", "--out", folder, *flags, *record)
             with on_cores(1):
-                seconds = seconds_for(Run(Path(folder)).shots)
+                seconds = seconds_for(lambda: find_shots(Path(folder), None, {"games": None}))
         note = f"{games:,} games of hard"
         yield Measurement(f"shots, {name}", seconds, "s", at_most=max(1, scale), note=note)

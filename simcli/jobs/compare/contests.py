@@ -18,7 +18,7 @@ from simcli.jobs.compare.verdict import WIN_RATE, Comparison, Gate, Judgement, j
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import read_manifest, stored_digests
 from simcli.runfolder.pairings import read_ratings
-from simcli.runfolder.run import Run
+from simcli.runfolder.run import StoredRun
 from simcli.runfolder.schema import DUELS
 from simcli.runfolder.scores import Score
 from simcli.runfolder.settled import settled_pieces
@@ -38,7 +38,7 @@ class ContestRanking:
 
 class _Stored:
     def __init__(self, folder: Path) -> None:
-        self.folder, self._manifest, self.run = folder, read_manifest(folder), Run(folder)
+        self.folder, self._manifest, self.run = folder, read_manifest(folder), StoredRun(folder)
         if not self.run.complete:
             raise InputError(unfinished(folder))
         self.ratings, self.config = read_ratings(self.run), self.run.config

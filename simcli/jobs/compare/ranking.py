@@ -10,7 +10,7 @@ from simcli.game.placer import UNIFORM
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.two_runs import warn_of_unchecked, why_unpaired
 from simcli.jobs.compare.verdict import Gate, Judgement, judge
-from simcli.runfolder.run import Run, records
+from simcli.runfolder.run import StoredRun, records
 from simcli.runfolder.schema import MATCHES
 from simcli.runfolder.scores import Score, read_scores
 
@@ -76,7 +76,7 @@ def rank_run(path: Path, alpha: float) -> Ranking:
         judge(gaps, gate, family),
         judge(apart, gate),
         judge(hiding, gate),
-        records(Run(folder).matches) if plan and (folder / MATCHES).exists() else [],
+        records(StoredRun(folder).matches) if plan and (folder / MATCHES).exists() else [],
         plan.fleet if plan and len(plan.firing) > 1 else None,
         [f"Welch's test: {obstacle}." if obstacle else "Paired by game."],
         alpha,

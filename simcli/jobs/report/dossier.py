@@ -19,7 +19,7 @@ from simcli.game.rules import SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.jobs.replay.stored import retold
 from simcli.players.names import is_name
 from simcli.runfolder.folder import log_file
-from simcli.runfolder.run import Run, records
+from simcli.runfolder.run import StoredRun, records
 from simcli.runfolder.schema import DUELS, MOVES
 from simcli.runfolder.settled import settled_pieces
 from simcli.stats.sweeps import Entrant
@@ -73,14 +73,14 @@ def _log_of(folder: Path, name: str) -> str:
     return ""
 
 
-def _faults(run: Run, bot: Entrant, entrants: Sequence[Entrant]) -> Iterator[Faults]:
+def _faults(run: StoredRun, bot: Entrant, entrants: Sequence[Entrant]) -> Iterator[Faults]:
     own = run.faults[run.faults[_KEYS[run.kind][0]] == bot.name].fillna({"detail": ""})
     log, alike = _log_of(run.path, bot.name), own.groupby(["fault", "detail"], sort=False)
     for count, first in zip(alike.size(), records(alike.head(1)), strict=True):
         yield Faults(count, first, _own_line(str(first["detail"]), log, bot, entrants))
 
 
-def _pieces(run: Run, name: str) -> Iterator[pd.DataFrame]:
+def _pieces(run: StoredRun, name: str) -> Iterator[pd.DataFrame]:
     return settled_pieces(run.path, name) if (run.path / name).exists() else iter(())
 
 
@@ -90,7 +90,7 @@ def _among(table: pd.DataFrame, keys: list[str], wanted: pd.DataFrame) -> "pd.Se
     return pd.Series(found, table.index)
 
 
-def _exhibit(run: Run, row: Row) -> Exhibit:
+def _exhibit(run: StoredRun, row: Row) -> Exhibit:
     config = run.config
     with blaming(str(run.path / MOVES)):
         touching = values.choice(row.get("touching") or config["touching"], TOUCHING)
@@ -99,7 +99,7 @@ def _exhibit(run: Run, row: Row) -> Exhibit:
         return Exhibit(row, *retold(rules, row["layout"], row["cells"]))
 
 
-def _add_games(run: Run, dossiers: dict[str, Dossier]) -> None:
+def _add_games(run: StoredRun, dossiers: dict[str, Dossier]) -> None:
     """In one pass through moves.csv, however many bots there are."""
     name, *_ = keys = _KEYS[run.kind]
     faults = run.faults[keys]
@@ -122,7 +122,7 @@ def _add_games(run: Run, dossiers: dict[str, Dossier]) -> None:
         dossiers[bot].worst = _exhibit(run, row)
 
 
-def _add_shots_to_win(run: Run, dossiers: dict[str, Dossier]) -> None:
+def _add_shots_to_win(run: StoredRun, dossiers: dict[str, Dossier]) -> None:
     sums = []
     for piece in _pieces(run, DUELS):
         sound = piece[(piece.first_fault == "ok") & (piece.second_fault == "ok")]
@@ -136,7 +136,7 @@ def _add_shots_to_win(run: Run, dossiers: dict[str, Dossier]) -> None:
             dossiers[row["winner"]].shots_to_win = row["sum"] / row["size"]
 
 
-def read_dossiers(run: Run, entrants: Sequence[Entrant]) -> dict[str, Dossier]:
+def read_dossiers(run: StoredRun, entrants: Sequence[Entrant]) -> dict[str, Dossier]:
     """By name. The files that it reads are not needed for the rest of a report."""
     bots = [entrant for entrant in entrants if entrant.is_bot and is_name(entrant.name)]
     dossiers = {bot.name: Dossier() for bot in bots}

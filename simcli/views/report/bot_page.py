@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from simcli.base.tables import Row
 from simcli.base.words import counted
 from simcli.jobs.report.dossier import Dossier
-from simcli.runfolder.run import Run
+from simcli.runfolder.run import StoredRun
 from simcli.views.report.page import heading, page, paragraph
 from simcli.views.report.stepper import game_stepper
 from simcli.views.terminal.standings import rule_words
@@ -49,7 +49,9 @@ def _games(name: str, dossier: Dossier, unit: str, whole_fleet: bool) -> Iterato
         yield paragraph(f"The results hold the shots of no {unit} that it played without a fault.")
 
 
-def bot_page(run: Run, name: str, results: Iterable[str], faults: int, dossier: Dossier) -> str:
+def bot_page(
+    run: StoredRun, name: str, results: Iterable[str], faults: int, dossier: Dossier
+) -> str:
     """`results` opens the page."""
     unit, whole_fleet = (
         "duel" if run.kind == "contest" else "game",

@@ -9,7 +9,7 @@ from simcli.game.rules import Board, parse_board
 from simcli.runfolder.entrants import read_entrants
 from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.pairings import read_ratings
-from simcli.runfolder.run import Run
+from simcli.runfolder.run import StoredRun
 from simcli.runfolder.schema import CELLS, LEARNING
 from simcli.stats.ratings import Ratings
 from simcli.stats.sweeps import Entrant
@@ -18,7 +18,7 @@ from simcli.views.report.results import MOST_CHARTED
 
 @dataclass(frozen=True)
 class ContestResults:
-    run: Run
+    run: StoredRun
     board: Board
     entrants: list[Entrant]
     ratings: Ratings
@@ -27,7 +27,7 @@ class ContestResults:
     cells: pd.DataFrame
 
 
-def read_contest_results(run: Run) -> ContestResults:
+def read_contest_results(run: StoredRun) -> ContestResults:
     ratings, board, cells = read_ratings(run), parse_board(run.config["board"]), run.cells
     players = [row["player"] for row in ratings.standings()[:MOST_CHARTED]]
     with blaming(str(run.path / CELLS)):

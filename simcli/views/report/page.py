@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from pathlib import Path
 
-from simcli.runfolder.run import Run
+from simcli.runfolder.run import StoredRun
 from simcli.views.report.drawing import Chart
 from simcli.views.terminal.table import Column, Table
 
@@ -79,6 +79,6 @@ def page(title: str, body: Iterable[str]) -> str:
     return "\n".join(lines)
 
 
-def main_page(run: Run, body: Iterable[str]) -> str:
+def main_page(run: StoredRun, body: Iterable[str]) -> str:
     settings = heading("Settings"), html_table(_settings(run.config))
     return page(f"Battleship {run.kind}: {run.path.resolve().name}", [*body, *settings])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from simcli.base.errors import InputError
 from simcli.jobs.report.dossier import Dossier, read_dossiers
 from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
-from simcli.runfolder.run import Run
+from simcli.runfolder.run import StoredRun
 from simcli.stats.sweeps import Entrant
 from simcli.views.charts.files import save, save_picture
 from simcli.views.report.drawing import Chart
@@ -31,7 +31,7 @@ class _Report(NamedTuple):
     bot_page: Callable[[str, Dossier], str]
 
 
-def _of_run(run: Run, versus: str | None) -> _Report:
+def _of_run(run: StoredRun, versus: str | None) -> _Report:
     from simcli.views.report.results import read_results
     from simcli.views.report.run_charts import run_charts
     from simcli.views.report.run_page import run_bot_page, run_page, run_warnings
@@ -41,7 +41,7 @@ def _of_run(run: Run, versus: str | None) -> _Report:
     return _Report(run_warnings(results), charts, page, results.entrants, of_bot)
 
 
-def _of_contest(run: Run, versus: str | None) -> _Report:
+def _of_contest(run: StoredRun, versus: str | None) -> _Report:
     """Only this must wait for SciPy."""
     from simcli.views.report.contest_charts import contest_charts
     from simcli.views.report.contest_page import contest_bot_page, contest_page, contest_warnings
@@ -56,7 +56,7 @@ def _of_contest(run: Run, versus: str | None) -> _Report:
 
 def write_report(run: Path, out: Path | None, versus: str | None = None) -> Written:
     """`out` is a folder, or the main page to write alone."""
-    stored, folder = Run(run := folder_of(run)), out or run
+    stored, folder = StoredRun(run := folder_of(run)), out or run
     report = (_of_contest if stored.kind == "contest" else _of_run)(stored, versus)
     for warning in report.warnings:
         _log.warning("%s", warning)

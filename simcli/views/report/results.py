@@ -13,7 +13,7 @@ from simcli.players.names import name_among
 from simcli.runfolder.entrants import read_entrants
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import Plan, read_manifest, read_plan
-from simcli.runfolder.run import Run, records
+from simcli.runfolder.run import StoredRun, records
 from simcli.runfolder.schema import HISTOGRAM, SUMMARY
 from simcli.runfolder.settled import is_summed_up
 from simcli.stats.hiding import placer_standings
@@ -49,7 +49,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Results:
-    run: Run
+    run: StoredRun
     plan: Plan
     entrants: list[Entrant]
     standings: list[Row]
@@ -61,7 +61,7 @@ class Results:
     curves: list[Curve]
 
 
-def read_results(run: Run, versus: str | None = None) -> Results:
+def read_results(run: StoredRun, versus: str | None = None) -> Results:
     """Without `versus`, win rates are against whom the run had them."""
     manifest = read_manifest(run.path)
     plan = read_plan(run.path)
