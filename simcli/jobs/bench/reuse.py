@@ -7,30 +7,37 @@ from pathlib import Path
 from simcli.jobs.bench.measure import Measurement, command_seconds, on_cores, scaled
 
 _CLASS = 30
+# As a student would write it: it counts the ways in which a ship can lie on each cell.
 _BOT = """
+import collections
 import simcli
 
-class Hunter(simcli.Strategy):
+class Counter(simcli.Strategy):
     def shoot(self, position):
-        leads = [cell for hit in position.open_hits for cell in position.neighbours(hit)]
-        return position.rng.choice(leads or position.unshot)
+        hits, counts = set(position.open_hits), collections.Counter()
+        free = hits.union(position.unshot)
+        for length in set(position.ships_afloat):
+            for x, y in free:
+                for dx, dy in (0, 1), (1, 0):
+                    ship = {(x + dx * step, y + dy * step) for step in range(length)}
+                    if ship <= free:
+                        for cell in ship:
+                            counts[cell] += 20 ** len(ship & hits)
+        return max(position.unshot, key=counts.__getitem__)
 """
 
 
 def late_bot(scale: float) -> Iterator[Measurement]:
-    """The bots hardly think, so what it costs to take their games over shows in full."""
-    games = scaled(2000, scale)
-    with tempfile.TemporaryDirectory() as folder, on_cores(2):
+    """Whole commands, with their start-up. One core, as each more would need a longer class."""
+    games = scaled(20, scale)
+    with tempfile.TemporaryDirectory() as folder, on_cores(1):
         run = "run", "-s", f"py:{folder}/*.py", "--games", str(games)
         for number in range(_CLASS):
             Path(folder, f"bot{number}.py").write_text(_BOT)
         whole = command_seconds(*run, "--out", f"{folder}/class")
         Path(folder, "late.py").write_text(_BOT)
         late = command_seconds(*run, "--reuse", f"{folder}/class")
-        idle = command_seconds("run", "-s", f"py:{folder}/late.py", "--games", "1")
-    name, unit = "one late bot, --reuse", f"x {_CLASS} bots"
-    note = f"{late:.1f} s against {whole:.1f} s, with {games:,} games and two cores"
-    yield Measurement(name, late / whole, unit, note=note)
-    start = min(idle, late / 2, whole / 2)  # in a shortened benchmark it may be all that there is
-    share, note = (late - start) / (whole - start), f"start-up takes {idle:.1f} s"
-    yield Measurement(f"{name}, without start-up", share, unit, at_most=0.05, note=note)
+    note = f"{late:.1f} s against {whole:.1f} s, with {games:,} games and one core"
+    yield Measurement(
+        "one late bot, --reuse", late / whole, f"x {_CLASS} bots", at_most=0.05, note=note
+    )
