@@ -144,7 +144,7 @@ def test_it_is_drawn_without_the_layout(tmp_path):
 
 @pytest.mark.slow
 def test_the_example_learns_to_beat_normal():
-    example = runpy.run_path(str(ROOT / "examples/learner.py"), run_name="__main__")
+    example = runpy.run_path(str(ROOT / "examples/training/learner.py"), run_name="__main__")
     assert list(example["result"].verdict) == ["better"]
 
 

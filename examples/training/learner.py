@@ -2,7 +2,7 @@
 
 The policy is a table with a number for each pattern of the six cells in line with a cell. A cell's
 chance of a hit is its row's number plus its column's, and the policy fires at the highest.
-It needs the extra [gym]: python examples/learner.py
+It needs the extra [gym]: python examples/training/learner.py
 """
 
 import gymnasium
