@@ -97,11 +97,13 @@ Cell odds_likeliest_cell(Odds *odds, const Position *position) {
     }
     if (!odds->layouts)
         return bb_first(densest_cells(position));
-    uint16_t cells[BOARD_BITS];
-    Cell best = NO_CELL;
-    uint64_t most = 0;
-    for (int i = bb_list(position->unshot, 0, cells); i-- > 0;)
-        if (odds->covering[cells[i]] >= most)
-            most = odds->covering[best = cells[i]];
-    return best;
+    /* Within a move's budget, a count leaves room for the cell below it. */
+    uint64_t best = 0;
+    for (int word = 0; word < BOARD_WORDS; word++)
+        for (uint64_t bits = position->unshot[word]; bits; bits &= bits - 1) {
+            Cell cell = word * WORD_BITS + __builtin_ctzll(bits);
+            uint64_t rank = odds->covering[cell] * BOARD_BITS + (uint64_t)(BOARD_BITS - 1 - cell);
+            best = rank > best ? rank : best;
+        }
+    return BOARD_BITS - 1 - (Cell)(best % BOARD_BITS);
 }

@@ -7,7 +7,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtr, stdtrit
 
 # What the bets expect, as a standard deviation of the differences over their greatest size, and the
 # share of the purse for each. Unrelated strategies give about 1/7; a small patch gives much less.
@@ -108,9 +107,13 @@ class Estimate:
 
     @property
     def p(self) -> float:
+        from scipy.special import stdtr  # slow to load, and a run has no use for it
+
         return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
 
     def interval(self, alpha: float) -> tuple[float, float]:
+        from scipy.special import stdtrit
+
         margin = -float(stdtrit(self.freedom, alpha / 2)) * self.error
         return max(self.value - margin, -self.reach), min(self.value + margin, self.reach)
 

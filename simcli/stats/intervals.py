@@ -5,6 +5,7 @@ from statistics import NormalDist
 
 CONFIDENCE = 0.95
 _UPPER_TAIL = (1 + CONFIDENCE) / 2
+_MANY = 900
 
 
 def mean_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
@@ -28,7 +29,18 @@ def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float,
 
 
 def t_quantile(freedom: float) -> float:
-    from scipy.special import stdtrit  # slow to load, and a reader of runs has no use for it
+    """scipy takes as long to load as a short run to play, so many degrees of freedom do without."""
+    if freedom >= _MANY:
+        # Fisher's expansion, whose next term is then below 1e-11.
+        z = NormalDist().inv_cdf(_UPPER_TAIL)
+        terms = (
+            z,
+            (z**3 + z) / 4,
+            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        )
+        return sum(term / freedom**power for power, term in enumerate(terms))
+    from scipy.special import stdtrit
 
     return float(stdtrit(freedom, _UPPER_TAIL))
 

@@ -13,7 +13,6 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from simcli.base.tables import Row
 from simcli.stats.difference import Estimate, holm
@@ -50,7 +49,7 @@ class Ratings:
         duels = np.array([self.rows[pair]["duels"] + 1 for pair in self._pairs])
         scores = (duels + np.array([self._lead(*pair) for pair in self._pairs])) / 2
         for _ in range(_MOST_STEPS):
-            chances = expit(design @ logits)
+            chances = np.exp(-np.logaddexp(0, -(design @ logits)))
             # The ones hold the sum at zero.
             information = design.T * (duels * chances * (1 - chances)) @ design + 1
             sway = np.linalg.solve(information, design.T)

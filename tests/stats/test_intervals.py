@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy.special import stdtrit
 
-from simcli.stats.intervals import win_rate_interval
+from simcli.stats.intervals import t_quantile, win_rate_interval
 
 
 @pytest.mark.parametrize("blocks", [20, 1000])
@@ -18,3 +19,8 @@ def test_win_rate_intervals_cover_the_truth_at_their_stated_rate(chances, blocks
 def test_a_clean_sweep_still_has_an_interval_with_width():
     low, high = win_rate_interval(0, 0, 50)
     assert 0.9 < low < high == 1
+
+
+@pytest.mark.parametrize("freedom", [1, 30, 899, 900, 1999, 10**7])
+def test_the_t_quantile_is_scipys(freedom):
+    assert t_quantile(freedom) == pytest.approx(stdtrit(freedom, 0.975), abs=1e-10)

@@ -1,11 +1,9 @@
 #include "strategies/exact/book.h"
 
-enum { CELL_BITS = 0xFF };
-
 uint64_t book_key(const Position *position) {
     uint64_t hash[2];
     position_hash(position, hash);
-    return hash[0] & ~(uint64_t)CELL_BITS;
+    return hash[0] & ~(uint64_t)BOOK_CELL;
 }
 
 /* The hash tells how many ships there are of each size, but not how long they are. */
@@ -15,7 +13,7 @@ static bool is_classic(const Rules *rules) {
 }
 
 Cell book_shot(const Position *position) {
-    if (position->known.placed > 0 || !is_classic(position->rules))
+    if (position->known.placed > BOOK_SHIPS || !is_classic(position->rules))
         return NO_CELL;
     const Book *book = position->rules->apart ? &BOOK_APART : &BOOK_ALLOWED;
     uint64_t key = book_key(position);
@@ -25,6 +23,6 @@ Cell book_shot(const Position *position) {
             low = (low + high) / 2 + 1;
         else
             high = (low + high) / 2;
-    bool found = low < book->count && (book->entries[low] ^ key) <= CELL_BITS;
-    return found ? (Cell)(book->entries[low] & CELL_BITS) : NO_CELL;
+    bool found = low < book->count && (book->entries[low] ^ key) <= BOOK_CELL;
+    return found ? (Cell)(book->entries[low] & BOOK_CELL) : NO_CELL;
 }

@@ -1,10 +1,13 @@
-/* exact's shots in the openings of the classic game, before any ship is located. Counting those
- * would take half of a short run. `make book` writes them, and a test counts them again.
+/* exact's shots in the usual openings of the classic game. Counting those would take most of a
+ * short run. `make book` writes them, and a test counts some again.
  *
  * An entry is a position's hash with the cell in its lowest byte. Entries are in rising order. */
 #pragma once
 
 #include "game/position.h"
+
+/* The most ships located in a position of the book, and the bits of an entry that hold its cell. */
+enum { BOOK_SHIPS = 1, BOOK_CELL = 0xFF };
 
 typedef struct {
     int count;

@@ -1,8 +1,10 @@
-/* Prints exact's books as C: every opening position that comes up in many games. */
+/* Prints exact's books as C: the opening positions that come up most in many games. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "odds/density.h"
 #include "odds/odds.h"
 #include "play/games.h"
 #include "strategies/exact/book.h"
@@ -10,20 +12,34 @@
 
 extern const Strategy EXACT;
 
-enum { GAMES = 20000, MOST_ENTRIES = 1 << 16, IN_A_LINE = 5 };
+enum { GAMES = 100000, SLOTS = 1 << 19, IN_A_LINE = 5 };
 
-static uint64_t entries[MOST_ENTRIES];
-static size_t count;
+/* By the ships located: how often a position must come up. The first are far slower to count. */
+static const int FEWEST_VISITS[BOOK_SHIPS + 1] = {2, 45};
+
+typedef struct {
+    uint64_t entry;
+    int visits_needed;
+} Page;
+
+static Page pages[SLOTS];
 
 static Cell count_and_note(const Turn *turn) {
-    Cell cell = odds_likeliest_cell(turn->state, turn->position);
-    if (turn->position->known.placed == 0 && count < MOST_ENTRIES)
-        entries[count++] = book_key(turn->position) | (uint64_t)cell;
-    return cell;
+    const Position *position = turn->position;
+    if (position->known.placed > BOOK_SHIPS)
+        return bb_first(densest_cells(position));
+    uint64_t key = book_key(position), slot = key / (BOOK_CELL + 1) % SLOTS;
+    while (pages[slot].entry && (pages[slot].entry ^ key) > BOOK_CELL)
+        slot = (slot + 1) % SLOTS;
+    if (!pages[slot].entry)
+        pages[slot] = (Page){key | (uint64_t)odds_likeliest_cell(turn->state, position),
+                             FEWEST_VISITS[position->known.placed]};
+    pages[slot].visits_needed--;
+    return (Cell)(pages[slot].entry & BOOK_CELL);
 }
 
 static int rising(const void *one, const void *other) {
-    uint64_t a = *(const uint64_t *)one, b = *(const uint64_t *)other;
+    uint64_t a = ((const Page *)one)->entry, b = ((const Page *)other)->entry;
     return (a > b) - (a < b);
 }
 
@@ -34,17 +50,16 @@ static bool print_book(bool apart) {
     Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_REVEAL);
     Placer placer = {.rules = rules, .uniform = rules ? uniform_create(rules) : NULL};
     Player *player =
-        placer.uniform ? player_create(rules, &noting, (double[MAX_OPTIONS]){0}, 0, EXACT.memo_size)
-                       : NULL;
-    count = 0;
+        placer.uniform ? player_create(rules, &noting, (double[MAX_OPTIONS]){0}, 0, 0) : NULL;
+    memset(pages, 0, sizeof pages);
     if (!player || !play_games(player, &placer, TUNING_SEED, 0, GAMES, shots, NULL))
         return false;
-    qsort(entries, count, sizeof *entries, rising);
+    qsort(pages, SLOTS, sizeof *pages, rising);
     printf("\nconst Book BOOK_%s = {.entries = (const uint64_t[]){", apart ? "APART" : "ALLOWED");
     int printed = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || entries[i] != entries[i - 1])
-            printf("%s0x%016" PRIX64 ",", printed++ % IN_A_LINE ? "" : "\n", entries[i]);
+    for (const Page *page = pages; page < pages + SLOTS; page++)
+        if (page->entry && page->visits_needed <= 0)
+            printf("%s0x%016" PRIX64 ",", printed++ % IN_A_LINE ? "" : "\n", page->entry);
     printf("\n}, .count = %d};\n", printed);
     return true;
 }
