@@ -265,7 +265,9 @@ def test_a_mended_bot_is_named_beside_a_late_one():
 def test_a_change_to_one_built_in_stops_only_the_runs_that_hold_it(inline, monkeypatch):
     simcli.run(**SEA, games=3, out="run")
     for kind, code in (("expert", 0), ("hunt", 2)):
-        monkeypatch.setitem(BUILT_INS, kind, dataclasses.replace(BUILT_INS[kind], version=99))
+        monkeypatch.setitem(
+            BUILT_INS, kind, dataclasses.replace(BUILT_INS[kind], versions=(99,) * 21)
+        )
         assert battlesim(*RESUME).code == code
     assert_refused_untouched([], "hunt plays differently", "version 99, not 1", "--reuse run")
 

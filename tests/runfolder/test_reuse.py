@@ -122,7 +122,9 @@ def test_a_contest_plays_only_what_is_new_or_changed(reusing, change, plays):
 
 def test_a_built_in_or_a_battlesim_that_plays_differently_is_played_again(reusing, monkeypatch):
     simcli.run(**RUN, out="old")
-    monkeypatch.setitem(BUILT_INS, "hunt", dataclasses.replace(BUILT_INS["hunt"], version=99))
+    monkeypatch.setitem(
+        BUILT_INS, "hunt", dataclasses.replace(BUILT_INS["hunt"], versions=(99,) * 21)
+    )
     assert reusing(simcli.run, **RUN)[0] == {"hunt": 9}
     edit_manifest("old", stream_version=0)
     assert reusing(simcli.run, **RUN)[0] == {"hunt": 9, "hard": 9}

@@ -28,7 +28,9 @@ def outdated(monkeypatch):
     """Makes `hunt` a later version, which must not be played."""
 
     def outdate():
-        monkeypatch.setitem(BUILT_INS, "hunt", dataclasses.replace(BUILT_INS["hunt"], version=2))
+        monkeypatch.setitem(
+            BUILT_INS, "hunt", dataclasses.replace(BUILT_INS["hunt"], versions=(2,) * 21)
+        )
         monkeypatch.setattr("simcli.players.builtin.BuiltInPlayer.__init__", None)
 
     return outdate
