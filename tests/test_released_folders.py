@@ -16,6 +16,12 @@ def _stored(tmp_path):
     shutil.copytree(ROOT / "tests/cases/format-1", tmp_path, dirs_exist_ok=True)
 
 
+def config_of(folder):
+    """The first release's montecarlo held a full pool."""
+    config, full = simcli.load(folder).config, {"montecarlo": "montecarlo=montecarlo:settle=0"}
+    return {**config, "strategy": [full.get(spec, spec) for spec in config["strategy"]]}
+
+
 def released_files(folder):
     """Later versions may add files, and columns at the end of matches.csv."""
     matches = simcli.load(folder).matches.loc[:, :"mean_turns"].to_csv()
@@ -40,7 +46,7 @@ def test_a_killed_run_loads_up_to_its_checkpoint():
 @pytest.mark.parametrize("folder", ["finished", "no-games-csv", "bots"])
 @pytest.mark.slow
 def test_its_settings_play_the_same_games_today(folder):
-    today = simcli.run(**simcli.load(folder).config)
+    today = simcli.run(**config_of(folder))
     assert released_files(today) == released_files(folder)
     identical = [] if folder == "no-games-csv" else ["--identical"]
     assert battlesim("compare", folder, today.path, *identical).code == 0
@@ -54,7 +60,8 @@ def test_it_is_reported(folder):
 
 
 @pytest.mark.parametrize(
-    ("folder", "name"), [("finished", "expert"), ("bots", "steady"), ("killed", "hard")]
+    ("folder", "name"),
+    [("finished", "expert"), ("finished", "montecarlo"), ("bots", "steady"), ("killed", "hard")],
 )
 def test_it_is_replayed(folder, name):
     assert "This is the stored result" in battlesim("replay", folder, "-s", name).out
@@ -70,8 +77,9 @@ def test_a_stopped_run_resumes(folder):
 @pytest.mark.slow
 def test_a_finished_run_is_extended(folder, games):
     before = csv_bytes(folder).get("games.csv", b"")
-    unbroken = simcli.run(**{**simcli.load(folder).config, "games": games})
-    simcli.run(out=folder, resume=True, games=games)
+    unbroken = simcli.run(**{**config_of(folder), "games": games})
+    for total in (games - 1, games):
+        simcli.run(out=folder, resume=True, games=total)
     assert released_files(folder) == released_files(unbroken)
     assert csv_bytes(folder).get("games.csv", b"").startswith(before)
 

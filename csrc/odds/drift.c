@@ -39,14 +39,13 @@ void drift_init(Drift *drift, const Position *position) {
     drift->regrowing = 1 + (rules->apart && rules->sunk != SUNK_SILENT
                                 ? 0
                                 : bb_count(position_open_hits(position)) / 2);
-    place_in_slots(rules, known, drift->located, MOST_BLOCKS);
     for (int size = 0, kin_count = 1, longer = 0, first = 0; size < rules->size_count; size++) {
         list_kin(drift, size, &kin_count);
+        drift->first_of[size] = (uint8_t)drift->count;
         if (!known->left[size])
             continue;
         longer = first, first = drift->count;
         for (int twin = 0; twin < known->left[size]; twin++, drift->count++) {
-            drift->slots[drift->count] = (uint8_t)(rules->longer_ships[size] + twin);
             for (int other = longer; other < first; other++)
                 drift->trades[drift->trade_count++] =
                     (Trade){(uint8_t)other, (uint8_t)drift->count};
@@ -56,20 +55,30 @@ void drift_init(Drift *drift, const Position *position) {
 
 typedef struct {
     Bitboard cells; /* of the whole fleet */
-    Placement ships[MAX_SHIPS + 1];
+    union {
+        Placement ships[MAX_SHIPS + 1];
+        ShipBlock blocks[MOST_BLOCKS];
+    };
 } Walker;
 
+/* A located ship is no candidate, and goes to the spare place. */
 ALWAYS_INLINE void pick_up(const Drift *drift, const Placement *layout, Walker *walker) {
-    size_t ships = (size_t)drift->position->rules->ship_count;
-    for (size_t i = 0, count = 0; i < ships; i++)
-        count += drift->kin_of[walker->ships[count] = layout[i]] != 0;
+    uint8_t next[MAX_SIZES];
+    memcpy(next, drift->first_of, sizeof next);
+    for (size_t i = 0, ships = (size_t)drift->position->rules->ship_count; i < ships; i++) {
+        Placement ship = layout[i];
+        bool moving = drift->kin_of[ship] != 0;
+        walker->ships[moving ? next[placement_size(ship)] : MAX_SHIPS] = ship;
+        next[placement_size(ship)] += moving;
+    }
 }
 
 ALWAYS_INLINE void put_down(const Drift *drift, const Walker *walker, Pool *pool, int index) {
+    const Partial *known = &drift->position->known;
     Placement *ships = pool_ships(pool, index);
-    copy_blocks((ShipBlock *)ships, drift->located, pool->blocks);
-    for (int i = 0, count = drift->count; i < count; i++)
-        ships[drift->slots[i]] = walker->ships[i];
+    copy_blocks((ShipBlock *)ships, walker->blocks, pool->blocks);
+    for (int i = 0, placed = known->placed, count = drift->count; i < placed; i++)
+        ships[count + i] = known->ships[i];
     pool->cells[index] = walker->cells;
 }
 
@@ -188,7 +197,7 @@ static void step(const Drift *drift, Walker *walkers, Rng *stream) {
 /* Moves on the `count` layouts at `from`, and puts them from `to` on. */
 static void walk(const Drift *drift, Pool *pool, const int *from, int to, int count, int steps,
                  Rng *rng) {
-    Walker walkers[ABREAST_WALKERS];
+    Walker walkers[ABREAST_WALKERS] = {{.cells = {0}}};
     for (int i = 0; i < ABREAST_WALKERS; i++) {
         int index = from[i < count ? i : 0];
         pick_up(drift, pool_ships(pool, index), &walkers[i]);

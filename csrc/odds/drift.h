@@ -19,8 +19,7 @@ typedef struct {
 typedef struct {
     const Position *position;
     int count, trade_count;
-    uint8_t slots[MAX_SHIPS];       /* of those ships, in a pool */
-    ShipBlock located[MOST_BLOCKS]; /* a layout of the others alone */
+    uint8_t first_of[MAX_SIZES];
     Trade trades[MAX_SHIPS * MAX_SHIPS / 4];
     int regrowing; /* how often, in REGROWING_ODDS steps */
 

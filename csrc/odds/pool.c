@@ -27,7 +27,10 @@ void pool_free(Pool *pool) {
 bool pool_add(Pool *pool, const Partial *partial) {
     if (pool->size == pool->capacity)
         return false;
-    place_in_slots(pool->rules, partial, pool->ships + pool->size * pool->blocks, pool->blocks);
+    Placement *ships = pool_ships(pool, pool->size);
+    copy_blocks((ShipBlock *)ships, (const ShipBlock[MOST_BLOCKS]){{{0}}}, pool->blocks);
+    for (int i = 0; i < partial->placed; i++)
+        ships[i] = partial->ships[i];
     pool->cells[pool->size++] = partial->cells;
     return true;
 }
@@ -45,10 +48,10 @@ static bool add_layouts(Search *search, const Partial *partial) {
     int count = bows_list(partial->candidates[size], size, ships);
     if ((search->budget -= count) < 0 || count > pool->capacity - pool->size)
         return false;
-    ShipBlock others[MOST_BLOCKS], *blocks = pool->ships + pool->size * pool->blocks;
-    place_in_slots(rules, partial, others, MOST_BLOCKS);
+    ShipBlock others[MOST_BLOCKS] = {{{0}}}, *blocks = pool->ships + pool->size * pool->blocks;
+    memcpy(others, partial->ships, sizeof partial->ships);
     Bitboard *cells = pool->cells + pool->size, other_cells = partial->cells;
-    int slot = rules->longer_ships[size], each = pool->blocks;
+    int slot = partial->placed, each = pool->blocks;
     for (int i = 0; i < count; i++, blocks += each) {
         copy_blocks(blocks, others, each);
         ((Placement *)blocks)[slot] = ships[i];

@@ -5,7 +5,7 @@
 
 #include "game/position.h"
 
-/* A layout's placements fill whole blocks, so that copying one is a few moves. */
+/* A layout's placements fill whole blocks, in any order, so that copying one is a few moves. */
 enum { BLOCK_SHIPS = 8 };
 typedef struct {
     Placement ships __attribute__((vector_size(BLOCK_SHIPS * sizeof(Placement)), may_alias));
@@ -16,18 +16,6 @@ enum { MOST_BLOCKS = (MAX_SHIPS + BLOCK_SHIPS - 1) / BLOCK_SHIPS };
 ALWAYS_INLINE void copy_blocks(ShipBlock *to, const ShipBlock *from, int count) {
     _Static_assert(MOST_BLOCKS <= 3, "three moves copy a layout");
     to[0] = from[0], to[count / 2] = from[count / 2], to[count - 1] = from[count - 1];
-}
-
-/* Each size has a stretch of slots, which the ships placed fill from its end. The rest are zero. */
-ALWAYS_INLINE void place_in_slots(const Rules *rules, const Partial *partial, ShipBlock *blocks,
-                                  int count) {
-    copy_blocks(blocks, (const ShipBlock[MOST_BLOCKS]){{{0}}}, count);
-    uint8_t left[MAX_SIZES];
-    memcpy(left, partial->left, sizeof left);
-    for (int i = partial->placed; i-- > 0;) {
-        int size = placement_size(partial->ships[i]);
-        ((Placement *)blocks)[rules->longer_ships[size] + left[size]++] = partial->ships[i];
-    }
 }
 
 typedef struct {
@@ -45,7 +33,7 @@ enum { POOL_PLANES = 24, MAX_POOL = (1 << POOL_PLANES) - 1 };
 bool pool_init(Pool *pool, const Rules *rules, int capacity);
 void pool_free(Pool *pool);
 
-/* Adds the ships placed in `partial`. False when the pool is full. */
+/* Adds the ships placed in `partial`, with zeros after them. False when the pool is full. */
 bool pool_add(Pool *pool, const Partial *partial);
 
 /* Replaces the pool with all possible layouts. Part of a list is no fair sample, so if they do not

@@ -6,7 +6,6 @@
 enum { COVER_BUDGET = 8 * MAX_COVERS, LARGE_COVER_BUDGET = 3000 };
 
 bool proposal_init(Proposal *proposal, const Rules *rules) {
-    memset(proposal->strip.parts, 0, sizeof proposal->strip.parts);
     return pool_init(&proposal->covers, rules, MAX_COVERS);
 }
 
@@ -70,7 +69,7 @@ bool proposal_weigh(Proposal *proposal, const Position *position) {
     proposal->unlisted_hits = position_open_hits(position) & ~listed_hits;
     list_choices(proposal, position, listed_hits);
 
-    memcpy(proposal->left, position->known.left, sizeof proposal->left);
+    proposal->unlocated = position->rules->ship_count - position->known.placed;
     proposal->weight = 0;
     for (int i = 0; i < proposal->group_count; i++) {
         CoverGroup *group = &proposal->groups[i];
@@ -112,7 +111,7 @@ void proposal_shuffle(Proposal *proposal, Rng *rng) {
     for (int size = 0; size < rules->size_count; size++)
         if (proposal->choices[size])
             reels[size] = strip_add_ships(&proposal->strip, rules, proposal->placements[size],
-                                          proposal->choices[size], proposal->left[size], rng);
+                                          proposal->choices[size], rng);
 
     uint16_t sorted[MAX_COVERS], *covers = sorted;
     sort_covers(proposal, sorted);
@@ -121,15 +120,9 @@ void proposal_shuffle(Proposal *proposal, Rng *rng) {
         Spin *spin = &group->spin;
         *spin = (Spin){.covers = &proposal->covers, .must_cover = proposal->unlisted_hits};
         for (const int *size = order; size < order + rules->size_count; size++)
-            for (int twin = 0; twin < proposal->left[*size]; twin++) {
-                uint8_t slot = (uint8_t)(rules->longer_ships[*size] + twin);
-                if (twin < group->left[*size]) {
-                    spin->ship_slots[spin->ship_count] = slot;
-                    spin->ship_reels[spin->ship_count++] = reels[*size];
-                } else {
-                    spin->covering_slots[spin->covering_count++] = slot;
-                }
-            }
+            for (int twin = 0; twin < group->left[*size]; twin++)
+                spin->ship_reels[spin->ship_count++] = reels[*size];
+        spin->covering_count = proposal->unlocated - spin->ship_count;
         spin->cover_reel =
             strip_add_covers(&proposal->strip, spin, covers, group->cover_count, rng);
         covers += group->cover_count;

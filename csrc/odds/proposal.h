@@ -21,8 +21,8 @@ typedef struct {
     uint8_t group_of[MAX_COVERS];
     CoverGroup groups[MAX_GROUPS];
     int group_count;
-    uint8_t left[MAX_SIZES]; /* the ships not yet located */
-    double weight;           /* of all groups: an upper bound on the number of possible layouts */
+    int unlocated; /* ships */
+    double weight; /* of all groups: an upper bound on the number of possible layouts */
 
     /* When the covers of all hits are too many to list, some hits are left to chance. */
     Bitboard unlisted_hits;

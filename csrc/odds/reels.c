@@ -31,22 +31,25 @@ static bool is_long_sea(const Rules *rules) { return rules->width > 15 || rules-
 
 static bool has_parts(const Rules *rules) { return !is_large_fleet(rules) && !is_long_sea(rules); }
 
-Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count, int twins,
+Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count,
                      Rng *rng) {
     Reel reel = add_reel(strip, ships, count, rng);
     size_t rows = reel.stops + BATCH;
     const uint16_t *items = strip->items + reel.start;
     const Bitboard *cells = rules->cells;
+    bool with_parts = has_parts(rules);
     for (size_t row = 0; row < rows; row++)
         cast_shadow(strip, rules, 0, reel.start + row, items[row]);
-    for (int twin = 0; twin < twins && has_parts(rules); twin++) {
-        int slot = rules->longer_ships[placement_size(ships[0])] + twin;
-        for (size_t row = 0; row < rows; row++) {
-            strip->parts[slot][row].cells = cells[items[row]];
-            strip->parts[slot][row].block.ships[slot] = items[row];
-        }
+    Part *parts = with_parts ? strip->parts + reel.start : NULL;
+    for (size_t row = 0; row < rows && with_parts; row++) {
+        parts[row].cells = cells[items[row]];
+        parts[row].block.ships = (ShipBlock){{0}}.ships + items[row];
     }
     return reel;
+}
+
+ALWAYS_INLINE int first_free(const Spin *spin) {
+    return spin->covers->rules->ship_count - spin->ship_count;
 }
 
 Reel strip_add_covers(Strip *strip, const Spin *spin, const uint16_t *covers, int count, Rng *rng) {
@@ -54,7 +57,7 @@ Reel strip_add_covers(Strip *strip, const Spin *spin, const uint16_t *covers, in
     for (int i = 0; spin->ship_count > 0 && i < spin->covering_count; i++)
         for (size_t row = reel.start, end = strip->used; row < end; row++)
             cast_shadow(strip, spin->covers->rules, i, row,
-                        pool_ships(spin->covers, strip->items[row])[spin->covering_slots[i]]);
+                        pool_ships(spin->covers, strip->items[row])[first_free(spin) - 1 - i]);
     return reel;
 }
 
@@ -142,24 +145,30 @@ ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops 
     const ShipBlock *cover_ships = spin->covers->ships;
     Bitboard *to_cells = pool->cells + pool->size;
     ShipBlock *to_ships = pool->ships + pool->size;
-    const Part nothing = {.cells = cover_cells[0], .block = cover_ships[0]};
-    const Part *reels[SMALL_FLEET], *parts[SMALL_FLEET];
-    for (int ship = 0; ship < ships; ship++)
-        reels[ship] = held(strip->parts[spin->ship_slots[ship]]);
+    const Part empty = {.cells = cover_cells[0], .block = cover_ships[0]};
+    Part masks[SMALL_FLEET];
+    for (int ship = 0; ship < ships; ship++) {
+        const ShipBlock slots = {{0, 1, 2, 3, 4, 5, 6, 7}};
+        masks[ship].cells = ~NO_CELLS;
+        masks[ship].block.ships =
+            (__typeof__(slots.ships))(slots.ships == (Placement)(first_free(spin) + ship));
+    }
     for (const Stops *stops = spins; stops < spins + count; stops++) {
+        const Part *parts[SMALL_FLEET];
         for (int ship = 0; ship < ships; ship++)
-            parts[ship] = held(reels[ship] + stops->ships[ship]);
+            parts[ship] = held(strip->parts + spin->ship_reels[ship].start + stops->ships[ship]);
         const uint16_t *covers = held(strip->items + spin->cover_reel.start + stops->cover);
         for (uint64_t clear = stops->clear; clear; clear &= clear - 1) {
             size_t row = (unsigned)__builtin_ctzll(clear);
-            Part sum = parts[0][row];
-            for (int ship = 1; ship < ships; ship++)
+            Part sum = {.pieces = {{0}}};
+            for (int ship = 0; ship < ships; ship++)
                 for (int piece = 0; piece < PART_BYTES / PIECE_BYTES; piece++)
-                    sum.pieces[piece] |= parts[ship][row].pieces[piece];
+                    sum.pieces[piece] |= parts[ship][row].pieces[piece] & masks[ship].pieces[piece];
+            /* With every ship free, the one cover is empty. */
             size_t cover = ships < SMALL_FLEET ? covers[row] : 0;
-            *to_cells++ = sum.cells | (ships < SMALL_FLEET ? cover_cells[cover] : nothing.cells);
+            *to_cells++ = sum.cells | (ships < SMALL_FLEET ? cover_cells[cover] : empty.cells);
             (to_ships++)->ships =
-                sum.block.ships | (ships < SMALL_FLEET ? cover_ships[cover] : nothing.block).ships;
+                sum.block.ships | (ships < SMALL_FLEET ? cover_ships[cover] : empty.block).ships;
         }
     }
     pool->size = (int)(to_cells - pool->cells);
@@ -197,7 +206,7 @@ ALWAYS_INLINE void spin_any(const Strip *strip, const Spin *spin, int attempts, 
                         pool->blocks);
             for (int ship = 0; ship < spin->ship_count; ship++)
                 cells |=
-                    pool->rules->cells[ships[spin->ship_slots[ship]] =
+                    pool->rules->cells[ships[first_free(spin) + ship] =
                                            items[spin->ship_reels[ship].start + stops.ships[ship]]];
             pool->cells[pool->size] = cells;
             pool->size += !bb_any(spin->must_cover & ~cells);

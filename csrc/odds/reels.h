@@ -21,8 +21,8 @@ typedef struct {
 enum { MAX_COVERS = 1 << 15, MAX_GROUPS = 256, REEL_SLACK = 3 * BATCH };
 enum { STRIP_ROWS = MAX_COVERS + MAX_PLACEMENTS + (MAX_GROUPS + MAX_SIZES) * REEL_SLACK };
 
-/* One ship's part of a layout: its cells, and a block that is zero but for its own slot. The
- * layout is the OR of its ships' parts. */
+/* One ship's part of a layout: its cells, and a block with its placement in every slot. Masked to
+ * their own slots, the parts OR together as the layout. */
 enum { PART_BYTES = sizeof(Bitboard) + sizeof(ShipBlock) };
 enum { PIECE_BYTES = PART_BYTES % VECTOR_BYTES ? 16 : VECTOR_BYTES };
 typedef uint64_t Piece __attribute__((vector_size(PIECE_BYTES)));
@@ -38,22 +38,19 @@ typedef struct {
     size_t used;
     uint16_t items[STRIP_ROWS];
     uint16_t shadows[MAX_SHIPS][SHADOW_WORDS][STRIP_ROWS]; /* a cover has several ships */
-    /* By slot, from its reel's start. They must start as zeros. */
-    Part parts[SMALL_FLEET][MAX_BOWS + REEL_SLACK];
+    Part parts[SMALL_FLEET * (MAX_BOWS + REEL_SLACK)];     /* by row: the ships' reels come first */
 } Strip;
 
-/* Adds a reel of `count` placements of one size, at least one, for as many ships as `twins`. */
-Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count, int twins,
-                     Rng *rng);
+/* Adds a reel of `count` placements of one size, at least one. */
+Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count, Rng *rng);
 
 /* What to spin: one reel of partial layouts, and one for each ship that they leave free. */
 typedef struct {
     const Pool *covers;
-    Reel cover_reel; /* of indices into `covers` */
-    int ship_count, covering_count;
+    Reel cover_reel;    /* of indices into `covers` */
+    int covering_count; /* a cover's last ships; no candidate clashes with those before */
+    int ship_count;
     Reel ship_reels[MAX_SHIPS];
-    uint8_t ship_slots[MAX_SHIPS];
-    uint8_t covering_slots[MAX_SHIPS]; /* of a cover's ships, but for those located */
     Bitboard must_cover;
 } Spin;
 

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "base/planes.h"
-#include "game/layout.h"
 #include "odds/search.h"
 #include "odds/sieve.h"
 
@@ -116,10 +115,8 @@ static void start_drifting(Sampler *sampler, const Position *position, int size,
     Pool *pool = &sampler->pool;
     Chain chain;
     for (bool last = false; pool->size < FRESH_CHAINS && pool->size < size && !last &&
-                            start_anywhere(pool, position, &chain, &last, rng);) {
+                            start_anywhere(pool, position, &chain, &last, rng);)
         add_from_chain(pool, &chain, 1, rng);
-        sort_ships(pool_ships(pool, pool->size - 1), position->rules->ship_count);
-    }
     drift_on(&sampler->drift, pool, RUN_IN_STEPS, rng);
 }
 
@@ -162,14 +159,15 @@ static void fill_pool(Sampler *sampler, const Position *position, int size, Rng 
     add_by_chain(sampler, position, size, rng);
 }
 
-static void catch_up(Sampler *sampler, const Position *position) {
-    sieve_pool(&sampler->pool, position, sampler->shots_seen);
+static void catch_up(Sampler *sampler, const Position *position, bool in_order) {
+    sieve_pool(&sampler->pool, position, sampler->shots_seen, in_order);
     sampler->shots_seen = position->shot_count;
     sampler->plan = UNPLANNED;
 }
 
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
-    catch_up(sampler, position);
+    /* The chain goes by the pool's order, and stored games of a full pool depend on that. */
+    catch_up(sampler, position, true);
     fill_pool(sampler, position, sampler->pool.capacity, rng);
 }
 
@@ -194,7 +192,7 @@ static double layouts_to_settle(const Sampler *sampler, const Position *position
 
 void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes) {
     Pool *pool = &sampler->pool;
-    catch_up(sampler, position);
+    catch_up(sampler, position, false);
     fill_pool(sampler, position,
               FEWEST_TO_SETTLE < pool->capacity ? FEWEST_TO_SETTLE : pool->capacity, rng);
     pool_count(pool, planes);

@@ -90,6 +90,12 @@ static void judge_layouts(Pool *pool, const Position *position, Shot shot) {
     }
 }
 
+ALWAYS_INLINE void move_layout(Bitboard *cells, ShipBlock *ships, size_t blocks, size_t from,
+                               size_t to) {
+    cells[to] = cells[from];
+    copy_blocks(ships + to * blocks, ships + from * blocks, (int)blocks);
+}
+
 /* Moves the layouts that are kept past the first `size` into the gaps before. */
 ALWAYS_INLINE void fill_gaps(Pool *pool, int size, size_t blocks) {
     Bitboard *cells = pool->cells;
@@ -101,9 +107,7 @@ ALWAYS_INLINE void fill_gaps(Pool *pool, int size, size_t blocks) {
         for (; gaps && moving; gaps &= gaps - 1, moving &= moving - 1) {
             size_t to = gap_batch * BATCH + (unsigned)__builtin_ctzll(gaps);
             size_t from = batch * BATCH + (unsigned)__builtin_ctzll(moving);
-            cells[to] = cells[from];
-            for (size_t block = 0; block < blocks; block++)
-                ships[to * blocks + block] = ships[from * blocks + block];
+            move_layout(cells, ships, blocks, from, to);
         }
         if (moving)
             gaps = ~kept[++gap_batch];
@@ -114,7 +118,15 @@ ALWAYS_INLINE void fill_gaps(Pool *pool, int size, size_t blocks) {
     }
 }
 
-void sieve_pool(Pool *pool, const Position *position, int shots_seen) {
+ALWAYS_INLINE void close_gaps(Pool *pool, size_t blocks) {
+    Bitboard *cells = pool->cells;
+    ShipBlock *ships = pool->ships;
+    for (size_t batch = 0, to = 0, last = (size_t)pool->size / BATCH; batch <= last; batch++)
+        for (uint64_t kept = pool->kept[batch]; kept; kept &= kept - 1, to++)
+            move_layout(cells, ships, blocks, batch * BATCH + (unsigned)__builtin_ctzll(kept), to);
+}
+
+void sieve_pool(Pool *pool, const Position *position, int shots_seen, bool in_order) {
     int batches = pool->size / BATCH + 1, size = 0;
     memset(pool->kept, 0xFF, (size_t)batches * sizeof *pool->kept);
     pool->kept[batches - 1] = ~(UINT64_MAX << pool->size % BATCH);
@@ -122,9 +134,10 @@ void sieve_pool(Pool *pool, const Position *position, int shots_seen) {
         judge_layouts(pool, position, position->shots[i]);
     for (int batch = 0; batch < batches; batch++)
         size += __builtin_popcountll(pool->kept[batch]);
-    if (pool->blocks == 1)
-        fill_gaps(pool, size, 1);
+    size_t blocks = (size_t)pool->blocks;
+    if (in_order)
+        blocks == 1 ? close_gaps(pool, 1) : close_gaps(pool, blocks);
     else
-        fill_gaps(pool, size, (size_t)pool->blocks);
+        blocks == 1 ? fill_gaps(pool, size, 1) : fill_gaps(pool, size, blocks);
     pool->size = size;
 }

@@ -3,5 +3,6 @@
 
 #include "odds/pool.h"
 
-/* All its layouts were possible after `shots_seen` shots. Those that stay change places. */
-void sieve_pool(Pool *pool, const Position *position, int shots_seen);
+/* All its layouts were possible after `shots_seen` shots. It is quicker if those that stay need not
+ * stay in order. */
+void sieve_pool(Pool *pool, const Position *position, int shots_seen, bool in_order);

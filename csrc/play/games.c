@@ -10,11 +10,18 @@ int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game
     Layout turned = symmetry_move_all(player->view, rules, layout->ships);
     Referee referee;
     referee_start(&referee, rules, &turned);
-    while (!referee_all_sunk(&referee)) {
+    for (bool over = false; !over;) {
         Cell cell = player_choose_in_view(player);
         if (!referee_allows(&referee, cell))
             return 0;
-        player_record_in_view(player, referee_answer(&referee, cell));
+        /* A miss has a copy of the code to itself, which is shorter. */
+        Shot shot = referee_answer(&referee, cell);
+        if (shot.answer == MISS) {
+            player_record_in_view(player, answer_miss(cell));
+        } else {
+            player_record_in_view(player, shot);
+            over = referee_all_sunk(&referee);
+        }
     }
     for (int shot = 0; cells && shot < player->position.shot_count; shot++)
         cells[shot] = player->view->undo[player->position.shots[shot].cell];

@@ -19,6 +19,7 @@ OptionFields: TypeAlias = tuple[str, str, float, float, float]
 STREAM_VERSION: int
 MAX_SIDE: int
 MAX_SHIPS: int
+SMALL_FLEET: int
 MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 OPENING_SHOTS: int  # those of a duel whose cells a contest counts
 

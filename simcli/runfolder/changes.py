@@ -8,9 +8,9 @@ from typing import Any
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.players.bots.source import ProgramSource
+from simcli.players.catalogue import BUILT_INS
 from simcli.players.spec import Spec
-from simcli.players.versions import versions
-from simcli.runfolder.manifest import describe_strategies
+from simcli.players.versions import plays_as, versions
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs
 
@@ -75,15 +75,14 @@ def _described(manifest: Mapping[str, Any], name: str, key: str, default: Any) -
     return found if isinstance(found, type(default)) else default
 
 
-def version_changes(
-    manifest: Mapping[str, Any], config: BaseConfig, inputs: Inputs
-) -> dict[str, str]:
+def version_changes(manifest: Mapping[str, Any], config: BaseConfig) -> dict[str, str]:
     """By the name of each built-in that plays differently now."""
-    changes = {}
-    for name, described in describe_strategies(config, inputs).items():
-        was = _described(manifest, name, "play_version", 1)
-        if was != (now := described.get("play_version", was)):
-            changes[name] = f"{name} plays differently now (version {now}, not {was})"
+    changes, ships = {}, len(config.fleet)
+    for spec in config.strategy:
+        was = _described(manifest, spec.name, "play_version", 1)
+        if not spec.source and not plays_as(spec, ships, was):
+            now = BUILT_INS[spec.kind].versions[ships]
+            changes[spec.name] = f"{spec.name} plays differently now (version {now}, not {was})"
     return changes
 
 
@@ -102,7 +101,7 @@ def _make(spec: Spec, files: Sequence[str], digests: Mapping[str, str]) -> objec
     text = spec.text.replace("/./", "/")
     for file in sorted(files, key=len, reverse=True):
         text = text.replace(file, Path(file).name)
-    return text, sorted((Path(file).name, str(digests.get(file))) for file in files)
+    return text, spec.options, sorted((Path(file).name, str(digests.get(file))) for file in files)
 
 
 def entrant_changes(
@@ -114,7 +113,7 @@ def entrant_changes(
 ) -> dict[str, str]:
     """By the name of each entrant that is not known to play as it did."""
     earlier, changes = {spec.name: spec for spec in stored}, {}
-    outdated = version_changes(manifest, config, inputs)
+    outdated = version_changes(manifest, config)
     for spec in config.strategy:
         name, files = spec.name, inputs.owned[spec.name]
         old_files = list(map(str, _described(manifest, name, "files", files)))

@@ -14,7 +14,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.players.sweep import Verbatim
-from simcli.players.versions import describe_strategy, versions
+from simcli.players.versions import as_stored, describe_strategy, versions
 from simcli.runfolder.book import AnyTally
 from simcli.settings.config import FREE_KEYS, BaseConfig
 from simcli.settings.inputs import Inputs
@@ -110,7 +110,10 @@ def stored_settings(folder: Path, manifest: Mapping[str, Any]) -> dict[str, Any]
     settings = (
         Setting(key, value, f"{source}: {key}") for key, value in stored if key not in FREE_KEYS
     )
-    return parse_settings(settings, parsers)
+    parsed, described = parse_settings(settings, parsers), manifest.get("strategies")
+    if isinstance(described, dict):
+        parsed["strategy"] = tuple(as_stored(s, described.get(s.name)) for s in parsed["strategy"])
+    return parsed
 
 
 def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:

@@ -129,7 +129,7 @@ def resume(kind: str, folder: Path, given: Mapping[str, Any]) -> Resumed:
                 stored = KINDS[kind].playable(stored_settings(folder, manifest))
             config = _merge(folder, stored, earlier, given)
             inputs = read_inputs(config, earlier.directory)
-            outdated = version_changes(manifest, config, inputs).values()
+            outdated = version_changes(manifest, config).values()
             _refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier)])
             progress = _progress(folder, stored, manifest)
         except OSError as error:

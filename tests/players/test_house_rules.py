@@ -90,3 +90,9 @@ def test_the_presets_play_their_rules(preset, fleet, touching, sunk):
     assert set(zip(summary.fleet, summary.touching, summary.sunk, strict=True)) == {
         (fleet, touching, sunk)
     }
+
+
+@pytest.mark.slow
+def test_expert_is_well_ahead_of_hard_with_the_russian_fleet():
+    rules = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")
+    assert shots("expert", rules, 1500).mean() < shots("hard", rules, 1500).mean() - 1.4

@@ -35,10 +35,12 @@ def test_a_strategys_version_rises_when_the_baseline_has_it_play_differently():
 
 # What the baseline leaves out: a checksum of games.csv under each of these flags. Renew one only
 # with a rise in the version of each strategy whose games changed.
+FIELD = "-s easy -s normal -s hard -s montecarlo=montecarlo:settle=0 -s exact -s expert"
+PLACERS = "uniform,sequential,edge,cluster,spread"
 HOUSE_RULES = {
-    "--sunk silent --board 7x7 --placer uniform,sequential,edge,cluster,spread": 3504513407,
-    "--sunk length --board 17x8 --fleet 4,2,1": 2425532928,
-    "german --games 1": 3964955484,
+    f"{FIELD} --sunk silent --board 7x7 --placer {PLACERS}": 3504513407,
+    f"{FIELD} --sunk length --board 17x8 --fleet 4,2,1": 2425532928,
+    "german --games 1": 301449204,
     "german --games 4 -s hard --board 9x9": 853125101,
     "russian --games 4 -s hard --board 7x7": 195183371,
 }
@@ -51,3 +53,7 @@ def test_house_rules_play_as_they_did(flags, cpu):
     run = ("run", "--games", 3, "--workers", 1, "--out", "run", *flags.split())
     assert battlesim_process(*run, env={"BATTLESIM_CPU": cpu}).code == 0
     assert zlib.crc32(Path("run/games.csv").read_bytes()) == HOUSE_RULES[flags]
+
+
+def test_a_version_may_rise_for_large_fleets_alone():
+    assert [BUILT_INS["exact"].versions[ships] for ships in (5, 6)] == [1, 2]

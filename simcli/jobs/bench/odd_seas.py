@@ -5,8 +5,8 @@ import itertools
 import random
 from collections.abc import Iterator
 
+from simcli import engine
 from simcli.base.errors import InputError
-from simcli.engine import MAX_CELLS, MAX_SHIPS, MAX_SIDE
 from simcli.game.fit import check_dealable
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.jobs.bench.measure import Measurement, on_cores, scaled, seconds_for
@@ -24,12 +24,15 @@ def _odd_seas() -> Iterator[Rules]:
     rng = random.Random(0)
     yield _CRAMMED
     while True:
-        width, height = rng.randint(3, MAX_SIDE), rng.randint(3, MAX_SIDE)
+        width, height = (
+            rng.randint(3, engine.common.MAX_SIDE),
+            rng.randint(3, engine.common.MAX_SIDE),
+        )
         longest = rng.randint(1, max(width, height))
-        ships = rng.randint(2, rng.choice((6, MAX_SHIPS)))
+        ships = rng.randint(2, rng.choice((6, engine.common.MAX_SHIPS)))
         fleet = tuple(sorted((rng.randint(1, longest) for _ in range(ships)), reverse=True))
         touching, sunk = rng.choice(TOUCHING), rng.choice(SUNK)
-        if not sum(fleet) / _FULLEST <= width * height <= MAX_CELLS:
+        if not sum(fleet) / _FULLEST <= width * height <= engine.MAX_CELLS:
             continue
         try:
             check_dealable(rules := Rules(Board(width, height), fleet, touching, sunk))

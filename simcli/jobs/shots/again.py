@@ -37,7 +37,7 @@ def _recording(lane: BaseConfig, manifest: Mapping[str, Any], earlier: Inputs) -
     lane = KINDS[lane.kind].playable(settings | {"record": True, "no_games_csv": False})
     inputs = read_inputs(lane, earlier.directory)
     digests = {name: earlier.digests[name] for name in inputs.digests.keys() & earlier.digests}
-    if changes := version_changes(manifest, lane, inputs) | inputs.differences(digests):
+    if changes := version_changes(manifest, lane) | inputs.differences(digests):
         raise InputError(listed(changes.values()))
     return lane
 
