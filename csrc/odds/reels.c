@@ -135,6 +135,8 @@ ALWAYS_INLINE void spin_once(const Strip *strip, const Spin *spin, int attempts,
         Shorts first = test_rows(strip, spin, stops, covering, ships, row, long_sea);
         Shorts second = test_rows(strip, spin, stops, covering, ships, row + SHORT_LANES, long_sea);
         clear |= (uint64_t)shorts_zeros_of_two(first, second) << row;
+        if (row + 2 * SHORT_LANES >= (size_t)attempts)
+            break;
     }
     stops->clear = attempts < BATCH ? clear & ~(UINT64_MAX << attempts) : clear;
 }
@@ -204,10 +206,11 @@ ALWAYS_INLINE void spin_any(const Strip *strip, const Spin *spin, int attempts, 
             Placement *ships = pool_ships(pool, pool->size);
             copy_blocks((ShipBlock *)ships, spin->covers->ships + cover * pool->blocks,
                         pool->blocks);
-            for (int ship = 0; ship < spin->ship_count; ship++)
-                cells |=
-                    pool->rules->cells[ships[first_free(spin) + ship] =
-                                           items[spin->ship_reels[ship].start + stops.ships[ship]]];
+            for (int ship = 0; ship < spin->ship_count; ship++) {
+                Placement drawn = items[spin->ship_reels[ship].start + stops.ships[ship]];
+                ships[first_free(spin) + ship] = drawn;
+                cells |= pool->rules->cells[drawn];
+            }
             pool->cells[pool->size] = cells;
             pool->size += !bb_any(spin->must_cover & ~cells);
         }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/planes.h"
-#include "odds/search.h"
+#include "odds/refill.h"
 #include "odds/sieve.h"
 
 /* Independent draws are given up once they take more attempts than this for each layout. The
@@ -16,9 +16,6 @@ static const Patience WITH_CHAIN = {20000, 200}, WITH_DRIFT = {2000, 30};
 
 /* A listing places at most this many ships for each sample, counting at least FEWEST_SAMPLES. */
 enum { LISTING_PER_SAMPLE = 8, FEWEST_SAMPLES = 1000 };
-/* With no layout to start from, a few chains start anywhere and first run in. */
-enum { FRESH_CHAINS = 8, GROWING_ATTEMPTS = 1000, SEARCH_BUDGET = 200000 };
-enum { RUN_IN_MOVES = 1000, RUN_IN_STEPS = 100 };
 
 /* A cell is settled by at least this many layouts, and by this many standard errors. */
 enum { FEWEST_TO_SETTLE = 1000 / THRIFT, SETTLING_ERRORS = 2 };
@@ -68,69 +65,6 @@ static void draw_independently(Sampler *sampler, int size, Rng *rng) {
     }
 }
 
-static void add_from_chain(Pool *pool, Chain *chain, int layouts, Rng *rng) {
-    for (; layouts > 0; layouts--, pool->size++) {
-        chain_run(chain, chain->count / 2 + 1, rng);
-        pool->cells[pool->size] = chain_layout(chain, pool_ships(pool, pool->size));
-    }
-}
-
-/* Every layout in the pool is a fair start, so each is followed for its share of the shortfall. */
-static void continue_chains(Pool *pool, const Position *position, int size, Rng *rng) {
-    int64_t starts = pool->size, shortfall = size - starts;
-    int64_t due = rng_below(rng, pool->size);
-    for (int start = 0; start < starts; start++, due %= starts) {
-        if ((due += shortfall) < starts)
-            continue;
-        Chain chain;
-        chain_start(&chain, position, pool_ships(pool, start));
-        add_from_chain(pool, &chain, (int)(due / starts), rng);
-    }
-}
-
-/* Where growing fails and the pool is empty, it searches; `last` then says not to ask again. */
-static bool start_anywhere(const Pool *pool, const Position *position, Chain *chain, bool *last,
-                           Rng *rng) {
-    Placement layout[MAX_SHIPS];
-    if (chain_start_anew(chain, position, GROWING_ATTEMPTS, rng))
-        return true;
-    if (pool->size > 0 || search_any_layout(position, SEARCH_BUDGET, layout) != POSSIBLE)
-        return false;
-    chain_start(chain, position, layout);
-    return *last = true;
-}
-
-static void start_chains(Pool *pool, const Position *position, int size, Rng *rng) {
-    Chain chain;
-    bool last = false;
-    for (int chains = FRESH_CHAINS;
-         chains > 0 && !last && start_anywhere(pool, position, &chain, &last, rng); chains--) {
-        int sharing = last ? 1 : chains;
-        chain_run(&chain, RUN_IN_MOVES, rng);
-        add_from_chain(pool, &chain, (size - pool->size + sharing - 1) / sharing, rng);
-    }
-}
-
-static void start_drifting(Sampler *sampler, const Position *position, int size, Rng *rng) {
-    Pool *pool = &sampler->pool;
-    Chain chain;
-    for (bool last = false; pool->size < FRESH_CHAINS && pool->size < size && !last &&
-                            start_anywhere(pool, position, &chain, &last, rng);)
-        add_from_chain(pool, &chain, 1, rng);
-    drift_on(&sampler->drift, pool, RUN_IN_STEPS, rng);
-}
-
-static void add_by_chain(Sampler *sampler, const Position *position, int size, Rng *rng) {
-    Pool *pool = &sampler->pool;
-    bool large = is_large_fleet(position->rules);
-    if (pool->size == 0)
-        large ? start_drifting(sampler, position, size, rng)
-              : start_chains(pool, position, size, rng);
-    if (0 < pool->size && pool->size < size)
-        large ? drift_extend(&sampler->drift, pool, size, rng)
-              : continue_chains(pool, position, size, rng);
-}
-
 /* Fills the pool up to `size`, or lists every layout. It keeps to the way that it last took. */
 static void fill_pool(Sampler *sampler, const Position *position, int size, Rng *rng) {
     Pool *pool = &sampler->pool;
@@ -156,7 +90,7 @@ static void fill_pool(Sampler *sampler, const Position *position, int size, Rng 
         drift_init(&sampler->drift, position);
     sampler->plan = CHAINING;
     sampler->correlated = true;
-    add_by_chain(sampler, position, size, rng);
+    refill_by_chain(pool, &sampler->drift, position, size, rng);
 }
 
 static void catch_up(Sampler *sampler, const Position *position, bool in_order) {

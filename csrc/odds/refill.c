@@ -1,0 +1,68 @@
+#include "odds/refill.h"
+
+#include "odds/search.h"
+
+/* With no layout to start from, a few chains start anywhere and first run in. */
+enum { FRESH_CHAINS = 8, GROWING_ATTEMPTS = 1000, SEARCH_BUDGET = 200000 };
+enum { RUN_IN_MOVES = 1000, RUN_IN_STEPS = 100 };
+
+static void add_from_chain(Pool *pool, Chain *chain, int layouts, Rng *rng) {
+    for (; layouts > 0; layouts--, pool->size++) {
+        chain_run(chain, chain->count / 2 + 1, rng);
+        pool->cells[pool->size] = chain_layout(chain, pool_ships(pool, pool->size));
+    }
+}
+
+/* Every layout in the pool is a fair start, so each is followed for its share of the shortfall. */
+static void continue_chains(Pool *pool, const Position *position, int size, Rng *rng) {
+    int64_t starts = pool->size, shortfall = size - starts;
+    int64_t due = rng_below(rng, pool->size);
+    for (int start = 0; start < starts; start++, due %= starts) {
+        if ((due += shortfall) < starts)
+            continue;
+        Chain chain;
+        chain_start(&chain, position, pool_ships(pool, start));
+        add_from_chain(pool, &chain, (int)(due / starts), rng);
+    }
+}
+
+/* Where growing fails and the pool is empty, it searches; `last` then says not to ask again. */
+static bool start_anywhere(const Pool *pool, const Position *position, Chain *chain, bool *last,
+                           Rng *rng) {
+    Placement layout[MAX_SHIPS];
+    if (chain_start_anew(chain, position, GROWING_ATTEMPTS, rng))
+        return true;
+    if (pool->size > 0 || search_any_layout(position, SEARCH_BUDGET, layout) != POSSIBLE)
+        return false;
+    chain_start(chain, position, layout);
+    return *last = true;
+}
+
+static void start_chains(Pool *pool, const Position *position, int size, Rng *rng) {
+    Chain chain;
+    bool last = false;
+    for (int chains = FRESH_CHAINS;
+         chains > 0 && !last && start_anywhere(pool, position, &chain, &last, rng); chains--) {
+        int sharing = last ? 1 : chains;
+        chain_run(&chain, RUN_IN_MOVES, rng);
+        add_from_chain(pool, &chain, (size - pool->size + sharing - 1) / sharing, rng);
+    }
+}
+
+static void start_drifting(Pool *pool, const Drift *drift, const Position *position, int size,
+                           Rng *rng) {
+    Chain chain;
+    for (bool last = false; pool->size < FRESH_CHAINS && pool->size < size && !last &&
+                            start_anywhere(pool, position, &chain, &last, rng);)
+        add_from_chain(pool, &chain, 1, rng);
+    drift_on(drift, pool, RUN_IN_STEPS, rng);
+}
+
+void refill_by_chain(Pool *pool, const Drift *drift, const Position *position, int size, Rng *rng) {
+    bool large = is_large_fleet(position->rules);
+    if (pool->size == 0)
+        large ? start_drifting(pool, drift, position, size, rng)
+              : start_chains(pool, position, size, rng);
+    if (0 < pool->size && pool->size < size)
+        large ? drift_extend(drift, pool, size, rng) : continue_chains(pool, position, size, rng);
+}
