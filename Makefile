@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 BUILD_INPUTS := $(shell find csrc -not -path 'csrc/tests*' -not -path 'csrc/tune*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
-.PHONY: run install test test-slow lint format engine-test book tune tune-wary bench baseline check-baseline publish clean
+.PHONY: run install test test-slow lint format engine-test book tune tune-wary tune-luck bench baseline check-baseline publish clean
 
 run: install
 	$(BIN)/battlesim run $(ARGS)
@@ -34,7 +34,7 @@ format: $(VENV)/.lint
 engine-test:
 	$(MAKE) --no-print-directory -C csrc --jobs $$(getconf _NPROCESSORS_ONLN)
 
-book tune:
+book tune tune-luck:
 	$(MAKE) -C csrc $@
 
 tune-wary:

@@ -1,7 +1,7 @@
 # Builds the engine's own tests without Python, for every board width and instruction set: once
 # optimised with warnings as errors, and once to run under ASan and UBSan. Also builds the tuners.
 OUT := ../build/engine-tests
-ENGINE := $(shell find base game learning odds placers play strategies -name '*.c')
+ENGINE := $(shell find base game learning luck odds placers play strategies -name '*.c')
 SOURCES := $(ENGINE) $(wildcard tests/*.c)
 HEADERS := $(shell find . -name '*.h')
 
@@ -19,9 +19,9 @@ BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimis
 
 part = $(word $(1),$(subst -, ,$*))
 
-.PHONY: test book tune weights tune-wary learn-allowed learn-apart refine-allowed polish-allowed hunt reply
+.PHONY: test book tune weights tune-wary tune-luck learn-allowed learn-apart refine-allowed polish-allowed hunt reply
 .SECONDARY:
-test: $(BUILDS:%=test-%) $(OUT)/tune-book $(OUT)/tune-expert $(OUT)/tune-wary
+test: $(BUILDS:%=test-%) $(OUT)/tune-book $(OUT)/tune-expert $(OUT)/tune-wary $(OUT)/tune-luck
 
 test-%: $(OUT)/%
 	@result=$$($<) && echo "$*: $$result"
@@ -54,6 +54,10 @@ tune-wary: learn-allowed learn-apart
 learn-allowed learn-apart refine-allowed polish-allowed: $(OUT)/tune-wary
 	$< $(subst -, ,$@) > $(OUT)/$@.c
 	mv $(OUT)/$@.c strategies/wary/judges_$(lastword $(subst -, ,$@)).c
+
+tune-luck: $(OUT)/tune-luck
+	$< 400000 > $(OUT)/weights.c
+	mv $(OUT)/weights.c luck/
 
 hunt: $(OUT)/tune-wary
 	$< hunt $(RULE)

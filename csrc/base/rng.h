@@ -17,6 +17,7 @@ typedef enum {
     STREAM_LAYOUT = 1,
     STREAM_STRATEGY = 2,
     STREAM_LOOKOUT = 3,
+    STREAM_JURY = 4,
     STREAM_HABITS = 16,   /* and up, one for each */
     STREAM_LEANINGS = 48, /* likewise */
 } Purpose;

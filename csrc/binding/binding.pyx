@@ -19,12 +19,15 @@ MAX_SHIPS = c.MAX_SHIPS
 SMALL_FLEET = c.SMALL_FLEET
 MOVE_SAMPLES = c.MOVE_SAMPLES
 OPENING_SHOTS = c.OPENING_SHOTS
+LUCK_VERSION = c.LUCK_VERSION
+WATER_PER_GOOD_LUCK = c.WATER_PER_GOOD_LUCK
 
 include "game.pxi"
 include "placers.pxi"
 include "odds.pxi"
 include "learning.pxi"
 include "play.pxi"
+include "luck.pxi"
 include "episodes.pxi"
 include "wire.pxi"
 

@@ -251,3 +251,16 @@ cdef extern from "play/rows.h" nogil:
         const uint8_t *faults
     size_t format_rows(const RowSource *sources, int source_count, const Ending *endings,
                        uint64_t first, int count, char *text)
+
+cdef extern from "luck/luck.h" nogil:
+    enum: LUCK_VERSION, WATER_PER_GOOD_LUCK
+    ctypedef struct Luck:
+        double shots, surplus, variance
+    ctypedef struct Assessor:
+        pass
+    Assessor *assessor_create(const Rules *rules, double trust)
+    void assessor_destroy(Assessor *assessor)
+    Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
+                     const uint8_t *cells, int count)
+    int play_perversely(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
+                        double enough, uint8_t *cells)

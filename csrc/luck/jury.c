@@ -1,0 +1,113 @@
+#include "luck/jury.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "game/referee.h"
+#include "odds/search.h"
+
+/* What one shot may spend: ships placed, and attempts at a layout. */
+enum { COUNT_BUDGET = 120, TINY_SEA_BUDGET = 20000, JURY_COVER_BUDGET = 1000, ATTEMPTS = 1500 };
+enum { TINY_SEA = 25 };
+
+bool jury_init(Jury *jury, const Rules *rules) { return (jury->counter = counter_create(rules)); }
+
+void jury_free(Jury *jury) { free(jury->counter); }
+
+static bool count_kinds(Counter *counter, const Position *position, Cell cell, double *chances) {
+    const Rules *rules = position->rules;
+    bool tiny = rules->cell_count <= TINY_SEA;
+    if (!tiny && rules->ship_count - position->known.placed > CLOSED_FORM_SHIPS)
+        return false;
+    if (!counter_count(counter, position, tiny ? TINY_SEA_BUDGET : COUNT_BUDGET))
+        return false;
+    uint64_t layouts[KINDS] = {[KIND_MISS] = counter->layouts};
+    for (int size = 0; size < rules->size_count; size++) {
+        Placement ships[DIRECTIONS * MAX_SIDE];
+        Bows through = bows_and(position->known.candidates[size], bows_through(rules, cell)[size]);
+        for (int i = bows_list(through, size, ships); i-- > 0;) {
+            bool last = bb_count(rules->cells[ships[i]] & position->unshot) == 1;
+            Shot shot = answer_hit(rules, ships[i], last, cell);
+            layouts[kind_of(rules, shot)] += counter->holding[ships[i]];
+            layouts[KIND_MISS] -= counter->holding[ships[i]];
+        }
+    }
+    for (int kind = 0; kind < KINDS; kind++)
+        chances[kind] = (double)layouts[kind] / (double)counter->layouts;
+    return true;
+}
+
+/* A cover weighs as many as the ways to throw the other ships down. */
+static bool keep_cover(Search *search, const Partial *cover) {
+    Jury *jury = search->context;
+    int sizes = search->rules->size_count, count = jury->cover_count;
+    double weight = 1;
+    for (int size = 0; size < sizes; size++)
+        for (int twin = 1; twin <= cover->left[size]; twin++)
+            weight = weight * bows_count(cover->candidates[size]) / twin;
+    if (weight == 0 || count == MOST_JURY_COVERS)
+        return weight == 0;
+    memcpy(&jury->covers[count], cover,
+           __builtin_offsetof(Partial, candidates) + (size_t)sizes * sizeof(Bows));
+    jury->weight_to[count] = weight + (count ? jury->weight_to[count - 1] : 0);
+    jury->cover_count++;
+    return true;
+}
+
+static const Partial *pick_cover(const Jury *jury, Rng *rng) {
+    int first = 0, count = jury->cover_count;
+    double point = count > 1 ? rng_fraction(rng) * jury->weight_to[count - 1] : 0;
+    for (int half; (half = count / 2) > 0; count -= half)
+        first += jury->weight_to[first + half - 1] <= point ? half : 0;
+    return &jury->covers[first];
+}
+
+/* An attempt is dropped whole on any clash. */
+static bool draw_juror(const Rules *rules, const Partial *cover, Rng *rng, Juror *juror) {
+    Bitboard cells = cover->cells, denied = NO_CELLS;
+    int placed = cover->placed;
+    for (int size = 0; size < rules->size_count; size++)
+        for (int twin = 0; twin < cover->left[size]; twin++) {
+            Bows bows = cover->candidates[size];
+            Placement ship = bows_nth(bows, size, rng_below(rng, bows_count(bows)));
+            if (bb_any(rules->cells[ship] & denied))
+                return false;
+            cells |= rules->cells[ship], denied |= rules->halo[ship];
+            juror->layout.ships[placed++] = ship;
+        }
+    memcpy(juror->layout.ships, cover->ships, (size_t)cover->placed * sizeof(Placement));
+    juror->cells = cells;
+    return true;
+}
+
+static void fill_jury(Jury *jury, const Position *position, Rng *rng) {
+    Search search = {position->rules, JURY_COVER_BUDGET, keep_cover, jury};
+    jury->cover_count = 0;
+    if (!search_covers(&search, &position->known, position->hits))
+        return;
+    for (int attempt = 0; attempt < ATTEMPTS && jury->size < JURORS; attempt++)
+        jury->size +=
+            draw_juror(position->rules, pick_cover(jury, rng), rng, &jury->jurors[jury->size]);
+}
+
+void jury_hear(Jury *jury, const Position *position, Shot shot, Rng *rng, double *chances) {
+    const Rules *rules = position->rules;
+    if (count_kinds(jury->counter, position, shot.cell, chances)) {
+        jury->size = 0;
+        return;
+    }
+    if (jury->size < JURORS * 3 / 4)
+        fill_jury(jury, position, rng);
+    int votes[KINDS] = {0}, voters = jury->size + 1, kept = 0;
+    votes[kind_of(rules, shot)]++;
+    for (const Juror *juror = jury->jurors; juror < jury->jurors + jury->size; juror++) {
+        Shot own =
+            answer_shot(rules, juror->layout.ships, juror->cells & position->unshot, shot.cell);
+        votes[kind_of(rules, own)]++;
+        jury->jurors[kept] = *juror;
+        kept += own.answer == shot.answer && own.size == shot.size && own.ship == shot.ship;
+    }
+    jury->size = kept;
+    for (int kind = 0; kind < KINDS; kind++)
+        chances[kind] = (double)votes[kind] / voters;
+}

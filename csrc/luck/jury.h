@@ -1,0 +1,54 @@
+/* The chance of each kind of answer to a shot, without bias.
+ *
+ * Where it is quick, the layouts are counted. Elsewhere a jury of possible layouts answers the shot
+ * too, and a kind's chance is its share of all the answers, the true one included. The jurors are
+ * drawn independently, so nothing tells the true layout from theirs: given those shares, they are
+ * the true answer's exact chances. That holds for a jury of any size, and for any use made of the
+ * shares. The sampler's pool would not do, as its draws depend on each other. */
+#pragma once
+
+#include "base/rng.h"
+#include "game/layout.h"
+#include "odds/counter.h"
+
+/* Ships are told apart by their length, up to this. */
+enum { LENGTHS = 5 };
+enum { KIND_MISS, KIND_HIT, KIND_SUNK, KINDS = KIND_SUNK + LENGTHS };
+
+ALWAYS_INLINE int length_index(const Rules *rules, int size) {
+    return (rules->length[size] < LENGTHS ? rules->length[size] : LENGTHS) - 1;
+}
+
+ALWAYS_INLINE int kind_of(const Rules *rules, Shot shot) {
+    return shot.answer == SUNK  ? KIND_SUNK + length_index(rules, shot.size)
+           : shot.answer == HIT ? KIND_HIT
+                                : KIND_MISS;
+}
+
+enum { JURORS = 48, MOST_JURY_COVERS = 400 };
+
+typedef struct {
+    Layout layout;
+    Bitboard cells;
+} Juror;
+
+typedef struct {
+    int size;
+    Juror jurors[JURORS];
+
+    /* The rest is working space. */
+    Counter *counter;
+    int cover_count;
+    Partial covers[MOST_JURY_COVERS];
+    double weight_to[MOST_JURY_COVERS]; /* of the covers up to and with each */
+} Jury;
+
+/* False when out of memory. Either way, jury_free releases it. */
+bool jury_init(Jury *jury, const Rules *rules);
+void jury_free(Jury *jury);
+
+ALWAYS_INLINE void jury_start(Jury *jury) { jury->size = 0; }
+
+/* Writes the chances of the KINDS. It must hear every shot of a game, with the position before it.
+ * With no juror to be found, the true answer is taken as certain. */
+void jury_hear(Jury *jury, const Position *position, Shot shot, Rng *rng, double *chances);

@@ -1,0 +1,111 @@
+#include "luck/luck.h"
+
+#include "base/memory.h"
+#include "game/referee.h"
+
+Assessor *assessor_create(const Rules *rules, double trust) {
+    Assessor *assessor = allocate_zeros(sizeof *assessor);
+    if (!assessor || !jury_init(&assessor->jury, rules)) {
+        assessor_destroy(assessor);
+        return NULL;
+    }
+    for (int i = 0; i < WORTH_WEIGHTS; i++)
+        ((float *)&assessor->worths)[i] = (float)WEIGHTS_OF_LUCK[i] / WORTH_WEIGHT_SCALE;
+    assessor->trust = trust;
+    assessor->position.rules = rules;
+    return assessor;
+}
+
+void assessor_destroy(Assessor *assessor) {
+    if (assessor)
+        jury_free(&assessor->jury);
+    free(assessor);
+}
+
+void assessor_start(Assessor *assessor, uint64_t seed, uint64_t game) {
+    position_start(&assessor->position, assessor->position.rules);
+    assessor->luck = (Luck){0};
+    assessor->rng = rng_for(seed, STREAM_JURY, game);
+    jury_start(&assessor->jury);
+    portrait_start(&assessor->portrait);
+}
+
+/* The portrait must be drawn. */
+static const float *appraise(Assessor *assessor, Cell cell) {
+    portrait_of_shot(&assessor->portrait, &assessor->position, cell, assessor->appraisal.traits);
+    worths_appraise(&assessor->worths, &assessor->appraisal);
+    return assessor->appraisal.outputs;
+}
+
+/* The largest scale, up to `scale`, at which no answer takes the game's luck out of its range. */
+static double scale_within_range(const Assessor *assessor, const double *gains, double scale) {
+    const Position *position = &assessor->position;
+    double lowest = -(double)water_cells(position->rules) / WATER_PER_GOOD_LUCK;
+    int misses = position->shot_count - bb_count(position->hits);
+    for (int kind = 0; kind < KINDS; kind++) {
+        double limit = gains[kind] > 0 ? misses + (kind == KIND_MISS) : lowest;
+        double most = gains[kind] != 0 ? (limit - assessor->luck.shots) / gains[kind] : scale;
+        if (assessor->chances[kind] > 0 && most < scale)
+            scale = most > 0 ? most : 0;
+    }
+    return scale;
+}
+
+void assessor_record(Assessor *assessor, Shot shot) {
+    Position *position = &assessor->position;
+    const double *chances = assessor->chances;
+    jury_hear(&assessor->jury, position, shot, &assessor->rng, assessor->chances);
+    portrait_draw(&assessor->portrait, position);
+    const float *worths = appraise(assessor, shot.cell);
+
+    double usual = 0, gains[KINDS];
+    for (int kind = 0; kind < KINDS; kind++)
+        usual += chances[kind] * worths[kind];
+    for (int kind = 0; kind < KINDS; kind++)
+        gains[kind] = worths[kind] - usual;
+    double scale =
+        scale_within_range(assessor, gains, assessor->trust * worth_unit(position->rules));
+    assessor->luck.shots += scale * gains[kind_of(position->rules, shot)];
+    assessor->luck.surplus += chances[KIND_MISS] - (shot.answer == MISS);
+    assessor->luck.variance += chances[KIND_MISS] * (1 - chances[KIND_MISS]);
+
+    portrait_note(&assessor->portrait, position, shot.cell);
+    position_record(position, shot);
+}
+
+Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
+                 const uint8_t *cells, int count) {
+    Referee referee;
+    referee_start(&referee, assessor->position.rules, layout);
+    assessor_start(assessor, seed, game);
+    for (int i = 0; i < count; i++)
+        assessor_record(assessor, referee_answer(&referee, cells[i]));
+    return assessor->luck;
+}
+
+static Cell unluckiest_cell(Assessor *assessor) {
+    portrait_draw(&assessor->portrait, &assessor->position);
+    Cell worst = NO_CELL;
+    float most = 0;
+    for (Bitboard cells = assessor->portrait.live; bb_any(cells);) {
+        Cell cell = bb_pop(&cells);
+        const float *worths = appraise(assessor, cell);
+        float luck = assessor->portrait.chance[cell] * (worths[KIND_MISS] - worths[KIND_HIT]);
+        if (worst == NO_CELL || luck > most)
+            worst = cell, most = luck;
+    }
+    return worst;
+}
+
+int play_perversely(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
+                    double enough, uint8_t *cells) {
+    Referee referee;
+    referee_start(&referee, assessor->position.rules, layout);
+    assessor_start(assessor, seed, game);
+    while (!referee_all_sunk(&referee) && assessor->luck.shots <= enough) {
+        Cell cell = unluckiest_cell(assessor);
+        cells[assessor->position.shot_count] = (uint8_t)cell;
+        assessor_record(assessor, referee_answer(&referee, cell));
+    }
+    return assessor->position.shot_count;
+}

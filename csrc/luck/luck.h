@@ -1,0 +1,52 @@
+/* Works out how much longer or shorter a game was than its shots deserved.
+ *
+ * A shot's luck is the worth of its answer less the mean worth of the answers that it might have
+ * had. On uniform layouts that has mean zero whatever was known before, so a game's sum has too, for
+ * any shooter and wherever it stops.
+ *
+ * A test of means needs to know their range. So where some answer would take the sum above the
+ * misses so far, or below a quarter of the water under zero, all that shot's worths are shrunk. */
+#pragma once
+
+#include "luck/worths.h"
+
+enum { LUCK_VERSION = 1 }; /* rises when any game's luck changes */
+enum { WATER_PER_GOOD_LUCK = 4 };
+
+typedef struct {
+    double shots;    /* the game's luck; above zero if it was long by chance */
+    double surplus;  /* hits less their chances */
+    double variance; /* of that */
+} Luck;
+
+typedef struct {
+    Worths worths;
+    double trust; /* multiplies every worth */
+
+    Position position;
+    Luck luck; /* so far */
+    Rng rng;
+    Jury jury;
+    Portrait portrait;
+    Appraisal appraisal; /* of the last shot, as are the chances */
+    double chances[KINDS];
+} Assessor;
+
+/* NULL when out of memory. */
+Assessor *assessor_create(const Rules *rules, double trust);
+void assessor_destroy(Assessor *assessor);
+
+/* The jury is drawn from the game's own seed, so it is as hidden as the layout. */
+void assessor_start(Assessor *assessor, uint64_t seed, uint64_t game);
+
+/* The answer must be a possible one. */
+void assessor_record(Assessor *assessor, Shot shot);
+
+/* A whole game, or the start of one. The shots must be legal. */
+Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
+                 const uint8_t *cells, int count);
+
+/* A shooter that courts bad luck, to test the assessor with: it takes the cell where a miss would
+ * be judged unluckiest, and gives up once its luck is over `enough`. Returns its shots. */
+int play_perversely(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
+                    double enough, uint8_t *cells);

@@ -1,0 +1,42 @@
+/* Describes a position, a shot at it and the shooter's way so far, as numbers for the network.
+ *
+ * They are rough and quick, and follow from the earlier shots alone. Areas are taken against the
+ * sea's water, so that one network serves every sea. A change to any needs `make tune-luck`. */
+#pragma once
+
+#include "luck/jury.h"
+#include "odds/damage.h"
+#include "odds/sheet.h"
+
+enum { TRAITS = 64 };
+
+/* A running mean that starts at 1. */
+typedef struct {
+    float count, shortfall;
+} Knack;
+
+typedef struct {
+    Knack searching, following, aiming; /* the last is for cells that can hold a ship at all */
+    Knack spacing;                      /* for searching away from earlier shots */
+
+    /* Of the position last drawn. */
+    float traits[TRAITS]; /* but for those of the shot */
+    Damage damage;
+    float free[LENGTHS][BOARD_BITS], across[BOARD_BITS]; /* chances of hitting a free ship */
+    float free_ships[LENGTHS];
+    float chance[BOARD_BITS], likeliest;
+    Bitboard live;
+    bool damaged;
+
+    Sheet marks, covering, sums; /* working space, which must start as zeros */
+} Portrait;
+
+ALWAYS_INLINE int water_cells(const Rules *rules) { return rules->cell_count - rules->ship_cells; }
+
+void portrait_start(Portrait *portrait);
+void portrait_draw(Portrait *portrait, const Position *position);
+
+/* These two come after that. The first writes all the TRAITS of a shot at `cell`, and the second
+ * learns from the shooter's choice of it. */
+void portrait_of_shot(const Portrait *portrait, const Position *position, Cell cell, float *traits);
+void portrait_note(Portrait *portrait, const Position *position, Cell cell);

@@ -1,0 +1,144 @@
+/* Tunes the worths of luck on many seas and shooters, and prints the weights as C.
+ *
+ *     tune-luck GAMES > weights.c */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "play/games.h"
+#include "tune/common.h"
+#include "tune/luck/student.h"
+
+#define RATE 0.003f
+#define CLASSIC_SHARE 0.7
+
+enum { CLASSIC_SEAS = 4, SEAS = 150, BATCH_GAMES = 16, REPORTS = 10, MEMO = 1 << 16 };
+
+/* `classic` and `other` are its shares of the games on those seas, in percent. With no name, it
+ * reads the board like a page. */
+static const struct {
+    const char *name;
+    double mistakes;
+    int classic, other;
+} SHOOTERS[] = {
+    {"hard", 0, 34, 40},  {"expert", 0, 22, 0}, {"normal", 0, 16, 20}, {"wary", 0, 6, 0},
+    {"hard", 0.05, 6, 5}, {"hard", 0.3, 3, 5},  {"hunt", 0, 6, 13},    {"easy", 0, 2, 5},
+    {"random", 0, 3, 8},  {NULL, 0, 2, 4},
+};
+enum { SHOOTER_COUNT = sizeof SHOOTERS / sizeof *SHOOTERS };
+
+typedef struct {
+    Placer placer;
+    Assessor *assessor;
+    Player *players[SHOOTER_COUNT]; /* made when first needed */
+    Average plain[SHOOTER_COUNT], adjusted[SHOOTER_COUNT];
+} Ground;
+
+static void *needed(void *memory) {
+    if (!memory)
+        abort();
+    return memory;
+}
+
+static Rules *classic_sea(int index) {
+    return needed(rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, index % 2, index / 2 % 2));
+}
+
+/* With room enough that the fleet is sure to fit. */
+static Rules *random_sea(Rng *rng) {
+    for (;;) {
+        int width = 3 + rng_below(rng, 11), height = 2 + rng_below(rng, 10), fleet[MAX_SHIPS];
+        int ships = 1 + rng_below(rng, 8), longest = 2 + rng_below(rng, 5);
+        for (int length = longest, i = 0; i < ships; i++) {
+            length -= i > 0 && length > 1 && rng_chance(rng, length > 2 ? 0.6 : 0.3);
+            fleet[i] = length;
+        }
+        if (width * height > BOARD_BITS || longest > width)
+            continue;
+        Rules *rules = needed(rules_create(width, height, fleet, ships, rng_below(rng, 2),
+                                           (SunkRule)rng_below(rng, 3)));
+        if (2 * fleet_area(rules) <= sea_area(rules))
+            return rules;
+        rules_destroy(rules);
+    }
+}
+
+static Player *create_player(const Rules *rules, int shooter) {
+    const Strategy *const *strategy = STRATEGIES;
+    while (strcmp((*strategy)->name, SHOOTERS[shooter].name))
+        strategy++;
+    double options[MAX_OPTIONS];
+    for (int i = 0; i < MAX_OPTIONS; i++)
+        options[i] = (*strategy)->options[i].standard;
+    return needed(player_create(rules, *strategy, options, SHOOTERS[shooter].mistakes,
+                                (*strategy)->memo_size ? MEMO : 0));
+}
+
+static int play(Ground *ground, int shooter, const Layout *layout, uint64_t game, uint8_t *cells) {
+    const Rules *rules = ground->placer.rules;
+    if (SHOOTERS[shooter].name) {
+        if (!ground->players[shooter])
+            ground->players[shooter] = create_player(rules, shooter);
+        return play_game(ground->players[shooter], layout, TUNING_SEED, game, cells);
+    }
+    int count = 0;
+    for (Bitboard unhit = layout_cells(rules, layout); bb_any(unhit); count++)
+        unhit &= ~bb_of(cells[count] = (uint8_t)count);
+    return count;
+}
+
+static int pick_shooter(bool classic, Rng *rng) {
+    int shooter = 0, left = rng_below(rng, 100);
+    while ((left -= classic ? SHOOTERS[shooter].classic : SHOOTERS[shooter].other) >= 0)
+        shooter++;
+    return shooter;
+}
+
+/* The factor by which each shooter's variance has fallen, on the classic seas under `reveal`. */
+static void report(Ground *grounds, uint64_t game) {
+    for (Ground *ground = grounds; ground < grounds + 2; ground++) {
+        fprintf(stderr, "%8llu", (unsigned long long)game);
+        for (int i = 0; i < SHOOTER_COUNT; i++) {
+            double ratio = average_error(ground->plain[i]) / average_error(ground->adjusted[i]);
+            fprintf(stderr, "  %s %.1f", SHOOTERS[i].name ? SHOOTERS[i].name : "page",
+                    ratio * ratio);
+            ground->plain[i] = ground->adjusted[i] = (Average){0};
+        }
+        fprintf(stderr, "\n");
+    }
+}
+
+int main(int argc, char **argv) {
+    uint64_t games = argc == 2 ? strtoull(argv[1], NULL, 10) : 0;
+    if (games < REPORTS)
+        return fprintf(stderr, "usage: tune-luck GAMES\n"), 2;
+    Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
+    Student *student = needed(allocate_zeros(sizeof *student));
+    student_init(student, &rng);
+    Ground *grounds = needed(allocate_zeros(SEAS * sizeof *grounds));
+    for (int i = 0; i < SEAS; i++) {
+        Rules *rules = i < CLASSIC_SEAS ? classic_sea(i) : random_sea(&rng);
+        grounds[i].placer = (Placer){.rules = rules, .uniform = needed(uniform_create(rules))};
+        grounds[i].assessor = needed(assessor_create(rules, 1));
+        i -= grounds[i].placer.uniform->method >= BY_STIRRING;
+    }
+
+    for (uint64_t game = 1; game <= games; game++) {
+        bool classic = rng_chance(&rng, CLASSIC_SHARE);
+        Ground *ground = &grounds[rng_below(&rng, classic ? CLASSIC_SEAS : SEAS)];
+        int shooter = pick_shooter(classic, &rng);
+        Layout layout = placer_deal(&ground->placer, TUNING_SEED, game);
+        uint8_t cells[BOARD_BITS];
+        int shots = play(ground, shooter, &layout, game, cells);
+        double luck = student_watch(student, ground->assessor, game, &layout, cells, shots);
+        average_add(&ground->plain[shooter], shots);
+        average_add(&ground->adjusted[shooter], shots - luck);
+        if (game % BATCH_GAMES == 0)
+            student_step(student, RATE * (1 - (float)game / (float)games));
+        if (game % (games / REPORTS) == 0)
+            report(grounds, game);
+    }
+    print_weights("tune-luck", "luck/worths.h", "WEIGHTS_OF_LUCK[WORTH_WEIGHTS]",
+                  (const float *)&student->worths, WORTH_WEIGHTS, WORTH_WEIGHT_SCALE);
+    return 0;
+}
