@@ -13,7 +13,7 @@ from simcli.base.words import counted
 from simcli.game.log import log_text
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
-from simcli.jobs.compare.verdict import COMPARISON_COLUMNS, Comparison
+from simcli.jobs.compare.verdict import Comparison, comparison_columns
 from simcli.jobs.hide.hiding import find_hiding
 from simcli.jobs.replay import request as replays
 from simcli.jobs.run.outcomes import run_contest, run_tournament
@@ -52,8 +52,9 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
 
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list),
-    cross_placers, versus, board, fleet, sunk, games, seed, move_timeout, game_timeout, max_faults,
-    keep_going, no_games_csv, record, workers, scheduler, out, overwrite, resume, reuse and quiet.
+    cross_placers, versus, board, fleet, sunk, games, adjust_luck, seed, move_timeout, game_timeout,
+    max_faults, keep_going, no_games_csv, record, workers, scheduler, out, overwrite, resume, reuse
+    and quiet.
     A strategy may also be a Strategy class or instance, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
@@ -66,7 +67,8 @@ def contest(config: str | os.PathLike[str] | None = None, **settings: object) ->
     """Plays live duels and writes their folder, as `battlesim contest` does.
 
     It takes what `run` takes, with one value for each rule and for placer, and with series, duels,
-    showdown and gauntlet in place of games and cross_placers. It raises the same errors.
+    showdown and gauntlet in place of games, cross_placers and adjust_luck. It raises the same
+    errors.
     """
     return _opened(run_contest(_given(config, from_arguments(settings, CONTEST_PARSERS)))[0])
 
@@ -100,7 +102,8 @@ def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
     if isinstance(result, Comparison) and result.interrupted:
         raise KeyboardInterrupt
     judgements = result.judgements if isinstance(result, Comparison) else result.gaps
-    return pd.DataFrame([row.as_row() for row in judgements], columns=list(COMPARISON_COLUMNS))
+    rows = [judgement.as_row() for judgement in judgements]
+    return pd.DataFrame(rows, columns=comparison_columns(rows))
 
 
 def report(

@@ -7,7 +7,7 @@
 #include "odds/search.h"
 
 /* What one shot may spend: ships placed, and attempts at a layout. */
-enum { COUNT_BUDGET = 120, TINY_SEA_BUDGET = 20000, JURY_COVER_BUDGET = 1000, ATTEMPTS = 1500 };
+enum { COUNT_BUDGET = 120, TINY_SEA_BUDGET = 600, JURY_COVER_BUDGET = 1000, ATTEMPTS = 1500 };
 enum { TINY_SEA = 25 };
 
 bool jury_init(Jury *jury, const Rules *rules) { return (jury->counter = counter_create(rules)); }

@@ -1,8 +1,8 @@
 /* Works out how much longer or shorter a game was than its shots deserved.
  *
  * A shot's luck is the worth of its answer less the mean worth of the answers that it might have
- * had. On uniform layouts that has mean zero whatever was known before, so a game's sum has too, for
- * any shooter and wherever it stops.
+ * had. On uniform layouts that has mean zero whatever was known before, so a game's sum has too,
+ * for any shooter and wherever it stops.
  *
  * A test of means needs to know their range. So where some answer would take the sum above the
  * misses so far, or below a quarter of the water under zero, all that shot's worths are shrunk. */

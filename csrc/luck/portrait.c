@@ -31,6 +31,7 @@ enum {
     TRAIT_FOLLOWED,
     TRAIT_AIMING,
     TRAIT_SPACING,
+    TRAIT_COLOURING,
     TRAIT_CHANCE,
     TRAIT_AGAINST_BEST,
     TRAIT_DAMAGED_SHARE,
@@ -40,7 +41,6 @@ enum {
     TRAIT_OPEN_SIDES,
     TRAIT_RING,
     TRAIT_HIT_SIDES,
-    TRAIT_UNLOCATED,
     TRAIT_CROWDING,
     TRAIT_FEW_LIVE,
     TRAIT_COUNT
@@ -49,6 +49,7 @@ _Static_assert(TRAIT_COUNT == (int)TRAITS, "the network reads them all");
 
 void portrait_start(Portrait *portrait) {
     portrait->searching = portrait->following = portrait->aiming = portrait->spacing = (Knack){0};
+    portrait->on_colour[0] = portrait->on_colour[1] = 0;
 }
 
 static void knack_add(Knack *knack, float merit) { knack->count++, knack->shortfall += 1 - merit; }
@@ -92,7 +93,8 @@ static void draw_size(Portrait *portrait, const Position *position, int size) {
     float *traits = portrait->traits, *covering = portrait->covering.at;
     Bows bows = position_free_candidates(position, size);
     float room = (float)bows_count(bows);
-    float ships = room > 0 ? larger(position->known.left[size] - portrait->damage.ships[size], 0) : 0;
+    float ships =
+        room > 0 ? larger(position->known.left[size] - portrait->damage.ships[size], 0) : 0;
     traits[TRAIT_DAMAGED + index] += portrait->damage.ships[size];
     if (ships < 1e-3f)
         return;
@@ -174,7 +176,6 @@ void portrait_draw(Portrait *portrait, const Position *position) {
     traits[TRAIT_ALL_FOUND] = larger(1 - free_ships, 0);
     traits[TRAIT_A_HIT] = open > 0;
     traits[TRAIT_HITS] = open > 1 ? 2 * squashed((float)open - 1, 2) : 0;
-    traits[TRAIT_UNLOCATED] = bb_any(position->unlocated);
     traits[TRAIT_LEADS] = 2 * squashed((float)bb_count(leads), 8);
     traits[TRAIT_LIKELIEST] = 2 * portrait->likeliest - 1;
     traits[TRAIT_SEARCHING] = 3 * knack_shortfall(portrait->searching);
@@ -183,9 +184,12 @@ void portrait_draw(Portrait *portrait, const Position *position) {
     traits[TRAIT_FOLLOWED] = 1 - squashed(portrait->following.count, 2);
     traits[TRAIT_AIMING] = 2 * squashed(knack_shortfall(portrait->aiming), 0.1f);
     traits[TRAIT_SPACING] = 2 * knack_shortfall(portrait->spacing);
+    traits[TRAIT_COLOURING] =
+        2 * squashed(smaller(portrait->on_colour[0], portrait->on_colour[1]), 1);
 }
 
-void portrait_of_shot(const Portrait *portrait, const Position *position, Cell cell, float *traits) {
+void portrait_of_shot(const Portrait *portrait, const Position *position, Cell cell,
+                      float *traits) {
     const Rules *rules = position->rules;
     const Damage *damage = &portrait->damage;
     memcpy(traits, portrait->traits, sizeof portrait->traits);
@@ -217,7 +221,9 @@ void portrait_note(Portrait *portrait, const Position *position, Cell cell) {
     knack_add(portrait->damaged ? &portrait->following : &portrait->searching,
               portrait->chance[cell] * inverse(portrait->likeliest));
     knack_add(&portrait->aiming, bb_has(portrait->live, cell));
-    if (!portrait->damaged)
-        knack_add(&portrait->spacing,
-                  !bb_any(neighbours(position->rules, bb_of(cell)) & ~position->unshot));
+    if (portrait->damaged)
+        return;
+    const Rules *rules = position->rules;
+    knack_add(&portrait->spacing, !bb_any(neighbours(rules, bb_of(cell)) & ~position->unshot));
+    portrait->on_colour[(cell / rules->width + cell % rules->width) & 1]++;
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Knack searching, following, aiming; /* the last is for cells that can hold a ship at all */
     Knack spacing;                      /* for searching away from earlier shots */
+    float on_colour[2];                 /* its searching shots on each colour of a checkerboard */
 
     /* Of the position last drawn. */
     float traits[TRAITS]; /* but for those of the shot */

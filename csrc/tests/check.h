@@ -54,3 +54,4 @@ void test_series_equal_solo_games(void);
 void test_learners_finish(void);
 void test_episodes_end(void);
 void test_rows(void);
+void test_luck_keeps_its_range(void);

@@ -86,6 +86,7 @@ int main(void) {
         test_learners_finish,
         test_episodes_end,
         test_rows,
+        test_luck_keeps_its_range,
     };
     size_t count = sizeof tests / sizeof *tests;
     for (size_t i = 0; i < count; i++)

@@ -17,6 +17,7 @@ Examples:
   battlesim compare results/baseline results/check --identical
   battlesim compare results/levels
   battlesim compare -s hard -s exact --touching apart
+  battlesim compare -s hard -s expert --adjust-luck
   battlesim compare old/summary.csv new/summary.csv --format markdown
 """
 
@@ -44,6 +45,7 @@ Examples:
 @flags.options
 @flags.sea
 @click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")
+@flags.adjust_luck
 @flags.seed
 @flags.timeouts
 @flags.faults
@@ -77,7 +79,7 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
 def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | None) -> None:
     from simcli.base import tables
     from simcli.jobs.compare.ranking import Ranking
-    from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
+    from simcli.jobs.compare.verdict import comparison_columns
     from simcli.views.terminal.comparison import machine_row
     from simcli.views.terminal.leads import contest_ranking
     from simcli.views.terminal.ranking import run_ranking
@@ -88,7 +90,7 @@ def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | Non
     )
     rows = [tables.rounded(machine_row(gap)) for gap in ranking.gaps]
     if not tables.print_for_programs(
-        output_format, {"rows": rows, **document}, COMPARISON_COLUMNS, rows
+        output_format, {"rows": rows, **document}, comparison_columns(rows), rows
     ):
         show(shown, output_format)
         say(notes, output_format)
@@ -96,14 +98,14 @@ def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | Non
 
 def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:
     from simcli.base import tables
-    from simcli.jobs.compare.verdict import COMPARISON_COLUMNS
+    from simcli.jobs.compare.verdict import comparison_columns
     from simcli.views.terminal import comparison as display
     from simcli.views.terminal.table import say, show
 
     rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
     outcome = list(display.outcome_lines(comparison))
     document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
-    if not tables.print_for_programs(output_format, document, COMPARISON_COLUMNS, rows):
+    if not tables.print_for_programs(output_format, document, comparison_columns(rows), rows):
         show(display.comparison_tables(comparison), output_format)
         say([*display.comparison_notes(comparison), *outcome], output_format)
     # Where the result goes to a program or a comment, a build's log should still say why it failed.

@@ -116,6 +116,13 @@ faults = together(
     ),
 )
 
+adjust_luck = click.option(
+    "--adjust-luck",
+    is_flag=True,
+    default=None,
+    help="Take each game's luck out of its shots, so that far fewer games tell as much.",
+)
+
 local_workers = click.option(
     "--workers", metavar="N", help="Processes. Left out: one for each usable core."
 )

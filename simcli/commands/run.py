@@ -9,6 +9,7 @@ EXAMPLES = """\b
 Examples:
   battlesim run
   battlesim run quick --seed 7
+  battlesim run -s hard -s exact -s expert --adjust-luck
   battlesim run -s hard -s fast=montecarlo:samples=500 --touching apart
   battlesim run -s novice=hard:mistakes=0.3 -s normal --out results/levels
   battlesim run -s 'hard:mistakes=0|0.2|0.4|0.6|0.8' --versus hunt
@@ -34,6 +35,7 @@ Examples:
 @flags.versus
 @flags.sea
 @click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
+@flags.adjust_luck
 @flags.seed
 @flags.timeouts
 @flags.faults
@@ -50,7 +52,7 @@ def run(config: str | None, **given: object) -> None:
     from simcli.jobs.run.outcomes import run_tournament
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
-    from simcli.stats.standings import STANDINGS_COLUMNS
+    from simcli.stats.standings import standings_columns
     from simcli.views.terminal.levels import level_tables
     from simcli.views.terminal.standings import placer_tables, standings_tables
     from simcli.views.terminal.table import show
@@ -59,7 +61,7 @@ def run(config: str | None, **given: object) -> None:
     ranked, placers = (list(map(tables.rounded, r)) for r in (outcome.standings, outcome.placers))
     document = {"folder": str(outcome.finished.folder), "standings": ranked, "placers": placers}
     output_format = outcome.finished.config.format
-    if not tables.print_for_programs(output_format, document, STANDINGS_COLUMNS, ranked):
+    if not tables.print_for_programs(output_format, document, standings_columns(ranked), ranked):
         show(standings_tables(outcome.standings, outcome.versus), output_format)
         show(placer_tables(outcome.placers), output_format)
         show(level_tables(outcome.curves, outcome.versus or ""), output_format)

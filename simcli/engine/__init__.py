@@ -26,6 +26,7 @@ class Build(Protocol):
     Position: "type[binding.Position]"
     Sampler: "type[binding.Sampler]"
     Player: "type[binding.Player]"
+    Assessor: "type[binding.Assessor]"
     Episodes: "type[binding.Episodes]"
 
 

@@ -22,6 +22,8 @@ MAX_SHIPS: int
 SMALL_FLEET: int
 MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 OPENING_SHOTS: int  # those of a duel whose cells a contest counts
+LUCK_VERSION: int
+WATER_PER_GOOD_LUCK: int  # no luck is further below zero than the water over this
 
 def cpu_has_avx2() -> bool: ...
 def strategies() -> list[tuple[str, str, list[OptionFields], tuple[int, ...], bool]]:
@@ -175,6 +177,19 @@ class Player:
         record: bool,
     ) -> tuple[bytearray, list[MovesFields]]:
         """Plays a whole series, and returns the records and moves that play/series.h describes."""
+
+class Assessor:
+    """As in luck/luck.h. Both methods raise ValueError for an illegal layout or shot."""
+
+    def __init__(self, sea: Sea, trust: float) -> None: ...
+    def assess(
+        self, ships: Sequence[Ends], cells: bytes, seed: int, game: int
+    ) -> tuple[float, float, float]:
+        """The luck of a game or of its start, its hits less their chances, and their variance."""
+
+    def play_perversely(
+        self, ships: Sequence[Ends], seed: int, game: int, enough: float
+    ) -> bytes: ...
 
 class Episodes:
     """A game for each seed, from game 0 on, as in play/episodes.h. A step gives the stages."""

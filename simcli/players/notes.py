@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from simcli.players.faults import BotLog, FaultKind
 
+LUCK_UNIT = 10_000  # parts of a shot or a hit, as games.csv has four decimals
+
 
 class Fault(NamedTuple):
     unit: int
@@ -23,6 +25,15 @@ class Moves(NamedTuple):
     cells: str  # its legal shots in order, between spaces
     duel: int = 0
     side: int = 0
+
+
+class Luck(NamedTuple):
+    """In LUCK_UNITs. A faulted game has that of the shots before the fault."""
+
+    unit: int
+    shots: int  # above zero if the game was long by chance
+    surplus: int = 0  # hits less their chances
+    variance: int = 0  # of that
 
 
 class Printed(NamedTuple):

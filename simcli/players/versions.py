@@ -21,6 +21,7 @@ def versions() -> dict[str, object]:
         "version": simcli.__version__,
         "stream_version": engine.common.STREAM_VERSION,
         "play_version": PLAY_VERSION,
+        "luck_version": engine.common.LUCK_VERSION,
         **{f"{kind}'s version": max(built_in.versions) for kind, built_in in BUILT_INS.items()},
     }
 

@@ -66,6 +66,12 @@ def check_version(manifest: Mapping[str, Any]) -> None:
             )
 
 
+def luck_changes(manifest: Mapping[str, Any]) -> list[str]:
+    now = versions()["luck_version"]
+    was = _shown(manifest.get("luck_version", now))
+    return [f"luck is worked out differently now (version {now}, not {was})"] * (was != str(now))
+
+
 def _described(manifest: Mapping[str, Any], name: str, key: str, default: Any) -> Any:
     """The first release recorded neither a strategy's version nor which files were whose."""
     try:

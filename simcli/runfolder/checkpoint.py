@@ -16,7 +16,7 @@ import numpy as np
 
 from simcli.base.errors import InputError, reason
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
-from simcli.players.notes import Fault, Moves, Printed
+from simcli.players.notes import Fault, Luck, Moves, Printed
 from simcli.runfolder.book import AnyTally
 from simcli.runfolder.extents import Extent, Files
 from simcli.runfolder.folder import CHECKPOINT, replace_file
@@ -30,7 +30,7 @@ from simcli.workers.records import Records
 # Rises with any change to the notes or to a tally. `_MIGRATIONS` then gets a step from the last.
 FORMAT = 3
 
-_NOTES = {kind.__name__: kind for kind in (Fault, Moves, Printed)}
+_NOTES = {kind.__name__: kind for kind in (Fault, Luck, Moves, Printed)}
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ def write_checkpoint(folder: Path, checkpoint: Checkpoint) -> None:
         "logs": progress.logs,
     }
     data = io.BytesIO()
-    np.savez_compressed(data, notes=json.dumps(notes).encode(), **vars(progress.tally))
+    counts = {name: part for name, part in vars(progress.tally).items() if part is not None}
+    np.savez_compressed(data, notes=json.dumps(notes).encode(), **counts)
     replace_file(folder / CHECKPOINT, data.getvalue())
 
 

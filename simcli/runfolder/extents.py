@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli.runfolder.schema import schemas_of
+from simcli.runfolder.schema import Schema
 
 _READ_SIZE = 1 << 20
 _MOST_MARKS = 512
@@ -38,8 +38,8 @@ Files = Mapping[str, Extent]
 Lines = Mapping[str, bytes | memoryview]
 
 
-def with_headers(lines: Lines, files: Files, kind: str = "run") -> Lines:
-    due = {name: schema.header for name, schema in schemas_of(kind).items() if name not in files}
+def with_headers(lines: Lines, files: Files, schemas: Mapping[str, Schema]) -> Lines:
+    due = {name: schema.header for name, schema in schemas.items() if name not in files}
     return {name: due[name] + data if name in due else data for name, data in lines.items()}
 
 

@@ -16,10 +16,12 @@ from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.players.sweep import Verbatim
 from simcli.players.versions import as_stored, describe_strategy, versions
 from simcli.runfolder.book import AnyTally
-from simcli.settings.config import FREE_KEYS, BaseConfig
+from simcli.settings.config import FREE_KEYS, BaseConfig, Config
 from simcli.settings.inputs import Inputs
 from simcli.settings.kinds import KINDS
 from simcli.settings.parsing import Setting, parse_settings
+from simcli.stats.luck import too_lucky
+from simcli.stats.tally import Tally
 
 MANIFEST = "run.json"
 FORMAT = 1
@@ -55,6 +57,12 @@ def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[st
     }
 
 
+def _describe_luck(config: BaseConfig, tally: AnyTally) -> dict[str, Any]:
+    if not (isinstance(config, Config) and isinstance(tally, Tally)) or tally.luck is None:
+        return {}
+    return {"luck_version": versions()["luck_version"], "too_lucky": too_lucky(config, tally.luck)}
+
+
 def describe_run(
     folder: Path, config: BaseConfig, inputs: Inputs, tally: AnyTally, workers: int
 ) -> dict[str, Any]:
@@ -76,6 +84,7 @@ def describe_run(
         "play_version": ours["play_version"],
         "kind": config.kind,
         **({"versus": versus} if (versus := getattr(config, "versus", None)) else {}),
+        **_describe_luck(config, tally),
         **_describe_inputs(folder, config, inputs),
     }
 
@@ -136,6 +145,8 @@ class Plan(NamedTuple):
     complete: bool
     stream_version: object
     layout_files: Mapping[str, object]  # the digest of each file placer's layouts
+    adjust_luck: bool
+    too_lucky: list[str]  # the bots that seem to peek
 
     @property
     def reach(self) -> int:
@@ -148,7 +159,7 @@ def read_plan(folder: Path) -> Plan:
         raise InputError(f"{folder} holds a contest, which has duels and no solo games")
     config, keys = manifest["config"], ("board", "fleet", "sunk", "firing", "games", "seed")
     placers = [Placer(str(name)) for name in values.several(config["placer"])]
-    digests = stored_digests(folder, manifest)
+    digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
     return Plan(
         **parse_settings(Setting(key, config[key], f"{source}: {key}") for key in keys),
         entries=math.prod(
@@ -157,6 +168,10 @@ def read_plan(folder: Path) -> Plan:
         complete=bool(manifest["complete"]),
         stream_version=manifest["stream_version"],
         layout_files={p.name: digests.get(str(p.path)) for p in placers if p.path},
+        adjust_luck=config.get("adjust_luck") is True,
+        too_lucky=[values.printable(str(name)) for name in named]
+        if isinstance(named, list)
+        else [],
     )
 
 

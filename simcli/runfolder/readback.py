@@ -12,10 +12,10 @@ from typing import Any, BinaryIO, NamedTuple
 
 from simcli.base import values
 from simcli.players.faults import FAULT_KINDS
-from simcli.players.notes import Fault, Moves
+from simcli.players.notes import Fault, Luck, Moves
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.duel_records import DuelRecords
-from simcli.runfolder.recount import shots_in
+from simcli.runfolder.recount import luck_in, shots_in
 from simcli.runfolder.schema import DUEL_RECORDS, GAMES, MOVES
 from simcli.settings.config import BaseConfig, Config
 from simcli.settings.contest import Contest
@@ -63,19 +63,33 @@ class Readback:
 
     def records(self, seats: Sequence[Seat], start: int) -> Iterator[Any]:
         """For each unit from `start`, those of these seats' lanes, with that seat as the first."""
-        count = max(0, self.progress.tally.units - start)
         if isinstance(self.config, Contest):
+            count = max(0, self.progress.tally.units - start)
             codec, file = DuelRecords(self.config), self._open(DUEL_RECORDS)
             file.seek(start * codec.series_size)
             tables = (codec.unpack(file.read(codec.series_size)) for _ in range(count))
             return ([t[lane, :, :: 1 - 2 * side] for lane, side in seats] for t in tables)
+        has_luck = self.config.has_luck
+        return ([shots_in(line, has_luck) for line in lines] for lines in self._games(seats, start))
+
+    def lucks(self, seats: Mapping[int, Seat], start: int) -> Iterator[tuple[int, Luck]]:
+        """Of each game from `start` of these seats, each with the lane that is its key."""
+        games = enumerate(self._games(list(seats.values()), start), start)
+        return (
+            (lane, luck_in(line, game))
+            for game, lines in games
+            for lane, line in zip(seats, lines, strict=True)
+        )
+
+    def _games(self, seats: Sequence[Seat], start: int) -> Iterator[list[bytes]]:
+        """For each game from `start`, a line of games.csv for each seat."""
         assert isinstance(self.config, Config)
         firings, file = len(self.config.firing), self._open(GAMES)
         file.readline()
         games = zip(*[file] * (len(self.config.lanes) * firings), strict=False)
         places = [seat.lane * firings for seat in seats]
-        wanted = itertools.islice(games, start, start + count)
-        return ([shots_in(lines[place]) for place in places] for lines in wanted)
+        wanted = itertools.islice(games, start, max(start, self.progress.tally.units))
+        return ([lines[place] for place in places] for lines in wanted)
 
     def notes(self, name: str, seats: Mapping[Labels, Seat]) -> Iterator[tuple[int, Fault | Moves]]:
         """The rows of moves.csv or faults.csv for these seats, each with the lane given for it."""

@@ -14,12 +14,13 @@ import numpy as np
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.players.faults import FAULT_KINDS
-from simcli.players.notes import Fault
+from simcli.players.notes import LUCK_UNIT, Fault, Luck
 from simcli.runfolder.checkpoint import Progress
 from simcli.runfolder.extents import extended, with_headers
 from simcli.runfolder.run_book import RunBook
-from simcli.runfolder.schema import FAULTS, GAMES, MOVES, SCHEMAS
+from simcli.runfolder.schema import FAULTS, GAMES, MOVES, SCHEMAS, schemas_of
 from simcli.settings.config import Config
+from simcli.stats.forfeits import file_order
 from simcli.stats.tally import Tally
 from simcli.workers.batch import Batch
 
@@ -36,15 +37,20 @@ class Altered(InputError):
         super().__init__(f"{path} is not as the run wrote it")
 
 
-def shots_in(line: bytes) -> int:
+def shots_in(line: bytes, has_luck: bool) -> int:
     """Of games.csv."""
-    return int(line.rsplit(b",", -_SHOTS)[_SHOTS])
+    return int(line.rsplit(b",", has_luck - _SHOTS)[_SHOTS - has_luck])
 
 
-def _whole_lines(path: Path, sizes: Mapping[str, int]) -> Iterator[bytes]:
+def luck_in(line: bytes, game: int) -> Luck:
+    """Of games.csv, which does not tell how the hits compared with their chances."""
+    return Luck(game, round(LUCK_UNIT * float(line.rpartition(b",")[2])))
+
+
+def _whole_lines(path: Path, sizes: Mapping[str, int], has_luck: bool = False) -> Iterator[bytes]:
     """Those below the header, within the file's size if one is given."""
     with contextlib.suppress(FileNotFoundError), path.open("rb") as file:
-        if not SCHEMAS[path.name].header.startswith(header := file.readline()):
+        if not schemas_of("run", has_luck)[path.name].header.startswith(header := file.readline()):
             raise Altered(path)
         room = sizes.get(path.name, math.inf) - len(header)
         for line in file:
@@ -80,7 +86,9 @@ class _Reader:
 
     def __init__(self, folder: Path, config: Config, sizes: Mapping[str, int]) -> None:
         self._folder, self._config, self._rows = folder, config, RunBook(config)
-        self._games, self._faults = (_whole_lines(folder / n, sizes) for n in (GAMES, FAULTS))
+        self._games, self._faults = (
+            _whole_lines(folder / n, sizes, config.adjust_luck) for n in (GAMES, FAULTS)
+        )
         self._entries = len(config.entries)
         self._width = self._entries * len(config.firing)  # the lines of one game
 
@@ -99,13 +107,20 @@ class _Reader:
         lines = list(itertools.islice(self._games, len(games) * self._width))
         count = len(lines) // self._width
         played = lines[: count * self._width : len(self._config.firing)]
-        faulted = [place for place, line in enumerate(played) if not line.endswith(b",ok\n")]
+        has_luck = self._config.adjust_luck
+        plain = (line.rpartition(b",")[0] + b"\n" for line in played) if has_luck else played
+        faulted = [place for place, line in enumerate(plain) if not line.endswith(b",ok\n")]
         try:
-            shots = np.array(list(map(shots_in, played)), np.int64)
+            shots = np.array([shots_in(line, has_luck) for line in played], np.int64)
+            lucks = [
+                (place % self._entries, luck_in(line, games[place // self._entries]))
+                for place, line in enumerate(played if has_luck else ())
+            ]
         except (ValueError, IndexError, OverflowError):
             raise Altered(self._folder / GAMES) from None
         possible = (sum(self._config.fleet) <= shots) & (shots <= self._config.board.cells)
-        if not possible.all():
+        most = LUCK_UNIT * self._config.board.cells
+        if not possible.all() or any(abs(luck.shots) > most for _, luck in lucks):
             raise Altered(self._folder / GAMES)
 
         details = list(itertools.islice(self._faults, len(faulted)))
@@ -121,7 +136,8 @@ class _Reader:
             raise Altered(self._folder / FAULTS) from None
         by_entry = shots.reshape(-1, self._entries)[:count].T.astype(np.uint16, order="C")
         texts = {GAMES: lines[: count * self._width], FAULTS: details[: len(kept)]}
-        batch = Batch(games[:count], by_entry, np.zeros(self._entries), faults)
+        notes = sorted([*faults, *lucks[: count * self._entries]], key=file_order)
+        batch = Batch(games[:count], by_entry, np.zeros(self._entries), tuple(notes))
         return batch, {name: b"".join(part) for name, part in texts.items() if part}
 
     def _check(self, batch: Batch, texts: dict[str, bytes]) -> None:
@@ -134,10 +150,11 @@ class _Reader:
 def recount(folder: Path, config: Config, sizes: Mapping[str, int]) -> Progress:
     """Up to the last game that every file holds in full, within its size if one is given."""
     progress, stop = Progress(Tally.empty(config)), _games_with_moves(folder, config, sizes)
-    files = progress.files
+    files, schemas = progress.files, schemas_of("run", config.adjust_luck)
     for batch, texts in _Reader(folder, config, sizes).batches(stop):
-        progress, files = progress.plus(batch, config), extended(files, with_headers(texts, files))
+        progress = progress.plus(batch, config)
+        files = extended(files, with_headers(texts, files, schemas))
     moves = (line for game, line in _moves(folder / MOVES, sizes) if game < progress.tally.units)
     while text := b"".join(itertools.islice(moves, _LINES_AT_ONCE)):
-        files = extended(files, with_headers({MOVES: text}, files))
+        files = extended(files, with_headers({MOVES: text}, files, schemas))
     return dataclasses.replace(progress, files=files)

@@ -15,6 +15,7 @@ from simcli.runfolder.changes import (
     check_version,
     field_changes,
     listed,
+    luck_changes,
     setting_changes,
     version_changes,
 )
@@ -129,7 +130,7 @@ def resume(kind: str, folder: Path, given: Mapping[str, Any]) -> Resumed:
                 stored = KINDS[kind].playable(stored_settings(folder, manifest))
             config = _merge(folder, stored, earlier, given)
             inputs = read_inputs(config, earlier.directory)
-            outdated = version_changes(manifest, config).values()
+            outdated = [*version_changes(manifest, config).values(), *luck_changes(manifest)]
             _refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier)])
             progress = _progress(folder, stored, manifest)
         except OSError as error:

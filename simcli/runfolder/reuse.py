@@ -10,13 +10,19 @@ from simcli.base.errors import InputError, blaming, reason
 from simcli.base.words import counted
 from simcli.game.placer import Placer
 from simcli.players.notes import Fault
-from simcli.runfolder.changes import check_version, entrant_changes, listed, setting_changes
+from simcli.runfolder.changes import (
+    check_version,
+    entrant_changes,
+    listed,
+    luck_changes,
+    setting_changes,
+)
 from simcli.runfolder.directory import stored_inputs
 from simcli.runfolder.folder import folder_of
 from simcli.runfolder.manifest import read_manifest, stored_settings
 from simcli.runfolder.readback import Labels, Readback, Seat, seats_by_labels
 from simcli.runfolder.schema import DUEL_RECORDS, FAULTS, GAMES, MOVES
-from simcli.runfolder.takeover import Share, Takeover
+from simcli.runfolder.takeover import Share, Takeover, needs_moves
 from simcli.runfolder.vouched import vouched_progress
 from simcli.settings.config import BaseConfig, Config
 from simcli.settings.contest import contest_of
@@ -62,6 +68,7 @@ class _Judge:
             raise InputError(f"it has no whole {GAMES if config.kind == 'run' else DUEL_RECORDS}")
         self._config, self._stored, self._progress = config, stored, progress
         self._digests, self._seats = (earlier.digests, inputs.digests), seats_by_labels(stored)
+        self._same_luck = stored.has_luck and not luck_changes(manifest)
         self._entrants = entrant_changes(manifest, stored.strategy, earlier.digests, config, inputs)
 
     def shares(self) -> tuple[list[Share], list[str]]:
@@ -90,8 +97,10 @@ class _Judge:
         placer = Placer(labels[1]) if config.kind == "run" else config.placers[0]
         if placer.path and len({digests.get(str(placer.path)) for digests in self._digests}) > 1:
             yield _Limit(0, f"{placer.path} has changed")
-        if config.keeps_moves(specs) and not (has_moves and stored.keeps_moves(specs)):
+        if needs_moves(config, lane) and not (has_moves and stored.keeps_moves(specs)):
             yield _Limit(0, f"it lacks the rows that {MOVES} needs")
+        if config.has_luck and not needs_moves(config, lane) and not self._same_luck:
+            yield _Limit(0, "it lacks the built-ins' luck")
         shorter = config.move_timeout < stored.move_timeout
         shorter |= config.game_timeout < stored.game_timeout
         if shorter and any(spec.source for spec in specs):

@@ -25,12 +25,12 @@ from simcli.runfolder.schema import (
 )
 from simcli.runfolder.settled import read_settled
 from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
-from simcli.stats.standings import STANDINGS_COLUMNS, standings
+from simcli.stats.standings import STANDINGS_COLUMNS, standings, standings_columns
 from simcli.stats.sweeps import option_columns
 
 _TAKEN = {
     *STANDINGS_COLUMNS,
-    *(column for name in (GAMES, SUMMARY, HISTOGRAM) for column in schemas_of("run")[name].columns),
+    *(c for name in (GAMES, SUMMARY, HISTOGRAM) for c in schemas_of("run", luck=True)[name].columns),
     *schemas_of("contest")[STANDINGS].columns,
 }
 
@@ -117,7 +117,7 @@ class StoredRun:
             return self._with_options(self._read(STANDINGS), "player")
         versus = self._manifest.get("versus")
         ranked = standings(records(self.summary), records(self.matches), versus)
-        return self._with_options(pd.DataFrame(ranked, columns=list(STANDINGS_COLUMNS)))
+        return self._with_options(pd.DataFrame(ranked, columns=standings_columns(ranked)))
 
     @functools.cached_property
     def placers(self) -> pd.DataFrame:

@@ -13,12 +13,13 @@ from simcli.game.notation import layout_text
 from simcli.game.referee import shots_saved
 from simcli.game.sea import sea_for
 from simcli.players.faults import FAULT_KINDS
-from simcli.players.notes import Fault, Moves
+from simcli.players.notes import LUCK_UNIT, Fault, Moves
 from simcli.runfolder.book import Book
 from simcli.runfolder.extents import Lines
 from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, MOVES, SUMMARY
 from simcli.settings.config import Config
 from simcli.stats import results
+from simcli.stats.luck import luck_table
 from simcli.stats.tally import SHOTS, Tally, fault_codes
 from simcli.workers.batch import Batch
 
@@ -75,4 +76,10 @@ class RunBook(Book):
             turns = np.where(faults, shots, shots - shots_saved(self._config.fleet, firing))
             sources.append((label, shots.tobytes(), turns.tobytes(), faults.tobytes()))
         games = batch.units
-        return engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))
+        text = engine.common.format_rows(tuple(sources), FAULT_KINDS, games.start, len(games))
+        return self._with_luck(text, batch) if self._config.adjust_luck else text
+
+    def _with_luck(self, text: memoryview, batch: Batch) -> memoryview:
+        lucks = luck_table(batch)[0, [index for index, *_ in self._labels]].T.ravel() / LUCK_UNIT
+        rows = zip(bytes(text).splitlines(), lucks.tolist(), strict=True)
+        return memoryview(b"".join(b"%b,%.4f\n" % row for row in rows))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from simcli.base.tables import csv_line
+from simcli.stats.standings import ADJUSTED_COLUMNS
 
 GAMES = "games.csv"
 FAULTS = "faults.csv"
@@ -42,6 +43,8 @@ FRACTIONS = {"mean_shots", "sd_shots", "ci_low", "ci_high", "mean_turns", "win_r
     "sd_wins",
     "hides",
     "opens",
+    "luck",
+    *ADJUSTED_COLUMNS,
 }
 
 
@@ -77,6 +80,10 @@ SCHEMAS = {
         "win_rate ci_low ci_high mean_turns both_faulted?"
     ),
 }
+_ADJUSTED_SCHEMAS = SCHEMAS | {
+    name: SCHEMAS[name]._replace(columns=SCHEMAS[name].columns + more)
+    for name, more in ((GAMES, ("luck",)), (SUMMARY, ADJUSTED_COLUMNS))
+}
 CONTEST_SCHEMAS = {
     DUELS: _schema(
         "series! duel! first! second! winner turns first_shots! second_shots! first_fault! "
@@ -93,5 +100,5 @@ CONTEST_SCHEMAS = {
 }
 
 
-def schemas_of(kind: str) -> dict[str, Schema]:
-    return CONTEST_SCHEMAS if kind == "contest" else SCHEMAS
+def schemas_of(kind: str, luck: bool = False) -> dict[str, Schema]:
+    return CONTEST_SCHEMAS if kind == "contest" else _ADJUSTED_SCHEMAS if luck else SCHEMAS

@@ -4,8 +4,8 @@ import itertools
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,15 +18,19 @@ from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
 from simcli.players.faults import FAULT_KINDS
+from simcli.players.notes import LUCK_UNIT
 from simcli.runfolder.csvfile import ends_file, is_among, joined, read_pieces, require
 from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan
 from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS, SUMMARY
 from simcli.runfolder.spill import STRETCH, ByGame, Spill
 from simcli.stats.difference import Moments
+from simcli.stats.intervals import t_quantile
+from simcli.stats.luck import most_good_luck
+from simcli.stats.standings import ADJUSTED_COLUMNS
 
 _WORDS = {"touching": TOUCHING, "firing": FIRING, "fault": FAULT_KINDS, "sunk": SUNK}
-_GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1")])
+_GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1"), ("luck", "i4")])
 _ROW = np.dtype([*_GAME.descr, ("firing", "i1"), ("entry", "i4"), ("line", "i8")])
 
 Labels = tuple[str, str, str]  # an entry's strategy, placer and touching rule
@@ -38,9 +42,15 @@ class Games(NamedTuple):
     numbers: NDArray[np.int64]
     shots: NDArray[np.int64]
     faults: NDArray[np.int8]  # places in FAULT_KINDS
+    luck: NDArray[np.int64]  # in LUCK_UNITs; zeros if it is not known
 
     def pick(self, places: NDArray[np.intp]) -> "Games":
-        return Games(self.numbers[places], self.shots[places], self.faults[places])
+        return self._make(column[places] for column in self)
+
+    @property
+    def adjusted(self) -> NDArray[np.int64]:
+        """In LUCK_UNITs."""
+        return LUCK_UNIT * self.shots - self.luck
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,8 @@ class StoredGames:
     def __iter__(self) -> Iterator[Games]:
         for start in self.places[::STRETCH]:
             found = self.spill.read(start, min(start + STRETCH, self.places.stop))
-            yield Games(found["game"], found["shots"].astype(np.int64), found["fault"])
+            shots, luck = (found[field].astype(np.int64) for field in ("shots", "luck"))
+            yield Games(found["game"], shots, found["fault"], luck)
 
 
 @dataclass(frozen=True)
@@ -66,28 +77,37 @@ class Score:
     moments: Moments
     faults: int
     games: StoredGames | None = None  # None when only a summary was read
+    plain: Moments | None = None  # given when `moments` are those of adjusted shots
 
 
 @dataclass
 class Totals:
     """Adds games up to a score."""
 
+    adjusted: bool
     games: int = 0
     shots: int = 0
     squares: int = 0
     faults: int = 0
+    adjusted_shots: int = 0
+    adjusted_squares: int = 0
 
     def add(self, games: Games) -> None:
         self.games += len(games.shots)
         self.shots += int(games.shots.sum())
         self.squares += int(games.shots @ games.shots)
         self.faults += int(np.count_nonzero(games.faults))
+        if self.adjusted:
+            adjusted = games.adjusted.tolist()  # their squares may add up past 64 bits
+            self.adjusted_shots += sum(adjusted)
+            self.adjusted_squares += sum(shots * shots for shots in adjusted)
 
     def score(self, strategy: str, placer: str, touching: str, games: StoredGames | None) -> Score:
-        spread = self.games * self.squares - self.shots**2
-        sd = math.sqrt(spread / (self.games * (self.games - 1))) if spread else 0.0
-        moments = Moments(self.games, self.shots / self.games, sd)
-        return Score(strategy, placer, touching, moments, self.faults, games)
+        plain = Moments.of_sums(self.games, self.shots, self.squares)
+        if not self.adjusted:
+            return Score(strategy, placer, touching, plain, self.faults, games)
+        moments = Moments.of_sums(self.games, self.adjusted_shots, self.adjusted_squares, LUCK_UNIT)
+        return Score(strategy, placer, touching, moments, self.faults, games, plain)
 
 
 class Setup(NamedTuple):
@@ -108,6 +128,14 @@ class Scores:
     @property
     def has_games(self) -> bool:
         return self.entries[0].games is not None
+
+    @property
+    def adjusted(self) -> bool:
+        return self.entries[0].plain is not None
+
+    def unadjusted(self) -> "Scores":
+        entries = [replace(s, moments=s.plain or s.moments, plain=None) for s in self.entries]
+        return replace(self, entries=entries)
 
 
 def _refuse(table: pd.DataFrame, wrong: Any, problem: str) -> None:
@@ -131,6 +159,11 @@ def _entries(table: pd.DataFrame) -> Iterator[tuple[Labels, pd.DataFrame]]:
         yield (str(strategy), str(placer), str(touching)), rows
 
 
+def _has_adjusted(table: pd.DataFrame, plan: Plan | None, columns: Iterable[str]) -> bool:
+    """In a run that was not adjusted, such columns are somebody's own."""
+    return set(columns) <= set(table.columns) and (not plan or plan.adjust_luck)
+
+
 class _GameRows:
     """Takes the pieces of a games.csv, whose rows may be in any order."""
 
@@ -138,6 +171,7 @@ class _GameRows:
         self._plan, self._rows = plan, ByGame(_ROW)
         self._entries: dict[Labels, int] = {}  # numbered as they come
         self._counts = Counter[tuple[Labels, str]]()  # of rows, under each firing rule
+        self._adjusted = False
 
     def add(self, piece: pd.DataFrame) -> None:
         plan = self._plan
@@ -165,9 +199,20 @@ class _GameRows:
         rows = np.empty(len(piece), _ROW)
         rows["entry"], rows["line"] = np.array(entries)[groups], piece.index
         rows["game"], rows["shots"] = piece.game, piece.shots
+        self._adjusted = _has_adjusted(piece, plan, ["luck"])
+        rows["luck"] = self._luck(piece, fewest, most) if self._adjusted else 0
         rows["firing"] = is_among(piece.firing, FIRING[:1])
         rows["fault"] = piece.fault.cat.set_categories(FAULT_KINDS).cat.codes
         self._rows.add(rows)
+
+    @staticmethod
+    def _luck(piece: pd.DataFrame, fewest: int, most: int) -> NDArray[np.float64]:
+        require(piece, ["luck"])
+        luck: NDArray[np.float64] = np.rint(LUCK_UNIT * piece.luck.to_numpy(np.float64))
+        adjusted = (LUCK_UNIT * piece.shots.to_numpy() - luck) / LUCK_UNIT
+        wrong = (adjusted < fewest) | (adjusted > most + most_good_luck(most - fewest))
+        _refuse(piece, wrong, "{luck} cannot be the luck of a game of {shots} shots")
+        return luck
 
     def scores(self) -> Iterator[Score]:
         self._check_counts()
@@ -183,7 +228,10 @@ class _GameRows:
                 spill.write(stops[entry], own)
                 stops[entry] += len(own)
         for labels, entry in self._entries.items():
-            stored, totals = StoredGames(spill, range(starts[entry], stops[entry])), Totals()
+            stored, totals = (
+                StoredGames(spill, range(starts[entry], stops[entry])),
+                Totals(self._adjusted),
+            )
             for some in stored:
                 totals.add(some)
             yield totals.score(*labels, stored)
@@ -199,13 +247,14 @@ class _GameRows:
     def _once_each(self, rows: NDArray[Any]) -> NDArray[Any]:
         """The first row of each entry's games, by entry and then by game."""
         rows = rows.take(np.lexsort((rows["game"], rows["entry"])))
-        entry, game, firing, shots, fault = (
-            rows[field] for field in ("entry", "game", "firing", "shots", "fault")
+        entry, game, firing, shots, fault, luck = (
+            rows[field] for field in ("entry", "game", "firing", "shots", "fault", "luck")
         )
         again = (entry[1:] == entry[:-1]) & (game[1:] == game[:-1])
         third = again & np.append(False, again[:-1])  # and there are only two firing rules
         self._refuse(rows[1:], third | again & (firing[1:] == firing[:-1]), "is listed twice")
         differs = again & ((shots[1:] != shots[:-1]) | (fault[1:] != fault[:-1]))
+        differs |= again & (luck[1:] != luck[:-1])
         self._refuse(rows[1:], differs, "differs between the firing rules")
         return rows.compress(np.append(True, ~again))
 
@@ -214,6 +263,19 @@ class _GameRows:
             entry, line, game = min(rows[wrong][["entry", "line", "game"]].tolist())
             strategy = list(self._entries)[entry][0]
             raise InputError(f"line {line}: game {game} of {strategy} {problem}")
+
+
+def _adjusted_moments(rows: pd.DataFrame) -> Moments:
+    """The standard deviation is told by the interval, taken as wide as its rounding allows."""
+    require(
+        rows, ADJUSTED_COLUMNS if (games := int(rows.games.iloc[0])) > 1 else ["adjusted_shots"]
+    )
+    mean, low, high = (rows[column] for column in ADJUSTED_COLUMNS)
+    wrong = ~mean.between(1, 2 * MAX_CELLS) | (low > mean) | (high < mean)
+    _refuse(rows, wrong, "the adjusted shots of {strategy} are not possible")
+    width = float(high.iloc[0] - low.iloc[0]) + 1 / LUCK_UNIT
+    sd = width / 2 * math.sqrt(games) / t_quantile(games - 1) if games > 1 else 0.0
+    return Moments(games, float(mean.iloc[0]), sd)
 
 
 def _from_summary(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
@@ -234,7 +296,10 @@ def _from_summary(table: pd.DataFrame, plan: Plan | None) -> Iterator[Score]:
         differs = rows.mean_shots != row.mean_shots
         _refuse(rows, differs, "the mean of {strategy} differs between the firing rules")
         moments = Moments(int(row.games), float(row.mean_shots), float(row.sd_shots))
-        yield Score(*entry, moments, int(row.faults))
+        if _has_adjusted(table, plan, ADJUSTED_COLUMNS):
+            yield Score(*entry, _adjusted_moments(rows), int(row.faults), plain=moments)
+        else:
+            yield Score(*entry, moments, int(row.faults))
 
 
 def _setup(table: pd.DataFrame, known: Setup | None, source: str) -> Setup | None:

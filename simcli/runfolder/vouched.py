@@ -73,7 +73,7 @@ def vouched_progress(folder: Path, config: BaseConfig, manifest: Mapping[str, An
         problem, begun = str(error), (folder / CHECKPOINT).exists() or played
     else:
         progress, settings = checkpoint.progress, checkpoint.settings
-        stated = (*settings, "gauntlet", "record")
+        stated = (*settings, "gauntlet", "record", "adjust_luck")
         keys = (key for key in manifest["config"] if key in stated and key not in ADJUSTABLE)
         if changes := list(setting_changes(settings, manifest["config"], keys)):
             raise InputError(f"{MANIFEST} does not match {CHECKPOINT}: {'; '.join(changes)}")

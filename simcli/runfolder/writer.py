@@ -67,7 +67,7 @@ class RunWriter:
         """Goes on from `progress`, and drops what the files hold beyond it."""
         self.folder, self._config, self._inputs, self._workers = folder, config, inputs, workers
         self._progress = self._saved = progress
-        self._book = book_of(config)
+        self._book, self._schemas = book_of(config), schemas_of(config.kind, config.has_luck)
         self._reused = str(folder_of(config.reuse).resolve()) if config.reuse else None
         if progress.tally.units < config.units:
             self._write_manifest()
@@ -117,14 +117,14 @@ class RunWriter:
         self._save(self._progress)
         for name, rows in self._book.summaries(self.tally):
             first = list(itertools.islice(rest := iter(rows), 1))
-            columns = schemas_of(self._config.kind)[name].columns
+            columns = self._schemas[name].columns
             used = [c for c in columns if c not in RARE or any(c in row for row in first)]
             text = tables.csv_text(used, itertools.chain(first, rest))
             replace_file(self.folder / name, text.encode())
         self._write_manifest()
 
     def _append(self, lines: Lines) -> Files:
-        lines = with_headers(lines, self._progress.files, self._config.kind)
+        lines = with_headers(lines, self._progress.files, self._schemas)
         for name, data in lines.items():
             with (self.folder / name).open("ab") as file:
                 file.write(data)

@@ -91,6 +91,10 @@ class BaseConfig(abc.ABC):
         return 1
 
     @property
+    def has_luck(self) -> bool:
+        return bool(getattr(self, "adjust_luck", False))
+
+    @property
     def limits(self) -> Limits:
         return Limits(self.move_timeout, self.game_timeout)
 
@@ -131,6 +135,7 @@ class Config(BaseConfig):
     touching: tuple[Touching, ...] = TOUCHING
     firing: tuple[Firing, ...] = FIRING
     games: int = 2000
+    adjust_luck: bool = False
     versus: str | None = None  # it changes the standings, and no CSV file
 
     @property
@@ -165,4 +170,5 @@ class Config(BaseConfig):
             "cross_placers": self.cross_placers,
             "touching": list(self.touching),
             "firing": list(self.firing),
+            **({"adjust_luck": True} if self.adjust_luck else {}),
         }

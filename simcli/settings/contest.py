@@ -34,7 +34,7 @@ CONTEST_PARSERS: Parsers = {
     **{
         key: parse
         for key, parse in PARSERS.items()
-        if key not in ("games", "cross_placers", "versus")
+        if key not in ("games", "cross_placers", "versus", "adjust_luck")
     },
     **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
     "placer": WithBase(_one_placer),

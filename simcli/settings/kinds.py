@@ -26,6 +26,10 @@ def parse_for(kind: str, settings: Iterable[Setting]) -> dict[str, Any]:
             own.append(setting)
         elif kind == "run":
             raise InputError(f"{setting.source} is for `battlesim contest`, not for a run")
+        elif setting.key == "adjust_luck":
+            raise InputError(
+                f"{setting.source} is for a run; a contest's players hide as they like"
+            )
         elif not setting.source.startswith("preset "):
             raise InputError(f"{setting.source} is for a run; a contest takes series and duels")
     return with_versus(parse_settings(own, parsers))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.tables import FORMATS
-from simcli.game.placer import Placer, parse_placers, refuse_adaptive
+from simcli.game.placer import UNIFORM, Placer, parse_placers, refuse_adaptive
 from simcli.game.ready import ready
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.players.spec import Spec, parse_specs
@@ -109,6 +109,7 @@ PARSERS: Parsers = {
     "placer": WithBase(_placers),
     "cross_placers": values.truth,
     "versus": values.text,
+    "adjust_luck": values.truth,
     "touching": _choices(TOUCHING),
     "firing": _choices(FIRING),
     "board": parse_board,
@@ -207,6 +208,11 @@ def playable(parsed: Mapping[str, Any]) -> Config:
     refuse_own_placers(config.strategy)
     for placer in config.placer:
         refuse_adaptive(placer)
+        if config.adjust_luck and placer != UNIFORM:
+            raise InputError(
+                f"--adjust-luck needs --placer uniform, not {values.printable(placer.name)}: luck "
+                "is told by each shot's true chances, which are known only for uniform layouts"
+            )
     if config.cross_placers and len(config.placer) == 1:
         _log.warning("--cross-placers changes nothing with one placer")
     for touching in config.touching:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 _SPREADS = {1 / 3: 0.08, 1 / 7: 0.64, 1 / 16: 0.1, 1 / 40: 0.08, 1 / 100: 0.05, 1 / 300: 0.05}
 _STANDARD_ERRORS = 2.9  # the distance from the truth at which a bet should pay best
 _HIGHEST_STAKE = 0.9
+_WHEN_CALM = 4, 0.99  # the spreads are so many times less, and the highest stake is this
 _HORIZON_STEP = 4
 _FIRST_HORIZON = 50
 
@@ -38,13 +39,17 @@ class Betting:
     been seen, which a t-test does not, and it holds however often one looks.
     """
 
-    def __init__(self, counts: NDArray[np.int64], horizons: Sequence[int]) -> None:
-        """`counts[reach + d]` games differed by d. The bets are sized for `horizons` games."""
+    def __init__(self, counts: NDArray[Any], horizons: Sequence[int], calm: bool = False) -> None:
+        """`counts[reach + d]` games differed by d. The bets are sized for `horizons` games.
+
+        They are bolder if the differences are `calm`, as those of adjusted shots are.
+        """
         self._reach = len(counts) // 2
         seen = np.flatnonzero(counts)
         self._differences, self._counts = seen - self._reach, counts[seen].astype(float)
         stakes = _STANDARD_ERRORS / np.outer(np.sqrt(horizons), list(_SPREADS)).ravel()
-        self._stakes = np.minimum(stakes, _HIGHEST_STAKE)
+        boldness, highest = _WHEN_CALM if calm else (1, _HIGHEST_STAKE)
+        self._stakes = np.minimum(boldness * stakes, highest)
         self._log_shares = np.log(np.tile(list(_SPREADS.values()), len(horizons)) / len(horizons))
 
     def _log_purse(self, side: int, mean: float) -> float:
@@ -75,6 +80,20 @@ def count_differences(differences: NDArray[np.int64], reach: int) -> NDArray[np.
     return np.bincount(differences + reach, minlength=2 * reach + 1)
 
 
+def share_differences(differences: NDArray[np.int64], reach: int, unit: int) -> NDArray[np.int64]:
+    """As `count_differences`, where both they and the counts are in `unit` parts of one.
+
+    Each is shared between the whole numbers around it so as to keep its mean. A bet's logarithm is
+    concave, so that can only lower a purse.
+    """
+    reach = max(reach, 1)
+    wholes, parts = np.divmod(differences + reach * unit, unit)
+    shares = np.bincount(
+        np.append(wholes, wholes + 1), np.append(unit - parts, parts), 2 * reach + 2
+    )
+    return shares[:-1].astype(np.int64)
+
+
 def open_horizons(most_games: int) -> list[int]:
     """For a comparison that may stop anywhere up to `most_games`."""
     horizons = [most_games]
@@ -87,6 +106,13 @@ class Moments(NamedTuple):
     games: int
     mean: float
     sd: float
+
+    @classmethod
+    def of_sums(cls, games: int, total: int, squares: int, unit: int = 1) -> "Moments":
+        """The sums count `unit` for a shot."""
+        spread = games * squares - total**2
+        sd = math.sqrt(spread / (games * (games - 1))) if spread else 0.0
+        return cls(games, total / (games * unit), sd / unit)
 
 
 @dataclass(frozen=True)

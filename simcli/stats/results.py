@@ -11,6 +11,8 @@ from simcli.game.referee import shots_saved
 from simcli.game.rules import Firing, fleet_text
 from simcli.settings.config import Config
 from simcli.stats.intervals import mean_interval, win_rate_interval
+from simcli.stats.luck import Sums
+from simcli.stats.standings import ADJUSTED_COLUMNS
 from simcli.stats.tally import Tally
 
 _PERCENTILES = {"min": 0, "p10": 10, "median": 50, "p90": 90, "p99": 99, "max": 100}
@@ -50,6 +52,17 @@ def _describe(histogram: Sequence[int], saved: int) -> Row:
     return row
 
 
+def _describe_adjusted(tally: Tally, index: int) -> Row:
+    if tally.luck is None:
+        return {}
+    figures: list[float | None] = [None, None, None]
+    if tally.games:
+        games, figures[0], sd = moments = Sums(*tally.luck[index].tolist()).moments(tally.games)
+        if games > 1:
+            figures[1:] = mean_interval(moments.mean, sd, games)
+    return dict(zip(ADJUSTED_COLUMNS, figures, strict=True))
+
+
 def summary_rows(config: Config, tally: Tally) -> Iterator[Row]:
     for index, combination in combinations(config):
         faults = int(tally.faults[index])
@@ -63,6 +76,7 @@ def summary_rows(config: Config, tally: Tally) -> Iterator[Row]:
             "fleet": fleet_text(config.fleet, "+"),
             "sunk": config.sunk,
             "seed": config.seed,
+            **_describe_adjusted(tally, index),
         }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import Any
 
 from simcli.base.tables import Row
@@ -10,9 +11,18 @@ STANDINGS_COLUMNS = (
     *("placer", "touching", "firing", "rank", "strategy", "games", "mean_shots", "ci_low"),
     *("ci_high", "median", "p90", "mean_turns", "win_rate", "faults"),
 )
-
+ADJUSTED_COLUMNS = ("adjusted_shots", "adjusted_ci_low", "adjusted_ci_high")
 
 Key = tuple[Any, ...]
+
+
+def is_adjusted(rows: Iterable[Row]) -> bool:
+    """Whether all these rows of a summary or of standings have adjusted shots."""
+    return {row.get("adjusted_shots") is not None for row in rows} == {True}
+
+
+def standings_columns(rows: Iterable[Row]) -> list[str]:
+    return [*STANDINGS_COLUMNS, *ADJUSTED_COLUMNS * is_adjusted(rows)]
 
 
 def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[Key, float]:
@@ -32,7 +42,7 @@ def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[K
 def standings(
     summary: Iterable[Row], matches: Iterable[Row], versus: str | None = None
 ) -> list[Row]:
-    """Fewest mean shots first; equal means share a rank.
+    """Fewest mean shots first, or adjusted shots if there are any; equal means share a rank.
 
     Wins are over the others who hide alike, or over `versus` alone, which then has no win rate.
     """
@@ -56,9 +66,11 @@ def standings(
             options[row["placer"], row["touching"], row["firing"]].append(row)
     ranked = []
     for option, rows in options.items():
-        for row in sorted(rows, key=lambda row: row["mean_shots"]):
-            rank = 1 + sum(other["mean_shots"] < row["mean_shots"] for other in rows)
+        mean = "adjusted_shots" if is_adjusted(rows) else "mean_shots"
+        columns = standings_columns(rows)
+        for row in sorted(rows, key=itemgetter(mean)):
+            rank = 1 + sum(other[mean] < row[mean] for other in rows)
             rate = None if row["strategy"] == versus else rates.get((row["strategy"], *option))
             full = {**row, "rank": rank, "win_rate": rate}
-            ranked.append({column: full.get(column) for column in STANDINGS_COLUMNS})
+            ranked.append({column: full.get(column) for column in columns})
     return ranked

@@ -9,6 +9,7 @@ from simcli.game.referee import first_wins
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import Fault
 from simcli.settings.config import Config
+from simcli.stats.luck import no_sums, sums_of
 from simcli.workers.batch import Batch
 
 BLOCK = 2  # games whose duels belong together
@@ -37,6 +38,7 @@ class Tally:
     winner_shots: Counts  # [pairing], summed over duels
     both_faulted: Counts  # [pairing]: the duels that neither won
     waiting: NDArray[np.uint16]  # [entry, game]: an odd last game, whose duels await its partner
+    luck: Counts | None = None  # [entry, field of Sums], under --adjust-luck
 
     @classmethod
     def empty(cls, config: Config) -> "Tally":
@@ -51,6 +53,7 @@ class Tally:
             blocks=np.zeros((*pairings, BLOCK + 1), np.int64),
             winner_shots=np.zeros(pairings, np.int64),
             waiting=np.zeros((entries, 0), np.uint16),
+            luck=no_sums(config) if config.adjust_luck else None,
         )
 
     @property
@@ -80,6 +83,7 @@ class Tally:
             blocks=self.blocks + blocks,
             winner_shots=self.winner_shots + winner_shots,
             waiting=standing[:, paired:],
+            luck=None if self.luck is None else self.luck + sums_of(batch),
         )
 
 

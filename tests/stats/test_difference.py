@@ -4,7 +4,14 @@ import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simcli.stats.difference import Betting, Moments, count_differences, holm, welch
+from simcli.stats.difference import (
+    Betting,
+    Moments,
+    count_differences,
+    holm,
+    share_differences,
+    welch,
+)
 from tests.jobs.compare.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
 
 NULLS = {"normal": NORMAL, "rare gain": RARE_GAIN, "rare loss": RARE_LOSS}
@@ -90,3 +97,41 @@ def test_no_variance_proves_a_difference_only_with_enough_games():
     assert welch(Moments(2, 5, 0), Moments(2, 6, 0)).p > 0.05
     assert welch(Moments(100, 5, 0), Moments(100, 6, 0)).p < 0.001
     assert welch(Moments(100, 5, 0), Moments(100, 5, 0)).p == 1
+
+
+ADJUSTED_REACH, UNIT = 104, 10_000
+# Each has mean zero. The rare ones are as large as adjusted shots allow, and fall between wholes.
+ADJUSTED_NULLS = {
+    "normal": lambda rng, games: rng.normal(0, 3.5, games),
+    "rare gain": lambda rng, games: np.where(rng.random(games) < 0.001, -103.75, 0) + 0.10375,
+    "rare loss": lambda rng, games: np.where(rng.random(games) < 0.001, 103.75, 0) - 0.10375,
+}
+
+
+def adjusted_test(differences, horizons):
+    counts = share_differences(np.rint(UNIT * differences).astype(np.int64), ADJUSTED_REACH, UNIT)
+    return Betting(counts / UNIT, horizons, calm=True)
+
+
+def test_sharing_keeps_the_number_and_the_sum_of_differences():
+    counts = share_differences(np.array([-30, -14, 0, 7, 30]), 3, 10)
+    assert counts.tolist() == [10, 4, 6, 13, 7, 0, 10]
+
+
+@pytest.mark.parametrize("name", ADJUSTED_NULLS)
+@pytest.mark.parametrize("games", [30, 1000, 4000])
+def test_false_alarms_stay_under_alpha_with_adjusted_shots(name, games):
+    rng = np.random.default_rng(0)
+    p = np.array([adjusted_test(ADJUSTED_NULLS[name](rng, games), [games]).p for _ in range(500)])
+    for alpha in (0.01, 0.05, 0.2):
+        assert np.mean(p < alpha) <= alpha
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ADJUSTED_NULLS)
+def test_half_an_adjusted_shot_is_covered_and_caught_in_4000_games(name):
+    rng = np.random.default_rng(0)
+    samples = (np.minimum(ADJUSTED_NULLS[name](rng, 4000) + 0.5, 104) for _ in range(400))
+    lows, highs = np.array([adjusted_test(it, [4000]).interval(0.05) for it in samples]).T
+    assert np.mean((lows <= 0.5) & (highs >= 0.5)) >= 0.95
+    assert np.mean(lows > 0) >= (0.95 if name != "rare gain" else 0.5)

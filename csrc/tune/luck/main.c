@@ -10,20 +10,21 @@
 #include "tune/luck/student.h"
 
 #define RATE 0.003f
-#define CLASSIC_SHARE 0.7
+#define CLASSIC_SHARE 0.6
 
-enum { CLASSIC_SEAS = 4, SEAS = 150, BATCH_GAMES = 16, REPORTS = 10, MEMO = 1 << 16 };
+enum { CLASSIC_SEAS = 4, SEAS = 300, BATCH_GAMES = 16, REPORTS = 10, MEMO = 1 << 16 };
 
 /* `classic` and `other` are its shares of the games on those seas, in percent. With no name, it
- * reads the board like a page. */
+ * reads the board like a page. Until their first hit `hunt` and `random` look alike, and what takes
+ * luck from the one adds noise to the other, so `random` has the larger share. */
 static const struct {
     const char *name;
     double mistakes;
     int classic, other;
 } SHOOTERS[] = {
-    {"hard", 0, 34, 40},  {"expert", 0, 22, 0}, {"normal", 0, 16, 20}, {"wary", 0, 6, 0},
-    {"hard", 0.05, 6, 5}, {"hard", 0.3, 3, 5},  {"hunt", 0, 6, 13},    {"easy", 0, 2, 5},
-    {"random", 0, 3, 8},  {NULL, 0, 2, 4},
+    {"hard", 0, 28, 33},   {"expert", 0, 21, 0}, {"normal", 0, 15, 18}, {"wary", 0, 6, 0},
+    {"hard", 0.05, 5, 5},  {"hard", 0.3, 3, 5},  {"hunt", 0, 4, 7},     {"easy", 0, 2, 3},
+    {"random", 0, 14, 25}, {NULL, 0, 2, 4},
 };
 enum { SHOOTER_COUNT = sizeof SHOOTERS / sizeof *SHOOTERS };
 
@@ -53,11 +54,10 @@ static Rules *random_sea(Rng *rng) {
             length -= i > 0 && length > 1 && rng_chance(rng, length > 2 ? 0.6 : 0.3);
             fleet[i] = length;
         }
-        if (width * height > BOARD_BITS || longest > width)
-            continue;
-        Rules *rules = needed(rules_create(width, height, fleet, ships, rng_below(rng, 2),
-                                           (SunkRule)rng_below(rng, 3)));
-        if (2 * fleet_area(rules) <= sea_area(rules))
+        bool apart = rng_below(rng, 2);
+        Rules *rules =
+            rules_create(width, height, fleet, ships, apart, (SunkRule)rng_below(rng, 3));
+        if (rules && 2 * fleet_area(rules) <= sea_area(rules))
             return rules;
         rules_destroy(rules);
     }

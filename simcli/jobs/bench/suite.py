@@ -14,6 +14,7 @@ from simcli.jobs.bench import (
     games,
     learning,
     long_runs,
+    luck,
     odd_seas,
     odds,
     reuse,
@@ -44,6 +45,8 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "contest": contests.contests,
     "reuse": reuse.late_bot,
     "compare": compare.two_large_runs,
+    "luck": luck.savings,
+    "fairness": luck.fairness,
     "shots": shots.in_bulk,
     "gym": steps.environments,
 }
@@ -58,6 +61,8 @@ _LONG = {
     "champion": 0.05,
     "large": 0.05,
     "odd": 0.1,
+    "luck": 0.1,
+    "fairness": 0.01,
 }
 
 

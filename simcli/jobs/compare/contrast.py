@@ -1,14 +1,17 @@
 """Two entries side by side, with the evidence that their means differ."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from simcli.base.errors import InputError
 from simcli.players.faults import FAULT_KINDS
-from simcli.runfolder.scores import Games, Score, Totals
-from simcli.stats.difference import Betting, Evidence, count_differences, welch
+from simcli.players.notes import LUCK_UNIT
+from simcli.runfolder.scores import Games, Labels, Score, Totals
+from simcli.stats.difference import Betting, Evidence, count_differences, share_differences, welch
+from simcli.stats.luck import most_good_luck
 
 
 @dataclass(frozen=True, order=True)
@@ -64,25 +67,49 @@ def _in_common(base: Iterable[Games], new: Iterable[Games]) -> Iterator[tuple[Ga
                 break
 
 
+class Pairs:
+    """The running counts of paired games. They do not grow with the games."""
+
+    def __init__(self, reach: int, adjusted: bool) -> None:
+        """`reach` is the most by which the plain shots of two games can differ."""
+        self._reach, self._adjusted = reach + adjusted * math.ceil(most_good_luck(reach)), adjusted
+        self._counts = count_differences(np.zeros(0, np.int64), self._reach)
+        self._totals = Totals(adjusted), Totals(adjusted)
+        self._changed = 0
+        self._first_change: Change | None = None
+
+    @property
+    def games(self) -> int:
+        return self._totals[0].games
+
+    def add(self, base: Games, new: Games) -> None:
+        if self._adjusted:
+            self._counts += share_differences(new.adjusted - base.adjusted, self._reach, LUCK_UNIT)
+        else:
+            self._counts += count_differences(new.shots - base.shots, self._reach)
+        self._totals[0].add(base)
+        self._totals[1].add(new)
+        count, first = changes(base, new)
+        self._changed, self._first_change = self._changed + count, self._first_change or first
+
+    def contrast(self, labels: Iterable[Labels], test: str, horizons: Sequence[int]) -> Contrast:
+        base, new = (t.score(*own, None) for t, own in zip(self._totals, labels, strict=True))
+        counts = self._counts / LUCK_UNIT if self._adjusted else self._counts
+        evidence = Betting(counts, horizons, calm=self._adjusted)
+        return Contrast(base, new, test, evidence, self._changed, self._first_change)
+
+
 def paired(base: Score, new: Score, reach: int) -> Contrast:
-    """`reach` is the most by which two games can differ."""
+    """Both are of adjusted shots, or neither is."""
     assert base.games
     assert new.games
-    counts, totals = count_differences(np.zeros(0, np.int64), reach), (Totals(), Totals())
-    changed, first_change = 0, None
+    pairs = Pairs(reach, adjusted=base.plain is not None)
     for before, after in _in_common(base.games, new.games):
-        counts += count_differences(after.shots - before.shots, reach)
-        totals[0].add(before)
-        totals[1].add(after)
-        count, first = changes(before, after)
-        changed, first_change = changed + count, first_change or first
-    if not totals[0].games:
+        pairs.add(before, after)
+    if not pairs.games:
         raise InputError(f"the runs have no game of {new.strategy} in common")
-    base, new = (
-        total.score(side.strategy, side.placer, side.touching, None)
-        for total, side in zip(totals, (base, new), strict=True)
-    )
-    return Contrast(base, new, "paired", Betting(counts, [totals[0].games]), changed, first_change)
+    labels = ((side.strategy, side.placer, side.touching) for side in (base, new))
+    return pairs.contrast(labels, "paired", [pairs.games])
 
 
 def unpaired(base: Score, new: Score) -> Contrast:

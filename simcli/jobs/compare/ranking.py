@@ -8,8 +8,8 @@ from pathlib import Path
 from simcli.base.tables import Row
 from simcli.game.placer import UNIFORM
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
-from simcli.jobs.compare.two_runs import warn_of_unchecked, why_unpaired
-from simcli.jobs.compare.verdict import Gate, Judgement, judge
+from simcli.jobs.compare.two_runs import warn_of_doubts, why_unpaired
+from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Gate, Judgement, judge
 from simcli.runfolder.run import StoredRun, records
 from simcli.runfolder.schema import MATCHES
 from simcli.runfolder.scores import Score, read_scores
@@ -32,7 +32,7 @@ class Ranking:
 
 def rank_run(path: Path, alpha: float) -> Ranking:
     scores = read_scores(path)
-    warn_of_unchecked(scores)
+    warn_of_doubts(scores)
     plan, obstacle = scores.plan, why_unpaired(scores, scores)
 
     def contrast(base: Score, new: Score) -> Contrast:
@@ -78,6 +78,9 @@ def rank_run(path: Path, alpha: float) -> Ranking:
         judge(hiding, gate),
         records(StoredRun(folder).matches) if plan and (folder / MATCHES).exists() else [],
         plan.fleet if plan and len(plan.firing) > 1 else None,
-        [f"Welch's test: {obstacle}." if obstacle else "Paired by game."],
+        [
+            f"Welch's test: {obstacle}." if obstacle else "Paired by game.",
+            *[BY_ADJUSTED_SHOTS] * scores.adjusted,
+        ],
         alpha,
     )

@@ -57,6 +57,11 @@ COMPARE_PARSERS: Parsers = {
 
 def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> None:
     for setting in settings:
+        if setting.key == "adjust_luck" not in allowed:
+            raise InputError(
+                f"{setting.source} does not apply when {form}; runs that were played with it are "
+                "judged by adjusted shots anyway"
+            )
         if setting.key not in (*allowed, "quiet"):
             raise InputError(f"{setting.source} does not apply when {form}")
 

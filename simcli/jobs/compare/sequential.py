@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from simcli.game.rules import reach
-from simcli.jobs.compare.contrast import Change, Contrast, changes
-from simcli.jobs.compare.verdict import Comparison, Gate, Judgement, judge
+from simcli.jobs.compare.contrast import Contrast, Pairs
+from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, Judgement, judge
 from simcli.jobs.run.session import open_play
-from simcli.runfolder.scores import Games, Score
+from simcli.runfolder.scores import Games
 from simcli.runfolder.writer import RunWriter
 from simcli.settings.config import Config
-from simcli.stats.difference import Betting, Moments, count_differences, open_horizons
+from simcli.stats.difference import open_horizons
+from simcli.stats.luck import luck_table, no_sums, sums_of, too_lucky, warn_of_peeking
 from simcli.stats.tally import BLOCK, fault_codes
 from simcli.workers.batch import Batch
 
@@ -26,40 +27,31 @@ _FIRST_LOOK = 20
 _LOOK_GROWTH = 1.1
 
 
-class _Row:
-    """The running counts of one row. They do not grow with the games."""
+class _Rows:
+    """The running counts of every row. BASE has the first half of the entries."""
 
-    def __init__(self, config: Config, row: int) -> None:
-        self._places = [row, row + len(config.entries) // 2]
-        self._entries = [config.entries[place] for place in self._places]
-        self._reach, self._horizons = reach(config.board, config.fleet), open_horizons(config.games)
-        self._counts = count_differences(np.zeros(0, np.int64), self._reach)
-        self._totals = np.zeros(2, np.int64)
-        self._faults = np.zeros(2, np.int64)
-        self._changed = 0
-        self._first_change: Change | None = None
+    def __init__(self, config: Config) -> None:
+        self._labels, self._horizons = (
+            [e.labels for e in config.entries],
+            open_horizons(config.games),
+        )
+        water, rows = reach(config.board, config.fleet), len(self._labels) // 2
+        self._pairs = [Pairs(water, config.adjust_luck) for _ in range(rows)]
+        self.luck = no_sums(config)
 
     def add(self, batch: Batch) -> None:
-        shots = batch.table[self._places].astype(np.int64)
-        self._counts += count_differences(shots[1] - shots[0], self._reach)
-        self._totals += shots.sum(axis=1)
-        numbers = np.arange(batch.units.start, batch.units.stop)
-        faults = fault_codes(batch)[self._places].astype(np.int8)
-        self._faults += np.count_nonzero(faults, axis=1)
-        changed, first = changes(*(Games(numbers, shots[side], faults[side]) for side in (0, 1)))
-        self._changed += changed
-        self._first_change = self._first_change or first
+        numbers, rows = np.arange(batch.units.start, batch.units.stop), len(self._pairs)
+        columns = batch.table.astype(np.int64), fault_codes(batch).astype(np.int8)
+        sides = [Games(numbers, *own) for own in zip(*columns, luck_table(batch)[0], strict=True)]
+        for row, pairs in enumerate(self._pairs):
+            pairs.add(*sides[row::rows])
+        self.luck += sums_of(batch)
 
-    def contrast(self) -> Contrast:
-        games = int(self._counts.sum())
-        base, new = (
-            Score(*entry.labels, Moments(games, total / games, math.nan), faults)
-            for entry, total, faults in zip(
-                self._entries, self._totals.tolist(), self._faults.tolist(), strict=True
-            )
-        )
-        evidence = Betting(self._counts, self._horizons)
-        return Contrast(base, new, "sequential", evidence, self._changed, self._first_change)
+    def contrasts(self) -> list[Contrast]:
+        return [
+            pairs.contrast(self._labels[row :: len(self._pairs)], "sequential", self._horizons)
+            for row, pairs in enumerate(self._pairs)
+        ]
 
 
 def _is_known(row: Judgement) -> bool:
@@ -85,27 +77,27 @@ def follow(
     config: Config, gate: Gate, batches: Iterable[Batch], writer: RunWriter | None = None
 ) -> Comparison:
     """Reads games in order until every row is known."""
-    counts = [_Row(config, row) for row in range(len(config.entries) // 2)]
+    counts = _Rows(config)
     rows: list[Judgement] = []
-    played, known = 0, False
+    played, known, notes = 0, False, [BY_ADJUSTED_SHOTS] * config.adjust_luck
     try:
         for batch, look in _cut_at_looks(batches, config.games):
             if writer:
                 writer.add(batch)
-            for row in counts:
-                row.add(batch)
+            counts.add(batch)
             if look:
-                rows, played = judge([row.contrast() for row in counts], gate), batch.units.stop
+                rows, played = judge(counts.contrasts(), gate), batch.units.stop
                 if known := (any if gate.identical else all)(map(_is_known, rows)):
                     break
     except KeyboardInterrupt:
         if not rows:
             raise
-        return Comparison(rows, [f"Interrupted after {played:,} paired games."], interrupted=True)
+        return Comparison(rows, [f"Interrupted after {played:,} paired games.", *notes], True)
     if writer:
         writer.end_plan()
+    warn_of_peeking(too_lucky(config, counts.luck))
     ending = "when the answer was known" if known else "at the limit, which --games raises"
-    return Comparison(rows, [f"Paired; stopped {ending}."])
+    return Comparison(rows, [f"Paired; stopped {ending}.", *notes])
 
 
 def compare_strategies(config: Config, gate: Gate) -> Comparison:

@@ -12,16 +12,19 @@ from simcli.game.placer import find_placer
 from simcli.game.rules import fleet_text
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.renaming import renamed_by, renaming_notes
-from simcli.jobs.compare.verdict import Comparison, Gate, judge
+from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, judge
 from simcli.runfolder.manifest import MANIFEST
 from simcli.runfolder.schema import GAMES
 from simcli.runfolder.scores import Score, Scores, read_scores
+from simcli.stats.luck import warn_of_peeking
 
 _log = logging.getLogger(__name__)
 
 
-def warn_of_unchecked(scores: Scores) -> None:
-    if not scores.plan:
+def warn_of_doubts(scores: Scores) -> None:
+    if scores.plan:
+        warn_of_peeking(scores.plan.too_lucky)
+    else:
         unknown = "its seed" if scores.setup else "its board, fleet, sunk rule and seed"
         _log.warning(
             "%s has no %s beside it, so %s could not be checked, nor whether it is complete",
@@ -87,7 +90,12 @@ def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[st
         if gate.identical and not side.has_games:
             raise InputError(f"--identical needs each run's {GAMES}, but {side.path} is a summary")
     for side in (base, new):
-        warn_of_unchecked(side)
+        warn_of_doubts(side)
+    luck_notes = [BY_ADJUSTED_SHOTS] * base.adjusted
+    if base.adjusted != new.adjusted:
+        lacking = "NEW" if base.adjusted else "BASE"
+        luck_notes = [f"Judged by plain shots, as {lacking} has no luck from --adjust-luck."]
+        base, new = base.unadjusted(), new.unadjusted()
 
     obstacle = why_unpaired(base, new)
     reach = base.plan.reach if base.plan and not obstacle else None
@@ -109,4 +117,4 @@ def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[st
             f"BASE has {base.plan.games:,} games and NEW {new.plan.games:,}; "
             "only those in common are compared."
         )
-    return Comparison(judge(contrasts, gate), [*notes, *renaming_notes(contrasts)])
+    return Comparison(judge(contrasts, gate), [*notes, *luck_notes, *renaming_notes(contrasts)])

@@ -1,6 +1,6 @@
 """Turns contrasts into verdicts, and decides which of them fail a build."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,13 @@ COMPARISON_COLUMNS = (
     *("base", "new", "placer", "touching", "n_base", "n_new", "base_mean", "new_mean", "diff"),
     *("ci_low", "ci_high", "p", "test", "verdict", "failure"),
 )
+PLAIN_COLUMNS = ("base_plain_mean", "new_plain_mean")  # where the means are of adjusted shots
+BY_ADJUSTED_SHOTS = "Judged by adjusted shots: each game's shots less its luck."
 REQUIREMENTS = ("not-worse", "better")
+
+
+def comparison_columns(rows: Iterable[Row]) -> list[str]:
+    return [*COMPARISON_COLUMNS, *PLAIN_COLUMNS * any(PLAIN_COLUMNS[0] in row for row in rows)]
 
 
 class Measure(NamedTuple):
@@ -110,6 +116,9 @@ class Judgement:
             if score:
                 row |= {side: score.strategy, f"{side}_mean": score.moments.mean}
                 row |= {"placer": score.placer, "touching": score.touching}
+        if any(score and score.plain for score in (base, new)):
+            means = (score and score.plain and score.plain.mean for score in (base, new))
+            row |= dict(zip(PLAIN_COLUMNS, means, strict=True))
         if base and new:
             row["diff"] = new.moments.mean - base.moments.mean
         if self.finding:

@@ -14,6 +14,7 @@ from simcli.settings.parsing import Setting
 from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.hiding import placer_standings
 from simcli.stats.levels import Curve, find_curves
+from simcli.stats.luck import too_lucky, warn_of_peeking
 from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
 from simcli.stats.sweeps import find_sweeps
@@ -32,6 +33,8 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
     config, _, tally, *_ = finished = play_all("run", settings)
     assert isinstance(config, Config)
     assert isinstance(tally, Tally)
+    if tally.luck is not None:
+        warn_of_peeking(too_lucky(config, tally.luck))
     summary = list(summary_rows(config, tally))
     ranked = standings(summary, match_rows(config, tally), config.versus)
     placers, curves = placer_standings(summary, match_rows(config, tally)), list[Curve]()

@@ -33,6 +33,7 @@ from simcli.workers.batch import Batch
 from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
 from simcli.workers.pool import Workers
+from simcli.workers.records import Work
 from simcli.workers.schedule import Schedule
 
 _log = logging.getLogger(__name__)
@@ -67,12 +68,16 @@ def open_workers(config: BaseConfig, directory: Path) -> Workers:
 
 
 def _batches(
-    config: BaseConfig, start: Progress, workers: Workers, takeover: Takeover | None
+    config: BaseConfig,
+    works: list[Work],
+    start: Progress,
+    workers: Workers,
+    takeover: Takeover | None,
 ) -> Generator[Batch, None, None]:
     """The units in order, with forfeits and what is taken over in their places."""
     units, forfeits, book = range(start.tally.units, config.units), start.forfeits, book_of(config)
     starts = takeover.starts if takeover else {}
-    works = [work._replace(start=starts.get(lane, 0)) for lane, work in enumerate(works_of(config))]
+    works = [work._replace(start=starts.get(lane, 0)) for lane, work in enumerate(works)]
     with contextlib.closing(Onlooker(config, start, starts)) as onlooker:
         schedule = Schedule(works, book.record, units, workers, start.leads, onlooker.see)
         schedule.retire(forfeits.lanes(config))
@@ -102,6 +107,7 @@ def open_play(
     """Leaving the block ends the workers. However it is left, a folder keeps what was written."""
     blank = Progress(book_of(config).empty_tally())
     inputs, progress = resumed or (read_inputs(config, Path.cwd()), blank)
+    works = works_of(config)  # it refuses a sea whose luck cannot be told
     with contextlib.ExitStack() as stack:
         workers = stack.enter_context(open_workers(config, inputs.directory))
         start, writer, takeover, notices = progress, None, None, list[str]()
@@ -122,7 +128,7 @@ def open_play(
             stack.callback(workers.shutdown)  # frees the cores for the summing up
         for notice in notices:
             _log.warning("%s", notice)
-        batches = _batches(config, start, workers, takeover)
+        batches = _batches(config, works, start, workers, takeover)
         yield Play(stack.enter_context(contextlib.closing(batches)), writer)
     for difference in read_inputs(config, inputs.directory).differences(inputs.digests).values():
         _log.warning("since the run began, %s", difference)

@@ -3,9 +3,11 @@
 import array
 import time
 from dataclasses import dataclass
+from operator import itemgetter
 
 from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, Limits
+from simcli.players.luck import Assessor
 from simcli.players.notes import Fault, Moves, printed
 from simcli.players.player import Played
 from simcli.players.series import Series, Supervision
@@ -22,21 +24,29 @@ class Games:
     entries: int = 1  # in the whole run
     with_moves: bool = True  # a bot's
     record: bool = False  # a built-in's moves too
+    trust: float | None = None  # with it, each game's luck is noted
 
     def __call__(self, games: range) -> Records:
         """A bot lives for this call alone, so there are never more bots than workers."""
         (spec, placer, rules), log = self.entry, BotLog()
+        record = self.record or self.trust is not None
         began, playing = time.perf_counter(), 0.0
         try:
             with open_player(spec, rules, self.limits, log, self.entries) as player:
                 player.await_ready()
                 ready = time.perf_counter()
-                shots, notes = player.play(self.seed, games, placer, self.record)
+                shots, notes = player.play(self.seed, games, placer, record)
                 playing = time.perf_counter() - ready
         except BotFault as fault:
             absent = Fault(games.start, None, fault.kind, f"could not start: {fault}")
             shots, notes = Played(memoryview(array.array("H", [rules.board.cells])), (absent,))
-        kept = (note for note in notes if self.with_moves or not isinstance(note, Moves))
+        moving = self.with_moves and (self.record or spec.source)
+        kept: list[Note] = [note for note in notes if moving or not isinstance(note, Moves)]
+        if self.trust is not None:
+            played = time.perf_counter()
+            lucks = Assessor(rules, self.trust).assess_all(self.seed, notes)
+            kept = sorted([*kept, *lucks], key=itemgetter(0))
+            playing += time.perf_counter() - played
         seconds, all_notes = (
             time.perf_counter() - began,
             (*printed(log, games[0], spec.name), *kept),

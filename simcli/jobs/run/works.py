@@ -1,6 +1,7 @@
 """The lanes of a run or a contest, as work for the schedule."""
 
 from simcli.jobs.run.unit import Duels, Games
+from simcli.players.luck import trust_for
 from simcli.settings.config import BaseConfig, Config
 from simcli.settings.contest import Contest
 from simcli.workers.records import Work
@@ -10,7 +11,10 @@ def _of_run(config: Config) -> list[Work]:
     entries, with_moves = config.entries, not config.no_games_csv
     return [
         Work(
-            Games(entry, config.seed, config.limits, len(entries), with_moves, config.record),
+            Games(
+                *(entry, config.seed, config.limits, len(entries), with_moves, config.record),
+                trust=trust_for(entry.rules) if config.adjust_luck else None,
+            ),
             "game {{}} of {} (placer {}, touching {})".format(*entry.labels),
             costly=bool(entry.spec.source),
         )

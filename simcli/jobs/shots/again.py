@@ -34,6 +34,7 @@ def _recording(lane: BaseConfig, manifest: Mapping[str, Any], earlier: Inputs) -
     """The lane, ready to play. Raises if it is known that it would play otherwise."""
     check_version(manifest)
     settings = {field.name: getattr(lane, field.name) for field in dataclasses.fields(lane)}
+    settings.pop("adjust_luck", None)
     lane = KINDS[lane.kind].playable(settings | {"record": True, "no_games_csv": False})
     inputs = read_inputs(lane, earlier.directory)
     digests = {name: earlier.digests[name] for name in inputs.digests.keys() & earlier.digests}

@@ -19,7 +19,7 @@ from simcli.runfolder.settled import is_summed_up
 from simcli.stats.hiding import placer_standings
 from simcli.stats.levels import Curve, find_curves
 from simcli.stats.matrix import Matrix, win_matrix
-from simcli.stats.standings import standings
+from simcli.stats.standings import is_adjusted, standings
 from simcli.stats.sweeps import Entrant, find_sweeps
 from simcli.views.terminal.standings import rule_words
 
@@ -70,7 +70,8 @@ def read_results(run: StoredRun, versus: str | None = None) -> Results:
     summary = run.summary.dropna(subset="mean_shots")
     if summary.empty:
         raise InputError(f"the run in {run.path} has no games")
-    ranked = summary.groupby("strategy", sort=False).mean_shots.mean().sort_values(kind="stable")
+    mean = "adjusted_shots" if is_adjusted(records(summary)) else "mean_shots"
+    ranked = summary.groupby("strategy", sort=False)[mean].mean().sort_values(kind="stable")
     names = list(ranked.index[:MOST_CHARTED])
 
     counts = run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])

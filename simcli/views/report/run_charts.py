@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from simcli.stats.standings import ADJUSTED_COLUMNS, is_adjusted
 from simcli.stats.sweeps import find_sweeps
 from simcli.views.charts.canvas import WIDTH, Canvas, text_width
 from simcli.views.charts.colours import FAINT, colour
@@ -97,11 +98,15 @@ def _panel_pens(results: Results) -> list[Pen]:
 
 def _dots(results: Results, firing: str, column: str) -> Iterator[tuple[Pen, float, float, float]]:
     """For each strategy and panel: the pen, the height, the mean and its margin."""
+    adjusted = column in ADJUSTED_COLUMNS
     for place, (panel, pen) in enumerate(zip(results.panels, _panel_pens(results), strict=True)):
         offset = 0.8 * ((place + 0.5) / len(results.panels) - 0.5)
         for row in panel.standings:
             if row["firing"] == firing and row["strategy"] in results.strategies:
-                margin = np.nan if row["ci_low"] is None else (row["ci_high"] - row["ci_low"]) / 2
+                low, high = map(
+                    row.get, ADJUSTED_COLUMNS[1:] if adjusted else ("ci_low", "ci_high")
+                )
+                margin = np.nan if low is None or high is None else (high - low) / 2
                 yield pen, results.strategies.index(row["strategy"]) + offset, row[column], margin
 
 
@@ -111,7 +116,9 @@ def _means(results: Results, width: float) -> Chart:
     labels = [row_label(name, canvas) for name in results.strategies]
     played = list(dict.fromkeys(row["firing"] for row in results.standings))
     views = [(played[0], "mean_shots", "Mean shots, or turns with one shot a turn")]
-    if "again" in played:
+    if adjusted := is_adjusted(results.standings):
+        views.append((played[0], "adjusted_shots", "Adjusted shots: with the luck taken out"))
+    elif "again" in played:
         views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
     titles = [panel.title(", ") for panel in results.panels]
     legend(canvas, list(zip(titles, _panel_pens(results), strict=True)))
@@ -138,6 +145,7 @@ def _means(results: Results, width: float) -> Chart:
         "Fewer is better. Bars and ± are 95% intervals. Overlapping intervals do not show that two "
         "strategies are equal: battlesim compare tests each gap."
     )
+    caption += " Adjusted shots estimate the same mean, with less noise." * adjusted
     return Chart("means", "Means under each rules option", caption, canvas)
 
 
@@ -161,6 +169,10 @@ def _win_rates(results: Results, width: float) -> Iterator[Chart]:
 
 def _shots(results: Results) -> Measure:
     ranks = [(p.title(", "), {row["strategy"]: row for row in p.standings}) for p in results.panels]
+    if is_adjusted(results.standings):
+        return Measure(
+            "Adjusted shots", "adjusted_shots", results.ranked, ranks, ADJUSTED_COLUMNS[1:]
+        )
     return Measure("Mean shots", "mean_shots", results.ranked, ranks)
 
 

@@ -8,6 +8,8 @@ from simcli.base.tables import Row
 from simcli.base.words import counted, fault_notes
 from simcli.jobs.report.dossier import Dossier
 from simcli.jobs.report.duel import featured_duel
+from simcli.stats.luck import peeking_notes
+from simcli.stats.standings import is_adjusted
 from simcli.views.charts.canvas import NARROW, WIDTH
 from simcli.views.report.bot_page import bot_page
 from simcli.views.report.drawing import Chart
@@ -37,6 +39,7 @@ def run_warnings(results: Results) -> Iterator[str]:
     yield from _unfinished(results)
     once = (row for row in results.standings if row["firing"] == results.plan.firing[0])
     yield from fault_notes((row["strategy"], row["faults"] or 0) for row in once)
+    yield from (f"{note}." for note in peeking_notes(results.plan.too_lucky))
     if len(results.ranked) > len(results.strategies):
         yield f"The charts show the best {len(results.strategies)} strategies; the tables show all."
     if len({row["placer"] for row in results.placers}) > MOST_CHARTED_PLACERS:
@@ -73,7 +76,9 @@ def _own_results(results: Results, name: str) -> Iterator[str]:
     for row in _own_rows(results, name):
         rules = rule_words(row["touching"]) + f", {row['placer']} layouts" * bool(results.placers)
         rank = f"rank {row['rank']} of {len(results.ranked)}"
-        yield paragraph(f"{rules}: {rank}, with {row['mean_shots']:.2f} shots a game.", "result")
+        shots = f"{row['mean_shots']:.2f} shots a game"
+        shots += f", or {row['adjusted_shots']:.2f} without its luck" if is_adjusted([row]) else ""
+        yield paragraph(f"{rules}: {rank}, with {shots}.", "result")
     yield heading("Shots")
     shown = [row for row in results.standings if row["strategy"] not in others]
     yield from map(html_table, standings_tables(shown, versus))

@@ -24,6 +24,7 @@ class Measure(NamedTuple):
     column: str
     best_first: list[str]
     panels: Sequence[tuple[str, Mapping[str, Row]]]  # each title, with the standings by name
+    interval: tuple[str, str] = "ci_low", "ci_high"
 
 
 def _places(sweep: Sweep) -> dict[Any, float]:
@@ -49,7 +50,7 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
     lines = {key: line for key, line in sweep.lines.items() if key in best[: len(COLOURS)]}
     pens = {key: Pen.number(place, "round") for place, key in enumerate(lines)}
     names = {name for line in lines.values() for name in line.values()}
-    columns = measure.column, "ci_low", "ci_high"
+    _, low, high = columns = measure.column, *measure.interval
     spans = [
         padded(
             v for name in names & rows.keys() for c in columns if (v := rows[name][c]) is not None
@@ -70,8 +71,8 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
             aside = nudge * (place - (len(lines) - 1) / 2)  # so that the bars stay apart
             found = {places[v] + aside: rows[line[v]] for v in places if line.get(v) in rows}
             for x, row in found.items():
-                if row["ci_low"] is not None:
-                    plot.interval((x, row["ci_low"]), (x, row["ci_high"]), pens[key].colour)
+                if row[low] is not None:
+                    plot.interval((x, row[low]), (x, row[high]), pens[key].colour)
             pen = pens[key] if sweep.is_numeric else pens[key]._replace(dash=None)
             pen.draw(canvas, plot.at((x, row[measure.column]) for x, row in found.items()))
     if len(lines) > 1:

@@ -5,10 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from simcli.base.tables import Precise, Row
 from simcli.base.words import counted, fault_notes
-from simcli.jobs.compare.verdict import SHOTS, Comparison, Judgement
+from simcli.jobs.compare.verdict import PLAIN_COLUMNS, SHOTS, Comparison, Judgement
+from simcli.runfolder.scores import Score
 from simcli.views.terminal.table import Column, Table, number
 
-_MEANS = "base_mean", "new_mean"
+ADJUSTED_TITLE = "Adjusted shots (and plain)"
+
+
+def mean_cell(score: Score | None, scale: int = 1) -> str:
+    """An adjusted mean has the plain one after it."""
+    plain = f" ({score.plain.mean:.2f})" if score and score.plain else ""
+    return number(scale * score.moments.mean if score else None, ".2f") + plain
 
 
 def machine_row(judgement: Judgement) -> Row:
@@ -67,6 +74,8 @@ def _trials(row: Row, trial: str) -> str:
 
 def comparison_tables(comparison: Comparison) -> Iterator[Table]:
     measure = comparison.judgements[0].gate.measure
+    adjusted = PLAIN_COLUMNS[0] in comparison.judgements[0].as_row()
+    heading = ADJUSTED_TITLE if adjusted else measure.title
     columns = [
         Column("Strategy"),
         Column("Base", numeric=True),
@@ -76,10 +85,10 @@ def comparison_tables(comparison: Comparison) -> Iterator[Table]:
     ]
     tables: dict[str, list[list[str]]] = {}
     for judgement in comparison.judgements:
-        row = judgement.as_row()
+        row, contrast = judgement.as_row(), judgement.contrast
         where = f"touching {row['touching']}, {row['placer']} layouts"
-        title = f"{measure.title}, {where}: {_trials(row, measure.trial)}"
-        means = (number(row[key] and measure.scale * row[key], ".2f") for key in _MEANS)
+        title = f"{heading}, {where}: {_trials(row, measure.trial)}"
+        means = [mean_cell(side, measure.scale) for side in (contrast.base, contrast.new)]
         cells = [_name(row), *means, *difference_cells(judgement), verdict_words(judgement)]
         tables.setdefault(title, []).append(cells)
     return (Table(title, columns, rows) for title, rows in tables.items())

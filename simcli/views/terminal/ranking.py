@@ -10,9 +10,11 @@ from simcli.jobs.compare.verdict import Judgement
 from simcli.runfolder.scores import Score
 from simcli.stats.matrix import win_matrix
 from simcli.views.terminal.comparison import (
+    ADJUSTED_TITLE,
     difference_cells,
     difference_columns,
     machine_row,
+    mean_cell,
     reading_notes,
     verdict_words,
 )
@@ -35,7 +37,7 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
         rank = 1 + sum(other.moments.mean < score.moments.mean for other in field)
         gap = gaps[score.strategy, field[place + 1].strategy] if score is not field[-1] else None
         cells = [*difference_cells(gap), verdict_words(gap)] if gap else [""] * 4
-        rows.append([str(rank), score.strategy, f"{score.moments.mean:.2f}", *cells])
+        rows.append([str(rank), score.strategy, mean_cell(score), *cells])
     columns = [
         Column("#", numeric=True),
         Column("Strategy"),
@@ -44,7 +46,8 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
         Column("Against next", unbroken=True),
     ]
     games = counted(field[0].moments.games, "game")
-    return Table(f"Mean shots, touching {touching}, {placer} layouts: {games}", columns, rows)
+    title = ADJUSTED_TITLE if field[0].plain else "Mean shots"
+    return Table(f"{title}, touching {touching}, {placer} layouts: {games}", columns, rows)
 
 
 def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
@@ -81,7 +84,7 @@ def _apart_tables(ranking: Ranking) -> Iterator[Table]:
     tables: dict[str, list[list[str]]] = {}
     for effect in ranking.apart:
         row = effect.as_row()
-        means = f"{row['base_mean']:.2f}", f"{row['new_mean']:.2f}"
+        means = mean_cell(effect.contrast.base), mean_cell(effect.contrast.new)
         words = verdict_words(effect, *_EFFECTS)
         title = f"What keeping ships apart changes, {row['placer']} layouts"
         tables.setdefault(title, []).append([row["new"], *means, *difference_cells(effect), words])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from simcli.base.tables import Row
 from simcli.base.words import counted
+from simcli.stats.standings import ADJUSTED_COLUMNS, is_adjusted
 from simcli.views.terminal.table import Column, Table, number
 
 
@@ -13,15 +14,19 @@ def _numeric(*headings: str) -> list[Column]:
 
 
 _MEAN_SHOTS = _numeric("Mean shots", "95% interval")
+_ADJUSTED_SHOTS = _numeric("Plain", "Adjusted", "95% interval")
+_PLAIN_COLUMNS = "mean_shots", "ci_low", "ci_high"
 
 
 def rule_words(touching: str) -> str:
     return "Ships may touch" if touching == "allowed" else "Ships apart"
 
 
-def _mean_shots(row: Row) -> list[str]:
-    interval = "-" if row["ci_low"] is None else f"{row['ci_low']:.2f} to {row['ci_high']:.2f}"
-    return [number(row["mean_shots"], ".2f"), interval]
+def _mean_shots(row: Row, adjusted: bool = False) -> list[str]:
+    """With adjusted shots, the interval is theirs."""
+    mean, low, high = map(row.get, ADJUSTED_COLUMNS if adjusted else _PLAIN_COLUMNS)
+    interval = "-" if low is None else f"{low:.2f} to {high:.2f}"
+    return [*[number(row["mean_shots"], ".2f")] * adjusted, number(mean, ".2f"), interval]
 
 
 def _standings_table(rows: list[Row], versus: str | None) -> Table:
@@ -33,10 +38,10 @@ def _standings_table(rows: list[Row], versus: str | None) -> Table:
         title, headings = f"firing {first['firing']}, {layouts}", ["Turns"]
     else:
         title, headings = f"{layouts}, with turns by firing rule", list(map(str.title, firings))
-    faults = any(row["faults"] for row in rows)
+    faults, adjusted = any(row["faults"] for row in rows), is_adjusted(rows)
     cells = [
         [
-            *(str(row["rank"]), row["strategy"], *_mean_shots(row)),
+            *(str(row["rank"]), row["strategy"], *_mean_shots(row, adjusted)),
             *(str(row["median"]), str(row["p90"])),
             *(turns[row["strategy"], firing] for firing in firings),
             number(row["win_rate"], ".1%"),
@@ -47,7 +52,8 @@ def _standings_table(rows: list[Row], versus: str | None) -> Table:
     ]
     wins = f"Beats {versus}" if versus else "Win rate"
     figures = _numeric("Median", "p90", *headings, wins, *["Faults"] * faults)
-    columns = [*_numeric("#"), Column("Strategy"), *_MEAN_SHOTS, *figures]
+    means = _ADJUSTED_SHOTS if adjusted else _MEAN_SHOTS
+    columns = [*_numeric("#"), Column("Strategy"), *means, *figures]
     return Table(f"Touching {first['touching']}, {title}", columns, cells)
 
 

@@ -1,0 +1,90 @@
+"""Works out a game's luck from its moves. csrc/luck/luck.h has the method."""
+
+import functools
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from simcli.base.errors import InputError
+from simcli.game.placer import UNIFORM
+from simcli.game.rules import Rules
+from simcli.game.sea import sea_for
+from simcli.players.builtin import BuiltInPlayer
+from simcli.players.notes import LUCK_UNIT, Luck, Moves
+from simcli.players.spec import parse_spec
+
+# A sea is tried with these, on a seed of its own. They are the ends and the middle of the field.
+_TRIAL_SHOOTERS = ("hard", "hunt", "random")
+_TRIAL_SEED, _TRIAL_GAMES, _TRIAL_MEMO = 0x7121A15EED, 400, 1 << 12
+_STANDARD_ERRORS = 2
+_UNSEEN_NOISE = 0.01  # of the variance. No trial can prove that an aimless shooter gains nothing
+_TRUST_STEPS, _LEAST_TRUST = 32, 0.1
+
+
+class Assessor:
+    """For games at uniform layouts. `trust` multiplies their luck."""
+
+    def __init__(self, rules: Rules, trust: float) -> None:
+        self._sea = sea = sea_for(rules)
+        self.engine = sea.build.Assessor(sea.tables, trust)
+        self._indices = {name: index for index, name in enumerate(sea.names)}
+
+    def assess(self, seed: int, game: int, cells: bytes) -> Luck:
+        ships = self._sea.dealer(UNIFORM).deal(seed, game)
+        figures = self.engine.assess(ships, cells, seed, game)
+        return Luck(game, *(round(LUCK_UNIT * figure) for figure in figures))
+
+    def assess_all(self, seed: int, notes: Iterable[object]) -> Iterator[Luck]:
+        """Of each game whose moves are among the notes."""
+        for note in notes:
+            if isinstance(note, Moves):
+                cells = bytes(map(self._indices.__getitem__, note.cells.split()))
+                try:
+                    yield self.assess(seed, note.unit, cells)
+                except ValueError:  # a bot that faulted may have spoilt its trail
+                    yield Luck(note.unit, 0)
+
+
+def _break_even(shots: Sequence[int], lucks: Sequence[int]) -> float:
+    """The most trust at which luck is shown to add no noise, beyond _UNSEEN_NOISE."""
+    if not (spread := sum(luck**2 for luck in lucks)):
+        return 0.0
+    mean = sum(shots) / len(shots)
+    pairs = [(LUCK_UNIT * (own - mean), luck) for own, luck in zip(shots, lucks, strict=True)]
+    slope = math.fsum(length * luck for length, luck in pairs) / spread
+    misfits = [(length - slope * luck) * luck for length, luck in pairs]
+    error = math.sqrt(math.fsum(misfit * misfit for misfit in misfits)) / spread
+    least = slope - _STANDARD_ERRORS * error
+    allowance = _UNSEEN_NOISE * math.fsum(length * length for length, _ in pairs) / spread
+    return least + math.sqrt(least * least + allowance)
+
+
+def _tried_trust(rules: Rules) -> float:
+    assessor, trust = Assessor(rules, 1), 1.0
+    for name in _TRIAL_SHOOTERS:
+        player = BuiltInPlayer(parse_spec(name), rules, _TRIAL_MEMO)
+        shots, lucks = list[int](), list[int]()
+        for game in range(_TRIAL_GAMES):
+            played = player.play(_TRIAL_SEED, range(game, game + 1), record=True)
+            shots += played.shots.tolist()
+            lucks += (luck.shots for luck in assessor.assess_all(_TRIAL_SEED, played.notes))
+        trust = min(trust, _break_even(shots, lucks))
+    return math.floor(trust * _TRUST_STEPS) / _TRUST_STEPS
+
+
+@functools.cache
+def trust_for(rules: Rules) -> float:
+    """How far the worths of answers hold on this sea, from 0 to 1. Raises if luck is of no use."""
+    sea = f"this sea, with touching {rules.touching}"
+    if sea_for(rules).dealer(UNIFORM).method == "stirring":
+        raise InputError(
+            f"--adjust-luck cannot be used on {sea}: it is so crowded that its layouts come from a "
+            "Markov chain, so their chances are not known without bias"
+        )
+    if (rules.board, rules.fleet) == (Rules.board, Rules.fleet) and rules.sunk != "silent":
+        return 1.0  # most of the tuning was here
+    if (trust := _tried_trust(rules)) < _LEAST_TRUST:
+        raise InputError(
+            f"--adjust-luck cannot be used on {sea}: in trial games, too little of the luck could "
+            "be told to be sure that it adds no noise"
+        )
+    return trust

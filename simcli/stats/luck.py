@@ -1,0 +1,91 @@
+"""What the games' luck adds up to: adjusted shots, and the evidence that a bot sees the layout."""
+
+import logging
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli import engine
+from simcli.players.notes import LUCK_UNIT, Luck
+from simcli.settings.config import Config
+from simcli.stats.difference import Moments
+from simcli.workers.batch import Batch
+
+Counts = NDArray[np.int64]
+
+FALSE_ACCUSATIONS = 1e-4  # the chance that a run names any honest bot
+_STAKES = tuple(2.0**power for power in range(-8, 2))
+_CARRY = 1 << 24  # a sum of squares would pass 64 bits, so it is kept in two parts
+
+
+class Sums(NamedTuple):
+    """Over one entry's games, in LUCK_UNITs. They are exact, so their order does not matter."""
+
+    adjusted: int
+    high_squares: int
+    low_squares: int
+    surplus: int
+    variance: int
+
+    def moments(self, games: int) -> Moments:
+        squares = self.high_squares * _CARRY + self.low_squares
+        return Moments.of_sums(games, self.adjusted, squares, LUCK_UNIT)
+
+    def is_too_lucky(self, doubt: float) -> bool:
+        """An honest shooter's is true with at most this chance, however often it is asked.
+
+        A gambler who bets on each shot to hit, at its fair odds, cannot expect to gain. The purse
+        has at least this logarithm (Bennett), and grows k-fold with chance at most 1/k (Ville).
+        """
+        gains = (s * self.surplus - (math.expm1(s) - s) * self.variance for s in _STAKES)
+        return max(gains) / LUCK_UNIT > math.log(len(_STAKES) / doubt)
+
+
+def most_good_luck(reach: int) -> float:
+    """`reach` is the sea's water. No game's adjusted shots pass its cells by more than this."""
+    return reach / engine.common.WATER_PER_GOOD_LUCK
+
+
+def luck_table(batch: Batch) -> Counts:
+    """[figure of a Luck, entry, game]. A game that was never begun has zeros."""
+    table = np.zeros((len(Luck._fields) - 1, *batch.table.shape), np.int64)
+    if rows := [(entry, *luck) for entry, luck in batch.noted(Luck)]:
+        entries, games, *figures = np.array(rows).T
+        table[:, entries, games - batch.units.start] = figures
+    return table
+
+
+def no_sums(config: Config) -> Counts:
+    return np.zeros((len(config.entries), len(Sums._fields)), np.int64)
+
+
+def sums_of(batch: Batch) -> Counts:
+    """[entry, field of Sums]."""
+    luck, surplus, variance = luck_table(batch)
+    adjusted = LUCK_UNIT * batch.table.astype(np.int64) - luck
+    fields = adjusted, *np.divmod(adjusted**2, _CARRY), surplus, variance
+    return np.stack([field.sum(axis=1) for field in fields], axis=1)
+
+
+def too_lucky(config: Config, sums: Counts) -> list[str]:
+    """The names of the bots whose hits outrun their chances beyond doubt."""
+    rows = zip(config.entries, sums.tolist(), strict=True)
+    bots = [(entry.spec.name, Sums(*row)) for entry, row in rows if entry.spec.source]
+    found = (name for name, own in bots if own.is_too_lucky(FALSE_ACCUSATIONS / len(bots)))
+    return list(dict.fromkeys(found))
+
+
+def peeking_notes(names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        yield (
+            f"{name} is too lucky: its hits outrun their chances beyond doubt, as if it could peek "
+            "at the layout, so its results cannot be trusted"
+        )
+
+
+def warn_of_peeking(names: Iterable[str]) -> None:
+    for note in peeking_notes(names):
+        logging.getLogger(__name__).warning("%s", note)
