@@ -40,7 +40,7 @@ tune:
 	$(MAKE) weights STEP=learn RULE=apart GAMES=1000000
 	$(MAKE) weights STEP=learn RULE=allowed GAMES=1300000
 	$(MAKE) weights STEP=refine RULE=allowed GAMES=900000
-	$(MAKE) weights STEP=refine RULE=allowed GAMES=2400000
+	$(MAKE) weights STEP=refine RULE=allowed GAMES=2300000
 	$(MAKE) weights STEP=learn RULE=large GAMES=800000
 
 weights: $(OUT)/tune-expert

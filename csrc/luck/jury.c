@@ -8,7 +8,7 @@
 
 /* What one shot may spend: ships placed, and attempts at a layout. */
 enum { COUNT_BUDGET = 120, TINY_SEA_BUDGET = 600, JURY_COVER_BUDGET = 1000, ATTEMPTS = 1500 };
-enum { TINY_SEA = 25 };
+enum { TINY_SEA = 25, RESTING_SHOTS = 5 };
 
 bool jury_init(Jury *jury, const Rules *rules) { return (jury->counter = counter_create(rules)); }
 
@@ -83,8 +83,10 @@ static bool draw_juror(const Rules *rules, const Partial *cover, Rng *rng, Juror
 static void fill_jury(Jury *jury, const Position *position, Rng *rng) {
     Search search = {position->rules, JURY_COVER_BUDGET, keep_cover, jury};
     jury->cover_count = 0;
-    if (!search_covers(&search, &position->known, position->hits))
+    if (!search_covers(&search, &position->known, position->hits)) {
+        jury->rest_until = position->shot_count + RESTING_SHOTS;
         return;
+    }
     for (int attempt = 0; attempt < ATTEMPTS && jury->size < JURORS; attempt++)
         jury->size +=
             draw_juror(position->rules, pick_cover(jury, rng), rng, &jury->jurors[jury->size]);
@@ -96,7 +98,7 @@ void jury_hear(Jury *jury, const Position *position, Shot shot, Rng *rng, double
         jury->size = 0;
         return;
     }
-    if (jury->size < JURORS * 3 / 4)
+    if (jury->size < JURORS * 3 / 4 && position->shot_count >= jury->rest_until)
         fill_jury(jury, position, rng);
     int votes[KINDS] = {0}, voters = jury->size + 1, kept = 0;
     votes[kind_of(rules, shot)]++;

@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     int size;
+    int rest_until; /* the shot before which no covers are listed again, as they were too many */
     Juror jurors[JURORS];
 
     /* The rest is working space. */
@@ -47,7 +48,7 @@ typedef struct {
 bool jury_init(Jury *jury, const Rules *rules);
 void jury_free(Jury *jury);
 
-ALWAYS_INLINE void jury_start(Jury *jury) { jury->size = 0; }
+ALWAYS_INLINE void jury_start(Jury *jury) { jury->size = jury->rest_until = 0; }
 
 /* Writes the chances of the KINDS. It must hear every shot of a game, with the position before it.
  * With no juror to be found, the true answer is taken as certain. */

@@ -87,10 +87,13 @@ static Cell unluckiest_cell(Assessor *assessor) {
     portrait_draw(&assessor->portrait, &assessor->position);
     Cell worst = NO_CELL;
     float most = 0;
-    for (Bitboard cells = assessor->portrait.live; bb_any(cells);) {
+    const Portrait *portrait = &assessor->portrait;
+    int lanes = whole_floats(assessor->position.rules->cell_count);
+    Bitboard likely = cells_from(portrait->chance, lanes, 0.8f * portrait->likeliest);
+    for (Bitboard cells = likely & assessor->position.unshot; bb_any(cells);) {
         Cell cell = bb_pop(&cells);
         const float *worths = appraise(assessor, cell);
-        float luck = assessor->portrait.chance[cell] * (worths[KIND_MISS] - worths[KIND_HIT]);
+        float luck = portrait->chance[cell] * (worths[KIND_MISS] - worths[KIND_HIT]);
         if (worst == NO_CELL || luck > most)
             worst = cell, most = luck;
     }

@@ -46,7 +46,8 @@ void assessor_record(Assessor *assessor, Shot shot);
 Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
                  const uint8_t *cells, int count);
 
-/* A shooter that courts bad luck, to test the assessor with: it takes the cell where a miss would
- * be judged unluckiest, and gives up once its luck is over `enough`. Returns its shots. */
+/* A shooter that courts bad luck, to test the assessor with: of the likelier cells it takes the one
+ * where a miss would be judged unluckiest, and gives up once its luck is over `enough`. Returns its
+ * shots. */
 int play_perversely(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
                     double enough, uint8_t *cells);

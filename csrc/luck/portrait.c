@@ -47,6 +47,8 @@ enum {
 };
 _Static_assert(TRAIT_COUNT == (int)TRAITS, "the network reads them all");
 
+enum { MOST_LONE_HITS = 2 }; /* with more, their covers take too long to list */
+
 void portrait_start(Portrait *portrait) {
     portrait->searching = portrait->following = portrait->aiming = portrait->spacing = (Knack){0};
     portrait->on_colour[0] = portrait->on_colour[1] = 0;
@@ -126,9 +128,11 @@ static void draw_size(Portrait *portrait, const Position *position, int size) {
 static void draw_chances(Portrait *portrait, const Position *position) {
     const Rules *rules = position->rules;
     Damage *damage = &portrait->damage;
-    if (!damage_find(damage, position, NULL)) {
+    Bitboard open = position_open_hits(position);
+    bool scattered = bb_count(open & ~neighbours(rules, open)) > MOST_LONE_HITS;
+    if (scattered || !damage_find(damage, position, NULL)) {
         memset(damage, 0, sizeof *damage);
-        Bitboard leads = neighbours(rules, position_open_hits(position)) & portrait->live;
+        Bitboard leads = neighbours(rules, open) & portrait->live;
         while (bb_any(leads))
             damage->chance[bb_pop(&leads)] = 0.4f;
     }

@@ -30,7 +30,11 @@ from simcli.stats.sweeps import option_columns
 
 _TAKEN = {
     *STANDINGS_COLUMNS,
-    *(c for name in (GAMES, SUMMARY, HISTOGRAM) for c in schemas_of("run", luck=True)[name].columns),
+    *(
+        c
+        for name in (GAMES, SUMMARY, HISTOGRAM)
+        for c in schemas_of("run", luck=True)[name].columns
+    ),
     *schemas_of("contest")[STANDINGS].columns,
 }
 

@@ -19,7 +19,7 @@ from simcli.stats.luck import FALSE_ACCUSATIONS, Sums
 from tests.support import player_for
 
 # A change here must raise LUCK_VERSION in csrc/luck/luck.h.
-CHECKSUMS = {1: 2567009988}
+CHECKSUMS = {1: 3991911112}
 
 
 def every_layout(rules):

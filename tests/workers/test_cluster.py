@@ -156,3 +156,12 @@ def test_a_search_on_a_cluster_gives_the_local_answer(dask):
     dask.add_workers(1, "--nthreads", "2")
     search = ("hide", "--against", "hard", "--games", 1000)
     assert battlesim_process(*search, "--scheduler", dask.address) == battlesim(*search)
+
+
+@pytest.mark.slow
+def test_a_cluster_gives_the_local_luck(dask):
+    dask.add_workers(1, "--nthreads", "2")
+    run = ("run", "-s", "hard", "-s", "hunt", *SEA, "--games", 300, "--adjust-luck")
+    assert battlesim_process(*run, "--out", "run", "--scheduler", dask.address).code == 0
+    assert battlesim(*run, "--out", "local").code == 0
+    assert csv_bytes("run") == csv_bytes("local")

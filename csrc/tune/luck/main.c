@@ -12,7 +12,7 @@
 #define RATE 0.003f
 #define CLASSIC_SHARE 0.6
 
-enum { CLASSIC_SEAS = 4, SEAS = 300, BATCH_GAMES = 16, REPORTS = 10, MEMO = 1 << 16 };
+enum { CLASSIC_SEAS = 4, SEAS = 300, BATCH_GAMES = 16, REPORTS = 10, MEMO = 1 << 18 };
 
 /* `classic` and `other` are its shares of the games on those seas, in percent. With no name, it
  * reads the board like a page. Until their first hit `hunt` and `random` look alike, and what takes
@@ -22,9 +22,9 @@ static const struct {
     double mistakes;
     int classic, other;
 } SHOOTERS[] = {
-    {"hard", 0, 28, 33},   {"expert", 0, 21, 0}, {"normal", 0, 15, 18}, {"wary", 0, 6, 0},
-    {"hard", 0.05, 5, 5},  {"hard", 0.3, 3, 5},  {"hunt", 0, 4, 7},     {"easy", 0, 2, 3},
-    {"random", 0, 14, 25}, {NULL, 0, 2, 4},
+    {"hard", 0, 22, 33}, {"exact", 0, 10, 0},   {"expert", 0, 17, 0}, {"normal", 0, 15, 18},
+    {"wary", 0, 6, 0},   {"hard", 0.05, 5, 5},  {"hard", 0.3, 3, 5},  {"hunt", 0, 4, 7},
+    {"easy", 0, 2, 3},   {"random", 0, 14, 25}, {NULL, 0, 2, 4},
 };
 enum { SHOOTER_COUNT = sizeof SHOOTERS / sizeof *SHOOTERS };
 

@@ -29,7 +29,7 @@ from simcli.settings.config import Entry
 from simcli.settings.parsing import Setting
 
 _LATTICE = Path(simcli.__file__).parents[1] / "examples" / "lattice.py"  # only in a checkout
-_FACTORS = {"hard": 6, "exact": 6, "expert": 6, "normal": 3, "random": 1}
+_FACTORS = {"hard": 6, "exact": 6, "expert": 6, "normal": 3, "random": None}
 _SEAS = [Rules(touching=t, sunk=sunk) for t in TOUCHING for sunk in ("reveal", "length")]
 _CHUNK = 2000
 _LOSS, _GATE_GAMES, _GATE_ALPHA = 0.5, 4000, 0.025  # the level of each of two rows

@@ -57,7 +57,7 @@ COMPARE_PARSERS: Parsers = {
 
 def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> None:
     for setting in settings:
-        if setting.key == "adjust_luck" not in allowed:
+        if setting.key == "adjust_luck" and setting.key not in allowed:
             raise InputError(
                 f"{setting.source} does not apply when {form}; runs that were played with it are "
                 "judged by adjusted shots anyway"

@@ -31,10 +31,8 @@ class _Rows:
     """The running counts of every row. BASE has the first half of the entries."""
 
     def __init__(self, config: Config) -> None:
-        self._labels, self._horizons = (
-            [e.labels for e in config.entries],
-            open_horizons(config.games),
-        )
+        self._labels = [entry.labels for entry in config.entries]
+        self._horizons = open_horizons(config.games)
         water, rows = reach(config.board, config.fleet), len(self._labels) // 2
         self._pairs = [Pairs(water, config.adjust_luck) for _ in range(rows)]
         self.luck = no_sums(config)
