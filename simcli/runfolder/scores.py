@@ -45,7 +45,9 @@ class Games(NamedTuple):
     luck: NDArray[np.int64]  # in LUCK_UNITs; zeros if it is not known
 
     def pick(self, places: NDArray[np.intp]) -> "Games":
-        return self._make(column[places] for column in self)
+        return Games(
+            self.numbers[places], self.shots[places], self.faults[places], self.luck[places]
+        )
 
     @property
     def adjusted(self) -> NDArray[np.int64]:

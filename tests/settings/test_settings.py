@@ -28,7 +28,10 @@ def test_every_field_of_a_config_can_be_set():
 def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result():
     free = {"workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format"}
     free.add("versus")
-    assert Config(max_faults=1, record=True).as_settings().keys() == PARSERS.keys() - free
+    assert (
+        Config(max_faults=1, record=True, adjust_luck=True).as_settings().keys()
+        == PARSERS.keys() - free
+    )
 
 
 @pytest.mark.parametrize("name", presets())

@@ -124,5 +124,5 @@ def fairness(scale: float) -> Iterator[Measurement]:
         chunks = (everything[start : start + _CHUNK] for start in everything[::_CHUNK])
         luck = np.concatenate(list(map(luck_of, itertools.cycle(_SEAS), chunks))) / LUCK_UNIT
         mean, error = float(luck.mean()), float(luck.std(ddof=1)) / math.sqrt(len(luck))
-        note = f"{mean:+.4f} ± {error:.4f} shots over {len(luck):,} games"
+        note = f"over {len(luck):,} games, {mean:+.4f} ± {error:.4f} shots"
         yield Measurement(f"mean luck, {name}", abs(mean) / error, "errors", at_most=3.5, note=note)
