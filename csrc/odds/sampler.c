@@ -109,8 +109,11 @@ void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
 static double layouts_to_settle(const Sampler *sampler, const Position *position,
                                 const Bitboard *planes) {
     const Pool *pool = &sampler->pool;
-    /* A chain's layouts cost ten times as much, so half as many are asked of it. */
-    double full = pool->capacity / (sampler->plan == CHAINING ? 2.0 : 1.0);
+    /* A chain's layouts cost ten times as much, so fewer are asked of it. With many open hits they
+     * cost more again. */
+    bool tangled =
+        is_large_fleet(pool->rules) && sampler->plan == CHAINING && sampler->drift.regrowing > 3;
+    double full = pool->capacity / (tangled ? 6.0 : sampler->plan == CHAINING ? 2.0 : 1.0);
     Bitboard best = bb_of(bb_first(planes_highest(planes, POOL_PLANES, position->unshot)));
     Bitboard others = planes_highest(planes, POOL_PLANES, position->unshot & ~best);
     if (!bb_any(others))

@@ -33,6 +33,6 @@ void sampler_reset(Sampler *sampler);
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
 
 /* The same, but it draws only until the likeliest cell is settled: until no other cell can be
- * better by more than a full pool could overlook, or half a pool where the chain is needed.
+ * better by more than a full pool could overlook, or part of a pool where the chain is needed.
  * `planes` gets the counts, as from pool_count. */
 void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes);
