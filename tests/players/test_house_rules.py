@@ -96,3 +96,8 @@ def test_the_presets_play_their_rules(preset, fleet, touching, sunk):
 def test_expert_is_well_ahead_of_hard_with_the_russian_fleet():
     rules = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")
     assert shots("expert", rules, 1500).mean() < shots("hard", rules, 1500).mean() - 1.4
+
+
+def test_in_silence_expert_does_not_fire_again_at_a_ship_of_one_cell():
+    rules = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart", sunk="silent")
+    assert shots("expert", rules, 20).max() <= 100

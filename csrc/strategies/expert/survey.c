@@ -74,6 +74,9 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
             continue;
         if (rings_matter(rules) && rules->length[size] == 1) {
             memcpy(cell->single, surveyor->chances.of + size * MAX_BOWS, sizeof cell->single);
+            /* When sinkings are silent, one may lie on a hit. */
+            for (Bitboard hits = position->hits; bb_any(hits);)
+                cell->single[bb_pop(&hits)] = 0;
             continue;
         }
         if (rings_matter(rules)) {
