@@ -63,13 +63,9 @@ static Rng stream_of(const Position *position) {
 static void sample_layouts(Odds *odds, const Position *position, bool settle, Rng *rng) {
     Sampler *sampler = odds->sampler;
     Bitboard planes[POOL_PLANES];
-    if (settle) {
-        sampler_settle(sampler, position, rng, planes);
-    } else {
+    if (!settle)
         sampler_reset(sampler);
-        sampler_update(sampler, position, rng);
-        pool_count(&sampler->pool, planes);
-    }
+    sampler_count(sampler, position, settle, rng, planes);
     for (Cell cell = 0; cell < BOARD_BITS; cell++)
         odds->covering[cell] = planes_count(planes, POOL_PLANES, cell);
     odds->layouts = (uint64_t)sampler->pool.size;

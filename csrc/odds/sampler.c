@@ -127,7 +127,7 @@ static double layouts_to_settle(const Sampler *sampler, const Position *position
     return root * root;
 }
 
-void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes) {
+static void settle_pool(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes) {
     Pool *pool = &sampler->pool;
     catch_up(sampler, position, false);
     fill_pool(sampler, position,
@@ -145,5 +145,15 @@ void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboa
             pool_count(pool, planes);
         else
             pool_count_from(pool, counted, planes);
+    }
+}
+
+void sampler_count(Sampler *sampler, const Position *position, bool settle, Rng *rng,
+                   Bitboard *planes) {
+    if (settle) {
+        settle_pool(sampler, position, rng, planes);
+    } else {
+        sampler_update(sampler, position, rng);
+        pool_count(&sampler->pool, planes);
     }
 }

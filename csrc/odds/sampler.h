@@ -32,7 +32,8 @@ void sampler_reset(Sampler *sampler);
 /* Brings the pool up to `position`, which must follow on from that of the last update. */
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
 
-/* The same, but it draws only until the likeliest cell is settled: until no other cell can be
- * better by more than a full pool could overlook, or part of a pool where the chain is needed.
- * `planes` gets the counts, as from pool_count. */
-void sampler_settle(Sampler *sampler, const Position *position, Rng *rng, Bitboard *planes);
+/* The same, and `planes` gets the counts, as from pool_count. With `settle` it draws only until the
+ * likeliest cell is settled: until no other cell can be better by more than a full pool could
+ * overlook, or part of a pool where the chain is needed. */
+void sampler_count(Sampler *sampler, const Position *position, bool settle, Rng *rng,
+                   Bitboard *planes);

@@ -16,12 +16,7 @@ static void destroy(void *sampler) { sampler_destroy(sampler); }
 static Cell choose(const Turn *turn) {
     Sampler *sampler = turn->state;
     Bitboard planes[POOL_PLANES];
-    if (turn->options[SETTLE] > 0) {
-        sampler_settle(sampler, turn->position, turn->rng, planes);
-    } else {
-        sampler_update(sampler, turn->position, turn->rng);
-        pool_count(&sampler->pool, planes);
-    }
+    sampler_count(sampler, turn->position, turn->options[SETTLE] > 0, turn->rng, planes);
     return bb_first(sampler->pool.size ? planes_highest(planes, POOL_PLANES, turn->position->unshot)
                                        : densest_cells(turn->position));
 }

@@ -42,7 +42,7 @@ static bool position_allows(const Position *position, Placement ship) {
     for (int i = 0; i < known->placed; i++)
         if (known->ships[i] == ship)
             return true;
-    return bows_any(bows_and(known->candidates[placement_size(ship)], bows_of(ship)));
+    return bows_has(known->candidates[placement_size(ship)], ship);
 }
 
 static void check_true_layout(const Position *position, const Layout *layout, void *context) {
