@@ -48,8 +48,10 @@ class Ratings:
         design, logits = self._design, np.zeros(len(self.names))
         duels = np.array([self.rows[pair]["duels"] + 1 for pair in self._pairs])
         scores = (duels + np.array([self._lead(*pair) for pair in self._pairs])) / 2
+        from scipy.special import expit  # slow to load, and a run has no use for it
+
         for _ in range(_MOST_STEPS):
-            chances = np.exp(-np.logaddexp(0, -(design @ logits)))
+            chances = expit(design @ logits)
             # The ones hold the sum at zero.
             information = design.T * (duels * chances * (1 - chances)) @ design + 1
             sway = np.linalg.solve(information, design.T)
