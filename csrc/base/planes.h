@@ -4,27 +4,24 @@
 
 #include "base/bitboard.h"
 
-ALWAYS_INLINE void planes_add(Bitboard *planes, int depth, Bitboard cells) {
-    for (int i = 0; i < depth; i++) {
-        Bitboard carry = planes[i] & cells;
-        planes[i] ^= cells;
-        cells = carry;
-    }
-}
-
 /* A carry-save adder: adds two sets to one plane and gives the carry for the next. It is a macro
  * so that it serves vectors of several bitboards too. */
 #define PLANE_ADD_TWO(plane, a, b) ((plane) ^= (a) ^ (b), ((a) & (b)) | (((a) ^ (b)) & ~(plane)))
 
 /* Those of `cells` whose count is highest. */
 ALWAYS_INLINE Bitboard planes_highest(const Bitboard *planes, int depth, Bitboard cells) {
-#if defined(__AVX2__) && BOARD_BITS == 128
-    typedef int Quarters __attribute__((vector_size(sizeof cells)));
+#if defined(__x86_64__) && BOARD_BITS == 128
+    /* A player waits for this, and conditional moves take half as long as vectors do. Left to
+     * itself, the compiler would branch. */
+    uint64_t low = cells[0], high = cells[1];
     for (int i = depth - 1; i >= 0; i--) {
-        Quarters none = (Quarters)((cells & planes[i]) == 0);
-        cells &= planes[i] | (Bitboard)(none & __builtin_ia32_pshufd(none, 0x4E));
+        uint64_t next_low = low & planes[i][0], next_high = high & planes[i][1], any = next_low;
+        __asm__("or %4, %2; cmovne %3, %0; cmovne %4, %1"
+                : "+&r"(low), "+&r"(high), "+&r"(any)
+                : "r"(next_low), "r"(next_high)
+                : "cc");
     }
-    return cells;
+    return (Bitboard){low, high};
 #else
     uint64_t words[BOARD_WORDS];
     for (int word = 0; word < BOARD_WORDS; word++)

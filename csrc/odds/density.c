@@ -26,14 +26,16 @@ ALWAYS_INLINE void add_up(const Position *position, const Bows *by_size, Bitboar
     for (uint32_t ships = position->ships_afloat; ships; ships &= ships - 1) {
         int size = position->rules->size_of_ship[__builtin_ctz(ships)], parts = lengths[size];
         Bows marks = by_size[size];
+        if (parts % 2) {
+            carry_into(sums, 0, depth, marks);
+            marks = bows_shifted(marks, width, true);
+        }
         for (; parts >= 2; parts -= 2) {
             Bows next = bows_shifted(marks, width, true), odd = bows_xor(marks, next);
             carry_into(sums, 1, depth, bows_or(bows_and(marks, next), bows_and(odd, sums[0])));
             sums[0] = bows_xor(sums[0], odd);
             marks = bows_shifted(next, width, true);
         }
-        if (parts)
-            carry_into(sums, 0, depth, marks);
     }
     Bitboard carry = NO_CELLS;
     for (int plane = 0; plane < depth; plane++) {
@@ -51,13 +53,17 @@ ALWAYS_INLINE Bitboard most_covered(const Position *position, const Bows *by_siz
     return planes_highest(planes, depth + 1, cells);
 }
 
-static Bitboard narrow(const Position *position, const Bows *by_size, Bitboard cells) {
+static Ties narrow(const Position *position, const Bows *by_size, Bitboard cells) {
     int most = position->afloat_cells;
-    return most < 4    ? most_covered(position, by_size, cells, 2)
-           : most < 8  ? most_covered(position, by_size, cells, 3)
-           : most < 16 ? most_covered(position, by_size, cells, 4)
-           : most < 32 ? most_covered(position, by_size, cells, 5)
-                       : most_covered(position, by_size, cells, MANY_PLANES - 1);
+    cells = most < 4    ? most_covered(position, by_size, cells, 2)
+            : most < 8  ? most_covered(position, by_size, cells, 3)
+            : most < 16 ? most_covered(position, by_size, cells, 4)
+            : most < 32 ? most_covered(position, by_size, cells, 5)
+                        : most_covered(position, by_size, cells, MANY_PLANES - 1);
+    Ties ties;
+    for (int word = 0; word < BOARD_WORDS; word++)
+        ties.words[word] = cells[word];
+    return ties;
 }
 
 /* Sets covering[n] to the candidates that cover more than n open hits; returns the ranks used. */
@@ -83,21 +89,16 @@ ALWAYS_INLINE int rank_candidates(const Position *position, Bows (*covering)[MAX
     return ranks;
 }
 
-__attribute__((noinline)) static Bitboard densest_by_rank(const Position *position) {
+Ties densest_ties(const Position *position) {
     Bows covering[MAX_SIDE + 1][MAX_SIZES];
     Bitboard cells = position->unshot;
     for (int rank = rank_candidates(position, covering) - 1; rank >= 0; rank--) {
-        cells = narrow(position, covering[rank], cells);
+        Ties ties = narrow(position, covering[rank], cells);
+        cells = bb_gather(ties.words, 1);
         if (bb_count(cells) == 1)
-            return cells;
+            return ties;
     }
     return narrow(position, position->known.candidates, cells);
-}
-
-Bitboard densest_cells(const Position *position) {
-    return bb_any(position_open_hits(position))
-               ? densest_by_rank(position)
-               : narrow(position, position->known.candidates, position->unshot);
 }
 
 void cell_densities(const Position *position, double *densities) {

@@ -6,8 +6,18 @@
 
 #include "game/position.h"
 
+/* Part of densest_cells. Unlike a bitboard, it is returned in general registers, which is where a
+ * cell is picked from it. */
+typedef struct {
+    uint64_t words[BOARD_WORDS];
+} Ties;
+Ties densest_ties(const Position *position);
+
 /* The unshot cells that tie for the highest density. */
-Bitboard densest_cells(const Position *position);
+ALWAYS_INLINE Bitboard densest_cells(const Position *position) {
+    Ties ties = densest_ties(position);
+    return bb_gather(ties.words, 1);
+}
 
 /* Each cell's density as one number, in the same order; zero for a cell already shot. */
 void cell_densities(const Position *position, double *densities);

@@ -36,7 +36,9 @@ void test_planes(void) {
     uint64_t counts[BOARD_BITS] = {0}, highest = 0;
     for (int i = 0; i < (1 << DEPTH) - 1; i++) {
         Bitboard cells = random_cells(&rng);
-        planes_add(planes, DEPTH, cells);
+        Bitboard carry = cells;
+        for (int plane = 0; plane < DEPTH; plane++)
+            carry = PLANE_ADD_TWO(planes[plane], carry, NO_CELLS);
         for (Cell cell = 0; cell < BOARD_BITS; cell++)
             if ((counts[cell] += bb_has(cells, cell)) > highest)
                 highest = counts[cell];
