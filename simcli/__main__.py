@@ -1,9 +1,12 @@
 """The command's process. Until `main` can take a signal, as little as possible is loaded."""
 
+import gc
 import sys
 
 
 def start() -> None:
+    # Loading modules makes many objects and little garbage, and at the end none needs collecting.
+    gc.set_threshold(50_000)
     from simcli.commands.interrupts import exit_on_interrupt
 
     exit_on_interrupt()
@@ -15,6 +18,7 @@ def start() -> None:
         main()
     finally:
         exit_on_interrupt()
+        gc.freeze()
 
 
 if __name__ == "__main__":

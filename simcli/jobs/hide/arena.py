@@ -12,7 +12,7 @@ import numpy as np
 
 from simcli.game.placer import Placer
 from simcli.jobs.hide.space import Layouts, Scores, Space
-from simcli.jobs.run.progress import Bar
+from simcli.jobs.run.bar import Bar
 from simcli.jobs.run.unit import Games
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault

@@ -16,7 +16,7 @@ from simcli.jobs.hide.arena import Arena, TooManyFaults
 from simcli.jobs.hide.plan import Plan
 from simcli.jobs.hide.space import Layouts, Scores, Space, first_of_each
 from simcli.jobs.run.approximations import approximations
-from simcli.jobs.run.progress import Bar
+from simcli.jobs.run.bar import Bar
 from simcli.jobs.run.rollcall import absentees
 from simcli.jobs.run.session import open_workers
 from simcli.settings.hide import Search
@@ -137,7 +137,7 @@ def search(request: Search) -> tuple[list[Row], Row, list[str]]:
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")
         for notice in approximations(request):
             logging.getLogger(__name__).warning("%s", notice)
-        with Bar(request, request.games) as bar:
+        with contextlib.closing(Bar(request, request.games)) as bar:
             session = _Session(request, Arena(request, space, workers, bar))
             session.play()
     return session.rows(), session.facts(), session.warnings()

@@ -1,15 +1,12 @@
 """What a person is told while the games are played: a bar, and whose timeouts hold it up."""
 
 import logging
-import sys
-import threading
 import time
 from collections import Counter
 from collections.abc import Mapping
 
-from tqdm import tqdm
-
 from simcli.base.words import counted
+from simcli.jobs.run.bar import Bar
 from simcli.players.notes import Fault
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
@@ -20,22 +17,6 @@ from simcli.workers.records import Records
 _FEWEST_TIMEOUTS, _LEAST_SHARE, _GROWTH = 3, 0.25, 5
 
 _log = logging.getLogger(__name__)
-
-
-class Bar(tqdm):  # type: ignore[type-arg]
-    _lock = threading.RLock()  # its own would fix the caller's multiprocessing start method
-
-    def __init__(self, config: BaseConfig, total: int, done: int = 0) -> None:
-        super().__init__(
-            initial=done,
-            total=total,
-            unit=" games" if config.kind == "run" else " duels",
-            unit_scale=True,
-            miniters=0,
-            leave=False,
-            dynamic_ncols=True,
-            disable=config.quiet or not (sys.stderr and sys.stderr.isatty()),
-        )
 
 
 class Onlooker:
@@ -52,7 +33,7 @@ class Onlooker:
 
     def see(self, lane: int, records: Records) -> None:
         self._bar.update(
-            min(len(records.units) * self._config.unit_size, self._total - self._bar.n)
+            min(len(records.units) * self._config.unit_size, self._total - self._bar.done)
         )
         for note in () if self._config.max_faults else records.notes:
             if isinstance(note, Fault) and note.kind == "timeout":
@@ -60,7 +41,7 @@ class Onlooker:
 
     def reach(self, units: int) -> None:
         """Forfeits are not played, and so are not seen."""
-        self._bar.update(max(0, units * self._round - self._bar.n))
+        self._bar.update(max(0, units * self._round - self._bar.done))
 
     def close(self) -> None:
         self._bar.close()
