@@ -29,7 +29,7 @@ cdef extern from "game/rules.h" nogil:
     enum: MAX_SIDE, MAX_SHIPS, MAX_SIZES, NO_PLACEMENT
     ctypedef uint16_t Placement
     ctypedef enum SunkRule:
-        SUNK_REVEAL, SUNK_LENGTH, SUNK_SILENT
+        SUNK_REVEAL, SUNK_LENGTH, SUNK_SILENT, SUNK_NAMED
     ctypedef struct Rules:
         int cell_count, ship_count
         SunkRule sunk
@@ -49,6 +49,7 @@ cdef extern from "game/shot.h" nogil:
         uint16_t cell
         uint8_t answer, size
         Placement ship
+    bint shot_has_size(const Rules *rules, Shot shot)
     int shot_length(const Rules *rules, Shot shot)
 
 cdef extern from "placers/placer.h" nogil:

@@ -1,4 +1,6 @@
-cdef dict SUNK_RULES = {"reveal": c.SUNK_REVEAL, "length": c.SUNK_LENGTH, "silent": c.SUNK_SILENT}
+cdef dict SUNK_RULES = {
+    "reveal": c.SUNK_REVEAL, "length": c.SUNK_LENGTH, "silent": c.SUNK_SILENT, "named": c.SUNK_NAMED
+}
 cdef dict FIRING = {"single": c.FIRING_SINGLE, "again": c.FIRING_AGAIN}
 cdef tuple ANSWERS = ("miss", "hit", "sunk")
 
@@ -67,8 +69,8 @@ cdef class Sea:
         if shot.answer == c.SUNK and ends is not None:
             shot.ship = self.placement(ends)
             shot.size = c.placement_size(shot.ship)
-        elif shot.answer == c.SUNK:
-            size = c.rules_size_of(self.rules, length)
+        elif c.shot_has_size(self.rules, shot):
+            size = c.rules_size_of(self.rules, length or 0)
             if size < 0:
                 raise ValueError(f"no ship of the fleet has length {length}")
             shot.size = size

@@ -31,6 +31,28 @@ void position_all_hit(const Position *position, Bows *by_size) {
     find_all_hit(position, position->rules->on_board, by_size);
 }
 
+Bitboard position_named_hits(const Position *position, int size) {
+    Bitboard named = NO_CELLS;
+    for (Bitboard hits = position_open_hits(position); bb_any(hits);) {
+        Cell hit = bb_pop(&hits);
+        if (bows_any(bows_and(position->known.candidates[size],
+                              bows_through(position->rules, hit)[size])))
+            named |= bb_of(hit);
+    }
+    return named;
+}
+
+/* The last ship of a size lies on all the open hits of that size. This rules out no layout, but
+ * tells those who count each ship on its own. */
+__attribute__((noinline)) static void tie_last_ships(Position *position) {
+    Partial *known = &position->known;
+    for (int size = 0; size < position->rules->size_count; size++)
+        if (known->left[size] == 1)
+            for (Bitboard hits = position_named_hits(position, size); bb_any(hits);)
+                known->candidates[size] = bows_and(
+                    known->candidates[size], bows_through(position->rules, bb_pop(&hits))[size]);
+}
+
 /* Places each sunk ship that can lie in only one way. That may settle another. */
 static void locate_sunk_ships(Position *position) {
     const Rules *rules = position->rules;
@@ -46,6 +68,8 @@ static void locate_sunk_ships(Position *position) {
             partial_place(rules, &position->known, ways[0], &position->known);
             position->unlocated &= ~position->known.cells;
             pending = position->unlocated;
+            if (rules->sunk == SUNK_NAMED)
+                tie_last_ships(position);
         }
     }
 }
@@ -98,6 +122,15 @@ ALWAYS_INLINE void rule_out_finished(Position *position, Cell cell) {
             bows_without(position->known.candidates[size], finished[size]);
 }
 
+__attribute__((noinline)) static void record_named_hit(Position *position) {
+    Shot shot = *position_last_shot(position);
+    Bows own = position->known.candidates[shot.size];
+    position_rule_out(position, bows_through(position->rules, shot.cell));
+    position->known.candidates[shot.size] = own;
+    rule_out_finished(position, shot.cell);
+    tie_last_ships(position);
+}
+
 void position_record_hit(Position *position) {
     const Shot *last = position_last_shot(position);
     Shot shot = {last->cell, last->answer, last->size, last->ship};
@@ -107,8 +140,11 @@ void position_record_hit(Position *position) {
         position_rule_out(position, bows_beside(rules, shot.cell));
     if (shot.answer == SUNK) {
         record_sinking(position, shot);
-    } else if (rules->sunk != SUNK_SILENT && may_finish(position, shot.cell)) {
-        rule_out_finished(position, shot.cell);
+    } else if (rules->sunk == SUNK_REVEAL || rules->sunk == SUNK_LENGTH) {
+        if (may_finish(position, shot.cell))
+            rule_out_finished(position, shot.cell);
+    } else if (rules->sunk == SUNK_NAMED) {
+        record_named_hit(position);
     }
     if (bb_any(position->unlocated))
         locate_sunk_ships(position);
@@ -123,6 +159,13 @@ Bitboard position_live_cells(const Position *position) {
             bows = bows_or(bows, position->known.candidates[size++]);
         reach = bows_or(bows, bows_forward(rules, reach));
     }
+    return (reach.along[ACROSS] | reach.along[DOWN]) & position->unshot;
+}
+
+Bitboard position_live_cells_of(const Position *position, int size) {
+    Bows bows = position->known.candidates[size], reach = NO_BOWS;
+    for (int length = position->rules->length[size]; length > 0; length--)
+        reach = bows_or(bows, bows_forward(position->rules, reach));
     return (reach.along[ACROSS] | reach.along[DOWN]) & position->unshot;
 }
 

@@ -2,7 +2,8 @@
  *
  * A layout is possible exactly when it completes `known` with candidates that do not clash and
  * that cover every open hit. A candidate avoids every miss and clashes with no hit outside it.
- * Unless sinkings are silent, it is hit all over only if its last hit announced it. */
+ * Unless sinkings are silent, it is hit all over only if its last hit announced it. Where hits
+ * are named, it lies only on those of its own size. */
 #pragma once
 
 #include "game/partial.h"
@@ -46,6 +47,12 @@ ALWAYS_INLINE void position_record(Position *position, Shot shot) {
 
 /* The unshot cells that some candidate covers. The other unshot cells are known to be water. */
 Bitboard position_live_cells(const Position *position);
+
+/* The same, for the candidates of one size. */
+Bitboard position_live_cells_of(const Position *position, int size);
+
+/* Under SUNK_NAMED, the open hits on ships of this size. */
+Bitboard position_named_hits(const Position *position, int size);
 
 /* For each size, the placements that are hit all over, candidates or not. */
 void position_all_hit(const Position *position, Bows *by_size);

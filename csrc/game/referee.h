@@ -32,6 +32,8 @@ ALWAYS_INLINE Shot answer_miss(Cell cell) {
 }
 
 ALWAYS_INLINE Shot answer_hit(const Rules *rules, Placement ship, bool last, Cell cell) {
+    if (!last && rules->sunk == SUNK_NAMED)
+        return (Shot){(uint16_t)cell, HIT, (uint8_t)placement_size(ship), NO_PLACEMENT};
     if (!last || rules->sunk == SUNK_SILENT)
         return (Shot){.cell = (uint16_t)cell, .answer = HIT, .ship = NO_PLACEMENT};
     return (Shot){(uint16_t)cell, SUNK, (uint8_t)placement_size(ship),

@@ -46,7 +46,6 @@ bool layout_answers_alike(const Layout *layout, const Position *position, int sh
     for (int earlier = 0; earlier < shot; earlier++)
         unhit &= ~bb_of(position->shots[earlier].cell);
     Shot told = position->shots[shot], own = answer_shot(rules, layout->ships, unhit, told.cell);
-    return own.answer == told.answer &&
-           (own.answer != SUNK ||
-            (own.size == told.size && (own.ship == told.ship || told.ship == NO_PLACEMENT)));
+    return own.answer == told.answer && own.size == told.size &&
+           (own.ship == told.ship || told.ship == NO_PLACEMENT);
 }

@@ -57,8 +57,8 @@ static uint64_t batch_with_ship(const Pool *pool, int first, Placement ship) {
 }
 
 /* The right cells can still be the wrong ships, but only the ship that was hit can be at fault.
- * After a sinking, lists the ships that it may be. After a hit, lists those that it cannot be,
- * because they would have sunk. */
+ * After an answer with a length, lists the ships that it may be. After a bare hit, lists those
+ * that it cannot be, because they would have sunk. */
 static int list_telling_ships(const Position *position, Shot shot, Placement *ships) {
     const Rules *rules = position->rules;
     const Partial *known = &position->known;
@@ -70,7 +70,8 @@ static int list_telling_ships(const Position *position, Shot shot, Placement *sh
         for (int i = 0; i < known->placed; i++)
             if (placement_size(known->ships[i]) == size)
                 possible = bows_or(possible, bows_of(known->ships[i]));
-        Bows telling = shot.answer == SUNK ? possible : bows_without(all_hit[size], possible);
+        Bows telling =
+            shot_has_size(rules, shot) ? possible : bows_without(all_hit[size], possible);
         count +=
             bows_list(bows_and(telling, bows_through(rules, shot.cell)[size]), size, ships + count);
     }
@@ -80,13 +81,14 @@ static int list_telling_ships(const Position *position, Shot shot, Placement *sh
 static void judge_layouts(Pool *pool, const Position *position, Shot shot) {
     Placement ships[MAX_SIZES * DIRECTIONS * MAX_SIDE];
     int count = shot.answer == MISS ? 0 : list_telling_ships(position, shot, ships);
+    bool sized = shot_has_size(position->rules, shot);
     for (int first = 0; first < pool->size; first += BATCH) {
         uint64_t covering = batch_on_cell(pool->cells + first, shot.cell), holding = 0;
         for (int i = 0; i < count; i++)
             holding |= batch_with_ship(pool, first, ships[i]);
-        pool->kept[first / BATCH] &= shot.answer == MISS  ? ~covering
-                                     : shot.answer == HIT ? covering & ~holding
-                                                          : holding;
+        pool->kept[first / BATCH] &= shot.answer == MISS ? ~covering
+                                     : sized             ? holding
+                                                         : covering & ~holding;
     }
 }
 

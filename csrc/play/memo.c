@@ -20,9 +20,8 @@ void memo_start(Memo *memo) {
 }
 
 static uint16_t answer_code(const Shot *shot) {
-    if (shot->answer != SUNK)
-        return shot->answer;
-    return (uint16_t)(SUNK + (shot->ship == NO_PLACEMENT ? shot->size : shot->ship));
+    _Static_assert(4 * MAX_PLACEMENTS <= UINT16_MAX, "every answer has a code of its own");
+    return (uint16_t)(shot->answer + 4 * (shot->ship == NO_PLACEMENT ? shot->size : shot->ship));
 }
 
 /* Positions with nearly the whole fleet still to find cost the most and recur the most. Past

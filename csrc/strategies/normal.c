@@ -1,6 +1,7 @@
 /* Plays as a careful person does. It searches every nth diagonal, where n is the length of the
  * shortest ship afloat. After a hit it tries the neighbours, then both ends of the line of hits. A
- * line closed at both ends is several ships side by side, so it turns to the other direction. */
+ * line closed at both ends is several ships side by side, so it turns to the other direction. Where
+ * hits are named, a line holds only those of one length. */
 #include <stdlib.h>
 
 #include "odds/wrecks.h"
@@ -23,12 +24,16 @@ static void *create(const Rules *rules, const double *options) {
 static void start_game(void *state) { ((Normal *)state)->spacing = 0; }
 
 /* The live cells that would lengthen the longest line of open hits through `hit`. */
-static Bitboard line_ends(const Position *position, Cell hit, Bitboard live) {
+static Bitboard line_ends(const Position *position, Shot hit, Bitboard live) {
     const Rules *rules = position->rules;
     Bitboard open = position_open_hits(position), best = NO_CELLS;
+    if (rules->sunk == SUNK_NAMED) {
+        open = position_named_hits(position, hit.size);
+        live = position_live_cells_of(position, hit.size);
+    }
     int longest = 0;
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-        Bitboard line = NO_CELLS, ends = bb_of(hit);
+        Bitboard line = NO_CELLS, ends = bb_of(hit.cell);
         while (bb_any(ends & open)) {
             line |= ends & open;
             ends = neighbours_along(rules, line, direction) & ~line;
@@ -64,8 +69,8 @@ static Cell choose(const Turn *turn) {
 
     /* The oldest hit comes first, so one ship is sunk before the next is begun. */
     for (int i = 0; i < position->shot_count && bb_any(open); i++) {
-        Cell cell = position->shots[i].cell;
-        Bitboard ends = bb_has(open, cell) ? line_ends(position, cell, live) : NO_CELLS;
+        const Shot *shot = &position->shots[i];
+        Bitboard ends = bb_has(open, shot->cell) ? line_ends(position, *shot, live) : NO_CELLS;
         if (bb_any(ends))
             return rng_cell(turn->rng, ends);
     }

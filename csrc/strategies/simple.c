@@ -3,11 +3,37 @@
 
 enum { FOLLOW };
 
+/* Hits that name the same ship show which way it lies. */
+static Bitboard named_leads(const Position *position) {
+    const Rules *rules = position->rules;
+    Bitboard leads = NO_CELLS;
+    for (int size = 0; size < rules->size_count; size++) {
+        Bitboard hits = position->afloat[size] ? position_named_hits(position, size) : NO_CELLS;
+        if (position->known.left[size] == 1 && bb_count(hits) > 1)
+            leads |= neighbours_along(
+                rules, hits,
+                bb_any(position->known.candidates[size].along[ACROSS]) ? ACROSS : DOWN);
+        else
+            leads |= neighbours(rules, hits);
+    }
+    return leads;
+}
+
+ALWAYS_INLINE Cell choose_among(const Turn *turn, Bitboard leads, double follow) {
+    Bitboard unshot = turn->position->unshot;
+    bool follows = bb_any(leads & unshot) && rng_chance(turn->rng, follow);
+    return rng_cell(turn->rng, follows ? leads & unshot : unshot);
+}
+
+__attribute__((noinline)) static Cell follow_names(const Turn *turn, double follow) {
+    return choose_among(turn, named_leads(turn->position), follow);
+}
+
 static Cell follow_or_guess(const Turn *turn, double follow) {
     const Position *position = turn->position;
-    Bitboard leads = neighbours(position->rules, position_open_hits(position)) & position->unshot;
-    bool follows = bb_any(leads) && rng_chance(turn->rng, follow);
-    return rng_cell(turn->rng, follows ? leads : position->unshot);
+    if (position->rules->sunk == SUNK_NAMED)
+        return follow_names(turn, follow);
+    return choose_among(turn, neighbours(position->rules, position_open_hits(position)), follow);
 }
 
 static Cell choose_random(const Turn *turn) { return rng_cell(turn->rng, turn->position->unshot); }

@@ -25,7 +25,7 @@ Placer random_sea(Rng *rng, int max_cells, int max_ships) {
         for (int i = 1; i < ship_count; i++)
             fleet[i] = fleet[i - 1] - rng_below(rng, (fleet[i - 1] + 2) / 2);
         bool apart = rng_below(rng, 2);
-        SunkRule sunk = (SunkRule)rng_below(rng, 3);
+        SunkRule sunk = (SunkRule)rng_below(rng, SUNK_RULES);
         if (width * height > max_cells)
             continue;
         Rules *rules = rules_create(width, height, fleet, ship_count, apart, sunk);
@@ -74,6 +74,7 @@ int main(void) {
         test_true_layout_stays_possible,
         test_samples_are_possible,
         test_counts_equal_listing,
+        test_positions_keep_the_layouts_that_answer_alike,
         test_estimated_chances,
         test_shadows_tell_clashes,
         test_drift_agrees_with_counts,

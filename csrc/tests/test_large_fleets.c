@@ -50,9 +50,9 @@ static void check_drift(const Position *position, const Layout *layout, void *co
 
 void test_drift_agrees_with_counts(void) {
     Rng rng = rng_for(17, STREAM_LAYOUT, 0);
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 2 * SUNK_RULES; round++) {
         bool apart = round % 2;
-        Placer placer = open_sea(5 + 3 * apart, 6, SEVEN_SHIPS, 7, apart, (SunkRule)(round % 3));
+        Placer placer = open_sea(5 + 3 * apart, 6, SEVEN_SHIPS, 7, apart, (SunkRule)(round / 2));
         Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_drift);
         free(counter);

@@ -1,7 +1,9 @@
 #include "game/referee.h"
+#include "learning/fleets.h"
 #include "odds/chain.h"
 #include "odds/odds.h"
 #include "odds/search.h"
+#include "odds/sieve.h"
 #include "play/games.h"
 #include "strategies/exact/book.h"
 #include "strategies/expert/chances.h"
@@ -130,6 +132,67 @@ void test_counts_equal_listing(void) {
     CHECK(positions_compared > 1000);
 }
 
+typedef struct {
+    Pool all; /* the layouts of the empty sea that have answered every shot alike */
+    Pool sieved;
+    Counter *counter;
+} Survivors;
+
+static void check_survivors(const Position *position, const Layout *layout, void *context) {
+    (void)layout;
+    Survivors *survivors = context;
+    Pool *all = &survivors->all, *sieved = &survivors->sieved;
+    size_t bytes = (size_t)position->rules->ship_count * sizeof(Placement);
+    if (!position->shot_count) {
+        CHECK(pool_list_all(all, position, INT64_MAX) &&
+              pool_list_all(sieved, position, INT64_MAX));
+        return;
+    }
+    uint64_t listed[BOARD_BITS] = {0}, counted[BOARD_BITS];
+    int kept = 0;
+    for (int i = 0; i < all->size; i++) {
+        Layout own = {{0}};
+        memcpy(own.ships, pool_ships(all, i), bytes);
+        if (!layout_answers_alike(&own, position, position->shot_count - 1))
+            continue;
+        memcpy(pool_ships(all, kept++), own.ships, bytes);
+        for (Bitboard cells = layout_cells(position->rules, &own); bb_any(cells);)
+            listed[bb_pop(&cells)]++;
+    }
+    all->size = kept;
+    CHECK(counter_count(survivors->counter, position, MAX_COUNTING_BUDGET));
+    counter_covering(survivors->counter, counted);
+    CHECK(survivors->counter->layouts == (uint64_t)kept && !memcmp(listed, counted, sizeof listed));
+
+    /* A pool may be sieved several shots late. */
+    if (position->shot_count % 3 == 0) {
+        sieve_pool(sieved, position, position->shot_count - 3, true);
+        CHECK(sieved->size == kept);
+        for (int i = 0; i < kept; i++)
+            CHECK(!memcmp(pool_ships(sieved, i), pool_ships(all, i), bytes));
+    }
+}
+
+/* The referee judges each layout here, so no candidate is taken on trust. */
+void test_positions_keep_the_layouts_that_answer_alike(void) {
+    const int fleets[][4] = {{3, 2, 2, 2}, {3, 3, 2, 1}, {2, 2, 1, 1}};
+    Rng rng = rng_for(22, STREAM_LAYOUT, 0);
+    for (int round = 0; round < 6 * SUNK_RULES; round++) {
+        bool apart = round % 2;
+        Placer placer =
+            open_sea(4 + apart, 4 + apart, fleets[round / 2 % 3], 4, apart, (SunkRule)(round / 6));
+        Survivors survivors = {.counter = counter_create(placer.rules)};
+        CHECK(pool_init(&survivors.all, placer.rules, 30000) &&
+              pool_init(&survivors.sieved, placer.rules, 30000));
+        for (int game = 0; game <= 20 / THRIFT; game++)
+            follow_random_game(&placer, &rng, &survivors, check_survivors);
+        pool_free(&survivors.all);
+        pool_free(&survivors.sieved);
+        free(survivors.counter);
+        close_sea(&placer);
+    }
+}
+
 /* One long chain, from a start that is no fair draw, must forget it and find the exact chances. */
 static void check_chain(const Position *position, const Layout *layout, void *counter) {
     enum { LAYOUTS = 20000 / THRIFT };
@@ -157,10 +220,10 @@ static void check_chain(const Position *position, const Layout *layout, void *co
 
 void test_chain_agrees_with_counts(void) {
     Rng rng = rng_for(9, STREAM_LAYOUT, 0);
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 2 * SUNK_RULES; round++) {
         bool apart = round % 2;
         Placer placer =
-            open_sea(5 + 2 * apart, 6, (int[]){4, 3, 3, 2, 2, 1}, 6, apart, (SunkRule)(round % 3));
+            open_sea(5 + 2 * apart, 6, (int[]){4, 3, 3, 2, 2, 1}, 6, apart, (SunkRule)(round / 2));
         Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_chain);
         free(counter);
@@ -241,7 +304,7 @@ void test_book_has_the_counted_shots(void) {
     Strategy counting = EXACT;
     counting.choose = count_and_compare;
     /* The book was not written with the thrifty budget. */
-    for (int round = 0; round < 6 && THRIFT == 1; round++) {
+    for (int round = 0; round < 2 * SUNK_RULES && THRIFT == 1; round++) {
         Placer placer =
             open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, (SunkRule)(round / 2));
         Player *player =

@@ -16,7 +16,7 @@ Examples:
 @click.argument("strategy", nargs=-1, required=True, metavar="SPEC...")
 @flags.rules
 @click.option("--touching", metavar="allowed|apart", multiple=True, help="Left out: both.")
-@flags.one_rule("--sunk", "reveal|length|silent", "Left out: all three.")
+@flags.one_rule("--sunk", "reveal|length|silent|named", "Left out: all but named.")
 @flags.board_and_fleet
 @click.option("--games", metavar="N", help="Games under each rule.  [default: 5]")
 @flags.seed

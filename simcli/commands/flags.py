@@ -87,8 +87,9 @@ sea = together(
     board_and_fleet,
     one_rule(
         "--sunk",
-        "reveal|length|silent",
-        "What a ship's last hit tells: its cells, its length or nothing.  [default: reveal]",
+        "reveal|length|silent|named",
+        "What a ship's last hit tells: its cells, its length or nothing. With named, every "
+        "hit tells the length.  [default: reveal]",
     ),
 )
 

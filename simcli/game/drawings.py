@@ -51,8 +51,23 @@ def layout_drawn(marks: Mapping[Cell, str], rules: Rules, tiler: Tiler) -> Layou
     return tuple(sorted(ways[0], key=lambda ship: -len(candidates[ship])))
 
 
-def _cells_by_meaning(marks: Mapping[Cell, str]) -> tuple[Cells, ...]:
-    legend = f"draw . for a cell not shot, {MISS} for a miss, {HIT} for a hit and {SUNK} for sunk"
+def _lengths_drawn(marks: Mapping[Cell, str], rules: Rules) -> dict[Cell, int]:
+    """Under `named`, a hit is drawn as its ship's length."""
+    if rules.sunk != "named":
+        return {}
+    lengths = {cell: int(mark) for cell, mark in marks.items() if mark.isdecimal()}
+    for cell, mark in marks.items():
+        if _MEANINGS.get(mark) == HIT:
+            raise InputError(f"with --sunk named, draw the hit at {cell} as its ship's length")
+        if lengths.get(cell) not in (None, *rules.fleet):
+            fleet = fleet_text(rules.fleet)
+            raise InputError(f"{cell} is marked {mark}; the fleet {fleet} has no such length")
+    return lengths
+
+
+def _cells_by_meaning(marks: Mapping[Cell, str], rules: Rules) -> tuple[Cells, ...]:
+    hit = "the ship's length" if rules.sunk == "named" else HIT
+    legend = f"draw . for a cell not shot, {MISS} for a miss, {hit} for a hit and {SUNK} for sunk"
     for cell, mark in marks.items():
         if mark not in PLAIN and mark not in _MEANINGS:
             raise InputError(f"{cell} is marked {values.shown(mark)}; {legend}")
@@ -66,10 +81,12 @@ def _cells_by_meaning(marks: Mapping[Cell, str]) -> tuple[Cells, ...]:
     )
 
 
-def _wrecks(hits: Cells, sunk: Cells, rules: Rules) -> Iterator[Layout]:
+def _wrecks(
+    hits: Cells, sunk: Cells, lengths: Mapping[Cell, int], rules: Rules
+) -> Iterator[Layout]:
     """The ships that may be sunk: one layout of them for each set of cells and lengths."""
     readings = [placements_on(sunk, rules.fleet)]
-    if rules.sunk == "length":
+    if rules.sunk in ("length", "named"):
         # Only a ship's last hit is known to be sunk, and that is all that `solve` marks.
         struck = placements_on(hits | sunk, rules.fleet)
         readings.append({ship: cells for ship, cells in struck.items() if len(cells & sunk) == 1})
@@ -79,6 +96,7 @@ def _wrecks(hits: Cells, sunk: Cells, rules: Rules) -> Iterator[Layout]:
             ship: cells
             for ship, cells in reading.items()
             if halo(cells, rules.touching) & (hits | sunk) == cells
+            and all(lengths.get(cell, len(cells)) == len(cells) for cell in cells)
         }
         for ships in tiler.tilings(sunk, candidates, rules.fleet):
             cells = [candidates[ship] for ship in ships]
@@ -87,31 +105,40 @@ def _wrecks(hits: Cells, sunk: Cells, rules: Rules) -> Iterator[Layout]:
                 yield ships
 
 
-def _shots(misses: Cells, hits: Cells, wrecks: Layout, sunk: Cells, rules: Rules) -> list[Shot]:
+def _shots(
+    misses: Cells,
+    hits: Cells,
+    wrecks: Layout,
+    sunk: Cells,
+    lengths: Mapping[Cell, int],
+    rules: Rules,
+) -> list[Shot]:
     """The wrecks come before the other hits, so that even a length alone says where each lies."""
     shots = [Shot(cell, "miss") for cell in sorted(misses)]
     for ship in wrecks:
         *first, last = sorted(ship.cells, key=sunk.__contains__)
-        shots += [Shot(cell, "hit") for cell in first]
+        named = len(ship.cells) if rules.sunk == "named" else None
+        shots += [Shot(cell, "hit", named) for cell in first]
         shots.append(Shot(last, "sunk", len(first) + 1, ship if rules.sunk == "reveal" else None))
     afloat = hits.difference(*(ship.cells for ship in wrecks))
-    return shots + [Shot(cell, "hit") for cell in sorted(afloat)]
+    return shots + [Shot(cell, "hit", lengths.get(cell)) for cell in sorted(afloat)]
 
 
 def shots_drawn(marks: Mapping[Cell, str], rules: Rules) -> tuple[Shot, ...]:
     """Shots that lead to the position. A grid does not tell their order."""
-    misses, hits, sunk = _cells_by_meaning(marks)
+    lengths = _lengths_drawn(marks, rules)
+    misses, hits, sunk = _cells_by_meaning({**marks, **dict.fromkeys(lengths, "x")}, rules)
     if sunk and rules.sunk == "silent":
         raise InputError(f"with --sunk silent no sinking is announced; draw {min(sunk)} as {HIT}")
     readings, possible = 0, []
-    for readings, wrecks in enumerate(_wrecks(hits, sunk, rules), 1):
-        shots = _shots(misses, hits, wrecks, sunk, rules)
+    for readings, wrecks in enumerate(_wrecks(hits, sunk, lengths, rules), 1):
+        shots = _shots(misses, hits, wrecks, sunk, lengths, rules)
         if readings > _MOST_READINGS or not is_impossible(rules, shots):
             possible.append((layout_text(wrecks), tuple(shots)))
         if len(possible) > 1:
             raise InputError(
                 f"the sunk ships may be {possible[0][0]} or {possible[1][0]}; write the shots "
-                "one a line, as in 'D4 hit'"
+                f"one a line, as in 'D4 hit{' 3' * (rules.sunk == 'named')}'"
             )
     if possible and readings <= _MOST_READINGS:
         return possible[0][1]

@@ -15,6 +15,7 @@ from simcli.game.drawings import shots_drawn
 from simcli.game.fit import check_fits
 from simcli.game.grid import drawn_lines, read_grids
 from simcli.game.notation import (
+    LONGEST_LINE,
     Cell,
     Line,
     Shot,
@@ -26,7 +27,7 @@ from simcli.game.notation import (
 from simcli.game.rules import Rules, fleet_text, parse_rules
 from simcli.game.sea import sea_for
 from simcli.game.sinkings import Flaw, Sinkings
-from simcli.game.vocabulary import ANSWERS, HEADINGS, SHIP_WORDS
+from simcli.game.vocabulary import ANSWERS, HEADINGS, SHIP_WORDS, ship_lengths
 
 _RULES_LINE = re.compile(r"rules\b[\s:,;=]*(.*)")
 
@@ -47,6 +48,16 @@ class Log:
     def finished(self) -> bool:
         return len(self.hits) == sum(self.rules.fleet)
 
+    @property
+    def named_hits(self) -> dict[Cell, int]:
+        """Under `named`, the length told at each hit that is not known to be on a sunk ship."""
+        if self.rules.sunk != "named":
+            return {}
+        sea = sea_for(self.rules)
+        cells = {sea.cells[index] for index in sea.position(self.shots).open_hits()}
+        hits = (shot for shot in self.shots if shot.answer == "hit" and shot.cell in cells)
+        return {shot.cell: shot.length for shot in hits if shot.length}
+
     def first(self, count: int) -> "Log":
         return Log(self.rules, self.shots[:count])
 
@@ -59,14 +70,26 @@ class Log:
         return Log(self.rules, shots)
 
 
+def names_for(rules: Rules, text: str) -> Mapping[str, int] | None:
+    """The `names` with which `parse_shot` reads a line of this text."""
+    return ship_lengths(values.folded(text)) if rules.sunk == "named" else None
+
+
 def _check_form(log: Log, shot: Shot) -> None:
     """All that can be told without looking for a layout."""
     rules, cell = log.rules, shot.cell
     sea_for(rules).fields_of(shot)
     if any(earlier.cell == cell for earlier in log.shots):
         raise InputError(f"{cell} was already shot")
-    if shot.answer != "sunk":
+    if shot.answer == "miss" or (shot.answer == "hit" and rules.sunk != "named"):
         return
+    if rules.sunk == "named" and (shot.ship or (shot.answer == "hit" and shot.length is None)):
+        length = shot.length or rules.fleet[len(rules.fleet) // 2]
+        boxed = ", or its name: Carrier, Battleship, Cruiser, Submarine or Destroyer"
+        raise InputError(
+            f"with --sunk named a hit gives {'only ' * bool(shot.ship)}its ship's length, as in "
+            f"'{cell} {shot.answer} {length}'{boxed * (rules.fleet == Rules.fleet)}"
+        )
     if rules.sunk == "silent":
         raise InputError(f"with --sunk silent no sinking is announced; write '{cell} hit'")
     if rules.sunk == "length" and shot.ship:
@@ -95,11 +118,12 @@ def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
     lines = lines[: rules.board.cells + 1]
     log, flaw = Log(rules), None
     doubtful = doubtful_letters(line for _, line in lines)
+    names = names_for(rules, " ".join(line[:LONGEST_LINE] for _, line in lines))
     for index, (_, line) in enumerate(lines):
         try:
             if _RULES_LINE.match(values.folded(line)):
                 raise InputError("the rules come once, before the first shot; a log holds one game")
-            shot = parse_shot(line, doubtful)
+            shot = parse_shot(line, doubtful, names=names)
             _check_form(log, shot)
         except InputError as error:
             flaw = Flaw(index, str(error))
@@ -154,6 +178,8 @@ def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
     listed = lines and _is_shot(lines[0][1])
     if listed or not (drawn := drawn_lines(text, rules.board, rules_end)):
         return _listed(rules, lines, source)
+    if rules.sunk == "named":  # `solve` draws a 3 as X3
+        drawn = [(number, re.sub(r"[x×](?=\d)", "", line)) for number, line in drawn]
     grid, *others = itertools.islice(read_grids(drawn, rules.board, source), 2)
     if others:
         raise InputError(f"{source}, line {others[0].line}: a second grid; a position is one")

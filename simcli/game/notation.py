@@ -6,14 +6,14 @@ Every bot's process imports this, so its patterns are compiled when they are fir
 import functools
 import re
 import string
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game import alphabet
-from simcli.game.vocabulary import ANSWERS, FILLERS, PHRASES, SHIP_WORDS, Answer
+from simcli.game.vocabulary import ANSWERS, FILLERS, PHRASES, SHIP_WORDS, SIZE_WORDS, Answer
 
 LETTER = r"[^\W\d_]"
 DASH = "[-\u2010–—−]"
@@ -75,7 +75,10 @@ def layout_text(layout: Layout) -> str:
 
 @dataclass(frozen=True)
 class Shot:
-    """A shot and its answer. A sinking tells the ship's length, and under `reveal` the ship."""
+    """A shot and its answer. A sinking tells the ship's length, and under `reveal` the ship.
+
+    Under `named` every hit tells the length.
+    """
 
     cell: Cell
     answer: Answer
@@ -208,11 +211,25 @@ def _no_shot(text: str, line: str, aimed: Cell | None) -> InputError:
     )
 
 
-def parse_shot(text: str, doubtful: Set[str] | None = None, aimed: Cell | None = None) -> Shot:
+def _length_named(words: Set[str], names: Mapping[str, int]) -> int | None:
+    """None if any word is unknown: a heavy cruiser is no cruiser."""
+    lengths = {names[word] for word in words if word in names}
+    if len(lengths) > 1:
+        raise InputError(f"a shot hits one ship, not {' and '.join(sorted(words & names.keys()))}")
+    return lengths.pop() if lengths and words <= SHIP_WORDS else None
+
+
+def parse_shot(
+    text: str,
+    doubtful: Set[str] | None = None,
+    aimed: Cell | None = None,
+    names: Mapping[str, int] | None = None,
+) -> Shot:
     """`doubtful` is of the whole file, if there is one. An answer on its own is for `aimed`.
 
     A sinking may come back with no length and no ship. A ship's name tells neither, as editions of
-    the game differ.
+    the game differ, unless hits are named: `names` then has the length of each name. Such a hit too
+    may come back with no length.
     """
     line = tidied(text)
     for phrase, word in PHRASES.items():
@@ -224,7 +241,8 @@ def parse_shot(text: str, doubtful: Set[str] | None = None, aimed: Cell | None =
     if not named and len(ends) == 1:  # as in `hit D4`
         named = ends.pop()
     words, numbers = set(words_in(others)) - FILLERS, re.findall(r"\d{1,3}", others)
-    if answer == "sunk":
+    sized = answer == "sunk" or (answer == "hit" and names is not None)
+    if sized:
         stray = any(len(word) == 1 or word in ANSWERS for word in words)
     else:
         stray = not words <= SHIP_WORDS
@@ -236,10 +254,15 @@ def parse_shot(text: str, doubtful: Set[str] | None = None, aimed: Cell | None =
     ):
         raise _no_shot(text, line, aimed)
     refuse_letters(line, doubtful_letters([line]) if doubtful is None else doubtful)
-    if answer != "sunk" and (ends or numbers):
-        raise InputError(f"only 'sunk' is followed by a ship, not '{answer}'")
+    if not sized and (ends or numbers):
+        if names:
+            raise InputError(f"a miss is followed by no ship; write '{cell} miss'")
+        hint = "; if every hit tells a length, use --sunk named" * (answer == "hit" and not ends)
+        raise InputError(f"only 'sunk' is followed by a ship, not '{answer}'{hint}")
     ship = ship_on([cell_named(end) for end in ends]) if ends else None
     length = int(numbers[0]) if numbers else len(ship.cells) if ship else None
+    if names and sized and length is None:
+        length = _length_named(words - SIZE_WORDS, names)
     if ship and length != len(ship.cells):
         raise InputError(f"the ship {ship} has length {len(ship.cells)}, not {length}")
     return Shot(cell, answer, length, ship)

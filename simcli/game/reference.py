@@ -44,7 +44,7 @@ def agrees(rules: Rules, ship: Placement, shots: Sequence[Shot]) -> bool:
             continue
         unhit.remove(shot.cell)
         if unhit or rules.sunk == "silent":
-            expected = Shot(shot.cell, "hit")
+            expected = Shot(shot.cell, "hit", len(ship.cells) if rules.sunk == "named" else None)
         else:
             revealed = ship if rules.sunk == "reveal" else None
             expected = Shot(shot.cell, "sunk", len(ship.cells), revealed)

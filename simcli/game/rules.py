@@ -10,11 +10,12 @@ from simcli.base.errors import InputError
 
 Touching = Literal["allowed", "apart"]
 Firing = Literal["single", "again"]
-Sunk = Literal["reveal", "length", "silent"]
+Sunk = Literal["reveal", "length", "silent", "named"]
 
 TOUCHING: tuple[Touching, ...] = get_args(Touching)
 FIRING: tuple[Firing, ...] = get_args(Firing)
 SUNK: tuple[Sunk, ...] = get_args(Sunk)
+UNNAMED: tuple[Sunk, ...] = ("reveal", "length", "silent")  # where only a sinking has a length
 
 _RULES_PART = re.compile(
     r"(?P<board>\d+\s*[x×*]\s*\d+)|(?P<fleet>\d+(?:[\s,+;]+\d+\b(?!\s*[x×*]))*)|[^\s,;]+"

@@ -21,7 +21,7 @@ from simcli.game.notation import (
     words_in,
 )
 from simcli.game.rules import fleet_text
-from simcli.game.vocabulary import DIRECTIONS, SHIP_LENGTHS, WAY_WORDS
+from simcli.game.vocabulary import DIRECTIONS, SHIP_LENGTHS, WAY_WORDS, ship_lengths
 
 # In an outline, each cell is an @.
 _JOINED = rf"@(?: ?(?:{DASH}+>?|:|\.\.+|to|→) ?@|@)*"
@@ -42,11 +42,8 @@ class Ship(NamedTuple):
     def placement(self, others: Sequence["Ship"], fleet: tuple[int, ...]) -> Placement:
         if not self.direction:
             return ship_on(self.cells)
-        length = self.length or SHIP_LENGTHS[self.name]
-        if not self.length:
-            # In the editions with a patrol boat, the destroyer has the cruiser's place.
-            if self.name == "destroyer" and any("patrol" in ship.name for ship in others):
-                length = SHIP_LENGTHS["cruiser"]
+        if not (length := self.length):
+            length = ship_lengths(" ".join(ship.name for ship in others))[self.name]
             if length not in fleet:
                 raise InputError(
                     f"the boxed game's {self.name} has length {length}, and the fleet "

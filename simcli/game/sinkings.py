@@ -98,15 +98,28 @@ class Sinkings:
         cause = next(self._causes(shots[: index + 1]))
         return Flaw(index, f"'{shots[index]}' is impossible: {cause}")
 
+    def _causes_in_length(self, shot: Shot, length: int, before: Shots) -> Iterator[str]:
+        alike = [each for each in before if each.length == length]
+        ships = self._rules.fleet.count(length)
+        if sum(each.answer == "sunk" for each in alike) >= ships:
+            yield f"every ship of length {length} is already sunk"
+        if self._rules.sunk != "named":
+            return
+        for each in alike if ships == 1 else ():
+            gaps = sorted(abs(a - b) for a, b in zip(each.cell, shot.cell, strict=True))
+            if gaps[0] or gaps[1] >= length:
+                yield f"the ship of length {length} cannot lie on both {each.cell} and {shot.cell}"
+        if shot.answer == "hit" and (length == 1 or len(alike) + 1 == ships * length):
+            yield f"it is that ship's last cell; write '{shot.cell} sunk {length}'"
+
     def _causes(self, shots: Shots) -> Iterator[str]:
         """Why the last shot is impossible, the plainest reason first."""
         rules, shot = self._rules, shots[-1]
         for cell in shot.ship.cells if shot.ship else ():
             if cell not in _hits(shots):
                 yield f"{cell} has not been hit"
-        sunk = sum(each.length == shot.length for each in shots)
-        if shot.length and sunk > rules.fleet.count(shot.length):
-            yield f"every ship of length {shot.length} is already sunk"
+        if shot.length:
+            yield from self._causes_in_length(shot, shot.length, shots[:-1])
         if shot.answer == "sunk" and not self._ways(shots, len(shots) - 1):
             yield f"the hits up to it make no such ship of the fleet {fleet_text(rules.fleet)}"
         yield f"no layout fits it and the shots before it (rules {rules})"

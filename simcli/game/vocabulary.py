@@ -1,6 +1,7 @@
 # ruff: noqa: RUF001
 """The words that players use, in the languages of the presets, and in lower case."""
 
+from collections.abc import Mapping
 from typing import Literal, TypeVar
 
 Answer = Literal["miss", "hit", "sunk"]
@@ -39,6 +40,15 @@ SHIP_LENGTHS = _by_word(
     }
 )
 SHIP_WORDS = frozenset({*SHIP_LENGTHS, "aircraft", "boat", "ship", "корабль"})
+SIZE_WORDS = frozenset({"length", "size", "of"})
+
+
+def ship_lengths(text: str) -> Mapping[str, int]:
+    """In a folded text. In the editions with a patrol boat, the destroyer replaces the cruiser."""
+    return (
+        SHIP_LENGTHS | {"destroyer": SHIP_LENGTHS["cruiser"]} if "patrol" in text else SHIP_LENGTHS
+    )
+
 
 # Columns and rows from one cell of a ship to the next.
 DIRECTIONS = _by_word(

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from simcli.game.reference import ReferenceSampler
-from simcli.game.rules import Board, Rules
+from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
 from tests.support import CASES, all_layouts, covering, game_log, small_positions
 
@@ -67,9 +67,10 @@ def test_the_python_reference_agrees_with_the_known_counts(case):
     assert_frequencies(covering(case.rules, layouts), 1500, np.array(case.covering) / case.layouts)
 
 
+@pytest.mark.parametrize("sunk", ["reveal", "named"])
 @pytest.mark.parametrize("touching", ["allowed", "apart"])
-def test_the_engine_agrees_with_the_python_reference_in_mid_game(touching):
-    rules = Rules(touching=touching)
+def test_the_engine_agrees_with_the_python_reference_in_mid_game(touching, sunk):
+    rules = Rules(touching=touching, sunk=sunk)
     shots = game_log("easy", rules, game=3)[:20]
     total, counts = draw_pools(sampler_for(rules, shots, 100_000), 10)
     sampler, rng = ReferenceSampler(rules, shots), random.Random(0)
@@ -87,6 +88,21 @@ def test_a_pool_kept_from_shot_to_shot_stays_unbiased(case):
         position.record(sea.fields_of(shot))
     assert sampler.update() == 20_000
     assert_frequencies(sampler.covering(), 20_000, np.array(case.covering) / case.layouts)
+
+
+@pytest.mark.parametrize("touching", TOUCHING)
+@pytest.mark.parametrize("game", range(3))
+def test_a_pool_kept_past_named_hits_stays_unbiased(touching, game):
+    rules = Rules(touching=touching, sunk="named")
+    sea = sea_for(rules)
+    position = sea.position()
+    sampler = sea.build.Sampler(position, 20_000, 0)
+    for shot in game_log("easy", rules, game):
+        sampler.update()
+        position.record(sea.fields_of(shot))
+        if shot.answer != "miss":
+            total, (layouts, cells) = sampler.update(), position.odds(10**7, 1, 0)[:2]
+            assert_frequencies(sampler.covering(), total, np.array(cells) / layouts)
 
 
 def test_a_pool_of_one_is_not_biased_as_redrawing_one_ship_would_be():
@@ -111,7 +127,7 @@ def test_weights_past_64_bits_do_not_wrap():
     assert_frequencies(covering(rules, layouts), 3000, counts.sum(axis=0) / total)
 
 
-@pytest.mark.parametrize("sunk", ["reveal", "length", "silent"])
+@pytest.mark.parametrize("sunk", SUNK)
 @pytest.mark.parametrize("kept", [False, True])
 @pytest.mark.slow
 def test_where_the_chain_takes_over_it_agrees_with_exact_counts(sunk, kept):

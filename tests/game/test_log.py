@@ -46,6 +46,15 @@ def bare(shots):
         ('sep=; / "column";"row";"result" / "D";"4";"hit" / ;;', "D4 hit"),
         ("# . . . / ########## / rules 3x2 2 / C2 hit # X X", "C2 hit"),
         ("# nothing yet / ##########", ""),
+        ("D4 hit Cruiser", "D4 hit"),
+        ("rules named / D4 hit Cruiser / E4 h 5 / F4 m", "D4 hit 3 / E4 hit 5 / F4 miss"),
+        ("rules named / D4 Hit! My aircraft carrier / hit B2 sub", "D4 hit 5 / B2 hit 3"),
+        ("rules named / D4 hit a ship of length 4 / B2 hit Destroyer (3)", "D4 hit 4 / B2 hit 3"),
+        ("rules named / D4 hit Destroyer / D5 sunk Destroyer", "D4 hit 2 / D5 sunk 2"),
+        ("rules named / D4 hit Destroyer / A1 hit Patrol Boat", "D4 hit 3 / A1 hit 2"),
+        ("rules named / D3 hit 3 / D4 hit 2 / D5 sunk", "D3 hit 3 / D4 hit 2 / D5 sunk 2"),
+        ("rules named / Cell,Result,Ship / D4,Hit,Battleship / A1,Miss,", "D4 hit 4 / A1 miss"),
+        (f"{RUSSIAN} named / Б2 ранил линкор / К10 убил", "B2 hit 4 / J10 sunk 1"),
     ],
 )
 def test_a_log_as_people_keep_it_reads_as_a_clean_one(typed, clean):
@@ -69,6 +78,22 @@ def test_a_log_as_people_keep_it_reads_as_a_clean_one(typed, clean):
         ("row,column,result / 4,4,miss", "line 2: .*which is the row"),
         ("apart / E5 miss", "line 1: expected a shot"),
         ("??? / E5 miss", "line 1: expected a shot"),
+        ("D4 hit 3", "line 1: only 'sunk'.*use --sunk named"),
+        (
+            "rules named / D4 hit",
+            "line 2: with --sunk named a hit gives its ship's length.*Carrier",
+        ),
+        ("rules named / D4 hit heavy cruiser", "line 2: .*as in 'D4 hit 3'"),
+        ("rules named / D4 hit 6", "line 2: the fleet 5,4,3,3,2 has no ship of length 6"),
+        ("rules named / D4 hit 0", "has no ship of length 0"),
+        ("rules 3,2 named / D4 hit Carrier", "the fleet 3,2 has no ship of length 5"),
+        ("rules named / D4 hit Carrier, Cruiser", "one ship, not carrier and cruiser"),
+        ("rules named / D4 miss 3", "write 'D4 miss'"),
+        ("rules named / D4 hit 2 / D5 sunk D4-D5", "line 3: .*only its ship's length.*'D5 sunk 2'"),
+        ("rules named / D4 hit 2 / D5 hit 2", "line 3: .*last cell; write 'D5 sunk 2'"),
+        ("rules named / D4 hit 5 / E5 hit 5", "line 3: .*cannot lie on both D4 and E5"),
+        ("rules named / D4 hit 2 / D5 sunk 2 / A1 hit 2", "line 4: .*length 2 is already sunk"),
+        ("rules named / D4 hit 3 / D5 sunk 2", "line 3: 'D5 sunk 2' is impossible"),
     ],
 )
 def test_what_could_mean_two_things_or_none_is_refused_at_its_line(typed, cause):
@@ -93,7 +118,7 @@ def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
     choices = [
         [Shot(s.cell, "sunk", len(cells), ship) for ship, cells in ships.items() if s.cell in cells]
         if s.answer == "sunk"
-        else [s]
+        else bare([s])
         for s in shots
     ]
     fitting = [told for told in itertools.product(*choices) if all_layouts(rules, told)]

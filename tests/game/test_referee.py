@@ -27,6 +27,12 @@ def test_a_sinking_tells_only_what_the_rule_allows(sunk, last):
     assert not judge.state.won
 
 
+def test_a_named_hit_tells_its_length_and_no_cells():
+    judge = referee("named")
+    answers = [str(judge.answer(parse_cell(cell))) for cell in ("D4", "A3", "A1", "A2")]
+    assert answers == ["D4 miss", "A3 hit 2", "A1 hit 3", "A2 sunk 2"]
+
+
 @pytest.mark.parametrize("cell", ["A1", "E1", "A5"])
 def test_a_repeated_or_off_board_shot_is_refused(cell):
     judge = referee()

@@ -81,6 +81,7 @@ def test_a_run_says_when_exact_has_to_sample(caplog, preset, samples):
     ("preset", "fleet", "touching", "sunk"),
     [
         ("hasbro", "5+4+3+3+2", "allowed", "length"),
+        ("boxed", "5+4+3+3+2", "allowed", "named"),
         ("russian", "4+3+3+2+2+2+1+1+1+1", "apart", "reveal"),
         ("german", "5+4+4+3+3+3+2+2+2+2", "apart", "reveal"),
     ],

@@ -11,7 +11,7 @@ import pytest
 from simcli import engine
 from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM
-from simcli.game.rules import SUNK, TOUCHING, Board, Rules
+from simcli.game.rules import TOUCHING, UNNAMED, Board, Rules
 from simcli.game.sea import sea_for
 from simcli.players.luck import Assessor, trust_for
 from simcli.players.notes import LUCK_UNIT
@@ -72,7 +72,7 @@ SHOOTERS = {
 
 
 @pytest.mark.parametrize("shooter", SHOOTERS)
-@pytest.mark.parametrize("sunk", SUNK)
+@pytest.mark.parametrize("sunk", UNNAMED)
 @pytest.mark.parametrize(
     ("board", "fleet", "touching"),
     [((4, 4), (3, 2), "allowed"), ((5, 4), (3, 2, 2), "apart"), ((4, 2), (2, 2, 1, 1), "allowed")],
@@ -142,7 +142,7 @@ def random_seas(count):
         fleet = sorted(rng.randint(1, min(7, board.width)) for _ in range(rng.randint(1, 8)))
         if 4 * sum(fleet) <= board.cells:
             count -= 1
-            yield Rules(board, tuple(fleet[::-1]), rng.choice(TOUCHING), rng.choice(SUNK))
+            yield Rules(board, tuple(fleet[::-1]), rng.choice(TOUCHING), rng.choice(UNNAMED))
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from simcli import engine
 from simcli.base.errors import InputError
 from simcli.game.fit import check_dealable
-from simcli.game.rules import SUNK, TOUCHING, Board, Rules
+from simcli.game.rules import TOUCHING, UNNAMED, Board, Rules
 from simcli.jobs.bench.measure import Measurement, on_cores, scaled, seconds_for
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.spec import parse_spec
@@ -31,7 +31,7 @@ def _odd_seas() -> Iterator[Rules]:
         longest = rng.randint(1, max(width, height))
         ships = rng.randint(2, rng.choice((6, engine.common.MAX_SHIPS)))
         fleet = tuple(sorted((rng.randint(1, longest) for _ in range(ships)), reverse=True))
-        touching, sunk = rng.choice(TOUCHING), rng.choice(SUNK)
+        touching, sunk = rng.choice(TOUCHING), rng.choice(UNNAMED)
         if not sum(fleet) / _FULLEST <= width * height <= engine.MAX_CELLS:
             continue
         try:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from simcli.game.rules import SUNK
+from simcli.game.rules import UNNAMED
 from simcli.jobs.check.trial import check_bot
 from simcli.jobs.check.verdict import Found, Verdict
 from simcli.settings.configfile import expand_rules
@@ -41,7 +41,8 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     parsed = parse_settings([Setting("games", _GAMES, "games"), *settings])
     specs = parsed.pop("strategy")  # a built-in may have a placer, as for a contest
     config = playable(parsed)
-    sunk_rules = [config.sunk] if any(setting.key == "sunk" for setting in settings) else SUNK
+    # A bot that takes any length for a sinking has always passed, so `named` must be asked for.
+    sunk_rules = [config.sunk] if any(setting.key == "sunk" for setting in settings) else UNNAMED
     all_rules = [
         dataclasses.replace(config.rules(touching), sunk=sunk)
         for sunk in sunk_rules

@@ -12,6 +12,8 @@ from simcli.game.sea import sea_for
 
 def wrecks(log: Log) -> set[Cell]:
     """The cells known to belong to sunk ships."""
+    if log.rules.sunk == "named":
+        return log.hits - log.named_hits.keys()
     cells = {shot.cell for shot in log.shots if shot.answer == "sunk"}
     cells.update(cell for shot in log.shots if shot.ship for cell in shot.ship.cells)
     if log.rules.touching == "apart":
@@ -31,7 +33,7 @@ def sunk_ships(log: Log) -> dict[Cell, int]:
     """The ship that each sinking shot sank. No answer tells twins apart, so they sink in order."""
     fleet, found = log.rules.fleet, dict[Cell, int]()
     for shot in log.shots:
-        if shot.length:
+        if shot.answer == "sunk":
             twins = (ship for ship, length in enumerate(fleet) if length == shot.length)
             found[shot.cell] = next(ship for ship in twins if ship not in found.values())
     return found

@@ -69,7 +69,7 @@ def _shot(line: bytes) -> Shot:
     """As battlesim writes it. The parser of all forms takes longer than the shot."""
     name, answer, *told = line.decode().replace("-", " ").split()
     if len(told) == 1 and told[0].isdigit():
-        return Shot(_cell(name), "sunk", int(told[0]))
+        return Shot(_cell(name), cast(Answer, answer), int(told[0]))
     ship = Placement(*map(_cell, told)) if told else None
     return Shot(_cell(name), cast(Answer, answer), len(ship.cells) if ship else None, ship)
 

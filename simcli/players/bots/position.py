@@ -166,7 +166,10 @@ class Position:
 
     @property
     def shots(self) -> tuple[Shot, ...]:
-        """Oldest first. Each has a `cell` and an `answer`: "miss", "hit" or "sunk"."""
+        """Oldest first. Each has a `cell` and an `answer`: "miss", "hit" or "sunk".
+
+        A sinking has its ship's `length`, and under the rule "named" so has every hit.
+        """
         return tuple(self._now.shots)
 
     @property
@@ -186,7 +189,7 @@ class Position:
         """The lengths of the ships not announced as sunk, longest first."""
         fleet = list(self.rules.fleet)
         for shot in self._now.shots:
-            if shot.length:
+            if shot.answer == "sunk" and shot.length:
                 fleet.remove(shot.length)
         return tuple(fleet)
 

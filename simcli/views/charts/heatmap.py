@@ -22,7 +22,8 @@ def _draw(advice: Advice) -> Canvas:
     lines = (
         line for text in (best_shot(advice), basis(advice)) for line in textwrap.wrap(text, 70)
     )
-    caption = "\n".join([*lines, "○ miss, × hit, ■ sunk"])
+    hit = "×3 hit on a ship of length 3" if odds.log.rules.sunk == "named" else "× hit"
+    caption = "\n".join([*lines, f"○ miss, {hit}, ■ sunk"])
     words = max(text_width(caption), text_width(title(advice), size=TITLE_SIZE))
     canvas = Canvas(max(_NUMBERS + _CELL * board.width + BAR_ROOM, words) + 16)
     canvas.text(canvas.band(18).centre, title(advice), size=TITLE_SIZE)
@@ -32,10 +33,10 @@ def _draw(advice: Advice) -> Canvas:
     left = band.centre[0] - (width + BAR_ROOM - _NUMBERS) / 2
     cells = board_cells(canvas, band._replace(left=left, width=width), board, FONT_SIZE)
     for cell, label in labels(odds).items():
-        text, fill = _MARKS.get(label) or (label, shade(HEAT, odds.at(cell) / highest))
+        first, fill = _MARKS.get(label[0]) or (label[0], shade(HEAT, odds.at(cell) / highest))
         canvas.rect(cells[cell], fill, shape_rendering="crispEdges")
-        size = 15 if label in _MARKS else FONT_SIZE
-        canvas.text(cells[cell].centre, text, size=size, fill=ink_on(fill))
+        size = 15 if label[0] in _MARKS else FONT_SIZE
+        canvas.text(cells[cell].centre, first + label[1:], size=size, fill=ink_on(fill))
     if advice.best:
         canvas.rect(cells[advice.best], stroke="#0050ff", stroke_width=3)
     bar = Box(left + width + 10, band.top + 0.1 * band.height, 10, 0.8 * band.height)

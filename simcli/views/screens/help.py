@@ -14,7 +14,7 @@ from textual.widgets import Static
 from simcli.game.rules import fleet_text
 from simcli.settings.play import Request
 from simcli.views.screens.keybar import QUIT, KeyBar
-from simcli.views.screens.looks import LEGEND
+from simcli.views.screens.looks import HIT, LEGEND
 
 _RULES = {
     "allowed": "Ships may touch.",
@@ -24,6 +24,7 @@ _RULES = {
     "reveal": "A sunk ship is shown.",
     "length": "Of a sunk ship only the length is told.",
     "silent": "No sinking is announced.",
+    "named": f"Every hit tells its ship's length, shown as in {HIT.label}3.",
 }
 
 _KEYS = (

@@ -66,6 +66,8 @@ def sea_looks(log: Log, layout: Layout = ()) -> Looks:
     for cell in (shot.cell for shot in log.shots):
         peg = SUNK if cell in sunk else HIT if cell in hits else MISS
         looks[cell] = peg._replace(ship=hulls.get(cell, UNSHOT).ship)
+    for cell, length in () if layout else log.named_hits.items():
+        looks[cell] = HIT._replace(label=f"{HIT.label}{length}")
     return looks
 
 

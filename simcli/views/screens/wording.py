@@ -64,6 +64,12 @@ def _sunk_name(match: Match, side: Side, shot: Shot) -> str | None:
     return None
 
 
+def _told(match: Match, side: Side, shot: Shot) -> str:
+    if name := _sunk_name(match, side, shot):
+        return f"{shot.cell} sank {name}!"
+    return f"{shot.cell} {shot.answer}{f' ({shot.length})' if shot.length else ''}."
+
+
 def latest_turn(match: Match, side: Side) -> list[Shot]:
     turns = itertools.groupby(reversed(match.moves), key=lambda move: move.side)
     moves = next((list(moves) for by, moves in turns if by == side), [])
@@ -73,12 +79,7 @@ def latest_turn(match: Match, side: Side) -> list[Shot]:
 def news(match: Match, side: Side, width: int) -> str:
     """A side's latest turn in one line. Sinkings are the last thing to be left out."""
     who = "You" if side == "you" else short_name(match.request)
-    parts = [
-        f"{shot.cell} sank {name}!"
-        if (name := _sunk_name(match, side, shot))
-        else f"{shot.cell} {shot.answer}."
-        for shot in latest_turn(match, side)
-    ]
+    parts = [_told(match, side, shot) for shot in latest_turn(match, side)]
     for part in sorted(parts[:-1], key=lambda part: part.endswith("!")):
         if len(f"{who}: {' '.join(parts)}") > width:
             parts.remove(part)

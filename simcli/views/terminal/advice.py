@@ -7,7 +7,7 @@ from simcli.base.words import counted, percent
 from simcli.game.notation import Cell
 from simcli.game.placer import UNIFORM
 from simcli.jobs.solve.advice import Advice
-from simcli.views.terminal.board import LEGEND, heat_map, heat_table
+from simcli.views.terminal.board import heat_map, heat_table, legend
 from simcli.views.terminal.table import console, say, show
 
 CELL_COLUMNS = ("cell", "probability", "answer", "best")
@@ -65,7 +65,7 @@ def show_advice(advice: Advice, output_format: str | None) -> None:
     else:
         console().print(title(advice), style="bold", markup=False)
         console().print(heat_map(odds, advice.best), end="\n\n")
-    lines = [LEGEND, basis(advice), best_shot(advice)]
+    lines = [legend(odds.log.rules), basis(advice), best_shot(advice)]
     if cells := odds.likeliest[:_LIKELIEST_SHOWN]:
         lines.insert(2, "Likeliest: " + ", ".join(f"{c} {percent(odds.at(c))}" for c in cells))
     say(lines, output_format)

@@ -7,11 +7,10 @@ from rich.text import Text
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, column_letters
 from simcli.game.odds import Odds
-from simcli.game.rules import Board
+from simcli.game.rules import Board, Rules
 from simcli.views.terminal.table import Column, Table
 
 MISS, HIT, SUNK, SHIP = "o", "X", "#", "S"
-LEGEND = f"Chances in percent.  {MISS} miss   {HIT} hit   {SUNK} sunk   . no ship   * the shot"
 
 _MARK_STYLES = {MISS: "dim", HIT: "bold red", SUNK: "red", SHIP: "bold"}
 # Light to dark, from the 256-colour palette, which looks the same in every theme.
@@ -21,11 +20,20 @@ _WIDEST_ROOMY_BOARD = 19  # at four characters a cell, in 80 columns
 _CERTAIN = "!"  # for 100, on a board too wide for three digits
 
 
+def legend(rules: Rules) -> str:
+    hit = f"{HIT}3 hit on a 3-ship" if rules.sunk == "named" else f"{HIT} hit"
+    return f"Chances in percent.  {MISS} miss   {hit}   {SUNK} sunk   . no ship   * the shot"
+
+
 def marks(log: Log) -> dict[Cell, str]:
+    """The first character of each is MISS, HIT or SUNK. A named hit's length follows it."""
     found = {}
     for shot in log.shots:
         found[shot.cell] = {"miss": MISS, "hit": HIT, "sunk": SUNK}[shot.answer]
         found.update(dict.fromkeys(shot.ship.cells if shot.ship else (), SUNK))
+    if log.rules.sunk == "named":
+        found |= dict.fromkeys(log.hits, SUNK)
+        found |= {cell: f"{HIT}{length}" for cell, length in log.named_hits.items()}
     return found
 
 
@@ -57,7 +65,7 @@ def _drawn(
         drawn.append(f"\n{row + 1:>{margin}}", "bold")
         for cell in (Cell(column, row) for column in range(board.width)):
             label = shown.get(cell, ".")
-            style = styles.get(cell) or _MARK_STYLES.get(label, "dim")
+            style = styles.get(cell) or _MARK_STYLES.get(label[0], "dim")
             drawn.append(label.rjust(widths[cell.column]), style)
     return drawn
 

@@ -9,8 +9,8 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.words import counted
 from simcli.game.alphabet import has_cyrillic
-from simcli.game.log import Log
-from simcli.game.notation import parse_shot
+from simcli.game.log import Log, names_for
+from simcli.game.notation import parse_shot, words_in
 from simcli.jobs.solve.advice import Advice, advise
 from simcli.settings.solve import Request
 from simcli.views.terminal.advice import show_advice
@@ -19,6 +19,7 @@ _ANSWERS = {
     "reveal": "miss, hit or sunk (with the ship's ends if asked, as in 'sunk D4-D5')",
     "length": "miss, hit or sunk (with the ship's length, as in 'sunk 3')",
     "silent": "miss or hit",
+    "named": "miss, hit or sunk (with the ship's length or name, as in 'hit 3' or 'hit Cruiser')",
 }
 
 
@@ -53,11 +54,13 @@ def _ask(advice: Advice) -> Log | None:
                 return log.first(len(log.shots) - 1)
             case reply:
                 try:
-                    longer = log.then(parse_shot(reply, aimed=advice.best))
+                    names = names_for(log.rules, reply)
+                    longer = log.then(parse_shot(reply, aimed=advice.best, names=names))
                 except InputError as error:
                     print(f"Not recorded: {error}")
                     continue
-                if has_cyrillic(reply):  # the board on the screen has other letters
+                # The board on the screen has other letters, and a name may mean another length.
+                if has_cyrillic(reply) or (names and names.keys() & words_in(reply)):
                     print(f"Recorded '{longer.shots[-1]}'.")
                 return longer
 

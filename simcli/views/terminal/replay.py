@@ -11,7 +11,7 @@ from simcli.base.tables import Row, rounded
 from simcli.base.words import counted, marked_percent
 from simcli.game.notation import layout_text
 from simcli.jobs.replay.replay import Game, Replay, Step
-from simcli.views.terminal.board import LEGEND, SHIP, fleet_map, heat_map
+from simcli.views.terminal.board import SHIP, fleet_map, heat_map, legend
 from simcli.views.terminal.costs import COST, cost_table, crowding_notes, estimate_notes
 from simcli.views.terminal.table import Column, Table, console, say, show
 
@@ -115,13 +115,13 @@ def write_costs(replay: Replay, output_format: str | None) -> None:
 
 def draw_replay(replay: Replay, delay: float) -> None:
     """With a delay, each board replaces the one before it on a terminal."""
-    out = console()
-    say([*_opening(replay), LEGEND, ""], "table")
+    out, heading = console(), [*_opening(replay), legend(replay.games[0].log.rules), ""]
+    say(heading, "table")
     for step in replay.steps():
         seas = _side_by_side(replay, list(_seas(replay, step)))
         if delay and out.is_terminal:
             out.clear()
-            say([*_opening(replay), LEGEND, ""], "table")
+            say(heading, "table")
         out.print(_caption(replay, step), seas, "", sep="\n")
         time.sleep(delay)
     fired = [sum(move.seat == seat for move in replay.shots) for seat in range(len(replay.games))]

@@ -55,7 +55,8 @@ def test_the_shots_are_those_of_the_games_however_they_are_kept(sunk):
         assert [[s.cell.row, s.cell.column, s.answer, s.length or 0] for s in fired] == listed(
             rows.fillna({"length": 0}), ["row", "column", "answer", "length"]
         )
-    assert (shots.length.isna() == (shots.answer != "sunk")).all()
+    untold = ["miss"] if sunk == "named" else ["miss", "hit"]
+    assert (shots.length.isna() == shots.answer.isin(untold)).all()
 
 
 def test_the_largest_board():
