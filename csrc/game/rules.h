@@ -114,6 +114,11 @@ ALWAYS_INLINE Cell placement_stern(const Rules *rules, Placement ship) {
     return placement_bow(ship) + (length - 1) * rules->step[placement_direction(ship)];
 }
 
+#define EACH_CELL_OF(cell, rules, ship)                                                            \
+    for (Cell cell = placement_bow(ship), stern = placement_stern(rules, ship),                    \
+              stride = (rules)->step[placement_direction(ship)];                                   \
+         cell <= stern; cell += stride)
+
 /* Each of these returns a row of its table, to be indexed by size. */
 ALWAYS_INLINE const Bows *bows_through(const Rules *rules, Cell cell) {
     return rules->through + cell * rules->size_count;

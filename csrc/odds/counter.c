@@ -274,3 +274,14 @@ void counter_covering(const Counter *counter, uint64_t *restrict covering) {
     for (Bitboard located = position->known.cells; bb_any(located);)
         covering[bb_pop(&located)] = counter->layouts;
 }
+
+void counter_chances(const Counter *counter, float *chances) {
+    const Position *position = counter->position;
+    /* 32-bit integers convert in vectors. Within that budget, a count is below 2^47. */
+    int shift = counter->layouts > INT32_MAX ? 16 : 0;
+    float scale = (float)((1 << shift) / (double)counter->layouts);
+    for (int size = 0; size < position->rules->size_count; size++)
+        if (position->known.left[size])
+            for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++)
+                chances[ship] = (float)(int32_t)(counter->holding[ship] >> shift) * scale;
+}

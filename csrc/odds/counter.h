@@ -56,3 +56,7 @@ bool counter_count(Counter *counter, const Position *position, int64_t budget);
 
 /* After a count: for each of BOARD_BITS cells, the layouts with a ship on it. */
 void counter_covering(const Counter *counter, uint64_t *covering);
+
+/* After a count of some layouts within a move's budget: the share of them that hold each placement
+ * of a ship not yet located. */
+void counter_chances(const Counter *counter, float *chances);

@@ -2,15 +2,22 @@
 
 #include <string.h>
 
-bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior) {
-    if (!damage_find(&estimate->damage, position, prior))
-        return false;
-    estimate->weight = estimate->damage.weight;
-    for (int i = 0; i < position->known.placed; i++)
-        estimate->weight *= prior->of[position->known.ships[i]];
+double weight_of_layouts(const Position *position, const Prior *prior, double covers,
+                         const float *room) {
+    double weight = covers;
+    for (int i = 0; prior && i < position->known.placed; i++)
+        weight *= prior->of[position->known.ships[i]];
     for (int size = 0; size < position->rules->size_count; size++)
         for (int twin = 1; twin <= position->known.left[size]; twin++)
-            estimate->weight *= (double)estimate->damage.room[size] / twin;
+            weight *= (double)room[size] / twin;
+    return weight;
+}
+
+bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior) {
+    const Damage *damage = &estimate->damage;
+    if (!damage_find(&estimate->damage, position, prior))
+        return false;
+    estimate->weight = weight_of_layouts(position, prior, damage->weight, damage->room);
     return true;
 }
 

@@ -12,6 +12,10 @@ typedef struct {
     Damage damage;
 } Estimate;
 
+/* From the `weight` and `room` of a Damage. `prior` may be NULL. */
+double weight_of_layouts(const Position *position, const Prior *prior, double covers,
+                         const float *room);
+
 /* False if the open hits have no cover, or too many to list. */
 bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior);
 

@@ -44,6 +44,7 @@ void test_samples_are_possible(void);
 void test_counts_equal_listing(void);
 void test_positions_keep_the_layouts_that_answer_alike(void);
 void test_estimated_chances(void);
+void test_suspects_agree_with_counts(void);
 void test_shadows_tell_clashes(void);
 void test_drift_agrees_with_counts(void);
 void test_packing_is_near_the_counts(void);

@@ -76,6 +76,7 @@ int main(void) {
         test_counts_equal_listing,
         test_positions_keep_the_layouts_that_answer_alike,
         test_estimated_chances,
+        test_suspects_agree_with_counts,
         test_shadows_tell_clashes,
         test_drift_agrees_with_counts,
         test_packing_is_near_the_counts,

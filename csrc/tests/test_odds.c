@@ -4,6 +4,7 @@
 #include "odds/odds.h"
 #include "odds/search.h"
 #include "odds/sieve.h"
+#include "odds/suspects.h"
 #include "play/games.h"
 #include "strategies/exact/book.h"
 #include "strategies/expert/chances.h"
@@ -268,6 +269,47 @@ void test_estimated_chances(void) {
         CHECK(chances_init(&chances, placer.rules));
         follow_random_game(&placer, &rng, &chances, check_chances);
         chances_free(&chances);
+        close_sea(&placer);
+    }
+}
+
+typedef struct {
+    Counter *counter;
+    double error, ships; /* summed over the positions */
+} Errors;
+
+static void check_suspects(const Position *position, const Layout *layout, void *context) {
+    (void)layout;
+    static float counted[MAX_PLACEMENTS], estimated[MAX_PLACEMENTS];
+    Errors *errors = context;
+    if (position->shot_count < 20 || position->shot_count % 8)
+        return;
+    CHECK(counter_count(errors->counter, position, MAX_COUNTING_BUDGET));
+    counter_chances(errors->counter, counted);
+    CHECK(suspects_by_covers(position, NULL, estimated) > 0);
+    for (int size = 0; size < position->rules->size_count; size++) {
+        Placement ships[MAX_BOWS];
+        float total = 0;
+        for (int i = bows_list(position->known.candidates[size], size, ships); i-- > 0;) {
+            CHECK(estimated[ships[i]] > 0 || !(counted[ships[i]] > 0));
+            errors->error += __builtin_fabsf(estimated[ships[i]] - counted[ships[i]]) / 2;
+            total += estimated[ships[i]];
+        }
+        CHECK(__builtin_fabsf(total - position->known.left[size]) < 0.01f);
+        errors->ships += position->known.left[size];
+    }
+}
+
+/* Random shots leave several ships damaged, as salvos do. */
+void test_suspects_agree_with_counts(void) {
+    Rng rng = rng_for(23, STREAM_LAYOUT, 0);
+    for (int round = 0; round < SUNK_RULES; round++) {
+        Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, false, (SunkRule)round);
+        Errors errors = {counter_create(placer.rules), 0, 0};
+        for (int game = 0; game <= 5 / THRIFT; game++)
+            follow_random_game(&placer, &rng, &errors, check_suspects);
+        CHECK(errors.error < 0.08 * errors.ships);
+        free(errors.counter);
         close_sea(&placer);
     }
 }

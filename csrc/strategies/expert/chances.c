@@ -30,13 +30,7 @@ static bool count_exactly(Chances *chances, const Position *position) {
         !counter->layouts)
         return false;
     chances->layouts = (double)counter->layouts;
-    /* 32-bit integers convert in vectors. Within that budget, a count is below 2^47. */
-    int shift = counter->layouts > INT32_MAX ? 16 : 0;
-    float scale = (float)((1 << shift) / chances->layouts);
-    for (int size = 0; size < position->rules->size_count; size++)
-        if (position->known.left[size])
-            for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++)
-                chances->of[ship] = (float)(int32_t)(counter->holding[ship] >> shift) * scale;
+    counter_chances(counter, chances->of);
     return true;
 }
 

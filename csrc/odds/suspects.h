@@ -1,0 +1,19 @@
+/* Each candidate's chance of holding a ship, quickly, however many ships are damaged.
+ *
+ * A salvo leaves hits on several ships at once, and their covers are then far too many to list.
+ * The candidates on open hits are the suspects. Those of one size on the same hits form a group,
+ * and the covers are listed by group, as if ships could clash nowhere but on the hits.
+ *
+ * `chances` is indexed by placement. Only those of the candidates are written. */
+#pragma once
+
+#include "game/position.h"
+#include "odds/prior.h"
+
+/* `prior` may be NULL. Returns the weight of all the possible layouts, as estimate_weigh has it.
+ * That is zero, with no chances, if the hits have no cover or too many. */
+double suspects_by_covers(const Position *position, const Prior *prior, float *chances);
+
+/* Counts each ship on its own. Every open hit is shared out among the suspects through it, most of
+ * all to those on other hits too. This never fails. */
+void suspects_by_density(const Position *position, float *chances);
