@@ -159,6 +159,7 @@ class Solution:
     exact: bool
     samples: int | None  # the layouts behind an estimate
     best: str | None  # None when every ship is sunk
+    salvo: list[str] | None = None  # only if one was asked for; `best` is its first cell
 
 
 def solve(
@@ -167,7 +168,8 @@ def solve(
     """Finds each cell's chance of a hit and the best shot, as `battlesim solve` does.
 
     `position` is a shot log or a grid: its file, its text or its lines. The keyword arguments are
-    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy, prior and plot.
+    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy, prior, plot, and
+    shots for a salvo of so many.
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """
@@ -180,4 +182,5 @@ def solve(
     board, odds = request.log.rules.board, advice.odds
     grid = pd.DataFrame(odds.grid, range(1, board.height + 1), column_letters(board.width))
     best = str(advice.best) if advice.best else None
-    return Solution(grid, odds.layouts, odds.exact, odds.samples, best)
+    salvo = list(map(str, advice.cells)) if advice.is_salvo else None
+    return Solution(grid, odds.layouts, odds.exact, odds.samples, best, salvo)

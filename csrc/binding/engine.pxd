@@ -90,7 +90,7 @@ cdef extern from "placers/placer.h" nogil:
 cdef extern from "learning/lookout.h" nogil:
     ctypedef struct Lookout:
         pass
-    Lookout *lookout_create(const Placer *fallback)
+    Lookout *lookout_create(const Placer *fallback, Firing firing)
     Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game)
     void lookout_watch(Lookout *lookout, const uint16_t *cells, int count)
 
@@ -107,16 +107,17 @@ cdef extern from "learning/dossier.h" nogil:
 
 cdef extern from "game/duel.h" nogil:
     enum: SEATS
-    ctypedef enum Firing:
-        FIRING_SINGLE, FIRING_AGAIN
+    ctypedef struct Firing:
+        int shots
+        bint again
     ctypedef struct Referee:
         pass
     void referee_start(Referee *referee, const Rules *rules, const Layout *layout)
     bint referee_allows(const Referee *referee, int cell)
     ctypedef struct Duel:
         Referee targets[SEATS]
-        Firing firing
-        int seats, seat, turn
+        int seat, turn, due
+    void duel_start(Duel *duel, int seats, Firing firing)
     Shot duel_fire(Duel *duel, int cell)
     bint duel_won(const Duel *duel)
 
@@ -208,6 +209,11 @@ cdef extern from "play/games.h" nogil:
     void player_end_duel(Player *player, const Layout *shown)
     const float *player_belief(Player *player)
     int player_choose(Player *player)
+    ctypedef struct Salvo:
+        int count
+        bint disarms
+        int cells[BOARD_BITS]
+    void player_choose_salvo(Player *player, Salvo *salvo)
     bint player_has_shot(const Player *player, int cell)
     void player_record(Player *player, Shot shot)
     bint play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,

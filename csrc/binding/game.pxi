@@ -1,8 +1,15 @@
 cdef dict SUNK_RULES = {
     "reveal": c.SUNK_REVEAL, "length": c.SUNK_LENGTH, "silent": c.SUNK_SILENT, "named": c.SUNK_NAMED
 }
-cdef dict FIRING = {"single": c.FIRING_SINGLE, "again": c.FIRING_AGAIN}
 cdef tuple ANSWERS = ("miss", "hit", "sunk")
+
+
+cdef c.Firing firing_from(tuple fields) except *:
+    cdef c.Firing firing
+    firing.shots, firing.again = fields
+    if firing.shots < 0 or firing.again and firing.shots != 1:
+        raise ValueError(f"there is no firing rule {fields}")
+    return firing
 
 
 cdef class Sea:
@@ -85,25 +92,26 @@ cdef class Sea:
 cdef class Referee:
     cdef Sea sea
     cdef c.Duel duel
-    cdef readonly int seat, turn, cell
+    cdef readonly int seat, turn, due, cell
     cdef readonly bint won
     cdef dict indices
     cdef object shot_from, refuse
 
     def __cinit__(
-        self, Sea sea not None, layouts, str firing, dict indices not None, shot_from, refuse
+        self, Sea sea not None, layouts, tuple firing, dict indices not None, shot_from, refuse
     ):
         cdef c.Layout layout
-        if not 0 < len(layouts) <= c.SEATS:
-            raise ValueError("expected one or two layouts")
+        cdef c.Firing rule = firing_from(firing)
+        if not (rule.shots == 0) < len(layouts) <= c.SEATS:
+            raise ValueError("expected one or two layouts, and two where ships give shots")
         for seat, ships in enumerate(layouts):
             layout = sea.layout(ships)
             c.referee_start(&self.duel.targets[seat], sea.rules, &layout)
-        self.sea, self.duel.seats, self.duel.firing = sea, len(layouts), FIRING[firing]
-        self.turn = self.duel.turn = 1
+        c.duel_start(&self.duel, len(layouts), rule)
+        self.sea, self.turn, self.due = sea, self.duel.turn, self.duel.due
         self.indices, self.shot_from, self.refuse = indices, shot_from, refuse
 
-    def answer(self, key):
+    cdef int legal(self, key) except -1:
         cdef int cell
         try:
             cell = self.indices.get(key, -1)
@@ -111,8 +119,16 @@ cdef class Referee:
             cell = -1
         if not c.referee_allows(&self.duel.targets[self.duel.seat], cell):
             raise self.refuse(key)
-        self.cell, shot = cell, c.duel_fire(&self.duel, cell)
-        self.seat, self.turn, self.won = self.duel.seat, self.duel.turn, c.duel_won(&self.duel)
+        return cell
+
+    def check(self, key):
+        self.legal(key)
+
+    def answer(self, key):
+        self.cell = self.legal(key)
+        shot = c.duel_fire(&self.duel, self.cell)
+        self.seat, self.turn, self.due = self.duel.seat, self.duel.turn, self.duel.due
+        self.won = c.duel_won(&self.duel)
         return self.shot_from(self.sea.fields(shot))
 
 

@@ -22,11 +22,12 @@ cdef class Lookout:
     cdef Placer fallback
     cdef c.Lookout *lookout
 
-    def __cinit__(self, Placer fallback not None):
+    def __cinit__(self, Placer fallback not None, tuple firing):
+        cdef c.Firing rule = firing_from(firing)
         cdef const c.Placer *placer = fallback.ready(fallback.sea)
         self.fallback = fallback
         with nogil:
-            self.lookout = c.lookout_create(placer)
+            self.lookout = c.lookout_create(placer, rule)
         if not self.lookout:
             raise MemoryError()
 

@@ -101,6 +101,15 @@ cdef class Player:
             cell = c.player_choose(self.player)
         return cell
 
+    def choose_salvo(self, int count, bint disarms):
+        cdef c.Salvo salvo
+        if not 0 < count <= self.sea.rules.cell_count - self.player.position.shot_count:
+            raise ValueError(f"there are not {count} cells left to shoot")
+        salvo.count, salvo.disarms = count, disarms
+        with nogil:
+            c.player_choose_salvo(self.player, &salvo)
+        return [salvo.cells[i] for i in range(count)]
+
     def record(self, fields):
         cdef c.Shot shot = self.sea.shot(fields)
         if c.player_has_shot(self.player, shot.cell):
@@ -120,7 +129,7 @@ cdef class Player:
             raise RuntimeError("a built-in strategy fired an illegal shot")
         return shots, [tape.read(self.sea, i, counts[i]) for i in range(record * count)]
 
-    def duel(self, Player other not None, dealers, seeds, str firing, bint shown, bint opener,
+    def duel(self, Player other not None, dealers, seeds, tuple firing, bint shown, bint opener,
              uint64_t first_game, int duels, bint record):
         cdef c.Side sides[c.SEATS]
         cdef Lookout lookout
@@ -136,7 +145,7 @@ cdef class Player:
                 sides[i].lookout = lookout.lookout
         table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
         cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AS_STRING(table)
-        cdef c.Firing rule = FIRING[firing]
+        cdef c.Firing rule = firing_from(firing)
         cdef int taped = record * duels * c.SEATS
         cdef Tape tape = Tape(taped)
         cdef bint legal

@@ -1,21 +1,45 @@
 /* The firing rule, and who wins.
  *
- * Seat 0 fires first. A turn is one shot, or under FIRING_AGAIN lasts until a miss. Whoever first
- * sinks the whole fleet that it fires at wins. With one seat, this is a solo game. */
+ * Seat 0 fires first. A turn is a salvo, usually of one shot: all its cells are named, and then
+ * answered in that order. Whoever first sinks the whole fleet that it fires at wins, even within a
+ * salvo. With one seat, this is a solo game. */
 #pragma once
 
 #include "game/referee.h"
 
-typedef enum { FIRING_SINGLE, FIRING_AGAIN } Firing;
+enum { SEATS = 2, ONE_FOR_EACH_SHIP = 0 };
 
-enum { SEATS = 2 };
+typedef struct {
+    int shots;  /* in a salvo, or ONE_FOR_EACH_SHIP of the shooter's own that is afloat */
+    bool again; /* a hit earns another shot */
+} Firing;
 
 typedef struct {
     Referee targets[SEATS]; /* each is started with the layout that its seat fires at */
     int seats;
     Firing firing;
     int seat, turn; /* of the next shot, or of the winner's last; turns count from 1 */
+    int due;        /* the shots of this salvo that are still to be answered */
+    int unshot[SEATS];
 } Duel;
+
+ALWAYS_INLINE void duel_load_salvo(Duel *duel) {
+    int shots = duel->firing.shots, unshot = duel->unshot[duel->seat];
+    if (shots == ONE_FOR_EACH_SHIP) {
+        const Referee *own = &duel->targets[!duel->seat];
+        for (int ship = 0; ship < own->rules->ship_count; ship++)
+            shots += own->cells_left[ship] > 0;
+    }
+    duel->due = shots < unshot ? shots : unshot;
+}
+
+/* The targets must be started. A solo game has no fleet of its own to count shots by. */
+ALWAYS_INLINE void duel_start(Duel *duel, int seats, Firing firing) {
+    assert(seats == SEATS || firing.shots != ONE_FOR_EACH_SHIP);
+    duel->seats = seats, duel->firing = firing, duel->seat = 0, duel->turn = 1;
+    duel->unshot[0] = duel->unshot[1] = duel->targets[0].rules->cell_count;
+    duel_load_salvo(duel);
+}
 
 ALWAYS_INLINE bool duel_won(const Duel *duel) {
     return referee_all_sunk(&duel->targets[duel->seat]);
@@ -24,8 +48,11 @@ ALWAYS_INLINE bool duel_won(const Duel *duel) {
 /* `cell` must be legal for the seat whose shot it is. */
 ALWAYS_INLINE Shot duel_fire(Duel *duel, Cell cell) {
     Shot shot = referee_answer(&duel->targets[duel->seat], cell);
-    bool goes_on = duel_won(duel) || (duel->firing == FIRING_AGAIN && shot.answer != MISS);
-    if (!goes_on && ++duel->seat == duel->seats)
+    duel->unshot[duel->seat]--;
+    if (duel_won(duel) || (duel->firing.again && shot.answer != MISS) || --duel->due > 0)
+        return shot;
+    if (++duel->seat == duel->seats)
         duel->seat = 0, duel->turn++;
+    duel_load_salvo(duel);
     return shot;
 }

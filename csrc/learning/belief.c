@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "odds/suspects.h"
 #include "odds/weighted.h"
 
 /* A theory with less of a share adds nothing to the chances that is worth the time. */
@@ -46,24 +47,38 @@ static float sift_fleets(Belief *belief, const Fleets *fleets, const Position *p
     return total;
 }
 
-bool belief_update(Belief *belief, const Dossier *dossier, const Position *position) {
-    const Notes *notes = &dossier->notes;
+/* Follows the latest answers, and returns what sift_fleets does. */
+static float catch_up(Belief *belief, const Dossier *dossier, const Position *position) {
     while (belief->ships_seen < position->known.placed)
         space_from_wreck(belief, dossier, &position->known);
-    float fitting = sift_fleets(belief, &notes->fleets, position);
-    double parts[THEORIES] = {[SAME_FLEET] = fitting * dossier->atlas.throws}, total = 0;
+    return sift_fleets(belief, &dossier->notes.fleets, position);
+}
+
+/* `parts` holds how well each theory with a prior foretold the answers. */
+static void share_out(Belief *belief, const Dossier *dossier, double *parts, float fitting) {
+    double total = 0;
+    parts[SAME_FLEET] = fitting * dossier->atlas.throws;
+    for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
+        total += parts[theory] *= dossier->notes.trust[theory];
+    for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
+        belief->shares[theory] = (float)(parts[theory] / total);
+}
+
+bool belief_update(Belief *belief, const Dossier *dossier, const Position *position) {
+    const Notes *notes = &dossier->notes;
+    float fitting = catch_up(belief, dossier, position);
+    double parts[THEORIES] = {0};
     for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
         if (estimate_weigh(&belief->estimates[theory], position, &belief->priors[theory]))
             parts[theory] = belief->estimates[theory].weight;
     if (!(parts[NO_HABIT] > 0))
         return false;
-    for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
-        total += parts[theory] *= notes->trust[theory];
+    share_out(belief, dossier, parts, fitting);
 
     float *restrict chance = belief->chance, counted = 0;
     memset(chance, 0, sizeof belief->chance);
     for (Theory theory = NO_HABIT; theory < THEORIES; theory++) {
-        float share = belief->shares[theory] = (float)(parts[theory] / total);
+        float share = belief->shares[theory];
         if (theory != NO_HABIT && share < LEAST_SHARE)
             continue;
         counted += share;
@@ -81,6 +96,30 @@ bool belief_update(Belief *belief, const Dossier *dossier, const Position *posit
             chance[bb_pop(&cells)] += belief->shares[SAME_FLEET] * belief->fleets[i] / fitting;
     EACH_FLOAT (cell, BOARD_BITS)
         chance[cell] /= counted;
+    return true;
+}
+
+bool belief_of_candidates(Belief *belief, const Dossier *dossier, const Position *position,
+                          float *chances) {
+    const Rules *rules = position->rules;
+    const Fleets *fleets = &dossier->notes.fleets;
+    float fitting = catch_up(belief, dossier, position);
+    double parts[THEORIES] = {0};
+    for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
+        parts[theory] =
+            suspects_by_covers(position, &belief->priors[theory], belief->candidates[theory]);
+    if (!(parts[NO_HABIT] > 0))
+        return false;
+    share_out(belief, dossier, parts, fitting);
+
+    memset(chances, 0, (size_t)rules->size_count * MAX_BOWS * sizeof *chances);
+    for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
+        EACH_FLOAT (ship, rules->size_count * MAX_BOWS)
+            chances[ship] += belief->shares[theory] * belief->candidates[theory][ship];
+    for (int i = 0; i < fleets->count && fitting > 0; i++)
+        for (int ship = 0; ship < rules->ship_count; ship++)
+            chances[fleets->at[i].layout.ships[ship]] +=
+                belief->shares[SAME_FLEET] * (belief->fleets[i] / fitting);
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int shots_seen, ships_seen;
     float fleets[MOST_FLEETS]; /* the chance of each; zero once it is ruled out */
     Prior spacing, priors[SAME_FLEET];
+    float candidates[SAME_FLEET][MAX_PLACEMENTS];
     Sheet space;
 } Belief;
 
@@ -21,6 +22,11 @@ void belief_start_game(Belief *belief, const Dossier *dossier);
 
 /* False if the open hits are too many to judge. The estimate of NO_HABIT is spread too. */
 bool belief_update(Belief *belief, const Dossier *dossier, const Position *position);
+
+/* An update for a salvo, which sets no cell's chance: `chances` gets each candidate's, indexed by
+ * placement. It can judge more open hits. */
+bool belief_of_candidates(Belief *belief, const Dossier *dossier, const Position *position,
+                          float *chances);
 
 /* After an update: draws a layout that fits the position. False if it finds none. */
 bool belief_guess(const Belief *belief, const Dossier *dossier, const Position *position, Rng *rng,

@@ -1,13 +1,13 @@
 #include "learning/lookout.h"
 
 #include "base/memory.h"
-#include "game/referee.h"
+#include "odds/aim.h"
 #include "odds/density.h"
 #include "odds/wrecks.h"
 
 enum { USUAL_GAMES = 64 / THRIFT + 1 };
 
-/* It draws a few layouts, and takes the one on which `hard` does worst, flipped in each way. */
+/* It draws a few layouts, and takes the one that lasts longest in `finish`, flipped in each way. */
 enum { DRAWS = 6, FLIPS = 4 };
 
 /* A placement's weight is its rate of being searched to the power of -2^SQUARINGS. */
@@ -26,34 +26,42 @@ enum { SQUARINGS = 3 };
 #define TOO_MUCH_DEBT 0.6f
 #define REST 0.03f
 
-/* The shots of a game that `hard` plays to its end. */
-static int finish(Position *position, Referee *referee) {
+/* The shots of a game that `hard` plays to its end; or under a salvo rule, `expert`. */
+static int finish(const Lookout *lookout, Position *position, Referee *referee) {
+    Salvo salvo;
+    salvo.disarms = lookout->firing.shots == ONE_FOR_EACH_SHIP;
+    int count = salvo.disarms ? position->rules->ship_count : lookout->firing.shots;
     while (!referee_all_sunk(referee)) {
         Position guess;
-        Cell cell = bb_first(densest_cells(presume_wrecks(position, &guess)));
-        position_record(position, referee_answer(referee, cell));
+        int unshot = position->rules->cell_count - position->shot_count;
+        if ((salvo.count = count < unshot ? count : unshot) > 1)
+            aim_shrewdly(position, &salvo);
+        else
+            salvo.cells[0] = bb_first(densest_cells(presume_wrecks(position, &guess)));
+        for (int i = 0; i < salvo.count && !referee_all_sunk(referee); i++)
+            position_record(position, referee_answer(referee, salvo.cells[i]));
     }
     return position->shot_count;
 }
 
-static int shots_to_sink(const Rules *rules, const Layout *layout) {
+static int shots_to_sink(const Lookout *lookout, const Layout *layout) {
+    const Rules *rules = lookout->atlas.rules;
     Position position;
     position_start(&position, rules);
     Referee referee;
     referee_start(&referee, rules, layout);
-    return finish(&position, &referee);
+    return finish(lookout, &position, &referee);
 }
 
-Lookout *lookout_create(const Placer *fallback) {
+Lookout *lookout_create(const Placer *fallback, Firing firing) {
     Lookout *lookout = allocate_zeros(sizeof *lookout);
     if (!lookout)
         return NULL;
-    lookout->fallback = fallback;
+    lookout->fallback = fallback, lookout->firing = firing;
     atlas_init(&lookout->atlas, fallback->rules);
     for (uint64_t game = 0; game < USUAL_GAMES; game++) {
         lookout->layout = placer_deal(fallback, UINT64_MAX, game);
-        lookout->usual_shots +=
-            (float)shots_to_sink(fallback->rules, &lookout->layout) / USUAL_GAMES;
+        lookout->usual_shots += (float)shots_to_sink(lookout, &lookout->layout) / USUAL_GAMES;
     }
     return lookout;
 }
@@ -86,14 +94,15 @@ static void weigh_placements(Lookout *lookout) {
 }
 
 /* Rates of cells cannot tell which ships shield each other. */
-static int try_out(const Atlas *atlas, const Layout *layout) {
+static int try_out(const Lookout *lookout, const Layout *layout) {
+    const Atlas *atlas = &lookout->atlas;
     int shots = 0;
     for (int i = 0; i < FLIPS; i++) {
         Layout image = *layout;
         for (int ship = 0; ship < atlas->rules->ship_count; ship++)
             image.ships[ship] =
                 symmetry_move(&atlas->symmetries[i], atlas->rules, layout->ships[ship]);
-        shots += shots_to_sink(atlas->rules, &image);
+        shots += shots_to_sink(lookout, &image);
     }
     return shots;
 }
@@ -107,7 +116,7 @@ Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game) {
     Rng rng = rng_for(seed, STREAM_LOOKOUT, game);
     for (int draw = 0, most = 0; draw < DRAWS; draw++) {
         settle_ships(&lookout->prior, rules, &layout, &rng);
-        int shots = try_out(&lookout->atlas, &layout);
+        int shots = try_out(lookout, &layout);
         if (shots > most)
             most = shots, lookout->layout = layout;
     }
@@ -144,8 +153,9 @@ void lookout_watch(Lookout *lookout, const uint16_t *cells, int count) {
         }
         position_record(&position, referee_answer(&referee, cells[shot]));
     }
-    float loss =
-        watch->resting ? -REST : PAR - (float)finish(&position, &referee) / lookout->usual_shots;
+    float loss = watch->resting
+                     ? -REST
+                     : PAR - (float)finish(lookout, &position, &referee) / lookout->usual_shots;
     watch->debt = larger(watch->debt + loss, 0);
     watch->resting = watch->debt > (watch->resting ? 0 : TOO_MUCH_DEBT);
     watch->watched = true;

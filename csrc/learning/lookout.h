@@ -5,6 +5,7 @@
  * deals that one's layouts while it is behind. */
 #pragma once
 
+#include "game/duel.h"
 #include "learning/places.h"
 #include "placers/placer.h"
 
@@ -17,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const Placer *fallback;
+    Firing firing;
     float usual_shots; /* that the fallback's layouts last */
     Atlas atlas;
     Watch watch;
@@ -25,7 +27,7 @@ typedef struct {
 } Lookout;
 
 /* `fallback` must be a leaning. NULL when out of memory; release it with free. */
-Lookout *lookout_create(const Placer *fallback);
+Lookout *lookout_create(const Placer *fallback, Firing firing);
 
 Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game);
 

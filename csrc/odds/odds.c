@@ -103,3 +103,18 @@ Cell odds_likeliest_cell(Odds *odds, const Position *position) {
         }
     return BOARD_BITS - 1 - (Cell)(best % BOARD_BITS);
 }
+
+bool odds_of_candidates(Odds *odds, const Position *position, float *chances) {
+    enum { COUNTING_BUDGET = 500 };
+    Counter *counter = odds->counter;
+    if (counter_count(counter, position, COUNTING_BUDGET)) {
+        if (counter->layouts)
+            counter_chances(counter, chances);
+        return counter->layouts;
+    }
+    Rng own = stream_of(position);
+    sample_layouts(odds, position, is_large_fleet(position->rules), &own);
+    if (odds->sampler->pool.size)
+        pool_chances(&odds->sampler->pool, chances);
+    return odds->sampler->pool.size;
+}

@@ -31,3 +31,7 @@ ALWAYS_INLINE void odds_start_game(Odds *odds) { sampler_reset(odds->sampler); }
  * a move's budget. A large fleet's pool is kept through the game, and filled only until the cell
  * is settled, so there the choice also follows from the positions that were asked about before. */
 Cell odds_likeliest_cell(Odds *odds, const Position *position);
+
+/* Each candidate's chance of holding a ship, indexed by placement. No memo keeps the openings of
+ * such calls, so it samples far sooner than a move does. False if no layout is found. */
+bool odds_of_candidates(Odds *odds, const Position *position, float *chances);

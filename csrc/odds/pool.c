@@ -130,3 +130,14 @@ void pool_count(const Pool *pool, Bitboard *planes) {
     memset(planes, 0, POOL_PLANES * sizeof *planes);
     pool_count_from(pool, 0, planes);
 }
+
+void pool_chances(const Pool *pool, float *chances) {
+    int placements = pool->rules->size_count * MAX_BOWS, ships = pool->rules->ship_count;
+    memset(chances, 0, (size_t)placements * sizeof *chances);
+    /* A float counts exactly as far as MAX_POOL. */
+    for (int layout = 0; layout < pool->size; layout++)
+        for (int i = 0; i < ships; i++)
+            chances[pool_ships(pool, layout)[i]]++;
+    for (int ship = 0; ship < placements; ship++)
+        chances[ship] /= (float)pool->size;
+}

@@ -46,6 +46,9 @@ void pool_count(const Pool *pool, Bitboard *planes);
 /* The same, where `planes` already counts the layouts before `first`. */
 void pool_count_from(const Pool *pool, int first, Bitboard *planes);
 
+/* The share of the layouts that hold each placement. There must be some. */
+void pool_chances(const Pool *pool, float *chances);
+
 ALWAYS_INLINE Placement *pool_ships(const Pool *pool, int index) {
     return (Placement *)(pool->ships + (size_t)index * (size_t)pool->blocks);
 }

@@ -2,8 +2,6 @@
 
 #include <stddef.h>
 
-#include "game/referee.h"
-
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells) {
     const Rules *rules = player->position.rules;
     player_start(player, seed, game);
@@ -25,6 +23,32 @@ int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game
     }
     for (int shot = 0; cells && shot < player->position.shot_count; shot++)
         cells[shot] = player->view->undo[player->position.shots[shot].cell];
+    return player->position.shot_count;
+}
+
+int play_salvo(Player *player, Duel *duel, uint16_t *fired) {
+    Salvo salvo;
+    salvo.count = duel->due, salvo.disarms = duel->firing.shots == ONE_FOR_EACH_SHIP;
+    player_choose_salvo(player, &salvo);
+    int count = 0;
+    for (; count < salvo.count && !duel_won(duel); count++) {
+        Cell cell = fired[count] = (uint16_t)salvo.cells[count];
+        if (!referee_allows(&duel->targets[duel->seat], cell))
+            return 0;
+        player_record(player, duel_fire(duel, cell));
+    }
+    return count;
+}
+
+int play_salvos(Player *player, int salvo, const Layout *layout, uint64_t seed, uint64_t game) {
+    player_start(player, seed, game);
+    Duel duel;
+    referee_start(duel.targets, player->position.rules, layout);
+    duel_start(&duel, 1, (Firing){.shots = salvo});
+    uint16_t fired[BOARD_BITS];
+    while (!duel_won(&duel))
+        if (!play_salvo(player, &duel, fired))
+            return 0;
     return player->position.shot_count;
 }
 

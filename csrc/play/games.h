@@ -1,6 +1,7 @@
 /* Plays whole games: one player against the referee. */
 #pragma once
 
+#include "game/duel.h"
 #include "game/moves.h"
 #include "placers/placer.h"
 #include "play/player.h"
@@ -8,6 +9,13 @@
 /* The shots that the player takes to sink `layout` in game number `game`; 0 if one is illegal.
  * `cells` may be NULL. */
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells);
+
+/* The player fires the duel's next salvo, and hears the answers. Returns how many cells were
+ * answered, and writes them to `fired`; 0 if one is illegal. */
+int play_salvo(Player *player, Duel *duel, uint16_t *fired);
+
+/* As play_game, with `salvo` shots in every turn. */
+int play_salvos(Player *player, int salvo, const Layout *layout, uint64_t seed, uint64_t game);
 
 /* Plays `count` games from number `first` on, each on its own layout, and writes their shot
  * counts, and their moves unless that is NULL. False if a shot is illegal, which is a fault in the

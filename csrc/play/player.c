@@ -50,6 +50,43 @@ void player_start(Player *player, uint64_t seed, uint64_t game) {
 
 Cell player_choose(Player *player) { return player->view->undo[player_choose_in_view(player)]; }
 
+static void choose_one_by_one(Player *player, Salvo *salvo) {
+    Bitboard unshot = player->position.unshot;
+    Turn turn = turn_of(player);
+    for (int i = 0; i < salvo->count; i++)
+        player->position.unshot ^= bb_of(salvo->cells[i] = player->strategy->choose(&turn));
+    player->position.unshot = unshot;
+}
+
+/* Each shot may go astray, to any cell that the others leave. */
+static void err_in_salvo(Player *player, Salvo *salvo) {
+    Bitboard others = player->position.unshot;
+    for (int i = 0; i < salvo->count; i++)
+        others &= ~bb_of(salvo->cells[i]);
+    for (Cell *cell = salvo->cells; cell < salvo->cells + salvo->count; cell++)
+        if (rng_chance(&player->rng, player->mistakes)) {
+            others |= bb_of(*cell);
+            others ^= bb_of(*cell = rng_cell(&player->rng, others));
+        }
+}
+
+void player_choose_salvo(Player *player, Salvo *salvo) {
+    assert(0 < salvo->count && salvo->count <= bb_count(player->position.unshot));
+    if (salvo->count == 1) {
+        salvo->cells[0] = player_choose(player);
+        return;
+    }
+    Turn turn = turn_of(player);
+    if (player->strategy->choose_salvo)
+        player->strategy->choose_salvo(&turn, salvo);
+    else
+        choose_one_by_one(player, salvo);
+    if (player->errs)
+        err_in_salvo(player, salvo);
+    for (int i = 0; i < salvo->count; i++)
+        salvo->cells[i] = player->view->undo[salvo->cells[i]];
+}
+
 void player_record(Player *player, Shot shot) {
     player_record_in_view(player, symmetry_apply(player->view, player->position.rules, shot));
 }

@@ -39,6 +39,9 @@ void player_start(Player *player, uint64_t seed, uint64_t game);
 /* There must be an unshot cell. */
 Cell player_choose(Player *player);
 
+/* Sets the cells. A salvo of one shot is the cell of player_choose. */
+void player_choose_salvo(Player *player, Salvo *salvo);
+
 void player_record(Player *player, Shot shot);
 
 /* `shown` is the opponent's layout, or NULL. */

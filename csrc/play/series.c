@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "play/games.h"
+
 static void write_cells(uint8_t *bytes, Bitboard cells) {
     for (int i = 0; i < BOARD_BITS / 8; i++)
         bytes[i] = (uint8_t)(cells[i / 8] >> i % 8 * 8);
@@ -9,7 +11,7 @@ static void write_cells(uint8_t *bytes, Bitboard cells) {
 
 static bool play_duel(const Side *sides, Firing firing, bool shown, int opener, uint64_t game,
                       SideRecord *records, Moves *moves) {
-    Duel duel = {.seats = SEATS, .firing = firing, .turn = 1};
+    Duel duel;
     for (int side = 0; side < SEATS; side++) {
         Layout layout = sides[side].lookout
                             ? lookout_hide(sides[side].lookout, sides[side].seed, game)
@@ -19,20 +21,20 @@ static bool play_duel(const Side *sides, Firing firing, bool shown, int opener, 
         write_cells(records[side].fleet, target->unhit);
         player_start(sides[side].player, sides[side].seed, game);
     }
+    duel_start(&duel, SEATS, firing);
     uint16_t cells[SEATS][BOARD_BITS];
     while (!duel_won(&duel)) {
         int side = duel.seat ^ opener;
-        Cell cell = player_choose(sides[side].player);
-        if (!referee_allows(&duel.targets[duel.seat], cell))
+        int fired = play_salvo(sides[side].player, &duel, cells[side] + records[side].shots);
+        if (!fired)
             return false;
-        player_record(sides[side].player, duel_fire(&duel, cell));
-        cells[side][records[side].shots] = (uint16_t)cell;
-        if (records[side].shots++ < OPENING_SHOTS)
-            records[side].opening[cell / 8] |= (uint8_t)(1 << cell % 8);
+        records[side].shots += (uint16_t)fired;
     }
     records[duel.seat ^ opener].won = true;
     records[duel.seat ^ opener].turns = (uint16_t)duel.turn;
     for (int side = 0; side < SEATS; side++) {
+        for (int i = 0; i < records[side].shots && i < OPENING_SHOTS; i++)
+            records[side].opening[cells[side][i] / 8] |= (uint8_t)(1 << cells[side][i] % 8);
         player_end_duel(sides[side].player, shown ? &duel.targets[side ^ opener].layout : NULL);
         if (sides[side].lookout)
             lookout_watch(sides[side].lookout, cells[!side], records[!side].shots);

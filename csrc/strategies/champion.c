@@ -17,6 +17,9 @@ enum { EXPERT_MEMO = (1 << 18) / THRIFT, WARY_TRIALS = 4 };
 /* Belief overrules `expert` when it favours another cell by this much more than no habit would. */
 #define MARGIN 1.15f
 
+/* The most that a lot adds to a cell's worth in a salvo. */
+#define TILT 0.02f
+
 /* In units of `wary`'s mean game: the debt at which it turns wary, and the most that it carries. */
 #define TOO_MUCH_DEBT 1.0f
 #define MOST_DEBT 1.4f
@@ -34,6 +37,7 @@ typedef struct {
     Notes first_notes;
     Ledger ledger;
     Belief belief;
+    int salvo; /* the most shots that it has fired at once in this duel */
     bool begun, learnt;
 } Champion;
 
@@ -79,7 +83,7 @@ static void expect(void *state, const Placer *placer) {
 
 static void start_game(void *state) {
     Champion *champion = state;
-    champion->begun = false;
+    champion->begun = false, champion->salvo = 1;
     belief_start_game(&champion->belief, &champion->dossier);
 }
 
@@ -91,14 +95,14 @@ static void begin(Champion *champion, Rng *rng) {
     player_start(champion->wary, rng_next(rng), 0);
 }
 
-static Cell advice_of(Player *adviser, const Position *position) {
+static Player *briefed(Player *adviser, const Position *position) {
     while (adviser->position.shot_count < position->shot_count)
         player_record(adviser, position->shots[adviser->position.shot_count]);
-    return player_choose(adviser);
+    return adviser;
 }
 
 static Cell choose_boldly(Champion *champion, const Position *position) {
-    Cell usual = advice_of(champion->expert, position), best = usual;
+    Cell usual = player_choose(briefed(champion->expert, position)), best = usual;
     Belief *belief = &champion->belief;
     if (!champion->dossier.notes.duels || !belief_update(belief, &champion->dossier, position))
         return usual;
@@ -115,7 +119,7 @@ static Cell choose_boldly(Champion *champion, const Position *position) {
 static Cell choose(const Turn *turn) {
     Champion *champion = turn->state;
     begin(champion, turn->rng);
-    return champion->ledger.wary ? advice_of(champion->wary, turn->position)
+    return champion->ledger.wary ? player_choose(briefed(champion->wary, turn->position))
                                  : choose_boldly(champion, turn->position);
 }
 
@@ -135,14 +139,59 @@ static int finish_boldly(Champion *champion, Position position, const Layout *la
     return position.shot_count;
 }
 
+/* It sees the board through no symmetry, so lots break its ties. */
+static void aim_boldly(Champion *champion, const Position *position, Rng *rng, Salvo *salvo) {
+    float chances[MAX_PLACEMENTS];
+    if (!champion->dossier.notes.duels ||
+        !belief_of_candidates(&champion->belief, &champion->dossier, position, chances))
+        return player_choose_salvo(briefed(champion->expert, position), salvo);
+    Aim aim;
+    aim_start(&aim, position, chances, shrewd_taste(position->rules, salvo));
+    for (Cell cell = 0; cell < position->rules->cell_count; cell++)
+        aim.tilt[cell] += TILT * (float)rng_fraction(rng);
+    aim_fill(&aim, salvo);
+}
+
+static void choose_salvo(const Turn *turn, Salvo *salvo) {
+    Champion *champion = turn->state;
+    begin(champion, turn->rng);
+    champion->salvo = salvo->count > champion->salvo ? salvo->count : champion->salvo;
+    if (champion->ledger.wary)
+        player_choose_salvo(briefed(champion->wary, turn->position), salvo);
+    else
+        aim_boldly(champion, turn->position, turn->rng, salvo);
+}
+
+/* The shots that the bold way takes from the start, in salvos of `count`. */
+static int salvo_boldly(Champion *champion, const Rules *rules, int count, const Layout *layout,
+                        Rng *rng) {
+    start_game(champion);
+    begin(champion, rng);
+    Position position;
+    position_start(&position, rules);
+    Referee referee;
+    referee_start(&referee, rules, layout);
+    while (!referee_all_sunk(&referee)) {
+        int unshot = bb_count(position.unshot);
+        Salvo salvo = {.count = count < unshot ? count : unshot};
+        aim_boldly(champion, &position, rng, &salvo);
+        for (int i = 0; i < salvo.count && !referee_all_sunk(&referee); i++)
+            position_record(&position, referee_answer(&referee, salvo.cells[i]));
+    }
+    return position.shot_count;
+}
+
 /* Page's cumulative sum, of the shots that the bold way took beyond `wary`'s mean. */
 static void keep_ledger(Champion *champion, const Turn *turn, const Layout *layout) {
     Ledger *ledger = &champion->ledger;
-    float bold = (float)finish_boldly(champion, *turn->position, layout, turn->rng);
+    int salvo = champion->salvo;
+    float bold =
+        (float)(salvo > 1 ? salvo_boldly(champion, turn->position->rules, salvo, layout, turn->rng)
+                          : finish_boldly(champion, *turn->position, layout, turn->rng));
     for (int trial = 0; trial < (ledger->wary_games < 20 ? WARY_TRIALS : 1);
          trial++, ledger->wary_games++)
         ledger->wary_shots +=
-            (float)play_game(champion->wary, layout, rng_next(turn->rng), 0, NULL);
+            (float)play_salvos(champion->wary, salvo, layout, rng_next(turn->rng), 0);
     float loss = bold * ledger->wary_games / ledger->wary_shots - 1;
     ledger->debt =
         smaller(larger(ledger->debt + loss * (ledger->wary ? IDLE_SHARE : 1), 0), MOST_DEBT);
@@ -156,12 +205,14 @@ static void end_duel(const Turn *turn, const Layout *shown) {
     begin(champion, turn->rng);
     champion->learnt = true;
     bool guessed = !shown && bb_count(position->hits) < position->rules->ship_cells;
-    float shares[THEORIES];
+    float shares[THEORIES], unused[MAX_PLACEMENTS];
     Layout layout;
     if (shown) {
         layout = *shown;
         dossier_credit(dossier, shown, shares);
-    } else if (belief_update(&champion->belief, dossier, position) &&
+    } else if ((belief_update(&champion->belief, dossier, position) ||
+                (champion->salvo > 1 &&
+                 belief_of_candidates(&champion->belief, dossier, position, unused))) &&
                belief_guess(&champion->belief, dossier, position, turn->rng, &layout)) {
         memcpy(shares, champion->belief.shares, sizeof shares);
     } else {
@@ -193,6 +244,7 @@ const Strategy CHAMPION = {
     .version = 2,
     .summary = "Learns how an opponent hides and shoots. The strongest in a contest.",
     .choose = choose,
+    .choose_salvo = choose_salvo,
     .create = create,
     .start_game = start_game,
     .destroy = destroy,

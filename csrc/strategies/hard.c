@@ -9,10 +9,15 @@ static Cell choose(const Turn *turn) {
     return bb_first(densest_cells(presume_wrecks(turn->position, &guess)));
 }
 
+static void choose_salvo(const Turn *turn, Salvo *salvo) {
+    aim_by_density(turn->position, &PLAIN_TASTE, salvo);
+}
+
 const Strategy HARD = {
     .name = "hard",
     .version = 1,
     .summary = "Fires where the most placements of the ships afloat overlap.",
     .choose = choose,
+    .choose_salvo = choose_salvo,
     .memo_size = 1 << 14,
 };

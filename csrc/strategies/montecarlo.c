@@ -21,6 +21,16 @@ static Cell choose(const Turn *turn) {
                                        : densest_cells(turn->position));
 }
 
+static void choose_salvo(const Turn *turn, Salvo *salvo) {
+    Sampler *sampler = turn->state;
+    float chances[MAX_PLACEMENTS];
+    sampler_update(sampler, turn->position, turn->rng);
+    if (!sampler->pool.size)
+        return aim_by_density(turn->position, &PLAIN_TASTE, salvo);
+    pool_chances(&sampler->pool, chances);
+    aim_salvo(turn->position, chances, &PLAIN_TASTE, salvo);
+}
+
 const Strategy MONTECARLO = {
     .name = "montecarlo",
     .version = 2,
@@ -30,6 +40,7 @@ const Strategy MONTECARLO = {
                 [SETTLE] = {"settle", "1 draws no more once the best cell is clear", .whole = true,
                             .lowest = 0, .highest = 1, .standard = 1}},
     .choose = choose,
+    .choose_salvo = choose_salvo,
     .create = create,
     .start_game = start_game,
     .destroy = destroy,

@@ -8,6 +8,7 @@
 #include "base/rng.h"
 #include "game/position.h"
 #include "learning/dossier.h"
+#include "odds/aim.h"
 
 enum { MAX_OPTIONS = 4 };
 
@@ -45,6 +46,10 @@ typedef struct {
 
     /* Returns an unshot cell. It may be skipped on some turns, when the player errs instead. */
     Cell (*choose)(const Turn *turn);
+
+    /* Names several unshot cells at once. Without it, `choose` names them one by one, and is shown
+     * those before as shot but not answered; so it must keep no pool. */
+    void (*choose_salvo)(const Turn *turn, Salvo *salvo);
 
     /* How many choices to remember. Only for strategies whose choice follows from the position
      * and the options alone. */

@@ -26,6 +26,9 @@ static void check_games(const Placer *placer, const Strategy *strategy, double m
         CHECK(moves_retell(rules, &moves[game].layout, moves[game].cells, shots[game], told));
         CHECK(told[shots[game] - 1].answer != MISS);
     }
+    const int salvos[] = {2, 5, rules->cell_count / 3 + 1};
+    for (int i = 0; i < 3; i++)
+        CHECK(play_salvos(player, salvos[i], &moves[0].layout, 5, 0) >= rules->ship_cells);
     player_destroy(player);
 }
 
@@ -87,7 +90,7 @@ void test_series_equal_solo_games(void) {
                 &placer, rng_next(&rng), NULL};
         SideRecord records[DUELS][SEATS] = {0};
         Moves moves[DUELS][SEATS];
-        CHECK(play_series(sides, (Firing)(round % 2), true, 1, FIRST_GAME, DUELS, records[0],
+        CHECK(play_series(sides, (Firing){1, round % 2}, true, 1, FIRST_GAME, DUELS, records[0],
                           moves[0]));
         for (int duel = 0; duel < DUELS; duel++) {
             uint64_t game = (uint64_t)(FIRST_GAME + duel);
@@ -118,15 +121,16 @@ void test_learners_finish(void) {
         const Rules *rules = placer.rules;
         placer.weights = weights_fit(&LEANINGS[round % 2], rules, placer.uniform);
         CHECK(is_legal(rules, placer_deal(&placer, 0, 0).ships));
+        Firing firing = {.shots = (int[]){1, ONE_FOR_EACH_SHIP, 4}[round / 4]};
         Side sides[SEATS];
         for (int side = 0; side < SEATS; side++)
             sides[side] = (Side){
                 player_create(rules, side ? &WARY : &CHAMPION, (double[MAX_OPTIONS]){0}, 0, 0),
-                &placer, rng_next(&rng), lookout_create(&placer)};
+                &placer, rng_next(&rng), lookout_create(&placer, firing)};
         if (round % 3 == 0)
             CHAMPION.learning->expect(sides[0].player->state, &placer);
         SideRecord records[DUELS][SEATS] = {0};
-        CHECK(play_series(sides, FIRING_SINGLE, round / 2 % 2, 0, 0, DUELS, records[0], NULL));
+        CHECK(play_series(sides, firing, round / 2 % 2, 0, 0, DUELS, records[0], NULL));
         Findings findings = CHAMPION.learning->findings(sides[0].player->state);
         for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
             CHECK(0 < findings.trust[theory] && findings.trust[theory] <= 1);

@@ -17,6 +17,12 @@ Examples:
 @flags.rules
 @click.option("--touching", metavar="allowed|apart", multiple=True, help="Left out: both.")
 @flags.one_rule("--sunk", "reveal|length|silent|named", "Left out: all but named.")
+@click.option(
+    "--firing",
+    metavar=flags.FIRINGS,
+    multiple=True,
+    help="Also play duels under this rule. Left out: those that the bot's abilities call for.",
+)
 @flags.board_and_fleet
 @click.option("--games", metavar="N", help="Games under each rule.  [default: 5]")
 @flags.seed

@@ -71,11 +71,14 @@ one_touching = click.option(
     help="Whether ships may be neighbours.  [default: allowed]",
 )
 
+FIRINGS = "single|again|salvo[:N]"
+
 one_firing = click.option(
     "--firing",
-    metavar="single|again",
+    metavar=FIRINGS,
     multiple=True,
-    help="Whether a hit earns another shot.  [default: single]",
+    help="again: a hit earns another shot. salvo: a shot for each of your ships afloat, or N, all "
+    "named at once.  [default: single]",
 )
 
 board_and_fleet = together(

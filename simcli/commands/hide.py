@@ -30,7 +30,7 @@ Examples:
 @click.option("--count", metavar="N", help="Layouts to print.  [default: 1]")
 @flags.rules
 @flags.one_touching
-@click.option("--firing", metavar="single|again", multiple=True, help="Changes no layout.")
+@click.option("--firing", metavar=flags.FIRINGS, multiple=True, help="Changes no layout.")
 @flags.sea
 @click.option("--games", metavar="N", help="The search's whole budget.  [default: 600000]")
 @click.option(

@@ -13,6 +13,7 @@ Examples:
   battlesim solve                       the empty board
   battlesim solve game.txt --plot odds.png
   printf 'E5 miss\\nD4 hit\\n' | battlesim solve - --format json
+  battlesim solve game.txt --shots 5    a salvo
   battlesim solve --interactive --rules hasbro
   battlesim solve --interactive --prior file:friend.txt
 """
@@ -30,7 +31,13 @@ Examples:
 )
 @flags.rules
 @flags.one_touching
-@click.option("--firing", metavar="single|again", multiple=True, help="Changes no chance or shot.")
+@click.option("--shots", metavar="N", help="Advise a salvo of so many shots.")
+@click.option(
+    "--firing",
+    metavar=flags.FIRINGS,
+    multiple=True,
+    help="A salvo rule advises salvos. The others change no shot.",
+)
 @flags.sea
 @click.option(
     "--method",

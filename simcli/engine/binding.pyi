@@ -13,6 +13,8 @@ Ends: TypeAlias = tuple[int, int]
 ShotFields: TypeAlias = tuple[int, Literal["miss", "hit", "sunk"], int | None, Ends | None]
 # The layout that was fired at, and the cells in order.
 MovesFields: TypeAlias = tuple[list[Ends], bytes]
+# The shots of a salvo, or 0 for one with each ship afloat; and whether a hit earns another.
+FiringFields: TypeAlias = tuple[int, bool]
 # The name, a summary, and the lowest, highest and standard values.
 OptionFields: TypeAlias = tuple[str, str, float, float, float]
 
@@ -78,7 +80,7 @@ class Placer:
 class Lookout:
     """Hides from one opponent, by where it has fired."""
 
-    def __init__(self, fallback: Placer) -> None: ...
+    def __init__(self, fallback: Placer, firing: FiringFields) -> None: ...
     def deal(self, seed: int, game: int) -> list[Ends]: ...
     def watch(self, cells: Sequence[int]) -> None:
         """The opponent's shots at the last layout dealt."""
@@ -92,6 +94,7 @@ class Referee(Generic[Key, Meaning]):
 
     seat: int  # of the next shot, or once it is won, of the last
     turn: int  # likewise
+    due: int  # the shots of this salvo that are still to be answered
     won: bool
     cell: int  # of the last shot
 
@@ -99,12 +102,15 @@ class Referee(Generic[Key, Meaning]):
         self,
         sea: Sea,
         layouts: Sequence[Sequence[Ends]],
-        firing: str,
+        firing: FiringFields,
         indices: dict[Key, int],
         shot_from: Callable[[ShotFields], Meaning],
         refuse: Callable[[Key], Exception],
     ) -> None:
         """It takes cells and gives shots in the caller's terms, as a bot's speed hangs on this."""
+
+    def check(self, key: Key) -> None:
+        """Raises if `answer` would."""
 
     def answer(self, key: Key) -> Meaning: ...
 
@@ -158,6 +164,7 @@ class Player:
 
     def start(self, seed: int, game: int) -> None: ...
     def choose(self) -> int: ...
+    def choose_salvo(self, count: int, disarms: bool) -> list[int]: ...
     def record(self, fields: ShotFields) -> None: ...
     def play(
         self, placer: Placer, seed: int, first: int, count: int, record: bool
@@ -169,7 +176,7 @@ class Player:
         other: Player,
         dealers: Sequence[Placer | Lookout],
         seeds: Sequence[int],
-        firing: str,
+        firing: FiringFields,
         shown: bool,
         opener: int,
         first_game: int,

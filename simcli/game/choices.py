@@ -1,6 +1,6 @@
 """Holds shots against the odds at the time, to find those that gave most away."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from simcli.game.notation import Cell, Shot
@@ -23,8 +23,11 @@ class Choice:
     samples: int | None  # the layouts behind an estimate; None if all were counted
 
     @classmethod
-    def of(cls, shot: Shot, before: Odds) -> "Choice":
-        number, best = len(before.log.shots) + 1, before.likeliest[0]
+    def of(cls, shot: Shot, before: Odds, salvo: Sequence[Cell] = ()) -> "Choice":
+        """In a salvo, the odds are those before it, and its other cells are no rivals."""
+        number = len(before.log.shots) + (salvo.index(shot.cell) if salvo else 0) + 1
+        rivals = (cell for cell in before.likeliest if cell == shot.cell or cell not in salvo)
+        best = next(rivals, shot.cell)
         return cls(number, shot, before.at(shot.cell), best, before.at(best), before.samples)
 
     @property

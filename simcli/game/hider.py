@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from simcli.game.firing import Firing, firing_fields
 from simcli.game.notation import Layout
 from simcli.game.placer import ADAPTIVE, Placer
 from simcli.game.rules import Rules
@@ -11,10 +12,11 @@ from simcli.game.sea import sea_for
 class Hider:
     """Only with the adaptive placer does it remember anything."""
 
-    def __init__(self, rules: Rules, placer: Placer) -> None:
+    def __init__(self, rules: Rules, placer: Placer, firing: Firing = "single") -> None:
         self._sea = sea = sea_for(rules)
-        self._lookout = sea.build.Lookout(sea.dealer(placer)) if placer == ADAPTIVE else None
-        self.dealer = self._lookout or sea.dealer(placer)
+        dealer, adapts = sea.dealer(placer), placer == ADAPTIVE
+        self._lookout = sea.build.Lookout(dealer, firing_fields(firing)) if adapts else None
+        self.dealer = self._lookout or dealer
         self._dealt = False
 
     def deal(self, seed: int, game: int) -> Layout:

@@ -1,7 +1,7 @@
 """The firing rule and who wins: shot by shot, as the engine's duel.h has them, and by a shortcut.
 
 A run plays each game once, and works its duels out from the shot counts. Both players need the same
-hits, so under either firing rule fewer shots means fewer turns. Tests hold this to the referee.
+hits, so under its firing rules fewer shots means fewer turns. Tests hold this to the referee.
 """
 
 import functools
@@ -9,8 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Protocol
 
+from simcli.base.words import counted
+from simcli.engine import MAX_CELLS
+from simcli.game.firing import Firing, firing_fields
 from simcli.game.notation import Cell, Layout, Shot
-from simcli.game.rules import Firing, Rules
+from simcli.game.rules import Rules
 from simcli.game.sea import Sea, sea_for
 
 
@@ -43,6 +46,17 @@ def _illegal(sea: Sea, cell: Cell) -> IllegalShot:
         return off_the_board(cell, sea.rules)
 
 
+def check_salvo(cells: Sequence[Cell], due: int, check: Callable[[Cell], object]) -> None:
+    """Raises IllegalShot, as `check` does for a cell that is illegal by itself."""
+    if len(cells) != due:
+        named = counted(len(cells), "cell") if len(cells) <= MAX_CELLS else "too many cells"
+        raise IllegalShot(f"named {named} for a salvo of {due}")
+    for place, cell in enumerate(cells):
+        check(cell)
+        if cell in cells[:place]:
+            raise IllegalShot(f"named {cell} twice in one salvo")
+
+
 class Referee:
     """Holds the layout that each seat fires at: one for a game, and two for a duel."""
 
@@ -50,9 +64,18 @@ class Referee:
         sea = sea_for(rules)
         ends = [list(map(sea.ends_of, layout)) for layout in layouts]
         refuse = functools.partial(_illegal, sea)
-        self.state = sea.build.Referee(sea.tables, ends, firing, sea.indices, sea.shot_from, refuse)
+        rule = firing_fields(firing)
+        self.state = sea.build.Referee(sea.tables, ends, rule, sea.indices, sea.shot_from, refuse)
         # An illegal shot raises IllegalShot, and changes nothing.
         self.answer: Callable[[Cell], Shot] = self.state.answer
+
+    def answer_salvo(self, cells: Sequence[Cell]) -> Iterator[Shot]:
+        """Fires each cell as its answer is taken, up to the one that wins.
+
+        An illegal salvo raises IllegalShot at once, and changes nothing.
+        """
+        check_salvo(cells, self.state.due, self.state.check)
+        return (self.answer(cell) for cell in cells if not self.state.won)
 
 
 def play_game(shooter: Shooter, referee: Referee) -> Iterator[Shot]:

@@ -9,11 +9,9 @@ from simcli.base import values
 from simcli.base.errors import InputError
 
 Touching = Literal["allowed", "apart"]
-Firing = Literal["single", "again"]
 Sunk = Literal["reveal", "length", "silent", "named"]
 
 TOUCHING: tuple[Touching, ...] = get_args(Touching)
-FIRING: tuple[Firing, ...] = get_args(Firing)
 SUNK: tuple[Sunk, ...] = get_args(Sunk)
 UNNAMED: tuple[Sunk, ...] = ("reveal", "length", "silent")  # where only a sinking has a length
 

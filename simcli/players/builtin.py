@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from simcli.game.firing import SALVO, firing_fields
 from simcli.game.hider import Hider
 from simcli.game.notation import Cell, Layout, Shot, layout_text
 from simcli.game.placer import UNIFORM, Placer
@@ -29,7 +30,7 @@ class BuiltInPlayer(Player):
     def __init__(self, spec: Spec, rules: Rules, memo_size: int | None = None) -> None:
         self._sea = sea = sea_for(rules)
         self._player = sea.build.Player(sea.tables, spec.kind, dict(spec.options), memo_size)
-        self._learns = spec.learns
+        self._learns, self._disarms = spec.learns, False
         if spec.prior and spec.prior != UNIFORM:
             self._player.expect(sea.dealer(spec.prior))
 
@@ -46,9 +47,10 @@ class BuiltInPlayer(Player):
     ) -> Dueled | None:
         if not isinstance(other, BuiltInPlayer):
             return None
-        dealers = [Hider(terms.rules, side.placer).dealer for side in sides]
+        dealers = [Hider(terms.rules, side.placer, terms.firing).dealer for side in sides]
         seeds = [side.seed for side in sides]
-        series = terms.firing, terms.shown, terms.opener, terms.games.start, len(terms.games)
+        firing = firing_fields(terms.firing)
+        series = firing, terms.shown, terms.opener, terms.games.start, len(terms.games)
         table, moves = self._player.duel(other._player, dealers, seeds, *series, record)
         return Dueled(bytes(table), list(map(self._written, moves)))
 
@@ -72,9 +74,13 @@ class BuiltInPlayer(Player):
 
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
         self._player.start(seed, game)
+        self._disarms = bool(seat and seat.firing == SALVO)
 
     def choose(self) -> Cell:
         return self._sea.cells[self._player.choose()]
+
+    def choose_salvo(self, count: int) -> list[Cell]:
+        return [self._sea.cells[cell] for cell in self._player.choose_salvo(count, self._disarms)]
 
     def record(self, shot: Shot) -> None:
         self._player.record(self._sea.fields_of(shot))

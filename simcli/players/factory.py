@@ -1,5 +1,6 @@
 """The one place that tells the kinds of player apart."""
 
+from simcli.game.firing import Firing
 from simcli.game.rules import Rules
 from simcli.players.bots.source import ProgramSource
 from simcli.players.builtin import BuiltInPlayer, kept_player
@@ -25,12 +26,18 @@ def open_player(
     return Hosted(spec.source, rules, limits, log or BotLog())
 
 
-def why_not_start(spec: Spec, rules: Rules, limits: Limits) -> str | None:
+def why_not_start(
+    spec: Spec, rules: Rules, limits: Limits, firing: Firing = "single"
+) -> str | None:
     """None if it starts."""
     log = BotLog()
     try:
         with open_player(spec, rules, limits, log) as player:
             player.await_ready()
+            try:
+                player.check_firing(firing)
+            except BotFault as fault:
+                return str(fault)
     except BotFault as fault:
         last_words = log.tail.decode(errors="replace").strip().rpartition("\n")[2]
         if isinstance(spec.source, ProgramSource) and last_words:

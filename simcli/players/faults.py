@@ -70,5 +70,8 @@ def as_fault(error: BotFault | IllegalShot) -> BotFault:
     return error if isinstance(error, BotFault) else BotFault("illegal", str(error))
 
 
-def move_timeout(limits: Limits, hint: str = "", awaited: str = "shot") -> BotFault:
-    return BotFault("timeout", f"no {awaited} within {limits.move:g} s (--move-timeout)", hint)
+def move_timeout(limits: Limits, hint: str = "", awaited: str = "shot", moves: int = 1) -> BotFault:
+    each = " for each shot" * (moves > 1)
+    return BotFault(
+        "timeout", f"no {awaited} within {limits.move:g} s{each} (--move-timeout)", hint
+    )

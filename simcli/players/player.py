@@ -4,9 +4,10 @@ import abc
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+from simcli.game.firing import Firing
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import Placer
-from simcli.game.rules import Firing, Rules
+from simcli.game.rules import Rules
 from simcli.players.findings import Findings
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec
@@ -53,7 +54,7 @@ class Player(abc.ABC):
     Leaving a `with` block ends it, and all that it started.
     """
 
-    abilities: frozenset[str] = frozenset()  # once it is ready: the protocol's `place` and `watch`
+    abilities: frozenset[str] = frozenset()  # once it is ready: the protocol's words for them
 
     def __enter__(self) -> Self:
         return self
@@ -76,10 +77,17 @@ class Player(abc.ABC):
     def choose(self) -> Cell: ...
 
     @abc.abstractmethod
+    def choose_salvo(self, count: int) -> Sequence[Cell]:
+        """Takes the place of `choose` under a salvo rule. A bot may name any number of cells."""
+
+    @abc.abstractmethod
     def record(self, shot: Shot) -> None: ...
 
     def await_ready(self) -> None:
         """Comes before any other call."""
+
+    def check_firing(self, firing: Firing) -> None:
+        """Raises BotFault if it is known not to play under this rule."""
 
     def duel(
         self, other: "Player", sides: Sequence[Side], terms: Terms, record: bool

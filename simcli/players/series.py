@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simcli import engine
+from simcli.game.firing import is_salvo
 from simcli.game.hider import Hider
 from simcli.game.notation import Layout, layout_text
 from simcli.game.referee import IllegalShot, Referee
@@ -62,7 +63,7 @@ class _Duellist:
 
     @functools.cached_property
     def _hider(self) -> Hider:
-        return Hider(self._terms.rules, self.side.placer)
+        return Hider(self._terms.rules, self.side.placer, self._terms.firing)
 
     def launch(self) -> Player:
         """It does not wait, so both sides' bots load at once."""
@@ -93,6 +94,7 @@ class _Duellist:
         if not (self.player and self._ready):
             with self.faulting(doing="could not start: "):
                 self.launch().await_ready()
+                self.launch().check_firing(terms.firing)
                 self.launch().begin_series(terms.games.stop - game)
                 self._ready = True
         if player := self.player:
@@ -110,24 +112,39 @@ class _Duellist:
         self.streak = self.streak + 1 if self.fault else 0
 
 
+def _fire_singly(referee: Referee, players: Sequence[Player], fired: Sequence[list[int]]) -> None:
+    state, answer = referee.state, referee.answer
+    calls = [
+        (player.choose, player.record, other.incoming, cells.append)
+        for player, other, cells in zip(players, players[::-1], fired, strict=True)
+    ]
+    while not state.won:
+        choose, record, tell, keep = calls[state.seat]
+        shot = answer(choose())
+        record(shot)
+        tell(shot)
+        keep(state.cell)
+
+
+def _fire_salvos(referee: Referee, players: Sequence[Player], fired: Sequence[list[int]]) -> None:
+    state = referee.state
+    while not state.won:
+        seat = state.seat
+        for shot in referee.answer_salvo(players[seat].choose_salvo(state.due)):
+            players[seat].record(shot)
+            players[1 - seat].incoming(shot)
+            fired[seat].append(state.cell)
+
+
 def _fire(seats: Sequence[_Duellist], terms: Terms) -> tuple[int, list[int]]:
     """Until a fleet is sunk or a player faults. Returns the seat ahead, and each seat's turns."""
     first, second = seats
     if not (first.player and first.layout and second.player and second.layout):
         return int(not first.layout), [0, 0]
     referee = Referee(terms.rules, second.layout, first.layout, firing=terms.firing)
-    state, answer, players = referee.state, referee.answer, (first.player, second.player)
-    calls = [
-        (player.choose, player.record, other.incoming, seat.cells.append)
-        for player, other, seat in zip(players, players[::-1], seats, strict=True)
-    ]
+    state, fire = referee.state, _fire_salvos if is_salvo(terms.firing) else _fire_singly
     try:
-        while not state.won:
-            choose, record, tell, keep = calls[state.seat]
-            shot = answer(choose())
-            record(shot)
-            tell(shot)
-            keep(state.cell)
+        fire(referee, (first.player, second.player), (first.cells, second.cells))
     except (BotFault, IllegalShot):
         with seats[state.seat].faulting(len(seats[state.seat].cells) + 1):
             raise

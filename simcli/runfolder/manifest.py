@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from simcli import engine
 from simcli.base import textfile, values
 from simcli.base.errors import InputError, blaming
+from simcli.game.firing import Firing
 from simcli.game.placer import Placer
-from simcli.game.rules import Board, Firing, Sunk, reach
+from simcli.game.rules import Board, Sunk, reach
 from simcli.players.sweep import Verbatim
 from simcli.players.versions import as_stored, describe_strategy, versions
 from simcli.runfolder.book import AnyTally

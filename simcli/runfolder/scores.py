@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
-from simcli.game.rules import FIRING, SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
+from simcli.game.firing import FIRING
+from simcli.game.rules import SUNK, TOUCHING, Board, Sunk, parse_board, parse_fleet
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT
 from simcli.runfolder.csvfile import ends_file, is_among, joined, read_pieces, require

@@ -11,13 +11,14 @@ from typing import Any
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
+from simcli.game.firing import Firing
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.ready import ready
-from simcli.game.rules import Firing, Rules, Touching
+from simcli.game.rules import Rules, Touching
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
 from simcli.settings.config import BaseConfig
-from simcli.settings.parsing import PARSERS, Parsers, WithBase, just_one, ready_spec
+from simcli.settings.parsing import ONE_FIRING, PARSERS, Parsers, WithBase, just_one, ready_spec
 
 SHOWDOWNS = ("shown", "hidden")
 MAX_PLAYERS = 100
@@ -36,7 +37,8 @@ CONTEST_PARSERS: Parsers = {
         for key, parse in PARSERS.items()
         if key not in ("games", "cross_placers", "versus", "adjust_luck")
     },
-    **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
+    "touching": just_one(PARSERS["touching"]),
+    **ONE_FIRING,
     "placer": WithBase(_one_placer),
     "series": lambda value: values.whole(value, 1, MAX_SERIES),
     "duels": lambda value: values.whole(value, 1, MAX_DUELS),

@@ -13,6 +13,7 @@ from simcli.game.rules import Rules
 from simcli.settings.config import Config
 from simcli.settings.configfile import RULES_PARSER, expand_rules
 from simcli.settings.parsing import (
+    ONE_FIRING,
     PARSERS,
     Parsers,
     Setting,
@@ -36,7 +37,8 @@ HIDE_PARSERS: Parsers = {
     **RULES_PARSER,
     **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed", "max_faults")},
     **{key: PARSERS[key] for key in _PLAYING_KEYS},
-    **{key: just_one(PARSERS[key]) for key in ("touching", "firing", "placer")},
+    **{key: just_one(PARSERS[key]) for key in ("touching", "placer")},
+    **ONE_FIRING,
     "against": just_one(PARSERS["strategy"]),
     "count": lambda value: values.whole(value, 1, MAX_DEALT),
     "games": lambda value: values.whole(value, FEWEST_GAMES_EACH, MAX_GAMES),

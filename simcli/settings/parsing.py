@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.tables import FORMATS
+from simcli.game.firing import parse_firing, refuse_salvo
 from simcli.game.placer import UNIFORM, Placer, parse_placers, refuse_adaptive
 from simcli.game.ready import ready
-from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules, parse_board, parse_fleet
+from simcli.game.rules import SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.players.spec import Spec, parse_specs
 from simcli.players.sweep import MAX_STRATEGIES
 from simcli.settings.config import Config
@@ -78,12 +79,16 @@ def _address(value: object) -> str:
     return address
 
 
-def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
-    def parse(value: object) -> tuple[str, ...]:
+def _each(parse: Callable[[str], str]) -> Callable[[object], tuple[str, ...]]:
+    def parse_all(value: object) -> tuple[str, ...]:
         words = (word for item in values.several(value) for word in str(item).split(","))
-        return tuple(dict.fromkeys(values.choice(word, known) for word in words))
+        return tuple(dict.fromkeys(map(parse, words)))
 
-    return parse
+    return parse_all
+
+
+def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
+    return _each(lambda word: values.choice(word, known))
 
 
 def parse_path(value: object) -> Path:
@@ -111,7 +116,7 @@ PARSERS: Parsers = {
     "versus": values.text,
     "adjust_luck": values.truth,
     "touching": _choices(TOUCHING),
-    "firing": _choices(FIRING),
+    "firing": _each(lambda word: refuse_salvo(parse_firing(word))),
     "board": parse_board,
     "fleet": parse_fleet,
     "sunk": just_one(_choices(SUNK)),
@@ -133,6 +138,10 @@ PARSERS: Parsers = {
     "format": lambda value: values.choice(value, FORMATS),
 }
 
+
+# For the commands that play live duels, or that only pass over the firing rule of a config.
+ANY_FIRINGS = _each(parse_firing)
+ONE_FIRING: Parsers = {"firing": just_one(ANY_FIRINGS)}
 
 CONTEST_KEYS = ("series", "duels", "showdown", "gauntlet")  # settings/contest.py reads these
 

@@ -8,16 +8,18 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from simcli.base import values
+from simcli.game.firing import FIRING, Firing
 from simcli.game.fit import check_dealable
 from simcli.game.notation import Layout
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.rules import FIRING, Firing, Rules
+from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_spec
 from simcli.settings.configfile import RULE_KEYS, with_config
 from simcli.settings.parsing import (
     MAX_SEED,
+    ONE_FIRING,
     PARSERS,
     Parsers,
     Setting,
@@ -39,7 +41,8 @@ _FRESH_SEEDS = 10**6  # short enough to type
 
 PLAY_PARSERS: Parsers = {
     **{key: PARSERS[key] for key in (*_CONFIG_KEYS, "seed", "overwrite")},
-    **{key: just_one(PARSERS[key]) for key in ("strategy", "touching", "firing")},
+    **{key: just_one(PARSERS[key]) for key in ("strategy", "touching")},
+    **ONE_FIRING,
     "first": lambda value: values.choice(value, SIDES),
     "save": parse_path,
 }

@@ -7,11 +7,19 @@ from typing import Any
 from simcli.game.placer import refuse_adaptive
 from simcli.game.rules import Rules
 from simcli.settings.configfile import RULES_PARSER, expand_rules
-from simcli.settings.parsing import PARSERS, Parsers, from_arguments, just_one, parse_settings
+from simcli.settings.parsing import (
+    ANY_FIRINGS,
+    PARSERS,
+    Parsers,
+    from_arguments,
+    just_one,
+    parse_settings,
+)
 
 POSITION_PARSERS: Parsers = {
     **RULES_PARSER,
-    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "firing")},
+    **{key: PARSERS[key] for key in ("board", "fleet", "sunk")},
+    "firing": ANY_FIRINGS,
     "touching": just_one(PARSERS["touching"]),
 }
 DEALING_PARSERS: Parsers = {

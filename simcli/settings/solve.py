@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
+from simcli.game.firing import FIRING, Firing, fixed_shots, is_salvo, parse_shots
 from simcli.game.log import Log, parse_log
 from simcli.game.odds import MAX_SAMPLES, METHODS, SAMPLES
 from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
@@ -14,6 +15,7 @@ from simcli.game.ready import ready
 from simcli.players.spec import Spec, parse_spec
 from simcli.settings.configfile import RULES_PARSER, expand_rules
 from simcli.settings.parsing import (
+    ONE_FIRING,
     PARSERS,
     Parsers,
     Setting,
@@ -37,6 +39,8 @@ class Request:
     strategy: Spec = parse_spec("expert")  # noqa: RUF009 (a Spec is frozen)
     plot: Path | None = None
     prior: Placer = UNIFORM
+    firing: Firing = FIRING[0]
+    shots: int | None = None  # of the salvo to advise
 
 
 def _picture(value: object) -> Path:
@@ -56,7 +60,9 @@ def _built_in(value: object) -> Spec:
 SOLVE_PARSERS: Parsers = {
     **RULES_PARSER,
     **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed")},
-    **{key: just_one(PARSERS[key]) for key in ("touching", "firing")},
+    "touching": just_one(PARSERS["touching"]),
+    **ONE_FIRING,
+    "shots": parse_shots,
     "strategy": _built_in,
     "method": lambda value: values.choice(value, METHODS),
     "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
@@ -68,9 +74,11 @@ SOLVE_PARSERS: Parsers = {
 def resolve_request(settings: Sequence[Setting], text: str, source: str) -> Request:
     """`text` is the shot log, and `source` names it in a message."""
     parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
-    parsed.pop("firing", None)  # it changes no chance and no shot
     rules = pop_rules(parsed)
     request = Request(log := parse_log(text, source, rules), **parsed)
+    if not request.shots and is_salvo(request.firing):
+        shots = fixed_shots(request.firing) or len(log.rules.fleet)
+        request = dataclasses.replace(request, shots=shots)
     spec = ready_spec(request.strategy, log.rules)
     if request.prior != UNIFORM:
         with blaming("--prior"):

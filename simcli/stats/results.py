@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simcli.base.tables import Row
+from simcli.game.firing import Firing
 from simcli.game.referee import shots_saved
-from simcli.game.rules import Firing, fleet_text
+from simcli.game.rules import fleet_text
 from simcli.settings.config import Config
 from simcli.stats.intervals import mean_interval, win_rate_interval
 from simcli.stats.luck import Sums

@@ -44,7 +44,7 @@ def test_counting_and_checking_a_log_give_way(endless, monkeypatch, method):
 
 
 def test_the_advised_shot_gives_way(endless, monkeypatch):
-    monkeypatch.setattr(BuiltInPlayer, "choose", endless)
+    monkeypatch.setattr(BuiltInPlayer, "choose_salvo", endless)
     with pytest.raises(KeyboardInterrupt):
         simcli.solve()
 

@@ -17,12 +17,21 @@ static Cell choose(const Turn *turn) {
     return known != NO_CELL ? known : odds_likeliest_cell(turn->state, turn->position);
 }
 
+static void choose_salvo(const Turn *turn, Salvo *salvo) {
+    float chances[MAX_PLACEMENTS];
+    if (odds_of_candidates(turn->state, turn->position, chances))
+        aim_salvo(turn->position, chances, &PLAIN_TASTE, salvo);
+    else
+        aim_by_density(turn->position, &PLAIN_TASTE, salvo);
+}
+
 const Strategy EXACT = {
     .name = "exact",
     .version = 1,
     .large_fleet_version = 2,
     .summary = "Counts every layout that fits the shots so far; fires at the likeliest cell.",
     .choose = choose,
+    .choose_salvo = choose_salvo,
     .memo_size = 1 << 21,
     .keeps_a_pool = true,
     .create = create,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "odds/odds.h"
 #include "odds/wrecks.h"
 #include "strategies/expert/playout.h"
 #include "strategies/strategy.h"
@@ -92,6 +93,17 @@ static Cell choose(const Turn *turn) {
     return playout_best(expert->playout, turn->position, cells, count);
 }
 
+/* Instinct knows nothing of salvos. A large fleet is too crowded to take its ships one by one. */
+static void choose_salvo(const Turn *turn, Salvo *salvo) {
+    const Position *position = turn->position;
+    float chances[MAX_PLACEMENTS];
+    if (is_large_fleet(position->rules) &&
+        odds_of_candidates(((Expert *)turn->state)->exact, position, chances))
+        aim_salvo(position, chances, shrewd_taste(position->rules, salvo), salvo);
+    else
+        aim_shrewdly(position, salvo);
+}
+
 const Strategy EXPERT = {
     .name = "expert",
     .version = 1,
@@ -101,6 +113,7 @@ const Strategy EXPERT = {
     .options = {[EFFORT] = {"effort", "more is stronger and slower", .whole = true, .lowest = 1,
                             .highest = 3, .standard = 1}},
     .choose = choose,
+    .choose_salvo = choose_salvo,
     .memo_size = 1 << 21,
     .keeps_a_pool = true,
     .create = create,

@@ -3,6 +3,7 @@
  */
 #include "base/memory.h"
 #include "odds/density.h"
+#include "odds/suspects.h"
 #include "odds/wrecks.h"
 #include "strategies/strategy.h"
 #include "strategies/wary/judge.h"
@@ -25,20 +26,54 @@ static void *create(const Rules *rules, const double *options) {
 
 static void start_game(void *state) { ((Wary *)state)->begun = false; }
 
-static Cell choose(const Turn *turn) {
-    Wary *wary = turn->state;
+/* NO_CELL if the position cannot be described. */
+static Cell draw_lots(Wary *wary, const Position *position, Rng *rng) {
     if (!wary->begun)
-        outlook_start_game(&wary->outlook, turn->position->rules, turn->rng);
+        outlook_start_game(&wary->outlook, position->rules, rng);
     wary->begun = true;
-    Position guess;
-    const Position *position = presume_wrecks(turn->position, &guess);
     if (!outlook_update(&wary->outlook, position))
-        return rng_cell(turn->rng, densest_cells(position));
+        return NO_CELL;
     if (bb_count(wary->outlook.choices) == 1)
         return bb_first(wary->outlook.choices);
     Lottery lottery;
     lottery_open(&lottery, &wary->judges, &wary->outlook);
-    return lottery_draw(&lottery, turn->rng);
+    return lottery_draw(&lottery, rng);
+}
+
+static Cell choose(const Turn *turn) {
+    Position guess;
+    const Position *position = presume_wrecks(turn->position, &guess);
+    Cell drawn = draw_lots(turn->state, position, turn->rng);
+    return drawn != NO_CELL ? drawn : rng_cell(turn->rng, densest_cells(position));
+}
+
+/* The search as it would stand, were every damaged ship sunk where it is hit. */
+static Position without_damage(const Position *position) {
+    Position calm = *position;
+    for (int size = 0; size < calm.rules->size_count; size++)
+        calm.known.candidates[size] = position_free_candidates(position, size);
+    calm.known.cells = calm.hits;
+    calm.afloat_cells = calm.rules->ship_cells - bb_count(calm.hits);
+    return calm;
+}
+
+/* The shots that no damaged ship needs are drawn by lot, each as if those before had missed. */
+static void choose_salvo(const Turn *turn, Salvo *salvo) {
+    Position guess;
+    const Position *position = presume_wrecks(turn->position, &guess);
+    Position calm = without_damage(position);
+    float chances[MAX_PLACEMENTS];
+    if (!(suspects_by_covers(position, NULL, chances) > 0))
+        suspects_by_density(position, chances);
+    Aim aim;
+    aim_start(&aim, position, chances, &PLAIN_TASTE);
+    for (int i = 0; i < salvo->count; i++) {
+        Cell cell = aim_best(&aim), drawn = NO_CELL;
+        if (aim.searching[cell] > aim.finishing[cell])
+            drawn = draw_lots(turn->state, &calm, turn->rng);
+        aim_take(&aim, salvo->cells[i] = drawn != NO_CELL ? drawn : cell);
+        position_record(&calm, (Shot){(uint16_t)salvo->cells[i], MISS, 0, NO_PLACEMENT});
+    }
 }
 
 const Strategy WARY = {
@@ -46,6 +81,7 @@ const Strategy WARY = {
     .version = 2,
     .summary = "Draws its search at random, so that no layout hides from it for long.",
     .choose = choose,
+    .choose_salvo = choose_salvo,
     .create = create,
     .start_game = start_game,
     .destroy = free,

@@ -1,5 +1,8 @@
-"""Tries what a bot can do only in a duel: hiding its fleet, and watching the opponent."""
+"""Tries what a bot can do only in a duel: hiding its fleet, watching, and firing salvos."""
 
+from collections.abc import Sequence
+
+from simcli.game.firing import FIRING, SALVO, Firing, is_salvo
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.jobs.check.verdict import Found, Verdict, last_words
@@ -15,6 +18,16 @@ _LAYOUT_ADVICE = (
     "the fleet lies once, straight and on the board. None overlaps another, nor under `apart` "
     "touches one, even at a corner."
 )
+_SALVO_ADVICE = (
+    "A salvo has exactly as many cells as are asked for, all different and not yet shot. A program "
+    "answers `shoot 3` with one line, such as A1 C7 J2."
+)
+
+
+def firings_for(abilities: frozenset[str], asked: Sequence[Firing]) -> Sequence[Firing]:
+    """The rules of its duels. Unless some are asked for, they follow from what it can do."""
+    salvos = (SALVO, f"{SALVO}:7") if "salvo" in abilities else ()
+    return asked or (*FIRING * bool(abilities - {"salvo"}), *salvos)
 
 
 def _play(spec: Spec, terms: Terms, seed: int, limits: Limits) -> list[Moves]:
@@ -28,6 +41,8 @@ def _play(spec: Spec, terms: Terms, seed: int, limits: Limits) -> list[Moves]:
             f" duel {fault.duel} (rules {terms.rules}, firing {terms.firing}, showdown {shown})"
         )
         advice = _LAYOUT_ADVICE if fault.kind == "illegal" and not fault.shot else ""
+        if fault.kind in ("illegal", "protocol") and fault.shot and is_salvo(terms.firing):
+            advice = _SALVO_ADVICE
         if fault.kind == "timeout" and series.exchange(0):
             advice = "Answer both `place` and `shoot`, and flush after every line."
         printed = "".join(note.text for note in notes if isinstance(note, Printed))
@@ -36,11 +51,13 @@ def _play(spec: Spec, terms: Terms, seed: int, limits: Limits) -> list[Moves]:
     return [note for note in notes if isinstance(note, Moves)]
 
 
-def check_duels(spec: Spec, rules: Rules, seed: int, duels: int, limits: Limits) -> int:
-    """Returns the duels that it played, or raises Found. Each series is played twice."""
+def check_duels(
+    spec: Spec, rules: Rules, seed: int, duels: int, limits: Limits, firings: Sequence[Firing]
+) -> int:
+    """Returns the duels that it played, or raises Found. The first series is played twice."""
     series = [
-        Terms(rules, "single", shown=True, games=range(duels), opener=0),
-        Terms(rules, "again", shown=False, games=range(min(duels, 2)), opener=1),
+        Terms(rules, firing, not i % 2, range(min(duels, 2) if i else duels), opener=i % 2)
+        for i, firing in enumerate(firings)
     ]
     first = [_play(spec, terms, seed, limits) for terms in series]
     for one, other in zip(first[0], _play(spec, series[0], seed, limits), strict=True):

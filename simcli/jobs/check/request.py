@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from simcli.game.firing import is_salvo
 from simcli.game.rules import UNNAMED
 from simcli.jobs.check.trial import check_bot
 from simcli.jobs.check.verdict import Found, Verdict
 from simcli.settings.configfile import expand_rules
-from simcli.settings.parsing import Setting, parse_settings, playable
+from simcli.settings.parsing import ANY_FIRINGS, PARSERS, Setting, parse_settings, playable
 from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
 from simcli.workers.pool import KILLS_WORKERS
@@ -38,7 +39,11 @@ def _spread(trial: Callable[..., Verdict], count: int) -> Verdict:
 def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     """In the order given. The workers share out the bots, or if those are fewer, the rules."""
     settings = expand_rules(settings)
-    parsed = parse_settings([Setting("games", _GAMES, "games"), *settings])
+    parsers = {**PARSERS, "firing": ANY_FIRINGS}
+    parsed = parse_settings([Setting("games", _GAMES, "games"), *settings], parsers)
+    # A config's `single` or `again` does not narrow the trial, as its duels are worked out.
+    typed = any(setting.source == "--firing" for setting in settings)
+    firings = [firing for firing in parsed.pop("firing", ()) if typed or is_salvo(firing)]
     specs = parsed.pop("strategy")  # a built-in may have a placer, as for a contest
     config = playable(parsed)
     # A bot that takes any length for a sinking has always passed, so `named` must be asked for.
@@ -48,7 +53,7 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
         for sunk in sunk_rules
         for touching in config.touching
     ]
-    terms = all_rules, config.seed, config.games, config.limits
+    terms = all_rules, config.seed, config.games, config.limits, firings
     trials = [partial(check_bot, spec, *terms) for spec in specs if spec.source]
     with LocalWorkers(count := config.workers or usable_cores()) as workers:
         if len(trials) < min(count, len(all_rules)):

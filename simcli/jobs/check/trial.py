@@ -7,16 +7,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from simcli.base.words import counted
+from simcli.game.firing import Firing, is_salvo
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.check.duelling import check_duels
+from simcli.jobs.check.duelling import check_duels, firings_for
 from simcli.jobs.check.verdict import Found, Verdict, last_words
 from simcli.players.bots.process import BotProcess
 from simcli.players.bots.program import BANNER_LINES, GREETING, Program, is_ready
 from simcli.players.bots.source import ProgramSource
-from simcli.players.factory import open_player
+from simcli.players.factory import open_player, why_not_start
 from simcli.players.faults import BotFault, BotLog, GameTimeout, Limits
 from simcli.players.spec import Spec
 from simcli.settings.parsing import ready_spec
@@ -143,12 +145,17 @@ def _check_repeats(
 
 
 def _try_rules(
-    spec: Spec, seed: int, games: int, limits: Limits, rules: Rules
+    spec: Spec, seed: int, games: int, limits: Limits, firings: Sequence[Firing], rules: Rules
 ) -> tuple[_Life, int] | Found:
     """Its solo games, and how many duels it played without a fault. Or what is wrong with those."""
     life = _play(spec, rules, seed, range(games), limits)
+    started = not life.found or life.found.verdict.status != "cannot_start"
+    for firing in filter(is_salvo, firings if started else ()):
+        if reason := why_not_start(spec, rules, limits, firing):
+            return Found(Verdict("cannot_start", f"It cannot play {firing}: {reason}"))
+    firings = firings_for(life.abilities, firings) if started else ()
     try:
-        return life, check_duels(spec, rules, seed, games, limits) if life.abilities else 0
+        return life, check_duels(spec, rules, seed, games, limits, firings) if firings else 0
     except Found as found:
         return found
 
@@ -166,7 +173,8 @@ def _narrowing(passed: Sequence[Rules]) -> str:
 def _passed(
     shots: Sequence[int], duels: int, abilities: frozenset[str], alone: Found | None
 ) -> Verdict:
-    live = f"{duels} duels in which it can {' and '.join(sorted(abilities))}"
+    doings = sorted("fire salvos" if word == "salvo" else word for word in abilities)
+    live = counted(duels, "duel") + f" in which it can {' and '.join(doings)}" * bool(doings)
     if alone:
         return Verdict(
             "ok",
@@ -188,19 +196,20 @@ def check_bot(
     seed: int,
     games: int,
     limits: Limits,
+    firings: Sequence[Firing] = (),
     caller: Caller = _in_turn,
 ) -> Verdict:
     """The bot runs only within `caller`, and the verdict is the same for any."""
     [limits] = caller([partial(_start_limit, spec, limits)])
     played, duels, verdicts = {}, 0, []
     alone = None  # its fault in solo games, if it plays duels without one
-    trials = [partial(_try_rules, spec, seed, games, limits, rules) for rules in all_rules]
+    trials = [partial(_try_rules, spec, seed, games, limits, firings, it) for it in all_rules]
     for rules, tried in zip(all_rules, caller(trials), strict=True):
         if isinstance(tried, Found):
             found = tried
         else:
             life, duels = tried[0], duels + tried[1]
-            alone = alone or (life.found if life.abilities else None)
+            alone = alone or (life.found if life.abilities - {"salvo"} else None)
             if alone or not (found := life.found):
                 played[rules] = life.trails
                 continue

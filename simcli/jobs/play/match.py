@@ -1,8 +1,11 @@
 """One duel between a person and a strategy, from the first shot to its end."""
 
+import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from simcli.base.words import counted
+from simcli.game.firing import is_salvo
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.referee import Referee
@@ -47,6 +50,17 @@ class Match:
     def to_fire(self) -> Side | None:
         return None if self.winner else self._seats[self._referee.state.seat]
 
+    @property
+    def due(self) -> int:
+        """The cells that the side to fire must name at once."""
+        return self._referee.state.due
+
+    def salvos(self, side: Side) -> list[list[Shot]]:
+        """The shots that `side` named together."""
+        turns = itertools.groupby(self.moves, key=lambda move: move.side)
+        own = [[move.shot for move in moves] for by, moves in turns if by == side]
+        return own if is_salvo(self.request.firing) else [[shot] for shots in own for shot in shots]
+
     def log(self, side: Side) -> Log:
         """The shots that `side` fired."""
         return Log(self.request.rules, tuple(shot for by, shot in self.moves if by == side))
@@ -58,12 +72,21 @@ class Match:
             return f"{cell} is already shot"
         return f"{cell} is water, next to a sunk ship" if cell in known_water(log) else None
 
-    def fire(self, cell: Cell) -> Shot:
-        """For the side whose shot it is. Raises IllegalShot, and then changes nothing."""
+    def filled_up(self, cells: Sequence[Cell]) -> list[Cell]:
+        """A person's salvo is made up with known water, once no other cell is left."""
+        log = self.log("you")
+        water = known_water(log)
+        if len(log.shots) + len(cells) + len(water) < log.rules.board.cells:
+            return list(cells)
+        return [*cells, *sorted(water)[: max(0, self.due - len(cells))]]
+
+    def fire(self, *cells: Cell) -> list[Shot]:
+        """For the side whose turn it is. Raises IllegalShot, and then changes nothing."""
         side = self.to_fire
         assert side
-        self.moves.append(Move(side, self._referee.answer(cell)))
-        return self.moves[-1].shot
+        shots = list(self._referee.answer_salvo(cells))
+        self.moves += (Move(side, shot) for shot in shots)
+        return shots
 
     @property
     def outcome(self) -> str:

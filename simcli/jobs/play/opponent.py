@@ -1,11 +1,13 @@
 """A strategy that plays match after match on a thread of its own, as one series of duels."""
 
 import contextlib
+from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from typing import Any
 
 from simcli.base.background import Background
 from simcli.base.errors import InputError
+from simcli.game.firing import is_salvo
 from simcli.game.hider import Hider
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Shot
@@ -28,7 +30,7 @@ _EXIT_SECONDS = 1.5  # a bot has one to quit in
 def check_starts(request: Request) -> None:
     """So that nobody places a fleet for a bot that will not come."""
     spec = request.strategy
-    if reason := why_not_start(spec, request.rules, request.limits):
+    if reason := why_not_start(spec, request.rules, request.limits, request.firing):
         raise InputError(f"{spec.name} cannot start: {reason}; `battlesim check` says more")
 
 
@@ -55,8 +57,11 @@ class Opponent:
         self._awaited = hidden = self._thread.submit(lambda: self._start(request))
         self.fleet = hidden if self._is_bot or request.strategy.hides_by == ADAPTIVE else None
 
-    def choose(self) -> Future[Cell]:
-        self._awaited = choice = self._thread.submit(lambda: self._player.choose())
+    def choose(self, match: Match) -> Future[Sequence[Cell]]:
+        due, salvo = match.due, is_salvo(match.request.firing)
+        self._awaited = choice = self._thread.submit(
+            lambda: self._player.choose_salvo(due) if salvo else [self._player.choose()]
+        )
         return choice
 
     def record(self, shot: Shot) -> None:
@@ -95,7 +100,7 @@ class Opponent:
             self._player.begin_series(SERIES)
             self._matches_left = SERIES
             if request.strategy.hides_by == ADAPTIVE:
-                self._hider = Hider(request.rules, ADAPTIVE)
+                self._hider = Hider(request.rules, ADAPTIVE, request.firing)
         seat = Seat(request.firing, request.first == "opponent")
         self._player.start(request.seed, GAME_OF["opponent"], seat)
         layout = self._player.hide()

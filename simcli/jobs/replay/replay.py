@@ -1,5 +1,6 @@
 """A game or a duel, told again through the referee and held against the stored result."""
 
+import itertools
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,11 +11,11 @@ from simcli.base.background import interruptible
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
 from simcli.game.choices import Choice, costliest
+from simcli.game.firing import Firing, is_salvo
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.odds import Odds, quick_odds
 from simcli.game.referee import DuelShot, Referee, retell
-from simcli.game.rules import Firing
 from simcli.players.faults import BotFault
 
 SHOT_COLUMNS = ("strategy", "game", "turn", "shot", "cell", "answer", "chance", "highest", "exact")
@@ -53,9 +54,19 @@ class Game:
 class Step:
     seat: int
     turn: int
-    fired: tuple[int, ...]  # each seat's shots before this one
+    fired: tuple[int, ...]  # each seat's shots before this salvo
+    salvo: tuple[Shot, ...]  # of one shot, but under a salvo rule
     shot: Shot
-    odds: Odds | None  # before the shot; None in a sea too crowded to solve
+    odds: Odds | None  # before the salvo; None in a sea too crowded to solve
+
+    @property
+    def number(self) -> int:
+        return self.fired[self.seat] + self.salvo.index(self.shot) + 1
+
+    @property
+    def choice(self) -> Choice | None:
+        cells = [shot.cell for shot in self.salvo]
+        return Choice.of(self.shot, self.odds, cells) if self.odds else None
 
 
 @dataclass(frozen=True)
@@ -97,23 +108,28 @@ class Replay:
                 self._odds[seat, fired] = None
         return self._odds[seat, fired]
 
+    def salvos(self) -> Iterator[list[Step]]:
+        """The shots that were named together."""
+        fired, together = [0] * len(self.games), is_salvo(self.firing)
+        for _, group in itertools.groupby(self.shots, lambda it: it[:2] if together else it):
+            seats, turns, salvo = zip(*group, strict=True)
+            seat, odds = seats[0], self.odds(seats[0], fired[seats[0]])
+            yield [Step(seat, turns[0], tuple(fired), salvo, shot, odds) for shot in salvo]
+            fired[seat] += len(salvo)
+
     def steps(self) -> Iterator[Step]:
-        fired = [0] * len(self.games)
-        for seat, turn, shot in self.shots:
-            yield Step(seat, turn, tuple(fired), shot, self.odds(seat, fired[seat]))
-            fired[seat] += 1
+        return itertools.chain.from_iterable(self.salvos())
 
     def row(self, step: Step) -> Row:
-        odds, game, cell = step.odds, self.games[step.seat], step.shot.cell
-        fields = game.name, game.number, step.turn, step.fired[step.seat] + 1, str(cell)
-        highest = odds and max(map(odds.at, odds.likeliest), default=0.0)
-        chances = odds and odds.at(cell), highest, bool(odds and odds.exact)
+        choice, game = step.choice, self.games[step.seat]
+        fields = game.name, game.number, step.turn, step.number, str(step.shot.cell)
+        exact = bool(step.odds and step.odds.exact)
+        chances = choice and choice.chance, choice and choice.highest, exact
         found = *fields, step.shot.answer, *chances, *self.place.values()
         return dict(zip(self.columns, found, strict=True))
 
     def costliest(self, seat: int) -> list[Choice]:
-        own = (step for step in self.steps() if step.seat == seat)
-        return costliest(Choice.of(step.shot, step.odds) for step in own if step.odds)
+        return costliest(filter(None, (step.choice for step in self.steps() if step.seat == seat)))
 
     def cost_rows(self) -> Iterator[Row]:
         """Those of each seat's costliest shots, the costliest first."""

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from simcli.base.errors import ListedErrors
+from simcli.game.firing import FIRING
 from simcli.players.factory import why_not_start
 from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
+from simcli.settings.contest import Contest
 from simcli.stats.forfeits import Forfeit
 from simcli.workers.pool import KILLS_WORKERS, Workers
 
@@ -18,9 +20,9 @@ _log = logging.getLogger(__name__)
 
 def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Why each cannot start, by its name."""
-    calls = {
-        spec: partial(why_not_start, spec, config.first_rules, config.limits) for spec in specs
-    }
+    terms = config.first_rules, config.limits
+    firing = config.firing if isinstance(config, Contest) else FIRING[0]
+    calls = {spec: partial(why_not_start, spec, *terms, firing) for spec in specs}
     answers: Iterable[str | None] = workers.answers(list(calls.values()), KILLS_WORKERS)
     return {spec.name: why for spec, why in zip(calls, answers, strict=True) if why}
 

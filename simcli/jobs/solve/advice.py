@@ -1,6 +1,7 @@
-"""The odds in a position, with the shot that a strategy would fire."""
+"""The odds in a position, with the shot or the salvo that a strategy would fire."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simcli.base.background import interruptible
@@ -8,6 +9,7 @@ from simcli.game.notation import Cell
 from simcli.game.odds import COUNTING_BUDGET, Odds, find_odds
 from simcli.game.placer import UNIFORM, Placer
 from simcli.players.builtin import BuiltInPlayer
+from simcli.players.player import Seat
 from simcli.settings.solve import Request
 
 _log = logging.getLogger(__name__)
@@ -17,8 +19,23 @@ _log = logging.getLogger(__name__)
 class Advice:
     odds: Odds
     strategy: str
-    best: Cell | None  # None when every ship is sunk
+    cells: Sequence[Cell]  # to fire at; none when every ship is sunk
     prior: Placer = UNIFORM
+    is_salvo: bool = False
+
+    @property
+    def best(self) -> Cell | None:
+        return next(iter(self.cells), None)
+
+
+def _cells(request: Request) -> Sequence[Cell]:
+    log = request.log
+    player = interruptible(BuiltInPlayer, request.strategy, log.rules)  # it may study a prior
+    player.start(request.seed, 0, Seat(request.firing, first=True))
+    for shot in log.shots:
+        player.record(shot)
+    count = min(request.shots or 1, log.rules.board.cells - len(log.shots))
+    return interruptible(player.choose_salvo, count)
 
 
 def advise(request: Request) -> Advice:
@@ -29,10 +46,5 @@ def advise(request: Request) -> Advice:
         _log.warning("too many layouts to count, so the chances are estimated")
     if odds.correlated:
         _log.warning("the sea is crowded, so the samples come from a Markov chain")
-    if log.finished:
-        return Advice(odds, request.strategy.name, None, request.prior)
-    player = interruptible(BuiltInPlayer, request.strategy, log.rules)  # it may study a prior
-    player.start(request.seed, 0)
-    for shot in log.shots:
-        player.record(shot)
-    return Advice(odds, request.strategy.name, interruptible(player.choose), request.prior)
+    cells = () if log.finished else _cells(request)
+    return Advice(odds, request.strategy.name, cells, request.prior, bool(request.shots))

@@ -24,7 +24,7 @@ import simcli
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Placement, Shot
 from simcli.game.placer import Placer
-from simcli.game.referee import off_the_board
+from simcli.game.referee import IllegalShot, check_salvo, off_the_board
 from simcli.game.sea import Sea, sea_for
 from simcli.game.vocabulary import Answer
 from simcli.players.bots import nursery, position, python
@@ -83,8 +83,27 @@ def _solo_games(
         yield f"{game} {referee_game(bot, sea, layout, seed, game, trail).hex()}\n".encode()
 
 
-def _between_shots(bot: PythonBot, words: list[str]) -> Iterator[bytes]:
+def _salvo(bot: PythonBot, sea: Sea, count: int) -> bytes:
+    """It is checked here, since not every wrong one could be written as a line."""
+
+    def on_board(cell: Cell) -> None:
+        try:
+            sea.indices[cell]
+        except (KeyError, TypeError):
+            raise off_the_board(cell, sea.rules) from None
+
+    cells = bot.choose_salvo(count)
+    try:
+        check_salvo(cells, count, on_board)
+    except IllegalShot as error:
+        raise as_fault(error) from None
+    return f"{sea.cells_text([sea.indices[cell] for cell in cells])}\n".encode()
+
+
+def _other_request(bot: PythonBot, sea: Sea, words: list[str]) -> Iterator[bytes]:
     match words:
+        case ["shoot", count]:
+            yield _salvo(bot, sea, int(count))
         case ["game", _, _, _, _, seed, *_]:
             bot.begin(int(seed))
         case ["place"]:
@@ -128,7 +147,7 @@ def _answers(requests: BinaryIO, trail: Trail) -> Iterator[bytes]:
         elif line == b"play\n":
             yield from _solo_games(bot, sea, trail, *pickle.load(requests))
         else:
-            yield from _between_shots(bot, line.decode().split())
+            yield from _other_request(bot, sea, line.decode().split())
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 
+from simcli.game.firing import Firing
 from simcli.game.notation import Layout
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
@@ -43,6 +44,9 @@ class Hosted(Program):
         if not is_ready(line):
             raise _stray_line()
         self._take_abilities(line)
+
+    def check_firing(self, firing: Firing) -> None:
+        """Its host asks a bot without `shoot_salvo` for one shot after another."""
 
     def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[tuple[Layout, bytes]]:
         self._process.send(b"play\n" + pickle.dumps((seed, games, placer)))

@@ -9,13 +9,14 @@ import functools
 import importlib
 import os
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell, parse_layout
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.game.sea import Sea, sea_for
+from simcli.players.bots.choices import cell_chosen
 
 if TYPE_CHECKING:
     import numpy as np
@@ -52,6 +53,7 @@ class History:
         self.shots: list[Shot] = []
         self.unshot = sea.indices.copy()  # keyed by cell, in reading order
         self._in_engine = 0
+        self.readings = 0  # of the shots, by the bot
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
@@ -129,10 +131,14 @@ class Position:
     Grids are NumPy arrays, indexed by a Cell or by [row, column] from 0.
     """
 
-    __slots__ = ("_count", "_history")
+    __slots__ = ("_count", "_feigned", "_history", "_pending")
 
-    def __init__(self, history: History) -> None:
+    def __init__(
+        self, history: History, pending: tuple[Cell, ...] = (), feigned: bool = False
+    ) -> None:
+        """If they are `feigned`, the pending cells are among the shots, as misses."""
         self._history, self._count = history, len(history.shots)
+        self._pending, self._feigned = pending, feigned
 
     @staticmethod
     def from_log(
@@ -170,12 +176,37 @@ class Position:
 
         A sinking has its ship's `length`, and under the rule "named" so has every hit.
         """
+        self._history.readings += 1
+        if self._feigned:
+            return (*self._now.shots, *(Shot(cell, "miss") for cell in self._pending))
         return tuple(self._now.shots)
+
+    @property
+    def pending(self) -> tuple[Cell, ...]:
+        """The cells already named in this salvo. They are not `unshot`, and have no answer yet.
+
+        Each reads as a miss in `grid`, `density` and `probabilities`; no other cell changes there.
+        """
+        return self._pending
+
+    @property
+    def _unshot(self) -> Mapping[Cell, int]:
+        unshot = self._now.unshot
+        if not self._pending:
+            return unshot
+        return {cell: index for cell, index in unshot.items() if cell not in self._pending}
+
+    def _with_pending(self, grid: "NDArray[Any]", value: int) -> "NDArray[Any]":
+        if not self._pending:
+            return grid
+        flat, sea = grid.flatten(), self._history.sea
+        flat[[sea.indices[cell] for cell in self._pending]] = value
+        return _grid(sea, flat)
 
     @property
     def unshot(self) -> tuple[Cell, ...]:
         """Row by row."""
-        return tuple(self._now.unshot)
+        return tuple(self._unshot)
 
     @property
     def open_hits(self) -> tuple[Cell, ...]:
@@ -201,17 +232,17 @@ class Position:
         for shot in now.shots:
             state = MISS if shot.answer == "miss" else HIT if shot.cell in open_hits else SUNK
             states[now.sea.indices[shot.cell]] = state
-        return _grid(now.sea, states)
+        return self._with_pending(_grid(now.sea, states), MISS)
 
     @property
     def density(self) -> "NDArray[np.float64]":
         """The placements on each unshot cell, as `hard` counts them: those on hits count most."""
-        return _grid(self._history.sea, self._now.engine().density())
+        return self._with_pending(_grid(self._history.sea, self._now.engine().density()), 0)
 
     @property
     def probabilities(self) -> "NDArray[np.float64]":
         """Each cell's chance of holding a ship; a hit is 1. Exact, unless the fleet is large."""
-        return _probabilities(self._history.sea, self.shots)
+        return self._with_pending(_probabilities(self._history.sea, tuple(self._now.shots)), 0)
 
     def random_layout(self) -> LayoutText:
         """Any legal layout is as likely as another. It is drawn from `rng`, whatever the shots."""
@@ -223,8 +254,8 @@ class Position:
         """The unshot cells that share a side with `cell`."""
         column, row = parse_cell(cell) if isinstance(cell, str) else cell
         sides = ((column, row - 1), (column - 1, row), (column + 1, row), (column, row + 1))
-        unshot = self._now.unshot
-        return tuple(cell for cell in map(Cell._make, sides) if cell in unshot)
+        unshot, pending = self._now.unshot, self._pending
+        return tuple(it for it in map(Cell._make, sides) if it in unshot and it not in pending)
 
     def best(self, grid: "ArrayLike") -> Cell:
         """The unshot cell with the highest value in `grid`; of a tie, the first."""
@@ -234,5 +265,18 @@ class Position:
         now, board = self._now, self.rules.board
         if (shape := np.shape(grid)) != (board.height, board.width):
             raise ValueError(f"expected {board.height} rows of {board.width}, got shape {shape}")
-        unshot = list(now.unshot.values())
+        unshot = list(self._unshot.values())
         return now.sea.cells[unshot[np.nanargmax(np.ravel(grid)[unshot])]]
+
+
+def next_of_salvo(
+    position: Position, named: Sequence[Cell], shoot: Callable[[Position], object]
+) -> Cell:
+    """A bot that goes by `shots` alone would name one cell again and again. It is asked once more,
+    with the pending cells among the shots."""
+    history, pending = position._now, (*position.pending, *named)
+    readings = history.readings
+    cell = cell_chosen(shoot(Position(history, pending)))
+    if cell in pending and history.readings != readings:
+        return cell_chosen(shoot(Position(history, pending, feigned=True)))
+    return cell

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
+from simcli.game.firing import Firing, is_salvo
 from simcli.game.layouts import read_layout
-from simcli.game.notation import Cell, Layout, Shot, layout_text, leading_cell
+from simcli.game.notation import Cell, Layout, Shot, layout_text, leading_cell, listed_cells
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import Sea, sea_for
@@ -22,7 +23,7 @@ from simcli.players.notes import Fault, Moves
 from simcli.players.player import Played, Player, Seat
 
 GREETING = "battlesim 1\n"
-ABILITIES = frozenset({"place", "watch"})
+ABILITIES = frozenset({"place", "watch", "salvo"})
 
 _LINES_KEPT = 6
 BANNER_LINES = 1000
@@ -147,6 +148,16 @@ class Program(Player):
             return self._process.read_line(self._clock.now() + seconds) is not None
         return False
 
+    def check_firing(self, firing: Firing) -> None:
+        if is_salvo(firing) and "salvo" not in self.abilities:
+            ready = " ".join(["ready", *sorted(self.abilities), "salvo"])
+            raise BotFault(
+                "protocol",
+                "it does not list salvo",
+                f"it must answer `{GREETING.strip()}` with `{ready}`, and `shoot 3` with that many "
+                "cells on one line, as in `A1 C7 J2`",
+            )
+
     def begin_series(self, duels: int) -> None:
         if "watch" in self.abilities:
             self._pending += f"series {duels}\n"
@@ -176,6 +187,17 @@ class Program(Player):
             detail = f"answered {self._shown(line)}, which is no cell"
             raise BotFault("protocol", detail, reason_for(error)) from None
 
+    def choose_salvo(self, count: int) -> Sequence[Cell]:
+        self._send(f"shoot {count}\n")
+        line = self._await_move("salvo", count)
+        with contextlib.suppress(KeyError):
+            return [self._plain_replies[word + b"\n"] for word in line.split()]
+        try:
+            return listed_cells(line.decode("utf-8-sig", "replace"))
+        except InputError as error:
+            detail = f"answered {self._shown(line)}, which is no list of cells such as A1 C7 J2"
+            raise BotFault("protocol", detail, reason_for(error)) from None
+
     def record(self, shot: Shot) -> None:
         self._pending += f"{shot.text}\n"
 
@@ -201,11 +223,12 @@ class Program(Player):
         self._send(request)
         return self._await_move(awaited)
 
-    def _await_move(self, awaited: str) -> bytes:
+    def _await_move(self, awaited: str, moves: int = 1) -> bytes:
         limits, asked = self._limits, self._clock.now()
-        if (line := self._await_line(asked + min(limits.move, self._wire.seconds_left))) is None:
-            if limits.move < self._wire.seconds_left:
-                raise faults.move_timeout(limits, self._hint(), awaited)
+        allowed = moves * limits.move
+        if (line := self._await_line(asked + min(allowed, self._wire.seconds_left))) is None:
+            if allowed < self._wire.seconds_left:
+                raise faults.move_timeout(limits, self._hint(), awaited, moves)
             raise faults.GameTimeout(limits)
         self._wire.seconds_left -= max(0.0, self._clock.now() - asked)
         return line

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Callable
 
 from simcli.base import values
-from simcli.base.errors import InputError
-from simcli.game.notation import Cell, Shot, parse_cell
+from simcli.game.notation import Cell, Shot
 from simcli.game.sea import Sea
+from simcli.players.bots.choices import cell_chosen, cells_chosen
 from simcli.players.bots.position import History, LayoutText, Position
 from simcli.players.bots.refereeing import bot_seed
 from simcli.players.bots.strategy import Result, Strategy
-from simcli.players.faults import BotFault, reason_for
+from simcli.players.faults import BotFault
 
 _LONGEST_LAYOUT = 5000  # characters
 
@@ -47,7 +47,6 @@ class PythonBot:
     def __init__(self, strategy: Strategy, sea: Sea) -> None:
         end_if_forked()
         self._strategy, self._sea = strategy, sea
-        self._named = dict(zip(sea.names, sea.cells, strict=True))
 
     @property
     def abilities(self) -> list[str]:
@@ -55,7 +54,11 @@ class PythonBot:
             own = getattr(self._strategy, name)
             return getattr(own, "__func__", own) is not getattr(Strategy, name)
 
-        hooks = {"place": ["place_fleet"], "watch": ["on_incoming", "end_duel"]}
+        hooks = {
+            "place": ["place_fleet"],
+            "watch": ["on_incoming", "end_duel"],
+            "salvo": ["shoot_salvo"],
+        }
         return [word for word, names in hooks.items() if any(map(defines, names))]
 
     def start(self, seed: int, game: int) -> None:
@@ -71,7 +74,14 @@ class PythonBot:
         choice: object = self._strategy.shoot(Position(self._history))
         if not _mark[0]:
             end_if_forked()
-        return choice if isinstance(choice, Cell) else self._cell_named(choice)
+        return choice if isinstance(choice, Cell) else cell_chosen(choice)
+
+    def choose_salvo(self, count: int) -> list[Cell]:
+        salvo: object = self._strategy.shoot_salvo(Position(self._history), count)
+        end_if_forked()
+        cells = cells_chosen(salvo)  # a generator runs only now
+        end_if_forked()
+        return cells
 
     def hide(self) -> str:
         layout: object = self._strategy.place_fleet(Position(self._history))
@@ -97,18 +107,3 @@ class PythonBot:
     def finish(self) -> None:
         self._strategy.end_game(Position(self._history))
         end_if_forked()
-
-    def _cell_named(self, choice: object) -> Cell:
-        hint = ""
-        if isinstance(choice, str):
-            try:
-                return self._named.get(choice) or parse_cell(choice)
-            except InputError as error:
-                hint = reason_for(error)
-        elif hasattr(choice, "__len__") and getattr(choice, "ndim", 1) == 1 and len(choice) == 2:
-            hint = (
-                "of two numbers, which is the row, and do they count from 0? Write "
-                "simcli.Cell(column, row), which counts from 0"
-            )
-        detail = f"shoot returned {values.shown(choice)}, not a Cell or a name such as 'E5'"
-        raise BotFault("protocol", detail, hint)

@@ -1,10 +1,11 @@
 """The class that a Python bot extends."""
 
 import abc
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from simcli.game.notation import Cell, Shot
-from simcli.players.bots.position import LayoutText, Position
+from simcli.players.bots.position import LayoutText, Position, next_of_salvo
 
 
 class Result(NamedTuple):
@@ -25,6 +26,18 @@ class Strategy(abc.ABC):
     @abc.abstractmethod
     def shoot(self, position: Position) -> Cell | str:
         """Returns an unshot cell: a Cell, or its name, such as "E5"."""
+
+    def shoot_salvo(self, position: Position, count: int) -> Iterable[Cell | str]:
+        """Returns `count` different unshot cells, under a salvo rule.
+
+        Left out, it asks `shoot` for each, with those named so far in `position.pending`.
+        """
+        cells, unshot = list[Cell](), position.unshot
+        while len(cells) < count:
+            cells.append(cell := next_of_salvo(position, cells, self.shoot))
+            if cell in cells[:-1] or cell not in unshot:  # the referee will say what is wrong
+                return cells + [cell] * (count - len(cells))
+        return cells
 
     def start_game(self, position: Position) -> None:
         """Called before a game's first shot, and before `place_fleet`."""

@@ -37,8 +37,8 @@ def _draw(advice: Advice) -> Canvas:
         canvas.rect(cells[cell], fill, shape_rendering="crispEdges")
         size = 15 if label[0] in _MARKS else FONT_SIZE
         canvas.text(cells[cell].centre, first + label[1:], size=size, fill=ink_on(fill))
-    if advice.best:
-        canvas.rect(cells[advice.best], stroke="#0050ff", stroke_width=3)
+    for cell in advice.cells:
+        canvas.rect(cells[cell], stroke="#0050ff", stroke_width=3)
     bar = Box(left + width + 10, band.top + 0.1 * band.height, 10, 0.8 * band.height)
     colour_bar(canvas, bar, HEAT, highest, "Chance of a hit")
     canvas.text(canvas.band(text_height(caption) + 16).centre, caption)

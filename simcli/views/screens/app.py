@@ -7,10 +7,12 @@ from typing import ClassVar
 from textual.app import App
 from textual.binding import Binding, BindingType
 
+from simcli.game.firing import is_salvo
 from simcli.game.notation import Layout
 from simcli.jobs.play.sitting import Sitting
 from simcli.views.screens.battle import BattleScreen
 from simcli.views.screens.placing import PlacingScreen
+from simcli.views.screens.salvo import SalvoScreen
 
 
 class BattleshipApp(App[bool]):
@@ -41,7 +43,8 @@ class BattleshipApp(App[bool]):
         await self._show(PlacingScreen(self._sitting.request, self._fight))
 
     async def _fight(self, layout: Layout) -> None:
-        await self._show(BattleScreen(*self._sitting.begin(layout), self._place))
+        screen = SalvoScreen if is_salvo(self._sitting.request.firing) else BattleScreen
+        await self._show(screen(*self._sitting.begin(layout), self._place))
 
     async def _show(self, screen: PlacingScreen | BattleScreen) -> None:
         """In place of every other. The stack's first screen is Textual's own, and stays."""

@@ -21,7 +21,7 @@ from simcli.players.faults import BotFault
 from simcli.players.findings import Findings
 from simcli.settings.play import SIDES, Side
 from simcli.views.screens import wording
-from simcli.views.screens.looks import sea_looks
+from simcli.views.screens.looks import Looks, sea_looks
 from simcli.views.screens.overlay import Overlay
 from simcli.views.screens.review import ReviewScreen
 from simcli.views.screens.roster import State
@@ -30,7 +30,6 @@ from simcli.views.screens.seas import SeasScreen
 # Between the shots of one turn, so that the eye can follow them.
 PAUSE_SECONDS = 0.4
 
-_WHILE_FIRING = ("heat", "belief")
 _AFTERWARDS = ("review", "rematch")
 
 
@@ -42,6 +41,7 @@ class BattleScreen(SeasScreen):
         Binding("v,V", "review", "Review"),
         Binding("n,N", "rematch", "Rematch"),
     ]
+    WHILE_FIRING: ClassVar[tuple[str, ...]] = ("heat", "belief")  # the actions
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class BattleScreen(SeasScreen):
             overlay.close()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        unavailable = _WHILE_FIRING if self.match.winner else _AFTERWARDS
+        unavailable = self.WHILE_FIRING if self.match.winner else _AFTERWARDS
         return action not in unavailable and super().check_action(action, parameters)
 
     def aim(self, cell: Cell) -> None:
@@ -123,10 +123,14 @@ class BattleScreen(SeasScreen):
             if reason := self.match.why_not_fire(cell):
                 self._notice = f"{reason}. Fire elsewhere."
             else:
-                self._notice = ""
-                self._opponent.incoming(self.match.fire(cell))
-                self._advance()
+                self._fire(cell)
         self.draw()
+
+    def _fire(self, *cells: Cell) -> None:
+        self._notice = ""
+        for shot in self.match.fire(*cells):
+            self._opponent.incoming(shot)
+        self._advance()
 
     def _advance(self) -> None:
         """Comes at the start and after every shot, and sets going whatever is next."""
@@ -140,7 +144,7 @@ class BattleScreen(SeasScreen):
             self._overlays["opponent"].follow(match.log("opponent"))
         if self._to_fire == "opponent":
             self._await_shot()
-        for action in (*_WHILE_FIRING, *_AFTERWARDS):
+        for action in (*self.WHILE_FIRING, *_AFTERWARDS):
             self.keys[action].display = (action in _AFTERWARDS) == bool(match.winner)
         self.draw()
 
@@ -164,18 +168,19 @@ class BattleScreen(SeasScreen):
 
     @work
     async def _await_shot(self) -> None:
-        match, choice = self.match, self._opponent.choose()
+        match, choice = self.match, self._opponent.choose(self.match)
         if match.moves and match.moves[-1].side == "opponent":
             await asyncio.sleep(PAUSE_SECONDS)
         try:
-            shot = match.fire(await asyncio.wrap_future(choice))
+            shots = match.fire(*await asyncio.wrap_future(choice))
         except IllegalShot as error:
             match.fault = BotFault("illegal", str(error))
         except BotFault as fault:
             match.fault = fault
         else:
-            self._opponent.record(shot)
-            self.panels["you"].view.bring_into_view(shot.cell)
+            for shot in shots:
+                self._opponent.record(shot)
+            self.panels["you"].view.bring_into_view(shots[-1].cell)
         self._advance()
         if self._waiting:
             self._fire_waiting()
@@ -216,6 +221,8 @@ class BattleScreen(SeasScreen):
             looks = overlay.over(looks)
             title += f" · {overlay.caption(wording.ODDS_OF[side])}"
         aiming = side == "you" and not match.winner
+        if aiming:
+            looks = self._with_marks(looks)
         latest = log.shots[-1].cell if log.shots else None
         panel.view.show(looks, self.cursor if aiming else None, latest)
         panel.title.update(title, layout=False)
@@ -227,6 +234,9 @@ class BattleScreen(SeasScreen):
             "sunk" if ship in sunk else "afloat" for ship in range(len(log.rules.fleet))
         ]
         panel.roster.show(states)
+
+    def _with_marks(self, looks: Looks) -> Looks:
+        return looks
 
     def _prompt(self) -> Text:
         match, overlay = self.match, self._overlays["you"]

@@ -11,6 +11,7 @@ from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
+from simcli.game.firing import fixed_shots
 from simcli.game.rules import fleet_text
 from simcli.settings.play import Request
 from simcli.views.screens.keybar import QUIT, KeyBar
@@ -21,6 +22,7 @@ _RULES = {
     "apart": "Ships never touch, not even at a corner.",
     "single": "Every shot ends the turn.",
     "again": "A hit earns another shot.",
+    "salvo": "A turn is a salvo, with a shot for each of your ships afloat.",
     "reveal": "A sunk ship is shown.",
     "length": "Of a sunk ship only the length is told.",
     "silent": "No sinking is announced.",
@@ -34,6 +36,7 @@ _KEYS = (
     ("Esc", "Put a ship back where it was"),
     ("r", "Rotate; so does a right click"),
     ("a, c, g", "A random fleet; clear the sea; ready"),
+    ("f, u", "Under salvo, where Enter marks a cell: fire; take the last mark back"),
     ("h", "Heat map: each cell's chance of a hit for your next shot"),
     ("b", "Belief: the odds that the opponent's shots give it. Your ships are underlined"),
     ("s", "Switch seas, when only one fits"),
@@ -64,7 +67,9 @@ class HelpScreen(Screen[None]):
         request, rules = self._request, self._request.rules
         sentences = [
             f"Sink the fleet {fleet_text(rules.fleet)} before {request.strategy.name} sinks yours.",
-            *(_RULES[word] for word in (rules.touching, request.firing, rules.sunk)),
+            _RULES[rules.touching],
+            _RULES.get(request.firing) or f"A turn is a salvo of {fixed_shots(request.firing)}.",
+            _RULES[rules.sunk],
             f"--seed {request.seed} repeats this game.",
         ]
         yield Static("Help", id="heading")

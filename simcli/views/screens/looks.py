@@ -28,6 +28,7 @@ MISS = Look("○", "bold color(231) on color(24)")
 HIT = Look("●", "bold color(160) on color(251)")
 SUNK = Look(board.SUNK, "bold color(231) on color(124)")
 SHIP = Look("■", "color(240) on color(251)")
+MARKED = Look("+", "bold color(16) on color(221)")
 HELD = Look("□", "color(16) on color(114)")
 ILLEGAL = Look("!", "bold color(231) on color(196)")
 
@@ -37,6 +38,7 @@ LEGEND = (
     (SUNK, "sunk"),
     (SHIP, "ship"),
     (WATER, "water, next to a sunk ship"),
+    (MARKED, "marked for your salvo"),
     (HELD, "the ship may lie here"),
     (ILLEGAL, "it may not"),
 )

@@ -25,6 +25,7 @@ def advice_document(advice: Advice) -> Row:
         **({"prior": advice.prior.name} if advice.prior != UNIFORM else {}),
         "strategy": advice.strategy,
         "best": str(advice.best) if advice.best else None,
+        **({"salvo": list(map(str, advice.cells))} if advice.is_salvo else {}),
         "probabilities": odds.grid,
     }
 
@@ -34,7 +35,7 @@ def cell_rows(advice: Advice) -> Iterator[Row]:
     for row, chances in enumerate(advice.odds.grid):
         for column, chance in enumerate(chances):
             cell = Cell(column, row)
-            fields = cell, chance, answers.get(cell), int(cell == advice.best)
+            fields = cell, chance, answers.get(cell), int(cell in advice.cells)
             yield dict(zip(CELL_COLUMNS, fields, strict=True))
 
 
@@ -54,17 +55,17 @@ def basis(advice: Advice) -> str:
 def best_shot(advice: Advice) -> str:
     if not advice.best:
         return "Every ship is sunk."
-    chance = percent(advice.odds.at(advice.best))
-    return f"Best shot: {advice.best} ({chance}), as {advice.strategy} plays."
+    cells = ", ".join(f"{cell} ({percent(advice.odds.at(cell))})" for cell in advice.cells)
+    return f"Best {'salvo' if advice.is_salvo else 'shot'}: {cells}, as {advice.strategy} plays."
 
 
 def show_advice(advice: Advice, output_format: str | None) -> None:
     odds = advice.odds
     if output_format == "markdown":
-        show([heat_table(title(advice), odds, advice.best)], output_format)
+        show([heat_table(title(advice), odds, advice.cells)], output_format)
     else:
         console().print(title(advice), style="bold", markup=False)
-        console().print(heat_map(odds, advice.best), end="\n\n")
+        console().print(heat_map(odds, advice.cells), end="\n\n")
     lines = [legend(odds.log.rules), basis(advice), best_shot(advice)]
     if cells := odds.likeliest[:_LIKELIEST_SHOWN]:
         lines.insert(2, "Likeliest: " + ", ".join(f"{c} {percent(odds.at(c))}" for c in cells))

@@ -1,6 +1,6 @@
 """The board as a heat map of the odds. It reads without colour too."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from rich.text import Text
 
@@ -37,7 +37,7 @@ def marks(log: Log) -> dict[Cell, str]:
     return found
 
 
-def labels(odds: Odds, chosen: Cell | None = None) -> dict[Cell, str]:
+def labels(odds: Odds, chosen: Collection[Cell] = ()) -> dict[Cell, str]:
     """What each cell shows: its mark if it was shot, or its chance as a whole percentage."""
 
     def label(chance: float) -> str:
@@ -46,7 +46,7 @@ def labels(odds: Odds, chosen: Cell | None = None) -> dict[Cell, str]:
         return "<1" if chance < 0.005 else str(min(99, max(1, round(100 * chance))))
 
     cells = (Cell(c, r) for r, row in enumerate(odds.grid) for c in range(len(row)))
-    return {cell: "*" * (cell == chosen) + label(odds.at(cell)) for cell in cells} | marks(odds.log)
+    return {cell: "*" * (cell in chosen) + label(odds.at(cell)) for cell in cells} | marks(odds.log)
 
 
 def heat_styles(odds: Odds) -> dict[Cell, str]:
@@ -70,15 +70,15 @@ def _drawn(
     return drawn
 
 
-def heat_map(odds: Odds, chosen: Cell | None, narrow: bool = False) -> Text:
+def heat_map(odds: Odds, chosen: Collection[Cell], narrow: bool = False) -> Text:
     board, shown = odds.log.rules.board, labels(odds, chosen)
     roomy = not narrow and board.width <= _WIDEST_ROOMY_BOARD
     if not roomy:
         shown = {cell: label.replace("100", _CERTAIN) for cell, label in shown.items()}
     widths = [4 if roomy else 3] * board.width
-    if chosen:  # its star must not take the space before it
-        widths[chosen.column] = max(widths[chosen.column], len(shown[chosen]) + 1)
-    drawn = _drawn(board, shown, heat_styles(odds) | ({chosen: _CHOSEN} if chosen else {}), widths)
+    for cell in chosen:  # its star must not take the space before it
+        widths[cell.column] = max(widths[cell.column], len(shown[cell]) + 1)
+    drawn = _drawn(board, shown, heat_styles(odds) | dict.fromkeys(chosen, _CHOSEN), widths)
     if any(_CERTAIN in label for label in shown.values()):
         drawn.append(f"\n{_CERTAIN} is 100")
     return drawn
@@ -96,7 +96,7 @@ def states_map(board: Board, states: Sequence[Sequence[int]]) -> Text:
     return _drawn(board, shown, {}, [3] * board.width)
 
 
-def heat_table(title: str, odds: Odds, chosen: Cell | None) -> Table:
+def heat_table(title: str, odds: Odds, chosen: Collection[Cell]) -> Table:
     board, shown = odds.log.rules.board, labels(odds, chosen)
     columns = [Column(heading, numeric=True) for heading in ("", *column_letters(board.width))]
     rows = [

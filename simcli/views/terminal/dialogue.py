@@ -1,16 +1,19 @@
-"""Advises a person through a real game: proposes a shot, takes the answer, and can undo."""
+"""Advises a person through a real game: proposes shots, takes the answers, and can undo."""
 
 import contextlib
 import dataclasses
+import re
 import sys
 from collections.abc import Callable
+from typing import NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.words import counted
 from simcli.game.alphabet import has_cyrillic
-from simcli.game.log import Log, names_for
-from simcli.game.notation import parse_shot, words_in
+from simcli.game.firing import parse_shots
+from simcli.game.log import names_for
+from simcli.game.notation import Cell, parse_shot, words_in
 from simcli.jobs.solve.advice import Advice, advise
 from simcli.settings.solve import Request
 from simcli.views.terminal.advice import show_advice
@@ -23,46 +26,107 @@ _ANSWERS = {
 }
 
 
-def _help(log: Log) -> str:
+_SALVO_HELP = (
+    "\nGive a salvo's answers in its order, one a line or several at once: 'miss, hit, miss'."
+    "\nWhen a salvo has another size, as after the loss of a ship, say 'shots 4'."
+)
+
+
+class _Turn(NamedTuple):
+    """As far as it is answered."""
+
+    request: Request  # with the shots so far
+    advice: Advice | None = None  # None until it is worked out
+    due: tuple[Cell, ...] = ()
+
+    def then(self, reply: str) -> "_Turn":
+        """A shot elsewhere takes the place of the first that is due."""
+        log, aimed = self.request.log, next(iter(self.due), None)
+        shot = parse_shot(reply, aimed=aimed, names=names_for(log.rules, reply))
+        request = dataclasses.replace(self.request, log=log.then(shot))
+        spent = shot.cell if shot.cell in self.due else aimed
+        due = tuple(cell for cell in self.due if cell != spent)
+        return (
+            _Turn(request, self.advice, due) if due and not request.log.finished else _Turn(request)
+        )
+
+
+def _help(request: Request) -> str:
     return (
-        f"Answer {_ANSWERS[log.rules.sunk]}.\n"
+        f"Answer {_ANSWERS[request.log.rules.sunk]}.\n"
         "If you fired elsewhere, name the cell: 'B7 miss'. Also: undo, log, help, quit."
-    )
+    ) + _SALVO_HELP * bool(request.shots)
 
 
-def _ask(advice: Advice) -> Log | None:
-    """The position after the next reply that changes it, or None when the person leaves."""
-    log = advice.odds.log
-    while True:
-        try:
-            typed = input(f"Fire at {advice.best}> " if advice.best else "undo or quit> ")
-        except EOFError:
-            return None
+def _prompt(turn: _Turn) -> str:
+    if not turn.advice or not turn.due:
+        return "undo or quit> "
+    begun = len(turn.due) < len(turn.advice.cells)
+    return f"{'Answer for' if begun else 'Fire at'} {' '.join(map(str, turn.due))}> "
+
+
+def _answers(reply: str) -> list[str]:
+    """Each has one answer's word, and begins at its cell if the first does."""
+    said = r"\b(?:miss|hit|sunk)\b" if re.search(r"\w\w", reply) else r"\w"
+    named = re.match(r"\W*[a-z]\d", reply)
+    starts = rf"(?=\b[a-z]\d+\W+{said})" if named else rf"(?={said})"
+    parts = [part for part in re.split(starts, reply) if re.search(r"\w", part)]
+    sunk_after_hit = re.search(r"\bhit\W+(and|&)\W+sunk\b", reply)
+    several = len(parts) > 1 and re.search(said, parts[0]) and not sunk_after_hit
+    return [part.strip(" ,;") for part in parts] if several else [reply]
+
+
+def _answered(turn: _Turn, reply: str) -> list[_Turn]:
+    """The turn after each of the reply's answers. Raises unless all of them can be so."""
+    answers, turns = _answers(reply) if len(turn.due) > 1 else [reply], [turn]
+    if len(answers) > max(len(turn.due), 1):
+        raise InputError(f"that is {len(answers)} answers, and {len(turn.due)} are due")
+    for answer in answers:
+        turns.append(turns[-1].then(answer))
+    log, names = turns[-1].request.log, names_for(turn.request.log.rules, reply)
+    # The board on the screen has other letters, and a name may mean another length.
+    if answers[1:] or has_cyrillic(reply) or (names and names.keys() & words_in(reply)):
+        print(f"Recorded '{', '.join(map(str, log.shots[-len(answers) :]))}'.")
+    return turns[1:]
+
+
+def _resized(turn: _Turn, shots: str) -> _Turn:
+    if turn.advice and len(turn.due) < len(turn.advice.cells):
+        raise InputError("part of this salvo is answered; finish it or undo it first")
+    return _Turn(dataclasses.replace(turn.request, shots=parse_shots(shots)))
+
+
+def _ask(turns: list[_Turn]) -> bool:
+    """Takes one reply, and brings the turns up to date. False when the person leaves."""
+    request, log = turns[-1].request, turns[-1].request.log
+    try:
+        typed = input(_prompt(turns[-1]))
+    except EOFError:
+        return False
+    try:
         match values.folded(typed.lstrip("\ufeff").partition("#")[0]):
             case "":
                 pass
             case "quit" | "q" | "exit":
-                return None
+                return False
             case "help" | "?":
-                print(_help(log))
+                print(_help(request))
             case "log":
                 print(log, end="")
             case "undo" | "u" if not log.shots:
                 print("There is no shot to undo.")
             case "undo" | "u":
                 print(f"Took back '{log.shots[-1]}'.")
-                return log.first(len(log.shots) - 1)
+                turns.pop()
+                earlier = dataclasses.replace(request, log=log.first(len(log.shots) - 1))
+                turns[:] = turns or [_Turn(earlier)]
+            case reply if reply.startswith("shots"):
+                turns[-1] = _resized(turns[-1], reply.removeprefix("shots"))
             case reply:
-                try:
-                    names = names_for(log.rules, reply)
-                    longer = log.then(parse_shot(reply, aimed=advice.best, names=names))
-                except InputError as error:
-                    print(f"Not recorded: {error}")
-                    continue
-                # The board on the screen has other letters, and a name may mean another length.
-                if has_cyrillic(reply) or (names and names.keys() & words_in(reply)):
-                    print(f"Recorded '{longer.shots[-1]}'.")
-                return longer
+                turns += _answered(turns[-1], reply)
+    except InputError as error:
+        print(f"Not recorded: {error}")
+    return True
 
 
 def converse(request: Request, on_advice: Callable[[Advice], None]) -> None:
@@ -70,18 +134,20 @@ def converse(request: Request, on_advice: Callable[[Advice], None]) -> None:
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 (importing it gives `input` line editing)
-    log = request.log
-    print(_help(log))
+    turns, shown = [_Turn(request)], None  # one turn for each shot that this dialogue can undo
+    print(_help(request))
     try:
         while True:
-            advice = advise(dataclasses.replace(request, log=log))
-            print()
-            show_advice(advice, "table")
-            on_advice(advice)
-            if not (answered := _ask(advice)):
+            if not (advice := turns[-1].advice):
+                advice = advise(turns[-1].request)
+                turns[-1] = _Turn(turns[-1].request, advice, tuple(advice.cells))
+            if advice is not shown:
+                print()
+                show_advice(shown := advice, "table")
+                on_advice(advice)
+            if not _ask(turns):
                 return
-            log = answered
     finally:
-        if log.shots:
+        if (log := turns[-1].request.log).shots:
             state = "Finished in" if log.finished else "To go on later, save this log of"
             print(f"\n# {state} {counted(len(log.shots), 'shot')}.\n{log}", end="")

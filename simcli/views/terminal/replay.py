@@ -80,18 +80,24 @@ def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
 
 def _seas(replay: Replay, step: Step) -> Iterator[Text]:
     for seat, fired in enumerate(step.fired):
-        chosen = step.shot.cell if seat == step.seat else None
+        chosen = [shot.cell for shot in step.salvo] if seat == step.seat else []
         if odds := replay.odds(seat, fired):
             yield heat_map(odds, chosen, narrow=len(step.fired) > 1)
         else:
             yield Text("The sea is too crowded to find the odds.")
 
 
-def _caption(replay: Replay, step: Step) -> Text:
+def _caption(replay: Replay, steps: Sequence[Step]) -> Text:
+    step, last = steps[0], steps[-1]
     (chance, highest), name = _chances(replay, step), replay.games[step.seat].name
-    shot = f"Turn {step.turn}, {name}'s shot {step.fired[step.seat] + 1}: {step.shot}"
-    odds = f"\nChance {chance}" + f"; the highest was {highest}" * (chance != highest)
-    return Text.assemble((shot, "bold"), odds if step.odds else "")
+    if step is last:
+        which = f"shot {step.number}"
+        odds = f"\nChance {chance}" + f"; the highest was {highest}" * (chance != highest)
+    else:
+        which = f"shots {step.number} to {last.number}"
+        odds = f"\nChances {', '.join(_chances(replay, each)[0] for each in steps)}"
+    shots = f"Turn {step.turn}, {name}'s {which}: {', '.join(map(str, step.salvo))}"
+    return Text.assemble((shots, "bold"), odds if step.odds else "")
 
 
 def _show_costs(replay: Replay, output_format: str | None) -> None:
@@ -117,12 +123,12 @@ def draw_replay(replay: Replay, delay: float) -> None:
     """With a delay, each board replaces the one before it on a terminal."""
     out, heading = console(), [*_opening(replay), legend(replay.games[0].log.rules), ""]
     say(heading, "table")
-    for step in replay.steps():
-        seas = _side_by_side(replay, list(_seas(replay, step)))
+    for steps in replay.salvos():
+        seas = _side_by_side(replay, list(_seas(replay, steps[0])))
         if delay and out.is_terminal:
             out.clear()
             say(heading, "table")
-        out.print(_caption(replay, step), seas, "", sep="\n")
+        out.print(_caption(replay, steps), seas, "", sep="\n")
         time.sleep(delay)
     fired = [sum(move.seat == seat for move in replay.shots) for seat in range(len(replay.games))]
     ends = [fleet_map(g.log.first(n), g.layout) for g, n in zip(replay.games, fired, strict=True)]

@@ -1,0 +1,54 @@
+/* Chooses the cells of a salvo as a set, from each candidate's chance of holding a ship.
+ *
+ * A cell is worth the chances of the candidates through it. Once it is taken, those count for
+ * little at their other cells, so the next cell is where the salvo would otherwise miss. */
+#pragma once
+
+#include "game/position.h"
+
+typedef struct {
+    int count;    /* no more than the cells unshot */
+    bool disarms; /* each ship that sinks costs its owner a shot */
+    Cell cells[BOARD_BITS];
+} Salvo;
+
+typedef struct {
+    float finishing; /* the worth of a candidate on a hit, against that of a free one */
+    float kept_on_hit, kept_free; /* the share of its worth that each keeps, when it is caught */
+    bool short_first;             /* short ships are worth more, as they are found last */
+} Taste;
+
+/* For a strategy that only means to hit. */
+extern const Taste PLAIN_TASTE;
+
+/* For one that means to win. It searches first and finishes ships later, with the shots that the
+ * last turns would have to spare; but not while a damaged ship is still firing back. */
+const Taste *shrewd_taste(const Rules *rules, const Salvo *salvo);
+
+typedef struct {
+    const Position *position;
+    const Taste *taste;
+    Bitboard untaken, live;
+    float *worths;                                      /* by placement */
+    float finishing[BOARD_BITS], searching[BOARD_BITS]; /* their sums through each cell */
+    float tilt[BOARD_BITS];                             /* a factor of `searching`; 1 at first */
+} Aim;
+
+/* `chances` is indexed by placement, and becomes the worths. */
+void aim_start(Aim *aim, const Position *position, float *chances, const Taste *taste);
+
+/* The first of the untaken cells that are worth most. Known water comes last. */
+Cell aim_best(const Aim *aim);
+void aim_take(Aim *aim, Cell cell);
+
+/* Takes the best cell until the salvo is full. */
+void aim_fill(Aim *aim, Salvo *salvo);
+
+/* All of these steps in one. */
+void aim_salvo(const Position *position, float *chances, const Taste *taste, Salvo *salvo);
+
+/* The same, by suspects_by_density, and with the likely wrecks taken for sunk. */
+void aim_by_density(const Position *position, const Taste *taste, Salvo *salvo);
+
+/* The same by suspects_by_covers, where that can be had, and with the shrewd taste. */
+void aim_shrewdly(const Position *position, Salvo *salvo);

@@ -1,0 +1,240 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import simcli
+from tests.players.bots.support import scripted
+from tests.support import ROOT, battlesim
+
+SMALL = ["--board", "4x3", "--fleet", "3,2"]
+
+
+def contest(*flags, firing="salvo:3", duels=2):
+    terms = "--series", 1, "--duels", duels, "--firing", firing, "--out", "out", "--overwrite"
+    return battlesim("contest", *flags, *terms)
+
+
+def faults():
+    return pd.read_csv("out/faults.csv")
+
+
+def bot(**bodies):
+    heads = {"shoot": "position", "shoot_salvo": "position, count", "on_incoming": "shot"}
+    methods = {"shoot": "return position.unshot[0]"} | bodies
+    text = "".join(
+        f"    def {name}(self, {heads[name]}):\n        {body}\n" for name, body in methods.items()
+    )
+    Path("bot.py").write_text(f"import numpy as np, simcli\nclass Bot(simcli.Strategy):\n{text}")
+    return "py:bot.py"
+
+
+def salvo_program(reply="echo $1 $2 $3; shift 3"):
+    spec = scripted("bot.sh", ready="ready salvo watch")
+    text = Path("bot.sh").read_text().replace("shoot) echo $1; shift", f"shoot*) {reply}")
+    Path("bot.sh").write_text(text)
+    return spec
+
+
+def test_a_run_refuses_salvo_and_points_to_contest():
+    Path("c.toml").write_text('firing = "salvo:3"')
+    for flags in (["--firing", "salvo"], ["--firing", "single,salvo:2"], ["c.toml"]):
+        done = battlesim("run", *flags)
+        assert done.code == 2
+        assert "battlesim contest --firing salvo" in done.err
+
+
+def test_a_program_without_salvo_is_refused_before_any_duel():
+    done = contest("-s", scripted("bot.sh"), "-s", "hard", *SMALL)
+    assert done.code == 2
+    assert "`ready place watch salvo`" in done.err
+    assert "`shoot 3`" in done.err
+    assert Path("bot.sh.heard").read_text().split() == ["battlesim", "1", "quit"]
+
+
+def test_a_program_hears_nothing_until_its_whole_salvo_is_named():
+    assert contest("-s", f"a={salvo_program()}", "-s", "hard", *SMALL, duels=1).code == 0
+    heard = Path("bot.sh.heard").read_text().splitlines()[2:]  # after the roll call
+    assert heard[2].endswith(" salvo:3 first")
+    assert [line.split()[0] for line in heard[3:11]] == [
+        *("shoot", "A1", "B1", "C1", "incoming", "incoming", "incoming", "shoot")
+    ]
+    assert heard[3] == "shoot 3"
+
+
+def test_a_python_bot_hears_nothing_until_its_whole_salvo_is_named():
+    spec = bot(
+        shoot="print(len(position.shots), len(position.pending), int((position.grid > 1).sum()),"
+        " len(position.unshot)); return position.unshot[0]"
+    )
+    assert contest("-s", spec, "-s", "random", *SMALL, duels=1).code == 0
+    log = Path("out/logs/bot.log").read_text().splitlines()
+    seen = [tuple(map(int, line.split())) for line in log if line[:1].isdigit()]
+    assert len(seen) >= 6
+    for call, (shots, pending, hits, unshot) in enumerate(seen):
+        assert (shots, pending, unshot) == (call - call % 3, call % 3, 12 - call)
+        assert hits == seen[call - call % 3][2]
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        "position.best(position.probabilities)",
+        "simcli.Cell(*np.argwhere(position.grid == 0)[0].tolist()[::-1])",
+        "simcli.Cell(*divmod(int(np.argmax(position.density + (position.grid == 0))), 4)[::-1])",
+        "simcli.Cell(*divmod(len(position.shots), 4)[::-1])",
+        "min({c + r for c in 'ABCD' for r in '123'} - {str(s.cell) for s in position.shots})",
+        "[*(c for h in position.open_hits for c in position.neighbours(h)), *position.unshot][0]",
+    ],
+)
+def test_a_bot_that_knows_nothing_of_salvos_plays_them(way):
+    done = contest("-s", bot(shoot=f"return {way}"), "-s", "random", *SMALL, duels=4)
+    assert done.code == 0, done.err
+
+
+@pytest.mark.parametrize(
+    ("salvo", "kind", "detail"),
+    [
+        ("[]", "illegal", "named 0 cells for a salvo of 3"),
+        ("position.unshot[:2]", "illegal", "named 2 cells for a salvo of 3"),
+        ("position.unshot", "illegal", "named 12 cells for a salvo of 3"),
+        ("iter(lambda: 'A1', None)", "illegal", "named too many cells for a salvo of 3"),
+        ("'A1 B1 a1'", "illegal", "named A1 twice in one salvo"),
+        ("['A1', 'B1', simcli.Cell(9, 9)]", "illegal", "fired at J10, off the 4x3 board"),
+        ("None", "protocol", "shoot_salvo returned None, not a list of cells"),
+        ("[(0, 0)] * 3", "protocol", "shoot_salvo named (0, 0), not a Cell"),
+    ],
+)
+def test_a_wrong_salvo_of_a_python_bot_is_one_fault(salvo, kind, detail):
+    spec = bot(shoot_salvo=f"return {salvo}")
+    assert contest("-s", spec, "-s", "random", *SMALL, duels=1).code == 4
+    [fault] = faults().itertuples()
+    assert (fault.fault, fault.shot) == (kind, 1)
+    assert fault.detail.startswith(detail)
+
+
+def test_a_shoot_that_repeats_itself_is_one_fault():
+    assert contest("-s", bot(shoot="return 'A1'"), "-s", "random", *SMALL, duels=1).code == 4
+    assert list(faults().detail) == ["named A1 twice in one salvo"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "detail"),
+    [
+        ("echo A1", "named 1 cell for a salvo of 3"),
+        ("echo A1 B1 C1 D1", "named 4 cells for a salvo of 3"),
+        ("echo A1 B1 A1", "named A1 twice in one salvo"),
+        ("echo A1 B C1", "answered 'A1 B C1', which is no list of cells such as A1 C7 J2"),
+    ],
+)
+def test_a_wrong_salvo_of_a_program_is_one_fault_and_gets_no_answer(reply, detail):
+    assert contest("-s", salvo_program(reply), "-s", "random", *SMALL, duels=1).code == 4
+    assert list(faults().detail) == [detail]
+    assert not [line for line in Path("bot.sh.heard").read_text().splitlines() if line[:2] == "A1"]
+
+
+def test_a_bot_has_the_move_timeout_for_each_shot():
+    spec = bot(shoot="import time; time.sleep(0.1); return position.unshot[0]")
+    done = contest(
+        "-s", spec, "-s", "random", *SMALL, "--move-timeout", 0.5, firing="salvo:12", duels=2
+    )
+    assert done.code == 0, done.err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hunter.py", "lattice.py", "dodger.py", "hunter.c", "dodger.c"])
+def test_the_examples_play_salvo(name):
+    spec = f"py:{shutil.copy(ROOT / 'examples' / name, '.')}"
+    if name.endswith(".c"):
+        subprocess.run(["cc", "-o", "bot", name], check=True)
+        spec = "cmd:./bot"
+    duels = {}
+    for firing in ("salvo", "salvo:1", "single"):
+        assert contest("-s", spec, "-s", "normal", firing=firing, duels=4).code == 0
+        duels[firing] = Path("out/duels.csv").read_text(), Path("out/moves.csv").read_text()
+    assert duels["salvo:1"] == duels["single"] != duels["salvo"]
+
+
+def test_check_tries_salvos_when_a_bot_lists_them_or_when_asked():
+    rules = *SMALL, "--touching", "allowed", "--sunk", "reveal", "--games", 1
+    wrong = battlesim("check", bot(shoot_salvo="return position.unshot[:1]"), *rules)
+    assert wrong.code == 4
+    assert "named 1 cell for a salvo of 2" in wrong.out
+    assert "duels" not in battlesim("check", bot(), *rules).out
+    assert "1 duel;" in battlesim("check", bot(), *rules, "--firing", "salvo:3").out
+    refused = battlesim("check", scripted("bot.sh"), *rules, "--firing", "salvo")
+    assert refused.code == 2
+    assert "ready place watch salvo" in " ".join(refused.out.split())
+
+
+def test_a_replay_judges_a_salvo_by_what_was_known_before_it():
+    contest("-s", "hard", "-s", "expert", firing="salvo:4")
+    replay = json.loads(battlesim("replay", "out", "-s", "hard", "--format", "json").out)
+    [stored, _] = pd.read_csv("out/duels.csv").itertuples()
+    assert (replay["winner"], replay["shots"][-1]["turn"]) == (stored.winner, stored.turns)
+    assert [game["shots"] for game in replay["games"]] == [stored.first_shots, stored.second_shots]
+    empty = simcli.solve().probabilities
+    for shot in replay["shots"][:8]:
+        cell = shot["cell"]
+        assert shot["chance"] == pytest.approx(empty[cell[0]][int(cell[1:])], abs=1e-4)
+    assert "Turn 1, hard's shots 1 to 4: " in battlesim("replay", "out", "-s", "hard").out
+
+
+def test_a_salvo_contest_resumes_and_reports():
+    field = "-s", "hard", "-s", "champion", "--duels", 3, "--firing", "salvo"
+    battlesim("contest", *field, "--series", 3, "--out", "whole")
+    battlesim("contest", *field, "--series", 1, "--out", "parts")
+    assert battlesim("contest", "--resume", "--series", 3, "--out", "parts").code == 0
+    assert Path("parts/duels.csv").read_text() == Path("whole/duels.csv").read_text()
+    run = simcli.load("parts")
+    assert len(run.shots()) == run.duels.first_shots.sum() + run.duels.second_shots.sum()
+
+
+def test_solve_advises_a_salvo():
+    advice = json.loads(
+        battlesim("solve", "-", "--shots", 4, "--format", "json", stdin="E5 hit").out
+    )
+    assert len(set(advice["salvo"]) - {"E5"}) == 4
+    assert advice["best"] == advice["salvo"][0]
+    assert simcli.solve(["E5 hit"], shots=4).salvo == advice["salvo"]
+    assert simcli.solve(["E5 hit"], firing="salvo:4").salvo == advice["salvo"]
+    assert simcli.solve(["E5 hit"], shots=1).salvo == [simcli.solve(["E5 hit"]).best]
+    assert "salvo" not in json.loads(battlesim("solve", "--format", "json").out)
+
+
+def test_solve_advises_no_more_cells_than_are_left():
+    assert sorted(simcli.solve(["A1 miss"], board="3x1", fleet=2, shots=5).salvo) == ["B1", "C1"]
+    assert simcli.solve(["A1 hit", "B1 sunk"], board="3x1", fleet=2, shots=5).salvo == []
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "miss\nhit\nmiss",
+        "miss, hit, miss",
+        "m h m",
+        "miss\nmiss\nundo\nhit miss",
+        "{2} miss, {1} hit; {0} miss",
+    ],
+)
+def test_the_dialogue_takes_a_whole_salvo_before_it_advises_again(typed):
+    cells = simcli.solve(shots=3).salvo
+    done = battlesim("solve", "-i", "--shots", 3, stdin=typed.format(*cells))
+    assert done.out.count("Best salvo") == 2
+    assert set(done.out.splitlines()[-3:]) == {
+        f"{cells[0]} miss",
+        f"{cells[1]} hit",
+        f"{cells[2]} miss",
+    }
+
+
+def test_the_dialogue_changes_the_size_of_a_salvo_between_turns():
+    typed = "shots 2\nmiss\nshots 1\nmiss miss\nmiss\nmiss miss miss"
+    out = battlesim("solve", "-i", "--firing", "salvo", stdin=typed).out
+    sizes = [part.partition(">")[0].count(" ") + 1 for part in out.split("Fire at ")[1:]]
+    assert sizes == [5, 2, 2, 2]
+    assert "finish it or undo it first" in out
+    assert "that is 3 answers, and 2 are due" in out
