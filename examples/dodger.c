@@ -60,7 +60,8 @@ static void place(void) {
     puts("");
 }
 
-static void shoot(void) {
+/* Until its answer comes, the cell counts as a miss. That spreads a salvo out. */
+static void shoot(char end) {
     double density[SIDE][SIDE] = {{0}}, most = -1;
     for (int n = 0; n < ship_count; n++)
         for (int way = 0; way < 2 * width * height; way++) {
@@ -76,7 +77,8 @@ static void shoot(void) {
         for (int c = 0; c < width; c++)
             if (enemy[r][c] == UNSHOT && density[r][c] > most)
                 most = density[row = r][column = c];
-    printf("%c%d\n", 'A' + column, row + 1);
+    enemy[row][column] = CLOSED;
+    printf("%c%d%c", 'A' + column, row + 1, end);
 }
 
 static void sink(char left, int top, char right, int bottom) {
@@ -95,7 +97,7 @@ int main(void) {
     unsigned seed;
     while (fgets(line, sizeof line, stdin) && strncmp(line, "quit", 4) != 0) {
         if (strncmp(line, "battlesim", 9) == 0) {
-            puts("ready place watch");
+            puts("ready place watch salvo");
         } else if (sscanf(line, "game %dx%d %99s %15s %*s %u", &width, &height, lengths, word,
                           &seed) == 5) {
             memset(enemy, UNSHOT, sizeof enemy);
@@ -106,7 +108,9 @@ int main(void) {
         } else if (strncmp(line, "place", 5) == 0) {
             place();
         } else if (strncmp(line, "shoot", 5) == 0) {
-            shoot();
+            int count = 1;
+            for (sscanf(line, "shoot %d", &count); count > 0; count--)
+                shoot(count > 1 ? ' ' : '\n');
         } else if (sscanf(line, "incoming %c%d", &letter, &number) == 2) {
             danger[number - 1][letter - 'A'] += weight *= 0.97;
         } else if ((fields = sscanf(line, "%c%d %15s %c%d-%c%d", &letter, &number, word, &left,

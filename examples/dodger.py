@@ -22,3 +22,15 @@ class Dodger(simcli.Strategy):
 
     def shoot(self, position):
         return position.best(position.density)
+
+    def shoot_salvo(self, position, count):
+        """Cells in line with one already named would mostly test the same ships again."""
+        density = position.density
+        worths = {cell: density[cell] for cell in position.unshot}
+        for _ in range(count):
+            yield (cell := max(worths, key=worths.get))
+            del worths[cell]
+            for other in worths:
+                across, down = abs(other.column - cell.column), abs(other.row - cell.row)
+                if across * down == 0 and across + down < 4:
+                    worths[other] *= (across + down) / 4

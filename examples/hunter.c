@@ -31,14 +31,17 @@ int main(void) {
     int number;
     while (fgets(line, sizeof line, stdin) && strncmp(line, "quit", 4) != 0) {
         if (strncmp(line, "battlesim", 9) == 0) {
-            puts("ready");
+            puts("ready salvo");
         } else if (sscanf(line, "game %dx%d %*s %*s %*s %llu", &width, &height, &state) == 3) {
             memset(shot, 0, sizeof shot);
             lead_count = 0;
         } else if (strncmp(line, "shoot", 5) == 0) {
-            int cell = choose();
-            shot[cell] = 1;
-            printf("%c%d\n", 'A' + cell % width, cell / width + 1);
+            int count = 1; /* a salvo is asked for as "shoot 3" */
+            for (sscanf(line, "shoot %d", &count); count > 0; count--) {
+                int cell = choose();
+                shot[cell] = 1;
+                printf("%c%d%c", 'A' + cell % width, cell / width + 1, count > 1 ? ' ' : '\n');
+            }
         } else if (sscanf(line, "%c%d %7s", &letter, &number, answer) == 3 &&
                    strcmp(answer, "hit") == 0) {
             int column = letter - 'A', row = number - 1;
