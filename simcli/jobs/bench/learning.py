@@ -60,8 +60,9 @@ def _play(opponent: str, habit: Habit, series: int, rules: Rules = ALLOWED) -> N
     return np.frombuffer(b"".join(tables), series_record(contest))[..., 0]
 
 
-def _wins(name: str, records: NDArray[Any], at_least: float) -> Measurement:
-    rates = 100 * records["won"].mean(axis=1)
+def share_won(name: str, won: NDArray[Any], at_least: float | None = None) -> Measurement:
+    """`won` is [series, duel]."""
+    rates = 100 * won.mean(axis=1)
     low, high = mean_interval(float(rates.mean()), float(rates.std(ddof=1)), len(rates))
     note = f"95%: {low:.1f} to {high:.1f}; {len(rates)} series"
     return Measurement(name, float(rates.mean()), "% won", at_least, note=note)
@@ -88,7 +89,9 @@ def champion(scale: float) -> Iterator[Measurement]:
         ("expert", RUSSIAN, scaled(4, scale), 50),
     ):
         records = _play(opponent, lambda _: UNIFORM, count, rules)
-        yield _wins(f"champion against {opponent}, {SEA_NAMES[rules]}", records, at_least)
+        yield share_won(
+            f"champion against {opponent}, {SEA_NAMES[rules]}", records["won"], at_least
+        )
     with on_cores(1):
         series = scaled(20, scale)
         seconds = seconds_for(lambda: _play("champion", lambda _: UNIFORM, series))
