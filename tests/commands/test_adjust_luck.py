@@ -72,6 +72,7 @@ def test_the_table_and_the_report_show_both_means():
     assert all(
         "Adjusted shots" in Path(f"a/charts/{n}.svg").read_text() for n in ("means", "sweep")
     )
+    assert "when a hit earns a shot" in Path("a/charts/means.svg").read_text()
 
 
 @pytest.mark.parametrize("lost", [None, "checkpoint.npz"])
@@ -186,7 +187,15 @@ def test_every_form_of_compare_judges_by_adjusted_shots():
                 new.mean_shots,
             }
     assert compared("live")["rows"][0]["diff"] == -row["diff"]
-    assert f"{base.adjusted_shots:.2f} ({base.mean_shots:.2f})" in battlesim("compare", "both").out
+    words = " ".join(battlesim("compare", "both").out.split())
+    assert f"hard {base.adjusted_shots:.2f}" in words
+    assert f"(plain) {base.mean_shots:.2f}" in words
+
+
+def test_its_tables_fit_a_terminal():
+    flags = "-s", "hard", "-s", "ten_letter=hard:mistakes=0.01", "--games", "60", "--adjust-luck"
+    for command in (("run", *flags, "--out", "a"), ("compare", "a"), ("compare", "a", "a")):
+        assert 70 < max(map(len, battlesim(*command).out.splitlines())) <= 80
 
 
 def test_a_summary_gives_the_interval_that_the_games_give():

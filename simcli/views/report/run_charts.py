@@ -118,12 +118,14 @@ def _means(results: Results, width: float) -> Chart:
     views = [(played[0], "mean_shots", "Mean shots, or turns with one shot a turn")]
     if adjusted := is_adjusted(results.standings):
         views.append((played[0], "adjusted_shots", "Adjusted shots: with the luck taken out"))
-    elif "again" in played:
+    if "again" in played:
         views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
     titles = [panel.title(", ") for panel in results.panels]
     legend(canvas, list(zip(titles, _panel_pens(results), strict=True)))
     height = len(labels) * row_height(labels, 8 + 12 * len(titles))
-    boxes = panels(canvas, [""] * len(views), len(views), height, room_beside(labels), below=44)
+    boxes = panels(
+        canvas, [""] * len(views), min(len(views), 2), height, room_beside(labels), below=44
+    )
     for (box, leads), (firing, column, meaning) in zip(boxes, views, strict=True):
         dots = list(_dots(results, firing, column))
         texts = [f"{mean:.2f} ± {margin:.2f}".removesuffix(" ± nan") for *_, mean, margin in dots]

@@ -9,13 +9,17 @@ from simcli.jobs.compare.verdict import PLAIN_COLUMNS, SHOTS, Comparison, Judgem
 from simcli.runfolder.scores import Score
 from simcli.views.terminal.table import Column, Table, number
 
-ADJUSTED_TITLE = "Adjusted shots (and plain)"
+ADJUSTED_TITLE = "Adjusted shots"
 
 
 def mean_cell(score: Score | None, scale: int = 1) -> str:
-    """An adjusted mean has the plain one after it."""
-    plain = f" ({score.plain.mean:.2f})" if score and score.plain else ""
-    return number(scale * score.moments.mean if score else None, ".2f") + plain
+    return number(scale * score.moments.mean if score else None, ".2f")
+
+
+def plain_rows(*scores: Score | None) -> list[list[str]]:
+    """Under adjusted means go the plain ones, as a row has no room for both."""
+    means = [score.plain.mean if score and score.plain else None for score in scores]
+    return [["(plain)", *(number(mean, ".2f") for mean in means), *[""] * 4]] * any(means)
 
 
 def machine_row(judgement: Judgement) -> Row:
@@ -90,7 +94,7 @@ def comparison_tables(comparison: Comparison) -> Iterator[Table]:
         title = f"{heading}, {where}: {_trials(row, measure.trial)}"
         means = [mean_cell(side, measure.scale) for side in (contrast.base, contrast.new)]
         cells = [_name(row), *means, *difference_cells(judgement), verdict_words(judgement)]
-        tables.setdefault(title, []).append(cells)
+        tables.setdefault(title, []).extend([cells, *plain_rows(contrast.base, contrast.new)])
     return (Table(title, columns, rows) for title, rows in tables.items())
 
 

@@ -15,6 +15,7 @@ from simcli.views.terminal.comparison import (
     difference_columns,
     machine_row,
     mean_cell,
+    plain_rows,
     reading_notes,
     verdict_words,
 )
@@ -38,6 +39,7 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
         gap = gaps[score.strategy, field[place + 1].strategy] if score is not field[-1] else None
         cells = [*difference_cells(gap), verdict_words(gap)] if gap else [""] * 4
         rows.append([str(rank), score.strategy, mean_cell(score), *cells])
+        rows += (["", *row] for row in plain_rows(score))
     columns = [
         Column("#", numeric=True),
         Column("Strategy"),
@@ -84,10 +86,11 @@ def _apart_tables(ranking: Ranking) -> Iterator[Table]:
     tables: dict[str, list[list[str]]] = {}
     for effect in ranking.apart:
         row = effect.as_row()
-        means = mean_cell(effect.contrast.base), mean_cell(effect.contrast.new)
+        sides = effect.contrast.base, effect.contrast.new
         words = verdict_words(effect, *_EFFECTS)
+        cells = [row["new"], *map(mean_cell, sides), *difference_cells(effect), words]
         title = f"What keeping ships apart changes, {row['placer']} layouts"
-        tables.setdefault(title, []).append([row["new"], *means, *difference_cells(effect), words])
+        tables.setdefault(title, []).extend([cells, *plain_rows(*sides)])
     return (Table(title, columns, rows) for title, rows in tables.items())
 
 

@@ -14,19 +14,22 @@ def _numeric(*headings: str) -> list[Column]:
 
 
 _MEAN_SHOTS = _numeric("Mean shots", "95% interval")
-_ADJUSTED_SHOTS = _numeric("Plain", "Adjusted", "95% interval")
-_PLAIN_COLUMNS = "mean_shots", "ci_low", "ci_high"
+_ADJUSTED_SHOTS = _numeric("Mean shots", "Adjusted ± 95%")
 
 
 def rule_words(touching: str) -> str:
     return "Ships may touch" if touching == "allowed" else "Ships apart"
 
 
-def _mean_shots(row: Row, adjusted: bool = False) -> list[str]:
-    """With adjusted shots, the interval is theirs."""
-    mean, low, high = map(row.get, ADJUSTED_COLUMNS if adjusted else _PLAIN_COLUMNS)
-    interval = "-" if low is None else f"{low:.2f} to {high:.2f}"
-    return [*[number(row["mean_shots"], ".2f")] * adjusted, number(mean, ".2f"), interval]
+def _mean_shots(row: Row) -> list[str]:
+    low, high = row["ci_low"], row["ci_high"]
+    return [number(row["mean_shots"], ".2f"), "-" if low is None else f"{low:.2f} to {high:.2f}"]
+
+
+def _adjusted_shots(row: Row) -> list[str]:
+    mean, _, high = (row[column] for column in ADJUSTED_COLUMNS)
+    margin = "" if high is None else f" ± {high - mean:.2f}"
+    return [number(row["mean_shots"], ".2f"), f"{mean:.2f}{margin}"]
 
 
 def _standings_table(rows: list[Row], versus: str | None) -> Table:
@@ -41,7 +44,11 @@ def _standings_table(rows: list[Row], versus: str | None) -> Table:
     faults, adjusted = any(row["faults"] for row in rows), is_adjusted(rows)
     cells = [
         [
-            *(str(row["rank"]), row["strategy"], *_mean_shots(row, adjusted)),
+            *(
+                str(row["rank"]),
+                row["strategy"],
+                *(_adjusted_shots if adjusted else _mean_shots)(row),
+            ),
             *(str(row["median"]), str(row["p90"])),
             *(turns[row["strategy"], firing] for firing in firings),
             number(row["win_rate"], ".1%"),
