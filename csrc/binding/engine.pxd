@@ -260,7 +260,8 @@ cdef extern from "play/rows.h" nogil:
                        uint64_t first, int count, char *text)
 
 cdef extern from "luck/luck.h" nogil:
-    enum: LUCK_VERSION, WATER_PER_GOOD_LUCK
+    enum: LUCK_VERSION
+    int most_good_luck(int water)
     ctypedef struct Luck:
         double shots, surplus, variance
     ctypedef struct Assessor:

@@ -1,3 +1,7 @@
+def most_good_luck(int water):
+    return c.most_good_luck(water)
+
+
 cdef class Assessor:
     cdef Sea sea
     cdef c.Assessor *assessor

@@ -3,6 +3,10 @@
 #include "base/memory.h"
 #include "game/referee.h"
 
+/* The share of its worths that an aimless shooter goes without. Its answers matter so little that
+ * the network's errors are as large as the worths themselves. */
+#define DOUBT 0.6
+
 Assessor *assessor_create(const Rules *rules, double trust) {
     Assessor *assessor = allocate_zeros(sizeof *assessor);
     if (!assessor || !jury_init(&assessor->jury, rules)) {
@@ -40,7 +44,7 @@ static const float *appraise(Assessor *assessor, Cell cell) {
 /* The largest scale, up to `scale`, at which no answer takes the game's luck out of its range. */
 static double scale_within_range(const Assessor *assessor, const double *gains, double scale) {
     const Position *position = &assessor->position;
-    double lowest = -(double)water_cells(position->rules) / WATER_PER_GOOD_LUCK;
+    double lowest = -most_good_luck(water_cells(position->rules));
     int misses = position->shot_count - bb_count(position->hits);
     for (int kind = 0; kind < KINDS; kind++) {
         double limit = gains[kind] > 0 ? misses + (kind == KIND_MISS) : lowest;
@@ -57,19 +61,18 @@ void assessor_record(Assessor *assessor, Shot shot) {
     jury_hear(&assessor->jury, position, shot, &assessor->rng, assessor->chances);
     portrait_draw(&assessor->portrait, position);
     const float *worths = appraise(assessor, shot.cell);
+    portrait_note(&assessor->portrait, position, shot.cell);
+    double trust = assessor->trust * (1 - DOUBT * portrait_aimlessness(&assessor->portrait));
 
     double usual = 0, gains[KINDS];
     for (int kind = 0; kind < KINDS; kind++)
         usual += chances[kind] * worths[kind];
     for (int kind = 0; kind < KINDS; kind++)
         gains[kind] = worths[kind] - usual;
-    double scale =
-        scale_within_range(assessor, gains, assessor->trust * worth_unit(position->rules));
+    double scale = scale_within_range(assessor, gains, trust * worth_unit(position->rules));
     assessor->luck.shots += scale * gains[kind_of(position->rules, shot)];
     assessor->luck.surplus += chances[KIND_MISS] - (shot.answer == MISS);
     assessor->luck.variance += chances[KIND_MISS] * (1 - chances[KIND_MISS]);
-
-    portrait_note(&assessor->portrait, position, shot.cell);
     position_record(position, shot);
 }
 

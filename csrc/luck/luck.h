@@ -5,13 +5,15 @@
  * for any shooter and wherever it stops.
  *
  * A test of means needs to know their range. So where some answer would take the sum above the
- * misses so far, or below a quarter of the water under zero, all that shot's worths are shrunk. */
+ * misses so far, or below minus `most_good_luck`, all that shot's worths are shrunk. */
 #pragma once
 
 #include "luck/worths.h"
 
-enum { LUCK_VERSION = 1 }; /* rises when any game's luck changes */
-enum { WATER_PER_GOOD_LUCK = 4 };
+enum { LUCK_VERSION = 2 }; /* rises when any game's luck changes */
+
+/* A sixth, rounded up. Less leaves more noise, and more makes verdicts wait for a longer game. */
+ALWAYS_INLINE int most_good_luck(int water) { return (water + 5) / 6; }
 
 typedef struct {
     double shots;    /* the game's luck; above zero if it was long by chance */

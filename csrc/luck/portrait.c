@@ -221,6 +221,13 @@ void portrait_of_shot(const Portrait *portrait, const Position *position, Cell c
     traits[TRAIT_RING] = (float)bb_count(with_ring(rules, bb_of(cell)) & portrait->live) / 4 - 1;
 }
 
+float portrait_aimlessness(const Portrait *portrait) {
+    Knack searching = portrait->searching, following = portrait->following;
+    float straying = searching.shortfall * inverse(searching.count);
+    float pursuit = (following.count - following.shortfall) / (following.count + 1);
+    return smaller(6 * straying, 1) * larger(1 - 1.5f * pursuit, 0);
+}
+
 void portrait_note(Portrait *portrait, const Position *position, Cell cell) {
     knack_add(portrait->damaged ? &portrait->following : &portrait->searching,
               portrait->chance[cell] * inverse(portrait->likeliest));

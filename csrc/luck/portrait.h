@@ -41,3 +41,6 @@ void portrait_draw(Portrait *portrait, const Position *position);
  * learns from the shooter's choice of it. */
 void portrait_of_shot(const Portrait *portrait, const Position *position, Cell cell, float *traits);
 void portrait_note(Portrait *portrait, const Position *position, Cell cell);
+
+/* From 0 to 1. It is 1 for a shooter that searches at random and has not yet followed up a hit. */
+float portrait_aimlessness(const Portrait *portrait);

@@ -7,7 +7,7 @@ static void check_luck(const Position *position, const Layout *layout, void *con
     if (position->shot_count)
         assessor_record(assessor, *position_last_shot(position));
     double luck = assessor->luck.shots;
-    CHECK(luck >= -(double)water_cells(rules) / WATER_PER_GOOD_LUCK - 1e-9);
+    CHECK(luck >= -most_good_luck(water_cells(rules)) - 1e-9);
     CHECK(luck <= position->shot_count - bb_count(position->hits) + 1e-9);
     for (int i = 0; i < assessor->jury.size; i++) {
         const Juror *juror = &assessor->jury.jurors[i];

@@ -25,7 +25,6 @@ SMALL_FLEET: int
 MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 OPENING_SHOTS: int  # those of a duel whose cells a contest counts
 LUCK_VERSION: int
-WATER_PER_GOOD_LUCK: int  # no luck is further below zero than the water over this
 
 def cpu_has_avx2() -> bool: ...
 def strategies() -> list[tuple[str, str, list[OptionFields], tuple[int, ...], bool]]:
@@ -184,6 +183,9 @@ class Player:
         record: bool,
     ) -> tuple[bytearray, list[MovesFields]]:
         """Plays a whole series, and returns the records and moves that play/series.h describes."""
+
+def most_good_luck(water: int) -> int:
+    """No game's luck is further below zero."""
 
 class Assessor:
     """As in luck/luck.h. Both methods raise ValueError for an illegal layout or shot."""

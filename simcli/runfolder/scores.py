@@ -27,7 +27,7 @@ from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS, SUMMARY
 from simcli.runfolder.spill import STRETCH, ByGame, Spill
 from simcli.stats.difference import Moments
 from simcli.stats.intervals import t_quantile
-from simcli.stats.luck import most_good_luck
+from simcli.stats.luck import adjusted_reach
 from simcli.stats.standings import ADJUSTED_COLUMNS
 
 _WORDS = {"touching": TOUCHING, "firing": FIRING, "fault": FAULT_KINDS, "sunk": SUNK}
@@ -213,7 +213,7 @@ class _GameRows:
         require(piece, ["luck"])
         luck: NDArray[np.float64] = np.rint(LUCK_UNIT * piece.luck.to_numpy(np.float64))
         adjusted = (LUCK_UNIT * piece.shots.to_numpy() - luck) / LUCK_UNIT
-        wrong = (adjusted < fewest) | (adjusted > most + most_good_luck(most - fewest))
+        wrong = (adjusted < fewest) | (adjusted > fewest + adjusted_reach(most - fewest))
         _refuse(piece, wrong, "{luck} cannot be the luck of a game of {shots} shots")
         return luck
 

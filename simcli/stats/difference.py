@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 _SPREADS = {1 / 3: 0.08, 1 / 7: 0.64, 1 / 16: 0.1, 1 / 40: 0.08, 1 / 100: 0.05, 1 / 300: 0.05}
 _STANDARD_ERRORS = 2.9  # the distance from the truth at which a bet should pay best
 _HIGHEST_STAKE = 0.9
-_WHEN_CALM = 4, 0.99  # the spreads are so many times less, and the highest stake is this
+_CALM_BOLDNESS, _HIGHEST_CALM_STAKE = 4, 0.999  # the first is how many times less the spreads are
 _HORIZON_STEP = 4
 _FIRST_HORIZON = 50
 
@@ -28,6 +28,29 @@ class Evidence(Protocol):
         """It leaves out 0 exactly when `p` is under `alpha`."""
 
 
+class Bets(NamedTuple):
+    """A purse in parts. A stake of 1 would lose all of its part on the worst difference."""
+
+    stakes: NDArray[np.float64]
+    shares: NDArray[np.float64]
+
+
+def sized_bets(horizons: Sequence[int], calm: bool = False) -> Bets:
+    """For these numbers of games. They are bolder for `calm` differences, as of adjusted shots."""
+    boldness, highest = (_CALM_BOLDNESS, _HIGHEST_CALM_STAKE) if calm else (1, _HIGHEST_STAKE)
+    stakes = _STANDARD_ERRORS / np.outer(np.sqrt(horizons), list(_SPREADS)).ravel()
+    shares = np.tile(list(_SPREADS.values()), len(horizons)) / len(horizons)
+    return Bets(np.minimum(boldness * stakes, highest), shares)
+
+
+# For calm differences and any number of games. The highest stake pays best unless the mean is under
+# the variance over the reach, which for strong strategies is a fifteenth of a shot. Each further
+# stake, and its share, is half of the last.
+BOLD_BETS = Bets(
+    _HIGHEST_CALM_STAKE / 2.0 ** np.arange(9), np.append(0.85, 0.15 / 2.0 ** np.arange(1, 9))
+)
+
+
 class Betting:
     """For paired differences, of any distribution between -`reach` and `reach`.
 
@@ -39,18 +62,12 @@ class Betting:
     been seen, which a t-test does not, and it holds however often one looks.
     """
 
-    def __init__(self, counts: NDArray[Any], horizons: Sequence[int], calm: bool = False) -> None:
-        """`counts[reach + d]` games differed by d. The bets are sized for `horizons` games.
-
-        They are bolder if the differences are `calm`, as those of adjusted shots are.
-        """
+    def __init__(self, counts: NDArray[Any], bets: Bets) -> None:
+        """`counts[reach + d]` games differed by d."""
         self._reach = len(counts) // 2
         seen = np.flatnonzero(counts)
         self._differences, self._counts = seen - self._reach, counts[seen].astype(float)
-        stakes = _STANDARD_ERRORS / np.outer(np.sqrt(horizons), list(_SPREADS)).ravel()
-        boldness, highest = _WHEN_CALM if calm else (1, _HIGHEST_STAKE)
-        self._stakes = np.minimum(boldness * stakes, highest)
-        self._log_shares = np.log(np.tile(list(_SPREADS.values()), len(horizons)) / len(horizons))
+        self._stakes, self._log_shares = bets.stakes, np.log(bets.shares)
 
     def _log_purse(self, side: int, mean: float) -> float:
         """After betting that `side` times a difference exceeds `mean`."""

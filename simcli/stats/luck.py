@@ -44,9 +44,9 @@ class Sums(NamedTuple):
         return max(gains) / LUCK_UNIT > math.log(len(_STAKES) / doubt)
 
 
-def most_good_luck(reach: int) -> float:
-    """`reach` is the sea's water. No game's adjusted shots pass its cells by more than this."""
-    return reach / engine.common.WATER_PER_GOOD_LUCK
+def adjusted_reach(reach: int) -> int:
+    """The most by which two games' adjusted shots can differ, given that of their plain ones."""
+    return reach + engine.common.most_good_luck(reach)
 
 
 def luck_table(batch: Batch) -> Counts:

@@ -19,7 +19,7 @@ from simcli.stats.luck import FALSE_ACCUSATIONS, Sums
 from tests.support import player_for
 
 # A change here must raise LUCK_VERSION in csrc/luck/luck.h.
-CHECKSUMS = {1: 3991911112}
+CHECKSUMS = {2: 3585947114}
 
 
 def every_layout(rules):
@@ -116,11 +116,17 @@ def test_the_classic_game_loses_most_of_its_variance(spec, factor, touching):
     assert abs(luck.mean()) < 3.5 * luck.std() / 20
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("touching", TOUCHING)
+def test_a_random_shooter_gains_no_noise(touching):
+    shots, luck, *_ = lucks_of("random", Rules(touching=touching), 5000)
+    assert (shots - luck).var() < shots.var()
+
+
 def test_adjusted_shots_keep_to_their_range_even_with_wild_worths():
     shots, luck, *_ = lucks_of("hard", Rules(), 300, trust=20)
-    assert luck.min() == pytest.approx(-83 / 4)
+    assert luck.min() == -14
     assert (shots - luck).min() == pytest.approx(17)
-    assert luck.min() >= -83 / 4
     assert abs(luck.mean()) < 3.5 * luck.std() / math.sqrt(300)
 
 
@@ -152,7 +158,7 @@ def test_on_other_seas_luck_adds_no_noise(rules):
         trust = trust_for(rules)
     except InputError:
         return pytest.skip("the sea is refused")
-    for spec in ("hard:mistakes=0.1", "normal", "easy"):
+    for spec in ("hard:mistakes=0.1", "normal", "hunt", "easy"):
         shots, luck, *_ = lucks_of(spec, rules, 500, trust=trust)
         assert (shots - luck).var() < shots.var()
 

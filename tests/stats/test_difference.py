@@ -5,11 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simcli.stats.difference import (
+    BOLD_BETS,
     Betting,
     Moments,
     count_differences,
     holm,
     share_differences,
+    sized_bets,
     welch,
 )
 from tests.jobs.compare.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
@@ -35,7 +37,9 @@ def test_rare_large_differences_do_fool_a_t_test():
 @pytest.mark.parametrize("name", NULLS)
 @pytest.mark.parametrize("games", [30, 2000, 50_000])
 def test_false_alarms_stay_under_alpha(name, games):
-    p = np.array([Betting(counts, [games]).p for counts in trials(NULLS[name], games, 1000)])
+    p = np.array(
+        [Betting(counts, sized_bets([games])).p for counts in trials(NULLS[name], games, 1000)]
+    )
     for alpha in (0.01, 0.05, 0.2):
         assert np.mean(p < alpha) <= alpha
 
@@ -43,19 +47,23 @@ def test_false_alarms_stay_under_alpha(name, games):
 @pytest.mark.parametrize("name", NULLS)
 def test_intervals_cover_the_true_difference(name):
     chances = shifted(NULLS[name], 0.3)
-    intervals = [Betting(counts, [2000]).interval(0.05) for counts in trials(chances, 2000, 300)]
+    intervals = [
+        Betting(counts, sized_bets([2000])).interval(0.05) for counts in trials(chances, 2000, 300)
+    ]
     assert np.mean([low <= 0.3 <= high for low, high in intervals]) >= 0.95
 
 
 @pytest.mark.parametrize("name", NULLS)
 def test_half_a_shot_is_caught_in_20_000_games(name):
-    tests = [Betting(c, [20_000]) for c in trials(shifted(NULLS[name], 0.5), 20_000, 300)]
+    tests = [
+        Betting(c, sized_bets([20_000])) for c in trials(shifted(NULLS[name], 0.5), 20_000, 300)
+    ]
     assert np.mean([test.interval(0.05)[0] > 0 for test in tests]) >= 0.98
 
 
 def test_the_guarantee_costs_about_half_again_the_width_of_a_t_interval():
     [counts] = trials(NORMAL, 20_000, 1)
-    low, high = Betting(counts, [20_000]).interval(0.05)
+    low, high = Betting(counts, sized_bets([20_000])).interval(0.05)
     assert 1.3 < (high - low) / (2 * 1.96 * 12 / np.sqrt(20_000)) < 1.6
 
 
@@ -65,7 +73,7 @@ differences = st.lists(st.tuples(st.integers(-9, 9), st.integers(1, 200)), min_s
 @given(st.lists(differences, min_size=1, max_size=5), st.sampled_from([0.01, 0.05, 0.3]))
 def test_an_interval_holds_the_mean_and_leaves_out_zero_just_when_p_says_so(rows, alpha):
     samples = [np.repeat(*zip(*row, strict=True)) for row in rows]
-    tests = [Betting(count_differences(sample, 9), [len(sample)]) for sample in samples]
+    tests = [Betting(count_differences(sample, 9), sized_bets([len(sample)])) for sample in samples]
     for sample, (p, low, high) in zip(samples, holm(tests, alpha), strict=True):
         assert low - 1e-9 <= sample.mean() <= high + 1e-9
         assert (p < alpha) == (low > 0 or high < 0)
@@ -99,18 +107,23 @@ def test_no_variance_proves_a_difference_only_with_enough_games():
     assert welch(Moments(100, 5, 0), Moments(100, 5, 0)).p == 1
 
 
-ADJUSTED_REACH, UNIT = 104, 10_000
+ADJUSTED_REACH, UNIT = 97, 10_000
 # Each has mean zero. The rare ones are as large as adjusted shots allow, and fall between wholes.
 ADJUSTED_NULLS = {
     "normal": lambda rng, games: rng.normal(0, 3.5, games),
-    "rare gain": lambda rng, games: np.where(rng.random(games) < 0.001, -103.75, 0) + 0.10375,
-    "rare loss": lambda rng, games: np.where(rng.random(games) < 0.001, 103.75, 0) - 0.10375,
+    "rare gain": lambda rng, games: np.where(rng.random(games) < 0.001, -96.75, 0) + 0.09675,
+    "rare loss": lambda rng, games: np.where(rng.random(games) < 0.001, 96.75, 0) - 0.09675,
 }
 
 
-def adjusted_test(differences, horizons):
+def with_faults(rng, games):
+    """The worst that the range allows, just often enough to cancel a gain of half a shot."""
+    return np.where(rng.random(games) < 0.5 / 97.5, 97, rng.normal(-0.5, 2.5, games))
+
+
+def adjusted_test(differences, bets):
     counts = share_differences(np.rint(UNIT * differences).astype(np.int64), ADJUSTED_REACH, UNIT)
-    return Betting(counts / UNIT, horizons, calm=True)
+    return Betting(counts / UNIT, bets)
 
 
 def test_sharing_keeps_the_number_and_the_sum_of_differences():
@@ -122,7 +135,18 @@ def test_sharing_keeps_the_number_and_the_sum_of_differences():
 @pytest.mark.parametrize("games", [30, 1000, 4000])
 def test_false_alarms_stay_under_alpha_with_adjusted_shots(name, games):
     rng = np.random.default_rng(0)
-    p = np.array([adjusted_test(ADJUSTED_NULLS[name](rng, games), [games]).p for _ in range(500)])
+    bets = sized_bets([games], calm=True)
+    p = np.array([adjusted_test(ADJUSTED_NULLS[name](rng, games), bets).p for _ in range(500)])
+    for alpha in (0.01, 0.05, 0.2):
+        assert np.mean(p < alpha) <= alpha
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("draw", [*ADJUSTED_NULLS.values(), with_faults])
+def test_bold_bets_keep_false_alarms_under_alpha_however_often_one_looks(draw):
+    rng, looks = np.random.default_rng(0), np.geomspace(100, 4000, 20).astype(int)
+    samples = (draw(rng, 4000) for _ in range(1000))
+    p = np.array([min(adjusted_test(it[:n], BOLD_BETS).p for n in looks) for it in samples])
     for alpha in (0.01, 0.05, 0.2):
         assert np.mean(p < alpha) <= alpha
 
@@ -131,7 +155,8 @@ def test_false_alarms_stay_under_alpha_with_adjusted_shots(name, games):
 @pytest.mark.parametrize("name", ADJUSTED_NULLS)
 def test_half_an_adjusted_shot_is_covered_and_caught_in_4000_games(name):
     rng = np.random.default_rng(0)
-    samples = (np.minimum(ADJUSTED_NULLS[name](rng, 4000) + 0.5, 104) for _ in range(400))
-    lows, highs = np.array([adjusted_test(it, [4000]).interval(0.05) for it in samples]).T
+    samples = (np.minimum(ADJUSTED_NULLS[name](rng, 4000) + 0.5, 97) for _ in range(400))
+    bets = sized_bets([4000], calm=True)
+    lows, highs = np.array([adjusted_test(it, bets).interval(0.05) for it in samples]).T
     assert np.mean((lows <= 0.5) & (highs >= 0.5)) >= 0.95
     assert np.mean(lows > 0) >= (0.95 if name != "rare gain" else 0.5)

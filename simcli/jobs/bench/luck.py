@@ -27,9 +27,10 @@ from simcli.players.spec import parse_spec
 from simcli.runfolder import scores
 from simcli.settings.config import Entry
 from simcli.settings.parsing import Setting
+from simcli.stats.difference import sized_bets
 
 _LATTICE = Path(simcli.__file__).parents[1] / "examples" / "lattice.py"  # only in a checkout
-_FACTORS = {"hard": 6, "exact": 6, "expert": 6, "normal": 3, "random": None}
+_FACTORS = {"hard": 6, "exact": 6, "expert": 6, "normal": 3, "hunt": 1, "easy": 1, "random": 1}
 _SEAS = [Rules(touching=t, sunk=sunk) for t in TOUCHING for sunk in ("reveal", "length")]
 _CHUNK = 2000
 _LOSS, _GATE_GAMES, _GATE_ALPHA = 0.5, 4000, 0.025  # the level of each of two rows
@@ -48,7 +49,7 @@ def _variance_removed(scale: float) -> Iterator[Measurement]:
         sides = (_played(spec, rules, games) for rules in _SEAS)
         factors = [float(np.var(LUCK_UNIT * side.shots) / np.var(side.adjusted)) for side in sides]
         note = ", ".join(
-            f"{r.touching} {r.sunk} {f:.1f}" for r, f in zip(_SEAS, factors, strict=True)
+            f"{r.touching} {r.sunk} {f:.3g}" for r, f in zip(_SEAS, factors, strict=True)
         )
         name = f"variance removed, {parse_spec(spec).name}"
         yield Measurement(name, min(factors), "x at least", at_least=target, note=note)
@@ -87,10 +88,11 @@ def _gate(scale: float) -> Measurement:
     base, new = (_played(spec, rules, games) for spec in ("expert", "hard"))
     shift = round(float(np.mean(new.adjusted - base.adjusted)) - _LOSS * LUCK_UNIT)
     new, trials, caught = new._replace(luck=new.luck + shift), scaled(500, scale), 0
+    bets = sized_bets([_GATE_GAMES], calm=True)
     for places in rng.integers(len(games), size=(trials, _GATE_GAMES)):
         pairs = Pairs(reach(rules.board, rules.fleet), adjusted=True)
         pairs.add(base.pick(places), new.pick(places))
-        evidence = pairs.contrast([("", "", "")] * 2, "paired", [_GATE_GAMES]).evidence
+        evidence = pairs.contrast([("", "", "")] * 2, "paired", bets).evidence
         caught += bool(evidence and evidence.p < _GATE_ALPHA)
     name = f"a loss of {_LOSS} caught in {_GATE_GAMES:,} games"
     return Measurement(name, 100 * caught / trials, "%", at_least=95, note=f"{trials} trials")

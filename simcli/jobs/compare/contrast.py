@@ -1,7 +1,6 @@
 """Two entries side by side, with the evidence that their means differ."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,16 @@ from simcli.base.errors import InputError
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT
 from simcli.runfolder.scores import Games, Labels, Score, Totals
-from simcli.stats.difference import Betting, Evidence, count_differences, share_differences, welch
-from simcli.stats.luck import most_good_luck
+from simcli.stats.difference import (
+    Bets,
+    Betting,
+    Evidence,
+    count_differences,
+    share_differences,
+    sized_bets,
+    welch,
+)
+from simcli.stats.luck import adjusted_reach
 
 
 @dataclass(frozen=True, order=True)
@@ -72,7 +79,7 @@ class Pairs:
 
     def __init__(self, reach: int, adjusted: bool) -> None:
         """`reach` is the most by which the plain shots of two games can differ."""
-        self._reach, self._adjusted = reach + adjusted * math.ceil(most_good_luck(reach)), adjusted
+        self._reach, self._adjusted = adjusted_reach(reach) if adjusted else reach, adjusted
         self._counts = count_differences(np.zeros(0, np.int64), self._reach)
         self._totals = Totals(adjusted), Totals(adjusted)
         self._changed = 0
@@ -92,24 +99,24 @@ class Pairs:
         count, first = changes(base, new)
         self._changed, self._first_change = self._changed + count, self._first_change or first
 
-    def contrast(self, labels: Iterable[Labels], test: str, horizons: Sequence[int]) -> Contrast:
+    def contrast(self, labels: Iterable[Labels], test: str, bets: Bets) -> Contrast:
         base, new = (t.score(*own, None) for t, own in zip(self._totals, labels, strict=True))
         counts = self._counts / LUCK_UNIT if self._adjusted else self._counts
-        evidence = Betting(counts, horizons, calm=self._adjusted)
-        return Contrast(base, new, test, evidence, self._changed, self._first_change)
+        return Contrast(base, new, test, Betting(counts, bets), self._changed, self._first_change)
 
 
 def paired(base: Score, new: Score, reach: int) -> Contrast:
     """Both are of adjusted shots, or neither is."""
     assert base.games
     assert new.games
-    pairs = Pairs(reach, adjusted=base.plain is not None)
+    adjusted = base.plain is not None
+    pairs = Pairs(reach, adjusted)
     for before, after in _in_common(base.games, new.games):
         pairs.add(before, after)
     if not pairs.games:
         raise InputError(f"the runs have no game of {new.strategy} in common")
     labels = ((side.strategy, side.placer, side.touching) for side in (base, new))
-    return pairs.contrast(labels, "paired", [pairs.games])
+    return pairs.contrast(labels, "paired", sized_bets([pairs.games], calm=adjusted))
 
 
 def unpaired(base: Score, new: Score) -> Contrast:

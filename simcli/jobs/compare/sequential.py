@@ -16,7 +16,7 @@ from simcli.jobs.run.session import open_play
 from simcli.runfolder.scores import Games
 from simcli.runfolder.writer import RunWriter
 from simcli.settings.config import Config
-from simcli.stats.difference import open_horizons
+from simcli.stats.difference import BOLD_BETS, open_horizons, sized_bets
 from simcli.stats.luck import luck_table, no_sums, sums_of, too_lucky, warn_of_peeking
 from simcli.stats.tally import BLOCK, fault_codes
 from simcli.workers.batch import Batch
@@ -25,6 +25,7 @@ MOST_GAMES = 200_000
 
 _FIRST_LOOK = 20
 _LOOK_GROWTH = 1.1
+_ADJUSTED_LOOK_GROWTH = 1.02  # such games take longer, so more looks pay for themselves
 
 
 class _Rows:
@@ -32,7 +33,7 @@ class _Rows:
 
     def __init__(self, config: Config) -> None:
         self._labels = [entry.labels for entry in config.entries]
-        self._horizons = open_horizons(config.games)
+        self._bets = BOLD_BETS if config.adjust_luck else sized_bets(open_horizons(config.games))
         water, rows = reach(config.board, config.fleet), len(self._labels) // 2
         self._pairs = [Pairs(water, config.adjust_luck) for _ in range(rows)]
         self.luck = no_sums(config)
@@ -47,7 +48,7 @@ class _Rows:
 
     def contrasts(self) -> list[Contrast]:
         return [
-            pairs.contrast(self._labels[row :: len(self._pairs)], "sequential", self._horizons)
+            pairs.contrast(self._labels[row :: len(self._pairs)], "sequential", self._bets)
             for row, pairs in enumerate(self._pairs)
         ]
 
@@ -60,13 +61,14 @@ def _is_known(row: Judgement) -> bool:
     return row.verdict == "worse" if row.gate.require == "better" else row.shown_not_worse
 
 
-def _cut_at_looks(batches: Iterable[Batch], games: int) -> Iterator[tuple[Batch, bool]]:
-    look = min(_FIRST_LOOK, games)
+def _cut_at_looks(batches: Iterable[Batch], config: Config) -> Iterator[tuple[Batch, bool]]:
+    growth = _ADJUSTED_LOOK_GROWTH if config.adjust_luck else _LOOK_GROWTH
+    look = min(_FIRST_LOOK, config.games)
     for batch in batches:
         while batch.units and batch.units.stop >= look:
             head, batch = batch.split(look)
             yield head, True
-            look = min(BLOCK * math.ceil(look * _LOOK_GROWTH / BLOCK), games)
+            look = min(BLOCK * math.ceil(look * growth / BLOCK), config.games)
         if batch.units:
             yield batch, False
 
@@ -79,7 +81,7 @@ def follow(
     rows: list[Judgement] = []
     played, known, notes = 0, False, [BY_ADJUSTED_SHOTS] * config.adjust_luck
     try:
-        for batch, look in _cut_at_looks(batches, config.games):
+        for batch, look in _cut_at_looks(batches, config):
             if writer:
                 writer.add(batch)
             counts.add(batch)

@@ -7,6 +7,7 @@ import pytest
 import simcli
 from simcli.jobs.compare.sequential import follow
 from simcli.jobs.compare.verdict import Gate
+from simcli.players.notes import LUCK_UNIT, Luck
 from simcli.players.spec import parse_specs
 from simcli.settings.config import Config
 from simcli.workers.batch import Batch
@@ -22,8 +23,9 @@ def batches_of(differences, cuts=()):
         yield Batch(range(start, stop), shots[:, start:stop], np.zeros(2))
 
 
-def followed(batches, games, **gate):
-    config = Config(parse_specs(["a=hard", "b=hard"]), touching=("allowed",), games=games)
+def followed(batches, games, adjust_luck=False, **gate):
+    specs = parse_specs(["a=hard", "b=hard"])
+    config = Config(specs, touching=("allowed",), games=games, adjust_luck=adjust_luck)
     return follow(config, Gate(**gate), batches)
 
 
@@ -47,6 +49,17 @@ def test_half_a_shot_is_caught_in_20_000_games_and_the_last_interval_covers_it()
     assert np.mean([row["verdict"] == "worse" for row in rows]) >= 0.95
     assert np.mean([row["ci_low"] <= 0.5 <= row["ci_high"] for row in rows]) >= 0.95
     assert np.median([row["n_new"] for row in rows]) < 10_000
+
+
+def test_adjusted_shots_decide_about_as_soon_as_their_range_allows():
+    rng, games, decided = np.random.default_rng(0), 1000, []
+    for _ in range(5):
+        luck = np.rint(LUCK_UNIT * rng.normal([0, 1], 1.8, (games, 2))).astype(int)
+        notes = tuple((side, Luck(game, own)) for (game, side), own in np.ndenumerate(luck))
+        batch = Batch(range(games), np.full((2, games), 44, np.uint16), np.zeros(2), notes)
+        decided.append(followed([batch], games, adjust_luck=True).judgements[0].as_row()["n_new"])
+    fewest = 97 * np.log(2 / 0.05)
+    assert fewest < np.mean(decided) < 1.2 * fewest
 
 
 def test_how_the_games_were_cut_up_does_not_show():
