@@ -43,8 +43,7 @@ static bool keep_cover(Search *search, const Partial *cover) {
     int sizes = search->rules->size_count, count = jury->cover_count;
     double weight = 1;
     for (int size = 0; size < sizes; size++)
-        for (int twin = 1; twin <= cover->left[size]; twin++)
-            weight = weight * bows_count(cover->candidates[size]) / twin;
+        weight = times_throws(weight, bows_count(cover->candidates[size]), cover->left[size]);
     if (weight == 0 || count == MOST_JURY_COVERS)
         return weight == 0;
     memcpy(&jury->covers[count], cover,

@@ -158,11 +158,11 @@ void portrait_draw(Portrait *portrait, const Position *position) {
     float *traits = memset(portrait->traits, 0, sizeof portrait->traits), area = per_area(rules);
     portrait->live = position_live_cells(position);
     draw_chances(portrait, position);
-    portrait->damaged = is_damaged(position) &&
-                        bb_any(neighbours(rules, position_open_hits(position)) & portrait->live);
+    int open = hits_afloat(position);
+    portrait->damaged =
+        open > 0 && bb_any(neighbours(rules, position_open_hits(position)) & portrait->live);
 
-    int hits = bb_count(position->hits), unhit = rules->ship_cells - hits;
-    int open = hits - (rules->ship_cells - position->afloat_cells);
+    int unhit = rules->ship_cells - bb_count(position->hits);
     float live = (float)(bb_count(portrait->live) - unhit), free_ships = 0;
     for (int index = 0; index < LENGTHS; index++)
         free_ships += portrait->free_ships[index];

@@ -6,8 +6,8 @@
 
 enum { COVERING_BUDGET = 5000 };
 
-bool is_damaged(const Position *position) {
-    return bb_count(position->hits) > position->rules->ship_cells - position->afloat_cells;
+int hits_afloat(const Position *position) {
+    return bb_count(position->hits) - (position->rules->ship_cells - position->afloat_cells);
 }
 
 typedef struct {

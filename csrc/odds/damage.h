@@ -17,8 +17,8 @@ typedef struct {
     float weight;           /* of the covers, with each ship's weight taken over its room */
 } Damage;
 
-/* Whether some hit belongs to a ship that is not announced as sunk. */
-bool is_damaged(const Position *position);
+/* The hits on ships that are not announced as sunk. */
+int hits_afloat(const Position *position);
 
 /* `prior` may be NULL. False if the open hits have no cover, or too many to list. */
 bool damage_find(Damage *damage, const Position *position, const Prior *prior);

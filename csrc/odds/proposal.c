@@ -73,11 +73,9 @@ bool proposal_weigh(Proposal *proposal, const Position *position) {
     proposal->weight = 0;
     for (int i = 0; i < proposal->group_count; i++) {
         CoverGroup *group = &proposal->groups[i];
-        /* Free twins are drawn in every order, so k of them reach each layout k! times. */
         group->weight = group->cover_count;
         for (int size = 0; size < position->rules->size_count; size++)
-            for (int twin = 1; twin <= group->left[size]; twin++)
-                group->weight = group->weight * proposal->choices[size] / twin;
+            group->weight = times_throws(group->weight, proposal->choices[size], group->left[size]);
         proposal->weight += group->weight;
     }
     return true;

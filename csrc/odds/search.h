@@ -21,6 +21,14 @@ bool search_covers(Search *search, const Partial *partial, Bitboard hits);
 /* The same, for the covers that place at most `ships` ships. */
 bool search_covers_within(Search *search, const Partial *partial, Bitboard hits, int ships);
 
+/* `weight` times the ways to throw down `twins` ships of one size, each on any of its `choices`.
+ * Twins are thrown in every order, so k of them reach each layout k! times. */
+ALWAYS_INLINE double times_throws(double weight, int choices, int twins) {
+    for (int twin = 1; twin <= twins; twin++)
+        weight = weight * choices / twin;
+    return weight;
+}
+
 /* Visits every way to place further ships until only `spare` are left. Ships with few
  * candidates go first, and twins are placed in rising order: their remaining candidates are
  * those after the last one placed. */

@@ -163,7 +163,7 @@ bool outlook_update(Outlook *outlook, const Position *position) {
     const Rules *rules = position->rules;
     memset(outlook->gates, 0, sizeof outlook->gates);
     memset(outlook->maps, 0, sizeof outlook->maps);
-    if ((outlook->finishing = is_damaged(position))) {
+    if ((outlook->finishing = hits_afloat(position) > 0)) {
         if (!damage_find(&outlook->damage, position, NULL) || !(outlook->damage.highest > 0))
             return false;
         outlook->choices = choose_to_finish(outlook, whole_floats(rules->cell_count));
