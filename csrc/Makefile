@@ -56,8 +56,9 @@ learn-allowed learn-apart refine-allowed polish-allowed: $(OUT)/tune-wary
 	mv $(OUT)/$@.c strategies/wary/judges_$(lastword $(subst -, ,$@)).c
 
 tune-luck: $(OUT)/tune-luck
-	$< 400000 > $(OUT)/weights.c
-	mv $(OUT)/weights.c luck/
+	$< unnamed 400000 > $(OUT)/weights.c
+	$< named 400000 > $(OUT)/weights_named.c
+	mv $(OUT)/weights.c $(OUT)/weights_named.c luck/
 
 hunt: $(OUT)/tune-wary
 	$< hunt $(RULE)

@@ -13,16 +13,20 @@
 
 /* Ships are told apart by their length, up to this. */
 enum { LENGTHS = 5 };
-enum { KIND_MISS, KIND_HIT, KIND_SUNK, KINDS = KIND_SUNK + LENGTHS };
+
+/* The answer that first tells a ship's length has a kind for each: the sinking, or under SUNK_NAMED
+ * the hit. The other of the two is KIND_HIT. Lumping answers together leaves noise, but no bias. */
+enum { KIND_MISS, KIND_HIT, KIND_TELLING, KINDS = KIND_TELLING + LENGTHS };
 
 ALWAYS_INLINE int length_index(const Rules *rules, int size) {
     return (rules->length[size] < LENGTHS ? rules->length[size] : LENGTHS) - 1;
 }
 
 ALWAYS_INLINE int kind_of(const Rules *rules, Shot shot) {
-    return shot.answer == SUNK  ? KIND_SUNK + length_index(rules, shot.size)
-           : shot.answer == HIT ? KIND_HIT
-                                : KIND_MISS;
+    Answer telling = rules->sunk == SUNK_NAMED ? HIT : SUNK;
+    return shot.answer == MISS      ? KIND_MISS
+           : shot.answer == telling ? KIND_TELLING + length_index(rules, shot.size)
+                                    : KIND_HIT;
 }
 
 enum { JURORS = 48, MOST_JURY_COVERS = 400 };

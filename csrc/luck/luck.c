@@ -13,8 +13,9 @@ Assessor *assessor_create(const Rules *rules, double trust) {
         assessor_destroy(assessor);
         return NULL;
     }
+    const int16_t *weights = rules->sunk == SUNK_NAMED ? WEIGHTS_OF_NAMED_LUCK : WEIGHTS_OF_LUCK;
     for (int i = 0; i < WORTH_WEIGHTS; i++)
-        ((float *)&assessor->worths)[i] = (float)WEIGHTS_OF_LUCK[i] / WORTH_WEIGHT_SCALE;
+        ((float *)&assessor->worths)[i] = (float)weights[i] / WORTH_WEIGHT_SCALE;
     assessor->trust = trust;
     assessor->position.rules = rules;
     return assessor;

@@ -16,8 +16,9 @@ typedef struct {
 
 enum { WORTH_WEIGHTS = sizeof(Worths) / sizeof(float), WORTH_WEIGHT_SCALE = 4096 };
 
-/* In units of 1 / WORTH_WEIGHT_SCALE. `make tune-luck` writes them. */
-extern const int16_t WEIGHTS_OF_LUCK[WORTH_WEIGHTS];
+/* In units of 1 / WORTH_WEIGHT_SCALE. `make tune-luck` writes them. SUNK_NAMED has its own, as its
+ * kinds mean other things. */
+extern const int16_t WEIGHTS_OF_LUCK[WORTH_WEIGHTS], WEIGHTS_OF_NAMED_LUCK[WORTH_WEIGHTS];
 
 /* The values of every layer, for one shot. */
 typedef struct {

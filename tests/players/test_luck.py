@@ -11,7 +11,7 @@ import pytest
 from simcli import engine
 from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM
-from simcli.game.rules import TOUCHING, UNNAMED, Board, Rules
+from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
 from simcli.players.luck import Assessor, trust_for
 from simcli.players.notes import LUCK_UNIT
@@ -19,7 +19,8 @@ from simcli.stats.luck import FALSE_ACCUSATIONS, Sums
 from tests.support import player_for
 
 # A change here must raise LUCK_VERSION in csrc/luck/luck.h.
-CHECKSUMS = {2: 3585947114}
+CHECKSUMS = {2: {"length": 3585947114, "named": 2573682739}}
+SEAS = list(itertools.product(TOUCHING, ("reveal", "named")))
 
 
 def every_layout(rules):
@@ -72,7 +73,7 @@ SHOOTERS = {
 
 
 @pytest.mark.parametrize("shooter", SHOOTERS)
-@pytest.mark.parametrize("sunk", UNNAMED)
+@pytest.mark.parametrize("sunk", SUNK)
 @pytest.mark.parametrize(
     ("board", "fleet", "touching"),
     [((4, 4), (3, 2), "allowed"), ((5, 4), (3, 2, 2), "apart"), ((4, 2), (2, 2, 1, 1), "allowed")],
@@ -93,10 +94,10 @@ def lucks_of(spec, rules, games, seed=1, trust=1):
     return np.array(shots), *lucks.T
 
 
-@pytest.mark.parametrize("touching", TOUCHING)
-def test_where_a_jury_gives_the_chances_they_are_true(touching):
+@pytest.mark.parametrize(("touching", "sunk"), SEAS)
+def test_where_a_jury_gives_the_chances_they_are_true(touching, sunk):
     """Four ships on 36 cells are not counted. The first shots are set against the exact odds."""
-    rules, games = Rules(Board(6, 6), (3, 2, 2, 2), touching), 3000
+    rules, games = Rules(Board(6, 6), (3, 2, 2, 2), touching, sunk), 3000
     sea, assessor, surplus = sea_for(rules), Assessor(rules, 1), []
     for game in range(games):
         fleet, position = cells_of(rules, sea.dealer(UNIFORM).deal(0, game)), sea.position()
@@ -109,9 +110,9 @@ def test_where_a_jury_gives_the_chances_they_are_true(touching):
 
 
 @pytest.mark.parametrize(("spec", "factor"), [("hard", 6), ("normal", 3)])
-@pytest.mark.parametrize("touching", TOUCHING)
-def test_the_classic_game_loses_most_of_its_variance(spec, factor, touching):
-    shots, luck, *_ = lucks_of(spec, Rules(touching=touching), 400)
+@pytest.mark.parametrize(("touching", "sunk"), SEAS)
+def test_the_classic_game_loses_most_of_its_variance(spec, factor, touching, sunk):
+    shots, luck, *_ = lucks_of(spec, Rules(touching=touching, sunk=sunk), 400)
     assert shots.var() > factor * (shots - luck).var()
     assert abs(luck.mean()) < 3.5 * luck.std() / 20
 
@@ -130,15 +131,16 @@ def test_adjusted_shots_keep_to_their_range_even_with_wild_worths():
     assert abs(luck.mean()) < 3.5 * luck.std() / math.sqrt(300)
 
 
-def test_luck_is_pinned_on_every_cpu_path(monkeypatch):
-    seas = Rules(), Rules(Board(13, 12), (6, 4, 3, 3, 2, 1), "apart", "length")
+@pytest.mark.parametrize("sunk", ["length", "named"])
+def test_luck_is_pinned_on_every_cpu_path(monkeypatch, sunk):
+    seas = Rules(), Rules(Board(13, 12), (6, 4, 3, 3, 2, 1), "apart", sunk)
     for path in {"portable", engine.cpu_path()}:
         monkeypatch.setenv(engine.CPU_VARIABLE, path)
         engine.build_for.cache_clear(), sea_for.cache_clear()
         lucks = np.array([lucks_of("hunt", rules, 20)[1:] for rules in seas])
         monkeypatch.undo()
         engine.build_for.cache_clear(), sea_for.cache_clear()
-        assert zlib.crc32(lucks.tobytes()) == CHECKSUMS[engine.common.LUCK_VERSION]
+        assert zlib.crc32(lucks.tobytes()) == CHECKSUMS[engine.common.LUCK_VERSION][sunk]
 
 
 def random_seas(count):
@@ -148,7 +150,7 @@ def random_seas(count):
         fleet = sorted(rng.randint(1, min(7, board.width)) for _ in range(rng.randint(1, 8)))
         if 4 * sum(fleet) <= board.cells:
             count -= 1
-            yield Rules(board, tuple(fleet[::-1]), rng.choice(TOUCHING), rng.choice(UNNAMED))
+            yield Rules(board, tuple(fleet[::-1]), rng.choice(TOUCHING), rng.choice(SUNK))
 
 
 @pytest.mark.slow

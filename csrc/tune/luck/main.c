@@ -1,6 +1,8 @@
 /* Tunes the worths of luck on many seas and shooters, and prints the weights as C.
  *
- *     tune-luck GAMES > weights.c */
+ *     tune-luck unnamed|named GAMES > weights.c
+ *
+ * `named` is for SUNK_NAMED, and `unnamed` for the other sunk rules. */
 #include <stdio.h>
 #include <string.h>
 
@@ -41,12 +43,13 @@ static void *needed(void *memory) {
     return memory;
 }
 
-static Rules *classic_sea(int index) {
-    return needed(rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, index % 2, index / 2 % 2));
+static Rules *classic_sea(int index, bool named) {
+    SunkRule sunk = named ? SUNK_NAMED : index / 2 ? SUNK_LENGTH : SUNK_REVEAL;
+    return needed(rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, index % 2, sunk));
 }
 
 /* With room enough that the fleet is sure to fit. */
-static Rules *random_sea(Rng *rng) {
+static Rules *random_sea(Rng *rng, bool named) {
     for (;;) {
         int width = 3 + rng_below(rng, 11), height = 2 + rng_below(rng, 10), fleet[MAX_SHIPS];
         int ships = 1 + rng_below(rng, 8), longest = 2 + rng_below(rng, 5);
@@ -55,8 +58,8 @@ static Rules *random_sea(Rng *rng) {
             fleet[i] = length;
         }
         bool apart = rng_below(rng, 2);
-        Rules *rules =
-            rules_create(width, height, fleet, ships, apart, (SunkRule)rng_below(rng, 3));
+        SunkRule sunk = named ? SUNK_NAMED : (SunkRule)rng_below(rng, SUNK_NAMED);
+        Rules *rules = rules_create(width, height, fleet, ships, apart, sunk);
         if (rules && 2 * fleet_area(rules) <= sea_area(rules))
             return rules;
         rules_destroy(rules);
@@ -94,7 +97,7 @@ static int pick_shooter(bool classic, Rng *rng) {
     return shooter;
 }
 
-/* The factor by which each shooter's variance has fallen, on the classic seas under `reveal`. */
+/* The factor by which each shooter's variance has fallen, on the first two classic seas. */
 static void report(Ground *grounds, uint64_t game) {
     for (Ground *ground = grounds; ground < grounds + 2; ground++) {
         fprintf(stderr, "%8llu", (unsigned long long)game);
@@ -109,15 +112,16 @@ static void report(Ground *grounds, uint64_t game) {
 }
 
 int main(int argc, char **argv) {
-    uint64_t games = argc == 2 ? strtoull(argv[1], NULL, 10) : 0;
-    if (games < REPORTS)
-        return fprintf(stderr, "usage: tune-luck GAMES\n"), 2;
+    uint64_t games = argc == 3 ? strtoull(argv[2], NULL, 10) : 0;
+    bool named = games && !strcmp(argv[1], "named");
+    if (games < REPORTS || !(named || !strcmp(argv[1], "unnamed")))
+        return fprintf(stderr, "usage: tune-luck unnamed|named GAMES\n"), 2;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
     Student *student = needed(allocate_zeros(sizeof *student));
     student_init(student, &rng);
     Ground *grounds = needed(allocate_zeros(SEAS * sizeof *grounds));
     for (int i = 0; i < SEAS; i++) {
-        Rules *rules = i < CLASSIC_SEAS ? classic_sea(i) : random_sea(&rng);
+        Rules *rules = i < CLASSIC_SEAS ? classic_sea(i, named) : random_sea(&rng, named);
         grounds[i].placer = (Placer){.rules = rules, .uniform = needed(uniform_create(rules))};
         grounds[i].assessor = needed(assessor_create(rules, 1));
         i -= grounds[i].placer.uniform->method >= BY_STIRRING;
@@ -138,7 +142,8 @@ int main(int argc, char **argv) {
         if (game % (games / REPORTS) == 0)
             report(grounds, game);
     }
-    print_weights("tune-luck", "luck/worths.h", "WEIGHTS_OF_LUCK[WORTH_WEIGHTS]",
+    print_weights("tune-luck", "luck/worths.h",
+                  named ? "WEIGHTS_OF_NAMED_LUCK[WORTH_WEIGHTS]" : "WEIGHTS_OF_LUCK[WORTH_WEIGHTS]",
                   (const float *)&student->worths, WORTH_WEIGHTS, WORTH_WEIGHT_SCALE);
     return 0;
 }

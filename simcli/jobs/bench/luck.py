@@ -32,6 +32,7 @@ from simcli.stats.difference import sized_bets
 _LATTICE = Path(simcli.__file__).parents[1] / "examples" / "lattice.py"  # only in a checkout
 _FACTORS = {"hard": 6, "exact": 6, "expert": 6, "normal": 3, "hunt": 1, "easy": 1, "random": 1}
 _SEAS = [Rules(touching=t, sunk=sunk) for t in TOUCHING for sunk in ("reveal", "length")]
+_NAMED_SEAS = [Rules(touching=touching, sunk="named") for touching in TOUCHING]
 _CHUNK = 2000
 _LOSS, _GATE_GAMES, _GATE_ALPHA = 0.5, 4000, 0.025  # the level of each of two rows
 
@@ -44,12 +45,12 @@ def _played(spec: str, rules: Rules, games: range) -> scores.Games:
 
 
 def _variance_removed(scale: float) -> Iterator[Measurement]:
-    games = range(max(20, scaled(3000, scale)))
+    games, seas = range(max(20, scaled(3000, scale))), _SEAS + _NAMED_SEAS
     for spec, target in (_FACTORS | ({f"py:{_LATTICE}": 6} if _LATTICE.exists() else {})).items():
-        sides = (_played(spec, rules, games) for rules in _SEAS)
+        sides = (_played(spec, rules, games) for rules in seas)
         factors = [float(np.var(LUCK_UNIT * side.shots) / np.var(side.adjusted)) for side in sides]
         note = ", ".join(
-            f"{r.touching} {r.sunk} {f:.3g}" for r, f in zip(_SEAS, factors, strict=True)
+            f"{r.touching} {r.sunk} {f:.3g}" for r, f in zip(seas, factors, strict=True)
         )
         name = f"variance removed, {parse_spec(spec).name}"
         yield Measurement(name, min(factors), "x at least", at_least=target, note=note)
