@@ -174,7 +174,8 @@ def _passed(
     shots: Sequence[int], duels: int, abilities: frozenset[str], alone: Found | None
 ) -> Verdict:
     doings = sorted("fire salvos" if word == "salvo" else word for word in abilities)
-    live = counted(duels, "duel") + f" in which it can {' and '.join(doings)}" * bool(doings)
+    listed = " and ".join(filter(None, (", ".join(doings[:-1]), *doings[-1:])))
+    live = counted(duels, "duel") + f" in which it can {listed}" * bool(listed)
     if alone:
         return Verdict(
             "ok",

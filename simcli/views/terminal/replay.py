@@ -9,6 +9,7 @@ from rich.text import Text
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted, marked_percent
+from simcli.game.firing import is_salvo
 from simcli.game.notation import layout_text
 from simcli.jobs.replay.replay import Game, Replay, Step
 from simcli.views.terminal.board import SHIP, fleet_map, heat_map, legend
@@ -72,7 +73,8 @@ def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
     """One above the other in a terminal that is too narrow."""
     if len(seas) == 1:
         return seas[0]
-    width = 3 * replay.games[0].log.rules.board.width + 3  # with the star, so that none jumps
+    stars = 5 if is_salvo(replay.firing) else 1  # they have room, so that no sea jumps
+    width = 3 * replay.games[0].log.rules.board.width + 2 + stars
     titles = (Text(f"{game.name}'s shots".ljust(width) + "\n", "bold") for game in replay.games)
     both = [Text.assemble(*parts, no_wrap=True) for parts in zip(titles, seas, strict=True)]
     return Columns(both, padding=(0, 4))
