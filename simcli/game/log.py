@@ -4,6 +4,7 @@ import dataclasses
 import itertools
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,8 +56,10 @@ class Log:
             return {}
         sea = sea_for(self.rules)
         cells = {sea.cells[index] for index in sea.position(self.shots).open_hits()}
+        afloat = Counter(self.rules.fleet)
+        afloat.subtract(shot.length or 0 for shot in self.shots if shot.answer == "sunk")
         hits = (shot for shot in self.shots if shot.answer == "hit" and shot.cell in cells)
-        return {shot.cell: shot.length for shot in hits if shot.length}
+        return {shot.cell: shot.length for shot in hits if shot.length and afloat[shot.length]}
 
     def first(self, count: int) -> "Log":
         return Log(self.rules, self.shots[:count])

@@ -249,7 +249,7 @@ def parse_shot(
     ends, others = parts[1::2], " ".join(parts[::2])
     if not named and len(ends) == 1:  # as in `hit D4`
         named = ends.pop()
-    words, numbers = set(words_in(others)) - FILLERS, re.findall(r"\d{1,3}", others)
+    words, numbers = set(words_in(others)) - FILLERS, re.findall(r"(\d{1,3})(?:\.0\b)?", others)
     sized = answer == "sunk" or (answer == "hit" and names is not None)
     if sized:
         stray = any(len(word) == 1 or word in ANSWERS for word in words)

@@ -9,7 +9,7 @@ from hypothesis import given
 
 from simcli.base.errors import InputError
 from simcli.game.log import Log, parse_log
-from simcli.game.notation import Shot
+from simcli.game.notation import Cell, Shot
 from simcli.game.rules import Rules
 from simcli.game.sinkings import Sinkings
 from simcli.game.tiling import placements_on
@@ -54,6 +54,7 @@ def bare(shots):
         ("rules named / D4 hit Destroyer / A1 hit Patrol Boat", "D4 hit 3 / A1 hit 2"),
         ("rules named / D3 hit 3 / D4 hit 2 / D5 sunk", "D3 hit 3 / D4 hit 2 / D5 sunk 2"),
         ("rules named / Cell,Result,Ship / D4,Hit,Battleship / A1,Miss,", "D4 hit 4 / A1 miss"),
+        ("rules named / cell,answer,length / D4,hit,3.0 / A1,miss,", "D4 hit 3 / A1 miss"),
         (f"{RUSSIAN} named / Б2 ранил линкор / К10 убил", "B2 hit 4 / J10 sunk 1"),
     ],
 )
@@ -99,6 +100,12 @@ def test_a_log_as_people_keep_it_reads_as_a_clean_one(typed, clean):
 def test_what_could_mean_two_things_or_none_is_refused_at_its_line(typed, cause):
     with pytest.raises(InputError, match=cause):
         read(typed)
+
+
+def test_hits_are_named_until_their_ship_is_known_to_have_sunk():
+    log = parse_log("rules 5,2,2 named\nA1 hit 2\nB2 hit 2\nE5 hit 5\nB1 sunk 2", "log", {})
+    assert {str(cell): n for cell, n in log.named_hits.items()} == {"A1": 2, "B2": 2, "E5": 5}
+    assert log.then(Shot(Cell(0, 1), "sunk", 2)).named_hits == {Cell(4, 4): 5}
 
 
 @pytest.mark.parametrize("sunk", ["reveal", "length"])

@@ -89,6 +89,7 @@ def reusing(played, caplog):
         ({"placer": "edge,uniform", "cross_placers": True}, {"hunt": 9, "hard": 9}, "18 of 36"),
         ({"seed": 1}, {"hunt": 9, "hard": 9}, "nothing from old: --seed was 0, not 1"),
         ({"sunk": "silent"}, {"hunt": 9, "hard": 9}, "--sunk was reveal, not silent"),
+        ({"sunk": "named"}, {"hunt": 9, "hard": 9}, "--sunk was reveal, not named"),
     ],
 )
 def test_a_run_plays_only_what_is_new_or_changed(reusing, change, plays, words):

@@ -1,6 +1,8 @@
 """Benchmarks that play whole games inside the engine, on one core."""
 
+import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from simcli.game.placer import UNIFORM
 from simcli.game.rules import Board, Rules
 from simcli.jobs.bench.measure import Measurement, on_cores, peak_megabytes, scaled
 from simcli.jobs.run.unit import Games
+from simcli.players.catalogue import BUILT_INS
 from simcli.players.spec import parse_spec
 from simcli.settings.config import Entry
 from simcli.stats.intervals import mean_interval
@@ -120,3 +123,15 @@ def length_told(scale: float) -> Iterator[Measurement]:
     )
     yield mean_shots("expert, length told", length)
     yield mean_shots("expert, length less reveal", length - reveal, at_most=0.10)
+
+
+def named_hits(scale: float) -> Iterator[Measurement]:
+    """What each strategy gains when every hit tells a length, on the same layouts."""
+    seas = ((ALLOWED, 100_000), (APART, 100_000), (RUSSIAN, 4000))
+    for (sea, games), kind in itertools.product(seas, BUILT_INS):
+        length, named = (
+            _in_new_worker(kind, replace(sea, sunk=sunk), scaled(games, scale))[0].astype(int)
+            for sunk in ("length", "named")
+        )
+        yield mean_shots(f"{kind}, {SEA_NAMES[sea]}, named", named)
+        yield mean_shots(f"{kind}, {SEA_NAMES[sea]}, length less named", length - named)

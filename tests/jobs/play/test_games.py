@@ -155,6 +155,21 @@ async def test_no_more_is_shown_than_the_rule_announces(sunk, shown):
 
 @in_event_loop
 @pytest.mark.slow
+async def test_a_named_hit_shows_its_length_until_the_ship_sinks():
+    async with Person(f"{SMALL} --sunk named --firing again") as you:
+        await you.begin()
+        first, last = you.match.targets["you"][1].cells
+        await you.fire([first])
+        assert you.reads("opponent", [first]) == ["●2"]
+        assert (f"{first} hit (2)." in you.text, "##" in you.text) == (True, False)
+        await you.fire([last])
+        assert you.reads("opponent", [first, last]) == ["#", "#"]
+        await you.press("?")
+        await you.see("Every hit tells its ship's length")
+
+
+@in_event_loop
+@pytest.mark.slow
 async def test_heat_map_and_belief_are_each_sides_odds():
     async with Person("--seed 3") as you:
         await you.begin()
