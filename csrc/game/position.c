@@ -44,13 +44,12 @@ Bitboard position_named_hits(const Position *position, int size) {
 
 /* The last ship of a size lies on all the open hits of that size. This rules out no layout, but
  * tells those who count each ship on its own. */
-__attribute__((noinline)) static void tie_last_ships(Position *position) {
+__attribute__((noinline)) static void tie_last_ship(Position *position, int size) {
     Partial *known = &position->known;
-    for (int size = 0; size < position->rules->size_count; size++)
-        if (known->left[size] == 1)
-            for (Bitboard hits = position_named_hits(position, size); bb_any(hits);)
-                known->candidates[size] = bows_and(
-                    known->candidates[size], bows_through(position->rules, bb_pop(&hits))[size]);
+    if (known->left[size] == 1)
+        for (Bitboard hits = position_named_hits(position, size); bb_any(hits);)
+            known->candidates[size] = bows_and(known->candidates[size],
+                                               bows_through(position->rules, bb_pop(&hits))[size]);
 }
 
 /* Places each sunk ship that can lie in only one way. That may settle another. */
@@ -69,7 +68,7 @@ static void locate_sunk_ships(Position *position) {
             position->unlocated &= ~position->known.cells;
             pending = position->unlocated;
             if (rules->sunk == SUNK_NAMED)
-                tie_last_ships(position);
+                tie_last_ship(position, placement_size(ways[0]));
         }
     }
 }
@@ -124,11 +123,13 @@ ALWAYS_INLINE void rule_out_finished(Position *position, Cell cell) {
 
 __attribute__((noinline)) static void record_named_hit(Position *position) {
     Shot shot = *position_last_shot(position);
+    const Bows *through = bows_through(position->rules, shot.cell);
     Bows own = position->known.candidates[shot.size];
-    position_rule_out(position, bows_through(position->rules, shot.cell));
-    position->known.candidates[shot.size] = own;
-    rule_out_finished(position, shot.cell);
-    tie_last_ships(position);
+    position_rule_out(position, through);
+    position->known.candidates[shot.size] =
+        position->known.left[shot.size] == 1 ? bows_and(own, through[shot.size]) : own;
+    if (may_finish(position, shot.cell))
+        rule_out_finished(position, shot.cell);
 }
 
 void position_record_hit(Position *position) {
