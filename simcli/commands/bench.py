@@ -33,10 +33,10 @@ def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | 
     """Measure speed and strength on this machine, beside baselines and the project's targets.
 
     The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, wary, champion,
-    seas, large, odd, length, named, commands, workers, long, cluster, bots, contest, reuse,
+    salvo, seas, large, odd, length, named, commands, workers, long, cluster, bots, contest, reuse,
     compare, luck, fairness, shots and gym. Left out, all run in about a quarter of an hour, with
-    expert, effort, wary, champion, large, odd, length, named, luck and fairness cut short and so
-    not judged. Asked for, those run in full, for up to half an hour each.
+    expert, effort, wary, champion, salvo, large, odd, length, named, luck and fairness cut short
+    and so not judged. Asked for, those run in full, for up to half an hour each.
 
     With --beside they are sampler, montecarlo, exact, seas, silent and commands.
     """

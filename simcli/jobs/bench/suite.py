@@ -18,6 +18,7 @@ from simcli.jobs.bench import (
     odd_seas,
     odds,
     reuse,
+    salvo,
     shots,
     steps,
 )
@@ -33,6 +34,7 @@ BENCHMARKS: dict[str, Callable[[float], Iterator[Measurement]]] = {
     "effort": games.effort,
     "wary": games.wary,
     "champion": learning.champion,
+    "salvo": salvo.salvos,
     "seas": games.house_rules,
     "large": games.large_fleets,
     "odd": odd_seas.slowest_games,
@@ -61,6 +63,7 @@ _LONG = {
     "named": 0.02,
     "wary": 0.2,
     "champion": 0.05,
+    "salvo": 0.05,
     "large": 0.05,
     "odd": 0.1,
     "luck": 0.1,
