@@ -75,6 +75,15 @@ ALWAYS_INLINE int bb_count(Bitboard cells) {
     return count;
 }
 
+/* The place of the lowest set bit, or WORD_BITS if there is none. */
+ALWAYS_INLINE unsigned word_first(uint64_t bits) {
+#ifdef __BMI__
+    return (unsigned)__builtin_ia32_tzcnt_u64(bits);
+#else
+    return bits ? (unsigned)__builtin_ctzll(bits) : WORD_BITS;
+#endif
+}
+
 ALWAYS_INLINE Cell bb_first(Bitboard cells) {
     assert(bb_any(cells));
     /* Which word holds the cell is hard to predict, so it is picked without a branch. */

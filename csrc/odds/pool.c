@@ -9,12 +9,13 @@ bool pool_init(Pool *pool, const Rules *rules, int capacity) {
     assert(0 < capacity && capacity <= MAX_POOL);
     int blocks = (rules->ship_count + BLOCK_SHIPS - 1) / BLOCK_SHIPS;
     size_t batches = (size_t)capacity / BATCH + 1; /* which are read whole, and a little past */
-    *pool = (Pool){.rules = rules,
-                   .capacity = capacity,
-                   .blocks = blocks,
-                   .cells = calloc(batches * BATCH + 1, sizeof(Bitboard)),
-                   .ships = calloc((batches * BATCH + 1) * (size_t)blocks, sizeof(ShipBlock)),
-                   .kept = malloc(batches * sizeof(uint64_t))};
+    *pool =
+        (Pool){.rules = rules,
+               .capacity = capacity,
+               .blocks = blocks,
+               .cells = calloc(batches * BATCH + POOL_SLACK, sizeof(Bitboard)),
+               .ships = calloc((batches * BATCH + POOL_SLACK) * (size_t)blocks, sizeof(ShipBlock)),
+               .kept = malloc(batches * sizeof(uint64_t))};
     return pool->cells && pool->ships && pool->kept;
 }
 

@@ -29,6 +29,9 @@ typedef struct {
 
 enum { POOL_PLANES = 24, MAX_POOL = (1 << POOL_PLANES) - 1 };
 
+/* So many layouts past the capacity may be written. */
+enum { POOL_SLACK = 8 };
+
 /* False when out of memory. Either way, pool_free releases it. */
 bool pool_init(Pool *pool, const Rules *rules, int capacity);
 void pool_free(Pool *pool);

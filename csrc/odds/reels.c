@@ -90,50 +90,52 @@ ALWAYS_INLINE Shorts shadows_meet(const Shadows *ship, const Shadows *others, in
 /* Rows rarely all clash before this many ships are down, so they are not looked at sooner. */
 enum { PATIENCE = 5 };
 
-/* Where each reel stopped, from its start. */
+/* The row of the strip at which each reel stopped. */
 typedef struct {
     size_t cover, ships[MAX_SHIPS];
     uint64_t clear; /* a bit for each row without a clash */
 } Stops;
 
 /* Not zero for each of the rows from `row` on that has a clash. */
-ALWAYS_INLINE Shorts test_rows(const Strip *strip, const Spin *spin, const Stops *stops,
-                               int covering, int ships, size_t row, bool long_sea) {
+ALWAYS_INLINE Shorts test_rows(const Strip *strip, const Stops *stops, int covering, int ships,
+                               size_t row, bool long_sea) {
     Shadows free[MAX_SHIPS];
     Shorts clashes = {0};
 #pragma GCC unroll 5
     for (int ship = 0; ship < ships; ship++) {
         if (ship >= PATIENCE && !shorts_zeros(clashes))
             return clashes;
-        free[ship] =
-            shadows_at(strip, 0, spin->ship_reels[ship].start + stops->ships[ship] + row, long_sea);
+        free[ship] = shadows_at(strip, 0, stops->ships[ship] + row, long_sea);
         clashes = shorts_settled(clashes | shadows_meet(&free[ship], free, ship, long_sea));
     }
     for (int slot = 0; slot < covering; slot++) {
-        Shadows covered =
-            shadows_at(strip, slot, spin->cover_reel.start + stops->cover + row, long_sea);
+        Shadows covered = shadows_at(strip, slot, stops->cover + row, long_sea);
         clashes |= shadows_meet(&covered, free, ships, long_sea);
     }
     return clashes;
 }
 
 ALWAYS_INLINE size_t random_stop(Reel reel, Rng *rng) {
-    return (unsigned)rng_below(rng, (int)reel.stops);
+    return reel.start + (unsigned)rng_below(rng, (int)reel.stops);
 }
 
-/* Of its rows, only the first `attempts` count. */
-ALWAYS_INLINE void spin_once(const Strip *strip, const Spin *spin, int attempts, Rng *rng,
-                             Stops *stops, int covering, int ships, bool long_sea) {
+ALWAYS_INLINE void stop_reels(const Spin *spin, Rng *rng, Stops *stops, int covering, int ships) {
     /* With nothing to cover, there is one cover, on a reel of BATCH stops. */
-    stops->cover = covering ? random_stop(spin->cover_reel, rng) : (rng_next(rng), 0u);
+    stops->cover =
+        covering ? random_stop(spin->cover_reel, rng) : (rng_next(rng), spin->cover_reel.start);
 #pragma GCC unroll 5
     for (int ship = 0; ship < ships; ship++)
         stops->ships[ship] = random_stop(spin->ship_reels[ship], rng);
+}
+
+/* Of a spin's rows, only the first `attempts` count. */
+ALWAYS_INLINE void find_clear_rows(const Strip *strip, int attempts, Stops *stops, int covering,
+                                   int ships, bool long_sea) {
     uint64_t clear = 0;
 #pragma GCC unroll 2
     for (size_t row = 0; row < BATCH; row += 2 * SHORT_LANES) {
-        Shorts first = test_rows(strip, spin, stops, covering, ships, row, long_sea);
-        Shorts second = test_rows(strip, spin, stops, covering, ships, row + SHORT_LANES, long_sea);
+        Shorts first = test_rows(strip, stops, covering, ships, row, long_sea);
+        Shorts second = test_rows(strip, stops, covering, ships, row + SHORT_LANES, long_sea);
         clear |= (uint64_t)shorts_zeros_of_two(first, second) << row;
         if (row + 2 * SHORT_LANES >= (size_t)attempts)
             break;
@@ -141,13 +143,16 @@ ALWAYS_INLINE void spin_once(const Strip *strip, const Spin *spin, int attempts,
     stops->clear = attempts < BATCH ? clear & ~(UINT64_MAX << attempts) : clear;
 }
 
+/* Rows are joined so many at a time. Those past the last clear one are written over. */
+enum { JOINED_AT_ONCE = 5 };
+_Static_assert((int)JOINED_AT_ONCE <= POOL_SLACK, "the pool has room for them");
+
 ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops *spins, int count,
                               Pool *pool, int ships) {
     const Bitboard *cover_cells = spin->covers->cells;
     const ShipBlock *cover_ships = spin->covers->ships;
-    Bitboard *to_cells = pool->cells + pool->size;
-    ShipBlock *to_ships = pool->ships + pool->size;
-    const Part empty = {.cells = cover_cells[0], .block = cover_ships[0]};
+    Bitboard *to_cells = pool->cells;
+    ShipBlock *to_ships = pool->ships;
     Part masks[SMALL_FLEET];
     for (int ship = 0; ship < ships; ship++) {
         const ShipBlock slots = {{0, 1, 2, 3, 4, 5, 6, 7}};
@@ -155,39 +160,54 @@ ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops 
         masks[ship].block.ships =
             (__typeof__(slots.ships))(slots.ships == (Placement)(first_free(spin) + ship));
     }
+    size_t size = (size_t)pool->size;
     for (const Stops *stops = spins; stops < spins + count; stops++) {
         const Part *parts[SMALL_FLEET];
         for (int ship = 0; ship < ships; ship++)
-            parts[ship] = held(strip->parts + spin->ship_reels[ship].start + stops->ships[ship]);
-        const uint16_t *covers = held(strip->items + spin->cover_reel.start + stops->cover);
-        for (uint64_t clear = stops->clear; clear; clear &= clear - 1) {
-            size_t row = (unsigned)__builtin_ctzll(clear);
-            Part sum = {.pieces = {{0}}};
-            for (int ship = 0; ship < ships; ship++)
-                for (int piece = 0; piece < PART_BYTES / PIECE_BYTES; piece++)
-                    sum.pieces[piece] |= parts[ship][row].pieces[piece] & masks[ship].pieces[piece];
-            /* With every ship free, the one cover is empty. */
-            size_t cover = ships < SMALL_FLEET ? covers[row] : 0;
-            *to_cells++ = sum.cells | (ships < SMALL_FLEET ? cover_cells[cover] : empty.cells);
-            (to_ships++)->ships =
-                sum.block.ships | (ships < SMALL_FLEET ? cover_ships[cover] : empty.block).ships;
-        }
+            parts[ship] = held(strip->parts + stops->ships[ship]);
+        const uint16_t *covers = held(strip->items + stops->cover);
+        uint64_t clear = stops->clear;
+        size_t to = size;
+        size += (size_t)__builtin_popcountll(clear);
+        /* The end of a loop over just the clear rows would be mispredicted in every spin. */
+        do {
+#pragma GCC unroll 5
+            for (int i = 0; i < JOINED_AT_ONCE; i++, to++, clear &= clear - 1) {
+                size_t row = word_first(clear);
+                Part sum = {.pieces = {{0}}};
+                for (int ship = 0; ship < ships; ship++)
+                    for (int piece = 0; piece < PART_BYTES / PIECE_BYTES; piece++)
+                        sum.pieces[piece] |=
+                            parts[ship][row].pieces[piece] & masks[ship].pieces[piece];
+                /* With every ship free, the one cover is empty. */
+                if (ships < SMALL_FLEET) {
+                    sum.cells |= cover_cells[covers[row]];
+                    sum.block.ships |= cover_ships[covers[row]].ships;
+                }
+                to_cells[to] = sum.cells, to_ships[to] = sum.block;
+            }
+        } while (clear);
     }
-    pool->size = (int)(to_cells - pool->cells);
+    pool->size = (int)size;
 }
 
 /* The usual case, with loops of constant length. How many rows are clear cannot be foreseen, so
- * several spins are made before any is looked at. */
+ * several spins are made before any is looked at. The random numbers wait on each other, so they
+ * are drawn some spins ahead. */
 ALWAYS_INLINE void spin_parts(const Strip *strip, const Spin *spin, int attempts, Rng *stream,
                               Pool *pool, int ships) {
-    enum { AT_ONCE = 16 };
+    enum { AT_ONCE = 32, AHEAD = 2 };
     Stops spins[AT_ONCE];
     int covering = ships < SMALL_FLEET ? spin->covering_count : 0;
-    while (attempts > 0) {
+    for (; attempts > 0; attempts -= AT_ONCE * BATCH) {
         Rng rng = *stream;
-        int count = 0;
-        for (; count < AT_ONCE && attempts > 0; attempts -= BATCH)
-            spin_once(strip, spin, attempts, &rng, &spins[count++], covering, ships, false);
+        int count = attempts < AT_ONCE * BATCH ? (attempts + BATCH - 1) / BATCH : AT_ONCE;
+        for (int i = -AHEAD; i < count; i++) {
+            if (i + AHEAD < count)
+                stop_reels(spin, &rng, &spins[i + AHEAD], covering, ships);
+            if (i >= 0)
+                find_clear_rows(strip, attempts - i * BATCH, &spins[i], covering, ships, false);
+        }
         *stream = rng;
         join_parts(strip, spin, spins, count, pool, ships);
     }
@@ -197,17 +217,17 @@ ALWAYS_INLINE void spin_any(const Strip *strip, const Spin *spin, int attempts, 
                             Pool *pool, bool long_sea) {
     for (; attempts > 0; attempts -= BATCH) {
         Stops stops;
-        spin_once(strip, spin, attempts, rng, &stops, spin->covering_count, spin->ship_count,
-                  long_sea);
+        stop_reels(spin, rng, &stops, spin->covering_count, spin->ship_count);
+        find_clear_rows(strip, attempts, &stops, spin->covering_count, spin->ship_count, long_sea);
         for (uint64_t clear = stops.clear; clear; clear &= clear - 1) {
             const uint16_t *items = strip->items + __builtin_ctzll(clear);
-            int cover = items[spin->cover_reel.start + stops.cover];
+            int cover = items[stops.cover];
             Bitboard cells = spin->covers->cells[cover];
             Placement *ships = pool_ships(pool, pool->size);
             copy_blocks((ShipBlock *)ships, spin->covers->ships + cover * pool->blocks,
                         pool->blocks);
             for (int ship = 0; ship < spin->ship_count; ship++) {
-                Placement drawn = items[spin->ship_reels[ship].start + stops.ships[ship]];
+                Placement drawn = items[stops.ships[ship]];
                 ships[first_free(spin) + ship] = drawn;
                 cells |= pool->rules->cells[drawn];
             }
