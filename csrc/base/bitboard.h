@@ -76,9 +76,9 @@ ALWAYS_INLINE int bb_count(Bitboard cells) {
 }
 
 /* The place of the lowest set bit, or WORD_BITS if there is none. */
-ALWAYS_INLINE unsigned word_first(uint64_t bits) {
+ALWAYS_INLINE uint64_t word_first(uint64_t bits) {
 #ifdef __BMI__
-    return (unsigned)__builtin_ia32_tzcnt_u64(bits);
+    return __builtin_ia32_tzcnt_u64(bits);
 #else
     return bits ? (unsigned)__builtin_ctzll(bits) : WORD_BITS;
 #endif

@@ -144,7 +144,7 @@ ALWAYS_INLINE void find_clear_rows(const Strip *strip, int attempts, Stops *stop
 }
 
 /* Rows are joined so many at a time. Those past the last clear one are written over. */
-enum { JOINED_AT_ONCE = 5 };
+enum { JOINED_AT_ONCE = 4 };
 _Static_assert((int)JOINED_AT_ONCE <= POOL_SLACK, "the pool has room for them");
 
 ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops *spins, int count,
@@ -153,6 +153,7 @@ ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops 
     const ShipBlock *cover_ships = spin->covers->ships;
     Bitboard *to_cells = pool->cells;
     ShipBlock *to_ships = pool->ships;
+    const Part empty = {.cells = cover_cells[0], .block = cover_ships[0]};
     Part masks[SMALL_FLEET];
     for (int ship = 0; ship < ships; ship++) {
         const ShipBlock slots = {{0, 1, 2, 3, 4, 5, 6, 7}};
@@ -180,11 +181,10 @@ ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops 
                         sum.pieces[piece] |=
                             parts[ship][row].pieces[piece] & masks[ship].pieces[piece];
                 /* With every ship free, the one cover is empty. */
-                if (ships < SMALL_FLEET) {
-                    sum.cells |= cover_cells[covers[row]];
-                    sum.block.ships |= cover_ships[covers[row]].ships;
-                }
-                to_cells[to] = sum.cells, to_ships[to] = sum.block;
+                size_t cover = ships < SMALL_FLEET ? covers[row] : 0;
+                to_cells[to] = sum.cells | (ships < SMALL_FLEET ? cover_cells[cover] : empty.cells);
+                to_ships[to].ships = sum.block.ships |
+                                     (ships < SMALL_FLEET ? cover_ships[cover] : empty.block).ships;
             }
         } while (clear);
     }
@@ -202,12 +202,16 @@ ALWAYS_INLINE void spin_parts(const Strip *strip, const Spin *spin, int attempts
     for (; attempts > 0; attempts -= AT_ONCE * BATCH) {
         Rng rng = *stream;
         int count = attempts < AT_ONCE * BATCH ? (attempts + BATCH - 1) / BATCH : AT_ONCE;
-        for (int i = -AHEAD; i < count; i++) {
-            if (i + AHEAD < count)
-                stop_reels(spin, &rng, &spins[i + AHEAD], covering, ships);
-            if (i >= 0)
-                find_clear_rows(strip, attempts - i * BATCH, &spins[i], covering, ships, false);
+        int drawn = 0, tested = 0;
+        for (; drawn < AHEAD && drawn < count; drawn++)
+            stop_reels(spin, &rng, &spins[drawn], covering, ships);
+        for (; drawn < count; drawn++, tested++) {
+            stop_reels(spin, &rng, &spins[drawn], covering, ships);
+            find_clear_rows(strip, BATCH, &spins[tested], covering, ships, false);
         }
+        for (; tested < count; tested++)
+            find_clear_rows(strip, attempts - tested * BATCH, &spins[tested], covering, ships,
+                            false);
         *stream = rng;
         join_parts(strip, spin, spins, count, pool, ships);
     }
