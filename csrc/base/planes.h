@@ -14,6 +14,7 @@ ALWAYS_INLINE Bitboard planes_highest(const Bitboard *planes, int depth, Bitboar
     /* A player waits for this, and conditional moves take half as long as vectors do. Left to
      * itself, the compiler would branch. */
     uint64_t low = cells[0], high = cells[1];
+#pragma GCC unroll 10
     for (int i = depth - 1; i >= 0; i--) {
         uint64_t next_low = low & planes[i][0], next_high = high & planes[i][1], any = next_low;
         __asm__("or %4, %2; cmovne %3, %0; cmovne %4, %1"

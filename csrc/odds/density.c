@@ -3,11 +3,12 @@
 #include "base/planes.h"
 
 /* Along one direction, a cell lies under at most one candidate for each ship cell. Few planes stay
- * in registers. */
+ * in registers, and only if the loops over them are unrolled early. */
 enum { MANY_PLANES = 10 };
 _Static_assert(DIRECTIONS *BOARD_BITS < 1 << MANY_PLANES, "every density must fit");
 
 ALWAYS_INLINE void carry_into(Bows *sums, int first, int depth, Bows carry) {
+#pragma GCC unroll 10
     for (int plane = first; plane < depth; plane++) {
         Bows next = bows_and(sums[plane], carry);
         sums[plane] = bows_xor(sums[plane], carry);
@@ -21,6 +22,7 @@ ALWAYS_INLINE void add_up(const Position *position, const Bows *by_size, Bitboar
     int width = position->rules->width;
     const int *lengths = position->rules->length;
     Bows sums[MANY_PLANES];
+#pragma GCC unroll 10
     for (int plane = 0; plane < depth; plane++)
         sums[plane] = NO_BOWS;
     for (uint32_t ships = position->ships_afloat; ships; ships &= ships - 1) {
@@ -38,6 +40,7 @@ ALWAYS_INLINE void add_up(const Position *position, const Bows *by_size, Bitboar
         }
     }
     Bitboard carry = NO_CELLS;
+#pragma GCC unroll 10
     for (int plane = 0; plane < depth; plane++) {
         Bitboard across = bows_along(sums[plane], ACROSS), down = bows_along(sums[plane], DOWN);
         planes[plane] = carry;
@@ -92,6 +95,8 @@ ALWAYS_INLINE int rank_candidates(const Position *position, Bows (*covering)[MAX
 Ties densest_ties(const Position *position) {
     Bows covering[MAX_SIDE + 1][MAX_SIZES];
     Bitboard cells = position->unshot;
+    if (!bb_any(position_open_hits(position)))
+        return narrow(position, position->known.candidates, cells);
     for (int rank = rank_candidates(position, covering) - 1; rank >= 0; rank--) {
         Ties ties = narrow(position, covering[rank], cells);
         cells = bb_gather(ties.words, 1);

@@ -2,7 +2,9 @@
 
 #include <stddef.h>
 
-int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells) {
+/* Flattened, a hit is recorded without a call, which `hard` feels. */
+__attribute__((flatten)) int play_game(Player *player, const Layout *layout, uint64_t seed,
+                                       uint64_t game, uint8_t *cells) {
     const Rules *rules = player->position.rules;
     player_start(player, seed, game);
     Layout turned = symmetry_move_all(player->view, rules, layout->ships);
