@@ -238,3 +238,9 @@ def test_the_dialogue_changes_the_size_of_a_salvo_between_turns():
     assert sizes == [5, 2, 2, 2]
     assert "finish it or undo it first" in out
     assert "that is 3 answers, and 2 are due" in out
+
+
+def test_the_log_says_when_a_cell_was_drawn_for_a_bot():
+    spec = bot(shoot="return position.unshot[0] if (position.grid == 0).sum() % 3 == 0 else None")
+    assert contest("-s", spec, "-s", "random", *SMALL).code == 0
+    assert Path("out/logs/bot.log").read_text().count("drawn at random") == 1

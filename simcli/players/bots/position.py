@@ -9,14 +9,13 @@ import functools
 import importlib
 import os
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell, parse_layout
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.game.sea import Sea, sea_for
-from simcli.players.bots.choices import cell_chosen
 
 if TYPE_CHECKING:
     import numpy as np
@@ -53,7 +52,8 @@ class History:
         self.shots: list[Shot] = []
         self.unshot = sea.indices.copy()  # keyed by cell, in reading order
         self._in_engine = 0
-        self.readings = 0  # of the shots, by the bot
+        # For salvo.py: what the bot has looked at, and whether it has named several cells at once.
+        self.read, self.has_salvos = set[str](), False
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
@@ -131,14 +131,10 @@ class Position:
     Grids are NumPy arrays, indexed by a Cell or by [row, column] from 0.
     """
 
-    __slots__ = ("_count", "_feigned", "_history", "_pending")
+    __slots__ = ("_count", "_history", "_pending")
 
-    def __init__(
-        self, history: History, pending: tuple[Cell, ...] = (), feigned: bool = False
-    ) -> None:
-        """If they are `feigned`, the pending cells are among the shots, as misses."""
-        self._history, self._count = history, len(history.shots)
-        self._pending, self._feigned = pending, feigned
+    def __init__(self, history: History, pending: tuple[Cell, ...] = ()) -> None:
+        self._history, self._count, self._pending = history, len(history.shots), pending
 
     @staticmethod
     def from_log(
@@ -176,9 +172,7 @@ class Position:
 
         A sinking has its ship's `length`, and under the rule "named" so has every hit.
         """
-        self._history.readings += 1
-        if self._feigned:
-            return (*self._now.shots, *(Shot(cell, "miss") for cell in self._pending))
+        self._history.read.add("shots")
         return tuple(self._now.shots)
 
     @property
@@ -187,6 +181,7 @@ class Position:
 
         Each reads as a miss in `grid`, `density` and `probabilities`; no other cell changes there.
         """
+        self._history.read.add("pending")
         return self._pending
 
     @property
@@ -197,6 +192,7 @@ class Position:
         return {cell: index for cell, index in unshot.items() if cell not in self._pending}
 
     def _with_pending(self, grid: "NDArray[Any]", value: int) -> "NDArray[Any]":
+        self._history.read.add("a grid")
         if not self._pending:
             return grid
         flat, sea = grid.flatten(), self._history.sea
@@ -211,6 +207,7 @@ class Position:
     @property
     def open_hits(self) -> tuple[Cell, ...]:
         """The hits that are not known to belong to a sunk ship, oldest first."""
+        self._history.read.add("open_hits")
         now = self._now
         cells = {now.sea.cells[index] for index in now.engine().open_hits()}
         return tuple(s.cell for s in now.shots if s.answer == "hit" and s.cell in cells)
@@ -267,16 +264,3 @@ class Position:
             raise ValueError(f"expected {board.height} rows of {board.width}, got shape {shape}")
         unshot = list(self._unshot.values())
         return now.sea.cells[unshot[np.nanargmax(np.ravel(grid)[unshot])]]
-
-
-def next_of_salvo(
-    position: Position, named: Sequence[Cell], shoot: Callable[[Position], object]
-) -> Cell:
-    """A bot that goes by `shots` alone would name one cell again and again. It is asked once more,
-    with the pending cells among the shots."""
-    history, pending = position._now, (*position.pending, *named)
-    readings = history.readings
-    cell = cell_chosen(shoot(Position(history, pending)))
-    if cell in pending and history.readings != readings:
-        return cell_chosen(shoot(Position(history, pending, feigned=True)))
-    return cell

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from simcli.game.notation import Cell, Shot
-from simcli.players.bots.position import LayoutText, Position, next_of_salvo
+from simcli.players.bots.position import LayoutText, Position
+from simcli.players.bots.salvo import shot_by_shot
 
 
 class Result(NamedTuple):
@@ -32,12 +33,7 @@ class Strategy(abc.ABC):
 
         Left out, it asks `shoot` for each, with those named so far in `position.pending`.
         """
-        cells, unshot = list[Cell](), position.unshot
-        while len(cells) < count:
-            cells.append(cell := next_of_salvo(position, cells, self.shoot))
-            if cell in cells[:-1] or cell not in unshot:  # the referee will say what is wrong
-                return cells + [cell] * (count - len(cells))
-        return cells
+        return shot_by_shot(self.shoot, position, count)
 
     def start_game(self, position: Position) -> None:
         """Called before a game's first shot, and before `place_fleet`."""
