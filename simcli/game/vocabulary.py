@@ -20,10 +20,12 @@ ANSWERS: dict[str, Answer] = _by_word(
         "убил убила убит потопил потопила потоплен утопил уничтожен",
     }
 )
+HIT, AND, SUNK = "(hit|treffer|попал)", "(and|und|и)", "(sunk|sank|versenkt|потопил|убил)"
+NO_HIT = "не попала?|no hit"
 # Patterns, and the one word that each comes to.
 PHRASES = {
-    r"не попала?|no hit": "miss",
-    r"(hit|treffer|попал)\W+((and|und|и) )?(sunk|sank|versenkt|потопил|убил)": "sunk",
+    NO_HIT: "miss",
+    rf"{HIT}\W+({AND} )?{SUNK}": "sunk",
     r"sunk(?=[a-z] ?\d)": "sunk ",
 }
 # As in "it's a hit" and "you sank my battleship".

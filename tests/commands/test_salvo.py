@@ -244,3 +244,30 @@ def test_the_log_says_when_a_cell_was_drawn_for_a_bot():
     spec = bot(shoot="return position.unshot[0] if (position.grid == 0).sum() % 3 == 0 else None")
     assert contest("-s", spec, "-s", "random", *SMALL).code == 0
     assert Path("out/logs/bot.log").read_text().count("drawn at random") == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "recorded"),
+    [
+        ("miss, J10 hit, miss", "{0} miss, J10 hit, {2} miss"),
+        ("Missed; it's a hit!; no hit", "{0} miss, {1} hit, {2} miss"),
+        ("мимо ранил мимо", "{0} miss, {1} hit, {2} miss"),
+        ("m, hit, m", "{0} miss, {1} hit, {2} miss"),
+        ("a1 h a2 s a1-a2 h3 m", "A1 hit, A2 sunk A1-A2, H3 miss"),
+        ("A1 hit, A2 hit and sunk, H 3 miss", "A1 hit, A2 sunk A1-A2, H3 miss"),
+        ("miss J10 hit miss", None),
+    ],
+)
+def test_the_dialogue_reads_a_salvos_answers_in_any_form(typed, recorded):
+    out = battlesim("solve", "-i", "--shots", 3, stdin=typed).out
+    if recorded:
+        assert f"Recorded '{recorded.format(*simcli.solve(shots=3).salvo)}'." in out
+    else:
+        assert "Not recorded: put commas between the answers" in out
+
+
+def test_the_dialogue_passes_over_the_answers_after_the_last_sinking():
+    rules = "--board", "4x1", "--fleet", 2, "--shots", 3
+    out = battlesim("solve", "-i", *rules, stdin="A1 hit, B1 sunk, miss").out
+    assert "Recorded 'A1 hit, B1 sunk A1-B1'." in out
+    assert "Finished in 2 shots" in out

@@ -13,7 +13,8 @@ from simcli.base.words import counted
 from simcli.game.alphabet import has_cyrillic
 from simcli.game.firing import parse_shots
 from simcli.game.log import names_for
-from simcli.game.notation import Cell, parse_shot, words_in
+from simcli.game.notation import LETTER, Cell, parse_shot, words_in
+from simcli.game.vocabulary import AND, ANSWERS, HIT, NO_HIT, SUNK
 from simcli.jobs.solve.advice import Advice, advise
 from simcli.settings.solve import Request
 from simcli.views.terminal.advice import show_advice
@@ -24,7 +25,9 @@ _ANSWERS = {
     "silent": "miss or hit",
     "named": "miss, hit or sunk (with the ship's length or name, as in 'hit 3' or 'hit Cruiser')",
 }
-
+_TIGHT = rf"\b{LETTER}\d+"  # a cell
+_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
+_SAID = rf"(?!{LETTER}\W*\d+\W+{_WORD}){_WORD}"  # `h 3 miss` is a miss at H3
 
 _SALVO_HELP = (
     "\nGive a salvo's answers in its order, one a line or several at once: 'miss, hit, miss'."
@@ -65,15 +68,29 @@ def _prompt(turn: _Turn) -> str:
     return f"{'Answer for' if begun else 'Fire at'} {' '.join(map(str, turn.due))}> "
 
 
+def _run_together(clause: str) -> list[str]:
+    """Answers with no comma between. A cell could go with either neighbour, so all go one way."""
+    if len(re.findall(_SAID, clause)) < 2:
+        return [clause]
+    cell_first = re.match(rf"\W*{_TIGHT}", clause)
+    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_SAID})" if cell_first else rf"(?={_SAID})"
+    parts = [part for part in re.split(starts, clause) if re.search(r"\w", part)]
+    with_cell = {bool(re.search(_TIGHT, part)) for part in parts if " sunk " not in f" {part} "}
+    if len(with_cell) > 1 or not all(len(re.findall(_SAID, part)) == 1 for part in parts):
+        raise InputError("put commas between the answers, as in 'miss, B7 hit, miss'")
+    return parts
+
+
 def _answers(reply: str) -> list[str]:
-    """Each has one answer's word, and begins at its cell if the first does."""
-    said = r"\b(?:miss|hit|sunk)\b" if re.search(r"\w\w", reply) else r"\w"
-    named = re.match(r"\W*[a-z]\d", reply)
-    starts = rf"(?=\b[a-z]\d+\W+{said})" if named else rf"(?={said})"
-    parts = [part for part in re.split(starts, reply) if re.search(r"\w", part)]
-    sunk_after_hit = re.search(r"\bhit\W+(and|&)\W+sunk\b", reply)
-    several = len(parts) > 1 and re.search(said, parts[0]) and not sunk_after_hit
-    return [part.strip(" ,;") for part in parts] if several else [reply]
+    """Each has one answer's word. In a salvo, a bare `hit, sunk` is two."""
+    reply = re.sub(rf"\b{HIT}\W+(?:{AND}|&)\W+{SUNK}", "sunk", reply)
+    clauses = [""]
+    for piece in re.split("[,;]", re.sub(NO_HIT, "miss", reply)):
+        if re.search(_SAID, piece) and re.search(_SAID, clauses[-1]):
+            clauses.append(piece)
+        else:
+            clauses[-1] += f" {piece}"
+    return [answer.strip() for clause in clauses for answer in _run_together(clause)]
 
 
 def _answered(turn: _Turn, reply: str) -> list[_Turn]:
@@ -83,17 +100,19 @@ def _answered(turn: _Turn, reply: str) -> list[_Turn]:
         raise InputError(f"that is {len(answers)} answers, and {len(turn.due)} are due")
     for answer in answers:
         turns.append(turns[-1].then(answer))
+        if turns[-1].request.log.finished:
+            break
     log, names = turns[-1].request.log, names_for(turn.request.log.rules, reply)
     # The board on the screen has other letters, and a name may mean another length.
     if answers[1:] or has_cyrillic(reply) or (names and names.keys() & words_in(reply)):
-        print(f"Recorded '{', '.join(map(str, log.shots[-len(answers) :]))}'.")
+        print(f"Recorded '{', '.join(map(str, log.shots[len(turn.request.log.shots) :]))}'.")
     return turns[1:]
 
 
 def _resized(turn: _Turn, shots: str) -> _Turn:
     if turn.advice and len(turn.due) < len(turn.advice.cells):
         raise InputError("part of this salvo is answered; finish it or undo it first")
-    return _Turn(dataclasses.replace(turn.request, shots=parse_shots(shots)))
+    return _Turn(dataclasses.replace(turn.request, shots=parse_shots(shots.strip())))
 
 
 def _ask(turns: list[_Turn]) -> bool:
