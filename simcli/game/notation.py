@@ -179,10 +179,15 @@ def leading_cell(line: str) -> Cell:
     return _opening_cell(reply, rf"(?=$|[\s,;:])(?!(?<=\W{LETTER}){_GAP}\d)")
 
 
-def listed_cells(line: str) -> list[Cell]:
-    """The cells of a salvo. Nothing else may stand among them, as a garbled cell would be lost."""
+def listed_cells(line: str, due: int | None = None) -> list[Cell]:
+    """The cells of a salvo. Words may follow the `due` cells, but may not stand among them, as a
+    garbled cell would be lost."""
     parts = split_at_cells(re.sub(_INVISIBLE, "", values.folded(line.partition("#")[0])))
+    if due and re.match(r"\W+\w", "".join(parts[2 * due : 2 * due + 1])):
+        del parts[2 * due :]
     if re.search(r"\w", "".join(parts[::2])):
+        if not parts[1:]:
+            refuse_numbers(line)
         raise InputError(f"expected cells such as A1 C7 J2, got {values.shown(line)}")
     refuse_letters(cells := " ".join(parts[1::2]), doubtful_letters([cells]))
     return list(map(cell_named, parts[1::2]))

@@ -127,13 +127,21 @@ def test_a_shoot_that_repeats_itself_is_one_fault():
         ("echo A1", "named 1 cell for a salvo of 3"),
         ("echo A1 B1 C1 D1", "named 4 cells for a salvo of 3"),
         ("echo A1 B1 A1", "named A1 twice in one salvo"),
+        ("echo A1 B1 C1 D1 p=0.3", "answered 'A1 B1 C1 D1 p=0.3', which is no list of cells"),
+        ("echo 0 0", "answered '0 0', which is no list of cells such as A1 C7 J2; '0 0' has"),
         ("echo A1 B C1", "answered 'A1 B C1', which is no list of cells such as A1 C7 J2"),
     ],
 )
 def test_a_wrong_salvo_of_a_program_is_one_fault_and_gets_no_answer(reply, detail):
     assert contest("-s", salvo_program(reply), "-s", "random", *SMALL, duels=1).code == 4
-    assert list(faults().detail) == [detail]
+    [found] = faults().detail
+    assert found.startswith(detail)
     assert not [line for line in Path("bot.sh.heard").read_text().splitlines() if line[:2] == "A1"]
+
+
+def test_words_after_a_salvo_are_ignored_as_after_a_shot():
+    spec = salvo_program("echo $1, $2, $3 best was A1, p=0.3; shift 3")
+    assert contest("-s", spec, "-s", "random", *SMALL).code == 0
 
 
 def test_a_bot_has_the_move_timeout_for_each_shot():

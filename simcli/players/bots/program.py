@@ -193,7 +193,7 @@ class Program(Player):
         with contextlib.suppress(KeyError):
             return [self._plain_replies[word + b"\n"] for word in line.split()]
         try:
-            return listed_cells(line.decode("utf-8-sig", "replace"))
+            return listed_cells(line.decode("utf-8-sig", "replace"), count)
         except InputError as error:
             detail = f"answered {self._shown(line)}, which is no list of cells such as A1 C7 J2"
             raise BotFault("protocol", detail, reason_for(error)) from None
