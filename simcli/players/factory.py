@@ -1,6 +1,6 @@
 """The one place that tells the kinds of player apart."""
 
-from simcli.game.firing import Firing
+from simcli.game.firing import Firing, is_salvo
 from simcli.game.rules import Rules
 from simcli.players.bots.source import ProgramSource
 from simcli.players.builtin import BuiltInPlayer, kept_player
@@ -24,6 +24,11 @@ def open_player(
     if isinstance(spec.source, ProgramSource):
         return Program(spec.source.words, rules, limits, log or BotLog())
     return Hosted(spec.source, rules, limits, log or BotLog())
+
+
+def check_command(firing: Firing) -> str:
+    """What tells more of why a bot cannot start. Unless asked, `check` lets a bot lack salvos."""
+    return "`battlesim check" + f" --firing {firing}" * is_salvo(firing) + "`"
 
 
 def why_not_start(

@@ -52,6 +52,7 @@ def test_a_program_without_salvo_is_refused_before_any_duel():
     assert done.code == 2
     assert "`ready place watch salvo`" in done.err
     assert "`shoot 3`" in done.err
+    assert "`battlesim check --firing salvo:3` says more" in done.err
     assert Path("bot.sh.heard").read_text().split() == ["battlesim", "1", "quit"]
 
 
@@ -171,7 +172,9 @@ def test_check_tries_salvos_when_a_bot_lists_them_or_when_asked():
     wrong = battlesim("check", bot(shoot_salvo="return position.unshot[:1]"), *rules)
     assert wrong.code == 4
     assert "named 1 cell for a salvo of 2" in wrong.out
-    assert "duels" not in battlesim("check", bot(), *rules).out
+    alone = battlesim("check", bot(), *rules).out
+    assert "1 game without" in alone
+    assert "duel" not in alone
     assert "1 duel;" in battlesim("check", bot(), *rules, "--firing", "salvo:3").out
     refused = battlesim("check", scripted("bot.sh"), *rules, "--firing", "salvo")
     assert refused.code == 2

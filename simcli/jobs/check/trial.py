@@ -183,7 +183,8 @@ def _passed(
             "It would fault in `run`, which has no series, placing or incoming shots. "
             + alone.verdict.message,
         )
-    solo = f"{len(shots)} games without a fault, in {sum(shots) / len(shots):.1f} shots on average"
+    mean = sum(shots) / len(shots)
+    solo = f"{counted(len(shots), 'game')} without a fault, in {mean:.1f} shots on average"
     return Verdict("ok", f"{solo}{f', and {live}' if duels else ''}; they repeat")
 
 

@@ -16,7 +16,7 @@ from simcli.game.placer import ADAPTIVE
 from simcli.game.sea import sea_for
 from simcli.jobs.play.knowledge import odds_in
 from simcli.jobs.play.match import Match
-from simcli.players.factory import open_player, why_not_start
+from simcli.players.factory import check_command, open_player, why_not_start
 from simcli.players.faults import BotFault
 from simcli.players.findings import Findings
 from simcli.players.player import Player, Seat
@@ -31,7 +31,8 @@ def check_starts(request: Request) -> None:
     """So that nobody places a fleet for a bot that will not come."""
     spec = request.strategy
     if reason := why_not_start(spec, request.rules, request.limits, request.firing):
-        raise InputError(f"{spec.name} cannot start: {reason}; `battlesim check` says more")
+        check = check_command(request.firing)
+        raise InputError(f"{spec.name} cannot start: {reason}; {check} says more")
 
 
 class Opponent:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from simcli.base.errors import ListedErrors
-from simcli.game.firing import FIRING
-from simcli.players.factory import why_not_start
+from simcli.game.firing import FIRING, Firing
+from simcli.players.factory import check_command, why_not_start
 from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
@@ -18,11 +18,14 @@ from simcli.workers.pool import KILLS_WORKERS, Workers
 _log = logging.getLogger(__name__)
 
 
+def _firing(config: BaseConfig) -> Firing:
+    return config.firing if isinstance(config, Contest) else FIRING[0]
+
+
 def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Why each cannot start, by its name."""
-    terms = config.first_rules, config.limits
-    firing = config.firing if isinstance(config, Contest) else FIRING[0]
-    calls = {spec: partial(why_not_start, spec, *terms, firing) for spec in specs}
+    terms = config.first_rules, config.limits, _firing(config)
+    calls = {spec: partial(why_not_start, spec, *terms) for spec in specs}
     answers: Iterable[str | None] = workers.answers(list(calls.values()), KILLS_WORKERS)
     return {spec.name: why for spec, why in zip(calls, answers, strict=True) if why}
 
@@ -44,7 +47,7 @@ def call_roll(
     if absent and (begun or not config.keep_going):
         rest = "the run needs them to go on" if begun else "--keep-going plays the rest"
         raise ListedErrors(
-            f"these bots cannot start; `battlesim check` says more; {rest}:",
+            f"these bots cannot start; {check_command(_firing(config))} says more; {rest}:",
             [f"{name}: {reason}" for name, reason in absent.items()],
         )
     for name, reason in absent.items():
