@@ -33,8 +33,10 @@ class Review:
 
 
 def _experts_shots(match: Match) -> Iterator[Shot]:
-    """In salvos of the same sizes as the person's. The last may have been cut short."""
-    request, sizes = match.request, [len(salvo) for salvo in match.salvos("you")[:-1]]
+    """In salvos of the same sizes as the person's. A winning one may have been cut short."""
+    request, sizes = match.request, [len(salvo) for salvo in match.salvos("you")]
+    if match.log("you").finished:
+        sizes.pop()
     expert = BuiltInPlayer(YARDSTICK, request.rules, memo_size=0)
     expert.start(request.seed, GAME_OF["you"], Seat(request.firing, first=True))
     referee, unshot = Referee(request.rules, match.targets["you"]), request.rules.board.cells

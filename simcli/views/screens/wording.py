@@ -77,10 +77,10 @@ def latest_turn(match: Match, side: Side) -> list[Shot]:
 
 
 def news(match: Match, side: Side, width: int) -> str:
-    """A side's latest turn in one line. Sinkings are the last thing to be left out."""
+    """A side's latest turn in one line. Misses are left out first, and sinkings last."""
     who = "You" if side == "you" else short_name(match.request)
     parts = [_told(match, side, shot) for shot in latest_turn(match, side)]
-    for part in sorted(parts[:-1], key=lambda part: part.endswith("!")):
+    for part in sorted(parts[:-1], key=lambda part: (part.endswith("!"), "miss." not in part)):
         if len(f"{who}: {' '.join(parts)}") > width:
             parts.remove(part)
     return f"{who}: {' '.join(parts)}" if parts else ""

@@ -2,6 +2,8 @@ from simcli.game.notation import parse_layout
 from simcli.jobs.play.knowledge import known_water
 from simcli.jobs.play.match import Match
 from simcli.jobs.play.review import review
+from simcli.players.builtin import BuiltInPlayer
+from simcli.views.screens.wording import news
 from tests.jobs.play.support import SMALL, Person, cells_of, in_event_loop, request_for, water_of
 
 
@@ -48,3 +50,27 @@ def test_known_water_makes_up_a_salvo_once_nothing_else_is_left():
     match.fire(*match.filled_up(left))
     assert match.winner == "you"
     assert [choice.number for choice in review(match).choices] == list(range(1, 8))
+
+
+def test_a_narrow_line_keeps_a_salvos_hits():
+    match = Match(
+        request_for("--board 6x6 --fleet 3,2 --firing salvo:5"), parse_layout("A1-C1 A3-B3")
+    )
+    hit, water = match.targets["you"][0].bow, water_of(match)[:4]
+    match.fire(hit, *water)
+    assert news(match, "you", 24) == f"You: {hit} hit. {water[-1]} miss."
+
+
+def test_the_review_of_a_lost_match_goes_on_with_its_last_size(monkeypatch):
+    request = request_for("--board 6x6 --fleet 2,2 --firing salvo --seed 1")
+    match = Match(request, fleet := parse_layout("A1-B1 A3-B3"))
+    water = water_of(match)
+    for salvo in (water[:2], fleet[0].cells, water[2:3], fleet[1].cells):
+        match.fire(*salvo)
+    assert match.winner == "opponent"
+    sizes, choose = [], BuiltInPlayer.choose_salvo
+    monkeypatch.setattr(
+        BuiltInPlayer, "choose_salvo", lambda self, size: sizes.append(size) or choose(self, size)
+    )
+    review(match)
+    assert sizes[:3] == [2, 1, 1]
