@@ -4,6 +4,7 @@ Such a bot may count on each call bringing one new answer, or on an open hit hav
 neighbour. A salvo breaks both, so what follows from that is not held against it.
 """
 
+import copy
 import functools
 import sys
 from collections.abc import Callable
@@ -46,26 +47,35 @@ def _tell_of_lots() -> None:
     )
 
 
+def _understudy(shoot: Shoot) -> Shoot:
+    """Of a copy of the bot, so that the bot itself never takes a feigned miss for an answer."""
+    try:
+        return copy.deepcopy(shoot)
+    except Exception:
+        return shoot
+
+
 def _reminded(shoot: Shoot, position: Position, choice: Cell | Exception) -> Cell | None:
-    """Asks again, with each cell that it wrongly names as the latest shot, until it repeats one."""
-    history, pending, reminders = position._history, position._pending, set[Cell | None]()
-    while (latest := choice if isinstance(choice, Cell) else None) not in reminders:
+    """Asks with the pending cells as misses; then with each cell that it wrongly names as the
+    latest shot, until it repeats itself."""
+    history, tried = position._history, set[Cell | None]()
+    latest = choice if isinstance(choice, Cell) and not position._pending else None
+    while latest not in tried and len(tried) <= len(history.sea.cells):
+        tried.add(latest)
+        choice = _ask(shoot, _Feigned(history, position._pending, latest))
+        latest = choice if isinstance(choice, Cell) else None
         if latest in position._unshot:
             return latest
-        if len(reminders) > len(history.sea.cells):
-            break
-        reminders.add(latest)
-        choice = _ask(shoot, _Feigned(history, pending, latest))
     return None
 
 
-def _next_cell(shoot: Shoot, history: History, pending: tuple[Cell, ...]) -> Cell:
-    position, read = Position(history, pending), history.read
+def _next_cell(shoot: Shoot, understudy: Callable[[], Shoot], position: Position) -> Cell:
+    history, pending, read = position._history, position._pending, position._history.read
     read.clear()
     choice = _ask(shoot, position)
     legal = isinstance(choice, Cell) and choice in history.unshot and choice not in pending
     if not legal and history.has_salvos and read and "pending" not in read:
-        if "shots" in read and (cell := _reminded(shoot, position, choice)):
+        if "shots" in read and (cell := _reminded(understudy(), position, choice)):
             return cell
         if pending:
             _tell_of_lots()
@@ -77,9 +87,11 @@ def _next_cell(shoot: Shoot, history: History, pending: tuple[Cell, ...]) -> Cel
 
 def shot_by_shot(shoot: Shoot, position: Position, count: int) -> list[Cell]:
     history, cells = position._now, list[Cell]()
+    understudy = functools.cache(lambda: _understudy(shoot))
     while len(cells) < count:
         history.has_salvos |= bool(cells)
-        cells.append(cell := _next_cell(shoot, history, (*position._pending, *cells)))
+        now = Position(history, (*position._pending, *cells))
+        cells.append(cell := _next_cell(shoot, understudy, now))
         if cell in cells[:-1] or cell not in history.unshot:  # the referee will say what is wrong
             return cells + [cell] * (count - len(cells))
     return cells

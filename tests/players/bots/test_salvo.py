@@ -1,5 +1,7 @@
 """Bots as they were written for single shots, asked for salvos."""
 
+import threading
+
 import pytest
 
 import simcli
@@ -59,6 +61,21 @@ class StartsWhenThereIsNoShot(Old):
         return self.left.pop()
 
 
+class KeepsUp(Old):
+    def start_game(self, position):
+        self.heard, self.cells = [], position.unshot
+
+    def shoot(self, position):
+        self.heard += position.shots[len(self.heard) :]
+        return min(set(self.cells) - {shot.cell for shot in self.heard})
+
+
+class CannotBeCopied(Old):
+    def shoot(self, position):
+        self.lock = threading.Lock()
+        return self.left[len(position.shots)]
+
+
 def play(strategy, shots, game=0):
     sea = sea_for(Rules())
     bot, referee = PythonBot(strategy, sea), Referee(Rules(), sea.deal(0, game), firing=shots)
@@ -74,6 +91,12 @@ def test_a_bot_that_is_sound_with_single_shots_is_sound_with_salvos(kind):
     for game in range(6):
         for firing in ("salvo:1", "salvo:5"):
             assert sum(shot.answer == "sunk" for shot in play(kind(), firing, game)) == 5
+
+
+def test_a_bot_that_keeps_its_own_record_gets_only_true_answers():
+    shots = list(play(bot := KeepsUp(), "salvo:5"))
+    assert [shot.cell for shot in shots] == sorted(bot.cells)[: len(shots)]
+    assert bot.heard == shots[: (len(shots) - 1) // 5 * 5]
 
 
 def bot_that(shoot):
