@@ -123,10 +123,10 @@ ALWAYS_INLINE void move(Chain *chain, int lifted, Rng *rng) {
             chain->ships[i] = grown[i];
 }
 
-void chain_run(Chain *chain, int moves, Rng *rng) {
+void chain_run(Chain *chain, int moves, int fewest, Rng *rng) {
     /* Each further ship is lifted half as often, in a pattern that the processor can foresee. */
     for (uint64_t tick = rng_next(rng) >> 32; moves-- > 0 && chain->count > 0;) {
-        int lifted = 1 + __builtin_ctzll(++tick);
+        int lifted = fewest + __builtin_ctzll(++tick);
         switch (lifted < chain->count ? lifted : chain->count) {
         case 1: move(chain, 1, rng); break;
         case 2: move(chain, 2, rng); break;

@@ -23,7 +23,8 @@ void chain_start(Chain *chain, const Position *position, const Placement *layout
  * `attempts` comes to a dead end. */
 bool chain_start_anew(Chain *chain, const Position *position, int attempts, Rng *rng);
 
-void chain_run(Chain *chain, int moves, Rng *rng);
+/* Each move lifts at least `fewest` ships, or all that there are. */
+void chain_run(Chain *chain, int moves, int fewest, Rng *rng);
 
 /* Writes every ship of the current layout, and returns their cells. */
 Bitboard chain_layout(const Chain *chain, Placement *layout);

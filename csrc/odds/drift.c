@@ -1,6 +1,5 @@
 #include "odds/drift.h"
 
-#include "game/layout.h"
 #include "game/tally.h"
 
 enum { ABREAST_WALKERS = 4 };
@@ -8,8 +7,8 @@ enum { ABREAST_WALKERS = 4 };
 /* A step hops every ship and tries this many trades. */
 enum { TRADES_A_STEP = 3 };
 
-/* Only the slower chain can share the hits out in another way. It makes two moves in one of this
- * many steps, and once more for every two open hits that may belong to several ships. */
+/* Only the slower chain can share the hits out in another way. It moves several ships in one of
+ * this many steps, and once more for every two open hits that may belong to several ships. */
 enum { REGROWING_ODDS = 12 };
 
 static void list_kin(Drift *drift, int size, int *count) {
@@ -62,10 +61,10 @@ typedef struct {
 } Walker;
 
 /* A located ship is no candidate, and goes to the spare place. */
-ALWAYS_INLINE void pick_up(const Drift *drift, const Placement *layout, Walker *walker) {
+ALWAYS_INLINE void pick_up(const Drift *drift, const Placement *layout, int ships, Walker *walker) {
     uint8_t next[MAX_SIZES];
     memcpy(next, drift->first_of, sizeof next);
-    for (size_t i = 0, ships = (size_t)drift->position->rules->ship_count; i < ships; i++) {
+    for (int i = 0; i < ships; i++) {
         Placement ship = layout[i];
         bool moving = drift->kin_of[ship] != 0;
         walker->ships[moving ? next[placement_size(ship)] : MAX_SHIPS] = ship;
@@ -174,14 +173,13 @@ static void trade(const Drift *drift, Walker *walkers, Trade pair, uint64_t bits
 static void regrow(const Drift *drift, Walker *walker, int moves, Rng *rng) {
     Chain chain = {.position = drift->position, .count = drift->count};
     memcpy(chain.ships, walker->ships, sizeof chain.ships);
-    chain_run(&chain, moves, rng);
-    sort_ships(chain.ships, chain.count);
-    memcpy(walker->ships, chain.ships, sizeof chain.ships);
+    chain_run(&chain, moves, 2, rng);
+    pick_up(drift, chain.ships, chain.count, walker);
 }
 
 static void step(const Drift *drift, Walker *walkers, Rng *stream) {
     /* By lot, since a fixed rhythm could pass the same layouts by every time. */
-    int moves = 2 * ((drift->regrowing + rng_below(stream, REGROWING_ODDS)) / REGROWING_ODDS);
+    int moves = (drift->regrowing + rng_below(stream, REGROWING_ODDS)) / REGROWING_ODDS;
     for (int i = 0; i < ABREAST_WALKERS && moves > 0; i++)
         regrow(drift, &walkers[i], moves, stream);
     Rng rng = *stream;
@@ -200,7 +198,7 @@ static void walk(const Drift *drift, Pool *pool, const int *from, int to, int co
     Walker walkers[ABREAST_WALKERS] = {{.cells = {0}}};
     for (int i = 0; i < ABREAST_WALKERS; i++) {
         int index = from[i < count ? i : 0];
-        pick_up(drift, pool_ships(pool, index), &walkers[i]);
+        pick_up(drift, pool_ships(pool, index), pool->rules->ship_count, &walkers[i]);
     }
     while (steps-- > 0)
         step(drift, walkers, rng);

@@ -8,7 +8,7 @@ enum { RUN_IN_MOVES = 1000, RUN_IN_STEPS = 100 };
 
 static void add_from_chain(Pool *pool, Chain *chain, int layouts, Rng *rng) {
     for (; layouts > 0; layouts--, pool->size++) {
-        chain_run(chain, chain->count / 2 + 1, rng);
+        chain_run(chain, chain->count / 2 + 1, 1, rng);
         pool->cells[pool->size] = chain_layout(chain, pool_ships(pool, pool->size));
     }
 }
@@ -44,7 +44,7 @@ static void start_chains(Pool *pool, const Position *position, int size, Rng *rn
     for (int chains = FRESH_CHAINS;
          chains > 0 && !last && start_anywhere(pool, position, &chain, &last, rng); chains--) {
         int sharing = last ? 1 : chains;
-        chain_run(&chain, RUN_IN_MOVES, rng);
+        chain_run(&chain, RUN_IN_MOVES, 1, rng);
         add_from_chain(pool, &chain, (size - pool->size + sharing - 1) / sharing, rng);
     }
 }

@@ -14,6 +14,9 @@ typedef struct {
 } Patience;
 static const Patience WITH_CHAIN = {20000, 200}, WITH_DRIFT = {2000, 30};
 
+/* Where they failed for a large fleet, they would mostly fail at the next shot too. */
+enum { SHOTS_BETWEEN_TRIES = 4 };
+
 /* A listing places at most this many ships for each sample, counting at least FEWEST_SAMPLES. */
 enum { LISTING_PER_SAMPLE = 8, FEWEST_SAMPLES = 1000 };
 
@@ -41,7 +44,7 @@ void sampler_destroy(Sampler *sampler) {
 }
 
 void sampler_reset(Sampler *sampler) {
-    sampler->pool.size = sampler->shots_seen = 0;
+    sampler->pool.size = sampler->shots_seen = sampler->next_try = 0;
     sampler->complete = sampler->correlated = false;
 }
 
@@ -71,7 +74,10 @@ static void fill_pool(Sampler *sampler, const Position *position, int size, Rng 
     Proposal *proposal = &sampler->proposal;
     if (sampler->complete || pool->size >= size)
         return;
-    bool first = sampler->plan == UNPLANNED, listable = first && proposal_weigh(proposal, position);
+    bool large = is_large_fleet(position->rules);
+    bool worth_a_try = sampler->plan == UNPLANNED &&
+                       (pool->size == 0 || position->shot_count >= sampler->next_try);
+    bool listable = worth_a_try && proposal_weigh(proposal, position);
     if (listable && proposal->weight <= pool->capacity && list_all(sampler, position, 1))
         return;
     if (listable && proposal->weight > 0) {
@@ -82,13 +88,14 @@ static void fill_pool(Sampler *sampler, const Position *position, int size, Rng 
         draw_independently(sampler, size, rng);
     /* Where few layouts fit, a chain may not find its way between them. A large fleet begins every
      * game here, so its try is short. */
-    bool large = is_large_fleet(position->rules);
     if (pool->size == size || (pool->size == 0 && list_all(sampler, position, large ? 8 : 1)))
         return;
 
     if (sampler->plan != CHAINING && large)
         drift_init(&sampler->drift, position);
     sampler->plan = CHAINING;
+    if (worth_a_try && large)
+        sampler->next_try = position->shot_count + SHOTS_BETWEEN_TRIES;
     sampler->correlated = true;
     refill_by_chain(pool, &sampler->drift, position, size, rng);
 }

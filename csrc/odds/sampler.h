@@ -14,9 +14,9 @@ enum { MOVE_SAMPLES = 10000 / THRIFT };
 
 typedef struct {
     Pool pool;
-    bool complete;   /* the pool holds every possible layout, once */
-    bool correlated; /* some of this game's layouts have come from the chain */
-    int shots_seen;
+    bool complete;            /* the pool holds every possible layout, once */
+    bool correlated;          /* some of this game's layouts have come from the chain */
+    int shots_seen, next_try; /* the second is of independent draws, in shots */
     enum { UNPLANNED, DRAWING, CHAINING } plan; /* for the position of the last update */
     Proposal proposal;
     Drift drift;

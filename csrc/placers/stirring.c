@@ -29,7 +29,7 @@ static int make_tour(const Stirring *stirring, Chain *chain, int budget, Rng *rn
               images[i]);
     int moves = 0;
     for (int unvisited = (1 << stirring->symmetry_count) - 1; unvisited && moves <= budget;) {
-        chain_run(chain, chain->count, rng);
+        chain_run(chain, chain->count, 1, rng);
         moves += chain->count;
         paint(rules, chain->ships, now);
         int to_start = likeness(rules, now, images[0]);
@@ -61,7 +61,7 @@ Layout stirring_draw(const Stirring *stirring, Rng *rng) {
     Layout layout = symmetry_move_all(symmetry, rules, stirring->start.ships);
     Chain chain;
     chain_start(&chain, &stirring->empty, layout.ships);
-    chain_run(&chain, stirring->moves, rng);
+    chain_run(&chain, stirring->moves, 1, rng);
     chain_layout(&chain, layout.ships);
     sort_ships(layout.ships, rules->ship_count);
     return layout;

@@ -34,6 +34,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
 const Strategy MONTECARLO = {
     .name = "montecarlo",
     .version = 2,
+    .large_fleet_version = 3,
     .summary = "Samples whole layouts that fit the shots so far; fires at the most covered cell.",
     .options = {[SAMPLES] = {"samples", "the most layouts that it holds", .whole = true,
                              .lowest = 1, .highest = 1000000, .standard = MOVE_SAMPLES},

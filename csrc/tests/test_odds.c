@@ -208,7 +208,7 @@ static void check_chain(const Position *position, const Layout *layout, void *co
     chain_start(&chain, position, layout->ships);
     for (int i = 0; i < LAYOUTS; i++) {
         Layout reached;
-        chain_run(&chain, 4, &rng);
+        chain_run(&chain, 4, 1, &rng);
         for (Bitboard cells = chain_layout(&chain, reached.ships); bb_any(cells);)
             drawn[bb_pop(&cells)]++;
     }

@@ -40,7 +40,7 @@ PLACERS = "uniform,sequential,edge,cluster,spread"
 HOUSE_RULES = {
     f"{FIELD} --sunk silent --board 7x7 --placer {PLACERS}": 3504513407,
     f"{FIELD} --sunk length --board 17x8 --fleet 4,2,1": 2425532928,
-    "german --games 1": 301449204,
+    "german --games 1": 2848296218,
     "german --games 4 -s hard --board 9x9": 853125101,
     "russian --games 4 -s hard --board 7x7": 195183371,
 }
@@ -56,4 +56,20 @@ def test_house_rules_play_as_they_did(flags, cpu):
 
 
 def test_a_version_may_rise_for_large_fleets_alone():
-    assert [BUILT_INS["exact"].versions[ships] for ships in (5, 6)] == [1, 2]
+    assert [BUILT_INS["exact"].versions[ships] for ships in (5, 6)] == [1, 3]
+
+
+# A checksum of the moves of a salvo contest. Renew one as those above.
+SALVOS = {"salvo": 1086279266, "salvo:4 --board 13x11 --touching apart --sunk named": 3807611385}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cpu", ["", "portable"])
+@pytest.mark.parametrize("flags", SALVOS)
+def test_salvos_are_fired_as_they_were(flags, cpu):
+    field = (f"--strategy={name}" for name in BUILT_INS)
+    terms = f"--gauntlet champion --series 1 --duels 4 --record --out cup --firing {flags}"
+    assert (
+        battlesim_process("contest", *field, *terms.split(), env={"BATTLESIM_CPU": cpu}).code == 0
+    )
+    assert zlib.crc32(Path("cup/moves.csv").read_bytes()) == SALVOS[flags]

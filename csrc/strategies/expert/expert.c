@@ -107,7 +107,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
 const Strategy EXPERT = {
     .name = "expert",
     .version = 1,
-    .large_fleet_version = 2,
+    .large_fleet_version = 3,
     .summary =
         "Plays to finish in the fewest shots, not to hit most often. The strongest in a run.",
     .options = {[EFFORT] = {"effort", "more is stronger and slower", .whole = true, .lowest = 1,

@@ -57,7 +57,7 @@ static Layout next_layout(Ground *ground, const Position *empty, uint64_t game) 
     Rng rng = rng_for(TUNING_SEED, STREAM_LAYOUT, game);
     Chain chain;
     chain_start(&chain, empty, ground->layout.ships);
-    chain_run(&chain, STIRS, &rng);
+    chain_run(&chain, STIRS, 1, &rng);
     chain_layout(&chain, ground->layout.ships);
     return ground->layout;
 }
