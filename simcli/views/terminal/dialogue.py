@@ -2,20 +2,18 @@
 
 import contextlib
 import dataclasses
-import re
 import sys
 from collections.abc import Callable
-from typing import NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.words import counted
 from simcli.game.alphabet import has_cyrillic
-from simcli.game.firing import parse_shots
+from simcli.game.answers import split_answers
 from simcli.game.log import names_for
-from simcli.game.notation import LETTER, Cell, parse_shot, words_in
-from simcli.game.vocabulary import AND, ANSWERS, HIT, NO_HIT, SUNK
+from simcli.game.notation import words_in
 from simcli.jobs.solve.advice import Advice, advise
+from simcli.jobs.solve.turn import Turn
 from simcli.settings.solve import Request
 from simcli.views.terminal.advice import show_advice
 
@@ -25,33 +23,11 @@ _ANSWERS = {
     "silent": "miss or hit",
     "named": "miss, hit or sunk (with the ship's length or name, as in 'hit 3' or 'hit Cruiser')",
 }
-_TIGHT = rf"\b{LETTER}\d+"  # a cell
-_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
-_SAID = rf"(?!{LETTER}\W*\d+\W+{_WORD}){_WORD}"  # `h 3 miss` is a miss at H3
 
 _SALVO_HELP = (
     "\nGive a salvo's answers in its order, one a line or several at once: 'miss, hit, miss'."
     "\nWhen a salvo has another size, as after the loss of a ship, say 'shots 4'."
 )
-
-
-class _Turn(NamedTuple):
-    """As far as it is answered."""
-
-    request: Request  # with the shots so far
-    advice: Advice | None = None  # None until it is worked out
-    due: tuple[Cell, ...] = ()
-
-    def then(self, reply: str) -> "_Turn":
-        """A shot elsewhere takes the place of the first that is due."""
-        log, aimed = self.request.log, next(iter(self.due), None)
-        shot = parse_shot(reply, aimed=aimed, names=names_for(log.rules, reply))
-        request = dataclasses.replace(self.request, log=log.then(shot))
-        spent = shot.cell if shot.cell in self.due else aimed
-        due = tuple(cell for cell in self.due if cell != spent)
-        return (
-            _Turn(request, self.advice, due) if due and not request.log.finished else _Turn(request)
-        )
 
 
 def _help(request: Request) -> str:
@@ -61,41 +37,15 @@ def _help(request: Request) -> str:
     ) + _SALVO_HELP * bool(request.shots)
 
 
-def _prompt(turn: _Turn) -> str:
-    if not turn.advice or not turn.due:
+def _prompt(turn: Turn) -> str:
+    if not turn.due:
         return "undo or quit> "
-    begun = len(turn.due) < len(turn.advice.cells)
-    return f"{'Answer for' if begun else 'Fire at'} {' '.join(map(str, turn.due))}> "
+    return f"{'Answer for' if turn.begun else 'Fire at'} {' '.join(map(str, turn.due))}> "
 
 
-def _run_together(clause: str) -> list[str]:
-    """Answers with no comma between. A cell could go with either neighbour, so all go one way."""
-    if len(re.findall(_SAID, clause)) < 2:
-        return [clause]
-    cell_first = re.match(rf"\W*{_TIGHT}", clause)
-    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_SAID})" if cell_first else rf"(?={_SAID})"
-    parts = [part for part in re.split(starts, clause) if re.search(r"\w", part)]
-    with_cell = {bool(re.search(_TIGHT, part)) for part in parts if " sunk " not in f" {part} "}
-    if len(with_cell) > 1 or not all(len(re.findall(_SAID, part)) == 1 for part in parts):
-        raise InputError("put commas between the answers, as in 'miss, B7 hit, miss'")
-    return parts
-
-
-def _answers(reply: str) -> list[str]:
-    """Each has one answer's word. In a salvo, a bare `hit, sunk` is two."""
-    reply = re.sub(rf"\b{HIT}\W+(?:{AND}|&)\W+{SUNK}", "sunk", reply)
-    clauses = [""]
-    for piece in re.split("[,;]", re.sub(NO_HIT, "miss", reply)):
-        if re.search(_SAID, piece) and re.search(_SAID, clauses[-1]):
-            clauses.append(piece)
-        else:
-            clauses[-1] += f" {piece}"
-    return [answer.strip() for clause in clauses for answer in _run_together(clause)]
-
-
-def _answered(turn: _Turn, reply: str) -> list[_Turn]:
+def _answered(turn: Turn, reply: str) -> list[Turn]:
     """The turn after each of the reply's answers. Raises unless all of them can be so."""
-    answers, turns = _answers(reply) if len(turn.due) > 1 else [reply], [turn]
+    answers, turns = split_answers(reply) if len(turn.due) > 1 else [reply], [turn]
     if len(answers) > max(len(turn.due), 1):
         raise InputError(f"that is {len(answers)} answers, and {len(turn.due)} are due")
     for answer in answers:
@@ -109,13 +59,7 @@ def _answered(turn: _Turn, reply: str) -> list[_Turn]:
     return turns[1:]
 
 
-def _resized(turn: _Turn, shots: str) -> _Turn:
-    if turn.advice and len(turn.due) < len(turn.advice.cells):
-        raise InputError("part of this salvo is answered; finish it or undo it first")
-    return _Turn(dataclasses.replace(turn.request, shots=parse_shots(shots.strip())))
-
-
-def _ask(turns: list[_Turn]) -> bool:
+def _ask(turns: list[Turn]) -> bool:
     """Takes one reply, and brings the turns up to date. False when the person leaves."""
     request, log = turns[-1].request, turns[-1].request.log
     try:
@@ -138,9 +82,9 @@ def _ask(turns: list[_Turn]) -> bool:
                 print(f"Took back '{log.shots[-1]}'.")
                 turns.pop()
                 earlier = dataclasses.replace(request, log=log.first(len(log.shots) - 1))
-                turns[:] = turns or [_Turn(earlier)]
+                turns[:] = turns or [Turn(earlier)]
             case reply if reply.startswith("shots"):
-                turns[-1] = _resized(turns[-1], reply.removeprefix("shots"))
+                turns[-1] = turns[-1].resized(reply.removeprefix("shots"))
             case reply:
                 turns += _answered(turns[-1], reply)
     except InputError as error:
@@ -153,13 +97,13 @@ def converse(request: Request, on_advice: Callable[[Advice], None]) -> None:
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 (importing it gives `input` line editing)
-    turns, shown = [_Turn(request)], None  # one turn for each shot that this dialogue can undo
+    turns, shown = [Turn(request)], None  # one turn for each shot that this dialogue can undo
     print(_help(request))
     try:
         while True:
             if not (advice := turns[-1].advice):
                 advice = advise(turns[-1].request)
-                turns[-1] = _Turn(turns[-1].request, advice, tuple(advice.cells))
+                turns[-1] = Turn(turns[-1].request, advice, tuple(advice.cells))
             if advice is not shown:
                 print()
                 show_advice(shown := advice, "table")
