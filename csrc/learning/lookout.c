@@ -38,8 +38,7 @@ static int finish(const Lookout *lookout, Position *position, Referee *referee) 
             aim_shrewdly(position, &salvo);
         else
             salvo.cells[0] = bb_first(densest_cells(presume_wrecks(position, &guess)));
-        for (int i = 0; i < salvo.count && !referee_all_sunk(referee); i++)
-            position_record(position, referee_answer(referee, salvo.cells[i]));
+        salvo_rehearse(&salvo, referee, position);
     }
     return position->shot_count;
 }

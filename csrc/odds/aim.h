@@ -5,12 +5,19 @@
 #pragma once
 
 #include "game/position.h"
+#include "game/referee.h"
 
 typedef struct {
     int count;    /* no more than the cells unshot */
     bool disarms; /* each ship that sinks costs its owner a shot */
     Cell cells[BOARD_BITS];
 } Salvo;
+
+/* For a game that is only imagined: it fires up to the shot that sinks the fleet. */
+ALWAYS_INLINE void salvo_rehearse(const Salvo *salvo, Referee *referee, Position *position) {
+    for (int i = 0; i < salvo->count && !referee_all_sunk(referee); i++)
+        position_record(position, referee_answer(referee, salvo->cells[i]));
+}
 
 typedef struct {
     float finishing; /* the worth of a candidate on a hit, against that of a free one */

@@ -175,8 +175,7 @@ static int salvo_boldly(Champion *champion, const Rules *rules, int count, const
         int unshot = bb_count(position.unshot);
         Salvo salvo = {.count = count < unshot ? count : unshot};
         aim_boldly(champion, &position, rng, &salvo);
-        for (int i = 0; i < salvo.count && !referee_all_sunk(&referee); i++)
-            position_record(&position, referee_answer(&referee, salvo.cells[i]));
+        salvo_rehearse(&salvo, &referee, &position);
     }
     return position.shot_count;
 }
@@ -198,6 +197,14 @@ static void keep_ledger(Champion *champion, const Turn *turn, const Layout *layo
     ledger->wary = ledger->debt > TOO_MUCH_DEBT * (ledger->wary ? 0.7f : 1);
 }
 
+/* A duel of salvos may end with more open hits than a belief in cells can judge. */
+static bool update_belief(Champion *champion, const Position *position) {
+    float unused[MAX_PLACEMENTS];
+    return belief_update(&champion->belief, &champion->dossier, position) ||
+           (champion->salvo > 1 &&
+            belief_of_candidates(&champion->belief, &champion->dossier, position, unused));
+}
+
 static void end_duel(const Turn *turn, const Layout *shown) {
     Champion *champion = turn->state;
     Dossier *dossier = &champion->dossier;
@@ -205,14 +212,12 @@ static void end_duel(const Turn *turn, const Layout *shown) {
     begin(champion, turn->rng);
     champion->learnt = true;
     bool guessed = !shown && bb_count(position->hits) < position->rules->ship_cells;
-    float shares[THEORIES], unused[MAX_PLACEMENTS];
+    float shares[THEORIES];
     Layout layout;
     if (shown) {
         layout = *shown;
         dossier_credit(dossier, shown, shares);
-    } else if ((belief_update(&champion->belief, dossier, position) ||
-                (champion->salvo > 1 &&
-                 belief_of_candidates(&champion->belief, dossier, position, unused))) &&
+    } else if (update_belief(champion, position) &&
                belief_guess(&champion->belief, dossier, position, turn->rng, &layout)) {
         memcpy(shares, champion->belief.shares, sizeof shares);
     } else {
