@@ -2,14 +2,19 @@
 
 #include <stddef.h>
 
-/* Flattened, a hit is recorded without a call, which `hard` feels. */
-__attribute__((flatten)) int play_game(Player *player, const Layout *layout, uint64_t seed,
-                                       uint64_t game, uint8_t *cells) {
+void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t game,
+                   Referee *referee) {
     const Rules *rules = player->position.rules;
     player_start(player, seed, game);
     Layout turned = symmetry_move_all(player->view, rules, layout->ships);
+    referee_start(referee, rules, &turned);
+}
+
+/* Flattened, a hit is recorded without a call, which `hard` feels. */
+__attribute__((flatten)) int play_game(Player *player, const Layout *layout, uint64_t seed,
+                                       uint64_t game, uint8_t *cells) {
     Referee referee;
-    referee_start(&referee, rules, &turned);
+    start_in_view(player, layout, seed, game, &referee);
     for (bool over = false; !over;) {
         Cell cell = player_choose_in_view(player);
         if (!referee_allows(&referee, cell))
@@ -31,21 +36,21 @@ __attribute__((flatten)) int play_game(Player *player, const Layout *layout, uin
 int play_salvo(Player *player, Duel *duel, uint16_t *fired) {
     Salvo salvo;
     salvo.count = duel->due, salvo.disarms = duel->firing.shots == ONE_FOR_EACH_SHIP;
-    player_choose_salvo(player, &salvo);
+    player_choose_salvo_in_view(player, &salvo);
     int count = 0;
     for (; count < salvo.count && !duel_won(duel); count++) {
-        Cell cell = fired[count] = (uint16_t)salvo.cells[count];
+        Cell cell = salvo.cells[count];
         if (!referee_allows(&duel->targets[duel->seat], cell))
             return 0;
-        player_record(player, duel_fire(duel, cell));
+        player_record_in_view(player, duel_fire(duel, cell));
+        fired[count] = player->view->undo[cell];
     }
     return count;
 }
 
 int play_salvos(Player *player, int salvo, const Layout *layout, uint64_t seed, uint64_t game) {
-    player_start(player, seed, game);
     Duel duel;
-    referee_start(duel.targets, player->position.rules, layout);
+    start_in_view(player, layout, seed, game, duel.targets);
     duel_start(&duel, 1, (Firing){.shots = salvo});
     uint16_t fired[BOARD_BITS];
     while (!duel_won(&duel))

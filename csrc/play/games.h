@@ -10,8 +10,12 @@
  * `cells` may be NULL. */
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells);
 
-/* The player fires the duel's next salvo, and hears the answers. Returns how many cells were
- * answered, and writes them to `fired`; 0 if one is illegal. */
+/* Starts the player's game, and a referee of `layout` as the player sees it. */
+void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t game,
+                   Referee *referee);
+
+/* After that, the player fires the duel's next salvo, and hears the answers. Returns how many cells
+ * were answered, and writes them to `fired`; 0 if one is illegal. */
 int play_salvo(Player *player, Duel *duel, uint16_t *fired);
 
 /* As play_game, with `salvo` shots in every turn. */

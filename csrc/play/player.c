@@ -70,10 +70,10 @@ static void err_in_salvo(Player *player, Salvo *salvo) {
         }
 }
 
-void player_choose_salvo(Player *player, Salvo *salvo) {
+void player_choose_salvo_in_view(Player *player, Salvo *salvo) {
     assert(0 < salvo->count && salvo->count <= bb_count(player->position.unshot));
     if (salvo->count == 1) {
-        salvo->cells[0] = player_choose(player);
+        salvo->cells[0] = player_choose_in_view(player);
         return;
     }
     Turn turn = turn_of(player);
@@ -83,6 +83,10 @@ void player_choose_salvo(Player *player, Salvo *salvo) {
         choose_one_by_one(player, salvo);
     if (player->errs)
         err_in_salvo(player, salvo);
+}
+
+void player_choose_salvo(Player *player, Salvo *salvo) {
+    player_choose_salvo_in_view(player, salvo);
     for (int i = 0; i < salvo->count; i++)
         salvo->cells[i] = player->view->undo[salvo->cells[i]];
 }

@@ -58,7 +58,10 @@ ALWAYS_INLINE Turn turn_of(Player *player) {
     return (Turn){&player->position, player->options, &player->rng, player->state};
 }
 
-/* As player_choose and player_record, for a caller that has turned the layout to its view. */
+/* As player_choose_salvo, player_choose and player_record, for a caller that has turned the layout
+ * to its view. */
+void player_choose_salvo_in_view(Player *player, Salvo *salvo);
+
 ALWAYS_INLINE Cell player_choose_in_view(Player *player) {
     if (player->errs && rng_chance(&player->rng, player->mistakes))
         return rng_cell(&player->rng, player->position.unshot);

@@ -9,17 +9,18 @@ static void write_cells(uint8_t *bytes, Bitboard cells) {
         bytes[i] = (uint8_t)(cells[i / 8] >> i % 8 * 8);
 }
 
-static bool play_duel(const Side *sides, Firing firing, bool shown, int opener, uint64_t game,
-                      SideRecord *records, Moves *moves) {
+__attribute__((flatten)) static bool play_duel(const Side *sides, Firing firing, bool shown,
+                                               int opener, uint64_t game, SideRecord *records,
+                                               Moves *moves) {
     Duel duel;
+    Layout targets[SEATS]; /* by the side that fires at them */
     for (int side = 0; side < SEATS; side++) {
-        Layout layout = sides[side].lookout
-                            ? lookout_hide(sides[side].lookout, sides[side].seed, game)
-                            : placer_deal(sides[side].placer, sides[side].seed, game);
-        Referee *target = &duel.targets[side == opener];
-        referee_start(target, sides[side].placer->rules, &layout);
-        write_cells(records[side].fleet, target->unhit);
-        player_start(sides[side].player, sides[side].seed, game);
+        const Side *own = &sides[side], *other = &sides[!side];
+        Layout *layout = &targets[!side];
+        *layout = own->lookout ? lookout_hide(own->lookout, own->seed, game)
+                               : placer_deal(own->placer, own->seed, game);
+        write_cells(records[side].fleet, layout_cells(own->placer->rules, layout));
+        start_in_view(other->player, layout, other->seed, game, &duel.targets[side == opener]);
     }
     duel_start(&duel, SEATS, firing);
     uint16_t cells[SEATS][BOARD_BITS];
@@ -35,11 +36,11 @@ static bool play_duel(const Side *sides, Firing firing, bool shown, int opener, 
     for (int side = 0; side < SEATS; side++) {
         for (int i = 0; i < records[side].shots && i < OPENING_SHOTS; i++)
             records[side].opening[cells[side][i] / 8] |= (uint8_t)(1 << cells[side][i] % 8);
-        player_end_duel(sides[side].player, shown ? &duel.targets[side ^ opener].layout : NULL);
+        player_end_duel(sides[side].player, shown ? &targets[side] : NULL);
         if (sides[side].lookout)
             lookout_watch(sides[side].lookout, cells[!side], records[!side].shots);
         if (moves) {
-            moves[side].layout = duel.targets[side ^ opener].layout;
+            moves[side].layout = targets[side];
             for (int i = 0; i < records[side].shots; i++)
                 moves[side].cells[i] = (uint8_t)cells[side][i];
         }
