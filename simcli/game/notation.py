@@ -30,6 +30,9 @@ _SHIP = rf"{_END}(?:\s*{DASH}\s*{_END}|(?!\s*{DASH}))(?![^\s,;])|[^\s,;]+"
 # What word processors, web pages and spreadsheets put in and around a line.
 _INVISIBLE = "[\ufeff\u200b-\u200f\u2060\ufe0f\x1a]"
 _WRAPPING = r"(?m)^(sep=.|```\w*)$"
+_SHEET_ERROR = (
+    r"\"?#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0)!)\"?[,;\t]"  # opens a row, not a comment
+)
 _PADDING = " \t\xa0,;\"'"
 LONGEST_LINE = 1000
 
@@ -304,5 +307,6 @@ def numbered_lines(text: str) -> Iterator[Line]:
 def content_lines(text: str) -> Iterator[Line]:
     """The lines that hold more than a comment, with their numbers."""
     for number, line in numbered_lines(text):
-        if content := line.partition("#")[0].replace('"', " ").strip().strip(_PADDING):
+        bare = line if re.match(_SHEET_ERROR, line) else line.partition("#")[0]
+        if content := bare.replace('"', " ").strip().strip(_PADDING):
             yield number, content

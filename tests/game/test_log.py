@@ -131,3 +131,9 @@ def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
     fitting = [told for told in itertools.product(*choices) if all_layouts(rules, told)]
     settled = Sinkings(rules).settle(bare(shots))
     assert settled == fitting[0] if len(fitting) == 1 else "which ship" in settled.reason
+
+
+@pytest.mark.parametrize("row", ["#REF!,hit", '"#N/A";miss', "#NAME?\tmiss"])
+def test_a_row_that_opens_with_a_spreadsheets_error_is_no_comment(row):
+    with pytest.raises(InputError, match="line 2"):
+        parse_log(f"E5,miss\n{row}\nD4,hit", "game.csv", {})
