@@ -88,7 +88,7 @@ ALWAYS_INLINE Cell bb_first(Bitboard cells) {
     assert(bb_any(cells));
     /* Which word holds the cell is hard to predict, so it is picked without a branch. */
 #if defined(__BMI__) && BOARD_BITS == 128
-    uint64_t low = __builtin_ia32_tzcnt_u64(cells[0]), high = __builtin_ia32_tzcnt_u64(cells[1]);
+    uint64_t low = word_first(cells[0]), high = word_first(cells[1]);
     return (Cell)(low + (high & -(low / WORD_BITS)));
 #else
     int word = 0;

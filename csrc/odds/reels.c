@@ -172,7 +172,7 @@ ALWAYS_INLINE void join_parts(const Strip *strip, const Spin *spin, const Stops 
         size += (size_t)__builtin_popcountll(clear);
         /* The end of a loop over just the clear rows would be mispredicted in every spin. */
         do {
-#pragma GCC unroll 5
+#pragma GCC unroll 4
             for (int i = 0; i < JOINED_AT_ONCE; i++, to++, clear &= clear - 1) {
                 size_t row = word_first(clear);
                 Part sum = {.pieces = {{0}}};
