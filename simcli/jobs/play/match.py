@@ -55,11 +55,16 @@ class Match:
         """The cells that the side to fire must name at once."""
         return self._referee.state.due
 
+    def turns(self, side: Side) -> list[list[Shot]]:
+        """The shots of each turn of `side`."""
+        turns = itertools.groupby(self.moves, key=lambda move: move.side)
+        return [[move.shot for move in moves] for by, moves in turns if by == side]
+
     def salvos(self, side: Side) -> list[list[Shot]]:
         """The shots that `side` named together."""
-        turns = itertools.groupby(self.moves, key=lambda move: move.side)
-        own = [[move.shot for move in moves] for by, moves in turns if by == side]
-        return own if is_salvo(self.request.firing) else [[shot] for shots in own for shot in shots]
+        if is_salvo(self.request.firing):
+            return self.turns(side)
+        return [[shot] for shot in self.log(side).shots]
 
     def log(self, side: Side) -> Log:
         """The shots that `side` fired."""

@@ -1,7 +1,5 @@
 """The sentences of the app. Each is plain text: names and faults are never read as markup."""
 
-import itertools
-
 from simcli.base.words import counted, marked_percent
 from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
@@ -71,9 +69,8 @@ def _told(match: Match, side: Side, shot: Shot) -> str:
 
 
 def latest_turn(match: Match, side: Side) -> list[Shot]:
-    turns = itertools.groupby(reversed(match.moves), key=lambda move: move.side)
-    moves = next((list(moves) for by, moves in turns if by == side), [])
-    return [move.shot for move in reversed(moves)]
+    turns = match.turns(side)
+    return turns[-1] if turns else []
 
 
 def news(match: Match, side: Side, width: int) -> str:
