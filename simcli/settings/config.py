@@ -76,6 +76,11 @@ class BaseConfig(abc.ABC):
     def placers(self) -> list[Placer]: ...
 
     @property
+    def live_firing(self) -> Firing:
+        """The rule that its bots must be able to fire by. A solo game asks for single shots."""
+        return FIRING[0]
+
+    @property
     @abc.abstractmethod
     def first_rules(self) -> Rules: ...
 

@@ -75,6 +75,10 @@ class Contest(BaseConfig):
         return self.rules(self.touching)
 
     @property
+    def live_firing(self) -> Firing:
+        return self.firing
+
+    @property
     def unit_size(self) -> int:
         return self.duels
 

@@ -6,25 +6,19 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from simcli.base.errors import ListedErrors
-from simcli.game.firing import FIRING, Firing
 from simcli.players.factory import check_command, why_not_start
 from simcli.players.spec import Spec
 from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
-from simcli.settings.contest import Contest
 from simcli.stats.forfeits import Forfeit
 from simcli.workers.pool import KILLS_WORKERS, Workers
 
 _log = logging.getLogger(__name__)
 
 
-def _firing(config: BaseConfig) -> Firing:
-    return config.firing if isinstance(config, Contest) else FIRING[0]
-
-
 def absentees(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Why each cannot start, by its name."""
-    terms = config.first_rules, config.limits, _firing(config)
+    terms = config.first_rules, config.limits, config.live_firing
     calls = {spec: partial(why_not_start, spec, *terms) for spec in specs}
     answers: Iterable[str | None] = workers.answers(list(calls.values()), KILLS_WORKERS)
     return {spec.name: why for spec, why in zip(calls, answers, strict=True) if why}
@@ -47,7 +41,7 @@ def call_roll(
     if absent and (begun or not config.keep_going):
         rest = "the run needs them to go on" if begun else "--keep-going plays the rest"
         raise ListedErrors(
-            f"these bots cannot start; {check_command(_firing(config))} says more; {rest}:",
+            f"these bots cannot start; {check_command(config.live_firing)} says more; {rest}:",
             [f"{name}: {reason}" for name, reason in absent.items()],
         )
     for name, reason in absent.items():
