@@ -149,11 +149,12 @@ def _try_rules(
 ) -> tuple[_Life, int] | Found:
     """Its solo games, and how many duels it played without a fault. Or what is wrong with those."""
     life = _play(spec, rules, seed, range(games), limits)
-    started = not life.found or life.found.verdict.status != "cannot_start"
-    for firing in filter(is_salvo, firings if started else ()):
-        if reason := why_not_start(spec, rules, limits, firing):
-            return Found(Verdict("cannot_start", f"It cannot play {firing}: {reason}"))
-    firings = firings_for(life.abilities, firings) if started else ()
+    if life.found and life.found.verdict.status == "cannot_start":
+        return life, 0
+    salvo = next(filter(is_salvo, firings), None)
+    if salvo and (reason := why_not_start(spec, rules, limits, salvo)):
+        return Found(Verdict("cannot_start", f"It cannot play {salvo}: {reason}"))
+    firings = firings_for(life.abilities, firings)
     try:
         return life, check_duels(spec, rules, seed, games, limits, firings) if firings else 0
     except Found as found:
