@@ -44,7 +44,8 @@ def test_a_bots_page_has_its_own_results_and_nothing_of_a_classmate(marked):
             for seat in ("first", "second")
         )
         duels = pd.concat(seats)
-        assert f"without a fault: {duels.own.max():.0f} shots" in rash
+        lost = duels[duels.winner != "rash"]
+        assert f"loss without a fault: {lost.own.max():.0f} shots" in rash
         assert f"took {duels[duels.winner == 'rash'].own.mean():.2f} shots on average" in rash
 
 

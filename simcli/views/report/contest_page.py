@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from simcli.jobs.report.dossier import Dossier
+from simcli.jobs.report.bots import BotRecord
 from simcli.jobs.report.duel import featured_duel
 from simcli.views.charts.canvas import NARROW
 from simcli.views.report.bot_page import bot_page
@@ -55,18 +55,18 @@ def contest_page(results: ContestResults, charts: Sequence[Chart]) -> str:
     return main_page(results.run, _body(results, charts))
 
 
-def contest_bot_page(results: ContestResults, name: str, dossier: Dossier) -> str:
+def contest_bot_page(results: ContestResults, name: str, record: BotRecord) -> str:
     """Its row of the standings is beside those of the built-ins, which are nobody's secret."""
     ranked = results.ratings.standings()
     own = next(row for row in ranked if row["player"] == name)
     others = {entrant.name for entrant in results.entrants if entrant.is_bot} - {name}
     won = f"It won {own['win_rate']:.1%} of its duels."
-    if dossier.shots_to_win:
-        won += f" Where it sank the fleet, that took {dossier.shots_to_win:.2f} shots on average."
+    if record.shots_to_win:
+        won += f" Where it sank the fleet, that took {record.shots_to_win:.2f} shots on average."
     opening = [
         _lead(results),
         *(paragraph(warning, "warning") for warning in _unfinished(results)),
         paragraph(f"Rank {own['rank']} of {len(ranked)}. {won}", "result"),
         html_table(standings_table(results.ratings, without=others)),
     ]
-    return bot_page(results.run, name, opening, own["faults"], dossier)
+    return bot_page(results.run, name, opening, own["faults"], record)

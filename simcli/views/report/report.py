@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simcli.base.errors import InputError
-from simcli.jobs.report.dossier import Dossier, read_dossiers
+from simcli.jobs.report.bots import BotRecord, read_bot_records
 from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
 from simcli.runfolder.run import StoredRun
 from simcli.stats.sweeps import Entrant
@@ -28,7 +28,7 @@ class _Report(NamedTuple):
     charts: list[Chart]
     page: str
     entrants: list[Entrant]
-    bot_page: Callable[[str, Dossier], str]
+    bot_page: Callable[[str, BotRecord], str]
 
 
 def _of_run(run: StoredRun, versus: str | None) -> _Report:
@@ -67,8 +67,8 @@ def write_report(run: Path, out: Path | None, versus: str | None = None) -> Writ
             for path in (folder / chart_file(chart.name, kind) for kind in CHART_KINDS):
                 save_picture(chart.canvas, path)
                 written.charts.append(path)
-        for name, dossier in read_dossiers(stored, report.entrants).items():
+        for name, record in read_bot_records(stored, report.entrants).items():
             written.bot_pages.append(path := folder / page_file(name))
-            save(path, report.bot_page(name, dossier).encode(errors="replace"))
+            save(path, report.bot_page(name, record).encode(errors="replace"))
     save(written.page, report.page.encode(errors="replace"))
     return written

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from simcli.base.tables import Row
 from simcli.base.words import counted, fault_notes
-from simcli.jobs.report.dossier import Dossier
+from simcli.jobs.report.bots import BotRecord
 from simcli.jobs.report.duel import featured_duel
 from simcli.stats.luck import peeking_notes
 from simcli.stats.standings import is_adjusted
@@ -87,6 +87,6 @@ def _own_results(results: Results, name: str) -> Iterator[str]:
     yield figure(distribution(charted, WIDTH), distribution(charted, NARROW))
 
 
-def run_bot_page(results: Results, name: str, dossier: Dossier) -> str:
+def run_bot_page(results: Results, name: str, record: BotRecord) -> str:
     faults = sum(row["faults"] or 0 for row in _own_rows(results, name))
-    return bot_page(results.run, name, _own_results(results, name), faults, dossier)
+    return bot_page(results.run, name, _own_results(results, name), faults, record)

@@ -8,7 +8,7 @@ from simcli.base.words import counted
 from simcli.game.notation import Layout, Shot
 from simcli.game.rules import Board
 from simcli.jobs.replay.replay import Replay
-from simcli.jobs.report.dossier import Exhibit
+from simcli.jobs.report.bots import ShownGame
 from simcli.views.charts.canvas import MARGIN, Box, Canvas
 from simcli.views.charts.colours import ink_on
 from simcli.views.charts.parts import board_cells
@@ -64,7 +64,7 @@ def _stepper(seas: Sequence[str], shots: Sequence[str], ending: str, from_end: b
     )
 
 
-def game_stepper(name: str, game: Exhibit, ending: str, whole_fleet: bool) -> str:
+def game_stepper(name: str, game: ShownGame, ending: str, whole_fleet: bool) -> str:
     """Without `whole_fleet`, it shows only the ships that were sunk."""
     shots, hits = dict(enumerate(game.log.shots, 1)), game.log.hits
     layout = tuple(ship for ship in game.layout if whole_fleet or hits >= set(ship.cells))
