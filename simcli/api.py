@@ -110,11 +110,13 @@ def report(
     run: str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
     versus: str | None = None,
+    overwrite: bool = False,
 ) -> Path:
     """Writes a run's charts and pages, as `battlesim report` does. Returns the main page's path."""
     from simcli.views.report.report import write_report
 
-    return write_report(parse_path(run), None if out is None else parse_path(out), versus).page
+    target = None if out is None else parse_path(out)
+    return write_report(parse_path(run), target, versus, overwrite).page
 
 
 def replay(
@@ -168,8 +170,8 @@ def solve(
     """Finds each cell's chance of a hit and the best shot, as `battlesim solve` does.
 
     `position` is a shot log or a grid: its file, its text or its lines. The keyword arguments are
-    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy, prior, plot, and
-    shots for a salvo of so many.
+    rules, board, fleet, touching, firing, sunk, method, samples, seed, strategy, prior, plot,
+    overwrite, and shots for a salvo of so many.
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """
@@ -178,7 +180,7 @@ def solve(
     if request.plot:
         from simcli.views.charts.heatmap import save_heat_map
 
-        save_heat_map(advice, request.plot)
+        save_heat_map(advice, request.plot, request.overwrite)
     board, odds = request.log.rules.board, advice.odds
     grid = pd.DataFrame(odds.grid, range(1, board.height + 1), column_letters(board.width))
     best = str(advice.best) if advice.best else None

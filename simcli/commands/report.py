@@ -22,7 +22,8 @@ Examples:
     help="Where to write; a FILE gets the page alone. Left out: into RUN.",
 )
 @flags.versus
-def report(run: str, out: str | None, versus: str | None) -> None:
+@click.option("--overwrite", is_flag=True, help="Also replace files that battlesim did not write.")
+def report(run: str, out: str | None, versus: str | None, overwrite: bool) -> None:
     """Chart the run folder RUN, as report.html and as PNG, SVG and PDF files under charts/.
 
     Each bot also gets a page under bots/, which can be handed to its author alone.
@@ -32,7 +33,7 @@ def report(run: str, out: str | None, versus: str | None) -> None:
 
     with blaming("--out"):
         target = None if out is None else parse_path(out)
-    page, charts, bot_pages = write_report(parse_path(run), target, versus)
+    page, charts, bot_pages = write_report(parse_path(run), target, versus, overwrite)
     click.echo(f"The report is {page}")
     if charts:
         click.echo(f"Its charts are in {charts[0].parent}")

@@ -47,6 +47,12 @@ Examples:
 @click.option("--samples", metavar="N", help="Layouts to draw when sampling.  [default: 100000]")
 @flags.seed
 @click.option("--plot", metavar="FILE", help="Save the heat map as .png, .svg, .pdf or .jpg.")
+@click.option(
+    "--overwrite",
+    is_flag=True,
+    default=None,
+    help="Let --plot replace a file that battlesim did not write.",
+)
 @click.option("-i", "--interactive", is_flag=True, help="Advise shot by shot through a real game.")
 @flags.output_format
 def solve(file: str | None, interactive: bool, format: str | None, **given: object) -> None:
@@ -72,7 +78,7 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
         if request.plot:
             from simcli.views.charts.heatmap import save_heat_map
 
-            save_heat_map(advice, request.plot)
+            save_heat_map(advice, request.plot, request.overwrite)
 
     if interactive:
         converse(request, plot)

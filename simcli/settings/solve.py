@@ -38,6 +38,7 @@ class Request:
     seed: int = 0
     strategy: Spec = parse_spec("expert")  # noqa: RUF009 (a Spec is frozen)
     plot: Path | None = None
+    overwrite: bool = False
     prior: Placer = UNIFORM
     firing: Firing = FIRING[0]
     shots: int | None = None  # of the salvo to advise
@@ -59,7 +60,7 @@ def _built_in(value: object) -> Spec:
 
 SOLVE_PARSERS: Parsers = {
     **RULES_PARSER,
-    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed")},
+    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed", "overwrite")},
     "touching": just_one(PARSERS["touching"]),
     **ONE_FIRING,
     "shots": parse_shots,

@@ -6,7 +6,7 @@ from pathlib import Path
 from simcli.jobs.solve.advice import Advice
 from simcli.views.charts.canvas import FONT_SIZE, Box, Canvas, text_height, text_width
 from simcli.views.charts.colours import HEAT, ink_on, shade
-from simcli.views.charts.files import save_picture
+from simcli.views.charts.files import refuse_foreign, save_picture
 from simcli.views.charts.parts import BAR_ROOM, TITLE_SIZE, board_cells, colour_bar
 from simcli.views.terminal.advice import basis, best_shot, title
 from simcli.views.terminal.board import HIT, MISS, SUNK, labels
@@ -45,5 +45,7 @@ def _draw(advice: Advice) -> Canvas:
     return canvas
 
 
-def save_heat_map(advice: Advice, path: Path) -> None:
+def save_heat_map(advice: Advice, path: Path, overwrite: bool) -> None:
+    if not overwrite:
+        refuse_foreign([path])
     save_picture(_draw(advice), path)

@@ -11,7 +11,7 @@ from simcli.jobs.report.bots import BotRecord, read_bot_records
 from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
 from simcli.runfolder.run import StoredRun
 from simcli.stats.sweeps import Entrant
-from simcli.views.charts.files import save, save_picture
+from simcli.views.charts.files import refuse_foreign, save, save_picture
 from simcli.views.report.drawing import Chart
 
 _log = logging.getLogger(__name__)
@@ -54,21 +54,26 @@ def _of_contest(run: StoredRun, versus: str | None) -> _Report:
     return _Report(contest_warnings(results), charts, page, results.entrants, of_bot)
 
 
-def write_report(run: Path, out: Path | None, versus: str | None = None) -> Written:
+def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
     """`out` is a folder, or the main page to write alone."""
     stored, folder = StoredRun(run := folder_of(run)), out or run
     report = (_of_contest if stored.kind == "contest" else _of_run)(stored, versus)
     for warning in report.warnings:
         _log.warning("%s", warning)
     alone = bool(out and out.suffix.lower() in (".html", ".htm"))
-    written = Written(folder if alone else folder / REPORT, [], [])
-    if not alone:
-        for chart in report.charts:
-            for path in (folder / chart_file(chart.name, kind) for kind in CHART_KINDS):
-                save_picture(chart.canvas, path)
-                written.charts.append(path)
-        for name, record in read_bot_records(stored, report.entrants).items():
-            written.bot_pages.append(path := folder / page_file(name))
-            save(path, report.bot_page(name, record).encode(errors="replace"))
-    save(written.page, report.page.encode(errors="replace"))
-    return written
+    page = folder if alone else folder / REPORT
+    charts = {
+        folder / chart_file(chart.name, kind): chart.canvas
+        for chart in ([] if alone else report.charts)
+        for kind in CHART_KINDS
+    }
+    records = {} if alone else read_bot_records(stored, report.entrants)
+    bots = {folder / page_file(name): name for name in records}
+    if not overwrite:
+        refuse_foreign([page, *charts, *bots], page)
+    for path, canvas in charts.items():
+        save_picture(canvas, path)
+    for path, name in bots.items():
+        save(path, report.bot_page(name, records[name]).encode(errors="replace"))
+    save(page, report.page.encode(errors="replace"))
+    return Written(page, list(charts), list(bots))
