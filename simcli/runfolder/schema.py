@@ -35,12 +35,13 @@ WORDS = {
 WHOLES = {
     *("game", "shot", "shots", "turns", "games", "faults", "duels", "first_wins", "both_faulted"),
     *("series", "duel", "first_shots", "second_shots", "wins", "series_won", "rank"),
-    *("from_duel", "to_duel"),
+    *("from_duel", "to_duel", "distinct_series", "distinct_wins"),
     *("min", "p10", "median", "p90", "p99", "max"),
 }
 FRACTIONS = {"mean_shots", "sd_shots", "ci_low", "ci_high", "mean_turns", "win_rate"} | {
     "elo",
     "sd_wins",
+    "distinct_sd_wins",
     "hides",
     "opens",
     "luck",
@@ -93,6 +94,7 @@ CONTEST_SCHEMAS = {
     MOVES: _schema("series! duel! player! opponent! layout cells"),
     PAIRINGS: _schema(
         "player! opponent! series! duels! wins! win_rate ci_low ci_high series_won sd_wins faults!"
+        " distinct_series? distinct_wins? distinct_sd_wins?"
     ),
     STANDINGS: _schema("rank! player! elo! ci_low ci_high duels! win_rate! faults!"),
     LEARNING: _schema("player! opponent! from_duel! to_duel! duels! wins! win_rate"),

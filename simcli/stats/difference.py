@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from simcli.stats.intervals import wilson_interval
+
 # What the bets expect, as a standard deviation of the differences over their greatest size, and the
 # share of the purse for each. Unrelated strategies give about 1/7; a small patch gives much less.
 # A wrong guess widens an interval, and never makes it invalid.
@@ -159,6 +161,25 @@ class Estimate:
 
         margin = -float(stdtrit(self.freedom, alpha / 2)) * self.error
         return max(self.value - margin, -self.reach), min(self.value + margin, self.reach)
+
+
+@dataclass(frozen=True)
+class ScoreTest:
+    """The score test that one win rate exceeds another, with Wilson's interval for the lead."""
+
+    lead: float  # from -1 to 1
+    trials: float  # the number of independent duels that would vary as much
+    freedom: float
+    scale: float = 1  # multiplies the interval
+
+    @property
+    def p(self) -> float:
+        return Estimate(self.lead, self.trials**-0.5, self.freedom).p
+
+    def interval(self, alpha: float) -> tuple[float, float]:
+        _, quantile = Estimate(0, 1, self.freedom).interval(alpha)
+        low, high = wilson_interval((1 + self.lead) / 2, self.trials, quantile)
+        return self.scale * (2 * low - 1), self.scale * (2 * high - 1)
 
 
 def welch(base: Moments, new: Moments) -> Estimate:

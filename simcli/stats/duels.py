@@ -1,5 +1,6 @@
 """A contest's running counts, and the rows that follow from them. They do not grow with it."""
 
+import hashlib
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,13 +11,16 @@ from numpy.typing import NDArray
 
 from simcli.base.tables import Row
 from simcli.game.sea import sea_for
+from simcli.players.notes import Moves
 from simcli.players.series import SIDE_FIELDS
 from simcli.settings.contest import Contest
-from simcli.stats.intervals import clustered_rate_interval
+from simcli.stats.intervals import SeriesSample
 from simcli.stats.tally import Counts
 from simcli.workers.batch import Batch
 
 _STRETCHES = 10  # of a series, at most, whose wins are counted apart
+_RECENT = 128  # the series of a pairing that each new one is compared with
+_CHANCE_BITS = 40  # series whose layouts hold fewer bits than this can be equal by chance
 
 
 def series_record(contest: Contest) -> np.dtype[Any]:
@@ -26,6 +30,30 @@ def series_record(contest: Contest) -> np.dtype[Any]:
 
 def _stretch_starts(duels: int) -> NDArray[np.intp]:
     return np.unique(np.arange(_STRETCHES) * duels // _STRETCHES)
+
+
+def _digests(batch: Batch) -> NDArray[np.uint64]:
+    """Returns a hash of each series' records and moves, as [pairing, series]."""
+    hashes = [
+        [
+            # The two players take turns to open a series.
+            hashlib.blake2b(records.tobytes(), digest_size=8, salt=bytes([series % 2]))
+            for series, records in zip(batch.units, pairing, strict=True)
+        ]
+        for pairing in batch.table
+    ]
+    for pairing, moves in batch.noted(Moves):
+        hashes[pairing][moves.unit - batch.units.start].update(f"{moves.cells}\n".encode())
+    digests = b"".join(found.digest() for pairing in hashes for found in pairing)
+    return np.frombuffer(digests, np.uint64).reshape(batch.table.shape[:2])
+
+
+def _repeats(digests: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """Marks each series that equals one of the `_RECENT` before it."""
+    found = np.zeros(digests.shape, np.bool_)
+    for distance in range(2, min(_RECENT + 1, digests.shape[1]), 2):
+        found[:, distance:] |= digests[:, distance:] == digests[:, :-distance]
+    return found
 
 
 @dataclass(frozen=True)
@@ -39,6 +67,9 @@ class DuelTally:
     players: Counts  # [pairing, side]: places in the field
     fleets: Counts  # [player, cell]; after the cells, the duels in which it hid a fleet
     openings: Counts  # [player, cell]; after the cells, the duels in which it fired
+    # None before the first series, and in a checkpoint that did not look for repeats:
+    recent: NDArray[np.uint64] | None = None  # [pairing, series]: digests of the latest series
+    repeats: Counts | None = None  # [pairing, side, 3]: repeated series, their wins and squares
 
     @classmethod
     def empty(cls, contest: Contest) -> "DuelTally":
@@ -55,6 +86,12 @@ class DuelTally:
     def plus(self, batch: Batch) -> "DuelTally":
         table = batch.table  # [pairing, series, duel, side]
         by_series, by_duel = (table["won"].sum(axis, np.int64) for axis in (2, 1))
+        digests, known = _digests(batch), 0
+        if self.recent is not None:
+            digests, known = np.hstack([self.recent, digests]), self.recent.shape[1]
+        # Forfeited series are all alike, but have no moves to repeat.
+        repeated = _repeats(digests)[:, known:] & table["shots"].any(axis=(2, 3))
+        repeats = (repeated[..., None, None] * by_series[..., None] ** np.arange(3)).sum(axis=1)
         return DuelTally(
             self.series + len(batch.units),
             self.seconds + batch.seconds,
@@ -65,6 +102,8 @@ class DuelTally:
             self.players,
             self._with_cells(self.fleets, table["fleet"]),
             self._with_cells(self.openings, table["opening"]),
+            digests[:, -_RECENT:].copy(),
+            repeats if self.repeats is None else self.repeats + repeats,
         )
 
     def _with_cells(self, counts: Counts, sets: NDArray[np.uint8]) -> Counts:
@@ -88,18 +127,47 @@ def _both_ways(contest: Contest, tally: DuelTally) -> Iterator[tuple[int, int, R
         yield pairing, side, names
 
 
+def _sd(series: int, wins: int, squares: int) -> float | None:
+    if series < 2:
+        return None
+    return math.sqrt((series * squares - wins**2) / (series * (series - 1)))
+
+
+def _copies(contest: Contest, tally: DuelTally, pairing: int, side: int) -> list[int]:
+    """Returns the number of series that are copies of others, with their wins and squares.
+
+    Independent series are never copies, even if they are equal. Those of two built-ins are always
+    independent, and short ones on a small board are taken to be unless every one is a repeat.
+    """
+    if tally.repeats is None or not any(spec.source for spec in contest.lanes[pairing]):
+        return [0, 0, 0]
+    repeats: list[int] = tally.repeats[pairing, side].tolist()
+    bits = 2 * contest.duels * len(contest.fleet) * math.log2(contest.board.cells)
+    return repeats if bits >= _CHANCE_BITS or repeats[0] == tally.series - 2 else [0, 0, 0]
+
+
 def pairing_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
     series, duels = tally.series, tally.series * contest.duels
     for pairing, side, row in _both_ways(contest, tally):
         wins, squares = int(tally.wins[pairing, :, side].sum()), int(tally.squares[pairing, side])
-        row |= {"series": series, "duels": duels, "wins": wins}
-        row |= {"win_rate": wins / duels if duels else None}
-        row |= {"ci_low": None, "ci_high": None, "sd_wins": None}
+        copies, copied_wins, copied_squares = _copies(contest, tally, pairing, side)
+        row |= {
+            "series": series,
+            "duels": duels,
+            "wins": wins,
+            "win_rate": wins / duels if duels else None,
+            "ci_low": None,
+            "ci_high": None,
+            "sd_wins": _sd(series, wins, squares),
+            "series_won": int(tally.series_won[pairing, side]),
+            "faults": int(tally.faults[pairing, side]),
+            "distinct_series": series - copies,
+            "distinct_wins": wins - copied_wins,
+            "distinct_sd_wins": _sd(series - copies, wins - copied_wins, squares - copied_squares),
+        }
         if series > 1:
-            row["sd_wins"] = sd = math.sqrt((series * squares - wins**2) / (series * (series - 1)))
-            row["ci_low"], row["ci_high"] = clustered_rate_interval(wins, duels, series, sd)
-        won, faults = int(tally.series_won[pairing, side]), int(tally.faults[pairing, side])
-        yield row | {"series_won": won, "faults": faults}
+            row["ci_low"], row["ci_high"] = SeriesSample.of(row).interval()
+        yield row
 
 
 def learning_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:

@@ -2,6 +2,9 @@
 
 import math
 from statistics import NormalDist
+from typing import NamedTuple
+
+from simcli.base.tables import Row
 
 CONFIDENCE = 0.95
 _UPPER_TAIL = (1 + CONFIDENCE) / 2
@@ -45,20 +48,44 @@ def t_quantile(freedom: float) -> float:
     return float(stdtrit(freedom, _UPPER_TAIL))
 
 
-def wins_variance(series: int, sd: float) -> float:
-    """Of all the wins. Series that came out alike prove no certainty: one duel counts as odd."""
-    return max(series * sd**2, 1.0)
-
-
-def clustered_rate_interval(wins: int, duels: int, series: int, sd: float) -> tuple[float, float]:
-    """For at least two series, whose wins have the standard deviation `sd`.
-
-    It is Wilson's interval for the number of independent duels that would vary as much, with
-    Student's t for the series (after Korn and Graubard).
-    """
-    rate = wins / duels
-    worth = rate * (1 - rate) * duels**2 / wins_variance(series, sd) if 0 < wins < duels else duels
-    spread = t_quantile(series - 1) ** 2 / worth
+def wilson_interval(rate: float, trials: float, quantile: float) -> tuple[float, float]:
+    """Returns Wilson's score interval for a rate seen in so many independent trials."""
+    spread = quantile**2 / trials
     margin = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4)
     low, high = ((rate + spread / 2 + side * margin) / (1 + spread) for side in (-1, 1))
     return max(0.0, min(low, rate)), min(1.0, max(high, rate))
+
+
+# Series that came out alike prove no certainty, so a count of wins varies by at least one duel.
+LEAST_VARIANCE = 1.0
+
+
+class SeriesSample(NamedTuple):
+    """One player's results in the distinct series of a pairing."""
+
+    series: int
+    duels: int
+    wins: int
+    variance: float  # of `wins`, estimated from how the series vary
+
+    @classmethod
+    def of(cls, row: Row) -> "SeriesSample":
+        """Reads a row of pairings.csv. Without the `distinct_` columns, every series counts."""
+        if (series := row.get("distinct_series")) in (None, row["series"]):
+            variance = row["series"] * (row["sd_wins"] or 0) ** 2
+            return cls(row["series"], row["duels"], row["wins"], variance)
+        duels, wins = row["duels"] // row["series"] * series, row["distinct_wins"]
+        # Bots that repeat themselves may play nearly the same series from either seat, so a small
+        # spread between those is not believed: they vary at least as independent duels do.
+        variance = max(series * row["distinct_sd_wins"] ** 2, wins * (1 - wins / duels))
+        return cls(series, duels, wins, variance)
+
+    def interval(self) -> tuple[float, float]:
+        """Returns the interval of the win rate, which needs at least two series.
+
+        It is Wilson's interval for the number of independent duels that would vary as much, with
+        Student's t for the series (after Korn and Graubard).
+        """
+        series, duels, wins, variance = self
+        trials = wins * (duels - wins) / max(variance, LEAST_VARIANCE) or duels
+        return wilson_interval(wins / duels, trials, t_quantile(series - 1))

@@ -1,123 +1,291 @@
-"""Elo ratings from the rows of pairings.csv, and the circles that they hide.
+"""A contest's Elo ratings and the tests between its players, from the rows of pairings.csv.
 
-The ratings are the Bradley-Terry fit to all duels, and sum to zero. A duel that neither won counts
-half for each, and so does one more duel in each pairing, which keeps a clean sweep finite. The
-duels of a series need not be independent, so the ratings' errors come from how the series vary
-(the sandwich estimate), with Satterthwaite's degrees of freedom.
+Every figure takes the distinct series of a pairing as its unit, since the duels of a series need
+not be independent. A duel that neither won counts half for each.
+
+The ratings are the Bradley-Terry fit, with sandwich errors. That fit is finite only within a
+*group*: players who are linked both ways by duels that they did not lose. So each group is fitted
+alone, and is put a fixed distance below the groups that won every duel against it.
+
+The fit orders the players by their win rates, so the test of a gap is a test of those.
 """
 
+import functools
 import itertools
 import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcli.base.tables import Row
-from simcli.stats.difference import Estimate, holm
-from simcli.stats.intervals import CONFIDENCE, wins_variance
+from simcli.stats.difference import Estimate, Finding, ScoreTest, holm
+from simcli.stats.intervals import CONFIDENCE, LEAST_VARIANCE, SeriesSample, t_quantile
 
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+ALPHA = 1 - CONFIDENCE
+GROUP_DISTANCE = 1200  # in Elo: it predicts 999 duels in 1,000
 _ELO = 400 / math.log(10)
+_LEAST_SHARE = 0.01  # of a pairing's duels; fewer wins than this place a player only roughly
+_MOST_NAMED = 3
 _MOST_STEPS, _LONGEST_STEP, _CLOSE_ENOUGH = 500, 2.0, 1e-10
+
+
+class Gap(NamedTuple):
+    """Two players' win rates, against each other and the opponents that both met."""
+
+    player: str
+    other: str
+    rate: float
+    other_rate: float
+    finding: Finding | None  # of `difference`, corrected for every pair; None after one series
+    clear: bool  # whether p is under alpha, which is when the interval leaves out 0
+
+    @property
+    def difference(self) -> float:
+        return self.rate - self.other_rate
+
+
+def _reachable(edges: Mask) -> Mask:
+    """Returns the reflexive and transitive closure of a directed graph."""
+    reach = edges | np.eye(len(edges), dtype=np.bool_)
+    for middle in range(len(edges)):
+        reach |= np.outer(reach[:, middle], reach[middle])
+    return reach
 
 
 class Ratings:
     def __init__(self, pairings: Iterable[Row]) -> None:
         self.rows = rows = {(r["player"], r["opponent"]): r for r in pairings if r["duels"]}
         self.names = list(dict.fromkeys(player for player, _ in rows))
-        places = {name: place for place, name in enumerate(self.names)}
-        self._pairs = [(a, b) for a, b in rows if places[a] < places[b]]
-        self._design = np.zeros((len(self._pairs), len(places)))
-        for line, (one, other) in zip(self._design, self._pairs, strict=True):
-            line[places[one]], line[places[other]] = 1, -1
         self.series = min((row["series"] for row in rows.values()), default=0)
-        self._logits, self._sway = self._fit()
-        self._variances = np.array([self._variance(*pair) for pair in self._pairs])
+        self.samples = {pair: SeriesSample.of(row) for pair, row in rows.items()}
+        self._places = {name: place for place, name in enumerate(self.names)}
+        self._gaps: dict[float, dict[tuple[str, str], Gap]] = {}
 
-    def _lead(self, one: str, other: str) -> int:
-        return int(self.rows[one, other]["wins"] - self.rows[other, one]["wins"])
+        # The arrays are [player, opponent].
+        counts = np.zeros((4, len(self.names), len(self.names)))
+        for (one, other), sample in self.samples.items():
+            counts[:, self._places[one], self._places[other]] = sample
+        series, duels, wins, variances = counts
+        self._met, self._duels, self._freedoms = duels > 0, np.maximum(duels, 1), series - 1
+        self._wins, self._variances = wins, (variances + variances.T) / 2
+        self._rates = (duels + wins - wins.T) / (2 * self._duels)
+        reach = _reachable(self._rates > 0)
+        self._grouped = reach & reach.T
+        # Each group's depth: 0 for the best, 1 for those below it, and so on.
+        self._depths = np.unique((reach & ~reach.T).sum(axis=0), return_inverse=True)[1]
 
-    def _variance(self, one: str, other: str) -> float:
-        """Of half the lead."""
-        sds = (self.rows[pair]["sd_wins"] or 0 for pair in ((one, other), (other, one)))
-        return sum(wins_variance(self.series, sd) for sd in sds) / 2
+    def main_group(self) -> Mask:
+        """Returns the players whose mean rating is 0, or nobody if no two share their duels.
 
-    def _fit(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """By Newton's method. Also returns how one more win in each pairing moves each rating."""
-        design, logits = self._design, np.zeros(len(self.names))
-        duels = np.array([self.rows[pair]["duels"] + 1 for pair in self._pairs])
-        scores = (duels + np.array([self._lead(*pair) for pair in self._pairs])) / 2
+        It is the largest set that is linked by wins, and the best of several. Rare wins link
+        players only as a last resort, as their noise would otherwise be in every rating.
+        """
+        for share in (_LEAST_SHARE, 0):
+            reach = _reachable(self._wins > share * self._duels)
+            sizes, below = (reach & reach.T).sum(axis=1), reach.sum(axis=1)
+            if sizes.max() > 1:
+                member = np.lexsort((self._rates.sum(axis=1), below, sizes))[-1]
+                return np.asarray(reach[member] & reach[:, member])
+        return np.zeros(len(self.names), np.bool_)
+
+    def _fit(self) -> tuple[Floats, Floats, Floats]:
+        """Fits each group by Newton's method, with every pairing weighed alike.
+
+        Returns the ratings as logits, the inverse of their information matrix, and the variance of
+        each pairing's win rate.
+        """
         from scipy.special import expit  # slow to load, and a run has no use for it
 
+        fitted, logits = self._met & self._grouped, np.zeros(len(self.names))
         for _ in range(_MOST_STEPS):
-            chances = expit(design @ logits)
-            # The ones hold the sum at zero.
-            information = design.T * (duels * chances * (1 - chances)) @ design + 1
-            sway = np.linalg.solve(information, design.T)
-            step = sway @ (scores - duels * chances)
-            if (length := np.abs(step).max(initial=0)) < _CLOSE_ENOUGH:
+            chances = expit(logits[:, None] - logits)
+            weights = fitted * chances * (1 - chances)
+            # The last term holds each group's sum at zero.
+            inverse = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + self._grouped)
+            step = inverse @ (fitted * (self._rates - chances)).sum(axis=1)
+            if (length := np.abs(step).max()) < _CLOSE_ENOUGH:
                 break
             logits += step * min(1, _LONGEST_STEP / length)
-        return logits, sway
+        least = np.minimum(LEAST_VARIANCE, weights * self._duels)
+        return logits, inverse, np.maximum(self._variances, least) / self._duels**2
 
-    def _estimate(self, weights: NDArray[np.float64]) -> Estimate | None:
-        if self.series < 2:
-            return None
-        parts = (_ELO * weights @ self._sway) ** 2 * self._variances
-        return Estimate.of_parts(float(_ELO * weights @ self._logits), parts, self.series - 1)
+    def _margin(self, weights: Floats, inverse: Floats, variances: Floats) -> float:
+        """Returns half the interval of a contrast of ratings within one group, as a logit."""
+        effects, pairings = inverse @ weights, np.triu(self._met & self._grouped)
+        parts = (effects[:, None] - effects) ** 2 * variances
+        estimate = Estimate.of_parts(0, parts[pairings], self._freedoms[pairings])
+        # The inverse sinh makes this Wilson's interval where there are two players (Newcombe).
+        size = float(np.abs(weights).sum())
+        return size * math.asinh(estimate.interval(ALPHA)[1] / size)
 
-    def standings(self) -> list[Row]:
-        """The best first. Equal ratings share a rank."""
-        elos, ranked = np.round(_ELO * self._logits, 4), []
-        for name, elo, weights in zip(self.names, elos, np.eye(len(elos)), strict=True):
+    def _bounds(self, elos: Floats, margins: Floats, main: Mask) -> tuple[Floats, Floats]:
+        """Returns the ends of the intervals. A clean sweep bounds a rating on one side only."""
+        low, high, count = elos - margins, elos + margins, len(elos)
+        sweeps = self._met & (self._depths[:, None] < self._depths)
+        # The least distance that each sweep shows: the end of its Wilson interval.
+        least = np.full(sweeps.shape, -np.inf)
+        for pair in zip(*np.nonzero(sweeps), strict=True):
+            least[pair] = _ELO * math.log(self._duels[pair] / t_quantile(self._freedoms[pair]) ** 2)
+        order = np.argsort(self._depths)
+        if not main.any():
+            # Zero is the mean of all, which bounds only a player who swept, or lost to, all others.
+            for ends, side, swept, distances in (
+                (low, 1, sweeps, least),
+                (high, -1, sweeps.T, least.T),
+            ):
+                for player in np.flatnonzero(swept.sum(axis=1) == count - 1):
+                    ends[player] = side * distances[player, swept[player]].sum() / count
+        else:
+            for player in order[::-1][np.isinf(margins[order[::-1]])]:
+                low[player] = (low + least[player]).max()
+            for player in order[np.isinf(margins[order])]:
+                high[player] = (high - least[:, player]).min()
+        return np.minimum(low, elos), np.maximum(high, elos)
+
+    @functools.cached_property
+    def _standings(self) -> list[Row]:
+        logits, inverse, variances = self._fit()
+        elos, main = _ELO * logits, self.main_group()
+        for depth in range(1, self._depths.max() + 1):
+            above, here = elos[self._depths == depth - 1], self._depths == depth
+            elos[here] += above.min() - GROUP_DISTANCE - elos[here].max()
+        elos -= (elos[main] if main.any() else elos).mean()
+        low = high = margins = np.full(len(elos), np.inf)
+        if self.series > 1:
+            for player in np.flatnonzero(self._grouped[main].any(axis=0)):
+                weights = (np.arange(len(elos)) == player) - main / main.sum()
+                margins[player] = _ELO * self._margin(weights, inverse, variances)
+            low, high = self._bounds(elos, margins, main)
+        elos, ranked = np.round(elos, 4) + 0.0, []
+        for name, elo, *ends in zip(self.names, elos, low, high, strict=True):
             own = [row for (player, _), row in self.rows.items() if player == name]
             duels, wins, faults = (sum(row[k] for row in own) for k in ("duels", "wins", "faults"))
-            estimate = self._estimate(weights)
-            low, high = estimate.interval(1 - CONFIDENCE) if estimate else (None, None)
-            rating = {"elo": float(elo) + 0.0, "ci_low": low, "ci_high": high}
+            ci_low, ci_high = (float(end) if np.isfinite(end) else None for end in ends)
+            rating = {"elo": float(elo), "ci_low": ci_low, "ci_high": ci_high}
             record = {"duels": duels, "win_rate": wins / duels, "faults": faults}
             ranked.append({"rank": 1 + int((elos > elo).sum()), "player": name, **rating, **record})
         return sorted(ranked, key=lambda row: row["rank"])
 
+    def standings(self) -> list[Row]:
+        """Returns the rows of standings.csv, the best first. An unbounded end is None."""
+        return self._standings if self.names else []
+
+    @property
+    def has_sweeps(self) -> bool:
+        """Whether some players won every duel against the rest, so that no rating fits both."""
+        return not self._grouped.all()
+
+    def repeated(self) -> list[tuple[str, str]]:
+        """Returns the pairings in which some series are copies of others."""
+        return [pair for pair in self._pairs if self.samples[pair].series < self.series]
+
+    @functools.cached_property
+    def _pairs(self) -> list[tuple[str, str]]:
+        """Each pairing once, in the order of the standings."""
+        ranked = (row["player"] for row in self.standings())
+        return [pair for pair in itertools.combinations(ranked, 2) if pair in self.rows]
+
     def margin(self, names: Collection[str]) -> float:
-        """The farthest that an interval reaches from its win rate, among these players."""
+        """Returns the farthest that an interval reaches from its win rate, among these players."""
         rows = (row for pair, row in self.rows.items() if all(name in names for name in pair))
         ends = (abs(row[end] - row["win_rate"]) for row in rows for end in ("ci_low", "ci_high"))
         return float(max(ends, default=0))
 
-    def level(self, alpha: float = 1 - CONFIDENCE) -> list[tuple[str, str]]:
-        """The neighbours in the standings whose ratings are not shown to differ."""
-        neighbours = list(itertools.pairwise(row["player"] for row in self.standings()))
-        names = np.array(self.names)
-        gaps = [
-            self._estimate(1.0 * (names == one) - (names == other)) for one, other in neighbours
-        ]
-        # The duels chose who are neighbours, so every pair counts as tested.
-        found = holm(list(filter(None, gaps)), alpha, math.comb(len(names), 2))
-        return [
-            pair
-            for pair, gap in itertools.zip_longest(neighbours, found)
-            if not gap or gap.p >= alpha
-        ]
+    def _test(self, one: int, other: int, common: Mask) -> ScoreTest:
+        """Tests two players' mean win rates against each other and these opponents."""
+        rates, met = self._rates[[one, other]], int(self._met[one, other])
+        # An opponent that both always beat, or never, says nothing of the gap.
+        telling = common & ~((rates[0] == rates[1]) & (rates[0] % 1 == 0))
+        others = np.flatnonzero(telling if met or telling.any() else common)
+        players = np.repeat([one, other, one], [len(others), len(others), met])
+        opponents = np.concatenate([others, others, np.repeat(other, met)])
+        pairings, count = (players, opponents), len(others) + met
+        weights = np.repeat([1, -1, 2], [len(others), len(others), met]) / count
+        lead = float(np.clip(weights @ (self._rates[pairings] - 0.5), -1, 1))
+        least = LEAST_VARIANCE / np.where(opponents == other, 1, len(others))
+        variances = np.maximum(self._variances[pairings], least) / self._duels[pairings] ** 2
+        spread = Estimate.of_parts(lead, weights**2 * variances, self._freedoms[pairings])
+        trials = (1 - lead**2) / spread.error**2
+        if math.isclose(abs(lead), 1):
+            trials = count * float(self._duels[pairings].min())
+        return ScoreTest(lead, trials, spread.freedom, count / (int(common.sum()) + met))
 
-    def leads(self) -> Iterator[tuple[str, str, Estimate | None]]:
-        """Each pairing with the player ahead first, and its win rate less the other's."""
-        for (one, other), variance in zip(self._pairs, self._variances, strict=True):
-            lead, duels = self._lead(one, other), self.rows[one, other]["duels"]
-            estimate = Estimate(abs(lead) / duels, 2 * variance**0.5 / duels, self.series - 1, 1)
-            names = (one, other) if lead >= 0 else (other, one)
-            yield *names, estimate if self.series > 1 else None
+    def _judged(
+        self, pairs: list[tuple[str, str]], alpha: float, family: int, alone: bool = False
+    ) -> Iterator[Gap]:
+        """Tests these pairs together. With `alone`, only their duels against each other count."""
+        places = [(self._places[one], self._places[other]) for one, other in pairs]
+        commons = [self._met[one] & self._met[other] & (not alone) for one, other in places]
+        findings: Iterable[Finding | None] = [None] * len(pairs)
+        if self.series > 1:
+            tests = [self._test(*pair, c) for pair, c in zip(places, commons, strict=True)]
+            findings = holm(tests, alpha, family)
+        for names, pair, common, found in zip(pairs, places, commons, findings, strict=True):
+            opponents = common.copy()
+            opponents[list(pair)] = True
+            one, other = (float(self._rates[p, opponents & self._met[p]].mean()) for p in pair)
+            yield Gap(*names, one, other, found, bool(found and found.p < alpha))
 
-    def circle(self, alpha: float = 1 - CONFIDENCE) -> list[str]:
-        """The shortest ring of players, each shown to beat the next; empty if there is none."""
-        leads = [(one, other, lead) for one, other, lead in self.leads() if lead]
+    def gaps(self, alpha: float = ALPHA) -> dict[tuple[str, str], Gap]:
+        """Returns the gap of every two players, the one ranked higher first, in ranking order.
+
+        This is the one test behind the standings' marks and `compare`'s verdicts. Pairs within a
+        group are corrected apart, so that a player who never wins does not widen their intervals.
+        """
+        if alpha not in self._gaps:
+            pairs = list(itertools.combinations((row["player"] for row in self.standings()), 2))
+            within, across = list[tuple[str, str]](), list[tuple[str, str]]()
+            for one, other in pairs:
+                grouped = self._grouped[self._places[one], self._places[other]]
+                (within if grouped else across).append((one, other))
+            gaps = *self._judged(within, alpha, 0), *self._judged(across, alpha, len(pairs))
+            found = {(gap.player, gap.other): gap for gap in gaps}
+            self._gaps[alpha] = {pair: found[pair] for pair in pairs}
+        return self._gaps[alpha]
+
+    def gap(self, higher: str, lower: str, alpha: float = ALPHA) -> Gap:
+        """Returns the gap between two players, who are given in the order of the standings."""
+        return self.gaps(alpha)[higher, lower]
+
+    def level(self, alpha: float = ALPHA) -> list[tuple[str, str]]:
+        """Returns the neighbours in the standings whose gap is not clear."""
+        neighbours = itertools.pairwise(row["player"] for row in self.standings())
+        return [pair for pair in neighbours if not self.gap(*pair, alpha).clear]
+
+    def leads(self, alpha: float = ALPHA) -> list[Gap]:
+        """Returns each pairing's own result, with the player who won more of its duels first."""
+        wins = {pair: sample.wins for pair, sample in self.samples.items()}
+        pairs = [(a, b) if wins[a, b] >= wins[b, a] else (b, a) for a, b in self._pairs]
+        return list(self._judged(pairs, alpha, 0, alone=True))
+
+    def circle(self, alpha: float = ALPHA) -> list[str]:
+        """Returns the shortest cycle of players, each shown to beat the next, if there is one."""
         beats: dict[str, list[str]] = {name: [] for name in self.names}
-        for (one, other, _), found in zip(
-            leads, holm([lead for *_, lead in leads], alpha), strict=True
-        ):
-            beats[one] += [other] * (found.p < alpha)
+        for lead in self.leads(alpha):
+            beats[lead.player] += [lead.other] * lead.clear
         return min(filter(None, (_ring(beats, name) for name in beats)), key=len, default=[])
+
+
+def repeat_notes(ratings: Ratings) -> Iterator[str]:
+    """Yields a note that names the pairings whose series repeat, and the cause."""
+    if pairs := ratings.repeated():
+        named = [
+            f"{one} against {other} ({ratings.samples[one, other].series:,} distinct of "
+            f"{ratings.series:,})"
+            for one, other in pairs[:_MOST_NAMED]
+        ]
+        more = f" and {len(pairs) - len(named):,} more" * (len(pairs) > len(named))
+        yield (
+            f"Series that repeat move for move count once: {', '.join(named)}{more}. A bot repeats "
+            "itself if it seeds its own generator, as with random.seed(42), or draws no random "
+            "numbers. Draw them from position.rng, or from the seed on the `game` line."
+        )
 
 
 def _ring(beats: dict[str, list[str]], start: str) -> list[str]:

@@ -1,6 +1,7 @@
 """`compare` of contests: the pairings of one, or each player's win rate in two."""
 
 import dataclasses
+import statistics
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,8 +24,8 @@ from simcli.runfolder.schema import DUELS
 from simcli.runfolder.scores import Score
 from simcli.runfolder.settled import settled_pieces
 from simcli.stats.difference import Estimate, Moments
-from simcli.stats.intervals import wins_variance
-from simcli.stats.ratings import Ratings
+from simcli.stats.intervals import LEAST_VARIANCE, SeriesSample
+from simcli.stats.ratings import Gap, Ratings, repeat_notes
 
 _TEST = "series"
 _TERMS = ("board", "fleet", "touching", "firing", "sunk", "showdown", "duels", "placer")
@@ -33,7 +34,8 @@ _TERMS = ("board", "fleet", "touching", "firing", "sunk", "showdown", "duels", "
 @dataclass(frozen=True)
 class ContestRanking:
     ratings: Ratings
-    gaps: list[Judgement]  # of each pairing; NEW is the player ahead
+    gaps: list[Judgement]  # of every two players; NEW is the one ranked higher
+    leads: list[Judgement]  # of each pairing's own duels; NEW is the one who won more
 
 
 class _Stored:
@@ -47,11 +49,16 @@ class _Stored:
         rows = (row for (player, _), row in self.ratings.rows.items() if player == name)
         return [row for row in rows if not opponents or row["opponent"] in opponents]
 
-    def score(self, rows: Sequence[Row]) -> Score:
-        """Over these pairings of one player."""
-        duels, wins, faults = (sum(row[key] for row in rows) for key in ("duels", "wins", "faults"))
+    def score(self, rows: Sequence[Row], rate: float | None = None) -> Score:
+        """Returns one player's score in these pairings; by default, in their distinct series."""
+        duels, faults = (sum(row[key] for row in rows) for key in ("duels", "faults"))
+        if rate is None:
+            rate = statistics.fmean(sample.wins / sample.duels for sample in self.samples(rows))
         labels = rows[0]["player"], self.config["placer"], self.config["touching"]
-        return Score(*labels, Moments(duels, wins / duels, 0), faults)
+        return Score(*labels, Moments(duels, rate, 0), faults)
+
+    def samples(self, rows: Sequence[Row]) -> list[SeriesSample]:
+        return [self.ratings.samples[row["player"], row["opponent"]] for row in rows]
 
     def identity(self, name: str) -> object:
         """Equal in two contests if nothing is known to have changed its play."""
@@ -82,15 +89,24 @@ class _Stored:
 
 def rank_contest(folder: Path, alpha: float) -> ContestRanking:
     stored = _Stored(folder)
-    rows, places = stored.ratings.rows, [row["player"] for row in stored.ratings.standings()]
-    leads = sorted(stored.ratings.leads(), key=lambda lead: sorted(map(places.index, lead[:2])))
-    contrasts = [
-        Contrast(stored.score([rows[other, one]]), stored.score([rows[one, other]]), _TEST, lead)
-        for one, other, lead in leads
-    ]
-    return ContestRanking(
-        stored.ratings, judge(contrasts, Gate(alpha, fails=False, measure=WIN_RATE))
-    )
+    ratings, gate = stored.ratings, Gate(alpha, fails=False, measure=WIN_RATE)
+    opponents = {name: {row["opponent"] for row in stored.rows(name)} for name in ratings.names}
+
+    def judged(gap: Gap, alone: bool) -> Judgement:
+        common = set() if alone else opponents[gap.player] & opponents[gap.other]
+        base, new = (
+            stored.score(
+                [ratings.rows[name, o] for o in (common | {rival}) & opponents[name]], rate
+            )
+            for name, rival, rate in (
+                (gap.other, gap.player, gap.other_rate),
+                (gap.player, gap.other, gap.rate),
+            )
+        )
+        return Judgement(Contrast(base, new, _TEST), gap.finding, gate)
+
+    gaps = [judged(gap, alone=False) for gap in ratings.gaps(alpha).values()]
+    return ContestRanking(ratings, gaps, [judged(gap, alone=True) for gap in ratings.leads(alpha)])
 
 
 def _check_same_terms(base: _Stored, new: _Stored) -> None:
@@ -112,9 +128,9 @@ def _contrast(base: _Stored, new: _Stored, name: str, names: Mapping[str, str]) 
     if not common or min(base.ratings.series, new.ratings.series) < 2:
         return Contrast(before, after, _TEST)
     parts = [
-        (wins_variance(row["series"], row["sd_wins"]) / score.moments.games**2, row["series"] - 1)
-        for rows, score in zip(sides, (before, after), strict=True)
-        for row in rows
+        (max(sample.variance, LEAST_VARIANCE) / (len(rows) * sample.duels) ** 2, sample.series - 1)
+        for stored, rows in zip((base, new), sides, strict=True)
+        for sample in stored.samples(rows)
     ]
     change = Estimate.of_parts(after.moments.mean - before.moments.mean, *zip(*parts, strict=True))
     return Contrast(before, after, _TEST, dataclasses.replace(change, reach=1))
@@ -164,6 +180,8 @@ def compare_contests(
     contrasts += [Contrast(None, new.score(new.rows(name))) for name in added]
 
     notes = ["Each player against the opponents that it met in both, with the series as the unit."]
+    for side in (base, new):
+        notes += (f"In {side.folder}: {note}" for note in repeat_notes(side.ratings))
     if len(judged) < len(names):
         why = "the gauntlet's player" if gauntlet else "the players that changed"
         listed = ", ".join(names[name] for name in judged)

@@ -31,7 +31,7 @@ def _win_rates(results: ContestResults, width: float) -> Chart:
 
 def _learning(results: ContestResults, width: float) -> Chart:
     names, table = results.players[:MOST_DETAILED], results.learning.sort_values("from_duel")
-    table = table.assign(middle=(table.from_duel + table.to_duel) / 2)
+    table, ratings = table.assign(middle=(table.from_duel + table.to_duel) / 2), results.ratings
     canvas, marks, across = Canvas(width), ticks((0, 1), 5, style=".0%"), padded(table.middle)
     pens = {
         name: Pen(
@@ -43,7 +43,9 @@ def _learning(results: ContestResults, width: float) -> Chart:
     boxes = panels(canvas, list(map(label, names)), columns, 105, left, below=BELOW + 4)
     for player, (box, leads) in zip(names, boxes, strict=True):
         plot, own = Plot(canvas, box, across, (-0.02, 1.02)), table[table.player == player]
-        noise = min(0.52, 0.98 / math.sqrt(own.duels.min()))
+        samples = (sample for (name, _), sample in ratings.samples.items() if name == player)
+        distinct = min(sample.series for sample in samples) / ratings.series
+        noise = min(0.52, 0.98 / math.sqrt(distinct * own.duels.min()))
         top, bottom = plot.y(0.5 + noise), plot.y(0.5 - noise)
         canvas.rect(box._replace(top=top, height=bottom - top), "#ebebeb")
         plot.x_axis(ticks(across, 5, whole=True), "Duel of the series")

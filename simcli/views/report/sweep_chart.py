@@ -71,8 +71,11 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
             aside = nudge * (place - (len(lines) - 1) / 2)  # so that the bars stay apart
             found = {places[v] + aside: rows[line[v]] for v in places if line.get(v) in rows}
             for x, row in found.items():
-                if row[low] is not None:
-                    plot.interval((x, row[low]), (x, row[high]), pens[key].colour)
+                if row[low] is not None or row[high] is not None:
+                    # An open end runs to the edge of the panel.
+                    bottom = span[0] if row[low] is None else row[low]
+                    top = span[1] if row[high] is None else row[high]
+                    plot.interval((x, bottom), (x, top), pens[key].colour)
             pen = pens[key] if sweep.is_numeric else pens[key]._replace(dash=None)
             pen.draw(canvas, plot.at((x, row[measure.column]) for x, row in found.items()))
     if len(lines) > 1:
@@ -88,6 +91,9 @@ def sweep_chart(sweeps: Sequence[Sweep], measure: Measure, width: float) -> Iter
     for sweep in shown:
         _draw_sweep(canvas, sweep, measure)
     caption = "Bars are 95% intervals, and each panel has its own scale."
+    ends = ([row[end] for end in measure.interval] for _, p in measure.panels for row in p.values())
+    if any(pair.count(None) == 1 for pair in ends):
+        caption += " A bar that reaches the edge has no bound on that side."
     if any(len(sweep.lines) > 1 for sweep in shown):
         caption += (
             f" A line holds the other options fixed; the best {len(COLOURS)} at most are drawn."

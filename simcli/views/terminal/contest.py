@@ -4,15 +4,24 @@ from collections.abc import Collection, Iterator
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted
-from simcli.stats.ratings import Ratings
+from simcli.stats.ratings import ALPHA, GROUP_DISTANCE, Ratings, repeat_notes
 from simcli.views.terminal.table import Column, Table, number
 
 MOST_IN_MATRIX = 12
 
 
-def standings_table(ratings: Ratings, without: Collection[str] = ()) -> Table:
+def elo_interval(row: Row, series: int) -> str:
+    low, high = row["ci_low"], row["ci_high"]
+    if low is None and high is None:
+        return "unbounded" if series > 1 else "-"
+    if low is None or high is None:
+        return f"{high:+z.0f} or less" if low is None else f"{low:+z.0f} or more"
+    return f"{low:+z.0f} to {high:+z.0f}"
+
+
+def standings_table(ratings: Ratings, without: Collection[str] = (), alpha: float = ALPHA) -> Table:
     ranked = [row for row in ratings.standings() if row["player"] not in without]
-    level = set() if without else {lower for _, lower in ratings.level()}
+    level = set() if without else {lower for _, lower in ratings.level(alpha)}
     faulted = any(row["faults"] for row in ranked)
     headings = "Elo", "95% interval", "Win rate", "Duels", *["Faults"] * faulted
     rows = [
@@ -20,7 +29,7 @@ def standings_table(ratings: Ratings, without: Collection[str] = ()) -> Table:
             f"{'~' * (row['player'] in level)}{row['rank']}",
             row["player"],
             f"{row['elo']:+z.0f}",
-            "-" if row["ci_low"] is None else f"{row['ci_low']:+z.0f} to {row['ci_high']:+z.0f}",
+            elo_interval(row, ratings.series),
             f"{row['win_rate']:.1%}",
             f"{row['duels']:,}",
             *[f"{row['faults']:,}"] * faulted,
@@ -49,25 +58,31 @@ def _matrix_table(ratings: Ratings) -> Table:
     return Table(title, [Column("", numeric=True), Column("Player"), *numbered], rows)
 
 
-def contest_tables(ratings: Ratings) -> list[Table]:
-    return [standings_table(ratings), _matrix_table(ratings)] if ratings.names else []
+def contest_tables(ratings: Ratings, alpha: float = ALPHA) -> list[Table]:
+    return [standings_table(ratings, alpha=alpha), _matrix_table(ratings)] if ratings.names else []
 
 
-def contest_notes(ratings: Ratings) -> Iterator[str]:
+def contest_notes(ratings: Ratings, alpha: float = ALPHA) -> Iterator[str]:
     if ratings.series == 1:
         yield "One series gives no intervals, and cannot tell any two players apart."
-    elif ratings.level():
+    elif ratings.level(alpha):
         yield "~ marks a player that these series cannot tell from the one above."
-    if ring := ratings.circle():
+    yield from repeat_notes(ratings)
+    if ratings.has_sweeps:
+        yield (
+            "No rating fits players who won or lost every duel against the rest. They are put "
+            f"{GROUP_DISTANCE:,} points from the nearest, and their intervals are open-ended."
+        )
+    if ring := ratings.circle(alpha):
         steps = zip(ring, [*ring[1:], ring[0]], strict=True)
         beats = (f"{a} beats {b} ({ratings.rows[a, b]['win_rate']:.1%})" for a, b in steps)
         yield f"There is a circle, which no one rating can show: {', '.join(beats)}."
 
 
-def contest_document(ratings: Ratings) -> Row:
+def contest_document(ratings: Ratings, alpha: float = ALPHA) -> Row:
     return {
         "standings": list(map(rounded, ratings.standings())),
         "pairings": list(ratings.rows.values()),
-        "level": ratings.level(),
-        "circle": ratings.circle(),
+        "level": ratings.level(alpha),
+        "circle": ratings.circle(alpha),
     }

@@ -1,4 +1,6 @@
+import itertools
 import json
+from pathlib import Path
 
 import pytest
 
@@ -83,10 +85,70 @@ def test_one_contest_is_ranked():
     assert "Elo" in battlesim("compare", "good").out
 
 
+@pytest.mark.parametrize("alpha", [0.05, 0.5])
+def test_the_marks_are_the_verdicts_of_compare(alpha):
+    cup("close", "hard", "twin=hard", "normal", "easy", "random", series=6, duels=10)
+    found = json.loads(battlesim("compare", "close", f"--alpha={alpha}", "--format=json").out)
+    ranked = [row["player"] for row in found["standings"]]
+    rows = {(row["new"], row["base"]): row for row in found["rows"]}
+    unclear = [[*p] for p in itertools.pairwise(ranked) if rows[p]["verdict"] == "cannot_tell"]
+    assert found["level"] == unclear
+    assert 0 < len(unclear) < 5
+    assert all((row["ci_low"] > 0) == (row["verdict"] == "better") for row in rows.values())
+    rates = {row["player"]: row["win_rate"] for row in found["standings"]}
+    assert all(
+        row["new_mean"] == pytest.approx(rates[row["new"]], abs=1e-4) for row in rows.values()
+    )
+    won = {(row["player"], row["opponent"]): row["win_rate"] for row in found["pairings"]}
+    assert all(row["new_mean"] == won[row["new"], row["base"]] for row in found["leads"])
+
+
+def test_twenty_to_nothing_is_a_clear_lead_with_an_open_end():
+    run = simcli.contest(strategy=["expert", "random"], series=20, duels=1, out="sweep")
+    assert run.standings[["ci_low", "ci_high"]].isna().to_numpy().tolist() == [[0, 1], [1, 0]]
+    found = json.loads(battlesim("compare", "sweep", "--format=json").out)
+    assert (found["level"], found["rows"][0]["verdict"]) == ([], "better")
+    assert (found["standings"][0]["ci_low"] > 0, found["standings"][0]["ci_high"]) == (True, None)
+    assert "+132 or more" in battlesim("compare", "sweep").out
+
+
+SEEDED = """
+import random
+import simcli
+
+random.seed({})
+
+class Bot(simcli.Strategy):
+    def place_fleet(self, position):
+        position.rng.seed(random.random())
+        return position.random_layout()
+
+    def shoot(self, position):
+        return position.unshot[0]
+"""
+
+
+def test_copies_of_a_series_count_once():
+    for seed in (1, 42):
+        Path(f"s{seed}.py").write_text(SEEDED.format(seed))
+    field, terms = ("py:s1.py", "py:s42.py"), {"duels": 15, "board": "5x5", "fleet": "3,2"}
+    two = simcli.contest(strategy=field, series=2, out="two", **terms)
+    simcli.contest(strategy=field, series=3, out="many", **terms)
+    many = simcli.contest(resume=True, series=7, out="many")
+    assert many.pairings.distinct_series.tolist() == [2, 2]
+    assert many.pairings.distinct_wins.equals(two.pairings.wins)
+    assert many.standings.elo.equals(two.standings.elo)
+    assert (many.pairings.ci_high - many.pairings.ci_low > 0.8).all()
+    for folders in (["many"], ["two", "many"]):
+        rows = simcli.compare(*folders)
+        assert (set(rows.verdict), (rows.ci_high - rows.ci_low).min() > 0.8) == ({"cannot_tell"}, 1)
+        assert "position.rng" in battlesim("compare", *folders).out
+
+
 def test_no_interval_runs_past_what_win_rates_can_differ_by():
     base, new = (cup(f"few-{n}", "normal", "easy", seed=n, series=2, duels=4) for n in (0, 1))
     for table in (simcli.compare(base, alpha=0.001), simcli.compare(base, new, alpha=0.001)):
-        assert (table.ci_low.min(), table.ci_high.max()) == (-1, 1)
+        assert -1 <= table.ci_low.min() < -0.99 < 0.99 < table.ci_high.max() <= 1
 
 
 def test_what_cannot_be_compared_is_refused(stored):
