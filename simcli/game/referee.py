@@ -39,7 +39,7 @@ def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
     )
 
 
-def _illegal(sea: Sea, cell: Cell) -> IllegalShot:
+def illegal_shot(sea: Sea, cell: Cell) -> IllegalShot:
     try:
         return IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time")
     except (KeyError, TypeError):
@@ -63,7 +63,7 @@ class Referee:
     def __init__(self, rules: Rules, *layouts: Layout, firing: Firing = "single") -> None:
         sea = sea_for(rules)
         ends = [list(map(sea.ends_of, layout)) for layout in layouts]
-        refuse = functools.partial(_illegal, sea)
+        refuse = functools.partial(illegal_shot, sea)
         rule = firing_fields(firing)
         self.state = sea.build.Referee(sea.tables, ends, rule, sea.indices, sea.shot_from, refuse)
         # An illegal shot raises IllegalShot, and changes nothing.

@@ -46,6 +46,8 @@ class BotLog:
 class BotFault(Exception):
     """The detail is one printable line, whatever the bot put in it."""
 
+    at_shot = True  # False if the bot may have failed before it came to the shot that was due
+
     def __init__(self, kind: FaultKind, detail: str, hint: str = "") -> None:
         self.kind, self.detail, self.hint = kind, _one_line(detail), _one_line(hint)
         super().__init__("; ".join(filter(None, (self.detail, self.hint))))
@@ -70,8 +72,7 @@ def as_fault(error: BotFault | IllegalShot) -> BotFault:
     return error if isinstance(error, BotFault) else BotFault("illegal", str(error))
 
 
-def move_timeout(limits: Limits, hint: str = "", awaited: str = "shot", moves: int = 1) -> BotFault:
+def move_timeout(limits: Limits, what: str, hint: str = "", moves: int = 1) -> BotFault:
+    """`what` says what did not happen in time, such as "no shot"."""
     each = " for each shot" * (moves > 1)
-    return BotFault(
-        "timeout", f"no {awaited} within {limits.move:g} s{each} (--move-timeout)", hint
-    )
+    return BotFault("timeout", f"{what} within {limits.move:g} s{each} (--move-timeout)", hint)

@@ -84,6 +84,7 @@ class _Duellist:
             yield
         except (BotFault, IllegalShot) as error:
             fault = as_fault(error)
+            shot = shot if fault.at_shot else None
             self.fault = shot, BotFault(fault.kind, doing + fault.detail, fault.hint)
             self.exchange = self.player.exchange() if self.player else []
             self.close(politely=False)

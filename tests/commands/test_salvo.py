@@ -86,8 +86,6 @@ def test_a_python_bot_hears_nothing_until_its_whole_salvo_is_named():
         "position.best(position.probabilities)",
         "simcli.Cell(*np.argwhere(position.grid == 0)[0].tolist()[::-1])",
         "simcli.Cell(*divmod(int(np.argmax(position.density + (position.grid == 0))), 4)[::-1])",
-        "simcli.Cell(*divmod(len(position.shots), 4)[::-1])",
-        "min({c + r for c in 'ABCD' for r in '123'} - {str(s.cell) for s in position.shots})",
         "[*(c for h in position.open_hits for c in position.neighbours(h)), *position.unshot][0]",
     ],
 )
@@ -117,9 +115,21 @@ def test_a_wrong_salvo_of_a_python_bot_is_one_fault(salvo, kind, detail):
     assert fault.detail.startswith(detail)
 
 
-def test_a_shoot_that_repeats_itself_is_one_fault():
-    assert contest("-s", bot(shoot="return 'A1'"), "-s", "random", *SMALL, duels=1).code == 4
-    assert list(faults().detail) == ["named A1 twice in one salvo"]
+@pytest.mark.parametrize(
+    ("shoot", "kind", "detail"),
+    [
+        ("'A1'", "illegal", "named A1 twice in one salvo"),
+        ("simcli.Cell(len(position.shots), 0)", "illegal", "named A1 twice in one salvo"),
+        ("position.unshot[99 * (0 in position.density)]", "crash", "raised IndexError"),
+        ("None if position.grid.any() else 'A1'", "protocol", "shoot returned None"),
+        ("'A1' if position.shots else position.unshot[0]", "illegal", "fired at A1 a second time"),
+    ],
+)
+def test_no_cell_is_picked_for_a_shoot_that_fails_in_a_salvo(shoot, kind, detail):
+    assert contest("-s", bot(shoot=f"return {shoot}"), "-s", "random", *SMALL, duels=1).code == 4
+    [fault] = faults().itertuples()
+    assert (fault.fault, fault.detail[: len(detail)]) == (kind, detail)
+    assert fault.detail.endswith("read position.pending, or define shoot_salvo")
 
 
 @pytest.mark.parametrize(
@@ -249,12 +259,6 @@ def test_the_dialogue_changes_the_size_of_a_salvo_between_turns():
     assert sizes == [5, 2, 2, 2]
     assert "finish it or undo it first" in out
     assert "that is 3 answers, and 2 are due" in out
-
-
-def test_the_log_says_when_a_cell_was_drawn_for_a_bot():
-    spec = bot(shoot="return position.unshot[0] if (position.grid == 0).sum() % 3 == 0 else None")
-    assert contest("-s", spec, "-s", "random", *SMALL).code == 0
-    assert Path("out/logs/bot.log").read_text().count("drawn at random") == 1
 
 
 @pytest.mark.parametrize(

@@ -111,6 +111,24 @@ def test_a_fault_costs_one_duel_and_the_bot_starts_afresh(method, line, kind, wo
     assert run.standings.set_index("player").faults.to_dict() == {"bot": 2, "hard": 0}
 
 
+@pytest.mark.parametrize(("method", "name"), [("incoming", "on_incoming"), ("end", "end_duel")])
+def test_a_timeout_names_the_method_that_hung(method, name):
+    run = contest(
+        duellist("bot.py", **{method: "time.sleep(9)"}), "hard", duels=1, move_timeout=0.3
+    )
+    assert run.faults.detail.tolist() == [f"{name} did not return within 0.3 s (--move-timeout)"]
+    assert run.faults.shot.isna().all()
+
+
+def test_a_program_that_dies_on_a_result_is_not_said_to_crash_at_a_shot():
+    bot, script = scripted("bot.sh", "ready watch"), Path("bot.sh")
+    script.write_text(script.read_text().replace("esac", "result*) exit 3 ;; esac"))
+    [fault] = contest(bot, "hard", duels=2).faults.itertuples()
+    assert (fault.duel, pd.isna(fault.shot)) == (1, True)
+    assert "the previous game's" in fault.detail
+    assert "`result`" in fault.detail
+
+
 def test_nobody_wins_when_both_fault():
     field = (duellist(f"{name}.py", place="1 / 0") for name in "ab")
     run = contest(*field, duels=2)

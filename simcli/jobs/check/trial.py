@@ -86,7 +86,8 @@ def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Lim
             except BotFault as fault:
                 evidence = bot.exchange()
                 if game is not None:
-                    where = f"At shot {len(bot.trail) + 1} of game {game} (rules {rules})"
+                    where = f"At shot {len(bot.trail) + 1} of" if fault.at_shot else "In"
+                    where += f" game {game} (rules {rules})"
                     evidence = evidence or _last_shots(bot, rules, seed, game)
                 silent = fault.kind == "timeout" and not isinstance(fault, GameTimeout)
                 if silent and isinstance(spec.source, ProgramSource):

@@ -24,7 +24,7 @@ import simcli
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Placement, Shot
 from simcli.game.placer import Placer
-from simcli.game.referee import IllegalShot, check_salvo, off_the_board
+from simcli.game.referee import IllegalShot, check_salvo, illegal_shot
 from simcli.game.sea import Sea, sea_for
 from simcli.game.vocabulary import Answer
 from simcli.players.bots import nursery, position, python
@@ -33,9 +33,16 @@ from simcli.players.bots.python import PythonBot
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.players.faults import BotFault, as_fault
 
+_SALVO_HINT = (
+    "in a salvo, shoot is asked for each cell before any is answered: read position.pending, or "
+    "define shoot_salvo"
+)
 
-def _as_crash(error: BaseException) -> BotFault:
-    """Prints the bot's part of the traceback to its log."""
+
+def _as_fault(error: BaseException) -> BotFault:
+    """Turns an error into a fault. For a crash, prints the bot's traceback to its log."""
+    if isinstance(error, BotFault | IllegalShot):
+        return as_fault(error)
     import sysconfig
     import traceback
 
@@ -86,17 +93,17 @@ def _solo_games(
 def _salvo(bot: PythonBot, sea: Sea, count: int) -> bytes:
     """It is checked here, since not every wrong one could be written as a line."""
 
-    def on_board(cell: Cell) -> None:
-        try:
-            sea.indices[cell]
-        except (KeyError, TypeError):
-            raise off_the_board(cell, sea.rules) from None
+    def check(cell: Cell) -> None:
+        if not bot.is_unshot(cell):
+            raise illegal_shot(sea, cell)
 
-    cells = bot.choose_salvo(count)
     try:
-        check_salvo(cells, count, on_board)
-    except IllegalShot as error:
-        raise as_fault(error) from None
+        check_salvo(cells := bot.choose_salvo(count), count, check)
+    except Exception as error:
+        if python.is_forked() or count == 1 or "salvo" in bot.abilities:
+            raise
+        fault = _as_fault(error)
+        raise BotFault(fault.kind, fault.detail, fault.hint or _SALVO_HINT) from None
     return f"{sea.cells_text([sea.indices[cell] for cell in cells])}\n".encode()
 
 
@@ -119,7 +126,7 @@ def _answers(requests: BinaryIO, trail: Trail) -> Iterator[bytes]:
     source, rules = pickle.load(requests)
     sea, sys.argv, position.own_work = sea_for(rules), [source.target], trail.own_work
     try:
-        bot = PythonBot(load_bot(source), sea)
+        bot = PythonBot(load_bot(source), sea, trail)
     except InputError as error:
         raise BotFault("crash", str(error)) from None
     yield f"ready {' '.join(bot.abilities)}\n".encode()
@@ -132,7 +139,7 @@ def _answers(requests: BinaryIO, trail: Trail) -> Iterator[bytes]:
             try:
                 reply = replies[cell]
             except (KeyError, TypeError):
-                raise as_fault(off_the_board(cell, rules)) from None
+                raise illegal_shot(sea, cell) from None
             yield reply
         elif line in own:
             bot.record(own[line])
@@ -165,7 +172,7 @@ def main() -> None:
     except BaseException as error:
         if python.is_forked():
             raise
-        fault = error if isinstance(error, BotFault) else _as_crash(error)
+        fault = _as_fault(error)
         answers.write(f"!{fault.kind}\t{fault.detail}\t{fault.hint}\n".encode())
 
 

@@ -52,7 +52,11 @@ class Hosted(Program):
         self._process.send(b"play\n" + pickle.dumps((seed, games, placer)))
         for game in games:
             layout = self._sea.deal(seed, game, placer)
-            yield layout, self._checked(self._await_game(), game, layout)
+            try:
+                line = self._await_game()
+            except BotFault as fault:
+                raise self._located(fault) from None
+            yield layout, self._checked(line, game, layout)
 
     def _checked(self, line: bytes, game: int, layout: Layout) -> bytes:
         """The cells of a result, if it is this game's and they end by sinking its fleet."""
@@ -73,6 +77,14 @@ class Hosted(Program):
 
     def exchange(self) -> list[str]:
         return []
+
+    def _move_timeout(self, awaited: str, moves: int = 1) -> BotFault:
+        what = f"{hook} did not return" if (hook := self.trail.hook) else f"no {awaited}"
+        return faults.move_timeout(self._limits, what, moves=moves)
+
+    def _located(self, fault: BotFault) -> BotFault:
+        fault.at_shot = not self.trail.hook
+        return fault
 
     def _layout_text(self, line: bytes) -> str:
         try:
@@ -97,7 +109,7 @@ class Hosted(Program):
                 seen, moved = len(self.trail), clock.now()
             elif clock.is_past(moved + limits.move):
                 self._process.abort()  # the host logs where the bot was
-                raise faults.move_timeout(limits)
+                raise self._move_timeout("shot")
             if clock.is_past(began + limits.game):
                 raise faults.GameTimeout(limits)
         return line

@@ -52,8 +52,6 @@ class History:
         self.shots: list[Shot] = []
         self.unshot = sea.indices.copy()  # keyed by cell, in reading order
         self._in_engine = 0
-        # For salvo.py: what the bot has looked at, and whether it has named several cells at once.
-        self.read, self.has_salvos = set[str](), False
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
@@ -172,7 +170,6 @@ class Position:
 
         A sinking has its ship's `length`, and under the rule "named" so has every hit.
         """
-        self._history.read.add("shots")
         return tuple(self._now.shots)
 
     @property
@@ -181,7 +178,6 @@ class Position:
 
         Each reads as a miss in `grid`, `density` and `probabilities`; no other cell changes there.
         """
-        self._history.read.add("pending")
         return self._pending
 
     @property
@@ -192,7 +188,6 @@ class Position:
         return {cell: index for cell, index in unshot.items() if cell not in self._pending}
 
     def _with_pending(self, grid: "NDArray[Any]", value: int) -> "NDArray[Any]":
-        self._history.read.add("a grid")
         if not self._pending:
             return grid
         flat, sea = grid.flatten(), self._history.sea
@@ -207,7 +202,6 @@ class Position:
     @property
     def open_hits(self) -> tuple[Cell, ...]:
         """The hits that are not known to belong to a sunk ship, oldest first."""
-        self._history.read.add("open_hits")
         now = self._now
         cells = {now.sea.cells[index] for index in now.engine().open_hits()}
         return tuple(s.cell for s in now.shots if s.answer == "hit" and s.cell in cells)

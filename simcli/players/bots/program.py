@@ -113,7 +113,8 @@ class Program(Player):
             layout = sea.deal(seed, game, placer)
             fired = list(dict.fromkeys(i for i in self.trail.indices() if i < len(sea.cells)))
             # The game may be over, as when a bot's `end_game` fails.
-            shot = None if fleet_indices(sea, layout) <= set(fired) else len(fired) + 1
+            over = fleet_indices(sea, layout) <= set(fired)
+            shot = len(fired) + 1 if fault.at_shot and not over else None
             note_moves(game, layout, fired)
             notes.append(Fault(game, shot, fault.kind, str(fault)))
             shots.append(len(sea.cells))
@@ -226,12 +227,31 @@ class Program(Player):
     def _await_move(self, awaited: str, moves: int = 1) -> bytes:
         limits, asked = self._limits, self._clock.now()
         allowed = moves * limits.move
-        if (line := self._await_line(asked + min(allowed, self._wire.seconds_left))) is None:
-            if allowed < self._wire.seconds_left:
-                raise faults.move_timeout(limits, self._hint(), awaited, moves)
-            raise faults.GameTimeout(limits)
+        try:
+            if (line := self._await_line(asked + min(allowed, self._wire.seconds_left))) is None:
+                if allowed < self._wire.seconds_left:
+                    raise self._move_timeout(awaited, moves)
+                raise faults.GameTimeout(limits)
+        except BotFault as fault:
+            raise self._located(fault) from None
         self._wire.seconds_left -= max(0.0, self._clock.now() - asked)
         return line
+
+    def _move_timeout(self, awaited: str, moves: int = 1) -> BotFault:
+        return faults.move_timeout(self._limits, f"no {awaited}", self._hint(), moves)
+
+    def _located(self, fault: BotFault) -> BotFault:
+        """Adds that the program may have failed on a line that was sent along with the request."""
+        request = next(text for text in reversed(self._exchange) if isinstance(text, str))
+        *earlier, asked = (line.split()[0] for line in request.splitlines())
+        words = [f"`{word}`" for word in ("incoming", "result", "over") if word in earlier]
+        if not words or fault.kind == "protocol" or isinstance(fault, faults.GameTimeout):
+            return fault
+        whose = "the previous game's" if "over" in earlier else "the"
+        where = f"it failed on {whose} {' or '.join(words)} line, or on the `{asked}` that followed"
+        fault = BotFault(fault.kind, fault.detail, fault.hint or where)
+        fault.at_shot = "over" not in earlier
+        return fault
 
     def _send(self, request: str) -> None:
         text, self._pending = self._pending + request, ""

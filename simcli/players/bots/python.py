@@ -11,7 +11,7 @@ from simcli.game.notation import Cell, Shot
 from simcli.game.sea import Sea
 from simcli.players.bots.choices import cell_chosen, cells_chosen
 from simcli.players.bots.position import History, LayoutText, Position
-from simcli.players.bots.refereeing import bot_seed
+from simcli.players.bots.refereeing import HOOKS, Trail, bot_seed
 from simcli.players.bots.strategy import Result, Strategy
 from simcli.players.faults import BotFault
 
@@ -44,9 +44,9 @@ def end_if_forked() -> None:
 class PythonBot:
     record: Callable[[Shot], None]  # once a game has begun
 
-    def __init__(self, strategy: Strategy, sea: Sea) -> None:
+    def __init__(self, strategy: Strategy, sea: Sea, trail: Trail) -> None:
         end_if_forked()
-        self._strategy, self._sea = strategy, sea
+        self._strategy, self._sea, self._shared = strategy, sea, trail.numbers
 
     @property
     def abilities(self) -> list[str]:
@@ -67,8 +67,13 @@ class PythonBot:
     def begin(self, seed: int) -> None:
         self._history = History(self._sea, seed)
         self.record = self._history.record
-        self._strategy.start_game(Position(self._history))
-        end_if_forked()
+        self._call("start_game", Position(self._history))
+
+    def is_unshot(self, cell: Cell) -> bool:
+        try:
+            return cell in self._history.unshot
+        except TypeError:  # a bot's Cell may hold anything
+            return False
 
     def choose(self) -> Cell:
         choice: object = self._strategy.shoot(Position(self._history))
@@ -97,13 +102,17 @@ class PythonBot:
         return layout
 
     def incoming(self, shot: Shot) -> None:
-        self._strategy.on_incoming(shot)
-        end_if_forked()
+        self._call("on_incoming", shot)
 
     def end_duel(self, won: bool, layout: str) -> None:
-        self._strategy.end_duel(Result(won, LayoutText(layout) if layout else None))
-        end_if_forked()
+        self._call("end_duel", Result(won, LayoutText(layout) if layout else None))
 
     def finish(self) -> None:
-        self._strategy.end_game(Position(self._history))
+        self._call("end_game", Position(self._history))
+
+    def _call(self, hook: str, argument: object) -> None:
+        """Calls a hook, and shares its name meanwhile so that a timeout can name it."""
+        self._shared[-2] = HOOKS.index(hook)
+        getattr(self._strategy, hook)(argument)
         end_if_forked()
+        self._shared[-2] = 0

@@ -13,7 +13,9 @@ from simcli.game.referee import IllegalShot, Referee, Shooter
 from simcli.game.sea import Sea
 from simcli.players.faults import as_fault
 
-TRAIL_BYTES = 2 * (2 + MAX_CELLS)
+TRAIL_BYTES = 2 * (3 + MAX_CELLS)
+# The methods of a Python bot that are called without being asked for an answer.
+HOOKS = ("", "start_game", "on_incoming", "end_duel", "end_game")
 
 
 class Bot(Shooter, Protocol):
@@ -26,7 +28,8 @@ class Trail:
     """The cells of the game in play. Its memory may be shared with the process that watches."""
 
     def __init__(self, memory: bytearray | mmap.mmap) -> None:
-        # The count, each cell's index, and last a number that is odd during our own work.
+        # The count, each cell's index, the hook that is running, and last a number that is odd
+        # during our own work.
         self.numbers, self._seen = memoryview(memory).cast("H"), 0
 
     def __len__(self) -> int:
@@ -34,6 +37,10 @@ class Trail:
 
     def indices(self) -> list[int]:
         return self.numbers[1 : 1 + len(self)].tolist()
+
+    @property
+    def hook(self) -> str:
+        return HOOKS[self.numbers[-2] % len(HOOKS)]
 
     @contextlib.contextmanager
     def own_work(self) -> Iterator[None]:

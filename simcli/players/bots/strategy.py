@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from simcli.game.notation import Cell, Shot
+from simcli.players.bots.choices import cell_chosen
 from simcli.players.bots.position import LayoutText, Position
-from simcli.players.bots.salvo import shot_by_shot
 
 
 class Result(NamedTuple):
@@ -33,7 +33,13 @@ class Strategy(abc.ABC):
 
         Left out, it asks `shoot` for each, with those named so far in `position.pending`.
         """
-        return shot_by_shot(self.shoot, position, count)
+        history, cells = position._now, list[Cell]()
+        while len(cells) < count:
+            cell = cell_chosen(self.shoot(Position(history, (*position.pending, *cells))))
+            if cell in cells or cell not in history.unshot:  # the referee will say what is wrong
+                return cells + [cell] * (count - len(cells))
+            cells.append(cell)
+        return cells
 
     def start_game(self, position: Position) -> None:
         """Called before a game's first shot, and before `place_fleet`."""

@@ -77,7 +77,7 @@ def test_nothing_handed_to_a_bot_leads_to_the_referee_or_the_layout():
 
     snoop = Snoop()
     trail = Trail(bytearray(TRAIL_BYTES))
-    referee_game(PythonBot(snoop, sea), sea, sea.deal(123_456_789, 0), 123_456_789, 0, trail)
+    referee_game(PythonBot(snoop, sea, trail), sea, sea.deal(123_456_789, 0), 123_456_789, 0, trail)
     assert sea in snoop.found
     assert not [item for item in snoop.found if isinstance(item, Referee | Placement)]
     assert 123_456_789 not in snoop.found
