@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable
 
-from simcli.base.tables import Row
+from simcli.base.tables import Row, rounded
 from simcli.jobs.compare.contests import ContestRanking
 from simcli.jobs.compare.verdict import Judgement
 from simcli.views.terminal.comparison import (
@@ -56,5 +56,7 @@ def contest_ranking(ranking: ContestRanking) -> tuple[Row, Iterable[Table], Iter
             )
         )
         notes.append("Gaps and leads are each corrected for every pair of players (Holm).")
-    document = contest_document(ratings, alpha) | {"leads": list(map(machine_row, ranking.leads))}
+    document = contest_document(ratings, alpha) | {
+        "leads": [rounded(machine_row(j)) for j in ranking.leads]
+    }
     return document, tables, notes

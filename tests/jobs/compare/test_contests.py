@@ -100,7 +100,7 @@ def test_the_marks_are_the_verdicts_of_compare(alpha):
         row["new_mean"] == pytest.approx(rates[row["new"]], abs=1e-4) for row in rows.values()
     )
     won = {(row["player"], row["opponent"]): row["win_rate"] for row in found["pairings"]}
-    assert all(row["new_mean"] == won[row["new"], row["base"]] for row in found["leads"])
+    assert all(row["new_mean"] == round(won[row["new"], row["base"]], 4) for row in found["leads"])
 
 
 def test_twenty_to_nothing_is_a_clear_lead_with_an_open_end():
