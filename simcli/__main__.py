@@ -7,11 +7,10 @@ import sys
 def start() -> None:
     # Loading modules makes many objects and little garbage, and at the end none needs collecting.
     gc.set_threshold(50_000)
-    from simcli.commands.interrupts import exit_on_interrupt
+    from simcli.commands.exits import exit_on_interrupt, stand_in_for_closed_streams
 
     exit_on_interrupt()
     from simcli.commands.main import main
-    from simcli.commands.streams import stand_in_for_closed_streams
 
     stand_in_for_closed_streams()
     try:

@@ -1,4 +1,4 @@
-"""The command line: one module a command. A command only parses, calls and prints.
+"""The command line. A command only parses, calls and prints.
 
 Each imports what it calls inside its function, so that `--help` loads nothing but click.
 """

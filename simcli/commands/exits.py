@@ -1,7 +1,103 @@
-"""Exit codes. Scripts depend on them."""
+"""How the process ends: its exit codes, Ctrl-C and SIGTERM, and closed standard streams.
+
+Scripts depend on the exit codes. This is loaded before click, so that a signal is handled at once.
+"""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from types import FrameType
+from typing import TextIO
 
 COULD_NOT_FINISH = 1
 BAD_INPUT = 2
 REGRESSION = 3
 BOT_FAULTED = 4
 INTERRUPTED = 130
+
+
+# `timeout` signals a command and then its group, and people press Ctrl-C twice. The second must not
+# cut short the summing up, though a later one may.
+_BURST_SECONDS = 2
+_RETRY_SECONDS = 0.01
+
+
+def _handle(handler: Callable[..., None]) -> None:
+    signal.signal(signal.SIGTERM, handler)
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a script's background job
+        signal.signal(signal.SIGINT, handler)
+
+
+def exit_on_interrupt() -> None:
+    """For before and after a command, when there is nothing to put away."""
+    _handle(lambda *_: os._exit(INTERRUPTED))
+
+
+def _loading(frame: FrameType | None) -> str | None:
+    """The outermost module that is being imported."""
+    outermost = None
+    while frame:
+        name = frame.f_globals.get("__name__")
+        if frame.f_code.co_name == "<module>" and name != "__main__":
+            outermost = name
+        frame = frame.f_back
+    return outermost
+
+
+class Interrupts:
+    """In its `with` block a signal raises KeyboardInterrupt, and a burst of them raises it once.
+
+    An import can lose it: Python drops what is raised in a finaliser, and some libraries catch
+    everything as they load, or raise an error of their own instead.
+    """
+
+    def __enter__(self) -> None:
+        self._raised: float | None = None
+        self._report, sys.unraisablehook = sys.unraisablehook, self._dropped
+        _handle(self._signalled)
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        sys.unraisablehook = self._report
+        if self._raised is not None:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            if isinstance(error, Exception):
+                raise KeyboardInterrupt
+
+    def _signalled(self, _: int, frame: FrameType | None) -> None:
+        if self._raised is None or time.monotonic() > self._raised + _BURST_SECONDS:
+            self._raise(frame)
+
+    def _raise(self, frame: FrameType | None) -> None:
+        self._raised = time.monotonic()
+        if module := _loading(frame):
+            self._again_if(lambda: module in sys.modules)  # a failed import leaves no entry
+        raise KeyboardInterrupt
+
+    def _dropped(self, error: "sys.UnraisableHookArgs") -> None:
+        if error.exc_type is KeyboardInterrupt:
+            self._again_if(lambda: True)
+        else:
+            self._report(error)
+
+    def _again_if(self, lost: Callable[[], bool]) -> None:
+        signal.signal(signal.SIGALRM, lambda _, frame: self._raise(frame) if lost() else None)
+        signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)
+
+
+def stand_in_for_closed_streams() -> None:
+    """Or the next file to be opened would take the stream's number, and all that is printed."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            stream = open(os.devnull, mode, errors="replace")  # noqa: PTH123, SIM115 (for good)
+            os.set_inheritable(stream.fileno(), True)
+            setattr(sys, name, stream)
+
+
+def flush_or_drop(stream: TextIO) -> None:
+    """Python would try again at exit, complain, and change the exit code."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

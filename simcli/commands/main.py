@@ -12,18 +12,11 @@ import click
 from simcli.base.errors import InputError, ListedErrors, RunError, reason
 from simcli.commands import exits
 from simcli.commands.bench import bench
-from simcli.commands.check import check
-from simcli.commands.compare import compare
-from simcli.commands.contest import contest
-from simcli.commands.hide import hide
-from simcli.commands.interrupts import Interrupts
-from simcli.commands.list import list_
-from simcli.commands.play import play
-from simcli.commands.replay import replay
-from simcli.commands.report import report
-from simcli.commands.run import run
-from simcli.commands.solve import solve
-from simcli.commands.streams import flush_or_drop
+from simcli.commands.exits import Interrupts, flush_or_drop
+from simcli.commands.game import hide, play, solve
+from simcli.commands.results import compare, replay, report
+from simcli.commands.run import contest, run
+from simcli.commands.strategies import check, list_
 
 EXAMPLES = """\b
 Examples:

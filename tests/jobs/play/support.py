@@ -5,7 +5,7 @@ import functools
 import shlex
 import time
 
-from simcli.commands.play import play
+from simcli.commands.game import play
 from simcli.game.notation import parse_cell
 from simcli.game.sea import sea_for
 from simcli.jobs.play.sitting import Sitting

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from simcli.base.errors import InputError
-from simcli.commands.play import play
+from simcli.commands.game import play
 from simcli.game.rules import Board, Rules
 from simcli.jobs.play.opponent import check_starts
 from simcli.settings.configfile import read_config

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import simcli
-from simcli.commands.solve import solve
+from simcli.commands.game import solve
 from simcli.game.log import Log
 from simcli.game.notation import Shot
 from simcli.game.rules import Rules

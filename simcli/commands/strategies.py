@@ -1,10 +1,10 @@
-"""`battlesim check`."""
+"""The commands that describe strategies: `check` and `list`."""
 
 import click
 
 from simcli.commands import exits, flags
 
-EXAMPLES = """\b
+CHECK_EXAMPLES = """\b
 Examples:
   battlesim check py:bots/mine.py
   battlesim check 'cmd:"./bot --deep"' --sunk reveal
@@ -12,7 +12,7 @@ Examples:
 """
 
 
-@click.command(epilog=EXAMPLES, short_help="Try a bot, and say what is wrong with it.")
+@click.command(epilog=CHECK_EXAMPLES, short_help="Try a bot, and say what is wrong with it.")
 @click.argument("strategy", nargs=-1, required=True, metavar="SPEC...")
 @flags.rules
 @click.option("--touching", metavar="allowed|apart", multiple=True, help="Left out: both.")
@@ -48,3 +48,22 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
     if problems := {row["status"] for row in rows} - {"ok"}:
         code = exits.BAD_INPUT if "cannot_start" in problems else exits.BOT_FAULTED
         raise click.exceptions.Exit(code)
+
+
+LIST_EXAMPLES = """\b
+Examples:
+  battlesim list
+  battlesim list --format json
+"""
+
+
+@click.command("list", epilog=LIST_EXAMPLES, short_help="Show the strategies, placers and presets.")
+@flags.output_format
+def list_(format: str | None) -> None:
+    """List the strategies and their options, the placers and the presets."""
+    from simcli.base import tables
+    from simcli.views.terminal.listing import LISTING_COLUMNS, listing, listing_rows, listing_tables
+    from simcli.views.terminal.table import show
+
+    if not tables.print_for_programs(format, listing(), LISTING_COLUMNS, listing_rows()):
+        show(listing_tables(), format)

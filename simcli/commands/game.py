@@ -1,0 +1,239 @@
+"""The commands that help with one game: `solve`, `hide` and `play`."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from simcli.base.errors import InputError, RunError, blaming
+from simcli.commands import exits, flags
+
+SOLVE_EXAMPLES = """\b
+Examples:
+  battlesim solve                       the empty board
+  battlesim solve game.txt --plot odds.png
+  printf 'E5 miss\\nD4 hit\\n' | battlesim solve - --format json
+  battlesim solve game.txt --shots 5    a salvo
+  battlesim solve --interactive --rules hasbro
+  battlesim solve --interactive --prior file:friend.txt
+"""
+
+
+@click.command(epilog=SOLVE_EXAMPLES, short_help="Show the odds in a position, and the best shot.")
+@click.argument("file", required=False)
+@flags.strategy("Whose shot is advised.  [default: expert]")
+@click.option(
+    "--prior",
+    metavar="PLACER",
+    multiple=True,
+    help="Expect layouts like this placer's, such as human, edge or file:PATH. Unless -s is given, "
+    "champion then advises.  [default: uniform]",
+)
+@flags.rules
+@flags.one_touching
+@click.option("--shots", metavar="N", help="Advise a salvo of so many shots.")
+@click.option(
+    "--firing",
+    metavar=flags.FIRINGS,
+    multiple=True,
+    help="A salvo rule advises salvos. The others change no shot.",
+)
+@flags.sea
+@click.option(
+    "--method",
+    metavar="exact|montecarlo",
+    help="Count the possible layouts, or sample them.  [default: exact]",
+)
+@click.option("--samples", metavar="N", help="Layouts to draw when sampling.  [default: 100000]")
+@flags.seed
+@click.option("--plot", metavar="FILE", help="Save the heat map as .png, .svg, .pdf or .jpg.")
+@click.option(
+    "--overwrite",
+    is_flag=True,
+    default=None,
+    help="Let --plot replace a file that battlesim did not write.",
+)
+@click.option("-i", "--interactive", is_flag=True, help="Advise shot by shot through a real game.")
+@flags.output_format
+def solve(file: str | None, interactive: bool, format: str | None, **given: object) -> None:
+    """Show each cell's chance of a hit, and the best shot, after the shots in FILE.
+
+    FILE has a shot a line, such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'. Give - to read standard
+    input, or leave it out for the empty board.
+    """
+    from simcli.base import tables
+    from simcli.jobs.solve.advice import Advice, advise
+    from simcli.settings.parsing import from_flags
+    from simcli.settings.solve import resolve_request
+    from simcli.views.terminal.advice import CELL_COLUMNS, advice_document, cell_rows, show_advice
+    from simcli.views.terminal.dialogue import converse
+
+    if interactive and file == "-":
+        raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
+    if interactive and format not in (None, "table"):
+        raise InputError(f"--interactive draws the board, so it cannot print --format {format}")
+    request = resolve_request(from_flags(given), *_read(file))
+
+    def plot(advice: Advice) -> None:
+        if request.plot:
+            from simcli.views.charts.heatmap import save_heat_map
+
+            save_heat_map(advice, request.plot, request.overwrite)
+
+    if interactive:
+        converse(request, plot)
+        return
+    advice = advise(request)
+    plot(advice)
+    document, rows = advice_document(advice), cell_rows(advice)
+    if not tables.print_for_programs(format, document, CELL_COLUMNS, rows):
+        show_advice(advice, format)
+
+
+def _read(file: str | None) -> tuple[str, str]:
+    """The log's text, and its name in a message."""
+    from simcli.base import textfile
+    from simcli.settings.configfile import refuse_preset
+
+    if file is None:
+        return "", ""
+    refuse_preset(file)
+    with blaming(source := "standard input" if file == "-" else file):
+        if file == "-":
+            if not sys.__stdin__:
+                raise InputError("cannot be read: it is closed")
+            return textfile.read_stream(sys.stdin.buffer), source
+        return textfile.read_file(Path(file)), source
+
+
+HIDE_EXAMPLES = """\b
+Examples:
+  battlesim hide                        a layout for a real game
+  battlesim hide --placer edge --count 100 --seed 1 > layouts.txt
+  battlesim hide --against hard --sunk length
+  battlesim hide --against py:bots/mine.py --games 50000 --count 5 > worst.txt
+  battlesim run -s py:bots/mine.py --placer file:worst.txt --touching allowed
+"""
+
+
+@click.command(epilog=HIDE_EXAMPLES, short_help="Deal layouts, or find a strategy's blind spots.")
+@click.option(
+    "--placer",
+    metavar="NAME",
+    multiple=True,
+    help="Deal this placer's layouts (see `battlesim list`).  [default: uniform]",
+)
+@click.option(
+    "--against",
+    metavar="SPEC",
+    multiple=True,
+    help="Search for the layouts on which this built-in or bot needs the most shots.",
+)
+@click.option("--count", metavar="N", help="Layouts to print.  [default: 1]")
+@flags.rules
+@flags.one_touching
+@click.option("--firing", metavar=flags.FIRINGS, multiple=True, help="Changes no layout.")
+@flags.sea
+@click.option("--games", metavar="N", help="The search's whole budget.  [default: 600000]")
+@click.option(
+    "--method",
+    metavar="auto|evolve|model",
+    help="Breed layouts, or fit a model to their games; auto chooses, and on a small sea tries "
+    "every layout.  [default: auto]",
+)
+@click.option(
+    "--seed",
+    metavar="N",
+    help="Decides every random choice. Left out: 0 for a search, and a new one for a placer.",
+)
+@flags.timeouts
+@click.option("--max-faults", metavar="N", help="Stop the search after N faults in all.")
+@flags.workers
+@flags.quiet
+@flags.output_format
+def hide(format: str | None, **given: object) -> None:
+    """Print layouts, as a file that --placer file:PATH reads.
+
+    They are a placer's, or with --against the best hiding places that a search finds. Its figures
+    come from fresh games, and are a floor on the strategy's worst case.
+    """
+    from simcli.base import tables
+    from simcli.jobs.hide.hiding import find_hiding
+    from simcli.settings.hide import resolve_hide
+    from simcli.settings.parsing import from_flags
+    from simcli.views.terminal.hiding import show_hiding
+
+    hiding = find_hiding(resolve_hide(from_flags(given)))
+    document = hiding.facts | {"layouts": hiding.rows}
+    if not tables.print_for_programs(format, document, hiding.columns, hiding.rows):
+        show_hiding(hiding, format)
+    for warning in hiding.warnings:
+        click.echo(warning, err=True)
+    if hiding.interrupted or hiding.facts.get("faults"):
+        raise click.exceptions.Exit(exits.INTERRUPTED if hiding.interrupted else exits.BOT_FAULTED)
+
+
+PLAY_EXAMPLES = """\b
+Examples:
+  battlesim play
+  battlesim play -s expert --touching apart --firing again
+  battlesim play -s py:bots/mine.py --first opponent
+  battlesim play --seed 7 --save game.txt
+"""
+
+
+@click.command(epilog=PLAY_EXAMPLES, short_help="Play against a strategy in the terminal.")
+@click.argument("config", required=False)
+@flags.strategy("The opponent: a built-in (see `battlesim list`) or a bot.  [default: normal]")
+@flags.one_touching
+@flags.one_firing
+@flags.sea
+@click.option("--first", metavar="you|opponent", help="Who fires first.  [default: you]")
+@click.option("--seed", metavar="N", help="Repeats a game. Left out: a new game each time.")
+@flags.timeouts
+@click.option("--save", metavar="FILE", help="Keep your shots as a log that `solve` reads.")
+@click.option("--overwrite", is_flag=True, default=None, help="Replace the file in --save.")
+def play(config: str | None, **given: object) -> None:
+    """Place a fleet and play a strategy, by mouse or keyboard.
+
+    CONFIG is a TOML file or a preset's name, and gives the rules. A flag replaces its key.
+    """
+    from simcli.jobs.play.opponent import check_starts
+    from simcli.jobs.play.sitting import Sitting
+    from simcli.settings.configfile import read_config
+    from simcli.settings.parsing import from_flags
+    from simcli.settings.play import resolve_request
+
+    request = resolve_request([] if config is None else read_config(config), from_flags(given))
+    sitting = Sitting(request)
+    _check_terminal()
+    check_starts(request)
+
+    from simcli.views.screens.app import BattleshipApp
+
+    app = BattleshipApp(sitting)
+    try:
+        interrupted = app.run()
+    finally:
+        sitting.close()
+        for line in sitting.summary():
+            click.echo(line)
+    if sitting.problem:
+        raise RunError(f"{sitting.problem}; the log is printed above")
+    if app.return_code:
+        raise click.exceptions.Exit(exits.COULD_NOT_FINISH)
+    if interrupted or sitting.faulted:
+        raise click.exceptions.Exit(exits.INTERRUPTED if interrupted else exits.BOT_FAULTED)
+
+
+def _check_terminal() -> None:
+    streams = {"input": sys.stdin, "output": sys.stdout, "error": sys.stderr}
+    for name, stream in streams.items():
+        if not stream or not stream.isatty():
+            raise InputError(
+                f"play needs a terminal, and standard {name} is not one; "
+                "`battlesim solve --interactive` works without"
+            )
+    if os.environ.get("TERM") == "dumb":
+        raise InputError("play needs a terminal that can move its cursor, and TERM is 'dumb'")

@@ -1,0 +1,221 @@
+"""The commands that examine results: `compare`, `report` and `replay`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from simcli.base.errors import blaming
+from simcli.base.tables import FORMATS
+from simcli.commands import exits, flags
+
+if TYPE_CHECKING:
+    from simcli.jobs.compare.contests import ContestRanking
+    from simcli.jobs.compare.ranking import Ranking
+    from simcli.jobs.compare.verdict import Comparison
+
+COMPARE_EXAMPLES = """\b
+Examples:
+  battlesim compare results/before results/after
+  battlesim compare results/baseline results/check --identical
+  battlesim compare results/levels
+  battlesim compare -s hard -s exact --touching apart
+  battlesim compare -s hard -s expert --adjust-luck
+  battlesim compare old/summary.csv new/summary.csv --format markdown
+"""
+
+
+@click.command(
+    epilog=COMPARE_EXAMPLES, short_help="Say whether a run or a strategy is better than another."
+)
+@click.argument("runs", nargs=-1, metavar="[BASE NEW | RUN]")
+@click.option(
+    "--alpha", metavar="P", help="The accepted chance of a false verdict.  [default: 0.05]"
+)
+@click.option(
+    "--tolerance",
+    metavar="N",
+    help="Fail only on a larger loss of shots, or of win rate (0.02).  [default: 0]",
+)
+@click.option("--require", metavar="not-worse|better", help="Fail unless this is shown.")
+@click.option("--identical", is_flag=True, default=None, help="Fail on any changed game.")
+@click.option(
+    "--pair", metavar="OLD=NEW", multiple=True, help="Match a renamed strategy. Repeatable."
+)
+@flags.output_format
+@flags.strategy("Give two, BASE then NEW, to play them now. The flags below go with this.")
+@flags.rules
+@flags.options
+@flags.sea
+@click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")
+@flags.adjust_luck
+@flags.seed
+@flags.timeouts
+@flags.faults
+@flags.workers
+@click.option("--out", metavar="DIR", help="Keep the games in this run folder.")
+@flags.overwrite
+@flags.quiet
+def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
+    """Say whether NEW needs fewer shots than BASE, or rank the strategies of one RUN.
+
+    Each is a run folder, or its games.csv or summary.csv. Of contests, it compares the win rates.
+    With -s BASE -s NEW, two strategies play until the answer is known. The exit code is 3 when NEW
+    is worse, faults more or lacks a row.
+    """
+    from simcli.jobs.compare import request
+    from simcli.jobs.compare.verdict import Comparison
+    from simcli.settings.parsing import from_flags
+
+    result = request.compare(runs, from_flags(given))
+    if not isinstance(result, Comparison):
+        _print_ranking(result, format)
+        return
+    _print_comparison(result, format)
+    if result.interrupted or result.failed:
+        raise click.exceptions.Exit(exits.INTERRUPTED if result.interrupted else exits.REGRESSION)
+    if result.faulted:
+        click.echo("A bot faulted; add --out DIR to keep faults.csv and its log.", err=True)
+        raise click.exceptions.Exit(exits.BOT_FAULTED)
+
+
+def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | None) -> None:
+    from simcli.base import tables
+    from simcli.jobs.compare.ranking import Ranking
+    from simcli.jobs.compare.verdict import comparison_columns
+    from simcli.views.terminal.comparison import machine_row
+    from simcli.views.terminal.leads import contest_ranking
+    from simcli.views.terminal.ranking import run_ranking
+    from simcli.views.terminal.table import say, show
+
+    document, shown, notes = (
+        run_ranking(ranking) if isinstance(ranking, Ranking) else contest_ranking(ranking)
+    )
+    rows = [tables.rounded(machine_row(gap)) for gap in ranking.gaps]
+    if not tables.print_for_programs(
+        output_format, {"rows": rows, **document}, comparison_columns(rows), rows
+    ):
+        show(shown, output_format)
+        say(notes, output_format)
+
+
+def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:
+    from simcli.base import tables
+    from simcli.jobs.compare.verdict import comparison_columns
+    from simcli.views.terminal import comparison as display
+    from simcli.views.terminal.table import say, show
+
+    rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
+    outcome = list(display.outcome_lines(comparison))
+    document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
+    if not tables.print_for_programs(output_format, document, comparison_columns(rows), rows):
+        show(display.comparison_tables(comparison), output_format)
+        say([*display.comparison_notes(comparison), *outcome], output_format)
+    # Where the result goes to a program or a comment, a build's log should still say why it failed.
+    if comparison.failed and output_format not in (None, "table"):
+        click.echo("\n".join(outcome), err=True)
+
+
+REPORT_EXAMPLES = """\b
+Examples:
+  battlesim report results/levels
+  battlesim report results/levels --out paper/figures
+  battlesim report results/levels --out levels.html
+  battlesim report results/levels --versus hunt
+"""
+
+
+@click.command(
+    epilog=REPORT_EXAMPLES, short_help="Write a run's charts and a one-file HTML report."
+)
+@click.argument("run")
+@click.option(
+    "--out",
+    metavar="DIR|FILE.html",
+    help="Where to write; a FILE gets the page alone. Left out: into RUN.",
+)
+@flags.versus
+@click.option("--overwrite", is_flag=True, help="Also replace files that battlesim did not write.")
+def report(run: str, out: str | None, versus: str | None, overwrite: bool) -> None:
+    """Chart the run folder RUN, as report.html and as PNG, SVG and PDF files under charts/.
+
+    Each bot also gets a page under bots/, which can be handed to its author alone.
+    """
+    from simcli.settings.parsing import parse_path
+    from simcli.views.report.report import write_report
+
+    with blaming("--out"):
+        target = None if out is None else parse_path(out)
+    page, charts, bot_pages = write_report(parse_path(run), target, versus, overwrite)
+    click.echo(f"The report is {page}")
+    if charts:
+        click.echo(f"Its charts are in {charts[0].parent}")
+    if bot_pages:
+        click.echo(f"A page for each bot's author is in {bot_pages[0].parent}")
+
+
+REPLAY_EXAMPLES = """\b
+Examples:
+  battlesim replay results/levels -s hard --game 17
+  battlesim replay results/levels -s hard --game worst --delay 0.5
+  battlesim replay results/levels -s hard --vs normal --firing again
+  battlesim replay results/levels -s normal --lost-to hard --costliest
+  battlesim replay results/cup -s dodger --vs hard --series 3 --duel 99
+  battlesim replay results/levels -s hard --format log | head -20 | battlesim solve -
+"""
+
+
+@click.command(epilog=REPLAY_EXAMPLES, short_help="Show one game or duel, shot by shot.")
+@click.argument("run")
+@click.option("-s", "--strategy", metavar="NAME", help="Who fires. Needed if the run has several.")
+@click.option("--game", metavar="N|worst|best", help="Games count from 0.  [default: 0]")
+@click.option(
+    "--lost-to", metavar="NAME", help="Pick the game in which it lost most shots to this one."
+)
+@click.option(
+    "--vs", metavar="NAME", help="Show the duel against this one. In a run it fires second."
+)
+@click.option("--series", metavar="N", help="Of a contest, from 0.  [default: 0]")
+@click.option("--duel", metavar="N", help="Of that series, from 0.  [default: 0]")
+@flags.together(
+    *(
+        click.option(f"--{key}", metavar=metavar, multiple=True, help="Left out: the run's first.")
+        for key, metavar in (
+            ("placer", "NAME"),
+            ("touching", "allowed|apart"),
+            ("firing", "single|again"),
+        )
+    )
+)
+@click.option("--costliest", is_flag=True, help="Print only the costliest shots.")
+@click.option("--delay", metavar="SECONDS", default="0", help="Animate, with this pause a shot.")
+@click.option(
+    "--format",
+    type=click.Choice([*FORMATS, "log"], case_sensitive=False),
+    help="How to print the result; solve reads a log.  [default: table]",
+)
+def replay(run: str, costliest: bool, delay: str, format: str | None, **given: object) -> None:
+    """Show one game or duel of the run or contest in the folder RUN, with the odds at each shot."""
+    from simcli.base import tables, values
+    from simcli.base.errors import InputError, blaming
+    from simcli.jobs.replay.request import find_replay
+    from simcli.settings.parsing import from_flags, parse_path
+    from simcli.views.terminal import replay as display
+
+    with blaming("--delay"):
+        pause = values.real(delay, 0, 60)
+    if costliest and format == "log":
+        raise InputError("--costliest lists a few shots, and --format log needs all; give one")
+    played = find_replay(parse_path(run), from_flags(given))
+    if format == "json":
+        click.echo(tables.json_text(display.replay_document(played, costliest)), nl=False)
+    elif format == "csv":
+        click.echo(tables.csv_text(*played.table(costliest)), nl=False)
+    elif format == "log":
+        click.echo("\n".join(display.log_lines(played)))
+    elif costliest:
+        display.write_costs(played, format)
+    elif format == "markdown":
+        display.write_markdown(played)
+    else:
+        display.draw_replay(played, pause)
+    played.warn_of_differences()
