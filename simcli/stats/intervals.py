@@ -1,14 +1,14 @@
 """95% confidence intervals."""
 
+import functools
 import math
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simcli.base.tables import Row
 
 CONFIDENCE = 0.95
 _UPPER_TAIL = (1 + CONFIDENCE) / 2
-_MANY = 900
 
 
 def mean_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
@@ -31,21 +31,20 @@ def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float,
     return max(0.0, (1 + lead - margin) / 2), min(1.0, (1 + lead + margin) / 2)
 
 
+@functools.lru_cache(maxsize=256)
 def t_quantile(freedom: float) -> float:
-    """scipy takes as long to load as a short run to play, so many degrees of freedom do without."""
-    if freedom >= _MANY:
-        # Fisher's expansion, whose next term is then below 1e-11.
-        z = NormalDist().inv_cdf(_UPPER_TAIL)
-        terms = (
-            z,
-            (z**3 + z) / 4,
-            (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-            (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        )
-        return sum(term / freedom**power for power, term in enumerate(terms))
-    from scipy.special import stdtrit
+    """Returns the quantile of Student's t that a 95% interval reaches to.
 
-    return float(stdtrit(freedom, _UPPER_TAIL))
+    Every run needs it, and scipy would take six times as long as mpmath to load.
+    """
+    import mpmath
+
+    def excess(t: float) -> Any:
+        share = mpmath.betainc(0.5, freedom / 2, 0, t**2 / (freedom + t**2), regularized=True)
+        return share - CONFIDENCE
+
+    # It falls from 12.7 at one degree of freedom towards 1.96.
+    return float(mpmath.findroot(excess, (1.9, 2 + 11 / freedom), solver="anderson"))
 
 
 def wilson_interval(rate: float, trials: float, quantile: float) -> tuple[float, float]:

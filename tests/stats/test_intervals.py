@@ -21,6 +21,6 @@ def test_a_clean_sweep_still_has_an_interval_with_width():
     assert 0.9 < low < high == 1
 
 
-@pytest.mark.parametrize("freedom", [1, 30, 899, 900, 1999, 10**7])
+@pytest.mark.parametrize("freedom", [1, 2, 30, 1999, 10**7, 10**10])
 def test_the_t_quantile_is_scipys(freedom):
     assert t_quantile(freedom) == pytest.approx(stdtrit(freedom, 0.975), abs=1e-10)
