@@ -18,9 +18,16 @@ from simcli.runfolder.book import Book
 from simcli.runfolder.extents import Lines
 from simcli.runfolder.schema import FAULTS, GAMES, HISTOGRAM, MATCHES, MOVES, SUMMARY
 from simcli.settings.config import Config
-from simcli.stats import results
 from simcli.stats.luck import luck_table
-from simcli.stats.tally import SHOTS, Tally, fault_codes
+from simcli.stats.tally import (
+    SHOTS,
+    Tally,
+    combinations,
+    fault_codes,
+    histogram_rows,
+    match_rows,
+    summary_rows,
+)
 from simcli.workers.batch import Batch
 
 
@@ -33,7 +40,7 @@ class RunBook(Book):
         self._names = [tables.csv_line([*e.labels, ""]).rstrip() for e in self._entries]
         self._labels = [
             (index, tables.csv_line([*row, ""]).rstrip().encode(), row.firing)
-            for index, row in results.combinations(config)
+            for index, row in combinations(config)
         ]
 
     def empty_tally(self) -> Tally:
@@ -43,9 +50,9 @@ class RunBook(Book):
         records[:] = self._config.board.cells
 
     def summaries(self, tally: Tally) -> Iterator[tuple[str, Iterable[Row]]]:
-        yield HISTOGRAM, results.histogram_rows(self._config, tally)
-        yield MATCHES, results.match_rows(self._config, tally)
-        yield SUMMARY, results.summary_rows(self._config, tally)
+        yield HISTOGRAM, histogram_rows(self._config, tally)
+        yield MATCHES, match_rows(self._config, tally)
+        yield SUMMARY, summary_rows(self._config, tally)
 
     def lines(self, batch: Batch) -> Lines:
         found: dict[str, bytes | memoryview] = {FAULTS: self.faults(batch)}

@@ -25,8 +25,7 @@ from simcli.runfolder.folder import unfinished
 from simcli.runfolder.manifest import MANIFEST, Plan, read_plan
 from simcli.runfolder.schema import ENTRY, GAMES, SCHEMAS, SUMMARY
 from simcli.runfolder.spill import STRETCH, ByGame, Spill
-from simcli.stats.difference import Moments
-from simcli.stats.intervals import t_quantile
+from simcli.stats.inference import Moments, t_quantile
 from simcli.stats.luck import adjusted_reach
 from simcli.stats.standings import ADJUSTED_COLUMNS
 

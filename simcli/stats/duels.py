@@ -14,7 +14,7 @@ from simcli.game.sea import sea_for
 from simcli.players.notes import Moves
 from simcli.players.series import SIDE_FIELDS
 from simcli.settings.contest import Contest
-from simcli.stats.intervals import SeriesSample
+from simcli.stats.inference import SeriesSample
 from simcli.stats.tally import Counts
 from simcli.workers.batch import Batch
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simcli import engine
 from simcli.players.notes import LUCK_UNIT, Luck
 from simcli.settings.config import Config
-from simcli.stats.difference import Moments
+from simcli.stats.inference import Moments
 from simcli.workers.batch import Batch
 
 Counts = NDArray[np.int64]

@@ -21,13 +21,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.base.tables import Row
-from simcli.stats.difference import Estimate, Finding, ScoreTest, holm
-from simcli.stats.intervals import CONFIDENCE, LEAST_VARIANCE, SeriesSample, t_quantile
+from simcli.stats.inference import (
+    ALPHA,
+    LEAST_VARIANCE,
+    Estimate,
+    Finding,
+    ScoreTest,
+    SeriesSample,
+    critical_t,
+    holm,
+)
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-ALPHA = 1 - CONFIDENCE
 GROUP_DISTANCE = 1200  # in Elo: it predicts 999 duels in 1,000
 _ELO = 400 / math.log(10)
 _LEAST_SHARE = 0.01  # of a pairing's duels; fewer wins than this place a player only roughly
@@ -131,7 +138,7 @@ class Ratings:
         # The least distance that each sweep shows: the end of its Wilson interval.
         least = np.full(sweeps.shape, -np.inf)
         for pair in zip(*np.nonzero(sweeps), strict=True):
-            least[pair] = _ELO * math.log(self._duels[pair] / t_quantile(self._freedoms[pair]) ** 2)
+            least[pair] = _ELO * math.log(self._duels[pair] / critical_t(self._freedoms[pair]) ** 2)
         order = np.argsort(self._depths)
         if not main.any():
             # Zero is the mean of all, which bounds only a player who swept, or lost to, all others.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from simcli.stats.intervals import SeriesSample
+from simcli.stats.inference import SeriesSample
 from simcli.stats.ratings import Ratings
 from simcli.views.terminal.contest import contest_notes
 

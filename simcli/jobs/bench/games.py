@@ -15,7 +15,7 @@ from simcli.jobs.run.unit import Games
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.spec import parse_spec
 from simcli.settings.config import Entry
-from simcli.stats.intervals import mean_interval
+from simcli.stats.inference import mean_interval
 from simcli.workers.local import LocalWorkers
 
 ALLOWED, APART = Rules(), Rules(touching="apart")

@@ -17,7 +17,7 @@ from simcli.players.series import Series, Supervision
 from simcli.players.spec import parse_specs
 from simcli.settings.contest import Contest
 from simcli.stats.duels import series_record
-from simcli.stats.intervals import mean_interval
+from simcli.stats.inference import mean_interval
 
 _SERIES, _DUELS, _AFTER_BAIT = 100, Contest.duels, 40
 _EDGE = Placer("edge")

@@ -27,7 +27,7 @@ from simcli.players.spec import parse_spec
 from simcli.runfolder import scores
 from simcli.settings.config import Entry
 from simcli.settings.parsing import Setting
-from simcli.stats.difference import sized_bets
+from simcli.stats.inference import sized_bets
 
 _LATTICE = Path(simcli.__file__).parents[1] / "examples" / "lattice.py"  # only in a checkout
 _FACTORS = {"hard": 6, "exact": 6, "expert": 6, "normal": 3, "hunt": 1, "easy": 1, "random": 1}

@@ -23,8 +23,7 @@ from simcli.runfolder.run import StoredRun
 from simcli.runfolder.schema import DUELS
 from simcli.runfolder.scores import Score
 from simcli.runfolder.settled import settled_pieces
-from simcli.stats.difference import Estimate, Moments
-from simcli.stats.intervals import LEAST_VARIANCE, SeriesSample
+from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
 
 _TEST = "series"

@@ -9,7 +9,7 @@ from simcli.base.errors import InputError
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT
 from simcli.runfolder.scores import Games, Labels, Score, Totals
-from simcli.stats.difference import (
+from simcli.stats.inference import (
     Bets,
     Betting,
     Evidence,

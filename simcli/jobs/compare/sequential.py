@@ -16,7 +16,7 @@ from simcli.jobs.run.session import open_play
 from simcli.runfolder.scores import Games
 from simcli.runfolder.writer import RunWriter
 from simcli.settings.config import Config
-from simcli.stats.difference import BOLD_BETS, open_horizons, sized_bets
+from simcli.stats.inference import BOLD_BETS, open_horizons, sized_bets
 from simcli.stats.luck import luck_table, no_sums, sums_of, too_lucky, warn_of_peeking
 from simcli.stats.tally import BLOCK, fault_codes
 from simcli.workers.batch import Batch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from simcli.base.tables import Row
 from simcli.jobs.compare.contrast import Contrast
-from simcli.stats.difference import Finding, holm
+from simcli.stats.inference import Finding, holm
 
 COMPARISON_COLUMNS = (
     *("base", "new", "placer", "touching", "n_base", "n_new", "base_mean", "new_mean", "diff"),

@@ -20,7 +20,7 @@ from simcli.jobs.run.bar import Bar
 from simcli.jobs.run.rollcall import absentees
 from simcli.jobs.run.session import open_workers
 from simcli.settings.hide import Search
-from simcli.stats.intervals import mean_interval
+from simcli.stats.inference import mean_interval
 
 _FRESH_SHARE = 0.05  # of the budget, for the layouts found; and as much for uniform ones
 _PARTING_SECONDS = 0.3  # of fresh games after Ctrl-C

@@ -15,10 +15,9 @@ from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.hiding import placer_standings
 from simcli.stats.levels import Curve, find_curves
 from simcli.stats.luck import too_lucky, warn_of_peeking
-from simcli.stats.results import match_rows, summary_rows
 from simcli.stats.standings import standings
 from simcli.stats.sweeps import find_sweeps
-from simcli.stats.tally import Tally
+from simcli.stats.tally import Tally, match_rows, summary_rows
 
 
 class Outcome(NamedTuple):

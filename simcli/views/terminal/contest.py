@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 
 from simcli.base.tables import Row, rounded
 from simcli.base.words import counted
-from simcli.stats.ratings import ALPHA, GROUP_DISTANCE, Ratings, repeat_notes
+from simcli.stats.inference import ALPHA
+from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes
 from simcli.views.terminal.table import Column, Table, number
 
 MOST_IN_MATRIX = 12

@@ -3,8 +3,9 @@ import pytest
 import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import stdtrit
 
-from simcli.stats.difference import (
+from simcli.stats.inference import (
     BOLD_BETS,
     Betting,
     Moments,
@@ -12,7 +13,9 @@ from simcli.stats.difference import (
     holm,
     share_differences,
     sized_bets,
+    t_quantile,
     welch,
+    win_rate_interval,
 )
 from tests.jobs.compare.support import NORMAL, RARE_GAIN, RARE_LOSS, REACH, draw_counts, shifted
 
@@ -160,3 +163,24 @@ def test_half_an_adjusted_shot_is_covered_and_caught_in_4000_games(name):
     lows, highs = np.array([adjusted_test(it, bets).interval(0.05) for it in samples]).T
     assert np.mean((lows <= 0.5) & (highs >= 0.5)) >= 0.95
     assert np.mean(lows > 0) >= (0.95 if name != "rare gain" else 0.5)
+
+
+@pytest.mark.parametrize("blocks", [20, 1000])
+@pytest.mark.parametrize("chances", [(0.2, 0.5, 0.3), (0, 0.97, 0.03), (0.99, 0.01, 0)])
+def test_win_rate_intervals_cover_the_truth_at_their_stated_rate(chances, blocks):
+    truth = chances[1] / 2 + chances[2]
+    samples = np.random.default_rng(0).multinomial(blocks, chances, 4000)
+    intervals = [win_rate_interval(*sample) for sample in samples]
+    coverage = np.mean([low <= truth <= high for low, high in intervals])
+    assert coverage > 0.94
+    assert blocks < 1000 or coverage < 0.975
+
+
+def test_a_clean_sweep_still_has_an_interval_with_width():
+    low, high = win_rate_interval(0, 0, 50)
+    assert 0.9 < low < high == 1
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 30, 1999, 10**7, 10**10])
+def test_the_t_quantile_is_scipys(freedom):
+    assert t_quantile(freedom) == pytest.approx(stdtrit(freedom, 0.975), abs=1e-10)
