@@ -27,7 +27,7 @@ add_group(play base/*.c game/*.c play/*.c)
 add_group(exact strategies/exact/*.c)
 add_group(expert strategies/expert/*.c)
 add_group(wary strategies/wary/*.c)
-add_group(odds odds/*.c)
+add_group(odds odds/*.c odds/*/*.c)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*)
 add_custom_command(

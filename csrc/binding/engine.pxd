@@ -138,7 +138,7 @@ cdef extern from "game/position.h" nogil:
     void position_record(Position *position, Shot shot)
     Bitboard position_open_hits(const Position *position)
 
-cdef extern from "odds/density.h" nogil:
+cdef extern from "odds/approximating/density.h" nogil:
     void cell_densities(const Position *position, double *densities)
 
 cdef extern from "odds/search.h" nogil:
@@ -149,7 +149,7 @@ cdef extern from "odds/search.h" nogil:
 cdef extern from "odds/wrecks.h" nogil:
     const Position *presume_wrecks(const Position *position, Position *guess)
 
-cdef extern from "odds/sampler.h" nogil:
+cdef extern from "odds/sampling/sampler.h" nogil:
     enum: POOL_PLANES, MAX_POOL, MOVE_SAMPLES
     ctypedef struct Pool:
         int size

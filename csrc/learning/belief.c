@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "odds/suspects.h"
-#include "odds/weighted.h"
+#include "odds/approximating/suspects.h"
+#include "odds/sampling/importance.h"
 
 /* A theory with less of a share adds nothing to the chances that is worth the time. */
 #define LEAST_SHARE 0.02f

@@ -3,7 +3,7 @@
 
 #include "base/rng.h"
 #include "learning/dossier.h"
-#include "odds/estimate.h"
+#include "odds/approximating/estimate.h"
 
 typedef struct {
     float shares[THEORIES];   /* of the theories, given the answers */

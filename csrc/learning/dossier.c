@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "odds/weighted.h"
+#include "odds/sampling/importance.h"
 
 static const float FIRST_TRUST[THEORIES] = {
     [NO_HABIT] = 0.4f,        [SPACING_ALONE] = 0.05f,  [MILD_LEAN] = 0.1f,

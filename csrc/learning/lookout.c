@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "odds/aim.h"
-#include "odds/density.h"
+#include "odds/approximating/density.h"
 #include "odds/wrecks.h"
 
 enum { USUAL_GAMES = 64 / THRIFT + 1 };

@@ -9,7 +9,7 @@
 
 #include "base/rng.h"
 #include "game/layout.h"
-#include "odds/counter.h"
+#include "odds/counting/counter.h"
 
 /* Ships are told apart by their length, up to this. */
 enum { LENGTHS = 5 };

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "luck/jury.h"
-#include "odds/damage.h"
+#include "odds/approximating/damage.h"
 #include "odds/sheet.h"
 
 enum { TRAITS = 64 };

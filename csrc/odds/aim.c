@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "odds/suspects.h"
+#include "odds/approximating/suspects.h"
 #include "odds/wrecks.h"
 
 const Taste PLAIN_TASTE = {.finishing = 1, .kept_on_hit = 1.0f / 3, .kept_free = 0.05f};

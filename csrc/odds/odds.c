@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/planes.h"
-#include "odds/density.h"
+#include "odds/approximating/density.h"
 
 Odds *odds_create(const Rules *rules, int samples) {
     Odds *odds = calloc(1, sizeof *odds);

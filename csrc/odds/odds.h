@@ -1,9 +1,10 @@
 /* The one door to a position's chances: counted if a budget allows, and otherwise sampled. */
 #pragma once
 
-#include "odds/counter.h"
-#include "odds/sampler.h"
-#include "odds/weighted.h"
+#include "odds/counting/counter.h"
+#include "odds/counting/weighted_count.h"
+#include "odds/sampling/importance.h"
+#include "odds/sampling/sampler.h"
 
 typedef struct {
     uint64_t layouts;              /* all that are possible, or those drawn; maybe none */

@@ -9,6 +9,11 @@ typedef struct {
     float of[MAX_PLACEMENTS];
 } Prior;
 
+typedef struct {
+    uint64_t layouts; /* all that are possible, or as many fair draws as the sample is worth */
+    double total, holding[MAX_PLACEMENTS]; /* weights: of them all, and of those with each ship */
+} Weighing;
+
 /* The total weight of `bows`, which are of `size`. With no prior each weighs 1. */
 static inline float prior_sum(const Prior *prior, Bows bows, int size) {
     if (!prior)

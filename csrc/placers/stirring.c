@@ -1,6 +1,6 @@
 #include "placers/stirring.h"
 
-#include "odds/chain.h"
+#include "odds/sampling/chain.h"
 
 enum { PILOT_TOURS = 16, PILOT_MOVES = 1 << 21, TOURS_PER_DRAW = 8, FEWEST_MOVES = 2000 };
 

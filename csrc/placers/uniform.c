@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "odds/chain.h"
+#include "odds/sampling/chain.h"
 #include "odds/search.h"
 
 /* A way of throwing is used if this many of its trial throws land. */

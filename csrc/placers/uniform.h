@@ -3,7 +3,7 @@
  * All but stirring are exact. */
 #pragma once
 
-#include "odds/census.h"
+#include "odds/counting/census.h"
 #include "placers/stirring.h"
 #include "placers/volleys.h"
 

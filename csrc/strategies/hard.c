@@ -1,6 +1,6 @@
 /* Fires where the most placements of the ships afloat overlap. Ties go to the first cell: a fixed
  * order tiles the sea more neatly than a random one. */
-#include "odds/density.h"
+#include "odds/approximating/density.h"
 #include "odds/wrecks.h"
 #include "strategies/strategy.h"
 

@@ -1,7 +1,7 @@
 /* Holds a pool of possible layouts and fires at the unshot cell that most of them cover. */
 #include "base/planes.h"
-#include "odds/density.h"
-#include "odds/sampler.h"
+#include "odds/approximating/density.h"
+#include "odds/sampling/sampler.h"
 #include "strategies/strategy.h"
 
 enum { SAMPLES, SETTLE };

@@ -1,7 +1,7 @@
 #include "base/planes.h"
-#include "odds/counter.h"
-#include "odds/drift.h"
-#include "odds/packing.h"
+#include "odds/approximating/packing.h"
+#include "odds/counting/counter.h"
+#include "odds/sampling/drift.h"
 #include "tests/check.h"
 
 static const int SEVEN_SHIPS[] = {4, 3, 3, 2, 2, 1, 1};

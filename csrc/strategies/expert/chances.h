@@ -6,8 +6,8 @@
  * has, it is too rough to use. A large fleet has an estimate of its own. */
 #pragma once
 
-#include "odds/counter.h"
-#include "odds/packing.h"
+#include "odds/approximating/packing.h"
+#include "odds/counting/counter.h"
 
 typedef struct {
     float of[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */

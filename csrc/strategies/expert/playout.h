@@ -6,7 +6,7 @@
  * that other orders of shots have reached already. */
 #pragma once
 
-#include "odds/pool.h"
+#include "odds/sampling/pool.h"
 #include "strategies/expert/instinct.h"
 
 enum { MAX_PLAYOUT_LAYOUTS = 8192, PLAYOUT_TABLE_SIZE = 1 << 18 };

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/rng.h"
-#include "odds/damage.h"
+#include "odds/approximating/damage.h"
 #include "odds/lattices.h"
 #include "strategies/wary/chart.h"
 

@@ -2,8 +2,8 @@
  * for each game, and then each shot by lot, with odds that were tuned against a hider who adapts.
  */
 #include "base/memory.h"
-#include "odds/density.h"
-#include "odds/suspects.h"
+#include "odds/approximating/density.h"
+#include "odds/approximating/suspects.h"
 #include "odds/wrecks.h"
 #include "strategies/strategy.h"
 #include "strategies/wary/judge.h"

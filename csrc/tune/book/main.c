@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "odds/density.h"
+#include "odds/approximating/density.h"
 #include "odds/odds.h"
 #include "play/games.h"
 #include "strategies/exact/book.h"

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "game/referee.h"
-#include "odds/sampler.h"
+#include "odds/sampling/sampler.h"
 #include "strategies/expert/survey.h"
 
 /* Each of these adds to `surprises`, of which there are WIDTH. `position` is from before `shot`. */

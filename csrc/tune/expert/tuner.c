@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "odds/chain.h"
-#include "odds/density.h"
+#include "odds/approximating/density.h"
+#include "odds/sampling/chain.h"
 #include "tune/expert/surprises.h"
 
 #define CRITIC_RATE 0.002f

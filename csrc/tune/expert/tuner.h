@@ -6,7 +6,7 @@
  * by answer less chance, that has mean zero and can be dropped. */
 #pragma once
 
-#include "odds/sampler.h"
+#include "odds/sampling/sampler.h"
 #include "placers/placer.h"
 #include "strategies/expert/survey.h"
 #include "tune/common.h"

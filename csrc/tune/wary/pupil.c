@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "game/referee.h"
-#include "odds/density.h"
+#include "odds/approximating/density.h"
 #include "tune/adam.h"
 
 #define CRITIC_RATE 0.0005f

@@ -1,4 +1,4 @@
-#include "odds/packing.h"
+#include "odds/approximating/packing.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "game/position.h"
-#include "odds/imprint.h"
+#include "odds/approximating/imprint.h"
 
 enum { MOST_PACKED_COVERS = 1024, MOST_DAMAGED = 6 };
 

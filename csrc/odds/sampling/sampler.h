@@ -6,8 +6,8 @@
  * left empty if not one layout can be found. */
 #pragma once
 
-#include "odds/drift.h"
-#include "odds/proposal.h"
+#include "odds/sampling/drift.h"
+#include "odds/sampling/proposal.h"
 
 /* What a move holds, unless it is told otherwise. */
 enum { MOVE_SAMPLES = 10000 / THRIFT };

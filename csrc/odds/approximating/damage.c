@@ -1,4 +1,4 @@
-#include "odds/damage.h"
+#include "odds/approximating/damage.h"
 
 #include <string.h>
 

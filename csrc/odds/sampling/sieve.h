@@ -1,7 +1,7 @@
 /* Drops from a pool the layouts that an answer has ruled out. */
 #pragma once
 
-#include "odds/pool.h"
+#include "odds/sampling/pool.h"
 
 /* All its layouts were possible after `shots_seen` shots. It is quicker if those that stay need not
  * stay in order. */

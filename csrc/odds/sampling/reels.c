@@ -1,4 +1,4 @@
-#include "odds/reels.h"
+#include "odds/sampling/reels.h"
 
 #include "base/memory.h"
 #include "base/shorts.h"

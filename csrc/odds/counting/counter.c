@@ -1,4 +1,4 @@
-#include "odds/counter.h"
+#include "odds/counting/counter.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "odds/sieve.h"
+#include "odds/sampling/sieve.h"
 
 #include "base/shorts.h"
 

@@ -1,4 +1,4 @@
-#include "odds/proposal.h"
+#include "odds/sampling/proposal.h"
 
 #include "odds/search.h"
 

@@ -7,8 +7,8 @@
  * several layouts drift side by side. */
 #pragma once
 
-#include "odds/chain.h"
-#include "odds/pool.h"
+#include "odds/sampling/chain.h"
+#include "odds/sampling/pool.h"
 
 typedef struct {
     uint8_t longer, shorter;

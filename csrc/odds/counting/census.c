@@ -1,4 +1,4 @@
-#include "odds/census.h"
+#include "odds/counting/census.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "odds/imprint.h"
+#include "odds/approximating/imprint.h"
 
 /* The theory has 1 for the second. These fit sampled chances of the German fleet best. */
 #define LEAST_FREE 0.005f

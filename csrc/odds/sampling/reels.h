@@ -10,7 +10,7 @@
 #pragma once
 
 #include "base/rng.h"
-#include "odds/pool.h"
+#include "odds/sampling/pool.h"
 
 /* A reel is a stretch of the strip. It repeats short lists to fill a spin, and copies its first
  * rows after its last so that a spin never wraps. */

@@ -1,11 +1,11 @@
-#include "odds/sampler.h"
+#include "odds/sampling/sampler.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
 #include "base/planes.h"
-#include "odds/refill.h"
-#include "odds/sieve.h"
+#include "odds/sampling/refill.h"
+#include "odds/sampling/sieve.h"
 
 /* Independent draws are given up once they take more attempts than this for each layout. The
  * chain is then the cheaper, even though its layouts are worth less. */

@@ -6,7 +6,7 @@
  * of outcomes it has, so that no layout is favoured. */
 #pragma once
 
-#include "odds/reels.h"
+#include "odds/sampling/reels.h"
 
 typedef struct {
     uint8_t left[MAX_SIZES];

@@ -1,4 +1,4 @@
-#include "odds/refill.h"
+#include "odds/sampling/refill.h"
 
 #include "odds/search.h"
 

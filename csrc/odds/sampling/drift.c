@@ -1,4 +1,4 @@
-#include "odds/drift.h"
+#include "odds/sampling/drift.h"
 
 #include "game/tally.h"
 

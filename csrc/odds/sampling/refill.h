@@ -1,7 +1,7 @@
 /* Makes up a pool's shortfall by Markov chains: drift.h's for a large fleet, else chain.h's. */
 #pragma once
 
-#include "odds/drift.h"
+#include "odds/sampling/drift.h"
 
 /* Fills `pool` up to `size`, unless it is empty and no layout can be found. For a large fleet,
  * `drift` must have been set to `position`. */

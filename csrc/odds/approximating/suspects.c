@@ -1,6 +1,6 @@
-#include "odds/suspects.h"
+#include "odds/approximating/suspects.h"
 
-#include "odds/estimate.h"
+#include "odds/approximating/estimate.h"
 
 enum { MOST_GROUPS = 512, GROUP_BUDGET = 20000 };
 

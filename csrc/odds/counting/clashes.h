@@ -8,7 +8,7 @@
 #pragma once
 
 #include "game/rules.h"
-#include "odds/lanes.h"
+#include "odds/counting/lanes.h"
 
 /* A weight for each placement of one size, at its bow. */
 typedef struct {

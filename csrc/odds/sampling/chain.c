@@ -1,4 +1,4 @@
-#include "odds/chain.h"
+#include "odds/sampling/chain.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "odds/estimate.h"
+#include "odds/approximating/estimate.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "odds/clashes.h"
+#include "odds/counting/clashes.h"
 
 void clashes_init(Clashes *clashes, const Rules *rules) {
     clashes->rules = rules;

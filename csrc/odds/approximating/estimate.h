@@ -3,7 +3,7 @@
  * Ships that lie on no hit are taken as if they did not clash with each other. */
 #pragma once
 
-#include "odds/damage.h"
+#include "odds/approximating/damage.h"
 #include "odds/sheet.h"
 
 typedef struct {

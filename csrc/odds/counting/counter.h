@@ -6,7 +6,7 @@
 #pragma once
 
 #include "game/position.h"
-#include "odds/clashes.h"
+#include "odds/counting/clashes.h"
 
 enum { CLOSED_FORM_SHIPS = 3 };
 

@@ -1,4 +1,4 @@
-#include "odds/density.h"
+#include "odds/approximating/density.h"
 
 #include "base/planes.h"
 

@@ -1,4 +1,4 @@
-#include "odds/pool.h"
+#include "odds/sampling/pool.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,49 @@
+#include "odds/counting/weighted_count.h"
+
+#include <string.h>
+
+#include "odds/search.h"
+
+typedef struct {
+    Weighing *weighing;
+    const Prior *prior;
+} Counting;
+
+/* At most one ship is still to be placed. */
+static bool weigh_layouts(Search *search, const Partial *partial) {
+    const Counting *counting = search->context;
+    Weighing *weighing = counting->weighing;
+    double weight = 1;
+    for (int i = 0; i < partial->placed; i++)
+        weight *= counting->prior->of[partial->ships[i]];
+    double total = partial->placed == search->rules->ship_count ? weight : 0;
+    weighing->layouts += partial->placed == search->rules->ship_count;
+    for (int size = 0; size < search->rules->size_count; size++) {
+        Placement last[MAX_BOWS];
+        for (int i = partial->left[size] ? bows_list(partial->candidates[size], size, last) : 0;
+             i-- > 0;) {
+            double whole = weight * counting->prior->of[last[i]];
+            weighing->holding[last[i]] += whole;
+            weighing->layouts++;
+            total += whole;
+        }
+    }
+    weighing->total += total;
+    for (int i = 0; i < partial->placed; i++)
+        weighing->holding[partial->ships[i]] += total;
+    return true;
+}
+
+static bool weigh_free_ships(Search *search, const Partial *cover) {
+    Search free = {search->rules, search->budget, weigh_layouts, search->context};
+    bool finished = search_free_ships(&free, cover, 1);
+    search->budget = free.budget;
+    return finished;
+}
+
+bool weighted_count(Weighing *weighing, const Position *position, const Prior *prior,
+                    int64_t budget) {
+    memset(weighing, 0, sizeof *weighing);
+    Search search = {position->rules, budget, weigh_free_ships, &(Counting){weighing, prior}};
+    return search_covers(&search, &position->known, position->hits);
+}
