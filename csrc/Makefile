@@ -12,7 +12,7 @@ FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_optimised := -O3 -DNDEBUG
 # Sanitisers slow the engine tenfold, and meet the same code in a fortieth of a move's work.
 FLAGS_sanitised := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
-                   -DTHRIFT=40
+                   -DWORK_DIVISOR=40
 
 PATHS := portable $(shell grep -qs bmi2 /proc/cpuinfo && grep -qs avx2 /proc/cpuinfo && echo avx2)
 BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimised $(path)-$(bits)-sanitised))

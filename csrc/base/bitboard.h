@@ -19,8 +19,8 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Divides the work of a move. Only the tests under sanitisers set it. */
-#ifndef THRIFT
-#define THRIFT 1
+#ifndef WORK_DIVISOR
+#define WORK_DIVISOR 1
 #endif
 
 enum { WORD_BITS = 64, BOARD_WORDS = BOARD_BITS / WORD_BITS };

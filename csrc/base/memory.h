@@ -17,7 +17,7 @@ static inline void *allocate_zeros(size_t size) {
 }
 
 /* Hides where an address came from, so that GCC keeps it in a register and reads through it. */
-static inline const void *held(const void *address) {
+static inline const void *opaque_pointer(const void *address) {
     __asm__("" : "+r"(address));
     return address;
 }

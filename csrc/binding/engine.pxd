@@ -146,8 +146,8 @@ cdef extern from "odds/search.h" nogil:
         IMPOSSIBLE, POSSIBLE, UNDECIDED
     Possibility search_any_layout(const Position *position, int64_t budget, Placement *layout)
 
-cdef extern from "odds/wrecks.h" nogil:
-    const Position *presume_wrecks(const Position *position, Position *guess)
+cdef extern from "odds/silent_sinkings.h" nogil:
+    const Position *presume_sinkings(const Position *position, Position *guess)
 
 cdef extern from "odds/sampling/sampler.h" nogil:
     enum: POOL_PLANES, MAX_POOL, MOVE_SAMPLES

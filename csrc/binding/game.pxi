@@ -153,7 +153,7 @@ cdef class Position:
     def density(self):
         cdef double densities[c.BOARD_BITS]
         cdef c.Position guess
-        c.cell_densities(c.presume_wrecks(&self.position, &guess), densities)
+        c.cell_densities(c.presume_sinkings(&self.position, &guess), densities)
         return [densities[cell] for cell in range(self.sea.rules.cell_count)]
 
     def is_possible(self, int64_t budget):

@@ -25,10 +25,10 @@ ALWAYS_INLINE Bitboard layout_cells(const Rules *rules, const Layout *layout) {
     return cells;
 }
 
-/* Those of `bows`, which are of `size`, that clash with none of `ships`. */
-ALWAYS_INLINE Bows bows_clear_of(const Rules *rules, Bows bows, int size, const Placement *ships,
-                                 int count) {
+/* Those of `set`, which are of `size`, that clash with none of `ships`. */
+ALWAYS_INLINE PlacementSet pset_clear_of(const Rules *rules, PlacementSet set, int size,
+                                         const Placement *ships, int count) {
     for (int i = 0; i < count; i++)
-        bows = bows_without(bows, bows_clashing(rules, ships[i])[size]);
-    return bows;
+        set = pset_without(set, placements_clashing(rules, ships[i])[size]);
+    return set;
 }

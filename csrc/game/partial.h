@@ -10,7 +10,7 @@ typedef struct {
     int placed;
     Placement ships[MAX_SHIPS];
     uint8_t left[MAX_SIZES];
-    Bows candidates[MAX_SIZES];
+    PlacementSet candidates[MAX_SIZES];
 } Partial;
 
 /* Sets `next` to `partial` with `ship` placed. The two may be the same. */
@@ -18,9 +18,9 @@ ALWAYS_INLINE void partial_place(const Rules *rules, const Partial *partial, Pla
                                  Partial *next) {
     if (next != partial)
         __builtin_memcpy(next, partial, __builtin_offsetof(Partial, candidates));
-    sizes_without(rules, partial->candidates, bows_clashing(rules, ship), next->candidates);
+    sizes_without(rules, partial->candidates, placements_clashing(rules, ship), next->candidates);
     next->cells |= rules->cells[ship];
     next->ships[next->placed++] = ship;
     if (--next->left[placement_size(ship)] == 0)
-        next->candidates[placement_size(ship)] = NO_BOWS;
+        next->candidates[placement_size(ship)] = EMPTY_SET;
 }

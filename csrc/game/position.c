@@ -10,24 +10,25 @@ void position_start(Position *position, const Rules *rules) {
     position->hits = position->unlocated = position->known.cells = NO_CELLS;
     position->shot_count = position->known.placed = 0;
     for (int size = 0; size < USUAL_SIZES; size++)
-        position->known.candidates[size] = NO_BOWS;
+        position->known.candidates[size] = EMPTY_SET;
     for (int size = 0; size < rules->size_count; size++) {
         position->known.candidates[size] = rules->on_board[size];
         position->known.left[size] = position->afloat[size] = (uint8_t)rules->ships_of[size];
     }
 }
 
-ALWAYS_INLINE void find_all_hit(const Position *position, const Bows *among, Bows *by_size) {
+ALWAYS_INLINE void find_all_hit(const Position *position, const PlacementSet *among,
+                                PlacementSet *by_size) {
     const Rules *rules = position->rules;
-    Bows hits = bows_from(position->hits, position->hits), runs = hits;
+    PlacementSet hits = pset_from(position->hits, position->hits), runs = hits;
     for (int size = rules->size_count - 1, length = 1; size >= 0; size--) {
         for (; length < rules->length[size]; length++)
-            runs = bows_and(hits, bows_shifted(runs, rules->width, false));
-        by_size[size] = bows_and(runs, among[size]);
+            runs = pset_and(hits, pset_shifted(runs, rules->width, false));
+        by_size[size] = pset_and(runs, among[size]);
     }
 }
 
-void position_all_hit(const Position *position, Bows *by_size) {
+void position_all_hit(const Position *position, PlacementSet *by_size) {
     find_all_hit(position, position->rules->on_board, by_size);
 }
 
@@ -35,8 +36,8 @@ Bitboard position_named_hits(const Position *position, int size) {
     Bitboard named = NO_CELLS;
     for (Bitboard hits = position_open_hits(position); bb_any(hits);) {
         Cell hit = bb_pop(&hits);
-        if (bows_any(bows_and(position->known.candidates[size],
-                              bows_through(position->rules, hit)[size])))
+        if (pset_any(pset_and(position->known.candidates[size],
+                              placements_through(position->rules, hit)[size])))
             named |= bb_of(hit);
     }
     return named;
@@ -48,8 +49,8 @@ __attribute__((noinline)) static void tie_last_ship(Position *position, int size
     Partial *known = &position->known;
     if (known->left[size] == 1)
         for (Bitboard hits = position_named_hits(position, size); bb_any(hits);)
-            known->candidates[size] = bows_and(known->candidates[size],
-                                               bows_through(position->rules, bb_pop(&hits))[size]);
+            known->candidates[size] = pset_and(
+                known->candidates[size], placements_through(position->rules, bb_pop(&hits))[size]);
 }
 
 /* Places each sunk ship that can lie in only one way. That may settle another. */
@@ -60,8 +61,9 @@ static void locate_sunk_ships(Position *position) {
         Placement ways[MAX_SIZES * DIRECTIONS * MAX_SIDE];
         int count = 0;
         for (int size = 0; size < rules->size_count; size++) {
-            Bows bows = bows_and(position->known.candidates[size], bows_through(rules, cell)[size]);
-            count += bows_list(bows, size, ways + count);
+            PlacementSet set =
+                pset_and(position->known.candidates[size], placements_through(rules, cell)[size]);
+            count += pset_list(set, size, ways + count);
         }
         if (count == 1) {
             partial_place(rules, &position->known, ways[0], &position->known);
@@ -75,33 +77,33 @@ static void locate_sunk_ships(Position *position) {
 
 ALWAYS_INLINE void record_sinking(Position *position, Shot shot) {
     const Rules *rules = position->rules;
-    Bows *candidates = &position->known.candidates[shot.size];
+    PlacementSet *candidates = &position->known.candidates[shot.size];
     if (!position->afloat[shot.size]) {
-        position_rule_out(position, bows_through(rules, shot.cell));
+        position_rule_out(position, placements_through(rules, shot.cell));
         return;
     }
     position_count_sunk(position, shot.size);
 
-    Bows ways = NO_BOWS;
+    PlacementSet ways = EMPTY_SET;
     if (shot.ship == NO_PLACEMENT) {
-        Bows finished[MAX_SIZES];
-        find_all_hit(position, bows_through(position->rules, shot.cell), finished);
-        ways = bows_and(*candidates, finished[shot.size]);
+        PlacementSet finished[MAX_SIZES];
+        find_all_hit(position, placements_through(position->rules, shot.cell), finished);
+        ways = pset_and(*candidates, finished[shot.size]);
     } else if (!bb_any((rules->cells[shot.ship] & ~position->hits) |
                        (bb_of(shot.cell) & ~rules->cells[shot.ship])) &&
-               bows_has(*candidates, shot.ship)) {
+               pset_has(*candidates, shot.ship)) {
         partial_place(rules, &position->known, shot.ship, &position->known);
         return;
     }
-    position_rule_out(position, bows_through(rules, shot.cell));
-    *candidates = bows_or(*candidates, ways);
+    position_rule_out(position, placements_through(rules, shot.cell));
+    *candidates = pset_or(*candidates, ways);
     position->unlocated |= bb_of(shot.cell);
 
     if (!position->afloat[shot.size]) {
-        Bows wrecks = NO_BOWS;
+        PlacementSet sunk_ships = EMPTY_SET;
         for (Bitboard cells = position->unlocated; bb_any(cells);)
-            wrecks = bows_or(wrecks, bows_through(rules, bb_pop(&cells))[shot.size]);
-        *candidates = bows_and(*candidates, wrecks);
+            sunk_ships = pset_or(sunk_ships, placements_through(rules, bb_pop(&cells))[shot.size]);
+        *candidates = pset_and(*candidates, sunk_ships);
     }
 }
 
@@ -114,20 +116,20 @@ ALWAYS_INLINE bool may_finish(const Position *position, Cell cell) {
 
 /* A ship that is hit all over would have sunk. */
 ALWAYS_INLINE void rule_out_finished(Position *position, Cell cell) {
-    Bows finished[MAX_SIZES];
-    find_all_hit(position, bows_through(position->rules, cell), finished);
+    PlacementSet finished[MAX_SIZES];
+    find_all_hit(position, placements_through(position->rules, cell), finished);
     for (int size = 0, sizes = position->rules->size_count; size < sizes; size++)
         position->known.candidates[size] =
-            bows_without(position->known.candidates[size], finished[size]);
+            pset_without(position->known.candidates[size], finished[size]);
 }
 
 __attribute__((noinline)) static void record_named_hit(Position *position) {
     Shot shot = *position_last_shot(position);
-    const Bows *through = bows_through(position->rules, shot.cell);
-    Bows own = position->known.candidates[shot.size];
+    const PlacementSet *through = placements_through(position->rules, shot.cell);
+    PlacementSet own = position->known.candidates[shot.size];
     position_rule_out(position, through);
     position->known.candidates[shot.size] =
-        position->known.left[shot.size] == 1 ? bows_and(own, through[shot.size]) : own;
+        position->known.left[shot.size] == 1 ? pset_and(own, through[shot.size]) : own;
     if (may_finish(position, shot.cell))
         rule_out_finished(position, shot.cell);
 }
@@ -138,7 +140,7 @@ void position_record_hit(Position *position) {
     const Rules *rules = position->rules;
     position->hits |= bb_of(shot.cell);
     if (rules->apart)
-        position_rule_out(position, bows_beside(rules, shot.cell));
+        position_rule_out(position, placements_beside(rules, shot.cell));
     if (shot.answer == SUNK) {
         record_sinking(position, shot);
     } else if (rules->sunk == SUNK_REVEAL || rules->sunk == SUNK_LENGTH) {
@@ -154,19 +156,19 @@ void position_record_hit(Position *position) {
 Bitboard position_live_cells(const Position *position) {
     const Rules *rules = position->rules;
     /* Longer ships join first, so that each size takes as many steps as its length needs. */
-    Bows bows = NO_BOWS, reach = NO_BOWS;
+    PlacementSet set = EMPTY_SET, reach = EMPTY_SET;
     for (int size = 0, length = rules->length[0]; length > 0; length--) {
         if (size < rules->size_count && rules->length[size] == length)
-            bows = bows_or(bows, position->known.candidates[size++]);
-        reach = bows_or(bows, bows_forward(rules, reach));
+            set = pset_or(set, position->known.candidates[size++]);
+        reach = pset_or(set, pset_forward(rules, reach));
     }
     return (reach.along[ACROSS] | reach.along[DOWN]) & position->unshot;
 }
 
 Bitboard position_live_cells_of(const Position *position, int size) {
-    Bows bows = position->known.candidates[size], reach = NO_BOWS;
+    PlacementSet set = position->known.candidates[size], reach = EMPTY_SET;
     for (int length = position->rules->length[size]; length > 0; length--)
-        reach = bows_or(bows, bows_forward(position->rules, reach));
+        reach = pset_or(set, pset_forward(position->rules, reach));
     return (reach.along[ACROSS] | reach.along[DOWN]) & position->unshot;
 }
 

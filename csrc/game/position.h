@@ -30,7 +30,7 @@ ALWAYS_INLINE const Shot *position_last_shot(const Position *position) {
 
 /* These two are parts of position_record. */
 void position_record_hit(Position *position);
-ALWAYS_INLINE void position_rule_out(Position *position, const Bows *by_size) {
+ALWAYS_INLINE void position_rule_out(Position *position, const PlacementSet *by_size) {
     sizes_without(position->rules, position->known.candidates, by_size, position->known.candidates);
 }
 
@@ -40,7 +40,7 @@ ALWAYS_INLINE void position_record(Position *position, Shot shot) {
     position->shots[position->shot_count++] = shot;
     position->unshot ^= bb_of(shot.cell);
     if (shot.answer == MISS)
-        position_rule_out(position, bows_through(position->rules, shot.cell));
+        position_rule_out(position, placements_through(position->rules, shot.cell));
     else
         position_record_hit(position);
 }
@@ -55,7 +55,7 @@ Bitboard position_live_cells_of(const Position *position, int size);
 Bitboard position_named_hits(const Position *position, int size);
 
 /* For each size, the placements that are hit all over, candidates or not. */
-void position_all_hit(const Position *position, Bows *by_size);
+void position_all_hit(const Position *position, PlacementSet *by_size);
 
 /* The size of the shortest ship afloat; there must be one. */
 int position_shortest_afloat(const Position *position);
@@ -75,9 +75,9 @@ ALWAYS_INLINE Bitboard position_open_hits(const Position *position) {
 }
 
 /* The candidates that lie on no open hit. */
-ALWAYS_INLINE Bows position_free_candidates(const Position *position, int size) {
-    Bows bows = position->known.candidates[size];
+ALWAYS_INLINE PlacementSet position_free_candidates(const Position *position, int size) {
+    PlacementSet set = position->known.candidates[size];
     for (Bitboard hits = position_open_hits(position); bb_any(hits);)
-        bows = bows_without(bows, bows_through(position->rules, bb_pop(&hits))[size]);
-    return bows;
+        set = pset_without(set, placements_through(position->rules, bb_pop(&hits))[size]);
+    return set;
 }

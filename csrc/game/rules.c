@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static Shadow shadow_of(const Rules *rules, int size, Direction direction, Cell bow) {
+static Projection projection_of(const Rules *rules, int size, Direction direction, Cell bow) {
     int columns = (direction == ACROSS ? rules->length[size] : 1) + rules->apart;
     int rows = (direction == DOWN ? rules->length[size] : 1) + rules->apart;
     /* Two boxes that meet past the board meet on it too, so they are cut off there. */
@@ -10,9 +10,9 @@ static Shadow shadow_of(const Rules *rules, int size, Direction direction, Cell 
     uint32_t down = ((1u << rows) - 1) << bow / rules->width & ((1u << rules->height) - 1);
     bool wide = rules->width > rules->height;
     uint32_t along = wide ? across : down;
-    return (Shadow){{[SHORT_SIDE] = (uint16_t)(wide ? down : across),
-                     [LONG_SIDE] = (uint16_t)along,
-                     [LONG_SIDE_REST] = (uint16_t)(along >> 16)}};
+    return (Projection){{[SHORT_SIDE] = (uint16_t)(wide ? down : across),
+                         [LONG_SIDE] = (uint16_t)along,
+                         [LONG_SIDE_REST] = (uint16_t)(along >> 16)}};
 }
 
 static void add_placement(Rules *rules, int size, Direction direction, Cell bow) {
@@ -22,21 +22,21 @@ static void add_placement(Rules *rules, int size, Direction direction, Cell bow)
         cells |= bb_of(bow + i * rules->step[direction]);
     rules->cells[ship] = cells;
     rules->halo[ship] = rules->apart ? with_ring(rules, cells) : cells;
-    rules->shadow[ship] = shadow_of(rules, size, direction, bow);
+    rules->projection[ship] = projection_of(rules, size, direction, bow);
     rules->on_board[size].along[direction] |= bb_of(bow);
     for (Bitboard denied = rules->halo[ship]; bb_any(denied);) {
         Cell cell = bb_pop(&denied);
-        Bows *table = bb_has(cells, cell) ? rules->through : rules->beside;
+        PlacementSet *table = bb_has(cells, cell) ? rules->through : rules->beside;
         table[cell * rules->size_count + size].along[direction] |= bb_of(bow);
     }
 }
 
 static void add_clashes(Rules *rules, Placement ship) {
-    Bows *clashing = rules->clashing + ship * rules->size_count;
+    PlacementSet *clashing = rules->clashing + ship * rules->size_count;
     for (Bitboard denied = rules->halo[ship]; bb_any(denied);) {
-        const Bows *through = bows_through(rules, bb_pop(&denied));
+        const PlacementSet *through = placements_through(rules, bb_pop(&denied));
         for (int size = 0; size < rules->size_count; size++)
-            clashing[size] = bows_or(clashing[size], through[size]);
+            clashing[size] = pset_or(clashing[size], through[size]);
     }
 }
 
@@ -95,15 +95,15 @@ Rules *rules_create(int width, int height, const int *fleet, int ship_count, boo
         rules->ship_cells += fleet[i];
     }
 
-    size_t sizes = (size_t)rules->size_count, placements = sizes * MAX_BOWS;
+    size_t sizes = (size_t)rules->size_count, placements = sizes * MAX_PER_SIZE;
     rules->cells = calloc(placements, sizeof(Bitboard));
     /* When ships may touch, one table serves as both and takes half the processor's cache. */
     rules->halo = apart ? calloc(placements, sizeof(Bitboard)) : rules->cells;
-    rules->shadow = calloc(placements, sizeof(Shadow));
-    rules->through = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(Bows));
-    rules->beside = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(Bows));
-    rules->clashing = calloc(placements * sizes + USUAL_SIZES, sizeof(Bows));
-    if (!rules->cells || !rules->halo || !rules->shadow || !rules->through || !rules->beside ||
+    rules->projection = calloc(placements, sizeof(Projection));
+    rules->through = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(PlacementSet));
+    rules->beside = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(PlacementSet));
+    rules->clashing = calloc(placements * sizes + USUAL_SIZES, sizeof(PlacementSet));
+    if (!rules->cells || !rules->halo || !rules->projection || !rules->through || !rules->beside ||
         !rules->clashing) {
         rules_destroy(rules);
         return NULL;
@@ -118,7 +118,7 @@ void rules_destroy(Rules *rules) {
     if (rules->apart)
         free(rules->halo);
     free(rules->cells);
-    free(rules->shadow);
+    free(rules->projection);
     free(rules->through);
     free(rules->beside);
     free(rules->clashing);

@@ -7,7 +7,7 @@
  * Rules never change once made, so threads may share them. */
 #pragma once
 
-#include "game/bows.h"
+#include "game/placement_set.h"
 
 enum { MAX_SIDE = 26, MAX_SHIPS = 20, MAX_SIZES = MAX_SHIPS };
 
@@ -22,10 +22,10 @@ enum { MAX_PLACEMENTS = MAX_SIZES * DIRECTIONS * BOARD_BITS, NO_PLACEMENT = UINT
 
 /* The rows and the columns that a ship lies in, as bits; under `apart`, with one more of each. Two
  * ships clash when they share both a row and a column. Only a long side passes 16 cells. */
-enum { SHORT_SIDE, LONG_SIDE, LONG_SIDE_REST, SHADOW_WORDS };
+enum { SHORT_SIDE, LONG_SIDE, LONG_SIDE_REST, PROJECTION_WORDS };
 typedef struct {
-    uint16_t words[SHADOW_WORDS];
-} Shadow;
+    uint16_t words[PROJECTION_WORDS];
+} Projection;
 
 typedef struct {
     int width, height, cell_count;
@@ -41,14 +41,14 @@ typedef struct {
     Bitboard board;
     Bitboard past_first_column, before_last_column;
     int step[DIRECTIONS]; /* from a cell to the next */
-    Bows on_board[MAX_SIZES];
+    PlacementSet on_board[MAX_SIZES];
 
-    Bitboard *cells; /* [placement] */
-    Bitboard *halo;  /* [placement]: the cells that it denies to other ships */
-    Shadow *shadow;  /* [placement] */
-    Bows *through;   /* [cell][size]: the placements that cover the cell */
-    Bows *beside;    /* [cell][size]: those that clash with the cell without covering it */
-    Bows *clashing;  /* [placement][size] */
+    Bitboard *cells;        /* [placement] */
+    Bitboard *halo;         /* [placement]: the cells that it denies to other ships */
+    Projection *projection; /* [placement] */
+    PlacementSet *through;  /* [cell][size]: the placements that cover the cell */
+    PlacementSet *beside;   /* [cell][size]: those that clash with the cell without covering it */
+    PlacementSet *clashing; /* [placement][size] */
 } Rules;
 
 /* `fleet` lists lengths, longest first. NULL when out of memory or past the limits above. */
@@ -120,49 +120,50 @@ ALWAYS_INLINE Cell placement_stern(const Rules *rules, Placement ship) {
          cell <= stern; cell += stride)
 
 /* Each of these returns a row of its table, to be indexed by size. */
-ALWAYS_INLINE const Bows *bows_through(const Rules *rules, Cell cell) {
+ALWAYS_INLINE const PlacementSet *placements_through(const Rules *rules, Cell cell) {
     return rules->through + cell * rules->size_count;
 }
-ALWAYS_INLINE const Bows *bows_beside(const Rules *rules, Cell cell) {
+ALWAYS_INLINE const PlacementSet *placements_beside(const Rules *rules, Cell cell) {
     return rules->beside + cell * rules->size_count;
 }
-ALWAYS_INLINE const Bows *bows_clashing(const Rules *rules, Placement ship) {
+ALWAYS_INLINE const PlacementSet *placements_clashing(const Rules *rules, Placement ship) {
     return rules->clashing + ship * rules->size_count;
 }
 
 /* Sets `rest` to `all` without a row of a table, for every size. The first few are done whether the
  * fleet has them or not, which is quicker than asking; the tables have room for that. */
 enum { USUAL_SIZES = 4 };
-ALWAYS_INLINE void sizes_without(const Rules *rules, const Bows *all, const Bows *row, Bows *rest) {
+ALWAYS_INLINE void sizes_without(const Rules *rules, const PlacementSet *all,
+                                 const PlacementSet *row, PlacementSet *rest) {
     int sizes = rules->size_count;
     for (int size = 0; size < USUAL_SIZES; size++)
-        rest[size] = bows_without(all[size], row[size]);
+        rest[size] = pset_without(all[size], row[size]);
     for (int size = USUAL_SIZES; size < sizes; size++)
-        rest[size] = bows_without(all[size], row[size]);
+        rest[size] = pset_without(all[size], row[size]);
 }
 
-ALWAYS_INLINE Bows bows_of(Placement ship) {
+ALWAYS_INLINE PlacementSet pset_of(Placement ship) {
     Bitboard bow = bb_of(placement_bow(ship));
     uint64_t down = -(uint64_t)(placement_direction(ship) == DOWN);
-    return bows_from(bow & ~down, bow & down);
+    return pset_from(bow & ~down, bow & down);
 }
 
-ALWAYS_INLINE bool bows_has(Bows bows, Placement ship) {
-    return bows_any(bows_and(bows, bows_of(ship)));
+ALWAYS_INLINE bool pset_has(PlacementSet set, Placement ship) {
+    return pset_any(pset_and(set, pset_of(ship)));
 }
 
 /* Writes the placements to `list` in rising order and returns how many there are. */
-enum { MAX_BOWS = DIRECTIONS * BOARD_BITS };
-ALWAYS_INLINE int bows_list(Bows bows, int size, Placement *list) {
-    int across = bb_list(bows.along[ACROSS], placement_at(size, ACROSS, 0), list);
-    return across + bb_list(bows.along[DOWN], placement_at(size, DOWN, 0), list + across);
+enum { MAX_PER_SIZE = DIRECTIONS * BOARD_BITS };
+ALWAYS_INLINE int pset_list(PlacementSet set, int size, Placement *list) {
+    int across = bb_list(set.along[ACROSS], placement_at(size, ACROSS, 0), list);
+    return across + bb_list(set.along[DOWN], placement_at(size, DOWN, 0), list + across);
 }
 
 /* The placement with `rank` others below it. */
-ALWAYS_INLINE Placement bows_nth(Bows bows, int size, int rank) {
+ALWAYS_INLINE Placement pset_nth(PlacementSet set, int size, int rank) {
     /* Which word holds it is hard to predict, so it is picked without a branch. */
     uint64_t words[DIRECTIONS * BOARD_WORDS];
-    __builtin_memcpy(words, &bows, sizeof words);
+    __builtin_memcpy(words, &set, sizeof words);
     int word = 0, passed = 0;
     for (int i = 0, total = 0; i < DIRECTIONS * BOARD_WORDS - 1; i++) {
         int count = __builtin_popcountll(words[i]), beyond = (total += count) <= rank;
@@ -173,6 +174,6 @@ ALWAYS_INLINE Placement bows_nth(Bows bows, int size, int rank) {
 }
 
 /* Moves each placement's mark one cell towards its stern. */
-ALWAYS_INLINE Bows bows_forward(const Rules *rules, Bows bows) {
-    return bows_shifted(bows, rules->width, true);
+ALWAYS_INLINE PlacementSet pset_forward(const Rules *rules, PlacementSet set) {
+    return pset_shifted(set, rules->width, true);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "odds/approximating/suspects.h"
+#include "odds/approximating/hit_groups.h"
 #include "odds/sampling/importance.h"
 
 /* A theory with less of a share adds nothing to the chances that is worth the time. */
@@ -11,7 +11,7 @@
 enum { GUESSES = 24 };
 
 void belief_start_game(Belief *belief, const Dossier *dossier) {
-    int placements = dossier->atlas.rules->size_count * MAX_BOWS;
+    int placements = dossier->atlas.rules->size_count * MAX_PER_SIZE;
     belief->shots_seen = belief->ships_seen = 0;
     fleets_chances(&dossier->notes.fleets, belief->fleets);
     for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
@@ -20,16 +20,16 @@ void belief_start_game(Belief *belief, const Dossier *dossier) {
 }
 
 /* A wreck keeps the weight that it had when it was found, so that each pair counts once. */
-static void space_from_wreck(Belief *belief, const Dossier *dossier, const Partial *known) {
+static void space_from_sunk_ship(Belief *belief, const Dossier *dossier, const Partial *known) {
     const Rules *rules = dossier->atlas.rules;
     float *factors = belief->spacing.of;
-    EACH_FLOAT (ship, rules->size_count * MAX_BOWS)
+    EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
         factors[ship] = 1;
     space_from(&belief->spacing, rules, known->ships[belief->ships_seen++], &dossier->notes.liking);
     for (int i = 0; i < belief->ships_seen; i++)
         factors[known->ships[i]] = 1;
     for (Theory theory = SPACING_ALONE; theory < SAME_FLEET; theory++)
-        EACH_FLOAT (ship, rules->size_count * MAX_BOWS)
+        EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
             belief->priors[theory].of[ship] =
                 larger(belief->priors[theory].of[ship] * factors[ship], 1e-6f);
 }
@@ -50,7 +50,7 @@ static float sift_fleets(Belief *belief, const Fleets *fleets, const Position *p
 /* Follows the latest answers, and returns what sift_fleets does. */
 static float catch_up(Belief *belief, const Dossier *dossier, const Position *position) {
     while (belief->ships_seen < position->known.placed)
-        space_from_wreck(belief, dossier, &position->known);
+        space_from_sunk_ship(belief, dossier, &position->known);
     return sift_fleets(belief, &dossier->notes.fleets, position);
 }
 
@@ -69,7 +69,7 @@ bool belief_update(Belief *belief, const Dossier *dossier, const Position *posit
     float fitting = catch_up(belief, dossier, position);
     double parts[THEORIES] = {0};
     for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
-        if (estimate_weigh(&belief->estimates[theory], position, &belief->priors[theory]))
+        if (weighted_density_total(&belief->estimates[theory], position, &belief->priors[theory]))
             parts[theory] = belief->estimates[theory].weight;
     if (!(parts[NO_HABIT] > 0))
         return false;
@@ -84,8 +84,8 @@ bool belief_update(Belief *belief, const Dossier *dossier, const Position *posit
         counted += share;
         if (theory == SAME_FLEET)
             break;
-        estimate_spread(&belief->estimates[theory], position, &belief->priors[theory],
-                        &belief->space);
+        weighted_density_cells(&belief->estimates[theory], position, &belief->priors[theory],
+                               &belief->space);
         EACH_FLOAT (cell, BOARD_BITS)
             chance[cell] += share * belief->estimates[theory].chance[cell];
     }
@@ -107,14 +107,14 @@ bool belief_of_candidates(Belief *belief, const Dossier *dossier, const Position
     double parts[THEORIES] = {0};
     for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
         parts[theory] =
-            suspects_by_covers(position, &belief->priors[theory], belief->candidates[theory]);
+            chances_by_hit_groups(position, &belief->priors[theory], belief->candidates[theory]);
     if (!(parts[NO_HABIT] > 0))
         return false;
     share_out(belief, dossier, parts, fitting);
 
-    memset(chances, 0, (size_t)rules->size_count * MAX_BOWS * sizeof *chances);
+    memset(chances, 0, (size_t)rules->size_count * MAX_PER_SIZE * sizeof *chances);
     for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
-        EACH_FLOAT (ship, rules->size_count * MAX_BOWS)
+        EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
             chances[ship] += belief->shares[theory] * belief->candidates[theory][ship];
     for (int i = 0; i < fleets->count && fitting > 0; i++)
         for (int ship = 0; ship < rules->ship_count; ship++)
@@ -144,7 +144,7 @@ bool belief_guess(const Belief *belief, const Dossier *dossier, const Position *
     double total = 0;
     for (int guess = 0; guess < GUESSES; guess++) {
         Layout drawn;
-        double worth = weighted_draw(position, &belief->priors[theory], rng, &drawn);
+        double worth = importance_draw(position, &belief->priors[theory], rng, &drawn);
         if (worth > 0 && rng_fraction(rng) * (total += worth) <= worth)
             *layout = drawn;
     }

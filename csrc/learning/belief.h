@@ -3,18 +3,18 @@
 
 #include "base/rng.h"
 #include "learning/dossier.h"
-#include "odds/approximating/estimate.h"
+#include "odds/approximating/weighted_density.h"
 
 typedef struct {
     float shares[THEORIES];   /* of the theories, given the answers */
     float chance[BOARD_BITS]; /* of a hit */
-    Estimate estimates[SAME_FLEET];
+    WeightedDensity estimates[SAME_FLEET];
 
     int shots_seen, ships_seen;
     float fleets[MOST_FLEETS]; /* the chance of each; zero once it is ruled out */
     Prior spacing, priors[SAME_FLEET];
     float candidates[SAME_FLEET][MAX_PLACEMENTS];
-    Sheet space;
+    FloatGrid space;
 } Belief;
 
 /* `belief` must start as zeros. */

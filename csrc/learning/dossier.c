@@ -19,7 +19,11 @@ static const float FIRST_TRUST[THEORIES] = {
 #define LEAST_TRUST 0.002f
 
 /* A placer is studied on so many layouts, which then count as no more than so many duels. */
-enum { STUDIED_LAYOUTS = 2000 / THRIFT, STUDIED_DUELS = 100, USUAL_LAYOUTS = 500 / THRIFT };
+enum {
+    STUDIED_LAYOUTS = 2000 / WORK_DIVISOR,
+    STUDIED_DUELS = 100,
+    USUAL_LAYOUTS = 500 / WORK_DIVISOR
+};
 
 /* No run that is likely to be played deals these layouts. */
 #define STUDY_SEED UINT64_C(0x57D1ED5EED)
@@ -28,14 +32,14 @@ void dossier_init(Dossier *dossier, const Rules *rules) {
     dossier->notes.most_layouts = STUDIED_DUELS;
     atlas_init(&dossier->atlas, rules);
     memcpy(dossier->notes.trust, FIRST_TRUST, sizeof FIRST_TRUST);
-    for (int ship = 0; ship < rules->size_count * MAX_BOWS; ship++)
+    for (int ship = 0; ship < rules->size_count * MAX_PER_SIZE; ship++)
         dossier->priors[NO_HABIT].of[ship] = dossier->priors[SPACING_ALONE].of[ship] = 1;
     Position empty;
     position_start(&empty, rules);
     Rng rng = rng_for(0, STREAM_LAYOUT, 0);
     for (int i = 0; i < USUAL_LAYOUTS; i++) {
         Layout layout;
-        if (weighted_draw(&empty, &dossier->priors[NO_HABIT], &rng, &layout) > 0)
+        if (importance_draw(&empty, &dossier->priors[NO_HABIT], &rng, &layout) > 0)
             gaps_add(&dossier->usual_gaps, rules, &layout);
     }
     dossier_revise(dossier);
@@ -140,7 +144,7 @@ bool prior_of_placer(Prior *prior, const Placer *placer) {
     memset(prior, 0, sizeof *prior);
     /* A theory of whole fleets has no prior of its own; that of the liked places comes nearest. */
     for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
-        EACH_FLOAT (ship, placer->rules->size_count * MAX_BOWS)
+        EACH_FLOAT (ship, placer->rules->size_count * MAX_PER_SIZE)
             prior->of[ship] +=
                 notes->trust[theory] *
                 dossier->priors[theory == SAME_FLEET ? LIKED_PLACES : theory].of[ship];

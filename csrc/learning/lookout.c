@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "odds/aim.h"
 #include "odds/approximating/density.h"
-#include "odds/wrecks.h"
+#include "odds/silent_sinkings.h"
 
-enum { USUAL_GAMES = 64 / THRIFT + 1 };
+enum { USUAL_GAMES = 64 / WORK_DIVISOR + 1 };
 
 /* It draws a few layouts, and takes the one that lasts longest in `finish`, flipped in each way. */
 enum { DRAWS = 6, FLIPS = 4 };
@@ -35,10 +35,10 @@ static int finish(const Lookout *lookout, Position *position, Referee *referee) 
         Position guess;
         int unshot = position->rules->cell_count - position->shot_count;
         if ((salvo.count = count < unshot ? count : unshot) > 1)
-            aim_shrewdly(position, &salvo);
+            aim_to_win(position, &salvo);
         else
-            salvo.cells[0] = bb_first(densest_cells(presume_wrecks(position, &guess)));
-        salvo_rehearse(&salvo, referee, position);
+            salvo.cells[0] = bb_first(densest_cells(presume_sinkings(position, &guess)));
+        salvo_simulate(&salvo, referee, position);
     }
     return position->shot_count;
 }

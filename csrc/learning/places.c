@@ -8,7 +8,7 @@ void atlas_init(Atlas *atlas, const Rules *rules) {
     atlas->symmetry_count = symmetries_of(rules, atlas->symmetries);
     for (int size = 0; size < rules->size_count; size++)
         atlas->count += atlas->choices[size] =
-            bows_list(rules->on_board[size], size, atlas->ships + atlas->count);
+            pset_list(rules->on_board[size], size, atlas->ships + atlas->count);
     atlas->throws = 1;
     for (int size = 0; size < rules->size_count; size++)
         for (int twin = 1; twin <= rules->ships_of[size]; twin++)
@@ -39,17 +39,17 @@ void atlas_fold(const Atlas *atlas, const float *cells, float *folded) {
 /* Scales each size's weights to an average of 1. */
 static void atlas_normalise(const Atlas *atlas, Prior *prior) {
     for (int size = 0; size < atlas->rules->size_count; size++) {
-        float *weights = prior->of + size * MAX_BOWS;
+        float *weights = prior->of + size * MAX_PER_SIZE;
         float scale =
             (float)atlas->choices[size] / prior_sum(prior, atlas->rules->on_board[size], size);
-        EACH_FLOAT (bow, MAX_BOWS)
+        EACH_FLOAT (bow, MAX_PER_SIZE)
             weights[bow] = larger(weights[bow] * scale, LEAST_WEIGHT);
     }
 }
 
 void places_fade(Places *places, const Rules *rules, float kept) {
     places->layouts *= kept;
-    EACH_FLOAT (ship, rules->size_count * MAX_BOWS)
+    EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
         places->ships[ship] = faded(places->ships[ship], kept);
     EACH_FLOAT (cell, BOARD_BITS)
         places->cells[cell] = faded(places->cells[cell], kept);
@@ -107,9 +107,10 @@ void prior_by_neglect(Prior *prior, const Atlas *atlas, const float *attention, 
                            __builtin_sqrtf((float)rules->length[size]);
         lowest[size] = smaller(lowest[size], prior->of[*ship]);
     }
-    for (int first = 0; first < rules->size_count * MAX_BOWS; first += FLOAT_LANES) {
+    for (int first = 0; first < rules->size_count * MAX_PER_SIZE; first += FLOAT_LANES) {
         Floats *weights = (Floats *)(prior->of + first);
-        *weights = floats_exp2(floats_smaller(lowest[first / MAX_BOWS] - *weights, (Floats){0}));
+        *weights =
+            floats_exp2(floats_smaller(lowest[first / MAX_PER_SIZE] - *weights, (Floats){0}));
     }
     atlas_normalise(atlas, prior);
 }

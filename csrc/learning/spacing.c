@@ -42,8 +42,8 @@ void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *
     Bitboard reach[FAR_APART];
     find_reach(rules, ship, reach);
     for (int size = 0; size < rules->size_count; size++) {
-        Placement others[MAX_BOWS];
-        for (int i = bows_list(rules->on_board[size], size, others); i-- > 0;)
+        Placement others[MAX_PER_SIZE];
+        for (int i = pset_list(rules->on_board[size], size, others); i-- > 0;)
             factors->of[others[i]] *= liking->at[gap_of(reach, rules->cells[others[i]])];
     }
 }

@@ -24,8 +24,9 @@ static bool count_kinds(Counter *counter, const Position *position, Cell cell, d
     uint64_t layouts[KINDS] = {[KIND_MISS] = counter->layouts};
     for (int size = 0; size < rules->size_count; size++) {
         Placement ships[DIRECTIONS * MAX_SIDE];
-        Bows through = bows_and(position->known.candidates[size], bows_through(rules, cell)[size]);
-        for (int i = bows_list(through, size, ships); i-- > 0;) {
+        PlacementSet through =
+            pset_and(position->known.candidates[size], placements_through(rules, cell)[size]);
+        for (int i = pset_list(through, size, ships); i-- > 0;) {
             bool last = bb_count(rules->cells[ships[i]] & position->unshot) == 1;
             Shot shot = answer_hit(rules, ships[i], last, cell);
             layouts[kind_of(rules, shot)] += counter->holding[ships[i]];
@@ -43,11 +44,11 @@ static bool keep_cover(Search *search, const Partial *cover) {
     int sizes = search->rules->size_count, count = jury->cover_count;
     double weight = 1;
     for (int size = 0; size < sizes; size++)
-        weight = times_throws(weight, bows_count(cover->candidates[size]), cover->left[size]);
+        weight = times_arrangements(weight, pset_count(cover->candidates[size]), cover->left[size]);
     if (weight == 0 || count == MOST_JURY_COVERS)
         return weight == 0;
     memcpy(&jury->covers[count], cover,
-           __builtin_offsetof(Partial, candidates) + (size_t)sizes * sizeof(Bows));
+           __builtin_offsetof(Partial, candidates) + (size_t)sizes * sizeof(PlacementSet));
     jury->weight_to[count] = weight + (count ? jury->weight_to[count - 1] : 0);
     jury->cover_count++;
     return true;
@@ -67,8 +68,8 @@ static bool draw_juror(const Rules *rules, const Partial *cover, Rng *rng, Juror
     int placed = cover->placed;
     for (int size = 0; size < rules->size_count; size++)
         for (int twin = 0; twin < cover->left[size]; twin++) {
-            Bows bows = cover->candidates[size];
-            Placement ship = bows_nth(bows, size, rng_below(rng, bows_count(bows)));
+            PlacementSet set = cover->candidates[size];
+            Placement ship = pset_nth(set, size, rng_below(rng, pset_count(set)));
             if (bb_any(rules->cells[ship] & denied))
                 return false;
             cells |= rules->cells[ship], denied |= rules->halo[ship];

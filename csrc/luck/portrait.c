@@ -62,16 +62,16 @@ static float squashed(float value, float half) { return value / (value + half); 
 
 static float per_area(const Rules *rules) { return 1 / (float)(water_cells(rules) + 8); }
 
-static void mark(const Rules *rules, Bitboard bows, float weight, Sheet *sheet) {
+static void mark(const Rules *rules, Bitboard bows, float weight, FloatGrid *grid) {
     for (Cell bow = 0; bow < rules->cell_count; bow += FLOAT_LANES)
-        *(Floats *)(sheet->at + bow) = floats_where(bb_byte(bows, bow), (Floats){0} + weight);
+        *(Floats *)(grid->at + bow) = floats_where(bb_byte(bows, bow), (Floats){0} + weight);
 }
 
 /* A shot rules out as many placements as cover its cell, so each takes that share of a shot. */
-static float search_length(Portrait *portrait, const Rules *rules, Bows bows, int size) {
+static float search_length(Portrait *portrait, const Rules *rules, PlacementSet set, int size) {
     Floats shots = {0};
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-        mark(rules, bows.along[direction], 1, &portrait->marks);
+        mark(rules, set.along[direction], 1, &portrait->marks);
         weigh_by_sum(rules, portrait->marks.at, &portrait->covering, size, direction,
                      &portrait->sums);
         for (Cell bow = 0; bow < rules->cell_count; bow += FLOAT_LANES)
@@ -93,8 +93,8 @@ static void draw_size(Portrait *portrait, const Position *position, int size) {
     const Rules *rules = position->rules;
     int lanes = whole_floats(rules->cell_count), index = length_index(rules, size);
     float *traits = portrait->traits, *covering = portrait->covering.at;
-    Bows bows = position_free_candidates(position, size);
-    float room = (float)bows_count(bows);
+    PlacementSet set = position_free_candidates(position, size);
+    float room = (float)pset_count(set);
     float ships =
         room > 0 ? larger(position->known.left[size] - portrait->damage.ships[size], 0) : 0;
     traits[TRAIT_DAMAGED + index] += portrait->damage.ships[size];
@@ -104,7 +104,7 @@ static void draw_size(Portrait *portrait, const Position *position, int size) {
     float share = ships / room;
     memset(covering, 0, sizeof portrait->covering.at);
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-        mark(rules, bows.along[direction], 1, &portrait->marks);
+        mark(rules, set.along[direction], 1, &portrait->marks);
         add_covering(rules, &portrait->marks, size, direction, covering);
         if (direction == ACROSS)
             EACH_FLOAT (cell, lanes)
@@ -114,7 +114,7 @@ static void draw_size(Portrait *portrait, const Position *position, int size) {
         portrait->free[index][cell] += share * covering[cell];
 
     float any = smaller(ships, 1), unit = 3 * any * per_area(rules);
-    float search = unit * search_length(portrait, rules, bows, size);
+    float search = unit * search_length(portrait, rules, set, size);
     portrait->free_ships[index] += ships;
     traits[TRAIT_FREE + index] = __builtin_sqrtf(portrait->free_ships[index]);
     traits[TRAIT_SEARCH + index] = search;

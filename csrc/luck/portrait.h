@@ -6,7 +6,7 @@
 
 #include "luck/jury.h"
 #include "odds/approximating/damage.h"
-#include "odds/sheet.h"
+#include "odds/convolution.h"
 
 enum { TRAITS = 64 };
 
@@ -29,7 +29,7 @@ typedef struct {
     Bitboard live;
     bool damaged;
 
-    Sheet marks, covering, sums; /* working space, which must start as zeros */
+    FloatGrid marks, covering, sums; /* working space, which must start as zeros */
 } Portrait;
 
 ALWAYS_INLINE int water_cells(const Rules *rules) { return rules->cell_count - rules->ship_cells; }

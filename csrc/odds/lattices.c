@@ -32,25 +32,25 @@ int count_lattices(const Lattices *lattices, int spacing, Bitboard live,
     return fewest;
 }
 
-LatticeMerits judge_lattices(const Lattices *lattices, int spacing, const float *chances,
+LatticeScores score_lattices(const Lattices *lattices, int spacing, const float *chances,
                              Bitboard live) {
     float squares[BOARD_BITS];
     EACH_FLOAT (cell, lattices->lanes)
         squares[cell] = chances[cell] * chances[cell];
 
-    LatticeMerits merits = {0};
-    merits.fewest_cells = count_lattices(lattices, spacing, live, merits.more_cells);
-    float heaped[SLOPES][MAX_SPACING], most_heaped = 0;
+    LatticeScores scores = {0};
+    scores.fewest_cells = count_lattices(lattices, spacing, live, scores.more_cells);
+    float concentration[SLOPES][MAX_SPACING], most_concentrated = 0;
     for (int slope = 0; slope < SLOPES; slope++)
         for (int phase = 0; phase < spacing; phase++) {
-            heaped[slope][phase] =
+            concentration[slope][phase] =
                 floats_dot(squares, lattices->member[spacing][slope][phase], lattices->lanes);
-            most_heaped = larger(most_heaped, heaped[slope][phase]);
+            most_concentrated = larger(most_concentrated, concentration[slope][phase]);
         }
     for (int slope = 0; slope < SLOPES; slope++)
         for (int phase = 0; phase < spacing; phase++) {
-            float less = 1 - heaped[slope][phase] * inverse(most_heaped);
-            merits.less_heaped[slope][phase] = less / (less + 0.15f);
+            float less = 1 - concentration[slope][phase] * inverse(most_concentrated);
+            scores.less_concentrated[slope][phase] = less / (less + 0.15f);
         }
-    return merits;
+    return scores;
 }

@@ -25,8 +25,8 @@ typedef struct {
 /* How far each lattice of one spacing falls short of the best, in both ways. */
 typedef struct {
     int fewest_cells;
-    float more_cells[SLOPES][MAX_SPACING], less_heaped[SLOPES][MAX_SPACING];
-} LatticeMerits;
+    float more_cells[SLOPES][MAX_SPACING], less_concentrated[SLOPES][MAX_SPACING];
+} LatticeScores;
 
 /* `lattices` must start as zeros. */
 void lattices_init(Lattices *lattices, const Rules *rules);
@@ -37,5 +37,5 @@ int count_lattices(const Lattices *lattices, int spacing, Bitboard live,
                    float more_cells[SLOPES][MAX_SPACING]);
 
 /* `chances` are those of hitting the ship, and `live` the cells where they are not zero. */
-LatticeMerits judge_lattices(const Lattices *lattices, int spacing, const float *chances,
+LatticeScores score_lattices(const Lattices *lattices, int spacing, const float *chances,
                              Bitboard live);

@@ -26,22 +26,21 @@ static void find_weighted(Odds *odds, const Position *position, const Prior *pri
                           Rng *rng) {
     enum { COST_OF_A_SHIP = 8 }; /* here, against one in the uniform count */
     const Rules *rules = position->rules;
-    Weighing weighing;
+    WeightedCounts counts;
     odds->correlated = false;
-    odds->exact = budget > 0 && weighted_count(&weighing, position, prior, budget / COST_OF_A_SHIP);
+    odds->exact = budget > 0 && weighted_count(&counts, position, prior, budget / COST_OF_A_SHIP);
     if (!odds->exact)
-        weighted_sample(&weighing, position, prior, odds->samples, rng);
-    odds->layouts = weighing.layouts;
+        importance_sample(&counts, position, prior, odds->samples, rng);
+    odds->layouts = counts.layouts;
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
         double covering = 0;
         for (int size = 0; size < rules->size_count; size++) {
             Placement ships[DIRECTIONS * MAX_SIDE];
-            for (int i = bows_list(bows_through(rules, cell)[size], size, ships); i-- > 0;)
-                covering += weighing.holding[ships[i]];
+            for (int i = pset_list(placements_through(rules, cell)[size], size, ships); i-- > 0;)
+                covering += counts.holding[ships[i]];
         }
         /* Rounding must not take a sure hit off 1. */
-        odds->chances[cell] =
-            covering < weighing.total * (1 - 1e-12) ? covering / weighing.total : 1;
+        odds->chances[cell] = covering < counts.total * (1 - 1e-12) ? covering / counts.total : 1;
     }
 }
 

@@ -12,18 +12,18 @@ typedef struct {
 typedef struct {
     uint64_t layouts; /* all that are possible, or as many fair draws as the sample is worth */
     double total, holding[MAX_PLACEMENTS]; /* weights: of them all, and of those with each ship */
-} Weighing;
+} WeightedCounts;
 
-/* The total weight of `bows`, which are of `size`. With no prior each weighs 1. */
-static inline float prior_sum(const Prior *prior, Bows bows, int size) {
+/* The total weight of `set`, which are of `size`. With no prior each weighs 1. */
+static inline float prior_sum(const Prior *prior, PlacementSet set, int size) {
     if (!prior)
-        return (float)bows_count(bows);
+        return (float)pset_count(set);
     Floats parts = {0};
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
         const float *weights = prior->of + placement_at(size, direction, 0);
         for (Cell bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
             parts +=
-                floats_where(bb_byte(bows.along[direction], bow), *(const Floats *)(weights + bow));
+                floats_where(bb_byte(set.along[direction], bow), *(const Floats *)(weights + bow));
     }
     return floats_total(parts);
 }

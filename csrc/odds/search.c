@@ -22,10 +22,10 @@ bool search_covers_within(Search *search, const Partial *partial, Bitboard hits,
     if (ships == 0 || out_of_ships(rules, partial, bb_count(hits)))
         return true;
 
-    const Bows *through = bows_through(rules, bb_first(hits));
+    const PlacementSet *through = placements_through(rules, bb_first(hits));
     for (int size = 0; size < rules->size_count; size++) {
         Placement ways[DIRECTIONS * MAX_SIDE];
-        int count = bows_list(bows_and(partial->candidates[size], through[size]), size, ways);
+        int count = pset_list(pset_and(partial->candidates[size], through[size]), size, ways);
         for (int i = 0; i < count; i++) {
             Partial next;
             partial_place(rules, partial, ways[i], &next);
@@ -42,7 +42,7 @@ static int most_constrained_size(const Rules *rules, const Partial *partial) {
     for (int size = 0; size < rules->size_count; size++) {
         if (!partial->left[size])
             continue;
-        int ways = bows_count(partial->candidates[size]) / partial->left[size];
+        int ways = pset_count(partial->candidates[size]) / partial->left[size];
         if (ways < fewest) {
             fewest = ways;
             best = size;
@@ -57,14 +57,14 @@ bool search_free_ships(Search *search, const Partial *partial, int spare) {
         return search->visit(search, partial);
 
     int size = most_constrained_size(rules, partial);
-    Bows later = partial->candidates[size];
-    Placement ships[MAX_BOWS];
-    int count = bows_list(later, size, ships);
+    PlacementSet later = partial->candidates[size];
+    Placement ships[MAX_PER_SIZE];
+    int count = pset_list(later, size, ships);
     for (int i = 0; i + partial->left[size] <= count; i++) {
         Partial next;
         partial_place(rules, partial, ships[i], &next);
-        later = bows_without(later, bows_of(ships[i]));
-        next.candidates[size] = bows_and(next.candidates[size], later);
+        later = pset_without(later, pset_of(ships[i]));
+        next.candidates[size] = pset_and(next.candidates[size], later);
         if (--search->budget < 0 || !search_free_ships(search, &next, spare))
             return false;
     }

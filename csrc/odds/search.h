@@ -23,7 +23,7 @@ bool search_covers_within(Search *search, const Partial *partial, Bitboard hits,
 
 /* `weight` times the ways to throw down `twins` ships of one size, each on any of its `choices`.
  * Twins are thrown in every order, so k of them reach each layout k! times. */
-ALWAYS_INLINE double times_throws(double weight, int choices, int twins) {
+ALWAYS_INLINE double times_arrangements(double weight, int choices, int twins) {
     for (int twin = 1; twin <= twins; twin++)
         weight = weight * choices / twin;
     return weight;

@@ -4,15 +4,15 @@
 
 enum { DEAD_ENDS_PER_DEMAND = 200, TRIALS = 200000, ENOUGH_LAYOUTS = 4 };
 
-static Bows meeting(const Rules *rules, int size, Bitboard cells) {
-    Bows bows = NO_BOWS;
+static PlacementSet meeting(const Rules *rules, int size, Bitboard cells) {
+    PlacementSet set = EMPTY_SET;
     while (bb_any(cells))
-        bows = bows_or(bows, bows_through(rules, bb_pop(&cells))[size]);
-    return bows;
+        set = pset_or(set, placements_through(rules, bb_pop(&cells))[size]);
+    return set;
 }
 
-static Bows avoiding(const Rules *rules, int size, Bitboard cells) {
-    return bows_without(rules->on_board[size], meeting(rules, size, cells));
+static PlacementSet avoiding(const Rules *rules, int size, Bitboard cells) {
+    return pset_without(rules->on_board[size], meeting(rules, size, cells));
 }
 
 /* `cells`, with `rings` rings of the cells around them. */
@@ -23,7 +23,7 @@ static Bitboard surroundings(const Rules *rules, Bitboard cells, int rings) {
 }
 
 /* Best along the border; otherwise with an end on it. */
-static Bows at_the_edge(const Rules *rules, int size, Bitboard taken, int demand) {
+static PlacementSet at_the_edge(const Rules *rules, int size, Bitboard taken, int demand) {
     (void)taken;
     Bitboard inland = rules->past_first_column & rules->before_last_column &
                       bb_forward(rules->board, rules->width) & bb_back(rules->board, rules->width);
@@ -32,7 +32,7 @@ static Bows at_the_edge(const Rules *rules, int size, Bitboard taken, int demand
 }
 
 /* With a side as near to another ship as the rules allow. */
-static Bows close_by(const Rules *rules, int size, Bitboard taken, int demand) {
+static PlacementSet close_by(const Rules *rules, int size, Bitboard taken, int demand) {
     (void)demand;
     if (!bb_any(taken))
         return rules->on_board[size];
@@ -40,7 +40,7 @@ static Bows close_by(const Rules *rules, int size, Bitboard taken, int demand) {
 }
 
 /* The demand is the cells of water between ships. */
-static Bows far_off(const Rules *rules, int size, Bitboard taken, int demand) {
+static PlacementSet far_off(const Rules *rules, int size, Bitboard taken, int demand) {
     return avoiding(rules, size, surroundings(rules, taken, demand));
 }
 
@@ -81,17 +81,18 @@ static bool try_once(const Habit *habit, const Rules *rules, int demand, bool le
     int placed = 0;
     for (int size = 0; size < rules->size_count; size++)
         for (int twin = 0; twin < rules->ships_of[size]; twin++) {
-            Bows room = bows_clear_of(rules, rules->on_board[size], size, layout->ships, placed);
+            PlacementSet room =
+                pset_clear_of(rules, rules->on_board[size], size, layout->ships, placed);
             for (int asked = demand; asked > 0; asked--) {
-                Bows liked = bows_and(room, habit->liked(rules, size, taken, asked));
-                if (bows_any(liked) || !lenient) {
+                PlacementSet liked = pset_and(room, habit->liked(rules, size, taken, asked));
+                if (pset_any(liked) || !lenient) {
                     room = liked;
                     break;
                 }
             }
-            if (!bows_any(room))
+            if (!pset_any(room))
                 return false;
-            Placement ship = bows_nth(room, size, rng_below(rng, bows_count(room)));
+            Placement ship = pset_nth(room, size, rng_below(rng, pset_count(room)));
             taken |= rules->cells[layout->ships[placed++] = ship];
         }
     return !demand || !habit->both_directions || lie_both_ways(rules, layout);

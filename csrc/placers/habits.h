@@ -12,7 +12,7 @@ typedef struct {
     const char *name, *summary;
     /* The placements of `size` that meet a demand, from 1 up to the highest, when the ships before
      * lie on `taken`. */
-    Bows (*liked)(const Rules *rules, int size, Bitboard taken, int demand);
+    PlacementSet (*liked)(const Rules *rules, int size, Bitboard taken, int demand);
     int highest_demand;
     bool both_directions; /* are wanted in every layout */
 } Habit;

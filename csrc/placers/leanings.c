@@ -5,7 +5,7 @@
 #include "base/floats.h"
 
 enum { TABLE_SIDE = 10, SETTLING_ROUNDS = 5, FITTING_ROUNDS = 24, STEPS_A_ROUND = 8 };
-enum { MOVES_A_ROUND = 4000 / THRIFT };
+enum { MOVES_A_ROUND = 4000 / WORK_DIVISOR };
 
 /* No factor passes this or its inverse, as one would where a wish cannot be met. */
 #define MOST_FACTOR 8.0f
@@ -57,10 +57,10 @@ static void move_first_ship(const float *weights, const Rules *rules, Placement 
     int size = placement_size(ships[0]), last = rules->ship_count - 1;
     for (int i = 0; i < last; i++)
         ships[i] = ships[i + 1];
-    Placement free[MAX_BOWS];
+    Placement free[MAX_PER_SIZE];
     int count =
-        bows_list(bows_clear_of(rules, rules->on_board[size], size, ships, last), size, free);
-    double running[MAX_BOWS], total = 0;
+        pset_list(pset_clear_of(rules, rules->on_board[size], size, ships, last), size, free);
+    double running[MAX_PER_SIZE], total = 0;
     for (int i = 0; i < count; i++)
         running[i] = total += weights[free[i]];
     double lot = rng_fraction(rng) * total;
@@ -144,7 +144,7 @@ Weights *weights_fit(const Leaning *leaning, const Rules *rules, const Uniform *
     }
     weights->leaning = leaning, fit->rules = rules;
     for (int size = 0; size < rules->size_count; size++)
-        fit->count += bows_list(rules->on_board[size], size, fit->ships + fit->count);
+        fit->count += pset_list(rules->on_board[size], size, fit->ships + fit->count);
     for (int i = 0; i < fit->count; i++)
         fit->room[fit->ships[i]] = 1;
     for (Cell cell = 0; cell < rules->cell_count; cell++)

@@ -18,7 +18,7 @@ static void bound_room(Throws *throws) {
 void throws_init(Throws *throws, const Rules *rules) {
     throws->rules = rules;
     for (int size = 0; size < rules->size_count; size++)
-        throws->choices[size] = bows_list(rules->on_board[size], size, throws->placements[size]);
+        throws->choices[size] = pset_list(rules->on_board[size], size, throws->placements[size]);
     bound_room(throws);
 }
 
@@ -44,15 +44,16 @@ bool throw_aimed(const Throws *throws, Rng *rng, Layout *layout) {
     const Rules *rules = throws->rules;
     int placed = 0;
     for (int size = 0; size < rules->size_count; size++) {
-        Bows room = bows_clear_of(rules, rules->on_board[size], size, layout->ships, placed);
+        PlacementSet room =
+            pset_clear_of(rules, rules->on_board[size], size, layout->ships, placed);
         for (int twin = 0; twin < rules->ships_of[size]; twin++) {
-            int free = bows_count(room), lots = throws->most_room[placed];
+            int free = pset_count(room), lots = throws->most_room[placed];
             assert(free <= lots);
             int lot = lots ? rng_below(rng, lots) : 0;
             if (lot >= free)
                 return false;
-            Placement ship = layout->ships[placed++] = bows_nth(room, size, lot);
-            room = bows_without(room, bows_clashing(rules, ship)[size]);
+            Placement ship = layout->ships[placed++] = pset_nth(room, size, lot);
+            room = pset_without(room, placements_clashing(rules, ship)[size]);
         }
     }
     return true;

@@ -8,7 +8,7 @@
 typedef struct {
     const Rules *rules;
     int choices[MAX_SIZES];
-    Placement placements[MAX_SIZES][MAX_BOWS];
+    Placement placements[MAX_SIZES][MAX_PER_SIZE];
     int most_room[MAX_SHIPS]; /* for each ship, wherever those before it lie */
 } Throws;
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "odds/sampling/chain.h"
+#include "odds/sampling/cbmc.h"
 #include "odds/search.h"
 
 /* A way of throwing is used if this many of its trial throws land. */
@@ -15,15 +15,15 @@ static bool lands_enough(const Throws *throws, Throw *throw, int trials) {
 
 /* For a sea whose census is incomplete. */
 static Method try_stirring(Uniform *uniform, const Rules *rules) {
-    Layout start = uniform->census.first_met;
-    if (!uniform->census.met_layout) {
+    Layout start = uniform->dp.first_met;
+    if (!uniform->dp.met_layout) {
         Position empty;
         position_start(&empty, rules);
         Rng rng = rng_for(0, STREAM_LAYOUT, 0);
-        Chain chain;
+        Cbmc chain;
         Possibility found = POSSIBLE;
-        if (chain_start_anew(&chain, &empty, GROWING_ATTEMPTS, &rng))
-            chain_layout(&chain, start.ships);
+        if (cbmc_start_anew(&chain, &empty, GROWING_ATTEMPTS, &rng))
+            cbmc_layout(&chain, start.ships);
         else
             found = search_any_layout(&empty, SEARCH_BUDGET, start.ships);
         if (found != POSSIBLE)
@@ -44,11 +44,11 @@ Uniform *uniform_create(const Rules *rules) {
         /* Without memory for these, it is only slower. */
         if (rules->ship_count >= OPENING_SHIPS)
             uniform->openings = openings_create(&uniform->throws);
-    } else if (!census_take(&uniform->census, rules)) {
+    } else if (!profile_dp_count(&uniform->dp, rules)) {
         uniform_destroy(uniform);
         return NULL;
-    } else if (uniform->census.complete) {
-        uniform->method = uniform->census.layouts > 0 ? BY_CENSUS : FLEET_IMPOSSIBLE;
+    } else if (uniform->dp.complete) {
+        uniform->method = uniform->dp.layouts > 0 ? BY_PROFILE_DP : FLEET_IMPOSSIBLE;
     } else {
         uniform->method = try_stirring(uniform, rules);
     }
@@ -58,15 +58,15 @@ Uniform *uniform_create(const Rules *rules) {
 void uniform_destroy(Uniform *uniform) {
     if (!uniform)
         return;
-    census_free(&uniform->census);
+    profile_dp_free(&uniform->dp);
     free(uniform->openings);
     free(uniform);
 }
 
 Layout uniform_draw(const Uniform *uniform, Rng *rng) {
     assert(uniform->method < FLEET_JAMMED);
-    if (uniform->method == BY_CENSUS)
-        return census_draw(&uniform->census, rng);
+    if (uniform->method == BY_PROFILE_DP)
+        return profile_dp_draw(&uniform->dp, rng);
     if (uniform->method == BY_STIRRING)
         return stirring_draw(&uniform->stirring, rng);
     Throw *throw = uniform->method == BY_BLIND_THROWS ? throw_blind : throw_aimed;

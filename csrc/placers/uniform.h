@@ -3,14 +3,14 @@
  * All but stirring are exact. */
 #pragma once
 
-#include "odds/counting/census.h"
+#include "odds/counting/profile_dp.h"
 #include "placers/stirring.h"
 #include "placers/volleys.h"
 
 typedef enum {
     BY_BLIND_THROWS,
     BY_AIMED_THROWS,
-    BY_CENSUS,
+    BY_PROFILE_DP,
     BY_STIRRING,
     /* With these there is no drawing. */
     FLEET_JAMMED,     /* a layout exists, but no method is quick enough */
@@ -22,7 +22,7 @@ typedef struct {
     Method method;
     Throws throws;
     Opening *openings; /* for aimed throws, unless the fleet is tiny */
-    Census census;
+    ProfileDp dp;
     Stirring stirring;
 } Uniform;
 

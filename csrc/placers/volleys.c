@@ -2,15 +2,15 @@
 
 #include <stdlib.h>
 
-#include "game/tally.h"
+#include "game/rank_select.h"
 
 enum { VOLLEY = 128 };
 
 typedef struct {
-    Bows room; /* for the ship in hand */
+    PlacementSet room; /* for the ship in hand */
     Rng rng;
     int lot, game;
-    const Bows *clashing[MAX_SHIPS]; /* the rows of the ships thrown */
+    const PlacementSet *clashing[MAX_SHIPS]; /* the rows of the ships thrown */
 } Thrower;
 
 Opening *openings_create(const Throws *throws) {
@@ -19,8 +19,8 @@ Opening *openings_create(const Throws *throws) {
         lots = throws->most_room[1];
     Opening *openings = malloc((size_t)(throws->choices[0] * lots) * sizeof *openings);
     for (int first = 0; openings && first < throws->choices[0]; first++) {
-        Placement ships[2] = {throws->placements[0][first]}, room[MAX_BOWS];
-        int free = bows_list(bows_clear_of(rules, rules->on_board[second], second, ships, 1),
+        Placement ships[2] = {throws->placements[0][first]}, room[MAX_PER_SIZE];
+        int free = pset_list(pset_clear_of(rules, rules->on_board[second], second, ships, 1),
                              second, room);
         for (int lot = 0; lot < lots; lot++) {
             Opening *opening = &openings[first * lots + lot];
@@ -29,17 +29,17 @@ Opening *openings_create(const Throws *throws) {
                 continue;
             opening->second = ships[1] = room[lot];
             opening->room =
-                (uint16_t)bows_count(bows_clear_of(rules, rules->on_board[third], third, ships, 2));
+                (uint16_t)pset_count(pset_clear_of(rules, rules->on_board[third], third, ships, 2));
         }
     }
     return openings;
 }
 
 ALWAYS_INLINE void look_for_room(const Rules *rules, Thrower *thrower, int ship, int size) {
-    Bows blocked = thrower->clashing[0][size];
+    PlacementSet blocked = thrower->clashing[0][size];
     for (int earlier = 1; earlier < ship; earlier++)
-        blocked = bows_or(blocked, thrower->clashing[earlier][size]);
-    thrower->room = bows_without(rules->on_board[size], blocked);
+        blocked = pset_or(blocked, thrower->clashing[earlier][size]);
+    thrower->room = pset_without(rules->on_board[size], blocked);
 }
 
 /* Begins a throw for each, and lists those whose third ship finds room. */
@@ -67,8 +67,8 @@ static int open_throws(const Throws *throws, const Opening *openings, Thrower *t
     }
     int size = rules->size_of_ship[2];
     for (uint32_t i = 0; i < left; i++) {
-        going[i]->clashing[0] = bows_clashing(rules, throws->placements[0][drawn[i] >> 16]);
-        going[i]->clashing[1] = bows_clashing(rules, (Placement)drawn[i]);
+        going[i]->clashing[0] = placements_clashing(rules, throws->placements[0][drawn[i] >> 16]);
+        going[i]->clashing[1] = placements_clashing(rules, (Placement)drawn[i]);
         look_for_room(rules, going[i], 2, size);
     }
     return (int)left;
@@ -79,21 +79,21 @@ ALWAYS_INLINE int go_on(const Throws *throws, Thrower **going, int count, int sh
     const Rules *rules = throws->rules;
     int last_size = rules->size_of_ship[ship - 1], size = rules->size_of_ship[ship],
         lots = throws->most_room[ship];
-    const Bows *rows = bows_clashing(rules, placement_at(last_size, ACROSS, 0));
+    const PlacementSet *rows = placements_clashing(rules, placement_at(last_size, ACROSS, 0));
     size_t row = (size_t)rules->size_count;
     for (int i = 0; i < count; i++) {
         Thrower *thrower = going[i];
-        Tally tally;
-        tally_bows(&thrower->room, &tally);
-        thrower->clashing[ship - 1] = rows + row * tally_nth(&tally, (uint32_t)thrower->lot);
+        RankIndex ranks;
+        rank_index_init(&thrower->room, &ranks);
+        thrower->clashing[ship - 1] = rows + row * rank_select(&ranks, (uint32_t)thrower->lot);
         look_for_room(rules, thrower, ship, size);
     }
     int left = 0;
     for (int i = 0; i < count; i++) {
         Thrower *thrower = going[left] = going[i];
-        Tally tally;
-        tally_bows(&thrower->room, &tally);
-        left += (thrower->lot = rng_below(&thrower->rng, lots)) < (int)tally.count;
+        RankIndex ranks;
+        rank_index_init(&thrower->room, &ranks);
+        left += (thrower->lot = rng_below(&thrower->rng, lots)) < (int)ranks.count;
     }
     return left;
 }
@@ -104,7 +104,7 @@ static Layout layout_thrown(const Rules *rules, const Thrower *thrower) {
     for (int ship = 0; ship < last; ship++)
         layout.ships[ship] =
             (Placement)((thrower->clashing[ship] - rules->clashing) / rules->size_count);
-    layout.ships[last] = bows_nth(thrower->room, rules->size_count - 1, thrower->lot);
+    layout.ships[last] = pset_nth(thrower->room, rules->size_count - 1, thrower->lot);
     return layout;
 }
 

@@ -18,12 +18,12 @@ static void show_shot(Episode *episode, Shot shot) {
     const Rules *rules = position->rules;
     uint8_t *states = episode->sight + PLANE_STATES * rules->cell_count;
     uint8_t *lengths = episode->sight + PLANE_LENGTHS * rules->cell_count;
-    Bitboard wrecks = position->known.cells;
+    Bitboard sunk_ships = position->known.cells;
     position_record(position, shot);
     episode->unshot[shot.cell] = 0;
     states[shot.cell] = (uint8_t)(1 + shot.answer);
     lengths[shot.cell] = (uint8_t)shot_length(rules, shot);
-    for (Bitboard located = position->known.cells & ~wrecks; bb_any(located);)
+    for (Bitboard located = position->known.cells & ~sunk_ships; bb_any(located);)
         states[bb_pop(&located)] = 1 + SUNK;
 }
 

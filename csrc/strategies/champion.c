@@ -12,13 +12,13 @@
 
 extern const Strategy EXPERT, WARY;
 
-enum { EXPERT_MEMO = (1 << 18) / THRIFT, WARY_TRIALS = 4 };
+enum { EXPERT_MEMO = (1 << 18) / WORK_DIVISOR, WARY_TRIALS = 4 };
 
 /* Belief overrules `expert` when it favours another cell by this much more than no habit would. */
 #define MARGIN 1.15f
 
 /* The most that a lot adds to a cell's worth in a salvo. */
-#define TILT 0.02f
+#define TIE_NOISE 0.02f
 
 /* In units of `wary`'s mean game: the debt at which it turns wary, and the most that it carries. */
 #define TOO_MUCH_DEBT 1.0f
@@ -146,9 +146,9 @@ static void aim_boldly(Champion *champion, const Position *position, Rng *rng, S
         !belief_of_candidates(&champion->belief, &champion->dossier, position, chances))
         return player_choose_salvo(briefed(champion->expert, position), salvo);
     Aim aim;
-    aim_start(&aim, position, chances, shrewd_taste(position->rules, salvo));
+    aim_start(&aim, position, chances, weights_to_win(position->rules, salvo));
     for (Cell cell = 0; cell < position->rules->cell_count; cell++)
-        aim.tilt[cell] += TILT * (float)rng_fraction(rng);
+        aim.bias[cell] += TIE_NOISE * (float)rng_fraction(rng);
     aim_fill(&aim, salvo);
 }
 
@@ -175,7 +175,7 @@ static int salvo_boldly(Champion *champion, const Rules *rules, int count, const
         int unshot = bb_count(position.unshot);
         Salvo salvo = {.count = count < unshot ? count : unshot};
         aim_boldly(champion, &position, rng, &salvo);
-        salvo_rehearse(&salvo, &referee, &position);
+        salvo_simulate(&salvo, &referee, &position);
     }
     return position.shot_count;
 }

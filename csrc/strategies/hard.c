@@ -1,16 +1,16 @@
 /* Fires where the most placements of the ships afloat overlap. Ties go to the first cell: a fixed
  * order tiles the sea more neatly than a random one. */
 #include "odds/approximating/density.h"
-#include "odds/wrecks.h"
+#include "odds/silent_sinkings.h"
 #include "strategies/strategy.h"
 
 static Cell choose(const Turn *turn) {
     Position guess;
-    return bb_first(densest_cells(presume_wrecks(turn->position, &guess)));
+    return bb_first(densest_cells(presume_sinkings(turn->position, &guess)));
 }
 
 static void choose_salvo(const Turn *turn, Salvo *salvo) {
-    aim_by_density(turn->position, &PLAIN_TASTE, salvo);
+    aim_by_density(turn->position, &WEIGHTS_TO_HIT, salvo);
 }
 
 const Strategy HARD = {

@@ -26,9 +26,9 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
     float chances[MAX_PLACEMENTS];
     sampler_update(sampler, turn->position, turn->rng);
     if (!sampler->pool.size)
-        return aim_by_density(turn->position, &PLAIN_TASTE, salvo);
+        return aim_by_density(turn->position, &WEIGHTS_TO_HIT, salvo);
     pool_chances(&sampler->pool, chances);
-    aim_salvo(turn->position, chances, &PLAIN_TASTE, salvo);
+    aim_salvo(turn->position, chances, &WEIGHTS_TO_HIT, salvo);
 }
 
 const Strategy MONTECARLO = {

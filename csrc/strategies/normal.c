@@ -4,7 +4,7 @@
  * hits are named, a line holds only those of one length. */
 #include <stdlib.h>
 
-#include "odds/wrecks.h"
+#include "odds/silent_sinkings.h"
 #include "strategies/strategy.h"
 
 typedef struct {
@@ -62,7 +62,7 @@ static Bitboard sparsest_lattice(const Normal *normal, const Rules *rules, Bitbo
 
 static Cell choose(const Turn *turn) {
     Position guess;
-    const Position *position = presume_wrecks(turn->position, &guess);
+    const Position *position = presume_sinkings(turn->position, &guess);
     Bitboard live = position_live_cells(position), open = position_open_hits(position);
     if (!bb_any(live))
         return bb_first(position->unshot);

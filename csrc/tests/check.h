@@ -1,6 +1,7 @@
 /* The little that the engine's tests share.
  *
- * Every build draws the same numbers, so frequencies are judged only in those without THRIFT. */
+ * Every build draws the same numbers, so frequencies are judged only in those without WORK_DIVISOR.
+ */
 #pragma once
 
 #include <stdio.h>
@@ -34,20 +35,20 @@ void test_bitboards(void);
 void test_planes(void);
 void test_random_stream(void);
 void test_layout_counts(void);
-void test_census_equals_listing(void);
+void test_profile_dp_equals_listing(void);
 void test_room_is_bounded(void);
 void test_stirring_mixes(void);
 void test_habits_are_legal(void);
-void test_chain_agrees_with_counts(void);
+void test_cbmc_agrees_with_counts(void);
 void test_true_layout_stays_possible(void);
 void test_samples_are_possible(void);
 void test_counts_equal_listing(void);
 void test_positions_keep_the_layouts_that_answer_alike(void);
 void test_estimated_chances(void);
-void test_suspects_agree_with_counts(void);
-void test_shadows_tell_clashes(void);
-void test_drift_agrees_with_counts(void);
-void test_packing_is_near_the_counts(void);
+void test_hit_groups_agree_with_counts(void);
+void test_projections_tell_clashes(void);
+void test_mcmc_agrees_with_counts(void);
+void test_mean_field_is_near_the_counts(void);
 void test_volleys_deal_as_single_throws(void);
 void test_book_has_the_counted_shots(void);
 void test_vertex_cover(void);

@@ -1,13 +1,13 @@
 #include "strategies/expert/vertex_cover.h"
 #include "tests/check.h"
 
-static bool covers(const Rules *rules, Bows edges, Bitboard shot) {
+static bool covers(const Rules *rules, PlacementSet edges, Bitboard shot) {
     for (Bitboard cells = shot; bb_any(cells);)
-        edges = bows_without(edges, bows_through(rules, bb_pop(&cells))[0]);
-    return !bows_any(edges);
+        edges = pset_without(edges, placements_through(rules, bb_pop(&cells))[0]);
+    return !pset_any(edges);
 }
 
-static VertexCover cover_by_brute_force(const Rules *rules, Bows edges) {
+static VertexCover cover_by_brute_force(const Rules *rules, PlacementSet edges) {
     VertexCover best = {.shots = rules->cell_count + 1};
     for (uint64_t subset = 0; subset < UINT64_C(1) << rules->cell_count; subset++) {
         Bitboard shot = {subset};
@@ -26,7 +26,7 @@ void test_vertex_cover(void) {
     for (int round = 0; round < 200; round++) {
         int width = 1 + rng_below(&rng, 4);
         Rules *rules = rules_create(width, 12 / width, (int[]){2}, 1, false, SUNK_REVEAL);
-        Bows edges = rules->on_board[0];
+        PlacementSet edges = rules->on_board[0];
         Bitboard black = NO_CELLS;
         for (Cell cell = 0; cell < rules->cell_count; cell++) {
             if ((cell % width + cell / width) % 2)

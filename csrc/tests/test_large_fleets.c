@@ -1,7 +1,7 @@
 #include "base/planes.h"
-#include "odds/approximating/packing.h"
+#include "odds/approximating/mean_field.h"
 #include "odds/counting/counter.h"
-#include "odds/sampling/drift.h"
+#include "odds/sampling/mcmc.h"
 #include "tests/check.h"
 
 static const int SEVEN_SHIPS[] = {4, 3, 3, 2, 2, 1, 1};
@@ -23,19 +23,19 @@ static double largest_error(Counter *counter, const Position *position, const do
 
 /* From the true layout alone, which is no fair pool. */
 static void check_drift(const Position *position, const Layout *layout, void *counter) {
-    static Drift drift;
+    static Mcmc mcmc;
     const Rules *rules = position->rules;
     if (position->shot_count % 6 || position->shot_count < 6 || position->shot_count > 24)
         return;
     Pool pool;
-    CHECK(pool_init(&pool, rules, 80000 / THRIFT));
+    CHECK(pool_init(&pool, rules, 80000 / WORK_DIVISOR));
     for (; pool.size < 5; pool.size++) {
         memcpy(pool_ships(&pool, pool.size), layout->ships, 7 * sizeof(Placement));
         pool.cells[pool.size] = layout_cells(rules, layout);
     }
     Rng rng = rng_for(17, STREAM_STRATEGY, (uint64_t)position->shot_count);
-    drift_init(&drift, position);
-    drift_extend(&drift, &pool, pool.capacity, &rng);
+    mcmc_init(&mcmc, position);
+    mcmc_extend(&mcmc, &pool, pool.capacity, &rng);
     for (int i = 0; i < pool.size; i++)
         CHECK(is_legal(rules, pool_ships(&pool, i)) && !bb_any(position->hits & ~pool.cells[i]));
 
@@ -44,11 +44,11 @@ static void check_drift(const Position *position, const Layout *layout, void *co
     pool_count(&pool, planes);
     for (Cell cell = 0; cell < rules->cell_count; cell++)
         chances[cell] = (double)planes_count(planes, POOL_PLANES, cell) / pool.size;
-    CHECK(THRIFT > 1 || largest_error(counter, position, chances) < 0.04);
+    CHECK(WORK_DIVISOR > 1 || largest_error(counter, position, chances) < 0.04);
     pool_free(&pool);
 }
 
-void test_drift_agrees_with_counts(void) {
+void test_mcmc_agrees_with_counts(void) {
     Rng rng = rng_for(17, STREAM_LAYOUT, 0);
     for (int round = 0; round < 2 * SUNK_RULES; round++) {
         bool apart = round % 2;
@@ -70,22 +70,22 @@ static void check_packing(const Position *position, const Layout *layout, void *
     if (position->shot_count % 4 || position->shot_count < 8 ||
         bb_count(position_open_hits(position)) > 1)
         return;
-    Packing *packing = calloc(1, sizeof *packing);
+    MeanField *field = calloc(1, sizeof *field);
     float of[MAX_PLACEMENTS];
     double chances[BOARD_BITS] = {0};
-    CHECK(packing_estimate(packing, position, of));
+    CHECK(mean_field_estimate(field, position, of));
     for (int size = 0; size < rules->size_count; size++) {
-        Placement ships[MAX_BOWS];
-        for (int i = bows_list(position->known.candidates[size], size, ships); i-- > 0;)
+        Placement ships[MAX_PER_SIZE];
+        for (int i = pset_list(position->known.candidates[size], size, ships); i-- > 0;)
             for (Bitboard cells = rules->cells[ships[i]]; bb_any(cells);)
                 chances[bb_pop(&cells)] += of[ships[i]];
     }
-    packing_errors.sum += THRIFT > 1 ? 0 : largest_error(counter, position, chances);
+    packing_errors.sum += WORK_DIVISOR > 1 ? 0 : largest_error(counter, position, chances);
     packing_errors.count++;
-    free(packing);
+    free(field);
 }
 
-void test_packing_is_near_the_counts(void) {
+void test_mean_field_is_near_the_counts(void) {
     Rng rng = rng_for(18, STREAM_LAYOUT, 0);
     for (int round = 0; round < 8; round++) {
         Placer placer = open_sea(9, 8, SEVEN_SHIPS + 1, 6, round % 2, SUNK_REVEAL);
@@ -98,7 +98,7 @@ void test_packing_is_near_the_counts(void) {
 }
 
 void test_volleys_deal_as_single_throws(void) {
-    enum { GAMES = 300 / THRIFT };
+    enum { GAMES = 300 / WORK_DIVISOR };
     Rng rng = rng_for(19, STREAM_LAYOUT, 0);
     for (int round = 0; round < 40; round++) {
         Placer placer = random_sea(&rng, BOARD_BITS, MAX_SHIPS);

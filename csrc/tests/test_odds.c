@@ -1,9 +1,9 @@
 #include "game/referee.h"
 #include "learning/fleets.h"
-#include "odds/approximating/suspects.h"
+#include "odds/approximating/hit_groups.h"
 #include "odds/odds.h"
-#include "odds/sampling/chain.h"
-#include "odds/sampling/sieve.h"
+#include "odds/sampling/cbmc.h"
+#include "odds/sampling/filter.h"
 #include "odds/search.h"
 #include "play/games.h"
 #include "strategies/exact/book.h"
@@ -45,7 +45,7 @@ static bool position_allows(const Position *position, Placement ship) {
     for (int i = 0; i < known->placed; i++)
         if (known->ships[i] == ship)
             return true;
-    return bows_has(known->candidates[placement_size(ship)], ship);
+    return pset_has(known->candidates[placement_size(ship)], ship);
 }
 
 static void check_true_layout(const Position *position, const Layout *layout, void *context) {
@@ -167,7 +167,7 @@ static void check_survivors(const Position *position, const Layout *layout, void
 
     /* A pool may be sieved several shots late. */
     if (position->shot_count % 3 == 0) {
-        sieve_pool(sieved, position, position->shot_count - 3, true);
+        filter_pool(sieved, position, position->shot_count - 3, true);
         CHECK(sieved->size == kept);
         for (int i = 0; i < kept; i++)
             CHECK(!memcmp(pool_ships(sieved, i), pool_ships(all, i), bytes));
@@ -185,7 +185,7 @@ void test_positions_keep_the_layouts_that_answer_alike(void) {
         Survivors survivors = {.counter = counter_create(placer.rules)};
         CHECK(pool_init(&survivors.all, placer.rules, 30000) &&
               pool_init(&survivors.sieved, placer.rules, 30000));
-        for (int game = 0; game <= 20 / THRIFT; game++)
+        for (int game = 0; game <= 20 / WORK_DIVISOR; game++)
             follow_random_game(&placer, &rng, &survivors, check_survivors);
         pool_free(&survivors.all);
         pool_free(&survivors.sieved);
@@ -196,7 +196,7 @@ void test_positions_keep_the_layouts_that_answer_alike(void) {
 
 /* One long chain, from a start that is no fair draw, must forget it and find the exact chances. */
 static void check_chain(const Position *position, const Layout *layout, void *counter) {
-    enum { LAYOUTS = 20000 / THRIFT };
+    enum { LAYOUTS = 20000 / WORK_DIVISOR };
     const Rules *rules = position->rules;
     if (position->shot_count % 6 || position->shot_count > 24)
         return;
@@ -204,22 +204,22 @@ static void check_chain(const Position *position, const Layout *layout, void *co
     uint64_t counted[BOARD_BITS], drawn[BOARD_BITS] = {0};
     counter_covering(counter, counted);
     Rng rng = rng_for(9, STREAM_STRATEGY, (uint64_t)position->shot_count);
-    Chain chain;
-    chain_start(&chain, position, layout->ships);
+    Cbmc chain;
+    cbmc_start(&chain, position, layout->ships);
     for (int i = 0; i < LAYOUTS; i++) {
         Layout reached;
-        chain_run(&chain, 4, 1, &rng);
-        for (Bitboard cells = chain_layout(&chain, reached.ships); bb_any(cells);)
+        cbmc_run(&chain, 4, 1, &rng);
+        for (Bitboard cells = cbmc_layout(&chain, reached.ships); bb_any(cells);)
             drawn[bb_pop(&cells)]++;
     }
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
         double gap = (double)drawn[cell] / LAYOUTS -
                      (double)counted[cell] / (double)((Counter *)counter)->layouts;
-        CHECK(THRIFT > 1 || (-0.04 < gap && gap < 0.04));
+        CHECK(WORK_DIVISOR > 1 || (-0.04 < gap && gap < 0.04));
     }
 }
 
-void test_chain_agrees_with_counts(void) {
+void test_cbmc_agrees_with_counts(void) {
     Rng rng = rng_for(9, STREAM_LAYOUT, 0);
     for (int round = 0; round < 2 * SUNK_RULES; round++) {
         bool apart = round % 2;
@@ -239,7 +239,7 @@ static void check_chances(const Position *position, const Layout *layout, void *
     if (position->shot_count % 3)
         return;
     if (!chances_find(chances, position)) {
-        CHECK(THRIFT > 1);
+        CHECK(WORK_DIVISOR > 1);
         return;
     }
     /* The estimate is for the opening, with one ship damaged at most. */
@@ -249,7 +249,7 @@ static void check_chances(const Position *position, const Layout *layout, void *
     CHECK(counter_count(chances->counter, position, MAX_COUNTING_BUDGET));
     for (int size = 0; size < position->rules->size_count; size++) {
         double error = 0;
-        for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++) {
+        for (int ship = size * MAX_PER_SIZE; ship < (size + 1) * MAX_PER_SIZE; ship++) {
             double gap =
                 chances->of[ship] - (double)counter->holding[ship] / (double)counter->layouts;
             error += gap < 0 ? -gap : gap;
@@ -286,11 +286,11 @@ static void check_suspects(const Position *position, const Layout *layout, void 
         return;
     CHECK(counter_count(errors->counter, position, MAX_COUNTING_BUDGET));
     counter_chances(errors->counter, counted);
-    CHECK(suspects_by_covers(position, NULL, estimated) > 0);
+    CHECK(chances_by_hit_groups(position, NULL, estimated) > 0);
     for (int size = 0; size < position->rules->size_count; size++) {
-        Placement ships[MAX_BOWS];
+        Placement ships[MAX_PER_SIZE];
         float total = 0;
-        for (int i = bows_list(position->known.candidates[size], size, ships); i-- > 0;) {
+        for (int i = pset_list(position->known.candidates[size], size, ships); i-- > 0;) {
             CHECK(estimated[ships[i]] > 0 || !(counted[ships[i]] > 0));
             errors->error += __builtin_fabsf(estimated[ships[i]] - counted[ships[i]]) / 2;
             total += estimated[ships[i]];
@@ -301,28 +301,29 @@ static void check_suspects(const Position *position, const Layout *layout, void 
 }
 
 /* Random shots leave several ships damaged, as salvos do. */
-void test_suspects_agree_with_counts(void) {
+void test_hit_groups_agree_with_counts(void) {
     Rng rng = rng_for(23, STREAM_LAYOUT, 0);
     for (int round = 0; round < SUNK_RULES; round++) {
         Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, false, (SunkRule)round);
         Errors errors = {counter_create(placer.rules), 0, 0};
-        for (int game = 0; game <= 5 / THRIFT; game++)
+        for (int game = 0; game <= 5 / WORK_DIVISOR; game++)
             follow_random_game(&placer, &rng, &errors, check_suspects);
-        CHECK(THRIFT > 1 || errors.error < 0.08 * errors.ships);
+        CHECK(WORK_DIVISOR > 1 || errors.error < 0.08 * errors.ships);
         free(errors.counter);
         close_sea(&placer);
     }
 }
 
-void test_shadows_tell_clashes(void) {
+void test_projections_tell_clashes(void) {
     Rng rng = rng_for(20, STREAM_LAYOUT, 0);
     for (int round = 0; round < 200; round++) {
         Placer placer = random_sea(&rng, BOARD_BITS, 3);
         const Rules *rules = placer.rules;
-        Placement one = placer_deal(&placer, 1, 0).ships[0], others[MAX_BOWS];
+        Placement one = placer_deal(&placer, 1, 0).ships[0], others[MAX_PER_SIZE];
         int size = rules->size_count - 1;
-        for (int i = bows_list(rules->on_board[size], size, others); i-- > 0;) {
-            const uint16_t *a = rules->shadow[one].words, *b = rules->shadow[others[i]].words;
+        for (int i = pset_list(rules->on_board[size], size, others); i-- > 0;) {
+            const uint16_t *a = rules->projection[one].words,
+                           *b = rules->projection[others[i]].words;
             bool meet = a[SHORT_SIDE] & b[SHORT_SIDE] &&
                         (a[LONG_SIDE] & b[LONG_SIDE]) | (a[LONG_SIDE_REST] & b[LONG_SIDE_REST]);
             CHECK(meet == bb_any(rules->halo[one] & rules->cells[others[i]]));
@@ -346,7 +347,7 @@ void test_book_has_the_counted_shots(void) {
     Strategy counting = EXACT;
     counting.choose = count_and_compare;
     /* The book was not written with the thrifty budget. */
-    for (int round = 0; round < 2 * SUNK_RULES && THRIFT == 1; round++) {
+    for (int round = 0; round < 2 * SUNK_RULES && WORK_DIVISOR == 1; round++) {
         Placer placer =
             open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, (SunkRule)(round / 2));
         Player *player =
@@ -356,5 +357,5 @@ void test_book_has_the_counted_shots(void) {
         player_destroy(player);
         close_sea(&placer);
     }
-    CHECK(THRIFT > 1 || book_shots > 100);
+    CHECK(WORK_DIVISOR > 1 || book_shots > 100);
 }

@@ -7,7 +7,7 @@ static bool add_to_holding(Search *search, const Partial *layout) {
     return true;
 }
 
-void test_census_equals_listing(void) {
+void test_profile_dp_equals_listing(void) {
     Rng rng = rng_for(10, STREAM_LAYOUT, 0);
     for (int compared = 0; compared < 25;) {
         Placer placer = random_sea(&rng, 40, 9);
@@ -19,11 +19,11 @@ void test_census_equals_listing(void) {
         if (search_layouts(&search, &empty, 0)) {
             for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
                 ships += holding[ship];
-            Census census;
-            CHECK(census_take(&census, rules) && census.complete);
-            CHECK(census.layouts * rules->ship_count == ships);
-            CHECK(is_legal(rules, census_draw(&census, &rng).ships));
-            census_free(&census);
+            ProfileDp dp;
+            CHECK(profile_dp_count(&dp, rules) && dp.complete);
+            CHECK(dp.layouts * rules->ship_count == ships);
+            CHECK(is_legal(rules, profile_dp_draw(&dp, &rng).ships));
+            profile_dp_free(&dp);
             compared++;
         }
         close_sea(&placer);
@@ -41,8 +41,9 @@ void test_room_is_bounded(void) {
             Layout layout = habit_draw(habit, rules, &rng);
             for (int i = 0; i < rules->ship_count; i++) {
                 int size = placement_size(layout.ships[i]);
-                Bows room = bows_clear_of(rules, rules->on_board[size], size, layout.ships, i);
-                CHECK(bows_count(room) <= placer.uniform->throws.most_room[i]);
+                PlacementSet room =
+                    pset_clear_of(rules, rules->on_board[size], size, layout.ships, i);
+                CHECK(pset_count(room) <= placer.uniform->throws.most_room[i]);
             }
         }
         close_sea(&placer);
@@ -52,7 +53,7 @@ void test_room_is_bounded(void) {
 /* Pearson's statistic over the placements, divided by its degrees of freedom: near 1 if stirring
  * for `moves` gives the exact frequencies. */
 static double misfit(Stirring *stirring, int moves, const double *chances) {
-    enum { DRAWS = 1000 / THRIFT };
+    enum { DRAWS = 1000 / WORK_DIVISOR };
     double drawn[MAX_PLACEMENTS] = {0}, sum = 0;
     Rng rng = rng_for(12, STREAM_LAYOUT, (uint64_t)moves);
     stirring->moves = moves;
@@ -75,23 +76,23 @@ static double misfit(Stirring *stirring, int moves, const double *chances) {
 
 static void check_stirring(int side, const int *fleet, int ships, bool apart) {
     Rules *rules = rules_create(side, side, fleet, ships, apart, SUNK_REVEAL);
-    Census census;
-    CHECK(census_take(&census, rules) && census.complete);
+    ProfileDp dp;
+    CHECK(profile_dp_count(&dp, rules) && dp.complete);
     Stirring stirring;
-    CHECK(stirring_init(&stirring, rules, &census.first_met));
+    CHECK(stirring_init(&stirring, rules, &dp.first_met));
     int moves = stirring.moves;
     double chances[MAX_PLACEMENTS] = {0};
-    if (THRIFT > 1) {
+    if (WORK_DIVISOR > 1) {
         misfit(&stirring, moves / 4, chances);
     } else {
         Search listing = {rules, INT64_MAX, add_to_holding, chances};
         CHECK(search_layouts(&listing, &stirring.empty, 0));
         for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
-            chances[ship] /= census.layouts;
+            chances[ship] /= dp.layouts;
         CHECK(misfit(&stirring, moves / 4, chances) < 1.5);
         CHECK(misfit(&stirring, moves / 400, chances) > 5); /* so the test can tell */
     }
-    census_free(&census);
+    profile_dp_free(&dp);
     rules_destroy(rules);
 }
 

@@ -38,14 +38,14 @@ static float add_covers(Covering *covering, Bitboard hits, Bitboard taken, int s
                         float weight) {
     const Position *position = covering->position;
     const Rules *rules = position->rules;
-    const Bows *through = bows_through(rules, bb_first(hits));
+    const PlacementSet *through = placements_through(rules, bb_first(hits));
     float total = 0;
     for (int size = 0; size < rules->size_count && covering->budget > 0; size++) {
         if (!covering->left[size])
             continue;
         Placement list[DIRECTIONS * MAX_SIDE];
         int count =
-            bows_list(bows_and(position->known.candidates[size], through[size]), size, list);
+            pset_list(pset_and(position->known.candidates[size], through[size]), size, list);
         float each = weight * covering->left[size]-- * covering->rarity[size];
         covering->budget -= count;
         for (const Placement *ship = list; ship < list + count; ship++) {

@@ -7,9 +7,9 @@ void clashes_init(Clashes *clashes, const Rules *rules) {
             cell % rules->width ? (Lane)-1 : 0;
 }
 
-void marks_from_bows(Marks *marks, const Bows *bows) {
+void marks_from_set(Marks *marks, const PlacementSet *set) {
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-        Bitboard cells = bows->along[direction];
+        Bitboard cells = set->along[direction];
         EACH_VECTOR (v)
             marks->along[direction].grid.at[v] = -lanes_of(&cells, v);
     }

@@ -38,8 +38,8 @@ typedef struct {
 
 void clashes_init(Clashes *clashes, const Rules *rules);
 
-/* Weight 1 for each of `bows`. */
-void marks_from_bows(Marks *marks, const Bows *bows);
+/* Weight 1 for each of `set`. */
+void marks_from_set(Marks *marks, const PlacementSet *set);
 
 void footprint_of(Clashes *clashes, const Marks *marks, int size, Footprint *footprint);
 void obstacles_of(Clashes *clashes, const Footprint *footprint, Obstacles *obstacles);

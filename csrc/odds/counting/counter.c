@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "odds/search.h"
 
-/* A term is below MAX_BOWS squared, so this many fit in 32 bits. */
-enum { MAX_RECENT_TERMS = UINT32_MAX / (MAX_BOWS * MAX_BOWS) };
+/* A term is below MAX_PER_SIZE squared, so this many fit in 32 bits. */
+enum { MAX_RECENT_TERMS = UINT32_MAX / (MAX_PER_SIZE * MAX_PER_SIZE) };
 
 /* On a large board a closed form takes ten times as long: its lanes are more, and wider. */
 enum { FORM_PRICE = BOARD_BITS == 128 ? 1 : 10 };
@@ -28,7 +28,7 @@ static void flush_recent(Counter *counter) {
     for (int size = 0; size < position->rules->size_count; size++) {
         if (!position->known.left[size])
             continue;
-        for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++) {
+        for (int ship = size * MAX_PER_SIZE; ship < (size + 1) * MAX_PER_SIZE; ship++) {
             counter->holding[ship] += counter->recent[ship];
             counter->recent[ship] = 0;
         }
@@ -46,7 +46,7 @@ static uint64_t credit(Counter *counter, const LastShips *last, Grid *ways, bool
 
     const Lane *restrict terms = (const Lane *)ways;
     uint32_t *restrict recent = counter->recent + placement_at(last->size, ACROSS, 0), sum = 0;
-    for (int bow = 0; bow < MAX_BOWS; bow++) {
+    for (int bow = 0; bow < MAX_PER_SIZE; bow++) {
         recent[bow] += terms[bow];
         sum += terms[bow];
     }
@@ -131,10 +131,10 @@ static uint64_t count_last_ships(Counter *counter, const Partial *partial) {
         LastShips *last = &counter->last[sizes];
         last->size = size;
         last->ships = partial->left[size];
-        last->candidates = bows_count(partial->candidates[size]);
+        last->candidates = pset_count(partial->candidates[size]);
         if (last->candidates < last->ships)
             return 0;
-        marks_from_bows(&last->marks, &partial->candidates[size]);
+        marks_from_set(&last->marks, &partial->candidates[size]);
         for (int twin = 0; twin < last->ships; twin++)
             fleet[ships++] = sizes;
         sizes++;
@@ -170,7 +170,7 @@ static double likely_work(const Rules *rules, const Partial *cover) {
     double work = to_place > 0;
     for (int size = 0; to_place > 0; size++)
         for (int twin = 1; twin <= cover->left[size] && to_place > 0; twin++, to_place--)
-            work = work * bows_count(cover->candidates[size]) / twin;
+            work = work * pset_count(cover->candidates[size]) / twin;
     return work;
 }
 
@@ -186,9 +186,9 @@ static bool add_cover(Search *covers, const Partial *cover) {
 /* Whether `position` is the one last counted, but for a miss at `cell`. */
 static bool follows_last(const Counter *counter, const Position *position, Cell cell) {
     const Partial *last = &counter->last_counted, *known = &position->known;
-    const Bows *through = bows_through(position->rules, cell);
+    const PlacementSet *through = placements_through(position->rules, cell);
     for (int size = 0; size < position->rules->size_count; size++) {
-        Bows expected = bows_without(last->candidates[size], through[size]);
+        PlacementSet expected = pset_without(last->candidates[size], through[size]);
         if (last->left[size] != known->left[size] ||
             memcmp(&expected, &known->candidates[size], sizeof expected))
             return false;
@@ -205,8 +205,8 @@ static bool is_worth_following(const Position *position, int64_t budget) {
         return false;
     int64_t most = 0;
     for (int size = 0; size < rules->size_count; size++)
-        if (bows_count(position->known.candidates[size]) > most)
-            most = bows_count(position->known.candidates[size]);
+        if (pset_count(position->known.candidates[size]) > most)
+            most = pset_count(position->known.candidates[size]);
     return (walked == 1 ? most : most * (most + 1)) <=
            (budget < LARGEST_MOVE_BUDGET ? budget : LARGEST_MOVE_BUDGET);
 }
@@ -216,12 +216,13 @@ static void clear_counts(Counter *counter) {
     counter->layouts = 0;
     for (int size = 0; size < position->rules->size_count; size++)
         if (position->known.left[size])
-            memset(counter->holding + size * MAX_BOWS, 0, MAX_BOWS * sizeof *counter->holding);
+            memset(counter->holding + size * MAX_PER_SIZE, 0,
+                   MAX_PER_SIZE * sizeof *counter->holding);
 }
 
 static void negate_counts(Counter *counter) {
     counter->layouts = -counter->layouts;
-    for (int ship = 0; ship < counter->position->rules->size_count * MAX_BOWS; ship++)
+    for (int ship = 0; ship < counter->position->rules->size_count * MAX_PER_SIZE; ship++)
         counter->holding[ship] = -counter->holding[ship];
 }
 
@@ -282,6 +283,6 @@ void counter_chances(const Counter *counter, float *chances) {
     float scale = (float)((1 << shift) / (double)counter->layouts);
     for (int size = 0; size < position->rules->size_count; size++)
         if (position->known.left[size])
-            for (int ship = size * MAX_BOWS; ship < (size + 1) * MAX_BOWS; ship++)
+            for (int ship = size * MAX_PER_SIZE; ship < (size + 1) * MAX_PER_SIZE; ship++)
                 chances[ship] = (float)(int32_t)(counter->holding[ship] >> shift) * scale;
 }

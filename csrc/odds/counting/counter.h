@@ -18,7 +18,7 @@ enum { LARGEST_MOVE_BUDGET = 200000 };
 /* What a move may spend on counting. Five ships on the largest board need about 160,000, but only
  * in the openings, which are remembered. With more ships a longer count is slower than sampling. */
 ALWAYS_INLINE int move_counting_budget(const Rules *rules) {
-    return (is_large_fleet(rules) ? 500 : LARGEST_MOVE_BUDGET) / THRIFT;
+    return (is_large_fleet(rules) ? 500 : LARGEST_MOVE_BUDGET) / WORK_DIVISOR;
 }
 
 /* The ships of one size that are left to the closed form. */

@@ -5,32 +5,32 @@
 #include "odds/search.h"
 
 typedef struct {
-    Weighing *weighing;
+    WeightedCounts *counts;
     const Prior *prior;
 } Counting;
 
 /* At most one ship is still to be placed. */
 static bool weigh_layouts(Search *search, const Partial *partial) {
     const Counting *counting = search->context;
-    Weighing *weighing = counting->weighing;
+    WeightedCounts *counts = counting->counts;
     double weight = 1;
     for (int i = 0; i < partial->placed; i++)
         weight *= counting->prior->of[partial->ships[i]];
     double total = partial->placed == search->rules->ship_count ? weight : 0;
-    weighing->layouts += partial->placed == search->rules->ship_count;
+    counts->layouts += partial->placed == search->rules->ship_count;
     for (int size = 0; size < search->rules->size_count; size++) {
-        Placement last[MAX_BOWS];
-        for (int i = partial->left[size] ? bows_list(partial->candidates[size], size, last) : 0;
+        Placement last[MAX_PER_SIZE];
+        for (int i = partial->left[size] ? pset_list(partial->candidates[size], size, last) : 0;
              i-- > 0;) {
             double whole = weight * counting->prior->of[last[i]];
-            weighing->holding[last[i]] += whole;
-            weighing->layouts++;
+            counts->holding[last[i]] += whole;
+            counts->layouts++;
             total += whole;
         }
     }
-    weighing->total += total;
+    counts->total += total;
     for (int i = 0; i < partial->placed; i++)
-        weighing->holding[partial->ships[i]] += total;
+        counts->holding[partial->ships[i]] += total;
     return true;
 }
 
@@ -41,9 +41,9 @@ static bool weigh_free_ships(Search *search, const Partial *cover) {
     return finished;
 }
 
-bool weighted_count(Weighing *weighing, const Position *position, const Prior *prior,
+bool weighted_count(WeightedCounts *counts, const Position *position, const Prior *prior,
                     int64_t budget) {
-    memset(weighing, 0, sizeof *weighing);
-    Search search = {position->rules, budget, weigh_free_ships, &(Counting){weighing, prior}};
+    memset(counts, 0, sizeof *counts);
+    Search search = {position->rules, budget, weigh_free_ships, &(Counting){counts, prior}};
     return search_covers(&search, &position->known, position->hits);
 }

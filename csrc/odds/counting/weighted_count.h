@@ -5,5 +5,5 @@
 #include "odds/prior.h"
 
 /* False, with no result, if that would place more than `budget` ships. */
-bool weighted_count(Weighing *weighing, const Position *position, const Prior *prior,
+bool weighted_count(WeightedCounts *counts, const Position *position, const Prior *prior,
                     int64_t budget);

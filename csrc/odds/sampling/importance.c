@@ -3,77 +3,78 @@
 #include <string.h>
 
 /* A draw favours a ship so much for each open hit that it explains. This only lessens the noise. */
-#define HIT_WORTH 8.0
+#define HIT_BIAS 8.0
 
 /* The placements that the next ship may take, with running totals of how they are favoured. */
 typedef struct {
     int count;
     Placement ships[MAX_SIZES * DIRECTIONS * MAX_SIDE];
     double running[MAX_SIZES * DIRECTIONS * MAX_SIDE];
-} Offers;
+} Proposals;
 _Static_assert(MAX_SIZES *MAX_SIDE >= BOARD_BITS, "all of one size's placements fit too");
 
-static void offer(Offers *offers, const Rules *rules, const Prior *prior, Bows bows, int size,
-                  Bitboard hits, double scale) {
-    int end = offers->count + bows_list(bows, size, offers->ships + offers->count);
-    for (int i = offers->count; i < end; i++) {
-        double favour = scale * prior->of[offers->ships[i]];
-        for (int hit = bb_count(rules->cells[offers->ships[i]] & hits); hit > 0; hit--)
-            favour *= HIT_WORTH;
-        offers->running[i] = favour + (i ? offers->running[i - 1] : 0);
+static void propose(Proposals *proposals, const Rules *rules, const Prior *prior, PlacementSet set,
+                    int size, Bitboard hits, double scale) {
+    int end = proposals->count + pset_list(set, size, proposals->ships + proposals->count);
+    for (int i = proposals->count; i < end; i++) {
+        double odds = scale * prior->of[proposals->ships[i]];
+        for (int hit = bb_count(rules->cells[proposals->ships[i]] & hits); hit > 0; hit--)
+            odds *= HIT_BIAS;
+        proposals->running[i] = odds + (i ? proposals->running[i - 1] : 0);
     }
-    offers->count = end;
+    proposals->count = end;
 }
 
-double weighted_draw(const Position *position, const Prior *prior, Rng *rng, Layout *layout) {
+double importance_draw(const Position *position, const Prior *prior, Rng *rng, Layout *layout) {
     const Rules *rules = position->rules;
     Partial partial = position->known;
-    double worth = 1;
+    double weight = 1;
     while (partial.placed < rules->ship_count) {
         Bitboard hits = position->hits & ~partial.cells;
-        Offers offers;
-        offers.count = 0;
+        Proposals proposals;
+        proposals.count = 0;
         for (int size = 0; size < rules->size_count; size++) {
-            Bows bows = partial.candidates[size];
+            PlacementSet set = partial.candidates[size];
             if (partial.left[size] && bb_any(hits)) {
-                double scale = partial.left[size] / (prior_sum(prior, bows, size) + 1e-9);
-                offer(&offers, rules, prior,
-                      bows_and(bows, bows_through(rules, bb_first(hits))[size]), size, hits, scale);
+                double scale = partial.left[size] / (prior_sum(prior, set, size) + 1e-9);
+                propose(&proposals, rules, prior,
+                        pset_and(set, placements_through(rules, bb_first(hits))[size]), size, hits,
+                        scale);
             } else if (partial.left[size]) {
-                offer(&offers, rules, prior, bows, size, hits, 1);
-                worth /= partial.left[size]; /* twins could come in any order */
+                propose(&proposals, rules, prior, set, size, hits, 1);
+                weight /= partial.left[size]; /* twins could come in any order */
                 break;
             }
         }
-        if (!offers.count)
+        if (!proposals.count)
             return 0;
-        double total = offers.running[offers.count - 1], lot = rng_fraction(rng) * total;
+        double total = proposals.running[proposals.count - 1], point = rng_fraction(rng) * total;
         int drawn = 0;
-        while (drawn < offers.count - 1 && offers.running[drawn] <= lot)
+        while (drawn < proposals.count - 1 && proposals.running[drawn] <= point)
             drawn++;
-        double favour = offers.running[drawn] - (drawn ? offers.running[drawn - 1] : 0);
-        worth *= prior->of[offers.ships[drawn]] * total / favour;
-        partial_place(rules, &partial, offers.ships[drawn], &partial);
+        double odds = proposals.running[drawn] - (drawn ? proposals.running[drawn - 1] : 0);
+        weight *= prior->of[proposals.ships[drawn]] * total / odds;
+        partial_place(rules, &partial, proposals.ships[drawn], &partial);
     }
     if (bb_any(position->hits & ~partial.cells))
         return 0;
     memcpy(layout->ships, partial.ships, sizeof layout->ships);
-    return worth;
+    return weight;
 }
 
-void weighted_sample(Weighing *weighing, const Position *position, const Prior *prior, int samples,
-                     Rng *rng) {
-    memset(weighing, 0, sizeof *weighing);
+void importance_sample(WeightedCounts *counts, const Position *position, const Prior *prior,
+                       int samples, Rng *rng) {
+    memset(counts, 0, sizeof *counts);
     double squares = 0;
     for (int sample = 0; sample < samples; sample++) {
         Layout layout;
-        double worth = weighted_draw(position, prior, rng, &layout);
-        weighing->total += worth;
-        squares += worth * worth;
-        for (int i = 0; worth > 0 && i < position->rules->ship_count; i++)
-            weighing->holding[layout.ships[i]] += worth;
+        double weight = importance_draw(position, prior, rng, &layout);
+        counts->total += weight;
+        squares += weight * weight;
+        for (int i = 0; weight > 0 && i < position->rules->ship_count; i++)
+            counts->holding[layout.ships[i]] += weight;
     }
     /* Kish's effective sample size. */
     if (squares > 0)
-        weighing->layouts = (uint64_t)(weighing->total * weighing->total / squares + 0.5);
+        counts->layouts = (uint64_t)(counts->total * counts->total / squares + 0.5);
 }

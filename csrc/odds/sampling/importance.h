@@ -6,10 +6,10 @@
 #include "game/position.h"
 #include "odds/prior.h"
 
-void weighted_sample(Weighing *weighing, const Position *position, const Prior *prior, int samples,
-                     Rng *rng);
+void importance_sample(WeightedCounts *counts, const Position *position, const Prior *prior,
+                       int samples, Rng *rng);
 
 /* Places ship after ship, first on the open hits, and returns what the layout counts for: its
  * weight over its chance of being drawn. That is zero at a dead end, and `layout` is then not set.
  */
-double weighted_draw(const Position *position, const Prior *prior, Rng *rng, Layout *layout);
+double importance_draw(const Position *position, const Prior *prior, Rng *rng, Layout *layout);

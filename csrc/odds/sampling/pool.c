@@ -45,8 +45,8 @@ static bool add_layouts(Search *search, const Partial *partial) {
     int size = 0;
     while (!partial->left[size])
         size++;
-    Placement ships[MAX_BOWS];
-    int count = bows_list(partial->candidates[size], size, ships);
+    Placement ships[MAX_PER_SIZE];
+    int count = pset_list(partial->candidates[size], size, ships);
     if ((search->budget -= count) < 0 || count > pool->capacity - pool->size)
         return false;
     ShipBlock others[MOST_BLOCKS] = {{{0}}}, *blocks = pool->ships + pool->size * pool->blocks;
@@ -72,39 +72,39 @@ bool pool_list_all(Pool *pool, const Position *position, int64_t budget) {
 }
 
 /* As many layouts' cells as fit in a vector, side by side. */
-enum { ABREAST = VECTOR_BYTES > sizeof(Bitboard) ? VECTOR_BYTES / sizeof(Bitboard) : 1 };
-typedef uint64_t Abreast
-    __attribute__((vector_size(ABREAST * sizeof(Bitboard)), aligned(16), may_alias));
+enum { PER_VECTOR = VECTOR_BYTES > sizeof(Bitboard) ? VECTOR_BYTES / sizeof(Bitboard) : 1 };
+typedef uint64_t CellVector
+    __attribute__((vector_size(PER_VECTOR * sizeof(Bitboard)), aligned(16), may_alias));
 
 /* Carry-save trees (Harley-Seal): each level adds twice as many sets and carries out of one more
  * plane, so the long carry chain runs once for 32 vectors. */
-ALWAYS_INLINE Abreast add_4(Abreast *planes, const Abreast *cells) {
-    Abreast first = PLANE_ADD_TWO(planes[0], cells[0], cells[1]);
-    Abreast second = PLANE_ADD_TWO(planes[0], cells[2], cells[3]);
+ALWAYS_INLINE CellVector add_4(CellVector *planes, const CellVector *cells) {
+    CellVector first = PLANE_ADD_TWO(planes[0], cells[0], cells[1]);
+    CellVector second = PLANE_ADD_TWO(planes[0], cells[2], cells[3]);
     return PLANE_ADD_TWO(planes[1], first, second);
 }
 
-ALWAYS_INLINE Abreast add_8(Abreast *planes, const Abreast *cells) {
-    Abreast first = add_4(planes, cells), second = add_4(planes, cells + 4);
+ALWAYS_INLINE CellVector add_8(CellVector *planes, const CellVector *cells) {
+    CellVector first = add_4(planes, cells), second = add_4(planes, cells + 4);
     return PLANE_ADD_TWO(planes[2], first, second);
 }
 
-ALWAYS_INLINE Abreast add_16(Abreast *planes, const Abreast *cells) {
-    Abreast first = add_8(planes, cells), second = add_8(planes, cells + 8);
+ALWAYS_INLINE CellVector add_16(CellVector *planes, const CellVector *cells) {
+    CellVector first = add_8(planes, cells), second = add_8(planes, cells + 8);
     return PLANE_ADD_TWO(planes[3], first, second);
 }
 
-ALWAYS_INLINE Abreast add_32(Abreast *planes, const Abreast *cells) {
-    Abreast first = add_16(planes, cells), second = add_16(planes, cells + 16);
+ALWAYS_INLINE CellVector add_32(CellVector *planes, const CellVector *cells) {
+    CellVector first = add_16(planes, cells), second = add_16(planes, cells + 16);
     return PLANE_ADD_TWO(planes[4], first, second);
 }
 
 void pool_count_from(const Pool *pool, int first, Bitboard *planes) {
-    enum { TREE_PLANES = 5, TREE_LAYOUTS = ABREAST << TREE_PLANES };
+    enum { TREE_PLANES = 5, TREE_LAYOUTS = PER_VECTOR << TREE_PLANES };
     int depth = TREE_PLANES;
     while (pool->size >> depth)
         depth++;
-    Abreast sums[POOL_PLANES] = {{0}}, low[TREE_PLANES] = {{0}};
+    CellVector sums[POOL_PLANES] = {{0}}, low[TREE_PLANES] = {{0}};
     Bitboard rest[TREE_LAYOUTS];
     for (; first < pool->size; first += TREE_LAYOUTS) {
         const Bitboard *cells = pool->cells + first;
@@ -112,13 +112,13 @@ void pool_count_from(const Pool *pool, int first, Bitboard *planes) {
             memset(rest, 0, sizeof rest);
             cells = memcpy(rest, cells, (size_t)(pool->size - first) * sizeof *cells);
         }
-        Abreast carry = add_32(low, (const Abreast *)cells);
+        CellVector carry = add_32(low, (const CellVector *)cells);
         for (int plane = TREE_PLANES; plane < depth; plane++)
             carry &= ~(sums[plane] ^= carry);
     }
     for (int plane = 0; plane < TREE_PLANES; plane++)
         sums[plane] = low[plane];
-    for (int part = 0; part < ABREAST; part++) {
+    for (int part = 0; part < PER_VECTOR; part++) {
         Bitboard carry = NO_CELLS, sum;
         for (int plane = 0; plane < depth; plane++) {
             memcpy(&sum, (const char *)&sums[plane] + (size_t)part * sizeof sum, sizeof sum);
@@ -133,7 +133,7 @@ void pool_count(const Pool *pool, Bitboard *planes) {
 }
 
 void pool_chances(const Pool *pool, float *chances) {
-    int placements = pool->rules->size_count * MAX_BOWS, ships = pool->rules->ship_count;
+    int placements = pool->rules->size_count * MAX_PER_SIZE, ships = pool->rules->ship_count;
     memset(chances, 0, (size_t)placements * sizeof *chances);
     /* A float counts exactly as far as MAX_POOL. */
     for (int layout = 0; layout < pool->size; layout++)

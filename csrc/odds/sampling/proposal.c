@@ -55,10 +55,10 @@ static bool list_covers(Proposal *proposal, const Position *position, Bitboard *
 static void list_choices(Proposal *proposal, const Position *position, Bitboard listed_hits) {
     const Rules *rules = position->rules;
     for (int size = 0; size < rules->size_count; size++) {
-        Bows bows = position->known.candidates[size];
+        PlacementSet set = position->known.candidates[size];
         for (Bitboard hits = listed_hits; bb_any(hits);)
-            bows = bows_without(bows, bows_through(rules, bb_pop(&hits))[size]);
-        proposal->choices[size] = bows_list(bows, size, proposal->placements[size]);
+            set = pset_without(set, placements_through(rules, bb_pop(&hits))[size]);
+        proposal->choices[size] = pset_list(set, size, proposal->placements[size]);
     }
 }
 
@@ -75,7 +75,8 @@ bool proposal_weigh(Proposal *proposal, const Position *position) {
         CoverGroup *group = &proposal->groups[i];
         group->weight = group->cover_count;
         for (int size = 0; size < position->rules->size_count; size++)
-            group->weight = times_throws(group->weight, proposal->choices[size], group->left[size]);
+            group->weight =
+                times_arrangements(group->weight, proposal->choices[size], group->left[size]);
         proposal->weight += group->weight;
     }
     return true;
@@ -102,27 +103,27 @@ static void sort_covers(const Proposal *proposal, uint16_t *sorted) {
 
 void proposal_shuffle(Proposal *proposal, Rng *rng) {
     const Rules *rules = proposal->covers.rules;
-    proposal->strip.used = 0;
-    Reel reels[MAX_SIZES] = {{0}};
+    proposal->table.used = 0;
+    ShuffledList lists[MAX_SIZES] = {{0}};
     int order[MAX_SIZES];
     order_sizes(proposal, rules->size_count, order);
     for (int size = 0; size < rules->size_count; size++)
         if (proposal->choices[size])
-            reels[size] = strip_add_ships(&proposal->strip, rules, proposal->placements[size],
+            lists[size] = batch_add_ships(&proposal->table, rules, proposal->placements[size],
                                           proposal->choices[size], rng);
 
     uint16_t sorted[MAX_COVERS], *covers = sorted;
     sort_covers(proposal, sorted);
     for (CoverGroup *group = proposal->groups; group < proposal->groups + proposal->group_count;
          group++) {
-        Spin *spin = &group->spin;
-        *spin = (Spin){.covers = &proposal->covers, .must_cover = proposal->unlisted_hits};
+        BatchSpec *spec = &group->spec;
+        *spec = (BatchSpec){.covers = &proposal->covers, .must_cover = proposal->unlisted_hits};
         for (const int *size = order; size < order + rules->size_count; size++)
             for (int twin = 0; twin < group->left[*size]; twin++)
-                spin->ship_reels[spin->ship_count++] = reels[*size];
-        spin->covering_count = proposal->unlocated - spin->ship_count;
-        spin->cover_reel =
-            strip_add_covers(&proposal->strip, spin, covers, group->cover_count, rng);
+                spec->ship_lists[spec->ship_count++] = lists[*size];
+        spec->covering_count = proposal->unlocated - spec->ship_count;
+        spec->cover_list =
+            batch_add_covers(&proposal->table, spec, covers, group->cover_count, rng);
         covers += group->cover_count;
     }
 }
@@ -136,7 +137,7 @@ void proposal_attempt(const Proposal *proposal, int attempts, Rng *rng, Pool *po
         weight_so_far += proposal->groups[i].weight;
         int due = (int)(weight_so_far / proposal->weight * attempts + offset);
         int share = (due < attempts ? due : attempts) - made;
-        strip_spin(&proposal->strip, &proposal->groups[i].spin, share, rng, pool);
+        batch_draw(&proposal->table, &proposal->groups[i].spec, share, rng, pool);
         made += share;
     }
 }

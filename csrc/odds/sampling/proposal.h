@@ -6,14 +6,14 @@
  * of outcomes it has, so that no layout is favoured. */
 #pragma once
 
-#include "odds/sampling/reels.h"
+#include "odds/sampling/batch_sampler.h"
 
 typedef struct {
     uint8_t left[MAX_SIZES];
     uint32_t fleet; /* the same, as one number */
     int cover_count;
     double weight; /* a double, because large fleets pass 64 bits */
-    Spin spin;
+    BatchSpec spec;
 } CoverGroup;
 
 typedef struct {
@@ -28,8 +28,8 @@ typedef struct {
     Bitboard unlisted_hits;
 
     int choices[MAX_SIZES]; /* for a free ship */
-    Placement placements[MAX_SIZES][MAX_BOWS];
-    Strip strip;
+    Placement placements[MAX_SIZES][MAX_PER_SIZE];
+    BatchTable table;
 } Proposal;
 
 /* False when out of memory. Either way, proposal_free releases it. */

@@ -1,8 +1,8 @@
 /* Makes up a pool's shortfall by Markov chains: drift.h's for a large fleet, else chain.h's. */
 #pragma once
 
-#include "odds/sampling/drift.h"
+#include "odds/sampling/mcmc.h"
 
 /* Fills `pool` up to `size`, unless it is empty and no layout can be found. For a large fleet,
- * `drift` must have been set to `position`. */
-void refill_by_chain(Pool *pool, const Drift *drift, const Position *position, int size, Rng *rng);
+ * `mcmc` must have been set to `position`. */
+void refill_by_chain(Pool *pool, const Mcmc *mcmc, const Position *position, int size, Rng *rng);

@@ -4,15 +4,15 @@
 
 #include "base/memory.h"
 #include "base/planes.h"
+#include "odds/sampling/filter.h"
 #include "odds/sampling/refill.h"
-#include "odds/sampling/sieve.h"
 
 /* Independent draws are given up once they take more attempts than this for each layout. The
  * chain is then the cheaper, even though its layouts are worth less. */
 typedef struct {
     int first_attempts, attempts_per_layout;
-} Patience;
-static const Patience WITH_CHAIN = {20000, 200}, WITH_DRIFT = {2000, 30};
+} AttemptLimit;
+static const AttemptLimit BEFORE_CBMC = {20000, 200}, BEFORE_MCMC = {2000, 30};
 
 /* Where they failed for a large fleet, they would mostly fail at the next shot too. */
 enum { SHOTS_BETWEEN_TRIES = 4 };
@@ -21,7 +21,7 @@ enum { SHOTS_BETWEEN_TRIES = 4 };
 enum { LISTING_PER_SAMPLE = 8, FEWEST_SAMPLES = 1000 };
 
 /* A cell is settled by at least this many layouts, and by this many standard errors. */
-enum { FEWEST_TO_SETTLE = 1000 / THRIFT, SETTLING_ERRORS = 2 };
+enum { FEWEST_TO_SETTLE = 1000 / WORK_DIVISOR, SETTLING_ERRORS = 2 };
 
 Sampler *sampler_create(const Rules *rules, int samples) {
     Sampler *sampler = allocate(sizeof *sampler); /* megabytes, which a count never touches */
@@ -48,23 +48,23 @@ void sampler_reset(Sampler *sampler) {
     sampler->complete = sampler->correlated = false;
 }
 
-static bool list_all(Sampler *sampler, const Position *position, int thrift) {
+static bool list_all(Sampler *sampler, const Position *position, int divisor) {
     int capacity = sampler->pool.capacity;
     int budget = LISTING_PER_SAMPLE * (capacity > FEWEST_SAMPLES ? capacity : FEWEST_SAMPLES);
     sampler->correlated = false;
-    return sampler->complete = pool_list_all(&sampler->pool, position, budget / thrift);
+    return sampler->complete = pool_list_all(&sampler->pool, position, budget / divisor);
 }
 
 /* No round makes more attempts than there is room for, so nothing drawn is ever cut off. */
 static void draw_independently(Sampler *sampler, int size, Rng *rng) {
     Pool *pool = &sampler->pool;
     bool large = is_large_fleet(pool->rules);
-    Patience patience = large ? WITH_DRIFT : WITH_CHAIN;
-    for (int64_t budget = patience.first_attempts; pool->size < size && budget > 0;) {
+    AttemptLimit limit = large ? BEFORE_MCMC : BEFORE_CBMC;
+    for (int64_t budget = limit.first_attempts; pool->size < size && budget > 0;) {
         int before = pool->size,
             attempts = large && budget < size - before ? (int)budget : size - before;
         proposal_attempt(&sampler->proposal, attempts, rng, pool);
-        budget += (int64_t)(pool->size - before) * patience.attempts_per_layout - attempts;
+        budget += (int64_t)(pool->size - before) * limit.attempts_per_layout - attempts;
     }
 }
 
@@ -92,16 +92,16 @@ static void fill_pool(Sampler *sampler, const Position *position, int size, Rng 
         return;
 
     if (sampler->plan != CHAINING && large)
-        drift_init(&sampler->drift, position);
+        mcmc_init(&sampler->mcmc, position);
     sampler->plan = CHAINING;
     if (worth_a_try && large)
         sampler->next_try = position->shot_count + SHOTS_BETWEEN_TRIES;
     sampler->correlated = true;
-    refill_by_chain(pool, &sampler->drift, position, size, rng);
+    refill_by_chain(pool, &sampler->mcmc, position, size, rng);
 }
 
 static void catch_up(Sampler *sampler, const Position *position, bool in_order) {
-    sieve_pool(&sampler->pool, position, sampler->shots_seen, in_order);
+    filter_pool(&sampler->pool, position, sampler->shots_seen, in_order);
     sampler->shots_seen = position->shot_count;
     sampler->plan = UNPLANNED;
 }
@@ -119,7 +119,7 @@ static double layouts_to_settle(const Sampler *sampler, const Position *position
     /* A chain's layouts cost ten times as much, so fewer are asked of it. With many open hits they
      * cost more again. */
     bool tangled =
-        is_large_fleet(pool->rules) && sampler->plan == CHAINING && sampler->drift.regrowing > 3;
+        is_large_fleet(pool->rules) && sampler->plan == CHAINING && sampler->mcmc.regrowing > 3;
     double full = pool->capacity / (tangled ? 6.0 : sampler->plan == CHAINING ? 2.0 : 1.0);
     Bitboard best = bb_of(bb_first(planes_highest(planes, POOL_PLANES, position->unshot)));
     Bitboard others = planes_highest(planes, POOL_PLANES, position->unshot & ~best);

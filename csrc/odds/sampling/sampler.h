@@ -6,11 +6,11 @@
  * left empty if not one layout can be found. */
 #pragma once
 
-#include "odds/sampling/drift.h"
+#include "odds/sampling/mcmc.h"
 #include "odds/sampling/proposal.h"
 
 /* What a move holds, unless it is told otherwise. */
-enum { MOVE_SAMPLES = 10000 / THRIFT };
+enum { MOVE_SAMPLES = 10000 / WORK_DIVISOR };
 
 typedef struct {
     Pool pool;
@@ -19,7 +19,7 @@ typedef struct {
     int shots_seen, next_try; /* the second is of independent draws, in shots */
     enum { UNPLANNED, DRAWING, CHAINING } plan; /* for the position of the last update */
     Proposal proposal;
-    Drift drift;
+    Mcmc mcmc;
 } Sampler;
 
 /* NULL when out of memory. */

@@ -20,9 +20,9 @@ static Cell choose(const Turn *turn) {
 static void choose_salvo(const Turn *turn, Salvo *salvo) {
     float chances[MAX_PLACEMENTS];
     if (odds_of_candidates(turn->state, turn->position, chances))
-        aim_salvo(turn->position, chances, &PLAIN_TASTE, salvo);
+        aim_salvo(turn->position, chances, &WEIGHTS_TO_HIT, salvo);
     else
-        aim_by_density(turn->position, &PLAIN_TASTE, salvo);
+        aim_by_density(turn->position, &WEIGHTS_TO_HIT, salvo);
 }
 
 const Strategy EXACT = {

@@ -14,14 +14,15 @@ enum { MOST_ESTIMATED_PERCENT = 40 };
 static float push(const Rules *rules) { return rules->apart ? 0.72f : 0.9f; }
 
 bool chances_init(Chances *chances, const Rules *rules) {
-    chances->packing = is_large_fleet(rules) ? allocate_zeros(sizeof *chances->packing) : NULL;
+    chances->mean_field =
+        is_large_fleet(rules) ? allocate_zeros(sizeof *chances->mean_field) : NULL;
     chances->counter = counter_create(rules);
-    return chances->counter && (chances->packing || !is_large_fleet(rules));
+    return chances->counter && (chances->mean_field || !is_large_fleet(rules));
 }
 
 void chances_free(Chances *chances) {
     free(chances->counter);
-    free(chances->packing);
+    free(chances->mean_field);
 }
 
 static bool count_exactly(Chances *chances, const Position *position) {
@@ -48,25 +49,25 @@ static void weigh_free_candidates(Chances *chances, Pairwise *estimate) {
     const uint8_t *left = position->known.left;
     int sizes = position->rules->size_count;
     Counter *space = chances->counter;
-    Bows bows[MAX_SIZES];
+    PlacementSet set[MAX_SIZES];
     Grid present[MAX_SIZES][DIRECTIONS];
     for (int a = 0; a < sizes; a++) {
-        bows[a] = position_free_candidates(position, a);
-        marks_from_bows(&space->marks, &bows[a]);
+        set[a] = position_free_candidates(position, a);
+        marks_from_set(&space->marks, &set[a]);
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
             present[a][direction] = space->marks.along[direction].grid;
-        for (int bow = 0; bow < MAX_BOWS; bow++)
-            chances->of[a * MAX_BOWS + bow] = (float)((const Lane *)present[a])[bow];
+        for (int bow = 0; bow < MAX_PER_SIZE; bow++)
+            chances->of[a * MAX_PER_SIZE + bow] = (float)((const Lane *)present[a])[bow];
     }
     for (int b = 0; b < sizes; b++) {
         if (!left[b])
             continue;
         Footprint footprint;
-        marks_from_bows(&space->marks, &bows[b]);
+        marks_from_set(&space->marks, &set[b]);
         footprint_of(&space->clashes, &space->marks, b, &footprint);
         obstacles_of(&space->clashes, &footprint, &space->obstacles);
         /* The half keeps a chance above zero: the other ship may well lie on a hit. */
-        float share = 1 / ((float)bows_count(bows[b]) + 0.5f);
+        float share = 1 / ((float)pset_count(set[b]) + 0.5f);
         for (int a = 0; a < sizes; a++) {
             if (!left[a])
                 continue;
@@ -76,18 +77,18 @@ static void weigh_free_candidates(Chances *chances, Pairwise *estimate) {
             for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
                 EACH_VECTOR (v)
                     pairs += clashes[direction].at[v] *= present[a][direction].at[v];
-            float *restrict weights = chances->of + a * MAX_BOWS;
+            float *restrict weights = chances->of + a * MAX_PER_SIZE;
             for (int other = a == b; other < left[b]; other++)
-                for (int bow = 0; bow < MAX_BOWS; bow++)
+                for (int bow = 0; bow < MAX_PER_SIZE; bow++)
                     weights[bow] *= 1 - (float)(int)((const Lane *)clashes)[bow] * share *
                                             push(position->rules);
             estimate->apart[a][b] =
-                1 - (float)lanes_sum(pairs) * share / ((float)bows_count(bows[a]) + 0.5f);
+                1 - (float)lanes_sum(pairs) * share / ((float)pset_count(set[a]) + 0.5f);
         }
     }
 }
 
-static void add_room(float *room, Bows candidates, float weight) {
+static void add_room(float *room, PlacementSet candidates, float weight) {
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
         for (int bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
             *(Floats *)(room + (int)direction * BOARD_BITS + bow) +=
@@ -100,7 +101,7 @@ static bool weigh_cover(Search *search, const Partial *cover) {
     double weight = 1;
     for (int size = 0; size < search->rules->size_count; size++)
         for (int twin = 1; twin <= cover->left[size]; twin++) {
-            weight = weight * bows_count(cover->candidates[size]) / twin;
+            weight = weight * pset_count(cover->candidates[size]) / twin;
             for (int other = 0; other < ships; other++)
                 weight *= estimate->apart[size][fleet[other]];
             fleet[ships++] = size;
@@ -114,9 +115,9 @@ static bool weigh_cover(Search *search, const Partial *cover) {
         estimate->first_weight = weight;
     for (int size = 0; size < search->rules->size_count; size++)
         if (cover->left[size])
-            add_room(estimate->room + size * MAX_BOWS, cover->candidates[size],
+            add_room(estimate->room + size * MAX_PER_SIZE, cover->candidates[size],
                      (float)(weight / estimate->first_weight) * cover->left[size] /
-                         (float)bows_count(cover->candidates[size]));
+                         (float)pset_count(cover->candidates[size]));
     for (int i = estimate->position->known.placed; i < cover->placed; i++)
         estimate->covering[cover->ships[i]] += weight;
     return true;
@@ -129,9 +130,9 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     Pairwise estimate;
     estimate.position = position;
     estimate.total = estimate.first_weight = 0;
-    memset(estimate.room, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(float));
+    memset(estimate.room, 0, (size_t)rules->size_count * MAX_PER_SIZE * sizeof(float));
     memset(estimate.free_ships, 0, sizeof estimate.free_ships);
-    memset(estimate.covering, 0, (size_t)rules->size_count * MAX_BOWS * sizeof(double));
+    memset(estimate.covering, 0, (size_t)rules->size_count * MAX_PER_SIZE * sizeof(double));
     weigh_free_candidates(chances, &estimate);
     Search search = {rules, move_counting_budget(rules), weigh_cover, &estimate};
     if (!search_covers(&search, &position->known, position->hits) || !(estimate.total > 0))
@@ -140,13 +141,13 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     chances->layouts = estimate.total;
     double share = 1 / estimate.total;
     for (int size = 0; size < rules->size_count; size++) {
-        float *weights = chances->of + size * MAX_BOWS;
-        for (int bow = 0; bow < MAX_BOWS; bow++)
-            weights[bow] *= estimate.room[size * MAX_BOWS + bow];
-        float sum = floats_sum(weights, MAX_BOWS);
+        float *weights = chances->of + size * MAX_PER_SIZE;
+        for (int bow = 0; bow < MAX_PER_SIZE; bow++)
+            weights[bow] *= estimate.room[size * MAX_PER_SIZE + bow];
+        float sum = floats_sum(weights, MAX_PER_SIZE);
         float scale = sum > 0 ? (float)(estimate.free_ships[size] * share) / sum : 0;
-        const double *covering = estimate.covering + size * MAX_BOWS;
-        for (int bow = 0; bow < MAX_BOWS; bow++)
+        const double *covering = estimate.covering + size * MAX_PER_SIZE;
+        for (int bow = 0; bow < MAX_PER_SIZE; bow++)
             weights[bow] = weights[bow] * scale + (float)(covering[bow] * share);
     }
     return true;
@@ -155,7 +156,7 @@ static bool estimate_chances(Chances *chances, const Position *position) {
 bool chances_find(Chances *chances, const Position *position) {
     int free_ships =
         position->rules->ship_count - position->known.placed - bb_any(position_open_hits(position));
-    if (!chances->packing) {
+    if (!chances->mean_field) {
         chances->exact = free_ships <= CLOSED_FORM_SHIPS;
         return chances->exact ? count_exactly(chances, position)
                               : estimate_chances(chances, position);
@@ -165,5 +166,5 @@ bool chances_find(Chances *chances, const Position *position) {
     if (free_ships <= CLOSED_FORM_SHIPS + 1 && (chances->exact = count_exactly(chances, position)))
         return true;
     chances->layouts = __builtin_inf();
-    return packing_estimate(chances->packing, position, chances->of);
+    return mean_field_estimate(chances->mean_field, position, chances->of);
 }

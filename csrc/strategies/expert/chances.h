@@ -6,7 +6,7 @@
  * has, it is too rough to use. A large fleet has an estimate of its own. */
 #pragma once
 
-#include "odds/approximating/packing.h"
+#include "odds/approximating/mean_field.h"
 #include "odds/counting/counter.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     bool exact;               /* or else both are estimates */
 
     Counter *counter;
-    Packing *packing; /* only for a large fleet */
+    MeanField *mean_field; /* only for a large fleet */
 } Chances;
 
 /* False when out of memory. Either way, chances_free releases it. */

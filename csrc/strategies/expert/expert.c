@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "odds/odds.h"
-#include "odds/wrecks.h"
+#include "odds/silent_sinkings.h"
 #include "strategies/expert/playout.h"
 #include "strategies/strategy.h"
 
@@ -65,7 +65,7 @@ static Cell choose_in_silence(const Turn *turn) {
     Expert *expert = turn->state;
     const Rules *rules = turn->position->rules;
     Position guess;
-    const Position *position = presume_wrecks(turn->position, &guess);
+    const Position *position = presume_sinkings(turn->position, &guess);
     Cell likeliest = NO_CELL, cell;
     if (!rules->apart && bb_any(position->hits)) {
         likeliest = as_exact(turn);
@@ -99,9 +99,9 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
     float chances[MAX_PLACEMENTS];
     if (is_large_fleet(position->rules) &&
         odds_of_candidates(((Expert *)turn->state)->exact, position, chances))
-        aim_salvo(position, chances, shrewd_taste(position->rules, salvo), salvo);
+        aim_salvo(position, chances, weights_to_win(position->rules, salvo), salvo);
     else
-        aim_shrewdly(position, salvo);
+        aim_to_win(position, salvo);
 }
 
 const Strategy EXPERT = {

@@ -5,18 +5,18 @@
  * approach to the covering problem) settle on the local lattice, wherever the misses allow one. */
 #pragma once
 
-#include "odds/sheet.h"
+#include "odds/convolution.h"
 
 enum { PLAN_FEATURES = 5 };
 
 typedef struct {
     /* The caller sets these: how much it matters to catch each placement. */
     int size_count, sizes[MAX_SIZES]; /* shortest first */
-    Sheet weights[MAX_SIZES][DIRECTIONS];
+    FloatGrid weights[MAX_SIZES][DIRECTIONS];
 
     float features[PLAN_FEATURES][BOARD_BITS];
 
-    Sheet spared, escaping[MAX_SIZES][DIRECTIONS];
+    FloatGrid spared, escaping[MAX_SIZES][DIRECTIONS];
 } Plan;
 
 /* `urgent` is the weight that covers each cell; the highest is 1. */

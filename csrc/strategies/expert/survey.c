@@ -30,10 +30,10 @@ static void spread_damaged(Surveyor *surveyor, const Position *position, int siz
     const Rules *rules = position->rules;
     CellChances *cell = &surveyor->cell;
     int length = rules->length[size], class = class_of_length(length);
-    Placement ships[MAX_BOWS];
-    Bows damaged =
-        bows_without(position->known.candidates[size], position_free_candidates(position, size));
-    for (int i = bows_list(damaged, size, ships); i-- > 0;) {
+    Placement ships[MAX_PER_SIZE];
+    PlacementSet damaged =
+        pset_without(position->known.candidates[size], position_free_candidates(position, size));
+    for (int i = pset_list(damaged, size, ships); i-- > 0;) {
         float chance = surveyor->chances.of[ships[i]];
         surveyor->chances.of[ships[i]] = 0;
         uint16_t unshot[MAX_SIDE];
@@ -48,11 +48,11 @@ static void spread_damaged(Surveyor *surveyor, const Position *position, int siz
     }
 }
 
-static void spread_rings(const Surveyor *surveyor, const Position *position, Bows bows, int size,
-                         float *rings) {
+static void spread_rings(const Surveyor *surveyor, const Position *position, PlacementSet set,
+                         int size, float *rings) {
     const Rules *rules = position->rules;
-    Placement ships[MAX_BOWS];
-    for (int i = bows_list(bows, size, ships); i-- > 0;) {
+    Placement ships[MAX_PER_SIZE];
+    for (int i = pset_list(set, size, ships); i-- > 0;) {
         Bitboard ring = rules->halo[ships[i]] & ~rules->cells[ships[i]];
         Floats chance = (Floats){0} + surveyor->chances.of[ships[i]];
         for (Cell first = 0; first < rules->cell_count; first += FLOAT_LANES)
@@ -73,28 +73,28 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
         if (!position->known.left[size])
             continue;
         if (rings_matter(rules) && rules->length[size] == 1) {
-            memcpy(cell->single, surveyor->chances.of + size * MAX_BOWS, sizeof cell->single);
+            memcpy(cell->single, surveyor->chances.of + size * MAX_PER_SIZE, sizeof cell->single);
             /* When sinkings are silent, one may lie on a hit. */
             for (Bitboard hits = position->hits; bb_any(hits);)
                 cell->single[bb_pop(&hits)] = 0;
             continue;
         }
         if (rings_matter(rules)) {
-            Bows free = position_free_candidates(position, size);
-            Bows damaged = bows_without(position->known.candidates[size], free);
+            PlacementSet free = position_free_candidates(position, size);
+            PlacementSet damaged = pset_without(position->known.candidates[size], free);
             spread_rings(surveyor, position, free, size, cell->ring);
             spread_rings(surveyor, position, damaged, size, cell->damaged_ring);
         }
         spread_damaged(surveyor, position, size);
-        Sheet *sheets = plan->weights[plan->size_count];
+        FloatGrid *grids = plan->weights[plan->size_count];
         plan->sizes[plan->size_count++] = size;
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-            memcpy(sheets[direction].at, surveyor->chances.of + placement_at(size, direction, 0),
-                   sizeof sheets->at);
-            add_covering(rules, &sheets[direction], size, direction,
+            memcpy(grids[direction].at, surveyor->chances.of + placement_at(size, direction, 0),
+                   sizeof grids->at);
+            add_covering(rules, &grids[direction], size, direction,
                          cell->free[class_of_length(rules->length[size])]);
         }
-        add_covering(rules, &sheets[ACROSS], size, ACROSS, across);
+        add_covering(rules, &grids[ACROSS], size, ACROSS, across);
     }
     EACH_FLOAT (i, lanes)
         cell->hit[i] = cell->damaged[i] + cell->free[0][i] + cell->free[1][i] + cell->free[2][i] +
@@ -108,7 +108,7 @@ typedef struct {
     Bitboard live;
     VertexCover cover;
     int long_spacing; /* 0 when only short ships are left */
-    LatticeMerits short_lattice, long_lattice;
+    LatticeScores short_lattice, long_lattice;
 } Patterns;
 
 static void describe_fleet(const Surveyor *surveyor, const Position *position, Patterns *found,
@@ -124,10 +124,10 @@ static void describe_fleet(const Surveyor *surveyor, const Position *position, P
         }
         features[POSITION_AFLOAT + class] += position->afloat[size];
         features[POSITION_CANDIDATES + class] +=
-            (float)bows_count(position->known.candidates[size]) / 100;
+            (float)pset_count(position->known.candidates[size]) / 100;
         if (position->known.left[size])
             features[POSITION_FREE + class] +=
-                floats_sum(surveyor->chances.of + size * MAX_BOWS, MAX_BOWS);
+                floats_sum(surveyor->chances.of + size * MAX_PER_SIZE, MAX_PER_SIZE);
     }
     for (int class = 0; class < CLASSES; class++) {
         float best = floats_highest(surveyor->cell.free[class], lanes);
@@ -175,10 +175,10 @@ static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Patterns *
     plan_search(plan, rules, found->urgent);
 }
 
-static LatticeMerits judge_class(const Surveyor *surveyor, int class) {
+static LatticeScores judge_class(const Surveyor *surveyor, int class) {
     const float *chances = surveyor->cell.free[class];
     Bitboard live = cells_from(chances, surveyor->lattices.lanes, 1e-12f);
-    return judge_lattices(&surveyor->lattices, class + 2, chances, live);
+    return score_lattices(&surveyor->lattices, class + 2, chances, live);
 }
 
 static float open_water(const CellChances *chances, Bitboard live) {
@@ -198,7 +198,7 @@ static void judge_patterns(const Surveyor *surveyor, const Position *position, P
                            float *features) {
     const Rules *rules = position->rules;
     found->cover = (VertexCover){0};
-    found->short_lattice = found->long_lattice = (LatticeMerits){0};
+    found->short_lattice = found->long_lattice = (LatticeScores){0};
     found->long_spacing = 0;
     int pair = rules_size_of(rules, 2);
     if (pair >= 0 && found->per_best[0] > 0) {
@@ -225,16 +225,16 @@ static void describe_lattices(const Lattices *lattices, const Patterns *found, C
                               float *features) {
     int colour = lattices->phase[2][0][cell];
     features[CELL_SHORT_LATTICE] = found->short_lattice.more_cells[0][colour];
-    features[CELL_SHORT_LATTICE + 1] = found->short_lattice.less_heaped[0][colour];
+    features[CELL_SHORT_LATTICE + 1] = found->short_lattice.less_concentrated[0][colour];
 
     int rising = lattices->phase[found->long_spacing][0][cell];
     int falling = lattices->phase[found->long_spacing][1][cell];
-    const LatticeMerits *merits = &found->long_lattice;
+    const LatticeScores *scores = &found->long_lattice;
     float *pair = features + CELL_LONG_LATTICES;
-    pair[0] = smaller(merits->more_cells[0][rising], merits->more_cells[1][falling]);
-    pair[1] = smaller(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
-    pair[2] = larger(merits->more_cells[0][rising], merits->more_cells[1][falling]);
-    pair[3] = larger(merits->less_heaped[0][rising], merits->less_heaped[1][falling]);
+    pair[0] = smaller(scores->more_cells[0][rising], scores->more_cells[1][falling]);
+    pair[1] = smaller(scores->less_concentrated[0][rising], scores->less_concentrated[1][falling]);
+    pair[2] = larger(scores->more_cells[0][rising], scores->more_cells[1][falling]);
+    pair[3] = larger(scores->less_concentrated[0][rising], scores->less_concentrated[1][falling]);
 }
 
 static void describe_rings(const CellChances *chances, Cell cell, float *features) {
@@ -289,7 +289,7 @@ bool survey_position(Surveyor *surveyor, const Position *position, Survey *surve
 
     /* A cell that must be shot sooner or later is best shot now, while its answer is news. */
     const Chances *chances = &surveyor->chances;
-    const float *trusted = chances->packing && !chances->exact ? surveyor->cell.damaged : hit;
+    const float *trusted = chances->mean_field && !chances->exact ? surveyor->cell.damaged : hit;
     float surest = floats_highest(trusted, lanes);
     if ((survey->sure_hit = surest >= SURE)) {
         survey->count = 1;

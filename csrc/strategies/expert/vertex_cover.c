@@ -1,7 +1,7 @@
 #include "strategies/expert/vertex_cover.h"
 
 /* The other ends of those `edges` that have an end in `cells`. */
-ALWAYS_INLINE Bitboard across_edges(const Rules *rules, Bows edges, Bitboard cells) {
+ALWAYS_INLINE Bitboard across_edges(const Rules *rules, PlacementSet edges, Bitboard cells) {
     Bitboard ends = NO_CELLS;
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
         ends |= bb_forward(cells & edges.along[direction], rules->step[direction]) |
@@ -9,12 +9,12 @@ ALWAYS_INLINE Bitboard across_edges(const Rules *rules, Bows edges, Bitboard cel
     return ends;
 }
 
-ALWAYS_INLINE Bitboard ends_of(const Rules *rules, Bows edges) {
+ALWAYS_INLINE Bitboard ends_of(const Rules *rules, PlacementSet edges) {
     return across_edges(rules, edges, rules->board);
 }
 
-static Bows greedy_matching(const Rules *rules, Bows edges, Bitboard black) {
-    Bows matching = NO_BOWS;
+static PlacementSet greedy_matching(const Rules *rules, PlacementSet edges, Bitboard black) {
+    PlacementSet matching = EMPTY_SET;
     Bitboard unmatched = rules->board;
     /* Edges of one direction whose bows have one colour share no cell. */
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
@@ -27,14 +27,14 @@ static Bows greedy_matching(const Rules *rules, Bows edges, Bitboard black) {
     return matching;
 }
 
-static void toggle_edge(const Rules *rules, Bows *matching, Cell a, Cell b) {
+static void toggle_edge(const Rules *rules, PlacementSet *matching, Cell a, Cell b) {
     Cell bow = a < b ? a : b;
     matching->along[a + b - 2 * bow == rules->width ? DOWN : ACROSS] ^= bb_of(bow);
 }
 
 /* Follows alternating paths from the unmatched cells of `colour`. If one reaches an unmatched cell,
  * enlarges the matching along it and returns true. Otherwise marks all that they reach. */
-static bool augment(const Rules *rules, Bows edges, Bitboard colour, Bows *matching,
+static bool augment(const Rules *rules, PlacementSet edges, Bitboard colour, PlacementSet *matching,
                     VertexCover *cover) {
     Bitboard unmatched = ends_of(rules, edges) & ~ends_of(rules, *matching);
     Bitboard layers[BOARD_BITS / 2 + 1], reached = NO_CELLS, starts = unmatched & colour;
@@ -46,7 +46,7 @@ static bool augment(const Rules *rules, Bows edges, Bitboard colour, Bows *match
             layers[depth + 1] = across_edges(rules, *matching, next);
             continue;
         }
-        Bows before = *matching;
+        PlacementSet before = *matching;
         for (Cell end = bb_first(next & unmatched);; depth--) {
             Cell start = bb_first(across_edges(rules, edges, bb_of(end)) & layers[depth]);
             toggle_edge(rules, matching, start, end);
@@ -61,12 +61,12 @@ static bool augment(const Rules *rules, Bows edges, Bitboard colour, Bows *match
     return false;
 }
 
-VertexCover smallest_vertex_cover(const Rules *rules, Bows edges, Bitboard black) {
+VertexCover smallest_vertex_cover(const Rules *rules, PlacementSet edges, Bitboard black) {
     VertexCover cover = {.never = rules->board & ~ends_of(rules, edges)};
-    Bows matching = greedy_matching(rules, edges, black);
+    PlacementSet matching = greedy_matching(rules, edges, black);
     while (augment(rules, edges, black, &matching, &cover)) {
     }
     augment(rules, edges, ~black, &matching, &cover);
-    cover.shots = bows_count(matching);
+    cover.shots = pset_count(matching);
     return cover;
 }

@@ -13,4 +13,4 @@ typedef struct {
 } VertexCover;
 
 /* `black` is one colour of the checkerboard. */
-VertexCover smallest_vertex_cover(const Rules *rules, Bows edges, Bitboard black);
+VertexCover smallest_vertex_cover(const Rules *rules, PlacementSet edges, Bitboard black);

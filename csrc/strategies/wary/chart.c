@@ -37,13 +37,13 @@ void chart_clear(Chart *chart, const Rules *rules) {
            offsetof(Marked, of) + (size_t)rules->size_count * sizeof(Placements));
 }
 
-static void mark_placements(Placements *placements, const Rules *rules, int size, Bows bows,
+static void mark_placements(Placements *placements, const Rules *rules, int size, PlacementSet set,
                             float sign) {
     int length = rules->length[size];
     float share = sign / (float)length;
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
         uint16_t list[BOARD_BITS];
-        for (int i = bb_list(bows.along[direction], 0, list); i-- > 0;) {
+        for (int i = bb_list(set.along[direction], 0, list); i-- > 0;) {
             placements->present[direction][list[i]] += sign;
             for (int part = 0; part < length; part++)
                 placements->covering[direction][list[i] + part * rules->step[direction]] += share;
@@ -53,14 +53,15 @@ static void mark_placements(Placements *placements, const Rules *rules, int size
 
 static Bitboard update_size(Placements *placements, const Position *position, int size) {
     const Rules *rules = position->rules;
-    Bows free = position->afloat[size] ? position_free_candidates(position, size) : NO_BOWS;
-    Bows gained = bows_without(free, placements->free);
-    mark_placements(placements, rules, size, bows_without(placements->free, free), -1);
-    if (bows_any(gained))
+    PlacementSet free =
+        position->afloat[size] ? position_free_candidates(position, size) : EMPTY_SET;
+    PlacementSet gained = pset_without(free, placements->free);
+    mark_placements(placements, rules, size, pset_without(placements->free, free), -1);
+    if (pset_any(gained))
         mark_placements(placements, rules, size, gained, 1);
     placements->free = free;
     Bitboard live = NO_CELLS;
-    for (int part = 0; part < rules->length[size]; part++, free = bows_forward(rules, free))
+    for (int part = 0; part < rules->length[size]; part++, free = pset_forward(rules, free))
         live |= free.along[ACROSS] | free.along[DOWN];
     return live;
 }

@@ -4,13 +4,13 @@
 #pragma once
 
 #include "game/position.h"
-#include "odds/sheet.h"
+#include "odds/convolution.h"
 
 /* The cells that lie (1,1), (2,0), (2,1), (2,2) and (3,0) from a cell, in any direction. */
 enum { RINGS = 5, MOST_IN_A_RING = 8 };
 
 typedef struct {
-    Bows free; /* the candidates on no open hit; none when no such ship is afloat */
+    PlacementSet free; /* the candidates on no open hit; none when no such ship is afloat */
     float present[DIRECTIONS][BOARD_BITS];  /* 1 at their bows */
     float covering[DIRECTIONS][BOARD_BITS]; /* those through each cell, over their length */
 } Placements;

@@ -90,11 +90,11 @@ static void describe_classes(Outlook *outlook, const Position *position) {
     for (int size = rules->size_count - 1; size >= 0; size--) {
         const Placements *placements = &outlook->chart.now.of[size];
         int length = rules->length[size], class = class_of_length(length);
-        if (!bows_any(placements->free) || length == 1)
+        if (!pset_any(placements->free) || length == 1)
             continue;
         const float *across = placements->covering[ACROSS], *down = placements->covering[DOWN];
         float weight =
-            (float)(position->afloat[size] * length) / (float)bows_count(placements->free);
+            (float)(position->afloat[size] * length) / (float)pset_count(placements->free);
         EACH_FLOAT (cell, lanes)
             chance[cell] += weight * (across[cell] + down[cell]);
         ships += position->afloat[size];
@@ -120,7 +120,7 @@ static void describe_classes(Outlook *outlook, const Position *position) {
             float cells = compare_lattices(outlook, class + 2, outlook->chart.live[size], map);
             gates[GATE_LATTICE + lattice] = smaller(cells * (float)(class + 2) / 70, 1.5f);
             if (classes == 0)
-                gates[GATE_TIDY] = (float)bows_count(placements->free) / (2 * cells + 1) - 1;
+                gates[GATE_TIDY] = (float)pset_count(placements->free) / (2 * cells + 1) - 1;
         }
         classes++;
     }

@@ -61,7 +61,7 @@ typedef struct {
     Chart chart;
     Damage damage;
     Lattices lattices;
-    Sheet cells, placements;
+    FloatGrid cells, placements;
 } Outlook;
 
 /* `outlook` must start as zeros. */

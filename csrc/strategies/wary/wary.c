@@ -3,8 +3,8 @@
  */
 #include "base/memory.h"
 #include "odds/approximating/density.h"
-#include "odds/approximating/suspects.h"
-#include "odds/wrecks.h"
+#include "odds/approximating/hit_groups.h"
+#include "odds/silent_sinkings.h"
 #include "strategies/strategy.h"
 #include "strategies/wary/judge.h"
 
@@ -42,7 +42,7 @@ static Cell draw_lots(Wary *wary, const Position *position, Rng *rng) {
 
 static Cell choose(const Turn *turn) {
     Position guess;
-    const Position *position = presume_wrecks(turn->position, &guess);
+    const Position *position = presume_sinkings(turn->position, &guess);
     Cell drawn = draw_lots(turn->state, position, turn->rng);
     return drawn != NO_CELL ? drawn : rng_cell(turn->rng, densest_cells(position));
 }
@@ -60,13 +60,13 @@ static Position without_damage(const Position *position) {
 /* The shots that no damaged ship needs are drawn by lot, each as if those before had missed. */
 static void choose_salvo(const Turn *turn, Salvo *salvo) {
     Position guess;
-    const Position *position = presume_wrecks(turn->position, &guess);
+    const Position *position = presume_sinkings(turn->position, &guess);
     Position calm = without_damage(position);
     float chances[MAX_PLACEMENTS];
-    if (!(suspects_by_covers(position, NULL, chances) > 0))
-        suspects_by_density(position, chances);
+    if (!(chances_by_hit_groups(position, NULL, chances) > 0))
+        chances_by_density(position, chances);
     Aim aim;
-    aim_start(&aim, position, chances, &PLAIN_TASTE);
+    aim_start(&aim, position, chances, &WEIGHTS_TO_HIT);
     for (int i = 0; i < salvo->count; i++) {
         Cell cell = aim_best(&aim), drawn = NO_CELL;
         if (aim.searching[cell] > aim.finishing[cell])

@@ -42,12 +42,12 @@ void surprises_by_room(const Position *position, const Layout *layout, Cell cell
         int kind = !bb_any(hits)                  ? FOUND + (length > 1) + class_of_length(length)
                    : bb_count(hits) == length - 1 ? FINISHED
                                                   : DAMAGED_MORE;
-        Bows room = bows_clear_of(rules, position->known.candidates[size], size, others.ships,
-                                  rules->ship_count - 1);
+        PlacementSet room = pset_clear_of(rules, position->known.candidates[size], size,
+                                          others.ships, rules->ship_count - 1);
         while (bb_any(hits))
-            room = bows_and(room, bows_through(rules, bb_pop(&hits))[size]);
-        float chance = (float)bows_count(bows_and(room, bows_through(rules, cell)[size])) /
-                       (float)bows_count(room);
+            room = pset_and(room, placements_through(rules, bb_pop(&hits))[size]);
+        float chance = (float)pset_count(pset_and(room, placements_through(rules, cell)[size])) /
+                       (float)pset_count(room);
         surprises[kind] += (float)bb_has(rules->cells[ship], cell) - chance;
     }
 }

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "odds/approximating/density.h"
-#include "odds/sampling/chain.h"
+#include "odds/sampling/cbmc.h"
 #include "tune/expert/surprises.h"
 
 #define CRITIC_RATE 0.002f
@@ -55,10 +55,10 @@ static Layout next_layout(Ground *ground, const Position *empty, uint64_t game) 
     if (!is_large_fleet(empty->rules))
         return placer_deal(&ground->placer, TUNING_SEED, game);
     Rng rng = rng_for(TUNING_SEED, STREAM_LAYOUT, game);
-    Chain chain;
-    chain_start(&chain, empty, ground->layout.ships);
-    chain_run(&chain, STIRS, 1, &rng);
-    chain_layout(&chain, ground->layout.ships);
+    Cbmc chain;
+    cbmc_start(&chain, empty, ground->layout.ships);
+    cbmc_run(&chain, STIRS, 1, &rng);
+    cbmc_layout(&chain, ground->layout.ships);
     return ground->layout;
 }
 

@@ -63,11 +63,11 @@ static float hope_for(const Hider *hider, const Placement *ships) {
 static void move_a_ship(const Hider *hider, Placement *ships, float greed, Rng *rng) {
     const Rules *rules = hider->rules;
     int last = rules->ship_count - 1, moved = rng_below(rng, rules->ship_count);
-    Placement ship = ships[moved], room[MAX_BOWS];
+    Placement ship = ships[moved], room[MAX_PER_SIZE];
     ships[moved] = ships[last], ships[last] = ship;
     int size = placement_size(ship);
     int count =
-        bows_list(bows_clear_of(rules, rules->on_board[size], size, ships, last), size, room);
+        pset_list(pset_clear_of(rules, rules->on_board[size], size, ships, last), size, room);
     float hope = hope_for(hider, ships);
     for (int offer = 0; offer < OFFERS; offer++) {
         ships[last] = room[rng_below(rng, count)];

@@ -6,7 +6,7 @@
 #include "game/symmetry.h"
 
 /* Water is followed for STEPS cells from a ship, and counted up to MOST_WATER. */
-enum { SIZES = 4, PLACEMENTS = SIZES * MAX_BOWS, STEPS = 3, MOST_WATER = 63, MOST_LOST = 15 };
+enum { SIZES = 4, PLACEMENTS = SIZES * MAX_PER_SIZE, STEPS = 3, MOST_WATER = 63, MOST_LOST = 15 };
 
 struct Terms {
     const Rules *rules;
@@ -70,7 +70,7 @@ Terms *terms_create(const Rules *rules) {
     Placement ships[PLACEMENTS];
     int count = 0;
     for (int size = 0; size < SIZES; size++)
-        count += bows_list(rules->on_board[size], size, ships + count);
+        count += pset_list(rules->on_board[size], size, ships + count);
     for (TermKind kind = PLACE; kind < ROOM; kind++)
         number_terms(terms, kind, ships, count);
     for (const Placement *ship = ships; ship < ships + count; ship++)

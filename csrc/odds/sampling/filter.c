@@ -1,4 +1,4 @@
-#include "odds/sampling/sieve.h"
+#include "odds/sampling/filter.h"
 
 #include "base/shorts.h"
 
@@ -59,28 +59,28 @@ static uint64_t batch_with_ship(const Pool *pool, int first, Placement ship) {
 /* The right cells can still be the wrong ships, but only the ship that was hit can be at fault.
  * After an answer with a length, lists the ships that it may be. After a bare hit, lists those
  * that it cannot be, because they would have sunk. */
-static int list_telling_ships(const Position *position, Shot shot, Placement *ships) {
+static int list_deciding_ships(const Position *position, Shot shot, Placement *ships) {
     const Rules *rules = position->rules;
     const Partial *known = &position->known;
-    Bows all_hit[MAX_SIZES];
+    PlacementSet all_hit[MAX_SIZES];
     position_all_hit(position, all_hit);
     int count = 0;
     for (int size = 0; size < rules->size_count && rules->sunk != SUNK_SILENT; size++) {
-        Bows possible = known->candidates[size];
+        PlacementSet possible = known->candidates[size];
         for (int i = 0; i < known->placed; i++)
             if (placement_size(known->ships[i]) == size)
-                possible = bows_or(possible, bows_of(known->ships[i]));
-        Bows telling =
-            shot_has_size(rules, shot) ? possible : bows_without(all_hit[size], possible);
-        count +=
-            bows_list(bows_and(telling, bows_through(rules, shot.cell)[size]), size, ships + count);
+                possible = pset_or(possible, pset_of(known->ships[i]));
+        PlacementSet telling =
+            shot_has_size(rules, shot) ? possible : pset_without(all_hit[size], possible);
+        count += pset_list(pset_and(telling, placements_through(rules, shot.cell)[size]), size,
+                           ships + count);
     }
     return count;
 }
 
-static void judge_layouts(Pool *pool, const Position *position, Shot shot) {
+static void mark_survivors(Pool *pool, const Position *position, Shot shot) {
     Placement ships[MAX_SIZES * DIRECTIONS * MAX_SIDE];
-    int count = shot.answer == MISS ? 0 : list_telling_ships(position, shot, ships);
+    int count = shot.answer == MISS ? 0 : list_deciding_ships(position, shot, ships);
     bool sized = shot_has_size(position->rules, shot);
     for (int first = 0; first < pool->size; first += BATCH) {
         uint64_t covering = batch_on_cell(pool->cells + first, shot.cell), holding = 0;
@@ -128,12 +128,12 @@ ALWAYS_INLINE void close_gaps(Pool *pool, size_t blocks) {
             move_layout(cells, ships, blocks, batch * BATCH + (unsigned)__builtin_ctzll(kept), to);
 }
 
-void sieve_pool(Pool *pool, const Position *position, int shots_seen, bool in_order) {
+void filter_pool(Pool *pool, const Position *position, int shots_seen, bool in_order) {
     int batches = pool->size / BATCH + 1, size = 0;
     memset(pool->kept, 0xFF, (size_t)batches * sizeof *pool->kept);
     pool->kept[batches - 1] = ~(UINT64_MAX << pool->size % BATCH);
     for (int i = shots_seen; i < position->shot_count && pool->size > 0; i++)
-        judge_layouts(pool, position, position->shots[i]);
+        mark_survivors(pool, position, position->shots[i]);
     for (int batch = 0; batch < batches; batch++)
         size += __builtin_popcountll(pool->kept[batch]);
     size_t blocks = (size_t)pool->blocks;

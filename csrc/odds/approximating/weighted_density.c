@@ -1,4 +1,4 @@
-#include "odds/approximating/estimate.h"
+#include "odds/approximating/weighted_density.h"
 
 #include <string.h>
 
@@ -13,7 +13,8 @@ double weight_of_layouts(const Position *position, const Prior *prior, double co
     return weight;
 }
 
-bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior) {
+bool weighted_density_total(WeightedDensity *estimate, const Position *position,
+                            const Prior *prior) {
     const Damage *damage = &estimate->damage;
     if (!damage_find(&estimate->damage, position, prior))
         return false;
@@ -21,8 +22,8 @@ bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *p
     return true;
 }
 
-void estimate_spread(Estimate *estimate, const Position *position, const Prior *prior,
-                     Sheet *space) {
+void weighted_density_cells(WeightedDensity *estimate, const Position *position, const Prior *prior,
+                            FloatGrid *space) {
     const Rules *rules = position->rules;
     const Damage *damage = &estimate->damage;
     int lanes = whole_floats(rules->cell_count);
@@ -31,7 +32,7 @@ void estimate_spread(Estimate *estimate, const Position *position, const Prior *
     for (int size = 0; size < rules->size_count; size++) {
         if (!position->known.left[size])
             continue;
-        Bows free = position_free_candidates(position, size);
+        PlacementSet free = position_free_candidates(position, size);
         float share =
             larger(position->known.left[size] - damage->ships[size], 0) / damage->room[size];
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {

@@ -8,14 +8,14 @@
  * board. A placement's value lies at its bow. */
 typedef struct {
     float before[BOARD_BITS], at[BOARD_BITS], after[BOARD_BITS];
-} Sheet;
+} FloatGrid;
 
 /* Adds to each cell the values of the placements that cover it. */
-void add_covering(const Rules *rules, const Sheet *placements, int size, Direction direction,
+void add_covering(const Rules *rules, const FloatGrid *placements, int size, Direction direction,
                   float *cells);
 
 /* Each of these gives each placement its weight, times the sum or product of its cells' values. */
-void weigh_by_sum(const Rules *rules, const float *weights, const Sheet *cells, int size,
-                  Direction direction, Sheet *placements);
-void weigh_by_product(const Rules *rules, const float *weights, const Sheet *cells, int size,
-                      Direction direction, Sheet *placements);
+void weigh_by_sum(const Rules *rules, const float *weights, const FloatGrid *cells, int size,
+                  Direction direction, FloatGrid *placements);
+void weigh_by_product(const Rules *rules, const float *weights, const FloatGrid *cells, int size,
+                      Direction direction, FloatGrid *placements);

@@ -1,4 +1,4 @@
-#include "odds/counting/census.h"
+#include "odds/counting/profile_dp.h"
 
 #include <stdlib.h>
 
@@ -14,11 +14,11 @@ typedef struct {
     Placement ship; /* placed on the way here, if any */
 } Stage;
 
-static Stage first_stage(const Census *census) {
-    const Rules *rules = census->rules;
+static Stage first_stage(const ProfileDp *dp) {
+    const Rules *rules = dp->rules;
     Stage stage = {.free = rules->board, .area = fleet_area(rules), .ship = NO_PLACEMENT};
     for (int size = 0; size < rules->size_count; size++)
-        stage.fleet += census->digit[size] * (uint32_t)rules->ships_of[size];
+        stage.fleet += dp->digit[size] * (uint32_t)rules->ships_of[size];
     return stage;
 }
 
@@ -38,24 +38,24 @@ static bool has_room(const Rules *rules, const Stage *stage) {
 }
 
 /* Lists the stages that follow from the next free cell, the one where it is water last. */
-static int branch(const Census *census, Stage stage, Stage *next) {
-    const Rules *rules = census->rules;
+static int branch(const ProfileDp *dp, Stage stage, Stage *next) {
+    const Rules *rules = dp->rules;
     if (!bb_any(stage.free))
         return 0;
-    while (!bb_has(stage.free, census->sweep[stage.passed]))
+    while (!bb_has(stage.free, dp->sweep[stage.passed]))
         stage.passed++;
-    Cell bow = census->sweep[stage.passed];
+    Cell bow = dp->sweep[stage.passed];
     int count = 0;
     for (int size = 0; size < rules->size_count; size++) {
-        if (stage.fleet / census->digit[size] % (uint32_t)(rules->ships_of[size] + 1) == 0)
+        if (stage.fleet / dp->digit[size] % (uint32_t)(rules->ships_of[size] + 1) == 0)
             continue;
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
             Placement ship = placement_at(size, direction, bow);
             Bitboard box = box_of(rules, ship);
             if (!bb_any(box) || bb_any(box & ~stage.free))
                 continue;
-            next[count] = (Stage){stage.free & ~box, stage.fleet - census->digit[size],
-                                  stage.passed, stage.area - box_area(rules, size), ship};
+            next[count] = (Stage){stage.free & ~box, stage.fleet - dp->digit[size], stage.passed,
+                                  stage.area - box_area(rules, size), ship};
             count += has_room(rules, &next[count]);
         }
     }
@@ -66,75 +66,75 @@ static int branch(const Census *census, Stage stage, Stage *next) {
 }
 
 /* The stage's state, or the unused slot where it belongs. */
-static CensusState *slot_of(const Census *census, const Stage *stage) {
+static ProfileState *slot_of(const ProfileDp *dp, const Stage *stage) {
     uint64_t hash = stage->fleet;
     for (int word = 0; word < BOARD_WORDS; word++)
         hash = rng_mix(hash) ^ stage->free[word];
     for (hash = rng_mix(hash);; hash++) {
-        CensusState *state = &census->states[hash % SLOTS];
+        ProfileState *state = &dp->states[hash % SLOTS];
         if (!state->fleet || (state->fleet == stage->fleet && !bb_any(state->free ^ stage->free)))
             return state;
     }
 }
 
-static double count_from(Census *census, const Stage *stage, Layout *path, int placed) {
+static double count_from(ProfileDp *dp, const Stage *stage, Layout *path, int placed) {
     if (stage->ship != NO_PLACEMENT)
         path->ships[placed++] = stage->ship;
     if (!stage->fleet) {
-        if (!census->met_layout)
-            census->first_met = *path;
-        return census->met_layout = true;
+        if (!dp->met_layout)
+            dp->first_met = *path;
+        return dp->met_layout = true;
     }
-    CensusState *state = slot_of(census, stage);
-    if (state->fleet || --census->room < 0)
+    ProfileState *state = slot_of(dp, stage);
+    if (state->fleet || --dp->room < 0)
         return state->layouts;
-    *state = (CensusState){stage->free, stage->fleet, 0};
+    *state = (ProfileState){stage->free, stage->fleet, 0};
     Stage next[MOST_BRANCHES];
-    int branches = branch(census, *stage, next);
-    for (int i = 0; i < branches && census->room >= 0; i++)
-        state->layouts += count_from(census, &next[i], path, placed);
+    int branches = branch(dp, *stage, next);
+    for (int i = 0; i < branches && dp->room >= 0; i++)
+        state->layouts += count_from(dp, &next[i], path, placed);
     return state->layouts;
 }
 
-bool census_take(Census *census, const Rules *rules) {
-    *census = (Census){.rules = rules, .room = MOST_STATES};
-    if (!(census->states = calloc(SLOTS, sizeof *census->states)))
+bool profile_dp_count(ProfileDp *dp, const Rules *rules) {
+    *dp = (ProfileDp){.rules = rules, .room = MOST_STATES};
+    if (!(dp->states = calloc(SLOTS, sizeof *dp->states)))
         return false;
     for (int i = 0; i < rules->cell_count; i++)
-        census->sweep[i] = (uint8_t)(rules->width <= rules->height
-                                         ? i
-                                         : i % rules->height * rules->width + i / rules->height);
+        dp->sweep[i] = (uint8_t)(rules->width <= rules->height
+                                     ? i
+                                     : i % rules->height * rules->width + i / rules->height);
     uint32_t digit = 1;
     for (int size = 0; size < rules->size_count; size++) {
-        census->digit[size] = digit;
+        dp->digit[size] = digit;
         digit *= (uint32_t)rules->ships_of[size] + 1;
     }
 
-    Stage first = first_stage(census);
+    Stage first = first_stage(dp);
     Layout path = {{0}};
-    census->layouts = count_from(census, &first, &path, 0);
-    census->complete = census->room >= 0;
-    if (!census->complete)
-        census_free(census);
+    dp->layouts = count_from(dp, &first, &path, 0);
+    dp->complete = dp->room >= 0;
+    if (!dp->complete)
+        profile_dp_free(dp);
     return true;
 }
 
-void census_free(Census *census) {
-    free(census->states);
-    census->states = NULL;
+void profile_dp_free(ProfileDp *dp) {
+    free(dp->states);
+    dp->states = NULL;
 }
 
-Layout census_draw(const Census *census, Rng *rng) {
-    assert(census->complete && census->layouts > 0);
+Layout profile_dp_draw(const ProfileDp *dp, Rng *rng) {
+    assert(dp->complete && dp->layouts > 0);
     Layout layout = {{0}};
     int placed = 0;
-    for (Stage stage = first_stage(census); stage.fleet;) {
+    for (Stage stage = first_stage(dp); stage.fleet;) {
         Stage next[MOST_BRANCHES];
-        int branches = branch(census, stage, next);
-        double rank = rng_fraction(rng) * slot_of(census, &stage)->layouts;
+        int branches = branch(dp, stage, next);
+        double rank = rng_fraction(rng) * slot_of(dp, &stage)->layouts;
         /* Should rounding leave some of the rank over, the last branch with layouts is taken. */
         for (int i = 0; i < branches && rank >= 0; i++) {
-            double layouts = next[i].fleet ? slot_of(census, &next[i])->layouts : 1;
+            double layouts = next[i].fleet ? slot_of(dp, &next[i])->layouts : 1;
             if (layouts > 0)
                 stage = next[i];
             rank -= layouts;

@@ -5,35 +5,35 @@
 #pragma once
 
 #include "game/position.h"
-#include "odds/approximating/imprint.h"
+#include "odds/approximating/occupancy.h"
 
-enum { MOST_PACKED_COVERS = 1024, MOST_DAMAGED = 6 };
+enum { MOST_LISTED_COVERS = 1024, MOST_DAMAGED = 6 };
 
 typedef struct {
     int count;
     Placement ships[MOST_DAMAGED];
     float chance;
-} PackedCover;
+} ListedCover;
 
 /* The free ships of one size. */
 typedef struct {
     float ships; /* how many, in the mean */
     float room;  /* the sum of their candidates' fits */
-    Plot candidates[DIRECTIONS], fits[DIRECTIONS];
-    Plot chances[DIRECTIONS]; /* of one ship */
-    Imprint imprint;          /* likewise */
+    WideGrid candidates[DIRECTIONS], fits[DIRECTIONS];
+    WideGrid chances[DIRECTIONS]; /* of one ship */
+    Occupancy occupancy;          /* likewise */
 } FreeShips;
 
 /* Working space, which must start as zeros. */
 typedef struct {
     const Position *position;
-    Imprint all;
+    Occupancy all;
     Vacancies vacant;
     int cover_count;
-    PackedCover covers[MOST_PACKED_COVERS];
+    ListedCover covers[MOST_LISTED_COVERS];
     FreeShips of[MAX_SIZES];
-} Packing;
+} MeanField;
 
 /* Writes each placement's chance, for the sizes with ships not yet located. False if the open hits
  * have no cover, or too many to list. */
-bool packing_estimate(Packing *packing, const Position *position, float *chances);
+bool mean_field_estimate(MeanField *field, const Position *position, float *chances);

@@ -15,11 +15,11 @@
 /* A reel is a stretch of the strip. It repeats short lists to fill a spin, and copies its first
  * rows after its last so that a spin never wraps. */
 typedef struct {
-    size_t start, stops;
-} Reel;
+    size_t start, length;
+} ShuffledList;
 
-enum { MAX_COVERS = 1 << 15, MAX_GROUPS = 256, REEL_SLACK = 3 * BATCH };
-enum { STRIP_ROWS = MAX_COVERS + MAX_PLACEMENTS + (MAX_GROUPS + MAX_SIZES) * REEL_SLACK };
+enum { MAX_COVERS = 1 << 15, MAX_GROUPS = 256, LIST_SLACK = 3 * BATCH };
+enum { TABLE_ROWS = MAX_COVERS + MAX_PLACEMENTS + (MAX_GROUPS + MAX_SIZES) * LIST_SLACK };
 
 /* One ship's part of a layout: its cells, and a block with its placement in every slot. Masked to
  * their own slots, the parts OR together as the layout. */
@@ -36,26 +36,28 @@ typedef union {
 
 typedef struct {
     size_t used;
-    uint16_t items[STRIP_ROWS];
-    uint16_t shadows[MAX_SHIPS][SHADOW_WORDS][STRIP_ROWS]; /* a cover has several ships */
-    Part parts[SMALL_FLEET * (MAX_BOWS + REEL_SLACK)];     /* by row: the ships' reels come first */
-} Strip;
+    uint16_t items[TABLE_ROWS];
+    uint16_t projections[MAX_SHIPS][PROJECTION_WORDS][TABLE_ROWS]; /* a cover has several ships */
+    Part parts[SMALL_FLEET * (MAX_PER_SIZE + LIST_SLACK)]; /* by row: the ships' reels come first */
+} BatchTable;
 
 /* Adds a reel of `count` placements of one size, at least one. */
-Reel strip_add_ships(Strip *strip, const Rules *rules, const Placement *ships, int count, Rng *rng);
+ShuffledList batch_add_ships(BatchTable *table, const Rules *rules, const Placement *ships,
+                             int count, Rng *rng);
 
 /* What to spin: one reel of partial layouts, and one for each ship that they leave free. */
 typedef struct {
     const Pool *covers;
-    Reel cover_reel;    /* of indices into `covers` */
-    int covering_count; /* a cover's last ships; no candidate clashes with those before */
+    ShuffledList cover_list; /* of indices into `covers` */
+    int covering_count;      /* a cover's last ships; no candidate clashes with those before */
     int ship_count;
-    Reel ship_reels[MAX_SHIPS];
+    ShuffledList ship_lists[MAX_SHIPS];
     Bitboard must_cover;
-} Spin;
+} BatchSpec;
 
 /* Adds the spin's reel of `count` covers, at least one. */
-Reel strip_add_covers(Strip *strip, const Spin *spin, const uint16_t *covers, int count, Rng *rng);
+ShuffledList batch_add_covers(BatchTable *table, const BatchSpec *spec, const uint16_t *covers,
+                              int count, Rng *rng);
 
 /* Adds to `pool`, which must have room for every attempt, the layouts without a clash. */
-void strip_spin(const Strip *strip, const Spin *spin, int attempts, Rng *rng, Pool *pool);
+void batch_draw(const BatchTable *table, const BatchSpec *spec, int attempts, Rng *rng, Pool *pool);

@@ -7,10 +7,10 @@
 
 #include "game/position.h"
 
-const Position *guess_wrecks(const Position *position, Position *guess);
+const Position *guess_sinkings(const Position *position, Position *guess);
 
 /* `position` with its likely wrecks located and no longer afloat, written to `guess`. Under the
  * other sunk rules there is nothing to guess, and this returns `position` itself. */
-ALWAYS_INLINE const Position *presume_wrecks(const Position *position, Position *guess) {
-    return position->rules->sunk == SUNK_SILENT ? guess_wrecks(position, guess) : position;
+ALWAYS_INLINE const Position *presume_sinkings(const Position *position, Position *guess) {
+    return position->rules->sunk == SUNK_SILENT ? guess_sinkings(position, guess) : position;
 }

@@ -1,10 +1,10 @@
-#include "odds/sampling/chain.h"
+#include "odds/sampling/cbmc.h"
 
 #include <string.h>
 
 #include "game/layout.h"
 
-void chain_start(Chain *chain, const Position *position, const Placement *layout) {
+void cbmc_start(Cbmc *chain, const Position *position, const Placement *layout) {
     chain->position = position;
     chain->count = 0;
     for (int i = 0; i < position->rules->ship_count; i++)
@@ -14,16 +14,16 @@ void chain_start(Chain *chain, const Position *position, const Placement *layout
 
 /* What the ships that stay leave to the lifted ones. */
 typedef struct {
-    Bows room[MAX_SHIPS];
+    PlacementSet room[MAX_SHIPS];
     Bitboard bare_hits;
 } Gap;
 
-ALWAYS_INLINE void find_gap(const Chain *chain, int lifted, Gap *gap) {
+ALWAYS_INLINE void find_gap(const Cbmc *chain, int lifted, Gap *gap) {
     const Position *position = chain->position;
     const Rules *rules = position->rules;
     for (int i = 0; i < lifted; i++) {
         int size = placement_size(chain->ships[i]);
-        gap->room[i] = bows_clear_of(rules, position->known.candidates[size], size,
+        gap->room[i] = pset_clear_of(rules, position->known.candidates[size], size,
                                      chain->ships + lifted, chain->count - lifted);
     }
     gap->bare_hits = NO_CELLS;
@@ -35,7 +35,7 @@ ALWAYS_INLINE void find_gap(const Chain *chain, int lifted, Gap *gap) {
  * dead end. The ships keep their sizes. Without `rng`, it retraces where they lie already. */
 ALWAYS_INLINE double grow(const Rules *rules, const Gap *gap, Placement *ships, int count,
                           Rng *rng) {
-    Bows room[MAX_SHIPS];
+    PlacementSet room[MAX_SHIPS];
     for (int i = 0; i < count; i++)
         room[i] = gap->room[i];
     Bitboard bare = gap->bare_hits;
@@ -44,12 +44,13 @@ ALWAYS_INLINE double grow(const Rules *rules, const Gap *gap, Placement *ships, 
         int next = __builtin_ctz(pending), choices = 0;
         if (bb_any(bare)) {
             Cell hit = bb_first(bare);
-            Bows ways[MAX_SHIPS];
+            PlacementSet ways[MAX_SHIPS];
             int before[MAX_SHIPS];
             for (int i = 0; i < count; i++) {
-                ways[i] = bows_and(room[i], bows_through(rules, hit)[placement_size(ships[i])]);
+                ways[i] =
+                    pset_and(room[i], placements_through(rules, hit)[placement_size(ships[i])]);
                 before[i] = choices;
-                choices += pending >> i & 1 ? bows_count(ways[i]) : 0;
+                choices += pending >> i & 1 ? pset_count(ways[i]) : 0;
             }
             if (!choices)
                 return 0;
@@ -60,25 +61,25 @@ ALWAYS_INLINE double grow(const Rules *rules, const Gap *gap, Placement *ships, 
                     next = i;
             if (rng)
                 ships[next] =
-                    bows_nth(ways[next], placement_size(ships[next]), rank - before[next]);
+                    pset_nth(ways[next], placement_size(ships[next]), rank - before[next]);
             bare &= ~rules->cells[ships[next]];
         } else {
-            if (!(choices = bows_count(room[next])))
+            if (!(choices = pset_count(room[next])))
                 return 0;
             if (rng)
                 ships[next] =
-                    bows_nth(room[next], placement_size(ships[next]), rng_below(rng, choices));
+                    pset_nth(room[next], placement_size(ships[next]), rng_below(rng, choices));
         }
         weight *= choices;
         pending ^= 1u << next;
-        const Bows *clashing = bows_clashing(rules, ships[next]);
+        const PlacementSet *clashing = placements_clashing(rules, ships[next]);
         for (int i = 0; i < count; i++)
-            room[i] = bows_without(room[i], clashing[placement_size(ships[i])]);
+            room[i] = pset_without(room[i], clashing[placement_size(ships[i])]);
     }
     return bb_any(bare) ? 0 : weight;
 }
 
-bool chain_start_anew(Chain *chain, const Position *position, int attempts, Rng *rng) {
+bool cbmc_start_anew(Cbmc *chain, const Position *position, int attempts, Rng *rng) {
     Gap gap = {.bare_hits = position_open_hits(position)};
     chain->position = position;
     chain->count = 0;
@@ -95,7 +96,7 @@ bool chain_start_anew(Chain *chain, const Position *position, int attempts, Rng 
 
 /* Puts the lifted ships first, longest first. The order of growing must
  * not depend on where the ships lie, so twins are not sorted. */
-ALWAYS_INLINE void lift(Chain *chain, int lifted, Rng *rng) {
+ALWAYS_INLINE void lift(Cbmc *chain, int lifted, Rng *rng) {
     Placement *ships = chain->ships;
     for (int i = 0; i < lifted; i++) {
         int pick = i + rng_below(rng, chain->count - i), slot = i;
@@ -107,7 +108,7 @@ ALWAYS_INLINE void lift(Chain *chain, int lifted, Rng *rng) {
     }
 }
 
-ALWAYS_INLINE void move(Chain *chain, int lifted, Rng *rng) {
+ALWAYS_INLINE void move(Cbmc *chain, int lifted, Rng *rng) {
     const Rules *rules = chain->position->rules;
     lift(chain, lifted, rng);
     Gap gap;
@@ -123,7 +124,7 @@ ALWAYS_INLINE void move(Chain *chain, int lifted, Rng *rng) {
             chain->ships[i] = grown[i];
 }
 
-void chain_run(Chain *chain, int moves, int fewest, Rng *rng) {
+void cbmc_run(Cbmc *chain, int moves, int fewest, Rng *rng) {
     /* Each further ship is lifted half as often, in a pattern that the processor can foresee. */
     for (uint64_t tick = rng_next(rng) >> 32; moves-- > 0 && chain->count > 0;) {
         int lifted = fewest + __builtin_ctzll(++tick);
@@ -136,7 +137,7 @@ void chain_run(Chain *chain, int moves, int fewest, Rng *rng) {
     }
 }
 
-Bitboard chain_layout(const Chain *chain, Placement *layout) {
+Bitboard cbmc_layout(const Cbmc *chain, Placement *layout) {
     const Partial *known = &chain->position->known;
     Bitboard cells = known->cells;
     memcpy(layout, known->ships, (size_t)known->placed * sizeof *layout);

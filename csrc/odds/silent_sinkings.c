@@ -1,4 +1,4 @@
-#include "odds/wrecks.h"
+#include "odds/silent_sinkings.h"
 
 #include "odds/search.h"
 
@@ -6,13 +6,13 @@ enum { CHECKING_BUDGET = 300 };
 
 static bool could_be_longer(const Position *position, Placement ship) {
     const Rules *rules = position->rules;
-    const Bows *bow = bows_through(rules, placement_bow(ship));
-    const Bows *stern = bows_through(rules, placement_stern(rules, ship));
-    Bows longer = NO_BOWS;
+    const PlacementSet *bow = placements_through(rules, placement_bow(ship));
+    const PlacementSet *stern = placements_through(rules, placement_stern(rules, ship));
+    PlacementSet longer = EMPTY_SET;
     for (int size = 0; size < placement_size(ship); size++)
-        longer = bows_or(
-            longer, bows_and(position->known.candidates[size], bows_and(bow[size], stern[size])));
-    return bows_any(longer);
+        longer = pset_or(
+            longer, pset_and(position->known.candidates[size], pset_and(bow[size], stern[size])));
+    return pset_any(longer);
 }
 
 static bool may_be_possible(const Position *position) {
@@ -20,15 +20,15 @@ static bool may_be_possible(const Position *position) {
     return search_any_layout(position, CHECKING_BUDGET, layout) != IMPOSSIBLE;
 }
 
-static void take_wrecks(Position *guess, bool check_each) {
+static void mark_sunk(Position *guess, bool check_each) {
     const Rules *rules = guess->rules;
-    Bows all_hit[MAX_SIZES];
+    PlacementSet all_hit[MAX_SIZES];
     position_all_hit(guess, all_hit);
     for (int size = 0; size < rules->size_count; size++) {
-        Placement ships[MAX_BOWS];
-        int count = bows_list(bows_and(all_hit[size], guess->known.candidates[size]), size, ships);
+        Placement ships[MAX_PER_SIZE];
+        int count = pset_list(pset_and(all_hit[size], guess->known.candidates[size]), size, ships);
         for (Placement *ship = ships; ship < ships + count; ship++) {
-            if (!bows_has(guess->known.candidates[size], *ship) || could_be_longer(guess, *ship))
+            if (!pset_has(guess->known.candidates[size], *ship) || could_be_longer(guess, *ship))
                 continue;
             Partial before = guess->known;
             partial_place(rules, &before, *ship, &guess->known);
@@ -40,12 +40,12 @@ static void take_wrecks(Position *guess, bool check_each) {
     }
 }
 
-const Position *guess_wrecks(const Position *position, Position *guess) {
+const Position *guess_sinkings(const Position *position, Position *guess) {
     *guess = *position;
-    take_wrecks(guess, false);
+    mark_sunk(guess, false);
     if (guess->known.placed > 0 && !may_be_possible(guess)) {
         *guess = *position;
-        take_wrecks(guess, true);
+        mark_sunk(guess, true);
     }
     return bb_any(position_live_cells(guess)) ? guess : position;
 }

@@ -5,4 +5,4 @@
 
 /* All its layouts were possible after `shots_seen` shots. It is quicker if those that stay need not
  * stay in order. */
-void sieve_pool(Pool *pool, const Position *position, int shots_seen, bool in_order);
+void filter_pool(Pool *pool, const Position *position, int shots_seen, bool in_order);

@@ -14,17 +14,17 @@ typedef struct {
     const Position *position;
     int count; /* of the ships not yet located */
     Placement ships[MAX_SHIPS];
-} Chain;
+} Cbmc;
 
 /* `layout` holds every ship of a possible layout, in any order. */
-void chain_start(Chain *chain, const Position *position, const Placement *layout);
+void cbmc_start(Cbmc *chain, const Position *position, const Placement *layout);
 
 /* Starts from a layout grown at random, which is possible but no fair draw. False if each of
  * `attempts` comes to a dead end. */
-bool chain_start_anew(Chain *chain, const Position *position, int attempts, Rng *rng);
+bool cbmc_start_anew(Cbmc *chain, const Position *position, int attempts, Rng *rng);
 
 /* Each move lifts at least `fewest` ships, or all that there are. */
-void chain_run(Chain *chain, int moves, int fewest, Rng *rng);
+void cbmc_run(Cbmc *chain, int moves, int fewest, Rng *rng);
 
 /* Writes every ship of the current layout, and returns their cells. */
-Bitboard chain_layout(const Chain *chain, Placement *layout);
+Bitboard cbmc_layout(const Cbmc *chain, Placement *layout);

@@ -1,53 +1,52 @@
-#include "odds/sampling/drift.h"
+#include "odds/sampling/mcmc.h"
 
-#include "game/tally.h"
+#include "game/rank_select.h"
 
-enum { ABREAST_WALKERS = 4 };
+enum { WALKERS = 4 };
 
 /* A step hops every ship and tries this many trades. */
-enum { TRADES_A_STEP = 3 };
+enum { SWAPS_A_STEP = 3 };
 
 /* Only the slower chain can share the hits out in another way. It moves several ships in one of
  * this many steps, and once more for every two open hits that may belong to several ships. */
 enum { REGROWING_ODDS = 12 };
 
-static void list_kin(Drift *drift, int size, int *count) {
-    const Position *position = drift->position;
+static void list_classes(Mcmc *mcmc, int size, int *count) {
+    const Position *position = mcmc->position;
     const Rules *rules = position->rules;
-    memset(drift->kin_of + size * MAX_BOWS, 0, MAX_BOWS * sizeof *drift->kin_of);
-    Bows free = drift->kin[*count] = position_free_candidates(position, size);
-    Placement ships[MAX_BOWS];
-    for (int i = bows_list(free, size, ships); i-- > 0;)
-        drift->kin_of[ships[i]] = (uint16_t)*count;
+    memset(mcmc->class_of + size * MAX_PER_SIZE, 0, MAX_PER_SIZE * sizeof *mcmc->class_of);
+    PlacementSet free = mcmc->classes[*count] = position_free_candidates(position, size);
+    Placement ships[MAX_PER_SIZE];
+    for (int i = pset_list(free, size, ships); i-- > 0;)
+        mcmc->class_of[ships[i]] = (uint16_t)*count;
     ++*count;
-    Bows damaged = bows_without(position->known.candidates[size], free);
-    for (int i = bows_list(damaged, size, ships); i-- > 0; ++*count) {
+    PlacementSet damaged = pset_without(position->known.candidates[size], free);
+    for (int i = pset_list(damaged, size, ships); i-- > 0; ++*count) {
         /* Those on further hits will clash with the ships that lie there. */
-        Bows kin = damaged;
+        PlacementSet classes = damaged;
         for (Bitboard hits = rules->cells[ships[i]] & position->hits; bb_any(hits);)
-            kin = bows_and(kin, bows_through(rules, bb_pop(&hits))[size]);
-        drift->kin[drift->kin_of[ships[i]] = (uint16_t)*count] = kin;
+            classes = pset_and(classes, placements_through(rules, bb_pop(&hits))[size]);
+        mcmc->classes[mcmc->class_of[ships[i]] = (uint16_t)*count] = classes;
     }
 }
 
-void drift_init(Drift *drift, const Position *position) {
+void mcmc_init(Mcmc *mcmc, const Position *position) {
     const Rules *rules = position->rules;
     const Partial *known = &position->known;
-    drift->position = position;
-    drift->count = drift->trade_count = 0;
-    drift->regrowing = 1 + (rules->apart && rules->sunk != SUNK_SILENT
-                                ? 0
-                                : bb_count(position_open_hits(position)) / 2);
-    for (int size = 0, kin_count = 1, longer = 0, first = 0; size < rules->size_count; size++) {
-        list_kin(drift, size, &kin_count);
-        drift->first_of[size] = (uint8_t)drift->count;
+    mcmc->position = position;
+    mcmc->count = mcmc->swap_count = 0;
+    mcmc->regrowing = 1 + (rules->apart && rules->sunk != SUNK_SILENT
+                               ? 0
+                               : bb_count(position_open_hits(position)) / 2);
+    for (int size = 0, class_count = 1, longer = 0, first = 0; size < rules->size_count; size++) {
+        list_classes(mcmc, size, &class_count);
+        mcmc->first_of[size] = (uint8_t)mcmc->count;
         if (!known->left[size])
             continue;
-        longer = first, first = drift->count;
-        for (int twin = 0; twin < known->left[size]; twin++, drift->count++) {
+        longer = first, first = mcmc->count;
+        for (int twin = 0; twin < known->left[size]; twin++, mcmc->count++) {
             for (int other = longer; other < first; other++)
-                drift->trades[drift->trade_count++] =
-                    (Trade){(uint8_t)other, (uint8_t)drift->count};
+                mcmc->swaps[mcmc->swap_count++] = (Swap){(uint8_t)other, (uint8_t)mcmc->count};
         }
     }
 }
@@ -61,22 +60,23 @@ typedef struct {
 } Walker;
 
 /* A located ship is no candidate, and goes to the spare place. */
-ALWAYS_INLINE void pick_up(const Drift *drift, const Placement *layout, int ships, Walker *walker) {
+ALWAYS_INLINE void load_walker(const Mcmc *mcmc, const Placement *layout, int ships,
+                               Walker *walker) {
     uint8_t next[MAX_SIZES];
-    memcpy(next, drift->first_of, sizeof next);
+    memcpy(next, mcmc->first_of, sizeof next);
     for (int i = 0; i < ships; i++) {
         Placement ship = layout[i];
-        bool moving = drift->kin_of[ship] != 0;
+        bool moving = mcmc->class_of[ship] != 0;
         walker->ships[moving ? next[placement_size(ship)] : MAX_SHIPS] = ship;
         next[placement_size(ship)] += moving;
     }
 }
 
-ALWAYS_INLINE void put_down(const Drift *drift, const Walker *walker, Pool *pool, int index) {
-    const Partial *known = &drift->position->known;
+ALWAYS_INLINE void store_walker(const Mcmc *mcmc, const Walker *walker, Pool *pool, int index) {
+    const Partial *known = &mcmc->position->known;
     Placement *ships = pool_ships(pool, index);
     copy_blocks((ShipBlock *)ships, walker->blocks, pool->blocks);
-    for (int i = 0, placed = known->placed, count = drift->count; i < placed; i++)
+    for (int i = 0, placed = known->placed, count = mcmc->count; i < placed; i++)
         ships[count + i] = known->ships[i];
     pool->cells[index] = walker->cells;
 }
@@ -88,13 +88,13 @@ ALWAYS_INLINE uint32_t pick_of(uint32_t bits, uint32_t count) {
 
 /* Each ship hops once. The order is drawn, because which twin comes first in a layout may depend on
  * where they lie. */
-static void hop_all(const Drift *drift, Walker *walkers, Rng *rng) {
-    const Rules *rules = drift->position->rules;
+static void gibbs_sweep(const Mcmc *mcmc, Walker *walkers, Rng *rng) {
+    const Rules *rules = mcmc->position->rules;
     const Bitboard *cells = rules->cells;
-    size_t rows[MAX_SHIPS][ABREAST_WALKERS], row = (size_t)rules->size_count * sizeof(Bows);
-    int count = drift->count;
+    size_t rows[MAX_SHIPS][WALKERS], row = (size_t)rules->size_count * sizeof(PlacementSet);
+    int count = mcmc->count;
     for (int ship = 0; ship < count; ship++)
-        for (int i = 0; i < ABREAST_WALKERS; i++)
+        for (int i = 0; i < WALKERS; i++)
             rows[ship][i] = walkers[i].ships[ship] * row;
     uint8_t order[MAX_SHIPS] = {0};
     for (int ship = 1; ship < count; ship++) {
@@ -105,29 +105,31 @@ static void hop_all(const Drift *drift, Walker *walkers, Rng *rng) {
         int moved = order[turn];
         int size = placement_size(walkers->ships[moved]);
         const char *clashing = (const char *)(rules->clashing + size);
-        Bows rooms[ABREAST_WALKERS];
-        for (int i = 0; i < ABREAST_WALKERS; i++)
+        PlacementSet rooms[WALKERS];
+        for (int i = 0; i < WALKERS; i++)
             rows[moved][i] = rows[0][i];
-        Bows blocked[ABREAST_WALKERS] = {NO_BOWS, NO_BOWS, NO_BOWS, NO_BOWS};
+        PlacementSet blocked[WALKERS] = {EMPTY_SET, EMPTY_SET, EMPTY_SET, EMPTY_SET};
         for (int other = 1; other < count; other++)
-            for (int i = 0; i < ABREAST_WALKERS; i++)
-                blocked[i] = bows_or(blocked[i], *(const Bows *)(clashing + rows[other][i]));
-        for (int i = 0; i < ABREAST_WALKERS; i++)
-            rooms[i] = bows_without(drift->kin[drift->kin_of[walkers[i].ships[moved]]], blocked[i]);
+            for (int i = 0; i < WALKERS; i++)
+                blocked[i] =
+                    pset_or(blocked[i], *(const PlacementSet *)(clashing + rows[other][i]));
+        for (int i = 0; i < WALKERS; i++)
+            rooms[i] =
+                pset_without(mcmc->classes[mcmc->class_of[walkers[i].ships[moved]]], blocked[i]);
         uint64_t bits = 0;
 #pragma GCC unroll 4
-        for (int i = 0; i < ABREAST_WALKERS; i++) {
+        for (int i = 0; i < WALKERS; i++) {
             bits = i % 2 ? bits >> 32 : rng_next(rng);
-            Tally tally;
-            tally_bows(&rooms[i], &tally);
-            size_t ship =
-                (size_t)size * MAX_BOWS + tally_nth(&tally, pick_of((uint32_t)bits, tally.count));
+            RankIndex ranks;
+            rank_index_init(&rooms[i], &ranks);
+            size_t ship = (size_t)size * MAX_PER_SIZE +
+                          rank_select(&ranks, pick_of((uint32_t)bits, ranks.count));
             walkers[i].ships[moved] = (Placement)ship;
             rows[moved][i] = ship * row;
         }
     }
-    for (int i = 0; i < ABREAST_WALKERS; i++) {
-        Bitboard all = drift->position->known.cells;
+    for (int i = 0; i < WALKERS; i++) {
+        Bitboard all = mcmc->position->known.cells;
         for (int ship = 0; ship < count; ship++)
             all |= cells[walkers[i].ships[ship]];
         walkers[i].cells = all;
@@ -135,9 +137,9 @@ static void hop_all(const Drift *drift, Walker *walkers, Rng *rng) {
 }
 
 /* The move that undoes a trade draws the same two offsets the other way round. */
-static void trade(const Drift *drift, Walker *walkers, Trade pair, uint64_t bits) {
-    const Rules *rules = drift->position->rules;
-    const Bitboard *cells = rules->cells, *halo = rules->halo, hits = drift->position->hits;
+static void swap_lengths(const Mcmc *mcmc, Walker *walkers, Swap pair, uint64_t bits) {
+    const Rules *rules = mcmc->position->rules;
+    const Bitboard *cells = rules->cells, *halo = rules->halo, hits = mcmc->position->hits;
     int long_size = placement_size(walkers->ships[pair.longer]);
     int short_size = placement_size(walkers->ships[pair.shorter]);
     uint32_t offsets = (uint32_t)(rules->length[long_size] - rules->length[short_size] + 1);
@@ -153,7 +155,7 @@ static void trade(const Drift *drift, Walker *walkers, Trade pair, uint64_t bits
         back[was] = (int)growing * rules->step[way];
         grow[was] = placement_at(long_size, way, 0) - placement_at(short_size, was, 0);
     }
-    for (Walker *walker = walkers; walker < walkers + ABREAST_WALKERS; walker++) {
+    for (Walker *walker = walkers; walker < walkers + WALKERS; walker++) {
         Placement longer = walker->ships[pair.longer], shorter = walker->ships[pair.shorter];
         Direction was = placement_direction(shorter);
         int on_board = placement_bow(shorter) >= back[was];
@@ -162,7 +164,7 @@ static void trade(const Drift *drift, Walker *walkers, Trade pair, uint64_t bits
         Bitboard others = walker->cells ^ cells[longer] ^ cells[shorter] ^ cells[shrunk];
         Bitboard all = others | cells[grown];
         int64_t done =
-            -(int64_t)(on_board & (drift->kin_of[grown] != 0) & (drift->kin_of[shrunk] != 0) &
+            -(int64_t)(on_board & (mcmc->class_of[grown] != 0) & (mcmc->class_of[shrunk] != 0) &
                        !bb_any((others & halo[grown]) | (hits & ~all)));
         walker->ships[pair.longer] ^= (Placement)((longer ^ grown) & done);
         walker->ships[pair.shorter] ^= (Placement)((shorter ^ shrunk) & done);
@@ -170,63 +172,62 @@ static void trade(const Drift *drift, Walker *walkers, Trade pair, uint64_t bits
     }
 }
 
-static void regrow(const Drift *drift, Walker *walker, int moves, Rng *rng) {
-    Chain chain = {.position = drift->position, .count = drift->count};
+static void regrow(const Mcmc *mcmc, Walker *walker, int moves, Rng *rng) {
+    Cbmc chain = {.position = mcmc->position, .count = mcmc->count};
     memcpy(chain.ships, walker->ships, sizeof chain.ships);
-    chain_run(&chain, moves, 2, rng);
-    pick_up(drift, chain.ships, chain.count, walker);
+    cbmc_run(&chain, moves, 2, rng);
+    load_walker(mcmc, chain.ships, chain.count, walker);
 }
 
-static void step(const Drift *drift, Walker *walkers, Rng *stream) {
+static void step(const Mcmc *mcmc, Walker *walkers, Rng *stream) {
     /* By lot, since a fixed rhythm could pass the same layouts by every time. */
-    int moves = (drift->regrowing + rng_below(stream, REGROWING_ODDS)) / REGROWING_ODDS;
-    for (int i = 0; i < ABREAST_WALKERS && moves > 0; i++)
-        regrow(drift, &walkers[i], moves, stream);
+    int moves = (mcmc->regrowing + rng_below(stream, REGROWING_ODDS)) / REGROWING_ODDS;
+    for (int i = 0; i < WALKERS && moves > 0; i++)
+        regrow(mcmc, &walkers[i], moves, stream);
     Rng rng = *stream;
-    hop_all(drift, walkers, &rng);
-    for (int i = 0; i < TRADES_A_STEP && drift->trade_count; i++) {
+    gibbs_sweep(mcmc, walkers, &rng);
+    for (int i = 0; i < SWAPS_A_STEP && mcmc->swap_count; i++) {
         uint64_t bits = rng_next(&rng);
-        trade(drift, walkers,
-              drift->trades[pick_of((uint32_t)bits << 1, (uint32_t)drift->trade_count)], bits);
+        swap_lengths(mcmc, walkers,
+                     mcmc->swaps[pick_of((uint32_t)bits << 1, (uint32_t)mcmc->swap_count)], bits);
     }
     *stream = rng;
 }
 
 /* Moves on the `count` layouts at `from`, and puts them from `to` on. */
-static void walk(const Drift *drift, Pool *pool, const int *from, int to, int count, int steps,
+static void walk(const Mcmc *mcmc, Pool *pool, const int *from, int to, int count, int steps,
                  Rng *rng) {
-    Walker walkers[ABREAST_WALKERS] = {{.cells = {0}}};
-    for (int i = 0; i < ABREAST_WALKERS; i++) {
+    Walker walkers[WALKERS] = {{.cells = {0}}};
+    for (int i = 0; i < WALKERS; i++) {
         int index = from[i < count ? i : 0];
-        pick_up(drift, pool_ships(pool, index), pool->rules->ship_count, &walkers[i]);
+        load_walker(mcmc, pool_ships(pool, index), pool->rules->ship_count, &walkers[i]);
     }
     while (steps-- > 0)
-        step(drift, walkers, rng);
+        step(mcmc, walkers, rng);
     for (int i = 0; i < count; i++)
-        put_down(drift, &walkers[i], pool, to + i);
+        store_walker(mcmc, &walkers[i], pool, to + i);
 }
 
 /* Walks `count` layouts, evenly spaced among the `starts` from `first` on. */
-static void walk_evenly(const Drift *drift, Pool *pool, int first, int starts, int to, int count,
+static void walk_evenly(const Mcmc *mcmc, Pool *pool, int first, int starts, int to, int count,
                         int steps, Rng *rng) {
     double spacing = (double)starts / count, offset = rng_below(rng, 1 << 20) * 0x1p-20;
-    for (int done = 0; done < count; done += ABREAST_WALKERS) {
-        int from[ABREAST_WALKERS],
-            abreast = count - done < ABREAST_WALKERS ? count - done : ABREAST_WALKERS;
-        for (int i = 0; i < abreast; i++)
+    for (int done = 0; done < count; done += WALKERS) {
+        int from[WALKERS], walking = count - done < WALKERS ? count - done : WALKERS;
+        for (int i = 0; i < walking; i++)
             from[i] = first + (int)((done + i + offset) * spacing);
-        walk(drift, pool, from, to + done, abreast, steps, rng);
+        walk(mcmc, pool, from, to + done, walking, steps, rng);
     }
 }
 
-void drift_extend(const Drift *drift, Pool *pool, int size, Rng *rng) {
+void mcmc_extend(const Mcmc *mcmc, Pool *pool, int size, Rng *rng) {
     for (int starts = pool->size, count; pool->size < size; pool->size += count) {
         count = size - pool->size < starts ? size - pool->size : starts;
-        walk_evenly(drift, pool, pool->size - starts, starts, pool->size, count, 1, rng);
+        walk_evenly(mcmc, pool, pool->size - starts, starts, pool->size, count, 1, rng);
     }
 }
 
-void drift_on(const Drift *drift, Pool *pool, int steps, Rng *rng) {
+void mcmc_advance(const Mcmc *mcmc, Pool *pool, int steps, Rng *rng) {
     if (pool->size > 0)
-        walk_evenly(drift, pool, 0, pool->size, 0, pool->size, steps, rng);
+        walk_evenly(mcmc, pool, 0, pool->size, 0, pool->size, steps, rng);
 }

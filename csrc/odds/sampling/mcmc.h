@@ -7,32 +7,32 @@
  * several layouts drift side by side. */
 #pragma once
 
-#include "odds/sampling/chain.h"
+#include "odds/sampling/cbmc.h"
 #include "odds/sampling/pool.h"
 
 typedef struct {
     uint8_t longer, shorter;
-} Trade;
+} Swap;
 
 /* What the moves need to know of a position. Its ships not yet located are numbered longest first.
  */
 typedef struct {
     const Position *position;
-    int count, trade_count;
+    int count, swap_count;
     uint8_t first_of[MAX_SIZES];
-    Trade trades[MAX_SHIPS * MAX_SHIPS / 4];
+    Swap swaps[MAX_SHIPS * MAX_SHIPS / 4];
     int regrowing; /* how often, in REGROWING_ODDS steps */
 
-    /* For each candidate, the place in `kin` of those that lie on the same hits; else zero. */
-    uint16_t kin_of[MAX_PLACEMENTS];
-    Bows kin[1 + MAX_SIZES + MAX_PLACEMENTS];
-} Drift;
+    /* For each candidate, the place in `classes` of those that lie on the same hits; else zero. */
+    uint16_t class_of[MAX_PLACEMENTS];
+    PlacementSet classes[1 + MAX_SIZES + MAX_PLACEMENTS];
+} Mcmc;
 
-void drift_init(Drift *drift, const Position *position);
+void mcmc_init(Mcmc *mcmc, const Position *position);
 
 /* Fills `pool`, which must not be empty, up to `size`. Each new layout is a step on from an
  * earlier one, and all of those are followed equally far. */
-void drift_extend(const Drift *drift, Pool *pool, int size, Rng *rng);
+void mcmc_extend(const Mcmc *mcmc, Pool *pool, int size, Rng *rng);
 
 /* Moves every layout of `pool` on by `steps`. */
-void drift_on(const Drift *drift, Pool *pool, int steps, Rng *rng);
+void mcmc_advance(const Mcmc *mcmc, Pool *pool, int steps, Rng *rng);

@@ -10,10 +10,10 @@
 #include "game/position.h"
 #include "odds/prior.h"
 
-/* `prior` may be NULL. Returns the weight of all the possible layouts, as estimate_weigh has it.
- * That is zero, with no chances, if the hits have no cover or too many. */
-double suspects_by_covers(const Position *position, const Prior *prior, float *chances);
+/* `prior` may be NULL. Returns the weight of all the possible layouts, as weighted_density_total
+ * has it. That is zero, with no chances, if the hits have no cover or too many. */
+double chances_by_hit_groups(const Position *position, const Prior *prior, float *chances);
 
 /* Counts each ship on its own. Every open hit is shared out among the suspects through it, most of
  * all to those on other hits too. This never fails. */
-void suspects_by_density(const Position *position, float *chances);
+void chances_by_density(const Position *position, float *chances);

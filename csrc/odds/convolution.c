@@ -1,8 +1,8 @@
-#include "odds/sheet.h"
+#include "odds/convolution.h"
 
 /* As `at`, but it may be indexed into the margins. */
-ALWAYS_INLINE const float *with_margins(const Sheet *sheet) {
-    return (const float *)sheet + BOARD_BITS;
+ALWAYS_INLINE const float *with_margins(const FloatGrid *grid) {
+    return (const float *)grid + BOARD_BITS;
 }
 
 ALWAYS_INLINE void add_shifts(const float *restrict values, int step, int length, int lanes,
@@ -45,22 +45,22 @@ ALWAYS_INLINE void multiply_shifts(const float *restrict weights, const float *r
     default: call(length);                                                                         \
     }
 
-void add_covering(const Rules *rules, const Sheet *placements, int size, Direction direction,
+void add_covering(const Rules *rules, const FloatGrid *placements, int size, Direction direction,
                   float *cells) {
     int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
 #define ADD(length) add_shifts(with_margins(placements), step, length, lanes, cells)
     WITH_CONSTANT(length_along(rules, size, direction), ADD)
 }
 
-void weigh_by_sum(const Rules *rules, const float *weights, const Sheet *cells, int size,
-                  Direction direction, Sheet *placements) {
+void weigh_by_sum(const Rules *rules, const float *weights, const FloatGrid *cells, int size,
+                  Direction direction, FloatGrid *placements) {
     int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
 #define SUM(length) sum_shifts(weights, with_margins(cells), step, length, lanes, placements->at)
     WITH_CONSTANT(length_along(rules, size, direction), SUM)
 }
 
-void weigh_by_product(const Rules *rules, const float *weights, const Sheet *cells, int size,
-                      Direction direction, Sheet *placements) {
+void weigh_by_product(const Rules *rules, const float *weights, const FloatGrid *cells, int size,
+                      Direction direction, FloatGrid *placements) {
     int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
 #define MULTIPLY(length)                                                                           \
     multiply_shifts(weights, with_margins(cells), step, length, lanes, placements->at)

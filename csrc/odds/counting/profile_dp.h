@@ -12,7 +12,7 @@ typedef struct {
     Bitboard free;
     uint32_t fleet; /* the ships left, as a number with one digit for each size; 0 if unused */
     double layouts;
-} CensusState;
+} ProfileState;
 
 typedef struct {
     const Rules *rules;
@@ -23,13 +23,13 @@ typedef struct {
 
     uint8_t sweep[BOARD_BITS]; /* the cells in order, along the board's short side */
     uint32_t digit[MAX_SIZES];
-    CensusState *states;
+    ProfileState *states;
     int room; /* for more states */
-} Census;
+} ProfileDp;
 
-/* False when out of memory. Either way, census_free releases it. */
-bool census_take(Census *census, const Rules *rules);
-void census_free(Census *census);
+/* False when out of memory. Either way, profile_dp_free releases it. */
+bool profile_dp_count(ProfileDp *dp, const Rules *rules);
+void profile_dp_free(ProfileDp *dp);
 
 /* The census must be complete, and have layouts. */
-Layout census_draw(const Census *census, Rng *rng);
+Layout profile_dp_draw(const ProfileDp *dp, Rng *rng);

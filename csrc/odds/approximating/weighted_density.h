@@ -4,21 +4,22 @@
 #pragma once
 
 #include "odds/approximating/damage.h"
-#include "odds/sheet.h"
+#include "odds/convolution.h"
 
 typedef struct {
     double weight;            /* of all the possible layouts */
     float chance[BOARD_BITS]; /* of a hit, once spread */
     Damage damage;
-} Estimate;
+} WeightedDensity;
 
 /* From the `weight` and `room` of a Damage. `prior` may be NULL. */
 double weight_of_layouts(const Position *position, const Prior *prior, double covers,
                          const float *room);
 
 /* False if the open hits have no cover, or too many to list. */
-bool estimate_weigh(Estimate *estimate, const Position *position, const Prior *prior);
+bool weighted_density_total(WeightedDensity *estimate, const Position *position,
+                            const Prior *prior);
 
 /* Comes after that, for those who need the chances. `space` must start as zeros. */
-void estimate_spread(Estimate *estimate, const Position *position, const Prior *prior,
-                     Sheet *space);
+void weighted_density_cells(WeightedDensity *estimate, const Position *position, const Prior *prior,
+                            FloatGrid *space);
