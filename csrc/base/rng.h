@@ -18,8 +18,8 @@ typedef enum {
     STREAM_STRATEGY = 2,
     STREAM_LOOKOUT = 3,
     STREAM_JURY = 4,
-    STREAM_HABITS = 16,   /* and up, one for each */
-    STREAM_LEANINGS = 48, /* likewise */
+    STREAM_HEURISTICS = 16, /* and up, one for each */
+    STREAM_WEIGHTINGS = 48, /* likewise */
 } Purpose;
 
 ALWAYS_INLINE uint64_t rng_mix(uint64_t bits) {

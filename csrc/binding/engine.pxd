@@ -56,33 +56,33 @@ cdef extern from "placers/placer.h" nogil:
     ctypedef struct Layout:
         Placement ships[MAX_SHIPS]
     void sort_ships(Placement *ships, int count)
-    ctypedef struct Throws:
+    ctypedef struct Rejection:
         pass
-    ctypedef bint Throw(const Throws *throws, Rng *rng, Layout *layout)
-    bint throw_blind(const Throws *throws, Rng *rng, Layout *layout)
-    void throws_init(Throws *throws, const Rules *rules)
-    int64_t throws_landing(const Throws *throws, Throw *throw, int64_t attempts, int64_t enough)
+    ctypedef bint Attempt(const Rejection *rejection, Rng *rng, Layout *layout)
+    bint attempt_plain(const Rejection *rejection, Rng *rng, Layout *layout)
+    void rejection_init(Rejection *rejection, const Rules *rules)
+    int64_t count_accepted(const Rejection *rejection, Attempt *attempt, int64_t attempts, int64_t enough)
     ctypedef struct Uniform:
         int method
     Uniform *uniform_create(const Rules *rules)
     void uniform_destroy(Uniform *uniform)
-    ctypedef struct Habit:
+    ctypedef struct Heuristic:
         const char *name
         const char *summary
-    const Habit HABITS[]
-    bint habits_fit(const Rules *rules)
-    ctypedef struct Leaning:
+    const Heuristic HEURISTICS[]
+    bint heuristics_fit(const Rules *rules)
+    ctypedef struct Weighting:
         const char *name
         const char *summary
-    const Leaning LEANINGS[]
+    const Weighting WEIGHTINGS[]
     ctypedef struct Weights:
         pass
-    Weights *weights_fit(const Leaning *leaning, const Rules *rules, const Uniform *uniform)
+    Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform)
     ctypedef struct Placer:
         const Rules *rules
         const Uniform *uniform
         const Weights *weights
-        const Habit *habit
+        const Heuristic *heuristic
         const Layout *listed
         uint64_t listed_count
     Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game)

@@ -27,12 +27,12 @@ cdef class Sea:
         c.rules_destroy(self.rules)
 
     def try_layouts(self, int64_t attempts, int64_t enough):
-        cdef c.Throws throws
-        cdef int64_t landed
+        cdef c.Rejection rejection
+        cdef int64_t accepted
         with nogil:
-            c.throws_init(&throws, self.rules)
-            landed = c.throws_landing(&throws, c.throw_blind, attempts, enough)
-        return landed
+            c.rejection_init(&rejection, self.rules)
+            accepted = c.count_accepted(&rejection, c.attempt_plain, attempts, enough)
+        return accepted
 
     def move_counting_budget(self):
         return c.move_counting_budget(self.rules)

@@ -1,20 +1,20 @@
 # In the order of Method in placers/uniform.h.
-cdef tuple METHODS = ("blind throws", "aimed throws", "census", "stirring",
+cdef tuple METHODS = ("rejection", "bounded rejection", "profile DP", "MCMC",
                       "jammed", "undecided", "impossible")
 cdef tuple FAILURES = METHODS[4:] + ("dead ends",)
 
 
-def habits():
+def heuristic_placers():
     found = {}
-    while c.HABITS[len(found)].name:
-        found[c.HABITS[len(found)].name.decode()] = c.HABITS[len(found)].summary.decode()
+    while c.HEURISTICS[len(found)].name:
+        found[c.HEURISTICS[len(found)].name.decode()] = c.HEURISTICS[len(found)].summary.decode()
     return found
 
 
-def leanings():
+def weighted_placers():
     found = {}
-    while c.LEANINGS[len(found)].name:
-        found[c.LEANINGS[len(found)].name.decode()] = c.LEANINGS[len(found)].summary.decode()
+    while c.WEIGHTINGS[len(found)].name:
+        found[c.WEIGHTINGS[len(found)].name.decode()] = c.WEIGHTINGS[len(found)].summary.decode()
     return found
 
 
@@ -30,11 +30,11 @@ cdef class Placer:
         if ends:
             self.take_list(ends)
             self.method = "list"
-        elif name in habits():
-            self.placer.habit = &c.HABITS[<int>list(habits()).index(name)]
+        elif name in heuristic_placers():
+            self.placer.heuristic = &c.HEURISTICS[<int>list(heuristic_placers()).index(name)]
             with nogil:
-                fits = c.habits_fit(sea.rules)
-            self.method = "habit" if fits else "dead ends"
+                fits = c.heuristics_fit(sea.rules)
+            self.method = "heuristic" if fits else "dead ends"
         else:
             with nogil:
                 self.placer.uniform = c.uniform_create(sea.rules)
@@ -42,16 +42,16 @@ cdef class Placer:
                 raise MemoryError()
             self.method = METHODS[self.placer.uniform.method]
             if name != "uniform" and self.deals:
-                self.lean(list(leanings()).index(name))
+                self.fit_weights(list(weighted_placers()).index(name))
 
     def __dealloc__(self):
         c.uniform_destroy(<c.Uniform *>self.placer.uniform)
         free(<void *>self.placer.weights)
         PyMem_Free(<void *>self.placer.listed)
 
-    cdef lean(self, int leaning):
+    cdef fit_weights(self, int weighting):
         with nogil:
-            self.placer.weights = c.weights_fit(&c.LEANINGS[leaning], self.placer.rules,
+            self.placer.weights = c.weights_fit(&c.WEIGHTINGS[weighting], self.placer.rules,
                                                 self.placer.uniform)
         if not self.placer.weights:
             raise MemoryError()

@@ -57,7 +57,7 @@ static float catch_up(Belief *belief, const Dossier *dossier, const Position *po
 /* `parts` holds how well each theory with a prior foretold the answers. */
 static void share_out(Belief *belief, const Dossier *dossier, double *parts, float fitting) {
     double total = 0;
-    parts[SAME_FLEET] = fitting * dossier->atlas.throws;
+    parts[SAME_FLEET] = fitting * dossier->atlas.arrangements;
     for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
         total += parts[theory] *= dossier->notes.trust[theory];
     for (Theory theory = NO_HABIT; theory < THEORIES; theory++)

@@ -77,7 +77,7 @@ void dossier_credit(const Dossier *dossier, const Layout *layout, float *shares)
         for (int i = 0; i < rules->ship_count; i++)
             parts[theory] *= dossier->priors[theory].of[layout->ships[i]];
     }
-    parts[SAME_FLEET] = fleet < 0 ? 0 : chances[fleet] * dossier->atlas.throws;
+    parts[SAME_FLEET] = fleet < 0 ? 0 : chances[fleet] * dossier->atlas.arrangements;
     for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
         total += parts[theory] *= notes->trust[theory];
     for (Theory theory = NO_HABIT; theory < THEORIES; theory++)

@@ -114,7 +114,7 @@ Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game) {
     weigh_placements(lookout);
     Rng rng = rng_for(seed, STREAM_LOOKOUT, game);
     for (int draw = 0, most = 0; draw < DRAWS; draw++) {
-        settle_ships(&lookout->prior, rules, &layout, &rng);
+        gibbs_resample(&lookout->prior, rules, &layout, &rng);
         int shots = try_out(lookout, &layout);
         if (shots > most)
             most = shots, lookout->layout = layout;

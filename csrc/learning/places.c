@@ -9,10 +9,10 @@ void atlas_init(Atlas *atlas, const Rules *rules) {
     for (int size = 0; size < rules->size_count; size++)
         atlas->count += atlas->choices[size] =
             pset_list(rules->on_board[size], size, atlas->ships + atlas->count);
-    atlas->throws = 1;
+    atlas->arrangements = 1;
     for (int size = 0; size < rules->size_count; size++)
         for (int twin = 1; twin <= rules->ships_of[size]; twin++)
-            atlas->throws *= (double)atlas->choices[size] / twin;
+            atlas->arrangements *= (double)atlas->choices[size] / twin;
     EACH_SHIP (ship, atlas) {
         Placement first = *ship;
         for (int i = 0; i < atlas->symmetry_count; i++) {

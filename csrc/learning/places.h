@@ -13,7 +13,7 @@
 typedef struct {
     const Rules *rules;
     int count, choices[MAX_SIZES], symmetry_count;
-    double throws; /* the ways to lay the fleet, were clashes allowed */
+    double arrangements; /* the ways to lay the fleet, were clashes allowed */
     Placement ships[MAX_PLACEMENTS];
     Placement kin[MAX_PLACEMENTS]; /* the first of its mirror images */
     uint8_t kin_count[MAX_PLACEMENTS];

@@ -3,16 +3,17 @@
 Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game) {
     if (placer->listed)
         return placer->listed[game % placer->listed_count];
-    if (placer->habit) {
+    if (placer->heuristic) {
         /* A stream of its own, so that two placers' games are independent. */
-        Rng rng = rng_for(seed, (Purpose)(STREAM_HABITS + (placer->habit - HABITS)), game);
-        return habit_draw(placer->habit, placer->rules, &rng);
+        Rng rng =
+            rng_for(seed, (Purpose)(STREAM_HEURISTICS + (placer->heuristic - HEURISTICS)), game);
+        return heuristic_draw(placer->heuristic, placer->rules, &rng);
     }
     if (placer->weights) {
-        Rng rng =
-            rng_for(seed, (Purpose)(STREAM_LEANINGS + (placer->weights->leaning - LEANINGS)), game);
+        Rng rng = rng_for(
+            seed, (Purpose)(STREAM_WEIGHTINGS + (placer->weights->weighting - WEIGHTINGS)), game);
         Layout layout = uniform_draw(placer->uniform, &rng);
-        settle_ships(&placer->weights->prior, placer->rules, &layout, &rng);
+        gibbs_resample(&placer->weights->prior, placer->rules, &layout, &rng);
         return layout;
     }
     Rng rng = rng_for(seed, STREAM_LAYOUT, game);
@@ -22,8 +23,8 @@ Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game) {
 void placer_deal_many(const Placer *placer, uint64_t seed, uint64_t first, int count,
                       Layout *layouts) {
     const Uniform *uniform = placer->uniform;
-    if (uniform && uniform->openings && !placer->weights) {
-        throw_volleys(&uniform->throws, uniform->openings, seed, first, count, layouts);
+    if (uniform && uniform->prefixes && !placer->weights) {
+        batch_rejection_deal(&uniform->rejection, uniform->prefixes, seed, first, count, layouts);
         return;
     }
     for (int i = 0; i < count; i++)

@@ -2,17 +2,17 @@
  * made, so threads may share it. */
 #pragma once
 
-#include "placers/habits.h"
-#include "placers/leanings.h"
+#include "placers/heuristic.h"
 #include "placers/uniform.h"
+#include "placers/weighted.h"
 
-/* One of `uniform`, `habit` and `listed` is set; `weights` go with `uniform`. The placer owns
+/* One of `uniform`, `heuristic` and `listed` is set; `weights` go with `uniform`. The placer owns
  * none of them. */
 typedef struct {
     const Rules *rules;
     const Uniform *uniform;
     const Weights *weights;
-    const Habit *habit;
+    const Heuristic *heuristic;
     const Layout *listed; /* used in turn */
     uint64_t listed_count;
 } Placer;

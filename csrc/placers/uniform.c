@@ -6,15 +6,15 @@
 #include "odds/search.h"
 
 /* A way of throwing is used if this many of its trial throws land. */
-enum { ENOUGH_LANDINGS = 8, BLIND_TRIALS = 800, AIMED_TRIALS = 400000 };
+enum { ENOUGH_ACCEPTED = 8, PLAIN_TRIALS = 800, BOUNDED_TRIALS = 400000 };
 enum { GROWING_ATTEMPTS = 100000, SEARCH_BUDGET = 3000000 };
 
-static bool lands_enough(const Throws *throws, Throw *throw, int trials) {
-    return throws_landing(throws, throw, trials, ENOUGH_LANDINGS) == ENOUGH_LANDINGS;
+static bool accepts_enough(const Rejection *rejection, Attempt *attempt, int trials) {
+    return count_accepted(rejection, attempt, trials, ENOUGH_ACCEPTED) == ENOUGH_ACCEPTED;
 }
 
 /* For a sea whose census is incomplete. */
-static Method try_stirring(Uniform *uniform, const Rules *rules) {
+static Method try_mcmc(Uniform *uniform, const Rules *rules) {
     Layout start = uniform->dp.first_met;
     if (!uniform->dp.met_layout) {
         Position empty;
@@ -29,28 +29,28 @@ static Method try_stirring(Uniform *uniform, const Rules *rules) {
         if (found != POSSIBLE)
             return found == IMPOSSIBLE ? FLEET_IMPOSSIBLE : FLEET_UNDECIDED;
     }
-    return stirring_init(&uniform->stirring, rules, &start) ? BY_STIRRING : FLEET_JAMMED;
+    return mcmc_placer_init(&uniform->mcmc, rules, &start) ? BY_MCMC : FLEET_JAMMED;
 }
 
 Uniform *uniform_create(const Rules *rules) {
     Uniform *uniform = calloc(1, sizeof *uniform);
     if (!uniform)
         return NULL;
-    throws_init(&uniform->throws, rules);
-    if (lands_enough(&uniform->throws, throw_blind, BLIND_TRIALS)) {
-        uniform->method = BY_BLIND_THROWS;
-    } else if (lands_enough(&uniform->throws, throw_aimed, AIMED_TRIALS)) {
-        uniform->method = BY_AIMED_THROWS;
+    rejection_init(&uniform->rejection, rules);
+    if (accepts_enough(&uniform->rejection, attempt_plain, PLAIN_TRIALS)) {
+        uniform->method = BY_REJECTION;
+    } else if (accepts_enough(&uniform->rejection, attempt_bounded, BOUNDED_TRIALS)) {
+        uniform->method = BY_BOUNDED_REJECTION;
         /* Without memory for these, it is only slower. */
-        if (rules->ship_count >= OPENING_SHIPS)
-            uniform->openings = openings_create(&uniform->throws);
+        if (rules->ship_count >= PREFIX_SHIPS)
+            uniform->prefixes = prefixes_create(&uniform->rejection);
     } else if (!profile_dp_count(&uniform->dp, rules)) {
         uniform_destroy(uniform);
         return NULL;
     } else if (uniform->dp.complete) {
         uniform->method = uniform->dp.layouts > 0 ? BY_PROFILE_DP : FLEET_IMPOSSIBLE;
     } else {
-        uniform->method = try_stirring(uniform, rules);
+        uniform->method = try_mcmc(uniform, rules);
     }
     return uniform;
 }
@@ -59,7 +59,7 @@ void uniform_destroy(Uniform *uniform) {
     if (!uniform)
         return;
     profile_dp_free(&uniform->dp);
-    free(uniform->openings);
+    free(uniform->prefixes);
     free(uniform);
 }
 
@@ -67,11 +67,11 @@ Layout uniform_draw(const Uniform *uniform, Rng *rng) {
     assert(uniform->method < FLEET_JAMMED);
     if (uniform->method == BY_PROFILE_DP)
         return profile_dp_draw(&uniform->dp, rng);
-    if (uniform->method == BY_STIRRING)
-        return stirring_draw(&uniform->stirring, rng);
-    Throw *throw = uniform->method == BY_BLIND_THROWS ? throw_blind : throw_aimed;
+    if (uniform->method == BY_MCMC)
+        return mcmc_placer_draw(&uniform->mcmc, rng);
+    Attempt *attempt = uniform->method == BY_REJECTION ? attempt_plain : attempt_bounded;
     Layout layout = {{0}};
-    while (!throw(&uniform->throws, rng, &layout)) {
+    while (!attempt(&uniform->rejection, rng, &layout)) {
     }
     return layout;
 }

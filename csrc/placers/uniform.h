@@ -4,14 +4,14 @@
 #pragma once
 
 #include "odds/counting/profile_dp.h"
-#include "placers/stirring.h"
-#include "placers/volleys.h"
+#include "placers/batch_rejection.h"
+#include "placers/mcmc_placer.h"
 
 typedef enum {
-    BY_BLIND_THROWS,
-    BY_AIMED_THROWS,
+    BY_REJECTION,
+    BY_BOUNDED_REJECTION,
     BY_PROFILE_DP,
-    BY_STIRRING,
+    BY_MCMC,
     /* With these there is no drawing. */
     FLEET_JAMMED,     /* a layout exists, but no method is quick enough */
     FLEET_UNDECIDED,  /* none was found, and none is proved not to exist */
@@ -20,10 +20,10 @@ typedef enum {
 
 typedef struct {
     Method method;
-    Throws throws;
-    Opening *openings; /* for aimed throws, unless the fleet is tiny */
+    Rejection rejection;
+    Prefix *prefixes; /* for aimed throws, unless the fleet is tiny */
     ProfileDp dp;
-    Stirring stirring;
+    McmcPlacer mcmc;
 } Uniform;
 
 /* Takes a second at the worst. NULL when out of memory. */

@@ -12,9 +12,9 @@ void close_sea(Placer *placer) {
 }
 
 static bool is_easy_to_place(const Rules *rules) {
-    Throws throws;
-    throws_init(&throws, rules);
-    return throws_landing(&throws, throw_aimed, 2000, 2) == 2;
+    Rejection rejection;
+    rejection_init(&rejection, rules);
+    return count_accepted(&rejection, attempt_bounded, 2000, 2) == 2;
 }
 
 Placer random_sea(Rng *rng, int max_cells, int max_ships) {
@@ -68,8 +68,8 @@ int main(void) {
         test_layout_counts,
         test_profile_dp_equals_listing,
         test_room_is_bounded,
-        test_stirring_mixes,
-        test_habits_are_legal,
+        test_mcmc_placer_mixes,
+        test_heuristics_are_legal,
         test_cbmc_agrees_with_counts,
         test_true_layout_stays_possible,
         test_samples_are_possible,
@@ -80,7 +80,7 @@ int main(void) {
         test_projections_tell_clashes,
         test_mcmc_agrees_with_counts,
         test_mean_field_is_near_the_counts,
-        test_volleys_deal_as_single_throws,
+        test_batches_deal_as_single_attempts,
         test_book_has_the_counted_shots,
         test_vertex_cover,
         test_every_strategy_finishes,

@@ -97,25 +97,25 @@ void test_mean_field_is_near_the_counts(void) {
     CHECK(packing_errors.count > 10 && packing_errors.sum < 0.01 * packing_errors.count);
 }
 
-void test_volleys_deal_as_single_throws(void) {
+void test_batches_deal_as_single_attempts(void) {
     enum { GAMES = 300 / WORK_DIVISOR };
     Rng rng = rng_for(19, STREAM_LAYOUT, 0);
     for (int round = 0; round < 40; round++) {
         Placer placer = random_sea(&rng, BOARD_BITS, MAX_SHIPS);
-        const Throws *throws = &placer.uniform->throws;
-        if (placer.rules->ship_count >= OPENING_SHIPS &&
-            throws_landing(throws, throw_aimed, 2000, 2) == 2) {
-            Opening *openings = openings_create(throws);
+        const Rejection *rejection = &placer.uniform->rejection;
+        if (placer.rules->ship_count >= PREFIX_SHIPS &&
+            count_accepted(rejection, attempt_bounded, 2000, 2) == 2) {
+            Prefix *prefixes = prefixes_create(rejection);
             Layout layouts[GAMES], alone;
-            throw_volleys(throws, openings, 7, 5, GAMES, layouts);
+            batch_rejection_deal(rejection, prefixes, 7, 5, GAMES, layouts);
             for (uint64_t game = 0; game < GAMES; game++) {
                 for (Rng stream = rng_for(7, STREAM_LAYOUT, 5 + game);
-                     !throw_aimed(throws, &stream, &alone);) {
+                     !attempt_bounded(rejection, &stream, &alone);) {
                 }
                 CHECK(!memcmp(&alone, &layouts[game],
                               (size_t)placer.rules->ship_count * sizeof(Placement)));
             }
-            free(openings);
+            free(prefixes);
         }
         close_sea(&placer);
     }

@@ -37,13 +37,13 @@ void test_room_is_bounded(void) {
     for (int round = 0; round < 100; round++) {
         Placer placer = random_sea(&rng, round % 2 ? 30 : BOARD_BITS, MAX_SHIPS);
         const Rules *rules = placer.rules;
-        for (const Habit *habit = HABITS; habit->name; habit++) {
-            Layout layout = habit_draw(habit, rules, &rng);
+        for (const Heuristic *heuristic = HEURISTICS; heuristic->name; heuristic++) {
+            Layout layout = heuristic_draw(heuristic, rules, &rng);
             for (int i = 0; i < rules->ship_count; i++) {
                 int size = placement_size(layout.ships[i]);
                 PlacementSet room =
                     pset_clear_of(rules, rules->on_board[size], size, layout.ships, i);
-                CHECK(pset_count(room) <= placer.uniform->throws.most_room[i]);
+                CHECK(pset_count(room) <= placer.uniform->rejection.most_room[i]);
             }
         }
         close_sea(&placer);
@@ -52,15 +52,15 @@ void test_room_is_bounded(void) {
 
 /* Pearson's statistic over the placements, divided by its degrees of freedom: near 1 if stirring
  * for `moves` gives the exact frequencies. */
-static double misfit(Stirring *stirring, int moves, const double *chances) {
+static double misfit(McmcPlacer *mcmc, int moves, const double *chances) {
     enum { DRAWS = 1000 / WORK_DIVISOR };
     double drawn[MAX_PLACEMENTS] = {0}, sum = 0;
     Rng rng = rng_for(12, STREAM_LAYOUT, (uint64_t)moves);
-    stirring->moves = moves;
+    mcmc->moves = moves;
     for (int draw = 0; draw < DRAWS; draw++) {
-        Layout layout = stirring_draw(stirring, &rng);
-        CHECK(is_legal(stirring->empty.rules, layout.ships));
-        for (int i = 0; i < stirring->empty.rules->ship_count; i++)
+        Layout layout = mcmc_placer_draw(mcmc, &rng);
+        CHECK(is_legal(mcmc->empty.rules, layout.ships));
+        for (int i = 0; i < mcmc->empty.rules->ship_count; i++)
             drawn[layout.ships[i]]++;
     }
     int placements = 0;
@@ -78,36 +78,36 @@ static void check_stirring(int side, const int *fleet, int ships, bool apart) {
     Rules *rules = rules_create(side, side, fleet, ships, apart, SUNK_REVEAL);
     ProfileDp dp;
     CHECK(profile_dp_count(&dp, rules) && dp.complete);
-    Stirring stirring;
-    CHECK(stirring_init(&stirring, rules, &dp.first_met));
-    int moves = stirring.moves;
+    McmcPlacer mcmc;
+    CHECK(mcmc_placer_init(&mcmc, rules, &dp.first_met));
+    int moves = mcmc.moves;
     double chances[MAX_PLACEMENTS] = {0};
     if (WORK_DIVISOR > 1) {
-        misfit(&stirring, moves / 4, chances);
+        misfit(&mcmc, moves / 4, chances);
     } else {
         Search listing = {rules, INT64_MAX, add_to_holding, chances};
-        CHECK(search_layouts(&listing, &stirring.empty, 0));
+        CHECK(search_layouts(&listing, &mcmc.empty, 0));
         for (int ship = 0; ship < MAX_PLACEMENTS; ship++)
             chances[ship] /= dp.layouts;
-        CHECK(misfit(&stirring, moves / 4, chances) < 1.5);
-        CHECK(misfit(&stirring, moves / 400, chances) > 5); /* so the test can tell */
+        CHECK(misfit(&mcmc, moves / 4, chances) < 1.5);
+        CHECK(misfit(&mcmc, moves / 400, chances) > 5); /* so the test can tell */
     }
     profile_dp_free(&dp);
     rules_destroy(rules);
 }
 
-void test_stirring_mixes(void) {
+void test_mcmc_placer_mixes(void) {
     check_stirring(7, (int[]){4, 3, 3, 2, 2, 2, 1, 1, 1, 1}, 10, true);
     check_stirring(6, (int[]){4, 4, 4, 4, 3, 3, 3, 3, 3}, 9, false);
 }
 
-void test_habits_are_legal(void) {
+void test_heuristics_are_legal(void) {
     Rng rng = rng_for(13, STREAM_LAYOUT, 0);
     for (int round = 0; round < 60; round++) {
         Placer placer = random_sea(&rng, round % 2 ? 30 : BOARD_BITS, MAX_SHIPS);
-        CHECK(habits_fit(placer.rules));
-        for (const Habit *habit = HABITS; habit->name; habit++)
-            CHECK(is_legal(placer.rules, habit_draw(habit, placer.rules, &rng).ships));
+        CHECK(heuristics_fit(placer.rules));
+        for (const Heuristic *heuristic = HEURISTICS; heuristic->name; heuristic++)
+            CHECK(is_legal(placer.rules, heuristic_draw(heuristic, placer.rules, &rng).ships));
         close_sea(&placer);
     }
 }

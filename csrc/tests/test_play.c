@@ -119,7 +119,7 @@ void test_learners_finish(void) {
     for (int round = 0; round < 12; round++) {
         Placer placer = random_sea(&rng, BOARD_BITS, round % 4 ? 4 : 9);
         const Rules *rules = placer.rules;
-        placer.weights = weights_fit(&LEANINGS[round % 2], rules, placer.uniform);
+        placer.weights = weights_fit(&WEIGHTINGS[round % 2], rules, placer.uniform);
         CHECK(is_legal(rules, placer_deal(&placer, 0, 0).ships));
         Firing firing = {.shots = (int[]){1, ONE_FOR_EACH_SHIP, 4}[round / 4]};
         Side sides[SEATS];

@@ -30,10 +30,10 @@ def cpu_has_avx2() -> bool: ...
 def strategies() -> list[tuple[str, str, list[OptionFields], tuple[int, ...], bool]]:
     """Each built-in's name, summary, options, versions, and whether it learns; weakest first."""
 
-def leanings() -> dict[str, str]:
+def weighted_placers() -> dict[str, str]:
     """The name and summary of each placer that weighs every placement."""
 
-def habits() -> dict[str, str]:
+def heuristic_placers() -> dict[str, str]:
     """The name and summary of each placer that puts down one ship after another."""
 
 def format_rows(
@@ -69,7 +69,7 @@ class Placer:
     def __init__(self, sea: Sea, name: str, ends: bytes = b"") -> None: ...
     @property
     def method(self) -> str:
-        """How it deals, such as "stirring", or why it cannot: "impossible", "undecided", "jammed"
+        """How it deals, such as "MCMC", or why it cannot: "impossible", "undecided", "jammed"
         or "dead ends"."""
 
     @property

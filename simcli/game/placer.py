@@ -12,8 +12,8 @@ from simcli.base.errors import InputError
 FILE_PREFIX = "file:"
 PLACERS = {
     "uniform": "Every legal layout is equally likely.",
-    **engine.common.habits(),
-    **engine.common.leanings(),
+    **engine.common.heuristic_placers(),
+    **engine.common.weighted_placers(),
     "adaptive": "Hides where this opponent has looked last. Only in live duels.",
     f"{FILE_PREFIX}PATH": "The layouts in a file, as lines, lists or grids, used in turn.",
 }

@@ -75,7 +75,7 @@ def _tried_trust(rules: Rules) -> float:
 def trust_for(rules: Rules) -> float:
     """How far the worths of answers hold on this sea, from 0 to 1. Raises if luck is of no use."""
     sea = f"this sea, with touching {rules.touching}"
-    if sea_for(rules).dealer(UNIFORM).method == "stirring":
+    if sea_for(rules).dealer(UNIFORM).method == "MCMC":
         raise InputError(
             f"--adjust-luck cannot be used on {sea}: it is so crowded that its layouts come from a "
             "Markov chain, so their chances are not known without bias"

@@ -70,7 +70,7 @@ def test_a_sample_agrees_with_enumeration(touching, sunk, fired):
 
 
 @pytest.mark.parametrize("name", ["human", "guarded"])
-def test_the_prior_of_a_leaning_foretells_its_layouts(name):
+def test_the_prior_of_a_weighted_placer_foretells_its_layouts(name):
     sea, games = sea_for(Rules(Board(6, 5), (4, 3, 2))), 5000
     layouts, covering, exact, _ = sea.position().odds(10**7, 1, 0, sea.prior(Placer(name)))
     dealt = [c for g in range(games) for s in sea.deal(0, g, Placer(name)) for c in s.cells]

@@ -30,13 +30,13 @@ def gap(one, other):
 @pytest.mark.parametrize(
     ("rules", "method"),
     [
-        ("6x1 3,2", "blind throws"),
-        ("4x4 3,2", "blind throws"),
-        ("4x4 2,2,1 apart", "blind throws"),
-        ("5x5 4,3,2,2 apart", "aimed throws"),
-        ("5x3 3,3,2,2,2,1,1", "aimed throws"),
-        ("4x5 4,3,3,2,2,2,2,1", "aimed throws"),
-        ("9x5 2,2,2,2,2,2,2,2,1,1,1 apart", "census"),
+        ("6x1 3,2", "rejection"),
+        ("4x4 3,2", "rejection"),
+        ("4x4 2,2,1 apart", "rejection"),
+        ("5x5 4,3,2,2 apart", "bounded rejection"),
+        ("5x3 3,3,2,2,2,1,1", "bounded rejection"),
+        ("4x5 4,3,3,2,2,2,2,1", "bounded rejection"),
+        ("9x5 2,2,2,2,2,2,2,2,1,1,1 apart", "profile DP"),
     ],
 )
 @pytest.mark.slow
@@ -61,7 +61,7 @@ def test_the_36_ways_to_tile_a_board_with_eight_ships_are_equally_likely():
     assert chisquare(list(dealt.values())).pvalue > 0.001
 
 
-def test_aimed_throws_agree_with_the_markov_chain_on_the_german_fleet():
+def test_bounded_rejection_agrees_with_the_markov_chain_on_the_german_fleet():
     sea, games = sea_for(GERMAN), 1000
     layouts = layouts_of(GERMAN, "uniform", games)
     dealt = np.bincount([sea.indices[c] for ships in layouts for ship in ships for c in ship.cells])
@@ -72,9 +72,9 @@ def test_aimed_throws_agree_with_the_markov_chain_on_the_german_fleet():
     assert np.mean((dealt - games * chances) ** 2 / (games * chances * (1 - chances))) < 1.5
 
 
-def test_a_sea_too_crowded_for_the_exact_methods_is_stirred():
+def test_a_sea_too_crowded_for_the_exact_methods_is_dealt_by_mcmc():
     rules = Rules(fleet=(*GERMAN.fleet, 1, 1, 1), touching="apart")
-    assert sea_for(rules).dealer(UNIFORM).method == "stirring"
+    assert sea_for(rules).dealer(UNIFORM).method == "MCMC"
     layouts = layouts_of(rules, "uniform", 200)
     assert len(set(map(frozenset, layouts))) == len(layouts)
     assert all(gap(*ships) >= 1 for ships in itertools.combinations(layouts[0], 2))

@@ -10,7 +10,7 @@
 #define CRITIC_RATE 0.002f
 #define SOFTMAX_SCALE 2.0f
 
-enum { SAMPLES = 128, BATCH_GAMES = 128, WARM_UP_GAMES = 20000, STIRS = 200 };
+enum { SAMPLES = 128, BATCH_GAMES = 128, WARM_UP_GAMES = 20000, MIXING_MOVES = 200 };
 
 static int draw_cell(Move *move, float sharpness, Rng *rng) {
     const Pass *pass = &move->policy;
@@ -57,7 +57,7 @@ static Layout next_layout(Ground *ground, const Position *empty, uint64_t game) 
     Rng rng = rng_for(TUNING_SEED, STREAM_LAYOUT, game);
     Cbmc chain;
     cbmc_start(&chain, empty, ground->layout.ships);
-    cbmc_run(&chain, STIRS, 1, &rng);
+    cbmc_run(&chain, MIXING_MOVES, 1, &rng);
     cbmc_layout(&chain, ground->layout.ships);
     return ground->layout;
 }

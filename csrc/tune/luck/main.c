@@ -124,7 +124,7 @@ int main(int argc, char **argv) {
         Rules *rules = i < CLASSIC_SEAS ? classic_sea(i, named) : random_sea(&rng, named);
         grounds[i].placer = (Placer){.rules = rules, .uniform = needed(uniform_create(rules))};
         grounds[i].assessor = needed(assessor_create(rules, 1));
-        i -= grounds[i].placer.uniform->method >= BY_STIRRING;
+        i -= grounds[i].placer.uniform->method >= BY_MCMC;
     }
 
     for (uint64_t game = 1; game <= games; game++) {

@@ -73,15 +73,16 @@ static void test(Pupil *pupil, const Placer *placer, Rng *rng) {
 
 int main(int count, char **words) {
     const char *what = count == 3 ? words[2] : "";
-    const Leaning *leaning = LEANINGS;
-    while (leaning->name && strcmp(leaning->name, what) != 0)
-        leaning++;
+    const Weighting *weighting = WEIGHTINGS;
+    while (weighting->name && strcmp(weighting->name, what) != 0)
+        weighting++;
     bool apart = strcmp(what, "apart") == 0, rule = apart || strcmp(what, "allowed") == 0;
     bool polish = rule && !apart && strcmp(words[1], "polish") == 0;
     bool refine = polish || (rule && !apart && strcmp(words[1], "refine") == 0);
     bool learn = refine || (rule && strcmp(words[1], "learn") == 0);
     bool hunting = rule && strcmp(words[1], "hunt") == 0;
-    bool reply = (leaning->name || strcmp(what, "uniform") == 0) && strcmp(words[1], "reply") == 0;
+    bool reply =
+        (weighting->name || strcmp(what, "uniform") == 0) && strcmp(words[1], "reply") == 0;
     if (!learn && !hunting && !reply) {
         fprintf(stderr, "usage: tune-wary learn|hunt allowed|apart, refine|polish allowed, "
                         "or reply uniform|human|guarded\n");
@@ -94,7 +95,7 @@ int main(int count, char **words) {
     Pupil *pupil = placer.uniform ? pupil_create(rules, &rng) : NULL;
     Hider *hider = pupil ? hider_create(rules, placer.uniform, &rng) : NULL;
     if (!hider ||
-        (leaning->name && !(placer.weights = weights_fit(leaning, rules, placer.uniform)))) {
+        (weighting->name && !(placer.weights = weights_fit(weighting, rules, placer.uniform)))) {
         fprintf(stderr, "out of memory\n");
         return 1;
     }

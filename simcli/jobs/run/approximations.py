@@ -20,5 +20,5 @@ def approximations(config: BaseConfig) -> Iterator[str]:
     if kinds and not all(counted):
         ways = " and ".join(f"{kind} will {_INSTEAD[kind]}" for kind in kinds)
         yield f"this fleet has too many layouts to count, so {ways} until more of the sea is known"
-    if any(sea.dealer(placer).method == "stirring" for sea in seas for placer in config.placers):
+    if any(sea.dealer(placer).method == "MCMC" for sea in seas for placer in config.placers):
         yield "the sea is so crowded that its uniform layouts come from a Markov chain"

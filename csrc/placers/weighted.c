@@ -1,10 +1,10 @@
-#include "placers/leanings.h"
+#include "placers/weighted.h"
 
 #include <stdlib.h>
 
 #include "base/floats.h"
 
-enum { TABLE_SIDE = 10, SETTLING_ROUNDS = 5, FITTING_ROUNDS = 24, STEPS_A_ROUND = 8 };
+enum { TABLE_SIDE = 10, GIBBS_SWEEPS = 5, FITTING_ROUNDS = 24, STEPS_A_ROUND = 8 };
 enum { MOVES_A_ROUND = 4000 / WORK_DIVISOR };
 
 /* No factor passes this or its inverse, as one would where a wish cannot be met. */
@@ -42,7 +42,7 @@ static float evenly(const Rules *rules, Cell cell) {
     return 1;
 }
 
-const Leaning LEANINGS[] = {
+const Weighting WEIGHTINGS[] = {
     {"human", "Each cell holds a ship as often as it did in 56,837 games of people.", as_people_do,
      false},
     {"guarded", "Leaves no cell likelier than another, even to a shooter who knows it.", evenly,
@@ -63,10 +63,10 @@ static void move_first_ship(const float *weights, const Rules *rules, Placement 
     double running[MAX_PER_SIZE], total = 0;
     for (int i = 0; i < count; i++)
         running[i] = total += weights[free[i]];
-    double lot = rng_fraction(rng) * total;
+    double point = rng_fraction(rng) * total;
     int drawn = 0;
     for (int i = 0; i < count - 1; i++)
-        drawn += running[i] <= lot;
+        drawn += running[i] <= point;
     ships[last] = free[drawn];
     for (int i = 0; room && i < count; i++)
         room[free[i]] += (float)(1 / total);
@@ -135,41 +135,41 @@ static void adjust_factors(Fit *fit, bool shortest) {
     }
 }
 
-Weights *weights_fit(const Leaning *leaning, const Rules *rules, const Uniform *uniform) {
+Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform) {
     Weights *weights = calloc(1, sizeof *weights);
     Fit *fit = calloc(1, sizeof *fit);
     if (!weights || !fit) {
         free(weights), free(fit);
         return NULL;
     }
-    weights->leaning = leaning, fit->rules = rules;
+    weights->weighting = weighting, fit->rules = rules;
     for (int size = 0; size < rules->size_count; size++)
         fit->count += pset_list(rules->on_board[size], size, fit->ships + fit->count);
     for (int i = 0; i < fit->count; i++)
         fit->room[fit->ships[i]] = 1;
     for (Cell cell = 0; cell < rules->cell_count; cell++)
-        fit->wanted[cell] = leaning->share(rules, cell),
+        fit->wanted[cell] = weighting->share(rules, cell),
         fit->factors[0][cell] = fit->factors[1][cell] = 1;
     float scale = 1 / floats_sum(fit->wanted, BOARD_BITS);
     EACH_FLOAT (cell, BOARD_BITS)
         fit->wanted[cell] *= scale;
 
     weigh(fit, weights->prior.of);
-    Rng rng = rng_for(0, STREAM_LEANINGS, 0);
+    Rng rng = rng_for(0, STREAM_WEIGHTINGS, 0);
     for (int round = 0; round < FITTING_ROUNDS; round++) {
         Layout layout = uniform_draw(uniform, &rng);
         find_room(fit, weights->prior.of, &layout, (float)round / (float)(round + 3), &rng);
         for (int step = 0; step < STEPS_A_ROUND; step++) {
             weigh(fit, weights->prior.of);
-            adjust_factors(fit, leaning->shortest_too && rules->size_count > 1 && step % 2);
+            adjust_factors(fit, weighting->shortest_too && rules->size_count > 1 && step % 2);
         }
     }
     free(fit);
     return weights;
 }
 
-void settle_ships(const Prior *prior, const Rules *rules, Layout *layout, Rng *rng) {
-    for (int turn = 0; turn < SETTLING_ROUNDS * rules->ship_count; turn++)
+void gibbs_resample(const Prior *prior, const Rules *rules, Layout *layout, Rng *rng) {
+    for (int turn = 0; turn < GIBBS_SWEEPS * rules->ship_count; turn++)
         move_first_ship(prior->of, rules, layout->ships, rng, NULL);
     sort_ships(layout->ships, rules->ship_count);
 }

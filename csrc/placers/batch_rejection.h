@@ -6,20 +6,20 @@
  * failed are listed for the next. A table answers for the first three ships. */
 #pragma once
 
-#include "placers/throws.h"
+#include "placers/rejection.h"
 
 /* What the first two lots lead to. */
 typedef struct {
     Placement second; /* NO_PLACEMENT for a blank */
     uint16_t room;    /* for the third ship */
-} Opening;
+} Prefix;
 
-enum { OPENING_SHIPS = 3 };
+enum { PREFIX_SHIPS = 3 };
 
-/* The fleet must have at least OPENING_SHIPS, and a layout. NULL when out of memory; release it
+/* The fleet must have at least PREFIX_SHIPS, and a layout. NULL when out of memory; release it
  * with free. */
-Opening *openings_create(const Throws *throws);
+Prefix *prefixes_create(const Rejection *rejection);
 
 /* Throws until each of `count` games, from number `first` on, has its layout. */
-void throw_volleys(const Throws *throws, const Opening *openings, uint64_t seed, uint64_t first,
-                   int count, Layout *layouts);
+void batch_rejection_deal(const Rejection *rejection, const Prefix *prefixes, uint64_t seed,
+                          uint64_t first, int count, Layout *layouts);

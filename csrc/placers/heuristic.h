@@ -12,15 +12,15 @@ typedef struct {
     const char *name, *summary;
     /* The placements of `size` that meet a demand, from 1 up to the highest, when the ships before
      * lie on `taken`. */
-    PlacementSet (*liked)(const Rules *rules, int size, Bitboard taken, int demand);
-    int highest_demand;
+    PlacementSet (*preferred)(const Rules *rules, int size, Bitboard taken, int strictness);
+    int strictest;
     bool both_directions; /* are wanted in every layout */
-} Habit;
+} Heuristic;
 
 /* Ends with one that has no name. Layouts depend on the order, so new ones go last. */
-extern const Habit HABITS[];
+extern const Heuristic HEURISTICS[];
 
-/* Whether dead ends are rare enough for `habit_draw`, which might otherwise never return. */
-bool habits_fit(const Rules *rules);
+/* Whether dead ends are rare enough for `heuristic_draw`, which might otherwise never return. */
+bool heuristics_fit(const Rules *rules);
 
-Layout habit_draw(const Habit *habit, const Rules *rules, Rng *rng);
+Layout heuristic_draw(const Heuristic *heuristic, const Rules *rules, Rng *rng);

@@ -12,19 +12,19 @@ typedef struct {
     const char *name, *summary;
     float (*share)(const Rules *rules, Cell cell); /* only the ratios between cells matter */
     bool shortest_too; /* the shortest ship meets the wish on its own, as well as the whole fleet */
-} Leaning;
+} Weighting;
 
 /* Ends with one that has no name. Layouts depend on the order, so new ones go last. */
-extern const Leaning LEANINGS[];
+extern const Weighting WEIGHTINGS[];
 
 typedef struct {
-    const Leaning *leaning;
+    const Weighting *weighting;
     Prior prior;
 } Weights;
 
 /* `uniform` must be able to draw. NULL when out of memory; release it with free. */
-Weights *weights_fit(const Leaning *leaning, const Rules *rules, const Uniform *uniform);
+Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform);
 
 /* Takes up each ship of a uniform layout in turn, and puts it down by weight, a few times over. In
  * a crowded sea ships cannot move far, and the lean is weaker than wished. */
-void settle_ships(const Prior *prior, const Rules *rules, Layout *layout, Rng *rng);
+void gibbs_resample(const Prior *prior, const Rules *rules, Layout *layout, Rng *rng);

@@ -10,18 +10,19 @@ typedef struct {
     int choices[MAX_SIZES];
     Placement placements[MAX_SIZES][MAX_PER_SIZE];
     int most_room[MAX_SHIPS]; /* for each ship, wherever those before it lie */
-} Throws;
+} Rejection;
 
-typedef bool Throw(const Throws *throws, Rng *rng, Layout *layout);
+typedef bool Attempt(const Rejection *rejection, Rng *rng, Layout *layout);
 
-void throws_init(Throws *throws, const Rules *rules);
+void rejection_init(Rejection *rejection, const Rules *rules);
 
 /* Each ship lands anywhere on the board, and the throw fails on a clash. */
-Throw throw_blind;
+Attempt attempt_plain;
 
 /* Each ship draws one of `most_room` lots. There is a lot for each placement still free, and the
  * throw fails on a blank. In a crowded sea this succeeds hundreds of times as often. */
-Throw throw_aimed;
+Attempt attempt_bounded;
 
 /* Makes up to `attempts` throws, stopping at `enough` layouts, and returns how many it got. */
-int64_t throws_landing(const Throws *throws, Throw *throw, int64_t attempts, int64_t enough);
+int64_t count_accepted(const Rejection *rejection, Attempt *attempt, int64_t attempts,
+                       int64_t enough);

@@ -16,9 +16,9 @@ typedef struct {
     int moves; /* for one draw */
     int symmetry_count;
     Symmetry symmetries[MAX_SYMMETRIES];
-} Stirring;
+} McmcPlacer;
 
 /* `start` is any legal layout. False if the fleet is so jammed that tours take too long. */
-bool stirring_init(Stirring *stirring, const Rules *rules, const Layout *start);
+bool mcmc_placer_init(McmcPlacer *mcmc, const Rules *rules, const Layout *start);
 
-Layout stirring_draw(const Stirring *stirring, Rng *rng);
+Layout mcmc_placer_draw(const McmcPlacer *mcmc, Rng *rng);
