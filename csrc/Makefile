@@ -53,7 +53,7 @@ tune-wary: learn-allowed learn-apart
 
 learn-allowed learn-apart refine-allowed polish-allowed: $(OUT)/tune-wary
 	$< $(subst -, ,$@) > $(OUT)/$@.c
-	mv $(OUT)/$@.c strategies/wary/judges_$(lastword $(subst -, ,$@)).c
+	mv $(OUT)/$@.c strategies/wary/weights_$(lastword $(subst -, ,$@)).c
 
 tune-luck: $(OUT)/tune-luck
 	$< unnamed 400000 > $(OUT)/weights.c

@@ -16,8 +16,8 @@ typedef struct {
 typedef enum {
     STREAM_LAYOUT = 1,
     STREAM_STRATEGY = 2,
-    STREAM_LOOKOUT = 3,
-    STREAM_JURY = 4,
+    STREAM_ADAPTIVE = 3,
+    STREAM_ANSWERS = 4,
     STREAM_HEURISTICS = 16, /* and up, one for each */
     STREAM_WEIGHTINGS = 48, /* likewise */
 } Purpose;

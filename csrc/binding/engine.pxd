@@ -87,20 +87,20 @@ cdef extern from "placers/placer.h" nogil:
         uint64_t listed_count
     Layout placer_deal(const Placer *placer, uint64_t seed, uint64_t game)
 
-cdef extern from "learning/lookout.h" nogil:
-    ctypedef struct Lookout:
+cdef extern from "learning/adaptive_placer.h" nogil:
+    ctypedef struct AdaptivePlacer:
         pass
-    Lookout *lookout_create(const Placer *fallback, Firing firing)
-    Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game)
-    void lookout_watch(Lookout *lookout, const uint16_t *cells, int count)
+    AdaptivePlacer *adaptive_create(const Placer *fallback, Firing firing)
+    Layout adaptive_deal(AdaptivePlacer *adaptive, uint64_t seed, uint64_t game)
+    void adaptive_observe(AdaptivePlacer *adaptive, const uint16_t *cells, int count)
 
-cdef extern from "learning/dossier.h" nogil:
-    enum: THEORIES
+cdef extern from "learning/opponent_model.h" nogil:
+    enum: HYPOTHESES
     ctypedef struct Prior:
         float of[1]
     ctypedef struct Findings:
         int duels
-        float trust[THEORIES]
+        float mixture[HYPOTHESES]
         float border, closeness
         bint wary
     bint prior_of_placer(Prior *prior, const Placer *placer)
@@ -227,17 +227,17 @@ cdef extern from "play/series.h" nogil:
         Player *player
         const Placer *placer
         uint64_t seed
-        Lookout *lookout
+        AdaptivePlacer *adaptive
     bint play_series(const Side *sides, Firing firing, bint shown, int opener, uint64_t first_game,
                      int duels, SideRecord *records, Moves *moves)
 
 cdef extern from "play/episodes.h" nogil:
-    enum: SIGHT_PLANES
+    enum: OBSERVATION_PLANES
     ctypedef enum Stage:
         pass
     ctypedef struct Episode:
         const Placer *placer
-        uint8_t *sight
+        uint8_t *observation
         uint8_t *unshot
         uint64_t seed, next_game
         int steps

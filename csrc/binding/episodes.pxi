@@ -2,7 +2,7 @@ cdef class Episodes:
     cdef Placer placer
     cdef c.Episode *episodes
     cdef int count
-    cdef readonly bytearray sights, unshot
+    cdef readonly bytearray observations, unshot
 
     def __cinit__(self, Placer placer not None, seeds):
         cdef const c.Placer *dealer = placer.ready(placer.sea)
@@ -11,17 +11,17 @@ cdef class Episodes:
         if not len(seeds):
             raise ValueError("expected at least one seed")
         self.placer, self.count = placer, len(seeds)
-        self.sights = bytearray(self.count * c.SIGHT_PLANES * cells)
+        self.observations = bytearray(self.count * c.OBSERVATION_PLANES * cells)
         self.unshot = bytearray(self.count * cells)
         self.episodes = <c.Episode *>c.allocate_zeros(self.count * sizeof(c.Episode))
         if not self.episodes:
             raise MemoryError()
-        cdef uint8_t *sights = <uint8_t *>PyByteArray_AS_STRING(self.sights)
+        cdef uint8_t *observations = <uint8_t *>PyByteArray_AS_STRING(self.observations)
         cdef uint8_t *unshot = <uint8_t *>PyByteArray_AS_STRING(self.unshot)
         for i in range(self.count):
             episode = &self.episodes[i]
             episode.placer, episode.seed = dealer, seeds[i]
-            episode.sight, episode.unshot = sights + i * c.SIGHT_PLANES * cells, unshot + i * cells
+            episode.observation, episode.unshot = observations + i * c.OBSERVATION_PLANES * cells, unshot + i * cells
         self.begin()
 
     def __dealloc__(self):

@@ -18,32 +18,32 @@ cdef class Prior:
             raise MemoryError()
 
 
-cdef class Lookout:
+cdef class AdaptivePlacer:
     cdef Placer fallback
-    cdef c.Lookout *lookout
+    cdef c.AdaptivePlacer *adaptive
 
     def __cinit__(self, Placer fallback not None, tuple firing):
         cdef c.Firing rule = firing_from(firing)
         cdef const c.Placer *placer = fallback.ready(fallback.sea)
         self.fallback = fallback
         with nogil:
-            self.lookout = c.lookout_create(placer, rule)
-        if not self.lookout:
+            self.adaptive = c.adaptive_create(placer, rule)
+        if not self.adaptive:
             raise MemoryError()
 
     def __dealloc__(self):
-        free(self.lookout)
+        free(self.adaptive)
 
     def deal(self, uint64_t seed, uint64_t game):
         cdef c.Layout layout
         with nogil:
-            layout = c.lookout_hide(self.lookout, seed, game)
+            layout = c.adaptive_deal(self.adaptive, seed, game)
         return self.fallback.sea.ships(layout)
 
-    def watch(self, cells):
+    def observe(self, cells):
         cdef uint16_t shots[c.BOARD_BITS]
         if len({*cells}) < len(cells):
             raise ValueError("a cell is shot twice")
         for i, cell in enumerate(cells):
             shots[i] = self.fallback.sea.cell(cell)
-        c.lookout_watch(self.lookout, shots, len(cells))
+        c.adaptive_observe(self.adaptive, shots, len(cells))

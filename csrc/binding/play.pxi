@@ -19,7 +19,7 @@ def strategies():
     return found
 
 
-cdef class Tape:
+cdef class MoveBuffer:
     cdef c.Moves *moves
 
     def __cinit__(self, Py_ssize_t count):
@@ -88,7 +88,7 @@ cdef class Player:
         if not self.player.strategy.learning:
             return None
         cdef c.Findings found = self.player.strategy.learning.findings(self.player.state)
-        return found.duels, found.trust, found.border, found.closeness, found.wary
+        return found.duels, found.mixture, found.border, found.closeness, found.wary
 
     def start(self, uint64_t seed, uint64_t game):
         c.player_start(self.player, seed, game)
@@ -121,40 +121,40 @@ cdef class Player:
         cdef const c.Placer *placer = dealer.ready(self.sea)
         shots = bytearray(count * <Py_ssize_t>sizeof(uint16_t))
         cdef uint16_t *counts = <uint16_t *>PyByteArray_AS_STRING(shots)
-        cdef Tape tape = Tape(record * count)
+        cdef MoveBuffer buffer = MoveBuffer(record * count)
         cdef bint legal
         with nogil:
-            legal = c.play_games(self.player, placer, seed, first, count, counts, tape.moves)
+            legal = c.play_games(self.player, placer, seed, first, count, counts, buffer.moves)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
-        return shots, [tape.read(self.sea, i, counts[i]) for i in range(record * count)]
+        return shots, [buffer.read(self.sea, i, counts[i]) for i in range(record * count)]
 
     def duel(self, Player other not None, dealers, seeds, tuple firing, bint shown, bint opener,
              uint64_t first_game, int duels, bint record):
         cdef c.Side sides[c.SEATS]
-        cdef Lookout lookout
+        cdef AdaptivePlacer adaptive
         cdef Placer placer
         cdef Player player
         if other is self or other.sea is not self.sea:
             raise ValueError("expected two players of one sea")
         for i, player in enumerate((self, other)):
-            lookout = dealers[i] if isinstance(dealers[i], Lookout) else None
-            placer = dealers[i] if lookout is None else lookout.fallback
+            adaptive = dealers[i] if isinstance(dealers[i], AdaptivePlacer) else None
+            placer = dealers[i] if adaptive is None else adaptive.fallback
             sides[i] = c.Side(player.player, placer.ready(self.sea), seeds[i], NULL)
-            if lookout is not None:
-                sides[i].lookout = lookout.lookout
+            if adaptive is not None:
+                sides[i].adaptive = adaptive.adaptive
         table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
         cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AS_STRING(table)
         cdef c.Firing rule = firing_from(firing)
-        cdef int taped = record * duels * c.SEATS
-        cdef Tape tape = Tape(taped)
+        cdef int recorded = record * duels * c.SEATS
+        cdef MoveBuffer buffer = MoveBuffer(recorded)
         cdef bint legal
         with nogil:
             legal = c.play_series(sides, rule, shown, opener, first_game, duels, records,
-                                  tape.moves)
+                                  buffer.moves)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
-        return table, [tape.read(self.sea, i, records[i].shots) for i in range(taped)]
+        return table, [buffer.read(self.sea, i, records[i].shots) for i in range(recorded)]
 
 
 cdef const uint16_t *counts_in(bytes packed, int count) except NULL:

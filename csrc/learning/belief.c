@@ -10,32 +10,33 @@
 
 enum { GUESSES = 24 };
 
-void belief_start_game(Belief *belief, const Dossier *dossier) {
-    int placements = dossier->atlas.rules->size_count * MAX_PER_SIZE;
+void belief_start_game(Belief *belief, const OpponentModel *model) {
+    int placements = model->index.rules->size_count * MAX_PER_SIZE;
     belief->shots_seen = belief->ships_seen = 0;
-    fleets_chances(&dossier->notes.fleets, belief->fleets);
-    for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
-        memcpy(belief->priors[theory].of, dossier->priors[theory].of,
+    fleets_chances(&model->observed.fleets, belief->fleets);
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
+        memcpy(belief->priors[hypothesis].of, model->priors[hypothesis].of,
                (size_t)placements * sizeof(float));
 }
 
 /* A wreck keeps the weight that it had when it was found, so that each pair counts once. */
-static void space_from_sunk_ship(Belief *belief, const Dossier *dossier, const Partial *known) {
-    const Rules *rules = dossier->atlas.rules;
+static void space_from_sunk_ship(Belief *belief, const OpponentModel *model, const Partial *known) {
+    const Rules *rules = model->index.rules;
     float *factors = belief->spacing.of;
     EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
         factors[ship] = 1;
-    space_from(&belief->spacing, rules, known->ships[belief->ships_seen++], &dossier->notes.liking);
+    space_from(&belief->spacing, rules, known->ships[belief->ships_seen++],
+               &model->observed.ratios);
     for (int i = 0; i < belief->ships_seen; i++)
         factors[known->ships[i]] = 1;
-    for (Theory theory = SPACING_ALONE; theory < SAME_FLEET; theory++)
+    for (Hypothesis hypothesis = SPACING_ALONE; hypothesis < SAME_FLEET; hypothesis++)
         EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
-            belief->priors[theory].of[ship] =
-                larger(belief->priors[theory].of[ship] * factors[ship], 1e-6f);
+            belief->priors[hypothesis].of[ship] =
+                larger(belief->priors[hypothesis].of[ship] * factors[ship], 1e-6f);
 }
 
 /* Returns the chance of the answers, were the fleet one of those used before. */
-static float sift_fleets(Belief *belief, const Fleets *fleets, const Position *position) {
+static float filter_fleets(Belief *belief, const Fleets *fleets, const Position *position) {
     float total = 0;
     for (int i = 0; i < fleets->count; i++) {
         for (int shot = belief->shots_seen; shot < position->shot_count && belief->fleets[i] > 0;
@@ -47,51 +48,52 @@ static float sift_fleets(Belief *belief, const Fleets *fleets, const Position *p
     return total;
 }
 
-/* Follows the latest answers, and returns what sift_fleets does. */
-static float catch_up(Belief *belief, const Dossier *dossier, const Position *position) {
+/* Follows the latest answers, and returns what filter_fleets does. */
+static float catch_up(Belief *belief, const OpponentModel *model, const Position *position) {
     while (belief->ships_seen < position->known.placed)
-        space_from_sunk_ship(belief, dossier, &position->known);
-    return sift_fleets(belief, &dossier->notes.fleets, position);
+        space_from_sunk_ship(belief, model, &position->known);
+    return filter_fleets(belief, &model->observed.fleets, position);
 }
 
 /* `parts` holds how well each theory with a prior foretold the answers. */
-static void share_out(Belief *belief, const Dossier *dossier, double *parts, float fitting) {
+static void share_out(Belief *belief, const OpponentModel *model, double *parts, float fitting) {
     double total = 0;
-    parts[SAME_FLEET] = fitting * dossier->atlas.arrangements;
-    for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
-        total += parts[theory] *= dossier->notes.trust[theory];
-    for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
-        belief->shares[theory] = (float)(parts[theory] / total);
+    parts[SAME_FLEET] = fitting * model->index.arrangements;
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++)
+        total += parts[hypothesis] *= model->observed.mixture[hypothesis];
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++)
+        belief->shares[hypothesis] = (float)(parts[hypothesis] / total);
 }
 
-bool belief_update(Belief *belief, const Dossier *dossier, const Position *position) {
-    const Notes *notes = &dossier->notes;
-    float fitting = catch_up(belief, dossier, position);
-    double parts[THEORIES] = {0};
-    for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
-        if (weighted_density_total(&belief->estimates[theory], position, &belief->priors[theory]))
-            parts[theory] = belief->estimates[theory].weight;
-    if (!(parts[NO_HABIT] > 0))
+bool belief_update(Belief *belief, const OpponentModel *model, const Position *position) {
+    const Observations *observed = &model->observed;
+    float fitting = catch_up(belief, model, position);
+    double parts[HYPOTHESES] = {0};
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
+        if (weighted_density_total(&belief->estimates[hypothesis], position,
+                                   &belief->priors[hypothesis]))
+            parts[hypothesis] = belief->estimates[hypothesis].weight;
+    if (!(parts[NO_BIAS] > 0))
         return false;
-    share_out(belief, dossier, parts, fitting);
+    share_out(belief, model, parts, fitting);
 
     float *restrict chance = belief->chance, counted = 0;
     memset(chance, 0, sizeof belief->chance);
-    for (Theory theory = NO_HABIT; theory < THEORIES; theory++) {
-        float share = belief->shares[theory];
-        if (theory != NO_HABIT && share < LEAST_SHARE)
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++) {
+        float share = belief->shares[hypothesis];
+        if (hypothesis != NO_BIAS && share < LEAST_SHARE)
             continue;
         counted += share;
-        if (theory == SAME_FLEET)
+        if (hypothesis == SAME_FLEET)
             break;
-        weighted_density_cells(&belief->estimates[theory], position, &belief->priors[theory],
-                               &belief->space);
+        weighted_density_cells(&belief->estimates[hypothesis], position,
+                               &belief->priors[hypothesis], &belief->space);
         EACH_FLOAT (cell, BOARD_BITS)
-            chance[cell] += share * belief->estimates[theory].chance[cell];
+            chance[cell] += share * belief->estimates[hypothesis].chance[cell];
     }
-    for (int i = 0; i < notes->fleets.count && belief->shares[SAME_FLEET] >= LEAST_SHARE; i++)
+    for (int i = 0; i < observed->fleets.count && belief->shares[SAME_FLEET] >= LEAST_SHARE; i++)
         for (Bitboard cells =
-                 layout_cells(position->rules, &notes->fleets.at[i].layout) & position->unshot;
+                 layout_cells(position->rules, &observed->fleets.at[i].layout) & position->unshot;
              bb_any(cells);)
             chance[bb_pop(&cells)] += belief->shares[SAME_FLEET] * belief->fleets[i] / fitting;
     EACH_FLOAT (cell, BOARD_BITS)
@@ -99,23 +101,23 @@ bool belief_update(Belief *belief, const Dossier *dossier, const Position *posit
     return true;
 }
 
-bool belief_of_candidates(Belief *belief, const Dossier *dossier, const Position *position,
+bool belief_of_candidates(Belief *belief, const OpponentModel *model, const Position *position,
                           float *chances) {
     const Rules *rules = position->rules;
-    const Fleets *fleets = &dossier->notes.fleets;
-    float fitting = catch_up(belief, dossier, position);
-    double parts[THEORIES] = {0};
-    for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
-        parts[theory] =
-            chances_by_hit_groups(position, &belief->priors[theory], belief->candidates[theory]);
-    if (!(parts[NO_HABIT] > 0))
+    const Fleets *fleets = &model->observed.fleets;
+    float fitting = catch_up(belief, model, position);
+    double parts[HYPOTHESES] = {0};
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
+        parts[hypothesis] = chances_by_hit_groups(position, &belief->priors[hypothesis],
+                                                  belief->candidates[hypothesis]);
+    if (!(parts[NO_BIAS] > 0))
         return false;
-    share_out(belief, dossier, parts, fitting);
+    share_out(belief, model, parts, fitting);
 
     memset(chances, 0, (size_t)rules->size_count * MAX_PER_SIZE * sizeof *chances);
-    for (Theory theory = NO_HABIT; theory < SAME_FLEET; theory++)
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
         EACH_FLOAT (ship, rules->size_count * MAX_PER_SIZE)
-            chances[ship] += belief->shares[theory] * belief->candidates[theory][ship];
+            chances[ship] += belief->shares[hypothesis] * belief->candidates[hypothesis][ship];
     for (int i = 0; i < fleets->count && fitting > 0; i++)
         for (int ship = 0; ship < rules->ship_count; ship++)
             chances[fleets->at[i].layout.ships[ship]] +=
@@ -133,19 +135,19 @@ static int draw_by(const float *parts, int count, Rng *rng) {
     return drawn;
 }
 
-bool belief_guess(const Belief *belief, const Dossier *dossier, const Position *position, Rng *rng,
-                  Layout *layout) {
-    const Fleets *fleets = &dossier->notes.fleets;
-    int theory = draw_by(belief->shares, THEORIES, rng);
-    if (theory == SAME_FLEET) {
+bool belief_guess(const Belief *belief, const OpponentModel *model, const Position *position,
+                  Rng *rng, Layout *layout) {
+    const Fleets *fleets = &model->observed.fleets;
+    int hypothesis = draw_by(belief->shares, HYPOTHESES, rng);
+    if (hypothesis == SAME_FLEET) {
         *layout = fleets->at[draw_by(belief->fleets, fleets->count, rng)].layout;
         return true;
     }
     double total = 0;
     for (int guess = 0; guess < GUESSES; guess++) {
         Layout drawn;
-        double worth = importance_draw(position, &belief->priors[theory], rng, &drawn);
-        if (worth > 0 && rng_fraction(rng) * (total += worth) <= worth)
+        double weight = importance_draw(position, &belief->priors[hypothesis], rng, &drawn);
+        if (weight > 0 && rng_fraction(rng) * (total += weight) <= weight)
             *layout = drawn;
     }
     return total > 0;

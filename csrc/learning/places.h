@@ -15,14 +15,14 @@ typedef struct {
     int count, choices[MAX_SIZES], symmetry_count;
     double arrangements; /* the ways to lay the fleet, were clashes allowed */
     Placement ships[MAX_PLACEMENTS];
-    Placement kin[MAX_PLACEMENTS]; /* the first of its mirror images */
-    uint8_t kin_count[MAX_PLACEMENTS];
+    Placement orbit[MAX_PLACEMENTS]; /* the first of its mirror images */
+    uint8_t orbit_size[MAX_PLACEMENTS];
     float usual[BOARD_BITS]; /* each cell's share of ships that lie anywhere alike */
     Symmetry symmetries[MAX_SYMMETRIES];
-} Atlas;
+} PlacementIndex;
 
-#define EACH_SHIP(ship, atlas)                                                                     \
-    for (const Placement *ship = (atlas)->ships; ship < (atlas)->ships + (atlas)->count; ship++)
+#define EACH_SHIP(ship, index)                                                                     \
+    for (const Placement *ship = (index)->ships; ship < (index)->ships + (index)->count; ship++)
 
 /* A count that has faded to nothing is dropped, as subnormal numbers are slow. */
 ALWAYS_INLINE float faded(float count, float kept) { return count > 1e-6f ? count * kept : 0; }
@@ -35,11 +35,11 @@ ALWAYS_INLINE float sum_along(const Rules *rules, Placement ship, const float *c
     return sum;
 }
 
-/* `atlas` must start as zeros. */
-void atlas_init(Atlas *atlas, const Rules *rules);
+/* `index` must start as zeros. */
+void placement_index_init(PlacementIndex *index, const Rules *rules);
 
 /* Averages each cell's value with its mirror images'. */
-void atlas_fold(const Atlas *atlas, const float *cells, float *folded);
+void symmetrise(const PlacementIndex *index, const float *cells, float *folded);
 
 typedef struct {
     float layouts, ships[MAX_PLACEMENTS], cells[BOARD_BITS];
@@ -48,12 +48,13 @@ typedef struct {
 void places_fade(Places *places, const Rules *rules, float kept);
 void places_add(Places *places, const Rules *rules, const Layout *layout);
 
-/* In each of these, `doubt` is how many layouts it takes to outweigh what it leans on. */
-void prior_by_cells(Prior *prior, const Atlas *atlas, const Places *places, bool mirrored,
-                    float doubt);
-void prior_by_placements(Prior *prior, const Atlas *atlas, const Places *places, bool mirrored,
-                         float doubt, const Prior *coarser);
+/* In each of these, `pseudocount` is how many layouts it takes to outweigh what it leans on. */
+void prior_by_cells(Prior *prior, const PlacementIndex *index, const Places *places, bool mirrored,
+                    float pseudocount);
+void prior_by_placements(Prior *prior, const PlacementIndex *index, const Places *places,
+                         bool mirrored, float pseudocount, const Prior *coarser);
 
 /* Favours the cells whose `attention` is lowest. A ship's weight halves about `keenness` times for
  * each standard deviation of it. */
-void prior_by_neglect(Prior *prior, const Atlas *atlas, const float *attention, float keenness);
+void prior_by_neglect(Prior *prior, const PlacementIndex *index, const float *attention,
+                      float keenness);

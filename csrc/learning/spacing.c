@@ -20,40 +20,40 @@ void gaps_add(Gaps *gaps, const Rules *rules, const Layout *layout) {
     }
 }
 
-Gaps gaps_liking(const Gaps *seen, const Gaps *usual) {
+Gaps gap_ratios(const Gaps *seen, const Gaps *usual) {
     float pairs = 0, usual_pairs = 0, misfit = 0;
     for (Gap gap = 0; gap < GAPS; gap++)
         pairs += seen->at[gap], usual_pairs += usual->at[gap];
-    Gaps liking;
+    Gaps ratios;
     for (Gap gap = 0; gap < GAPS; gap++) {
         float expected = pairs * usual->at[gap] * inverse(usual_pairs),
               excess = seen->at[gap] - expected;
-        liking.at[gap] = (seen->at[gap] + 0.5f) / (expected + 0.5f);
+        ratios.at[gap] = (seen->at[gap] + 0.5f) / (expected + 0.5f);
         misfit += excess * excess / (expected + 0.5f);
     }
     /* Pearson's statistic is about 3 by chance. This shrinks as James and Stein do, but harder. */
-    float trust = larger(1 - 6 / (misfit + 1e-3f), 0);
+    float shrinkage = larger(1 - 6 / (misfit + 1e-3f), 0);
     for (Gap gap = 0; gap < GAPS; gap++)
-        liking.at[gap] = 1 + trust * (liking.at[gap] - 1);
-    return liking;
+        ratios.at[gap] = 1 + shrinkage * (ratios.at[gap] - 1);
+    return ratios;
 }
 
-void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *liking) {
+void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *ratios) {
     Bitboard reach[FAR_APART];
     find_reach(rules, ship, reach);
     for (int size = 0; size < rules->size_count; size++) {
         Placement others[MAX_PER_SIZE];
         for (int i = pset_list(rules->on_board[size], size, others); i-- > 0;)
-            factors->of[others[i]] *= liking->at[gap_of(reach, rules->cells[others[i]])];
+            factors->of[others[i]] *= ratios->at[gap_of(reach, rules->cells[others[i]])];
     }
 }
 
-double spacing_weight(const Rules *rules, const Layout *layout, const Gaps *liking) {
+double spacing_weight(const Rules *rules, const Layout *layout, const Gaps *ratios) {
     Gaps gaps = {{0}};
     gaps_add(&gaps, rules, layout);
     double weight = 1;
     for (Gap gap = 0; gap < GAPS; gap++)
         for (int pair = 0; pair < (int)gaps.at[gap]; pair++)
-            weight *= liking->at[gap];
+            weight *= ratios->at[gap];
     return weight;
 }

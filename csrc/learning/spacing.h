@@ -14,10 +14,10 @@ typedef struct {
 void gaps_add(Gaps *gaps, const Rules *rules, const Layout *layout);
 
 /* How much likelier each gap is than `usual` has it. It stays 1 until the difference is plain. */
-Gaps gaps_liking(const Gaps *seen, const Gaps *usual);
+Gaps gap_ratios(const Gaps *seen, const Gaps *usual);
 
 /* Multiplies each placement's factor by the liking for its gap to `ship`. */
-void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *liking);
+void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *ratios);
 
 /* The product of the likings for all its gaps. */
-double spacing_weight(const Rules *rules, const Layout *layout, const Gaps *liking);
+double spacing_weight(const Rules *rules, const Layout *layout, const Gaps *ratios);

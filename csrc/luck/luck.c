@@ -5,17 +5,17 @@
 
 /* The share of its worths that an aimless shooter goes without. Its answers matter so little that
  * the network's errors are as large as the worths themselves. */
-#define DOUBT 0.6
+#define AIMLESS_SHRINKAGE 0.6
 
 Assessor *assessor_create(const Rules *rules, double trust) {
     Assessor *assessor = allocate_zeros(sizeof *assessor);
-    if (!assessor || !jury_init(&assessor->jury, rules)) {
+    if (!assessor || !answer_sampler_init(&assessor->sampler, rules)) {
         assessor_destroy(assessor);
         return NULL;
     }
     const int16_t *weights = rules->sunk == SUNK_NAMED ? WEIGHTS_OF_NAMED_LUCK : WEIGHTS_OF_LUCK;
-    for (int i = 0; i < WORTH_WEIGHTS; i++)
-        ((float *)&assessor->worths)[i] = (float)weights[i] / WORTH_WEIGHT_SCALE;
+    for (int i = 0; i < VALUE_WEIGHTS; i++)
+        ((float *)&assessor->network)[i] = (float)weights[i] / VALUE_WEIGHT_SCALE;
     assessor->trust = trust;
     assessor->position.rules = rules;
     return assessor;
@@ -23,23 +23,24 @@ Assessor *assessor_create(const Rules *rules, double trust) {
 
 void assessor_destroy(Assessor *assessor) {
     if (assessor)
-        jury_free(&assessor->jury);
+        answer_sampler_free(&assessor->sampler);
     free(assessor);
 }
 
 void assessor_start(Assessor *assessor, uint64_t seed, uint64_t game) {
     position_start(&assessor->position, assessor->position.rules);
     assessor->luck = (Luck){0};
-    assessor->rng = rng_for(seed, STREAM_JURY, game);
-    jury_start(&assessor->jury);
-    portrait_start(&assessor->portrait);
+    assessor->rng = rng_for(seed, STREAM_ANSWERS, game);
+    answer_sampler_start(&assessor->sampler);
+    luck_features_start(&assessor->features);
 }
 
 /* The portrait must be drawn. */
-static const float *appraise(Assessor *assessor, Cell cell) {
-    portrait_of_shot(&assessor->portrait, &assessor->position, cell, assessor->appraisal.traits);
-    worths_appraise(&assessor->worths, &assessor->appraisal);
-    return assessor->appraisal.outputs;
+static const float *answer_values(Assessor *assessor, Cell cell) {
+    luck_features_of_shot(&assessor->features, &assessor->position, cell,
+                          assessor->activations.inputs);
+    value_forward(&assessor->network, &assessor->activations);
+    return assessor->activations.outputs;
 }
 
 /* The largest scale, up to `scale`, at which no answer takes the game's luck out of its range. */
@@ -59,18 +60,19 @@ static double scale_within_range(const Assessor *assessor, const double *gains, 
 void assessor_record(Assessor *assessor, Shot shot) {
     Position *position = &assessor->position;
     const double *chances = assessor->chances;
-    jury_hear(&assessor->jury, position, shot, &assessor->rng, assessor->chances);
-    portrait_draw(&assessor->portrait, position);
-    const float *worths = appraise(assessor, shot.cell);
-    portrait_note(&assessor->portrait, position, shot.cell);
-    double trust = assessor->trust * (1 - DOUBT * portrait_aimlessness(&assessor->portrait));
+    answer_chances(&assessor->sampler, position, shot, &assessor->rng, assessor->chances);
+    luck_features_update(&assessor->features, position);
+    const float *values = answer_values(assessor, shot.cell);
+    luck_features_observe(&assessor->features, position, shot.cell);
+    double trust =
+        assessor->trust * (1 - AIMLESS_SHRINKAGE * luck_features_aimlessness(&assessor->features));
 
     double usual = 0, gains[KINDS];
     for (int kind = 0; kind < KINDS; kind++)
-        usual += chances[kind] * worths[kind];
+        usual += chances[kind] * values[kind];
     for (int kind = 0; kind < KINDS; kind++)
-        gains[kind] = worths[kind] - usual;
-    double scale = scale_within_range(assessor, gains, trust * worth_unit(position->rules));
+        gains[kind] = values[kind] - usual;
+    double scale = scale_within_range(assessor, gains, trust * value_unit(position->rules));
     assessor->luck.shots += scale * gains[kind_of(position->rules, shot)];
     assessor->luck.surplus += chances[KIND_MISS] - (shot.answer == MISS);
     assessor->luck.variance += chances[KIND_MISS] * (1 - chances[KIND_MISS]);
@@ -88,16 +90,16 @@ Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout 
 }
 
 static Cell unluckiest_cell(Assessor *assessor) {
-    portrait_draw(&assessor->portrait, &assessor->position);
+    luck_features_update(&assessor->features, &assessor->position);
     Cell worst = NO_CELL;
     float most = 0;
-    const Portrait *portrait = &assessor->portrait;
+    const LuckFeatures *features = &assessor->features;
     int lanes = whole_floats(assessor->position.rules->cell_count);
-    Bitboard likely = cells_from(portrait->chance, lanes, 0.8f * portrait->likeliest);
+    Bitboard likely = cells_from(features->chance, lanes, 0.8f * features->likeliest);
     for (Bitboard cells = likely & assessor->position.unshot; bb_any(cells);) {
         Cell cell = bb_pop(&cells);
-        const float *worths = appraise(assessor, cell);
-        float luck = portrait->chance[cell] * (worths[KIND_MISS] - worths[KIND_HIT]);
+        const float *values = answer_values(assessor, cell);
+        float luck = features->chance[cell] * (values[KIND_MISS] - values[KIND_HIT]);
         if (worst == NO_CELL || luck > most)
             worst = cell, most = luck;
     }

@@ -8,7 +8,7 @@
  * misses so far, or below minus `most_good_luck`, all that shot's worths are shrunk. */
 #pragma once
 
-#include "luck/worths.h"
+#include "luck/value_network.h"
 
 enum { LUCK_VERSION = 2 }; /* rises when any game's luck changes */
 
@@ -22,15 +22,15 @@ typedef struct {
 } Luck;
 
 typedef struct {
-    Worths worths;
+    ValueNetwork network;
     double trust; /* multiplies every worth */
 
     Position position;
     Luck luck; /* so far */
     Rng rng;
-    Jury jury;
-    Portrait portrait;
-    Appraisal appraisal; /* of the last shot, as are the chances */
+    AnswerSampler sampler;
+    LuckFeatures features;
+    Activations activations; /* of the last shot, as are the chances */
     double chances[KINDS];
 } Assessor;
 

@@ -1,8 +1,8 @@
 /* Written by `make tune-luck`. */
-#include "luck/worths.h"
+#include "luck/value_network.h"
 
 /* clang-format off */
-const int16_t WEIGHTS_OF_LUCK[WORTH_WEIGHTS] = {
+const int16_t WEIGHTS_OF_LUCK[VALUE_WEIGHTS] = {
 82,-288,317,-2040,-136,179,-3042,1198,-835,1649,-707,424,-769,-1121,977,740,
 60,-50,-328,1468,740,-188,1952,-459,-1532,847,-700,-646,-1656,-1180,200,-2627,
 -377,-1500,-663,-369,2477,902,1139,469,401,-120,-1579,479,-810,-700,-1040,-605,

@@ -1,8 +1,8 @@
 /* Written by `make tune-luck`. */
-#include "luck/worths.h"
+#include "luck/value_network.h"
 
 /* clang-format off */
-const int16_t WEIGHTS_OF_NAMED_LUCK[WORTH_WEIGHTS] = {
+const int16_t WEIGHTS_OF_NAMED_LUCK[VALUE_WEIGHTS] = {
 -843,-214,-587,-965,199,262,-2572,209,264,2180,42,849,-40,-1742,279,-519,
 57,-468,-833,831,1100,-1339,620,-410,1166,-40,-1385,167,-1522,-798,1655,-2679,
 -409,-148,-57,-927,2227,1416,212,326,-370,408,-293,-2280,-569,-306,-1085,-617,

@@ -7,7 +7,7 @@ void episode_begin(Episode *episode) {
     Layout layout = placer_deal(episode->placer, episode->seed, episode->next_game++);
     referee_start(&episode->referee, rules, &layout);
     position_start(&episode->position, rules);
-    memset(episode->sight, 0, (size_t)(SIGHT_PLANES * rules->cell_count));
+    memset(episode->observation, 0, (size_t)(OBSERVATION_PLANES * rules->cell_count));
     memset(episode->unshot, 1, (size_t)rules->cell_count);
     episode->steps = 0;
     episode->stage = EPISODE_BEGUN;
@@ -16,8 +16,8 @@ void episode_begin(Episode *episode) {
 static void show_shot(Episode *episode, Shot shot) {
     Position *position = &episode->position;
     const Rules *rules = position->rules;
-    uint8_t *states = episode->sight + PLANE_STATES * rules->cell_count;
-    uint8_t *lengths = episode->sight + PLANE_LENGTHS * rules->cell_count;
+    uint8_t *states = episode->observation + PLANE_STATES * rules->cell_count;
+    uint8_t *lengths = episode->observation + PLANE_LENGTHS * rules->cell_count;
     Bitboard sunk_ships = position->known.cells;
     position_record(position, shot);
     episode->unshot[shot.cell] = 0;

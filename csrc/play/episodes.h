@@ -14,11 +14,11 @@ typedef enum { EPISODE_BEGUN, EPISODE_GOING, EPISODE_WON, EPISODE_CUT_SHORT } St
 /* A sight has a byte for each cell in each plane. A state is 0 for an unshot cell, 1 for a miss, 2
  * for an open hit and 3 for part of a sunk ship. A length is the one that the cell's answer
  * announced, or 0. */
-enum { PLANE_STATES, PLANE_LENGTHS, SIGHT_PLANES };
+enum { PLANE_STATES, PLANE_LENGTHS, OBSERVATION_PLANES };
 
 typedef struct {
     const Placer *placer;
-    uint8_t *sight; /* the caller's, as is `unshot`; both are kept up to date */
+    uint8_t *observation; /* the caller's, as is `unshot`; both are kept up to date */
     uint8_t *unshot;
     uint64_t seed, next_game;
     Referee referee;

@@ -17,8 +17,8 @@ __attribute__((flatten)) static bool play_duel(const Side *sides, Firing firing,
     for (int side = 0; side < SEATS; side++) {
         const Side *own = &sides[side], *other = &sides[!side];
         Layout *layout = &targets[!side];
-        *layout = own->lookout ? lookout_hide(own->lookout, own->seed, game)
-                               : placer_deal(own->placer, own->seed, game);
+        *layout = own->adaptive ? adaptive_deal(own->adaptive, own->seed, game)
+                                : placer_deal(own->placer, own->seed, game);
         write_cells(records[side].fleet, layout_cells(own->placer->rules, layout));
         start_in_view(other->player, layout, other->seed, game, &duel.targets[side == opener]);
     }
@@ -37,8 +37,8 @@ __attribute__((flatten)) static bool play_duel(const Side *sides, Firing firing,
         for (int i = 0; i < records[side].shots && i < OPENING_SHOTS; i++)
             records[side].opening[cells[side][i] / 8] |= (uint8_t)(1 << cells[side][i] % 8);
         player_end_duel(sides[side].player, shown ? &targets[side] : NULL);
-        if (sides[side].lookout)
-            lookout_watch(sides[side].lookout, cells[!side], records[!side].shots);
+        if (sides[side].adaptive)
+            adaptive_observe(sides[side].adaptive, cells[!side], records[!side].shots);
         if (moves) {
             moves[side].layout = targets[side];
             for (int i = 0; i < records[side].shots; i++)

@@ -3,7 +3,7 @@
 
 #include "game/duel.h"
 #include "game/moves.h"
-#include "learning/lookout.h"
+#include "learning/adaptive_placer.h"
 #include "play/player.h"
 
 enum { OPENING_SHOTS = 10, CELL_SET_BYTES = 32 };
@@ -20,7 +20,8 @@ typedef struct {
     Player *player;
     const Placer *placer;
     uint64_t seed;
-    Lookout *lookout; /* hides in place of the placer, if there is one; it must have seen nothing */
+    AdaptivePlacer
+        *adaptive; /* hides in place of the placer, if there is one; it must have seen nothing */
 } Side;
 
 /* Duel d is game `first_game + d` of each side's seed, and side `(opener + d) % 2` fires first.

@@ -21,21 +21,21 @@ enum { EXPERT_MEMO = (1 << 18) / WORK_DIVISOR, WARY_TRIALS = 4 };
 #define TIE_NOISE 0.02f
 
 /* In units of `wary`'s mean game: the debt at which it turns wary, and the most that it carries. */
-#define TOO_MUCH_DEBT 1.0f
-#define MOST_DEBT 1.4f
+#define CUSUM_THRESHOLD 1.0f
+#define MOST_CUSUM 1.4f
 /* While it is wary the opponent is not hiding from the bold way, so those games count for less. */
 #define IDLE_SHARE 0.6f
 
 typedef struct {
-    float debt, wary_shots, wary_games;
+    float cusum, wary_shots, wary_games;
     bool wary;
-} Ledger;
+} ChangeDetector;
 
 typedef struct {
     Player *expert, *wary;
-    Dossier dossier;
-    Notes first_notes;
-    Ledger ledger;
+    OpponentModel model;
+    Observations first_observed;
+    ChangeDetector detector;
     Belief belief;
     int salvo; /* the most shots that it has fired at once in this duel */
     bool begun, learnt;
@@ -59,8 +59,8 @@ static void *create(const Rules *rules, const double *options) {
         destroy(champion);
         return NULL;
     }
-    dossier_init(&champion->dossier, rules);
-    champion->first_notes = champion->dossier.notes;
+    model_init(&champion->model, rules);
+    champion->first_observed = champion->model.observed;
     return champion;
 }
 
@@ -68,23 +68,23 @@ static void start_series(void *state) {
     Champion *champion = state;
     if (!champion->learnt)
         return;
-    champion->dossier.notes = champion->first_notes;
-    dossier_revise(&champion->dossier);
-    champion->ledger = (Ledger){0};
+    champion->model.observed = champion->first_observed;
+    model_update_priors(&champion->model);
+    champion->detector = (ChangeDetector){0};
     champion->learnt = false;
 }
 
 static void expect(void *state, const Placer *placer) {
     Champion *champion = state;
     start_series(champion);
-    dossier_study(&champion->dossier, placer);
-    champion->first_notes = champion->dossier.notes;
+    model_pretrain(&champion->model, placer);
+    champion->first_observed = champion->model.observed;
 }
 
 static void start_game(void *state) {
     Champion *champion = state;
     champion->begun = false, champion->salvo = 1;
-    belief_start_game(&champion->belief, &champion->dossier);
+    belief_start_game(&champion->belief, &champion->model);
 }
 
 static void begin(Champion *champion, Rng *rng) {
@@ -95,18 +95,18 @@ static void begin(Champion *champion, Rng *rng) {
     player_start(champion->wary, rng_next(rng), 0);
 }
 
-static Player *briefed(Player *adviser, const Position *position) {
+static Player *caught_up(Player *adviser, const Position *position) {
     while (adviser->position.shot_count < position->shot_count)
         player_record(adviser, position->shots[adviser->position.shot_count]);
     return adviser;
 }
 
-static Cell choose_boldly(Champion *champion, const Position *position) {
-    Cell usual = player_choose(briefed(champion->expert, position)), best = usual;
+static Cell choose_exploiting(Champion *champion, const Position *position) {
+    Cell usual = player_choose(caught_up(champion->expert, position)), best = usual;
     Belief *belief = &champion->belief;
-    if (!champion->dossier.notes.duels || !belief_update(belief, &champion->dossier, position))
+    if (!champion->model.observed.duels || !belief_update(belief, &champion->model, position))
         return usual;
-    const float *chance = belief->chance, *plain = belief->estimates[NO_HABIT].chance;
+    const float *chance = belief->chance, *plain = belief->estimates[NO_BIAS].chance;
     for (Bitboard cells = position->unshot; bb_any(cells);) {
         Cell cell = bb_pop(&cells);
         best = chance[cell] > chance[best] ? cell : best;
@@ -119,13 +119,14 @@ static Cell choose_boldly(Champion *champion, const Position *position) {
 static Cell choose(const Turn *turn) {
     Champion *champion = turn->state;
     begin(champion, turn->rng);
-    return champion->ledger.wary ? player_choose(briefed(champion->wary, turn->position))
-                                 : choose_boldly(champion, turn->position);
+    return champion->detector.wary ? player_choose(caught_up(champion->wary, turn->position))
+                                   : choose_exploiting(champion, turn->position);
 }
 
 /* The shots that the bold way takes. If it was in use, its game goes on from where it stopped. */
-static int finish_boldly(Champion *champion, Position position, const Layout *layout, Rng *rng) {
-    if (champion->ledger.wary) {
+static int finish_exploiting(Champion *champion, Position position, const Layout *layout,
+                             Rng *rng) {
+    if (champion->detector.wary) {
         position_start(&position, position.rules);
         start_game(champion);
         begin(champion, rng);
@@ -135,16 +136,17 @@ static int finish_boldly(Champion *champion, Position position, const Layout *la
     for (int shot = 0; shot < position.shot_count; shot++)
         referee_answer(&referee, position.shots[shot].cell);
     while (!referee_all_sunk(&referee))
-        position_record(&position, referee_answer(&referee, choose_boldly(champion, &position)));
+        position_record(&position,
+                        referee_answer(&referee, choose_exploiting(champion, &position)));
     return position.shot_count;
 }
 
 /* It sees the board through no symmetry, so lots break its ties. */
-static void aim_boldly(Champion *champion, const Position *position, Rng *rng, Salvo *salvo) {
+static void aim_exploiting(Champion *champion, const Position *position, Rng *rng, Salvo *salvo) {
     float chances[MAX_PLACEMENTS];
-    if (!champion->dossier.notes.duels ||
-        !belief_of_candidates(&champion->belief, &champion->dossier, position, chances))
-        return player_choose_salvo(briefed(champion->expert, position), salvo);
+    if (!champion->model.observed.duels ||
+        !belief_of_candidates(&champion->belief, &champion->model, position, chances))
+        return player_choose_salvo(caught_up(champion->expert, position), salvo);
     Aim aim;
     aim_start(&aim, position, chances, weights_to_win(position->rules, salvo));
     for (Cell cell = 0; cell < position->rules->cell_count; cell++)
@@ -156,15 +158,15 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
     Champion *champion = turn->state;
     begin(champion, turn->rng);
     champion->salvo = salvo->count > champion->salvo ? salvo->count : champion->salvo;
-    if (champion->ledger.wary)
-        player_choose_salvo(briefed(champion->wary, turn->position), salvo);
+    if (champion->detector.wary)
+        player_choose_salvo(caught_up(champion->wary, turn->position), salvo);
     else
-        aim_boldly(champion, turn->position, turn->rng, salvo);
+        aim_exploiting(champion, turn->position, turn->rng, salvo);
 }
 
 /* The shots that the bold way takes from the start, in salvos of `count`. */
-static int salvo_boldly(Champion *champion, const Rules *rules, int count, const Layout *layout,
-                        Rng *rng) {
+static int salvos_exploiting(Champion *champion, const Rules *rules, int count,
+                             const Layout *layout, Rng *rng) {
     start_game(champion);
     begin(champion, rng);
     Position position;
@@ -174,71 +176,72 @@ static int salvo_boldly(Champion *champion, const Rules *rules, int count, const
     while (!referee_all_sunk(&referee)) {
         int unshot = bb_count(position.unshot);
         Salvo salvo = {.count = count < unshot ? count : unshot};
-        aim_boldly(champion, &position, rng, &salvo);
+        aim_exploiting(champion, &position, rng, &salvo);
         salvo_simulate(&salvo, &referee, &position);
     }
     return position.shot_count;
 }
 
 /* Page's cumulative sum, of the shots that the bold way took beyond `wary`'s mean. */
-static void keep_ledger(Champion *champion, const Turn *turn, const Layout *layout) {
-    Ledger *ledger = &champion->ledger;
+static void update_detector(Champion *champion, const Turn *turn, const Layout *layout) {
+    ChangeDetector *detector = &champion->detector;
     int salvo = champion->salvo;
-    float bold =
-        (float)(salvo > 1 ? salvo_boldly(champion, turn->position->rules, salvo, layout, turn->rng)
-                          : finish_boldly(champion, *turn->position, layout, turn->rng));
-    for (int trial = 0; trial < (ledger->wary_games < 20 ? WARY_TRIALS : 1);
-         trial++, ledger->wary_games++)
-        ledger->wary_shots +=
+    float exploiting =
+        (float)(salvo > 1
+                    ? salvos_exploiting(champion, turn->position->rules, salvo, layout, turn->rng)
+                    : finish_exploiting(champion, *turn->position, layout, turn->rng));
+    for (int trial = 0; trial < (detector->wary_games < 20 ? WARY_TRIALS : 1);
+         trial++, detector->wary_games++)
+        detector->wary_shots +=
             (float)play_salvos(champion->wary, salvo, layout, rng_next(turn->rng), 0);
-    float loss = bold * ledger->wary_games / ledger->wary_shots - 1;
-    ledger->debt =
-        smaller(larger(ledger->debt + loss * (ledger->wary ? IDLE_SHARE : 1), 0), MOST_DEBT);
-    ledger->wary = ledger->debt > TOO_MUCH_DEBT * (ledger->wary ? 0.7f : 1);
+    float loss = exploiting * detector->wary_games / detector->wary_shots - 1;
+    detector->cusum =
+        smaller(larger(detector->cusum + loss * (detector->wary ? IDLE_SHARE : 1), 0), MOST_CUSUM);
+    detector->wary = detector->cusum > CUSUM_THRESHOLD * (detector->wary ? 0.7f : 1);
 }
 
 /* A duel of salvos may end with more open hits than a belief in cells can judge. */
 static bool update_belief(Champion *champion, const Position *position) {
     float unused[MAX_PLACEMENTS];
-    return belief_update(&champion->belief, &champion->dossier, position) ||
+    return belief_update(&champion->belief, &champion->model, position) ||
            (champion->salvo > 1 &&
-            belief_of_candidates(&champion->belief, &champion->dossier, position, unused));
+            belief_of_candidates(&champion->belief, &champion->model, position, unused));
 }
 
 static void end_duel(const Turn *turn, const Layout *shown) {
     Champion *champion = turn->state;
-    Dossier *dossier = &champion->dossier;
+    OpponentModel *model = &champion->model;
     const Position *position = turn->position;
     begin(champion, turn->rng);
     champion->learnt = true;
     bool guessed = !shown && bb_count(position->hits) < position->rules->ship_cells;
-    float shares[THEORIES];
+    float shares[HYPOTHESES];
     Layout layout;
     if (shown) {
         layout = *shown;
-        dossier_credit(dossier, shown, shares);
+        model_posterior(model, shown, shares);
     } else if (update_belief(champion, position) &&
-               belief_guess(&champion->belief, dossier, position, turn->rng, &layout)) {
+               belief_guess(&champion->belief, model, position, turn->rng, &layout)) {
         memcpy(shares, champion->belief.shares, sizeof shares);
     } else {
         return;
     }
-    keep_ledger(champion, turn, &layout);
-    dossier_note_shots(dossier, position);
-    dossier_learn(dossier, &layout, shares, guessed);
+    update_detector(champion, turn, &layout);
+    model_note_shots(model, position);
+    model_learn(model, &layout, shares, guessed);
 }
 
 static const float *belief(const Turn *turn) {
     Champion *champion = turn->state;
-    return belief_update(&champion->belief, &champion->dossier, turn->position)
+    return belief_update(&champion->belief, &champion->model, turn->position)
                ? champion->belief.chance
                : NULL;
 }
 
 static Findings findings(const void *state) {
     const Champion *champion = state;
-    Findings found = dossier_findings(&champion->dossier);
-    found.wary = champion->ledger.wary;
+    Findings found = model_findings(&champion->model);
+    found.wary = champion->detector.wary;
     return found;
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/rng.h"
 #include "game/position.h"
-#include "learning/dossier.h"
+#include "learning/opponent_model.h"
 #include "odds/aim.h"
 
 enum { MAX_OPTIONS = 4 };

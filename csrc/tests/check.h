@@ -54,7 +54,7 @@ void test_book_has_the_counted_shots(void);
 void test_vertex_cover(void);
 void test_every_strategy_finishes(void);
 void test_series_equal_solo_games(void);
-void test_learners_finish(void);
+void test_learning_strategies_finish(void);
 void test_episodes_end(void);
 void test_rows(void);
 void test_luck_keeps_its_range(void);

@@ -85,7 +85,7 @@ int main(void) {
         test_vertex_cover,
         test_every_strategy_finishes,
         test_series_equal_solo_games,
-        test_learners_finish,
+        test_learning_strategies_finish,
         test_episodes_end,
         test_rows,
         test_luck_keeps_its_range,

@@ -9,10 +9,10 @@ static void check_luck(const Position *position, const Layout *layout, void *con
     double luck = assessor->luck.shots;
     CHECK(luck >= -most_good_luck(water_cells(rules)) - 1e-9);
     CHECK(luck <= position->shot_count - bb_count(position->hits) + 1e-9);
-    for (int i = 0; i < assessor->jury.size; i++) {
-        const Juror *juror = &assessor->jury.jurors[i];
-        CHECK(is_legal(rules, juror->layout.ships));
-        CHECK(!bb_any((juror->cells ^ layout_cells(rules, layout)) & ~position->unshot));
+    for (int i = 0; i < assessor->sampler.size; i++) {
+        const Sample *sample = &assessor->sampler.samples[i];
+        CHECK(is_legal(rules, sample->layout.ships));
+        CHECK(!bb_any((sample->cells ^ layout_cells(rules, layout)) & ~position->unshot));
     }
 }
 

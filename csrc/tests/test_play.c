@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "learning/dossier.h"
+#include "learning/opponent_model.h"
 #include "play/episodes.h"
 #include "play/games.h"
 #include "play/rows.h"
@@ -49,7 +49,7 @@ void test_episodes_end(void) {
         Placer placer = random_sea(&rng, BOARD_BITS, 8);
         int cells = placer.rules->cell_count;
         Episode episode = {.placer = &placer,
-                           .sight = malloc((size_t)(SIGHT_PLANES * cells)),
+                           .observation = malloc((size_t)(OBSERVATION_PLANES * cells)),
                            .unshot = malloc((size_t)cells)};
         episode_begin(&episode);
         while (episode_step(&episode, rng_cell(&rng, episode.position.unshot)) == EPISODE_GOING) {
@@ -61,7 +61,7 @@ void test_episodes_end(void) {
         }
         CHECK(episode.stage == EPISODE_WON ? placer.rules->ship_cells == 1
                                            : episode.steps == cells);
-        free(episode.sight);
+        free(episode.observation);
         free(episode.unshot);
         close_sea(&placer);
     }
@@ -112,7 +112,7 @@ void test_series_equal_solo_games(void) {
 }
 
 /* Under the sanitisers, this takes every part of learning through odd seas. */
-void test_learners_finish(void) {
+void test_learning_strategies_finish(void) {
     enum { DUELS = 5 };
     extern const Strategy CHAMPION, WARY;
     Rng rng = rng_for(15, STREAM_LAYOUT, 0);
@@ -126,18 +126,18 @@ void test_learners_finish(void) {
         for (int side = 0; side < SEATS; side++)
             sides[side] = (Side){
                 player_create(rules, side ? &WARY : &CHAMPION, (double[MAX_OPTIONS]){0}, 0, 0),
-                &placer, rng_next(&rng), lookout_create(&placer, firing)};
+                &placer, rng_next(&rng), adaptive_create(&placer, firing)};
         if (round % 3 == 0)
             CHAMPION.learning->expect(sides[0].player->state, &placer);
         SideRecord records[DUELS][SEATS] = {0};
         CHECK(play_series(sides, firing, round / 2 % 2, 0, 0, DUELS, records[0], NULL));
         Findings findings = CHAMPION.learning->findings(sides[0].player->state);
-        for (Theory theory = NO_HABIT; theory < THEORIES; theory++)
-            CHECK(0 < findings.trust[theory] && findings.trust[theory] <= 1);
+        for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++)
+            CHECK(0 < findings.mixture[hypothesis] && findings.mixture[hypothesis] <= 1);
         for (int side = 0; side < SEATS; side++) {
-            CHECK(is_legal(rules, sides[side].lookout->layout.ships));
+            CHECK(is_legal(rules, sides[side].adaptive->layout.ships));
             player_destroy(sides[side].player);
-            free(sides[side].lookout);
+            free(sides[side].adaptive);
         }
         free((Weights *)placer.weights);
         close_sea(&placer);

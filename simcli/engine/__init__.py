@@ -20,7 +20,7 @@ class Build(Protocol):
 
     Sea: "type[binding.Sea]"
     Placer: "type[binding.Placer]"
-    Lookout: "type[binding.Lookout]"
+    AdaptivePlacer: "type[binding.AdaptivePlacer]"
     Prior: "type[binding.Prior]"
     Referee: "type[binding.Referee[Any, Any]]"
     Position: "type[binding.Position]"

@@ -76,12 +76,12 @@ class Placer:
     def deals(self) -> bool: ...
     def deal(self, seed: int, game: int) -> list[Ends]: ...
 
-class Lookout:
+class AdaptivePlacer:
     """Hides from one opponent, by where it has fired."""
 
     def __init__(self, fallback: Placer, firing: FiringFields) -> None: ...
     def deal(self, seed: int, game: int) -> list[Ends]: ...
-    def watch(self, cells: Sequence[int]) -> None:
+    def observe(self, cells: Sequence[int]) -> None:
         """The opponent's shots at the last layout dealt."""
 
 class Prior:
@@ -159,7 +159,7 @@ class Player:
     def end_duel(self, shown: Sequence[Ends] | None) -> None: ...
     def belief(self) -> list[float] | None: ...
     def findings(self) -> tuple[int, list[float], float, float, bool] | None:
-        """As in learning/dossier.h."""
+        """As in learning/opponent_model.h."""
 
     def start(self, seed: int, game: int) -> None: ...
     def choose(self) -> int: ...
@@ -173,7 +173,7 @@ class Player:
     def duel(
         self,
         other: Player,
-        dealers: Sequence[Placer | Lookout],
+        dealers: Sequence[Placer | AdaptivePlacer],
         seeds: Sequence[int],
         firing: FiringFields,
         shown: bool,
@@ -204,7 +204,7 @@ class Episodes:
     """A game for each seed, from game 0 on, as in play/episodes.h. A step gives the stages."""
 
     # The engine writes to these, so they must not be resized.
-    sights: bytearray
+    observations: bytearray
     unshot: bytearray
 
     def __init__(self, placer: Placer, seeds: Sequence[int]) -> None: ...

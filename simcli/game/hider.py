@@ -15,8 +15,8 @@ class Hider:
     def __init__(self, rules: Rules, placer: Placer, firing: Firing = "single") -> None:
         self._sea = sea = sea_for(rules)
         dealer, adapts = sea.dealer(placer), placer == ADAPTIVE
-        self._lookout = sea.build.Lookout(dealer, firing_fields(firing)) if adapts else None
-        self.dealer = self._lookout or dealer
+        self._adaptive = sea.build.AdaptivePlacer(dealer, firing_fields(firing)) if adapts else None
+        self.dealer = self._adaptive or dealer
         self._dealt = False
 
     def deal(self, seed: int, game: int) -> Layout:
@@ -25,6 +25,6 @@ class Hider:
 
     def watch(self, cells: Sequence[int]) -> None:
         """The opponent's shots in the duel just ended."""
-        if self._lookout and self._dealt:
-            self._lookout.watch(cells)
+        if self._adaptive and self._dealt:
+            self._adaptive.observe(cells)
         self._dealt = False

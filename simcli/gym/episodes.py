@@ -72,13 +72,15 @@ class Setup:
 class Episodes:
     """For each seed, the games of a run with that seed, in turn.
 
-    The engine writes to `sights` and `unshot`, so only copies of them are handed out.
+    The engine writes to `observations` and `unshot`, so only copies of them are handed out.
     """
 
     def __init__(self, setup: Setup, seeds: Sequence[int]) -> None:
         self._given, sea = (setup, seeds), sea_for(setup.rules)
         self.engine = sea.build.Episodes(sea.dealer(setup.placer), [s & MAX_SEED for s in seeds])
-        self.sights = np.frombuffer(self.engine.sights, np.int8).reshape(-1, *setup.shape)
+        self.observations = np.frombuffer(self.engine.observations, np.int8).reshape(
+            -1, *setup.shape
+        )
         self.unshot = np.frombuffer(self.engine.unshot, np.int8).reshape(len(seeds), -1)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -37,10 +37,10 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
     def _take(self, episodes: Episodes) -> None:
         # A step is so quick that looking these up would be much of it.
         self._episodes, self._step = episodes, episodes.engine.step_first
-        self._sight, self._mask = episodes.sights[0].copy, episodes.unshot[0].copy
+        self._observation, self._mask = episodes.observations[0].copy, episodes.unshot[0].copy
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("_step", "_sight", "_mask")}
+        return {k: v for k, v in vars(self).items() if k not in ("_step", "_observation", "_mask")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -58,7 +58,7 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
             seed = int(self.np_random.integers(2**63)) if seed is None else seed
             self._take(Episodes(self._setup, [seed]))
         self._playing = True
-        return self._sight(), {"action_mask": self._mask()}
+        return self._observation(), {"action_mask": self._mask()}
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._playing:
@@ -69,11 +69,11 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
             raise self._setup.refusal(action) from None
         self._playing = stage == GOING
         info = {"action_mask": self._mask()}
-        return self._sight(), STEP_REWARD, stage == WON, stage == CUT_SHORT, info
+        return self._observation(), STEP_REWARD, stage == WON, stage == CUT_SHORT, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The mask, under the name by which libraries with masked policies ask for it."""
         return np.array(begun(self._episodes).unshot[0], np.bool_)
 
     def render(self) -> Any:
-        return self.render_mode and self._setup.drawn(begun(self._episodes).sights[0])
+        return self.render_mode and self._setup.drawn(begun(self._episodes).observations[0])

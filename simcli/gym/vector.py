@@ -63,7 +63,7 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             self._episodes.engine.begin()
         else:
             self._episodes = Episodes(self._setup, self._seeds(seed))
-        return self._episodes.sights.copy(), self._info(self._episodes)
+        return self._episodes.observations.copy(), self._info(self._episodes)
 
     def step(
         self, actions: ArrayLike
@@ -79,10 +79,12 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             raise self._setup.refusal(next(wrong, actions)) from None
         rewards = np.where(stages == BEGUN, 0.0, STEP_REWARD)
         ends = stages == WON, stages == CUT_SHORT
-        return episodes.sights.copy(), rewards, *ends, self._info(episodes)
+        return episodes.observations.copy(), rewards, *ends, self._info(episodes)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return begun(self._episodes).unshot.astype(np.bool_)
 
     def render(self) -> Any:
-        return self.render_mode and tuple(map(self._setup.drawn, begun(self._episodes).sights))
+        return self.render_mode and tuple(
+            map(self._setup.drawn, begun(self._episodes).observations)
+        )

@@ -7,8 +7,8 @@ Habit = Literal[
     "none", "spreading", "clustering", "edge", "inland", "places", "avoidance", "reuse", "adapting"
 ]
 
-# What each of the engine's theories is about, in the order of learning/dossier.h.
-_THEORIES: tuple[Habit, ...] = (
+# What each of the engine's hypotheses is about, in the order of learning/opponent_model.h.
+_HYPOTHESES: tuple[Habit, ...] = (
     *("none", "none", "places", "places", "places", "places"),
     *("avoidance", "avoidance", "reuse"),
 )
@@ -28,10 +28,10 @@ class Findings(NamedTuple):
         """The plainest."""
 
         def trusted(*habits: Habit) -> bool:
-            shares = (t for t, about in zip(self.trust, _THEORIES, strict=True) if about in habits)
+            shares = (t for t, about in zip(self.trust, _HYPOTHESES, strict=True) if about in habits)
             return sum(shares) > _SURE * sum(self.trust)
 
-        # Where it looks last is mostly the border, so those two theories share the credit.
+        # Where it looks last is mostly the border, so those two hypotheses share the credit.
         leans = trusted("places", "avoidance")
         signs: dict[Habit, bool] = {
             "adapting": self.wary,

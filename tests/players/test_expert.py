@@ -31,7 +31,7 @@ def test_no_strategy_is_under_the_proven_optimum_over_all_264_layouts(spec):
 
 
 @pytest.mark.parametrize("sunk", ["reveal", "length"])
-def test_playing_shots_out_improves_on_instinct(sunk):
+def test_playing_shots_out_improves_on_the_policy(sunk):
     rules = Rules(Board(6, 5), (3, 2), sunk=sunk)
     one, two, three = (total_shots(f"expert:effort={effort}", rules) for effort in (1, 2, 3))
     assert two <= one

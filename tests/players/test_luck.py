@@ -95,7 +95,7 @@ def lucks_of(spec, rules, games, seed=1, trust=1):
 
 
 @pytest.mark.parametrize(("touching", "sunk"), SEAS)
-def test_where_a_jury_gives_the_chances_they_are_true(touching, sunk):
+def test_sampled_chances_of_answers_are_true(touching, sunk):
     """Four ships on 36 cells are not counted. The first shots are set against the exact odds."""
     rules, games = Rules(Board(6, 6), (3, 2, 2, 2), touching, sunk), 3000
     sea, assessor, surplus = sea_for(rules), Assessor(rules, 1), []
@@ -124,7 +124,7 @@ def test_a_random_shooter_gains_no_noise(touching):
     assert (shots - luck).var() < shots.var()
 
 
-def test_adjusted_shots_keep_to_their_range_even_with_wild_worths():
+def test_adjusted_shots_keep_to_their_range_even_with_wild_values():
     shots, luck, *_ = lucks_of("hard", Rules(), 300, trust=20)
     assert luck.min() == -14
     assert (shots - luck).min() == pytest.approx(17)

@@ -26,14 +26,14 @@ static const Effort EFFORTS[] = {
 };
 
 typedef struct {
-    Instinct instinct;
+    ExpertPolicy policy;
     Playout *playout;
     void *exact; /* its state, for the positions that instinct cannot judge */
 } Expert;
 
 static void destroy(void *state) {
     Expert *expert = state;
-    instinct_free(&expert->instinct);
+    policy_free(&expert->policy);
     playout_destroy(expert->playout);
     if (expert->exact)
         EXACT.destroy(expert->exact);
@@ -44,8 +44,8 @@ static void *create(const Rules *rules, const double *options) {
     Expert *expert = allocate_zeros(sizeof *expert);
     if (!expert)
         return NULL;
-    if (instinct_init(&expert->instinct, rules) &&
-        (expert->playout = playout_create(rules, &expert->instinct)) &&
+    if (policy_init(&expert->policy, rules) &&
+        (expert->playout = playout_create(rules, &expert->policy)) &&
         (expert->exact = EXACT.create(rules, options)))
         return expert;
     destroy(expert);
@@ -61,7 +61,7 @@ static Cell as_exact(const Turn *turn) {
 
 /* Instinct learnt that a hit is a ship to finish, so it is shown the likely wrecks as sunk. Where
  * ships may touch that guess is often wrong, and instinct only gets the shots of the search. */
-static Cell choose_in_silence(const Turn *turn) {
+static Cell choose_under_silent(const Turn *turn) {
     Expert *expert = turn->state;
     const Rules *rules = turn->position->rules;
     Position guess;
@@ -73,22 +73,21 @@ static Cell choose_in_silence(const Turn *turn) {
             bb_has(neighbours(rules, position->hits), likeliest))
             return likeliest;
     }
-    if (instinct_rank(&expert->instinct, position, 1, 0, &cell))
+    if (policy_rank(&expert->policy, position, 1, 0, &cell))
         return cell;
     return likeliest == NO_CELL ? as_exact(turn) : likeliest;
 }
 
 static Cell choose(const Turn *turn) {
     if (turn->position->rules->sunk == SUNK_SILENT)
-        return choose_in_silence(turn);
+        return choose_under_silent(turn);
     Expert *expert = turn->state;
     Effort effort = EFFORTS[(int)turn->options[EFFORT]];
     Cell cells[MOST_SHOTS];
-    int count =
-        instinct_rank(&expert->instinct, turn->position, effort.shots, effort.margin, cells);
+    int count = policy_rank(&expert->policy, turn->position, effort.shots, effort.margin, cells);
     if (count == 0)
         return as_exact(turn);
-    if (count == 1 || expert->instinct.surveyor.chances.layouts > effort.layouts)
+    if (count == 1 || expert->policy.extractor.chances.layouts > effort.layouts)
         return cells[0];
     return playout_best(expert->playout, turn->position, cells, count);
 }

@@ -13,10 +13,10 @@ typedef struct {
     Shot shot;
 } Member;
 
-Playout *playout_create(const Rules *rules, Instinct *instinct) {
+Playout *playout_create(const Rules *rules, ExpertPolicy *policy) {
     Playout *playout = calloc(1, sizeof *playout);
     if (playout && pool_init(&playout->layouts, rules, MAX_PLAYOUT_LAYOUTS)) {
-        playout->instinct = instinct;
+        playout->policy = policy;
         return playout;
     }
     playout_destroy(playout);
@@ -33,8 +33,7 @@ static bool same_answer(Shot a, Shot b) {
     return a.answer == b.answer && a.size == b.size && a.ship == b.ship;
 }
 
-static int misses_by_instinct(Playout *playout, const Position *position, Member *members,
-                              int count);
+static int misses_by_policy(Playout *playout, const Position *position, Member *members, int count);
 
 /* The misses over all `members`, from firing at `cell` and going on by instinct. */
 static int misses_after(Playout *playout, const Position *position, Member *members, int count,
@@ -57,7 +56,7 @@ static int misses_after(Playout *playout, const Position *position, Member *memb
         if (alike > 1) {
             Position next = *position;
             position_record(&next, shot);
-            misses += misses_by_instinct(playout, &next, members, alike);
+            misses += misses_by_policy(playout, &next, members, alike);
         }
         members += alike;
         count -= alike;
@@ -65,8 +64,8 @@ static int misses_after(Playout *playout, const Position *position, Member *memb
     return misses;
 }
 
-static int misses_by_instinct(Playout *playout, const Position *position, Member *members,
-                              int count) {
+static int misses_by_policy(Playout *playout, const Position *position, Member *members,
+                            int count) {
     Bitboard sure = position->unshot, possible = NO_CELLS;
     for (int i = 0; i < count; i++) {
         sure &= playout->layouts.cells[members[i].layout];
@@ -85,7 +84,7 @@ static int misses_by_instinct(Playout *playout, const Position *position, Member
     if (entry->key[0] == played.key[0] && entry->key[1] == played.key[1])
         return entry->misses;
     Cell cell;
-    if (!instinct_rank(playout->instinct, position, 1, 0, &cell))
+    if (!policy_rank(playout->policy, position, 1, 0, &cell))
         cell = bb_first(possible);
     played.misses = misses_after(playout, position, members, count, cell);
     *entry = played;

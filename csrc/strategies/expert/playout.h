@@ -7,7 +7,7 @@
 #pragma once
 
 #include "odds/sampling/pool.h"
-#include "strategies/expert/instinct.h"
+#include "strategies/expert/policy.h"
 
 enum { MAX_PLAYOUT_LAYOUTS = 8192, PLAYOUT_TABLE_SIZE = 1 << 18 };
 
@@ -18,13 +18,13 @@ typedef struct {
 } PlayedOut;
 
 typedef struct {
-    Instinct *instinct;
+    ExpertPolicy *policy;
     Pool layouts;
     PlayedOut table[PLAYOUT_TABLE_SIZE];
 } Playout;
 
 /* NULL when out of memory. */
-Playout *playout_create(const Rules *rules, Instinct *instinct);
+Playout *playout_create(const Rules *rules, ExpertPolicy *policy);
 void playout_destroy(Playout *playout);
 
 /* The best of `count` cells; the first, if they tie or the layouts are too many to list. */

@@ -6,11 +6,11 @@
 #include "odds/approximating/hit_groups.h"
 #include "odds/silent_sinkings.h"
 #include "strategies/strategy.h"
-#include "strategies/wary/judge.h"
+#include "strategies/wary/policy.h"
 
 typedef struct {
-    Outlook outlook;
-    Judges judges;
+    WaryFeatures features;
+    WaryPolicy policy;
     bool begun;
 } Wary;
 
@@ -18,8 +18,8 @@ static void *create(const Rules *rules, const double *options) {
     (void)options;
     Wary *wary = allocate_zeros(sizeof *wary);
     if (wary) {
-        outlook_init(&wary->outlook, rules);
-        load_tuned_judges(&wary->judges, rules);
+        wary_features_init(&wary->features, rules);
+        load_wary_policy(&wary->policy, rules);
     }
     return wary;
 }
@@ -27,23 +27,23 @@ static void *create(const Rules *rules, const double *options) {
 static void start_game(void *state) { ((Wary *)state)->begun = false; }
 
 /* NO_CELL if the position cannot be described. */
-static Cell draw_lots(Wary *wary, const Position *position, Rng *rng) {
+static Cell sample_policy(Wary *wary, const Position *position, Rng *rng) {
     if (!wary->begun)
-        outlook_start_game(&wary->outlook, position->rules, rng);
+        wary_features_start_game(&wary->features, position->rules, rng);
     wary->begun = true;
-    if (!outlook_update(&wary->outlook, position))
+    if (!wary_features_update(&wary->features, position))
         return NO_CELL;
-    if (bb_count(wary->outlook.choices) == 1)
-        return bb_first(wary->outlook.choices);
-    Lottery lottery;
-    lottery_open(&lottery, &wary->judges, &wary->outlook);
-    return lottery_draw(&lottery, rng);
+    if (bb_count(wary->features.choices) == 1)
+        return bb_first(wary->features.choices);
+    Softmax softmax;
+    softmax_init(&softmax, &wary->policy, &wary->features);
+    return softmax_draw(&softmax, rng);
 }
 
 static Cell choose(const Turn *turn) {
     Position guess;
     const Position *position = presume_sinkings(turn->position, &guess);
-    Cell drawn = draw_lots(turn->state, position, turn->rng);
+    Cell drawn = sample_policy(turn->state, position, turn->rng);
     return drawn != NO_CELL ? drawn : rng_cell(turn->rng, densest_cells(position));
 }
 
@@ -70,7 +70,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
     for (int i = 0; i < salvo->count; i++) {
         Cell cell = aim_best(&aim), drawn = NO_CELL;
         if (aim.searching[cell] > aim.finishing[cell])
-            drawn = draw_lots(turn->state, &calm, turn->rng);
+            drawn = sample_policy(turn->state, &calm, turn->rng);
         aim_take(&aim, salvo->cells[i] = drawn != NO_CELL ? drawn : cell);
         position_record(&calm, (Shot){(uint16_t)salvo->cells[i], MISS, 0, NO_PLACEMENT});
     }

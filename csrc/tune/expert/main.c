@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "strategies/expert/instinct.h"
+#include "strategies/expert/policy.h"
 #include "tune/expert/tuner.h"
 
-enum { MOST_TUNERS = 2, MEETINGS = 100, REPORTS = 10, TEST_GAMES = 100000 };
+enum { MOST_TUNERS = 2, ROUNDS = 100, REPORTS = 10, TEST_GAMES = 100000 };
 
 /* Tuners, and the tests, each have this many layouts to themselves. */
 #define STRETCH (UINT64_C(1) << 40)
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const char *name, *declaration;
     bool apart;
-    Sea seas[MOST_GROUNDS];
+    Sea seas[MOST_ENVS];
 } Subject;
 
 #define CLASSIC {10, {5, 4, 3, 3, 2}}
@@ -62,13 +62,13 @@ static int create_seas(const Subject *subject, Rules **seas) {
 
 typedef struct {
     Tuner *tuner;
-    Course course;
+    Schedule schedule;
     uint64_t from, to, offset;
-} Stint;
+} Job;
 
 static void *work(void *argument) {
-    const Stint *stint = argument;
-    tuner_train(stint->tuner, stint->course, stint->from, stint->to, stint->offset);
+    const Job *job = argument;
+    tuner_train(job->tuner, job->schedule, job->from, job->to, job->offset);
     return NULL;
 }
 
@@ -78,28 +78,26 @@ static void average(Network *one, Network *other) {
         a[i] = b[i] = (a[i] + b[i]) / 2;
 }
 
-static void work_and_meet(Stint *stints) {
+static void work_and_average(Job *jobs) {
     pthread_t thread;
-    bool threaded = pthread_create(&thread, NULL, work, &stints[1]) == 0;
-    work(&stints[0]);
+    bool threaded = pthread_create(&thread, NULL, work, &jobs[1]) == 0;
+    work(&jobs[0]);
     if (threaded)
         pthread_join(thread, NULL);
     else
-        work(&stints[1]);
-    Tuner *one = stints[0].tuner, *other = stints[1].tuner;
+        work(&jobs[1]);
+    Tuner *one = jobs[0].tuner, *other = jobs[1].tuner;
     average(&one->policy.network, &other->policy.network);
     average(&one->critic.network, &other->critic.network);
     average(&one->luck.network, &other->luck.network);
 }
 
 static void report(Tuner *tuner, const char *doing) {
-    fprintf(stderr, "%.0f games %s, shots and standard error:", tuner->grounds->misses.count,
-            doing);
-    for (Ground *ground = tuner->grounds; ground < tuner->grounds + tuner->ground_count; ground++) {
-        fprintf(stderr, "  %.3f %.3f",
-                average_mean(ground->misses) + ground->placer.rules->ship_cells,
-                average_error(ground->misses));
-        ground->misses = (Average){0};
+    fprintf(stderr, "%.0f games %s, shots and standard error:", tuner->envs->misses.count, doing);
+    for (Environment *env = tuner->envs; env < tuner->envs + tuner->env_count; env++) {
+        fprintf(stderr, "  %.3f %.3f", average_mean(env->misses) + env->placer.rules->ship_cells,
+                average_error(env->misses));
+        env->misses = (Average){0};
     }
     fprintf(stderr, "\n");
 }
@@ -110,39 +108,40 @@ int main(int count, char **words) {
     const Subject *subject = SUBJECTS;
     while (games > 0 && subject->name && strcmp(subject->name, words[2]) != 0)
         subject++;
-    if (games < MEETINGS || (!refine && strcmp(words[1], "learn") != 0) || !subject->name) {
+    if (games < ROUNDS || (!refine && strcmp(words[1], "learn") != 0) || !subject->name) {
         fprintf(stderr, "usage: tune-expert learn|refine allowed|apart|large GAMES\n");
         return 2;
     }
 
-    Rules *seas[MOST_GROUNDS];
+    Rules *seas[MOST_ENVS];
     int sea_count = create_seas(subject, seas);
-    Course course = {(uint64_t)games, refine ? 0.002f : 0.003f, .curiosity = 0.015f,
-                     .trace = 0.97f};
+    Schedule schedule = {(uint64_t)games, refine ? 0.002f : 0.003f, .entropy_bonus = 0.015f,
+                         .lambda = 0.97f};
     /* Less of a large fleet's luck can be taken out, so it must learn more slowly. */
     if (is_large_fleet(seas[0]))
-        course = (Course){(uint64_t)games, .rate = 0.0006f, .curiosity = 0.002f, .trace = 1};
-    Stint stints[MOST_TUNERS];
+        schedule =
+            (Schedule){(uint64_t)games, .rate = 0.0006f, .entropy_bonus = 0.002f, .lambda = 1};
+    Job jobs[MOST_TUNERS];
     for (uint64_t i = 0; i < MOST_TUNERS; i++) {
-        stints[i] =
-            (Stint){tuner_create(seas, sea_count), course, .offset = refine * (i + 1) * STRETCH};
-        if (!stints[i].tuner) {
+        jobs[i] =
+            (Job){tuner_create(seas, sea_count), schedule, .offset = refine * (i + 1) * STRETCH};
+        if (!jobs[i].tuner) {
             fprintf(stderr, "out of memory\n");
             return 1;
         }
         if (refine)
-            load_tuned_network(&stints[i].tuner->policy.network, seas[0]);
+            load_tuned_network(&jobs[i].tuner->policy.network, seas[0]);
     }
 
-    Tuner *tuner = stints[0].tuner;
-    for (uint64_t meeting = 1; meeting <= MEETINGS; meeting++) {
-        for (Stint *stint = stints; stint < stints + MOST_TUNERS; stint++)
-            stint->from = stint->to, stint->to = course.games * meeting / MEETINGS;
+    Tuner *tuner = jobs[0].tuner;
+    for (uint64_t round_number = 1; round_number <= ROUNDS; round_number++) {
+        for (Job *job = jobs; job < jobs + MOST_TUNERS; job++)
+            job->from = job->to, job->to = schedule.games * round_number / ROUNDS;
         if (refine)
-            work_and_meet(stints);
+            work_and_average(jobs);
         else
-            work(stints);
-        if (meeting % (MEETINGS / REPORTS) == 0)
+            work(jobs);
+        if (round_number % (ROUNDS / REPORTS) == 0)
             report(tuner, "exploring");
     }
     print_weights("tune", "strategies/expert/network.h", subject->declaration,

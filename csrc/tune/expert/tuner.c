@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "odds/approximating/density.h"
 #include "odds/sampling/cbmc.h"
-#include "tune/expert/surprises.h"
+#include "tune/expert/residuals.h"
 
 #define CRITIC_RATE 0.002f
 #define SOFTMAX_SCALE 2.0f
@@ -28,80 +28,80 @@ static int draw_cell(Move *move, float sharpness, Rng *rng) {
     return chosen;
 }
 
-static Shot play_move(Tuner *tuner, Ground *ground, const Position *played, Referee *referee,
+static Shot play_move(Tuner *tuner, Environment *env, const Position *played, Referee *referee,
                       Move *move, Rng *rng) {
-    const Survey *survey = &tuner->survey;
-    const float *position = survey->position;
-    learner_forward(&tuner->policy, position, position, survey->features[0], survey->count,
+    const ExpertFeatures *inputs = &tuner->inputs;
+    const float *position = inputs->position;
+    trainer_forward(&tuner->policy, position, position, inputs->features[0], inputs->count,
                     &move->policy);
-    learner_forward(&tuner->critic, position, position, position, 1, &move->critic);
+    trainer_forward(&tuner->critic, position, position, position, 1, &move->critic);
     move->chosen = draw_cell(move, tuner->sharpness, rng);
-    Shot shot = referee_answer(referee, survey->cells[move->chosen]);
+    Shot shot = referee_answer(referee, inputs->cells[move->chosen]);
     move->misses = shot.answer == MISS;
-    float surprises[WIDTH] = {0};
-    if (ground->surveyor.chances.exact)
-        surprises_by_count(&ground->surveyor, played->rules, shot, surprises);
+    float residuals[WIDTH] = {0};
+    if (env->extractor.chances.exact)
+        residuals_by_count(&env->extractor, played->rules, shot, residuals);
     else if (is_large_fleet(played->rules))
-        surprises_by_room(played, &referee->layout, shot.cell, surprises);
+        residuals_by_room(played, &referee->layout, shot.cell, residuals);
     else
-        surprises_by_sample(ground->sampler, played, shot, rng, surprises);
-    learner_forward(&tuner->luck, position, surprises, survey->features[move->chosen], 1,
+        residuals_by_sample(env->sampler, played, shot, rng, residuals);
+    trainer_forward(&tuner->luck, position, residuals, inputs->features[move->chosen], 1,
                     &move->luck);
     return shot;
 }
 
 /* A large fleet takes as long to deal as to sink, so its last layout is stirred instead. */
-static Layout next_layout(Ground *ground, const Position *empty, uint64_t game) {
+static Layout next_layout(Environment *env, const Position *empty, uint64_t game) {
     if (!is_large_fleet(empty->rules))
-        return placer_deal(&ground->placer, TUNING_SEED, game);
+        return placer_deal(&env->placer, TUNING_SEED, game);
     Rng rng = rng_for(TUNING_SEED, STREAM_LAYOUT, game);
     Cbmc chain;
-    cbmc_start(&chain, empty, ground->layout.ships);
+    cbmc_start(&chain, empty, env->layout.ships);
     cbmc_run(&chain, MIXING_MOVES, 1, &rng);
-    cbmc_layout(&chain, ground->layout.ships);
-    return ground->layout;
+    cbmc_layout(&chain, env->layout.ships);
+    return env->layout;
 }
 
 /* Returns the moves that were choices: sure hits teach nothing. */
 static int play(Tuner *tuner, uint64_t game) {
-    Ground *ground = &tuner->grounds[game % (uint64_t)tuner->ground_count];
-    const Rules *rules = ground->placer.rules;
+    Environment *env = &tuner->envs[game % (uint64_t)tuner->env_count];
+    const Rules *rules = env->placer.rules;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, game);
     Position position;
     position_start(&position, rules);
-    Layout layout = next_layout(ground, &position, game);
+    Layout layout = next_layout(env, &position, game);
     Referee referee;
     referee_start(&referee, rules, &layout);
-    sampler_reset(ground->sampler);
+    sampler_reset(env->sampler);
     int moves = 0;
     while (!referee_all_sunk(&referee)) {
-        if (!survey_position(&ground->surveyor, &position, &tuner->survey)) {
+        if (!extract_features(&env->extractor, &position, &tuner->inputs)) {
             /* Too many covers to list. It is very rare, and counts as one move with the last. */
             Shot shot = referee_answer(&referee, bb_first(densest_cells(&position)));
             tuner->moves[moves - 1].misses += shot.answer == MISS;
             position_record(&position, shot);
-        } else if (tuner->survey.sure_hit) {
-            position_record(&position, referee_answer(&referee, tuner->survey.cells[0]));
+        } else if (tuner->inputs.sure_hit) {
+            position_record(&position, referee_answer(&referee, tuner->inputs.cells[0]));
         } else {
             Move *move = &tuner->moves[moves++];
-            position_record(&position, play_move(tuner, ground, &position, &referee, move, &rng));
+            position_record(&position, play_move(tuner, env, &position, &referee, move, &rng));
         }
     }
     return moves;
 }
 
-/* `curiosity` rewards a spread of shots, so that a choice is not settled before it is tried. */
-static void reinforce(Learner *policy, const Move *move, float regret, float curiosity) {
+/* `entropy_bonus` rewards a spread of shots, so that a choice is not settled before it is tried. */
+static void reinforce(Trainer *policy, const Move *move, float td_error, float entropy_bonus) {
     const Pass *pass = &move->policy;
-    float usual_score = 0, wishes[BOARD_BITS];
+    float usual_score = 0, deltas[BOARD_BITS];
     for (int i = 0; i < pass->count; i++)
         usual_score += move->chances[i] * pass->scores[i];
     for (int i = 0; i < pass->count; i++) {
-        float surprise = (float)(i == move->chosen) - move->chances[i];
+        float residual = (float)(i == move->chosen) - move->chances[i];
         float spread = move->chances[i] * SOFTMAX_SCALE * (usual_score - pass->scores[i]);
-        wishes[i] = fabsf(surprise) < 1e-3f ? 0 : curiosity * spread - regret * surprise;
+        deltas[i] = fabsf(residual) < 1e-3f ? 0 : entropy_bonus * spread - td_error * residual;
     }
-    learner_backward(policy, pass, wishes);
+    trainer_backward(policy, pass, deltas);
 }
 
 /* A game's misses less its luck: the same mean as its misses, with far less noise. */
@@ -112,34 +112,34 @@ static float fair_misses(const Move *moves, int count) {
     return misses;
 }
 
-static void learn(Tuner *tuner, int moves, float curiosity, float trace) {
-    float next_value = 0, regret = 0;
+static void learn(Tuner *tuner, int moves, float entropy_bonus, float lambda) {
+    float next_value = 0, td_error = 0;
     for (const Move *move = tuner->moves + moves; move-- != tuner->moves;) {
         float value = move->critic.scores[0], luck = move->luck.scores[0];
         float unexplained = (float)move->misses + next_value - value - luck;
-        regret = unexplained + trace * regret;
-        learner_backward(&tuner->luck, &move->luck, &unexplained);
-        learner_backward(&tuner->critic, &move->critic, &regret);
+        td_error = unexplained + lambda * td_error;
+        trainer_backward(&tuner->luck, &move->luck, &unexplained);
+        trainer_backward(&tuner->critic, &move->critic, &td_error);
         if (move->policy.count > 1)
-            reinforce(&tuner->policy, move, regret, curiosity);
+            reinforce(&tuner->policy, move, td_error, entropy_bonus);
         next_value = value;
     }
 }
 
 static int play_and_count(Tuner *tuner, uint64_t game) {
     int moves = play(tuner, game);
-    average_add(&tuner->grounds[game % (uint64_t)tuner->ground_count].misses,
+    average_add(&tuner->envs[game % (uint64_t)tuner->env_count].misses,
                 fair_misses(tuner->moves, moves));
     return moves;
 }
 
-static bool ground_init(Ground *ground, const Rules *rules) {
-    if (!rules || !surveyor_init(&ground->surveyor, rules) ||
-        !(ground->sampler = sampler_create(rules, SAMPLES)) ||
-        !(ground->placer.uniform = uniform_create(rules)))
+static bool env_init(Environment *env, const Rules *rules) {
+    if (!rules || !extractor_init(&env->extractor, rules) ||
+        !(env->sampler = sampler_create(rules, SAMPLES)) ||
+        !(env->placer.uniform = uniform_create(rules)))
         return false;
-    ground->placer.rules = rules;
-    ground->layout = placer_deal(&ground->placer, TUNING_SEED, 0);
+    env->placer.rules = rules;
+    env->layout = placer_deal(&env->placer, TUNING_SEED, 0);
     return true;
 }
 
@@ -147,13 +147,13 @@ Tuner *tuner_create(Rules *const *seas, int count) {
     Tuner *tuner = allocate_zeros(sizeof *tuner);
     if (!tuner)
         return NULL;
-    for (; tuner->ground_count < count; tuner->ground_count++)
-        if (!ground_init(&tuner->grounds[tuner->ground_count], seas[tuner->ground_count]))
+    for (; tuner->env_count < count; tuner->env_count++)
+        if (!env_init(&tuner->envs[tuner->env_count], seas[tuner->env_count]))
             return NULL;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
-    learner_init(&tuner->policy, &rng);
-    learner_init(&tuner->critic, &rng);
-    learner_init(&tuner->luck, &rng);
+    trainer_init(&tuner->policy, &rng);
+    trainer_init(&tuner->critic, &rng);
+    trainer_init(&tuner->luck, &rng);
     Matrix *liking = &tuner->policy.network.gate_to_cell_weight;
     liking->rows[POSITION_ONE][CELL_LIKELIEST] = 2;
     liking->rows[POSITION_ONE][CELL_URGENT] = 1.5f;
@@ -166,18 +166,18 @@ Tuner *tuner_create(Rules *const *seas, int count) {
     return tuner;
 }
 
-void tuner_train(Tuner *tuner, Course course, uint64_t from, uint64_t to, uint64_t offset) {
+void tuner_train(Tuner *tuner, Schedule schedule, uint64_t from, uint64_t to, uint64_t offset) {
     tuner->sharpness = SOFTMAX_SCALE;
     for (uint64_t game = from + 1; game <= to; game++) {
-        float left = 1 - (float)game / (float)course.games;
-        learn(tuner, play_and_count(tuner, offset + game), course.curiosity * (0.2f + 0.8f * left),
-              course.trace);
+        float left = 1 - (float)game / (float)schedule.games;
+        learn(tuner, play_and_count(tuner, offset + game),
+              schedule.entropy_bonus * (0.2f + 0.8f * left), schedule.lambda);
         if (game % BATCH_GAMES == 0) {
-            learner_step(&tuner->critic, CRITIC_RATE * (0.1f + left));
-            learner_step(&tuner->luck, CRITIC_RATE * (0.1f + left));
+            trainer_step(&tuner->critic, CRITIC_RATE * (0.1f + left));
+            trainer_step(&tuner->luck, CRITIC_RATE * (0.1f + left));
             /* The policy waits for a critic worth listening to. */
-            learner_step(&tuner->policy,
-                         course.rate * left * smaller((float)game / WARM_UP_GAMES, 1));
+            trainer_step(&tuner->policy,
+                         schedule.rate * left * smaller((float)game / WARM_UP_GAMES, 1));
         }
     }
 }

@@ -8,9 +8,9 @@
 
 #include "odds/sampling/sampler.h"
 #include "placers/placer.h"
-#include "strategies/expert/survey.h"
+#include "strategies/expert/features.h"
 #include "tune/common.h"
-#include "tune/expert/learner.h"
+#include "tune/expert/trainer.h"
 
 typedef struct {
     Pass policy, critic, luck;
@@ -23,18 +23,18 @@ typedef struct {
 typedef struct {
     Placer placer;
     Layout layout; /* the last one */
-    Surveyor surveyor;
+    FeatureExtractor extractor;
     Sampler *sampler;
     Average misses; /* less their luck, over the games since it was last cleared */
-} Ground;
+} Environment;
 
-enum { MOST_GROUNDS = 8 };
+enum { MOST_ENVS = 8 };
 
 typedef struct {
-    int ground_count;
-    Ground grounds[MOST_GROUNDS];
-    Survey survey;
-    Learner policy, critic, luck;
+    int env_count;
+    Environment envs[MOST_ENVS];
+    ExpertFeatures inputs;
+    Trainer policy, critic, luck;
     Move moves[BOARD_BITS];
     float sharpness; /* of the softmax */
 } Tuner;
@@ -42,17 +42,17 @@ typedef struct {
 /* Over `games` games, the policy's rate and its curiosity fall from these values. */
 typedef struct {
     uint64_t games;
-    float rate, curiosity;
+    float rate, entropy_bonus;
     /* How much of the next move's regret a move shares. Less trusts the critic more, and measured
      * worse: the critic cannot see all that a shot does to a lattice, or to the rings. */
-    float trace;
-} Course;
+    float lambda;
+} Schedule;
 
 /* Starts as a shooter that likes a likely hit and an urgent ship. NULL when out of memory. */
 Tuner *tuner_create(Rules *const *seas, int count);
 
 /* Learns from games `from` + 1 to `to` of the course, on the layouts from `offset` further on. */
-void tuner_train(Tuner *tuner, Course course, uint64_t from, uint64_t to, uint64_t offset);
+void tuner_train(Tuner *tuner, Schedule schedule, uint64_t from, uint64_t to, uint64_t offset);
 
 /* Plays the best shot each time, and learns nothing. */
 void tuner_test(Tuner *tuner, uint64_t first, uint64_t games);

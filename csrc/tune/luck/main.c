@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "play/games.h"
 #include "tune/common.h"
-#include "tune/luck/student.h"
+#include "tune/luck/trainer.h"
 
 #define RATE 0.003f
 #define CLASSIC_SHARE 0.6
@@ -35,7 +35,7 @@ typedef struct {
     Assessor *assessor;
     Player *players[SHOOTER_COUNT]; /* made when first needed */
     Average plain[SHOOTER_COUNT], adjusted[SHOOTER_COUNT];
-} Ground;
+} Environment;
 
 static void *needed(void *memory) {
     if (!memory)
@@ -77,12 +77,13 @@ static Player *create_player(const Rules *rules, int shooter) {
                                 (*strategy)->memo_size ? MEMO : 0));
 }
 
-static int play(Ground *ground, int shooter, const Layout *layout, uint64_t game, uint8_t *cells) {
-    const Rules *rules = ground->placer.rules;
+static int play(Environment *env, int shooter, const Layout *layout, uint64_t game,
+                uint8_t *cells) {
+    const Rules *rules = env->placer.rules;
     if (SHOOTERS[shooter].name) {
-        if (!ground->players[shooter])
-            ground->players[shooter] = create_player(rules, shooter);
-        return play_game(ground->players[shooter], layout, TUNING_SEED, game, cells);
+        if (!env->players[shooter])
+            env->players[shooter] = create_player(rules, shooter);
+        return play_game(env->players[shooter], layout, TUNING_SEED, game, cells);
     }
     int count = 0;
     for (Bitboard unhit = layout_cells(rules, layout); bb_any(unhit); count++)
@@ -98,14 +99,14 @@ static int pick_shooter(bool classic, Rng *rng) {
 }
 
 /* The factor by which each shooter's variance has fallen, on the first two classic seas. */
-static void report(Ground *grounds, uint64_t game) {
-    for (Ground *ground = grounds; ground < grounds + 2; ground++) {
+static void report(Environment *envs, uint64_t game) {
+    for (Environment *env = envs; env < envs + 2; env++) {
         fprintf(stderr, "%8llu", (unsigned long long)game);
         for (int i = 0; i < SHOOTER_COUNT; i++) {
-            double ratio = average_error(ground->plain[i]) / average_error(ground->adjusted[i]);
+            double ratio = average_error(env->plain[i]) / average_error(env->adjusted[i]);
             fprintf(stderr, "  %s %.1f", SHOOTERS[i].name ? SHOOTERS[i].name : "page",
                     ratio * ratio);
-            ground->plain[i] = ground->adjusted[i] = (Average){0};
+            env->plain[i] = env->adjusted[i] = (Average){0};
         }
         fprintf(stderr, "\n");
     }
@@ -117,33 +118,33 @@ int main(int argc, char **argv) {
     if (games < REPORTS || !(named || !strcmp(argv[1], "unnamed")))
         return fprintf(stderr, "usage: tune-luck unnamed|named GAMES\n"), 2;
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, UINT64_MAX);
-    Student *student = needed(allocate_zeros(sizeof *student));
-    student_init(student, &rng);
-    Ground *grounds = needed(allocate_zeros(SEAS * sizeof *grounds));
+    Trainer *trainer = needed(allocate_zeros(sizeof *trainer));
+    trainer_init(trainer, &rng);
+    Environment *envs = needed(allocate_zeros(SEAS * sizeof *envs));
     for (int i = 0; i < SEAS; i++) {
         Rules *rules = i < CLASSIC_SEAS ? classic_sea(i, named) : random_sea(&rng, named);
-        grounds[i].placer = (Placer){.rules = rules, .uniform = needed(uniform_create(rules))};
-        grounds[i].assessor = needed(assessor_create(rules, 1));
-        i -= grounds[i].placer.uniform->method >= BY_MCMC;
+        envs[i].placer = (Placer){.rules = rules, .uniform = needed(uniform_create(rules))};
+        envs[i].assessor = needed(assessor_create(rules, 1));
+        i -= envs[i].placer.uniform->method >= BY_MCMC;
     }
 
     for (uint64_t game = 1; game <= games; game++) {
         bool classic = rng_chance(&rng, CLASSIC_SHARE);
-        Ground *ground = &grounds[rng_below(&rng, classic ? CLASSIC_SEAS : SEAS)];
+        Environment *env = &envs[rng_below(&rng, classic ? CLASSIC_SEAS : SEAS)];
         int shooter = pick_shooter(classic, &rng);
-        Layout layout = placer_deal(&ground->placer, TUNING_SEED, game);
+        Layout layout = placer_deal(&env->placer, TUNING_SEED, game);
         uint8_t cells[BOARD_BITS];
-        int shots = play(ground, shooter, &layout, game, cells);
-        double luck = student_watch(student, ground->assessor, game, &layout, cells, shots);
-        average_add(&ground->plain[shooter], shots);
-        average_add(&ground->adjusted[shooter], shots - luck);
+        int shots = play(env, shooter, &layout, game, cells);
+        double luck = trainer_add_game(trainer, env->assessor, game, &layout, cells, shots);
+        average_add(&env->plain[shooter], shots);
+        average_add(&env->adjusted[shooter], shots - luck);
         if (game % BATCH_GAMES == 0)
-            student_step(student, RATE * (1 - (float)game / (float)games));
+            trainer_step(trainer, RATE * (1 - (float)game / (float)games));
         if (game % (games / REPORTS) == 0)
-            report(grounds, game);
+            report(envs, game);
     }
-    print_weights("tune-luck", "luck/worths.h",
-                  named ? "WEIGHTS_OF_NAMED_LUCK[WORTH_WEIGHTS]" : "WEIGHTS_OF_LUCK[WORTH_WEIGHTS]",
-                  (const float *)&student->worths, WORTH_WEIGHTS, WORTH_WEIGHT_SCALE);
+    print_weights("tune-luck", "luck/value_network.h",
+                  named ? "WEIGHTS_OF_NAMED_LUCK[VALUE_WEIGHTS]" : "WEIGHTS_OF_LUCK[VALUE_WEIGHTS]",
+                  (const float *)&trainer->network, VALUE_WEIGHTS, VALUE_WEIGHT_SCALE);
     return 0;
 }

@@ -7,8 +7,8 @@
 enum { CYCLE = 48, MOVES = 2, OFFERS = 24 };
 
 /* At a greed of g, a layout that costs one shot more is e^g times as likely. */
-#define LEAST_GREED 2.0f
-#define MOST_GREED 48.0f
+#define LEAST_BETA 2.0f
+#define MOST_BETA 48.0f
 
 /* How fast a belief goes stale, in a game; and the standard deviations that hope adds to it. */
 #define STALING 1e-6f
@@ -16,7 +16,7 @@ enum { CYCLE = 48, MOVES = 2, OFFERS = 24 };
 
 /* Variances: of a game's shots, and of a term that has not been seen for long. */
 #define NOISE 25.0f
-static const float DOUBT[TERM_KINDS] = {
+static const float PRIOR_VARIANCE[TERM_KINDS] = {
     [PLACE] = 0.05f, [BEARING] = 0.02f, [PAIR] = 0.05f, [ROOM] = 0.03f, [NOOK] = 0.03f};
 
 Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
@@ -27,8 +27,8 @@ Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
     for (int chain = 0; chain < CHAINS; chain++)
         hider->chains[chain] = uniform_draw(uniform, rng);
     for (int term = 0; term < TERM_COUNT; term++) {
-        hider->beliefs[term].variance = DOUBT[kind_of(term)];
-        hider->hopes[term] = OPTIMISM * sqrtf(DOUBT[kind_of(term)]);
+        hider->beliefs[term].variance = PRIOR_VARIANCE[kind_of(term)];
+        hider->bounds[term] = OPTIMISM * sqrtf(PRIOR_VARIANCE[kind_of(term)]);
     }
     return hider;
 }
@@ -52,15 +52,15 @@ static float crowding(const Hider *hider, const Placement *ships) {
     return crowd;
 }
 
-static float hope_for(const Hider *hider, const Placement *ships) {
+static float upper_bound(const Hider *hider, const Placement *ships) {
     int terms[MOST_TERMS];
-    float hope = crowding(hider, ships);
+    float bound = crowding(hider, ships);
     for (int i = terms_list(hider->terms, ships, terms); i-- > 0;)
-        hope += hider->hopes[terms[i]];
-    return hope;
+        bound += hider->bounds[terms[i]];
+    return bound;
 }
 
-static void move_a_ship(const Hider *hider, Placement *ships, float greed, Rng *rng) {
+static void move_a_ship(const Hider *hider, Placement *ships, float beta, Rng *rng) {
     const Rules *rules = hider->rules;
     int last = rules->ship_count - 1, moved = rng_below(rng, rules->ship_count);
     Placement ship = ships[moved], room[MAX_PER_SIZE];
@@ -68,21 +68,21 @@ static void move_a_ship(const Hider *hider, Placement *ships, float greed, Rng *
     int size = placement_size(ship);
     int count =
         pset_list(pset_clear_of(rules, rules->on_board[size], size, ships, last), size, room);
-    float hope = hope_for(hider, ships);
+    float bound = upper_bound(hider, ships);
     for (int offer = 0; offer < OFFERS; offer++) {
         ships[last] = room[rng_below(rng, count)];
-        float offered = hope_for(hider, ships);
-        if (offered >= hope || rng_fraction(rng) < expf(greed * (offered - hope)))
-            ship = ships[last], hope = offered;
+        float offered = upper_bound(hider, ships);
+        if (offered >= bound || rng_fraction(rng) < expf(beta * (offered - bound)))
+            ship = ships[last], bound = offered;
     }
     ships[last] = ship;
 }
 
 Layout hider_draw(Hider *hider, Rng *rng) {
     uint64_t chain = hider->draws % CHAINS, stage = (hider->draws++ / CHAINS + chain) % CYCLE;
-    float greed = LEAST_GREED + (MOST_GREED - LEAST_GREED) * (float)stage / CYCLE;
+    float beta = LEAST_BETA + (MOST_BETA - LEAST_BETA) * (float)stage / CYCLE;
     for (int move = 0; move < MOVES; move++)
-        move_a_ship(hider, hider->chains[chain].ships, greed, rng);
+        move_a_ship(hider, hider->chains[chain].ships, beta, rng);
     return hider->chains[chain];
 }
 
@@ -93,7 +93,8 @@ void hider_learn(Hider *hider, const Layout *layout, float shots) {
     for (const int *term = terms; term < terms + count; term++) {
         Belief *belief = &hider->beliefs[*term];
         float stale = STALING * (float)(hider->games - belief->last_game);
-        belief->variance += (DOUBT[kind_of(*term)] - belief->variance) * stale / (1 + stale);
+        belief->variance +=
+            (PRIOR_VARIANCE[kind_of(*term)] - belief->variance) * stale / (1 + stale);
         belief->cost /= 1 + stale / 2;
         belief->last_game = hider->games;
         variance += belief->variance;
@@ -105,6 +106,6 @@ void hider_learn(Hider *hider, const Layout *layout, float shots) {
         float gain = belief->variance / variance;
         belief->cost += gain * error;
         belief->variance *= 1 - gain;
-        hider->hopes[*term] = belief->cost + OPTIMISM * sqrtf(belief->variance);
+        hider->bounds[*term] = belief->cost + OPTIMISM * sqrtf(belief->variance);
     }
 }

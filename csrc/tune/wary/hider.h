@@ -23,7 +23,7 @@ typedef struct {
     /* Shots added to its hope for each ship within one cell of the shortest, and within two. Costs
      * are hardest to foretell there, so this has the shooter keep a margin. */
     float margins[MARGINS];
-    float usual_cost, hopes[TERM_COUNT];
+    float usual_cost, bounds[TERM_COUNT];
     Belief beliefs[TERM_COUNT];
 } Hider;
 

@@ -13,33 +13,33 @@ typedef struct {
     Average shots;
 } Runner;
 
-static int dearest_first(const void *one, const void *other) {
+static int costliest_first(const void *one, const void *other) {
     double a = ((const Runner *)one)->shots.sum, b = ((const Runner *)other)->shots.sum;
     return (a < b) - (a > b);
 }
 
-static void run(Runner *runner, Pupil *pupil, const Rules *rules, int games, Rng *rng) {
+static void run(Runner *runner, Trainer *trainer, const Rules *rules, int games, Rng *rng) {
     while (games-- > 0)
-        average_add(&runner->shots, pupil_play(pupil, rules, &runner->layout, rng));
+        average_add(&runner->shots, trainer_play(trainer, rules, &runner->layout, rng));
 }
 
-void hunt(Pupil *pupil, Hider *hider, Rng *rng) {
+void hunt(Trainer *trainer, Hider *hider, Rng *rng) {
     const Rules *rules = hider->rules;
     static Runner runners[RUNNERS];
     for (int game = 0; game < HUNTING_GAMES; game++) {
         Layout layout = runners[game / 16 % RUNNERS].layout = hider_draw(hider, rng);
-        hider_learn(hider, &layout, pupil_play(pupil, rules, &layout, rng));
+        hider_learn(hider, &layout, trainer_play(trainer, rules, &layout, rng));
         /* Only the critic learns from this, as no step is taken. */
         if (game < HUNTING_GAMES / 8)
-            pupil_review(pupil, 0);
+            trainer_backward(trainer, 0);
     }
     for (int field = RUNNERS; field > 1; field /= 2) {
         for (int i = 0; i < field; i++)
-            run(&runners[i], pupil, rules, ROUND_GAMES / field, rng);
-        qsort(runners, (size_t)field, sizeof *runners, dearest_first);
+            run(&runners[i], trainer, rules, ROUND_GAMES / field, rng);
+        qsort(runners, (size_t)field, sizeof *runners, costliest_first);
     }
     Runner best = {.layout = runners[0].layout};
-    run(&best, pupil, rules, FRESH_GAMES, rng);
+    run(&best, trainer, rules, FRESH_GAMES, rng);
     sort_ships(best.layout.ships, rules->ship_count);
     for (int i = 0; i < rules->ship_count; i++) {
         Cell bow = placement_bow(best.layout.ships[i]),

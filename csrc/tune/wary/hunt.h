@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tune/wary/hider.h"
-#include "tune/wary/pupil.h"
+#include "tune/wary/trainer.h"
 
 /* Prints the dearest layout, with its shots in fresh games. */
-void hunt(Pupil *pupil, Hider *hider, Rng *rng);
+void hunt(Trainer *trainer, Hider *hider, Rng *rng);

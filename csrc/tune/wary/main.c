@@ -21,37 +21,39 @@ enum { BATCH_GAMES = 128, WARM_UP_GAMES = 30000, REPORTS = 10, TEST_GAMES = 1000
 /* Curiosity keeps the shots spread, which guards against layouts that the hider did not find. */
 typedef struct {
     int games;
-    float first_curiosity, last_curiosity;
+    float first_entropy_bonus, last_entropy_bonus;
     double dealt_share;     /* of the games; the hider has the rest */
     float rate, early_rate; /* both fall to zero, the second sooner */
     float margins[MARGINS];
-} Course;
+} Schedule;
 
-static const Course ALLOWED = {6000000, 0.12f, 0.075f, 0.08, 0.003f, 0.006f, {0}};
-static const Course REFINING = {2000000, 0.08f, 0.08f, 0.03, 0.0015f, 0, {0.4f}};
-static const Course POLISHING = {3000000, 0.085f, 0.085f, 0.02, 0.001f, 0, {0.15f, 0.2f}};
-static const Course APART = {2500000, 0.08f, 0.04f, 0.3, 0.003f, 0.006f, {0}};
-static const Course REPLY = {1500000, 0.03f, 0.002f, 1, 0.003f, 0.006f, {0}};
+static const Schedule ALLOWED = {6000000, 0.12f, 0.075f, 0.08, 0.003f, 0.006f, {0}};
+static const Schedule REFINING = {2000000, 0.08f, 0.08f, 0.03, 0.0015f, 0, {0.4f}};
+static const Schedule POLISHING = {3000000, 0.085f, 0.085f, 0.02, 0.001f, 0, {0.15f, 0.2f}};
+static const Schedule APART = {2500000, 0.08f, 0.04f, 0.3, 0.003f, 0.006f, {0}};
+static const Schedule REPLY = {1500000, 0.03f, 0.002f, 1, 0.003f, 0.006f, {0}};
 
-static void train(Pupil *pupil, Hider *hider, const Placer *placer, Course course, Rng *rng) {
+static void train(Trainer *trainer, Hider *hider, const Placer *placer, Schedule schedule,
+                  Rng *rng) {
     Average shots[2] = {{0}};
-    memcpy(hider->margins, course.margins, sizeof course.margins);
-    for (int game = 1; game <= course.games; game++) {
-        bool dealt = rng_chance(rng, course.dealt_share);
+    memcpy(hider->margins, schedule.margins, sizeof schedule.margins);
+    for (int game = 1; game <= schedule.games; game++) {
+        bool dealt = rng_chance(rng, schedule.dealt_share);
         Layout layout =
             dealt ? placer_deal(placer, TUNING_SEED, (uint64_t)game) : hider_draw(hider, rng);
-        float result = pupil_play(pupil, placer->rules, &layout, rng);
+        float result = trainer_play(trainer, placer->rules, &layout, rng);
         average_add(&shots[dealt], result);
-        if (course.dealt_share < 1)
+        if (schedule.dealt_share < 1)
             hider_learn(hider, &layout, result);
-        float left = 1 - (float)game / (float)course.games;
-        pupil_review(pupil, course.last_curiosity +
-                                (course.first_curiosity - course.last_curiosity) * left);
+        float left = 1 - (float)game / (float)schedule.games;
+        trainer_backward(trainer,
+                         schedule.last_entropy_bonus +
+                             (schedule.first_entropy_bonus - schedule.last_entropy_bonus) * left);
         /* The judges wait for a critic worth listening to. */
         if (game % BATCH_GAMES == 0)
-            pupil_step(pupil, left * (course.rate + course.early_rate * left * left) *
-                                  smaller((float)game / WARM_UP_GAMES, 1));
-        if (game % (course.games / REPORTS) == 0) {
+            trainer_step(trainer, left * (schedule.rate + schedule.early_rate * left * left) *
+                                      smaller((float)game / WARM_UP_GAMES, 1));
+        if (game % (schedule.games / REPORTS) == 0) {
             fprintf(stderr, "%s, %d games: %.2f shots on dealt layouts",
                     placer->rules->apart ? "apart" : "allowed", game, average_mean(shots[1]));
             fprintf(stderr, shots[0].count > 0 ? ", %.2f on the hider's\n" : "\n",
@@ -61,11 +63,11 @@ static void train(Pupil *pupil, Hider *hider, const Placer *placer, Course cours
     }
 }
 
-static void test(Pupil *pupil, const Placer *placer, Rng *rng) {
+static void test(Trainer *trainer, const Placer *placer, Rng *rng) {
     Average shots = {0};
     for (uint64_t game = 0; game < TEST_GAMES; game++) {
         Layout layout = placer_deal(placer, TUNING_SEED + 1, game);
-        average_add(&shots, pupil_play(pupil, placer->rules, &layout, rng));
+        average_add(&shots, trainer_play(trainer, placer->rules, &layout, rng));
     }
     fprintf(stderr, "%d fresh games: %.2f shots, standard error %.2f\n", TEST_GAMES,
             average_mean(shots), average_error(shots));
@@ -92,25 +94,26 @@ int main(int count, char **words) {
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, polish ? 3 : refine ? 2 : hunting);
     Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, apart, SUNK_LENGTH);
     Placer placer = {.rules = rules, .uniform = rules ? uniform_create(rules) : NULL};
-    Pupil *pupil = placer.uniform ? pupil_create(rules, &rng) : NULL;
-    Hider *hider = pupil ? hider_create(rules, placer.uniform, &rng) : NULL;
+    Trainer *trainer = placer.uniform ? trainer_create(rules, &rng) : NULL;
+    Hider *hider = trainer ? hider_create(rules, placer.uniform, &rng) : NULL;
     if (!hider ||
         (weighting->name && !(placer.weights = weights_fit(weighting, rules, placer.uniform)))) {
         fprintf(stderr, "out of memory\n");
         return 1;
     }
     if (hunting || refine)
-        load_tuned_judges(&pupil->judges, rules);
+        load_wary_policy(&trainer->policy, rules);
     if (hunting) {
-        hunt(pupil, hider, &rng);
+        hunt(trainer, hider, &rng);
         return 0;
     }
-    Course learning = polish ? POLISHING : refine ? REFINING : apart ? APART : ALLOWED;
-    train(pupil, hider, &placer, reply ? REPLY : learning, &rng);
+    Schedule learning = polish ? POLISHING : refine ? REFINING : apart ? APART : ALLOWED;
+    train(trainer, hider, &placer, reply ? REPLY : learning, &rng);
     if (learn)
-        print_weights("tune-wary", "strategies/wary/judge.h",
-                      apart ? "JUDGES_APART[JUDGES_WEIGHTS]" : "JUDGES_ALLOWED[JUDGES_WEIGHTS]",
-                      (const float *)&pupil->judges, JUDGES_WEIGHTS, JUDGES_SCALE);
-    test(pupil, &placer, &rng);
+        print_weights("tune-wary", "strategies/wary/policy.h",
+                      apart ? "WARY_WEIGHTS_APART[WARY_WEIGHTS]"
+                            : "WARY_WEIGHTS_ALLOWED[WARY_WEIGHTS]",
+                      (const float *)&trainer->policy, WARY_WEIGHTS, WARY_WEIGHT_SCALE);
+    test(trainer, &placer, &rng);
     return 0;
 }

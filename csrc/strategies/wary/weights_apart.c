@@ -1,8 +1,8 @@
 /* Written by `make tune-wary`. */
-#include "strategies/wary/judge.h"
+#include "strategies/wary/policy.h"
 
 /* clang-format off */
-const int16_t JUDGES_APART[JUDGES_WEIGHTS] = {
+const int16_t WARY_WEIGHTS_APART[WARY_WEIGHTS] = {
 96,-200,235,-80,-38,-333,-1011,-791,272,-258,395,-120,-1108,-352,56,-189,
 -88,-33,-1208,-878,-401,-467,415,-361,-671,-215,27,-12,145,466,-351,-518,
 224,-140,49,-251,-599,-706,37,-486,-1155,-270,-1076,-1299,-435,-395,-112,-357,

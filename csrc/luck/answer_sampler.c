@@ -1,4 +1,4 @@
-#include "luck/jury.h"
+#include "luck/answer_sampler.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,12 +7,14 @@
 #include "odds/search.h"
 
 /* What one shot may spend: ships placed, and attempts at a layout. */
-enum { COUNT_BUDGET = 120, TINY_SEA_BUDGET = 600, JURY_COVER_BUDGET = 1000, ATTEMPTS = 1500 };
+enum { COUNT_BUDGET = 120, TINY_SEA_BUDGET = 600, ANSWER_COVER_BUDGET = 1000, ATTEMPTS = 1500 };
 enum { TINY_SEA = 25, RESTING_SHOTS = 5 };
 
-bool jury_init(Jury *jury, const Rules *rules) { return (jury->counter = counter_create(rules)); }
+bool answer_sampler_init(AnswerSampler *sampler, const Rules *rules) {
+    return (sampler->counter = counter_create(rules));
+}
 
-void jury_free(Jury *jury) { free(jury->counter); }
+void answer_sampler_free(AnswerSampler *sampler) { free(sampler->counter); }
 
 static bool count_kinds(Counter *counter, const Position *position, Cell cell, double *chances) {
     const Rules *rules = position->rules;
@@ -40,30 +42,30 @@ static bool count_kinds(Counter *counter, const Position *position, Cell cell, d
 
 /* A cover weighs as many as the ways to throw the other ships down. */
 static bool keep_cover(Search *search, const Partial *cover) {
-    Jury *jury = search->context;
-    int sizes = search->rules->size_count, count = jury->cover_count;
+    AnswerSampler *sampler = search->context;
+    int sizes = search->rules->size_count, count = sampler->cover_count;
     double weight = 1;
     for (int size = 0; size < sizes; size++)
         weight = times_arrangements(weight, pset_count(cover->candidates[size]), cover->left[size]);
-    if (weight == 0 || count == MOST_JURY_COVERS)
+    if (weight == 0 || count == MOST_ANSWER_COVERS)
         return weight == 0;
-    memcpy(&jury->covers[count], cover,
+    memcpy(&sampler->covers[count], cover,
            __builtin_offsetof(Partial, candidates) + (size_t)sizes * sizeof(PlacementSet));
-    jury->weight_to[count] = weight + (count ? jury->weight_to[count - 1] : 0);
-    jury->cover_count++;
+    sampler->weight_to[count] = weight + (count ? sampler->weight_to[count - 1] : 0);
+    sampler->cover_count++;
     return true;
 }
 
-static const Partial *pick_cover(const Jury *jury, Rng *rng) {
-    int first = 0, count = jury->cover_count;
-    double point = count > 1 ? rng_fraction(rng) * jury->weight_to[count - 1] : 0;
+static const Partial *pick_cover(const AnswerSampler *sampler, Rng *rng) {
+    int first = 0, count = sampler->cover_count;
+    double point = count > 1 ? rng_fraction(rng) * sampler->weight_to[count - 1] : 0;
     for (int half; (half = count / 2) > 0; count -= half)
-        first += jury->weight_to[first + half - 1] <= point ? half : 0;
-    return &jury->covers[first];
+        first += sampler->weight_to[first + half - 1] <= point ? half : 0;
+    return &sampler->covers[first];
 }
 
 /* An attempt is dropped whole on any clash. */
-static bool draw_juror(const Rules *rules, const Partial *cover, Rng *rng, Juror *juror) {
+static bool draw_sample(const Rules *rules, const Partial *cover, Rng *rng, Sample *sample) {
     Bitboard cells = cover->cells, denied = NO_CELLS;
     int placed = cover->placed;
     for (int size = 0; size < rules->size_count; size++)
@@ -73,43 +75,45 @@ static bool draw_juror(const Rules *rules, const Partial *cover, Rng *rng, Juror
             if (bb_any(rules->cells[ship] & denied))
                 return false;
             cells |= rules->cells[ship], denied |= rules->halo[ship];
-            juror->layout.ships[placed++] = ship;
+            sample->layout.ships[placed++] = ship;
         }
-    memcpy(juror->layout.ships, cover->ships, (size_t)cover->placed * sizeof(Placement));
-    juror->cells = cells;
+    memcpy(sample->layout.ships, cover->ships, (size_t)cover->placed * sizeof(Placement));
+    sample->cells = cells;
     return true;
 }
 
-static void fill_jury(Jury *jury, const Position *position, Rng *rng) {
-    Search search = {position->rules, JURY_COVER_BUDGET, keep_cover, jury};
-    jury->cover_count = 0;
+static void fill_samples(AnswerSampler *sampler, const Position *position, Rng *rng) {
+    Search search = {position->rules, ANSWER_COVER_BUDGET, keep_cover, sampler};
+    sampler->cover_count = 0;
     if (!search_covers(&search, &position->known, position->hits)) {
-        jury->rest_until = position->shot_count + RESTING_SHOTS;
+        sampler->rest_until = position->shot_count + RESTING_SHOTS;
         return;
     }
-    for (int attempt = 0; attempt < ATTEMPTS && jury->size < JURORS; attempt++)
-        jury->size +=
-            draw_juror(position->rules, pick_cover(jury, rng), rng, &jury->jurors[jury->size]);
+    for (int attempt = 0; attempt < ATTEMPTS && sampler->size < ANSWER_SAMPLES; attempt++)
+        sampler->size += draw_sample(position->rules, pick_cover(sampler, rng), rng,
+                                     &sampler->samples[sampler->size]);
 }
 
-void jury_hear(Jury *jury, const Position *position, Shot shot, Rng *rng, double *chances) {
+void answer_chances(AnswerSampler *sampler, const Position *position, Shot shot, Rng *rng,
+                    double *chances) {
     const Rules *rules = position->rules;
-    if (count_kinds(jury->counter, position, shot.cell, chances)) {
-        jury->size = 0;
+    if (count_kinds(sampler->counter, position, shot.cell, chances)) {
+        sampler->size = 0;
         return;
     }
-    if (jury->size < JURORS * 3 / 4 && position->shot_count >= jury->rest_until)
-        fill_jury(jury, position, rng);
-    int votes[KINDS] = {0}, voters = jury->size + 1, kept = 0;
+    if (sampler->size < ANSWER_SAMPLES * 3 / 4 && position->shot_count >= sampler->rest_until)
+        fill_samples(sampler, position, rng);
+    int votes[KINDS] = {0}, voters = sampler->size + 1, kept = 0;
     votes[kind_of(rules, shot)]++;
-    for (const Juror *juror = jury->jurors; juror < jury->jurors + jury->size; juror++) {
+    for (const Sample *sample = sampler->samples; sample < sampler->samples + sampler->size;
+         sample++) {
         Shot own =
-            answer_shot(rules, juror->layout.ships, juror->cells & position->unshot, shot.cell);
+            answer_shot(rules, sample->layout.ships, sample->cells & position->unshot, shot.cell);
         votes[kind_of(rules, own)]++;
-        jury->jurors[kept] = *juror;
+        sampler->samples[kept] = *sample;
         kept += own.answer == shot.answer && own.size == shot.size && own.ship == shot.ship;
     }
-    jury->size = kept;
+    sampler->size = kept;
     for (int kind = 0; kind < KINDS; kind++)
         chances[kind] = (double)votes[kind] / voters;
 }

@@ -4,24 +4,25 @@
  * sea's water, so that one network serves every sea. A change to any needs `make tune-luck`. */
 #pragma once
 
-#include "luck/jury.h"
+#include "luck/answer_sampler.h"
 #include "odds/approximating/damage.h"
 #include "odds/convolution.h"
 
-enum { TRAITS = 64 };
+enum { INPUTS = 64 };
 
 /* A running mean that starts at 1. */
 typedef struct {
     float count, shortfall;
-} Knack;
+} RunningMean;
 
 typedef struct {
-    Knack searching, following, aiming; /* the last is for cells that can hold a ship at all */
-    Knack spacing;                      /* for searching away from earlier shots */
-    float on_colour[2];                 /* its searching shots on each colour of a checkerboard */
+    RunningMean searching, following,
+        aiming;          /* the last is for cells that can hold a ship at all */
+    RunningMean spacing; /* for searching away from earlier shots */
+    float on_colour[2];  /* its searching shots on each colour of a checkerboard */
 
     /* Of the position last drawn. */
-    float traits[TRAITS]; /* but for those of the shot */
+    float inputs[INPUTS]; /* but for those of the shot */
     Damage damage;
     float free[LENGTHS][BOARD_BITS], across[BOARD_BITS]; /* chances of hitting a free ship */
     float free_ships[LENGTHS];
@@ -30,17 +31,18 @@ typedef struct {
     bool damaged;
 
     FloatGrid marks, covering, sums; /* working space, which must start as zeros */
-} Portrait;
+} LuckFeatures;
 
 ALWAYS_INLINE int water_cells(const Rules *rules) { return rules->cell_count - rules->ship_cells; }
 
-void portrait_start(Portrait *portrait);
-void portrait_draw(Portrait *portrait, const Position *position);
+void luck_features_start(LuckFeatures *features);
+void luck_features_update(LuckFeatures *features, const Position *position);
 
-/* These two come after that. The first writes all the TRAITS of a shot at `cell`, and the second
+/* These two come after that. The first writes all the INPUTS of a shot at `cell`, and the second
  * learns from the shooter's choice of it. */
-void portrait_of_shot(const Portrait *portrait, const Position *position, Cell cell, float *traits);
-void portrait_note(Portrait *portrait, const Position *position, Cell cell);
+void luck_features_of_shot(const LuckFeatures *features, const Position *position, Cell cell,
+                           float *inputs);
+void luck_features_observe(LuckFeatures *features, const Position *position, Cell cell);
 
 /* From 0 to 1. It is 1 for a shooter that searches at random and has not yet followed up a hit. */
-float portrait_aimlessness(const Portrait *portrait);
+float luck_features_aimlessness(const LuckFeatures *features);

@@ -1,35 +1,36 @@
-#include "tune/expert/surprises.h"
+#include "tune/expert/residuals.h"
 
 enum { SANK, ANY_HIT = SANK + CLASSES, FOUND, DAMAGED_MORE = FOUND + CLASSES + 1, FINISHED };
 
-static void add_answer(const Rules *rules, Shot shot, float amount, float *surprises) {
-    surprises[ANY_HIT] += shot.answer != MISS ? amount : 0;
-    surprises[SANK + class_of_length(rules->length[shot.size])] += shot.answer == SUNK ? amount : 0;
+static void add_answer(const Rules *rules, Shot shot, float amount, float *residuals) {
+    residuals[ANY_HIT] += shot.answer != MISS ? amount : 0;
+    residuals[SANK + class_of_length(rules->length[shot.size])] += shot.answer == SUNK ? amount : 0;
 }
 
-void surprises_by_count(const Surveyor *surveyor, const Rules *rules, Shot shot, float *surprises) {
-    add_answer(rules, shot, 1, surprises);
-    surprises[ANY_HIT] -= surveyor->cell.hit[shot.cell];
-    surprises[SANK] -= surveyor->cell.single[shot.cell];
+void residuals_by_count(const FeatureExtractor *extractor, const Rules *rules, Shot shot,
+                        float *residuals) {
+    add_answer(rules, shot, 1, residuals);
+    residuals[ANY_HIT] -= extractor->cell.hit[shot.cell];
+    residuals[SANK] -= extractor->cell.single[shot.cell];
     for (int class = 0; class < CLASSES; class++)
-        surprises[SANK + class] -= surveyor->cell.sinks[class][shot.cell];
+        residuals[SANK + class] -= extractor->cell.sinks[class][shot.cell];
 }
 
-void surprises_by_sample(Sampler *sampler, const Position *position, Shot shot, Rng *rng,
-                         float *surprises) {
+void residuals_by_sample(Sampler *sampler, const Position *position, Shot shot, Rng *rng,
+                         float *residuals) {
     const Rules *rules = position->rules;
-    add_answer(rules, shot, 1, surprises);
+    add_answer(rules, shot, 1, residuals);
     sampler_update(sampler, position, rng);
     const Pool *pool = &sampler->pool;
     for (int i = 0; i < pool->size; i++) {
         Bitboard unhit = pool->cells[i] & position->unshot;
         add_answer(rules, answer_shot(rules, pool_ships(pool, i), unhit, shot.cell),
-                   -1 / (float)pool->size, surprises);
+                   -1 / (float)pool->size, residuals);
     }
 }
 
-void surprises_by_room(const Position *position, const Layout *layout, Cell cell,
-                       float *surprises) {
+void residuals_by_room(const Position *position, const Layout *layout, Cell cell,
+                       float *residuals) {
     const Rules *rules = position->rules;
     for (int i = 0; i < rules->ship_count; i++) {
         Layout others = *layout;
@@ -48,6 +49,6 @@ void surprises_by_room(const Position *position, const Layout *layout, Cell cell
             room = pset_and(room, placements_through(rules, bb_pop(&hits))[size]);
         float chance = (float)pset_count(pset_and(room, placements_through(rules, cell)[size])) /
                        (float)pset_count(room);
-        surprises[kind] += (float)bb_has(rules->cells[ship], cell) - chance;
+        residuals[kind] += (float)bb_has(rules->cells[ship], cell) - chance;
     }
 }

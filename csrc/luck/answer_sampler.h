@@ -29,31 +29,34 @@ ALWAYS_INLINE int kind_of(const Rules *rules, Shot shot) {
                                     : KIND_HIT;
 }
 
-enum { JURORS = 48, MOST_JURY_COVERS = 400 };
+enum { ANSWER_SAMPLES = 48, MOST_ANSWER_COVERS = 400 };
 
 typedef struct {
     Layout layout;
     Bitboard cells;
-} Juror;
+} Sample;
 
 typedef struct {
     int size;
     int rest_until; /* the shot before which no covers are listed again, as they were too many */
-    Juror jurors[JURORS];
+    Sample samples[ANSWER_SAMPLES];
 
     /* The rest is working space. */
     Counter *counter;
     int cover_count;
-    Partial covers[MOST_JURY_COVERS];
-    double weight_to[MOST_JURY_COVERS]; /* of the covers up to and with each */
-} Jury;
+    Partial covers[MOST_ANSWER_COVERS];
+    double weight_to[MOST_ANSWER_COVERS]; /* of the covers up to and with each */
+} AnswerSampler;
 
-/* False when out of memory. Either way, jury_free releases it. */
-bool jury_init(Jury *jury, const Rules *rules);
-void jury_free(Jury *jury);
+/* False when out of memory. Either way, answer_sampler_free releases it. */
+bool answer_sampler_init(AnswerSampler *sampler, const Rules *rules);
+void answer_sampler_free(AnswerSampler *sampler);
 
-ALWAYS_INLINE void jury_start(Jury *jury) { jury->size = jury->rest_until = 0; }
+ALWAYS_INLINE void answer_sampler_start(AnswerSampler *sampler) {
+    sampler->size = sampler->rest_until = 0;
+}
 
 /* Writes the chances of the KINDS. It must hear every shot of a game, with the position before it.
  * With no juror to be found, the true answer is taken as certain. */
-void jury_hear(Jury *jury, const Position *position, Shot shot, Rng *rng, double *chances);
+void answer_chances(AnswerSampler *sampler, const Position *position, Shot shot, Rng *rng,
+                    double *chances);

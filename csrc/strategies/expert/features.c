@@ -1,4 +1,4 @@
-#include "strategies/expert/survey.h"
+#include "strategies/expert/features.h"
 
 #include <string.h>
 
@@ -6,36 +6,36 @@
 
 /* A cell is worth a thought when it is at least this good, against the best, for a hit or for the
  * most urgent ships. */
-#define WORTH_A_THOUGHT 0.45f
-#define WORTH_A_THOUGHT_AMONG_RINGS 0.25f
+#define SHORTLIST_SHARE 0.45f
+#define SHORTLIST_SHARE_AMONG_RINGS 0.25f
 #define SURE 0.9999f
 
 /* The plan follows the ships that are slowest to find, which are the shortest. */
 enum { PLANNED_SIZES = 2 };
 
-bool surveyor_init(Surveyor *surveyor, const Rules *rules) {
-    lattices_init(&surveyor->lattices, rules);
+bool extractor_init(FeatureExtractor *extractor, const Rules *rules) {
+    lattices_init(&extractor->lattices, rules);
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
-        surveyor->sides[cell] = neighbours(rules, bb_of(cell));
-        surveyor->corners[cell] =
+        extractor->sides[cell] = neighbours(rules, bb_of(cell));
+        extractor->corners[cell] =
             neighbours_along(rules, neighbours_along(rules, bb_of(cell), ACROSS), DOWN);
     }
-    return chances_init(&surveyor->chances, rules);
+    return chances_init(&extractor->chances, rules);
 }
 
-void surveyor_free(Surveyor *surveyor) { chances_free(&surveyor->chances); }
+void extractor_free(FeatureExtractor *extractor) { chances_free(&extractor->chances); }
 
 /* Moves the chances of damaged ships from their placements to the cells. */
-static void spread_damaged(Surveyor *surveyor, const Position *position, int size) {
+static void spread_damaged(FeatureExtractor *extractor, const Position *position, int size) {
     const Rules *rules = position->rules;
-    CellChances *cell = &surveyor->cell;
+    CellChances *cell = &extractor->cell;
     int length = rules->length[size], class = class_of_length(length);
     Placement ships[MAX_PER_SIZE];
     PlacementSet damaged =
         pset_without(position->known.candidates[size], position_free_candidates(position, size));
     for (int i = pset_list(damaged, size, ships); i-- > 0;) {
-        float chance = surveyor->chances.of[ships[i]];
-        surveyor->chances.of[ships[i]] = 0;
+        float chance = extractor->chances.of[ships[i]];
+        extractor->chances.of[ships[i]] = 0;
         uint16_t unshot[MAX_SIDE];
         int count = bb_list(rules->cells[ships[i]] & position->unshot, 0, unshot);
         if (count == 1)
@@ -48,23 +48,23 @@ static void spread_damaged(Surveyor *surveyor, const Position *position, int siz
     }
 }
 
-static void spread_rings(const Surveyor *surveyor, const Position *position, PlacementSet set,
-                         int size, float *rings) {
+static void spread_rings(const FeatureExtractor *extractor, const Position *position,
+                         PlacementSet set, int size, float *rings) {
     const Rules *rules = position->rules;
     Placement ships[MAX_PER_SIZE];
     for (int i = pset_list(set, size, ships); i-- > 0;) {
         Bitboard ring = rules->halo[ships[i]] & ~rules->cells[ships[i]];
-        Floats chance = (Floats){0} + surveyor->chances.of[ships[i]];
+        Floats chance = (Floats){0} + extractor->chances.of[ships[i]];
         for (Cell first = 0; first < rules->cell_count; first += FLOAT_LANES)
             *(Floats *)(rings + first) += floats_where(bb_byte(ring, first), chance);
     }
 }
 
 /* Fills surveyor->cell, and lists the free ships' chances in the plan, shortest first. */
-static void spread_chances(Surveyor *surveyor, const Position *position, float *across) {
+static void spread_chances(FeatureExtractor *extractor, const Position *position, float *across) {
     const Rules *rules = position->rules;
-    CellChances *cell = &surveyor->cell;
-    Plan *plan = &surveyor->plan;
+    CellChances *cell = &extractor->cell;
+    Plan *plan = &extractor->plan;
     int lanes = whole_floats(rules->cell_count);
     memset(cell, 0, sizeof *cell);
     memset(across, 0, BOARD_BITS * sizeof *across);
@@ -73,7 +73,7 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
         if (!position->known.left[size])
             continue;
         if (rings_matter(rules) && rules->length[size] == 1) {
-            memcpy(cell->single, surveyor->chances.of + size * MAX_PER_SIZE, sizeof cell->single);
+            memcpy(cell->single, extractor->chances.of + size * MAX_PER_SIZE, sizeof cell->single);
             /* When sinkings are silent, one may lie on a hit. */
             for (Bitboard hits = position->hits; bb_any(hits);)
                 cell->single[bb_pop(&hits)] = 0;
@@ -82,14 +82,14 @@ static void spread_chances(Surveyor *surveyor, const Position *position, float *
         if (rings_matter(rules)) {
             PlacementSet free = position_free_candidates(position, size);
             PlacementSet damaged = pset_without(position->known.candidates[size], free);
-            spread_rings(surveyor, position, free, size, cell->ring);
-            spread_rings(surveyor, position, damaged, size, cell->damaged_ring);
+            spread_rings(extractor, position, free, size, cell->ring);
+            spread_rings(extractor, position, damaged, size, cell->damaged_ring);
         }
-        spread_damaged(surveyor, position, size);
+        spread_damaged(extractor, position, size);
         FloatGrid *grids = plan->weights[plan->size_count];
         plan->sizes[plan->size_count++] = size;
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-            memcpy(grids[direction].at, surveyor->chances.of + placement_at(size, direction, 0),
+            memcpy(grids[direction].at, extractor->chances.of + placement_at(size, direction, 0),
                    sizeof grids->at);
             add_covering(rules, &grids[direction], size, direction,
                          cell->free[class_of_length(rules->length[size])]);
@@ -111,8 +111,8 @@ typedef struct {
     LatticeScores short_lattice, long_lattice;
 } Patterns;
 
-static void describe_fleet(const Surveyor *surveyor, const Position *position, Patterns *found,
-                           float *features) {
+static void describe_fleet(const FeatureExtractor *extractor, const Position *position,
+                           Patterns *found, float *features) {
     const Rules *rules = position->rules;
     int lanes = whole_floats(rules->cell_count), afloat = 0;
     for (int size = 0; size < rules->size_count; size++) {
@@ -127,10 +127,10 @@ static void describe_fleet(const Surveyor *surveyor, const Position *position, P
             (float)pset_count(position->known.candidates[size]) / 100;
         if (position->known.left[size])
             features[POSITION_FREE + class] +=
-                floats_sum(surveyor->chances.of + size * MAX_PER_SIZE, MAX_PER_SIZE);
+                floats_sum(extractor->chances.of + size * MAX_PER_SIZE, MAX_PER_SIZE);
     }
     for (int class = 0; class < CLASSES; class++) {
-        float best = floats_highest(surveyor->cell.free[class], lanes);
+        float best = floats_highest(extractor->cell.free[class], lanes);
         found->per_best[class] = inverse(best);
         features[POSITION_BEST_CHANCE + class] = 2 * best / (best + 0.2f);
     }
@@ -147,9 +147,9 @@ static void describe_fleet(const Surveyor *surveyor, const Position *position, P
 }
 
 /* Weighs each class by the shots that its search takes, and sketches the search. */
-static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Patterns *found,
+static void plan_urgent_ships(FeatureExtractor *extractor, const Rules *rules, Patterns *found,
                               float *features) {
-    Plan *plan = &surveyor->plan;
+    Plan *plan = &extractor->plan;
     int lanes = whole_floats(rules->cell_count);
     plan->size_count = plan->size_count < PLANNED_SIZES ? plan->size_count : PLANNED_SIZES;
     float weights[CLASSES] = {0};
@@ -159,7 +159,7 @@ static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Patterns *
         weights[class] = search * search;
         features[POSITION_LONGEST_SEARCH] = larger(features[POSITION_LONGEST_SEARCH], search / 20);
     }
-    float (*free)[BOARD_BITS] = surveyor->cell.free;
+    float (*free)[BOARD_BITS] = extractor->cell.free;
     EACH_FLOAT (i, lanes)
         found->urgent[i] = weights[0] * free[0][i] + weights[1] * free[1][i] +
                            weights[2] * free[2][i] + weights[3] * free[3][i];
@@ -175,10 +175,10 @@ static void plan_urgent_ships(Surveyor *surveyor, const Rules *rules, Patterns *
     plan_search(plan, rules, found->urgent);
 }
 
-static LatticeScores judge_class(const Surveyor *surveyor, int class) {
-    const float *chances = surveyor->cell.free[class];
-    Bitboard live = cells_from(chances, surveyor->lattices.lanes, 1e-12f);
-    return score_lattices(&surveyor->lattices, class + 2, chances, live);
+static LatticeScores score_class(const FeatureExtractor *extractor, int class) {
+    const float *chances = extractor->cell.free[class];
+    Bitboard live = cells_from(chances, extractor->lattices.lanes, 1e-12f);
+    return score_lattices(&extractor->lattices, class + 2, chances, live);
 }
 
 static float open_water(const CellChances *chances, Bitboard live) {
@@ -194,29 +194,29 @@ static float open_water(const CellChances *chances, Bitboard live) {
     return cells;
 }
 
-static void judge_patterns(const Surveyor *surveyor, const Position *position, Patterns *found,
-                           float *features) {
+static void find_patterns(const FeatureExtractor *extractor, const Position *position,
+                          Patterns *found, float *features) {
     const Rules *rules = position->rules;
     found->cover = (VertexCover){0};
     found->short_lattice = found->long_lattice = (LatticeScores){0};
     found->long_spacing = 0;
     int pair = rules_size_of(rules, 2);
     if (pair >= 0 && found->per_best[0] > 0) {
-        Bitboard black = surveyor->lattices.cells[2][0][0];
+        Bitboard black = extractor->lattices.cells[2][0][0];
         found->cover =
             smallest_vertex_cover(rules, position_free_candidates(position, pair), black);
-        found->short_lattice = judge_class(surveyor, 0);
+        found->short_lattice = score_class(extractor, 0);
     }
     features[POSITION_COVER] = (float)found->cover.shots / 25;
     if (rings_matter(rules)) {
-        features[POSITION_OPEN_WATER] = open_water(&surveyor->cell, found->live) / 25;
+        features[POSITION_OPEN_WATER] = open_water(&extractor->cell, found->live) / 25;
         return;
     }
     features[POSITION_SHORT_LATTICE] = (float)found->short_lattice.fewest_cells / 25;
     for (int class = 1; class < CLASSES && !found->long_spacing; class++)
         if (found->per_best[class] > 0) {
             found->long_spacing = class + 2;
-            found->long_lattice = judge_class(surveyor, class);
+            found->long_lattice = score_class(extractor, class);
         }
     features[POSITION_LONG_LATTICE] = (float)found->long_lattice.fewest_cells / 15;
 }
@@ -245,9 +245,9 @@ static void describe_rings(const CellChances *chances, Cell cell, float *feature
     features[CELL_HIT_OR_RING] = 4 * hit / (hit + ring + 1e-3f) - 2;
 }
 
-static void describe_cell(const Surveyor *surveyor, const Patterns *found, Cell cell,
+static void describe_cell(const FeatureExtractor *extractor, const Patterns *found, Cell cell,
                           float *restrict features) {
-    const CellChances *chances = &surveyor->cell;
+    const CellChances *chances = &extractor->cell;
     float hit = chances->hit[cell], free = hit - chances->damaged[cell];
     features[CELL_LIKELIEST] = 2 * hit * found->per_likeliest - 1;
     features[CELL_HIT] = 2 * hit;
@@ -265,56 +265,57 @@ static void describe_cell(const Surveyor *surveyor, const Patterns *found, Cell 
     float across = found->across[cell];
     features[CELL_BALANCE] = 2 * smaller(across, free - across) / (free + 1e-3f);
 
-    Bitboard sides = surveyor->sides[cell];
+    Bitboard sides = extractor->sides[cell];
     features[CELL_OPEN_SIDES] = (float)bb_count(sides & found->live) / 2 - 1;
-    features[CELL_CLOSED_CORNERS] = (float)bb_count(surveyor->corners[cell] & ~found->live) / 2;
+    features[CELL_CLOSED_CORNERS] = (float)bb_count(extractor->corners[cell] & ~found->live) / 2;
     features[CELL_EDGE] = (float)(4 - bb_count(sides));
     features[CELL_COVER_ALWAYS] = bb_has(found->cover.always, cell);
     features[CELL_COVER_NEVER] = bb_has(found->cover.never, cell);
-    describe_lattices(&surveyor->lattices, found, cell, features);
+    describe_lattices(&extractor->lattices, found, cell, features);
     for (int i = 0; i < PLAN_FEATURES; i++)
-        features[CELL_PLAN + i] = 2 * surveyor->plan.features[i][cell] - 1;
+        features[CELL_PLAN + i] = 2 * extractor->plan.features[i][cell] - 1;
 }
 
-bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey) {
-    if (!chances_find(&surveyor->chances, position))
+bool extract_features(FeatureExtractor *extractor, const Position *position,
+                      ExpertFeatures *inputs) {
+    if (!chances_find(&extractor->chances, position))
         return false;
     Patterns found;
-    spread_chances(surveyor, position, found.across);
-    const float *hit = surveyor->cell.hit;
+    spread_chances(extractor, position, found.across);
+    const float *hit = extractor->cell.hit;
     int lanes = whole_floats(position->rules->cell_count);
     float likeliest = floats_highest(hit, lanes);
     if (!(likeliest > 0))
         return false;
 
     /* A cell that must be shot sooner or later is best shot now, while its answer is news. */
-    const Chances *chances = &surveyor->chances;
-    const float *trusted = chances->mean_field && !chances->exact ? surveyor->cell.damaged : hit;
+    const Chances *chances = &extractor->chances;
+    const float *trusted = chances->mean_field && !chances->exact ? extractor->cell.damaged : hit;
     float surest = floats_highest(trusted, lanes);
-    if ((survey->sure_hit = surest >= SURE)) {
-        survey->count = 1;
-        survey->cells[0] = (uint16_t)bb_first(cells_from(trusted, lanes, surest));
+    if ((inputs->sure_hit = surest >= SURE)) {
+        inputs->count = 1;
+        inputs->cells[0] = (uint16_t)bb_first(cells_from(trusted, lanes, surest));
         return true;
     }
 
-    memset(survey->position, 0, sizeof survey->position);
-    survey->position[POSITION_LIKELIEST] = 2 * likeliest;
+    memset(inputs->position, 0, sizeof inputs->position);
+    inputs->position[POSITION_LIKELIEST] = 2 * likeliest;
     found.per_likeliest = inverse(likeliest);
     found.live = cells_from(hit, lanes, 1e-12f);
-    describe_fleet(surveyor, position, &found, survey->position);
-    judge_patterns(surveyor, position, &found, survey->position);
-    plan_urgent_ships(surveyor, position->rules, &found, survey->position);
+    describe_fleet(extractor, position, &found, inputs->position);
+    find_patterns(extractor, position, &found, inputs->position);
+    plan_urgent_ships(extractor, position->rules, &found, inputs->position);
 
     bool rings = rings_matter(position->rules);
-    Bitboard worthy =
-        cells_from(hit, lanes, (rings ? WORTH_A_THOUGHT_AMONG_RINGS : WORTH_A_THOUGHT) * likeliest);
+    Bitboard shortlist =
+        cells_from(hit, lanes, (rings ? SHORTLIST_SHARE_AMONG_RINGS : SHORTLIST_SHARE) * likeliest);
     if (!bb_any(position_open_hits(position)))
-        worthy |= cells_from(found.urgent, lanes, WORTH_A_THOUGHT);
-    survey->count = bb_list(worthy, 0, survey->cells);
-    for (int i = 0; i < survey->count; i++) {
-        describe_cell(surveyor, &found, survey->cells[i], survey->features[i]);
+        shortlist |= cells_from(found.urgent, lanes, SHORTLIST_SHARE);
+    inputs->count = bb_list(shortlist, 0, inputs->cells);
+    for (int i = 0; i < inputs->count; i++) {
+        describe_cell(extractor, &found, inputs->cells[i], inputs->features[i]);
         if (rings)
-            describe_rings(&surveyor->cell, survey->cells[i], survey->features[i]);
+            describe_rings(&extractor->cell, inputs->cells[i], inputs->features[i]);
     }
     return true;
 }

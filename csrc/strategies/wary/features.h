@@ -6,7 +6,7 @@
 #include "base/rng.h"
 #include "odds/approximating/damage.h"
 #include "odds/lattices.h"
-#include "strategies/wary/chart.h"
+#include "strategies/wary/accumulator.h"
 
 /* Each of these is a value for every cell. */
 enum {
@@ -41,7 +41,7 @@ enum {
     GATE_LIVE = GATE_LATTICE + 3,
     GATE_OPENING,
     GATE_FIRST_SHOT,
-    GATE_MOOD, /* drawn for each game */
+    GATE_LATENT, /* drawn for each game */
     GATE_HITS,
     GATE_DAMAGE,
     GATE_TIDY,
@@ -56,18 +56,18 @@ typedef struct {
 
     /* The rest is working space, and what is drawn for the game. */
     const float *drawn[3];
-    float mood;
+    float latent;
     float own[MAPS][BOARD_BITS];
-    Chart chart;
+    Accumulator accumulator;
     Damage damage;
     Lattices lattices;
     FloatGrid cells, placements;
-} Outlook;
+} WaryFeatures;
 
-/* `outlook` must start as zeros. */
-void outlook_init(Outlook *outlook, const Rules *rules);
+/* `features` must start as zeros. */
+void wary_features_init(WaryFeatures *features, const Rules *rules);
 
-void outlook_start_game(Outlook *outlook, const Rules *rules, Rng *rng);
+void wary_features_start_game(WaryFeatures *features, const Rules *rules, Rng *rng);
 
 /* False if the position cannot be described. */
-bool outlook_update(Outlook *outlook, const Position *position);
+bool wary_features_update(WaryFeatures *features, const Position *position);

@@ -6,17 +6,18 @@
 
 #include "game/referee.h"
 #include "odds/sampling/sampler.h"
-#include "strategies/expert/survey.h"
+#include "strategies/expert/features.h"
 
-/* Each of these adds to `surprises`, of which there are WIDTH. `position` is from before `shot`. */
+/* Each of these adds to `residuals`, of which there are WIDTH. `position` is from before `shot`. */
 
 /* For a hit, and for a sinking of each class, by the chances that the surveyor has found. */
-void surprises_by_count(const Surveyor *surveyor, const Rules *rules, Shot shot, float *surprises);
+void residuals_by_count(const FeatureExtractor *extractor, const Rules *rules, Shot shot,
+                        float *residuals);
 
 /* The same, by a sample of layouts. */
-void surprises_by_sample(Sampler *sampler, const Position *position, Shot shot, Rng *rng,
-                         float *surprises);
+void residuals_by_sample(Sampler *sampler, const Position *position, Shot shot, Rng *rng,
+                         float *residuals);
 
 /* Large fleets are too slow to sample. This takes each ship's chances from the room that the others
  * leave it in the true layout, which removes less of the luck. It fills other surprises. */
-void surprises_by_room(const Position *position, const Layout *layout, Cell cell, float *surprises);
+void residuals_by_room(const Position *position, const Layout *layout, Cell cell, float *residuals);

@@ -26,10 +26,10 @@ typedef struct {
     Marked now, blank;
     Bitboard live[MAX_SIZES]; /* the cells under each size's free placements */
     uint16_t rings[BOARD_BITS][RINGS][MOST_IN_A_RING]; /* each ends early with the cell itself */
-} Chart;
+} Accumulator;
 
-/* `chart` must start as zeros. */
-void chart_init(Chart *chart, const Rules *rules);
+/* `accumulator` must start as zeros. */
+void accumulator_init(Accumulator *accumulator, const Rules *rules);
 
-void chart_clear(Chart *chart, const Rules *rules);
-void chart_update(Chart *chart, const Position *position);
+void accumulator_clear(Accumulator *accumulator, const Rules *rules);
+void accumulator_update(Accumulator *accumulator, const Position *position);

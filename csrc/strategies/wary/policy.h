@@ -5,7 +5,7 @@
  * each stage of the game can value a cell in its own way. */
 #pragma once
 
-#include "strategies/wary/outlook.h"
+#include "strategies/wary/features.h"
 
 enum { UNITS = 12, MAP_SLOTS = 32 };
 _Static_assert((int)MAPS <= MAP_SLOTS, "every map has a weight");
@@ -13,37 +13,37 @@ _Static_assert((int)MAPS <= MAP_SLOTS, "every map has a weight");
 /* The part that all the cells of a position share. */
 typedef struct {
     float unit_bias[UNITS], unit_weight[UNITS], map_weight[MAP_SLOTS];
-} Stance;
+} GatedWeights;
 
-enum { STANCE_FLOATS = sizeof(Stance) / sizeof(float) };
-_Static_assert(STANCE_FLOATS % FLOAT_LANES == 0, "a stance is whole vectors");
+enum { GATED_FLOATS = sizeof(GatedWeights) / sizeof(float) };
+_Static_assert(GATED_FLOATS % FLOAT_LANES == 0, "a stance is whole vectors");
 
 typedef struct {
     float map_to_unit[MAPS][UNITS];
-    Stance gate_to_stance[GATES];
-} Judge;
+    GatedWeights by_gate[GATES];
+} WaryNetwork;
 
 typedef struct {
-    Judge of[2]; /* by Outlook.finishing */
-} Judges;
+    WaryNetwork of[2]; /* by Outlook.finishing */
+} WaryPolicy;
 
-enum { JUDGES_WEIGHTS = sizeof(Judges) / sizeof(float) };
+enum { WARY_WEIGHTS = sizeof(WaryPolicy) / sizeof(float) };
 
-/* For ships that may touch and for ships apart, in units of 1 / JUDGES_SCALE. `make tune-wary`
+/* For ships that may touch and for ships apart, in units of 1 / WARY_WEIGHT_SCALE. `make tune-wary`
  * writes them. */
-enum { JUDGES_SCALE = 1024 };
-extern const int16_t JUDGES_ALLOWED[JUDGES_WEIGHTS], JUDGES_APART[JUDGES_WEIGHTS];
+enum { WARY_WEIGHT_SCALE = 1024 };
+extern const int16_t WARY_WEIGHTS_ALLOWED[WARY_WEIGHTS], WARY_WEIGHTS_APART[WARY_WEIGHTS];
 
-void load_tuned_judges(Judges *judges, const Rules *rules);
+void load_wary_policy(WaryPolicy *policy, const Rules *rules);
 
 typedef struct {
-    Stance stance;
+    GatedWeights gated;
     int lanes;
     float total, odds[BOARD_BITS];           /* zero for a cell that is no choice */
     float running[BOARD_BITS / FLOAT_LANES]; /* the total so far, after each vector */
-} Lottery;
+} Softmax;
 
 /* The outlook must have several choices. */
-void lottery_open(Lottery *lottery, const Judges *judges, const Outlook *outlook);
+void softmax_init(Softmax *softmax, const WaryPolicy *policy, const WaryFeatures *features);
 
-Cell lottery_draw(const Lottery *lottery, Rng *rng);
+Cell softmax_draw(const Softmax *softmax, Rng *rng);

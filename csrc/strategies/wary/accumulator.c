@@ -1,4 +1,4 @@
-#include "strategies/wary/chart.h"
+#include "strategies/wary/accumulator.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -22,18 +22,18 @@ static void list_ring(const Rules *rules, Cell cell, const int *offset, uint16_t
         ring[count] = (uint16_t)cell;
 }
 
-void chart_init(Chart *chart, const Rules *rules) {
+void accumulator_init(Accumulator *accumulator, const Rules *rules) {
     for (Cell cell = 0; cell < rules->cell_count; cell++)
         for (int ring = 0; ring < RINGS; ring++)
-            list_ring(rules, cell, RING_OFFSETS[ring], chart->rings[cell][ring]);
+            list_ring(rules, cell, RING_OFFSETS[ring], accumulator->rings[cell][ring]);
     Position empty;
     position_start(&empty, rules);
-    chart_update(chart, &empty);
-    chart->blank = chart->now;
+    accumulator_update(accumulator, &empty);
+    accumulator->blank = accumulator->now;
 }
 
-void chart_clear(Chart *chart, const Rules *rules) {
-    memcpy(&chart->now, &chart->blank,
+void accumulator_clear(Accumulator *accumulator, const Rules *rules) {
+    memcpy(&accumulator->now, &accumulator->blank,
            offsetof(Marked, of) + (size_t)rules->size_count * sizeof(Placements));
 }
 
@@ -66,13 +66,13 @@ static Bitboard update_size(Placements *placements, const Position *position, in
     return live;
 }
 
-static void mark_spent(Chart *chart, Bitboard cells, float mark) {
+static void mark_spent(Accumulator *accumulator, Bitboard cells, float mark) {
     while (bb_any(cells)) {
         Cell cell = bb_pop(&cells);
         for (int ring = 0; ring < RINGS; ring++) {
-            const uint16_t *others = chart->rings[cell][ring];
+            const uint16_t *others = accumulator->rings[cell][ring];
             for (int i = 0; i < MOST_IN_A_RING && others[i] != cell; i++)
-                chart->now.spent_in_ring[ring][others[i]] += mark;
+                accumulator->now.spent_in_ring[ring][others[i]] += mark;
         }
     }
 }
@@ -85,14 +85,14 @@ static void mark_hit(Marked *marked, const Rules *rules, Cell hit) {
     }
 }
 
-void chart_update(Chart *chart, const Position *position) {
+void accumulator_update(Accumulator *accumulator, const Position *position) {
     const Rules *rules = position->rules;
-    Marked *now = &chart->now;
+    Marked *now = &accumulator->now;
     Bitboard spent = rules->board;
     for (int size = 0; size < rules->size_count; size++)
-        spent &= ~(chart->live[size] = update_size(&now->of[size], position, size));
-    mark_spent(chart, spent & ~now->spent, MARK);
-    mark_spent(chart, now->spent & ~spent, -MARK);
+        spent &= ~(accumulator->live[size] = update_size(&now->of[size], position, size));
+    mark_spent(accumulator, spent & ~now->spent, MARK);
+    mark_spent(accumulator, now->spent & ~spent, -MARK);
     now->spent = spent;
     for (Bitboard hits = position->hits & ~now->hits; bb_any(hits);)
         mark_hit(now, rules, bb_pop(&hits));

@@ -12,24 +12,24 @@
 /* What it has seen of one opponent. */
 typedef struct {
     float shots[BOARD_BITS], openings[BOARD_BITS]; /* search shots: there, and while it was open */
-    float debt;
-    bool watched, resting;
-} Watch;
+    float cusum;
+    bool has_shots, resting;
+} ShotHistory;
 
 typedef struct {
     const Placer *fallback;
     Firing firing;
     float usual_shots; /* that the fallback's layouts last */
-    Atlas atlas;
-    Watch watch;
+    PlacementIndex index;
+    ShotHistory history;
     Layout layout;
     Prior prior;
-} Lookout;
+} AdaptivePlacer;
 
 /* `fallback` must be a leaning. NULL when out of memory; release it with free. */
-Lookout *lookout_create(const Placer *fallback, Firing firing);
+AdaptivePlacer *adaptive_create(const Placer *fallback, Firing firing);
 
-Layout lookout_hide(Lookout *lookout, uint64_t seed, uint64_t game);
+Layout adaptive_deal(AdaptivePlacer *adaptive, uint64_t seed, uint64_t game);
 
 /* The opponent's shots at the last layout, in order. No cell may come twice. */
-void lookout_watch(Lookout *lookout, const uint16_t *cells, int count);
+void adaptive_observe(AdaptivePlacer *adaptive, const uint16_t *cells, int count);

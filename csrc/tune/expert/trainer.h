@@ -7,7 +7,7 @@
 typedef struct {
     Network network, gradient, mean, square;
     int steps;
-} Learner;
+} Trainer;
 
 /* One use of a network on the cells of one position, kept until its errors are known. */
 typedef struct {
@@ -18,15 +18,15 @@ typedef struct {
     float cells[BOARD_BITS][WIDTH], hidden[BOARD_BITS][WIDTH];
 } Pass;
 
-/* Random hidden units and an output of zero. `learner` must start as zeros. */
-void learner_init(Learner *learner, Rng *rng);
+/* Random hidden units and an output of zero. `trainer` must start as zeros. */
+void trainer_init(Trainer *trainer, Rng *rng);
 
 /* `cells` holds `count` rows of features. */
-void learner_forward(const Learner *learner, const float *position, const float *gates,
+void trainer_forward(const Trainer *trainer, const float *position, const float *gates,
                      const float *cells, int count, Pass *pass);
 
-/* Adds to the gradient; `wishes` says how much each score should rise. */
-void learner_backward(Learner *learner, const Pass *pass, const float *wishes);
+/* Adds to the gradient; `deltas` says how much each score should rise. */
+void trainer_backward(Trainer *trainer, const Pass *pass, const float *deltas);
 
 /* Steps along the gradient, and clears it. */
-void learner_step(Learner *learner, float rate);
+void trainer_step(Trainer *trainer, float rate);

@@ -1,8 +1,8 @@
 /* Written by `make tune-wary`. */
-#include "strategies/wary/judge.h"
+#include "strategies/wary/policy.h"
 
 /* clang-format off */
-const int16_t JUDGES_ALLOWED[JUDGES_WEIGHTS] = {
+const int16_t WARY_WEIGHTS_ALLOWED[WARY_WEIGHTS] = {
 -129,6,-230,-6,-662,-513,-1250,-142,-159,-82,0,-335,-330,-197,-227,-640,
 -309,-252,127,-541,-138,147,-382,-416,-718,11,-682,-185,509,-9,-139,-112,
 144,14,-467,-244,-606,-73,-378,-578,-512,-808,196,-430,-53,-128,-477,-11,

@@ -7,40 +7,46 @@
 #pragma once
 
 #include "game/layout.h"
-#include "strategies/wary/judge.h"
+#include "strategies/wary/policy.h"
 
 /* The critic is linear in a few traits of the position, for each set of ships afloat. It gives the
  * misses to come, the worth of finding a ship of each class, and that of hitting a damaged one. */
-enum { STAGES = 2 << (CLASSES + 1), TRAITS = 8, MORE_DAMAGE = CLASSES, TO_COME, VERDICTS };
+enum {
+    STAGES = 2 << (CLASSES + 1),
+    CRITIC_INPUTS = 8,
+    MORE_DAMAGE = CLASSES,
+    TO_COME,
+    CRITIC_OUTPUTS
+};
 
 /* A shot that was drawn, in lane 0, with other draws from the same lottery to hold it against. */
 typedef struct {
     bool finishing;
     int stage, misses;
-    float gates[GATES], traits[TRAITS], verdicts[VERDICTS], surprises[TO_COME];
-    Stance stance;
-    Floats maps[MAPS], worth, log_chances;
+    float gates[GATES], inputs[CRITIC_INPUTS], values[CRITIC_OUTPUTS], residuals[TO_COME];
+    GatedWeights gated;
+    Floats maps[MAPS], found_value, log_chances;
     float luck;
 } Draws;
 
 typedef struct {
-    Judges judges, gradient, mean, square;
+    WaryPolicy policy, gradient, mean, square;
     int steps;
-    float critic[STAGES][VERDICTS][TRAITS];
+    float critic[STAGES][CRITIC_OUTPUTS][CRITIC_INPUTS];
     Floats unit_gradient[2][MAPS][UNITS]; /* by lane, until the next step */
-    Outlook outlook;
+    WaryFeatures features;
     Draws moves[BOARD_BITS];
     int move_count;
-} Pupil;
+} Trainer;
 
 /* Starts as a shooter that keeps to its lattices. NULL when out of memory. */
-Pupil *pupil_create(const Rules *rules, Rng *rng);
+Trainer *trainer_create(const Rules *rules, Rng *rng);
 
 /* Returns the shots less their luck: the same mean, with far less noise. */
-float pupil_play(Pupil *pupil, const Rules *rules, const Layout *layout, Rng *rng);
+float trainer_play(Trainer *trainer, const Rules *rules, const Layout *layout, Rng *rng);
 
-/* Learns from the game just played. `curiosity` rewards a spread of shots. */
-void pupil_review(Pupil *pupil, float curiosity);
+/* Learns from the game just played. `entropy_bonus` rewards a spread of shots. */
+void trainer_backward(Trainer *trainer, float entropy_bonus);
 
 /* Steps along the gradient of the games reviewed since the last step. */
-void pupil_step(Pupil *pupil, float rate);
+void trainer_step(Trainer *trainer, float rate);

@@ -77,7 +77,7 @@ typedef struct {
     bool sure_hit;
     uint16_t cells[BOARD_BITS];
     float features[BOARD_BITS][WIDTH];
-} Survey;
+} ExpertFeatures;
 
 /* A chance for each cell. */
 typedef struct {
@@ -93,12 +93,14 @@ typedef struct {
     Lattices lattices;
     Plan plan;
     Bitboard sides[BOARD_BITS], corners[BOARD_BITS]; /* the neighbours of each cell */
-} Surveyor;
+} FeatureExtractor;
 
-/* `surveyor` must start as zeros. False when out of memory. Either way, surveyor_free releases it.
+/* `extractor` must start as zeros. False when out of memory. Either way, extractor_free releases
+ * it.
  */
-bool surveyor_init(Surveyor *surveyor, const Rules *rules);
-void surveyor_free(Surveyor *surveyor);
+bool extractor_init(FeatureExtractor *extractor, const Rules *rules);
+void extractor_free(FeatureExtractor *extractor);
 
 /* False when the position's chances cannot be found. */
-bool survey_position(Surveyor *surveyor, const Position *position, Survey *survey);
+bool extract_features(FeatureExtractor *extractor, const Position *position,
+                      ExpertFeatures *inputs);

@@ -7,20 +7,20 @@
 #include "luck/luck.h"
 
 typedef struct {
-    Worths worths, gradient, mean, square;
+    ValueNetwork network, gradient, mean, square;
     int steps;
     struct {
-        Appraisal appraisal;
-        float surprises[KINDS]; /* what happened, less its chance */
+        Activations activations;
+        float residuals[KINDS]; /* what happened, less its chance */
         float water;            /* still unshot */
         bool missed;
     } shots[BOARD_BITS];
-} Student;
+} Trainer;
 
-void student_init(Student *student, Rng *rng);
+void trainer_init(Trainer *trainer, Rng *rng);
 
 /* Adds a whole game to the gradient, and returns its luck by the weights as they are. */
-double student_watch(Student *student, Assessor *assessor, uint64_t game, const Layout *layout,
-                     const uint8_t *cells, int count);
+double trainer_add_game(Trainer *trainer, Assessor *assessor, uint64_t game, const Layout *layout,
+                        const uint8_t *cells, int count);
 
-void student_step(Student *student, float rate);
+void trainer_step(Trainer *trainer, float rate);

@@ -1,0 +1,21 @@
+/* The expert's judgement without looking ahead: the network's ranking of the cells. */
+#pragma once
+
+#include "strategies/expert/features.h"
+
+typedef struct {
+    FeatureExtractor extractor;
+    ExpertFeatures inputs;
+    Network network;
+} ExpertPolicy;
+
+void load_tuned_network(Network *network, const Rules *rules);
+
+/* `policy` must start as zeros. False when out of memory. Either way, policy_free frees it. */
+bool policy_init(ExpertPolicy *policy, const Rules *rules);
+void policy_free(ExpertPolicy *policy);
+
+/* Writes the best cells, best first: at most `most`, and none scored more than `margin` below the
+ * best. Returns how many, which is zero when the position's chances cannot be found. */
+int policy_rank(ExpertPolicy *policy, const Position *position, int most, float margin,
+                Cell *cells);
