@@ -18,7 +18,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* Divides the work of a move. Only the tests under sanitisers set it. */
+/* Divides the budgets and sample counts of a move. Only the tests under sanitisers set it. */
 #ifndef WORK_DIVISOR
 #define WORK_DIVISOR 1
 #endif
@@ -75,7 +75,7 @@ ALWAYS_INLINE int bb_count(Bitboard cells) {
     return count;
 }
 
-/* The place of the lowest set bit, or WORD_BITS if there is none. */
+/* The index of the lowest set bit, or WORD_BITS if there is none. */
 ALWAYS_INLINE uint64_t word_first(uint64_t bits) {
 #ifdef __BMI__
     return __builtin_ia32_tzcnt_u64(bits);
@@ -107,7 +107,7 @@ ALWAYS_INLINE Cell bb_pop(Bitboard *cells) {
     return first;
 }
 
-/* The place of the set bit with `rank` others below it. */
+/* The index of the set bit with `rank` others below it. */
 ALWAYS_INLINE int word_nth(uint64_t bits, int rank) {
     assert(0 <= rank && rank < __builtin_popcountll(bits));
 #ifdef __BMI2__

@@ -6,7 +6,7 @@
 
 enum { FLOAT_LANES = 8 };
 
-/* Telling the compiler of the multiple spares each loop its tail. */
+/* The mask shows the compiler that `count` is a multiple, so it emits no scalar tail loop. */
 #define EACH_FLOAT(i, count) for (int i = 0; i < ((count) & -FLOAT_LANES); i++)
 
 ALWAYS_INLINE float larger(float a, float b) { return a > b ? a : b; }
@@ -33,7 +33,8 @@ ALWAYS_INLINE float floats_dot(const float *a, const float *b, int count) {
     return floats_total(parts);
 }
 
-/* No value may be negative: then their bits rank as they do, and integers vectorise. */
+/* Returns the maximum. No value may be negative: their bits then sort as integers, which
+ * vectorise. */
 ALWAYS_INLINE float floats_highest(const float *values, int count) {
     typedef int32_t Bits __attribute__((may_alias));
     union {
@@ -46,7 +47,7 @@ ALWAYS_INLINE float floats_highest(const float *values, int count) {
     return highest.value;
 }
 
-/* One over `value`, but zero for none. */
+/* Returns 1 / `value`, or zero if `value` is about zero. */
 ALWAYS_INLINE float inverse(float value) { return value > 1e-20f ? 1 / value : 0; }
 
 ALWAYS_INLINE int whole_floats(int count) { return (count + FLOAT_LANES - 1) & -FLOAT_LANES; }

@@ -11,8 +11,8 @@
 /* Those of `cells` whose count is highest. */
 ALWAYS_INLINE Bitboard planes_highest(const Bitboard *planes, int depth, Bitboard cells) {
 #if defined(__x86_64__) && BOARD_BITS == 128
-    /* A player waits for this, and conditional moves take half as long as vectors do. Left to
-     * itself, the compiler would branch. */
+    /* This is on a shot's critical path, and conditional moves take half as long as vectors do.
+     * Without the assembly, the compiler would branch. */
     uint64_t low = cells[0], high = cells[1];
 #pragma GCC unroll 10
     for (int i = depth - 1; i >= 0; i--) {

@@ -48,7 +48,7 @@ ALWAYS_INLINE uint32_t shorts_zeros_of_two(Shorts first, Shorts second) {
 #endif
 }
 
-/* Has the compiler finish a sum here. Left free to regroup it, GCC runs out of registers. */
+/* An optimisation barrier. If GCC is free to regroup the sum, it runs out of registers. */
 ALWAYS_INLINE Shorts shorts_barrier(Shorts sum) {
 #ifdef __AVX2__
     __asm__ volatile("" : "+x"(sum));

@@ -61,7 +61,8 @@ cdef extern from "placers/placer.h" nogil:
     ctypedef bint Attempt(const Rejection *rejection, Rng *rng, Layout *layout)
     bint attempt_plain(const Rejection *rejection, Rng *rng, Layout *layout)
     void rejection_init(Rejection *rejection, const Rules *rules)
-    int64_t count_accepted(const Rejection *rejection, Attempt *attempt, int64_t attempts, int64_t enough)
+    int64_t count_accepted(const Rejection *rejection, Attempt *attempt, int64_t attempts,
+                           int64_t enough)
     ctypedef struct Uniform:
         int method
     Uniform *uniform_create(const Rules *rules)

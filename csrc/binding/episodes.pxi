@@ -21,7 +21,8 @@ cdef class Episodes:
         for i in range(self.count):
             episode = &self.episodes[i]
             episode.placer, episode.seed = dealer, seeds[i]
-            episode.observation, episode.unshot = observations + i * c.OBSERVATION_PLANES * cells, unshot + i * cells
+            episode.observation = observations + i * c.OBSERVATION_PLANES * cells
+            episode.unshot = unshot + i * cells
         self.begin()
 
     def __dealloc__(self):

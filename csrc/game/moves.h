@@ -1,9 +1,9 @@
-/* One shooter's game as it is kept, and its answers worked out again. */
+/* One shooter's recorded game, and a replay of it that gives the answers. */
 #pragma once
 
 #include "game/layout.h"
 
-/* The number of shots is kept beside it. */
+/* The caller keeps the number of shots. */
 typedef struct {
     Layout layout; /* that it fired at */
     uint8_t cells[BOARD_BITS];

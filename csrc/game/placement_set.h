@@ -1,4 +1,6 @@
-/* A set of placements of one size, as their bows. One-cell ships only lie ACROSS. */
+/* A set of placements of one size: for each direction, a bitboard of their bows.
+ *
+ * A ship's bow is its top or left cell. One-cell ships only lie ACROSS. */
 #pragma once
 
 #include "base/bitboard.h"
@@ -30,7 +32,7 @@ ALWAYS_INLINE bool pset_any(PlacementSet set) {
     return !__builtin_ia32_ptestz256(set.both, set.both);
 }
 
-/* Moves the marks one cell on, across or down; `width` is the board's. */
+/* Moves every bow one cell along its direction; `width` is the board's. */
 ALWAYS_INLINE PlacementSet pset_shifted(PlacementSet set, int width, bool forward) {
     typedef uint64_t Words __attribute__((vector_size(sizeof(Both))));
     typedef char Bytes __attribute__((vector_size(sizeof(Both))));

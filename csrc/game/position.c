@@ -43,8 +43,8 @@ Bitboard position_named_hits(const Position *position, int size) {
     return named;
 }
 
-/* The last ship of a size lies on all the open hits of that size. This rules out no layout, but
- * tells those who count each ship on its own. */
+/* Keeps only the candidates of a size's last ship that lie on all its open hits. This rules out no
+ * layout, but it helps the methods that count each ship on its own. */
 __attribute__((noinline)) static void tie_last_ship(Position *position, int size) {
     Partial *known = &position->known;
     if (known->left[size] == 1)
@@ -53,7 +53,7 @@ __attribute__((noinline)) static void tie_last_ship(Position *position, int size
                 known->candidates[size], placements_through(position->rules, bb_pop(&hits))[size]);
 }
 
-/* Places each sunk ship that can lie in only one way. That may settle another. */
+/* Places each sunk ship that can lie in only one way. That may locate another. */
 static void locate_sunk_ships(Position *position) {
     const Rules *rules = position->rules;
     for (Bitboard pending = position->unlocated; bb_any(pending);) {

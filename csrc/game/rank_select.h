@@ -1,5 +1,7 @@
-/* Counts and picks from a Bows that lies in memory, for the fastest loops. Reading its words from
- * there is quicker than taking a vector apart. */
+/* Rank and select on a PlacementSet in memory, for the fastest loops. Reading its words from memory
+ * is quicker than taking a vector apart.
+ *
+ * The set must not change or move while its index is in use. */
 #pragma once
 
 #include "base/memory.h"
@@ -20,7 +22,7 @@ ALWAYS_INLINE void rank_index_init(const PlacementSet *set, RankIndex *ranks) {
     }
 }
 
-/* The placement with `rank` others below it, counted from the first of its size. */
+/* Returns the placement with `rank` others below it, as an offset from the first of its size. */
 ALWAYS_INLINE size_t rank_select(const RankIndex *ranks, uint32_t rank) {
     size_t word = PSET_WORDS - 1;
     for (int later = 1; later < PSET_WORDS; later++)

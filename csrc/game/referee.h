@@ -4,14 +4,14 @@
 #include "game/layout.h"
 #include "game/shot.h"
 
-/* Besides these, a cell may hold the number of a ship. */
+/* A cell of `on_cell` holds one of these, or the number of a ship. */
 enum { WATER = MAX_SHIPS, SHOT_ALREADY };
 
 typedef struct {
     const Rules *rules;
     Layout layout;
     Bitboard unhit; /* ship cells not yet shot */
-    /* A player's next step waits for the answer, and bytes give it sooner than bitboards. */
+    /* The answer is on a shot's critical path, and bytes give it sooner than bitboards. */
     uint8_t on_cell[BOARD_BITS], cells_left[MAX_SHIPS];
 } Referee;
 

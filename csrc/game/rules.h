@@ -173,7 +173,7 @@ ALWAYS_INLINE Placement pset_nth(PlacementSet set, int size, int rank) {
     return placement_at(size, ACROSS, word * WORD_BITS + word_nth(words[word], rank - passed));
 }
 
-/* Moves each placement's mark one cell towards its stern. */
+/* Moves every bow one cell towards its ship's stern. */
 ALWAYS_INLINE PlacementSet pset_forward(const Rules *rules, PlacementSet set) {
     return pset_shifted(set, rules->width, true);
 }

@@ -7,7 +7,7 @@
 
 enum { USUAL_GAMES = 64 / WORK_DIVISOR + 1 };
 
-/* It draws a few layouts, and takes the one that lasts longest in `finish`, flipped in each way. */
+/* A deal draws DRAWS layouts, and takes the one that lasts longest over FLIPS mirror images. */
 enum { DRAWS = 6, FLIPS = 4 };
 
 /* A placement's weight is its rate of being searched to the power of -2^SQUARINGS. */
@@ -15,18 +15,18 @@ enum { SQUARINGS = 3 };
 
 #define HISTORY_KEPT 0.97f
 
-/* How many open turns it takes to outweigh a cell's mirror images, and those to outweigh the guess
- * that a shooter looks where most ships could lie. */
+/* The open turns that it takes for a cell's own counts to outweigh those of its mirror images, and
+ * for those to outweigh the prior that a shooter fires where most ships could lie. */
 #define OWN_PSEUDOCOUNT 400.0f
 #define MIRRORED_PSEUDOCOUNT 8.0f
 
-/* In units of the fallback's game: what a fleet must last to pay, the debt at which it rests, and
- * what each duel of rest pays off. */
+/* In units of the fallback's mean game: how long a fleet must last to break even, the CUSUM at
+ * which the placer rests, and what each duel of rest subtracts from it. */
 #define PAR 0.97f
 #define CUSUM_THRESHOLD 0.6f
 #define REST 0.03f
 
-/* The shots of a game that `hard` plays to its end; or under a salvo rule, `expert`. */
+/* Plays a game to its end as `hard` would, or `expert` under a salvo rule. Returns its shots. */
 static int finish(const AdaptivePlacer *adaptive, Position *position, Referee *referee) {
     Salvo salvo;
     salvo.disarms = adaptive->firing.shots == ONE_FOR_EACH_SHIP;
@@ -93,7 +93,7 @@ static void weigh_placements(AdaptivePlacer *adaptive) {
     }
 }
 
-/* Rates of cells cannot tell which ships shield each other. */
+/* Returns the shots of simulated games, as the cells' rates miss which ships shield each other. */
 static int try_out(const AdaptivePlacer *adaptive, const Layout *layout) {
     const PlacementIndex *index = &adaptive->index;
     int shots = 0;

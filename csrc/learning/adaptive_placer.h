@@ -1,17 +1,18 @@
-/* The placer `adaptive`: it hides where one opponent has looked last.
+/* The placer `adaptive`, which hides where one opponent is slowest to search.
  *
- * It keeps, for each cell, how often a search shot fell there while one could. It also keeps a
- * ledger of how long its fleets lasted, against those of the placer that it falls back on, and
- * deals that one's layouts while it is behind. */
+ * For each cell it estimates how often a search shot fell there while the cell was open, and it
+ * draws layouts that avoid the high rates. A CUSUM compares how long its fleets last with how long
+ * the fallback placer's do. While it is behind it rests, and deals the fallback's layouts. */
 #pragma once
 
 #include "game/duel.h"
 #include "learning/places.h"
 #include "placers/placer.h"
 
-/* What it has seen of one opponent. */
+/* The search shots of one opponent, with exponential forgetting. */
 typedef struct {
-    float shots[BOARD_BITS], openings[BOARD_BITS]; /* search shots: there, and while it was open */
+    float shots[BOARD_BITS],
+        openings[BOARD_BITS]; /* search shots at each cell, and while it was open */
     float cusum;
     bool has_shots, resting;
 } ShotHistory;
@@ -19,17 +20,17 @@ typedef struct {
 typedef struct {
     const Placer *fallback;
     Firing firing;
-    float usual_shots; /* that the fallback's layouts last */
+    float usual_shots; /* the mean length of a game on the fallback's layouts */
     PlacementIndex index;
     ShotHistory history;
     Layout layout;
     Prior prior;
 } AdaptivePlacer;
 
-/* `fallback` must be a leaning. NULL when out of memory; release it with free. */
+/* `fallback` must be a weighted placer. NULL when out of memory; release it with free. */
 AdaptivePlacer *adaptive_create(const Placer *fallback, Firing firing);
 
 Layout adaptive_deal(AdaptivePlacer *adaptive, uint64_t seed, uint64_t game);
 
-/* The opponent's shots at the last layout, in order. No cell may come twice. */
+/* Records the opponent's shots at the last layout, in order. No cell may come twice. */
 void adaptive_observe(AdaptivePlacer *adaptive, const uint16_t *cells, int count);

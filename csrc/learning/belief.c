@@ -5,7 +5,7 @@
 #include "odds/approximating/hit_groups.h"
 #include "odds/sampling/importance.h"
 
-/* A theory with less of a share adds nothing to the chances that is worth the time. */
+/* A hypothesis with a smaller posterior is skipped, to save time. */
 #define LEAST_SHARE 0.02f
 
 enum { GUESSES = 24 };
@@ -19,7 +19,8 @@ void belief_start_game(Belief *belief, const OpponentModel *model) {
                (size_t)placements * sizeof(float));
 }
 
-/* A wreck keeps the weight that it had when it was found, so that each pair counts once. */
+/* Applies the spacing to the next located ship. A located ship keeps the weight that it had when it
+ * was found, so that each pair counts once. */
 static void space_from_sunk_ship(Belief *belief, const OpponentModel *model, const Partial *known) {
     const Rules *rules = model->index.rules;
     float *factors = belief->spacing.of;
@@ -35,7 +36,7 @@ static void space_from_sunk_ship(Belief *belief, const OpponentModel *model, con
                 larger(belief->priors[hypothesis].of[ship] * factors[ship], 1e-6f);
 }
 
-/* Returns the chance of the answers, were the fleet one of those used before. */
+/* Returns the likelihood of the answers under SAME_FLEET. */
 static float filter_fleets(Belief *belief, const Fleets *fleets, const Position *position) {
     float total = 0;
     for (int i = 0; i < fleets->count; i++) {
@@ -48,14 +49,14 @@ static float filter_fleets(Belief *belief, const Fleets *fleets, const Position 
     return total;
 }
 
-/* Follows the latest answers, and returns what filter_fleets does. */
+/* Takes in the latest answers, and returns what filter_fleets does. */
 static float catch_up(Belief *belief, const OpponentModel *model, const Position *position) {
     while (belief->ships_seen < position->known.placed)
         space_from_sunk_ship(belief, model, &position->known);
     return filter_fleets(belief, &model->observed.fleets, position);
 }
 
-/* `parts` holds how well each theory with a prior foretold the answers. */
+/* Applies Bayes' rule. `parts` holds the likelihood of each hypothesis that has a prior. */
 static void share_out(Belief *belief, const OpponentModel *model, double *parts, float fitting) {
     double total = 0;
     parts[SAME_FLEET] = fitting * model->index.arrangements;
@@ -125,7 +126,7 @@ bool belief_of_candidates(Belief *belief, const OpponentModel *model, const Posi
     return true;
 }
 
-/* Draws a place by its part, and never one whose part is zero. */
+/* Draws an index in proportion to its part, by reservoir sampling. A zero part is never drawn. */
 static int draw_by(const float *parts, int count, Rng *rng) {
     float total = 0;
     int drawn = 0;

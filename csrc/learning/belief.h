@@ -1,4 +1,7 @@
-/* Where the ships are thought to lie in one game: a dossier's theories, weighed by the answers. */
+/* The belief state of one game: the posterior over an opponent model's hypotheses given the
+ * answers, and the chances of a hit that follow (Bayesian model averaging).
+ *
+ * Each update's position must follow on from the last one's. */
 #pragma once
 
 #include "base/rng.h"
@@ -6,7 +9,7 @@
 #include "odds/approximating/weighted_density.h"
 
 typedef struct {
-    float shares[HYPOTHESES]; /* of the theories, given the answers */
+    float shares[HYPOTHESES]; /* the posterior of each hypothesis */
     float chance[BOARD_BITS]; /* of a hit */
     WeightedDensity estimates[SAME_FLEET];
 
@@ -20,11 +23,11 @@ typedef struct {
 /* `belief` must start as zeros. */
 void belief_start_game(Belief *belief, const OpponentModel *model);
 
-/* False if the open hits are too many to judge. The estimate of NO_BIAS is spread too. */
+/* False if the open hits have too many covers. It also sets the cells of NO_BIAS's estimate. */
 bool belief_update(Belief *belief, const OpponentModel *model, const Position *position);
 
-/* An update for a salvo, which sets no cell's chance: `chances` gets each candidate's, indexed by
- * placement. It can judge more open hits. */
+/* The update for a salvo. It writes each candidate's chance to `chances`, indexed by placement, and
+ * sets no cell's. It copes with more open hits than belief_update. */
 bool belief_of_candidates(Belief *belief, const OpponentModel *model, const Position *position,
                           float *chances);
 

@@ -1,4 +1,4 @@
-/* The whole layouts that an opponent has used, should it use one again. */
+/* A cache of the whole layouts that an opponent has used, to predict one that it uses again. */
 #pragma once
 
 #include "game/layout.h"
@@ -20,10 +20,10 @@ typedef struct {
 /* `layout` must be sorted. When there is no room, the least used is forgotten. */
 void fleets_add(Fleets *fleets, const Rules *rules, const Layout *layout);
 
-/* The chance that each is next, if any is. */
+/* Writes each layout's chance of being the next, given that one of them is. */
 void fleets_chances(const Fleets *fleets, float *chances);
 
-/* The place of a sorted layout, or -1. */
+/* Returns the index of a sorted layout, or -1. */
 int fleets_find(const Fleets *fleets, const Rules *rules, const Layout *layout);
 
 /* Whether the layout would have answered shot number `shot` as it was, if it fits those before. */

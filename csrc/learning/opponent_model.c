@@ -11,14 +11,14 @@ static const float FIRST_MIXTURE[HYPOTHESES] = {
     [MILD_AVOIDANCE] = 0.05f,  [KEEN_AVOIDANCE] = 0.05f, [SAME_FLEET] = 0.15f,
 };
 
-/* What is kept from one duel to the next, at the most. */
+/* Forgetting factors: the most that is kept from one duel to the next. */
 #define MIXTURE_KEPT 0.88f
 #define LATELY_KEPT 0.85f
 #define GAPS_KEPT 0.97f
 #define ATTENTION_KEPT 0.97f
 #define LEAST_MIXTURE 0.002f
 
-/* A placer is studied on so many layouts, which then count as no more than so many duels. */
+/* Pretraining uses STUDIED_LAYOUTS, which then count for at most STUDIED_DUELS duels. */
 enum {
     STUDIED_LAYOUTS = 2000 / WORK_DIVISOR,
     STUDIED_DUELS = 100,
@@ -87,7 +87,7 @@ void model_posterior(const OpponentModel *model, const Layout *layout, float *sh
 void model_learn(OpponentModel *model, const Layout *layout, const float *shares, bool guessed) {
     const Rules *rules = model->index.rules;
     Observations *observed = &model->observed;
-    /* Before the first layout, no theory could foretell anything. */
+    /* Before the first layout the hypotheses predict alike, so the mixture stays as it is. */
     float kept =
         observed->duels ? smaller(1 - 1 / ((float)observed->duels + 1.5f), MIXTURE_KEPT) : 1;
     for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++)
@@ -143,7 +143,7 @@ bool prior_of_placer(Prior *prior, const Placer *placer) {
     model_pretrain(model, placer);
     const Observations *observed = &model->observed;
     memset(prior, 0, sizeof *prior);
-    /* A theory of whole fleets has no prior of its own; that of the liked places comes nearest. */
+    /* SAME_FLEET has no prior of its own, and that of LIKED_PLACES comes nearest. */
     for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++)
         EACH_FLOAT (ship, placer->rules->size_count * MAX_PER_SIZE)
             prior->of[ship] +=

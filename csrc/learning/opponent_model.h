@@ -1,7 +1,8 @@
-/* What a shooter has learnt of one opponent's hiding: several theories, and its trust in each.
+/* An opponent model: a mixture of hypotheses about how one opponent hides its fleet.
  *
- * Trust is the share of recent layouts that a theory explained, when each layout is shared out by
- * Bayes' rule. So it follows an opponent who mixes habits or changes them. None falls to zero. */
+ * A hypothesis's mixture weight is a moving average of its posterior over recent layouts (online
+ * EM), so the model follows an opponent who mixes styles or changes them. No weight falls to
+ * zero. */
 #pragma once
 
 #include "learning/fleets.h"
@@ -9,7 +10,7 @@
 #include "learning/spacing.h"
 #include "placers/placer.h"
 
-/* All but the first and the last also follow the opponent's spacing. */
+/* All but the first and the last also model the opponent's spacing. */
 typedef enum {
     NO_BIAS,
     SPACING_ALONE,
@@ -38,30 +39,30 @@ typedef struct {
     PlacementIndex index;
     Gaps usual_gaps;
     Observations observed;
-    Prior priors[SAME_FLEET]; /* they follow from the notes */
+    Prior priors[SAME_FLEET]; /* derived from `observed` */
 } OpponentModel;
 
-/* What a person may be told of it. */
+/* A summary of the model, for showing to a person. */
 typedef struct {
     int duels;
     float mixture[HYPOTHESES];
     float border, closeness; /* ships on the border, and next to others, against uniform layouts */
-    bool wary;               /* its own search has been turned against it */
+    bool wary;               /* the opponent exploits its search, so it plays as `wary` */
 } Findings;
 
 /* `model` must start as zeros. */
 void model_init(OpponentModel *model, const Rules *rules);
 
-/* Works the priors out again, after a change to the notes. */
+/* Must be called after a change to `observed`. */
 void model_update_priors(OpponentModel *model);
 
-/* Sets each theory's share in explaining a layout. */
+/* Writes each hypothesis's posterior, given a whole layout. */
 void model_posterior(const OpponentModel *model, const Layout *layout, float *shares);
 
-/* Takes in a layout with those shares. One that is partly `guessed` is not kept whole. */
+/* Learns from a layout and its posterior. One that is partly `guessed` is not cached whole. */
 void model_learn(OpponentModel *model, const Layout *layout, const float *shares, bool guessed);
 
-/* Takes in the shooter's own shots. It comes before `model_learn`. */
+/* Records the shooter's own shots. Call it before model_learn. */
 void model_note_shots(OpponentModel *model, const Position *position);
 
 /* Learns a placer's layouts, as if it had met them in earlier duels. */

@@ -1,15 +1,16 @@
-/* Where an opponent has put its ships, and the priors that follow from it.
+/* Counts of where an opponent has put its ships, and the priors estimated from them.
  *
- * A few layouts say little of one placement, but more of its mirror images together, and more still
- * of the cells. So each kind of prior leans on the next coarser one until it has seen enough. Every
- * prior's weights average 1 over each size, so that their likelihoods compare. */
+ * A few layouts say little about one placement, more about its mirror images together, and more
+ * still about the cells. So each prior is smoothed towards the next coarser one by a pseudocount
+ * (hierarchical smoothing). Every prior's weights average 1 over each size, so that their
+ * likelihoods can be compared. */
 #pragma once
 
 #include "game/layout.h"
 #include "game/symmetry.h"
 #include "odds/prior.h"
 
-/* What never changes about a sea. */
+/* Every placement of a sea, with its symmetries. It never changes once made. */
 typedef struct {
     const Rules *rules;
     int count, choices[MAX_SIZES], symmetry_count;
@@ -17,7 +18,7 @@ typedef struct {
     Placement ships[MAX_PLACEMENTS];
     Placement orbit[MAX_PLACEMENTS]; /* the first of its mirror images */
     uint8_t orbit_size[MAX_PLACEMENTS];
-    float usual[BOARD_BITS]; /* each cell's share of ships that lie anywhere alike */
+    float usual[BOARD_BITS]; /* the mean ships on each cell, if each is placed uniformly */
     Symmetry symmetries[MAX_SYMMETRIES];
 } PlacementIndex;
 
@@ -48,7 +49,7 @@ typedef struct {
 void places_fade(Places *places, const Rules *rules, float kept);
 void places_add(Places *places, const Rules *rules, const Layout *layout);
 
-/* In each of these, `pseudocount` is how many layouts it takes to outweigh what it leans on. */
+/* In both of these, `pseudocount` is the number of layouts that the coarser prior counts for. */
 void prior_by_cells(Prior *prior, const PlacementIndex *index, const Places *places, bool mirrored,
                     float pseudocount);
 void prior_by_placements(Prior *prior, const PlacementIndex *index, const Places *places,

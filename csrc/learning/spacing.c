@@ -31,7 +31,7 @@ Gaps gap_ratios(const Gaps *seen, const Gaps *usual) {
         ratios.at[gap] = (seen->at[gap] + 0.5f) / (expected + 0.5f);
         misfit += excess * excess / (expected + 0.5f);
     }
-    /* Pearson's statistic is about 3 by chance. This shrinks as James and Stein do, but harder. */
+    /* Pearson's statistic is about 3 by chance. This is James-Stein shrinkage, made stronger. */
     float shrinkage = larger(1 - 6 / (misfit + 1e-3f), 0);
     for (Gap gap = 0; gap < GAPS; gap++)
         ratios.at[gap] = 1 + shrinkage * (ratios.at[gap] - 1);

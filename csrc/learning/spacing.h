@@ -1,4 +1,4 @@
-/* How close an opponent puts its ships to each other, against uniform layouts. */
+/* Estimates how close an opponent puts its ships to each other, relative to uniform layouts. */
 #pragma once
 
 #include "game/layout.h"
@@ -6,18 +6,18 @@
 
 typedef enum { SIDE_BY_SIDE, CORNER_TO_CORNER, ONE_BETWEEN, FAR_APART, GAPS } Gap;
 
-/* Pairs of ships. */
+/* A number for each gap: a count of pairs of ships, or a ratio of such counts. */
 typedef struct {
     float at[GAPS];
 } Gaps;
 
 void gaps_add(Gaps *gaps, const Rules *rules, const Layout *layout);
 
-/* How much likelier each gap is than `usual` has it. It stays 1 until the difference is plain. */
+/* How much likelier each gap is than in `usual`. A ratio stays 1 until it is significant. */
 Gaps gap_ratios(const Gaps *seen, const Gaps *usual);
 
-/* Multiplies each placement's factor by the liking for its gap to `ship`. */
+/* Multiplies each placement's factor by the ratio of its gap to `ship`. */
 void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *ratios);
 
-/* The product of the likings for all its gaps. */
+/* The product of the ratios of all the layout's gaps. */
 double spacing_weight(const Rules *rules, const Layout *layout, const Gaps *ratios);

@@ -40,7 +40,7 @@ static bool count_kinds(Counter *counter, const Position *position, Cell cell, d
     return true;
 }
 
-/* A cover weighs as many as the ways to throw the other ships down. */
+/* A cover's weight is the number of ways to place the other ships, clashes allowed. */
 static bool keep_cover(Search *search, const Partial *cover) {
     AnswerSampler *sampler = search->context;
     int sizes = search->rules->size_count, count = sampler->cover_count;

@@ -1,10 +1,10 @@
-/* The chance of each kind of answer to a shot, without bias.
+/* Gives the chance of each kind of answer to a shot, without bias.
  *
- * Where it is quick, the layouts are counted. Elsewhere a jury of possible layouts answers the shot
- * too, and a kind's chance is its share of all the answers, the true one included. The jurors are
- * drawn independently, so nothing tells the true layout from theirs: given those shares, they are
- * the true answer's exact chances. That holds for a jury of any size, and for any use made of the
- * shares. The sampler's pool would not do, as its draws depend on each other. */
+ * Where it is quick, the layouts are counted. Elsewhere a sample of possible layouts answers the
+ * shot too, and a kind's chance is its share of all the answers, the true one included. The samples
+ * are independent, so they are exchangeable with the true layout: given those shares, they are the
+ * true answer's exact chances. That holds for a sample of any size, and for any use made of the
+ * shares. The pool of odds/sampling/sampler.h would not do, as its draws are dependent. */
 #pragma once
 
 #include "base/rng.h"
@@ -56,7 +56,7 @@ ALWAYS_INLINE void answer_sampler_start(AnswerSampler *sampler) {
     sampler->size = sampler->rest_until = 0;
 }
 
-/* Writes the chances of the KINDS. It must hear every shot of a game, with the position before it.
- * With no juror to be found, the true answer is taken as certain. */
+/* Writes the chances of the KINDS. It must be given every shot of a game, with the position before
+ * it. If no sample can be drawn, the true answer is taken as certain. */
 void answer_chances(AnswerSampler *sampler, const Position *position, Shot shot, Rng *rng,
                     double *chances);

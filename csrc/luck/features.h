@@ -1,7 +1,8 @@
-/* Describes a position, a shot at it and the shooter's way so far, as numbers for the network.
+/* The input features of luck's value network: the position, a shot at it, and how well the shooter
+ * has chosen so far.
  *
- * They are rough and quick, and follow from the earlier shots alone. Areas are taken against the
- * sea's water, so that one network serves every sea. A change to any needs `make tune-luck`. */
+ * They are rough and quick, and depend only on the earlier shots. Areas are relative to the sea's
+ * water, so that one network serves every sea. A change to any feature needs `make tune-luck`. */
 #pragma once
 
 #include "luck/answer_sampler.h"
@@ -10,7 +11,7 @@
 
 enum { INPUTS = 64 };
 
-/* A running mean that starts at 1. */
+/* The mean quality of one kind of shot, from 0 to 1. It starts at 1. */
 typedef struct {
     float count, shortfall;
 } RunningMean;
@@ -21,7 +22,7 @@ typedef struct {
     RunningMean spacing; /* for searching away from earlier shots */
     float on_colour[2];  /* its searching shots on each colour of a checkerboard */
 
-    /* Of the position last drawn. */
+    /* Set by luck_features_update. */
     float inputs[INPUTS]; /* but for those of the shot */
     Damage damage;
     float free[LENGTHS][BOARD_BITS], across[BOARD_BITS]; /* chances of hitting a free ship */
@@ -38,8 +39,8 @@ ALWAYS_INLINE int water_cells(const Rules *rules) { return rules->cell_count - r
 void luck_features_start(LuckFeatures *features);
 void luck_features_update(LuckFeatures *features, const Position *position);
 
-/* These two come after that. The first writes all the INPUTS of a shot at `cell`, and the second
- * learns from the shooter's choice of it. */
+/* Call these two after luck_features_update. The first writes all the INPUTS of a shot at `cell`,
+ * and the second records that the shooter chose it. */
 void luck_features_of_shot(const LuckFeatures *features, const Position *position, Cell cell,
                            float *inputs);
 void luck_features_observe(LuckFeatures *features, const Position *position, Cell cell);

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "game/referee.h"
 
-/* The share of its worths that an aimless shooter goes without. Its answers matter so little that
- * the network's errors are as large as the worths themselves. */
+/* How far the values are shrunk for a shooter that searches at random. Its answers matter so little
+ * that the network's errors are as large as the values themselves. */
 #define AIMLESS_SHRINKAGE 0.6
 
 Assessor *assessor_create(const Rules *rules, double trust) {
@@ -35,7 +35,7 @@ void assessor_start(Assessor *assessor, uint64_t seed, uint64_t game) {
     luck_features_start(&assessor->features);
 }
 
-/* The portrait must be drawn. */
+/* The features must be up to date. */
 static const float *answer_values(Assessor *assessor, Cell cell) {
     luck_features_of_shot(&assessor->features, &assessor->position, cell,
                           assessor->activations.inputs);

@@ -1,11 +1,12 @@
-/* Works out how much longer or shorter a game was than its shots deserved.
+/* Computes a game's luck: how much longer or shorter it was by chance. It is a control variate, as
+ * in AIVAT.
  *
- * A shot's luck is the worth of its answer less the mean worth of the answers that it might have
- * had. On uniform layouts that has mean zero whatever was known before, so a game's sum has too,
- * for any shooter and wherever it stops.
+ * A shot's luck is the value of its answer less the expected value of the answers that it might
+ * have had. On uniform layouts that has mean zero whatever was known before, so a game's sum has
+ * too, for any shooter and wherever it stops.
  *
  * A test of means needs to know their range. So where some answer would take the sum above the
- * misses so far, or below minus `most_good_luck`, all that shot's worths are shrunk. */
+ * misses so far, or below minus `most_good_luck`, all that shot's values are shrunk. */
 #pragma once
 
 #include "luck/value_network.h"
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     ValueNetwork network;
-    double trust; /* multiplies every worth */
+    double trust; /* multiplies every value */
 
     Position position;
     Luck luck; /* so far */
@@ -38,7 +39,7 @@ typedef struct {
 Assessor *assessor_create(const Rules *rules, double trust);
 void assessor_destroy(Assessor *assessor);
 
-/* The jury is drawn from the game's own seed, so it is as hidden as the layout. */
+/* The samples are drawn from the game's own seed, so they are as hidden as the layout. */
 void assessor_start(Assessor *assessor, uint64_t seed, uint64_t game);
 
 /* The answer must be a possible one. */
@@ -48,8 +49,8 @@ void assessor_record(Assessor *assessor, Shot shot);
 Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
                  const uint8_t *cells, int count);
 
-/* A shooter that courts bad luck, to test the assessor with: of the likelier cells it takes the one
- * where a miss would be judged unluckiest, and gives up once its luck is over `enough`. Returns its
- * shots. */
+/* An adversarial shooter, to test that luck is unbiased. Of the likelier cells it takes the one
+ * where a miss would count as unluckiest, and it gives up once its luck is over `enough`. Returns
+ * its shots. */
 int play_perversely(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
                     double enough, uint8_t *cells);

@@ -1,6 +1,7 @@
-/* A small neural network that says how many more misses each kind of answer would lead to.
+/* The value network of luck: a multilayer perceptron that predicts how many more misses each kind
+ * of answer would lead to.
  *
- * A wrong worth leaves noise in a game, but favours nobody. */
+ * A wrong value leaves noise in a game, but no bias. */
 #pragma once
 
 #include "luck/features.h"
@@ -35,7 +36,7 @@ ALWAYS_INLINE void apply_layer(const float *inputs, int input_count, const float
         ((Floats *)outputs)[v] = floats_larger(sums[v], (Floats){0} + lowest);
 }
 
-/* Fills in the rest from the traits. */
+/* The forward pass: computes the other layers from the inputs. */
 ALWAYS_INLINE void value_forward(const ValueNetwork *network, Activations *it) {
     apply_layer(it->inputs, INPUTS, (const float *)network->first, FIRST_LAYER, 0, it->first);
     apply_layer(it->first, FIRST_LAYER, (const float *)network->second, SECOND_LAYER, 0,

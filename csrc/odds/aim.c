@@ -7,7 +7,7 @@
 
 const AimWeights WEIGHTS_TO_HIT = {.finishing = 1, .kept_on_hit = 1.0f / 3, .kept_free = 0.05f};
 
-/* The more that a wreck rules out, the less it pays to wait. */
+/* The more cells a sinking rules out, the less it pays to put it off. */
 const AimWeights *weights_to_win(const Rules *rules, const Salvo *salvo) {
     static const AimWeights TOUCHING = {0.3f, 0.2f, 0.1f, true}, APART = {0.5f, 0.3f, 0.1f, true},
                             CROWDED = {0.8f, 0.2f, 0.1f, true}, DISARMING = {1, 0.55f, 0.1f, false};

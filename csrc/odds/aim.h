@@ -1,7 +1,9 @@
-/* Chooses the cells of a salvo as a set, from each candidate's chance of holding a ship.
+/* Chooses the cells of a salvo by greedy maximum coverage, from each candidate's chance of holding
+ * a ship.
  *
- * A cell is worth the chances of the candidates through it. Once it is taken, those count for
- * little at their other cells, so the next cell is where the salvo would otherwise miss. */
+ * A cell's score is the sum of the scores of the candidates through it. Once it is taken, those
+ * count for little at their other cells, so the next cell is where the salvo would otherwise
+ * miss. */
 #pragma once
 
 #include "game/position.h"
@@ -13,23 +15,23 @@ typedef struct {
     Cell cells[BOARD_BITS];
 } Salvo;
 
-/* For a game that is only imagined: it fires up to the shot that sinks the fleet. */
+/* Fires the salvo in a simulated game, up to the shot that sinks the fleet. */
 ALWAYS_INLINE void salvo_simulate(const Salvo *salvo, Referee *referee, Position *position) {
     for (int i = 0; i < salvo->count && !referee_all_sunk(referee); i++)
         position_record(position, referee_answer(referee, salvo->cells[i]));
 }
 
 typedef struct {
-    float finishing; /* the worth of a candidate on a hit, against that of a free one */
-    float kept_on_hit, kept_free; /* the share of its worth that each keeps, when it is caught */
-    bool short_first;             /* short ships are worth more, as they are found last */
+    float finishing;              /* the weight of a candidate on a hit; a free one has 1 */
+    float kept_on_hit, kept_free; /* the share of its score left once a cell of it is taken */
+    bool short_first;             /* short ships weigh more, as they are found last */
 } AimWeights;
 
-/* For a strategy that only means to hit. */
+/* For a strategy that maximises its hits. */
 extern const AimWeights WEIGHTS_TO_HIT;
 
-/* For one that means to win. It searches first and finishes ships later, with the shots that the
- * last turns would have to spare; but not while a damaged ship is still firing back. */
+/* For a strategy that minimises its turns. It searches first and finishes ships later, with the
+ * shots that the last turns would have to spare, unless a damaged ship is still firing back. */
 const AimWeights *weights_to_win(const Rules *rules, const Salvo *salvo);
 
 typedef struct {
@@ -41,10 +43,10 @@ typedef struct {
     float bias[BOARD_BITS];                             /* a factor of `searching`; 1 at first */
 } Aim;
 
-/* `chances` is indexed by placement, and becomes the worths. */
+/* `chances` is indexed by placement, and is overwritten with the scores. */
 void aim_start(Aim *aim, const Position *position, float *chances, const AimWeights *weights);
 
-/* The first of the untaken cells that are worth most. Known water comes last. */
+/* Returns the first untaken cell with the highest score. Known water comes last. */
 Cell aim_best(const Aim *aim);
 void aim_take(Aim *aim, Cell cell);
 
@@ -54,8 +56,8 @@ void aim_fill(Aim *aim, Salvo *salvo);
 /* All of these steps in one. */
 void aim_salvo(const Position *position, float *chances, const AimWeights *weights, Salvo *salvo);
 
-/* The same, by chances_by_density, and with the likely wrecks taken for sunk. */
+/* aim_salvo with chances_by_density, after presume_sinkings. */
 void aim_by_density(const Position *position, const AimWeights *weights, Salvo *salvo);
 
-/* The same by chances_by_hit_groups, where that can be had, and with the shrewd taste. */
+/* aim_salvo with weights_to_win and chances_by_hit_groups, or by density if that fails. */
 void aim_to_win(const Position *position, Salvo *salvo);

@@ -1,4 +1,5 @@
-/* Sums and products along ships, for a whole board of placements at once. */
+/* One-dimensional convolutions over the board: sums and products along a ship, for all its
+ * placements at once. */
 #pragma once
 
 #include "base/floats.h"

@@ -1,6 +1,8 @@
-/* Judges the lattices that a search can follow. Every nth diagonal, rising or falling, crosses each
- * placement of length n exactly once, so all such lattices find the ship. The best has few cells
- * left, and its chances heaped on some of them. */
+/* Scores the lattices (parity patterns) that a search can follow.
+ *
+ * Every nth diagonal, rising or falling, crosses each placement of length n exactly once, so all
+ * such lattices find the ship. The best has few cells left, and its chances concentrated on some of
+ * them. */
 #pragma once
 
 #include "game/rules.h"

@@ -92,7 +92,8 @@ Cell odds_likeliest_cell(Odds *odds, const Position *position) {
     }
     if (!odds->layouts)
         return bb_first(densest_cells(position));
-    /* Within a move's budget, a count leaves room for the cell below it. */
+    /* Packs each count with its cell, for one maximum. Within a move's budget they fit in 64
+     * bits. */
     uint64_t best = 0;
     for (int word = 0; word < BOARD_WORDS; word++)
         for (uint64_t bits = position->unshot[word]; bits; bits &= bits - 1) {

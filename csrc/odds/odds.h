@@ -1,4 +1,6 @@
-/* The one door to a position's chances: counted if a budget allows, and otherwise sampled. */
+/* The entry point for a position's chances: they are counted if a budget allows, and otherwise
+ * sampled. The methods are in counting/ and sampling/, and quicker, inexact ones in
+ * approximating/. */
 #pragma once
 
 #include "odds/counting/counter.h"

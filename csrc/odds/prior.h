@@ -1,4 +1,5 @@
-/* The layouts that a shooter expects: each is as likely as the product of its ships' weights. */
+/* A prior over layouts in product form: a layout is as likely as the product of its ships'
+ * weights. */
 #pragma once
 
 #include "base/floats.h"
@@ -10,7 +11,7 @@ typedef struct {
 } Prior;
 
 typedef struct {
-    uint64_t layouts; /* all that are possible, or as many fair draws as the sample is worth */
+    uint64_t layouts;                      /* all that are possible, or the effective sample size */
     double total, holding[MAX_PLACEMENTS]; /* weights: of them all, and of those with each ship */
 } WeightedCounts;
 

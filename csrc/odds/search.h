@@ -1,6 +1,6 @@
-/* Walks through the ways to extend a partial layout, each exactly once.
+/* Backtracking search: visits each way to extend a partial layout exactly once.
  *
- * A walk spends one unit of its budget on each ship it places, and gives up when none is left or
+ * A search spends one unit of its budget on each ship it places, and gives up when none is left or
  * when its visitor says so. Work is counted, never timed, so every machine gives up alike. */
 #pragma once
 
@@ -10,19 +10,19 @@ typedef struct Search Search;
 struct Search {
     const Rules *rules;
     int64_t budget;
-    bool (*visit)(Search *search, const Partial *partial); /* false ends the walk */
+    bool (*visit)(Search *search, const Partial *partial); /* false ends the search */
     void *context;
 };
 
 /* Visits every cover: a way to place ships on all of `hits` in which each ship takes some. No
- * candidate of a cover lies on one of those hits. Returns false if the walk ended early. */
+ * candidate of a cover lies on one of those hits. Returns false if the search ended early. */
 bool search_covers(Search *search, const Partial *partial, Bitboard hits);
 
 /* The same, for the covers that place at most `ships` ships. */
 bool search_covers_within(Search *search, const Partial *partial, Bitboard hits, int ships);
 
-/* `weight` times the ways to throw down `twins` ships of one size, each on any of its `choices`.
- * Twins are thrown in every order, so k of them reach each layout k! times. */
+/* `weight` times the ways to place `twins` ships of one size, each on any of its `choices`, clashes
+ * allowed. Twins are interchangeable, so the ordered ways are divided by their factorial. */
 ALWAYS_INLINE double times_arrangements(double weight, int choices, int twins) {
     for (int twin = 1; twin <= twins; twin++)
         weight = weight * choices / twin;

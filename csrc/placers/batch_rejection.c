@@ -7,10 +7,10 @@
 enum { BATCH_GAMES = 128 };
 
 typedef struct {
-    PlacementSet room; /* for the ship in hand */
+    PlacementSet room; /* for the ship being placed */
     Rng rng;
     int rank, game;
-    const PlacementSet *clashing[MAX_SHIPS]; /* the rows of the ships thrown */
+    const PlacementSet *clashing[MAX_SHIPS]; /* the table rows of the ships placed */
 } PendingGame;
 
 Prefix *prefixes_create(const Rejection *rejection) {
@@ -42,12 +42,12 @@ ALWAYS_INLINE void look_for_room(const Rules *rules, PendingGame *pending, int s
     pending->room = pset_without(rules->on_board[size], blocked);
 }
 
-/* Begins a throw for each, and lists those whose third ship finds room. */
+/* Begins an attempt for each game, and lists those whose third ship finds room. */
 static int start_attempts(const Rejection *rejection, const Prefix *prefixes, PendingGame *batch,
                           int count, PendingGame **going) {
     const Rules *rules = rejection->rules;
     const int bound[] = {rejection->most_room[0], rejection->most_room[1], rejection->most_room[2]};
-    /* The third lot is drawn in any case, and put back if the second was a blank. */
+    /* The third rank is always drawn, and the stream is rewound if the second was rejected. */
     uint32_t places[BATCH_GAMES], firsts[BATCH_GAMES], drawn[BATCH_GAMES], left = 0;
     uint64_t after_two[BATCH_GAMES];
     for (int i = 0; i < count; i++) {
@@ -75,7 +75,7 @@ static int start_attempts(const Rejection *rejection, const Prefix *prefixes, Pe
     return (int)left;
 }
 
-/* Each puts down the ship before `ship` and draws for this one. Returns how many go on. */
+/* Each game places the ship before `ship` and draws this one's rank. Returns how many go on. */
 ALWAYS_INLINE int go_on(const Rejection *rejection, PendingGame **going, int count, int ship) {
     const Rules *rules = rejection->rules;
     int last_size = rules->size_of_ship[ship - 1], size = rules->size_of_ship[ship],

@@ -1,16 +1,16 @@
-/* Makes the aimed throws of many games side by side. Each game gets the layout that it would get
- * alone, from the same random numbers.
+/* Runs attempt_bounded for many games at once. Each game gets the layout that it would get alone,
+ * from the same random numbers.
  *
- * In a crowded sea nearly every throw fails, at a ship that cannot be foreseen, and each step waits
- * for the last. So the games throw in rounds: all draw lots for one ship, and those that have not
- * failed are listed for the next. A table answers for the first three ships. */
+ * In a crowded sea nearly every attempt fails, at an unpredictable ship, and each step depends on
+ * the last. So the games advance in rounds: all draw a rank for one ship, and those that are not
+ * rejected are listed for the next. A lookup table decides the first three ships. */
 #pragma once
 
 #include "placers/rejection.h"
 
-/* What the first two lots lead to. */
+/* The outcome of an attempt's first two ranks. */
 typedef struct {
-    Placement second; /* NO_PLACEMENT for a blank */
+    Placement second; /* NO_PLACEMENT if it is rejected */
     uint16_t room;    /* for the third ship */
 } Prefix;
 
@@ -20,6 +20,6 @@ enum { PREFIX_SHIPS = 3 };
  * with free. */
 Prefix *prefixes_create(const Rejection *rejection);
 
-/* Throws until each of `count` games, from number `first` on, has its layout. */
+/* Deals the layouts of `count` games, from number `first` on. */
 void batch_rejection_deal(const Rejection *rejection, const Prefix *prefixes, uint64_t seed,
                           uint64_t first, int count, Layout *layouts);

@@ -39,7 +39,7 @@ static PlacementSet close_by(const Rules *rules, int size, Bitboard taken, int s
     return meeting(rules, size, neighbours(rules, surroundings(rules, taken, rules->apart)));
 }
 
-/* The demand is the cells of water between ships. */
+/* The strictness is the cells of water between ships. */
 static PlacementSet far_off(const Rules *rules, int size, Bitboard taken, int strictness) {
     return avoiding(rules, size, surroundings(rules, taken, strictness));
 }
@@ -110,7 +110,7 @@ bool heuristics_fit(const Rules *rules) {
 
 Layout heuristic_draw(const Heuristic *heuristic, const Rules *rules, Rng *rng) {
     Layout layout = {{0}};
-    /* Strict, then lenient, then lenient with each lower demand. */
+    /* Strict, then lenient, then lenient at each lower strictness. */
     for (int round = 0;; round++) {
         int strictness = heuristic->strictest - (round ? round - 1 : 0);
         for (int attempt = 0; attempt < DEAD_ENDS_PER_LEVEL || strictness == 0;

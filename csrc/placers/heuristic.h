@@ -1,8 +1,8 @@
-/* The ways that people and programs hide a fleet: one ship after another, longest first, each
- * anywhere that the habit likes best among the placements still free.
+/* Heuristic placers, which hide a fleet as people and programs do: one ship after another, longest
+ * first, each uniformly among the free placements that the heuristic prefers.
  *
- * A dead end starts the fleet again. After many, the habit lowers its demands, so it is followed
- * as far as the sea allows. */
+ * A dead end starts the fleet again. After many, the strictness is lowered, so a heuristic is
+ * followed as far as the sea allows. */
 #pragma once
 
 #include "base/rng.h"
@@ -10,8 +10,8 @@
 
 typedef struct {
     const char *name, *summary;
-    /* The placements of `size` that meet a demand, from 1 up to the highest, when the ships before
-     * lie on `taken`. */
+    /* Returns the preferred placements of `size` when the earlier ships lie on `taken`.
+     * `strictness` runs from 1 to `strictest`. */
     PlacementSet (*preferred)(const Rules *rules, int size, Bitboard taken, int strictness);
     int strictest;
     bool both_directions; /* are wanted in every layout */

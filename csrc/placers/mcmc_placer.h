@@ -1,8 +1,9 @@
-/* Draws layouts by stirring the fleet with the Markov chain, where nothing exact is quick enough.
+/* Draws nearly uniform layouts by MCMC (odds/sampling/cbmc.h), where no exact method is quick
+ * enough.
  *
- * Each draw starts again from one layout, seen through a random symmetry. How long to stir is
- * measured once, in tours. A tour ends when the fleet has, at some time, been as like each mirror
- * image of its start as like the start itself, which a chain that remembers its start is not. */
+ * Each draw starts again from one layout, seen through a random symmetry. A pilot run measures the
+ * mixing time once, in tours. A tour ends when the fleet has, at some time, overlapped each mirror
+ * image of its start as much as the start itself, which a chain that has not mixed does not. */
 #pragma once
 
 #include "base/rng.h"

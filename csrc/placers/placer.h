@@ -1,5 +1,5 @@
-/* Hides fleets: uniformly, by a habit, by a leaning, or as a list says. A placer never changes once
- * made, so threads may share it. */
+/* Hides fleets: uniformly, by a heuristic, by weights, or as a list says. A placer never changes
+ * once made, so threads may share it. */
 #pragma once
 
 #include "placers/heuristic.h"

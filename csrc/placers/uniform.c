@@ -5,7 +5,7 @@
 #include "odds/sampling/cbmc.h"
 #include "odds/search.h"
 
-/* A way of throwing is used if this many of its trial throws land. */
+/* A kind of rejection sampling is used if ENOUGH_ACCEPTED of its trials are accepted. */
 enum { ENOUGH_ACCEPTED = 8, PLAIN_TRIALS = 800, BOUNDED_TRIALS = 400000 };
 enum { GROWING_ATTEMPTS = 100000, SEARCH_BUDGET = 3000000 };
 
@@ -13,7 +13,7 @@ static bool accepts_enough(const Rejection *rejection, Attempt *attempt, int tri
     return count_accepted(rejection, attempt, trials, ENOUGH_ACCEPTED) == ENOUGH_ACCEPTED;
 }
 
-/* For a sea whose census is incomplete. */
+/* For a sea with too many states for the profile DP. */
 static Method try_mcmc(Uniform *uniform, const Rules *rules) {
     Layout start = uniform->dp.first_met;
     if (!uniform->dp.met_layout) {

@@ -1,6 +1,6 @@
 /* Draws layouts so that every legal one is as likely as any other, by the first method that is
  * quick enough in this sea. Which that is follows from the board, the fleet and the touching rule.
- * All but stirring are exact. */
+ * All but MCMC are exact. */
 #pragma once
 
 #include "odds/counting/profile_dp.h"
@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     Method method;
     Rejection rejection;
-    Prefix *prefixes; /* for aimed throws, unless the fleet is tiny */
+    Prefix *prefixes; /* for bounded rejection, unless the fleet is tiny */
     ProfileDp dp;
     McmcPlacer mcmc;
 } Uniform;

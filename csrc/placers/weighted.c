@@ -7,7 +7,7 @@
 enum { TABLE_SIDE = 10, GIBBS_SWEEPS = 5, FITTING_ROUNDS = 24, STEPS_A_ROUND = 8 };
 enum { MOVES_A_ROUND = 4000 / WORK_DIVISOR };
 
-/* No factor passes this or its inverse, as one would where a wish cannot be met. */
+/* Bounds a factor and its inverse, which would diverge where a target cannot be met. */
 #define MOST_FACTOR 8.0f
 
 /* Of a thousand games, those with a ship on each cell. Worked out from the 56,837 games of people
@@ -50,8 +50,8 @@ const Weighting WEIGHTINGS[] = {
     {.name = NULL},
 };
 
-/* Puts it down again by weight, as the last ship. Adds to `room`, if there is one, each placement's
- * chance of that over its weight. */
+/* A Gibbs move: redraws the first ship by weight, and makes it the last. Unless `room` is NULL,
+ * adds to it each placement's chance of being drawn, over its weight. */
 static void move_first_ship(const float *weights, const Rules *rules, Placement *ships, Rng *rng,
                             float *room) {
     int size = placement_size(ships[0]), last = rules->ship_count - 1;
@@ -103,7 +103,7 @@ static void weigh(Fit *fit, float *weights) {
         fit->chances[*ship] *= inverse(totals[placement_size(*ship)]);
 }
 
-/* Watches the ships move by their weights. Earlier rounds keep a say, which steadies the fit. */
+/* Estimates the room from Gibbs moves. It is averaged with earlier rounds, to steady the fit. */
 static void find_room(Fit *fit, const float *weights, Layout *layout, float kept, Rng *rng) {
     float seen[MAX_PLACEMENTS] = {0}, totals[MAX_SIZES] = {0};
     for (int move = 0; move < MOVES_A_ROUND; move++)
@@ -115,7 +115,7 @@ static void find_room(Fit *fit, const float *weights, Layout *layout, float kept
             kept * fit->room[*ship] + (1 - kept) * seen[*ship] / totals[placement_size(*ship)];
 }
 
-/* Moves each cell's factor towards its wish, for all ships or for the shortest alone. */
+/* Moves each cell's factor towards its target, for all ships or for the shortest alone. */
 static void adjust_factors(Fit *fit, bool shortest) {
     const Rules *rules = fit->rules;
     float held[BOARD_BITS] = {0}, *factors = fit->factors[shortest];

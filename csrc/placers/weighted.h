@@ -1,8 +1,8 @@
-/* Placers that favour some places: a layout is as likely as the product of its ships' weights.
+/* Weighted placers: a layout is as likely as the product of its ships' weights.
  *
- * A leaning says how often it wants a ship on each cell. Each cell has a factor, a placement weighs
- * the product of its cells' factors, and the factors are fitted to the sea. Of all the ways to meet
- * that wish, this is the hardest to foretell. */
+ * A Weighting gives a target for how often each cell holds a ship. Each cell has a factor, a
+ * placement weighs the product of its cells' factors, and the factors are fitted to the sea by
+ * iterative scaling. That is the maximum-entropy distribution that meets the target. */
 #pragma once
 
 #include "odds/prior.h"
@@ -11,7 +11,7 @@
 typedef struct {
     const char *name, *summary;
     float (*share)(const Rules *rules, Cell cell); /* only the ratios between cells matter */
-    bool shortest_too; /* the shortest ship meets the wish on its own, as well as the whole fleet */
+    bool shortest_too; /* the shortest ship meets the target on its own too */
 } Weighting;
 
 /* Ends with one that has no name. Layouts depend on the order, so new ones go last. */
@@ -25,6 +25,6 @@ typedef struct {
 /* `uniform` must be able to draw. NULL when out of memory; release it with free. */
 Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform);
 
-/* Takes up each ship of a uniform layout in turn, and puts it down by weight, a few times over. In
- * a crowded sea ships cannot move far, and the lean is weaker than wished. */
+/* Turns a uniform layout into a weighted one by a few Gibbs sweeps. In a crowded sea ships cannot
+ * move far, so the bias is weaker than the prior's. */
 void gibbs_resample(const Prior *prior, const Rules *rules, Layout *layout, Rng *rng);

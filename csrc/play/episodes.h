@@ -1,7 +1,7 @@
-/* Solo games that the caller steps shot by shot, as a learner does.
+/* Episodes for reinforcement learning: solo games that the caller steps shot by shot.
  *
- * What a learner is shown follows from the answers alone. A shot at a cell that is already shot is
- * wasted, so an episode is cut short after as many steps as the board has cells. */
+ * An observation follows from the answers alone. A shot at a cell that is already shot is wasted,
+ * so an episode is cut short after as many steps as the board has cells. */
 #pragma once
 
 #include "game/position.h"
@@ -11,8 +11,8 @@
 /* simcli/gym/episodes.py has the same values. */
 typedef enum { EPISODE_BEGUN, EPISODE_GOING, EPISODE_WON, EPISODE_CUT_SHORT } Stage;
 
-/* A sight has a byte for each cell in each plane. A state is 0 for an unshot cell, 1 for a miss, 2
- * for an open hit and 3 for part of a sunk ship. A length is the one that the cell's answer
+/* An observation has a byte for each cell in each plane. A state is 0 for an unshot cell, 1 for a
+ * miss, 2 for an open hit and 3 for part of a sunk ship. A length is the one that the cell's answer
  * announced, or 0. */
 enum { PLANE_STATES, PLANE_LENGTHS, OBSERVATION_PLANES };
 

@@ -10,7 +10,7 @@ void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t
     referee_start(referee, rules, &turned);
 }
 
-/* Flattened, a hit is recorded without a call, which `hard` feels. */
+/* Flattening records a hit without a call, which makes `hard` faster. */
 __attribute__((flatten)) int play_game(Player *player, const Layout *layout, uint64_t seed,
                                        uint64_t game, uint8_t *cells) {
     Referee referee;

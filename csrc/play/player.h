@@ -15,7 +15,7 @@ typedef struct {
     const Strategy *strategy;
     double options[MAX_OPTIONS];
     double mistakes;
-    bool errs; /* at all */
+    bool errs; /* whether `mistakes` is above zero */
     void *state;
     Memo memo;
     Rng rng;
@@ -31,7 +31,7 @@ Player *player_create(const Rules *rules, const Strategy *strategy, const double
                       double mistakes, uint32_t memo_size);
 void player_destroy(Player *player);
 
-/* It forgets its opponent. */
+/* Makes the player forget its opponent. */
 void player_start_series(Player *player);
 
 void player_start(Player *player, uint64_t seed, uint64_t game);

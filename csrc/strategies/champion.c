@@ -1,8 +1,8 @@
-/* Learns an opponent's habits, and shoots by them.
+/* Models an opponent's hiding, and exploits it.
  *
- * Its bold way takes `expert`'s shot, unless its belief makes another cell much likelier. An
- * opponent who adapts can turn that against it, so after each duel it plays both that way and
- * `wary` on the layout. It plays as `wary` while the bold way has cost more. */
+ * While it exploits, it takes `expert`'s shot unless its belief makes another cell much likelier.
+ * An opponent who adapts can turn that against it, so after each duel it simulates both exploiting
+ * and `wary` on the layout. It plays as `wary` while a CUSUM shows that exploiting costs more. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -14,16 +14,18 @@ extern const Strategy EXPERT, WARY;
 
 enum { EXPERT_MEMO = (1 << 18) / WORK_DIVISOR, WARY_TRIALS = 4 };
 
-/* Belief overrules `expert` when it favours another cell by this much more than no habit would. */
+/* The belief overrules `expert` when it favours another cell by this much more than NO_BIAS
+ * does. */
 #define MARGIN 1.15f
 
-/* The most that a lot adds to a cell's worth in a salvo. */
+/* The most that random noise adds to a cell's score in a salvo. */
 #define TIE_NOISE 0.02f
 
-/* In units of `wary`'s mean game: the debt at which it turns wary, and the most that it carries. */
+/* In units of `wary`'s mean game: the CUSUM at which it switches to `wary`, and the CUSUM's cap. */
 #define CUSUM_THRESHOLD 1.0f
 #define MOST_CUSUM 1.4f
-/* While it is wary the opponent is not hiding from the bold way, so those games count for less. */
+/* While it plays as `wary`, the opponent is not hiding from its exploits, so those games count for
+ * less. */
 #define IDLE_SHARE 0.6f
 
 typedef struct {
@@ -123,7 +125,8 @@ static Cell choose(const Turn *turn) {
                                    : choose_exploiting(champion, turn->position);
 }
 
-/* The shots that the bold way takes. If it was in use, its game goes on from where it stopped. */
+/* Returns the shots that exploiting takes. If it was exploiting, its game goes on from where it
+ * stopped. */
 static int finish_exploiting(Champion *champion, Position position, const Layout *layout,
                              Rng *rng) {
     if (champion->detector.wary) {
@@ -141,7 +144,7 @@ static int finish_exploiting(Champion *champion, Position position, const Layout
     return position.shot_count;
 }
 
-/* It sees the board through no symmetry, so lots break its ties. */
+/* It sees the board through no symmetry, so random noise breaks its ties. */
 static void aim_exploiting(Champion *champion, const Position *position, Rng *rng, Salvo *salvo) {
     float chances[MAX_PLACEMENTS];
     if (!champion->model.observed.duels ||
@@ -164,7 +167,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
         aim_exploiting(champion, turn->position, turn->rng, salvo);
 }
 
-/* The shots that the bold way takes from the start, in salvos of `count`. */
+/* Returns the shots that exploiting takes from the start, in salvos of `count`. */
 static int salvos_exploiting(Champion *champion, const Rules *rules, int count,
                              const Layout *layout, Rng *rng) {
     start_game(champion);
@@ -182,7 +185,7 @@ static int salvos_exploiting(Champion *champion, const Rules *rules, int count,
     return position.shot_count;
 }
 
-/* Page's cumulative sum, of the shots that the bold way took beyond `wary`'s mean. */
+/* Page's CUSUM of the shots that exploiting took beyond `wary`'s mean. */
 static void update_detector(Champion *champion, const Turn *turn, const Layout *layout) {
     ChangeDetector *detector = &champion->detector;
     int salvo = champion->salvo;
@@ -200,7 +203,7 @@ static void update_detector(Champion *champion, const Turn *turn, const Layout *
     detector->wary = detector->cusum > CUSUM_THRESHOLD * (detector->wary ? 0.7f : 1);
 }
 
-/* A duel of salvos may end with more open hits than a belief in cells can judge. */
+/* A duel of salvos may end with more open hits than belief_update copes with. */
 static bool update_belief(Champion *champion, const Position *position) {
     float unused[MAX_PLACEMENTS];
     return belief_update(&champion->belief, &champion->model, position) ||

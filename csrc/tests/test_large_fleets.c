@@ -22,7 +22,7 @@ static double largest_error(Counter *counter, const Position *position, const do
 }
 
 /* From the true layout alone, which is no fair pool. */
-static void check_drift(const Position *position, const Layout *layout, void *counter) {
+static void check_mcmc(const Position *position, const Layout *layout, void *counter) {
     static Mcmc mcmc;
     const Rules *rules = position->rules;
     if (position->shot_count % 6 || position->shot_count < 6 || position->shot_count > 24)
@@ -54,7 +54,7 @@ void test_mcmc_agrees_with_counts(void) {
         bool apart = round % 2;
         Placer placer = open_sea(5 + 3 * apart, 6, SEVEN_SHIPS, 7, apart, (SunkRule)(round / 2));
         Counter *counter = counter_create(placer.rules);
-        follow_random_game(&placer, &rng, counter, check_drift);
+        follow_random_game(&placer, &rng, counter, check_mcmc);
         free(counter);
         close_sea(&placer);
     }
@@ -62,9 +62,9 @@ void test_mcmc_agrees_with_counts(void) {
 
 static struct {
     double count, sum;
-} packing_errors;
+} mean_field_errors;
 
-static void check_packing(const Position *position, const Layout *layout, void *counter) {
+static void check_mean_field(const Position *position, const Layout *layout, void *counter) {
     (void)layout;
     const Rules *rules = position->rules;
     if (position->shot_count % 4 || position->shot_count < 8 ||
@@ -80,8 +80,8 @@ static void check_packing(const Position *position, const Layout *layout, void *
             for (Bitboard cells = rules->cells[ships[i]]; bb_any(cells);)
                 chances[bb_pop(&cells)] += of[ships[i]];
     }
-    packing_errors.sum += WORK_DIVISOR > 1 ? 0 : largest_error(counter, position, chances);
-    packing_errors.count++;
+    mean_field_errors.sum += WORK_DIVISOR > 1 ? 0 : largest_error(counter, position, chances);
+    mean_field_errors.count++;
     free(field);
 }
 
@@ -90,11 +90,11 @@ void test_mean_field_is_near_the_counts(void) {
     for (int round = 0; round < 8; round++) {
         Placer placer = open_sea(9, 8, SEVEN_SHIPS + 1, 6, round % 2, SUNK_REVEAL);
         Counter *counter = counter_create(placer.rules);
-        follow_random_game(&placer, &rng, counter, check_packing);
+        follow_random_game(&placer, &rng, counter, check_mean_field);
         free(counter);
         close_sea(&placer);
     }
-    CHECK(packing_errors.count > 10 && packing_errors.sum < 0.01 * packing_errors.count);
+    CHECK(mean_field_errors.count > 10 && mean_field_errors.sum < 0.01 * mean_field_errors.count);
 }
 
 void test_batches_deal_as_single_attempts(void) {

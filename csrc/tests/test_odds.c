@@ -135,18 +135,18 @@ void test_counts_equal_listing(void) {
 
 typedef struct {
     Pool all; /* the layouts of the empty sea that have answered every shot alike */
-    Pool sieved;
+    Pool filtered;
     Counter *counter;
 } Survivors;
 
 static void check_survivors(const Position *position, const Layout *layout, void *context) {
     (void)layout;
     Survivors *survivors = context;
-    Pool *all = &survivors->all, *sieved = &survivors->sieved;
+    Pool *all = &survivors->all, *filtered = &survivors->filtered;
     size_t bytes = (size_t)position->rules->ship_count * sizeof(Placement);
     if (!position->shot_count) {
         CHECK(pool_list_all(all, position, INT64_MAX) &&
-              pool_list_all(sieved, position, INT64_MAX));
+              pool_list_all(filtered, position, INT64_MAX));
         return;
     }
     uint64_t listed[BOARD_BITS] = {0}, counted[BOARD_BITS];
@@ -165,12 +165,12 @@ static void check_survivors(const Position *position, const Layout *layout, void
     counter_covering(survivors->counter, counted);
     CHECK(survivors->counter->layouts == (uint64_t)kept && !memcmp(listed, counted, sizeof listed));
 
-    /* A pool may be sieved several shots late. */
+    /* A pool may be filtered several shots late. */
     if (position->shot_count % 3 == 0) {
-        filter_pool(sieved, position, position->shot_count - 3, true);
-        CHECK(sieved->size == kept);
+        filter_pool(filtered, position, position->shot_count - 3, true);
+        CHECK(filtered->size == kept);
         for (int i = 0; i < kept; i++)
-            CHECK(!memcmp(pool_ships(sieved, i), pool_ships(all, i), bytes));
+            CHECK(!memcmp(pool_ships(filtered, i), pool_ships(all, i), bytes));
     }
 }
 
@@ -184,18 +184,18 @@ void test_positions_keep_the_layouts_that_answer_alike(void) {
             open_sea(4 + apart, 4 + apart, fleets[round / 2 % 3], 4, apart, (SunkRule)(round / 6));
         Survivors survivors = {.counter = counter_create(placer.rules)};
         CHECK(pool_init(&survivors.all, placer.rules, 30000) &&
-              pool_init(&survivors.sieved, placer.rules, 30000));
+              pool_init(&survivors.filtered, placer.rules, 30000));
         for (int game = 0; game <= 20 / WORK_DIVISOR; game++)
             follow_random_game(&placer, &rng, &survivors, check_survivors);
         pool_free(&survivors.all);
-        pool_free(&survivors.sieved);
+        pool_free(&survivors.filtered);
         free(survivors.counter);
         close_sea(&placer);
     }
 }
 
 /* One long chain, from a start that is no fair draw, must forget it and find the exact chances. */
-static void check_chain(const Position *position, const Layout *layout, void *counter) {
+static void check_cbmc(const Position *position, const Layout *layout, void *counter) {
     enum { LAYOUTS = 20000 / WORK_DIVISOR };
     const Rules *rules = position->rules;
     if (position->shot_count % 6 || position->shot_count > 24)
@@ -226,7 +226,7 @@ void test_cbmc_agrees_with_counts(void) {
         Placer placer =
             open_sea(5 + 2 * apart, 6, (int[]){4, 3, 3, 2, 2, 1}, 6, apart, (SunkRule)(round / 2));
         Counter *counter = counter_create(placer.rules);
-        follow_random_game(&placer, &rng, counter, check_chain);
+        follow_random_game(&placer, &rng, counter, check_cbmc);
         free(counter);
         close_sea(&placer);
     }
@@ -278,7 +278,7 @@ typedef struct {
     double error, ships; /* summed over the positions */
 } Errors;
 
-static void check_suspects(const Position *position, const Layout *layout, void *context) {
+static void check_hit_groups(const Position *position, const Layout *layout, void *context) {
     (void)layout;
     static float counted[MAX_PLACEMENTS], estimated[MAX_PLACEMENTS];
     Errors *errors = context;
@@ -307,7 +307,7 @@ void test_hit_groups_agree_with_counts(void) {
         Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, false, (SunkRule)round);
         Errors errors = {counter_create(placer.rules), 0, 0};
         for (int game = 0; game <= 5 / WORK_DIVISOR; game++)
-            follow_random_game(&placer, &rng, &errors, check_suspects);
+            follow_random_game(&placer, &rng, &errors, check_hit_groups);
         CHECK(WORK_DIVISOR > 1 || errors.error < 0.08 * errors.ships);
         free(errors.counter);
         close_sea(&placer);
@@ -346,7 +346,7 @@ void test_book_has_the_counted_shots(void) {
     extern const Strategy EXACT;
     Strategy counting = EXACT;
     counting.choose = count_and_compare;
-    /* The book was not written with the thrifty budget. */
+    /* The book was written with the full budget. */
     for (int round = 0; round < 2 * SUNK_RULES && WORK_DIVISOR == 1; round++) {
         Placer placer =
             open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, round % 2, (SunkRule)(round / 2));

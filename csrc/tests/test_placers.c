@@ -30,8 +30,8 @@ void test_profile_dp_equals_listing(void) {
     }
 }
 
-/* Aimed throws are uniform only if no ship ever has more room than it has lots. Ships that huddle
- * or keep to the edge leave the most. */
+/* Bounded rejection is uniform only if no ship ever has more room than its bound. Ships that
+ * cluster or keep to the edge leave the most. */
 void test_room_is_bounded(void) {
     Rng rng = rng_for(11, STREAM_LAYOUT, 0);
     for (int round = 0; round < 100; round++) {
@@ -50,8 +50,8 @@ void test_room_is_bounded(void) {
     }
 }
 
-/* Pearson's statistic over the placements, divided by its degrees of freedom: near 1 if stirring
- * for `moves` gives the exact frequencies. */
+/* Pearson's statistic over the placements, divided by its degrees of freedom: near 1 if a chain of
+ * `moves` gives the exact frequencies. */
 static double misfit(McmcPlacer *mcmc, int moves, const double *chances) {
     enum { DRAWS = 1000 / WORK_DIVISOR };
     double drawn[MAX_PLACEMENTS] = {0}, sum = 0;
@@ -74,7 +74,7 @@ static double misfit(McmcPlacer *mcmc, int moves, const double *chances) {
     return sum / placements;
 }
 
-static void check_stirring(int side, const int *fleet, int ships, bool apart) {
+static void check_mcmc_placer(int side, const int *fleet, int ships, bool apart) {
     Rules *rules = rules_create(side, side, fleet, ships, apart, SUNK_REVEAL);
     ProfileDp dp;
     CHECK(profile_dp_count(&dp, rules) && dp.complete);
@@ -97,8 +97,8 @@ static void check_stirring(int side, const int *fleet, int ships, bool apart) {
 }
 
 void test_mcmc_placer_mixes(void) {
-    check_stirring(7, (int[]){4, 3, 3, 2, 2, 2, 1, 1, 1, 1}, 10, true);
-    check_stirring(6, (int[]){4, 4, 4, 4, 3, 3, 3, 3, 3}, 9, false);
+    check_mcmc_placer(7, (int[]){4, 3, 3, 2, 2, 2, 1, 1, 1, 1}, 10, true);
+    check_mcmc_placer(6, (int[]){4, 4, 4, 4, 3, 3, 3, 3, 3}, 9, false);
 }
 
 void test_heuristics_are_legal(void) {

@@ -42,7 +42,8 @@ void test_every_strategy_finishes(void) {
     }
 }
 
-/* The sight has just the room that it needs, so that the sanitisers see any write beyond it. */
+/* The observation has just the room that it needs, so that the sanitisers see any write beyond
+ * it. */
 void test_episodes_end(void) {
     Rng rng = rng_for(16, STREAM_LAYOUT, 0);
     for (int round = 0; round < 20; round++) {

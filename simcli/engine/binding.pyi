@@ -55,7 +55,7 @@ class Sea:
         self, width: int, height: int, fleet: Sequence[int], apart: bool, sunk: str
     ) -> None: ...
     def try_layouts(self, attempts: int, enough: int) -> int:
-        """Throws the fleet down one layout at a time, and counts the legal ones up to `enough`."""
+        """Counts the layouts, up to `enough`, that plain rejection sampling accepts."""
 
     def move_counting_budget(self) -> int:
         """What `exact` gives to `Position.odds` for one move."""
@@ -64,7 +64,7 @@ class Sea:
         """Each shot's cell, answer and length, a byte each. Raises ValueError if any is illegal."""
 
 class Placer:
-    """`uniform`, a habit or a leaning. Given `ends`, two bytes a ship, it deals those in turn."""
+    """The placer of that name. Given `ends`, two bytes a ship, it deals those in turn."""
 
     def __init__(self, sea: Sea, name: str, ends: bytes = b"") -> None: ...
     @property
@@ -106,7 +106,7 @@ class Referee(Generic[Key, Meaning]):
         shot_from: Callable[[ShotFields], Meaning],
         refuse: Callable[[Key], Exception],
     ) -> None:
-        """It takes cells and gives shots in the caller's terms, as a bot's speed hangs on this."""
+        """It takes cells and gives shots in the caller's terms, which is faster for a bot."""
 
     def check(self, key: Key) -> None:
         """Raises if `answer` would."""

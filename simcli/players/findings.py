@@ -28,7 +28,7 @@ class Findings(NamedTuple):
         """The plainest."""
 
         def trusted(*habits: Habit) -> bool:
-            shares = (t for t, about in zip(self.trust, _HYPOTHESES, strict=True) if about in habits)
+            shares = (t for t, kind in zip(self.trust, _HYPOTHESES, strict=True) if kind in habits)
             return sum(shares) > _SURE * sum(self.trust)
 
         # Where it looks last is mostly the border, so those two hypotheses share the credit.

@@ -73,7 +73,7 @@ def _tried_trust(rules: Rules) -> float:
 
 @functools.cache
 def trust_for(rules: Rules) -> float:
-    """How far the worths of answers hold on this sea, from 0 to 1. Raises if luck is of no use."""
+    """How far the values of answers hold on this sea, from 0 to 1. Raises if luck is of no use."""
     sea = f"this sea, with touching {rules.touching}"
     if sea_for(rules).dealer(UNIFORM).method == "MCMC":
         raise InputError(

@@ -1,7 +1,7 @@
-/* The chance that a ship which has been hit lies on each cell.
+/* Approximates the chance that a damaged ship, one that has been hit, lies on each cell.
  *
- * Only the covers of the open hits that use the fewest ships count. The others are many and
- * unlikely. A ship counts for more when it has few other places to be. */
+ * Only the covers of the open hits that use the fewest ships are counted, as the others are many
+ * and unlikely. A ship's weight is divided by its room: the weight of its free candidates. */
 #pragma once
 
 #include "game/position.h"

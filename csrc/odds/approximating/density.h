@@ -1,4 +1,5 @@
-/* Where the most candidates overlap, counting each ship on its own.
+/* The probability-density heuristic: how many candidates cover each cell, counting each ship on its
+ * own.
  *
  * Candidates are ranked by the open hits they cover: those with the most decide, and each lower
  * rank only breaks the ties that the ranks above it leave. */

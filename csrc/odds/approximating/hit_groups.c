@@ -4,13 +4,13 @@
 
 enum { MOST_GROUPS = 512, GROUP_BUDGET = 20000 };
 
-/* How much likelier a suspect is taken to be for each further hit. */
+/* How much likelier a candidate is taken to be for each further hit that it covers. */
 #define FOR_EACH_HIT 10.0f
 
 /* No cell is taken to be certain, so that some free candidate keeps a chance. */
 #define LEAST_VACANCY 0.001f
 
-/* So that the room of a size with no free candidate can be divided by. */
+/* Avoids a division by zero for a size with no free candidate. */
 #define NO_ROOM 1e-6f
 
 typedef struct {
@@ -35,7 +35,7 @@ ALWAYS_INLINE float weight_of(const Prior *prior, Placement ship) {
     return prior ? prior->of[ship] : 1;
 }
 
-/* Its group is among those from number `first` on, or is new. */
+/* Adds a ship to the group with these hits, among those from `first` on, or to a new one. */
 static bool join_group(HitGroups *grouping, int first, Bitboard hits, Placement ship,
                        float weight) {
     Group *group = grouping->groups + first, *end = grouping->groups + grouping->group_count;

@@ -6,7 +6,7 @@
 
 enum { FIELD_ROUNDS = 8 };
 
-/* How far a round moves a ship's chances. Longer steps swing to and fro. */
+/* How far a round moves a ship's chances. Longer steps oscillate. */
 #define FIELD_DAMPING 0.4f
 
 #define EACH_SIZE_LEFT(size, position)                                                             \

@@ -1,7 +1,9 @@
-/* Estimates where the ships of a large fleet lie, in some twenty microseconds.
+/* A mean-field approximation of where the ships of a large fleet lie. It takes some twenty
+ * microseconds.
  *
- * Each size in turn is spread over the places where it fits among the others, for a few rounds. The
- * covers of the open hits are weighed halfway, before the free ships have made room for any. */
+ * It is a damped fixed-point iteration: for a few rounds, each size in turn is spread over the
+ * places where it fits among the others (see occupancy.h). The covers of the open hits are weighed
+ * halfway, before the free ships have made room for any. */
 #pragma once
 
 #include "game/position.h"

@@ -1,6 +1,7 @@
 #include "odds/approximating/occupancy.h"
 
-/* The theory has 1 for the second. These fit sampled chances of the German fleet best. */
+/* The theory gives 1 for SELF_EXCLUSION. These values fit sampled chances of the German fleet
+ * best. */
 #define LEAST_FREE 0.005f
 #define SELF_EXCLUSION 0.75f
 
@@ -46,7 +47,8 @@ void occupancy_of(const Rules *rules, const WideGrid chances[DIRECTIONS], int si
     }
 }
 
-/* The others are only where the ship itself is not, so they crowd it more than their mean says. */
+/* The chance that the other ships leave a piece free. They can only be where the ship itself is
+ * not, so they crowd it more than their mean occupancy says. */
 ALWAYS_INLINE Floats left_free(Floats all, Floats own, float share) {
     const Floats least = (Floats){0} + LEAST_FREE;
     Floats elsewhere = floats_larger(1 - SELF_EXCLUSION * share * own, least);

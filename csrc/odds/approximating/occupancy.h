@@ -1,9 +1,10 @@
-/* The chance that a box fits among others, from where those are likely to lie.
+/* The mean occupancy of the board, and from it the chance that one more ship fits (its insertion
+ * probability). The method is the fundamental measure theory of lattice gases.
  *
- * Take ships as boxes, as clashes.h does. No two share a piece of the board, so each piece is left
- * free with a known chance. A box fits with about the product of those chances over its cells and
- * squares, divided by their product over its pairs of cells. That is the fundamental measure theory
- * of lattice gases, and along one line it is exact. */
+ * Take ships as boxes, as odds/counting/clashes.h does. No two share a piece of the board, so each
+ * piece is left free with a known chance. A box fits with about the product of those chances over
+ * its cells and squares, divided by their product over its pairs of cells. Along one line that is
+ * exact. */
 #pragma once
 
 #include "base/floats.h"
@@ -37,7 +38,7 @@ void occupancy_clear(const Rules *rules, Occupancy *occupancy);
 void occupancy_add(const Rules *rules, Occupancy *sum, const Occupancy *part, float weight);
 void occupancy_add_ship(const Rules *rules, Occupancy *sum, Placement ship, float chance);
 
-/* Of a ship whose placements have these chances, at their bows. */
+/* Sets the occupancy of one ship whose placements have these chances, stored at their bows. */
 void occupancy_of(const Rules *rules, const WideGrid chances[DIRECTIONS], int size,
                   Occupancy *occupancy);
 
@@ -48,7 +49,7 @@ typedef struct {
         further[DIRECTIONS]; /* the factors of a fit: once, and for each cell */
 } Vacancies;
 
-/* For each placement of `size`, its chance of fitting among `all`. Of those, `share` times `own`
- * is the ship itself. */
+/* Writes each placement's chance of fitting among `all`, for one size. `share` times `own` is the
+ * part of `all` that is the ship itself. */
 void find_fits(const Rules *rules, const Occupancy *all, const Occupancy *own, float share,
                int size, Vacancies *vacant, WideGrid fits[DIRECTIONS]);

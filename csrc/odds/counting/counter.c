@@ -11,7 +11,7 @@ enum { MAX_RECENT_TERMS = UINT32_MAX / (MAX_PER_SIZE * MAX_PER_SIZE) };
 /* On a large board a closed form takes ten times as long: its lanes are more, and wider. */
 enum { FORM_PRICE = BOARD_BITS == 128 ? 1 : 10 };
 
-/* A move is never short of them, or the price would change how the built-ins play. */
+/* A move always gets enough closed forms, or their price would change how the built-ins play. */
 static int64_t forms_paid_by(int64_t budget) {
     return budget / FORM_PRICE > LARGEST_MOVE_BUDGET ? budget / FORM_PRICE : LARGEST_MOVE_BUDGET;
 }
@@ -196,8 +196,8 @@ static bool follows_last(const Counter *counter, const Position *position, Cell 
     return !bb_has(last->cells, cell);
 }
 
-/* Whether a count of `position` takes a walk, and is sure to finish. Then it is the same however it
- * is made. */
+/* Whether counting `position` needs a search, and is sure to finish within the budget. Only then
+ * does an incremental count give the same result as a fresh one. */
 static bool is_worth_following(const Position *position, int64_t budget) {
     const Rules *rules = position->rules;
     int walked = rules->ship_count - position->known.placed - CLOSED_FORM_SHIPS;

@@ -1,8 +1,8 @@
 /* Counts the possible layouts exactly, and how many of them hold each placement.
  *
- * It walks through the covers of the open hits, and then through the free ships until three are
- * left. Those are counted in closed form, by inclusion and exclusion over their clashes. After
- * a miss it may count only the layouts that were ruled out, and subtract them. */
+ * It backtracks through the covers of the open hits, and then through the free ships until three
+ * are left. Those are counted in closed form, by inclusion-exclusion over their clashes. After a
+ * miss it may count only the layouts that were ruled out, and subtract them. */
 #pragma once
 
 #include "game/position.h"

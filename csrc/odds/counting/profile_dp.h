@@ -1,8 +1,9 @@
-/* Counts the layouts of a small or tightly packed sea, and draws from them uniformly.
+/* Counts the layouts of a small or tightly packed empty sea by broken-profile dynamic programming,
+ * and draws from them uniformly.
  *
- * It sweeps the board cell by cell; each free cell is water or some ship's bow. What lies behind
- * matters only by the cells that it leaves free and the ships that it leaves over, so each such
- * state is counted once. In a tight sea most states soon lack the area that their ships need. */
+ * It sweeps the board cell by cell, and each free cell is water or some ship's bow. A state is the
+ * cells still free and the ships still to place, and each state is counted once. In a tight sea
+ * most states are soon pruned, as they lack the area that their ships need. */
 #pragma once
 
 #include "base/rng.h"
@@ -17,7 +18,7 @@ typedef struct {
 typedef struct {
     const Rules *rules;
     double layouts; /* rounded to 53 bits */
-    bool complete;  /* or else the states were too many, and `layouts` means nothing */
+    bool complete;  /* false if there were too many states; `layouts` is then invalid */
     bool met_layout;
     Layout first_met;
 
@@ -31,5 +32,5 @@ typedef struct {
 bool profile_dp_count(ProfileDp *dp, const Rules *rules);
 void profile_dp_free(ProfileDp *dp);
 
-/* The census must be complete, and have layouts. */
+/* The count must be complete, and above zero. */
 Layout profile_dp_draw(const ProfileDp *dp, Rng *rng);

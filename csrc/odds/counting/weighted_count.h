@@ -1,4 +1,5 @@
-/* Counts layouts under a prior. */
+/* Counts the possible layouts exactly under a prior, by backtracking down to the last ship.
+ * counter.h is far faster, but takes every weight for 1. */
 #pragma once
 
 #include "game/position.h"

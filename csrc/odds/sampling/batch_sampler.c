@@ -26,7 +26,7 @@ ALWAYS_INLINE void store_projection(BatchTable *table, const Rules *rules, int s
         table->projections[slot][word][row] = rules->projection[ship].words[word];
 }
 
-/* In any other sea, a shadow may reach the top bit of a word. */
+/* Only in a long sea can a projection reach the top bit of a word. */
 static bool is_long_sea(const Rules *rules) { return rules->width > 15 || rules->height > 15; }
 
 static bool has_parts(const Rules *rules) { return !is_large_fleet(rules) && !is_long_sea(rules); }
@@ -92,7 +92,7 @@ ALWAYS_INLINE Shorts projections_meet(const Projections *ship, const Projections
 /* Rows rarely all clash before this many ships are down, so they are not looked at sooner. */
 enum { FIRST_EARLY_EXIT = 5 };
 
-/* The row of the strip at which each reel stopped. */
+/* The row of the table at which each list is read for one batch. */
 typedef struct {
     size_t cover, ships[MAX_SHIPS];
     uint64_t clear; /* a bit for each row without a clash */
@@ -123,7 +123,7 @@ ALWAYS_INLINE size_t random_offset(ShuffledList list, Rng *rng) {
 
 ALWAYS_INLINE void draw_offsets(const BatchSpec *spec, Rng *rng, Offsets *offsets, int covering,
                                 int ships) {
-    /* With nothing to cover, there is one cover, on a reel of BATCH stops. */
+    /* With no hit to cover there is one cover, repeated in a list of BATCH rows. */
     offsets->cover =
         covering ? random_offset(spec->cover_list, rng) : (rng_next(rng), spec->cover_list.start);
 #pragma GCC unroll 5
@@ -131,7 +131,7 @@ ALWAYS_INLINE void draw_offsets(const BatchSpec *spec, Rng *rng, Offsets *offset
         offsets->ships[ship] = random_offset(spec->ship_lists[ship], rng);
 }
 
-/* Of a spin's rows, only the first `attempts` count. */
+/* Only the first `attempts` rows of the batch count. */
 ALWAYS_INLINE void find_clear_rows(const BatchTable *table, int attempts, Offsets *offsets,
                                    int covering, int ships, bool long_sea) {
     uint64_t clear = 0;
@@ -173,7 +173,7 @@ ALWAYS_INLINE void join_parts(const BatchTable *table, const BatchSpec *spec,
         uint64_t clear = offsets->clear;
         size_t to = size;
         size += (size_t)__builtin_popcountll(clear);
-        /* The end of a loop over just the clear rows would be mispredicted in every spin. */
+        /* A loop over just the clear rows would have its end mispredicted in every batch. */
         do {
 #pragma GCC unroll 4
             for (int i = 0; i < JOINED_AT_ONCE; i++, to++, clear &= clear - 1) {
@@ -194,9 +194,9 @@ ALWAYS_INLINE void join_parts(const BatchTable *table, const BatchSpec *spec,
     pool->size = (int)size;
 }
 
-/* The usual case, with loops of constant length. How many rows are clear cannot be foreseen, so
- * several spins are made before any is looked at. The random numbers wait on each other, so they
- * are drawn some spins ahead. */
+/* The usual case, with loops of constant length. The number of clear rows is unpredictable, so
+ * several batches are tested before any is read. Each random number depends on the last, so they
+ * are drawn some batches ahead. */
 ALWAYS_INLINE void draw_from_parts(const BatchTable *table, const BatchSpec *spec, int attempts,
                                    Rng *stream, Pool *pool, int ships) {
     enum { AT_ONCE = 32, AHEAD = 2 };

@@ -1,19 +1,19 @@
-/* Draws many layouts at a time, as a slot machine would.
+/* Vectorised rejection sampling, which makes BATCH attempts at a layout at a time.
  *
- * Each ship has a reel: its candidates in shuffled order, joined in a loop. A spin stops every
- * reel at a random place and reads BATCH rows from there, each row one attempt at a layout. Every
- * row is exactly uniform over the ways to throw the ships down, and the rows of a spin form a
- * Latin hypercube, which is no noisier than independent draws.
+ * Each ship has a circular list of its candidates in shuffled order. A batch reads BATCH rows from
+ * a random offset in every list, and each row is one attempt. Every row is exactly uniform over the
+ * ways to place the ships, clashes allowed. The rows of a batch form a Latin hypercube, which is no
+ * noisier than independent draws.
  *
- * A reel keeps its ships' shadows side by side, so that one AND tests sixteen rows. Only the rows
- * without a clash are put together as layouts. */
+ * The table keeps the ships' projections side by side, so that one AND tests sixteen rows. Only the
+ * rows without a clash are put together as layouts. */
 #pragma once
 
 #include "base/rng.h"
 #include "odds/sampling/pool.h"
 
-/* A reel is a stretch of the strip. It repeats short lists to fill a spin, and copies its first
- * rows after its last so that a spin never wraps. */
+/* A range of the table's rows. A short list is repeated to fill a batch, and its first rows are
+ * copied after its last so that a batch never wraps. */
 typedef struct {
     size_t start, length;
 } ShuffledList;
@@ -38,14 +38,15 @@ typedef struct {
     size_t used;
     uint16_t items[TABLE_ROWS];
     uint16_t projections[MAX_SHIPS][PROJECTION_WORDS][TABLE_ROWS]; /* a cover has several ships */
-    Part parts[SMALL_FLEET * (MAX_PER_SIZE + LIST_SLACK)]; /* by row: the ships' reels come first */
+    Part parts[SMALL_FLEET * (MAX_PER_SIZE + LIST_SLACK)]; /* by row; the ships' lists come first */
 } BatchTable;
 
-/* Adds a reel of `count` placements of one size, at least one. */
+/* Adds a list of `count` placements of one size, at least one. */
 ShuffledList batch_add_ships(BatchTable *table, const Rules *rules, const Placement *ships,
                              int count, Rng *rng);
 
-/* What to spin: one reel of partial layouts, and one for each ship that they leave free. */
+/* What a batch draws from: a list of partial layouts, and one for each ship that they leave
+ * free. */
 typedef struct {
     const Pool *covers;
     ShuffledList cover_list; /* of indices into `covers` */
@@ -55,7 +56,7 @@ typedef struct {
     Bitboard must_cover;
 } BatchSpec;
 
-/* Adds the spin's reel of `count` covers, at least one. */
+/* Adds the list of `count` covers for `spec`, at least one. */
 ShuffledList batch_add_covers(BatchTable *table, const BatchSpec *spec, const uint16_t *covers,
                               int count, Rng *rng);
 

@@ -125,7 +125,8 @@ ALWAYS_INLINE void move(Cbmc *chain, int lifted, Rng *rng) {
 }
 
 void cbmc_run(Cbmc *chain, int moves, int fewest, Rng *rng) {
-    /* Each further ship is lifted half as often, in a pattern that the processor can foresee. */
+    /* Each further ship is lifted half as often, in a pattern that the branch predictor can
+     * learn. */
     for (uint64_t tick = rng_next(rng) >> 32; moves-- > 0 && chain->count > 0;) {
         int lifted = fewest + __builtin_ctzll(++tick);
         switch (lifted < chain->count ? lifted : chain->count) {

@@ -1,10 +1,10 @@
-/* A Markov chain over the possible layouts, for seas too crowded to draw them independently.
+/* Configurational-bias Monte Carlo (CBMC): a Markov chain over the possible layouts, for seas too
+ * crowded to draw them independently.
  *
  * A move lifts a random few of the ships and grows them back one by one: first onto the hits that
- * they left bare, then anywhere that is free. A way of growing is weighted by the choices that it
- * had, and replaces the old one by Metropolis's rule (configurational-bias Monte Carlo), so in the
- * long run every layout is equally likely. Any number of ships may be lifted, all of them too, so
- * no layout is out of reach. */
+ * they left bare, then anywhere that is free. The move is accepted by the Metropolis rule on its
+ * Rosenbluth weight, the product of the choices at each step, so the stationary distribution is
+ * uniform. Any number of ships may be lifted, all of them too, so every layout can be reached. */
 #pragma once
 
 #include "base/rng.h"
@@ -19,7 +19,7 @@ typedef struct {
 /* `layout` holds every ship of a possible layout, in any order. */
 void cbmc_start(Cbmc *chain, const Position *position, const Placement *layout);
 
-/* Starts from a layout grown at random, which is possible but no fair draw. False if each of
+/* Starts from a layout grown at random, which is possible but not uniform. False if each of
  * `attempts` comes to a dead end. */
 bool cbmc_start_anew(Cbmc *chain, const Position *position, int attempts, Rng *rng);
 

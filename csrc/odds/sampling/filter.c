@@ -56,9 +56,9 @@ static uint64_t batch_with_ship(const Pool *pool, int first, Placement ship) {
     return holding;
 }
 
-/* The right cells can still be the wrong ships, but only the ship that was hit can be at fault.
- * After an answer with a length, lists the ships that it may be. After a bare hit, lists those
- * that it cannot be, because they would have sunk. */
+/* A layout with the right cells can still have the wrong ship on the cell that was hit. After an
+ * answer with a length, this lists the ships that may be there. After a bare hit, it lists those
+ * that cannot be, because they would have sunk. */
 static int list_deciding_ships(const Position *position, Shot shot, Placement *ships) {
     const Rules *rules = position->rules;
     const Partial *known = &position->known;

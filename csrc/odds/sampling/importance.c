@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-/* A draw favours a ship so much for each open hit that it explains. This only lessens the noise. */
+/* The proposal favours a ship by this factor for each open hit that it covers. That only lowers the
+ * variance. */
 #define HIT_BIAS 8.0
 
-/* The placements that the next ship may take, with running totals of how they are favoured. */
+/* The placements that the next ship may take, with their cumulative proposal weights. */
 typedef struct {
     int count;
     Placement ships[MAX_SIZES * DIRECTIONS * MAX_SIDE];

@@ -4,11 +4,11 @@
 
 enum { WALKERS = 4 };
 
-/* A step hops every ship and tries this many trades. */
+/* A step is one Gibbs sweep and this many attempts at a swap. */
 enum { SWAPS_A_STEP = 3 };
 
-/* Only the slower chain can share the hits out in another way. It moves several ships in one of
- * this many steps, and once more for every two open hits that may belong to several ships. */
+/* Only a CBMC move can share the hits out among the ships in another way. One is made in every
+ * REGROWING_ODDS steps, and one more for every two open hits that may belong to several ships. */
 enum { REGROWING_ODDS = 12 };
 
 static void list_classes(Mcmc *mcmc, int size, int *count) {
@@ -59,7 +59,7 @@ typedef struct {
     };
 } Walker;
 
-/* A located ship is no candidate, and goes to the spare place. */
+/* A located ship is no candidate, and goes to the spare last slot. */
 ALWAYS_INLINE void load_walker(const Mcmc *mcmc, const Placement *layout, int ships,
                                Walker *walker) {
     uint8_t next[MAX_SIZES];
@@ -81,13 +81,13 @@ ALWAYS_INLINE void store_walker(const Mcmc *mcmc, const Walker *walker, Pool *po
     pool->cells[index] = walker->cells;
 }
 
-/* Here no choice is likelier than another by as much as a part in ten million. */
+/* Uniform below `count`, with a bias of less than one part in ten million. */
 ALWAYS_INLINE uint32_t pick_of(uint32_t bits, uint32_t count) {
     return (uint32_t)((uint64_t)bits * count >> 32);
 }
 
-/* Each ship hops once. The order is drawn, because which twin comes first in a layout may depend on
- * where they lie. */
+/* Redraws each ship once. The order is random, because which twin comes first in a layout may
+ * depend on where they lie. */
 static void gibbs_sweep(const Mcmc *mcmc, Walker *walkers, Rng *rng) {
     const Rules *rules = mcmc->position->rules;
     const Bitboard *cells = rules->cells;
@@ -136,7 +136,7 @@ static void gibbs_sweep(const Mcmc *mcmc, Walker *walkers, Rng *rng) {
     }
 }
 
-/* The move that undoes a trade draws the same two offsets the other way round. */
+/* The proposal is symmetric: the reverse swap draws the same two offsets the other way round. */
 static void swap_lengths(const Mcmc *mcmc, Walker *walkers, Swap pair, uint64_t bits) {
     const Rules *rules = mcmc->position->rules;
     const Bitboard *cells = rules->cells, *halo = rules->halo, hits = mcmc->position->hits;
@@ -180,7 +180,7 @@ static void regrow(const Mcmc *mcmc, Walker *walker, int moves, Rng *rng) {
 }
 
 static void step(const Mcmc *mcmc, Walker *walkers, Rng *stream) {
-    /* By lot, since a fixed rhythm could pass the same layouts by every time. */
+    /* At random, since a fixed period could skip the same layouts every time. */
     int moves = (mcmc->regrowing + rng_below(stream, REGROWING_ODDS)) / REGROWING_ODDS;
     for (int i = 0; i < WALKERS && moves > 0; i++)
         regrow(mcmc, &walkers[i], moves, stream);
@@ -194,7 +194,7 @@ static void step(const Mcmc *mcmc, Walker *walkers, Rng *stream) {
     *stream = rng;
 }
 
-/* Moves on the `count` layouts at `from`, and puts them from `to` on. */
+/* Advances the `count` layouts that `from` indexes, and stores them from index `to` on. */
 static void walk(const Mcmc *mcmc, Pool *pool, const int *from, int to, int count, int steps,
                  Rng *rng) {
     Walker walkers[WALKERS] = {{.cells = {0}}};

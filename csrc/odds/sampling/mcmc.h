@@ -1,10 +1,10 @@
-/* A quicker Markov chain than chain.h's, for large fleets. Every move keeps all layouts equally
- * likely.
+/* The MCMC sampler for large fleets, which is quicker than cbmc.h alone. Every move leaves the
+ * uniform distribution unchanged.
  *
- * In a hop, one ship goes to any place that is free. Long ships rarely find one, so two ships may
- * also trade lengths: one shrinks and the other grows, where they lie. Now and then the slower
- * chain makes a move, which keeps every layout within reach. Each move waits for the last, so
- * several layouts drift side by side. */
+ * A Gibbs move redraws one ship among the places that are free. Long ships rarely find one, so a
+ * Metropolis move swaps the lengths of two ships: one shrinks and the other grows, where they lie.
+ * An occasional CBMC move keeps every layout reachable. Each move depends on the last, so several
+ * walkers run interleaved. */
 #pragma once
 
 #include "odds/sampling/cbmc.h"
@@ -21,9 +21,10 @@ typedef struct {
     int count, swap_count;
     uint8_t first_of[MAX_SIZES];
     Swap swaps[MAX_SHIPS * MAX_SHIPS / 4];
-    int regrowing; /* how often, in REGROWING_ODDS steps */
+    int regrowing; /* the CBMC moves in REGROWING_ODDS steps */
 
-    /* For each candidate, the place in `classes` of those that lie on the same hits; else zero. */
+    /* For each candidate, the index in `classes` of those that lie on the same hits; otherwise
+     * zero. */
     uint16_t class_of[MAX_PLACEMENTS];
     PlacementSet classes[1 + MAX_SIZES + MAX_PLACEMENTS];
 } Mcmc;
@@ -34,5 +35,5 @@ void mcmc_init(Mcmc *mcmc, const Position *position);
  * earlier one, and all of those are followed equally far. */
 void mcmc_extend(const Mcmc *mcmc, Pool *pool, int size, Rng *rng);
 
-/* Moves every layout of `pool` on by `steps`. */
+/* Advances every layout of `pool` by `steps`. */
 void mcmc_advance(const Mcmc *mcmc, Pool *pool, int steps, Rng *rng);

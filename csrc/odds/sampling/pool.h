@@ -1,4 +1,4 @@
-/* A bag of layouts, stored for fast filtering and counting. */
+/* A pool: a multiset of layouts, stored for fast filtering and counting. */
 #pragma once
 
 #include <string.h>
@@ -56,6 +56,6 @@ ALWAYS_INLINE Placement *pool_ships(const Pool *pool, int index) {
     return (Placement *)(pool->ships + (size_t)index * (size_t)pool->blocks);
 }
 
-/* Loops over layouts judge a batch at a time, marking those to keep in one word, and move them
- * afterwards: a branch on each verdict would be mispredicted. */
+/* Loops over layouts test a batch at a time, mark those to keep in one word, and move them
+ * afterwards: a branch on each test would be mispredicted. */
 enum { BATCH = 64 };

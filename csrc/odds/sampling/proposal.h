@@ -1,9 +1,10 @@
-/* Draws layouts for a position, every possible one with the same chance.
+/* The proposal distribution of the rejection sampler, which draws every possible layout with the
+ * same chance.
  *
- * Plain rejection starves once there are hits to cover, so the covers are listed first. An attempt
- * picks a cover, throws down the other ships at random, and is dropped whole on any clash. Covers
- * that leave the same ships free form a group, and a group's share of the attempts is the number
- * of outcomes it has, so that no layout is favoured. */
+ * Plain rejection almost never covers the hits, so the covers are listed first. An attempt picks a
+ * cover, places the other ships at random, and is rejected whole on any clash. Covers that leave
+ * the same ships free form a group. A group's share of the attempts is in proportion to its number
+ * of outcomes, so that no layout is favoured. */
 #pragma once
 
 #include "odds/sampling/batch_sampler.h"

@@ -2,7 +2,7 @@
 
 #include "odds/search.h"
 
-/* With no layout to start from, a few chains start anywhere and first run in. */
+/* With no layout to start from, a few chains start anywhere and burn in. */
 enum { FRESH_CHAINS = 8, GROWING_ATTEMPTS = 1000, SEARCH_BUDGET = 200000 };
 enum { BURN_IN_MOVES = 1000, BURN_IN_STEPS = 100 };
 
@@ -26,7 +26,8 @@ static void continue_chains(Pool *pool, const Position *position, int size, Rng 
     }
 }
 
-/* Where growing fails and the pool is empty, it searches; `last` then says not to ask again. */
+/* If growing a layout fails and the pool is empty, it backtracks for one, and sets `last` so that
+ * it is not called again. */
 static bool start_anywhere(const Pool *pool, const Position *position, Cbmc *chain, bool *last,
                            Rng *rng) {
     Placement layout[MAX_SHIPS];

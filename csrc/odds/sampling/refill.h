@@ -1,4 +1,5 @@
-/* Makes up a pool's shortfall by Markov chains: drift.h's for a large fleet, else chain.h's. */
+/* Makes up a pool's shortfall by a Markov chain: mcmc.h's for a large fleet, and otherwise
+ * cbmc.h's. */
 #pragma once
 
 #include "odds/sampling/mcmc.h"

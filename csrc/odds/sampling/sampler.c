@@ -68,7 +68,7 @@ static void draw_independently(Sampler *sampler, int size, Rng *rng) {
     }
 }
 
-/* Fills the pool up to `size`, or lists every layout. It keeps to the way that it last took. */
+/* Fills the pool up to `size`, or lists every layout. Within a position it keeps to one method. */
 static void fill_pool(Sampler *sampler, const Position *position, int size, Rng *rng) {
     Pool *pool = &sampler->pool;
     Proposal *proposal = &sampler->proposal;
@@ -107,7 +107,7 @@ static void catch_up(Sampler *sampler, const Position *position, bool in_order) 
 }
 
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng) {
-    /* The chain goes by the pool's order, and stored games of a full pool depend on that. */
+    /* The chain's draws depend on the pool's order, and so do stored games of a full pool. */
     catch_up(sampler, position, true);
     fill_pool(sampler, position, sampler->pool.capacity, rng);
 }
@@ -145,7 +145,7 @@ static void settle_pool(Sampler *sampler, const Position *position, Rng *rng, Bi
         double needed = layouts_to_settle(sampler, position, planes);
         if (needed <= counted)
             return;
-        /* A small pool judges the lead roughly, so it is asked again on the way. */
+        /* A small pool estimates the lead roughly, so it at most triples before the next test. */
         double size = 1.1 * needed < 3.0 * counted ? 1.1 * needed + BATCH : 3.0 * counted;
         fill_pool(sampler, position, size < pool->capacity ? (int)size : pool->capacity, rng);
         if (sampler->complete || pool->size <= counted)

@@ -1,22 +1,22 @@
-/* Keeps a pool of possible layouts through a game, each as likely to be there as any other.
+/* Keeps a uniform sample of the possible layouts through a game, as a particle filter does.
  *
- * After a shot, the layouts that agree with its answer stay and only the shortfall is drawn. When
- * few layouts remain the pool lists them all. In a crowded sea, where independent draws mostly
- * fail, a Markov chain makes up the shortfall. The work of an update is bounded, so the pool is
- * left empty if not one layout can be found. */
+ * After a shot, the layouts that agree with its answer stay and only the shortfall is drawn, by
+ * rejection sampling. When few layouts remain the pool lists them all. In a crowded sea, where most
+ * attempts are rejected, a Markov chain makes up the shortfall. The work of an update is bounded,
+ * so the pool is left empty if not one layout can be found. */
 #pragma once
 
 #include "odds/sampling/mcmc.h"
 #include "odds/sampling/proposal.h"
 
-/* What a move holds, unless it is told otherwise. */
+/* The default size of a move's pool. */
 enum { MOVE_SAMPLES = 10000 / WORK_DIVISOR };
 
 typedef struct {
     Pool pool;
     bool complete;            /* the pool holds every possible layout, once */
     bool correlated;          /* some of this game's layouts have come from the chain */
-    int shots_seen, next_try; /* the second is of independent draws, in shots */
+    int shots_seen, next_try; /* `next_try` is the shot at which to try independent draws again */
     enum { UNPLANNED, DRAWING, CHAINING } plan; /* for the position of the last update */
     Proposal proposal;
     Mcmc mcmc;

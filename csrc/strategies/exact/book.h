@@ -1,5 +1,5 @@
-/* exact's shots in the usual openings of the classic game. Counting those would take most of a
- * short run. `make book` writes them, and a test counts some again.
+/* The opening book of `exact`, for the classic game. Counting those positions would take most of a
+ * short run. `make book` writes it, and a test counts some entries again.
  *
  * An entry is a position's hash with the cell in its lowest byte. Entries are in rising order. */
 #pragma once
@@ -16,7 +16,7 @@ typedef struct {
 
 extern const Book BOOK_ALLOWED, BOOK_APART;
 
-/* With zero in place of the cell. */
+/* Returns the position's entry, with zero in place of the cell. */
 uint64_t book_key(const Position *position);
 
 /* NO_CELL if the position is in no book. */

@@ -161,7 +161,7 @@ bool chances_find(Chances *chances, const Position *position) {
         return chances->exact ? count_exactly(chances, position)
                               : estimate_chances(chances, position);
     }
-    /* Packing is at its worst when a few ships are left in little room. */
+    /* The mean field is least accurate when a few ships are left in little room. */
     chances->exact = false;
     if (free_ships <= CLOSED_FORM_SHIPS + 1 && (chances->exact = count_exactly(chances, position)))
         return true;

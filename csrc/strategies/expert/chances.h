@@ -1,9 +1,10 @@
-/* The chance that a ship lies at each placement, quickly.
+/* The chance that a ship lies at each placement, as quickly as `expert` needs it.
  *
- * The chances are exact once the closed form can count every cover. Before that, ships are taken
- * as independent but for their clashes in pairs, which costs microseconds. That is close in the
- * opening, and rough when several ships are damaged at once. With less room than the classic fleet
- * has, it is too rough to use. A large fleet has an estimate of its own. */
+ * The chances are exact once the closed form can count every cover. Before that they are a pair
+ * approximation: ships are taken as independent but for their clashes in pairs, which costs
+ * microseconds. That is close in the opening, and rough when several ships are damaged at once.
+ * With less room than the classic fleet has, it is too rough to use. A large fleet uses the mean
+ * field. */
 #pragma once
 
 #include "odds/approximating/mean_field.h"

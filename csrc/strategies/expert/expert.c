@@ -1,5 +1,6 @@
-/* Plays to finish in the fewest shots, which is not the same as hitting most often. It ranks the
- * cells by instinct and, with more effort, plays the best of them out once few layouts remain. */
+/* Plays to finish in the fewest shots, which is not the same as hitting most often. A policy
+ * network ranks the cells. With more effort, it plays the best of them out once few layouts
+ * remain. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -28,7 +29,7 @@ static const Effort EFFORTS[] = {
 typedef struct {
     ExpertPolicy policy;
     Playout *playout;
-    void *exact; /* its state, for the positions that instinct cannot judge */
+    void *exact; /* its state, for positions that the policy cannot rank */
 } Expert;
 
 static void destroy(void *state) {
@@ -59,8 +60,9 @@ static Cell as_exact(const Turn *turn) {
     return EXACT.choose(&(Turn){turn->position, turn->options, turn->rng, expert->exact});
 }
 
-/* Instinct learnt that a hit is a ship to finish, so it is shown the likely wrecks as sunk. Where
- * ships may touch that guess is often wrong, and instinct only gets the shots of the search. */
+/* The policy learnt that a hit is a ship to finish, so it is shown the likely sinkings as real.
+ * Where ships may touch that guess is often wrong, so there the policy only chooses search
+ * shots. */
 static Cell choose_under_silent(const Turn *turn) {
     Expert *expert = turn->state;
     const Rules *rules = turn->position->rules;
@@ -92,7 +94,8 @@ static Cell choose(const Turn *turn) {
     return playout_best(expert->playout, turn->position, cells, count);
 }
 
-/* Instinct knows nothing of salvos. A large fleet is too crowded to take its ships one by one. */
+/* The policy was not trained on salvos. A large fleet is too crowded to take its ships one by
+ * one. */
 static void choose_salvo(const Turn *turn, Salvo *salvo) {
     const Position *position = turn->position;
     float chances[MAX_PLACEMENTS];

@@ -4,8 +4,8 @@
 
 #include "strategies/expert/vertex_cover.h"
 
-/* A cell is worth a thought when it is at least this good, against the best, for a hit or for the
- * most urgent ships. */
+/* A cell is shortlisted when it has at least this share of the best cell's chance, of a hit or of
+ * finding the most urgent ships. */
 #define SHORTLIST_SHARE 0.45f
 #define SHORTLIST_SHARE_AMONG_RINGS 0.25f
 #define SURE 0.9999f
@@ -60,7 +60,7 @@ static void spread_rings(const FeatureExtractor *extractor, const Position *posi
     }
 }
 
-/* Fills surveyor->cell, and lists the free ships' chances in the plan, shortest first. */
+/* Fills extractor->cell, and lists the free ships' chances in the plan, shortest first. */
 static void spread_chances(FeatureExtractor *extractor, const Position *position, float *across) {
     const Rules *rules = position->rules;
     CellChances *cell = &extractor->cell;
@@ -146,7 +146,7 @@ static void describe_fleet(const FeatureExtractor *extractor, const Position *po
     features[POSITION_LIVE] = (float)bb_count(found->live) / 60;
 }
 
-/* Weighs each class by the shots that its search takes, and sketches the search. */
+/* Weighs each class by the shots that its search takes, and plans the search. */
 static void plan_urgent_ships(FeatureExtractor *extractor, const Rules *rules, Patterns *found,
                               float *features) {
     Plan *plan = &extractor->plan;
@@ -288,7 +288,7 @@ bool extract_features(FeatureExtractor *extractor, const Position *position,
     if (!(likeliest > 0))
         return false;
 
-    /* A cell that must be shot sooner or later is best shot now, while its answer is news. */
+    /* A sure hit must be fired sooner or later, and its answer tells most if it is fired now. */
     const Chances *chances = &extractor->chances;
     const float *trusted = chances->mean_field && !chances->exact ? extractor->cell.damaged : hit;
     float surest = floats_highest(trusted, lanes);

@@ -1,4 +1,4 @@
-/* Describes a position, and each cell worth a thought, as numbers for the network.
+/* The input features of `expert`'s policy network, for a position and each cell on its shortlist.
  *
  * A ship is free while it lies on no open hit, and damaged otherwise. The features are scaled to be
  * about 1 at most. A change to any of them needs `make tune`. */
@@ -32,9 +32,9 @@ enum {
 };
 
 /* Where ships are many and apart, the sea is soon too broken up for long lattices, and much of it
- * is cleared by the rings around wrecks. A miss in a ring is wasted, while open water must be shot
- * anyway to find the ships of one cell. There, these take the places of the long lattices, and the
- * ships of one cell are in no class. */
+ * is cleared by the rings around sunk ships. A miss in a ring is wasted, while open water must be
+ * shot anyway to find the ships of one cell. There, the features below replace those of the long
+ * lattices, and the ships of one cell are in no class. */
 ALWAYS_INLINE bool rings_matter(const Rules *rules) {
     return rules->apart && is_large_fleet(rules);
 }

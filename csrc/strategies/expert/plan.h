@@ -1,8 +1,9 @@
-/* Sketches which cells the rest of the search will need, to find what only this shot can do.
+/* Estimates which cells the rest of the search will need: a mean-field relaxation of the
+ * hitting-set problem.
  *
  * Each cell gets a chance of being spared. A cell is needed when many of its placements escape all
- * their other cells, and spared when the others catch them. A few rounds of this (a mean-field
- * approach to the covering problem) settle on the local lattice, wherever the misses allow one. */
+ * their other cells, and spared when the others catch them. A few rounds of this converge on the
+ * local lattice, wherever the misses allow one. */
 #pragma once
 
 #include "odds/convolution.h"

@@ -35,7 +35,7 @@ static bool same_answer(Shot a, Shot b) {
 
 static int misses_by_policy(Playout *playout, const Position *position, Member *members, int count);
 
-/* The misses over all `members`, from firing at `cell` and going on by instinct. */
+/* Returns the misses over all `members`, from firing at `cell` and then following the policy. */
 static int misses_after(Playout *playout, const Position *position, Member *members, int count,
                         Cell cell) {
     const Pool *layouts = &playout->layouts;

@@ -1,9 +1,9 @@
-/* Checks shots by playing them out. Once the possible layouts are few enough to list, each shot is
- * followed by instinct on every layout to the end of the game, and the one with the fewest misses
- * in all is best. Nothing is sampled, so this can only improve on instinct.
+/* Exhaustive playouts (the rollout algorithm). Once the possible layouts are few enough to list,
+ * each shot is followed by the policy on every layout to the end of the game, and the one with the
+ * fewest misses in all is best. Nothing is sampled, so this can only improve on the policy.
  *
- * Layouts that have given the same answers are played together, and a table recalls the positions
- * that other orders of shots have reached already. */
+ * Layouts that have given the same answers are played together, and a transposition table holds the
+ * positions that other orders of shots have reached already. */
 #pragma once
 
 #include "odds/sampling/pool.h"
@@ -11,7 +11,7 @@
 
 enum { MAX_PLAYOUT_LAYOUTS = 8192, PLAYOUT_TABLE_SIZE = 1 << 18 };
 
-/* A position is known by its hash, which covers all that instinct reads. */
+/* A position is known by its hash, which covers all that the policy reads. */
 typedef struct {
     uint64_t key[2];
     int misses;

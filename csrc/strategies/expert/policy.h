@@ -1,4 +1,4 @@
-/* The expert's judgement without looking ahead: the network's ranking of the cells. */
+/* The policy of `expert`: ranks the cells by the network's scores, with no lookahead. */
 #pragma once
 
 #include "strategies/expert/features.h"

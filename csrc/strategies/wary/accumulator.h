@@ -1,6 +1,8 @@
-/* What a search keeps from move to move: the placements still free, and the water ruled out.
+/* The features of `wary` that are updated incrementally: the placements still free, and the water
+ * ruled out.
  *
- * A shot changes little, so an update only follows what differs from the last one. */
+ * A shot changes little, so an update only applies the difference from the last position. Hits are
+ * never taken back, so each game must start with accumulator_clear. */
 #pragma once
 
 #include "game/position.h"

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A cell may finish a ship when it is at least this likely to, against the best. */
+/* A cell is shortlisted to finish a ship when it has at least this share of the best cell's
+ * chance. */
 #define SHORTLIST_SHARE 0.2f
 #define CERTAIN 0.9999f
 

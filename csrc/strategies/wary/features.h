@@ -1,4 +1,5 @@
-/* Describes a position, and all its cells at once, as numbers for the judge.
+/* The input features of `wary`'s policy network: maps, with a value for every cell, and gates, with
+ * one for the position.
  *
  * The features are scaled to be about 1 at most. A change to any of them needs `make tune-wary`. */
 #pragma once
@@ -41,7 +42,7 @@ enum {
     GATE_LIVE = GATE_LATTICE + 3,
     GATE_OPENING,
     GATE_FIRST_SHOT,
-    GATE_LATENT, /* drawn for each game */
+    GATE_LATENT, /* random noise, drawn once for each game */
     GATE_HITS,
     GATE_DAMAGE,
     GATE_TIDY,
@@ -49,7 +50,7 @@ enum {
 };
 
 typedef struct {
-    bool finishing;   /* a damaged ship, or else searching */
+    bool finishing;   /* whether a ship is damaged; otherwise it searches */
     Bitboard choices; /* when there is one alone, nothing below is set */
     float gates[GATES];
     const float *maps[MAPS]; /* NULL for all zeros */

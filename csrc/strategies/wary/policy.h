@@ -1,4 +1,5 @@
-/* A small neural network that gives each choice its odds, for eight cells at a time.
+/* The stochastic policy of `wary`: a small neural network that scores eight cells at a time, and a
+ * softmax over the scores.
  *
  * One hidden layer reads a cell's maps. The score weighs that layer and the maps themselves, and
  * the odds are two to its power. Those weights, and the layer's biases, are linear in the gates, so
@@ -24,7 +25,7 @@ typedef struct {
 } WaryNetwork;
 
 typedef struct {
-    WaryNetwork of[2]; /* by Outlook.finishing */
+    WaryNetwork of[2]; /* indexed by WaryFeatures.finishing */
 } WaryPolicy;
 
 enum { WARY_WEIGHTS = sizeof(WaryPolicy) / sizeof(float) };
@@ -43,7 +44,7 @@ typedef struct {
     float running[BOARD_BITS / FLOAT_LANES]; /* the total so far, after each vector */
 } Softmax;
 
-/* The outlook must have several choices. */
+/* `features` must have several choices. */
 void softmax_init(Softmax *softmax, const WaryPolicy *policy, const WaryFeatures *features);
 
 Cell softmax_draw(const Softmax *softmax, Rng *rng);

@@ -1,6 +1,6 @@
-/* Searches so that no layout is much worse for it than any other. It draws a pattern of lattices
- * for each game, and then each shot by lot, with odds that were tuned against a hider who adapts.
- */
+/* A mixed strategy, so that no layout is much worse for it than any other. It draws a pattern of
+ * lattices for each game, and then samples each shot from a policy that was trained against an
+ * adaptive hider. */
 #include "base/memory.h"
 #include "odds/approximating/density.h"
 #include "odds/approximating/hit_groups.h"
@@ -47,7 +47,7 @@ static Cell choose(const Turn *turn) {
     return drawn != NO_CELL ? drawn : rng_cell(turn->rng, densest_cells(position));
 }
 
-/* The search as it would stand, were every damaged ship sunk where it is hit. */
+/* Returns the position as it would be if every damaged ship had sunk where it is hit. */
 static Position without_damage(const Position *position) {
     Position calm = *position;
     for (int size = 0; size < calm.rules->size_count; size++)
@@ -57,7 +57,7 @@ static Position without_damage(const Position *position) {
     return calm;
 }
 
-/* The shots that no damaged ship needs are drawn by lot, each as if those before had missed. */
+/* The shots that no damaged ship needs are sampled, each as if those before had missed. */
 static void choose_salvo(const Turn *turn, Salvo *salvo) {
     Position guess;
     const Position *position = presume_sinkings(turn->position, &guess);

@@ -1,7 +1,8 @@
-/* What a shot found, less the chance that it would. Each such surprise has mean zero.
+/* The residuals of a shot: what it found, less the chance that it would. Each has mean zero, so
+ * they serve as control variates.
  *
  * The chances must be unbiased, or the policy learns to seek the shots that they overrate. So the
- * survey's are used only where they are exact. */
+ * feature extractor's are used only where they are exact. */
 #pragma once
 
 #include "game/referee.h"
@@ -10,7 +11,7 @@
 
 /* Each of these adds to `residuals`, of which there are WIDTH. `position` is from before `shot`. */
 
-/* For a hit, and for a sinking of each class, by the chances that the surveyor has found. */
+/* For a hit, and for a sinking of each class, by the extractor's exact chances. */
 void residuals_by_count(const FeatureExtractor *extractor, const Rules *rules, Shot shot,
                         float *residuals);
 
@@ -19,5 +20,5 @@ void residuals_by_sample(Sampler *sampler, const Position *position, Shot shot, 
                          float *residuals);
 
 /* Large fleets are too slow to sample. This takes each ship's chances from the room that the others
- * leave it in the true layout, which removes less of the luck. It fills other surprises. */
+ * leave it in the true layout, which removes less of the luck. It fills other residuals. */
 void residuals_by_room(const Position *position, const Layout *layout, Cell cell, float *residuals);

@@ -1,4 +1,4 @@
-/* A network with what it needs to learn: its gradient, and Adam's running moments. */
+/* Trains one network by backpropagation and Adam. */
 #pragma once
 
 #include "base/rng.h"
@@ -9,7 +9,7 @@ typedef struct {
     int steps;
 } Trainer;
 
-/* One use of a network on the cells of one position, kept until its errors are known. */
+/* A forward pass over the cells of one position, kept for the backward pass. */
 typedef struct {
     Context context;
     float position[WIDTH], gates[WIDTH];

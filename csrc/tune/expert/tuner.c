@@ -50,7 +50,7 @@ static Shot play_move(Tuner *tuner, Environment *env, const Position *played, Re
     return shot;
 }
 
-/* A large fleet takes as long to deal as to sink, so its last layout is stirred instead. */
+/* A large fleet takes as long to deal as to sink, so MCMC moves its last layout instead. */
 static Layout next_layout(Environment *env, const Position *empty, uint64_t game) {
     if (!is_large_fleet(empty->rules))
         return placer_deal(&env->placer, TUNING_SEED, game);
@@ -175,7 +175,7 @@ void tuner_train(Tuner *tuner, Schedule schedule, uint64_t from, uint64_t to, ui
         if (game % BATCH_GAMES == 0) {
             trainer_step(&tuner->critic, CRITIC_RATE * (0.1f + left));
             trainer_step(&tuner->luck, CRITIC_RATE * (0.1f + left));
-            /* The policy waits for a critic worth listening to. */
+            /* The policy's rate warms up while the critic learns. */
             trainer_step(&tuner->policy,
                          schedule.rate * left * smaller((float)game / WARM_UP_GAMES, 1));
         }

@@ -1,9 +1,10 @@
-/* Improves the expert's network by playing, with policy gradient.
+/* Tunes `expert`'s policy by actor-critic policy gradient, with generalised advantage estimation
+ * (GAE).
  *
  * Shots are drawn from a softmax of the scores, and each is made more or less likely by how the
  * game went on. A game's length is mostly luck, so two more networks take that out: a critic
  * predicts the misses to come, and another predicts how far each answer moves the critic. Weighted
- * by answer less chance, that has mean zero and can be dropped. */
+ * by the residuals, that has mean zero and can be subtracted. */
 #pragma once
 
 #include "odds/sampling/sampler.h"
@@ -39,19 +40,19 @@ typedef struct {
     float sharpness; /* of the softmax */
 } Tuner;
 
-/* Over `games` games, the policy's rate and its curiosity fall from these values. */
+/* Over `games` games, the policy's learning rate and entropy bonus decay from these values. */
 typedef struct {
     uint64_t games;
     float rate, entropy_bonus;
-    /* How much of the next move's regret a move shares. Less trusts the critic more, and measured
-     * worse: the critic cannot see all that a shot does to a lattice, or to the rings. */
+    /* GAE's lambda. A lower one relies more on the critic, and measured worse: the critic cannot
+     * see all that a shot does to a lattice, or to the rings. */
     float lambda;
 } Schedule;
 
-/* Starts as a shooter that likes a likely hit and an urgent ship. NULL when out of memory. */
+/* The first policy prefers a likely hit and an urgent ship. NULL when out of memory. */
 Tuner *tuner_create(Rules *const *seas, int count);
 
-/* Learns from games `from` + 1 to `to` of the course, on the layouts from `offset` further on. */
+/* Learns from games `from` + 1 to `to` of the schedule, on the layouts from `offset` further on. */
 void tuner_train(Tuner *tuner, Schedule schedule, uint64_t from, uint64_t to, uint64_t offset);
 
 /* Plays the best shot each time, and learns nothing. */

@@ -1,4 +1,4 @@
-/* Tunes the worths of luck on many seas and shooters, and prints the weights as C.
+/* Tunes luck's value network on many seas and shooters, and prints the weights as C.
  *
  *     tune-luck unnamed|named GAMES > weights.c
  *

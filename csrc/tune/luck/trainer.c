@@ -22,7 +22,7 @@ void trainer_init(Trainer *trainer, Rng *rng) {
     randomise((float *)network->last, sizeof network->last, 0.1f, rng);
 }
 
-/* `earlier` gets the wishes for the inputs, unless it is NULL. */
+/* `earlier` gets the deltas of the inputs, unless it is NULL. */
 ALWAYS_INLINE void backward_layer(const float *inputs, int input_count, const float *weights,
                                   const float *restrict deltas, int count, float *restrict gradient,
                                   float *restrict earlier) {

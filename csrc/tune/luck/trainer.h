@@ -1,7 +1,7 @@
-/* The network of worths, as it learns from games.
+/* Trains luck's value network from games, by TD(lambda) and Adam.
  *
- * Each shot's worths learn to explain what the rest of the game came to, against the misses that
- * the network expected before the shot. The later shots' own luck is taken out of that first. */
+ * Each shot's values learn to explain the misses in the rest of the game, less those that the
+ * network expected before the shot. The later shots' own luck is subtracted first. */
 #pragma once
 
 #include "luck/luck.h"

@@ -6,11 +6,11 @@
 /* A chain anneals for a cycle of draws. It moves a few ships in each, and tries a few places. */
 enum { CYCLE = 48, MOVES = 2, OFFERS = 24 };
 
-/* At a greed of g, a layout that costs one shot more is e^g times as likely. */
+/* Inverse temperatures: a layout that costs one shot more is e^beta times as likely. */
 #define LEAST_BETA 2.0f
 #define MOST_BETA 48.0f
 
-/* How fast a belief goes stale, in a game; and the standard deviations that hope adds to it. */
+/* How fast an estimate goes stale, in a game; and the standard deviations that its bound adds. */
 #define STALING 1e-6f
 #define OPTIMISM 0.5f
 

@@ -1,8 +1,10 @@
-/* A hider that adapts: it learns how many shots each layout costs, and seeks the dearest.
+/* The adversary that `wary` is trained against. It is a linear bandit: it learns how many shots
+ * each layout costs, and seeks the costliest.
  *
- * It takes a layout's cost for a sum over its terms, and follows each with a Kalman filter. A term
- * in doubt is hoped to be dear, so that it gets tried. Layouts come from annealing chains, which
- * offer one at every stage, from the almost uniform to the worst that they can find. */
+ * It models a layout's cost as a sum over its terms, and tracks each with a Kalman filter. It
+ * maximises an upper confidence bound, so that uncertain terms get tried. Layouts come from
+ * simulated annealing, which offers one at every temperature, from the almost uniform to the worst
+ * that it can find. */
 #pragma once
 
 #include "placers/uniform.h"
@@ -20,8 +22,8 @@ typedef struct {
     const Terms *terms;
     Layout chains[CHAINS];
     uint64_t draws, games;
-    /* Shots added to its hope for each ship within one cell of the shortest, and within two. Costs
-     * are hardest to foretell there, so this has the shooter keep a margin. */
+    /* Shots added to the bound for each ship within one cell of the shortest, and within two. Costs
+     * are hardest to predict there, so this makes the shooter keep a margin. */
     float margins[MARGINS];
     float usual_cost, bounds[TERM_COUNT];
     Belief beliefs[TERM_COUNT];

@@ -5,7 +5,7 @@
 
 #include "tune/common.h"
 
-/* The hider's last layouts race, and each round drops the cheaper half. */
+/* Successive halving among the hider's last layouts: each round drops the cheaper half. */
 enum { HUNTING_GAMES = 700000, RUNNERS = 1024, ROUND_GAMES = 20480, FRESH_GAMES = 30000 };
 
 typedef struct {

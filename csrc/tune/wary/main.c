@@ -1,7 +1,7 @@
-/* Tunes wary's judges on the classic game.
+/* Tunes wary's policy on the classic game.
  *
- *     tune-wary learn allowed|apart > judges.c
- *     tune-wary refine|polish allowed > judges.c
+ *     tune-wary learn allowed|apart > weights.c
+ *     tune-wary refine|polish allowed > weights.c
  *     tune-wary hunt allowed|apart
  *     tune-wary reply PLACER
  *
@@ -18,7 +18,8 @@
 
 enum { BATCH_GAMES = 128, WARM_UP_GAMES = 30000, REPORTS = 10, TEST_GAMES = 100000 };
 
-/* Curiosity keeps the shots spread, which guards against layouts that the hider did not find. */
+/* The entropy bonus keeps the shots spread, which guards against layouts that the hider did not
+ * find. */
 typedef struct {
     int games;
     float first_entropy_bonus, last_entropy_bonus;
@@ -49,7 +50,7 @@ static void train(Trainer *trainer, Hider *hider, const Placer *placer, Schedule
         trainer_backward(trainer,
                          schedule.last_entropy_bonus +
                              (schedule.first_entropy_bonus - schedule.last_entropy_bonus) * left);
-        /* The judges wait for a critic worth listening to. */
+        /* The policy's rate warms up while the critic learns. */
         if (game % BATCH_GAMES == 0)
             trainer_step(trainer, left * (schedule.rate + schedule.early_rate * left * left) *
                                       smaller((float)game / WARM_UP_GAMES, 1));

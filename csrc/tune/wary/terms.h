@@ -1,4 +1,5 @@
-/* Describes a layout of the classic fleet as terms, which mirror images share.
+/* The sparse features, or terms, of the hider's model of a classic layout. Mirror images share
+ * them.
  *
  * A ship has a term for where it lies, and some for the open water around it: a ship in a nook that
  * others close off is easy to overlook. Two ships have a term for how they lie to each other, and

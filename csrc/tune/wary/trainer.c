@@ -9,7 +9,7 @@
 
 #define CRITIC_RATE 0.0005f
 #define DECAY 0.003f
-/* How much of the next move's regret a move shares. Less trusts the critic more. */
+/* The lambda of generalised advantage estimation. A lower one relies more on the critic. */
 #define LAMBDA 0.9f
 
 Trainer *trainer_create(const Rules *rules, Rng *rng) {

@@ -1,16 +1,17 @@
-/* Improves the judges by playing, with policy gradient.
+/* Trains `wary`'s policy by actor-critic policy gradient.
  *
- * Most of a game's length is the luck of the draws. The tuner knows the layout, and so the exact
- * chance that a draw finds each ship. A find less its chance has mean zero, so it is dropped from
- * the result, weighted by what a critic has learnt that such a find is worth. That holds against
- * any hider. */
+ * Most of a game's length is the luck of the draws. The trainer knows the layout, and so the exact
+ * chance that a draw finds each ship. A find less its chance has mean zero, so it is subtracted
+ * from the result as a control variate, weighted by the critic's value of such a find. That holds
+ * against any hider. */
 #pragma once
 
 #include "game/layout.h"
 #include "strategies/wary/policy.h"
 
-/* The critic is linear in a few traits of the position, for each set of ships afloat. It gives the
- * misses to come, the worth of finding a ship of each class, and that of hitting a damaged one. */
+/* The critic is linear in a few features of the position, for each set of ships afloat. It gives
+ * the misses to come, the value of finding a ship of each class, and that of hitting a damaged
+ * one. */
 enum {
     STAGES = 2 << (CLASSES + 1),
     CRITIC_INPUTS = 8,
@@ -19,7 +20,7 @@ enum {
     CRITIC_OUTPUTS
 };
 
-/* A shot that was drawn, in lane 0, with other draws from the same lottery to hold it against. */
+/* The shot that was fired, in lane 0, with other draws from the same softmax as its baseline. */
 typedef struct {
     bool finishing;
     int stage, misses;
@@ -39,7 +40,7 @@ typedef struct {
     int move_count;
 } Trainer;
 
-/* Starts as a shooter that keeps to its lattices. NULL when out of memory. */
+/* The first policy keeps to its lattices. NULL when out of memory. */
 Trainer *trainer_create(const Rules *rules, Rng *rng);
 
 /* Returns the shots less their luck: the same mean, with far less noise. */
@@ -48,5 +49,5 @@ float trainer_play(Trainer *trainer, const Rules *rules, const Layout *layout, R
 /* Learns from the game just played. `entropy_bonus` rewards a spread of shots. */
 void trainer_backward(Trainer *trainer, float entropy_bonus);
 
-/* Steps along the gradient of the games reviewed since the last step. */
+/* Steps along the gradient that trainer_backward has gathered since the last step. */
 void trainer_step(Trainer *trainer, float rate);
