@@ -31,12 +31,12 @@ def _handle(handler: Callable[..., None]) -> None:
 
 
 def exit_on_interrupt() -> None:
-    """For before and after a command, when there is nothing to put away."""
+    """Makes a signal end the process at once, for when there is nothing to clean up."""
     _handle(lambda *_: os._exit(INTERRUPTED))
 
 
 def _loading(frame: FrameType | None) -> str | None:
-    """The outermost module that is being imported."""
+    """Returns the name of the outermost module that is being imported, if any."""
     outermost = None
     while frame:
         name = frame.f_globals.get("__name__")
@@ -47,10 +47,10 @@ def _loading(frame: FrameType | None) -> str | None:
 
 
 class Interrupts:
-    """In its `with` block a signal raises KeyboardInterrupt, and a burst of them raises it once.
+    """Within its `with` block, Ctrl-C and SIGTERM raise KeyboardInterrupt, once for a burst.
 
-    An import can lose it: Python drops what is raised in a finaliser, and some libraries catch
-    everything as they load, or raise an error of their own instead.
+    It is raised again if it was lost. Python drops what a finaliser raises, and some libraries
+    catch everything as they load, or raise an error of their own instead.
     """
 
     def __enter__(self) -> None:
@@ -87,7 +87,10 @@ class Interrupts:
 
 
 def stand_in_for_closed_streams() -> None:
-    """Or the next file to be opened would take the stream's number, and all that is printed."""
+    """Opens the null device in place of each closed standard stream.
+
+    Otherwise the next file to be opened would take the stream's number, and all that is printed.
+    """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             stream = open(os.devnull, mode, errors="replace")  # noqa: PTH123, SIM115 (for good)
@@ -96,7 +99,10 @@ def stand_in_for_closed_streams() -> None:
 
 
 def flush_or_drop(stream: TextIO) -> None:
-    """Python would try again at exit, complain, and change the exit code."""
+    """Flushes a stream, or discards its output if it can no longer be written to.
+
+    Otherwise Python would try again at exit, print an error and change the exit code.
+    """
     try:
         stream.flush()
     except OSError:

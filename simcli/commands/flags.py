@@ -1,7 +1,7 @@
-"""Flags that several commands share.
+"""The options that several commands share.
 
-They arrive as typed, and None when left out: simcli.settings.parsing checks them and knows
-their defaults, for flags and config files alike. A test holds each default named here against it.
+Each arrives as it was typed, or as None if it was left out. simcli.settings checks the values and
+holds the defaults, for options and config files alike. Tests check the defaults named here.
 """
 
 import logging
@@ -36,31 +36,39 @@ def _last(_: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> st
 
 
 def one_rule(name: str, metavar: str, help: str) -> Decorator[Any]:
-    """The other rules repeat, so whoever repeats this one is told that it does not."""
+    """Returns an option that takes one value, and warns if it is repeated as other rules can be."""
     return click.option(name, metavar=metavar, help=help, multiple=True, callback=_last)
 
 
-rules = one_rule("--rules", "CONFIG", "Take the rules from a preset or a TOML file.")
+rules = one_rule(
+    "--rules",
+    "CONFIG",
+    "Take the rules from a preset (see `battlesim list`) or a TOML config file. A rule's "
+    "own flag overrides it.",
+)
 
 options = together(
     click.option(
         "--touching",
         metavar="allowed|apart",
         multiple=True,
-        help="Whether ships may be neighbours. Repeatable.  [default: allowed, apart]",
+        help="With apart, ships are never neighbours, not even at a corner. Repeat it to play "
+        "under both rules.  [default: allowed, apart]",
     ),
     click.option(
         "--firing",
         metavar="single|again",
         multiple=True,
-        help="Whether a hit earns another shot. Repeatable.  [default: single, again]",
+        help="With single, a turn is one shot. With again, a hit earns another shot. Repeat it to "
+        "play under both rules.  [default: single, again]",
     ),
     click.option(
         "--placer",
         metavar="NAME",
         multiple=True,
-        help="How fleets are hidden (see `battlesim list`), or file:PATH. Repeatable.  "
-        "[default: uniform]",
+        help="How the fleets are hidden: a placer from `battlesim list`, or file:PATH for your own"
+        " layouts, which are used in turn. Repeat it to play against several.  [default: "
+        "uniform]",
     ),
 )
 
@@ -68,7 +76,7 @@ one_touching = click.option(
     "--touching",
     metavar="allowed|apart",
     multiple=True,
-    help="Whether ships may be neighbours.  [default: allowed]",
+    help="With apart, ships are never neighbours, not even at a corner.  [default: allowed]",
 )
 
 FIRINGS = "single|again|salvo[:N]"
@@ -77,13 +85,22 @@ one_firing = click.option(
     "--firing",
     metavar=FIRINGS,
     multiple=True,
-    help="again: a hit earns another shot. salvo: a shot for each of your ships afloat, or N, all "
-    "named at once.  [default: single]",
+    help="With single, a turn is one shot. With again, a hit earns another. With salvo, a turn"
+    " has one shot for each of your ships afloat, or N shots, and all are named before "
+    "any is answered.  [default: single]",
 )
 
 board_and_fleet = together(
-    one_rule("--board", "WxH", "Up to 26 a side, 256 cells.  [default: 10x10]"),
-    one_rule("--fleet", "LENGTHS", "Up to 20 ships.  [default: 5,4,3,3,2]"),
+    one_rule(
+        "--board",
+        "WxH",
+        "The board's width and height, with at most 26 a side and 256 cells.  [default: 10x10]",
+    ),
+    one_rule(
+        "--fleet",
+        "LENGTHS",
+        "The lengths of the ships, in any order. There may be up to 20.  [default: 5,4,3,3,2]",
+    ),
 )
 
 sea = together(
@@ -91,32 +108,53 @@ sea = together(
     one_rule(
         "--sunk",
         "reveal|length|silent|named",
-        "What a ship's last hit tells: its cells, its length or nothing. With named, every "
-        "hit tells the length.  [default: reveal]",
+        "What the shot that sinks a ship tells: the ship's cells (reveal), only its length "
+        "(length), or just that it hit (silent). With named, every hit tells the ship's "
+        "length.  [default: reveal]",
     ),
 )
 
 versus = click.option(
-    "--versus", metavar="NAME", help="Give win rates against this strategy alone."
+    "--versus",
+    metavar="NAME",
+    help="Give win rates against this strategy alone, instead of against all the others. With "
+    "a sweep, also find the option's value for each win rate.",
 )
 
-seed = click.option("--seed", metavar="N", help="Decides every random choice.  [default: 0]")
+seed = click.option(
+    "--seed",
+    metavar="N",
+    help="A number from 0 to 2^64 - 1 that decides every random choice, so the same seed gives"
+    " the same results.  [default: 0]",
+)
 
 timeouts = together(
     click.option(
-        "--move-timeout", metavar="SECONDS", help="A bot's time for a shot.  [default: 5]"
+        "--move-timeout",
+        metavar="SECONDS",
+        help="The time that a bot has for one shot, or to place its fleet. Taking longer is a "
+        "fault.  [default: 5]",
     ),
     click.option(
-        "--game-timeout", metavar="SECONDS", help="A bot's time for a game.  [default: 60]"
+        "--game-timeout",
+        metavar="SECONDS",
+        help="The time that a bot has for a whole game or duel, counting only its own moves. "
+        "Taking longer is a fault.  [default: 60]",
     ),
 )
 
 faults = together(
     click.option(
-        "--max-faults", metavar="N", help="A bot forfeits the rest after N faults in all."
+        "--max-faults",
+        metavar="N",
+        help="After N faults in all, a bot forfeits the rest of its games. Without this, it "
+        "forfeits only after 20 faults in a row.",
     ),
     click.option(
-        "--keep-going", is_flag=True, default=None, help="Let bots that cannot start forfeit."
+        "--keep-going",
+        is_flag=True,
+        default=None,
+        help="If a bot cannot start, let it forfeit and play the others, instead of stopping.",
     ),
 )
 
@@ -124,22 +162,33 @@ adjust_luck = click.option(
     "--adjust-luck",
     is_flag=True,
     default=None,
-    help="Take each game's luck out of its shots, so that far fewer games tell as much.",
+    help="Also give each game's shots with its luck taken out, and judge by those. Far fewer "
+    "games then show a difference.",
 )
 
 local_workers = click.option(
-    "--workers", metavar="N", help="Processes. Left out: one for each usable core."
+    "--workers",
+    metavar="N",
+    help="The number of processes that play, at most 512. It changes no result. By default "
+    "there is one for each usable core.",
 )
 
 workers = together(
     local_workers,
     click.option(
-        "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine."
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Play on the Dask cluster whose scheduler has this address, instead of on this "
+        "machine.",
     ),
 )
 
 overwrite = click.option(
-    "--overwrite", is_flag=True, default=None, help="Replace the run in --out."
+    "--overwrite",
+    is_flag=True,
+    default=None,
+    help="Replace the results in --out. Other files there stay, and a folder that holds no "
+    "results is refused.",
 )
 
 
@@ -149,32 +198,45 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
             "--no-games-csv",
             is_flag=True,
             default=None,
-            help=f"Leave out {rows} and moves.csv, to save space.",
+            help=f"Leave out {rows} and moves.csv to save space. --resume still works.",
         ),
         click.option(
-            "--record", is_flag=True, default=None, help="Keep built-ins' moves in moves.csv too."
+            "--record",
+            is_flag=True,
+            default=None,
+            help="Keep the moves of built-in strategies in moves.csv, as those of bots always are.",
         ),
         workers,
         click.option(
-            "--out", metavar="DIR", help="The run folder. Left out: a new one under results/."
+            "--out",
+            metavar="DIR",
+            help="The folder for the results. It must be new or empty, and by default a new one is "
+            "made under results/.",
         ),
         overwrite,
         click.option(
             "--resume",
             is_flag=True,
             default=None,
-            help=f"Finish what is in --out, or extend it to more --{unit}.",
+            help=f"Finish what was stopped in --out, with its own settings, or extend it to "
+            f"a higher --{unit}.",
         ),
         click.option(
-            "--reuse", metavar="RUN", help="Take over from this folder what would be the same."
+            "--reuse",
+            metavar="RUN",
+            help="Take from this earlier folder all the results that would come out the same, and play"
+            " only the rest. That folder is not changed.",
         ),
     )
 
 
-quiet = click.option("-q", "--quiet", is_flag=True, default=None, help="Show no progress bar.")
+quiet = click.option(
+    "-q", "--quiet", is_flag=True, default=None, help="Do not show the progress bar."
+)
 
 output_format = click.option(
     "--format",
     type=click.Choice(FORMATS, case_sensitive=False),
-    help="How to print the result.  [default: table]",
+    help="How to print the result: a table for the terminal, JSON or CSV for programs, or "
+    "Markdown.  [default: table]",
 )

@@ -22,39 +22,54 @@ Examples:
 
 @click.command(epilog=SOLVE_EXAMPLES, short_help="Show the odds in a position, and the best shot.")
 @click.argument("file", required=False)
-@flags.strategy("Whose shot is advised.  [default: expert]")
+@flags.strategy(
+    "The strategy whose shot is advised, written as for `battlesim run`.  [default: expert]"
+)
 @click.option(
     "--prior",
     metavar="PLACER",
     multiple=True,
-    help="Expect layouts like this placer's, such as human, edge or file:PATH. Unless -s is given, "
-    "champion then advises.  [default: uniform]",
+    help="Expect the fleet to be hidden as this placer hides it, such as human, edge or "
+    "file:PATH. Unless -s is given, champion then advises.  [default: uniform]",
 )
 @flags.rules
 @flags.one_touching
-@click.option("--shots", metavar="N", help="Advise a salvo of so many shots.")
+@click.option("--shots", metavar="N", help="Advise a salvo of N shots instead of one shot.")
 @click.option(
     "--firing",
     metavar=flags.FIRINGS,
     multiple=True,
-    help="A salvo rule advises salvos. The others change no shot.",
+    help="salvo:N is the same as --shots N, and salvo starts with one shot for each ship. The "
+    "other rules change no advice.",
 )
 @flags.sea
 @click.option(
     "--method",
     metavar="exact|montecarlo",
-    help="Count the possible layouts, or sample them.  [default: exact]",
+    help="Find the odds by counting every possible layout (exact), or by sampling layouts "
+    "(montecarlo).  [default: exact]",
 )
-@click.option("--samples", metavar="N", help="Layouts to draw when sampling.  [default: 100000]")
+@click.option(
+    "--samples",
+    metavar="N",
+    help="The number of layouts to draw when sampling, up to 1,000,000.  [default: 100000]",
+)
 @flags.seed
-@click.option("--plot", metavar="FILE", help="Save the heat map as .png, .svg, .pdf or .jpg.")
+@click.option(
+    "--plot", metavar="FILE", help="Save the heat map as a .png, .svg, .pdf or .jpg file."
+)
 @click.option(
     "--overwrite",
     is_flag=True,
     default=None,
     help="Let --plot replace a file that battlesim did not write.",
 )
-@click.option("-i", "--interactive", is_flag=True, help="Advise shot by shot through a real game.")
+@click.option(
+    "-i",
+    "--interactive",
+    is_flag=True,
+    help="Advise through a real game: you type the answer to each shot, and get the next.",
+)
 @flags.output_format
 def solve(file: str | None, interactive: bool, format: str | None, **given: object) -> None:
     """Show each cell's chance of a hit, and the best shot, after the shots in FILE.
@@ -92,7 +107,7 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
 
 
 def _read(file: str | None) -> tuple[str, str]:
-    """The log's text, and its name in a message."""
+    """Returns the log's text, and the name that messages give it."""
     from simcli.base import textfile
     from simcli.settings.configfile import refuse_preset
 
@@ -122,7 +137,8 @@ Examples:
     "--placer",
     metavar="NAME",
     multiple=True,
-    help="Deal this placer's layouts (see `battlesim list`).  [default: uniform]",
+    help="Print the layouts that this placer (see `battlesim list`) deals in a run with the "
+    "same seed.  [default: uniform]",
 )
 @click.option(
     "--against",
@@ -130,25 +146,46 @@ Examples:
     multiple=True,
     help="Search for the layouts on which this built-in or bot needs the most shots.",
 )
-@click.option("--count", metavar="N", help="Layouts to print.  [default: 1]")
+@click.option(
+    "--count",
+    metavar="N",
+    help="The number of layouts to print: up to 1,000,000 from a placer, or 1,000 from a "
+    "search.  [default: 1]",
+)
 @flags.rules
 @flags.one_touching
-@click.option("--firing", metavar=flags.FIRINGS, multiple=True, help="Changes no layout.")
+@click.option(
+    "--firing",
+    metavar=flags.FIRINGS,
+    multiple=True,
+    help="Accepted so that the same rule options work everywhere. It changes no layout.",
+)
 @flags.sea
-@click.option("--games", metavar="N", help="The search's whole budget.  [default: 600000]")
+@click.option(
+    "--games",
+    metavar="N",
+    help="The number of games that the search may play, including those that measure its "
+    "result. It needs at least 20 for each layout.  [default: 600000]",
+)
 @click.option(
     "--method",
     metavar="auto|evolve|model",
-    help="Breed layouts, or fit a model to their games; auto chooses, and on a small sea tries "
-    "every layout.  [default: auto]",
+    help="How to search: evolve breeds the best layouts so far, and model fits a model to the "
+    "games. auto picks the one that suits the strategy, and on a small board tries every "
+    "layout.  [default: auto]",
 )
 @click.option(
     "--seed",
     metavar="N",
-    help="Decides every random choice. Left out: 0 for a search, and a new one for a placer.",
+    help="A number that decides every random choice. By default a search uses 0, and a placer "
+    "draws a new one each time.",
 )
 @flags.timeouts
-@click.option("--max-faults", metavar="N", help="Stop the search after N faults in all.")
+@click.option(
+    "--max-faults",
+    metavar="N",
+    help="Stop the search after the bot has made N faults. By default there is no limit.",
+)
 @flags.workers
 @flags.quiet
 @flags.output_format
@@ -185,15 +222,29 @@ Examples:
 
 @click.command(epilog=PLAY_EXAMPLES, short_help="Play against a strategy in the terminal.")
 @click.argument("config", required=False)
-@flags.strategy("The opponent: a built-in (see `battlesim list`) or a bot.  [default: normal]")
+@flags.strategy(
+    "Your opponent: a built-in (see `battlesim list`) or a bot, written as for `battlesim"
+    " run`.  [default: normal]"
+)
 @flags.one_touching
 @flags.one_firing
 @flags.sea
 @click.option("--first", metavar="you|opponent", help="Who fires first.  [default: you]")
-@click.option("--seed", metavar="N", help="Repeats a game. Left out: a new game each time.")
+@click.option(
+    "--seed",
+    metavar="N",
+    help="A number that decides the opponent's layout and shots, and your random fleets. By "
+    "default each game is new.",
+)
 @flags.timeouts
-@click.option("--save", metavar="FILE", help="Keep your shots as a log that `solve` reads.")
-@click.option("--overwrite", is_flag=True, default=None, help="Replace the file in --save.")
+@click.option(
+    "--save",
+    metavar="FILE",
+    help="Save your shots in this file, as a log that `battlesim solve` reads.",
+)
+@click.option(
+    "--overwrite", is_flag=True, default=None, help="Let --save replace a file that exists."
+)
 def play(config: str | None, **given: object) -> None:
     """Place a fleet and play a strategy, by mouse or keyboard.
 

@@ -29,30 +29,60 @@ Examples:
 )
 @click.argument("runs", nargs=-1, metavar="[BASE NEW | RUN]")
 @click.option(
-    "--alpha", metavar="P", help="The accepted chance of a false verdict.  [default: 0.05]"
+    "--alpha",
+    metavar="P",
+    help="The accepted chance of a false verdict, over all the rows together.  [default: 0.05]",
 )
 @click.option(
     "--tolerance",
     metavar="N",
-    help="Fail only on a larger loss of shots, or of win rate (0.02).  [default: 0]",
+    help="Fail only if NEW is shown to be worse by more than N shots. For contests N is a win "
+    "rate, so 0.02 allows a fall of two points.  [default: 0]",
 )
-@click.option("--require", metavar="not-worse|better", help="Fail unless this is shown.")
-@click.option("--identical", is_flag=True, default=None, help="Fail on any changed game.")
 @click.option(
-    "--pair", metavar="OLD=NEW", multiple=True, help="Match a renamed strategy. Repeatable."
+    "--require",
+    metavar="not-worse|better",
+    help="Fail unless NEW is shown to be better, or to be no worse than the tolerance. "
+    "not-worse needs a --tolerance above 0 to pass equal play.",
+)
+@click.option(
+    "--identical",
+    is_flag=True,
+    default=None,
+    help="Fail if any game or duel that both sides played came out differently, and name the "
+    "first.",
+)
+@click.option(
+    "--pair",
+    metavar="OLD=NEW",
+    multiple=True,
+    help="Compare the strategy called OLD in BASE with the one called NEW in NEW. Repeat it "
+    "for each renamed strategy.",
 )
 @flags.output_format
-@flags.strategy("Give two, BASE then NEW, to play them now. The flags below go with this.")
+@flags.strategy(
+    "Give this twice, BASE and then NEW, to play two strategies now instead of reading "
+    "results. They are written as for `battlesim run`. The options below apply only with "
+    "this one."
+)
 @flags.rules
 @flags.options
 @flags.sea
-@click.option("--games", metavar="N", help="The most games to play.  [default: 200000]")
+@click.option(
+    "--games",
+    metavar="N",
+    help="Stop after this many games, even if the answer is not yet known.  [default: 200000]",
+)
 @flags.adjust_luck
 @flags.seed
 @flags.timeouts
 @flags.faults
 @flags.workers
-@click.option("--out", metavar="DIR", help="Keep the games in this run folder.")
+@click.option(
+    "--out",
+    metavar="DIR",
+    help="Keep the games in this folder, as a run. By default they are not kept.",
+)
 @flags.overwrite
 @flags.quiet
 def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
@@ -131,10 +161,13 @@ Examples:
 @click.option(
     "--out",
     metavar="DIR|FILE.html",
-    help="Where to write; a FILE gets the page alone. Left out: into RUN.",
+    help="The folder for the pages and charts, or an .html file for the main page alone. By "
+    "default they go into RUN.",
 )
 @flags.versus
-@click.option("--overwrite", is_flag=True, help="Also replace files that battlesim did not write.")
+@click.option(
+    "--overwrite", is_flag=True, help="Also replace pages and charts that battlesim did not write."
+)
 def report(run: str, out: str | None, versus: str | None, overwrite: bool) -> None:
     """Chart the run folder RUN, as report.html and as PNG, SVG and PDF files under charts/.
 
@@ -166,19 +199,43 @@ Examples:
 
 @click.command(epilog=REPLAY_EXAMPLES, short_help="Show one game or duel, shot by shot.")
 @click.argument("run")
-@click.option("-s", "--strategy", metavar="NAME", help="Who fires. Needed if the run has several.")
-@click.option("--game", metavar="N|worst|best", help="Games count from 0.  [default: 0]")
 @click.option(
-    "--lost-to", metavar="NAME", help="Pick the game in which it lost most shots to this one."
+    "-s",
+    "--strategy",
+    metavar="NAME",
+    help="The strategy or player to show, by its name in RUN. It is needed if RUN has several.",
 )
 @click.option(
-    "--vs", metavar="NAME", help="Show the duel against this one. In a run it fires second."
+    "--game",
+    metavar="N|worst|best",
+    help="The game to show, counting from 0, or the first with the most shots (worst) or the "
+    "fewest (best).  [default: 0]",
 )
-@click.option("--series", metavar="N", help="Of a contest, from 0.  [default: 0]")
-@click.option("--duel", metavar="N", help="Of that series, from 0.  [default: 0]")
+@click.option(
+    "--lost-to",
+    metavar="NAME",
+    help="Instead of --game, show the game in which the strategy took the most shots more than"
+    " NAME did on the same layout.",
+)
+@click.option(
+    "--vs",
+    metavar="NAME",
+    help="Show the duel against this strategy or player. In a run, this one fires second.",
+)
+@click.option(
+    "--series", metavar="N", help="The series of a contest to show, counting from 0.  [default: 0]"
+)
+@click.option(
+    "--duel", metavar="N", help="The duel of that series to show, counting from 0.  [default: 0]"
+)
 @flags.together(
     *(
-        click.option(f"--{key}", metavar=metavar, multiple=True, help="Left out: the run's first.")
+        click.option(
+            f"--{key}",
+            metavar=metavar,
+            multiple=True,
+            help=f"The run's {key} option to show. By default, its first.",
+        )
         for key, metavar in (
             ("placer", "NAME"),
             ("touching", "allowed|apart"),
@@ -186,12 +243,24 @@ Examples:
         )
     )
 )
-@click.option("--costliest", is_flag=True, help="Print only the costliest shots.")
-@click.option("--delay", metavar="SECONDS", default="0", help="Animate, with this pause a shot.")
+@click.option(
+    "--costliest",
+    is_flag=True,
+    help="Print only the five shots whose chance of a hit fell farthest below the best on the "
+    "board.",
+)
+@click.option(
+    "--delay",
+    metavar="SECONDS",
+    default="0",
+    help="Pause for up to 60 seconds after each shot. On a terminal, each board then replaces "
+    "the last.",
+)
 @click.option(
     "--format",
     type=click.Choice([*FORMATS, "log"], case_sensitive=False),
-    help="How to print the result; solve reads a log.  [default: table]",
+    help="How to print the result. A log is a list of shots that `battlesim solve` reads.  "
+    "[default: table]",
 )
 def replay(run: str, costliest: bool, delay: str, format: str | None, **given: object) -> None:
     """Show one game or duel of the run or contest in the folder RUN, with the odds at each shot."""

@@ -28,17 +28,27 @@ Examples:
 @click.command(epilog=RUN_EXAMPLES, short_help="Play a tournament and write a run folder.")
 @click.argument("config", required=False)
 @flags.strategy(
-    "[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`), or a bot: py:FILE[:CLASS] or "
-    'cmd:"COMMAND". VALUE|VALUE enters each. Repeatable.  '
-    "[default: easy, normal, hard, montecarlo, exact, expert]"
+    "A strategy to play; repeat it for up to 200. A built-in is "
+    "[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`). Your own bot is "
+    '[NAME=]py:FILE[:CLASS] or [NAME=]cmd:"COMMAND". OPTION=A|B enters the strategy once '
+    "for each value.  [default: easy, normal, hard, montecarlo, exact, expert]"
 )
 @flags.options
 @click.option(
-    "--cross-placers", is_flag=True, default=None, help="Also duel each placer against each other."
+    "--cross-placers",
+    is_flag=True,
+    default=None,
+    help="Also work out the duels in which the two sides hide by different placers, which "
+    "gives each placer a win rate.",
 )
 @flags.versus
 @flags.sea
-@click.option("--games", metavar="N", help="Games for each combination.  [default: 2000]")
+@click.option(
+    "--games",
+    metavar="N",
+    help="The number of games for each strategy, placer and touching rule. 1e6 and 1,000,000 "
+    "are read too.  [default: 2000]",
+)
 @flags.adjust_luck
 @flags.seed
 @flags.timeouts
@@ -47,10 +57,14 @@ Examples:
 @flags.quiet
 @flags.output_format
 def run(config: str | None, **given: object) -> None:
-    """Play every strategy under every rules option, and write the results as CSV.
+    """Play every strategy on the same layouts under every rules option, and write the results as
+    CSV.
 
-    CONFIG is a TOML file or a preset's name. Its keys are the long flags, and a flag replaces
-    its key.
+    CONFIG is a TOML file or a preset's name. Its keys are the long options, with _ for -, and an
+    option on the command line replaces its key.
+
+    The exit code is 1 if the run could not finish, 2 for bad input, 4 if a bot faulted, and 130 if
+    it was interrupted. Whatever was played is kept.
     """
     from simcli.base import tables
     from simcli.jobs.run.outcomes import run_tournament
@@ -88,23 +102,39 @@ Examples:
 )
 @click.argument("config", required=False)
 @flags.strategy(
-    "A player, as for run; a built-in also takes placer=NAME. Repeatable.  "
-    "[default: hunt, normal, hard, expert]"
+    "A player, written as for `battlesim run`; repeat it for 2 to 100. A built-in also "
+    "takes the option placer=NAME, which hides its fleet.  [default: hunt, normal, hard, "
+    "expert]"
 )
-@click.option("--series", metavar="N", help="Series for each pairing.  [default: 20]")
-@click.option("--duels", metavar="N", help="Duels in a series.  [default: 100]")
+@click.option(
+    "--series",
+    metavar="N",
+    help="The number of series that every two players play. Each starts with blank memories, "
+    "and more series narrow the intervals.  [default: 20]",
+)
+@click.option(
+    "--duels",
+    metavar="N",
+    help="The number of duels in a series, which is how long a bot has to learn about its "
+    "opponent. At most 100,000.  [default: 100]",
+)
 @click.option("--games", hidden=True)  # to be refused by name, or click would offer --no-games-csv
-@click.option("--gauntlet", metavar="NAME", help="Play only this player's pairings.")
+@click.option(
+    "--gauntlet",
+    metavar="NAME",
+    help="Play only this player's pairings. The others are rated by how they do against it.",
+)
 @click.option(
     "--showdown",
     metavar="shown|hidden",
-    help="Whether each side sees the other's layout after a duel.  [default: shown]",
+    help="Whether each player sees the other's whole layout after a duel.  [default: shown]",
 )
 @click.option(
     "--placer",
     metavar="NAME",
     multiple=True,
-    help="Hides the fleets of players that do not (see `battlesim list`).  [default: uniform]",
+    help="How to hide the fleet of every player that does not hide its own: a placer from "
+    "`battlesim list`, or file:PATH.  [default: uniform]",
 )
 @flags.one_touching
 @flags.one_firing
@@ -118,8 +148,8 @@ Examples:
 def contest(config: str | None, **given: object) -> None:
     """Let every two players fight series of duels, and rate them.
 
-    Bots may hide their own fleets, watch the other's shots and remember a whole series. CONFIG is a
-    TOML file or a preset's name. Its keys are the long flags, and a flag replaces its key.
+    Bots may hide their own fleets, watch the other's shots and remember a whole series. CONFIG and
+    the exit codes are as for `battlesim run`.
     """
     from simcli.base import tables
     from simcli.jobs.run.outcomes import run_contest

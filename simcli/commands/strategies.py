@@ -15,16 +15,28 @@ Examples:
 @click.command(epilog=CHECK_EXAMPLES, short_help="Try a bot, and say what is wrong with it.")
 @click.argument("strategy", nargs=-1, required=True, metavar="SPEC...")
 @flags.rules
-@click.option("--touching", metavar="allowed|apart", multiple=True, help="Left out: both.")
-@flags.one_rule("--sunk", "reveal|length|silent|named", "Left out: all but named.")
+@click.option(
+    "--touching",
+    metavar="allowed|apart",
+    multiple=True,
+    help="Try only this touching rule. By default both are tried.",
+)
+@flags.one_rule(
+    "--sunk",
+    "reveal|length|silent|named",
+    "Try only this rule for what a sinking tells. By default all but named are tried.",
+)
 @click.option(
     "--firing",
     metavar=flags.FIRINGS,
     multiple=True,
-    help="Also play duels under this rule. Left out: those that the bot's abilities call for.",
+    help="Play duels under this firing rule; repeat it for several. By default only a bot that"
+    " hides, watches or fires salvos plays duels.",
 )
 @flags.board_and_fleet
-@click.option("--games", metavar="N", help="Games under each rule.  [default: 5]")
+@click.option(
+    "--games", metavar="N", help="The number of games to play under each rule.  [default: 5]"
+)
 @flags.seed
 @flags.timeouts
 @flags.local_workers
@@ -32,7 +44,8 @@ Examples:
 def check(strategy: tuple[str, ...], format: str | None, **given: object) -> None:
     """Play a few games of each bot under each rule, and again to see that they repeat.
 
-    The exit code is 2 if a bot cannot start, and otherwise 4 if anything is wrong with one.
+    A SPEC is written as for `battlesim run`. The exit code is 2 if a bot cannot start, and
+    otherwise 4 if anything is wrong with one.
     """
     from simcli.base import tables
     from simcli.jobs.check.request import check_bots
