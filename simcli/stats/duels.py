@@ -1,4 +1,4 @@
-"""A contest's running counts, and the rows that follow from them. They do not grow with it."""
+"""A contest's running counts, which do not grow with it, and the CSV rows made from them."""
 
 import hashlib
 import math
@@ -24,7 +24,7 @@ _CHANCE_BITS = 40  # series whose layouts hold fewer bits than this can be equal
 
 
 def series_record(contest: Contest) -> np.dtype[Any]:
-    """[duel, side]"""
+    """Returns the type of a series' record, which is an array of [duel, side]."""
     return np.dtype((np.dtype(list(SIDE_FIELDS.items())), (contest.duels, 2)))
 
 
@@ -117,7 +117,7 @@ class DuelTally:
 
 
 def _both_ways(contest: Contest, tally: DuelTally) -> Iterator[tuple[int, int, Row]]:
-    """Each pairing's place and a side, in the order of the field."""
+    """Yields each pairing's index with each side and its names, in the order of the players."""
     players = tally.players.tolist()
     ways = (
         (pair[side], pair[1 - side], i, side) for i, pair in enumerate(players) for side in (0, 1)

@@ -18,17 +18,17 @@ _UPPER_TAIL = (1 + CONFIDENCE) / 2
 
 
 def mean_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
-    """Student's t interval, for at least two independent games."""
+    """Returns Student's t interval for a mean of at least two independent games."""
     margin = t_quantile(count - 1) * sd / math.sqrt(count)
     return mean - margin, mean + margin
 
 
 def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float, float]:
-    """For blocks of two duels, which share their layouts and so are not independent.
+    """Returns the interval of a win rate from blocks of two duels, which share their layouts.
 
     Twice the win rate less one is a difference of paired proportions, so this is the Bonett-Price
-    interval: a normal one after adding a block at each extreme. That keeps its coverage when
-    nearly all blocks end alike.
+    interval: a normal one after adding a block at each extreme. That keeps its coverage when nearly
+    all blocks end alike.
     """
     blocks = lost_both + split + won_both + 2
     won, lost = (won_both + 1) / blocks, (lost_both + 1) / blocks
@@ -54,7 +54,10 @@ def t_quantile(freedom: float) -> float:
 
 
 def critical_t(freedom: float, alpha: float = ALPHA) -> float:
-    """Returns the same for any level. Once scipy is loaded, it is quick enough for many tests."""
+    """Returns the two-sided critical value of Student's t at any level.
+
+    It loads scipy, and is then fast enough for the thousands of tests in a large contest.
+    """
     from scipy.special import stdtrit
 
     return -float(stdtrit(freedom, alpha / 2))
@@ -104,7 +107,7 @@ class SeriesSample(NamedTuple):
 
 
 # What the bets expect, as a standard deviation of the differences over their greatest size, and the
-# share of the purse for each. Unrelated strategies give about 1/7; a small patch gives much less.
+# share of the wealth for each. Unrelated strategies give about 1/7; a small patch gives much less.
 # A wrong guess widens an interval, and never makes it invalid.
 _SPREADS = {1 / 3: 0.08, 1 / 7: 0.64, 1 / 16: 0.1, 1 / 40: 0.08, 1 / 100: 0.05, 1 / 300: 0.05}
 _STANDARD_ERRORS = 2.9  # the distance from the truth at which a bet should pay best
@@ -117,21 +120,24 @@ _FIRST_HORIZON = 50
 class Evidence(Protocol):
     @property
     def p(self) -> float:
-        """Two-sided, against equal means."""
+        """The two-sided p-value against equal means."""
 
     def interval(self, alpha: float) -> tuple[float, float]:
-        """It leaves out 0 exactly when `p` is under `alpha`."""
+        """Returns the interval, which leaves out 0 exactly when `p` is under `alpha`."""
 
 
 class Bets(NamedTuple):
-    """A purse in parts. A stake of 1 would lose all of its part on the worst difference."""
+    """A mixture of constant bets. A stake of 1 loses its whole share on the worst difference."""
 
     stakes: NDArray[np.float64]
     shares: NDArray[np.float64]
 
 
 def sized_bets(horizons: Sequence[int], calm: bool = False) -> Bets:
-    """For these numbers of games. They are bolder for `calm` differences, as of adjusted shots."""
+    """Returns bets sized for these numbers of games.
+
+    They are larger for differences with a low variance, such as those of adjusted shots.
+    """
     boldness, highest = (_CALM_BOLDNESS, _HIGHEST_CALM_STAKE) if calm else (1, _HIGHEST_STAKE)
     stakes = _STANDARD_ERRORS / np.outer(np.sqrt(horizons), list(_SPREADS)).ravel()
     shares = np.tile(list(_SPREADS.values()), len(horizons)) / len(horizons)
@@ -147,25 +153,25 @@ BOLD_BETS = Bets(
 
 
 class Betting:
-    """For paired differences, of any distribution between -`reach` and `reach`.
+    """A confidence sequence for the mean of paired differences between -`reach` and `reach`.
 
-    A gambler who stakes a fixed part of a purse on each difference exceeding m cannot expect to
-    gain if m is the mean. By Ville's inequality the purse ever grows k-fold with chance at most
+    A gambler who stakes a fixed share of their wealth on each difference exceeding m cannot expect
+    to gain if m is the mean. By Ville's inequality the wealth ever grows k-fold with chance at most
     1/k, so each m that makes it do so is ruled out. This is the betting form of the
-    empirical-Bernstein confidence sequence (Waudby-Smith and Ramdas), which is what remains when
-    the logarithm below is bounded by a quadratic. It allows for large differences too rare to have
-    been seen, which a t-test does not, and it holds however often one looks.
+    empirical-Bernstein confidence sequence (Waudby-Smith and Ramdas). It allows for large
+    differences too rare to have been seen, which a t-test does not, and it holds however often one
+    looks.
     """
 
     def __init__(self, counts: NDArray[Any], bets: Bets) -> None:
-        """`counts[reach + d]` games differed by d."""
+        """`counts[reach + d]` is the number of games that differed by d."""
         self._reach = len(counts) // 2
         seen = np.flatnonzero(counts)
         self._differences, self._counts = seen - self._reach, counts[seen].astype(float)
         self._stakes, self._log_shares = bets.stakes, np.log(bets.shares)
 
-    def _log_purse(self, side: int, mean: float) -> float:
-        """After betting that `side` times a difference exceeds `mean`."""
+    def _log_wealth(self, side: int, mean: float) -> float:
+        """Returns the log wealth after betting that `side` times a difference exceeds `mean`."""
         returns = (side * self._differences - mean) / (self._reach + mean)
         growth = np.log1p(np.outer(self._stakes, returns)) @ self._counts
         return float(np.logaddexp.reduce(self._log_shares + growth))
@@ -174,14 +180,14 @@ class Betting:
         from scipy.optimize import brentq  # slow to load, and a run has no use for it
 
         def excess(mean: float) -> float:
-            return self._log_purse(side, mean) - math.log(2 / alpha)
+            return self._log_wealth(side, mean) - math.log(2 / alpha)
 
         lowest = -self._reach * (1 - 1e-9)
         return float(brentq(excess, lowest, self._reach) if excess(lowest) > 0 else -self._reach)
 
     @property
     def p(self) -> float:
-        return min(1.0, 2 * math.exp(-max(0, self._log_purse(1, 0), self._log_purse(-1, 0))))
+        return min(1.0, 2 * math.exp(-max(0, self._log_wealth(1, 0), self._log_wealth(-1, 0))))
 
     def interval(self, alpha: float) -> tuple[float, float]:
         return self._lower_bound(1, alpha), -self._lower_bound(-1, alpha)
@@ -193,10 +199,10 @@ def count_differences(differences: NDArray[np.int64], reach: int) -> NDArray[np.
 
 
 def share_differences(differences: NDArray[np.int64], reach: int, unit: int) -> NDArray[np.int64]:
-    """As `count_differences`, where both they and the counts are in `unit` parts of one.
+    """Counts fractional differences. Both they and the counts are in parts of 1/`unit`.
 
-    Each is shared between the whole numbers around it so as to keep its mean. A bet's logarithm is
-    concave, so that can only lower a purse.
+    Each is shared between the whole numbers around it so as to keep its mean. The log wealth is
+    concave, so that can only make the test more cautious.
     """
     reach = max(reach, 1)
     wholes, parts = np.divmod(differences + reach * unit, unit)
@@ -207,7 +213,7 @@ def share_differences(differences: NDArray[np.int64], reach: int, unit: int) -> 
 
 
 def open_horizons(most_games: int) -> list[int]:
-    """For a comparison that may stop anywhere up to `most_games`."""
+    """Returns the numbers of games to size bets for, if play may stop at up to `most_games`."""
     horizons = [most_games]
     while horizons[-1] // _HORIZON_STEP >= _FIRST_HORIZON:
         horizons.append(horizons[-1] // _HORIZON_STEP)
@@ -221,7 +227,7 @@ class Moments(NamedTuple):
 
     @classmethod
     def of_sums(cls, games: int, total: int, squares: int, unit: int = 1) -> "Moments":
-        """The sums count `unit` for a shot."""
+        """Returns the moments of sums in which one shot counts as `unit`."""
         spread = games * squares - total**2
         sd = math.sqrt(spread / (games * (games - 1))) if spread else 0.0
         return cls(games, total / (games * unit), sd / unit)
@@ -229,7 +235,7 @@ class Moments(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
-    """With its standard error, for Student's t."""
+    """An estimate with its standard error, tested by Student's t."""
 
     value: float
     error: float
@@ -238,7 +244,7 @@ class Estimate:
 
     @classmethod
     def of_parts(cls, value: float, variances: ArrayLike, freedoms: ArrayLike) -> "Estimate":
-        """Of a sum of independent parts, with Satterthwaite's degrees of freedom."""
+        """Returns the estimate of a sum of independent parts, with Satterthwaite's freedom."""
         variance = float(np.sum(variances))
         freedom = variance**2 / float(np.sum(np.square(variances) / np.asarray(freedoms)))
         return cls(value, math.sqrt(variance), freedom)
@@ -274,7 +280,7 @@ class ScoreTest:
 
 
 def welch(base: Moments, new: Moments) -> Estimate:
-    """For independent samples of at least two games each."""
+    """Returns Welch's test of two independent samples of at least two games each."""
     # Games that all came out alike prove no certainty: they count as if one differed by a shot.
     variances = [max(side.sd**2, 1 / side.games) / side.games for side in (base, new)]
     return Estimate.of_parts(new.mean - base.mean, variances, [base.games - 1, new.games - 1])
@@ -287,7 +293,7 @@ class Finding(NamedTuple):
 
 
 def holm(evidence: Sequence[Evidence], alpha: float, family: int = 0) -> list[Finding]:
-    """Corrects for the number of tests, or for a larger `family` that they were picked from.
+    """Corrects by Holm's method for the number of tests, or for the `family` they came from.
 
     The intervals hold all together (Bonferroni). Where only Holm's later steps find a difference,
     the interval is taken at that step's level, so that it leaves out 0 as the p-value says.

@@ -1,4 +1,4 @@
-"""What the games' luck adds up to: adjusted shots, and the evidence that a bot sees the layout."""
+"""Adjusted shots, and the test of whether a bot hits more often than is possible by luck."""
 
 import logging
 import math
@@ -22,7 +22,7 @@ _CARRY = 1 << 24  # a sum of squares would pass 64 bits, so it is kept in two pa
 
 
 class Sums(NamedTuple):
-    """Over one entry's games, in LUCK_UNITs. They are exact, so their order does not matter."""
+    """Exact sums over one entry's games, in LUCK_UNITs."""
 
     adjusted: int
     high_squares: int
@@ -34,23 +34,24 @@ class Sums(NamedTuple):
         squares = self.high_squares * _CARRY + self.low_squares
         return Moments.of_sums(games, self.adjusted, squares, LUCK_UNIT)
 
-    def is_too_lucky(self, doubt: float) -> bool:
-        """An honest shooter's is true with at most this chance, however often it is asked.
+    def is_too_lucky(self, alpha: float) -> bool:
+        """Tests whether the hits exceed their chances, with a false alarm rate of at most `alpha`.
 
-        A gambler who bets on each shot to hit, at its fair odds, cannot expect to gain. The purse
-        has at least this logarithm (Bennett), and grows k-fold with chance at most 1/k (Ville).
+        A gambler who bets on each shot to hit, at its fair odds, cannot expect to gain. The wealth
+        has at least this logarithm (Bennett), and ever grows k-fold with chance at most 1/k
+        (Ville).
         """
         gains = (s * self.surplus - (math.expm1(s) - s) * self.variance for s in _STAKES)
-        return max(gains) / LUCK_UNIT > math.log(len(_STAKES) / doubt)
+        return max(gains) / LUCK_UNIT > math.log(len(_STAKES) / alpha)
 
 
 def adjusted_reach(reach: int) -> int:
-    """The most by which two games' adjusted shots can differ, given that of their plain ones."""
+    """Returns how far two games' adjusted shots can differ, given how far their shots can."""
     return reach + engine.common.most_good_luck(reach)
 
 
 def luck_table(batch: Batch) -> Counts:
-    """[figure of a Luck, entry, game]. A game that was never begun has zeros."""
+    """Returns the luck as [field of Luck, entry, game], with zeros for a game never begun."""
     table = np.zeros((len(Luck._fields) - 1, *batch.table.shape), np.int64)
     if rows := [(entry, *luck) for entry, luck in batch.noted(Luck)]:
         entries, games, *figures = np.array(rows).T
@@ -63,7 +64,7 @@ def no_sums(config: Config) -> Counts:
 
 
 def sums_of(batch: Batch) -> Counts:
-    """[entry, field of Sums]."""
+    """Returns the batch's sums as [entry, field of Sums]."""
     luck, surplus, variance = luck_table(batch)
     adjusted = LUCK_UNIT * batch.table.astype(np.int64) - luck
     fields = adjusted, *np.divmod(adjusted**2, _CARRY), surplus, variance
@@ -71,7 +72,7 @@ def sums_of(batch: Batch) -> Counts:
 
 
 def too_lucky(config: Config, sums: Counts) -> list[str]:
-    """The names of the bots whose hits outrun their chances beyond doubt."""
+    """Returns the names of the bots that hit significantly more often than their chances allow."""
     rows = zip(config.entries, sums.tolist(), strict=True)
     bots = [(entry.spec.name, Sums(*row)) for entry, row in rows if entry.spec.source]
     found = (name for name, own in bots if own.is_too_lucky(FALSE_ACCUSATIONS / len(bots)))

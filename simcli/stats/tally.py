@@ -32,7 +32,7 @@ Counts = NDArray[np.int64]
 
 
 def fault_codes(batch: Batch) -> NDArray[np.uint8]:
-    """[entry, game]: places in FAULT_KINDS, so zero for no fault."""
+    """Returns each game's index in FAULT_KINDS as [entry, game], which is zero for no fault."""
     codes = np.zeros(batch.table.shape, np.uint8)
     for entry, fault in batch.noted(Fault):
         codes[entry, fault.unit - batch.units.start] = FAULT_KINDS.index(fault.kind)
@@ -41,7 +41,10 @@ def fault_codes(batch: Batch) -> NDArray[np.uint8]:
 
 @dataclass(frozen=True)
 class Tally:
-    """A pairing is [first strategy, second strategy, pair of placers, touching rule]."""
+    """A run's counts so far.
+
+    A pairing is [first strategy, second strategy, pair of placers, touching rule].
+    """
 
     games: int
     seconds: NDArray[np.float64]  # [entry]
@@ -132,14 +135,17 @@ class Combination(NamedTuple):
 
 
 def combinations(config: Config) -> Iterator[tuple[int, Combination]]:
-    """Each combination in file order, with the index of the entry that plays its games."""
+    """Yields each combination in file order, with the index of the entry that plays it."""
     for index, entry in enumerate(config.entries):
         for firing in config.firing:
             yield index, Combination(*entry.labels, firing)
 
 
 def _describe(histogram: Sequence[int], saved: int) -> Row:
-    """`saved` is all shots less all turns. Sums are exact, so the games' order does not matter."""
+    """Returns the summary statistics of a histogram. `saved` is all shots less all turns.
+
+    The sums are exact, so the order of the games does not matter.
+    """
     games = sum(histogram)
     if not games:
         return {}
