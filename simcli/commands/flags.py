@@ -224,8 +224,8 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
         click.option(
             "--reuse",
             metavar="RUN",
-            help="Take from this earlier folder all the results that would come out the same, and play"
-            " only the rest. That folder is not changed.",
+            help="Take from this earlier folder all the results that would come out the same, and "
+            "play only the rest. That folder is not changed.",
         ),
     )
 
