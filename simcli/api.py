@@ -113,7 +113,7 @@ def report(
     overwrite: bool = False,
 ) -> Path:
     """Writes a run's charts and pages, as `battlesim report` does. Returns the main page's path."""
-    from simcli.views.report.report import write_report
+    from simcli.views.report import write_report
 
     target = None if out is None else parse_path(out)
     return write_report(parse_path(run), target, versus, overwrite).page

@@ -174,7 +174,7 @@ def report(run: str, out: str | None, versus: str | None, overwrite: bool) -> No
     Each bot also gets a page under bots/, which can be handed to its author alone.
     """
     from simcli.settings.parsing import parse_path
-    from simcli.views.report.report import write_report
+    from simcli.views.report import write_report
 
     with blaming("--out"):
         target = None if out is None else parse_path(out)

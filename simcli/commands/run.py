@@ -72,17 +72,30 @@ def run(config: str | None, **given: object) -> None:
     from simcli.settings.parsing import from_flags
     from simcli.stats.standings import standings_columns
     from simcli.views.terminal.levels import level_tables
-    from simcli.views.terminal.standings import placer_tables, standings_tables
-    from simcli.views.terminal.table import show
+    from simcli.views.terminal.standings import (
+        lead_sentences,
+        placer_tables,
+        standings_notes,
+        standings_tables,
+    )
+    from simcli.views.terminal.table import say, show
 
     outcome = run_tournament([*([] if config is None else read_config(config)), *from_flags(given)])
     ranked, placers = (list(map(tables.rounded, r)) for r in (outcome.standings, outcome.placers))
     document = {"folder": str(outcome.finished.folder), "standings": ranked, "placers": placers}
     output_format = outcome.finished.config.format
     if not tables.print_for_programs(output_format, document, standings_columns(ranked), ranked):
-        show(standings_tables(outcome.standings, outcome.versus), output_format)
+        several, verdicts = len(outcome.finished.config.strategy) > 1, None
+        if several and not outcome.finished.interrupted:  # as `compare` tests no unfinished run
+            from simcli.jobs.compare.ranking import find_verdicts
+
+            verdicts = find_verdicts(outcome.finished.folder)
+        show(standings_tables(outcome.standings, outcome.versus, verdicts), output_format)
         show(placer_tables(outcome.placers), output_format)
         show(level_tables(outcome.curves, outcome.versus or ""), output_format)
+        if several:
+            say(lead_sentences(outcome.standings, verdicts), output_format)
+            say(standings_notes(verdicts), output_format)
     _finish(outcome.finished)
 
 
@@ -157,7 +170,12 @@ def contest(config: str | None, **given: object) -> None:
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.ratings import Ratings
-    from simcli.views.terminal.contest import contest_document, contest_notes, contest_tables
+    from simcli.views.terminal.contest import (
+        contest_document,
+        contest_lead,
+        contest_notes,
+        contest_tables,
+    )
     from simcli.views.terminal.table import say, show
 
     finished, pairings = run_contest(
@@ -168,7 +186,7 @@ def contest(config: str | None, **given: object) -> None:
     columns = CONTEST_SCHEMAS[STANDINGS].columns
     if not tables.print_for_programs(output_format, document, columns, ratings.standings()):
         show(contest_tables(ratings), output_format)
-        say(contest_notes(ratings), output_format)
+        say([*contest_lead(ratings), *contest_notes(ratings)], output_format)
     _finish(finished)
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol
@@ -292,6 +292,14 @@ class Finding(NamedTuple):
     high: float
 
 
+def holm_steps(raw: Sequence[float], family: int) -> Iterator[tuple[int, float]]:
+    """Yields the index of each p-value and Holm's correction of it, the smallest first."""
+    corrected = 0.0
+    for step, index in enumerate(sorted(range(len(raw)), key=raw.__getitem__)):
+        corrected = min(1.0, max(corrected, (family - step) * raw[index]))
+        yield index, corrected
+
+
 def holm(evidence: Sequence[Evidence], alpha: float, family: int = 0) -> list[Finding]:
     """Corrects by Holm's method for the number of tests, or for the `family` they came from.
 
@@ -300,9 +308,8 @@ def holm(evidence: Sequence[Evidence], alpha: float, family: int = 0) -> list[Fi
     """
     family = max(family, len(evidence))
     raw = [test.p for test in evidence]
-    findings, corrected = {}, 0.0
-    for step, index in enumerate(sorted(range(len(raw)), key=raw.__getitem__)):
-        corrected = min(1.0, max(corrected, (family - step) * raw[index]))
+    findings = {}
+    for step, (index, corrected) in enumerate(holm_steps(raw, family)):
         shared_by = family - step if corrected < alpha <= family * raw[index] else family
         findings[index] = Finding(corrected, *evidence[index].interval(alpha / shared_by))
     return [findings[index] for index in range(len(raw))]

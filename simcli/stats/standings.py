@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from simcli.base.tables import Row
 
@@ -14,6 +14,18 @@ STANDINGS_COLUMNS = (
 ADJUSTED_COLUMNS = ("adjusted_shots", "adjusted_ci_low", "adjusted_ci_high")
 
 Key = tuple[Any, ...]
+
+
+class Verdicts(NamedTuple):
+    """Which gaps of a run's standings are more than luck."""
+
+    # For each placer and touching rule, its strategies with the best first, and whether each is
+    # shown to be worse than the one before it. The best counts as clear.
+    clear: dict[tuple[str, str], dict[str, bool]]
+    # For a touching rule and two placers, how many strategies are shown to need more shots against
+    # the first than against the second. One of the two is always the plain placer.
+    harder: Counter[tuple[str, str, str]]
+    plain_placer: str
 
 
 def is_adjusted(rows: Iterable[Row]) -> bool:

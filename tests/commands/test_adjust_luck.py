@@ -195,7 +195,8 @@ def test_every_form_of_compare_judges_by_adjusted_shots():
 def test_its_tables_fit_a_terminal():
     flags = "-s", "hard", "-s", "ten_letter=hard:mistakes=0.01", "--games", "60", "--adjust-luck"
     for command in (("run", *flags, "--out", "a"), ("compare", "a"), ("compare", "a", "a")):
-        assert 70 < max(map(len, battlesim(*command).out.splitlines())) <= 80
+        lines = battlesim(*command).out.splitlines()
+        assert 70 < max(len(line) for line in lines if " leads " not in line) <= 80
 
 
 def test_a_summary_gives_the_interval_that_the_games_give():

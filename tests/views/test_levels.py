@@ -37,7 +37,8 @@ def test_win_rates_are_against_that_strategy_alone_and_no_file_changes():
 def test_the_value_read_off_meets_the_wanted_rate():
     out = battlesim("run", *SWEEP, "--games=2000", "--versus=hunt", "--out=levels").out
     levels = {
-        rate: re.search(rf"^ +{rate}% +([\d.]+) ", out, re.MULTILINE)[1] for rate in (70, 45, 20)
+        rate: re.search(rf"^ +{rate}% +{100 - rate}% +([\d.]+) ", out, re.MULTILINE)[1]
+        for rate in (70, 45, 20)
     }
     assert battlesim("report", "levels").code == 0
     assert {*levels.values(), "45%"} <= set(texts("levels/charts/versus.svg"))

@@ -34,6 +34,7 @@ def test_a_bots_page_has_its_own_results_and_nothing_of_a_classmate(marked):
     assert f"ank {own['rank']:.0f} of 3" in rash
     assert f"It faulted in {own.faults:.0f} " in rash
     if marked.kind == "run":
+        assert "Faulted games are left out, also of the means" in rash
         sound = marked.games.query("strategy == 'rash' and fault == 'ok'")
         worst = sound.loc[sound.shots.idxmax()]
         assert f"fault: {worst.shots} shots, in game {worst.game} " in rash

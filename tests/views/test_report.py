@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.views.charts.canvas import Canvas, text_width
+from simcli.views.charts.canvas import NARROW, WIDTH, Canvas, text_width
 from simcli.views.charts.colours import COLOURS
 from simcli.views.charts.files import save_picture
 from simcli.views.report.results import read_results
@@ -16,8 +16,8 @@ from simcli.views.report.run_charts import run_charts
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
 
-def drawn(run):
-    charts = run_charts(read_results(run))
+def drawn(run, width=WIDTH):
+    charts = run_charts(read_results(run), width)
     return {chart.name: ElementTree.fromstring(chart.canvas.svg()) for chart in charts}
 
 
@@ -68,7 +68,8 @@ def test_the_charts_draw_the_runs_numbers(stored):
     assert height / whole == pytest.approx(np.mean(shots <= 60), abs=0.001)
 
 
-def test_long_names_and_several_placers_leave_every_text_whole_and_apart():
+@pytest.mark.parametrize("page_width", [WIDTH, NARROW])
+def test_long_names_and_several_placers_leave_every_text_whole_and_apart(page_width):
     files = [f"the fleets of the autumn term's pupil number {n}.txt" for n in range(5)]
     for name in files:
         Path(name).write_text("A1-A5 C3-F3 H1-J1 B8-B10 J9-J10")
@@ -77,7 +78,7 @@ def test_long_names_and_several_placers_leave_every_text_whole_and_apart():
     run = simcli.run(strategy=field, placer=placers, games=20, workers=1)
     assert "first 6 placers" in (page := simcli.report(run, "page.html").read_text())
     assert "Hardest to find" in page
-    for name, svg in drawn(run).items():
+    for name, svg in drawn(run, page_width).items():
         level = [text for text in svg.findall("{*}text") if not text.get("transform")]
         assert sum(text.text.startswith("Ships") for text in level) == 12
         width = float(svg.get("width").removesuffix("pt"))
@@ -98,6 +99,7 @@ def test_names_stay_text_and_an_unfinished_run_is_marked(stored):
     assert (page.count("<script"), page.count("<i>")) == (1, 0)
     assert r"_&lt;script&gt;$\oops$&amp;" in page
     assert "The run is unfinished" in page
+    assert page.count("hard and _&lt;script&gt;") == 2
 
 
 def test_a_damaged_run_is_refused(stored):

@@ -2,6 +2,8 @@
 
 import itertools
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +12,12 @@ from simcli.game.placer import UNIFORM
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.two_runs import warn_of_doubts, why_unpaired
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Gate, Judgement, judge
-from simcli.runfolder.run import StoredRun, records
 from simcli.runfolder.schema import MATCHES
-from simcli.runfolder.scores import Score, read_scores
+from simcli.runfolder.scores import Score, Scores, read_scores
+from simcli.stats.inference import holm_steps
+from simcli.stats.standings import Verdicts
+
+Pair = tuple[Score, Score]  # BASE and NEW
 
 # The pairs of a larger field are too many to read or to wait for: only neighbours are compared.
 LARGEST_FULL_FIELD = 30
@@ -30,56 +35,95 @@ class Ranking:
     alpha: float
 
 
+class _Tests:
+    """The pairs of entries that a run's ranking tests, and the test."""
+
+    def __init__(self, scores: Scores) -> None:
+        self._plan, self.obstacle = scores.plan, why_unpaired(scores, scores)
+        options: dict[tuple[str, str], list[Score]] = {}
+        for score in scores.entries:
+            options.setdefault((score.placer, score.touching), []).append(score)
+        self.fields = [sorted(field, key=lambda s: s.moments.mean) for field in options.values()]
+        self.gaps = [
+            (lower, higher)
+            for field in self.fields
+            for higher, lower in (
+                itertools.combinations(field, 2)
+                if len(field) <= LARGEST_FULL_FIELD
+                else itertools.pairwise(field)
+            )
+        ]
+        # The games chose which strategies are neighbours, so every pair counts as tested.
+        self.family = sum(math.comb(len(field), 2) for field in self.fields)
+
+        placers = [score.placer for score in scores.entries]
+        self.plain = UNIFORM.name if UNIFORM.name in placers else placers[0]
+        plainly = {(s.strategy, s.touching): s for s in scores.entries if s.placer == self.plain}
+        self.hiding = [
+            (plainly[score.strategy, score.touching], score)
+            for score in scores.entries
+            if score.placer != self.plain and (score.strategy, score.touching) in plainly
+        ]
+
+    def contrasts(self, pairs: Sequence[Pair]) -> list[Contrast]:
+        if self._plan and not self.obstacle:
+            return [paired(base, new, self._plan.reach) for base, new in pairs]
+        return list(itertools.starmap(unpaired, pairs))
+
+    def clear(self, wanted: Sequence[Pair], tested: Sequence[Pair], family: int) -> list[Pair]:
+        """Returns the wanted pairs that `judge` finds to differ when it is given all the tested."""
+
+        def raw(pairs: Sequence[Pair]) -> list[float]:
+            return [c.evidence.p if c.evidence else 1.0 for c in self.contrasts(pairs)]
+
+        # Holm's correction multiplies a p by 1 to `family`, so the others matter only in between.
+        found = raw(wanted)
+        if any(p < Gate.alpha <= family * p for p in found):
+            known = {tuple(map(id, pair)) for pair in wanted}
+            found += raw([pair for pair in tested if tuple(map(id, pair)) not in known])
+        corrected = dict(holm_steps(found, family))
+        return [pair for place, pair in enumerate(wanted) if corrected[place] < Gate.alpha]
+
+
+def find_verdicts(path: Path, of_placers: bool = False) -> Verdicts:
+    """Returns those verdicts of `rank_run` that the standings show, without their intervals."""
+    tests = _Tests(read_scores(path))
+    neighbours = [pair[::-1] for field in tests.fields for pair in itertools.pairwise(field)]
+    order = {
+        (field[0].placer, field[0].touching): {s.strategy: s is field[0] for s in field}
+        for field in tests.fields
+    }
+    for lower, _ in tests.clear(neighbours, tests.gaps, tests.family):
+        order[lower.placer, lower.touching][lower.strategy] = True
+    harder = Counter[tuple[str, str, str]]()
+    for pair in tests.clear(tests.hiding, (), len(tests.hiding)) if of_placers else ():
+        easy, hard = sorted(pair, key=lambda score: score.moments.mean)
+        harder[hard.touching, hard.placer, easy.placer] += 1
+    return Verdicts(order, harder, tests.plain)
+
+
 def rank_run(path: Path, alpha: float) -> Ranking:
+    from simcli.runfolder.run import StoredRun, records  # pandas, which `run` has no use for
+
     scores = read_scores(path)
     warn_of_doubts(scores)
-    plan, obstacle = scores.plan, why_unpaired(scores, scores)
-
-    def contrast(base: Score, new: Score) -> Contrast:
-        return paired(base, new, plan.reach) if plan and not obstacle else unpaired(base, new)
-
-    options: dict[tuple[str, str], list[Score]] = {}
-    for score in scores.entries:
-        options.setdefault((score.placer, score.touching), []).append(score)
-    fields = [sorted(field, key=lambda score: score.moments.mean) for field in options.values()]
-    gaps = [
-        contrast(lower, higher)
-        for field in fields
-        for higher, lower in (
-            itertools.combinations(field, 2)
-            if len(field) <= LARGEST_FULL_FIELD
-            else itertools.pairwise(field)
-        )
-    ]
-    # The games chose which strategies are neighbours, so every pair counts as tested.
-    family = sum(math.comb(len(field), 2) for field in fields)
-
+    plan, tests = scores.plan, _Tests(scores)
     kept_apart = {(s.strategy, s.placer): s for s in scores.entries if s.touching == "apart"}
     apart = [
-        contrast(score, kept_apart[score.strategy, score.placer])
-        for score in itertools.chain(*fields)
+        (score, kept_apart[score.strategy, score.placer])
+        for score in itertools.chain(*tests.fields)
         if score.touching == "allowed" and (score.strategy, score.placer) in kept_apart
     ]
-
-    placers = [score.placer for score in scores.entries]
-    plain = UNIFORM.name if UNIFORM.name in placers else placers[0]
-    plainly = {(s.strategy, s.touching): s for s in scores.entries if s.placer == plain}
-    hiding = [
-        contrast(plainly[score.strategy, score.touching], score)
-        for score in scores.entries
-        if score.placer != plain and (score.strategy, score.touching) in plainly
-    ]
-
     folder, gate = scores.path.parent, Gate(alpha, fails=False)
     return Ranking(
-        fields,
-        judge(gaps, gate, family),
-        judge(apart, gate),
-        judge(hiding, gate),
+        tests.fields,
+        judge(tests.contrasts(tests.gaps), gate, tests.family),
+        judge(tests.contrasts(apart), gate),
+        judge(tests.contrasts(tests.hiding), gate),
         records(StoredRun(folder).matches) if plan and (folder / MATCHES).exists() else [],
         plan.fleet if plan and len(plan.firing) > 1 else None,
         [
-            f"Welch's test: {obstacle}." if obstacle else "Paired by game.",
+            f"Welch's test: {tests.obstacle}." if tests.obstacle else "Paired by game.",
             *[BY_ADJUSTED_SHOTS] * scores.adjusted,
         ],
         alpha,

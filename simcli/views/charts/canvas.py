@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from simcli.base.values import printable
 
 WIDTH = 7.2 * 72  # a journal's two columns
-NARROW = 4.0 * 72  # about a phone's screen
+NARROW = 225.0  # 300 px, which the smallest phones show whole
 MARGIN = 6.0
 FONT_SIZE = 9.5
 LINE_HEIGHT = 1.2
+_SMALLEST_ON_PHONE = 9.0  # 12 px
 
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
@@ -80,10 +81,15 @@ def _points(points: Iterable[Point]) -> str:
 class Canvas:
     """Further keywords of a shape are SVG's attributes, with `_` for `-`."""
 
-    def __init__(self, width: float = WIDTH) -> None:
+    def __init__(self, width: float = WIDTH, narrow: bool | None = None) -> None:
+        """`narrow` says that it is for a phone, which otherwise follows from the width."""
         self.width, self.height = width, MARGIN
-        self.narrow = width <= NARROW
+        self.narrow = width <= NARROW if narrow is None else narrow
         self._parts: list[str] = []
+
+    def legible(self, size: float) -> float:
+        """Returns that font size, or the smallest that can be read on a phone."""
+        return max(size, _SMALLEST_ON_PHONE) if self.narrow else size
 
     def band(self, height: float) -> Box:
         """Room across the picture, below all that is there."""

@@ -38,7 +38,8 @@ def panels(
         for place, title in enumerate(titles[start : start + across]):
             box = Box(band.left + left + place * (width + gap), band.top + above + 4, width, height)
             if title:
-                canvas.text((box.centre[0], band.top + above / 2), title, size=TITLE_SIZE)
+                middle = min(box.centre[0], canvas.width - text_width(title, size=TITLE_SIZE) / 2)
+                canvas.text((middle, band.top + above / 2), title, size=TITLE_SIZE)
             yield box, place == 0
 
 

@@ -1,1 +1,47 @@
-"""A run or a contest as charts and pages."""
+"""Writes the charts and the pages of a run or a contest."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+from simcli.jobs.report.bots import read_bot_records
+from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
+from simcli.runfolder.run import StoredRun
+from simcli.views.charts.canvas import WIDTH
+from simcli.views.charts.files import refuse_foreign, save, save_picture
+from simcli.views.report.contest_page import ContestReport
+from simcli.views.report.report import Report
+from simcli.views.report.run_page import RunReport
+
+_REPORTS: dict[str, type[Report]] = {"run": RunReport, "contest": ContestReport}
+
+
+class Written(NamedTuple):
+    page: Path
+    charts: list[Path]
+    bot_pages: list[Path]
+
+
+def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
+    """`out` is a folder, or the main page to write alone."""
+    stored, folder = StoredRun(run := folder_of(run)), out or run
+    report = _REPORTS[stored.kind](stored, versus)
+    alone, charts = bool(out and out.suffix.lower() in (".html", ".htm")), report.charts(WIDTH)
+    page = folder if alone else folder / REPORT
+    pictures = {
+        folder / chart_file(chart.name, kind): chart.canvas
+        for chart in ([] if alone else charts)
+        for kind in CHART_KINDS
+    }
+    records = {} if alone else read_bot_records(stored, report.entrants)
+    bots = {folder / page_file(name): name for name in records}
+    if not overwrite:
+        refuse_foreign([page, *pictures, *bots], page)
+    for warning in report.warnings():
+        logging.getLogger(__name__).warning("%s", warning)
+    for path, canvas in pictures.items():
+        save_picture(canvas, path)
+    for path, name in bots.items():
+        save(path, report.bot_page(name, records[name]).encode(errors="replace"))
+    save(page, report.main_page(charts).encode(errors="replace"))
+    return Written(page, list(pictures), list(bots))

@@ -69,13 +69,15 @@ def _cells(results: ContestResults, width: float) -> Chart:
     shares = {column: table[column].to_dict() for column in views}
     highest = {column: max(0.01, *shares[column].values()) for column in views}
     maps = [(name, column) for name in names for column in views]
-    titles = [f"{label(name, 18)}\n{views[column][0]}" for name, column in maps]
+    titles = [
+        f"{label(name, 13 if canvas.narrow else 18)}\n{views[column][0]}" for name, column in maps
+    ]
     height = 10 + min(216, 108 * board.height / board.width)
     for (name, column), (box, _) in zip(
         maps, panels(canvas, titles, 4, height, 10, 0, 10), strict=True
     ):
         sea = box._replace(top=box.top + 10, height=height - 10)
-        for cell, square in board_cells(canvas, sea, board, 6.5).items():
+        for cell, square in board_cells(canvas, sea, board, canvas.legible(6.5)).items():
             share = shares[column].get((name, str(cell)), 0) / highest[column]
             canvas.rect(square, shade(views[column][1], share), shape_rendering="crispEdges")
     foot = canvas.band(8 + BELOW)

@@ -1,72 +1,82 @@
-"""The pages of a contest."""
+"""The report of a contest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from simcli.base.errors import InputError
+from simcli.base.tables import Row
+from simcli.jobs.replay.replay import Replay
 from simcli.jobs.report.bots import BotRecord
-from simcli.jobs.report.duel import featured_duel
-from simcli.views.charts.canvas import NARROW
-from simcli.views.report.bot_page import bot_page
+from simcli.runfolder.run import StoredRun
 from simcli.views.report.contest_charts import MOST_DETAILED, contest_charts
-from simcli.views.report.contest_results import ContestResults
+from simcli.views.report.contest_results import read_contest_results
 from simcli.views.report.drawing import Chart
-from simcli.views.report.page import figure, heading, html_table, main_page, paragraph
-from simcli.views.report.stepper import duel_section
-from simcli.views.terminal.contest import contest_notes, standings_table
+from simcli.views.report.page import html_tables, setting_words
+from simcli.views.report.report import Report
+from simcli.views.terminal.contest import contest_lead, contest_notes, standings_table
 
 
-def _lead(results: ContestResults) -> str:
-    config, board = results.run.config, results.board
-    return paragraph(
-        f"Live duels on a {board.width}×{board.height} board with the fleet {config['fleet']}: "
-        f"touching {config['touching']}, firing {config['firing']}, sunk {config['sunk']}."
-    )
+class ContestReport(Report):
+    trial, fault_cost = "duel", "is lost"
 
+    def __init__(self, run: StoredRun, versus: str | None) -> None:
+        if versus is not None:
+            raise InputError(
+                "--versus is for a run; a contest's report has each pairing's win rate"
+            )
+        super().__init__(run, versus)
+        self._results = read_contest_results(run)
+        self._ratings = self._results.ratings
+        self._rows = {row["player"]: row for row in self._ratings.standings()}
+        self.ranked = list(self._rows)
 
-def _unfinished(results: ContestResults) -> Iterator[str]:
-    if not results.run.complete:
-        yield f"The contest is unfinished: it was to play {results.run.config['series']} series."
-
-
-def contest_warnings(results: ContestResults) -> Iterator[str]:
-    ratings = results.ratings
-    yield from _unfinished(results)
-    faults = [f"{row['player']} {row['faults']:,}" for row in ratings.standings() if row["faults"]]
-    if faults:
-        yield f"Duels lost by a fault: {', '.join(faults)}."
-    if len(ratings.names) > MOST_DETAILED:
-        shown = (
-            f"the best {len(results.players)} players, or {MOST_DETAILED} where each has a panel"
+    def description(self) -> str:
+        config, board = self.run.config, self._results.board
+        ships, turn, told = (setting_words(k, config[k]) for k in ("touching", "firing", "sunk"))
+        return (
+            f"Live duels on a {board.width}×{board.height} board with the fleet {config['fleet']}. "
+            f"Ships {ships}, a turn is {turn}, and a player is told {told}."
         )
-        yield f"The charts show {shown}; the table shows all."
 
+    def planned(self) -> str:
+        return f"{self.run.config['series']} series"
 
-def _body(results: ContestResults, charts: Sequence[Chart]) -> Iterator[str]:
-    yield _lead(results)
-    yield from (paragraph(warning, "warning") for warning in contest_warnings(results))
-    yield heading("Standings")
-    yield html_table(standings_table(results.ratings))
-    yield from map(paragraph, contest_notes(results.ratings))
-    ranked = [row["player"] for row in results.ratings.standings()]
-    yield from duel_section(featured_duel(results.run.path, ranked))
-    yield from map(figure, charts, contest_charts(results, NARROW))
+    def verdicts(self) -> Iterator[str]:
+        return contest_lead(self._ratings)
 
+    def caveats(self) -> Iterator[str]:
+        if faults := [f"{name} {n:,}" for name in self.ranked if (n := self.fault_count(name))]:
+            yield f"Duels lost by a fault: {', '.join(faults)}."
+        if len(self.ranked) > MOST_DETAILED:
+            yield (
+                f"The charts show the best {len(self._results.players)} players, or "
+                f"{MOST_DETAILED} where each has a panel; the table shows all."
+            )
 
-def contest_page(results: ContestResults, charts: Sequence[Chart]) -> str:
-    return main_page(results.run, _body(results, charts))
+    def standings_html(self) -> Iterator[str]:
+        return html_tables([standings_table(self._ratings)], contest_notes(self._ratings))
 
+    def charts(self, width: float) -> list[Chart]:
+        return contest_charts(self._results, width)
 
-def contest_bot_page(results: ContestResults, name: str, record: BotRecord) -> str:
-    """Its row of the standings is beside those of the built-ins, which are nobody's secret."""
-    ranked = results.ratings.standings()
-    own = next(row for row in ranked if row["player"] == name)
-    others = {entrant.name for entrant in results.entrants if entrant.is_bot} - {name}
-    won = f"It won {own['win_rate']:.1%} of its duels."
-    if record.shots_to_win:
-        won += f" Where it sank the fleet, that took {record.shots_to_win:.2f} shots on average."
-    opening = [
-        _lead(results),
-        *(paragraph(warning, "warning") for warning in _unfinished(results)),
-        paragraph(f"Rank {own['rank']} of {len(ranked)}. {won}", "result"),
-        html_table(standings_table(results.ratings, without=others)),
-    ]
-    return bot_page(results.run, name, opening, own["faults"], record)
+    def duel_source(self, replay: Replay) -> str:
+        return f"As it was played: {replay.dealt}"
+
+    def own_verdicts(self, name: str, record: BotRecord) -> Iterator[str]:
+        own, unclear = self._rows[name], {lower for _, lower in self._ratings.level()}
+        gap = self.own_gap(name, {player: player not in unclear for player in self.ranked})
+        rank = f"Rank {own['rank']} of {len(self.ranked)}"
+        yield f"{rank}, with {own['win_rate']:.1%} of its duels won.{gap}"
+        if record.shots_to_win:
+            yield f"Where it sank the fleet, that took {record.shots_to_win:.2f} shots on average."
+
+    def own_standings_html(self, name: str) -> Iterator[str]:
+        return html_tables([standings_table(self._ratings, without=self.other_bots(name))])
+
+    def fault_count(self, name: str) -> int:
+        return int(self._rows[name]["faults"])
+
+    def place(self, row: Row) -> str:
+        return f"duel {row['duel']} of series {row['series']}"
+
+    def worst_words(self, finished: bool) -> str:
+        return "It lost none by shots. Its longest win" if finished else "Its longest loss"

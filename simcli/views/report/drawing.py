@@ -11,7 +11,7 @@ from simcli.views.charts.parts import BAR_ROOM, GAP, TITLE_SIZE, colour_bar, pan
 from simcli.views.charts.plot import Plot, room_beside
 
 _LARGEST_NAMED_MATRIX = 8
-_LABEL_WIDTH, _NARROW_LABEL_WIDTH = 24, 17
+_LABEL_WIDTH, _NARROW_LABEL_WIDTH = 24, 13
 _SLANT = 35  # degrees
 
 Rates = Sequence[Sequence[float | None]]
@@ -38,21 +38,28 @@ def row_label(name: str, canvas: Canvas) -> str:
     return label(name, _NARROW_LABEL_WIDTH if canvas.narrow else _LABEL_WIDTH)
 
 
+def line_label(name: str, canvas: Canvas) -> str:
+    """Breaks a text that has a line to itself, as a title or in a legend."""
+    return label(name, 28 if canvas.narrow else 40)
+
+
 def row_height(labels: Sequence[str], least: float) -> float:
     return max(least, text_height(*labels) + 3)
 
 
 def _fill_matrix(plot: Plot, rates: Rates) -> None:
     count = len(rates)
-    style, size = (".1f", 8) if count <= _LARGEST_NAMED_MATRIX else (".0f", 7.5)
     width, height = plot.box.width / count, plot.box.height / count
+    style, size = (".1f", 8) if count <= _LARGEST_NAMED_MATRIX else (".0f", 7.5)
+    size = plot.canvas.legible(min(size, width / 2))
+    style = ".0f" if width < 2.2 * size and plot.canvas.narrow else style
     for row, line in enumerate(rates):
         for column, rate in enumerate(line):
             if rate is not None:
                 cell = Box(plot.x(column) + 0.4, plot.y(row) + 0.4, width - 0.8, height - 0.8)
                 plot.canvas.rect(cell, fill := shade(RED_TO_BLUE, rate))
                 text = format(100 * rate, style).replace("100.0", "100")
-                plot.canvas.text(cell.centre, text, size=min(size, width / 2), fill=ink_on(fill))
+                plot.canvas.text(cell.centre, text, size=size, fill=ink_on(fill))
 
 
 def draw_matrices(
@@ -75,8 +82,10 @@ def draw_matrices(
     paired = small and not page.narrow and around + GAP + 2 * max(titled - GAP, 17 * count) <= WIDTH
     across = min(len(matrices), 1 + paired)
     roomy = around + across * (max(titled, 42 * count) + GAP) - GAP
-    least = min(WIDTH, around + max(titled, 14 * count))  # a phone scrolls to the rest
-    canvas = Canvas(max(least, min(width, roomy)))
+    least = around + max(titled, (17 if page.narrow else 14) * count)  # a phone scrolls to the rest
+    canvas = Canvas(
+        max(least if page.narrow else min(least, WIDTH), min(width, roomy)), page.narrow
+    )
     height = max(90, count * row_height(rows, 28 if small else 17))
     below = 12 + (text_width(*names) * math.sin(math.radians(_SLANT)) if named else 4)
     boxes = list(panels(canvas, titles, across, height, left, bar_room, below + 22))
@@ -89,7 +98,9 @@ def draw_matrices(
             if named:
                 canvas.text(foot, name, "end", angle=_SLANT)
             else:
-                canvas.text(foot, str(place + 1), size=min(9, box.width / count / 1.3))
+                canvas.text(
+                    foot, str(place + 1), size=canvas.legible(min(9, box.width / count / 1.3))
+                )
         canvas.text((box.centre[0], box.bottom + below + 8), column)
     if bar_room:
         first = boxes[across - 1][0]

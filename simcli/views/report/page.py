@@ -2,11 +2,10 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-from simcli.runfolder.run import StoredRun
 from simcli.views.report.drawing import Chart
 from simcli.views.terminal.table import Column, Table
 
@@ -14,32 +13,111 @@ _STYLE, _SCRIPT = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")
     for name in ("page.css", "stepper.js")
 )
-_PHONE = "(max-width: 34rem)"  # as in page.css
+_PHONE = "(max-width: 44rem)"  # as in page.css
 # Should any text ever get through as markup, a browser will still neither run nor fetch it.
 _POLICY = (
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
     f"script-src 'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
 )
+# Each setting of a config in words, and those of its values that need words too.
+_SETTINGS = {
+    "strategy": "Players",
+    "placer": "How fleets are hidden",
+    "cross_placers": "Placers duel each other",
+    "touching": "Ships",
+    "firing": "A turn is",
+    "adjust_luck": "Luck is taken out",
+    "showdown": "After a duel, the fleets are",
+    "gauntlet": "Only the pairings of",
+    "duels": "Duels in a series",
+    "board": "Board",
+    "fleet": "Lengths of the ships",
+    "sunk": "A player is told",
+    "games": "Games for each strategy and rules option",
+    "series": "Series for each pairing",
+    "seed": "Random seed",
+    "move_timeout": "Seconds that a bot has for a shot",
+    "game_timeout": "Seconds that a bot has for a game",
+    "keep_going": "Play goes on if a bot cannot start",
+    "no_games_csv": "Only totals are stored, not each game",
+    "max_faults": "Faults before a bot forfeits",
+    "record": "The built-ins' shots are stored",
+}
+_VALUES = {
+    "touching": {"allowed": "may touch", "apart": "may not touch"},
+    "firing": {
+        "single": "one shot",
+        "again": "one shot, and another after each hit",
+        "salvo": "a salvo of one shot for each of the player's ships afloat",
+    },
+    "sunk": {
+        "reveal": "the cells of each ship that it sinks",
+        "length": "the length of each ship that it sinks",
+        "silent": "only hit or miss",
+        "named": "which ship each hit is on",
+    },
+}
 
 
-def html_table(table: Table) -> str:
-    def line(tag: str, cells: list[str]) -> str:
-        starts = (f'<{tag} class="number">' if c.numeric else f"<{tag}>" for c in table.columns)
-        pairs = zip(starts, cells, strict=True)
-        return f"<tr>{''.join(f'{start}{escape(text)}</{tag}>' for start, text in pairs)}</tr>\n"
-
-    head = line("th", [column.heading for column in table.columns])
-    body = "".join(line("td", list(row)) for row in table.rows)
-    title = paragraph(table.title, "title")  # outside what scrolls on a narrow screen
-    return f'{title}\n<div class="table"><table>\n{head}{body}</table></div>'
+def setting_words(key: str, value: object) -> str:
+    """Returns one value of a setting in words."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    if key == "firing" and text.startswith("salvo:"):
+        return f"a salvo of {text.partition(':')[2]}"
+    return _VALUES.get(key, {}).get(text, text)
 
 
-def _settings(config: Mapping[str, object]) -> Table:
-    rows = [
-        [key, "  ·  ".join(map(str, value)) if isinstance(value, list) else str(value)]
+def settings_section(config: Mapping[str, object]) -> Iterator[str]:
+    yield heading("Settings")
+    yield _definitions(
+        (_SETTINGS.get(key, key), "\n".join(setting_words(key, v) for v in _listed(value)))
         for key, value in config.items()
-    ]
-    return Table("These decide every game", [Column("Setting"), Column("Value")], rows)
+    )
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _definitions(terms: Iterable[tuple[str, str]], kind: str = "settings") -> str:
+    lines = (f"<dt>{escape(term)}</dt><dd>{escape(text)}</dd>\n" for term, text in terms)
+    return f'<dl class="{kind}">\n{"".join(lines)}</dl>'
+
+
+def _table(table: Table) -> str:
+    def classes(column: Column) -> str:
+        flags = {
+            "number": column.numeric,
+            "unbroken": column.unbroken,
+            "minor": column.minor,
+            "pinned": column.pinned,
+        }
+        return " ".join(name for name, flag in flags.items() if flag)
+
+    def line(tag: str, cells: Sequence[str]) -> str:
+        pairs = zip(map(classes, table.columns), cells, strict=True)
+        found = (f'<{tag} class="{kind}">{escape(text)}</{tag}>' for kind, text in pairs)
+        return f"<tr>{''.join(found)}</tr>\n"
+
+    rows = line("th", [c.heading for c in table.columns]), *(line("td", r) for r in table.rows)
+    unfold = '<label class="unfold"><input type="checkbox"> Show all columns</label>'
+    return (
+        f"<section>{paragraph(table.title, 'title')}{unfold * any(c.minor for c in table.columns)}"
+        f'\n<div class="table"><table>\n{"".join(rows)}</table></div></section>'
+    )
+
+
+def html_tables(tables: Iterable[Table], notes: Iterable[str] = ()) -> Iterator[str]:
+    """Yields the tables, their notes, and then what each of their columns means."""
+    meanings: dict[tuple[str, str], None] = {}
+    for table in tables:
+        yield _table(table)
+        meanings |= {(c.heading, c.meaning): None for c in table.columns if c.meaning}
+    yield from map(paragraph, notes)
+    if meanings:
+        yield _definitions(meanings, "columns")
 
 
 def heading(text: str) -> str:
@@ -78,8 +156,3 @@ def page(title: str, body: Iterable[str]) -> str:
         "</body></html>\n",
     )
     return "\n".join(lines)
-
-
-def main_page(run: StoredRun, body: Iterable[str]) -> str:
-    settings = heading("Settings"), html_table(_settings(run.config))
-    return page(f"Battleship {run.kind}: {run.path.resolve().name}", [*body, *settings])

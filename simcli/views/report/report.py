@@ -1,79 +1,156 @@
-"""Writes the charts and the pages of a run or a contest."""
+"""What the report of a run and that of a contest share: the order and words of their pages."""
 
-import logging
-from collections.abc import Callable, Iterable
-from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+import abc
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
-from simcli.base.errors import InputError
-from simcli.jobs.report.bots import BotRecord, read_bot_records
-from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
+from simcli.base.tables import Row
+from simcli.base.words import counted
+from simcli.jobs.replay.replay import Replay
+from simcli.jobs.report.bots import BotRecord
+from simcli.jobs.report.duel import featured_duel
+from simcli.runfolder.entrants import read_entrants
+from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.run import StoredRun
-from simcli.stats.sweeps import Entrant
-from simcli.views.charts.files import refuse_foreign, save, save_picture
+from simcli.views.charts.canvas import NARROW
 from simcli.views.report.drawing import Chart
+from simcli.views.report.page import figure, heading, page, paragraph, settings_section
+from simcli.views.report.stepper import duel_section, game_stepper
+from simcli.views.terminal.standings import luck_words
 
-_log = logging.getLogger(__name__)
-
-
-class Written(NamedTuple):
-    page: Path
-    charts: list[Path]
-    bot_pages: list[Path]
+_MOST_FAULTS = 20
 
 
-class _Report(NamedTuple):
-    warnings: Iterable[str]
-    charts: list[Chart]
-    page: str
-    entrants: list[Entrant]
-    bot_page: Callable[[str, BotRecord], str]
+class Report(abc.ABC):
+    """A subclass reads its kind of folder. What its `*_html` methods yield is markup."""
 
+    trial: ClassVar[str]  # what is played: "game" or "duel"
+    fault_cost: ClassVar[str]  # ends the sentence "Each ..."
+    ranked: list[str]  # every name, the best first
 
-def _of_run(run: StoredRun, versus: str | None) -> _Report:
-    from simcli.views.report.results import read_results
-    from simcli.views.report.run_charts import run_charts
-    from simcli.views.report.run_page import run_bot_page, run_page, run_warnings
+    def __init__(self, run: StoredRun, versus: str | None) -> None:
+        self.run, self.versus = run, versus
+        self.entrants = read_entrants(read_manifest(run.path))
 
-    charts = run_charts(results := read_results(run, versus))
-    page, of_bot = run_page(results, charts), partial(run_bot_page, results)
-    return _Report(run_warnings(results), charts, page, results.entrants, of_bot)
+    @abc.abstractmethod
+    def description(self) -> str:
+        """Returns a sentence on what was played."""
 
+    @abc.abstractmethod
+    def planned(self) -> str:
+        """Returns how much was to be played, such as "20 series"."""
 
-def _of_contest(run: StoredRun, versus: str | None) -> _Report:
-    """Only this must wait for SciPy."""
-    from simcli.views.report.contest_charts import contest_charts
-    from simcli.views.report.contest_page import contest_bot_page, contest_page, contest_warnings
-    from simcli.views.report.contest_results import read_contest_results
+    @abc.abstractmethod
+    def verdicts(self) -> Iterator[str]:
+        """Yields a sentence for each table: who leads, and whether that is more than luck."""
 
-    if versus is not None:
-        raise InputError("--versus is for a run; a contest's report has each pairing's win rate")
-    charts = contest_charts(results := read_contest_results(run))
-    page, of_bot = contest_page(results, charts), partial(contest_bot_page, results)
-    return _Report(contest_warnings(results), charts, page, results.entrants, of_bot)
+    @abc.abstractmethod
+    def caveats(self) -> Iterator[str]:
+        """Yields what a reader of the standings and charts must know, such as who faulted."""
 
+    @abc.abstractmethod
+    def standings_html(self) -> Iterator[str]: ...
 
-def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
-    """`out` is a folder, or the main page to write alone."""
-    stored, folder = StoredRun(run := folder_of(run)), out or run
-    report = (_of_contest if stored.kind == "contest" else _of_run)(stored, versus)
-    for warning in report.warnings:
-        _log.warning("%s", warning)
-    alone = bool(out and out.suffix.lower() in (".html", ".htm"))
-    page = folder if alone else folder / REPORT
-    charts = {
-        folder / chart_file(chart.name, kind): chart.canvas
-        for chart in ([] if alone else report.charts)
-        for kind in CHART_KINDS
-    }
-    records = {} if alone else read_bot_records(stored, report.entrants)
-    bots = {folder / page_file(name): name for name in records}
-    if not overwrite:
-        refuse_foreign([page, *charts, *bots], page)
-    for path, canvas in charts.items():
-        save_picture(canvas, path)
-    for path, name in bots.items():
-        save(path, report.bot_page(name, records[name]).encode(errors="replace"))
-    save(page, report.page.encode(errors="replace"))
-    return Written(page, list(charts), list(bots))
+    @abc.abstractmethod
+    def charts(self, width: float) -> list[Chart]: ...
+
+    @abc.abstractmethod
+    def duel_source(self, replay: Replay) -> str:
+        """Returns the words that say which games of the folder the duel is."""
+
+    @abc.abstractmethod
+    def own_verdicts(self, name: str, record: BotRecord) -> Iterator[str]:
+        """Yields the sentences that open a bot's page. They name no other bot."""
+
+    @abc.abstractmethod
+    def own_standings_html(self, name: str) -> Iterator[str]:
+        """Yields a bot's results beside those of the built-ins, which are nobody's secret."""
+
+    @abc.abstractmethod
+    def fault_count(self, name: str) -> int: ...
+
+    @abc.abstractmethod
+    def place(self, row: Row) -> str:
+        """Returns the words for the game or duel in a row of moves.csv or faults.csv."""
+
+    @abc.abstractmethod
+    def worst_words(self, finished: bool) -> str:
+        """Returns how a bot's worst game was chosen. `finished` is whether it sank the fleet."""
+
+    def other_bots(self, name: str) -> set[str]:
+        return {entrant.name for entrant in self.entrants if entrant.is_bot} - {name}
+
+    @staticmethod
+    def own_gap(name: str, clear: Mapping[str, bool]) -> str:
+        """Returns a sentence on its gap. `clear` says by rank who is clear of the one above."""
+        if len(clear) < 2 or name not in clear:
+            return ""
+        best, second, *_ = clear
+        if name == best:
+            return f" Its lead {luck_words(clear[second])}."
+        return f" Its gap to the one above {luck_words(clear[name])}."
+
+    def _unfinished(self) -> list[str]:
+        warning = f"The {self.run.kind} is unfinished: it was to play {self.planned()}."
+        return [] if self.run.complete else [warning]
+
+    def warnings(self) -> list[str]:
+        return [*self._unfinished(), *self.caveats()]
+
+    def _opening(self, verdicts: Iterator[str], warnings: list[str]) -> Iterator[str]:
+        yield from (paragraph(verdict, "result") for verdict in verdicts)
+        yield paragraph(self.description())
+        yield from (paragraph(warning, "warning") for warning in warnings)
+        yield heading("Standings")
+
+    def main_page(self, charts: Sequence[Chart]) -> str:
+        duel = featured_duel(self.run.path, self.ranked)
+        body = (
+            *self._opening(self.verdicts(), self.warnings()),
+            *self.standings_html(),
+            *(duel_section(duel, self.duel_source(duel)) if duel else ()),
+            *map(figure, charts, self.charts(NARROW)),
+            *settings_section(self.run.config),
+        )
+        return page(f"Battleship {self.run.kind}: {self.run.path.resolve().name}", body)
+
+    def bot_page(self, name: str, record: BotRecord) -> str:
+        """Returns the page for a bot's author. It holds nothing of any other bot, nor the seed."""
+        body = (
+            *self._opening(self.own_verdicts(name, record), self._unfinished()),
+            *self.own_standings_html(name),
+            *self._faults_html(name, record),
+            *self._games_html(name, record),
+        )
+        return page(f"{name} in {self.run.path.resolve().name}", body)
+
+    def _faults_html(self, name: str, record: BotRecord) -> Iterator[str]:
+        yield heading("Faults")
+        total = f"It faulted in {counted(count := self.fault_count(name), self.trial)}."
+        yield paragraph(f"{total} Each {self.fault_cost}." if count else "None.")
+        for times, first, code in record.faults[:_MOST_FAULTS]:
+            shot = f", at shot {first['shot']:.0f}" if first["shot"] else ""
+            when = f"{counted(times, self.trial)}, first in {self.place(first)}{shot}"
+            yield paragraph(f"{first['fault'].capitalize()}: {when}", "fault")
+            yield paragraph(str(first["detail"]), "detail")
+            if code:
+                yield paragraph(code, "code")
+        if more := sum(group.times for group in record.faults[_MOST_FAULTS:]):
+            yield paragraph(f"There were other faults in {counted(more, self.trial)}.")
+
+    def _games_html(self, name: str, record: BotRecord) -> Iterator[str]:
+        whole_fleet = self.run.config.get("showdown") != "hidden"
+        if (game := record.faulted) and game.layout:
+            yield heading(f"The first {self.trial} with a fault")
+            yield paragraph(f"This is {self.place(game.row)}.")
+            yield game_stepper(name, game, "Then it faults.", whole_fleet)
+        yield heading(f"The worst {self.trial}")
+        if game := record.worst:
+            which, shots = self.worst_words(game.log.finished), counted(len(game.log.shots), "shot")
+            yield paragraph(f"{which} without a fault: {shots}, in {self.place(game.row)}.")
+            ending = "The fleet is sunk." if game.log.finished else "The opponent wins."
+            yield game_stepper(name, game, ending, whole_fleet)
+        else:
+            yield paragraph(
+                f"The results hold the shots of no {self.trial} that it played without a fault."
+            )

@@ -58,9 +58,15 @@ def distribution(results: Results, width: float) -> Chart:
             plot.rule(floor, FAINT, 0.5)
         if leads:
             plot.name_rows(labels)
+    if faulted := any(row["faults"] for row in results.standings if row["strategy"] in names):
+        canvas.text(canvas.band(16).centre, "Faulted games are left out, also of the means")
     caption = (
         "How often a game took each number of shots. Each strategy is scaled to its own peak, and "
-        "the line marks its mean. Faulted games are left out. The firing rule changes no shot."
+        "the line marks its mean. The firing rule changes no shot."
+    )
+    caption += faulted * (
+        " The line is the mean of the games without a fault. The standings count a faulted game "
+        f"as {results.plan.board.cells} shots, so their mean is higher."
     )
     return Chart("distribution", "Distribution of shots", caption, canvas)
 
@@ -120,7 +126,8 @@ def _means(results: Results, width: float) -> Chart:
         views.append((played[0], "adjusted_shots", "Adjusted shots: with the luck taken out"))
     if "again" in played:
         views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
-    titles = [panel.title(", ") for panel in results.panels]
+    titles = [panel.title("\n" if canvas.narrow else ", ") for panel in results.panels]
+    size = canvas.legible(_FIGURE_SIZE)
     legend(canvas, list(zip(titles, _panel_pens(results), strict=True)))
     height = len(labels) * row_height(labels, 8 + 12 * len(titles))
     boxes = panels(
@@ -129,9 +136,10 @@ def _means(results: Results, width: float) -> Chart:
     for (box, leads), (firing, column, meaning) in zip(boxes, views, strict=True):
         dots = list(_dots(results, firing, column))
         texts = [f"{mean:.2f} ± {margin:.2f}".removesuffix(" ± nan") for *_, mean, margin in dots]
+        texts = [text.partition(" ")[0] for text in texts] if canvas.narrow else texts
         ends = [(mean - m, mean + m) if m > 0 else (mean, mean) for *_, mean, m in dots]
         low, high = padded(end for pair in ends for end in pair)
-        room = box.width - text_width(*texts, size=_FIGURE_SIZE) - 2
+        room = box.width - text_width(*texts, size=size) - 2
         across = low, low + (high - low) * box.width / max(room, box.width / 4)
         plot = Plot(canvas, box, across, (len(labels) - 0.5, -0.5))
         plot.grid(up=(between - 0.5 for between in range(1, len(labels))))
@@ -142,10 +150,10 @@ def _means(results: Results, width: float) -> Chart:
         for (pen, y, mean, _), (least, most), text in zip(dots, ends, texts, strict=True):
             plot.interval((least, y), (most, y), pen.colour)
             pen.draw(canvas, plot.at([(mean, y)]))
-            canvas.text((plot.x(most) + 5, plot.y(y)), text, "start", _FIGURE_SIZE)
+            canvas.text((plot.x(most) + 5, plot.y(y)), text, "start", size)
     caption = (
-        "Fewer is better. Bars and ± are 95% intervals. Overlapping intervals do not show that two "
-        "strategies are equal: battlesim compare tests each gap."
+        "Fewer is better. Bars are 95% intervals. Two may overlap although the gap is more than "
+        "luck, as all play the same layouts; the standings mark the gaps that are unclear."
     )
     caption += " Adjusted shots estimate the same mean, with less noise." * adjusted
     return Chart("means", "Means under each rules option", caption, canvas)
@@ -170,7 +178,7 @@ def _win_rates(results: Results, width: float) -> Iterator[Chart]:
 
 
 def _shots(results: Results) -> Measure:
-    ranks = [(p.title(", "), {row["strategy"]: row for row in p.standings}) for p in results.panels]
+    ranks = [(p.title(), {row["strategy"]: row for row in p.standings}) for p in results.panels]
     if is_adjusted(results.standings):
         return Measure(
             "Adjusted shots", "adjusted_shots", results.ranked, ranks, ADJUSTED_COLUMNS[1:]

@@ -10,7 +10,7 @@ from simcli.views.charts.canvas import Canvas
 from simcli.views.charts.colours import COLOURS
 from simcli.views.charts.parts import legend, panels
 from simcli.views.charts.plot import BELOW, Pen, Plot, Ticks, padded, room_beside, ticks
-from simcli.views.report.drawing import Chart, label
+from simcli.views.report.drawing import Chart, line_label
 
 _MOST_SWEEPS = 6
 _MOST_MARKED = 8
@@ -58,7 +58,7 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
         for _, rows in measure.panels
     ]
     left = room_beside((text for span in spans for text in ticks(span).values()), measure.title)
-    titles = [f"{label(sweep.bot, 40)}\n{title}".strip() for title, _ in measure.panels]
+    titles = [f"{line_label(sweep.bot, canvas)}\n{title}".strip() for title, _ in measure.panels]
     # Each panel has a scale of its own, as the rules move the figures more than most options do.
     boxes = panels(canvas, titles, min(len(titles), 2), 140, left, below=BELOW + 2, gap=left + 12)
     for (box, _), (_, rows), span in zip(boxes, measure.panels, spans, strict=True):
@@ -79,7 +79,10 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
             pen = pens[key] if sweep.is_numeric else pens[key]._replace(dash=None)
             pen.draw(canvas, plot.at((x, row[measure.column]) for x, row in found.items()))
     if len(lines) > 1:
-        legend(canvas, [(label(key or "others left out", 40), pen) for key, pen in pens.items()])
+        legend(
+            canvas,
+            [(line_label(key or "others left out", canvas), pen) for key, pen in pens.items()],
+        )
     canvas.band(8)
 
 

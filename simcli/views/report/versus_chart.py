@@ -8,7 +8,7 @@ from simcli.views.charts.canvas import MARGIN, WIDTH, Box, Canvas, text_height, 
 from simcli.views.charts.colours import GRID
 from simcli.views.charts.parts import legend
 from simcli.views.charts.plot import BELOW, Pen, Plot, padded, room_beside, ticks
-from simcli.views.report.drawing import Chart, label
+from simcli.views.report.drawing import Chart, label, line_label
 from simcli.views.terminal.levels import MOST_CURVES, curve_names, value_style
 
 _HEIGHT = WIDTH * 9 / 16
@@ -22,7 +22,9 @@ def _head(canvas: Canvas, title: str, curves: Sequence[Curve], pens: Sequence[Pe
     if shared := label(shared, int(canvas.width / 5.7)):
         canvas.text(canvas.band(text_height(shared) + 3).centre, shared, fill=_GREY)
     if len(curves) > 1:
-        legend(canvas, [(label(name, 40), pen) for name, pen in zip(names, pens, strict=True)])
+        legend(
+            canvas, [(line_label(name, canvas), pen) for name, pen in zip(names, pens, strict=True)]
+        )
 
 
 def _read_off(plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: float) -> None:

@@ -30,7 +30,7 @@ def _costliest(review: Review) -> Iterator[Static]:
         return
     costs = cost_table("Your costliest shots", review.costliest)
     table = Table(box=None, pad_edge=False, padding=(0, 1))
-    for heading, numeric, _ in costs.columns:
+    for heading, numeric, *_ in costs.columns:
         table.add_column(heading, justify="right" if numeric else "left", header_style="color(248)")
     for row in costs.rows:
         table.add_row(*row)

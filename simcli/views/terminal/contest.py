@@ -6,7 +6,8 @@ from simcli.base.tables import Row, rounded
 from simcli.base.words import counted
 from simcli.stats.inference import ALPHA
 from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes
-from simcli.views.terminal.table import Column, Table, number
+from simcli.views.terminal.standings import UNCLEAR, luck_words, rank_column, unclear_note
+from simcli.views.terminal.table import Column, Table, figures, number
 
 MOST_IN_MATRIX = 12
 
@@ -24,10 +25,9 @@ def standings_table(ratings: Ratings, without: Collection[str] = (), alpha: floa
     ranked = [row for row in ratings.standings() if row["player"] not in without]
     level = set() if without else {lower for _, lower in ratings.level(alpha)}
     faulted = any(row["faults"] for row in ranked)
-    headings = "Elo", "95% interval", "Win rate", "Duels", *["Faults"] * faulted
     rows = [
         [
-            f"{'~' * (row['player'] in level)}{row['rank']}",
+            f"{row['rank']}{UNCLEAR * (row['player'] in level)}",
             row["player"],
             f"{row['elo']:+z.0f}",
             elo_interval(row, ratings.series),
@@ -39,8 +39,34 @@ def standings_table(ratings: Ratings, without: Collection[str] = (), alpha: floa
     ]
     duels = next(iter(ratings.rows.values()))["duels"] // ratings.series
     title = f"Standings: {ratings.series:,} series of {counted(duels, 'duel')} for each pairing"
-    columns = [Column("#", numeric=True), Column("Player")]
-    return Table(title, [*columns, *(Column(heading, numeric=True) for heading in headings)], rows)
+    failed = "Duels that it lost by crashing, running out of time or breaking a rule."
+    columns = [
+        rank_column("Elo"),
+        Column("Player", pinned=True),
+        figures(
+            "Elo", "Its rating. A lead of 100 points predicts 64% of duels, and 400 points 91%."
+        ),
+        figures(
+            "95% interval",
+            "The range in which its true rating lies, with 95% confidence.",
+            minor=True,
+        ),
+        figures("Win rate", "The share of all its duels that it won."),
+        figures("Duels", "How many duels it played.", minor=True),
+        *[figures("Faults", failed, minor=True)] * faulted,
+    ]
+    return Table(title, columns, rows)
+
+
+def contest_lead(ratings: Ratings) -> Iterator[str]:
+    """Yields who leads, by how much, and whether it is more than luck, once a series is played."""
+    if ratings.names:
+        gap = next(iter(ratings.gaps().values()))
+        if gap.difference:
+            amount = f"{100 * gap.difference:.1f} points of win rate"
+            yield f"{gap.player} leads {gap.other} by {amount}, which {luck_words(gap.clear)}."
+        else:
+            yield f"{gap.player} and {gap.other} are level, at a win rate of {gap.rate:.1%}."
 
 
 def _matrix_table(ratings: Ratings) -> Table:
@@ -66,8 +92,8 @@ def contest_tables(ratings: Ratings, alpha: float = ALPHA) -> list[Table]:
 def contest_notes(ratings: Ratings, alpha: float = ALPHA) -> Iterator[str]:
     if ratings.series == 1:
         yield "One series gives no intervals, and cannot tell any two players apart."
-    elif ratings.level(alpha):
-        yield "~ marks a player that these series cannot tell from the one above."
+    if ratings.level(alpha):
+        yield unclear_note("player", "series")
     yield from repeat_notes(ratings)
     if ratings.has_sweeps:
         yield (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from simcli.stats.levels import WANTED_RATES, Curve
 from simcli.views.terminal.standings import rule_words
-from simcli.views.terminal.table import Column, Table
+from simcli.views.terminal.table import Column, Table, figures
 
 MOST_CURVES = 4  # in one table or chart
 
@@ -35,16 +35,25 @@ def _cells(curve: Curve, wanted: float) -> list[str]:
     return [value, f"{low} to {high}"]
 
 
+def _level_columns(curves: Sequence[Curve], names: Sequence[str], versus: str) -> Iterator[Column]:
+    bots, option = {curve.bot.partition(":")[0] for curve in curves}, curves[0].option
+    bot = bots.pop() if len(bots) == 1 else "Its opponent"
+    wins = f"The share of duels that {versus} wins. It starts in half."
+    yield figures(f"{versus} wins", wins)._replace(pinned=True)
+    yield figures(f"{bot} wins", "The rest of the duels, apart from any in which both fault.")
+    for name in names:
+        yield figures(name or option, f"The value of {option} that gives these win rates.")
+        yield figures("95% interval", f"The values of {option} that may give them.", minor=True)
+
+
 def level_tables(curves: Sequence[Curve], versus: str) -> Iterator[Table]:
     for start in range(0, len(curves), MOST_CURVES):
         shared, names = curve_names(own := curves[start : start + MOST_CURVES])
-        option = own[0].option
-        headings = [text for name in names for text in (name or option, "95% interval")]
         rows = [
-            [f"{wanted:.0%}", *(cell for curve in own for cell in _cells(curve, wanted))]
-            for wanted in WANTED_RATES
-            if any(curve.value_for(wanted) for curve in own)
+            [f"{rate:.0%}", f"{1 - rate:.0%}", *(text for c in own for text in _cells(c, rate))]
+            for rate in WANTED_RATES
+            if any(curve.value_for(rate) for curve in own)
         ]
-        columns = [Column(heading, numeric=True) for heading in (f"{versus} wins", *headings)]
         if rows:
-            yield Table(f"The {option} for each win rate: {shared}".rstrip(": "), columns, rows)
+            title = f"The {own[0].option} for each win rate: {shared}".rstrip(": ")
+            yield Table(title, list(_level_columns(own, names, versus)), rows)

@@ -19,6 +19,9 @@ class Column(NamedTuple):
     heading: str
     numeric: bool = False
     unbroken: bool = False  # in a narrow terminal it wraps last, as numbers do
+    meaning: str = ""  # a page explains it below the table
+    minor: bool = False  # a page folds it away on a phone
+    pinned: bool = False  # it names the row, so it stays in view while a page's table scrolls
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,11 @@ class Table:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
+
+
+def figures(heading: str, meaning: str = "", minor: bool = False) -> Column:
+    """Returns a column of numbers."""
+    return Column(heading, numeric=True, meaning=meaning, minor=minor)
 
 
 def number(value: float | None, style: str) -> str:
@@ -54,7 +62,7 @@ def _draw(table: Table) -> None:
     drawn = rich.table.Table(
         box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
     )
-    for heading, numeric, unbroken in table.columns:
+    for heading, numeric, unbroken, *_ in table.columns:
         justify: JustifyMethod = "right" if numeric else "left"
         drawn.add_column(
             Text(heading), justify=justify, overflow="fold", no_wrap=keep and (numeric or unbroken)
