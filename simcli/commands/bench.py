@@ -46,8 +46,8 @@ def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | 
     from simcli.base.errors import blaming
     from simcli.jobs.bench import suite
     from simcli.jobs.bench.beside import find_install
+    from simcli.views.terminal import show
     from simcli.views.terminal.bench import BENCH_COLUMNS, bench_row, bench_table
-    from simcli.views.terminal.table import show
 
     with blaming("--scale"):
         factor = values.real(scale, 1e-6, 100)

@@ -81,8 +81,13 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     from simcli.jobs.solve.advice import Advice, advise
     from simcli.settings.parsing import from_flags
     from simcli.settings.solve import resolve_request
-    from simcli.views.terminal.advice import CELL_COLUMNS, advice_document, cell_rows, show_advice
-    from simcli.views.terminal.dialogue import converse
+    from simcli.views.terminal.solve import (
+        CELL_COLUMNS,
+        advice_document,
+        cell_rows,
+        converse,
+        show_advice,
+    )
 
     if interactive and file == "-":
         raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
@@ -199,7 +204,7 @@ def hide(format: str | None, **given: object) -> None:
     from simcli.jobs.hide.hiding import find_hiding
     from simcli.settings.hide import resolve_hide
     from simcli.settings.parsing import from_flags
-    from simcli.views.terminal.hiding import show_hiding
+    from simcli.views.terminal.listings import show_hiding
 
     hiding = find_hiding(resolve_hide(from_flags(given)))
     document = hiding.facts | {"layouts": hiding.rows}

@@ -112,10 +112,8 @@ def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | Non
     from simcli.base import tables
     from simcli.jobs.compare.ranking import Ranking
     from simcli.jobs.compare.verdict import comparison_columns
-    from simcli.views.terminal.comparison import machine_row
-    from simcli.views.terminal.leads import contest_ranking
-    from simcli.views.terminal.ranking import run_ranking
-    from simcli.views.terminal.table import say, show
+    from simcli.views.terminal import say, show
+    from simcli.views.terminal.comparison import contest_ranking, machine_row, run_ranking
 
     document, shown, notes = (
         run_ranking(ranking) if isinstance(ranking, Ranking) else contest_ranking(ranking)
@@ -132,7 +130,7 @@ def _print_comparison(comparison: "Comparison", output_format: str | None) -> No
     from simcli.base import tables
     from simcli.jobs.compare.verdict import comparison_columns
     from simcli.views.terminal import comparison as display
-    from simcli.views.terminal.table import say, show
+    from simcli.views.terminal import say, show
 
     rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
     outcome = list(display.outcome_lines(comparison))

@@ -71,14 +71,14 @@ def run(config: str | None, **given: object) -> None:
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.standings import standings_columns
-    from simcli.views.terminal.levels import level_tables
+    from simcli.views.terminal import say, show
     from simcli.views.terminal.standings import (
         lead_sentences,
+        level_tables,
         placer_tables,
         standings_notes,
         standings_tables,
     )
-    from simcli.views.terminal.table import say, show
 
     outcome = run_tournament([*([] if config is None else read_config(config)), *from_flags(given)])
     ranked, placers = (list(map(tables.rounded, r)) for r in (outcome.standings, outcome.placers))
@@ -170,13 +170,13 @@ def contest(config: str | None, **given: object) -> None:
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.ratings import Ratings
-    from simcli.views.terminal.contest import (
+    from simcli.views.terminal import say, show
+    from simcli.views.terminal.standings import (
         contest_document,
         contest_lead,
         contest_notes,
         contest_tables,
     )
-    from simcli.views.terminal.table import say, show
 
     finished, pairings = run_contest(
         [*([] if config is None else read_config(config)), *from_flags(given)]

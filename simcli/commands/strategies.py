@@ -50,7 +50,7 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
     from simcli.base import tables
     from simcli.jobs.check.request import check_bots
     from simcli.settings.parsing import Setting, from_flags
-    from simcli.views.terminal.check import CHECK_COLUMNS, check_row, say_verdict
+    from simcli.views.terminal.listings import CHECK_COLUMNS, check_row, say_verdict
 
     rows = []
     for name, verdict in check_bots([Setting("strategy", strategy, "SPEC"), *from_flags(given)]):
@@ -75,8 +75,13 @@ Examples:
 def list_(format: str | None) -> None:
     """List the strategies and their options, the placers and the presets."""
     from simcli.base import tables
-    from simcli.views.terminal.listing import LISTING_COLUMNS, listing, listing_rows, listing_tables
-    from simcli.views.terminal.table import show
+    from simcli.views.terminal import show
+    from simcli.views.terminal.listings import (
+        LISTING_COLUMNS,
+        listing,
+        listing_rows,
+        listing_tables,
+    )
 
     if not tables.print_for_programs(format, listing(), LISTING_COLUMNS, listing_rows()):
         show(listing_tables(), format)

@@ -36,7 +36,7 @@ def test_without_a_seed_each_deal_is_new_and_can_be_repeated():
 
 
 def test_one_layout_on_a_terminal_is_drawn(monkeypatch):
-    monkeypatch.setattr("simcli.views.terminal.hiding._on_terminal", lambda: True)
+    monkeypatch.setattr("simcli.views.terminal.listings._on_terminal", lambda: True)
     lines = battlesim("hide", "--board=3x1", "--fleet=3", "--seed=1").out.splitlines()
     assert lines[1:] == ["A1-C1", "", "   A  B  C", "1  S  S  S"]
 

@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from simcli.stats.inference import SeriesSample
 from simcli.stats.ratings import Ratings
-from simcli.views.terminal.contest import contest_notes
+from simcli.views.terminal.standings import contest_notes
 
 ELO = 400 / np.log(10)
 

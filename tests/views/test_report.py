@@ -8,11 +8,9 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.views.charts.canvas import NARROW, WIDTH, Canvas, text_width
-from simcli.views.charts.colours import COLOURS
+from simcli.views.charts.canvas import COLOURS, NARROW, WIDTH, Canvas, text_width
 from simcli.views.charts.files import save_picture
-from simcli.views.report.results import read_results
-from simcli.views.report.run_charts import run_charts
+from simcli.views.report.run import read_results, run_charts
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
 

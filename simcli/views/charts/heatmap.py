@@ -4,12 +4,23 @@ import textwrap
 from pathlib import Path
 
 from simcli.jobs.solve.advice import Advice
-from simcli.views.charts.canvas import FONT_SIZE, Box, Canvas, text_height, text_width
-from simcli.views.charts.colours import HEAT, ink_on, shade
+from simcli.views.charts.canvas import (
+    BAR_ROOM,
+    FONT_SIZE,
+    HEAT,
+    TITLE_SIZE,
+    Box,
+    Canvas,
+    board_cells,
+    colour_bar,
+    ink_on,
+    shade,
+    text_height,
+    text_width,
+)
 from simcli.views.charts.files import refuse_foreign, save_picture
-from simcli.views.charts.parts import BAR_ROOM, TITLE_SIZE, board_cells, colour_bar
-from simcli.views.terminal.advice import basis, best_shot, title
 from simcli.views.terminal.board import HIT, MISS, SUNK, labels
+from simcli.views.terminal.solve import basis, best_shot, title
 
 _CELL = 30
 _NUMBERS = 22  # the room for the rows' numbers

@@ -9,9 +9,9 @@ from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, 
 from simcli.runfolder.run import StoredRun
 from simcli.views.charts.canvas import WIDTH
 from simcli.views.charts.files import refuse_foreign, save, save_picture
-from simcli.views.report.contest_page import ContestReport
+from simcli.views.report.contest import ContestReport
 from simcli.views.report.report import Report
-from simcli.views.report.run_page import RunReport
+from simcli.views.report.run import RunReport
 
 _REPORTS: dict[str, type[Report]] = {"run": RunReport, "contest": ContestReport}
 

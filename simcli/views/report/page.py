@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-from simcli.views.report.drawing import Chart
-from simcli.views.terminal.table import Column, Table
+from simcli.views.report.charts import Chart
+from simcli.views.terminal import Column, Table
 
 _STYLE, _SCRIPT = (
     Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from simcli.runfolder.entrants import read_entrants
 from simcli.runfolder.manifest import read_manifest
 from simcli.runfolder.run import StoredRun
 from simcli.views.charts.canvas import NARROW
-from simcli.views.report.drawing import Chart
+from simcli.views.report.charts import Chart
 from simcli.views.report.page import figure, heading, page, paragraph, settings_section
 from simcli.views.report.stepper import duel_section, game_stepper
 from simcli.views.terminal.standings import luck_words

@@ -11,9 +11,7 @@ from simcli.game.notation import Layout, Shot
 from simcli.game.rules import Board
 from simcli.jobs.replay.replay import Replay
 from simcli.jobs.report.bots import ShownGame
-from simcli.views.charts.canvas import MARGIN, Box, Canvas
-from simcli.views.charts.colours import ink_on
-from simcli.views.charts.parts import board_cells
+from simcli.views.charts.canvas import MARGIN, Box, Canvas, board_cells, ink_on
 from simcli.views.report.page import heading, paragraph, setting_words
 
 _CELL = 20

@@ -19,7 +19,7 @@ from simcli.views.screens import wording
 from simcli.views.screens.grid import Grid
 from simcli.views.screens.keybar import QUIT, KeyBar
 from simcli.views.screens.looks import order_looks
-from simcli.views.terminal.costs import COST, cost_table, crowding_notes, estimate_notes
+from simcli.views.terminal.board import COST, cost_table, crowding_notes, estimate_notes
 
 
 def _costliest(review: Review) -> Iterator[Static]:

@@ -1,1 +1,108 @@
-"""Results laid out for people to read."""
+"""What the commands print. This module has what they all use: tables and sentences.
+
+They are drawn for the terminal or written as Markdown. Their text is never markup.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import rich.box
+import rich.table
+from rich.console import Console, JustifyMethod
+from rich.text import Text
+
+# Output that goes to a file or a pipe keeps each row on one line.
+_UNLIMITED_WIDTH = 1000
+_NARROWEST_TEXT = 8
+
+
+class Column(NamedTuple):
+    heading: str
+    numeric: bool = False
+    unbroken: bool = False  # in a narrow terminal it wraps last, as numbers do
+    meaning: str = ""  # a page explains it below the table
+    minor: bool = False  # a page folds it away on a phone
+    pinned: bool = False  # it names the row, so it stays in view while a page's table scrolls
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[str]]
+
+
+def figures(heading: str, meaning: str = "", minor: bool = False) -> Column:
+    """Returns a column of numbers."""
+    return Column(heading, numeric=True, meaning=meaning, minor=minor)
+
+
+def number(value: float | None, style: str) -> str:
+    return "-" if value is None else format(value, style)
+
+
+def console() -> Console:
+    found = Console(highlight=False)
+    return found if found.is_terminal else Console(highlight=False, width=_UNLIMITED_WIDTH)
+
+
+def _needed_width(table: Table) -> int:
+    """With only its text columns wrapped."""
+    widths = (
+        max(len(cell) for cell in cells) if column.numeric or column.unbroken else _NARROWEST_TEXT
+        for column, *cells in zip(
+            table.columns, (c.heading for c in table.columns), *table.rows, strict=True
+        )
+    )
+    return sum(width + 2 for width in widths) - 2
+
+
+def _draw(table: Table) -> None:
+    out = console()
+    keep = _needed_width(table) <= out.width
+    drawn = rich.table.Table(
+        box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    for heading, numeric, unbroken, *_ in table.columns:
+        justify: JustifyMethod = "right" if numeric else "left"
+        drawn.add_column(
+            Text(heading), justify=justify, overflow="fold", no_wrap=keep and (numeric or unbroken)
+        )
+    for row in table.rows:
+        drawn.add_row(*map(Text, row))
+    out.print(Text(table.title, style="bold"))
+    out.print(drawn)
+    out.print()
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$@#])", r"\\\1", " ".join(text.split()))
+
+
+def markdown(table: Table) -> str:
+    lines = [
+        [_escape(column.heading) for column in table.columns],
+        ["--:" if column.numeric else "---" for column in table.columns],
+        *([_escape(text) for text in row] for row in table.rows),
+    ]
+    body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return f"**{_escape(table.title)}**\n\n{body}"
+
+
+def show(tables: Iterable[Table], output_format: str | None) -> None:
+    for table in tables:
+        if output_format == "markdown":
+            print(markdown(table))
+        else:
+            _draw(table)
+
+
+def say(lines: Iterable[str], output_format: str | None) -> None:
+    """Sentences that go with the tables."""
+    for line in lines:
+        if output_format == "markdown":
+            print(_escape(line), end="\n\n")
+        else:
+            console().print(Text(line))

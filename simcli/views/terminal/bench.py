@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from simcli.base.tables import Row
 from simcli.jobs.bench.measure import Measurement
 from simcli.runfolder.manifest import describe_machine
-from simcli.views.terminal.table import Column, Table
+from simcli.views.terminal import Column, Table
 
 BENCH_COLUMNS = ("name", "value", "unit", "at_least", "at_most", "met", "note")
 

@@ -1,14 +1,16 @@
-"""The board as a heat map of the odds. It reads without colour too."""
+"""Draws boards and the costs of shots, for every command that shows a position."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rich.text import Text
 
+from simcli.base.words import counted, marked_percent
+from simcli.game.choices import Choice
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, column_letters
 from simcli.game.odds import Odds
 from simcli.game.rules import Board, Rules
-from simcli.views.terminal.table import Column, Table
+from simcli.views.terminal import Column, Table
 
 MISS, HIT, SUNK, SHIP = "o", "X", "#", "S"
 
@@ -104,3 +106,32 @@ def heat_table(title: str, odds: Odds, chosen: Collection[Cell]) -> Table:
         for row in range(board.height)
     ]
     return Table(title, columns, rows)
+
+
+COST = "Cost: how far a shot's chance of a hit fell below the best on the board."
+
+_COLUMNS = [
+    Column(head, numeric=bool(head)) for head in ("Shot", "", "Chance", "Likeliest", "Cost")
+]
+
+
+def cost_table(title: str, choices: Sequence[Choice]) -> Table:
+    def row(choice: Choice) -> list[str]:
+        chance, highest, cost = (
+            marked_percent(value, exact=not choice.samples)
+            for value in (choice.chance, choice.highest, choice.cost)
+        )
+        shot = f"{choice.shot.cell} {choice.shot.answer}"
+        return [str(choice.number), shot, chance, f"{choice.likeliest} {highest:>6}", cost]
+
+    return Table(title, _COLUMNS, list(map(row, choices)))
+
+
+def estimate_notes(choices: Sequence[Choice]) -> Iterator[str]:
+    if samples := [choice.samples for choice in choices if choice.samples]:
+        yield f"~ is an estimate, from at least {counted(min(samples), 'sampled layout')}."
+
+
+def crowding_notes(unsolved: int) -> Iterator[str]:
+    if unsolved:
+        yield f"The sea was too crowded to judge {counted(unsolved, 'shot')}."

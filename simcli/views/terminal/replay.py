@@ -12,9 +12,17 @@ from simcli.base.words import counted, marked_percent
 from simcli.game.firing import is_salvo
 from simcli.game.notation import layout_text
 from simcli.jobs.replay.replay import Game, Replay, Step
-from simcli.views.terminal.board import SHIP, fleet_map, heat_map, legend
-from simcli.views.terminal.costs import COST, cost_table, crowding_notes, estimate_notes
-from simcli.views.terminal.table import Column, Table, console, say, show
+from simcli.views.terminal import Column, Table, console, say, show
+from simcli.views.terminal.board import (
+    COST,
+    SHIP,
+    cost_table,
+    crowding_notes,
+    estimate_notes,
+    fleet_map,
+    heat_map,
+    legend,
+)
 
 
 def _opening(replay: Replay) -> Iterator[str]:

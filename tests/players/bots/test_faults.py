@@ -15,7 +15,7 @@ import simcli
 from simcli.jobs.bench.measure import on_cores
 from simcli.players.bots.nursery import Fork
 from simcli.players.faults import MAX_LOG
-from simcli.views.report.results import read_results
+from simcli.views.report.run import read_results
 from tests.players.bots.support import program, python_bot
 from tests.support import (
     BATTLESIM,

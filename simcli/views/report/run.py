@@ -1,0 +1,425 @@
+"""The report of a run: its figures, its charts and the words of its pages."""
+
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
+from simcli.base.tables import Row
+from simcli.base.words import counted, fault_notes
+from simcli.game.placer import FILE_PREFIX, UNIFORM
+from simcli.jobs.compare.ranking import find_verdicts
+from simcli.jobs.replay.replay import Replay
+from simcli.jobs.report.bots import BotRecord
+from simcli.players.names import name_among
+from simcli.runfolder.entrants import read_entrants
+from simcli.runfolder.folder import unfinished
+from simcli.runfolder.manifest import Plan, read_manifest, read_plan
+from simcli.runfolder.run import StoredRun, records
+from simcli.runfolder.schema import HISTOGRAM, SUMMARY
+from simcli.runfolder.settled import is_summed_up
+from simcli.stats.hiding import placer_standings
+from simcli.stats.levels import Curve, find_curves
+from simcli.stats.luck import peeking_notes
+from simcli.stats.matrix import Matrix, win_matrix
+from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted, standings
+from simcli.stats.sweeps import Entrant, find_sweeps
+from simcli.views.charts.canvas import (
+    FAINT,
+    NARROW,
+    WIDTH,
+    Canvas,
+    Pen,
+    Plot,
+    Span,
+    Ticks,
+    colour,
+    legend,
+    padded,
+    panels,
+    room_beside,
+    text_width,
+    ticks,
+)
+from simcli.views.report.charts import (
+    Chart,
+    Measure,
+    draw_matrices,
+    label,
+    row_height,
+    row_label,
+    sweep_chart,
+    versus_chart,
+)
+from simcli.views.report.page import figure, html_tables
+from simcli.views.report.report import Report
+from simcli.views.terminal.standings import (
+    lead_sentences,
+    level_tables,
+    placer_sentences,
+    placer_tables,
+    rule_words,
+    standings_notes,
+    standings_tables,
+)
+
+# More could not be told apart in a chart. The tables list them all.
+MOST_CHARTED = 24
+MOST_CHARTED_PLACERS = 6
+
+_TITLE_WIDTH = 30
+
+
+@dataclass(frozen=True)
+class Panel:
+    placer: str
+    touching: str
+    words: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
+    standings: list[Row]
+    shares: dict[str, NDArray[np.float64]]  # of each strategy's games, finished in so many shots
+    matrix: Matrix | None
+
+    def title(self, between: str = "\n") -> str:
+        """A long path keeps its end, which tells it from the others."""
+        return between.join(
+            line if len(line) <= _TITLE_WIDTH else "…" + line[1 - _TITLE_WIDTH :]
+            for line in self.words
+        )
+
+
+@dataclass(frozen=True)
+class Results:
+    run: StoredRun
+    plan: Plan
+    entrants: list[Entrant]
+    standings: list[Row]
+    ranked: list[str]  # fewest shots first
+    strategies: list[str]  # those charted
+    panels: list[Panel]
+    placers: list[Row]  # hardest to find first
+    versus: str | None
+    curves: list[Curve]
+
+
+def read_results(run: StoredRun, versus: str | None = None) -> Results:
+    """Without `versus`, win rates are against whom the run had them."""
+    manifest = read_manifest(run.path)
+    plan = read_plan(run.path)
+    if not is_summed_up(run.path, plan.complete):
+        raise InputError(unfinished(run.path))
+    summary = run.summary.dropna(subset="mean_shots")
+    if summary.empty:
+        raise InputError(f"the run in {run.path} has no games")
+    mean = "adjusted_shots" if is_adjusted(records(summary)) else "mean_shots"
+    ranked = summary.groupby("strategy", sort=False)[mean].mean().sort_values(kind="stable")
+    names = list(ranked.index[:MOST_CHARTED])
+
+    counts = run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
+    if not counts.shots.between(1, plan.board.cells).all() or (counts.games < 0).any():
+        raise InputError(f"{run.path / HISTOGRAM}: holds a count that this board cannot give")
+    if versus := versus or manifest.get("versus"):
+        with blaming("--versus"):
+            versus = name_among(values.text(versus), list(summary.strategy.unique()))
+    matches, panels = records(run.matches), []
+    ranks = standings(records(run.summary), matches, versus)
+    placers = list(summary.placer.unique())
+    charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
+    for (placer, touching), rows in charted.groupby(["placer", "touching"], sort=False):
+        here = counts[(counts.placer == placer) & (counts.touching == touching)]
+        shares = {}
+        for row in records(rows):
+            name, games = row["strategy"], row["games"]
+            own = here[here.strategy == name]
+            if own.games.sum() != games:
+                raise InputError(
+                    f"{run.path / HISTOGRAM}: does not hold the {games:,} games of {name} in "
+                    f"{SUMMARY}; it may be cut off"
+                )
+            finished = np.bincount(own.shots, own.games, plan.board.cells + 1)
+            finished[-1] = max(0, finished[-1] - (row.get("faults") or 0))
+            shares[str(name)] = finished / games
+        rule = rule_words(str(touching))
+        hidden = str(placer) if str(placer).startswith(FILE_PREFIX) else f"{placer} layouts"
+        title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)
+        own_ranks = [row for row in ranks if (row["placer"], row["touching"]) == (placer, touching)]
+        matrix = win_matrix(matches, names, str(placer), str(touching))
+        panels.append(Panel(str(placer), str(touching), title, own_ranks, shares, matrix))
+    hiding, entrants = placer_standings(records(run.summary), matches), read_entrants(manifest)
+    curves = list(find_curves(find_sweeps(entrants), matches, versus)) if versus else []
+    everyone = list(ranked.index)
+    return Results(run, plan, entrants, ranks, everyone, names, panels, hiding, versus, curves)
+
+
+_FIGURE_SIZE = 7.5
+
+
+def _shots_plots(
+    canvas: Canvas, results: Results, height: float, left: float, up: Span, rules: Ticks
+) -> Iterator[tuple[Panel, Plot, bool]]:
+    """Two to a row, so that with both touching rules each placer has a row."""
+    shares = (p.shares.get(name, 0) for p in results.panels for name in results.strategies)
+    seen, cells = np.flatnonzero(sum(shares)), results.plan.board.cells
+    across = (seen[0] - 1.5, seen[-1] + 1.5) if seen.size else (0, cells)
+    titles, marks = [panel.title() for panel in results.panels], ticks(across, 8, whole=True)
+    boxes = panels(canvas, titles, min(len(titles), 2), height, left)
+    for panel, (box, leads) in zip(results.panels, boxes, strict=True):
+        plot = Plot(canvas, box, across, up)
+        plot.grid(marks, rules)
+        yield panel, plot, leads
+        plot.x_axis(marks, "Shots to sink the fleet")
+
+
+def _steps(edges: Sequence[float], levels: Sequence[float]) -> list[tuple[float, float]]:
+    return [(edges[place + end], level) for place, level in enumerate(levels) for end in (0, 1)]
+
+
+def distribution(results: Results, width: float) -> Chart:
+    names, canvas = results.strategies, Canvas(width)
+    labels = {len(names) - place - 0.6: row_label(name, canvas) for place, name in enumerate(names)}
+    height = max(86, len(names) * row_height(list(labels.values()), 37))
+    tallest = {n: max(np.max(p.shares.get(n, 0)) for p in results.panels) for n in names}
+    left = room_beside(labels.values())
+    for panel, plot, leads in _shots_plots(canvas, results, height, left, (0, len(names)), {}):
+        for place, name in enumerate(names):
+            floor = len(names) - 1 - place
+            if (shares := panel.shares.get(name)) is not None and shares.any():
+                low, high = np.flatnonzero(shares)[[0, -1]]
+                edges = (np.arange(low, high + 2) - 0.5).tolist()
+                tops = (floor + 0.85 * shares[low : high + 1] / tallest[name]).tolist()
+                outline = [(edges[0], floor), *_steps(edges, tops), (edges[-1], floor)]
+                canvas.area(plot.at(outline), colour(place), fill_opacity=0.7)
+                mean = shares @ np.arange(len(shares)) / shares.sum()
+                canvas.line(plot.at([(mean, floor), (mean, floor + 0.9)]))
+            plot.rule(floor, FAINT, 0.5)
+        if leads:
+            plot.name_rows(labels)
+    if faulted := any(row["faults"] for row in results.standings if row["strategy"] in names):
+        canvas.text(canvas.band(16).centre, "Faulted games are left out, also of the means")
+    caption = (
+        "How often a game took each number of shots. Each strategy is scaled to its own peak, and "
+        "the line marks its mean. The firing rule changes no shot."
+    )
+    caption += faulted * (
+        " The line is the mean of the games without a fault. The standings count a faulted game "
+        f"as {results.plan.board.cells} shots, so their mean is higher."
+    )
+    return Chart("distribution", "Distribution of shots", caption, canvas)
+
+
+def _cumulative(results: Results, width: float) -> Chart:
+    canvas, marks, title = Canvas(width), ticks((0, 1), 5, style=".0%"), "Games finished"
+    pens = {name: Pen.number(place) for place, name in enumerate(results.strategies)}
+    height, left = 165 if len(results.panels) <= 2 else 125, room_beside(marks.values(), title)
+    for panel, plot, leads in _shots_plots(canvas, results, height, left, (0, 1.02), marks):
+        for name in (name for name in pens if name in panel.shares):
+            done = np.cumsum(panel.shares[name])
+            edges = np.clip([*range(len(done)), np.inf], *plot.across)
+            steps = _steps(edges.tolist(), done.tolist())
+            pens[name].draw(canvas, plot.at(dict.fromkeys(steps)))
+        plot.y_axis(marks, title, leads)
+    legend(canvas, [(label(name), pen) for name, pen in pens.items()])
+    caption = (
+        "The share of games over within a number of shots. Higher and further left is better. A "
+        "faulted game never finishes."
+    )
+    return Chart("cumulative", "Games finished by each shot", caption, canvas)
+
+
+def _panel_pens(results: Results) -> list[Pen]:
+    placers = list(dict.fromkeys(panel.placer for panel in results.panels))
+    return [
+        Pen(
+            colour(placers.index(panel.placer) if len(placers) > 1 else place),
+            None,
+            "square" if panel.touching == "apart" else "round",
+        )
+        for place, panel in enumerate(results.panels)
+    ]
+
+
+def _dots(results: Results, firing: str, column: str) -> Iterator[tuple[Pen, float, float, float]]:
+    """For each strategy and panel: the pen, the height, the mean and its margin."""
+    adjusted = column in ADJUSTED_COLUMNS
+    for place, (panel, pen) in enumerate(zip(results.panels, _panel_pens(results), strict=True)):
+        offset = 0.8 * ((place + 0.5) / len(results.panels) - 0.5)
+        for row in panel.standings:
+            if row["firing"] == firing and row["strategy"] in results.strategies:
+                low, high = map(
+                    row.get, ADJUSTED_COLUMNS[1:] if adjusted else ("ci_low", "ci_high")
+                )
+                margin = np.nan if low is None or high is None else (high - low) / 2
+                yield pen, results.strategies.index(row["strategy"]) + offset, row[column], margin
+
+
+def _means(results: Results, width: float) -> Chart:
+    """Beside each dot are the figures that a dot hides."""
+    canvas = Canvas(width)
+    labels = [row_label(name, canvas) for name in results.strategies]
+    played = list(dict.fromkeys(row["firing"] for row in results.standings))
+    views = [(played[0], "mean_shots", "Mean shots, or turns with one shot a turn")]
+    if adjusted := is_adjusted(results.standings):
+        views.append((played[0], "adjusted_shots", "Adjusted shots: with the luck taken out"))
+    if "again" in played:
+        views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
+    titles = [panel.title("\n" if canvas.narrow else ", ") for panel in results.panels]
+    size = canvas.legible(_FIGURE_SIZE)
+    legend(canvas, list(zip(titles, _panel_pens(results), strict=True)))
+    height = len(labels) * row_height(labels, 8 + 12 * len(titles))
+    boxes = panels(
+        canvas, [""] * len(views), min(len(views), 2), height, room_beside(labels), below=44
+    )
+    for (box, leads), (firing, column, meaning) in zip(boxes, views, strict=True):
+        dots = list(_dots(results, firing, column))
+        texts = [f"{mean:.2f} ± {margin:.2f}".removesuffix(" ± nan") for *_, mean, margin in dots]
+        texts = [text.partition(" ")[0] for text in texts] if canvas.narrow else texts
+        ends = [(mean - m, mean + m) if m > 0 else (mean, mean) for *_, mean, m in dots]
+        low, high = padded(end for pair in ends for end in pair)
+        room = box.width - text_width(*texts, size=size) - 2
+        across = low, low + (high - low) * box.width / max(room, box.width / 4)
+        plot = Plot(canvas, box, across, (len(labels) - 0.5, -0.5))
+        plot.grid(up=(between - 0.5 for between in range(1, len(labels))))
+        plot.x_axis(ticks(across), label(meaning, int(box.width / 4.5)))
+        plot.y_axis({})
+        if leads:
+            plot.name_rows(dict(enumerate(labels)))
+        for (pen, y, mean, _), (least, most), text in zip(dots, ends, texts, strict=True):
+            plot.interval((least, y), (most, y), pen.colour)
+            pen.draw(canvas, plot.at([(mean, y)]))
+            canvas.text((plot.x(most) + 5, plot.y(y)), text, "start", size)
+    caption = (
+        "Fewer is better. Bars are 95% intervals. Two may overlap although the gap is more than "
+        "luck, as all play the same layouts; the standings mark the gaps that are unclear."
+    )
+    caption += " Adjusted shots estimate the same mean, with less noise." * adjusted
+    return Chart("means", "Means under each rules option", caption, canvas)
+
+
+def _win_rates(results: Results, width: float) -> Iterator[Chart]:
+    """A run of one game has no duel."""
+    matrices = [
+        (f"{panel.title()}\n±{100 * panel.matrix.margin:.1f} points", panel.matrix.rates)
+        for panel in results.panels
+        if panel.matrix
+    ]
+    caption = (
+        "The percentage of duels that the row's strategy wins when it fires first; the diagonal is "
+        "what firing first is worth. ± is the widest 95% interval. The firing rule changes no "
+        "winner."
+    )
+    if matrices:
+        meanings = "Fires first", "Fires second", "First player wins"
+        canvas = draw_matrices(width, results.strategies, matrices, *meanings)
+        yield Chart("win_rates", "Win rates", caption, canvas)
+
+
+def _shots(results: Results) -> Measure:
+    ranks = [(p.title(), {row["strategy"]: row for row in p.standings}) for p in results.panels]
+    if is_adjusted(results.standings):
+        return Measure(
+            "Adjusted shots", "adjusted_shots", results.ranked, ranks, ADJUSTED_COLUMNS[1:]
+        )
+    return Measure("Mean shots", "mean_shots", results.ranked, ranks)
+
+
+def run_charts(results: Results, width: float = WIDTH) -> list[Chart]:
+    return [
+        *versus_chart(results.curves, results.versus or "", width),
+        *sweep_chart(list(find_sweeps(results.entrants)), _shots(results), width),
+        *(chart(results, width) for chart in (_means, distribution, _cumulative)),
+        *_win_rates(results, width),
+    ]
+
+
+class RunReport(Report):
+    trial, fault_cost = "game", "counts as a shot at every cell"
+
+    def __init__(self, run: StoredRun, versus: str | None) -> None:
+        super().__init__(run, versus)
+        self._results = results = read_results(run, versus)
+        self.ranked, self.versus = results.ranked, results.versus
+        self._verdicts: Verdicts | None = None
+        self._untested = ""  # why `compare` refuses a finished run
+        if run.complete and (len(self.ranked) > 1 or results.placers):
+            try:
+                self._verdicts = find_verdicts(run.path, of_placers=True)
+            except InputError as error:
+                self._untested = f"The gaps could not be tested: {error}"
+
+    def description(self) -> str:
+        plan, games = self._results.plan, self._results.standings[0]["games"]
+        return (
+            f"{counted(games, 'game')} for each strategy and rules option, on a "
+            f"{plan.board.width}×{plan.board.height} board with the fleet "
+            f"{', '.join(map(str, plan.fleet))}."
+        )
+
+    def planned(self) -> str:
+        return counted(self._results.plan.games, "game")
+
+    def verdicts(self) -> Iterator[str]:
+        yield from lead_sentences(self._results.standings, self._verdicts)
+        yield from placer_sentences(self._results.placers, self._verdicts)
+
+    def caveats(self) -> Iterator[str]:
+        results = self._results
+        yield from fault_notes((name, self.fault_count(name)) for name in self.ranked)
+        yield from (f"{note}." for note in peeking_notes(results.plan.too_lucky))
+        if self._untested:
+            yield self._untested
+        if len(self.ranked) > (charted := len(results.strategies)):
+            yield f"The charts show the best {charted} strategies; the tables show all."
+        if len({row["placer"] for row in results.placers}) > MOST_CHARTED_PLACERS:
+            yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
+
+    def standings_html(self) -> Iterator[str]:
+        tables = standings_tables(self._results.standings, self.versus, self._verdicts)
+        yield from html_tables(tables, standings_notes(self._verdicts))
+        yield from html_tables(placer_tables(self._results.placers))
+        yield from html_tables(level_tables(self._results.curves, self.versus or ""))
+
+    def charts(self, width: float) -> list[Chart]:
+        return run_charts(self._results, width)
+
+    def duel_source(self, replay: Replay) -> str:
+        return f"Games {replay.games[0].number} and {replay.games[1].number}: {replay.dealt}"
+
+    def _own_rows(self, name: str) -> list[Row]:
+        """Returns a strategy's row for each placer and touching rule."""
+        wanted, rows = (name, self._results.plan.firing[0]), self._results.standings
+        return [row for row in rows if (row["strategy"], row["firing"]) == wanted]
+
+    def own_verdicts(self, name: str, record: BotRecord) -> Iterator[str]:
+        several = bool(self._results.placers)
+        for row in self._own_rows(name):
+            rules = rule_words(row["touching"]) + f", {row['placer']} layouts" * several
+            shots = f"{row['mean_shots']:.2f} shots a game"
+            if is_adjusted([row]):
+                shots += f", or {row['adjusted_shots']:.2f} without its luck"
+            option = row["placer"], row["touching"]
+            gap = self.own_gap(name, self._verdicts.clear.get(option, {}) if self._verdicts else {})
+            yield f"{rules}: rank {row['rank']} of {len(self.ranked)}, with {shots}.{gap}"
+
+    def own_standings_html(self, name: str) -> Iterator[str]:
+        others = self.other_bots(name)
+        shown = [row for row in self._results.standings if row["strategy"] not in others]
+        versus = "the target" if self.versus in others else self.versus
+        yield from html_tables(standings_tables(shown, versus, None))
+        built_ins = (other for other in self.ranked if other not in others and other != name)
+        names = [name, *itertools.islice(built_ins, 3)]
+        charted = dataclasses.replace(self._results, strategies=names)
+        yield figure(distribution(charted, WIDTH), distribution(charted, NARROW))
+
+    def fault_count(self, name: str) -> int:
+        return sum(row["faults"] or 0 for row in self._own_rows(name))
+
+    def place(self, row: Row) -> str:
+        rules = rule_words(row["touching"]).lower()
+        return f"game {row['game']} ({rules}, {row['placer']} layouts)"
+
+    def worst_words(self, finished: bool) -> str:
+        return "Its longest"

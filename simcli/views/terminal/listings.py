@@ -1,0 +1,156 @@
+"""The lists that `list`, `check` and `hide` print: what can play, verdicts on bots, and layouts."""
+
+import dataclasses
+import sys
+import textwrap
+from collections.abc import Iterator
+
+from simcli.base.tables import Row
+from simcli.base.values import printable
+from simcli.base.words import counted
+from simcli.game.log import Log
+from simcli.game.notation import parse_layout
+from simcli.game.placer import PLACERS
+from simcli.jobs.check.verdict import Verdict
+from simcli.jobs.hide.hiding import Hiding
+from simcli.players.bots.source import installed_bots
+from simcli.players.catalogue import BUILT_INS, Option
+from simcli.settings.configfile import preset_summary, presets
+from simcli.views.terminal import Column, Table, console, say, show
+from simcli.views.terminal.board import fleet_map
+
+LISTING_COLUMNS = ("type", "name", "strategy", "lowest", "highest", "default", "summary")
+
+_SINGULAR = {"strategies": "strategy", "placers": "placer", "presets": "preset"}
+
+
+def listing() -> dict[str, list[Row]]:
+    return {
+        "strategies": [
+            {
+                "name": built_in.kind,
+                "summary": built_in.summary,
+                "options": [dataclasses.asdict(option) for option in built_in.options.values()],
+            }
+            for built_in in BUILT_INS.values()
+        ]
+        + [
+            {"name": name, "summary": f"Installed: {target}", "options": []}
+            for name, target in installed_bots().items()
+            if name not in BUILT_INS
+        ],
+        "placers": [{"name": name, "summary": summary} for name, summary in PLACERS.items()],
+        "presets": [{"name": n, "summary": preset_summary(text)} for n, text in presets().items()],
+    }
+
+
+def listing_rows() -> Iterator[Row]:
+    for section, items in listing().items():
+        for item in items:
+            yield {"type": _SINGULAR[section], **item}
+            for option in item.get("options", ()):
+                yield {"type": "option", "strategy": item["name"], **option}
+
+
+def _options_table() -> Table:
+    takers: dict[Option, list[str]] = {}
+    for built_in in BUILT_INS.values():
+        for option in built_in.options.values():
+            takers.setdefault(option, []).append(built_in.kind)
+    rows = [
+        [
+            option.name,
+            "all" if len(kinds) == len(BUILT_INS) else ", ".join(kinds),
+            f"{option.lowest:.10g} to {option.highest:.10g}",
+            f"{option.default:.10g}",
+            option.summary,
+        ]
+        for option, kinds in takers.items()
+    ]
+    rows.append(["placer", "all", "a placer", "--placer", "How it hides its fleet in a contest"])
+    learners = ", ".join(kind for kind, built_in in BUILT_INS.items() if built_in.learns)
+    rows.append(["prior", learners, "a placer", "uniform", "How it expects an opponent to hide"])
+    columns = list(map(Column, ("Option", "Strategy", "Range", "Default", "Meaning")))
+    return Table("Options, as in -s montecarlo:samples=500,mistakes=0.1", columns, rows)
+
+
+def listing_tables() -> Iterator[Table]:
+    for section, items in listing().items():
+        rows = [[item["name"], item["summary"]] for item in items]
+        yield Table(section.capitalize(), [Column("Name"), Column("Description")], rows)
+        if section == "strategies":
+            yield _options_table()
+
+
+CHECK_COLUMNS = ("strategy", "status", "message", "advice", "evidence")
+
+_LONGEST_LINE = 200
+
+
+def _evidence(verdict: Verdict) -> str:
+    """A bot wrote it, so nothing in it may steer the terminal."""
+    lines = (line[:_LONGEST_LINE].expandtabs() for line in verdict.evidence)
+    return "\n".join(map(printable, lines))
+
+
+def check_row(name: str, verdict: Verdict) -> Row:
+    fields = name, verdict.status, verdict.message, verdict.advice, _evidence(verdict)
+    return dict(zip(CHECK_COLUMNS, fields, strict=True))
+
+
+def say_verdict(name: str, verdict: Verdict, output_format: str | None) -> None:
+    heading = f"{name}: {'ok' if verdict.status == 'ok' else 'FAILED'}. {verdict.message}"
+    say(filter(None, [heading, verdict.advice]), output_format)
+    if verdict.evidence:
+        print(f"\n{textwrap.indent(_evidence(verdict), '    ')}\n")
+
+
+_METHODS = {"list": "trying every layout", "evolve": "evolution", "model": "a fitted model"}
+
+
+def _figures(row: Row) -> str:
+    faults = f"; {row['faults']:,} more faulted" if row["faults"] else ""
+    if not row["games"]:
+        return f"not measured{faults.replace(' more', '')}"
+    interval = "" if row["ci_low"] is None else f" ({row['ci_low']:.2f} to {row['ci_high']:.2f})"
+    games = counted(row["games"], "fresh game")
+    return f"{row['mean_shots']:.2f} shots{interval} in {games}{faults}"
+
+
+def _heading(hiding: Hiding) -> Iterator[str]:
+    facts = hiding.facts
+    if not hiding.searched:
+        yield f"Placer {facts['placer']}, rules {facts['rules']}, seed {facts['seed']}"
+        return
+    yield f"Against {facts['against']}, rules {facts['rules']}, seed {facts['seed']}"
+    how = _METHODS.get(facts["method"], "trying random layouts")
+    cut = "" if facts["complete"] else ", cut short"
+    yield f"Searched by {how}{cut}; {counted(facts['games'], 'game')} in all. Intervals are 95%."
+    if facts["faults"]:
+        yield f"{counted(facts['faults'], 'game')} faulted, and no figure includes them."
+    yield f"Uniform layouts: {_figures(facts['uniform'])}"
+
+
+def _on_terminal() -> bool:
+    """Not the console's answer: colour may be forced on a pipe, which must get a layouts file."""
+    return sys.stdout.isatty()
+
+
+def show_hiding(hiding: Hiding, output_format: str | None) -> None:
+    rows, searched, out = hiding.rows, hiding.searched, console()
+    if output_format == "markdown":
+        title, *lines = _heading(hiding)
+        columns = [Column("Layout"), *[Column("Lasts")] * searched]
+        cells = [[row["layout"], *([_figures(row)] if searched else [])] for row in rows]
+        show([Table(title, columns, cells)], output_format)
+        say(lines, output_format)
+        return
+    on_terminal = _on_terminal()
+    for line in _heading(hiding) if searched or on_terminal else ():
+        print(f"# {line}")
+    width = max((len(row["layout"]) for row in rows), default=0)
+    for row in rows:
+        print(f"{row['layout']:{width}}  # {_figures(row)}" if searched else row["layout"])
+    if on_terminal and len(rows) == 1:
+        out.print()
+        out.print(fleet_map(Log(hiding.rules), parse_layout(rows[0]["layout"])))
