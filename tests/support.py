@@ -24,8 +24,6 @@ from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
-from simcli.jobs.bench.games import GERMAN as GERMAN
-from simcli.jobs.bench.games import RUSSIAN as RUSSIAN
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.spec import parse_spec
 from simcli.workers.pool import WorkerLost, Workers
@@ -33,6 +31,8 @@ from simcli.workers.pool import WorkerLost, Workers
 ROOT = Path(__file__).parent.parent
 CSV_FILES = ("games.csv", "summary.csv", "histogram.csv", "matches.csv")
 BATTLESIM = (sys.executable, "-m", "simcli")
+RUSSIAN = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")
+GERMAN = Rules(fleet=(5, 4, 4, 3, 3, 3, 2, 2, 2, 2), touching="apart")
 
 
 class Case(NamedTuple):

@@ -1,22 +1,54 @@
 import json
+import math
 import sys
 
 import pytest
 
-from simcli.jobs.bench.measure import Measurement
-from simcli.jobs.bench.suite import BENCHMARKS
-from simcli.views.terminal.bench import bench_table
+import simcli
+from simcli.commands.bench import bench_table
+from simcli.jobs.bench.cases import BENCHMARKS
+from simcli.jobs.bench.measure import OURS, Measurement, measure, measure_beside
 from tests.support import assert_refused, battlesim
+
+# How many figures each benchmark gives.
+FIGURES = {
+    **{"sampler": 6, "counter": 2, "hard": 4, "montecarlo": 8, "exact": 4, "expert": 4},
+    **{"effort": 2, "wary": 4, "champion": 10, "salvo": 30, "seas": 20, "large": 4, "silent": 6},
+    **{"length": 2, "named": 60, "commands": 9, "compare": 2, "workers": 2, "long": 4, "bots": 4},
+    **{"contest": 2, "luck": 48, "fairness": 4, "shots": 2, "gym": 2},
+}
+
+
+def bench(*arguments):
+    code, out, err = battlesim("bench", *arguments, "--format", "json")
+    assert code == 0, err
+    return json.loads(out)
 
 
 @pytest.mark.slow
-def test_a_shortened_bench_measures_everything_and_judges_nothing(loopback_only):
-    code, out, _ = battlesim("bench", "--scale", "0.0001", "--format", "json")
-    results = json.loads(out)
-    assert code == 0
-    assert {"plain C loop, allowed", "Python sampler, allowed"} < {r["name"] for r in results}
-    assert all(result["met"] is None for result in results)
-    assert all(result["value"] > 0 for result in results if " less " not in result["name"])
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_a_shortened_benchmark_gives_all_its_figures_and_judges_none(name):
+    results = bench(name, "--scale", "0.0001")
+    assert len({(r["name"], r["unit"]) for r in results}) == len(results) == FIGURES[name]
+    assert all(math.isfinite(r["value"]) and r["met"] is None for r in results)
+    for result in results:
+        if result["unit"] == "shots" and " less " not in result["name"]:
+            assert 17 <= result["value"] <= 225, result
+        elif result["unit"].endswith(("/s", "MB")):
+            assert result["value"] > 0, result
+
+
+@pytest.mark.slow
+def test_the_mean_shots_are_those_of_a_plain_run():
+    measured = [r["value"] for r in bench("hard", "--scale", "0.0005") if r["unit"] == "shots"]
+    run = simcli.run(strategy="hard", firing="single", games=500)
+    assert measured == pytest.approx(list(run.summary.mean_shots))
+
+
+@pytest.mark.parametrize(("scale", "met"), [(1, False), (0.99, None)])
+def test_only_the_full_work_is_held_to_its_target(scale, met):
+    [result] = measure(lambda _: [Measurement("a", 2, "s", at_most=1)], scale)
+    assert result.met is met
 
 
 def test_a_missed_target_is_shown_as_missed():
@@ -33,16 +65,25 @@ def test_help_names_every_benchmark_and_others_are_refused():
     assert_refused(battlesim("bench", "samplr"), "'sampler'")
 
 
-@pytest.mark.slow
-def test_an_install_beside_itself_gets_ratios_and_no_targets():
-    beside = ("--beside", sys.prefix, "--scale", "0.01", "--format", "json")
-    code, out, _ = battlesim("bench", "exact", *beside)
-    results = json.loads(out)
-    assert code == 0
-    assert [(r["name"], r["unit"], r["met"]) for r in results] == [
-        (f"exact, {rule}, cold", "x", None) for rule in ("allowed", "apart")
+def test_beside_alternates_the_installs_and_gives_the_median_ratio():
+    figures, order = iter([60, 10, 20, 10, 60, 20]), []
+
+    def case(bench):
+        order.append(bench.command)
+        return [Measurement("a", next(figures), "games/s"), Measurement("no ratio", 0, "shots")]
+
+    assert list(measure_beside(case, 1, ["other"])) == [
+        Measurement("a", 3, "x", note="60.00 against 10.00 games/s; rounds 2.00 to 6.00")
     ]
-    assert all(result["value"] > 0 for result in results)
+    assert order == [OURS, ["other"]] * 3
+
+
+@pytest.mark.slow
+def test_an_install_beside_itself_plays_alike_and_has_no_targets():
+    results = bench("effort", "counter", "--beside", sys.prefix, "--scale", "0.0001")
+    names = [*["expert:effort=3, allowed"] * 2, "counting, allowed", "counting, apart"]
+    assert [(r["name"], r["unit"], r["met"]) for r in results] == [(n, "x", None) for n in names]
+    assert results[0]["value"] == 1
 
 
 def test_beside_refuses_what_is_no_install():

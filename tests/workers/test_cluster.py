@@ -11,7 +11,6 @@ from pathlib import Path
 import cloudpickle
 import pytest
 
-from simcli.jobs.bench.loopback import loopback_cluster
 from simcli.players.versions import versions
 from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.workers import cluster
@@ -25,6 +24,7 @@ from tests.support import (
     size_of,
     wait_until,
 )
+from tests.workers.loopback import loopback_cluster
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 

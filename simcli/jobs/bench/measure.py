@@ -1,19 +1,35 @@
-"""What every benchmark uses: a result, a clock, and a way to stay on one core."""
+"""Runs an install of battlesim as a command, and measures it alone or beside another."""
 
 import contextlib
+import json
 import os
-import re
-import resource
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli.base.errors import RunError
+import pandas as pd
+
+from simcli.base.errors import InputError, RunError
+
+OURS = (sys.executable, "-m", "simcli")
+_ROUNDS = 3
+
+# A process's peak memory starts from its parent's, so a small parent does the measuring.
+_TIMER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.run(sys.argv[1:]).returncode
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+sys.exit(code)
+"""
 
 
 @dataclass(frozen=True)
@@ -32,34 +48,49 @@ class Measurement:
         return None if self.at_most is None else self.value <= self.at_most
 
 
-def scaled(games: int, scale: float) -> int:
-    return max(2, round(games * scale))
+class Usage(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: float  # the peak of its largest process
 
 
-def seconds_for(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+@dataclass(frozen=True)
+class Bench:
+    """An install's command, a scratch folder to run it in, and the share of the work to do."""
+
+    command: Sequence[str]
+    folder: Path
+    scale: float = 1
+
+    def scaled(self, count: int) -> int:
+        return max(2, round(count * self.scale))
+
+    def time(self, arguments: str, cores: int = 1) -> Usage:
+        """Runs the command with these arguments, which are split at spaces."""
+        command = [sys.executable, "-S", "-c", _TIMER, *self.command, *arguments.split()]
+        with on_cores(cores):
+            done = subprocess.run(
+                command, cwd=self.folder, input="", capture_output=True, text=True, errors="replace"
+            )
+        if done.returncode:
+            raise RunError(f"`{' '.join(self.command)} {arguments}` failed: {done.stderr}")
+        output, _, usage = done.stdout.rstrip().rpartition("\n")
+        return Usage(output, *map(float, usage.split()))
+
+    def play(self, arguments: str, cores: int = 1) -> Usage:
+        """Times a `run` or a `contest`, whose files `table` and `worker_seconds` then read."""
+        return self.time(f"{arguments} --out run --overwrite", cores)
+
+    def table(self, name: str) -> pd.DataFrame:
+        return pd.read_csv(self.folder / "run" / f"{name}.csv")
+
+    def worker_seconds(self) -> float:
+        """Returns the time spent playing, without the command's start or its files."""
+        seconds = json.loads((self.folder / "run" / "run.json").read_bytes())["seconds"]
+        return float(max(1e-4, *seconds.values()))  # they are rounded to that
 
 
-def best_rate(step: Callable[[], float], seconds: float, rounds: int = 5) -> float:
-    """Units a second in the best of several rounds. `step` returns the units it did."""
-    rates = []
-    for _ in range(rounds):
-        start, units = time.perf_counter(), 0.0
-        while (elapsed := time.perf_counter() - start) < seconds / rounds or not units:
-            units += step()
-        rates.append(units / elapsed)
-    return max(rates)
-
-
-def peak_megabytes() -> float:
-    """The most memory that this process has held."""
-    # Linux's getrusage would count the parent's memory, which a process holds until it execs.
-    with contextlib.suppress(OSError):
-        if peak := re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text()):
-            return int(peak[1]) * 1024 / 1e6
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6  # in bytes on macOS
+Case = Callable[[Bench], Iterable[Measurement]]
 
 
 @contextlib.contextmanager
@@ -76,32 +107,57 @@ def on_cores(count: int) -> Iterator[None]:
         os.sched_setaffinity(0, usable)
 
 
-class Usage(NamedTuple):
-    seconds: float
-    megabytes: float  # the peak of its largest process
+def best_rate(step: Callable[[], float], seconds: float, rounds: int = 5) -> float:
+    """Returns units a second on one core, in the best round. `step` returns the units it did."""
+    rates = []
+    with on_cores(1):
+        for _ in range(rounds):
+            start, units = time.perf_counter(), 0.0
+            while (elapsed := time.perf_counter() - start) < seconds / rounds or not units:
+                units += step()
+            rates.append(units / elapsed)
+    return max(rates)
 
 
-# A process's peak memory starts from its parent's, so a small parent does the measuring.
-_MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-sys.exit(code)
-"""
-_BYTES_A_UNIT = 1 if sys.platform == "darwin" else 1024
+def find_install(typed: str) -> list[str]:
+    """Returns the `battlesim` command at a path, in a virtual environment, or in a checkout."""
+    path = Path(typed).absolute()
+    places = (path, *(path / part / "battlesim" for part in ("", "bin", ".venv/bin")))
+    command = next(([str(place)] for place in places if shutil.which(place)), None)
+    if command is None:
+        raise InputError(
+            f"there is no battlesim at {typed}; give the path of its command, or of a checkout "
+            "where `make install` was run"
+        )
+    with contextlib.suppress(RunError):
+        if Bench(command, Path()).time("--version").output.startswith("battlesim "):
+            return command
+    raise InputError(f"{command[0]} is not a battlesim that works: --version does not name it")
 
 
-def command_usage(*arguments: str) -> Usage:
-    """What a whole `battlesim` command takes, run in a folder that is then removed."""
-    command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, "-m", "simcli", *arguments]
+def measure(case: Case, scale: float, command: Sequence[str] = OURS) -> list[Measurement]:
+    """The targets hold for the full work, so a shortened case is not held to them."""
     with tempfile.TemporaryDirectory() as folder:
-        finished = subprocess.run(command, cwd=Path(folder), capture_output=True, text=True)
-    if finished.returncode:
-        raise RunError(f"`battlesim {' '.join(arguments)}` failed: {finished.stderr}")
-    seconds, peak = map(float, finished.stdout.split())
-    return Usage(seconds, peak * _BYTES_A_UNIT / 1e6)
+        results = list(case(Bench(command, Path(folder), scale)))
+    return results if scale >= 1 else [replace(r, at_least=None, at_most=None) for r in results]
 
 
-def command_seconds(*arguments: str) -> float:
-    return command_usage(*arguments).seconds
+def measure_beside(case: Case, scale: float, other: Sequence[str]) -> Iterator[Measurement]:
+    """Yields the median ratio of each of our figures to the other's, over alternating rounds."""
+    pairs: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    for _ in range(_ROUNDS):
+        ours, theirs = (
+            {(r.name, r.unit): r.value for r in measure(case, scale, command)}
+            for command in (OURS, other)
+        )
+        for key in filter(theirs.get, ours):  # a figure that is zero or missing has no ratio
+            pairs.setdefault(key, []).append((ours[key], theirs[key]))
+    for (name, unit), rounds in pairs.items():
+        ratios = sorted(our / their for our, their in rounds)
+        medians = " against ".join(map(figure, map(statistics.median, zip(*rounds, strict=True))))
+        note = f"{medians} {unit}; rounds {ratios[0]:.2f} to {ratios[-1]:.2f}"
+        yield Measurement(name, statistics.median(ratios), "x", note=note)
+
+
+def figure(value: float, more_digits: int = 0) -> str:
+    return f"{value:,.{more_digits + (0 if abs(value) >= 100 else 2 if abs(value) >= 1 else 3)}f}"
