@@ -19,16 +19,26 @@ from simcli.jobs.replay import request as replays
 from simcli.jobs.run.outcomes import run_contest, run_tournament
 from simcli.jobs.run.session import Finished
 from simcli.jobs.solve.advice import advise
-from simcli.runfolder.run import StoredRun
 from simcli.settings.configfile import read_config
 from simcli.settings.contest import CONTEST_PARSERS
 from simcli.settings.hide import HIDE_PARSERS, resolve_hide
 from simcli.settings.parsing import Setting, from_arguments, parse_path
 from simcli.settings.solve import SOLVE_PARSERS, resolve_request
+from simcli.store.run import StoredRun
+from simcli.store.store import Store
 
 
 class Run(StoredRun):
-    """A run's or a contest's results. Each table is read from its CSV file when first used."""
+    """A run's or a contest's results. Each table is read when it is first used."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(Store(path.absolute()))
+
+    def _read(self, name: str) -> pd.DataFrame:
+        self.store = Store(self.path)  # the run may have gone on since it was opened
+        table = super()._read(name)
+        self.store.warn_of_doubts()
+        return table
 
     def shots(
         self,
@@ -42,9 +52,9 @@ class Run(StoredRun):
         `games`, or a contest's `series`, is their numbers, or how many to take from the first.
         Games that moves.csv lacks are played again, and InputError says if they come out otherwise.
         """
-        from simcli.jobs.shots.request import find_shots
+        from simcli.jobs.shots import find_shots
 
-        return find_shots(self.path, strategy, {"games": games, "series": series})
+        return find_shots(Store(self.path), strategy, {"games": games, "series": series})
 
 
 def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
@@ -128,7 +138,7 @@ def replay(
     firing; and for a contest, series and duel.
     """
     given = from_arguments(settings, replays.REPLAY_PARSERS)
-    played = replays.find_replay(parse_path(run), given)
+    played = replays.find_replay(Store(parse_path(run)), given)
     played.warn_of_differences()
     columns, rows = played.table(costliest)
     return pd.DataFrame(rows, columns=list(columns))

@@ -54,12 +54,11 @@ def small_pieces(monkeypatch):
     for name, value in {
         "csvfile.PIECE_BYTES": 20_001,  # odd, to cut characters in two
         "csvfile._HEAD": 200,
-        "scores.STRETCH": 64,
-        "spill.STRETCH": 256,
+        "spill.ROWS_IN_MEMORY": 256,
         "spill._BLOCK": 16,
         "spill._BYTES_IN_MEMORY": 1000,
     }.items():
-        monkeypatch.setattr(f"simcli.runfolder.{name}", value)
+        monkeypatch.setattr(f"simcli.store.{name}", value)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    *("base", "engine", "game", "players", "settings", "workers", "stats", "runfolder", "jobs"),
+    *("base", "engine", "game", "players", "settings", "workers", "stats", "store", "jobs"),
     *("views", "commands", "api", "gym"),
 ]
 # Position.from_log is part of the API, but on the class that bots are handed.

@@ -9,7 +9,6 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
 cimport engine as c
 
@@ -26,6 +25,7 @@ include "placers.pxi"
 include "odds.pxi"
 include "learning.pxi"
 include "play.pxi"
+include "rows.pxi"
 include "luck.pxi"
 include "episodes.pxi"
 include "wire.pxi"

@@ -1,4 +1,5 @@
 # The parts of the C engine that the binding uses. The headers document them.
+from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 
@@ -247,18 +248,17 @@ cdef extern from "play/episodes.h" nogil:
     Stage episode_step(Episode *episode, int cell)
 
 cdef extern from "play/rows.h" nogil:
-    enum: MAX_ROW_TAIL, MAX_ENDING
-    ctypedef struct Ending:
-        char text[MAX_ENDING]
-        size_t length
-    ctypedef struct RowSource:
-        const char *label
-        size_t label_length
-        const uint16_t *shots
-        const uint16_t *turns
-        const uint8_t *faults
-    size_t format_rows(const RowSource *sources, int source_count, const Ending *endings,
-                       uint64_t first, int count, char *text)
+    enum: LABEL_ALIGNMENT, MAX_DECIMALS, MAX_NUMBER_FIELD
+    const int64_t BLANK_FIELD
+    ctypedef struct Column:
+        const int64_t *values
+        ptrdiff_t group_stride, row_stride
+        int decimals
+        const char *labels
+        const int64_t *lengths
+        size_t width
+    size_t format_rows(const Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
+                       char *text)
 
 cdef extern from "luck/luck.h" nogil:
     enum: LUCK_VERSION

@@ -2,34 +2,63 @@
 
 #include <string.h>
 
-enum { MAX_DIGITS = 20 };
+/* Each of these returns the end of what it wrote. */
 
-/* Writes the number and a comma, and returns the end. */
-static char *put_field(char *text, uint64_t number) {
-    int digits = 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10)
-        digits++;
+static char *put_digits(char *text, uint64_t number, int digits) {
     for (int i = digits; i-- > 0; number /= 10)
         text[i] = (char)('0' + number % 10);
-    text[digits] = ',';
-    return text + digits + 1;
+    return text + digits;
 }
 
-size_t format_rows(const RowSource *sources, int source_count, const Ending *endings,
-                   uint64_t first, int count, char *text) {
+static inline char *put_whole(char *text, uint64_t number) {
+    if (number < 100) { /* most are counts of shots, and this way has no branch to mispredict */
+        text[0] = (char)('0' + number / 10);
+        text += number >= 10;
+        text[0] = (char)('0' + number % 10);
+        return text + 1;
+    }
+    int digits = 3;
+    for (uint64_t limit = 1000; digits < 19 && number >= limit; limit *= 10)
+        digits++;
+    return put_digits(text, number, digits);
+}
+
+static inline char *put_number(char *text, int64_t value, int decimals) {
+    if (value == BLANK_FIELD)
+        return text;
+    uint64_t size = (uint64_t)(value < 0 ? -value : value), unit = 1;
+    if (value < 0)
+        *text++ = '-';
+    if (!decimals)
+        return put_whole(text, size);
+    for (int i = 0; i < decimals; i++)
+        unit *= 10;
+    text = put_whole(text, size / unit);
+    *text++ = '.';
+    return put_digits(text, size % unit, decimals);
+}
+
+static inline char *put_label(char *text, const Column *column, int64_t index) {
+    const char *label = column->labels + (size_t)index * column->width;
+    size_t length = (size_t)column->lengths[index];
+    for (size_t done = 0; done < length; done += LABEL_ALIGNMENT)
+        memcpy(text + done, label + done, LABEL_ALIGNMENT);
+    return text + length;
+}
+
+size_t format_rows(const Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
+                   char *text) {
     char *end = text;
-    for (int i = 0; i < count; i++) {
-        char game[MAX_DIGITS + 1] = {0};
-        size_t game_length = (size_t)(put_field(game, first + (uint64_t)i) - game);
-        for (const RowSource *source = sources; source < sources + source_count; source++) {
-            memcpy(end, source->label, source->label_length);
-            end += source->label_length;
-            memcpy(end, game, sizeof game);
-            end = put_field(end + game_length, source->shots[i]);
-            end = put_field(end, source->turns[i]);
-            const Ending *ending = &endings[source->faults[i]];
-            memcpy(end, ending->text, sizeof ending->text);
-            end += ending->length;
+    for (ptrdiff_t group = 0; group < groups; group++) {
+        for (ptrdiff_t row = 0; row < rows; row++) {
+            for (const Column *column = columns; column < columns + column_count; column++) {
+                int64_t value =
+                    column->values[group * column->group_stride + row * column->row_stride];
+                end = column->labels ? put_label(end, column, value)
+                                     : put_number(end, value, column->decimals);
+                *end++ = ',';
+            }
+            end[-1] = '\n';
         }
     }
     return (size_t)(end - text);

@@ -1,28 +1,30 @@
-/* Formats the lines of games.csv, which Python would take longer to write than to play. */
+/* Formats columns of numbers as CSV rows, which Python would take longer to write than to play. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* The games of one combination. */
+/* A value that is written as an empty field. */
+#define BLANK_FIELD INT64_MIN
+
+/* The rows come in groups of one size, such as a game's rows. A stride of 0 repeats a value. */
 typedef struct {
-    const char *label; /* the columns before `game`, with their last comma */
-    size_t label_length;
-    const uint16_t *shots, *turns;
-    const uint8_t *faults; /* each is a place in the list of endings */
-} RowSource;
+    const int64_t *values;
+    ptrdiff_t group_stride, row_stride; /* in values */
+    int decimals;                       /* a value counts this decimal place */
+    /* With labels, a value is the index of one. Each fills `width` bytes, a multiple of
+     * LABEL_ALIGNMENT, of which the first `lengths[value]` are written. */
+    const char *labels;
+    const int64_t *lengths;
+    size_t width;
+} Column;
 
-/* A fault's word, with the end of the line. */
-enum { MAX_ENDING = 16 };
-typedef struct {
-    char text[MAX_ENDING];
-    size_t length;
-} Ending;
+enum { LABEL_ALIGNMENT = 16, MAX_DECIMALS = 9 };
 
-/* The most bytes that a line takes after its label. */
-enum { MAX_ROW_TAIL = 36 + MAX_ENDING };
+/* The most bytes that a number takes, with its sign, its point and the comma after it. */
+enum { MAX_NUMBER_FIELD = 22 };
 
-/* Writes `count` games from number `first` on, by game and then by source. Returns the bytes
- * written. */
-size_t format_rows(const RowSource *sources, int source_count, const Ending *endings,
-                   uint64_t first, int count, char *text);
+/* `text` needs room in each row for MAX_NUMBER_FIELD bytes a number, and `width` + 1 a label.
+ * Returns the bytes written. */
+size_t format_rows(const Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
+                   char *text);

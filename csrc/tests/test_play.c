@@ -69,12 +69,18 @@ void test_episodes_end(void) {
 }
 
 void test_rows(void) {
-    const uint16_t shots[] = {UINT16_MAX}, turns[] = {UINT16_MAX};
-    RowSource source = {"a,", 2, shots, turns, (const uint8_t[]){0}};
-    char *text = malloc(source.label_length + MAX_ROW_TAIL);
-    const char longest[] = "a,18446744073709551615,65535,65535,ok\n";
-    CHECK(format_rows(&source, 1, &(Ending){"ok\n", 3}, UINT64_MAX, 1, text) == strlen(longest));
-    CHECK(memcmp(text, longest, strlen(longest)) == 0);
+    const int64_t numbers[] = {-INT64_MAX, BLANK_FIELD, 7, 100}, first = 0, length = 3;
+    const char label[LABEL_ALIGNMENT] = "a b";
+    const Column columns[] = {
+        {&first, 0, 0, 0, label, &length, sizeof label},
+        {numbers, 2, 1, 0, NULL, NULL, 0},
+        {numbers, 2, 0, 4, NULL, NULL, 0},
+    };
+    const char expected[] = "a b,-9223372036854775807,-922337203685477.5807\n"
+                            "a b,,-922337203685477.5807\na b,7,0.0007\na b,100,0.0007\n";
+    char *text = malloc(4 * (sizeof label + 1 + 2 * MAX_NUMBER_FIELD));
+    CHECK(format_rows(columns, 3, 2, 2, text) == strlen(expected));
+    CHECK(memcmp(text, expected, strlen(expected)) == 0);
     free(text);
 }
 

@@ -74,7 +74,7 @@ def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | 
 
 def bench_table(results: "list[Measurement]") -> "Table":
     from simcli.jobs.bench.measure import figure
-    from simcli.runfolder.manifest import describe_machine
+    from simcli.store.manifest import describe_machine
     from simcli.views.terminal import Column, Table
 
     rows = []

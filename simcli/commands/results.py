@@ -266,13 +266,14 @@ def replay(run: str, costliest: bool, delay: str, format: str | None, **given: o
     from simcli.base.errors import InputError, blaming
     from simcli.jobs.replay.request import find_replay
     from simcli.settings.parsing import from_flags, parse_path
+    from simcli.store.store import Store
     from simcli.views.terminal import replay as display
 
     with blaming("--delay"):
         pause = values.real(delay, 0, 60)
     if costliest and format == "log":
         raise InputError("--costliest lists a few shots, and --format log needs all; give one")
-    played = find_replay(parse_path(run), from_flags(given))
+    played = find_replay(Store(parse_path(run)), from_flags(given))
     if format == "json":
         click.echo(tables.json_text(display.replay_document(played, costliest)), nl=False)
     elif format == "csv":

@@ -88,8 +88,9 @@ def run(config: str | None, **given: object) -> None:
         several, verdicts = len(outcome.finished.config.strategy) > 1, None
         if several and not outcome.finished.interrupted:  # as `compare` tests no unfinished run
             from simcli.jobs.compare.ranking import find_verdicts
+            from simcli.store.store import Store
 
-            verdicts = find_verdicts(outcome.finished.folder)
+            verdicts = find_verdicts(Store(outcome.finished.folder))
         show(standings_tables(outcome.standings, outcome.versus, verdicts), output_format)
         show(placer_tables(outcome.placers), output_format)
         show(level_tables(outcome.curves, outcome.versus or ""), output_format)
@@ -166,10 +167,10 @@ def contest(config: str | None, **given: object) -> None:
     """
     from simcli.base import tables
     from simcli.jobs.run.outcomes import run_contest
-    from simcli.runfolder.schema import CONTEST_SCHEMAS, STANDINGS
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.ratings import Ratings
+    from simcli.store.contests import STANDINGS, ContestFormat
     from simcli.views.terminal import say, show
     from simcli.views.terminal.standings import (
         contest_document,
@@ -183,7 +184,7 @@ def contest(config: str | None, **given: object) -> None:
     )
     ratings, output_format = Ratings(pairings), finished.config.format
     document = {"folder": str(finished.folder), **contest_document(ratings)}
-    columns = CONTEST_SCHEMAS[STANDINGS].columns
+    columns = ContestFormat.schemas[STANDINGS].columns
     if not tables.print_for_programs(output_format, document, columns, ratings.standings()):
         show(contest_tables(ratings), output_format)
         say([*contest_lead(ratings), *contest_notes(ratings)], output_format)
@@ -193,8 +194,8 @@ def contest(config: str | None, **given: object) -> None:
 def _finish(finished: "Finished") -> None:
     """Prints where the results are and what went wrong, and sets the exit code."""
     from simcli.base.words import counted
-    from simcli.runfolder.folder import resume_command
-    from simcli.runfolder.schema import FAULTS
+    from simcli.store.folder import resume_command
+    from simcli.store.formats import FAULTS
 
     config, folder, _, interrupted, faults = finished
     if config.format != "json":

@@ -17,7 +17,12 @@ MovesFields: TypeAlias = tuple[list[Ends], bytes]
 FiringFields: TypeAlias = tuple[int, bool]
 # The name, a summary, and the lowest, highest and standard values.
 OptionFields: TypeAlias = tuple[str, str, float, float, float]
+# The values (int64), whether they differ by group and by row, their decimals, and any labels with
+# their lengths (int64).
+ColumnFields: TypeAlias = tuple[bytes, bool, bool, int, bytes, bytes]
 
+BLANK_FIELD: int
+LABEL_ALIGNMENT: int
 STREAM_VERSION: int
 MAX_SIDE: int
 MAX_SHIPS: int
@@ -36,17 +41,8 @@ def weighted_placers() -> dict[str, str]:
 def heuristic_placers() -> dict[str, str]:
     """The name and summary of each placer that puts down one ship after another."""
 
-def format_rows(
-    sources: tuple[tuple[bytes, bytes, bytes, bytes], ...],
-    words: tuple[str, ...],
-    first: int,
-    count: int,
-) -> memoryview:
-    """Lines of games.csv.
-
-    A source is its leading columns, its shots and turns (uint16), and its faults, each a byte that
-    indexes `words`.
-    """
+def format_rows(columns: tuple[ColumnFields, ...], groups: int, rows: int) -> memoryview:
+    """CSV lines for so many groups of so many rows. csrc/play/rows.h describes a column."""
 
 class Sea:
     """The engine's tables for one set of rules. The fleet is longest first."""

@@ -1,12 +1,16 @@
 """Makes a placer ready to deal."""
 
+from pathlib import Path
+
 from simcli.game.fit import check_dealable
 from simcli.game.layouts import read_layouts
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 
 
-def ready(placer: Placer, rules: Rules) -> Placer:
+def ready(placer: Placer, rules: Rules, directory: Path = Path()) -> Placer:
     """Raises unless it can deal. A file is read."""
     check_dealable(rules, placer)
-    return Placer(placer.name, read_layouts(placer.path, rules)) if placer.path else placer
+    return (
+        Placer(placer.name, read_layouts(directory / placer.path, rules)) if placer.path else placer
+    )

@@ -3,7 +3,7 @@
 Each begins with its unit: the game, or in a contest the series.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simcli.players.faults import BotLog, FaultKind
 
@@ -34,6 +34,10 @@ class Luck(NamedTuple):
     shots: int  # above zero if the game was long by chance
     surplus: int = 0  # hits less their chances
     variance: int = 0  # of that
+
+
+# The notes that the journal keeps. What a bot prints is kept only in its log.
+STORED_NOTES: tuple[Any, ...] = (Moves, Fault, Luck)
 
 
 class Printed(NamedTuple):

@@ -1,6 +1,5 @@
 """Tells whether two copies of battlesim play the same games."""
 
-import dataclasses
 import functools
 from collections.abc import Sequence
 
@@ -33,18 +32,3 @@ def describe_strategy(spec: Spec, ships: int, files: Sequence[str]) -> dict[str,
     own |= {"files": list(files)} if files else {}
     typed = {name: option_value(text) for name, text in getattr(spec.source, "options", ())}
     return {"kind": spec.kind, "options": {**dict(spec.options), **typed}, **own}
-
-
-def as_stored(spec: Spec, described: object) -> Spec:
-    """Before `montecarlo` had the option `settle`, it always filled its pool."""
-    options = described.get("options") if isinstance(described, dict) else None
-    if spec.kind != "montecarlo" or not isinstance(options, dict) or options.get("settle"):
-        return spec
-    return dataclasses.replace(spec, options=tuple({**dict(spec.options), "settle": 0}.items()))
-
-
-def plays_as(spec: Spec, ships: int, version: int) -> bool:
-    """Whether a built-in plays the games today that it played under that version."""
-    if spec.kind == "montecarlo" and version == 1:
-        return not dict(spec.options)["settle"] and ships <= engine.common.SMALL_FLEET
-    return version == BUILT_INS[spec.kind].versions[ships]

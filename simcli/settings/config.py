@@ -1,21 +1,34 @@
 """What a tournament plays and where its results go, checked and complete."""
 
 import abc
+import dataclasses
 import functools
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from simcli.base.errors import InputError
 from simcli.game.firing import FIRING, Firing
 from simcli.game.placer import UNIFORM, Placer
+from simcli.game.ready import ready
 from simcli.game.rules import TOUCHING, Board, Rules, Sunk, Touching, fleet_text
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_specs
 
 FREE_KEYS = {"workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format"}
+# A run may go on with other values of these, if the games so far would be the same.
+ADJUSTABLE = ("games", "series", "max_faults")
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
+Labels = tuple[str, ...]  # the fields that name a seat in the files
+
+
+class Seat(NamedTuple):
+    """Whoever fires: a run's entry, or one side of a pairing."""
+
+    lane: int
+    side: int
 
 
 class Entry(NamedTuple):
@@ -31,12 +44,22 @@ class Entry(NamedTuple):
         return self.spec.name, self.placer.name, self.rules.touching
 
 
+def ready_spec(spec: Spec, rules: Rules, directory: Path = Path()) -> Spec:
+    """Raises unless its own placers can deal. Their files are read."""
+    placer, prior = (own and ready(own, rules, directory) for own in (spec.placer, spec.prior))
+    return dataclasses.replace(spec, placer=placer, prior=prior)
+
+
 @dataclass(frozen=True)
 class BaseConfig(abc.ABC):
     """What a run and a contest share. Each field is a key of a config file, and a flag."""
 
     kind: ClassVar[str]  # the command
     unit_key: ClassVar[str]  # the field that counts the units of work
+    game_noun: ClassVar[str]  # what a unit is made of
+    label_columns: ClassVar[Labels]  # those that name a seat in the files
+    number_columns: ClassVar[tuple[str, ...]]  # those that number its games
+    shared_keys: ClassVar[tuple[str, ...]]  # the settings that every lane's records depend on
 
     strategy: tuple[Spec, ...] = parse_specs(DEFAULT_FIELD)
     board: Board = Rules.board
@@ -73,7 +96,33 @@ class BaseConfig(abc.ABC):
 
     @property
     @abc.abstractmethod
+    def seats(self) -> dict[Labels, Seat]:
+        """In the order of the lanes."""
+
+    @abc.abstractmethod
+    def only(self, lane: int) -> Self:
+        """The settings that play this lane alone, and to the same records."""
+
+    @abc.abstractmethod
+    def describe(self, labels: Labels) -> str:
+        """Names a seat in a message."""
+
+    @property
+    @abc.abstractmethod
     def placers(self) -> list[Placer]: ...
+
+    @abc.abstractmethod
+    def with_placers(self, change: Callable[[Placer], Placer]) -> Self:
+        """With `--placer` changed."""
+
+    def ready(self, directory: Path = Path()) -> Self:
+        """Raises unless every placer can deal. Their files are read, from `directory`."""
+        config = self
+        for rules in self.all_rules:
+            specs = tuple(ready_spec(spec, rules, directory) for spec in self.strategy)
+            config = config.with_placers(functools.partial(ready, rules=rules, directory=directory))
+            config = dataclasses.replace(config, strategy=specs)
+        return config
 
     @property
     def live_firing(self) -> Firing:
@@ -82,7 +131,11 @@ class BaseConfig(abc.ABC):
 
     @property
     @abc.abstractmethod
-    def first_rules(self) -> Rules: ...
+    def all_rules(self) -> list[Rules]: ...
+
+    @property
+    def first_rules(self) -> Rules:
+        return self.all_rules[0]
 
     @abc.abstractmethod
     def own_settings(self) -> dict[str, object]: ...
@@ -90,6 +143,9 @@ class BaseConfig(abc.ABC):
     @property
     def units(self) -> int:
         return int(getattr(self, self.unit_key))
+
+    def counted_units(self, count: int) -> str:
+        return f"{count:,} {self.number_columns[0] if count == 1 else self.unit_key}"
 
     @property
     def unit_size(self) -> int:
@@ -134,7 +190,9 @@ class BaseConfig(abc.ABC):
 class Config(BaseConfig):
     """Of `battlesim run`."""
 
-    kind, unit_key = "run", "games"
+    kind, unit_key, game_noun = "run", "games", "game"
+    label_columns, number_columns = ("strategy", "placer", "touching"), ("game",)
+    shared_keys = ("board", "fleet", "sunk", "seed")
 
     placer: tuple[Placer, ...] = (UNIFORM,)
     cross_placers: bool = False
@@ -144,13 +202,11 @@ class Config(BaseConfig):
     adjust_luck: bool = False
     versus: str | None = None  # it changes the standings, and no CSV file
 
-    @property
+    @functools.cached_property
     def entries(self) -> list[Entry]:
         """In the order of the rows of every file."""
-        all_rules = map(self.rules, self.touching)
-        return list(
-            itertools.starmap(Entry, itertools.product(self.strategy, self.placer, all_rules))
-        )
+        parts = itertools.product(self.strategy, self.placer, self.all_rules)
+        return list(itertools.starmap(Entry, parts))
 
     @functools.cached_property
     def lanes(self) -> list[tuple[Spec, ...]]:
@@ -160,9 +216,25 @@ class Config(BaseConfig):
     def placers(self) -> list[Placer]:
         return list(self.placer)
 
+    @functools.cached_property
+    def seats(self) -> dict[Labels, Seat]:
+        return {entry.labels: Seat(lane, 0) for lane, entry in enumerate(self.entries)}
+
+    def only(self, lane: int) -> Self:
+        spec, placer, rules = self.entries[lane]
+        return dataclasses.replace(
+            self, strategy=(spec,), placer=(placer,), touching=(rules.touching,), versus=None
+        )
+
+    def describe(self, labels: Labels) -> str:
+        return "{} (placer {}, touching {})".format(*labels)
+
+    def with_placers(self, change: Callable[[Placer], Placer]) -> Self:
+        return dataclasses.replace(self, placer=tuple(map(change, self.placer)))
+
     @property
-    def first_rules(self) -> Rules:
-        return self.rules(self.touching[0])
+    def all_rules(self) -> list[Rules]:
+        return list(map(self.rules, self.touching))
 
     @property
     def placer_pairs(self) -> list[tuple[int, int]]:

@@ -104,7 +104,8 @@ def read_config(source: str | os.PathLike[str]) -> list[Setting]:
     if not os.path.exists(name) or os.path.isdir(name):  # noqa: PTH110, PTH112 (Path's may raise)
         known = presets()
         if name.lower() in known:
-            return _settings(known[name.lower()], f"preset {name}", Path())
+            settings = _settings(known[name.lower()], f"preset {name}", Path())
+            return [setting._replace(is_preset=True) for setting in settings]
         if os.path.isdir(name):  # noqa: PTH112
             raise InputError(f"{name} is a folder, not a config file; a run's folder goes in --out")
         if not re.search(r"[./]", name):

@@ -4,21 +4,20 @@ import dataclasses
 import functools
 import hashlib
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.firing import Firing
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.ready import ready
 from simcli.game.rules import Rules, Touching
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
-from simcli.settings.config import BaseConfig
-from simcli.settings.parsing import ONE_FIRING, PARSERS, Parsers, WithBase, just_one, ready_spec
+from simcli.settings.config import BaseConfig, Config, Labels, Seat
+from simcli.settings.parsing import ONE_FIRING, PARSERS, Parsers, WithBase, just_one
 
 SHOWDOWNS = ("shown", "hidden")
 MAX_PLAYERS = 100
@@ -49,7 +48,9 @@ CONTEST_PARSERS: Parsers = {
 
 @dataclass(frozen=True)
 class Contest(BaseConfig):
-    kind, unit_key = "contest", "series"
+    kind, unit_key, game_noun = "contest", "series", "duel"
+    label_columns, number_columns = ("player", "opponent"), ("series", "duel")
+    shared_keys = (*Config.shared_keys, "placer", "touching", "firing", "showdown", "duels")
 
     strategy: tuple[Spec, ...] = parse_specs(("hunt", "normal", "hard", "expert"))
     placer: Placer = UNIFORM
@@ -70,9 +71,28 @@ class Contest(BaseConfig):
     def placers(self) -> list[Placer]:
         return [self.placer, *filter(None, (spec.hides_by for spec in self.strategy))]
 
+    @functools.cached_property
+    def seats(self) -> dict[Labels, Seat]:
+        return {
+            (pair[side].name, pair[1 - side].name): Seat(lane, side)
+            for lane, pair in enumerate(self.lanes)
+            for side in (0, 1)
+        }
+
+    def only(self, lane: int) -> Self:
+        return dataclasses.replace(self, strategy=self.lanes[lane], gauntlet=None)
+
+    def describe(self, labels: Labels) -> str:
+        return "{} against {}".format(*labels)
+
+    def with_placers(self, change: Callable[[Placer], Placer]) -> Self:
+        for placer in self.placers[1:]:  # those of the players must be able to deal too
+            change(placer)
+        return dataclasses.replace(self, placer=change(self.placer))
+
     @property
-    def first_rules(self) -> Rules:
-        return self.rules(self.touching)
+    def all_rules(self) -> list[Rules]:
+        return [self.rules(self.touching)]
 
     @property
     def live_firing(self) -> Firing:
@@ -91,10 +111,6 @@ class Contest(BaseConfig):
             **({"gauntlet": self.gauntlet} if self.gauntlet else {}),
             "duels": self.duels,
         }
-
-    def of_pairing(self, pairing: tuple[Spec, ...]) -> "Contest":
-        """The contest of these two alone, whose series are the same."""
-        return dataclasses.replace(self, strategy=pairing, gauntlet=None)
 
     def sides(self, series: int) -> list[Side]:
         """Of two players. Their seeds follow from the contest's, both names and the series."""
@@ -139,12 +155,4 @@ def contest_of(parsed: Mapping[str, Any]) -> Contest:
 
 
 def playable_contest(parsed: Mapping[str, Any]) -> Contest:
-    return ready_contest(contest_of(parsed))
-
-
-def ready_contest(contest: Contest) -> Contest:
-    """Raises unless every placer can deal."""
-    rules = contest.first_rules
-    dealing = {placer: ready(placer, rules) for placer in contest.placers}
-    specs = tuple(ready_spec(spec, rules) for spec in contest.strategy)
-    return dataclasses.replace(contest, strategy=specs, placer=dealing[contest.placer])
+    return contest_of(parsed).ready()

@@ -10,7 +10,7 @@ from simcli.game.fit import check_dealable
 from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
 from simcli.game.ready import ready
 from simcli.game.rules import Rules
-from simcli.settings.config import Config
+from simcli.settings.config import Config, ready_spec
 from simcli.settings.configfile import RULES_PARSER, expand_rules
 from simcli.settings.parsing import (
     ONE_FIRING,
@@ -20,7 +20,6 @@ from simcli.settings.parsing import (
     just_one,
     parse_settings,
     pop_rules,
-    ready_spec,
 )
 
 METHODS = ("auto", "evolve", "model")

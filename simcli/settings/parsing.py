@@ -13,7 +13,6 @@ from simcli.base.errors import InputError, blaming
 from simcli.base.tables import FORMATS
 from simcli.game.firing import parse_firing, refuse_salvo
 from simcli.game.placer import UNIFORM, Placer, parse_placers, refuse_adaptive
-from simcli.game.ready import ready
 from simcli.game.rules import SUNK, TOUCHING, Rules, parse_board, parse_fleet
 from simcli.players.spec import Spec, parse_specs
 from simcli.players.sweep import MAX_STRATEGIES
@@ -38,6 +37,7 @@ class Setting(NamedTuple):
     value: object
     source: str  # names it in a message: a flag, or a file and line
     base: Path = Path()  # what a relative path starts from
+    is_preset: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -180,12 +180,6 @@ def resolve(settings: Iterable[Setting]) -> Config:
     return playable(parse_settings(settings))
 
 
-def ready_spec(spec: Spec, rules: Rules) -> Spec:
-    """Raises unless its own placers can deal. Their files are read."""
-    placer, prior = (own and ready(own, rules) for own in (spec.placer, spec.prior))
-    return dataclasses.replace(spec, placer=placer, prior=prior)
-
-
 def _check_size(config: Config) -> None:
     options = len(config.placer_pairs) * len(config.touching) * len(config.firing)
     if (matches := len(config.strategy) ** 2 * options) > MAX_MATCHES:
@@ -224,15 +218,11 @@ def playable(parsed: Mapping[str, Any]) -> Config:
             )
     if config.cross_placers and len(config.placer) == 1:
         _log.warning("--cross-placers changes nothing with one placer")
-    for touching in config.touching:
-        try:
-            rules = config.rules(touching)
-            placers = tuple(ready(placer, rules) for placer in config.placer)
-            specs = tuple(ready_spec(spec, rules) for spec in config.strategy)
-        except InputError as error:
-            if "touching" in parsed or touching == "allowed":
-                raise
-            _log.warning("%s; playing only with touching allowed", error)
-            return dataclasses.replace(config, touching=("allowed",))
-        config = dataclasses.replace(config, placer=placers, strategy=specs)
-    return config
+    try:
+        return config.ready()
+    except InputError as error:
+        if "touching" in parsed:
+            raise
+        allowed = dataclasses.replace(config, touching=("allowed",)).ready()
+        _log.warning("%s; playing only with touching allowed", error)
+        return allowed

@@ -16,6 +16,7 @@ from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_spec
+from simcli.settings.config import ready_spec
 from simcli.settings.configfile import RULE_KEYS, with_config
 from simcli.settings.parsing import (
     MAX_SEED,
@@ -27,7 +28,6 @@ from simcli.settings.parsing import (
     parse_path,
     parse_settings,
     pop_rules,
-    ready_spec,
 )
 
 Side = Literal["you", "opponent"]

@@ -13,6 +13,7 @@ from simcli.game.odds import MAX_SAMPLES, METHODS, SAMPLES
 from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
 from simcli.game.ready import ready
 from simcli.players.spec import Spec, parse_spec
+from simcli.settings.config import ready_spec
 from simcli.settings.configfile import RULES_PARSER, expand_rules
 from simcli.settings.parsing import (
     ONE_FIRING,
@@ -23,7 +24,6 @@ from simcli.settings.parsing import (
     parse_path,
     parse_settings,
     pop_rules,
-    ready_spec,
 )
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")

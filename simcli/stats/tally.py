@@ -217,7 +217,6 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
         tally.both_faulted.ravel().tolist(),
         strict=True,
     )
-    any_unwon = tally.both_faulted.any()
     for pairing, (blocks, shots, both_faulted) in zip(pairings, counts, strict=True):
         first, second, (first_placer, second_placer), touching = pairing
         finished = 2 * sum(blocks) - both_faulted
@@ -230,5 +229,5 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
                 "touching": touching,
                 "firing": firing,
                 **_describe_duels(blocks, shots, finished * shots_saved(config.fleet, firing)),
-                **({"both_faulted": both_faulted} if any_unwon else {}),
+                "both_faulted": both_faulted,
             }

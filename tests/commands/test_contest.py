@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.runfolder.checkpoint import read_checkpoint
+from simcli.store.checkpoint import read_checkpoint
 from tests.players.bots.support import duellist
 from tests.support import (
     assert_refused,

@@ -92,7 +92,10 @@ def test_a_replay_that_differs_from_the_file_says_so(caplog):
 
 
 def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
+    worst = battlesim("replay", "run", "-s", "hard", "--game", "worst")
     Path("run/games.csv").unlink()
+    assert battlesim("replay", "run", "-s", "hard", "--game", "worst") == worst
+    Path("run/journal.bin").unlink()
     assert battlesim("replay", "run", "-s", "hard", "--format", "markdown").code == 0
     assert "could not be checked" in caplog.text
     assert_refused(battlesim("replay", "run", "-s", "hard", "--game", "worst"), "games.csv")

@@ -17,8 +17,8 @@ from simcli.game.rules import Rules
 from simcli.jobs.run.unit import Games
 from simcli.players.notes import Fault
 from simcli.players.spec import parse_spec
-from simcli.runfolder.checkpoint import read_checkpoint
 from simcli.settings.config import Entry
+from simcli.store.checkpoint import read_checkpoint
 from simcli.workers.local import LocalWorkers
 from tests.players.bots.support import program, python_bot
 from tests.support import (

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.jobs.report.bots import read_bot_records
-from simcli.runfolder.entrants import read_entrants
-from simcli.runfolder.manifest import read_manifest
+from simcli.jobs.bot_records import read_bot_records
+from simcli.store.entrants import read_entrants
+from simcli.store.manifest import read_manifest
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow

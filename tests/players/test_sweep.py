@@ -5,7 +5,7 @@ import pytest
 import simcli
 from simcli.base.errors import InputError
 from simcli.players.spec import parse_spec, parse_specs
-from simcli.runfolder.manifest import read_manifest, stored_settings
+from simcli.store.manifest import read_manifest, stored_settings
 from tests.support import edit_manifest
 
 MINE = """import simcli

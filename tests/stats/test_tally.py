@@ -11,8 +11,8 @@ from simcli.game.placer import Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.runfolder.run import records
 from simcli.stats.hiding import placer_standings
+from simcli.store.run import records
 from tests.support import player_for
 
 KEYS = ["strategy", "touching", "firing"]

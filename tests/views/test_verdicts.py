@@ -8,7 +8,9 @@ import pytest
 
 import simcli
 from simcli.jobs.compare.ranking import find_verdicts, rank_run
+from simcli.jobs.compare.sources import read_scores
 from simcli.jobs.run import outcomes
+from simcli.store.store import Store
 from tests.support import battlesim, edit_manifest, edit_rows
 
 FIELD = "--strategy=hard:mistakes=0|0.02|0.15|0.4|0.9"
@@ -24,7 +26,7 @@ def sentences(page):
 
 def compared(folder):
     """For each table, each strategy but the best, and whether compare finds it behind the next."""
-    ranking = rank_run(folder, 0.05)
+    ranking = rank_run(read_scores(folder, Store(folder)), 0.05)
     rows = [gap.as_row() for gap in ranking.gaps]
     found = {(r["placer"], r["touching"], r["new"], r["base"]): r["verdict"] for r in rows}
     return [
@@ -70,11 +72,11 @@ def test_a_gap_that_only_holms_later_steps_find_is_clear():
         field = "hard:mistakes=0|0.2|0.3|0.5|0.9"
         run = simcli.run(strategy=field, games=300, touching="allowed", seed=seed)
         (_, *others), (table,) = (
-            find_verdicts(run.path).clear["uniform", "allowed"].items(),
+            find_verdicts(run.store).clear["uniform", "allowed"].items(),
             compared(run.path),
         )
         assert dict(others) == table
-        gaps = rank_run(run.path, 0.05).gaps
+        gaps = rank_run(read_scores(run.path, run.store), 0.05).gaps
         later += any(gap.finding.p < 0.05 <= 10 * gap.contrast.evidence.p for gap in gaps)
     assert later
 
@@ -88,7 +90,7 @@ def test_the_lead_is_the_difference_of_the_means():
 
 
 def test_a_lone_strategy_is_not_tested(monkeypatch):
-    monkeypatch.setattr("simcli.jobs.compare.ranking.read_scores", None)
+    monkeypatch.setattr("simcli.jobs.compare.ranking.game_scores", None)
     assert battlesim("run", "-s", "hard", "--games=4", "--touching=apart", "--out=run").code == 0
     (sentence,) = sentences(simcli.report("run", "page.html").read_text())
     assert re.fullmatch(r"Ships apart: hard takes [\d.]+ shots a game\.", sentence)
@@ -119,7 +121,9 @@ def test_an_interrupted_run_says_that_its_lead_is_not_tested(monkeypatch):
 
 def test_the_hardest_placer_is_tested_as_compare_tests_it():
     run = simcli.run(strategy=["hard", "hunt"], placer=["uniform", "edge"], games=300)
-    effects = [effect.as_row() for effect in rank_run(run.path, 0.05).hiding]
+    effects = [
+        effect.as_row() for effect in rank_run(read_scores(run.path, run.store), 0.05).hiding
+    ]
     assert [row["verdict"] for row in effects if row["touching"] == "allowed"].count("worse") == 1
     assert re.fullmatch(
         "Ships may touch: edge layouts are the hardest .* than luck against 1 of the 2 strategies.",

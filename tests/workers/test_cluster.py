@@ -12,7 +12,7 @@ import cloudpickle
 import pytest
 
 from simcli.players.versions import versions
-from simcli.runfolder.checkpoint import read_checkpoint
+from simcli.store.checkpoint import read_checkpoint
 from simcli.workers import cluster
 from tests.players.bots.support import duellist, program, python_bot
 from tests.support import (

@@ -21,7 +21,7 @@ from simcli.players.bots.source import ProgramSource
 from simcli.players.factory import open_player, why_not_start
 from simcli.players.faults import BotFault, BotLog, GameTimeout, Limits
 from simcli.players.spec import Spec
-from simcli.settings.parsing import ready_spec
+from simcli.settings.config import ready_spec
 
 # Makes the calls, and gives their results in order. The later ones may never be asked for.
 Caller = Callable[[Sequence[Callable[[], Any]]], Iterator[Any]]

@@ -2,29 +2,26 @@
 
 import dataclasses
 import statistics
-from collections import Counter
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
 from simcli.game.placer import find_placer
 from simcli.jobs.compare.contrast import Change, Contrast
 from simcli.jobs.compare.renaming import renamed_by, renaming_notes
+from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import WIN_RATE, Comparison, Gate, Judgement, judge
-from simcli.runfolder.folder import unfinished
-from simcli.runfolder.manifest import read_manifest, stored_digests
-from simcli.runfolder.pairings import read_ratings
-from simcli.runfolder.run import StoredRun
-from simcli.runfolder.schema import DUELS
-from simcli.runfolder.scores import Score
-from simcli.runfolder.settled import settled_pieces
 from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
+from simcli.store.contests import DUELS
+from simcli.store.manifest import stored_digests
+from simcli.store.run import StoredRun, read_ratings
+from simcli.store.store import Store
 
 _TEST = "series"
 _TERMS = ("board", "fleet", "touching", "firing", "sunk", "showdown", "duels", "placer")
@@ -37,11 +34,9 @@ class ContestRanking:
     leads: list[Judgement]  # of each pairing's own duels; NEW is the one who won more
 
 
-class _Stored:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._manifest, self.run = folder, read_manifest(folder), StoredRun(folder)
-        if not self.run.complete:
-            raise InputError(unfinished(folder))
+class StoredContest:
+    def __init__(self, store: Store) -> None:
+        self.store, self.folder, self.run = store, store.folder, StoredRun(store)
         self.ratings, self.config = read_ratings(self.run), self.run.config
 
     def rows(self, name: str, opponents: Collection[str] = ()) -> list[Row]:
@@ -62,8 +57,8 @@ class _Stored:
     def identity(self, name: str) -> object:
         """Equal in two contests if nothing is known to have changed its play."""
         described, digests = (
-            self._manifest["strategies"][name],
-            stored_digests(self.folder, self._manifest),
+            self.store.manifest["strategies"][name],
+            stored_digests(self.folder, self.store.manifest),
         )
         files = sorted(str(digests.get(file)) for file in described.get("files", ()))
         specs = dict(zip(self.run.names, self.config["strategy"], strict=False))
@@ -71,23 +66,20 @@ class _Stored:
         words = [Path(word).name for word in specs.get(name, "").removeprefix(f"{name}=").split()]
         return {**described, "files": files}, words
 
-    def series_digests(self) -> Counter[tuple[str, str, int]]:
-        """Of the duels that each player opened against each other in each series."""
-        if self.config.get("no_games_csv"):
+    def series_digests(self) -> dict[tuple[str, str, int], int]:
+        """Of each player's shots, faults and wins against each other in each series."""
+        if not (reader := self.store.reader).has_results:
             raise InputError(f"--identical needs each contest's {DUELS}; {self.folder} has none")
-        digests = Counter[tuple[str, str, int]]()
-        for piece in settled_pieces(self.folder, DUELS):
-            first_won = piece["first"].astype(str) == piece.winner.astype(str)
-            facts = piece[["duel", "first_shots", "second_shots", "first_fault", "second_fault"]]
-            hashes = pd.util.hash_pandas_object(facts.assign(won=first_won), index=False)
-            keys = [piece[column] for column in ("first", "second", "series")]
-            sums: dict[Any, int] = (hashes % 2**32).groupby(keys, observed=True).sum().to_dict()
-            digests.update(sums)
+        digests = {}
+        for batch in reader.batches(kinds=()):
+            results = np.stack([batch.table[field] for field in ("shots", "fault", "won")], -1)
+            for (player, opponent), (lane, side) in reader.seats.items():
+                for series, own in zip(batch.units, results[lane, :, :, side], strict=True):
+                    digests[player, opponent, series] = zlib.crc32(own.tobytes())
         return digests
 
 
-def rank_contest(folder: Path, alpha: float) -> ContestRanking:
-    stored = _Stored(folder)
+def rank_contest(stored: StoredContest, alpha: float) -> ContestRanking:
     ratings, gate = stored.ratings, Gate(alpha, fails=False, measure=WIN_RATE)
     opponents = {name: {row["opponent"] for row in stored.rows(name)} for name in ratings.names}
 
@@ -108,7 +100,7 @@ def rank_contest(folder: Path, alpha: float) -> ContestRanking:
     return ContestRanking(ratings, gaps, [judged(gap, alone=True) for gap in ratings.leads(alpha)])
 
 
-def _check_same_terms(base: _Stored, new: _Stored) -> None:
+def _check_same_terms(base: StoredContest, new: StoredContest) -> None:
     for key in _TERMS:
         before, after = (str(side.config.get(key)) for side in (base, new))
         if before != after and not (key == "placer" and find_placer(before, [after])):
@@ -118,7 +110,9 @@ def _check_same_terms(base: _Stored, new: _Stored) -> None:
             )
 
 
-def _contrast(base: _Stored, new: _Stored, name: str, names: Mapping[str, str]) -> Contrast:
+def _contrast(
+    base: StoredContest, new: StoredContest, name: str, names: Mapping[str, str]
+) -> Contrast:
     """Against the opponents that it met in both."""
     met = {row["opponent"] for row in new.rows(names[name])}
     common = [row["opponent"] for row in base.rows(name) if names.get(row["opponent"]) in met]
@@ -135,7 +129,9 @@ def _contrast(base: _Stored, new: _Stored, name: str, names: Mapping[str, str]) 
     return Contrast(before, after, _TEST, dataclasses.replace(change, reach=1))
 
 
-def _first_changes(base: _Stored, new: _Stored, names: Mapping[str, str]) -> dict[str, Change]:
+def _first_changes(
+    base: StoredContest, new: StoredContest, names: Mapping[str, str]
+) -> dict[str, Change]:
     """Of each player of BASE."""
     before, after, found = base.series_digests(), new.series_digests(), dict[str, Change]()
     for one, other, series in sorted(before, key=lambda key: key[2]):
@@ -149,11 +145,10 @@ def _first_changes(base: _Stored, new: _Stored, names: Mapping[str, str]) -> dic
 
 
 def compare_contests(
-    base_folder: Path, new_folder: Path, gate: Gate, pairs: Sequence[str]
+    base: StoredContest, new: StoredContest, gate: Gate, pairs: Sequence[str]
 ) -> Comparison:
     if gate.tolerance >= 1:
         raise InputError("--tolerance: for contests it is a win rate, such as 0.02 for two points")
-    base, new = _Stored(base_folder), _Stored(new_folder)
     _check_same_terms(base, new)
     renamed = renamed_by(pairs, base.ratings.names, new.ratings.names)
     offered = {name.lower(): name for name in new.ratings.names}

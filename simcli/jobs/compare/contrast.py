@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcli.base.errors import InputError
+from simcli.jobs.compare.scores import Games, Score, Totals
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT
-from simcli.runfolder.scores import Games, Labels, Score, Totals
+from simcli.settings.config import Labels
 from simcli.stats.inference import (
     Bets,
     Betting,
@@ -100,7 +101,7 @@ class Pairs:
         self._changed, self._first_change = self._changed + count, self._first_change or first
 
     def contrast(self, labels: Iterable[Labels], test: str, bets: Bets) -> Contrast:
-        base, new = (t.score(*own, None) for t, own in zip(self._totals, labels, strict=True))
+        base, new = (t.score(own) for t, own in zip(self._totals, labels, strict=True))
         counts = self._counts / LUCK_UNIT if self._adjusted else self._counts
         return Contrast(base, new, test, Betting(counts, bets), self._changed, self._first_change)
 

@@ -5,17 +5,17 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from simcli.base.tables import Row
 from simcli.game.placer import UNIFORM
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
+from simcli.jobs.compare.scores import Score, Scores, game_scores
 from simcli.jobs.compare.two_runs import warn_of_doubts, why_unpaired
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Gate, Judgement, judge
-from simcli.runfolder.schema import MATCHES
-from simcli.runfolder.scores import Score, Scores, read_scores
 from simcli.stats.inference import holm_steps
 from simcli.stats.standings import Verdicts
+from simcli.store.runs import GAMES, MATCHES
+from simcli.store.store import Store
 
 Pair = tuple[Score, Score]  # BASE and NEW
 
@@ -85,9 +85,14 @@ class _Tests:
         return [pair for place, pair in enumerate(wanted) if corrected[place] < Gate.alpha]
 
 
-def find_verdicts(path: Path, of_placers: bool = False) -> Verdicts:
+def find_verdicts(store: Store, of_placers: bool = False) -> Verdicts:
     """Returns those verdicts of `rank_run` that the standings show, without their intervals."""
-    tests = _Tests(read_scores(path))
+    if store.reader.has_results:
+        tests = _Tests(game_scores(store.reader, store.folder / GAMES, store))
+    else:
+        from simcli.jobs.compare.sources import read_scores  # pandas is slow to load
+
+        tests = _Tests(read_scores(store.folder, store))
     neighbours = [pair[::-1] for field in tests.fields for pair in itertools.pairwise(field)]
     order = {
         (field[0].placer, field[0].touching): {s.strategy: s is field[0] for s in field}
@@ -102,10 +107,9 @@ def find_verdicts(path: Path, of_placers: bool = False) -> Verdicts:
     return Verdicts(order, harder, tests.plain)
 
 
-def rank_run(path: Path, alpha: float) -> Ranking:
-    from simcli.runfolder.run import StoredRun, records  # pandas, which `run` has no use for
+def rank_run(scores: Scores, alpha: float) -> Ranking:
+    from simcli.store.run import StoredRun, records  # pandas, which `run` has no use for
 
-    scores = read_scores(path)
     warn_of_doubts(scores)
     plan, tests = scores.plan, _Tests(scores)
     kept_apart = {(s.strategy, s.placer): s for s in scores.entries if s.touching == "apart"}
@@ -120,7 +124,9 @@ def rank_run(path: Path, alpha: float) -> Ranking:
         judge(tests.contrasts(tests.gaps), gate, tests.family),
         judge(tests.contrasts(apart), gate),
         judge(tests.contrasts(tests.hiding), gate),
-        records(StoredRun(folder).matches) if plan and (folder / MATCHES).exists() else [],
+        records(StoredRun(scores.store).matches)
+        if scores.store and (folder / MATCHES).exists()
+        else [],
         plan.fleet if plan and len(plan.firing) > 1 else None,
         [
             f"Welch's test: {tests.obstacle}." if tests.obstacle else "Paired by game.",

@@ -7,15 +7,20 @@ from pathlib import Path
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
-from simcli.jobs.compare.contests import ContestRanking, compare_contests, rank_contest
+from simcli.jobs.compare.contests import (
+    ContestRanking,
+    StoredContest,
+    compare_contests,
+    rank_contest,
+)
 from simcli.jobs.compare.ranking import Ranking, rank_run
+from simcli.jobs.compare.scores import Scores
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
+from simcli.jobs.compare.sources import read_scores, store_at
 from simcli.jobs.compare.two_runs import compare_runs
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.players.spec import Spec, expand
-from simcli.runfolder.folder import folder_of
-from simcli.runfolder.manifest import is_run_folder, read_manifest
-from simcli.runfolder.scores import read_scores
+from simcli.settings.config import ready_spec
 from simcli.settings.configfile import RULES_PARSER, expand_rules, refuse_preset
 from simcli.settings.parsing import (
     PARSERS,
@@ -23,10 +28,10 @@ from simcli.settings.parsing import (
     Setting,
     parse_path,
     parse_settings,
-    ready_spec,
     refuse_own_placers,
     resolve,
 )
+from simcli.store.store import Store
 
 _GATE: Parsers = {
     "alpha": lambda value: values.real(value, 1e-9, 0.5),
@@ -66,22 +71,27 @@ def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> N
             raise InputError(f"{setting.source} does not apply when {form}")
 
 
-def _contest_at(path: Path) -> Path | None:
-    folder = folder_of(path)
-    return folder if is_run_folder(folder) and read_manifest(folder)["kind"] == "contest" else None
+def _opened(path: Path, store: Store | None) -> StoredContest | Scores:
+    return StoredContest(store) if store and store.kind == "contest" else read_scores(path, store)
 
 
-def _compare_stored(paths: Sequence[Path], gate: Gate, pairs: Sequence[str]) -> Comparison:
-    base, new = map(_contest_at, paths)
-    if base and new:
-        return compare_contests(base, new, gate, pairs)
-    if contest := base or new:
-        read_scores(run := paths[bool(base)])  # it may be no run at all
-        raise InputError(
-            f"{contest} is a contest and {run} is a run: one counts the duels won against "
-            "opponents, and the other the shots at dealt layouts, so they cannot be compared"
-        )
-    return compare_runs(paths[0], paths[1], gate, pairs)
+def _compare_stored(
+    paths: Sequence[Path], sides: Sequence[StoredContest | Scores], gate: Gate, pairs: Sequence[str]
+) -> Comparison | Ranking | ContestRanking:
+    match sides:
+        case [Scores() as run]:
+            return rank_run(run, gate.alpha)
+        case [StoredContest() as contest]:
+            return rank_contest(contest, gate.alpha)
+        case [Scores() as base, Scores() as new]:
+            return compare_runs(base, new, gate, pairs)
+        case [StoredContest() as before, StoredContest() as after]:
+            return compare_contests(before, after, gate, pairs)
+    one, other = paths[::-1] if isinstance(sides[0], Scores) else paths
+    raise InputError(
+        f"{one} is a contest and {other} is a run: one counts the duels won against "
+        "opponents, and the other the shots at dealt layouts, so they cannot be compared"
+    )
 
 
 def compare(
@@ -95,13 +105,16 @@ def compare(
         raise InputError("give two runs (BASE NEW), one run, or two strategies (-s BASE -s NEW)")
     with blaming("run"):
         paths = list(map(parse_path, runs))
-    if len(paths) == 1:
-        contest = _contest_at(paths[0])
-        _only(settings, ["alpha"], f"ranking one {'contest' if contest else 'run'}")
-        return rank_contest(contest, gate.alpha) if contest else rank_run(paths[0], gate.alpha)
     if paths:
+        stores = list(map(store_at, paths))
+        if len(paths) == 1:
+            _only(settings, ["alpha"], f"ranking one {stores[0].kind if stores[0] else 'run'}")
         _only(settings, [*_GATE, "pair"], "comparing stored runs")
-        return _compare_stored(paths, gate, parsed.get("pair", ()))
+        sides = list(map(_opened, paths, stores))
+        result = _compare_stored(paths, sides, gate, parsed.get("pair", ()))
+        for store in filter(None, stores):
+            store.warn_of_doubts()
+        return result
 
     _only(settings, [*_GATE, *_PLAY, *RULES_PARSER, "strategy"], "playing two strategies")
     base, new = parsed["strategy"]

@@ -7,18 +7,16 @@ the result does not depend on how the workers cut the games up.
 import math
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from simcli.game.rules import reach
 from simcli.jobs.compare.contrast import Contrast, Pairs
+from simcli.jobs.compare.scores import Games
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, Judgement, judge
 from simcli.jobs.run.session import open_play
-from simcli.runfolder.scores import Games
-from simcli.runfolder.writer import RunWriter
 from simcli.settings.config import Config
 from simcli.stats.inference import BOLD_BETS, open_horizons, sized_bets
-from simcli.stats.luck import luck_table, no_sums, sums_of, too_lucky, warn_of_peeking
-from simcli.stats.tally import BLOCK, fault_codes
+from simcli.stats.luck import no_sums, sums_of, too_lucky, warn_of_peeking
+from simcli.stats.tally import BLOCK
+from simcli.store.writer import RunWriter
 from simcli.workers.batch import Batch
 
 MOST_GAMES = 200_000
@@ -39,9 +37,7 @@ class _Rows:
         self.luck = no_sums(config)
 
     def add(self, batch: Batch) -> None:
-        numbers, rows = np.arange(batch.units.start, batch.units.stop), len(self._pairs)
-        columns = batch.table.astype(np.int64), fault_codes(batch).astype(np.int8)
-        sides = [Games(numbers, *own) for own in zip(*columns, luck_table(batch)[0], strict=True)]
+        sides, rows = Games.of_batch(batch), len(self._pairs)
         for row, pairs in enumerate(self._pairs):
             pairs.add(*sides[row::rows])
         self.luck += sums_of(batch)

@@ -3,7 +3,6 @@
 import dataclasses
 import logging
 from collections.abc import Sequence
-from pathlib import Path
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
@@ -12,11 +11,11 @@ from simcli.game.placer import find_placer
 from simcli.game.rules import fleet_text
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.renaming import renamed_by, renaming_notes
+from simcli.jobs.compare.scores import Score, Scores
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, judge
-from simcli.runfolder.manifest import MANIFEST
-from simcli.runfolder.schema import GAMES
-from simcli.runfolder.scores import Score, Scores, read_scores
 from simcli.stats.luck import warn_of_peeking
+from simcli.store.manifest import MANIFEST
+from simcli.store.runs import GAMES
 
 _log = logging.getLogger(__name__)
 
@@ -82,8 +81,7 @@ def _contrast(base: Score, new: Score, reach: int | None, gate: Gate) -> Contras
     return contrast
 
 
-def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[str]) -> Comparison:
-    base, new = read_scores(base_path), read_scores(new_path)
+def compare_runs(base: Scores, new: Scores, gate: Gate, pairs: Sequence[str]) -> Comparison:
     _check_same_setup(base, new)
     renamed = renamed_by(pairs, *([s.strategy for s in side.entries] for side in (base, new)))
     for side in (base, new):
@@ -112,9 +110,9 @@ def compare_runs(base_path: Path, new_path: Path, gate: Gate, pairs: Sequence[st
     notes = [f"Welch's test: {obstacle}." if obstacle else "Paired over the same layouts."]
     if not any(score.placer in placers.values() for score in new.entries):
         notes = ["The runs share no placer. To compare placers, play them in one run."]
-    elif not obstacle and base.plan and new.plan and base.plan.games != new.plan.games:
+    elif not obstacle and base.plan and new.plan and base.plan.units != new.plan.units:
         notes.append(
-            f"BASE has {base.plan.games:,} games and NEW {new.plan.games:,}; "
+            f"BASE has {base.plan.units:,} games and NEW {new.plan.units:,}; "
             "only those in common are compared."
         )
     return Comparison(judge(contrasts, gate), [*notes, *luck_notes, *renaming_notes(contrasts)])

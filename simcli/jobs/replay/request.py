@@ -1,27 +1,32 @@
-"""Finds what `replay` is asked for. Flags and Python arguments both pass through here."""
+"""Finds the game or the duel that `replay` is asked for, or that a report shows."""
 
+import abc
 import contextlib
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.jobs.replay.of_contest import replay_contest
-from simcli.jobs.replay.of_run import replay_run
-from simcli.jobs.replay.replay import Replay
+from simcli.game.log import Log
+from simcli.game.placer import find_placer
+from simcli.jobs.games import GameRecord, play_again, retold, stored_games
+from simcli.jobs.replay.replay import Game, Replay, Score
+from simcli.players.faults import BotFault
 from simcli.players.spec import Spec, spec_named
-from simcli.runfolder.directory import stored_inputs
-from simcli.runfolder.folder import folder_of
-from simcli.runfolder.manifest import read_manifest, stored_settings
-from simcli.settings.config import Config
-from simcli.settings.contest import contest_of
+from simcli.settings.config import Config, Labels
+from simcli.settings.contest import Contest, opener
 from simcli.settings.parsing import MAX_GAMES, PARSERS, Parsers, Setting, just_one, parse_settings
+from simcli.stats.tally import BLOCK
+from simcli.store.formats import FAULTS, MOVES
+from simcli.store.store import Store
 
 _EXTREMES = ("worst", "best")
-_OWN_KEYS = {
-    "run": ("game", "lost_to", "placer", "touching", "firing"),
-    "contest": ("series", "duel"),
-}
+_FEATURED_GAMES = 200  # a report's duel is among so many, so that its time does not grow with them
+_FEATURED_PAIRS = 3  # that it tries
 
 
 def _number(value: object) -> int:
@@ -47,33 +52,218 @@ REPLAY_PARSERS: Parsers = {
 }
 
 
-def _players(
-    field: Sequence[Spec], asked: Mapping[str, str], sources: Mapping[str, str], live: bool
-) -> list[Spec]:
+class _Finder(abc.ABC):
+    """What differs between replaying a run and replaying a contest."""
+
+    keys: ClassVar[tuple[str, ...]]  # the settings that pick a game
+    needs_opponent: ClassVar[bool]
+
+    def __init__(self, store: Store, sources: Mapping[str, str], runs_bots: bool) -> None:
+        """`sources` names each setting that was given, for messages."""
+        self.store, self.sources, self._runs_bots = store, sources, runs_bots
+
+    @abc.abstractmethod
+    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay: ...
+
+    @abc.abstractmethod
+    def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
+        """The settings that pick these two's first duel without a fault, if they met."""
+
+    @abc.abstractmethod
+    def counted_shots(self, log: Log, faulted: bool) -> int:
+        """The shots that the results give a game."""
+
+    def games(self, records: Sequence[GameRecord]) -> Iterator[Game]:
+        """Plays again those that lack their moves, unless they were forfeit."""
+        config, faults = self.store.config, (it.fault or it.opponent_fault for it in records)
+        forfeit = self.needs_opponent and any(it and it.kind == "forfeit" for it in faults)
+        lacking = [it for it in records if not (it.moves or forfeit)]
+        lanes = {it.labels: config.only(config.seats[it.labels].lane) for it in records}
+        if not self._runs_bots and any(
+            s.source for it in lacking for s in lanes[it.labels].strategy
+        ):
+            raise InputError("the folder lacks a bot's moves")
+        again = {it[:3]: it for it in play_again(self.store, lacking)}
+        for stored in records:
+            now, name = again.get(stored[:3], stored), stored.labels[0]
+            if now is not stored and not now.moves:
+                why = now.fault.detail if now.fault else "a bot now faults in every duel before it"
+                raise InputError(f"{name} cannot be replayed: it {why}")
+            with blaming(f"{self.store.folder / MOVES}, {stored.describe(config)}"):
+                layout, log = retold(lanes[stored.labels].first_rules, now.moves)
+            fault = now.fault and BotFault(now.fault.kind, now.fault.detail)
+            score = Score(self.counted_shots(log, bool(fault)), fault.kind if fault else "ok")
+            kind = stored.fault.kind if stored.fault else "ok"
+            kept = None if stored.shots is None else Score(stored.shots, kind)
+            rerun = now is not stored and bool(spec_named(name, config.strategy).source)
+            number = stored.unit * config.unit_size + stored.duel
+            yield Game(name, number, layout, log, fault, score, kept, rerun)
+
+    def check_finished(self, is_finished: bool) -> None:
+        if not is_finished:
+            path = self.store.folder / MOVES
+            raise InputError(f"{path}: the shots stop short, and {FAULTS} has no fault for them")
+
+
+class _RunFinder(_Finder):
+    keys, needs_opponent = ("game", "lost_to", "placer", "touching", "firing"), False
+
+    def counted_shots(self, log: Log, faulted: bool) -> int:
+        return log.rules.board.cells if faulted else len(log.shots)
+
+    def _highest(self, weights: Mapping[Labels, int], what: str) -> tuple[int, int, NDArray[Any]]:
+        """The first game with the highest weighted sum of these seats' shots, after that sum."""
+        reader, found = self.store.reader, []
+        lanes = [reader.seats[labels].lane for labels in weights if labels in reader.seats]
+        for batch in reader.batches(kinds=()) if len(lanes) == len(weights) else ():
+            shots = batch.table[lanes].astype(np.int64)
+            if len(held := np.flatnonzero(shots.all(axis=0))):
+                sums = list(weights.values()) @ shots[:, held]
+                found.append(
+                    (int(sums.max()), batch.units[at := held[sums.argmax()]], shots[:, at].copy())
+                )
+        if not found:
+            raise InputError(f"{what} cannot be found without games.csv; give --game a number")
+        return max(found, key=lambda it: it[0])
+
+    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay:
+        config, sources = self.store.config, self.sources
+        assert isinstance(config, Config)
+        placers = [placer.name for placer in config.placer]
+        if "placer" in asked:
+            asked["placer"] = find_placer(asked["placer"], placers)
+        offered = {"placer": placers, "touching": config.touching, "firing": config.firing}
+        for key, played in offered.items():
+            if asked.setdefault(key, played[0]) not in played:
+                raise InputError(f"{sources[key]}: the run played only {', '.join(played)}")
+        seats = [(spec.name, asked["placer"], asked["touching"]) for spec in specs]
+        game, rival = asked.get("game", 0), None
+        if "lost_to" in asked:
+            with blaming(sources["lost_to"]):
+                if "game" in asked:
+                    raise InputError(f"it picks the game, so leave out {sources['game']}")
+                other = spec_named(asked["lost_to"], config.strategy).name
+                loss, game, shots = self._highest(
+                    {seats[0]: 1, (other, *seats[0][1:]): -1}, "that game"
+                )
+                if loss <= 0:
+                    raise InputError(f"{specs[0].name} never took more shots than {other}")
+                rival = other, int(shots[1])
+        with blaming(sources.get("game", "--game")):
+            if game in _EXTREMES:
+                game = self._highest({seats[0]: 1 if game == "worst" else -1}, f"the {game} game")[
+                    1
+                ]
+            if game >= config.games:
+                raise InputError(f"the run has games 0 to {config.games - 1:,}, not {game:,}")
+            # The second player of a duel fires at the other layout of the block.
+            numbers = [game, game + 1 if game % BLOCK == 0 else game - 1][: len(seats)]
+            if numbers[-1] == config.games:
+                raise InputError(f"game {game:,} is the run's odd last game, which is in no duel")
+        wanted = zip(seats, numbers, strict=True)
+        games = list(self.games([next(stored_games(self.store, [s], [n])) for s, n in wanted]))
+        self.check_finished(all(it.log.finished or it.fault for it in games))
+        dealt = f"{asked['placer']} layouts, seed {config.seed}"
+        return Replay(games, asked["firing"], dealt, rival=rival)
+
+    def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
+        seats = [next(s for s in self.store.config.seats if s[0] == spec.name) for spec in pair]
+        blocks = range(min(self.store.units, _FEATURED_GAMES) // BLOCK)
+        games = stored_games(self.store, seats, range(len(blocks) * BLOCK))
+        faulted = {game.unit // BLOCK for game in games if game.fault}
+        return {"game": BLOCK * min(set(blocks) - faulted, default=0)}
+
+
+class _ContestFinder(_Finder):
+    keys, needs_opponent = ("series", "duel"), True
+
+    def counted_shots(self, log: Log, faulted: bool) -> int:
+        return len(log.shots)
+
+    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay:
+        contest, names = self.store.config, tuple(spec.name for spec in specs)
+        assert isinstance(contest, Contest)
+        place = {key: asked.get(key, 0) for key in self.keys}
+        for key, count in (("series", contest.series), ("duel", contest.duels)):
+            if place[key] >= count:
+                raise InputError(
+                    f"{self.sources[key]}: expected 0 to {count - 1:,}, got {place[key]:,}"
+                )
+        if names not in contest.seats:
+            raise InputError("{} and {} did not meet in this contest".format(*names))
+        series, duel = place.values()
+        subject = (opener(names, series) + duel) % 2
+        seats = [names[::-1], names] if subject else [names, names[::-1]]
+        records = [it for it in stored_games(self.store, seats, [series]) if it.duel == duel]
+        dealt = f"seed {contest.seed}, series {series}, duel {duel}"
+        replay = Replay(games := list(self.games(records)), contest.firing, dealt, subject, place)
+        self.check_finished(any(game.fault or game.log.finished for game in games))
+        return replay
+
+    def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
+        if (names := tuple(spec.name for spec in pair)) not in self.store.config.seats:
+            return None
+        sound = (game.duel for game in stored_games(self.store, [names], [0]) if game.is_sound)
+        return {"duel": next(sound, 0)}
+
+
+def _finder(store: Store, sources: Mapping[str, str], runs_bots: bool) -> _Finder:
+    return (_ContestFinder if store.kind == "contest" else _RunFinder)(store, sources, runs_bots)
+
+
+def _players(finder: _Finder, asked: Mapping[str, str]) -> list[Spec]:
     """A name may be left out where there is no choice."""
+    field, live = finder.store.config.strategy, finder.needs_opponent
     keys = ("strategy", "vs") if live or "vs" in asked else ("strategy",)
     found = dict[str, Spec]()
     for key in sorted(keys, key=lambda key: key not in asked):
         left = [spec for spec in field if not (live and spec in found.values())]
-        with blaming(sources.get(key, f"--{key}")):
+        with blaming(finder.sources.get(key, f"--{key}")):
             if key not in asked and len(left) > 1 + (live and not found):
                 raise InputError(f"name one of these: {', '.join(spec.name for spec in left)}")
             found[key] = spec_named(asked[key], field) if key in asked else left[0]
     return [found[key] for key in keys]
 
 
-def find_replay(run: Path, settings: Sequence[Setting]) -> Replay:
-    folder, asked = folder_of(run), parse_settings(settings, REPLAY_PARSERS)
-    manifest, sources = read_manifest(folder), {s.key: s.source for s in settings}
-    kind, directory = manifest["kind"], stored_inputs(folder, manifest).directory
-    for key in asked.keys() - {"strategy", "vs", *_OWN_KEYS[kind]}:
-        own = ", ".join(f"--{key.replace('_', '-')}" for key in _OWN_KEYS[kind])
-        raise InputError(f"{sources[key]}: {folder} holds a {kind}, which takes {own}")
-    if directory != Path.cwd():
-        folder = folder.absolute()
-    with contextlib.chdir(directory):
-        stored = stored_settings(folder, manifest)
-        specs = _players(stored["strategy"], asked, sources, live=kind == "contest")
-        if kind == "contest":
-            return replay_contest(folder, contest_of(stored), specs, asked, sources)
-        return replay_run(folder, Config(**stored), specs, asked, sources)
+def find_replay(store: Store, settings: Sequence[Setting]) -> Replay:
+    """Flags and Python arguments both pass through here."""
+    asked = parse_settings(settings, REPLAY_PARSERS)
+    finder = _finder(store, {setting.key: setting.source for setting in settings}, runs_bots=True)
+    for key in asked.keys() - {"strategy", "vs", *finder.keys}:
+        own = ", ".join(f"--{key.replace('_', '-')}" for key in finder.keys)
+        raise InputError(
+            f"{finder.sources[key]}: {store.folder} holds a {store.kind}, which takes {own}"
+        )
+    replay = finder.find(_players(finder, asked), asked)
+    store.warn_of_doubts()
+    return replay
+
+
+def featured_duel(store: Store, ranked: Sequence[str]) -> Replay | None:
+    """The first duel without a fault between the best two that can be shown, with no bot run.
+
+    A report does without it rather than fail. A strategy alone meets itself.
+    """
+    with contextlib.suppress(InputError, OSError):
+        finder, specs = (
+            _finder(store, {}, runs_bots=False),
+            {s.name: s for s in store.config.strategy},
+        )
+        has_moves = (store.folder / MOVES).exists() or store.is_lost(MOVES)
+        field = [
+            specs[name]
+            for name in ranked
+            if name in specs and (has_moves or not specs[name].source)
+        ]
+        pairs = (
+            (better, spec)
+            for at, spec in enumerate(field)
+            for better in field[: at + (len(field) == 1)]
+        )
+        duels = ((pair, asked) for pair in pairs if (asked := finder.first_sound_duel(pair)))
+        for pair, asked in itertools.islice(duels, _FEATURED_PAIRS):
+            with contextlib.suppress(InputError):
+                replay = finder.find(pair, asked)
+                if False not in (game.as_stored for game in replay.games):
+                    return replay
+    return None

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from simcli.base.background import interruptible
 from simcli.game.sea import sea_for
-from simcli.settings.config import BaseConfig, Config
+from simcli.settings.config import BaseConfig
 
 _INSTEAD = {"exact": "sample", "expert": "estimate"}
 
 
 def approximations(config: BaseConfig) -> Iterator[str]:
-    played = config.touching if isinstance(config, Config) else [config.first_rules.touching]
-    seas = [sea_for(config.rules(touching)) for touching in played]
+    seas = list(map(sea_for, config.all_rules))
     kinds = [kind for kind in _INSTEAD if any(spec.kind == kind for spec in config.strategy)]
     counted = (
         interruptible(sea.position().odds, sea.tables.move_counting_budget(), 1, 0)[2]

@@ -19,7 +19,7 @@ class Bar:
         self._shown = Shown(
             initial=done,
             total=total,
-            unit=" games" if config.kind == "run" else " duels",
+            unit=f" {config.game_noun}s",
             unit_scale=True,
             miniters=0,
             leave=False,

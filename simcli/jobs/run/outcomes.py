@@ -6,8 +6,6 @@ from typing import NamedTuple
 from simcli.base import tables
 from simcli.base.tables import Row
 from simcli.jobs.run.session import Finished, play_all
-from simcli.runfolder.entrants import read_entrants
-from simcli.runfolder.manifest import read_manifest
 from simcli.settings.config import Config
 from simcli.settings.contest import Contest
 from simcli.settings.parsing import Setting
@@ -18,6 +16,8 @@ from simcli.stats.luck import too_lucky, warn_of_peeking
 from simcli.stats.standings import standings
 from simcli.stats.sweeps import find_sweeps
 from simcli.stats.tally import Tally, match_rows, summary_rows
+from simcli.store.entrants import read_entrants
+from simcli.store.manifest import read_manifest
 
 
 class Outcome(NamedTuple):

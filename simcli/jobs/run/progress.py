@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from simcli.base.words import counted
 from simcli.jobs.run.bar import Bar
 from simcli.players.notes import Fault
-from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
+from simcli.store.checkpoint import Progress
 from simcli.workers.records import Records
 
 # Timeouts are named once they are this many, and took this share of the time; then each time that

@@ -8,9 +8,9 @@ from functools import partial
 from simcli.base.errors import ListedErrors
 from simcli.players.factory import check_command, why_not_start
 from simcli.players.spec import Spec
-from simcli.runfolder.checkpoint import Progress
 from simcli.settings.config import BaseConfig
 from simcli.stats.forfeits import Forfeit
+from simcli.store.checkpoint import Progress
 from simcli.workers.pool import KILLS_WORKERS, Workers
 
 _log = logging.getLogger(__name__)

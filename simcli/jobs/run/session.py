@@ -1,14 +1,16 @@
 """Plays a run or a contest on its workers, and into its folder."""
 
 import contextlib
+import dataclasses
+import functools
 import importlib.util
 import logging
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simcli.base.errors import InputError, RunError, reason
 from simcli.jobs.run.approximations import approximations
@@ -16,19 +18,18 @@ from simcli.jobs.run.progress import Onlooker
 from simcli.jobs.run.rollcall import call_roll
 from simcli.jobs.run.works import works_of
 from simcli.players.versions import versions
-from simcli.runfolder.book import AnyTally
-from simcli.runfolder.checkpoint import Progress
-from simcli.runfolder.folder import claim_folder, reclaim_folder, resume_command
-from simcli.runfolder.manifest import is_run_folder
-from simcli.runfolder.resume import resume
-from simcli.runfolder.reuse import open_reuse
-from simcli.runfolder.takeover import Takeover
-from simcli.runfolder.writer import RunWriter, book_of
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs, read_inputs
 from simcli.settings.kinds import KINDS, parse_for
 from simcli.settings.parsing import Setting
 from simcli.stats.forfeits import seats_of
+from simcli.store.checkpoint import AnyTally, Progress
+from simcli.store.folder import FORMATS, claim_folder, reclaim_folder, resume_command
+from simcli.store.manifest import is_run_folder
+from simcli.store.recover import PlayAgain
+from simcli.store.resume import resume
+from simcli.store.reuse import Takeover, plan_reuse
+from simcli.store.writer import RunWriter
 from simcli.workers.batch import Batch
 from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
@@ -75,16 +76,18 @@ def _batches(
     takeover: Takeover | None,
 ) -> Generator[Batch, None, None]:
     """The units in order, with forfeits and what is taken over in their places."""
-    units, forfeits, book = range(start.tally.units, config.units), start.forfeits, book_of(config)
+    units, forfeits = range(start.tally.units, config.units), start.forfeits
+    format = FORMATS[config.kind](config)
+    record = format.record_type(config.unit_size)
     starts = takeover.starts if takeover else {}
     works = [work._replace(start=starts.get(lane, 0)) for lane, work in enumerate(works)]
     with contextlib.closing(Onlooker(config, start, starts)) as onlooker:
-        schedule = Schedule(works, book.record, units, workers, start.leads, onlooker.see)
+        schedule = Schedule(works, record, units, workers, start.leads, onlooker.see)
         schedule.retire(forfeits.lanes(config))
         for played in map(takeover.fill, schedule.batches()) if takeover else schedule.batches():
             forfeits = forfeits.after(played, config)
             schedule.retire(forfeits.lanes(config))
-            yield forfeits.enforce(played, config, book.forfeit)
+            yield forfeits.enforce(played, config, format.forfeit)
             onlooker.reach(played.units.stop)
 
 
@@ -102,25 +105,24 @@ def _explaining_failure(folder: Path, scheduler: str | None) -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_play(
-    config: BaseConfig, keep: bool, resumed: tuple[Inputs, Progress] | None = None
+    config: BaseConfig, keep: bool, inputs: Inputs | None = None, stored: Progress | None = None
 ) -> Iterator[Play]:
     """Leaving the block ends the workers. However it is left, a folder keeps what was written."""
-    blank = Progress(book_of(config).empty_tally())
-    inputs, progress = resumed or (read_inputs(config, Path.cwd()), blank)
+    inputs = inputs or read_inputs(config, Path.cwd())
+    progress = stored or Progress(FORMATS[config.kind](config).empty_tally())
     works = works_of(config)  # it refuses a sea whose luck cannot be told
     with contextlib.ExitStack() as stack:
         workers = stack.enter_context(open_workers(config, inputs.directory))
         start, writer, takeover, notices = progress, None, None, list[str]()
         if progress.tally.units < config.units:
             if config.reuse:
-                reuse = open_reuse(config.reuse, config, inputs, progress.tally.units)
-                takeover, *notices = stack.enter_context(reuse)
+                takeover, *notices = plan_reuse(config.reuse, config, inputs, progress.tally.units)
             start = call_roll(config, progress, workers, takeover.starts if takeover else {})
             for notice in approximations(config):
                 _log.warning("%s", notice)
         if keep:
             count, folder = workers.count(), config.out
-            if not (resumed and folder):
+            if not (stored and folder):
                 folder = stack.enter_context(claim_folder(config.out, config.overwrite))
             stack.enter_context(_explaining_failure(folder, config.scheduler))
             writer = RunWriter(folder, config, inputs, count, progress)
@@ -134,6 +136,18 @@ def open_play(
         _log.warning("since the run began, %s", difference)
 
 
+def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
+    """Plays a stored run's units on this command's workers, and writes nothing."""
+
+    @contextlib.contextmanager
+    def play_again(config: BaseConfig) -> Iterator[Iterable[Batch]]:
+        own = {key: given[key] for key in ("workers", "scheduler", "quiet") if key in given}
+        with open_play(dataclasses.replace(config, **own), False, inputs) as play:
+            yield play.batches
+
+    return play_again
+
+
 def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
     given, interrupted = parse_for(kind, settings), False
     with contextlib.ExitStack() as stack:
@@ -143,8 +157,9 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
             if given.get("overwrite"):
                 raise InputError("--resume keeps a run and --overwrite replaces it; give one")
             stack.enter_context(reclaim_folder(given["out"]))
-            config, inputs, progress = resume(kind, given["out"], given)
-            batches, writer = stack.enter_context(open_play(config, True, (inputs, progress)))
+            again = functools.partial(_playing_again, given)
+            config, inputs, progress = resume(kind, given["out"], given, again)
+            batches, writer = stack.enter_context(open_play(config, True, inputs, progress))
         else:
             config = KINDS[kind].playable(given)
             batches, writer = stack.enter_context(open_play(config, True))

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from operator import itemgetter
 
+from simcli.game.placer import ADAPTIVE
 from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, Limits
 from simcli.players.luck import Assessor
@@ -58,18 +59,24 @@ class Games:
 class Duels:
     pairing: Contest
     sharers: int = 2  # the players of the whole contest
+    wanted: range | None = None  # the duels of each series that are needed, if not all
 
     def __call__(self, units: range) -> Records:
         """It stops after a series with a fault, so that forfeits and timeouts are seen soon."""
         contest, began = self.pairing, time.perf_counter()
         moves, tables, notes = not contest.no_games_csv, [], list[Note]()
+        duels = self.wanted if self.wanted != range(contest.duels) else None
+        if duels and (
+            ADAPTIVE in contest.placers or any(s.source or s.learns for s in contest.strategy)
+        ):
+            duels = range(duels.stop)  # a player may remember those before
         supervision = Supervision(
-            contest.limits, contest.max_faults, moves, self.sharers, contest.record
+            contest.limits, contest.max_faults, moves, 0 if duels else self.sharers, contest.record
         )
         for number in units:
-            series = Series(
-                number, contest.sides(number), contest.terms(number), supervision
-            ).play()
+            series = Series(number, contest.sides(number), contest.terms(number), supervision).play(
+                duels
+            )
             tables.append(series.table)
             notes += series.notes
             if any(isinstance(note, Fault) for note in series.notes):

@@ -4,9 +4,10 @@ import logging
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli.jobs.report.bots import read_bot_records
-from simcli.runfolder.folder import CHART_KINDS, REPORT, chart_file, folder_of, page_file
-from simcli.runfolder.run import StoredRun
+from simcli.jobs.bot_records import read_bot_records
+from simcli.store.folder import CHART_KINDS, REPORT, chart_file, page_file
+from simcli.store.run import StoredRun
+from simcli.store.store import Store
 from simcli.views.charts.canvas import WIDTH
 from simcli.views.charts.files import refuse_foreign, save, save_picture
 from simcli.views.report.contest import ContestReport
@@ -24,7 +25,7 @@ class Written(NamedTuple):
 
 def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
     """`out` is a folder, or the main page to write alone."""
-    stored, folder = StoredRun(run := folder_of(run)), out or run
+    stored, folder = StoredRun(store := Store(run)), out or store.folder
     report = _REPORTS[stored.kind](stored, versus)
     alone, charts = bool(out and out.suffix.lower() in (".html", ".htm")), report.charts(WIDTH)
     page = folder if alone else folder / REPORT
@@ -33,7 +34,7 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
         for chart in ([] if alone else charts)
         for kind in CHART_KINDS
     }
-    records = {} if alone else read_bot_records(stored, report.entrants)
+    records = {} if alone else read_bot_records(store, report.entrants)
     bots = {folder / page_file(name): name for name in records}
     if not overwrite:
         refuse_foreign([page, *pictures, *bots], page)
@@ -44,4 +45,5 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
     for path, name in bots.items():
         save(path, report.bot_page(name, records[name]).encode(errors="replace"))
     save(page, report.main_page(charts).encode(errors="replace"))
+    store.warn_of_doubts()
     return Written(page, list(pictures), list(bots))

@@ -10,15 +10,13 @@ from simcli import engine
 from simcli.base.errors import InputError, blaming
 from simcli.base.tables import Row
 from simcli.game.rules import Board, parse_board
+from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay.replay import Replay
-from simcli.jobs.report.bots import BotRecord
-from simcli.runfolder.entrants import read_entrants
-from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.pairings import read_ratings
-from simcli.runfolder.run import StoredRun
-from simcli.runfolder.schema import CELLS, LEARNING
 from simcli.stats.ratings import Ratings
 from simcli.stats.sweeps import Entrant, find_sweeps
+from simcli.store.contests import CELLS, LEARNING
+from simcli.store.entrants import read_entrants
+from simcli.store.run import StoredRun, read_ratings
 from simcli.views.charts.canvas import (
     BELOW,
     BLUES,
@@ -69,7 +67,7 @@ def read_contest_results(run: StoredRun) -> ContestResults:
     with blaming(str(run.path / LEARNING)):
         if learning.groupby(["player", "opponent"]).duels.sum().to_dict() != duels:
             raise InputError("does not hold every duel of every pairing; it may be cut off")
-    entrants = read_entrants(read_manifest(run.path))
+    entrants = read_entrants(run.store.manifest)
     return ContestResults(run, board, entrants, ratings, players, learning, cells)
 
 

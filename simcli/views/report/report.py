@@ -6,12 +6,11 @@ from typing import ClassVar
 
 from simcli.base.tables import Row
 from simcli.base.words import counted
+from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay.replay import Replay
-from simcli.jobs.report.bots import BotRecord
-from simcli.jobs.report.duel import featured_duel
-from simcli.runfolder.entrants import read_entrants
-from simcli.runfolder.manifest import read_manifest
-from simcli.runfolder.run import StoredRun
+from simcli.jobs.replay.request import featured_duel
+from simcli.store.entrants import read_entrants
+from simcli.store.run import StoredRun
 from simcli.views.charts.canvas import NARROW
 from simcli.views.report.charts import Chart
 from simcli.views.report.page import figure, heading, page, paragraph, settings_section
@@ -30,7 +29,7 @@ class Report(abc.ABC):
 
     def __init__(self, run: StoredRun, versus: str | None) -> None:
         self.run, self.versus = run, versus
-        self.entrants = read_entrants(read_manifest(run.path))
+        self.entrants = read_entrants(run.store.manifest)
 
     @abc.abstractmethod
     def description(self) -> str:
@@ -104,7 +103,7 @@ class Report(abc.ABC):
         yield heading("Standings")
 
     def main_page(self, charts: Sequence[Chart]) -> str:
-        duel = featured_duel(self.run.path, self.ranked)
+        duel = featured_duel(self.run.store, self.ranked)
         body = (
             *self._opening(self.verdicts(), self.warnings()),
             *self.standings_html(),

@@ -13,22 +13,21 @@ from simcli.base.errors import InputError, blaming
 from simcli.base.tables import Row
 from simcli.base.words import counted, fault_notes
 from simcli.game.placer import FILE_PREFIX, UNIFORM
+from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.ranking import find_verdicts
 from simcli.jobs.replay.replay import Replay
-from simcli.jobs.report.bots import BotRecord
 from simcli.players.names import name_among
-from simcli.runfolder.entrants import read_entrants
-from simcli.runfolder.folder import unfinished
-from simcli.runfolder.manifest import Plan, read_manifest, read_plan
-from simcli.runfolder.run import StoredRun, records
-from simcli.runfolder.schema import HISTOGRAM, SUMMARY
-from simcli.runfolder.settled import is_summed_up
 from simcli.stats.hiding import placer_standings
 from simcli.stats.levels import Curve, find_curves
 from simcli.stats.luck import peeking_notes
 from simcli.stats.matrix import Matrix, win_matrix
 from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted, standings
 from simcli.stats.sweeps import Entrant, find_sweeps
+from simcli.store.entrants import read_entrants
+from simcli.store.folder import unfinished
+from simcli.store.manifest import Plan
+from simcli.store.run import StoredRun, records
+from simcli.store.runs import HISTOGRAM, SUMMARY
 from simcli.views.charts.canvas import (
     FAINT,
     NARROW,
@@ -108,9 +107,9 @@ class Results:
 
 def read_results(run: StoredRun, versus: str | None = None) -> Results:
     """Without `versus`, win rates are against whom the run had them."""
-    manifest = read_manifest(run.path)
-    plan = read_plan(run.path)
-    if not is_summed_up(run.path, plan.complete):
+    manifest = run.store.manifest
+    plan = run.store.plan
+    if not run.store.is_summed_up:
         raise InputError(unfinished(run.path))
     summary = run.summary.dropna(subset="mean_shots")
     if summary.empty:
@@ -346,7 +345,7 @@ class RunReport(Report):
         self._untested = ""  # why `compare` refuses a finished run
         if run.complete and (len(self.ranked) > 1 or results.placers):
             try:
-                self._verdicts = find_verdicts(run.path, of_placers=True)
+                self._verdicts = find_verdicts(run.store, of_placers=True)
             except InputError as error:
                 self._untested = f"The gaps could not be tested: {error}"
 
@@ -359,7 +358,7 @@ class RunReport(Report):
         )
 
     def planned(self) -> str:
-        return counted(self._results.plan.games, "game")
+        return counted(self._results.plan.units, "game")
 
     def verdicts(self) -> Iterator[str]:
         yield from lead_sentences(self._results.standings, self._verdicts)

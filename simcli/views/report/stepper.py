@@ -9,8 +9,8 @@ from simcli.base.words import counted
 from simcli.game.firing import is_salvo
 from simcli.game.notation import Layout, Shot
 from simcli.game.rules import Board
+from simcli.jobs.bot_records import ShownGame
 from simcli.jobs.replay.replay import Replay
-from simcli.jobs.report.bots import ShownGame
 from simcli.views.charts.canvas import MARGIN, Box, Canvas, board_cells, ink_on
 from simcli.views.report.page import heading, paragraph, setting_words
 

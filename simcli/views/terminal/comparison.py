@@ -9,8 +9,8 @@ from simcli.base.words import counted, fault_notes
 from simcli.game.referee import shots_saved
 from simcli.jobs.compare.contests import ContestRanking
 from simcli.jobs.compare.ranking import LARGEST_FULL_FIELD, Ranking
+from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import PLAIN_COLUMNS, SHOTS, Comparison, Judgement
-from simcli.runfolder.scores import Score
 from simcli.stats.matrix import win_matrix
 from simcli.views.terminal import Column, Table, number
 from simcli.views.terminal.standings import (

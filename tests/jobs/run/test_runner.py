@@ -45,7 +45,7 @@ def test_the_folder_has_the_documented_files_and_columns():
         "ci_high,min,p10,median,p90,p99,max,mean_turns,board,fleet,sunk,seed",
         "histogram.csv": "strategy,placer,touching,firing,shots,games",
         "matches.csv": "first,second,first_placer,second_placer,touching,firing,duels,first_wins,"
-        "win_rate,ci_low,ci_high,mean_turns",
+        "win_rate,ci_low,ci_high,mean_turns,both_faulted",
     }
     assert {path.name for path in run.path.iterdir()} == {*headers, "run.json", "checkpoint.npz"}
     assert run.games.game.tolist() == [0] * 16 + [1] * 16 + [2] * 16

@@ -100,7 +100,7 @@ def test_a_wrong_choice_is_refused(asked, words):
 
 
 def test_too_many_games_are_refused(monkeypatch):
-    monkeypatch.setattr("simcli.jobs.shots.request.MOST_GAMES", 12)
+    monkeypatch.setattr("simcli.jobs.shots.MOST_GAMES", 12)
     run = simcli.run(**RUN)
     assert run.shots("hunt").game.nunique() == 6
     with pytest.raises(simcli.InputError, match="24 games, and the limit is 12"):
@@ -119,9 +119,9 @@ def test_only_a_recorded_run_outlasts_a_change_of_version(outdated):
 
 def test_a_game_that_comes_out_otherwise_is_named():
     run = simcli.run(**RUN)
-    edit_rows(run.path / "games.csv", lambda t: t.assign(shots=t.shots.where(t.game != 4, 99)))
+    edit_rows(run.path / "games.csv", lambda t: t.assign(shots=t.shots.where(t.game != 4, 35)))
     assert len(run.shots(games=4))
-    with pytest.raises(simcli.InputError, match=r"game 4 of hunt .* took 99 shots then"):
+    with pytest.raises(simcli.InputError, match=r"game 4 of hunt .* took 35 shots then"):
         run.shots()
 
 

@@ -1,0 +1,154 @@
+"""Single games of a stored run or contest: as the folder has them, or played again.
+
+`replay`, `report` and `Run.shots` all get their moves here.
+"""
+
+import contextlib
+import dataclasses
+import functools
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from simcli.base import values
+from simcli.base.background import Background
+from simcli.base.errors import InputError
+from simcli.game.layouts import read_layout
+from simcli.game.log import Log
+from simcli.game.notation import Layout, parse_cell
+from simcli.game.referee import IllegalShot, Referee
+from simcli.game.rules import Rules
+from simcli.jobs.run.works import works_of
+from simcli.players.notes import Fault, Moves
+from simcli.settings.config import BaseConfig, Labels
+from simcli.store.store import Store
+from simcli.workers.batch import Batch
+from simcli.workers.records import Note
+
+_CHUNK_GAMES = 500  # after Ctrl-C, no more than these are played on unheeded
+
+
+class GameRecord(NamedTuple):
+    """A run's game, or one side of a duel."""
+
+    labels: Labels
+    unit: int
+    duel: int = 0
+    shots: int | None = None  # as the results count them; None if the folder lacks the result
+    won: bool = False
+    moves: Moves | None = None
+    fault: Fault | None = None
+    opponent_fault: Fault | None = None
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.fault or self.opponent_fault)
+
+    def describe(self, config: BaseConfig) -> str:
+        """Names it in a message."""
+        place = ", ".join(map("{} {}".format, config.number_columns, (self.unit, self.duel)))
+        return f"{place} of {config.describe(self.labels)}"
+
+
+class _Notes:
+    """Finds the moves and the faults of a game by its lane, unit, duel and side."""
+
+    def __init__(self, notes: Iterable[tuple[int, Note]]) -> None:
+        self._found: dict[tuple[Any, ...], Any] = {
+            (type(note), lane, note.unit, note.duel, note.side): note
+            for lane, note in notes
+            if isinstance(note, Moves | Fault)
+        }
+
+    def of(self, lane: int, unit: int, duel: int, side: int) -> tuple[Any, Any, Any]:
+        """The last three fields of a GameRecord."""
+        get = self._found.get
+        own = lane, unit, duel, side
+        return get((Moves, *own)), get((Fault, *own)), get((Fault, lane, unit, duel, 1 - side))
+
+
+def games_in(
+    store: Store, batch: Batch, seats: Iterable[Labels], units: Collection[int] | None = None
+) -> Iterator[GameRecord]:
+    """The games of these seats in a batch of the store's reader, seat by seat."""
+    shots, wins = store.format_type.outcomes(batch.table)
+    notes, is_counted = _Notes(batch.notes), store.reader.has_results
+    places = [(i, unit) for i, unit in enumerate(batch.units) if units is None or unit in units]
+    for labels in filter(store.reader.seats.__contains__, seats):
+        lane, side = store.reader.seats[labels]
+        own, won = shots[lane].tolist(), wins[lane, ..., side].tolist()
+        for place, unit in places:
+            for duel, both in enumerate(own[place]):
+                moves, *faults = notes.of(lane, unit, duel, side)
+                count = both[side] if is_counted and (any(both) or any(faults)) else None
+                yield GameRecord(labels, unit, duel, count, bool(won[place][duel]), moves, *faults)
+
+
+def stored_games(
+    store: Store, seats: Sequence[Labels], units: Sequence[int]
+) -> Iterator[GameRecord]:
+    """Every game of these seats in these units, which are in rising order.
+
+    One that the folder lacks has only its place.
+    """
+    wanted = units if isinstance(units, range) else set(units)
+    seen: defaultdict[Labels, set[int]] = defaultdict(set)
+    span = range(units[0], units[-1] + 1) if units else range(0)
+    for batch in store.reader.batches(span, [Moves, Fault]):
+        for game in games_in(store, batch, seats, wanted):
+            seen[game.labels].add(game.unit)
+            yield game
+    for labels in seats:
+        for unit in (unit for unit in units if unit not in seen[labels]):
+            yield from (GameRecord(labels, unit, duel) for duel in range(store.plan.duels))
+
+
+def _played(
+    config: BaseConfig, games: Sequence[GameRecord], thread: Background
+) -> Iterator[GameRecord]:
+    """`config` has one lane, and the games are of that."""
+    duels = [game.duel for game in games]
+    [work] = works_of(config, range(min(duels), max(duels) + 1))
+    waiting: defaultdict[int, list[GameRecord]] = defaultdict(list)
+    for game in games:
+        waiting[game.unit].append(game)
+    units, done = sorted(waiting), 0
+    while done < len(units):
+        first, ahead = units[done], units[done : done + max(1, _CHUNK_GAMES // config.unit_size)]
+        in_a_row = sum(unit == first + step for step, unit in enumerate(ahead))
+        records = thread.call(functools.partial(work.play, range(first, first + in_a_row)))
+        notes, done = _Notes((0, note) for note in records.notes), done + len(records.units)
+        for game in (game for unit in records.units for game in waiting[unit]):
+            side = config.seats[game.labels].side
+            yield GameRecord(*game[:5], *notes.of(0, game.unit, game.duel, side))
+
+
+def play_again(store: Store, games: Iterable[GameRecord]) -> Iterator[GameRecord]:
+    """Gives these games with the moves and the faults that they have now. Bots are run for it."""
+    config, lanes = store.config, defaultdict(list)
+    for game in games:
+        lanes[config.seats[game.labels].lane].append(game)
+    # One thread plays them all, so that a built-in keeps its memo to the end, and no longer.
+    with contextlib.closing(Background()) as thread:
+        for lane, own in lanes.items():
+            plain: dict[str, Any] = {"adjust_luck": False} if config.has_luck else {}
+            recording = dataclasses.replace(
+                config.only(lane), record=True, no_games_csv=False, **plain
+            )
+            yield from _played(recording.ready(store.inputs.directory), own, thread)
+
+
+def retold(rules: Rules, moves: Moves | None) -> tuple[Layout, Log]:
+    """Answers the shots again. They may have been edited, so any notation is read and checked."""
+    if not (moves and moves.layout):
+        return (), Log(rules)
+    layout = read_layout(moves.layout, rules)
+    referee, shots = Referee(rules, layout), []
+    for name in moves.cells.split():
+        if referee.state.won:
+            raise InputError(f"{values.shown(name)} is fired after the fleet is sunk")
+        try:
+            shots.append(referee.answer(parse_cell(name)))
+        except IllegalShot as error:
+            raise InputError(f"the player {error}") from None
+    return layout, Log(rules, tuple(shots))

@@ -1,0 +1,185 @@
+"""`Run.shots`: the shots of a stored run or contest as one table."""
+
+import functools
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeGuard, get_args
+
+import numpy as np
+import pandas as pd
+
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
+from simcli.game.notation import parse_layout
+from simcli.game.sea import Sea, sea_for
+from simcli.game.vocabulary import Answer
+from simcli.jobs.games import GameRecord, play_again, retold, stored_games
+from simcli.players.notes import Moves
+from simcli.players.spec import spec_named
+from simcli.settings.config import BaseConfig, Labels
+from simcli.settings.inputs import read_inputs
+from simcli.settings.parsing import MAX_GAMES
+from simcli.store.changes import check_version, listed, version_changes
+from simcli.store.formats import MOVES
+from simcli.store.store import Store
+
+MOST_GAMES = 1_000_000  # of all seats together; those of `hard` take 1.5 GB
+_SHOT_BYTES = 3  # as the engine retells a shot: its cell, answer and length
+_SMALL = np.int32  # roomy enough for sums and squares
+_log = logging.getLogger(__name__)
+
+
+class _SeatShots:
+    """The answered shots of one seat's games."""
+
+    def __init__(self, sea: Sea) -> None:
+        self._sea, self._indices = sea, {name: index for index, name in enumerate(sea.names)}
+        self._ends = functools.cache(lambda ship: sea.ends_of(*parse_layout(ship)))
+        self.games: dict[tuple[int, int], bytes] = {}  # by unit and duel
+
+    def add(self, moves: Moves) -> int:
+        """Returns the number of shots."""
+        sea = self._sea
+        try:
+            ships = list(map(self._ends, moves.layout.split()))
+            told = sea.tables.retell(
+                ships, bytes(map(self._indices.__getitem__, moves.cells.split()))
+            )
+        except (KeyError, TypeError, ValueError):
+            # It is not as it was written. The slow way reads any form, and explains what is wrong.
+            fleet, log = retold(sea.rules, moves)
+            fired = bytes(sea.indices[shot.cell] for shot in log.shots)
+            told = sea.tables.retell(list(map(sea.ends_of, fleet)), fired) if fleet else b""
+        self.games[moves.unit, moves.duel] = told
+        return len(told) // _SHOT_BYTES
+
+
+def _is_several(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _number(value: object) -> int:
+    return values.whole(value, 0, MAX_GAMES)
+
+
+def _seats(asked: object, config: BaseConfig) -> list[Labels]:
+    """In the order that the players were entered."""
+    order = {spec.name: place for place, spec in enumerate(config.strategy)}
+    names = order if asked is None else values.several(list(asked) if _is_several(asked) else asked)
+    wanted = {spec_named(values.text(name), config.strategy).name for name in names}
+    seats = (labels for labels in config.seats if labels[0] in wanted)
+    return sorted(seats, key=lambda labels: order[labels[0]])
+
+
+def _units(asked: object, played: int) -> Sequence[int]:
+    """In rising order."""
+    if asked is None:
+        return range(played)
+    if not _is_several(asked):
+        return range(min(played, _number(asked)))
+    if isinstance(asked, range) and asked.start >= 0 and asked.step > 0:
+        found: Sequence[int] = asked  # it may be too long to list
+    else:
+        found = sorted(set(map(_number, asked)))
+    if found and found[-1] >= played:
+        raise InputError(f"the folder has {played:,}, counted from 0, and so no {found[-1]:,}")
+    return found
+
+
+def _check_unchanged(store: Store, lanes: Sequence[BaseConfig]) -> None:
+    """Raises if it is known that these lanes would play otherwise now."""
+    check_version(store.manifest)
+    earlier = store.inputs
+    for lane in lanes:
+        inputs = read_inputs(lane.ready(earlier.directory), earlier.directory)
+        digests = {name: earlier.digests[name] for name in inputs.digests.keys() & earlier.digests}
+        if changes := version_changes(store.manifest, lane) | inputs.differences(digests):
+            raise InputError(listed(changes.values()))
+
+
+def _add_lacking(
+    store: Store, seats: Mapping[Labels, _SeatShots], games: Sequence[GameRecord]
+) -> None:
+    config = store.config
+    lanes = list(map(config.only, dict.fromkeys(config.seats[game.labels].lane for game in games)))
+    _check_unchanged(store, lanes)
+    if bots := dict.fromkeys(s.name for lane in lanes for s in lane.strategy if s.source):
+        _log.warning(
+            "the folder lacks the moves of %s, whose code is run again but for faulted games",
+            ", ".join(bots),
+        )
+    for game in play_again(store, games):
+        if fault := game.fault or game.opponent_fault:
+            raise InputError(f"{game.describe(config)} has a fault now: {fault.detail}")
+        if game.moves and game.shots not in (None, shots := seats[game.labels].add(game.moves)):
+            raise InputError(
+                f"{game.describe(config)} took {game.shots} shots then, and {shots} now"
+            )
+
+
+def _categories(codes: Any, labels: Sequence[str]) -> "pd.Categorical[str]":
+    return pd.Categorical.from_codes(codes, pd.Index(labels))
+
+
+def _table(store: Store, seats: Mapping[Labels, _SeatShots]) -> pd.DataFrame:
+    """By seat, then by game. Each game's key is as in moves.csv."""
+    config, games = store.config, [it for own in seats.values() for it in sorted(own.games.items())]
+    places = np.array([place for place, _ in games], np.int64).reshape(-1, 2)
+    shots = np.array([len(told) // _SHOT_BYTES for _, told in games], np.int64)
+    packed = np.frombuffer(b"".join(told for _, told in games), np.uint8)
+    cells, answers, lengths = packed.reshape(-1, _SHOT_BYTES).T
+    numbers = zip(config.number_columns, places.T, strict=False)
+    keys: dict[str, Any] = {name: each.repeat(shots) for name, each in numbers}
+    rows = [sum(map(len, own.games.values())) // _SHOT_BYTES for own in seats.values()]
+    for index, name in enumerate(config.label_columns):
+        labels = [labels[index] for labels in seats]
+        keys[name] = pd.Categorical(labels, list(dict.fromkeys(labels))).repeat(rows)
+    starts = (shots.cumsum() - shots).astype(_SMALL)
+    row, column = np.divmod(cells.astype(_SMALL), config.board.width)
+    columns = {
+        **{name: keys[name] for name in store.format_type.schemas[MOVES].columns if name in keys},
+        "shot": np.arange(1, len(cells) + 1, dtype=_SMALL) - starts.repeat(shots),
+        "cell": _categories(cells, sea_for(config.first_rules).names),
+        "row": row,
+        "column": column,
+        "answer": _categories(answers, get_args(Answer)),
+        "length": pd.arrays.IntegerArray(lengths.astype(_SMALL), lengths == 0),
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> pd.DataFrame:
+    """`asked` has the games and the series."""
+    config, unit_key = store.config, store.config.unit_key
+    for key in (key for key, value in asked.items() if key != unit_key and value is not None):
+        raise InputError(f"{key}: {store.folder} holds a {config.kind}, which takes {unit_key}")
+    with blaming("strategy"):
+        rules = {
+            it: config.only(config.seats[it].lane).first_rules for it in _seats(strategy, config)
+        }
+    played = store.units
+    with blaming(unit_key):
+        units = _units(asked[unit_key], played)
+    if (count := len(rules) * len(units) * config.unit_size) > MOST_GAMES:
+        raise InputError(
+            f"these are the shots of {count:,} games, and the limit is {MOST_GAMES:,} at once; "
+            f"take a strategy or a range of {unit_key} at a time"
+        )
+    seats, lacking = {labels: _SeatShots(sea_for(own)) for labels, own in rules.items()}, []
+    for game in stored_games(store, list(seats), units):
+        if game.moves:
+            try:
+                shots = seats[game.labels].add(game.moves)
+                if game.is_sound and game.shots not in (None, shots):
+                    raise InputError(f"it has {shots} shots, but the stored result is {game.shots}")
+            except InputError as error:
+                raise InputError(
+                    f"{store.folder / MOVES}, {game.describe(config)}: {error}"
+                ) from None
+        elif game.is_sound:  # a fault may not come again
+            lacking.append(game)
+    if lacking:
+        with blaming("the folder lacks these moves, and they cannot be played again"):
+            _add_lacking(store, seats, lacking)
+    store.warn_of_doubts()
+    return _table(store, seats)

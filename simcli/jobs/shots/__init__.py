@@ -1,1 +1,0 @@
-"""Gives the shots of a stored run or contest in bulk."""

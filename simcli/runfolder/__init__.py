@@ -1,1 +1,0 @@
-"""The run folder: the files that a tournament leaves behind."""

@@ -1,0 +1,139 @@
+"""What differs between a stored run and the one that is asked for, as clauses of a message."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from simcli.base import values
+from simcli.base.errors import InputError
+from simcli.players.bots.source import ProgramSource
+from simcli.players.catalogue import BUILT_INS
+from simcli.players.spec import Spec
+from simcli.players.versions import versions
+from simcli.settings.config import BaseConfig
+from simcli.settings.inputs import Inputs
+
+_MOST_CLAUSES = 6
+
+
+def listed(clauses: Iterable[str]) -> str:
+    """Each once, and only the first few."""
+    found = list(dict.fromkeys(clauses))
+    if len(found) > _MOST_CLAUSES + 1:
+        found[_MOST_CLAUSES:] = [f"and {len(found) - _MOST_CLAUSES} more"]
+    return values.printable("; ".join(found))
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return "left out"
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return values.printable(text.lower() if isinstance(value, bool) else text)
+
+
+def setting_changes(
+    stored: Mapping[str, Any], wanted: Mapping[str, Any], keys: Iterable[str]
+) -> Iterator[str]:
+    for key in keys:
+        if (now := wanted.get(key)) != (was := stored.get(key)):
+            if isinstance(was, list) and isinstance(now, list) and len(was) == len(now) > 3:
+                was, now = next(pair for pair in zip(was, now, strict=True) if pair[0] != pair[1])
+            yield f"--{key.replace('_', '-')} was {_shown(was)}, not {_shown(now)}"
+
+
+def field_changes(stored: Sequence[Spec], wanted: Sequence[Spec]) -> Iterator[str]:
+    """Going by the specs alone."""
+    was, now = ({spec.name: spec.text for spec in specs} for specs in (stored, wanted))
+    for name, text in now.items():
+        if name not in was:
+            yield f"{name} is new"
+        elif text != was[name]:
+            old, new = (it.removeprefix(f"{name}=") for it in (was[name], text))
+            yield f"{name} was {old}, not {new}"
+    yield from (f"{name} is left out" for name in was if name not in now)
+    if was == now and list(was) != list(now):
+        yield "the strategies are in another order"
+
+
+def check_version(manifest: Mapping[str, Any]) -> None:
+    stored, ours = manifest, versions()
+    for key in ("stream_version", "play_version"):
+        if stored[key] != ours[key]:
+            raise InputError(
+                f"it was played by battlesim {_shown(stored['version'])} with {key} "
+                f"{_shown(stored[key])}, and this version plays differently ({key} {ours[key]})"
+            )
+
+
+def luck_changes(manifest: Mapping[str, Any]) -> list[str]:
+    now = versions()["luck_version"]
+    was = _shown(manifest.get("luck_version", now))
+    return [f"luck is worked out differently now (version {now}, not {was})"] * (was != str(now))
+
+
+def _described(manifest: Mapping[str, Any], name: str, key: str, default: Any) -> Any:
+    """The first release recorded neither a strategy's version nor which files were whose."""
+    try:
+        found = manifest["strategies"][name][key]
+    except (KeyError, TypeError):
+        return default
+    return found if isinstance(found, type(default)) else default
+
+
+def version_changes(manifest: Mapping[str, Any], config: BaseConfig) -> dict[str, str]:
+    """By the name of each built-in that plays differently now."""
+    changes, ships = {}, len(config.fleet)
+    for spec in (spec for spec in config.strategy if not spec.source):
+        was, now = (
+            _described(manifest, spec.name, "play_version", 1),
+            BUILT_INS[spec.kind].versions[ships],
+        )
+        stored = _described(manifest, spec.name, "options", {})
+        # An option that its spec leaves out may have had another default.
+        defaults = [f"{k} {v}, not {stored[k]}" for k, v in spec.options if stored.get(k, v) != v]
+        for change in [f"version {now}, not {was}"] if was != now else defaults[:1]:
+            changes[spec.name] = f"{spec.name} plays differently now ({change})"
+    return changes
+
+
+def _is_vouched_for(spec: Spec, inputs: Inputs) -> bool:
+    """Whether digests tell its code. In `java -cp . Bot` they would tell only the interpreter's."""
+    files = [name for name in inputs.owned[spec.name] if name in inputs.digests]
+    if isinstance(spec.source, ProgramSource) and files == [spec.source.words[0]]:
+        program, *arguments = spec.source.words
+        installed = (program[0] == "/" or "/" not in program) and shutil.which(Path(program).name)
+        return not (installed and arguments)
+    return bool(files) or not spec.source
+
+
+def _make(spec: Spec, files: Sequence[str], digests: Mapping[str, str]) -> object:
+    """Equal for two specs of the same files and options, in whichever folder the files lie."""
+    text = spec.text.replace("/./", "/")
+    for file in sorted(files, key=len, reverse=True):
+        text = text.replace(file, Path(file).name)
+    return text, spec.options, sorted((Path(file).name, str(digests.get(file))) for file in files)
+
+
+def entrant_changes(
+    manifest: Mapping[str, Any],
+    stored: Sequence[Spec],
+    digests: Mapping[str, str],
+    config: BaseConfig,
+    inputs: Inputs,
+) -> dict[str, str]:
+    """By the name of each entrant that is not known to play as it did."""
+    earlier, changes = {spec.name: spec for spec in stored}, {}
+    outdated = version_changes(manifest, config)
+    for spec in config.strategy:
+        name, files = spec.name, inputs.owned[spec.name]
+        old_files = list(map(str, _described(manifest, name, "files", files)))
+        if name not in earlier:
+            changes[name] = f"{name} is new"
+        elif _make(earlier[name], old_files, digests) != _make(spec, files, inputs.digests):
+            changes[name] = f"{name} has changed"
+        elif not _is_vouched_for(spec, inputs):
+            changes[name] = f"{name} has no file to check it by"
+        elif name in outdated:
+            changes[name] = outdated[name]
+    return changes

@@ -1,0 +1,186 @@
+"""run.json: what was played, by which version and on what machine."""
+
+import contextlib
+import json
+import math
+import os
+import platform
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from simcli import engine
+from simcli.base import textfile, values
+from simcli.base.errors import InputError, blaming
+from simcli.game.firing import Firing
+from simcli.game.placer import Placer
+from simcli.game.rules import Board, Sunk, reach
+from simcli.players.sweep import Verbatim
+from simcli.players.versions import describe_strategy, versions
+from simcli.settings.config import FREE_KEYS, BaseConfig
+from simcli.settings.inputs import Inputs
+from simcli.settings.kinds import KINDS
+from simcli.settings.parsing import Setting, parse_settings
+from simcli.store.checkpoint import AnyTally
+from simcli.store.formats import FolderFormat
+from simcli.store.migrate import upgrade_manifest
+
+MANIFEST = "run.json"
+FORMAT = 1
+
+_KEYS = {"format", "version", "stream_version", "complete", "config"}
+# Every run has these. A setting that is added later must not be required of older runs.
+_SETTINGS = {"strategy", "placer", "touching", "firing", "board", "fleet", "sunk", "seed"}
+
+
+def describe_machine() -> dict[str, Any]:
+    return {
+        "system": platform.system(),
+        "architecture": platform.machine(),
+        "python": platform.python_version(),
+        "cpu_path": engine.cpu_path(),
+    }
+
+
+def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[str, Any]:
+    """A way to the directory through the system's root would spell out its full path."""
+    if not inputs.digests and not any(spec.source for spec in config.strategy):
+        return {}
+    near = Path(os.path.commonpath([inputs.directory, folder.resolve()])).name
+    places = [os.path.relpath(inputs.directory, folder.resolve())] if near else []
+    return {"inputs": dict(inputs.digests), "directory": places}
+
+
+def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[str, object]]:
+    return {
+        spec.name: describe_strategy(spec, len(config.fleet), inputs.owned.get(spec.name, ()))
+        for spec in config.strategy
+    }
+
+
+def describe_run(
+    folder: Path, format: FolderFormat, inputs: Inputs, tally: AnyTally, workers: int
+) -> dict[str, Any]:
+    config = format.config
+    seconds = dict.fromkeys((spec.name for spec in config.strategy), 0.0)
+    for lane, spent in zip(config.lanes, tally.seconds.tolist(), strict=True):
+        for spec in lane:
+            seconds[spec.name] += spent
+    ours = versions()
+    return {
+        "format": FORMAT,
+        "version": ours["version"],
+        "stream_version": ours["stream_version"],
+        "complete": tally.units == config.units,
+        "config": config.as_settings(),
+        "seconds": {name: round(spent, 4) for name, spent in seconds.items()},
+        "machine": {**describe_machine(), "workers": workers},
+        f"{config.unit_key}_played": tally.units,
+        "strategies": describe_strategies(config, inputs),
+        "play_version": ours["play_version"],
+        "kind": config.kind,
+        **format.describe(tally),
+        **_describe_inputs(folder, config, inputs),
+    }
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    with blaming(str(path)):
+        text = textfile.read_file(path)
+        try:
+            manifest = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"not valid JSON: {error}") from None
+        if not isinstance(manifest, dict) or not manifest.keys() >= _KEYS:
+            raise InputError("not written by battlesim")
+        if manifest["format"] not in range(1, FORMAT + 1):
+            raise InputError(f"format {manifest['format']} needs a newer battlesim")
+        upgrade_manifest(manifest)
+        config, kind = manifest["config"], str(manifest["kind"])
+        if kind not in KINDS:
+            raise InputError(f"the kind {values.shown(kind)} needs a newer battlesim")
+        if not isinstance(config, dict) or not config.keys() >= _SETTINGS | {
+            KINDS[kind].config.unit_key
+        }:
+            raise InputError("its config is incomplete")
+    return manifest
+
+
+def stored_settings(folder: Path, manifest: Mapping[str, Any], directory: Path) -> dict[str, Any]:
+    """Parsed, with paths that start from `directory`."""
+    parsers, source = KINDS[manifest["kind"]].parsers, folder / MANIFEST
+    config = manifest["config"] | {key: manifest[key] for key in ["versus"] if key in manifest}
+    if isinstance(specs := config["strategy"], list):
+        config["strategy"] = [Verbatim(spec) if isinstance(spec, str) else spec for spec in specs]
+    stored = ((key, value) for key, value in config.items() if key in parsers)
+    settings = (
+        Setting(key, value, f"{source}: {key}") for key, value in stored if key not in FREE_KEYS
+    )
+    with contextlib.chdir(directory):
+        return parse_settings(settings, parsers)
+
+
+def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:
+    digests = manifest.get("inputs", {})
+    if not isinstance(digests, dict) or not isinstance(manifest.get("directory", []), list):
+        raise InputError(f"{folder / MANIFEST}: its inputs are damaged")
+    return digests
+
+
+class Plan(NamedTuple):
+    """What a run was to play. It names no strategy, so it outlives changes to their options."""
+
+    board: Board
+    fleet: tuple[int, ...]
+    sunk: Sunk
+    firing: tuple[Firing, ...]
+    units: int  # games of each entry, or series of each pairing
+    duels: int  # in a unit
+    seed: int
+    entries: int
+    players: tuple[str, ...]  # all the names that its files may hold, or none if any will do
+    complete: bool
+    stream_version: object
+    layout_files: Mapping[str, object]  # the digest of each file placer's layouts
+    adjust_luck: bool
+    too_lucky: list[str]  # the bots that seem to peek
+
+    @property
+    def reach(self) -> int:
+        return reach(self.board, self.fleet)
+
+
+def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
+    kind, config = KINDS[manifest["kind"]], manifest["config"]
+    keys = "board", "fleet", "sunk", "firing", "seed", "duels", kind.config.unit_key
+    settings = (Setting(k, config[k], f"{folder / MANIFEST}: {k}") for k in keys if k in config)
+    parsed = parse_settings((it for it in settings if it.key in kind.parsers), kind.parsers)
+    placers = [Placer(str(name)) for name in values.several(config["placer"])]
+    digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
+    described = manifest.get("strategies") if "duels" in parsed else None
+    return Plan(
+        units=parsed.pop(kind.config.unit_key),
+        duels=parsed.pop("duels", 1),
+        firing=tuple(map(str, values.several(parsed.pop("firing")))),
+        **parsed,
+        players=tuple(described) if isinstance(described, dict) else (),
+        entries=math.prod(
+            len(values.several(config[k])) for k in ("strategy", "placer", "touching")
+        ),
+        complete=bool(manifest["complete"]),
+        stream_version=manifest["stream_version"],
+        layout_files={p.name: digests.get(str(p.path)) for p in placers if p.path},
+        adjust_luck=config.get("adjust_luck") is True,
+        too_lucky=[values.printable(str(name)) for name in named]
+        if isinstance(named, list)
+        else [],
+    )
+
+
+def is_run_folder(folder: Path) -> bool:
+    try:
+        read_manifest(folder)
+    except InputError:
+        return False
+    return True

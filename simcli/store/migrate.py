@@ -1,0 +1,84 @@
+"""Opens what earlier releases stored. Nothing else in battlesim knows their formats.
+
+Their folders have no journal, so the importer reads their CSV files, and `--resume` writes the
+journal before it goes on. tests/cases has folders of each release:
+
+- 54d84ec wrote runs with checkpoint format 1, and without moves.csv.
+- 1c7dcfb wrote runs and contests with checkpoint format 3. A contest's duels.records holds what
+  duels.csv lacks: where each side hid, and where it opened fire.
+"""
+
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simcli.players.faults import FAULTS_BEFORE_FORFEIT
+from simcli.players.notes import STORED_NOTES
+from simcli.settings.config import BaseConfig
+from simcli.stats.forfeits import AFTER_STREAK
+from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
+from simcli.workers.batch import Batch
+
+DUEL_RECORDS = "duels.records"
+# Of one side of a duel in that file. A set of cells has only the bytes that the board needs.
+_CELL_SETS = ("fleet", "opening")
+_COUNTS = [("shots", "<u2"), ("turns", "<u2"), ("fault", "u1"), ("won", "u1")]
+
+
+def upgrade_manifest(manifest: dict[str, Any]) -> None:
+    """Adds the keys of run.json that the first release left out."""
+    manifest.setdefault("kind", "run")
+    manifest.setdefault("play_version", 1)
+
+
+def _from_format_1(facts: dict[str, Any], counts: dict[str, Any]) -> None:
+    due = {e: AFTER_STREAK for e, a, b in facts["streaks"] if b - a == FAULTS_BEFORE_FORFEIT}
+    forfeits = due | dict(facts["forfeits"])
+    facts["forfeits"] = [(entry, counts["games"], why) for entry, why in forfeits.items()]
+    facts |= {"faults": list(enumerate(counts["faults"].tolist())), "directory": None}
+    facts |= {"reused": None, "format": 3}
+
+
+def _from_format_3(facts: dict[str, Any], _: dict[str, Any]) -> None:
+    """Its leads, the games that some lanes had played ahead of the others, are played again."""
+    files = {name: fields[:2] for name, fields in facts["files"].items()}
+    facts |= {"files": files, "leads": [], "summaries": {}, "format": 4}
+
+
+_STEPS = {1: _from_format_1, 3: _from_format_3}
+
+
+def upgrade_checkpoint(facts: dict[str, Any], counts: dict[str, Any]) -> None:
+    """Brings a checkpoint's JSON document and its tally's fields up to the present format."""
+    while step := _STEPS.get(facts.get("format", 1)):
+        step(facts, counts)
+
+
+class _WithDuelRecords(BatchReader):
+    def __init__(self, imported: BatchReader, path: Path, side: np.dtype[Any]) -> None:
+        self._imported, self._path, self._side = imported, path, side
+        self.seats, self.most_units = imported.seats, imported.most_units
+        self.has_results = self.is_lossless = True
+
+    def batches(self, units: range = ALL_UNITS, kinds: NoteKinds = STORED_NOTES) -> Iterator[Batch]:
+        for batch in self._imported.batches(units, kinds):
+            table = batch.table.swapaxes(0, 1)  # the file's order: series, pairing, duel, side
+            offset = batch.units.start * table[0].size * self._side.itemsize
+            stored = np.fromfile(self._path, self._side, table.size, offset=offset)
+            for name in _CELL_SETS:
+                cells = stored.reshape(table.shape)[name]
+                table[name][..., : cells.shape[-1]] = cells
+            yield dataclasses.replace(batch, table=table.swapaxes(0, 1))
+
+
+def with_duel_records(imported: BatchReader, folder: Path, config: BaseConfig) -> BatchReader:
+    """Completes an imported contest, if that file has all of its duels."""
+    set_size, path = -(-config.board.cells // 8), folder / DUEL_RECORDS
+    side = np.dtype([*((name, "u1", (set_size,)) for name in _CELL_SETS), *_COUNTS])
+    size = imported.most_units * len(imported.seats) * config.unit_size * side.itemsize
+    if not imported.is_lossless and path.is_file() and path.stat().st_size >= size > 0:
+        return _WithDuelRecords(imported, path, side)
+    return imported

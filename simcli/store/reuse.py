@@ -1,0 +1,226 @@
+"""`--reuse`: takes over from a stored run the units that would come out the same."""
+
+import contextlib
+import dataclasses
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from simcli.base.errors import InputError, blaming, reason
+from simcli.base.words import counted
+from simcli.players.luck import Assessor, trust_for
+from simcli.players.notes import Fault, Luck, Moves, Printed
+from simcli.settings.config import BaseConfig, Labels, Seat
+from simcli.settings.inputs import Inputs
+from simcli.stats.forfeits import AFTER_STREAK, file_order
+from simcli.store.changes import (
+    check_version,
+    entrant_changes,
+    listed,
+    luck_changes,
+    setting_changes,
+)
+from simcli.store.folder import log_file
+from simcli.store.formats import MOVES
+from simcli.store.journal import joined
+from simcli.store.store import Store
+from simcli.workers.batch import Batch
+from simcli.workers.records import Note
+
+
+class _Share(NamedTuple):
+    """The start of a lane, which is taken over."""
+
+    lane: int
+    source: Seat  # of the lane's first player, in the stored run
+    units: int
+
+
+class _Limit(NamedTuple):
+    units: int  # that a lane can take over
+    why: str
+
+
+def _needs_moves(config: BaseConfig, lane: int) -> bool:
+    """A bot's luck is worked out again from its moves, since only they show whether it peeks."""
+    specs = config.lanes[lane]
+    return config.keeps_moves(specs) or (config.has_luck and any(spec.source for spec in specs))
+
+
+class _Planner:
+    """Decides how many units each lane takes over. Raises InputError if none can."""
+
+    def __init__(self, store: Store, config: BaseConfig, inputs: Inputs) -> None:
+        check_version(manifest := store.manifest)
+        store.check_settings()
+        stored, earlier = store.config, store.inputs
+        terms = stored.as_settings(), config.as_settings(), config.shared_keys
+        if changes := list(setting_changes(*terms)):
+            raise InputError(listed(changes))
+        if stored.no_games_csv:
+            raise InputError("it was played with --no-games-csv")
+        self._reader = reader = store.original
+        if not reader.is_lossless:
+            raise InputError(f"it has no journal, and {store.format_type.main} does not tell all")
+        self._progress = store.progress or store.format.write(reader, reader.batches())
+        if not self._progress.tally.units:
+            raise InputError(f"it has no {config.unit_key}")
+        self._config, self._stored = config, stored
+        self._digests = earlier.digests, inputs.digests
+        self._same_luck = stored.has_luck and not luck_changes(manifest)
+        self._entrants = entrant_changes(manifest, stored.strategy, earlier.digests, config, inputs)
+
+    def shares(self) -> tuple[list[_Share], list[str]]:
+        """With the reasons why they are not all."""
+        config, shares, reasons = self._config, [], list(self._entrants.values())
+        timeouts = self._first_timeouts()
+        # A run of the first release may have been extended, and lacks only its earlier moves.
+        has_moves = any(batch.notes for batch in self._reader.batches(range(1), [Moves]))
+        for labels, (lane, side) in config.seats.items():
+            if side or any(spec.name in self._entrants for spec in config.lanes[lane]):
+                continue
+            units, why = min(self._limits(lane, labels, timeouts, has_moves))
+            reasons += [why] * (units < config.units)
+            if units:
+                shares.append(_Share(lane, self._stored.seats[labels], min(units, config.units)))
+        names = {spec.name for spec in config.strategy}
+        gone = (spec.name for spec in self._stored.strategy if spec.name not in names)
+        return shares, [*reasons, *(f"{name} is left out" for name in gone)]
+
+    def _limits(
+        self, lane: int, labels: Labels, timeouts: Mapping[int, _Limit], has_moves: bool
+    ) -> Iterator[_Limit]:
+        config, stored, specs = self._config, self._stored, self._config.lanes[lane]
+        if not (seat := stored.seats.get(labels)):
+            yield _Limit(0, f"{config.describe(labels)} is new")
+            return
+        placer = config.only(lane).placers[0]
+        if placer.path and len({digests.get(str(placer.path)) for digests in self._digests}) > 1:
+            yield _Limit(0, f"{placer.path} has changed")
+        if _needs_moves(config, lane) and not (has_moves and stored.keeps_moves(specs)):
+            yield _Limit(0, f"it lacks the rows that {MOVES} needs")
+        if config.has_luck and not _needs_moves(config, lane) and not self._same_luck:
+            yield _Limit(0, "it lacks the built-ins' luck")
+        shorter = config.move_timeout < stored.move_timeout
+        shorter |= config.game_timeout < stored.game_timeout
+        if shorter and any(spec.source for spec in specs):
+            yield _Limit(0, "bots have less time now")
+        if seat.lane in timeouts:
+            yield timeouts[seat.lane]
+        yield self._end(seat)
+
+    def _first_timeouts(self) -> dict[int, _Limit]:
+        """By stored lane, if bots have more time now."""
+        found: dict[int, _Limit] = {}
+        if self._config.limits != self._stored.limits:
+            batches = self._reader.batches(kinds=[Fault])
+            for lane, fault in (it for batch in batches for it in batch.noted(Fault)):
+                if fault.kind == "timeout" and lane not in found:
+                    name = self._stored.lanes[lane][fault.side].name
+                    found[lane] = _Limit(fault.unit, f"{name} timed out, and has more time now")
+        return found
+
+    def _end(self, seat: Seat) -> _Limit:
+        """Forfeits are never taken over: they follow again from the faults, or they do not."""
+        specs, played = self._stored.lanes[seat.lane], self._progress.tally.units
+        first, seats = self._progress.forfeits.first, enumerate(specs, seat.lane * len(specs))
+        forfeits = [(*first[own], spec.name) for own, spec in seats if own in first]
+        if forfeits:
+            place, why, name = min(forfeits, key=lambda it: (it[0], it[1] != AFTER_STREAK))
+            # A streak depends on no other lane, so the rest is sure to be forfeit again.
+            if why == AFTER_STREAK:
+                return _Limit(self._config.units, "")
+            if (unit := place // self._stored.unit_size) < played:
+                return _Limit(unit, f"{name} forfeited")
+        return _Limit(played, f"it has only {self._config.counted_units(played)}")
+
+
+class Takeover:
+    """Puts the units that are taken over into the batches of the new run."""
+
+    def __init__(
+        self, store: Store, config: BaseConfig, shares: Sequence[_Share], start: int
+    ) -> None:
+        self.starts = {share.lane: share.units for share in shares}  # the first to play, by lane
+        self._store, self._config = store, config
+        self._shares = {share.source.lane: share for share in shares}
+        self._stored = store.original.batches(range(start, max(self.starts.values())))
+        self._held = next(self._stored, None)  # the stored units that come next
+        rules = {lane: config.only(lane).first_rules for lane in self.starts if config.has_luck}
+        assessors = {own: Assessor(own, trust_for(own)) for own in set(rules.values())}
+        self._assessors = {lane: assessors[own] for lane, own in rules.items()}
+
+    def _take(self, stop: int) -> Batch | None:
+        """The stored units before this one that have not been taken yet."""
+        parts = []
+        while self._held and self._held.units.start < stop:
+            head, rest = self._held.split(min(stop, self._held.units.stop))
+            self._held = rest if rest.units else next(self._stored, None)
+            parts.append(head)
+        return joined(parts) if parts else None
+
+    def fill(self, batch: Batch) -> Batch:
+        """The batches come in order, with zeros for what was not played."""
+        if not (stored := self._take(batch.units.stop)):
+            return batch
+        table, notes = batch.table.copy(), [*(() if batch.units.start else self._logs())]
+        for lane, source, stop in self._shares.values():
+            records = stored.table[source.lane, : max(0, stop - batch.units.start)]
+            table[lane, : len(records)] = records[..., ::-1] if source.side else records
+        for stored_lane, note in stored.notes:
+            if (share := self._shares.get(stored_lane)) and note[0] < share.units:
+                notes += ((share.lane, own) for own in self._notes_for(share, note))
+        notes = sorted([*notes, *batch.notes], key=file_order)
+        return dataclasses.replace(batch, table=table, notes=tuple(notes))
+
+    def _notes_for(self, share: _Share, note: Note) -> Iterator[Note]:
+        """What a stored note becomes in the new run."""
+        needs_moves = _needs_moves(self._config, share.lane)
+        if share.source.side and isinstance(note, Fault | Moves):
+            note = note._replace(side=1 - note.side)
+        if isinstance(note, Moves):
+            yield from [note] * needs_moves
+            if needs_moves and self._config.has_luck:
+                yield from self._assessors[share.lane].assess_all(self._config.seed, [note])
+        elif isinstance(note, Luck):
+            yield from [note] * (self._config.has_luck and not needs_moves)
+        elif getattr(note, "kind", None) != "forfeit":
+            yield note
+
+    def _logs(self) -> Iterator[tuple[int, Note]]:
+        """A log does not say which game printed what, so each is taken whole."""
+        lanes = {s.name: lane for lane in reversed(self.starts) for s in self._config.lanes[lane]}
+        for name, lane in lanes.items():
+            with contextlib.suppress(OSError):
+                data = (self._store.folder / log_file(name)).read_bytes()
+                yield lane, Printed(0, name, data.decode(errors="surrogateescape"))
+
+
+def plan_reuse(
+    run: Path, config: BaseConfig, inputs: Inputs, start: int
+) -> tuple[Takeover | None, str]:
+    """For the units from `start` on, with a notice of what is taken over and why not more.
+
+    Whatever is in doubt is left to be played. Only a folder that is no run of the same kind, or
+    that is to be written, raises InputError.
+    """
+    with blaming("--reuse"):
+        folder = (store := Store(run)).folder
+        if store.kind != config.kind:
+            raise InputError(f"{folder} holds a {store.kind}, not a {config.kind}")
+        if config.out and os.path.realpath(config.out) == os.path.realpath(folder):
+            raise InputError(f"{folder} is only read, and never changed; choose another --out")
+    takeover, taken = None, 0
+    try:
+        shares, reasons = _Planner(store, config, inputs).shares()
+        if due := sum(max(0, share.units - start) for share in shares):
+            takeover, taken = Takeover(store, config, shares, start), due
+    except InputError as error:
+        reasons = [str(error)]
+    except OSError as error:
+        reasons = [f"{error.filename}: {reason(error)}"]
+    total = counted((config.units - start) * len(config.lanes) * config.unit_size, config.game_noun)
+    share = f"{taken * config.unit_size:,} of {total}" if taken else "nothing"
+    notice = f"taking over {share} from {folder}"
+    return takeover, f"{notice}: {listed(reasons)}" if reasons else notice

@@ -1,0 +1,169 @@
+"""A run folder, read as DataFrames."""
+
+import contextlib
+import functools
+import itertools
+from typing import Any
+
+import pandas as pd
+
+from simcli.base.errors import InputError, blaming
+from simcli.base.tables import Row
+from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
+from simcli.stats.ratings import Ratings
+from simcli.stats.standings import ADJUSTED_COLUMNS, STANDINGS_COLUMNS
+from simcli.stats.sweeps import option_columns
+from simcli.store.contests import CELLS, DUELS, LEARNING, PAIRINGS, STANDINGS, ContestFormat
+from simcli.store.csvfile import joined
+from simcli.store.entrants import read_entrants
+from simcli.store.formats import FAULTS
+from simcli.store.runs import GAMES, HISTOGRAM, MATCHES, NOTED_COLUMNS, SUMMARY, RunFormat
+from simcli.store.store import Store
+
+# An option of such a name gets a column of another.
+_TAKEN = {
+    *(*STANDINGS_COLUMNS, *ADJUSTED_COLUMNS, *NOTED_COLUMNS),
+    *(c for name in (GAMES, SUMMARY, HISTOGRAM) for c in RunFormat.schemas[name].columns),
+    *ContestFormat.schemas[STANDINGS].columns,
+}
+
+
+class StoredRun:
+    """A folder's tables. `simcli.Run` adds what may take playing to find."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.path, self._manifest = store, store.folder.absolute(), store.manifest
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The settings that decided the results: `simcli.run(**run.config)` repeats the run."""
+        return dict(self._manifest["config"])
+
+    @property
+    def kind(self) -> str:
+        """The command that wrote it: "run" or "contest"."""
+        return str(self._manifest["kind"])
+
+    @property
+    def names(self) -> list[str]:
+        """Of the strategies, as they were entered."""
+        described = self._manifest.get("strategies")
+        return list(described) if isinstance(described, dict) else []
+
+    @property
+    def complete(self) -> bool:
+        return bool(self._manifest["complete"])
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game under each firing rule: filter on one before counting games."""
+        return self._with_options(self._read(GAMES))
+
+    @functools.cached_property
+    def summary(self) -> pd.DataFrame:
+        return self._with_options(self._read(SUMMARY))
+
+    @functools.cached_property
+    def histogram(self) -> pd.DataFrame:
+        return self._with_options(self._read(HISTOGRAM))
+
+    @functools.cached_property
+    def matches(self) -> pd.DataFrame:
+        return self._read(MATCHES)
+
+    @functools.cached_property
+    def duels(self) -> pd.DataFrame:
+        return self._read(DUELS)
+
+    @functools.cached_property
+    def pairings(self) -> pd.DataFrame:
+        return self._read(PAIRINGS)
+
+    @functools.cached_property
+    def learning(self) -> pd.DataFrame:
+        """Each pairing's win rate in each stretch of a series."""
+        return self._read(LEARNING)
+
+    @functools.cached_property
+    def cells(self) -> pd.DataFrame:
+        """The share of duels in which each player hid on each cell, and opened fire on it."""
+        return self._read(CELLS)
+
+    @functools.cached_property
+    def faults(self) -> pd.DataFrame:
+        """What went wrong in each faulted game."""
+        return self._read(FAULTS)
+
+    @functools.cached_property
+    def standings(self) -> pd.DataFrame:
+        """The ranked tables that the command prints."""
+        format_type, versus = self.store.format_type, self._manifest.get("versus")
+        ranked, columns = format_type.standings(lambda name: records(self._read(name)), versus)
+        table = pd.DataFrame(ranked, columns=list(columns))
+        return self._with_options(table, self.store.config_type.label_columns[0])
+
+    @functools.cached_property
+    def placers(self) -> pd.DataFrame:
+        """The placers, hardest to find first. Empty unless the run has several."""
+        ranked = placer_standings(records(self.summary), records(self.matches))
+        return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
+
+    def _with_options(self, table: pd.DataFrame, names: str = "strategy") -> pd.DataFrame:
+        """A column for each option that differs between the settings of a bot."""
+        entrants = read_entrants(self._manifest)
+        for option in option_columns(entrants):
+            found = pd.Series({e.name: e.options[option] for e in entrants if option in e.options})
+            column = f"option_{option}" if option in _TAKEN else option
+            table[column] = table[names].astype(object).map(found)
+        return table
+
+    def _read(self, name: str) -> pd.DataFrame:
+        if name not in self.store.format_type.schemas:
+            raise InputError(f"{self.path} holds a {self.kind}, which has no {name}")
+        if name == self.store.format_type.main and name not in self.store.growing:
+            raise InputError(f"the {self.kind} in {self.path} was played with --no-games-csv")
+        table = joined(self.store.folder / name, self.store.pieces(name))
+        if name == DUELS:  # so that they can be compared with each other
+            sides = ["first", "second", "winner"]
+            names = pd.CategoricalDtype(self.names or None)
+            table[sides] = table[sides].astype(object).astype(names)
+        elif name != GAMES:
+            table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
+        return table.reset_index(drop=True)
+
+
+def read_ratings(run: StoredRun) -> Ratings:
+    """Of a contest. Raises if pairings.csv is not whole."""
+    table, gauntlet = run.pairings, run.config.get("gauntlet")
+    pairs = list(zip(table.player, table.opponent, strict=True))
+    planned = {pair for pair in itertools.permutations(run.names, 2) if gauntlet in (None, *pair)}
+    with blaming(str(run.path / PAIRINGS)):
+        if len(pairs) != len(planned) or set(pairs) != planned:
+            raise InputError(f"is cut off or edited: the contest has {len(planned) // 2} pairings")
+        if not table.duels.any():
+            raise InputError("the contest has played no series")
+        sound = table.wins.between(0, table.duels) & (table.series > 0) & (table.duels > 0)
+        spread = (table.sd_wins >= 0) & table.ci_low.notna() & table.ci_high.notna()
+        if not (sound & (spread | (table.series == 1))).all() or table.series.nunique() > 1:
+            raise InputError("holds a count that no contest can give")
+    if "distinct_series" not in table:  # the stored duels may still tell which series are copies
+        with contextlib.suppress(InputError):
+            store, reader = run.store, run.store.original
+            if reader.has_results:
+                tally = store.format.write(reader, reader.batches()).tally
+                return Ratings(dict(store.format.summaries(tally))[PAIRINGS])
+    return Ratings(records(table.assign(win_rate=table.wins / table.duels)))
+
+
+def records(table: pd.DataFrame) -> list[Row]:
+    """An undefined value becomes None."""
+    return [
+        {str(key): None if pd.isna(value) else value for key, value in row.items()}
+        for row in table.to_dict("records")
+    ]

@@ -1,0 +1,85 @@
+"""Temporary files, for work that must not grow in memory with a run."""
+
+import itertools
+import pickle
+import sys
+import tempfile
+import weakref
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.base.errors import RunError, reason
+
+ROWS_IN_MEMORY = 1 << 17
+_BLOCK = 1 << 10
+_BYTES_IN_MEMORY = 1 << 22  # a small run needs no file
+
+
+class Spill:
+    """Bytes in a file that has no name, and goes when this does."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def write(self, offset: int, data: bytes) -> None:
+        try:
+            if offset + len(data) > _BYTES_IN_MEMORY:
+                self._file.rollover()  # or the gap before the offset would be made in memory
+            self._file.seek(offset)
+            self._file.write(data)
+            self._file.flush()
+        except OSError as error:
+            raise RunError(
+                f"cannot write a temporary file: {reason(error)}; TMPDIR names its folder"
+            ) from None
+
+    def read(self, offset: int, size: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.read(size)
+
+
+class Sorter:
+    """An external sort of rows by their field `unit`. Those of one unit keep their order.
+
+    Each lot is sorted and cut into blocks, and only a block's first and last unit stay in memory.
+    """
+
+    def __init__(self, row: np.dtype[Any]) -> None:
+        self._row, self._spill, self._size, self.count = row, Spill(), 0, 0
+        self._blocks = [np.zeros((0, 4), np.int64)]  # offset, size, first unit, last unit
+
+    def add(self, rows: NDArray[Any]) -> None:
+        rows, blocks = rows.take(np.argsort(rows["unit"], kind="stable")), []
+        for start in range(0, len(rows), _BLOCK):
+            block = rows[start : start + _BLOCK]
+            self._spill.write(self._size, data := pickle.dumps(block))
+            blocks.append((self._size, len(data), block["unit"][0], block["unit"][-1]))
+            self._size += len(data)
+        self._blocks.append(np.array(blocks, np.int64).reshape(-1, 4))
+        self.count += len(rows)
+
+    @property
+    def blocks(self) -> NDArray[np.int64]:
+        self._blocks = [np.concatenate(self._blocks)]
+        return self._blocks[0]
+
+    def rows(self, units: range) -> NDArray[Any]:
+        """In the order of their units."""
+        blocks, found = self.blocks, [np.zeros(0, self._row)]
+        for offset, size, *_ in blocks[(blocks[:, 2] < units.stop) & (units.start <= blocks[:, 3])]:
+            block = pickle.loads(self._spill.read(offset, size))
+            found.append(block[slice(*block["unit"].searchsorted([units.start, units.stop]))])
+        rows = np.concatenate(found)
+        return rows.take(np.argsort(rows["unit"], kind="stable"))
+
+
+def spans(sorters: Iterable[Sorter], units: range) -> list[range]:
+    """Cuts the units into ranges whose rows fit in memory together."""
+    firsts = np.sort(np.concatenate([sorter.blocks[:, 2] for sorter in sorters]))
+    starts = [0, *np.unique(firsts[:: ROWS_IN_MEMORY // _BLOCK]).tolist(), sys.maxsize]
+    cuts = itertools.pairwise(starts)
+    return list(filter(None, (range(max(a, units.start), min(b, units.stop)) for a, b in cuts)))

@@ -1,0 +1,263 @@
+"""Reads the folder of a run or a contest. Every command that opens one does so through Store."""
+
+import contextlib
+import functools
+import io
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
+from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, Seat
+from simcli.settings.inputs import Inputs
+from simcli.settings.kinds import KINDS
+from simcli.store import migrate
+from simcli.store.changes import setting_changes
+from simcli.store.checkpoint import Checkpoint, Checksum, Progress, read_checkpoint
+from simcli.store.folder import FORMATS, folder_of, unfinished
+from simcli.store.formats import FAULTS, MOVES, FolderFormat
+from simcli.store.journal import JOURNAL, BatchReader, Journal
+from simcli.store.manifest import (
+    MANIFEST,
+    Plan,
+    read_manifest,
+    read_plan,
+    stored_digests,
+    stored_settings,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from simcli.store.importer import Importer
+
+_log = logging.getLogger(__name__)
+
+
+class Store:
+    """The folder as it is now; each property is read once.
+
+    The games come from the journal while the CSV files are as they were written. A file that
+    somebody has edited is read as it stands instead, and `warn_of_doubts` says so.
+    """
+
+    def __init__(self, path: Path) -> None:
+        """A file of a run stands for its folder."""
+        self.folder = folder_of(path)
+        self.manifest = read_manifest(self.folder)
+        self.kind: str = self.manifest["kind"]
+        self.format_type, self.config_type = FORMATS[self.kind], KINDS[self.kind].config
+        self.growing = self.format_type.growing(self.manifest["config"].get("no_games_csv") is True)
+        self._files_read = set[str]()
+        self.is_edited = functools.cache(self._is_edited)
+
+    @functools.cached_property
+    def plan(self) -> Plan:
+        return read_plan(self.folder, self.manifest)
+
+    @functools.cached_property
+    def inputs(self) -> Inputs:
+        """The folder may have moved with its directory or without it, so the directory is the first
+        place that has the most of the files: by run.json, by the checkpoint, or the present one."""
+        digests = stored_digests(self.folder, self.manifest)
+        places = list(self.manifest.get("directory", []))
+        if "inputs" in self.manifest and self.checkpoint:
+            places += filter(None, [self.checkpoint.directory])
+        found = [Path(os.path.normpath(self.folder.resolve() / str(place))) for place in places]
+        # A name is that of a file or of a module.
+        names = [file for name in digests for file in (name, name.replace(".", "/") + ".py")]
+        directory = max(
+            filter(os.path.isdir, [*found, Path.cwd()]),
+            key=lambda place: sum(map(os.path.exists, (place / name for name in names))),
+        )
+        return Inputs(directory, digests)
+
+    @functools.cached_property
+    def config(self) -> BaseConfig:
+        """Its files of layouts are not read: `ready` does that."""
+        settings = stored_settings(self.folder, self.manifest, self.inputs.directory)
+        return KINDS[self.kind].build(settings)
+
+    @functools.cached_property
+    def format(self) -> FolderFormat:
+        return self.format_type(self.config)
+
+    @functools.cached_property
+    def is_summed_up(self) -> bool:
+        """Whether the run ended in good order, finished or not."""
+        return bool(self.manifest["complete"]) or (self.folder / self.format_type.last).exists()
+
+    @functools.cached_property
+    def _stored_checkpoint(self) -> Checkpoint | None:
+        return read_checkpoint(self.folder, self.format_type.tally_type)
+
+    def _differences(self, settings: Mapping[str, Any]) -> list[str]:
+        """Between run.json and the settings that another file was written under."""
+        config, optional = self.manifest["config"], ("gauntlet", "record", "adjust_luck")
+        keys = (key for key in config if key in (*settings, *optional) and key not in ADJUSTABLE)
+        return list(setting_changes(settings, config, keys))
+
+    @functools.cached_property
+    def _stored_journal(self) -> Journal | None:
+        with contextlib.suppress(InputError):
+            record = self.format_type.record_type(self.plan.duels)
+            written = self.checkpoint and self.checkpoint.progress.files.get(JOURNAL)
+            return Journal(self.folder / JOURNAL, record, written.size if written else sys.maxsize)
+        return None
+
+    def check_settings(self) -> None:
+        """Raises if run.json is not that of the games, as when its seed was edited."""
+        written = self._stored_checkpoint or self._stored_journal
+        if written and (changes := self._differences(written.settings)):
+            raise InputError(f"{MANIFEST} does not match the games played: {'; '.join(changes)}")
+
+    @functools.cached_property
+    def checkpoint(self) -> Checkpoint | None:
+        found = self._stored_checkpoint
+        return found if found and not self._differences(found.settings) else None
+
+    @functools.cached_property
+    def recorded_units(self) -> int:
+        """The games of each entry, or the series of each pairing, when run.json was written."""
+        key = self.config_type.unit_key
+        with blaming(f"{self.folder / MANIFEST}: {key}_played"):
+            played = values.whole(self.manifest.get(f"{key}_played", 0), 0, sys.maxsize)
+        return self.plan.units if self.plan.complete else played
+
+    @functools.cached_property
+    def journal(self) -> Journal | None:
+        """None unless it is this run's, and has all that was played."""
+        if not (journal := self._stored_journal) or self._differences(journal.settings):
+            return None
+        if self.checkpoint:
+            written = self.checkpoint.progress.files.get(JOURNAL)
+            return (
+                journal if written and written == Checksum.of(journal.path, written.size) else None
+            )
+        sound = max((batch.units.stop for batch in journal.batches(kinds=())), default=0)
+        return journal if journal.is_lossless and sound >= self.recorded_units else None
+
+    @functools.cached_property
+    def progress(self) -> Progress | None:
+        """What the run had written at its last checkpoint, if that can be known."""
+        if self.checkpoint:
+            return self.checkpoint.progress
+        return self.format.write(self.journal, self.journal.batches()) if self.journal else None
+
+    @property
+    def units(self) -> int:
+        """The games of each entry, or the series of each pairing, that can be read."""
+        if self.is_summed_up:
+            return self.recorded_units
+        if not self.progress:
+            raise InputError(unfinished(self.folder))
+        return self.progress.tally.units
+
+    def checksum(self, name: str) -> Checksum | None:
+        """That of a file as it was written, if it is known."""
+        if not self.progress:
+            return None
+        summaries = self.checkpoint.summaries if self.checkpoint else {}
+        unwritten = Checksum() if name in self.growing else None
+        return self.progress.files.get(name) or summaries.get(name, unwritten)
+
+    def _is_edited(self, name: str) -> bool:
+        """Whether a file is known to differ from what was written. A killed run's may be longer."""
+        path, written = self.folder / name, self.checksum(name)
+        if not written or not path.is_file():
+            return False
+        if self.is_summed_up and path.stat().st_size != written.size:
+            return True
+        return Checksum.of(path, written.size) != written
+
+    def is_lost(self, name: str) -> bool:
+        return bool((self.checksum(name) or Checksum()).size) and not (self.folder / name).exists()
+
+    def warn_of_doubts(self) -> None:
+        """Says what was amiss with the files that were read since the last call."""
+        if self._files_read and not self.is_summed_up:
+            held = self.config.counted_units(self.units)
+            _log.warning("reading the first %s: %s", held, unfinished(self.folder))
+        for name in sorted(filter(self.is_edited, self._files_read)):
+            _log.warning(
+                "%s has changed since battlesim wrote it, and is read as it stands now",
+                self.folder / name,
+            )
+        self._files_read.clear()
+
+    @functools.cached_property
+    def reader(self) -> BatchReader:
+        """The games as the folder shows them."""
+        if not self.progress and not self.is_summed_up:
+            raise InputError(unfinished(self.folder))
+        self._files_read.update(self.growing)
+        if self.journal and not any(map(self.is_edited, self.growing)):
+            return self.journal
+        return self._import({})
+
+    @functools.cached_property
+    def original(self) -> BatchReader:
+        """The games as they were played, in the lanes of `config`. Raises if that is in doubt."""
+        if self.journal:
+            return self.journal
+        for name in (*self.growing, migrate.DUEL_RECORDS):
+            if self.is_edited(name):
+                raise InputError(f"{self.folder / name} is not as the run wrote it")
+            if self.is_lost(name) and name not in (MOVES, migrate.DUEL_RECORDS):
+                raise InputError(f"{self.folder / name} is missing")
+        imported = self._import(self.config.seats)
+        imported.check_complete(self.units)
+        return migrate.with_duel_records(imported, self.folder, self.config)
+
+    def _import(self, seats: Mapping[Labels, Seat]) -> "Importer":
+        from simcli.store.importer import IMPORTERS  # pandas is slow to load
+
+        def pieces(name: str) -> Iterator["pd.DataFrame"]:
+            is_held = (self.folder / name).exists() or (self.journal and self.is_lost(name))
+            return self.pieces(name) if name in self.growing and is_held else iter(())
+
+        main = self.format_type.main
+        return IMPORTERS[main](self.folder / main, pieces, self.plan, seats)
+
+    def pieces(self, name: str) -> Iterator["pd.DataFrame"]:
+        """A CSV file's rows, as `csvfile.read_pieces` gives them.
+
+        A killed run's are those up to its checkpoint. A deleted file is written again in passing.
+        """
+        from simcli.store import csvfile
+
+        path, schema, size = self.folder / name, self.format_type.schemas[name], sys.maxsize
+        if not self.is_summed_up:
+            if name not in self.growing or not (written := self.checksum(name)):
+                raise InputError(unfinished(self.folder))
+            size = written.size
+        elif name == FAULTS and not (path.exists() or (self.journal and self.is_lost(name))):
+            size = 0
+        self._files_read.add(name)
+        with contextlib.ExitStack() as stack:
+            if not size:
+                pieces = csvfile.stream_pieces(io.BytesIO(",".join(schema.columns).encode()))
+            elif self.journal and self.progress and self.is_lost(name):
+                copy = stack.enter_context(tempfile.TemporaryFile())
+                if name in self.growing:
+                    batches = self.journal.batches()
+                    self.format.write(
+                        self.journal, batches, lambda to: copy.write(to.get(name, b""))
+                    )
+                else:
+                    copy.write(dict(self.format.summary_texts(self.progress.tally))[name])
+                copy.seek(0)
+                pieces = csvfile.stream_pieces(copy)
+            else:
+                pieces = csvfile.read_pieces(path, size)
+            for piece in pieces:
+                with blaming(str(path)):
+                    csvfile.require(piece, schema.filled)
+                    csvfile.require(piece.head(0), schema.needed)
+                    csvfile.require_players(piece, self.plan.players)
+                yield piece
