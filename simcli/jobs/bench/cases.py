@@ -285,7 +285,7 @@ def _fairness(bench: Bench) -> Results:
                 moves = [(s, assessor.play_perversely(s, 0, g, enough)) for g, s in layouts.items()]
             luck += [assessor.assess(*m, 0, game)[0] for game, m in zip(chunk, moves, strict=True)]
         mean, error = statistics.fmean(luck), statistics.stdev(luck) / math.sqrt(len(luck))
-        note = f"{mean:+.4f} ± {error:.4f} shots over {len(luck):,} games"
+        note = f"over {len(luck):,} games, {mean:+.4f} ± {error:.4f} shots"
         yield Measurement(f"mean luck, {name}", abs(mean) / error, "errors", at_most=3.5, note=note)
 
 
