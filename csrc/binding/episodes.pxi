@@ -34,6 +34,13 @@ cdef class Episodes:
             for i in range(self.count):
                 c.episode_begin(&self.episodes[i])
 
+    def begin_one(self, int i, seed=None):
+        if not 0 <= i < self.count:
+            raise IndexError(i)
+        if seed is not None:
+            self.episodes[i].seed, self.episodes[i].next_game = seed, 0
+        c.episode_begin(&self.episodes[i])
+
     def games(self):
         return [(e.next_game - 1, (<const char *>e.cells)[:e.steps])
                 for e in self.episodes[:self.count]]

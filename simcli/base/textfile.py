@@ -2,22 +2,35 @@
 
 import codecs
 import io
-import re
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from simcli.base.errors import InputError, reason
 
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
+
 MAX_BYTES = 1 << 20
 
-# UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+
+def _decoded(data: bytes) -> "UnicodeDammit":
+    from bs4.dammit import UnicodeDammit  # slow to import, and most commands read no file
+
+    # A byte-order mark comes first. Latin-1 has the five bytes that Windows-1252 lacks.
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
+
+
+def _checked(text: str) -> str:
+    if "\0" in text:
+        raise InputError("not a text file; save it as UTF-8")
+    return text
+
+
+def decode(data: bytes) -> str:
+    """Returns the text, with LF line ends and no byte-order mark."""
+    return _checked(io.StringIO(_decoded(data).unicode_markup, newline=None).read())
 
 
 def _blocks(stream: BinaryIO, size: int, block: int) -> Iterator[bytes]:
@@ -26,48 +39,40 @@ def _blocks(stream: BinaryIO, size: int, block: int) -> Iterator[bytes]:
         yield data
 
 
-def _encoding(stream: BinaryIO, size: int, block: int) -> str:
-    """What is not Unicode, up to its very end, is Windows-1252."""
-    start = next(_blocks(stream, size, 4), b"")
-    encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
-    try:
-        for text in codecs.iterdecode(_blocks(stream, size, block), encoding):
-            if "\0" in text:
-                break  # it is no text in either
-    except UnicodeDecodeError:
-        return "cp1252"
-    return encoding
-
-
 def decode_blocks(stream: BinaryIO, size: int, block: int) -> Iterator[str]:
-    """The first `size` bytes as text with LF line ends and no byte-order mark. It seeks."""
-    encoding, returns = _encoding(stream, size, block), 0
-    for text in codecs.iterdecode(_blocks(stream, size, block), encoding, "replace"):
-        if "\0" in text:
-            raise InputError("not a text file; save it as UTF-8")
-        if returns or "\r" in text:
-            text = "\r" * returns + text
-            whole = text.rstrip("\r")  # the next block may begin with their LF
-            text, returns = re.sub(r"\r+\n|\r", "\n", whole), len(text) - len(whole)
-        yield text
-    if returns:
-        yield "\n" * returns
+    """Yields the text of the first `size` bytes, `block` bytes at a time, as `decode` gives it.
+
+    The file may not fit in memory, so only its first megabyte that is not ASCII is the sample.
+    """
+    encoding = None
+    if sample := next(itertools.filterfalse(bytes.isascii, _blocks(stream, size, MAX_BYTES)), b""):
+        sample += stream.readline(min(MAX_BYTES, size - stream.tell()))
+        # The padding completes the line end, which takes up to four bytes.
+        encoding = _decoded(sample + bytes(-len(sample) % 4)).original_encoding
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for text in codecs.iterdecode(_blocks(stream, size, block), encoding or "ascii", "replace"):
+        yield _checked(line_ends.decode(text.removeprefix("\ufeff")))
+    yield line_ends.decode("", final=True)
 
 
-def decode(data: bytes) -> str:
-    return "".join(decode_blocks(io.BytesIO(data), len(data), MAX_BYTES))
+def _read_limited(stream: BinaryIO, limit: int) -> bytes:
+    if len(data := stream.read(limit + 1)) > limit:
+        size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
+        raise InputError(f"larger than the limit of {size}")
+    return data
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return _read_limited(stream, limit)
+    except OSError as error:
+        raise InputError(f"cannot be read: {reason(error)}") from None
 
 
 def read_stream(stream: BinaryIO) -> str:
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"larger than the limit of {MAX_BYTES >> 20} MiB")
-    return decode(data)
+    return decode(_read_limited(stream, MAX_BYTES))
 
 
-def read_file(path: Path) -> str:
-    try:
-        with path.open("rb") as stream:
-            return read_stream(stream)
-    except OSError as error:
-        raise InputError(f"cannot be read: {reason(error)}") from None
+def read_file(path: Path, limit: int = MAX_BYTES) -> str:
+    return decode(read_bytes(path, limit))

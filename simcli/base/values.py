@@ -13,7 +13,7 @@ from simcli.base.errors import InputError
 Word = TypeVar("Word", bound=str)
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+", re.ASCII)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(([, '’]\d{3})+|(\.\d{3}){2,})", re.ASCII)
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TOO_LONG = "a value too long to show"
 
@@ -71,13 +71,18 @@ def _decimal(value: object) -> Decimal | None:
         return Decimal(written(int(value)))
     typed = " ".join(folded(written(value)).split()).replace("_", "")
     if _THOUSANDS.fullmatch(typed):
-        typed = re.sub("[, ]", "", typed)
+        typed = re.sub(r"\D", "", typed)
     return Decimal(typed) if _NUMBER.fullmatch(typed) else None
 
 
 def whole(value: object, lowest: int, highest: int) -> int:
     """Takes 2000, 2_000, 2,000 and 2e3 alike."""
     number = _decimal(value)
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", typed := folded(value)):
+        raise InputError(
+            f"the point in {typed} may mark thousands or decimals; write a whole number without "
+            f"it, as in {typed.replace('.', '')}"
+        )
     if number is None or not lowest <= number <= highest or number != int(number):
         raise InputError(
             f"expected a whole number from {lowest:,} to {highest:,}, got {shown(value)}"

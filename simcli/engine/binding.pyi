@@ -207,6 +207,7 @@ class Episodes:
     def begin(self) -> None:
         """Deals each its next game."""
 
+    def begin_one(self, i: int, seed: int | None = None) -> None: ...
     def games(self) -> list[tuple[int, bytes]]:
         """Each one's game in play: its number, and the cell of each step so far."""
 

@@ -23,6 +23,8 @@ _BETWEEN = r"\s,;|:'\"`()\[\]"
 _SEPARATORS = re.compile(f"[{_BETWEEN}]+")
 _PLAINER = AS_LATIN | str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"(?=.*?[+=─-╿])[-+=|─-╿\s]*+$|(?=.*?[-:]-)(?=.*?\|.*?\|.*?\|)[-|:\s]*+$")
+# A cell as two numbers, as in `(1;1) (2;1)` or `1,1 2,1`.
+_PAIR = re.compile(r"[(\[] ?\d+ ?[,;] ?\d+ ?[)\]]|\d[,;]\d+ \d+[,;]\d+(?![\d,;])")
 # `#` is also a mark, so only words make it a comment.
 _COMMENT = re.compile(rf"(?<!#)#++[^#]*?(?![xomh]{{2}}){LETTER}{{2}}.*")
 
@@ -60,6 +62,8 @@ def _fields(text: str) -> list[str]:
 
 def _is_row(text: str, board: Board) -> bool:
     """Whether it looks like a line of a grid, even of another size."""
+    if board.width != 2 and _PAIR.search(text):
+        return False
     marks, side = _squeezed(text), min(board.width, board.height, 5)
     words = re.findall(f"[^{_BETWEEN}]+", text)
     spaced = all(len(word) == 1 or re.fullmatch(r"\d\d", word) for word in words)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,23 +16,30 @@ from simcli.game.drawings import layout_drawn
 from simcli.game.grid import drawn_lines, read_grids
 from simcli.game.notation import (
     LONGEST_LINE,
+    TIGHT_CELL,
     Cell,
     Layout,
     Line,
     Placement,
     content_lines,
     doubtful_letters,
+    parse_cell,
     parse_layout,
     refuse_letters,
     refuse_numbers,
     tidied,
+    words_in,
 )
 from simcli.game.rules import Rules, fleet_text
 from simcli.game.sea import sea_for
+from simcli.game.table import HeadedTable, Record, read_table
 from simcli.game.tiling import Tiler
+from simcli.game.vocabulary import DIRECTIONS
 
 _EXAMPLE = "A1-A5 C3-F3 H1-J1 B8-B10 J9-J10"
 _MOST_TITLES = 1000  # lines in a row that name no cell
+_SHIP_ABOVE = rf"{TIGHT_CELL}.*{TIGHT_CELL}"  # so that the line above a table is no title
+_LETTERS_LINE = re.compile(r"(?i)\W*letters?\W+((are|as)\W+)?((?P<rows>rows?)|col(umn)?s?)\W*")
 
 
 class _Ship(NamedTuple):
@@ -82,6 +90,11 @@ class _Fleet:
         return self
 
 
+class _Reading(NamedTuple):
+    fleets: list[_Fleet]
+    letters: str
+
+
 def _as_written_here(line: str, rules: Rules) -> _Fleet | None:
     """The quick way, for a legal layout in our own notation."""
     try:
@@ -90,42 +103,120 @@ def _as_written_here(line: str, rules: Rules) -> _Fleet | None:
         return None
 
 
-def _gathered(block: Sequence[tuple[int, ships.Ship]], rules: Rules, source: str) -> _Fleet:
-    """Of ships that each come with their line's number."""
-    fleet, listed = _Fleet(rules), [ship for _, ship in block]
-    for number, ship in block:
-        try:
-            fleet.add([ship.placement(listed, rules.fleet)])
-        except InputError as error:
-            raise InputError(f"{source}, line {number}: {error}") from None
-    with blaming(f"{source}, line {block[-1][0]}"):
-        return fleet.whole()
+class _ShipList:
+    """Reads layouts that list their ships, with letters as "columns" or as "rows"."""
+
+    def __init__(self, rules: Rules, source: str, letters: str) -> None:
+        self._rules, self._source, self._letters = rules, source, letters
+        self.has_directions = False  # in the lines read so far
+
+    def _gathered(self, block: Sequence[tuple[int, ships.Ship]]) -> _Fleet:
+        """Returns the fleet of these ships, which each come with their line's number."""
+        fleet, listed = _Fleet(self._rules), [ship for _, ship in block]
+        for number, ship in block:
+            self.has_directions |= bool(ship.direction)
+            try:
+                fleet.add([ship.placement(listed, self._rules.fleet, self._letters)])
+            except InputError as error:
+                raise InputError(f"{self._source}, line {number}: {error}") from None
+        with blaming(f"{self._source}, line {block[-1][0]}"):
+            return fleet.whole()
+
+    def fleets(self, lines: Sequence[Line]) -> Iterator[_Fleet]:
+        folded = {values.folded(line[:LONGEST_LINE]) for _, line in lines}
+        cyrillic = any(map(has_cyrillic, folded))
+        doubtful = doubtful_letters(map(ships.spelled_out, folded if cyrillic else ()))
+        block: list[tuple[int, ships.Ship]] = []
+        rules, titles = self._rules, 0
+        for number, line in lines:
+            if not block and not doubtful and (fleet := _as_written_here(line, rules)):
+                yield fleet
+                continue
+            with blaming(f"{self._source}, line {number}"):
+                found = ships.ships_in(tidy := tidied(line), rules.fleet)
+                if (titles := 0 if found else titles + 1) > _MOST_TITLES:
+                    raise InputError(f"expected a ship such as A1-A5, got {values.shown(line)}")
+                if doubtful:
+                    refuse_letters(ships.spelled_out(tidy), doubtful)
+            if block and len(found) > 1:
+                break
+            block.extend((number, ship) for ship in found)
+            if len(found) > 1 or len(block) == len(rules.fleet):
+                yield self._gathered(block)
+                block = []
+        if block:
+            yield self._gathered(block)
 
 
-def _listed(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]:
-    folded = {values.folded(line[:LONGEST_LINE]) for _, line in lines}
-    cyrillic = any(map(has_cyrillic, folded))
-    doubtful = doubtful_letters(map(ships.spelled_out, folded if cyrillic else ()))
-    block: list[tuple[int, ships.Ship]] = []
-    titles = 0
+def _stated_letters(lines: Sequence[Line], source: str) -> str:
+    """Returns what a line `letters rows` or `letters columns` states, or an empty text."""
+    stated = ""
     for number, line in lines:
-        if not block and not doubtful and (fleet := _as_written_here(line, rules)):
-            yield fleet
-            continue
-        with blaming(f"{source}, line {number}"):
-            found = ships.ships_in(tidy := tidied(line), rules.fleet)
-            if (titles := 0 if found else titles + 1) > _MOST_TITLES:
-                raise InputError(f"expected a ship such as A1-A5, got {values.shown(line)}")
-            if doubtful:
-                refuse_letters(ships.spelled_out(tidy), doubtful)
-        if block and len(found) > 1:
+        if found := _LETTERS_LINE.fullmatch(line):
+            letters = "rows" if found["rows"] else "columns"
+            if stated not in ("", letters):
+                raise InputError(f"{source}, line {number}: letters were {stated} above")
+            stated = letters
+    return stated
+
+
+def _listed(lines: Sequence[Line], rules: Rules, source: str, letters: str) -> _Reading:
+    """Without `letters`, takes the one reading under which every layout is legal."""
+    legal, errors = [], []
+    for tried in [letters] if letters else ["columns", "rows"]:
+        reader = _ShipList(rules, source, tried)
+        try:
+            legal.append(_Reading(list(reader.fleets(lines)), tried))
+        except InputError as error:
+            errors.append(str(error))
+        if not reader.has_directions:
             break
-        block.extend((number, ship) for ship in found)
-        if len(found) > 1 or len(block) == len(rules.fleet):
-            yield _gathered(block, rules, source)
-            block = []
-    if block:
-        yield _gathered(block, rules, source)
+    if not legal:
+        others = (error.removeprefix(f"{source}, ") for error in errors if error != errors[0])
+        raise InputError("; with letters as rows, ".join([errors[0], *others]))
+    for one, other in zip(legal[0].fleets, legal[-1].fleets, strict=True):
+        if one.placed.keys() != other.placed.keys():
+            ship, turned = next(
+                pair for pair in zip(one.placed, other.placed, strict=True) if pair[0] != pair[1]
+            )
+            raise InputError(
+                f"{source}: a ship given by a direction is {ship} if letters are columns, and "
+                f"{turned} if they are rows; add the line 'letters columns' or 'letters rows'"
+            )
+    return legal[0]
+
+
+def _cell_a_line(table: HeadedTable, rules: Rules, source: str) -> Iterator[_Fleet]:
+    """Reads the cells as a grid's, with each ship's name as its mark."""
+    tiler, size = Tiler(), sum(rules.fleet)
+    records = [(n, record) for n, record in table.records if record["row"] or record["column"]]
+    for start in range(0, len(records), size):
+        marks = dict.fromkeys(sea_for(rules).cells, ".")
+        for number, record in (block := records[start : start + size]):
+            with blaming(f"{source}, line {number}"):
+                sea_for(rules).index_of(cell := parse_cell(" ".join(record["cell"][-1:])))
+            marks[cell] = values.folded(str([record[role] for role in ("ship", "name", "length")]))
+        with blaming(f"{source}, the layout at line {block[0][0]}"):
+            fleet = _Fleet(rules).add(layout_drawn(marks, rules, tiler))
+        yield fleet
+
+
+def _ship_text(record: Record) -> str:
+    """Returns a table's row as a line that lists a ship, without the numbers that only count."""
+    names = [name for name in record["ship"] if not (record["length"] and name.isdecimal())]
+    worded = (field for role in ("name", "cell") for field in record[role] if words_in(field))
+    return ",".join([*names, *worded, *record["other"], *record["length"]])
+
+
+def _tabled(table: HeadedTable, rules: Rules, source: str, letters: str) -> _Reading:
+    """Reads a table with a row and a column, whose heading tells which has the letters."""
+    records = [record for _, record in table.records]
+    others = (values.folded(field) for record in records for field in record["other"])
+    if all(len(r["row"]) < 2 for r in records) and DIRECTIONS.keys().isdisjoint(others):
+        return _Reading(list(_cell_a_line(table, rules, source)), "columns")
+    lettered_rows = any(row.isalpha() for record in records for row in record["row"])
+    lines = [(number, _ship_text(record)) for number, record in table.records]
+    return _listed(lines, rules, source, letters or ("rows" if lettered_rows else "columns"))
 
 
 def _drawn(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]:
@@ -136,37 +227,45 @@ def _drawn(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]
         yield fleet
 
 
-def _fleets(text: str, rules: Rules, source: str) -> Iterator[_Fleet]:
+def _read(text: str, rules: Rules, source: str, letters: str) -> _Reading:
     lines = list(content_lines(text))
-    drawn = [] if lines and _as_written_here(lines[0][1], rules) else drawn_lines(text, rules.board)
-    fleets = _drawn(drawn, rules, source) if drawn else _listed(lines, rules, source)
-    if not (first := next(fleets, None)):
+    plain = lines and _as_written_here(lines[0][1], rules)
+    table = None if plain else read_table(text, rules.board, source, [{"row", "column"}])
+    if table and not any(re.search(_SHIP_ABOVE, line) for n, line in lines if n < table.line):
+        reading = _tabled(table, rules, source, letters)
+    elif not plain and (drawn := drawn_lines(text, rules.board)):
+        reading = _Reading(list(_drawn(drawn, rules, source)), "columns")
+    else:
+        reading = _listed(lines, rules, source, letters or _stated_letters(lines, source))
+    if not reading.fleets:
         with blaming(source):
             refuse_numbers(" ".join(line for _, line in lines))
             raise InputError(f"no layouts; each is a line such as {_EXAMPLE}")
-    yield first
-    yield from fleets
+    return reading
 
 
-def read_layout(text: str, rules: Rules) -> Layout:
-    """The one layout in the text, longest ship first. An error explains an illegal one."""
+def read_layout(text: str, rules: Rules, letters: str = "columns") -> Layout:
+    """Returns the one layout in the text, longest ship first. An error explains an illegal one.
+
+    A bot's letters are columns. With empty `letters`, the text settles them as a file does.
+    """
     if "\n" in text.strip() or not (fleet := _as_written_here(text, rules)):
         try:
-            fleet, *others = _fleets(text, rules, "the layout")
+            fleet, *others = _read(text, rules, "the layout", letters).fleets
         except InputError as error:
             if "\n" in text.strip():
                 raise
-            raise InputError(str(error).removeprefix("the layout, line 1: ")) from None
+            raise InputError(re.sub("^the layout(, line 1)?: ", "", str(error))) from None
         if others:
             raise InputError(f"expected one layout, got {len(others) + 1:,}")
     return tuple(sorted(fleet.placed, key=lambda ship: -len(fleet.placed[ship].cells)))
 
 
-def read_layouts(path: Path, rules: Rules) -> bytes:
-    """The end cells of every ship, as a Placer holds them. An error names the line and the ship."""
+def read_layouts(path: Path, rules: Rules, letters: str = "") -> tuple[bytes, str]:
+    """Returns a Placer's `ends` and `letters`. Given `letters` overrule those of the file."""
     with blaming(name := values.printable(str(path))):
         if "," in name and not os.path.exists(path):  # noqa: PTH110 (Path's may raise)
             raise InputError("no such file; to name several placers, repeat --placer")
         text = textfile.read_file(path)
-    fleets = _fleets(text, rules, name)
-    return b"".join(ship.ends for fleet in fleets for ship in fleet.placed.values())
+    fleets, letters = _read(text, rules, name, letters)
+    return b"".join(ship.ends for fleet in fleets for ship in fleet.placed.values()), letters

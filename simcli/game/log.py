@@ -16,6 +16,7 @@ from simcli.game.drawings import shots_drawn
 from simcli.game.fit import check_fits
 from simcli.game.grid import drawn_lines, read_grids
 from simcli.game.notation import (
+    CELL,
     LONGEST_LINE,
     Cell,
     Line,
@@ -25,12 +26,19 @@ from simcli.game.notation import (
     parse_shot,
     words_in,
 )
-from simcli.game.rules import Rules, fleet_text, parse_rules
+from simcli.game.rules import SUNK, TOUCHING, Rules, fleet_text, parse_rules
 from simcli.game.sea import sea_for
 from simcli.game.sinkings import Flaw, Sinkings
-from simcli.game.vocabulary import ANSWERS, HEADINGS, SHIP_WORDS, ship_lengths
+from simcli.game.table import HeadedTable, Record, read_table
+from simcli.game.vocabulary import ANSWERS, HEADINGS, MOVE, ship_lengths
 
 _RULES_LINE = re.compile(r"rules\b[\s:,;=]*(.*)")
+# The `#` of `#1 E5 miss`, which may number a move or comment it out.
+_NUMBER_SIGN = re.compile(rf"(?im)^[ \t\"]*#(?= ?\d+[^\w\n]+(?:{CELL}|(?:{'|'.join(ANSWERS)})\b))")
+_TABLE_ROLES = [
+    {*cell, answer} for cell in (["cell"], ["row", "column"]) for answer in ("answer", "hit")
+]
+_YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0"}
 
 
 @dataclass(frozen=True)
@@ -148,8 +156,61 @@ def _is_shot(line: str) -> bool:
 def _is_heading(line: str) -> bool:
     words = set(words_in(values.folded(line)))
     if {"hit", "miss"} <= words:  # as in `Hit/Miss`
-        words -= {"hit", "miss", "sunk", "or"}
-    return words <= HEADINGS | SHIP_WORDS and not re.search(r"\d|^\W*$", line)
+        words -= {"hit", "miss", "sunk"}
+    return words <= HEADINGS.keys() - ANSWERS and not re.search(r"\d|^\W*$", line)
+
+
+def _is_title(line: str) -> bool:
+    """Whether a line above a table can be skipped, because it states no rule and no shot."""
+    rule = rf"\d ?[x×*] ?\d|\d(,\d){{2}}|\b(rules|{'|'.join((*TOUCHING, *SUNK))})\b"
+    return not (re.search(rule, values.folded(line)) or _is_shot(line))
+
+
+def _without_number_signs(text: str, source: str) -> str:
+    """Removes each `#` that numbers a move, so that it is not taken for a comment."""
+    text = re.sub(rf"(?im)^([^\w\n#]*{MOVE} *)#(?= ?\d)", r"\1", text)
+    signs = list(_NUMBER_SIGN.finditer(text))
+    shots = [line for _, line in content_lines(text) if _is_shot(line) and not _is_heading(line)]
+    tight = [sign for sign in signs if text[sign.end()] != " "]
+    if not signs or (shots and (not tight or all(line[0].isdigit() for line in shots))):
+        return text
+    if not shots and tight == signs:
+        return _NUMBER_SIGN.sub("", text)
+    line = text.count("\n", 0, (tight or signs)[0].start()) + 1
+    raise InputError(
+        f"{source}, line {line}: does # number this shot or comment it out? Remove the # to keep "
+        "the shot, or write ## to leave it out"
+    )
+
+
+def _shot_text(record: Record) -> str:
+    """Returns a table's row as a line of a log, or an empty text if it holds no shot."""
+    worded = [field for field in record["cell"] if words_in(field)]  # not the move's number
+    cells = [field for field in worded if re.search(CELL, field)] or worded
+    answers, details = record["answer"], [*record["ship"], *record["length"]]
+    for field in [] if answers else map(values.folded, record["hit"]):
+        answers.append("hit" if field in _YES else "miss" if field in _NO else field)
+    for field in map(values.folded, record["sunk"]):
+        if field not in _NO and not {*map(values.folded, answers)} & {"miss", "m"}:
+            answers, details = ["sunk"], details + [field] * (field not in {*_YES, "sunk"})
+    return " ".join([*(cells or record["cell"]), *answers, *details]) if cells or answers else ""
+
+
+def _table_lines(table: HeadedTable, source: str) -> list[Line]:
+    lines, first = [], dict[str, str]()
+    for number, record in table.records:
+        if not (line := _shot_text(record)):
+            continue
+        for role in ("player", "game"):
+            for name in record[role][:1]:
+                if values.folded(first.setdefault(role, name)) != values.folded(name):
+                    raise InputError(
+                        f"{source}, line {number}: the table has two {role}s, "
+                        f"{values.shown(first[role])} and {values.shown(name)}; a log holds the "
+                        f"shots of one player at one fleet, so keep the rows of one {role}"
+                    )
+        lines.append((number, line))
+    return lines
 
 
 def log_text(given: object) -> tuple[str, str]:
@@ -168,6 +229,7 @@ def log_text(given: object) -> tuple[str, str]:
 
 def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
     """`given` holds the fields of Rules that the user set. An error names the first wrong line."""
+    text = _without_number_signs(text, source)
     lines, rules_end = list(content_lines(text)), 0
     if lines and (opening := _RULES_LINE.fullmatch(values.folded(lines[0][1]))):
         rules_end = lines.pop(0)[0]
@@ -178,6 +240,9 @@ def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
         rules = Rules(**given)
         check_fits(rules)
 
+    if table := read_table(text, rules.board, source, _TABLE_ROLES):
+        above = [(n, line) for n, line in lines if n < table.line and not _is_title(line)]
+        return _listed(rules, above + _table_lines(table, source), source)
     listed = lines and _is_shot(lines[0][1])
     if listed or not (drawn := drawn_lines(text, rules.board, rules_end)):
         return _listed(rules, lines, source)

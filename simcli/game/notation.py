@@ -21,9 +21,9 @@ _GAP = r"[-\u2010–—−\s,;:./|'\"]{0,4}"
 _LETTER_FIRST = rf"(?<!{LETTER}){LETTER}{_GAP}\d{{1,3}}(?!\d)"
 _NUMBER_FIRST = rf"(?<!\w)\d{{1,3}}{_GAP}{LETTER}(?!\w)"
 TIGHT_CELL = rf"(?<!\w){LETTER}{DASH}?\d"
-_CELL = f"(?:{_LETTER_FIRST}|{_NUMBER_FIRST})"
+CELL = f"(?:{_LETTER_FIRST}|{_NUMBER_FIRST})"
 # The move's number and the cell may be missing. The words begin with the answer.
-_SHOT = rf"(?:(?:\d++\W++)?\W*+(?P<cell>{_CELL}))?\W*+(?P<words>{LETTER}.*)"
+_SHOT = rf"(?:(?:\d++\W++)?\W*+(?P<cell>{CELL}))?\W*+(?P<words>{LETTER}.*)"
 # In a layout, a lone cell is a one-cell ship. Anything else is caught to be named.
 _END = r"([a-z]\s*\d{1,3})"
 _SHIP = rf"{_END}(?:\s*{DASH}\s*{_END}|(?!\s*{DASH}))(?![^\s,;])|[^\s,;]+"
@@ -164,7 +164,7 @@ def cell_named(name: str) -> Cell:
 
 def _opening_cell(text: str, end: str) -> Cell:
     line = tidied(re.sub(_INVISIBLE, "", text))
-    if not (match := re.match(rf"[\s(\[\"'`*]*+({_CELL})[)\]\"'`*.!]*+{end}", line)):
+    if not (match := re.match(rf"[\s(\[\"'`*]*+({CELL})[)\]\"'`*.!]*+{end}", line)):
         refuse_numbers(line)
         raise InputError(f"expected a cell such as E5, got {values.shown(text)}")
     if alphabet.has_cyrillic(match[1]):

@@ -24,6 +24,9 @@ class Placer:
     name: str = "uniform"
     # Of a file, once it is read: the end cells of every ship. They travel with each chunk.
     ends: bytes = field(default=b"", repr=False)
+    # Of a file, once it is read or if a stored run has read it: whether its letters stand for
+    # "columns" or "rows", which decides where a ship that is given by a direction lies.
+    letters: str = ""
 
     @property
     def path(self) -> Path | None:

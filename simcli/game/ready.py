@@ -11,6 +11,6 @@ from simcli.game.rules import Rules
 def ready(placer: Placer, rules: Rules, directory: Path = Path()) -> Placer:
     """Raises unless it can deal. A file is read."""
     check_dealable(rules, placer)
-    return (
-        Placer(placer.name, read_layouts(directory / placer.path, rules)) if placer.path else placer
-    )
+    if not placer.path:
+        return placer
+    return Placer(placer.name, *read_layouts(directory / placer.path, rules, placer.letters))

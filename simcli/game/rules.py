@@ -15,6 +15,7 @@ TOUCHING: tuple[Touching, ...] = get_args(Touching)
 SUNK: tuple[Sunk, ...] = get_args(Sunk)
 UNNAMED: tuple[Sunk, ...] = ("reveal", "length", "silent")  # where only a sinking has a length
 
+_STRAIGHT = "ships are straight lines, so give each ship's length, as in 3,3,2,2"
 _RULES_PART = re.compile(
     r"(?P<board>\d+\s*[x×*]\s*\d+)|(?P<fleet>\d+(?:[\s,+;]+\d+\b(?!\s*[x×*]))*)|[^\s,;]+"
 )
@@ -72,6 +73,8 @@ def parse_fleet(value: object) -> tuple[int, ...]:
             f"expected 1 to {engine.common.MAX_SHIPS} ship lengths, such as "
             f"{fleet_text(Rules().fleet)}, got {len(ships)}"
         )
+    if isinstance(value, str | list) and re.search(r"\d\s*[x×*]\s*\d", str(value).lower()):
+        raise InputError(f"{_STRAIGHT}, got {values.shown(value)}")
     lengths = (values.whole(ship, 1, engine.common.MAX_SIDE) for ship in ships)
     return tuple(sorted(lengths, reverse=True))
 
@@ -89,6 +92,7 @@ def parse_rules(text: str) -> dict[str, Any]:
             value = values.choice(part[0], (*TOUCHING, *SUNK), "rule")
             key = "touching" if value in TOUCHING else "sunk"
         if key in stated:
-            raise InputError(f"{key} is given twice; expected rules such as '{Rules()}'")
+            hint = _STRAIGHT if key == "board" else f"expected rules such as '{Rules()}'"
+            raise InputError(f"{key} is given twice; {hint}")
         stated[key] = value
     return stated

@@ -39,7 +39,9 @@ class Ship(NamedTuple):
     length: int | None = None
     name: str = ""
 
-    def placement(self, others: Sequence["Ship"], fleet: tuple[int, ...]) -> Placement:
+    def placement(
+        self, others: Sequence["Ship"], fleet: tuple[int, ...], letters: str
+    ) -> Placement:
         if not self.direction:
             return ship_on(self.cells)
         if not (length := self.length):
@@ -50,6 +52,8 @@ class Ship(NamedTuple):
                     f"{fleet_text(fleet)} has none; give each length, as in B2,H,{fleet[0]}"
                 )
         [start], (across, down) = self.cells, self.direction
+        if letters == "rows":
+            across, down = down, across
         end = Cell(start.column + across * (length - 1), start.row + down * (length - 1))
         if start.row >= 0 and not (0 <= end.column < 26 and end.row >= 0):
             raise InputError(f"a ship of length {length} from {start} runs off the board")

@@ -22,11 +22,14 @@ ANSWERS: dict[str, Answer] = _by_word(
 )
 HIT, AND, SUNK = "(hit|treffer|попал)", "(and|und|и)", "(sunk|sank|versenkt|потопил|убил)"
 NO_HIT = "не попала?|no hit"
+MOVE_WORDS = "turn move shot round zug schuss ход выстрел"
+MOVE = f"(?:{MOVE_WORDS.replace(' ', '|')})"  # as in `Turn 1: E5 miss`
 # Patterns, and the one word that each comes to.
 PHRASES = {
     NO_HIT: "miss",
     rf"{HIT}\W+({AND} )?{SUNK}": "sunk",
     r"sunk(?=[a-z] ?\d)": "sunk ",
+    rf"^\W*{MOVE}(?![^\W\d])\W*": "",
 }
 # As in "it's a hit" and "you sank my battleship".
 FILLERS = frozenset("a an and at is it my on that the was you your und и мой ты".split())  # noqa: SIM905
@@ -65,9 +68,22 @@ DIRECTIONS = _by_word(
 
 WAY_WORDS = {"h": "across", "v": "down", "г": "вправо", "в": "вниз"}
 
-# Above a log that is kept in a spreadsheet.
-HEADINGS = frozenset(
-    "answer cell col column coordinate coordinates guess length move no number outcome "  # noqa: SIM905
-    "position response result row shot square target turn выстрел клетка ответ результат ход"
-    .split()
-)  # fmt: skip
+# The words of a table's heading, and the role that each gives its column. Where a heading has
+# several, the role that comes first here wins.
+HEADINGS = _by_word(
+    {
+        "player": "player shooter attacker who spieler игрок",
+        "game": "game layout match spiel игра партия",
+        "answer": "answer miss outcome response result ergebnis ответ результат",
+        "sunk": "sunk",
+        "length": "len length size länge длина",
+        "ship": "boat ship schiff корабль",
+        "hit": "hit",
+        "row": "row reihe zeile строка ряд",
+        "column": "col column spalte столбец",
+        "cell": "cell coordinate coordinates guess position square target feld клетка "
+        f"{MOVE_WORDS} no nr number",
+        "name": "id name type",
+        "other": "end from index of or start to",
+    }
+)

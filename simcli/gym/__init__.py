@@ -6,12 +6,12 @@ envs = gymnasium.make_vec("simcli.gym:Battleship-v0", num_envs=256)
 
 import gymnasium
 
-from simcli.gym.episodes import observation
+from simcli.gym.envs import observation
 
 __all__ = ["observation"]
 
 gymnasium.register(
     "Battleship-v0",
-    entry_point="simcli.gym.single:BattleshipEnv",
-    vector_entry_point="simcli.gym.vector:BattleshipVectorEnv",
+    entry_point="simcli.gym.envs:BattleshipEnv",
+    vector_entry_point="simcli.gym.envs:BattleshipVectorEnv",
 )

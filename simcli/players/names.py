@@ -10,8 +10,10 @@ from simcli.players.catalogue import BUILT_INS
 from simcli.players.sweep import Options, options_text
 
 MAX_NAME_LENGTH = 100
+_MAX_NAME_BYTES = 200  # in UTF-8; a file's name holds 255
 
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
+# These patterns match what `_without_marks` returns.
+_NAME = re.compile(r"[^\W\d_][\w.-]*")
 # One of a bot's several settings, as in mine:depth=2. It is safe as the name of a file.
 _SETTING = re.compile(_NAME.pattern + r":\w+=[\w.+-]*(?:,\w+=[\w.+-]*)*")
 _SETTING_FIRST = re.compile(
@@ -21,22 +23,46 @@ _SETTING_FIRST = re.compile(
 _VALUE_WORDS = {"na", "nan", "nat", "none", "null", "inf", "infinity", "true", "false"}
 
 
+def _without_marks(text: str) -> str:
+    r"""Returns the text with `_` for each combining mark, such as a Thai vowel, which \w misses."""
+    return "".join("_" if unicodedata.category(char)[0] == "M" else char for char in text)
+
+
+def _replace(pattern: str, text: str) -> str:
+    """Returns the composed text with `_` for each match. Combining marks count as letters."""
+    text = unicodedata.normalize("NFC", text)
+    for found in reversed(list(re.finditer(pattern, _without_marks(text)))):
+        text = f"{text[: found.start()]}_{text[found.end() :]}"
+    return text
+
+
+def _is_too_long(name: str) -> bool:
+    return len(name) > MAX_NAME_LENGTH or len(name.encode(errors="replace")) > _MAX_NAME_BYTES
+
+
+def name_key(name: str) -> str:
+    """Returns the same text for names that differ only in letter case or Unicode composition."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
 def split_spec(text: str) -> tuple[str, str]:
-    """Into `[NAME=]KIND` and the details."""
-    if setting := _SETTING_FIRST.fullmatch(text):
-        kind, _, details = setting[2].partition(":")
-        return f"{setting[1]}={kind}", details
-    head, _, details = text.partition(":")
-    return head, details
+    """Splits a spec into `[NAME=]KIND` and the details."""
+    found = _SETTING_FIRST.fullmatch(_without_marks(text))
+    start = found.start(2) if found else 0
+    head, _, details = text[start:].partition(":")
+    return unicodedata.normalize("NFC", text[:start] + head), details
 
 
 def is_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name) or _SETTING.fullmatch(name))
+    return any(pattern.fullmatch(_without_marks(name)) for pattern in (_NAME, _SETTING))
 
 
 def check_name(name: str) -> None:
-    if len(name) > MAX_NAME_LENGTH:
-        raise InputError(f"the name {values.shown(name)} is over {MAX_NAME_LENGTH} characters")
+    if _is_too_long(name):
+        raise InputError(
+            f"the name {values.shown(name)} is over {MAX_NAME_LENGTH} characters, or "
+            f"{_MAX_NAME_BYTES} bytes in UTF-8"
+        )
     if not is_name(name):
         raise InputError(
             f"the name {values.shown(name)} must start with a letter and hold only letters, "
@@ -47,17 +73,19 @@ def check_name(name: str) -> None:
 
 
 def name_from(stem: str) -> str:
-    plain = unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode()
-    name = re.sub(r"[^A-Za-z0-9_.-]+", "_", plain)
-    if not _NAME.fullmatch(name) or name.lower() in _VALUE_WORDS:
+    """Returns a legal name for a file, a folder or a class, with room for a number after it."""
+    name = _replace(r"[^\w.-]+", stem)
+    if not is_name(name) or name.lower() in _VALUE_WORDS:
         name = f"bot_{name}".rstrip("_")
-    return name[: MAX_NAME_LENGTH - len("-999")]
+    while _is_too_long(f"{name}-999"):
+        name = name[:-1]
+    return name
 
 
 def setting_name(name: str, options: Options) -> str:
-    plain = ((re.sub(r"\W", "_", key), re.sub(r"[^\w.+-]", "_", value)) for key, value in options)
+    plain = ((_replace(r"\W", key), _replace(r"[^\w.+-]", value)) for key, value in options)
     full = f"{name}{',' if ':' in name else ':'}{options_text(plain)}"
-    if len(full) > MAX_NAME_LENGTH or not _SETTING.fullmatch(full):
+    if _is_too_long(full) or not is_name(full):
         raise InputError(f"{values.shown(full)} is too long for a name; put a short NAME= first")
     return full
 
@@ -70,6 +98,6 @@ def setting_names(name: str, settings: Sequence[Options], given: bool) -> list[s
 
 def name_among(typed: str, names: Sequence[str]) -> str:
     for name in names:
-        if name.lower() == typed.lower():
+        if name_key(name) == name_key(typed):
             return name
     raise values.unknown("strategy", typed, names)

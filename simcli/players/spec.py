@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import itertools
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from simcli.players.names import (
     check_name,
     name_among,
     name_from,
+    name_key,
     setting_name,
     setting_names,
     split_spec,
@@ -107,9 +109,9 @@ def _bot_specs(name: str, found: Sequence[Source]) -> list[Spec]:
     by_folder = len(set(stems)) < len(stems) and len(set(folders)) > len(set(stems))
     names: list[str] = []
     for wanted in map(name_from, folders if by_folder else stems):
-        taken = {earlier.lower() for earlier in names}
+        taken = {name_key(earlier) for earlier in names}
         choices = (f"{wanted}-{n}" if n > 1 else wanted for n in itertools.count(1))
-        names.append(next(choice for choice in choices if choice.lower() not in taken))
+        names.append(next(choice for choice in choices if name_key(choice) not in taken))
     return [
         _bot_spec(name or own, source, not name) for own, source in zip(names, found, strict=True)
     ]
@@ -171,7 +173,7 @@ def expand(value: object, base: Path = Path()) -> list[Spec]:
         if name != "":
             check_name(values.text(name))
         if isinstance(item, Strategy) or (isinstance(item, type) and issubclass(item, Strategy)):
-            specs.append(_from_object(name, item))
+            specs.append(_from_object(unicodedata.normalize("NFC", name), item))
         elif isinstance(item, str):
             text = f"{name}={item.strip()}" if name else item.strip()
             specs += _from_text(text, base, isinstance(item, Verbatim))
@@ -192,9 +194,9 @@ def _by_folder(specs: list[Spec]) -> Iterator[Spec]:
     alike = defaultdict(set)
     for spec in specs:
         if spec.source and spec.by_file:
-            alike[spec.name.lower()].add(Path(spec.source.target).parts[-2::-1])
+            alike[name_key(spec.name)].add(Path(spec.source.target).parts[-2::-1])
     for spec in specs:
-        if spec.source and spec.by_file and len(paths := alike[spec.name.lower()]) > 1:
+        if spec.source and spec.by_file and len(paths := alike[name_key(spec.name)]) > 1:
             for depth, folder in enumerate(Path(spec.source.target).parts[-2::-1]):
                 if sum(path[depth : depth + 1] == (folder,) for path in paths) == 1:
                     name = "".join([name_from(folder), *spec.name.partition(":")[1:]])
@@ -204,9 +206,13 @@ def _by_folder(specs: list[Spec]) -> Iterator[Spec]:
 
 
 def _by_options(specs: list[Spec]) -> Iterator[Spec]:
-    counts = Counter(spec.name.lower() for spec in specs)
+    counts = Counter(name_key(spec.name) for spec in specs)
     for spec in specs:
-        if spec.traits and counts[spec.name.lower()] > 1 and isinstance(spec.source, PythonSource):
+        if (
+            spec.traits
+            and counts[name_key(spec.name)] > 1
+            and isinstance(spec.source, PythonSource)
+        ):
             source = dataclasses.replace(spec.source, options=spec.traits)
             spec = _bot_spec(setting_name(spec.name, spec.traits), source)
         yield spec
@@ -216,10 +222,10 @@ def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...
     specs: dict[str, Spec] = {}
     entered = [spec for value in given for spec in expand(value, base)]
     for spec in _by_options(list(_by_folder(entered))):
-        if spec.name.lower() in specs:
+        if name_key(spec.name) in specs:
             example = f"other={spec.source or spec.kind}"
             raise InputError(f"duplicate name '{spec.name}'; give each its own, as in {example}")
-        specs[spec.name.lower()] = spec
+        specs[name_key(spec.name)] = spec
     return tuple(specs.values())
 
 

@@ -9,13 +9,13 @@ import math
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.placer import FILE_PREFIX
-from simcli.players.bots.source import PythonSource, option_value
+from simcli.players.bots.source import TEXT_TYPES, PythonSource, option_value
 
 MAX_STRATEGIES = 200
 
@@ -42,21 +42,39 @@ def built_in_values(text: str, base: Path) -> list[str]:
     return _listed(text) if "|" in text and not is_file else [text]
 
 
+def _parameters(tree: ast.AST) -> Iterator[tuple[str, ast.expr | None, ast.expr | None]]:
+    """Yields the name, annotation and default of each `__init__` parameter and dataclass field."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
+            given = node.args
+            plain = itertools.zip_longest(given.args[::-1], given.defaults[::-1])
+            for name, default in (*plain, *zip(given.kwonlyargs, given.kw_defaults, strict=True)):
+                yield name.arg, name.annotation, default
+        elif isinstance(node, ast.ClassDef) and node.decorator_list:
+            fields = (field for field in node.body if isinstance(field, ast.AnnAssign))
+            yield from ((ast.unparse(f.target), f.annotation, f.value) for f in fields)
+
+
 def _takes_text(source: PythonSource, option: str) -> bool:
-    """Whether the bot's file gives the option a text as its default. Nothing here runs the bot."""
+    """Whether the bot's file declares the option as text. Nothing here runs the bot."""
     # What is wrong with a bot's code is told when it starts.
     with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-        for node in ast.walk(ast.parse(source.snapshot.code if source.snapshot else "")):
-            if isinstance(node, ast.FunctionDef) and node.name == "__init__":
-                given = node.args
-                plain = zip(given.args[::-1], given.defaults[::-1], strict=False)
-                for name, default in (
-                    *plain,
-                    *zip(given.kwonlyargs, given.kw_defaults, strict=True),
-                ):
-                    if name.arg == option and isinstance(getattr(default, "value", None), str):
-                        return True
+        tree = ast.parse(source.snapshot.code if source.snapshot else "")
+        return any(
+            isinstance(getattr(default, "value", None), str)
+            or (annotation and ast.unparse(annotation) in TEXT_TYPES)
+            for name, annotation, default in _parameters(tree)
+            if name == option
+        )
     return False
+
+
+def option_values(source: PythonSource) -> dict[str, object]:
+    """Returns the options' values for the results. A text option's value stays text."""
+    return {
+        name: text if _takes_text(source, name) else option_value(text)
+        for name, text in source.options
+    }
 
 
 def bot_values(source: PythonSource, option: str, text: str) -> list[str]:

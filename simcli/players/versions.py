@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import simcli
 from simcli import engine
-from simcli.players.bots.source import option_value
+from simcli.players.bots.source import PythonSource
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.spec import Spec
+from simcli.players.sweep import option_values
 
 # Rises when the same settings would give every strategy other games, as when a rule is mended. Each
 # built-in has a version of its own besides.
@@ -30,5 +31,5 @@ def describe_strategy(spec: Spec, ships: int, files: Sequence[str]) -> dict[str,
         {"play_version": BUILT_INS[spec.kind].versions[ships]} if spec.kind in BUILT_INS else {}
     )
     own |= {"files": list(files)} if files else {}
-    typed = {name: option_value(text) for name, text in getattr(spec.source, "options", ())}
+    typed = option_values(spec.source) if isinstance(spec.source, PythonSource) else {}
     return {"kind": spec.kind, "options": {**dict(spec.options), **typed}, **own}

@@ -125,6 +125,12 @@ class BaseConfig(abc.ABC):
         return config
 
     @property
+    def letters(self) -> dict[str, str]:
+        """The layouts files that were read with letters as rows, each mapped to "rows"."""
+        own = (placer for spec in self.strategy for placer in (spec.placer, spec.prior) if placer)
+        return {str(p.path): p.letters for p in (*self.placers, *own) if p.letters == "rows"}
+
+    @property
     def live_firing(self) -> Firing:
         """The rule that its bots must be able to fire by. A solo game asks for single shots."""
         return FIRING[0]

@@ -1,13 +1,14 @@
 """Reads a TOML config file, or one of the presets that ship as such files."""
 
-import itertools
+import contextlib
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from simcli.base import textfile, values
 from simcli.base.errors import InputError, blaming
@@ -24,15 +25,17 @@ RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
 # For the commands that take a config's rules alone.
 RULES_PARSER: Parsers = {"rules": parse_path}
 
-# The memory that tomllib takes grows with the square of a key's parts.
-MAX_NESTING = 16
+# The parser limits how deep a key or a value nests. This bounds the work of many deep keys.
+MAX_BYTES = 64 << 10
 
-_TEXT_OR_COMMENT = re.compile(
-    r'''"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*"?'''
-    r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*'?|#[^\n]*",
-    re.DOTALL,
-)
-_DEEP_KEY = re.compile(rf"(?:\.[ \t]*[\w-]+[ \t]*){{{MAX_NESTING}}}")
+_PATH_HINT = r"put a Windows path in single quotes, as in out = 'C:\runs\new'"
+# Patterns for the line that the parser stopped at, and their hints.
+_HINTS = {
+    r'"[^"]*\\': _PATH_HINT,
+    r"(?i)[=\[,]\s*(true|false|yes|no|on|off)\s*($|[#,\]])": "write true or false, in lower case",
+    r"=\s*\d+(,\d+)+\s*($|#)": 'a number has no commas, and a list needs quotes: fleet = "3,2"',
+    r"=[\s\[]*(?![\d_.\s]*($|#))[^\s\"'\[{]": 'text needs quotes, as in touching = "apart"',
+}
 
 # What word processors and web pages put in place of quotes and spaces.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " ", "\u200b": ""})
@@ -52,28 +55,27 @@ def preset_summary(text: str) -> str:
     return text.partition("\n")[0].removeprefix("#").strip()
 
 
-def _load_shallow(text: str) -> dict[str, Any]:
-    bare = _TEXT_OR_COMMENT.sub("_", text)
-    depths = itertools.accumulate(1 if b in "[{" else -1 for b in re.findall(r"[][{}]", bare))
-    if _DEEP_KEY.search(bare) or max(depths, default=0) > MAX_NESTING:
-        raise InputError(f"a key or a value is nested deeper than the limit of {MAX_NESTING}")
+def _parse_toml(text: str) -> dict[str, Any]:
+    """A fraction stays text, so that `games = 10.000` is not taken for ten."""
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        raise
+        with contextlib.suppress(tomli.TOMLDecodeError):
+            return tomli.loads(text, parse_float=str)
+        return tomli.loads(text.translate(_PLAIN), parse_float=str)
+    except tomli.TOMLDecodeError as error:
+        line = error.doc.split("\n")[error.lineno - 1][:1000]
+        hint = next((f"; {hint}" for form, hint in _HINTS.items() if re.search(form, line)), "")
+        raise InputError(f"not valid TOML: {error}{hint}") from None
+    except RecursionError:
+        raise InputError("a key or a value is nested too deeply") from None
     except ValueError:
         raise InputError("not valid TOML: a number is too long") from None
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
-    try:
-        try:
-            return _load_shallow(text)
-        except tomllib.TOMLDecodeError:
-            return _load_shallow(text.translate(_PLAIN))
-    except tomllib.TOMLDecodeError as error:
-        hint = '; text needs quotes, as in touching = "apart"' if "value" in str(error) else ""
-        raise InputError(f"not valid TOML: {error}{hint}") from None
+def _refuse_escapes(value: object) -> None:
+    r"""Between double quotes, TOML reads the \r and the \n of C:\runs\new as line ends."""
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, str) and re.search(r"[\w:.][\b\t\n\f\r\x1b]\w", item):
+            raise InputError(f"{values.shown(item)} holds a control character; {_PATH_HINT}")
 
 
 def _where(key: str, text: str, name: str) -> str:
@@ -92,6 +94,8 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
             key = values.choice(typed.replace("-", "_"), [*PARSERS, *CONTEST_KEYS], "key")
             if key in settings:
                 raise InputError(f"{key} is given twice")
+            if key in ("strategy", "placer", "out", "reuse"):
+                _refuse_escapes(value)
         settings[key] = Setting(key, value, f"{where}: {key}", base)
     return list(settings.values())
 
@@ -111,7 +115,7 @@ def read_config(source: str | os.PathLike[str]) -> list[Setting]:
         if not re.search(r"[./]", name):
             raise values.unknown("config file or preset", name, known)
     with blaming(name):
-        text = textfile.read_file(Path(name))
+        text = textfile.read_file(Path(name), MAX_BYTES)
     return _settings(text, name, Path(name).parent)
 
 

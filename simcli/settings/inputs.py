@@ -49,4 +49,6 @@ def read_inputs(config: BaseConfig, directory: Path) -> Inputs:
                 if name not in digests and path.is_file():
                     with path.open("rb") as file:
                         digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    for name in config.letters.keys() & digests:  # the same bytes give other layouts
+        digests[name] = hashlib.sha256(f"{digests[name]} letters rows".encode()).hexdigest()
     return Inputs(directory, digests, {name: list(files) for name, files in owned.items()})

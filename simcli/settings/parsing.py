@@ -180,6 +180,27 @@ def resolve(settings: Iterable[Setting]) -> Config:
     return playable(parse_settings(settings))
 
 
+def with_stored_letters(parsed: Mapping[str, Any], letters: object) -> dict[str, Any]:
+    """Returns a stored run's settings with each layouts file read as it was then.
+
+    `letters` is what `BaseConfig.letters` gave. Earlier releases read all letters as columns.
+    """
+
+    def as_read(placer: Any) -> Any:
+        if isinstance(placer, tuple):
+            return tuple(map(as_read, placer))
+        if not (placer and placer.path):
+            return placer
+        rows = isinstance(letters, dict) and letters.get(str(placer.path)) == "rows"
+        return dataclasses.replace(placer, letters="rows" if rows else "columns")
+
+    specs = tuple(
+        dataclasses.replace(spec, placer=as_read(spec.placer), prior=as_read(spec.prior))
+        for spec in parsed["strategy"]
+    )
+    return {**parsed, "placer": as_read(parsed["placer"]), "strategy": specs}
+
+
 def _check_size(config: Config) -> None:
     options = len(config.placer_pairs) * len(config.touching) * len(config.firing)
     if (matches := len(config.strategy) ** 2 * options) > MAX_MATCHES:

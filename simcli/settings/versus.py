@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcli.base.errors import InputError, blaming
-from simcli.players.names import name_among
+from simcli.players.names import name_among, name_key
 from simcli.players.spec import parse_specs
 from simcli.players.sweep import MAX_STRATEGIES
 from simcli.settings.config import Config
@@ -19,7 +19,7 @@ def with_versus(parsed: Mapping[str, Any]) -> dict[str, Any]:
     field, typed = parsed.get("strategy", Config.strategy), parsed["versus"]
     with contextlib.suppress(InputError):
         [spec, *more] = parse_specs([typed])
-        is_new = spec.name.lower() not in (entered.name.lower() for entered in field)
+        is_new = name_key(spec.name) not in (name_key(entered.name) for entered in field)
         if is_new and not (spec.source or more) and len(field) < MAX_STRATEGIES:
             logging.getLogger(__name__).warning("%s plays too, for --versus", spec.name)
             field, typed = (*field, spec), spec.name

@@ -1,7 +1,8 @@
 """Finds the options that vary between the settings of one bot."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 
@@ -27,6 +28,24 @@ class Sweep(NamedTuple):
     @property
     def is_numeric(self) -> bool:
         return all(type(value) in (int, float) for line in self.lines.values() for value in line)
+
+
+def keep_text(entrants: Sequence[Entrant], specs: Sequence[str]) -> list[Entrant]:
+    """Gives all of an option's values as they were typed if one is text, as `fast` or `007` is."""
+    typed, is_text = {}, set()
+    for name, bot, options, _ in (entrant for entrant in entrants if entrant.is_bot):
+        spec = next((spec[len(name) :] for spec in specs if spec.startswith(f"{name}=")), "")
+        for option, text in re.findall(r"[:,](\w+)=((?:[^,]|,(?=\d))*)", spec):
+            typed[name, option] = text
+            if isinstance(options.get(option), str) or re.match(r"0\d", text):
+                is_text.add((bot, option))
+
+    def options_of(entrant: Entrant) -> Iterator[tuple[str, Any]]:
+        for option, value in entrant.options.items():
+            text = typed.get((entrant.name, option), value)
+            yield option, text if (entrant.bot, option) in is_text else value
+
+    return [entrant._replace(options=dict(options_of(entrant))) for entrant in entrants]
 
 
 def _families(entrants: Iterable[Entrant]) -> Iterator[tuple[list[Entrant], list[str]]]:

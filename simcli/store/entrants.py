@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simcli.base import values
-from simcli.stats.sweeps import Entrant
+from simcli.stats.sweeps import Entrant, keep_text
 
 _PLACER_OPTION = re.compile(r"[:,](placer|prior)=([^,]+)", re.IGNORECASE)
 
@@ -26,4 +26,5 @@ def read_entrants(manifest: Mapping[str, Any]) -> list[Entrant]:
     described, typed = manifest.get("strategies"), manifest["config"]["strategy"]
     texts = list(map(str, values.several(typed))) if typed else []
     pairs = described.items() if isinstance(described, dict) else ()
-    return [_entrant(name, own, texts) for name, own in pairs if isinstance(own, dict)]
+    entrants = [_entrant(name, own, texts) for name, own in pairs if isinstance(own, dict)]
+    return keep_text(entrants, texts)

@@ -20,7 +20,7 @@ from simcli.players.versions import describe_strategy, versions
 from simcli.settings.config import FREE_KEYS, BaseConfig
 from simcli.settings.inputs import Inputs
 from simcli.settings.kinds import KINDS
-from simcli.settings.parsing import Setting, parse_settings
+from simcli.settings.parsing import Setting, parse_settings, with_stored_letters
 from simcli.store.checkpoint import AnyTally
 from simcli.store.formats import FolderFormat
 from simcli.store.migrate import upgrade_manifest
@@ -79,6 +79,7 @@ def describe_run(
         "strategies": describe_strategies(config, inputs),
         "play_version": ours["play_version"],
         "kind": config.kind,
+        **({"letters": config.letters} if config.letters else {}),
         **format.describe(tally),
         **_describe_inputs(folder, config, inputs),
     }
@@ -87,9 +88,9 @@ def describe_run(
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     with blaming(str(path)):
-        text = textfile.read_file(path)
+        data = textfile.read_bytes(path)
         try:
-            manifest = json.loads(text)
+            manifest = json.loads(data)
         except (ValueError, RecursionError) as error:
             raise InputError(f"not valid JSON: {error}") from None
         if not isinstance(manifest, dict) or not manifest.keys() >= _KEYS:
@@ -118,7 +119,7 @@ def stored_settings(folder: Path, manifest: Mapping[str, Any], directory: Path) 
         Setting(key, value, f"{source}: {key}") for key, value in stored if key not in FREE_KEYS
     )
     with contextlib.chdir(directory):
-        return parse_settings(settings, parsers)
+        return with_stored_letters(parse_settings(settings, parsers), manifest.get("letters"))
 
 
 def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.base import values
 from simcli.jobs.compare.request import COMPARE_PARSERS
 from simcli.jobs.replay.request import REPLAY_PARSERS
 from simcli.settings.parsing import PARSERS
@@ -44,3 +45,13 @@ def test_what_python_cannot_print_is_refused_as_an_argument(stored, call, keys):
         for value in (HUGE, -HUGE, [HUGE, HUGE], {"a": HUGE}, {HUGE: "hard"}, DEEP):
             with pytest.raises(simcli.InputError, match=key):
                 call(**{key: value})
+
+
+@pytest.mark.parametrize("typed", ["1000000", "1,000,000", "1.000.000", "1'000'000", "1e6", 1e6])
+def test_a_whole_number_may_have_its_thousands_marked(typed):
+    assert values.whole(typed, 1, 10**7) == 10**6
+
+
+@pytest.mark.parametrize("typed", ["10.000", "2.500"])
+def test_one_point_before_three_digits_is_refused_in_a_whole_number(typed):
+    assert_refused(battlesim("run", "--games", typed), "thousands", typed.replace(".", ""))

@@ -1,6 +1,8 @@
 """`--placer file:PATH`, from the file to the results."""
 
+import hashlib
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 import simcli
 from simcli.base.errors import InputError
 from simcli.game.layouts import read_layouts
+from simcli.game.notation import parse_layout
 from simcli.game.rules import Board, Rules
 from tests.support import ROOT, assert_refused, battlesim, csv_bytes
 
@@ -18,7 +21,7 @@ QUICK = ("-s", "hard", "--games", 6, "--firing", "single", "--workers", 1)
 
 def read(text, rules=Rules()):  # noqa: B008
     Path("mine.txt").write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_layouts(Path("mine.txt"), rules)
+    return read_layouts(Path("mine.txt"), rules)[0]
 
 
 @pytest.mark.parametrize(
@@ -149,3 +152,133 @@ def test_a_file_is_the_same_placer_however_its_path_is_spelled(monkeypatch):
 
 def test_the_example_is_legal_under_both_rules():
     assert read_layouts(ROOT / "examples/layouts.txt", Rules(touching="apart"))
+
+
+EITHER_WAY = "a1 5 v\nc3 4 h\nc8 3 v\nh1 3 h\ni9 2 h\n"
+AS_COLUMNS, AS_ROWS = "A1-A5 C3-F3 C8-C10 H1-J1 I9-J9", "A1-E1 C3-C6 C8-E8 H1-H3 I9-I10"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (f"letters rows\n{EITHER_WAY}", AS_ROWS),
+        (f"{EITHER_WAY}Letters: columns,,", AS_COLUMNS),
+        (EITHER_WAY.replace("h1 3 h", "j1 3 h"), AS_ROWS.replace("H1-H3", "J1-J3")),
+        (EITHER_WAY.replace("h1 3 h", "j1 3 v"), AS_COLUMNS.replace("H1-J1", "J1-J3")),
+        (f"letters rows\n{AS_COLUMNS}", AS_COLUMNS),
+        ("Row,Col,Size,Way\n" + re.sub(r"(?m)^(.)| ", r"\1,", EITHER_WAY), AS_ROWS),
+        ("Col,Row,Size,Way\n" + re.sub(r"(?m)^(.)| ", r"\1,", EITHER_WAY), AS_COLUMNS),
+    ],
+)
+def test_a_direction_is_read_as_the_file_says_or_in_the_one_legal_way(typed, meant):
+    assert read(typed) == read(meant)
+    assert simcli.Game(layout=typed).layout == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (EITHER_WAY, "A1-A5 if letters are columns, and A1-E1 if .*'letters rows'"),
+        (f"letters rows\n{EITHER_WAY}letters columns", "line 7: letters were rows above"),
+        (
+            EITHER_WAY.replace("h1 3 h", "j1 3 h") + EITHER_WAY.replace("h1 3 h", "j1 3 v"),
+            "line 4: .*off the 10x10 board; with letters as rows, line 9: ",
+        ),
+    ],
+)
+def test_directions_that_can_be_read_in_two_ways_or_none_are_refused(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        read(typed)
+
+
+def sunk_ships(*replay):
+    code, out, err = battlesim("replay", *replay, "-s", "hard", "--format", "log")
+    assert (code, err) == (0, "")
+    return set(re.findall(r"sunk (\w+-\w+)", out))
+
+
+def played_with_letters_as_columns(command, text, *flags):
+    """Leaves the folder `old` as the release did, which skipped a `letters` line as a title."""
+    Path("mine.txt").write_text(AS_COLUMNS)
+    assert battlesim(command, *flags, "--out", "old").code == 0
+    Path("mine.txt").write_text(text)
+    manifest = json.loads(Path("old/run.json").read_text())
+    assert "letters" not in manifest
+    manifest["inputs"]["mine.txt"] = hashlib.sha256(text.encode()).hexdigest()
+    Path("old/run.json").write_text(json.dumps(manifest))
+
+
+@pytest.mark.parametrize("text", [EITHER_WAY, f"letters rows\n{EITHER_WAY}"])
+def test_a_stored_run_keeps_letters_as_columns(text):
+    flags = (*QUICK, "--touching", "allowed", "--placer", "file:mine.txt")
+    played_with_letters_as_columns("run", text, *flags)
+    assert battlesim("run", "--out", "old", "--resume", "--games", 9).code == 0
+    assert sunk_ships("old", "--game", 8) == set(AS_COLUMNS.split())
+    assert battlesim("report", "old", "--out", "page.html").code == 0
+
+
+def test_two_readings_of_one_file_are_other_layouts(caplog):
+    flags = (*QUICK, "--touching", "allowed", "--placer", "file:mine.txt")
+    played_with_letters_as_columns("run", f"letters rows\n{EITHER_WAY}", *flags)
+    assert battlesim("run", *flags, "--reuse", "old", "--out", "new").code == 0
+    assert "taking over nothing from old: mine.txt has changed" in caplog.text
+    assert "layouts of file:mine.txt changed" in battlesim("compare", "old", "new").out
+    assert battlesim("run", "--out", "new", "--resume", "--games", 9).code == 0
+    assert sunk_ships("new", "--game", 8) == set(AS_ROWS.split())
+
+
+def test_a_contest_keeps_its_reading_too(caplog):
+    flags = ("-s", "hard", "-s", "hunt", "--series", 2, "--duels", 2, "--placer", "file:mine.txt")
+    played_with_letters_as_columns("contest", f"letters rows\n{EITHER_WAY}", *flags)
+    assert battlesim("contest", "--out", "old", "--resume", "--series", 3).code == 0
+    assert battlesim("contest", *flags, "--reuse", "old", "--out", "new").code == 0
+    assert "taking over nothing from old: mine.txt has changed" in caplog.text
+    assert "layouts of file:mine.txt changed" in battlesim("compare", "old", "new").out
+    for folder, meant in (("old", AS_COLUMNS), ("new", AS_ROWS)):
+        assert sunk_ships(folder, "-s", "hunt") == set(meant.split())
+
+
+def cell_table(layout, first, heading="ship_id,row,col", row="{0},{1},{2}"):
+    ships = enumerate(parse_layout(layout))
+    cells = [(n, cell.row + first, cell.column + first) for n, ship in ships for cell in ship.cells]
+    return "\n".join([heading, *(row.format(*cell) for cell in cells)])
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(
+    "form",
+    [
+        (),
+        ("Fleet of Ann\nColumn;Notes;Row;Ship", '{2};"a; b";{1};boat {0}'),
+        ("| Ship | Row | Col |\n|---|--:|--:|", "| {0} | {1} | {2} |"),
+        ("row\tcol", "{1}\t{2}"),
+    ],
+)
+def test_a_table_of_cells_is_read_by_its_heading(first, form):
+    inner = "B2-B6 D3-G3 D7-D9 G5-I5 " + ("J7-J8" if first else "F1-G1")
+    assert read(cell_table(inner, first, *form)) == read(inner)
+
+
+def test_a_table_may_hold_several_layouts_or_a_ship_on_each_line():
+    both = cell_table(APART, 0) + cell_table(TOUCHING, 0, heading="")
+    assert read(both) == read(f"A1-A5 C3-F3 B8-B10 H1-J1 J9-J10\n{TOUCHING}")
+    rows = "1,0,0,5,V\n2,2,2,4,H\n3,7,2,3,V\n4,0,7,3,H\n5,8,8,2,H"
+    assert read(f"ship_id,row,col,length,direction\n{rows}") == read(AS_COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (cell_table("B2-B6 D3-G3 G5-I5 D7-D9 F7-G7", 1), "from 0 or from 1.*neither a 0 nor"),
+        (cell_table(APART, 1) + "\n9,0,0", "both a 0 and the full size"),
+        (cell_table(APART, 0).rpartition("\n")[0], "it marks 16 cells"),
+        (cell_table(APART, 0) + "\n9,12,3", "line 19: D13 is off the 10x10 board"),
+        (cell_table(APART, 0) + "\n9,,3", "line 19: expected a row and a column"),
+        ("4,(1;1) (2;1) (3;1) (4;1)", "line 1: .* has numbers for a cell: which is the row"),
+        ("1,1 2,1 3,1 4,1 5,1", "line 1: .* has numbers for a cell: which is the row"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_numbers_that_settle_no_layout_are_refused_for_that_cause(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        read(typed)

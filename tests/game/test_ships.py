@@ -92,7 +92,7 @@ def test_two_cells_are_two_ships_only_where_they_are_the_whole_fleet():
         ("Б2-Е2 / B4-B7", "line 1: the letter Е is Cyrillic"),
         ("[[1, 1], [1, 5]]", "which is the row, and do they count from 0"),
         ("1 1 1 5 / 3 0 6 0 / 0 7 0 9", "which is the row, and do they count from 0"),
-        ("ship,row,col,way / Carrier,1,1,H", "line 2: .*which is the row"),
+        ("ship,row,col,way / Carrier,1,1,H", "line 1: .*count from 0 or from 1"),
         ("Carrier,1,1,H,5", "which is the row"),
         ('[{"x": 1, "y": 1, "length": 5}]', "which is the row"),
         (json.dumps([[[1, n] for n in range(5)]] * 5, indent=1), "which is the row"),

@@ -86,24 +86,44 @@ def test_unseeded_environments_differ():
 
 
 @pytest.mark.parametrize("seed", [3, [9, 2, 2, 0, 2**64 - 1]])
-@pytest.mark.parametrize("sunk", SUNK)
-def test_the_vector_form_is_gymnasiums_own(seed, sunk):
+@pytest.mark.parametrize(("sunk", "limit"), [*zip(SUNK, [None, -1, 11, 12], strict=True)])
+def test_the_vector_form_is_gymnasiums_own(seed, sunk, limit):
+    keywords = {"sunk": sunk, "max_episode_steps": limit, "disable_env_checker": True, **SMALL}
     both = [
-        gymnasium.make_vec(NAME, 5, mode, sunk=sunk, render_mode="ansi", **SMALL)
-        for mode in (None, "sync")
+        gymnasium.make_vec(NAME, 5, mode, render_mode="ansi", **keywords) for mode in (None, "sync")
     ]
     assert not isinstance(both[0], gymnasium.vector.SyncVectorEnv)
     assert both[0].observation_space == both[1].observation_space
     rng = np.random.default_rng(0)
     orders = np.concatenate([rng.permuted(np.tile(range(12), (5, 1)), axis=1).T for _ in range(9)])
     ours, theirs = (
-        [envs.reset(seed=seed), *map(envs.step, orders), envs.reset(), *map(envs.step, orders[:9])]
+        [
+            *(envs.reset(seed=seed), *map(envs.step, orders)),
+            *(envs.reset(), *map(envs.step, orders[:9])),
+            *(envs.reset(seed=[1, None, None, 4, None]), *map(envs.step, orders[:5])),
+            envs.reset(options={"reset_mask": np.arange(5) < 2}),
+            *map(envs.step, orders[:30]),
+        ]
         for envs in both
     )
     assert data_equivalence(tuple(ours), tuple(theirs), exact=True)
     assert np.any([step[2:4] for step in ours[1:100]], axis=(0, 2)).all()  # both ways to end
     assert both[0].render() == both[1].render()
     assert (both[0].action_masks() == ours[-1][-1]["action_mask"]).all()
+
+
+@pytest.mark.parametrize("vector", [False, True])
+def test_a_generator_that_is_set_decides_the_games_that_follow(vector):
+    def games(earlier_seed, generator_seed):
+        env = gymnasium.make_vec(NAME, 2) if vector else gymnasium.make(NAME)
+        env.reset(seed=[earlier_seed, None] if vector else earlier_seed)
+        env.np_random, seen = np.random.default_rng(generator_seed), []
+        for _ in range(2):
+            env.reset()
+            seen += [env.step([cell] * 2 if vector else cell)[0].tolist() for cell in range(40)]
+        return seen
+
+    assert games(1, 7) == games(2, 7) == games(None, 7) != games(1, 8)
 
 
 @pytest.mark.parametrize("action", [-1, 12, 2**70, 1.5, "A1", None])
@@ -127,7 +147,9 @@ def test_other_mistakes_are_explained():
         (lambda: gymnasium.make_vec(NAME, 10**6), "num_envs: .* to 100,000"),
         (lambda: envs.step([0]), "expected 2 actions"),
         (lambda: envs.reset(seed=[1, 2, 3]), "a list of 2"),
-        (lambda: envs.reset(options={"reset_mask": np.ones(2, bool)}), "no options"),
+        (lambda: envs.reset(options={"reset_mask": np.ones(3, bool)}), "2 booleans"),
+        (lambda: envs.reset(options={"level": 1}), "does not take the options"),
+        (lambda: gymnasium.make_vec(NAME, 2, max_episode_steps=0), "max_episode_steps"),
     ):
         with pytest.raises(InputError, match=words):
             mistake()
@@ -152,7 +174,11 @@ def test_the_example_learns_to_beat_normal():
 @pytest.mark.parametrize("vector", [False, True])
 def test_a_copy_at_any_step_goes_on_alone_as_the_environment_would(copied, vector):
     rules = {**SMALL, "sunk": "length", "placer": "edge"}
-    env = gymnasium.make_vec(NAME, 3, **rules) if vector else gymnasium.make(NAME, **rules)
+    env = (
+        gymnasium.make_vec(NAME, 3, max_episode_steps=9, **rules)
+        if vector
+        else gymnasium.make(NAME, **rules)
+    )
     env = copied(env)
     env.reset(seed=5)
     for action in np.random.default_rng(0).integers(12, size=(60, 3) if vector else 60):

@@ -84,10 +84,10 @@ def test_boards_and_fleets_read_in_any_usual_form():
         ("strategy = 5", "expected text"),
         ("touching = apart", "line 1.*needs quotes"),
         ("[run]\ngames = 5", "unknown key 'run'"),
-        ("games = " + "[" * 5000, "limit of 16"),
+        ("games = " + "[" * 5000, "nested too deeply"),
         ("games = " + "9" * 5000, "not valid TOML"),
         (b"\x89PNG\0\0", "not a text file"),
-        ("#" * (2**20 + 1), "limit of 1 MiB"),
+        ("#" * (2**20 + 1), "limit of 64 KiB"),
     ],
     ids=lambda value: str(value)[:30],
 )

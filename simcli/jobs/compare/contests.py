@@ -9,13 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.tables import Row
-from simcli.game.placer import find_placer
+from simcli.game.placer import Placer, find_placer
 from simcli.jobs.compare.contrast import Change, Contrast
 from simcli.jobs.compare.renaming import renamed_by, renaming_notes
 from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import WIN_RATE, Comparison, Gate, Judgement, judge
+from simcli.players.names import name_key
 from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
 from simcli.store.contests import DUELS
@@ -65,6 +67,12 @@ class StoredContest:
         # A bot's path may differ with the folder that the contest was started from.
         words = [Path(word).name for word in specs.get(name, "").removeprefix(f"{name}=").split()]
         return {**described, "files": files}, words
+
+    @property
+    def layouts_digest(self) -> str | None:
+        """Of the placer's file, as it was read."""
+        path = Placer(str(self.config["placer"])).path
+        return stored_digests(self.folder, self.store.manifest).get(str(path))
 
     def series_digests(self) -> dict[tuple[str, str, int], int]:
         """Of each player's shots, faults and wins against each other in each series."""
@@ -151,8 +159,8 @@ def compare_contests(
         raise InputError("--tolerance: for contests it is a win rate, such as 0.02 for two points")
     _check_same_terms(base, new)
     renamed = renamed_by(pairs, base.ratings.names, new.ratings.names)
-    offered = {name.lower(): name for name in new.ratings.names}
-    wanted = ((name, renamed.get(name.lower(), name.lower())) for name in base.ratings.names)
+    offered = {name_key(name): name for name in new.ratings.names}
+    wanted = ((name, renamed.get(name_key(name), name_key(name))) for name in base.ratings.names)
     names = {name: offered[key] for name, key in wanted if key in offered}
 
     # One player's gain is the others' loss, which is no fault of theirs.
@@ -176,6 +184,9 @@ def compare_contests(
     notes = ["Each player against the opponents that it met in both, with the series as the unit."]
     for side in (base, new):
         notes += (f"In {side.folder}: {note}" for note in repeat_notes(side.ratings))
+    if base.layouts_digest != new.layouts_digest:
+        placer = values.printable(str(new.config["placer"]))
+        notes.append(f"The layouts of {placer} changed between the contests.")
     if len(judged) < len(names):
         why = "the gauntlet's player" if gauntlet else "the players that changed"
         listed = ", ".join(names[name] for name in judged)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.jobs.compare.contrast import Contrast
+from simcli.players.names import name_key
 
 
 def renamed_by(pairs: Iterable[str], base: Iterable[str], new: Iterable[str]) -> dict[str, str]:
     """In lower case. A name such as `hard:mistakes=0.1` has its own `=`, so each one is tried."""
-    olds, news = (sorted(set(map(str.lower, side))) for side in (base, new))
+    olds, news = (sorted(set(map(name_key, side))) for side in (base, new))
     renamed: dict[str, str] = {}
-    for pair in map(str.lower, pairs):
+    for pair in map(name_key, pairs):
         splits = [(pair[:i].strip(), pair[i + 1 :].strip()) for i, c in enumerate(pair) if c == "="]
         if not splits:
             raise InputError(f"--pair: expected OLD=NEW, got {values.shown(pair)}")

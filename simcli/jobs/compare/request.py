@@ -19,6 +19,7 @@ from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
 from simcli.jobs.compare.sources import read_scores, store_at
 from simcli.jobs.compare.two_runs import compare_runs
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
+from simcli.players.names import name_key
 from simcli.players.spec import Spec, expand
 from simcli.settings.config import ready_spec
 from simcli.settings.configfile import RULES_PARSER, expand_rules, refuse_preset
@@ -119,7 +120,7 @@ def compare(
     _only(settings, [*_GATE, *_PLAY, *RULES_PARSER, "strategy"], "playing two strategies")
     base, new = parsed["strategy"]
     refuse_own_placers((base, new))
-    if "out" in parsed and base.name.lower() == new.name.lower():
+    if "out" in parsed and name_key(base.name) == name_key(new.name):
         raise InputError(
             f"a run folder needs two names; give one, as in -s new={new.source or new.kind}"
         )

@@ -13,6 +13,7 @@ from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.renaming import renamed_by, renaming_notes
 from simcli.jobs.compare.scores import Score, Scores
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, judge
+from simcli.players.names import name_key
 from simcli.stats.luck import warn_of_peeking
 from simcli.store.manifest import MANIFEST
 from simcli.store.runs import GAMES
@@ -97,10 +98,10 @@ def compare_runs(base: Scores, new: Scores, gate: Gate, pairs: Sequence[str]) ->
 
     obstacle = why_unpaired(base, new)
     reach = base.plan.reach if base.plan and not obstacle else None
-    offered = {(s.strategy.lower(), s.placer, s.touching): s for s in new.entries}
+    offered = {(name_key(s.strategy), s.placer, s.touching): s for s in new.entries}
     unmatched, contrasts, placers = dict(offered), [], _same_placers(base, new)
     for score in base.entries:
-        name = score.strategy.lower()
+        name = name_key(score.strategy)
         key = renamed.get(name, name), placers[score.placer], score.touching
         unmatched.pop(key, None)
         found = offered.get(key)

@@ -48,7 +48,7 @@ class Game:
         else:
             check_fits(terms)
             with blaming("layout"):
-                ships = read_layout("\n".join(map(str, values.several(layout))), terms)
+                ships = read_layout("\n".join(map(str, values.several(layout))), terms, letters="")
         self._ships, self._referee = ships, Referee(terms, ships)
         self._history = History(sea_for(terms), bot_seed(*numbers))
 

@@ -11,7 +11,7 @@ from types import ModuleType
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.players.bots.source import OBJECT, PythonSource, option_value, take_snapshot
+from simcli.players.bots.source import OBJECT, TEXT_TYPES, PythonSource, option_value, take_snapshot
 from simcli.players.bots.strategy import Strategy
 
 
@@ -58,6 +58,12 @@ def _find_class(module: ModuleType, source: PythonSource) -> object:
     return choices[0]
 
 
+def _example(parameter: inspect.Parameter) -> object:
+    """Returns a value of the option's type."""
+    is_text = inspect.formatannotation(parameter.annotation).strip("'") in TEXT_TYPES
+    return "" if is_text else parameter.default
+
+
 def _arguments(cls: type, source: PythonSource) -> dict[str, object]:
     parameters = inspect.signature(cls).parameters.values()
     named = {p.name: p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)}
@@ -69,7 +75,7 @@ def _arguments(cls: type, source: PythonSource) -> dict[str, object]:
         if name not in named and not takes_any:
             raise values.unknown(f"{cls.__name__} option", name, named)
         with blaming(f"option {name}"):
-            arguments[name] = option_value(text, named[name].default if name in named else None)
+            arguments[name] = option_value(text, _example(named[name]) if name in named else None)
     for name, parameter in named.items():
         if parameter.default is parameter.empty and name not in arguments:
             raise InputError(f"{cls.__name__} needs the option {name}, as in {source}:{name}=1")

@@ -18,6 +18,7 @@ from simcli.base.errors import InputError
 OBJECT = "<object>"
 
 ENTRY_POINTS = "battlesim.strategies"
+TEXT_TYPES = ("str", "str | None", "Optional[str]")  # annotations of an option that stays text
 
 _FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
 SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")

@@ -64,6 +64,8 @@ def text_width(*texts: str, size: float = FONT_SIZE) -> float:
     """The room that the longest of their lines needs."""
 
     def ems(char: str) -> float:
+        if unicodedata.category(char) == "Mn":  # it sits on the letter before it
+            return 0
         return _EMS.get(char) or (1 if unicodedata.east_asian_width(char) in "WF" else 0.7)
 
     lines = (line for text in texts for line in text.split("\n"))

@@ -1,5 +1,7 @@
 """The sentences of the app. Each is plain text: names and faults are never read as markup."""
 
+from rich.cells import cell_len, set_cell_size
+
 from simcli.base.words import counted, marked_percent
 from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
@@ -29,7 +31,7 @@ _NOTICED: dict[Habit, str] = {
 
 def short_name(request: Request) -> str:
     name = request.strategy.name
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    return name if cell_len(name) <= _LONGEST_NAME else f"{set_cell_size(name, _LONGEST_NAME - 1)}…"
 
 
 def heading(request: Request) -> str:

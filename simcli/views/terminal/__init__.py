@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import rich.box
 import rich.table
+from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
@@ -51,7 +52,7 @@ def console() -> Console:
 def _needed_width(table: Table) -> int:
     """With only its text columns wrapped."""
     widths = (
-        max(len(cell) for cell in cells) if column.numeric or column.unbroken else _NARROWEST_TEXT
+        max(map(cell_len, cells)) if column.numeric or column.unbroken else _NARROWEST_TEXT
         for column, *cells in zip(
             table.columns, (c.heading for c in table.columns), *table.rows, strict=True
         )

@@ -4,6 +4,8 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from rich.cells import cell_len
+
 from simcli.base.tables import Precise, Row, rounded
 from simcli.base.words import counted, fault_notes
 from simcli.game.referee import shots_saved
@@ -189,7 +191,8 @@ def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
     if not matrix:
         return
     headings = labels = names
-    if max(8, *map(len, names)) + sum(max(len(name), 6) + 2 for name in names) > _MATRIX_WIDTH:
+    widths = list(map(cell_len, names))
+    if max(8, *widths) + sum(max(width, 6) + 2 for width in widths) > _MATRIX_WIDTH:
         headings = [f"({place})" for place in range(1, len(names) + 1)]
         labels = [f"{heading} {name}" for heading, name in zip(headings, names, strict=True)]
     title = (

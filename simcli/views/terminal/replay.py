@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from rich.cells import cell_len
 from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
@@ -83,7 +84,8 @@ def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
         return seas[0]
     stars = 5 if is_salvo(replay.firing) else 1  # they have room, so that no sea jumps
     width = 3 * replay.games[0].log.rules.board.width + 2 + stars
-    titles = (Text(f"{game.name}'s shots".ljust(width) + "\n", "bold") for game in replay.games)
+    names = (f"{game.name}'s shots" for game in replay.games)
+    titles = (Text(f"{text}{' ' * (width - cell_len(text))}\n", "bold") for text in names)
     both = [Text.assemble(*parts, no_wrap=True) for parts in zip(titles, seas, strict=True)]
     return Columns(both, padding=(0, 4))
 

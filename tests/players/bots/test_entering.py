@@ -142,7 +142,7 @@ def test_paths_in_a_config_file_are_relative_to_it():
 
 
 @pytest.mark.parametrize(
-    ("file", "name"), [("2 Zoë's.py", "bot_2_Zoe_s"), ("NA.py", "bot_NA"), ("李.py", "bot")]
+    ("file", "name"), [("2 Zoë's.py", "bot_2_Zoë_s"), ("NA.py", "bot_NA"), ("🚢.py", "bot")]
 )
 def test_a_stem_that_is_no_name_is_made_into_one(file, name):
     assert [spec.name for spec in expand(f"py:{file}")] == [name]
@@ -163,9 +163,9 @@ def test_a_malformed_spec_is_refused(spec, cause):
 
 
 def test_names_that_come_out_alike_are_numbered():
-    for stem in ("jose", "josé", "李", "王"):
+    for stem in ("a b", "a+b", "🚢", "🚤"):
         Path(f"{stem}.py").touch()
-    assert [spec.name for spec in expand("py:*.py")] == ["jose", "jose-2", "bot", "bot-2"]
+    assert [spec.name for spec in expand("py:*.py")] == ["a_b", "a_b-2", "bot", "bot-2"]
 
 
 @pytest.mark.parametrize(
