@@ -1,7 +1,7 @@
-"""Ranks the strategies of a run under each rules option."""
+"""Ranks a run's strategies and placers, and sets out their win rates against each other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ STANDINGS_COLUMNS = (
     *("placer", "touching", "firing", "rank", "strategy", "games", "mean_shots", "ci_low"),
     *("ci_high", "median", "p90", "mean_turns", "win_rate", "faults"),
 )
+PLACER_COLUMNS = ("touching", "placer", "mean_shots", "ci_low", "ci_high", "win_rate")
 ADJUSTED_COLUMNS = ("adjusted_shots", "adjusted_ci_low", "adjusted_ci_high")
 
 Key = tuple[Any, ...]
@@ -38,7 +39,7 @@ def standings_columns(rows: Iterable[Row]) -> list[str]:
 
 
 def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[Key, float]:
-    """Each side's share of its duels, from both seats. `side` names who is in a match's seat."""
+    """Returns each side's share of its duels from both seats. `side` gives a seat's key."""
     wins: Counter[Key] = Counter()
     duels: Counter[Key] = Counter()
     for match in matches:
@@ -54,9 +55,10 @@ def win_rates(matches: Iterable[Row], side: Callable[[Row, str], Key]) -> dict[K
 def standings(
     summary: Iterable[Row], matches: Iterable[Row], versus: str | None = None
 ) -> list[Row]:
-    """Fewest mean shots first, or adjusted shots if there are any; equal means share a rank.
+    """Ranks the strategies by mean shots, or by adjusted shots. Equal means share a rank.
 
-    Wins are over the others who hide alike, or over `versus` alone, which then has no win rate.
+    Win rates are against the others with the same placer, or against `versus` alone, which then has
+    none itself.
     """
     rates = win_rates(
         (
@@ -86,3 +88,68 @@ def standings(
             full = {**row, "rank": rank, "win_rate": rate}
             ranked.append({column: full.get(column) for column in columns})
     return ranked
+
+
+def _mean(rows: Mapping[str, Row], column: str) -> float | None:
+    found = [row.get(column) for row in rows.values()]
+    return None if None in found else sum(filter(None, found)) / len(found)
+
+
+def placer_standings(summary: Iterable[Row], matches: Iterable[Row]) -> list[Row]:
+    """Ranks the placers under each touching rule, the most shots first, if there are several.
+
+    Means are over the strategies. So are the ends of the intervals, which is on the safe side
+    however the shared layouts tie the strategies' luck together.
+    """
+    means: dict[str, dict[str, dict[str, Row]]] = defaultdict(lambda: defaultdict(dict))
+    for row in summary:
+        if row["games"]:
+            means[row["touching"]][row["placer"]][row["strategy"]] = row
+    if all(len(placers) < 2 for placers in means.values()):
+        return []
+    crossed = (match for match in matches if match["first_placer"] != match["second_placer"])
+    rates = win_rates(crossed, lambda match, seat: (match[f"{seat}_placer"], match["touching"]))
+    return [
+        {
+            "touching": touching,
+            "placer": placer,
+            **{column: _mean(rows, column) for column in ("mean_shots", "ci_low", "ci_high")},
+            "win_rate": rates.get((placer, touching)),
+        }
+        for touching, placers in means.items()
+        for placer, rows in sorted(placers.items(), key=lambda p: -(_mean(p[1], "mean_shots") or 0))
+    ]
+
+
+class Matrix(NamedTuple):
+    rates: list[list[float | None]]  # [first][second]
+    duels: int  # behind each rate
+    margin: float  # the farthest that a 95% interval reaches from its rate
+
+
+def win_matrix(
+    matches: Iterable[Row], names: Sequence[str], placer: str, touching: str
+) -> Matrix | None:
+    """Returns the win rates under one placer and touching rule, or None if no duel was played.
+
+    The firing rule changes no winner, so the rows of either will do.
+    """
+    played = {
+        (match["first"], match["second"]): match
+        for match in matches
+        if match["first_placer"] == match["second_placer"] == placer
+        and match["touching"] == touching
+        and match["duels"]
+    }
+    found = [[played.get((first, second)) for second in names] for first in names]
+    known = [match for row in found for match in row if match]
+    if not known:
+        return None
+    return Matrix(
+        [
+            [match["first_wins"] / match["duels"] if match else None for match in row]
+            for row in found
+        ],
+        known[0]["duels"],
+        max(abs(m[end] - m["win_rate"]) for m in known for end in ("ci_low", "ci_high")),
+    )

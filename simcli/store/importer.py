@@ -22,7 +22,7 @@ from simcli.players.notes import LUCK_UNIT, STORED_NOTES, Fault, Moves
 from simcli.settings.config import Config, Labels, Seat
 from simcli.settings.contest import Contest
 from simcli.stats.forfeits import file_order
-from simcli.stats.luck import adjusted_reach
+from simcli.stats.tally import adjusted_reach
 from simcli.store import spill
 from simcli.store.contests import DUELS, ContestFormat
 from simcli.store.csvfile import check_words, refuse, require

@@ -9,9 +9,13 @@ import pandas as pd
 
 from simcli.base.errors import InputError, blaming
 from simcli.base.tables import Row
-from simcli.stats.hiding import PLACER_COLUMNS, placer_standings
 from simcli.stats.ratings import Ratings
-from simcli.stats.standings import ADJUSTED_COLUMNS, STANDINGS_COLUMNS
+from simcli.stats.standings import (
+    ADJUSTED_COLUMNS,
+    PLACER_COLUMNS,
+    STANDINGS_COLUMNS,
+    placer_standings,
+)
 from simcli.stats.sweeps import option_columns
 from simcli.store.contests import CELLS, DUELS, LEARNING, PAIRINGS, STANDINGS, ContestFormat
 from simcli.store.csvfile import joined

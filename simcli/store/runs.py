@@ -15,7 +15,6 @@ from simcli.players.notes import Fault, Luck, Moves
 from simcli.players.versions import versions
 from simcli.settings.config import Config
 from simcli.stats.forfeits import file_order
-from simcli.stats.luck import too_lucky
 from simcli.stats.standings import ADJUSTED_COLUMNS, standings, standings_columns
 from simcli.stats.tally import (
     SHOTS,
@@ -26,6 +25,7 @@ from simcli.stats.tally import (
     histogram_rows,
     match_rows,
     summary_rows,
+    too_lucky,
 )
 from simcli.store.formats import (
     BLANK,

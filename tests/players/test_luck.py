@@ -15,7 +15,7 @@ from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
 from simcli.players.luck import Assessor, trust_for
 from simcli.players.notes import LUCK_UNIT
-from simcli.stats.luck import FALSE_ACCUSATIONS, Sums
+from simcli.stats.tally import FALSE_ACCUSATIONS, Sums
 from tests.support import player_for
 
 # A change here must raise LUCK_VERSION in csrc/luck/luck.h.

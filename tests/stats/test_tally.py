@@ -11,7 +11,7 @@ from simcli.game.placer import Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.stats.hiding import placer_standings
+from simcli.stats.standings import placer_standings
 from simcli.store.run import records
 from tests.support import player_for
 
@@ -110,4 +110,4 @@ def test_a_placer_is_ranked_by_the_shots_it_costs_and_the_duels_it_wins(crossed)
 def test_undefined_values_are_empty():
     run = simcli.run(strategy="hard", games=1, touching="allowed", firing="single")
     assert run.summary.loc[0, ["sd_shots", "ci_low", "ci_high"]].isna().all()
-    assert (run.path / "matches.csv").read_text().endswith("allowed,single,0,0,,,,\n")
+    assert (run.path / "matches.csv").read_text().endswith("allowed,single,0,0,,,,,0\n")

@@ -19,7 +19,7 @@ from simcli.stats.inference import (
     sized_bets,
     welch,
 )
-from simcli.stats.luck import adjusted_reach
+from simcli.stats.tally import adjusted_reach
 
 
 @dataclass(frozen=True, order=True)

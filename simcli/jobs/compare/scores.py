@@ -12,8 +12,7 @@ from simcli.game.rules import Board, Sunk
 from simcli.players.notes import LUCK_UNIT, Fault, Luck
 from simcli.settings.config import Labels
 from simcli.stats.inference import Moments
-from simcli.stats.luck import luck_table
-from simcli.stats.tally import fault_codes
+from simcli.stats.tally import fault_codes, luck_table
 from simcli.store import spill
 from simcli.store.journal import BatchReader
 from simcli.store.manifest import Plan

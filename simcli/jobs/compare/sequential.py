@@ -14,8 +14,7 @@ from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, Jud
 from simcli.jobs.run.session import open_play
 from simcli.settings.config import Config
 from simcli.stats.inference import BOLD_BETS, open_horizons, sized_bets
-from simcli.stats.luck import no_sums, sums_of, too_lucky, warn_of_peeking
-from simcli.stats.tally import BLOCK
+from simcli.stats.tally import BLOCK, no_sums, sums_of, too_lucky, warn_of_peeking
 from simcli.store.writer import RunWriter
 from simcli.workers.batch import Batch
 

@@ -14,7 +14,7 @@ from simcli.jobs.compare.renaming import renamed_by, renaming_notes
 from simcli.jobs.compare.scores import Score, Scores
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, judge
 from simcli.players.names import name_key
-from simcli.stats.luck import warn_of_peeking
+from simcli.stats.tally import warn_of_peeking
 from simcli.store.manifest import MANIFEST
 from simcli.store.runs import GAMES
 

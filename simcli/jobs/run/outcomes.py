@@ -10,12 +10,10 @@ from simcli.settings.config import Config
 from simcli.settings.contest import Contest
 from simcli.settings.parsing import Setting
 from simcli.stats.duels import DuelTally, pairing_rows
-from simcli.stats.hiding import placer_standings
 from simcli.stats.levels import Curve, find_curves
-from simcli.stats.luck import too_lucky, warn_of_peeking
-from simcli.stats.standings import standings
+from simcli.stats.standings import placer_standings, standings
 from simcli.stats.sweeps import find_sweeps
-from simcli.stats.tally import Tally, match_rows, summary_rows
+from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky, warn_of_peeking
 from simcli.store.entrants import read_entrants
 from simcli.store.manifest import read_manifest
 

@@ -17,12 +17,18 @@ from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.ranking import find_verdicts
 from simcli.jobs.replay.replay import Replay
 from simcli.players.names import name_among
-from simcli.stats.hiding import placer_standings
 from simcli.stats.levels import Curve, find_curves
-from simcli.stats.luck import peeking_notes
-from simcli.stats.matrix import Matrix, win_matrix
-from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted, standings
+from simcli.stats.standings import (
+    ADJUSTED_COLUMNS,
+    Matrix,
+    Verdicts,
+    is_adjusted,
+    placer_standings,
+    standings,
+    win_matrix,
+)
 from simcli.stats.sweeps import Entrant, find_sweeps
+from simcli.stats.tally import peeking_notes
 from simcli.store.entrants import read_entrants
 from simcli.store.folder import unfinished
 from simcli.store.manifest import Plan

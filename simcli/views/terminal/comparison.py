@@ -13,7 +13,7 @@ from simcli.jobs.compare.contests import ContestRanking
 from simcli.jobs.compare.ranking import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import PLAIN_COLUMNS, SHOTS, Comparison, Judgement
-from simcli.stats.matrix import win_matrix
+from simcli.stats.standings import win_matrix
 from simcli.views.terminal import Column, Table, number
 from simcli.views.terminal.standings import (
     MOST_IN_MATRIX,
