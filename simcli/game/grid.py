@@ -29,7 +29,7 @@ _PAIR = re.compile(r"[(\[] ?\d+ ?[,;] ?\d+ ?[)\]]|\d[,;]\d+ \d+[,;]\d+(?![\d,;])
 _COMMENT = re.compile(rf"(?<!#)#++[^#]*?(?![xomh]{{2}}){LETTER}{{2}}.*")
 
 
-class Grid(NamedTuple):
+class ParsedGrid(NamedTuple):
     line: int  # where it begins
     marks: dict[Cell, str]
 
@@ -171,7 +171,7 @@ def _rows(lines: Sequence[Line], board: Board) -> tuple[Sequence[Line], _Labels 
 
 def read_grids(
     lines: Sequence[Line], board: Board, source: str, titled: bool = False
-) -> Iterator[Grid]:
+) -> Iterator[ParsedGrid]:
     """Of `drawn_lines`. The grids of a file are labelled alike, and a letter is always a column."""
     with blaming(f"{source}, line {(number := lines[0][0])}"):
         if len(lines) > _MOST_LINES:
@@ -199,4 +199,4 @@ def read_grids(
                 f"{source}, line {number}: expected {counted(len(labels), 'row')} in a grid of "
                 f"the {board} board, got {len(block)}"
             )
-        yield Grid(block[0][0], marks)
+        yield ParsedGrid(block[0][0], marks)

@@ -24,7 +24,7 @@ DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
 Labels = tuple[str, ...]  # the fields that name a seat in the files
 
 
-class Seat(NamedTuple):
+class LaneSeat(NamedTuple):
     """Whoever fires: a run's entry, or one side of a pairing."""
 
     lane: int
@@ -96,7 +96,7 @@ class BaseConfig(abc.ABC):
 
     @property
     @abc.abstractmethod
-    def seats(self) -> dict[Labels, Seat]:
+    def seats(self) -> dict[Labels, LaneSeat]:
         """In the order of the lanes."""
 
     @abc.abstractmethod
@@ -223,8 +223,8 @@ class Config(BaseConfig):
         return list(self.placer)
 
     @functools.cached_property
-    def seats(self) -> dict[Labels, Seat]:
-        return {entry.labels: Seat(lane, 0) for lane, entry in enumerate(self.entries)}
+    def seats(self) -> dict[Labels, LaneSeat]:
+        return {entry.labels: LaneSeat(lane, 0) for lane, entry in enumerate(self.entries)}
 
     def only(self, lane: int) -> Self:
         spec, placer, rules = self.entries[lane]

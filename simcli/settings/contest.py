@@ -16,7 +16,7 @@ from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules, Touching
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
-from simcli.settings.config import BaseConfig, Config, Labels, Seat
+from simcli.settings.config import BaseConfig, Config, Labels, LaneSeat
 from simcli.settings.parsing import ONE_FIRING, PARSERS, Parsers, WithBase, just_one
 
 SHOWDOWNS = ("shown", "hidden")
@@ -72,9 +72,9 @@ class Contest(BaseConfig):
         return [self.placer, *filter(None, (spec.hides_by for spec in self.strategy))]
 
     @functools.cached_property
-    def seats(self) -> dict[Labels, Seat]:
+    def seats(self) -> dict[Labels, LaneSeat]:
         return {
-            (pair[side].name, pair[1 - side].name): Seat(lane, side)
+            (pair[side].name, pair[1 - side].name): LaneSeat(lane, side)
             for lane, pair in enumerate(self.lanes)
             for side in (0, 1)
         }

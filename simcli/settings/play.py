@@ -49,7 +49,7 @@ PLAY_PARSERS: Parsers = {
 
 
 @dataclass(frozen=True)
-class Request:
+class PlayRequest:
     rules: Rules
     seed: int
     strategy: Spec = parse_spec("normal")  # noqa: RUF009 (a Spec is frozen)
@@ -69,16 +69,16 @@ class Request:
         number = self.seed % 2**32 if placer and placer.path else game
         return sea_for(self.rules).deal(self.seed, number, placer or UNIFORM)
 
-    def rematch(self) -> "Request":
+    def rematch(self) -> "PlayRequest":
         """With a seed of its own, so that --seed repeats any match."""
         return dataclasses.replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
 
-def resolve_request(config: Sequence[Setting], flags: Sequence[Setting]) -> Request:
+def resolve_request(config: Sequence[Setting], flags: Sequence[Setting]) -> PlayRequest:
     """A config gives only its rules and time limits: the rest of it describes a tournament."""
     parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
     rules = Rules(**pop_rules(parsed))
     check_dealable(rules)
     if spec := parsed.get("strategy"):
         parsed["strategy"] = ready_spec(spec, rules)
-    return Request(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})
+    return PlayRequest(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})

@@ -31,7 +31,7 @@ _LEARNER = parse_spec("champion")
 
 
 @dataclass(frozen=True)
-class Request:
+class SolveRequest:
     log: Log
     method: str = METHODS[0]
     samples: int = SAMPLES
@@ -72,11 +72,11 @@ SOLVE_PARSERS: Parsers = {
 }
 
 
-def resolve_request(settings: Sequence[Setting], text: str, source: str) -> Request:
+def resolve_request(settings: Sequence[Setting], text: str, source: str) -> SolveRequest:
     """`text` is the shot log, and `source` names it in a message."""
     parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
     rules = pop_rules(parsed)
-    request = Request(log := parse_log(text, source, rules), **parsed)
+    request = SolveRequest(log := parse_log(text, source, rules), **parsed)
     if not request.shots and is_salvo(request.firing):
         shots = fixed_shots(request.firing) or len(log.rules.fleet)
         request = dataclasses.replace(request, shots=shots)

@@ -18,7 +18,7 @@ from simcli.store.formats import (
     BLANK,
     FAULTS,
     MOVES,
-    Column,
+    ColumnValues,
     FolderFormat,
     Schema,
     Standings,
@@ -79,7 +79,7 @@ class ContestFormat(FolderFormat):
         records["fault"][:, side], records["won"][:, side] = FAULT_KINDS.index("forfeit"), 0
         records["won"][:, 1 - side] = records["fault"][:, 1 - side] == 0
 
-    def main_columns(self, batch: Batch) -> Mapping[str, Column]:
+    def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
         pairings, duels = np.divmod(np.arange(batch.table[:, 0, :, 0].size), self.config.duels)
         series = np.arange(batch.units.start, batch.units.stop)[:, None]
         first = (self._openers[pairings] + series + duels) % 2
@@ -91,17 +91,17 @@ class ContestFormat(FolderFormat):
         winner = field("won", 1)
         is_won = field("won", winner)
         columns = {
-            "series": Column(series),
-            "duel": Column(duels),
-            "winner": Column(
+            "series": ColumnValues(series),
+            "duel": ColumnValues(duels),
+            "winner": ColumnValues(
                 np.where(is_won, 2 * pairings + winner, len(self._names) - 1), self._names
             ),
-            "turns": Column(np.where(is_won, field("turns", winner), BLANK)),
+            "turns": ColumnValues(np.where(is_won, field("turns", winner), BLANK)),
         }
         for name, side in (("first", first), ("second", 1 - first)):
-            columns[name] = Column(2 * pairings + side, self._names)
-            columns[f"{name}_shots"] = Column(field("shots", side))
-            columns[f"{name}_fault"] = Column(field("fault", side), FAULT_KINDS)
+            columns[name] = ColumnValues(2 * pairings + side, self._names)
+            columns[f"{name}_shots"] = ColumnValues(field("shots", side))
+            columns[f"{name}_fault"] = ColumnValues(field("fault", side), FAULT_KINDS)
         return columns
 
     def note_key(self, lane: int, note: Any) -> str:

@@ -44,7 +44,7 @@ class Schema(NamedTuple):
         return cls(*(tuple(c.rstrip("!?") for c in group) for group in (marked, filled, needed)))
 
 
-class Column(NamedTuple):
+class ColumnValues(NamedTuple):
     """One column of a batch's rows."""
 
     values: ArrayLike  # whole numbers, as [unit, row of that unit]; either length may be 1
@@ -56,7 +56,7 @@ def csv_field(text: str) -> str:
     return tables.csv_line([text, ""]).removesuffix(",\n")
 
 
-def _engine_column(columns: Sequence[Column]) -> "ColumnFields":
+def _engine_column(columns: Sequence[ColumnValues]) -> "ColumnFields":
     """Joins columns that have the same values, since the engine is quicker with fewer."""
     values = np.atleast_2d(np.asarray(columns[0].values, np.int64))
     labels = [",".join(row).encode() for row in zip(*(c.labels for c in columns), strict=True)]
@@ -67,7 +67,7 @@ def _engine_column(columns: Sequence[Column]) -> "ColumnFields":
     return values.tobytes(), by_unit, by_row, columns[0].decimals, padded, lengths.tobytes()
 
 
-def _csv_rows(columns: Sequence[Column], units: int) -> memoryview:
+def _csv_rows(columns: Sequence[ColumnValues], units: int) -> memoryview:
     alike = itertools.groupby(columns, lambda c: id(c.values) if c.labels else object())
     rows = max(np.shape(column.values)[-1] for column in columns)
     return engine.common.format_rows(tuple(_engine_column([*c]) for _, c in alike), units, rows)
@@ -107,7 +107,7 @@ class FolderFormat(abc.ABC):
         """Marks that side's forfeit in blank records, which are [game or duel, side]."""
 
     @abc.abstractmethod
-    def main_columns(self, batch: Batch) -> Mapping[str, Column]:
+    def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
         """The main file's rows, by column."""
 
     @abc.abstractmethod

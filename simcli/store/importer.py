@@ -19,7 +19,7 @@ from simcli.engine import MAX_CELLS
 from simcli.game.firing import FIRING
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT, STORED_NOTES, Fault, Moves
-from simcli.settings.config import Config, Labels, Seat
+from simcli.settings.config import Config, Labels, LaneSeat
 from simcli.settings.contest import Contest
 from simcli.stats.forfeits import file_order
 from simcli.stats.tally import adjusted_reach
@@ -63,10 +63,10 @@ class Importer(BatchReader):
     _has_whole_records: bool
 
     def __init__(
-        self, main: Path, pieces: Pieces, plan: Plan | None, seats: Mapping[Labels, Seat]
+        self, main: Path, pieces: Pieces, plan: Plan | None, seats: Mapping[Labels, LaneSeat]
     ) -> None:
         """`main` is the path of the file with the results, whatever it is called."""
-        self.seats: dict[Labels, Seat] = dict(seats)
+        self.seats: dict[Labels, LaneSeat] = dict(seats)
         self._main, self._pieces, self._plan, self._given = main, pieces, plan, seats
         self._duels = plan.duels if plan else 1
         self._counts = Counter[Labels]()  # of the rows that should be one for each game or duel
@@ -132,8 +132,8 @@ class Importer(BatchReader):
             rows["duel"] = piece.duel
         return rows
 
-    def _add_seat(self, labels: Labels) -> Seat:
-        return self.seats.setdefault(labels, Seat(len(self.seats), 0))
+    def _add_seat(self, labels: Labels) -> LaneSeat:
+        return self.seats.setdefault(labels, LaneSeat(len(self.seats), 0))
 
     def _sorter(self, kind: Any) -> spill.Sorter:
         """Reads the file of a kind of note when it is first needed."""
@@ -259,10 +259,10 @@ class _DuelImporter(Importer):
     _format, _config, _has_whole_records = ContestFormat, Contest, False
     _row = np.dtype([*_PLACE, *((name, "u2", (2,)) for name in ("shots", "turns", "fault", "won"))])
 
-    def _add_seat(self, labels: Labels) -> Seat:
+    def _add_seat(self, labels: Labels) -> LaneSeat:
         if labels not in self.seats:
             lane = len(self.seats) // 2
-            self.seats |= {labels: Seat(lane, 0), labels[::-1]: Seat(lane, 1)}
+            self.seats |= {labels: LaneSeat(lane, 0), labels[::-1]: LaneSeat(lane, 1)}
         return self.seats[labels]
 
     def _read(self, piece: pd.DataFrame) -> NDArray[Any]:

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from simcli.base.errors import InputError
 from simcli.players.notes import STORED_NOTES
-from simcli.settings.config import BaseConfig, Labels, Seat
+from simcli.settings.config import BaseConfig, Labels, LaneSeat
 from simcli.stats.forfeits import file_order
 from simcli.workers.batch import Batch
 from simcli.workers.records import Note
@@ -40,7 +40,7 @@ _LONGEST_HEADER = 1 << 26
 class BatchReader(abc.ABC):
     """Reads stored units back as the batches that the workers gave."""
 
-    seats: Mapping[Labels, Seat]
+    seats: Mapping[Labels, LaneSeat]
     has_results: bool  # without them, as after --no-games-csv, the records are zeros
     is_lossless: bool  # whether every file of the folder follows from the batches
     most_units: int  # that a lane has
@@ -147,7 +147,7 @@ class Journal(BatchReader):
                 self._start, self._size = file.tell(), min(size, path.stat().st_size)
                 self.most_units = max((units.stop for units, *_ in self._frames(file)), default=0)
             self.settings: Mapping[str, Any] = header["settings"]
-            self.seats = {tuple(labels): Seat(*seat) for labels, *seat in header["seats"]}
+            self.seats = {tuple(labels): LaneSeat(*seat) for labels, *seat in header["seats"]}
             self.has_results, self.is_lossless = header["has_results"], header["is_lossless"]
         except (OSError, ValueError, KeyError, TypeError):
             raise InputError(f"{path} cannot be read") from None

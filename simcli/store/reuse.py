@@ -11,7 +11,7 @@ from simcli.base.errors import InputError, blaming, reason
 from simcli.base.words import counted
 from simcli.players.luck import Assessor, trust_for
 from simcli.players.notes import Fault, Luck, Moves, Printed
-from simcli.settings.config import BaseConfig, Labels, Seat
+from simcli.settings.config import BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
 from simcli.stats.forfeits import AFTER_STREAK, file_order
 from simcli.store.changes import (
@@ -33,7 +33,7 @@ class _Share(NamedTuple):
     """The start of a lane, which is taken over."""
 
     lane: int
-    source: Seat  # of the lane's first player, in the stored run
+    source: LaneSeat  # of the lane's first player, in the stored run
     units: int
 
 
@@ -121,7 +121,7 @@ class _Planner:
                     found[lane] = _Limit(fault.unit, f"{name} timed out, and has more time now")
         return found
 
-    def _end(self, seat: Seat) -> _Limit:
+    def _end(self, seat: LaneSeat) -> _Limit:
         """Forfeits are never taken over: they follow again from the faults, or they do not."""
         specs, played = self._stored.lanes[seat.lane], self._progress.tally.units
         first, seats = self._progress.forfeits.first, enumerate(specs, seat.lane * len(specs))

@@ -31,7 +31,7 @@ from simcli.store.formats import (
     BLANK,
     FAULTS,
     MOVES,
-    Column,
+    ColumnValues,
     FolderFormat,
     Schema,
     Standings,
@@ -92,7 +92,7 @@ class RunFormat(FolderFormat):
         self._row_entries, rows = np.array(entries), np.arange(len(entries))
         self._saved = np.array([shots_saved(config.fleet, c.firing) for c in labels])
         self._labels = {
-            name: Column(rows, [csv_field(getattr(c, name)) for c in labels])
+            name: ColumnValues(rows, [csv_field(getattr(c, name)) for c in labels])
             for name in Combination._fields
         }
 
@@ -123,7 +123,7 @@ class RunFormat(FolderFormat):
         }
         return [*self.schemas[name].columns, *more.get(name, ())]
 
-    def main_columns(self, batch: Batch) -> Mapping[str, Column]:
+    def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
         def by_row(table: NDArray[Any]) -> NDArray[np.int64]:
             return table.T.take(self._row_entries, axis=1).astype(np.int64)
 
@@ -131,14 +131,14 @@ class RunFormat(FolderFormat):
         faults = by_row(codes) if codes.any() else np.zeros(1, np.int64)
         columns = {
             **self._labels,
-            "game": Column(np.arange(batch.units.start, batch.units.stop)[:, None]),
-            "shots": Column(shots),
-            "turns": Column(shots - self._saved * (faults == 0)),
-            "fault": Column(faults, FAULT_KINDS),
+            "game": ColumnValues(np.arange(batch.units.start, batch.units.stop)[:, None]),
+            "shots": ColumnValues(shots),
+            "turns": ColumnValues(shots - self._saved * (faults == 0)),
+            "fault": ColumnValues(faults, FAULT_KINDS),
         }
         for name, noted in NOTED_COLUMNS.items():
             if noted.is_written(self.config):
-                columns[name] = Column(by_row(_noted(batch, noted)), decimals=noted.decimals)
+                columns[name] = ColumnValues(by_row(_noted(batch, noted)), decimals=noted.decimals)
         return columns
 
     def note_key(self, lane: int, note: Any) -> str:

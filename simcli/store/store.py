@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, Seat
+from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
 from simcli.settings.kinds import KINDS
 from simcli.store import migrate
@@ -214,7 +214,7 @@ class Store:
         imported.check_complete(self.units)
         return migrate.with_duel_records(imported, self.folder, self.config)
 
-    def _import(self, seats: Mapping[Labels, Seat]) -> "Importer":
+    def _import(self, seats: Mapping[Labels, LaneSeat]) -> "Importer":
         from simcli.store.importer import IMPORTERS  # pandas is slow to load
 
         def pieces(name: str) -> Iterator["pd.DataFrame"]:

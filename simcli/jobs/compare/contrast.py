@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simcli.base.errors import InputError
-from simcli.jobs.compare.scores import Games, Score, Totals
+from simcli.jobs.compare.scores import GameScores, Score, Totals
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT
 from simcli.settings.config import Labels
@@ -43,12 +43,12 @@ class Contrast:
     excused: bool = False  # its mean may move without failing
 
 
-def _outcome(games: Games, place: int) -> str:
+def _outcome(games: GameScores, place: int) -> str:
     fault = games.faults[place]
     return f"a {FAULT_KINDS[fault]} fault" if fault else f"{games.shots[place]} shots"
 
 
-def changes(base: Games, new: Games) -> tuple[int, Change | None]:
+def changes(base: GameScores, new: GameScores) -> tuple[int, Change | None]:
     """How many of the same games differ, and the first of them."""
     places = np.flatnonzero((base.shots != new.shots) | (base.faults != new.faults))
     if not places.size:
@@ -58,7 +58,9 @@ def changes(base: Games, new: Games) -> tuple[int, Change | None]:
     return places.size, Change(game, f"game {game} changed from {before} to {after}")
 
 
-def _in_common(base: Iterable[Games], new: Iterable[Games]) -> Iterator[tuple[Games, Games]]:
+def _in_common(
+    base: Iterable[GameScores], new: Iterable[GameScores]
+) -> Iterator[tuple[GameScores, GameScores]]:
     """The games that both sides have, a stretch at a time."""
     others = iter(new)
     after = next(others, None)
@@ -90,7 +92,7 @@ class Pairs:
     def games(self) -> int:
         return self._totals[0].games
 
-    def add(self, base: Games, new: Games) -> None:
+    def add(self, base: GameScores, new: GameScores) -> None:
         if self._adjusted:
             self._counts += share_differences(new.adjusted - base.adjusted, self._reach, LUCK_UNIT)
         else:

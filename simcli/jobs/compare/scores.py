@@ -22,7 +22,7 @@ from simcli.workers.batch import Batch
 _GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1"), ("luck", "i4")])
 
 
-class Games(NamedTuple):
+class GameScores(NamedTuple):
     """In the order of their numbers."""
 
     numbers: NDArray[np.int64]
@@ -31,7 +31,7 @@ class Games(NamedTuple):
     luck: NDArray[np.int64]  # in LUCK_UNITs; zeros if it is not known
 
     @classmethod
-    def of_batch(cls, batch: Batch) -> list["Games"]:
+    def of_batch(cls, batch: Batch) -> list["GameScores"]:
         """By lane. A game that the batch lacks has no shots."""
         numbers = np.arange(batch.units.start, batch.units.stop)
         columns = (
@@ -41,8 +41,8 @@ class Games(NamedTuple):
         )
         return [cls(numbers, *own) for own in zip(*columns, strict=True)]
 
-    def pick(self, places: NDArray[np.intp]) -> "Games":
-        return Games(
+    def pick(self, places: NDArray[np.intp]) -> "GameScores":
+        return GameScores(
             self.numbers[places], self.shots[places], self.faults[places], self.luck[places]
         )
 
@@ -59,13 +59,13 @@ class StoredGames:
     file: spill.Spill
     places: range
 
-    def __iter__(self) -> Iterator[Games]:
+    def __iter__(self) -> Iterator[GameScores]:
         for start in self.places[:: spill.ROWS_IN_MEMORY]:
             count = min(spill.ROWS_IN_MEMORY, self.places.stop - start)
             data = self.file.read(start * _GAME.itemsize, count * _GAME.itemsize)
             found = np.frombuffer(data, _GAME)
             shots, luck = (found[field].astype(np.int64) for field in ("shots", "luck"))
-            yield Games(found["game"], shots, found["fault"], luck)
+            yield GameScores(found["game"], shots, found["fault"], luck)
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Totals:
     adjusted_shots: int = 0
     adjusted_squares: int = 0
 
-    def add(self, games: Games) -> None:
+    def add(self, games: GameScores) -> None:
         self.games += len(games.shots)
         self.shots += int(games.shots.sum())
         self.squares += int(games.shots @ games.shots)
@@ -152,7 +152,7 @@ def _scores_of(reader: BatchReader, may_be_adjusted: bool) -> Iterator[Score]:
     stops = starts.copy()
     for batch in reader.batches(kinds=[Fault, Luck] if may_be_adjusted else [Fault]):
         adjusted |= any(batch.noted(Luck))
-        for lane, games in enumerate(Games.of_batch(batch)):
+        for lane, games in enumerate(GameScores.of_batch(batch)):
             rows = np.rec.fromarrays(games, _GAME).view(np.ndarray)
             rows = rows if games.shots.all() else rows[games.shots > 0]
             file.write(stops[lane] * _GAME.itemsize, rows.tobytes())

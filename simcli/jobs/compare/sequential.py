@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from simcli.game.rules import reach
 from simcli.jobs.compare.contrast import Contrast, Pairs
-from simcli.jobs.compare.scores import Games
+from simcli.jobs.compare.scores import GameScores
 from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, Judgement, judge
 from simcli.jobs.run.session import open_play
 from simcli.settings.config import Config
@@ -36,7 +36,7 @@ class _Rows:
         self.luck = no_sums(config)
 
     def add(self, batch: Batch) -> None:
-        sides, rows = Games.of_batch(batch), len(self._pairs)
+        sides, rows = GameScores.of_batch(batch), len(self._pairs)
         for row, pairs in enumerate(self._pairs):
             pairs.add(*sides[row::rows])
         self.luck += sums_of(batch)

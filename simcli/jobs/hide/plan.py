@@ -15,7 +15,7 @@ _FEWEST_HEATS = 8  # games for each listed layout, before the first is dropped
 _MOST_LISTED = 2_000_000
 
 
-class Plan:
+class SearchPlan:
     def __init__(self, arena: Arena, method: str, count: int, budget: int, seed: int) -> None:
         self.method = method  # once `auto` has chosen, its choice
         self._arena, self._count, self._budget = arena, count, budget

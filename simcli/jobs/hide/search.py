@@ -13,7 +13,7 @@ from simcli.base.tables import Row, rounded
 from simcli.base.words import counted
 from simcli.game.placer import UNIFORM
 from simcli.jobs.hide.arena import Arena, TooManyFaults
-from simcli.jobs.hide.plan import Plan
+from simcli.jobs.hide.plan import SearchPlan
 from simcli.jobs.hide.space import Layouts, Scores, Space, first_of_each
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.bar import Bar
@@ -50,7 +50,7 @@ class _Session:
         self._request, self._arena = request, arena
         self._fresh = request.count * max(2, int(request.games * _FRESH_SHARE / request.count))
         budget = request.games - 2 * self._fresh
-        self._plan = Plan(arena, request.method, request.count, budget, request.seed)
+        self._plan = SearchPlan(arena, request.method, request.count, budget, request.seed)
         self._found: Layouts | None = None
         self._pieces = [np.zeros((2, 0))]  # of the fresh games: on those found, and uniform
         self._interrupted, self._excess = False, ""

@@ -11,7 +11,7 @@ from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.referee import Referee
 from simcli.jobs.play.knowledge import known_water
 from simcli.players.faults import BotFault
-from simcli.settings.play import GAME_OF, Request, Side
+from simcli.settings.play import GAME_OF, PlayRequest, Side
 
 OTHER: dict[Side, Side] = {"you": "opponent", "opponent": "you"}
 
@@ -22,7 +22,7 @@ class Move(NamedTuple):
 
 
 class Match:
-    def __init__(self, request: Request, layout: Layout) -> None:
+    def __init__(self, request: PlayRequest, layout: Layout) -> None:
         self.request = request
         # The fleet that each side fires at.
         self.targets: dict[Side, Layout] = {

@@ -20,14 +20,14 @@ from simcli.players.factory import check_command, open_player, why_not_start
 from simcli.players.faults import BotFault
 from simcli.players.findings import Findings
 from simcli.players.player import Player, Seat
-from simcli.settings.play import GAME_OF, Request
+from simcli.settings.play import GAME_OF, PlayRequest
 
 SERIES = 100  # the matches that a bot is told to expect; after them it starts afresh
 
 _EXIT_SECONDS = 1.5  # a bot has one to quit in
 
 
-def check_starts(request: Request) -> None:
+def check_starts(request: PlayRequest) -> None:
     """So that nobody places a fleet for a bot that will not come."""
     spec = request.strategy
     if reason := why_not_start(spec, request.rules, request.limits, request.firing):
@@ -52,7 +52,7 @@ class Opponent:
         assert self._opened
         return self._opened
 
-    def prepare(self, request: Request) -> None:
+    def prepare(self, request: PlayRequest) -> None:
         """For the next match. A slow bot loads and hides while the person places a fleet."""
         self._is_bot = bool(request.strategy.source)
         self._awaited = hidden = self._thread.submit(lambda: self._start(request))
@@ -92,7 +92,7 @@ class Opponent:
         if self._is_bot and wait([self._closed], _EXIT_SECONDS).not_done and (slow := self._opened):
             slow.kill()
 
-    def _start(self, request: Request) -> Layout | None:
+    def _start(self, request: PlayRequest) -> Layout | None:
         if not self._opened:
             self._opened = open_player(request.strategy, request.rules, request.limits)
             if self._stopping:  # `close` came too early to see it

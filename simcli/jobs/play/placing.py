@@ -6,13 +6,13 @@ from simcli.game.clash import halo
 from simcli.game.notation import Cell, Layout, Placement
 from simcli.game.sea import sea_for
 from simcli.jobs.play.names import ship_names
-from simcli.settings.play import GAME_OF, Request
+from simcli.settings.play import GAME_OF, PlayRequest
 
 
 class Placing:
     """At most one ship is held. It keeps its old place until it is put down in a new one."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: PlayRequest) -> None:
         self._request, self._rules = request, request.rules
         self._sea = sea_for(request.rules)
         self._games = itertools.count(GAME_OF["opponent"])

@@ -7,11 +7,11 @@ from simcli.game.notation import Layout
 from simcli.jobs.play.logfile import LogFile, check_writable, log_text
 from simcli.jobs.play.match import Match
 from simcli.jobs.play.opponent import Opponent
-from simcli.settings.play import Request
+from simcli.settings.play import PlayRequest
 
 
 class Sitting:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: PlayRequest) -> None:
         """Starts no bot, and raises if the log could not be kept."""
         if request.save:
             with blaming("--save"):

@@ -24,7 +24,7 @@ _COST_COLUMNS = ("likeliest", "cost")
 _log = logging.getLogger(__name__)
 
 
-class Score(NamedTuple):
+class GameResult(NamedTuple):
     shots: int
     fault: str = "ok"
 
@@ -33,7 +33,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Game:
+class ReplayedGame:
     """One player's shots. A run's game goes on to its end, even if a duel ends before that."""
 
     name: str
@@ -41,8 +41,8 @@ class Game:
     layout: Layout  # that it fired at; empty if its opponent never hid one
     log: Log
     fault: BotFault | None
-    score: Score  # as the folder would hold it
-    stored: Score | None  # None if the folder does not hold this game
+    score: GameResult  # as the folder would hold it
+    stored: GameResult | None  # None if the folder does not hold this game
     rerun: bool = False  # whether a bot was run again, for want of its moves
 
     @property
@@ -71,7 +71,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Replay:
-    games: Sequence[Game]  # in the order of firing
+    games: Sequence[ReplayedGame]  # in the order of firing
     firing: Firing
     dealt: str  # where the layouts come from
     subject: int = 0  # the seat that was asked for
@@ -87,7 +87,7 @@ class Replay:
         return list(retell(referee, [[shot.cell for shot in g.log.shots] for g in self.games]))
 
     @property
-    def winner(self) -> Game | None:
+    def winner(self) -> ReplayedGame | None:
         """A fault loses, whenever it comes."""
         sound = [game for game in self.games if not game.fault]
         if len(sound) < len(self.games):

@@ -14,7 +14,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.log import Log
 from simcli.game.placer import find_placer
 from simcli.jobs.games import GameRecord, play_again, retold, stored_games
-from simcli.jobs.replay.replay import Game, Replay, Score
+from simcli.jobs.replay.replay import GameResult, Replay, ReplayedGame
 from simcli.players.faults import BotFault
 from simcli.players.spec import Spec, spec_named
 from simcli.settings.config import Config, Labels
@@ -73,7 +73,7 @@ class _Finder(abc.ABC):
     def counted_shots(self, log: Log, faulted: bool) -> int:
         """The shots that the results give a game."""
 
-    def games(self, records: Sequence[GameRecord]) -> Iterator[Game]:
+    def games(self, records: Sequence[GameRecord]) -> Iterator[ReplayedGame]:
         """Plays again those that lack their moves, unless they were forfeit."""
         config, faults = self.store.config, (it.fault or it.opponent_fault for it in records)
         forfeit = self.needs_opponent and any(it and it.kind == "forfeit" for it in faults)
@@ -92,12 +92,12 @@ class _Finder(abc.ABC):
             with blaming(f"{self.store.folder / MOVES}, {stored.describe(config)}"):
                 layout, log = retold(lanes[stored.labels].first_rules, now.moves)
             fault = now.fault and BotFault(now.fault.kind, now.fault.detail)
-            score = Score(self.counted_shots(log, bool(fault)), fault.kind if fault else "ok")
+            score = GameResult(self.counted_shots(log, bool(fault)), fault.kind if fault else "ok")
             kind = stored.fault.kind if stored.fault else "ok"
-            kept = None if stored.shots is None else Score(stored.shots, kind)
+            kept = None if stored.shots is None else GameResult(stored.shots, kind)
             rerun = now is not stored and bool(spec_named(name, config.strategy).source)
             number = stored.unit * config.unit_size + stored.duel
-            yield Game(name, number, layout, log, fault, score, kept, rerun)
+            yield ReplayedGame(name, number, layout, log, fault, score, kept, rerun)
 
     def check_finished(self, is_finished: bool) -> None:
         if not is_finished:

@@ -10,7 +10,7 @@ from simcli.game.odds import COUNTING_BUDGET, Odds, find_odds
 from simcli.game.placer import UNIFORM, Placer
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.player import Seat
-from simcli.settings.solve import Request
+from simcli.settings.solve import SolveRequest
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Advice:
         return next(iter(self.cells), None)
 
 
-def _cells(request: Request) -> Sequence[Cell]:
+def _cells(request: SolveRequest) -> Sequence[Cell]:
     log = request.log
     player = interruptible(BuiltInPlayer, request.strategy, log.rules)  # it may study a prior
     player.start(request.seed, 0, Seat(request.firing, first=True))
@@ -38,7 +38,7 @@ def _cells(request: Request) -> Sequence[Cell]:
     return interruptible(player.choose_salvo, count)
 
 
-def advise(request: Request) -> Advice:
+def advise(request: SolveRequest) -> Advice:
     log, counting = request.log, request.method == "exact"
     budget = COUNTING_BUDGET if counting else 0
     odds = interruptible(find_odds, log, request.samples, request.seed, budget, request.prior)

@@ -8,13 +8,13 @@ from simcli.game.firing import parse_shots
 from simcli.game.log import names_for
 from simcli.game.notation import Cell, parse_shot
 from simcli.jobs.solve.advice import Advice
-from simcli.settings.solve import Request
+from simcli.settings.solve import SolveRequest
 
 
 class Turn(NamedTuple):
     """As far as it is answered."""
 
-    request: Request  # with the shots so far
+    request: SolveRequest  # with the shots so far
     advice: Advice | None = None  # None until it is worked out
     due: tuple[Cell, ...] = ()
 

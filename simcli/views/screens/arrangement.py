@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual.geometry import Size
 
 from simcli.game.rules import Rules
-from simcli.views.screens.grid import Grid
+from simcli.views.screens.grid import GridGeometry
 from simcli.views.screens.roster import Listing, bare_listing, named_listing
 
 SMALLEST = Size(33, 15)
@@ -21,7 +21,7 @@ _FEWEST_BOARD_LINES = 5
 @dataclass(frozen=True)
 class Arrangement:
     both: bool  # the two seas side by side
-    grid: Grid
+    grid: GridGeometry
     view: Size  # of a board, with its scroll bars
     listing: Listing
     panel_width: int
@@ -32,14 +32,14 @@ class Arrangement:
 def arrange(rules: Rules, size: Size) -> Arrangement:
     """Names for the ships come before a ruled board, and a whole board before either."""
     size = Size(max(size.width, SMALLEST.width), max(size.height, SMALLEST.height))
-    plain, ruled = Grid(rules.board), Grid(rules.board, ruled=True)
+    plain, ruled = GridGeometry(rules.board), GridGeometry(rules.board, ruled=True)
     both = size.width // 2 >= max(plain.size.width + 2, _TITLE_WIDTH)
     width = size.width // 2 - 1 if both else size.width
     status_lines = 3 if size.width >= _LONGEST_PROMPT else 4
     button_lines = math.ceil(_MOST_BUTTONS / (size.width // BUTTON_WIDTH))
     lines = size.height - status_lines - button_lines - 2  # the heading and a panel's title
 
-    def names_under(grid: Grid) -> Listing | None:
+    def names_under(grid: GridGeometry) -> Listing | None:
         return named_listing(rules.fleet, Size(width, lines - grid.size.height))
 
     grid = ruled if ruled.size.width <= width and names_under(ruled) else plain

@@ -37,7 +37,7 @@ def _under_cursor(label: str, style: str) -> list[Segment]:
 
 
 @dataclass(frozen=True)
-class Grid:
+class GridGeometry:
     """The column letters are its first line, and the row numbers its first `margin` characters."""
 
     board: Board

@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from simcli.game.firing import fixed_shots
 from simcli.game.rules import fleet_text
-from simcli.settings.play import Request
+from simcli.settings.play import PlayRequest
 from simcli.views.screens.keybar import QUIT, KeyBar
 from simcli.views.screens.looks import HIT, LEGEND
 
@@ -59,7 +59,7 @@ class HelpScreen(Screen[None]):
         QUIT,
     ]
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: PlayRequest) -> None:
         super().__init__()
         self._request = request
 

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from simcli.game.notation import Cell, Layout
 from simcli.jobs.play.placing import Placing
-from simcli.settings.play import Request
+from simcli.settings.play import PlayRequest
 from simcli.views.screens.looks import held_looks, ship_looks
 from simcli.views.screens.roster import Roster, State
 from simcli.views.screens.seas import SeasScreen
@@ -27,7 +27,7 @@ class PlacingScreen(SeasScreen):
         Binding("g,G", "ready", "Ready"),
     ]
 
-    def __init__(self, request: Request, on_ready: Callable[[Layout], Awaitable[None]]) -> None:
+    def __init__(self, request: PlayRequest, on_ready: Callable[[Layout], Awaitable[None]]) -> None:
         super().__init__(request, "you", Cell(0, 0))
         self.placing, self._on_ready = Placing(request), on_ready
 

@@ -16,7 +16,7 @@ from simcli.game.log import Log
 from simcli.jobs.play.match import Match
 from simcli.jobs.play.review import YARDSTICK, Review
 from simcli.views.screens import wording
-from simcli.views.screens.grid import Grid
+from simcli.views.screens.grid import GridGeometry
 from simcli.views.screens.keybar import QUIT, KeyBar
 from simcli.views.screens.looks import order_looks
 from simcli.views.terminal.board import COST, cost_table, crowding_notes, estimate_notes
@@ -78,7 +78,7 @@ class ReviewScreen(Screen[None]):
     def _orders(self, review: Review) -> ItemGrid:
         """Side by side if they fit. A board wider than the terminal makes the page scroll."""
         titles = "Your shots, hits underlined", f"{YARDSTICK.name}'s shots"
-        width = max(Grid(review.yours.rules.board).size.width, *map(len, titles))
+        width = max(GridGeometry(review.yours.rules.board).size.width, *map(len, titles))
         boards = map(self._order, titles, (review.yours, review.experts))
         orders = ItemGrid(*boards, min_column_width=width + 2, id="orders")
         orders.styles.min_width, orders.styles.max_width = width, 2 * (width + 4)
@@ -86,6 +86,8 @@ class ReviewScreen(Screen[None]):
 
     def _order(self, title: str, log: Log) -> Static:
         drawn = Text().append(title, "bold")
-        for line in Grid(log.rules.board).draw(order_looks(log, self._match.targets["you"])):
+        for line in GridGeometry(log.rules.board).draw(
+            order_looks(log, self._match.targets["you"])
+        ):
             drawn.append("\n").append_tokens((piece.text, piece.style) for piece in line)
         return Static(drawn, classes="board")

@@ -12,9 +12,9 @@ from textual.widgets import Static
 
 from simcli.game.notation import Cell
 from simcli.jobs.play.match import OTHER
-from simcli.settings.play import SIDES, Request, Side
+from simcli.settings.play import SIDES, PlayRequest, Side
 from simcli.views.screens.arrangement import SMALLEST, Arrangement, arrange
-from simcli.views.screens.grid import Grid
+from simcli.views.screens.grid import GridGeometry
 from simcli.views.screens.help import HelpScreen
 from simcli.views.screens.keybar import QUIT, KeyBar
 from simcli.views.screens.roster import Roster
@@ -33,9 +33,12 @@ _SHARED_KEYS = (
 class Panel(Vertical):
     """One side's sea, with a title above and its fleet below."""
 
-    def __init__(self, request: Request, side: Side) -> None:
+    def __init__(self, request: PlayRequest, side: Side) -> None:
         self.title = Static(TITLES[side], classes="title", markup=False)
-        self.view, self.roster = SeaView(Grid(request.rules.board)), Roster(request.rules.fleet)
+        self.view, self.roster = (
+            SeaView(GridGeometry(request.rules.board)),
+            Roster(request.rules.fleet),
+        )
         super().__init__(self.title, self.view, self.roster, id=side)
 
     def fit(self, arrangement: Arrangement) -> None:
@@ -59,7 +62,7 @@ class SeasScreen(Screen[None]):
         *_SHARED_KEYS,
     ]
 
-    def __init__(self, request: Request, home: Side, cursor: Cell) -> None:
+    def __init__(self, request: PlayRequest, home: Side, cursor: Cell) -> None:
         super().__init__()
         self.request, self.cursor = request, cursor
         self.panels = {side: Panel(request, side) for side in SIDES}

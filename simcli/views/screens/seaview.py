@@ -9,7 +9,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from simcli.game.notation import Cell
-from simcli.views.screens.grid import Grid
+from simcli.views.screens.grid import GridGeometry
 from simcli.views.screens.looks import Looks
 
 
@@ -20,13 +20,13 @@ class SeaView(ScrollView, can_focus=False):
         cell: Cell
         button: int  # 0 when the mouse only moved there
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: GridGeometry) -> None:
         super().__init__()
         self.grid = grid
         self._shown: tuple[Looks, Cell | None, Cell | None] = {}, None, None
         self._lines: list[Strip] = []
 
-    def fit(self, grid: Grid, size: Size) -> None:
+    def fit(self, grid: GridGeometry, size: Size) -> None:
         self.grid, self.virtual_size = grid, grid.size
         self.styles.width, self.styles.height = size
         self.show(*self._shown)

@@ -10,7 +10,7 @@ from simcli.jobs.play.match import Match
 from simcli.jobs.play.names import ship_names
 from simcli.jobs.play.review import YARDSTICK, Review
 from simcli.players.findings import Findings, Habit
-from simcli.settings.play import Request, Side
+from simcli.settings.play import PlayRequest, Side
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
 ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}
@@ -29,12 +29,12 @@ _NOTICED: dict[Habit, str] = {
 }
 
 
-def short_name(request: Request) -> str:
+def short_name(request: PlayRequest) -> str:
     name = request.strategy.name
     return name if cell_len(name) <= _LONGEST_NAME else f"{set_cell_size(name, _LONGEST_NAME - 1)}…"
 
 
-def heading(request: Request) -> str:
+def heading(request: PlayRequest) -> str:
     rules = f"{request.rules} {request.firing}"
     return f"You against {short_name(request)} · seed {request.seed} · {rules}"
 
@@ -96,6 +96,6 @@ def comparison(review: Review) -> str:
     )
 
 
-def noticed(request: Request, findings: Findings) -> str:
+def noticed(request: PlayRequest, findings: Findings) -> str:
     games = counted(findings.duels, "layout")
     return f"From {games}, {short_name(request)} has noticed {_NOTICED[findings.habit]}."

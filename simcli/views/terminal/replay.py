@@ -12,7 +12,7 @@ from simcli.base.tables import Row, rounded
 from simcli.base.words import counted, marked_percent
 from simcli.game.firing import is_salvo
 from simcli.game.notation import layout_text
-from simcli.jobs.replay.replay import Game, Replay, Step
+from simcli.jobs.replay.replay import Replay, ReplayedGame, Step
 from simcli.views.terminal import Column, Table, console, say, show
 from simcli.views.terminal.board import (
     COST,
@@ -36,7 +36,7 @@ def _opening(replay: Replay) -> Iterator[str]:
         yield f"{own.name} lost most to {name} in this game: it {own.score}, and {name} {shots}"
 
 
-def _took(replay: Replay, game: Game) -> str:
+def _took(replay: Replay, game: ReplayedGame) -> str:
     turns = [move.turn for move in replay.shots if replay.games[move.seat] is game]
     shots = counted(len(game.log.shots), "shot")
     whole = turns and len(turns) == len(game.log.shots)

@@ -16,7 +16,7 @@ from simcli.game.notation import Cell, words_in
 from simcli.game.placer import UNIFORM
 from simcli.jobs.solve.advice import Advice, advise
 from simcli.jobs.solve.turn import Turn
-from simcli.settings.solve import Request
+from simcli.settings.solve import SolveRequest
 from simcli.views.terminal import console, say, show
 from simcli.views.terminal.board import heat_map, heat_table, legend
 
@@ -95,7 +95,7 @@ _SALVO_HELP = (
 )
 
 
-def _help(request: Request) -> str:
+def _help(request: SolveRequest) -> str:
     return (
         f"Answer {_ANSWERS[request.log.rules.sunk]}.\n"
         "If you fired elsewhere, name the cell: 'B7 miss'. Also: undo, log, help, quit."
@@ -157,7 +157,7 @@ def _ask(turns: list[Turn]) -> bool:
     return True
 
 
-def converse(request: Request, on_advice: Callable[[Advice], None]) -> None:
+def converse(request: SolveRequest, on_advice: Callable[[Advice], None]) -> None:
     """However it ends, the log is printed, so that the game can be taken up again."""
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):

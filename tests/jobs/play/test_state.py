@@ -20,7 +20,7 @@ from simcli.jobs.play.names import ship_names
 from simcli.jobs.play.placing import Placing
 from simcli.jobs.play.review import review
 from simcli.jobs.play.sitting import Sitting
-from simcli.settings.play import Request
+from simcli.settings.play import PlayRequest
 from simcli.views.screens.arrangement import arrange
 from simcli.views.screens.wording import news
 from tests.jobs.play.support import SMALL, cells_of, request_for
@@ -37,7 +37,7 @@ def test_ships_have_names_of_their_own():
 
 @given(small_rules(), st.booleans())
 def test_a_ship_may_lie_exactly_where_the_rules_allow(rules, across):
-    placing = Placing(Request(rules, 0))
+    placing = Placing(PlayRequest(rules, 0))
     placing.randomise()
     placing.pick_up(0)
     placing.across = across
@@ -66,7 +66,7 @@ def test_a_length_locates_a_ship_only_if_ships_keep_apart(touching, known):
 
 def test_cost_is_the_gap_to_the_likeliest_cell():
     # A ship of 2 lies on a row of 4 in three ways: the ends hold it in one, the middle in two.
-    request = Request(Rules(Board(4, 1), (2,)), 0, firing="again")
+    request = PlayRequest(Rules(Board(4, 1), (2,)), 0, firing="again")
     match = Match(request, parse_layout("C1-D1"))
     match.fire(parse_cell("A1"))
     [choice] = review(match).costliest
