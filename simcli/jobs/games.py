@@ -5,7 +5,6 @@
 
 import contextlib
 import dataclasses
-import functools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Layout, parse_cell
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import Rules
-from simcli.jobs.run.works import works_of
+from simcli.jobs.run.works import continued, play_units, works_of
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import BaseConfig, Labels
 from simcli.store.store import Store
@@ -104,7 +103,7 @@ def stored_games(
 
 
 def _played(
-    config: BaseConfig, games: Sequence[GameRecord], thread: Background
+    store: Store, config: BaseConfig, games: Sequence[GameRecord], thread: Background
 ) -> Iterator[GameRecord]:
     """`config` has one lane, and the games are of that."""
     duels = [game.duel for game in games]
@@ -112,12 +111,14 @@ def _played(
     waiting: defaultdict[int, list[GameRecord]] = defaultdict(list)
     for game in games:
         waiting[game.unit].append(game)
-    units, done = sorted(waiting), 0
-    while done < len(units):
-        first, ahead = units[done], units[done : done + max(1, _CHUNK_GAMES // config.unit_size)]
-        in_a_row = sum(unit == first + step for step, unit in enumerate(ahead))
-        records = thread.call(functools.partial(work.play, range(first, first + in_a_row)))
-        notes, done = _Notes((0, note) for note in records.notes), done + len(records.units)
+    units = sorted(waiting)
+    if work.block:
+        earlier = range(work.block(units[0]).start, units[-1])
+        faulted = (it.unit for it in stored_games(store, list(config.seats), earlier) if it.fault)
+        [work] = continued([work], {}, [(0, unit) for unit in faulted])
+    chunks = play_units(work, units, max(1, _CHUNK_GAMES // config.unit_size))
+    while records := thread.call(lambda: next(chunks, None)):
+        notes = _Notes((0, note) for note in records.notes)
         for game in (game for unit in records.units for game in waiting[unit]):
             side = config.seats[game.labels].side
             yield GameRecord(*game[:5], *notes.of(0, game.unit, game.duel, side))
@@ -135,7 +136,7 @@ def play_again(store: Store, games: Iterable[GameRecord]) -> Iterator[GameRecord
             recording = dataclasses.replace(
                 config.only(lane), record=True, no_games_csv=False, **plain
             )
-            yield from _played(recording.ready(store.inputs.directory), own, thread)
+            yield from _played(store, recording.ready(store.inputs.directory), own, thread)
 
 
 def retold(rules: Rules, moves: Moves | None) -> tuple[Layout, Log]:

@@ -35,7 +35,13 @@ class BotLog:
     """The start of what a bot printed, and its last words."""
 
     def __init__(self) -> None:
-        self.start, self.tail = bytearray(), b""
+        self.start, self.tail, self._taken = bytearray(), b"", 0
+
+    def take(self, whole_lines: bool = False) -> bytes:
+        """Returns the part of `start` that no earlier call has returned."""
+        stop = self.start.rfind(b"\n") + 1 if whole_lines else len(self.start)
+        text, self._taken = self.start[self._taken : stop], max(self._taken, stop)
+        return bytes(text)
 
     def add(self, data: bytes) -> None:
         # One byte more than the limit shows that something was cut.

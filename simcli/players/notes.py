@@ -41,12 +41,13 @@ STORED_NOTES: tuple[Any, ...] = (Moves, Fault, Luck)
 
 
 class Printed(NamedTuple):
-    """What a bot printed in one life, which began with this unit."""
+    """What a bot printed during some units, of which this is the first."""
 
     unit: int
     name: str
     text: str  # bytes that are no UTF-8 are escaped as surrogates
 
 
-def printed(log: BotLog, unit: int, name: str) -> list[Printed]:
-    return [Printed(unit, name, log.start.decode(errors="surrogateescape"))] if log.start else []
+def printed(log: BotLog, unit: int, name: str, whole_lines: bool = False) -> list[Printed]:
+    text = log.take(whole_lines).decode(errors="surrogateescape")
+    return [Printed(unit, name, text)] if text else []

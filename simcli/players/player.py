@@ -17,6 +17,10 @@ class Played(NamedTuple):
     shots: memoryview  # each game's, as unsigned 16-bit numbers; a faulted one has all the cells
     notes: tuple[Fault | Moves, ...] = ()
 
+    @property
+    def faulted(self) -> bool:
+        return bool(self.notes) and isinstance(self.notes[-1], Fault)
+
 
 class Dueled(NamedTuple):
     table: bytes  # the records of a series

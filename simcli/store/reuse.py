@@ -151,6 +151,15 @@ class Takeover:
         assessors = {own: Assessor(own, trust_for(own)) for own in set(rules.values())}
         self._assessors = {lane: assessors[own] for lane, own in rules.items()}
 
+    def faults(self) -> Iterator[tuple[int, int]]:
+        """Yields the lane and unit of each fault that is taken over, of lanes that play on."""
+        shares = {key: it for key, it in self._shares.items() if it.units < self._config.units}
+        if any(spec.source for it in shares.values() for spec in self._config.lanes[it.lane]):
+            for batch in self._store.original.batches(kinds=[Fault]):
+                for lane, fault in batch.noted(Fault):
+                    if lane in shares and fault.unit < shares[lane].units:
+                        yield shares[lane].lane, fault.unit
+
     def _take(self, stop: int) -> Batch | None:
         """The stored units before this one that have not been taken yet."""
         parts = []

@@ -1,26 +1,17 @@
 """One lane's way through its units: its next chunk, and its records put back in order."""
 
 from collections import Counter, deque
-from typing import NamedTuple
 
 from simcli.workers.records import Records, Work
 
 MAX_CHUNK = 1 << 15
 
 _CHUNK_GROWTH = 64
-# A chunk lasts this many times its overhead, such as a bot's start.
-_FEWEST_STARTS, _MOST_STARTS = 4, 10
 
 # A chunk whose worker died is played again in this many parts, and so on down to one unit.
+# A block is played again whole.
 _PARTS = 8
 _LOSSES_TO_SUSPECT, _LOSSES_TO_BLAME = 2, 5
-
-
-class Pace(NamedTuple):
-    """How many seconds a chunk should last."""
-
-    usual: float
-    longest: float  # for one with much overhead
 
 
 class Lane:
@@ -30,10 +21,10 @@ class Lane:
         self.waiting: deque[Records] = deque()  # those of them not yet taken
         self.weight = 0  # of all the records that it holds
         self.deadly: tuple[int, str] | None = None  # a unit that kills workers, and how they die
-        self._submitted, self._chunk_size, self._retired = units.start, 1, False
+        self._submitted, self._chunk_size, self._retired = self._origin(), 1, False
         self._again: list[range] = []  # lost or left over; the earliest is last
         self._losses: Counter[int] = Counter()  # by unit, when it was a chunk of its own
-        self._early: dict[int, Records] = {}
+        self._early: list[Records] = []  # beyond `ready`; the earliest is last
 
     @property
     def next_unit(self) -> int:
@@ -45,47 +36,62 @@ class Lane:
         return bool(self._again) and self._losses[self.next_unit] >= _LOSSES_TO_SUSPECT
 
     def next_chunk(self) -> range:
+        start, block = self.next_unit, self.work.block
+        size = block(start).stop - start if block else self._chunk_size
         if not self._again:
-            self._again.append(range(self._submitted, self._end)[: self._chunk_size])
+            self._again.append(range(start, self._end)[:size])
             self._submitted = self._again[0].stop
         units = self._again.pop()
-        self._play_again(units[self._chunk_size :])
-        return units[: self._chunk_size]
+        self._play_again(units[size:])
+        return units[:size]
 
     def retire(self) -> None:
         self._retired, self._submitted, self.ready, self.weight = True, self._end, self._end, 0
-        self.waiting, self._early, self._again, self.deadly = deque(), {}, [], None
+        self.waiting, self._early, self._again, self.deadly = deque(), [], [], None
 
     def regain(self, lead: Records) -> None:
         """Takes over from a schedule that was stopped."""
         if self.ready in lead.units and self.ready < self._end:
             self.waiting.append(lead.split(self.ready)[1].split(self._end)[0])
-            self._submitted = self.ready = self.waiting[-1].units.stop
+            self.ready = self.waiting[-1].units.stop
+            self._submitted = self._origin()
             self.weight += self.waiting[-1].weight
 
     def lose(self, units: range, death: str) -> None:
         """Their worker died."""
         if self._retired:
             return
-        if len(units) == 1:
+        size = len(units) if self.work.block else -(-len(units) // _PARTS)
+        if size == len(units):
             self._losses[units.start] += 1
         if self._losses[units.start] == _LOSSES_TO_BLAME:
             self.deadly = min(filter(None, [self.deadly, (units.start, death)]))
             return
-        size = -(-len(units) // _PARTS)
         self._play_again(*(units[start : start + size] for start in range(0, len(units), size)))
 
-    def receive(self, asked: range, records: Records, pace: Pace) -> None:
+    def finish(self, asked: range, last: Records, chunk_seconds: float) -> None:
+        """Takes note that a chunk has ended with these records, and sizes the next."""
         if self._retired:
             return
         self._losses.pop(asked.start, None)
-        self._resize(records, pace)
-        self._play_again(asked[len(records.units) :])
-        self._early[asked.start] = records
+        self._play_again(range(last.units.stop, asked.stop))
+        fits = int(len(last.units) * chunk_seconds / max(last.seconds, 1e-9))
+        most = _CHUNK_GROWTH * max(len(last.units), self._chunk_size)
+        self._chunk_size = max(1, min(fits, most, MAX_CHUNK))
+
+    def receive(self, records: Records) -> None:
+        """Keeps the records, less any that it already has: a block may be played twice."""
+        self._early = sorted([*self._early, records], key=lambda part: -part.units.start)
         self.weight += records.weight
-        while self.ready in self._early:
-            self.waiting.append(self._early.pop(self.ready))
-            self.ready = self.waiting[-1].units.stop
+        while self._early and self._early[-1].units.start <= self.ready:
+            part = self._early.pop()
+            if part.units.start < self.ready:
+                self.weight -= part.weight
+                part = part.split(self.ready)[1]
+                self.weight += part.weight
+            if part.units:
+                self.waiting.append(part)
+                self.ready = part.units.stop
 
     def take(self, stop: int) -> list[Records]:
         """The ready units before `stop`."""
@@ -101,10 +107,7 @@ class Lane:
     def _play_again(self, *parts: range) -> None:
         self._again = sorted(filter(None, [*self._again, *parts]), key=lambda part: -part.start)
 
-    def _resize(self, records: Records, pace: Pace) -> None:
-        start, count = records.overhead, len(records.units)
-        target = max(pace.usual, _FEWEST_STARTS * start, min(_MOST_STARTS * start, pace.longest))
-        fits = int(count * target / max(records.seconds - start, 1e-9))
-        self._chunk_size = max(
-            1, min(fits, _CHUNK_GROWTH * max(count, self._chunk_size), MAX_CHUNK)
-        )
+    def _origin(self) -> int:
+        """Returns the unit to play from in order to get the records from `ready` on."""
+        block = self.work.block
+        return block(self.ready).start if block and self.ready < self._end else self.ready

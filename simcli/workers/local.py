@@ -21,9 +21,11 @@ from typing import Any, TypeVar
 from simcli.base.errors import RunError
 from simcli.base.words import describe_exit
 from simcli.workers.pool import WorkerLost, Workers
+from simcli.workers.worker import Report, send_report
 
 T = TypeVar("T")
 Process = subprocess.Popen[bytes]
+Listener = Callable[[Any], None]
 
 # -P keeps the current folder, where a bot may be called select.py, off sys.path.
 _WORKER = (
@@ -41,7 +43,7 @@ class LocalWorkers(Workers):
 
     def __init__(self, count: int, directory: Path = Path()) -> None:
         self._count, self._directory = count, directory
-        self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]
+        self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any], Listener] | None]
         self._calls = queue.SimpleQueue()
         self._unfinished: set[Future[Any]] = set()
         self._processes: set[Process] = set()
@@ -52,9 +54,17 @@ class LocalWorkers(Workers):
         return self._count
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        return self._queue(partial(fn, *args, **kwargs), lambda _: None)
+
+    def submit_reporting(
+        self, fn: Callable[..., T], argument: object, report: Callable[[T], None]
+    ) -> Future[T]:
+        return self._queue(partial(fn, argument, send_report), report)
+
+    def _queue(self, call: Callable[[], T], report: Listener) -> Future[T]:
         future: Future[T] = Future()
         self._unfinished.add(future)
-        self._calls.put((future, partial(fn, *args, **kwargs)))
+        self._calls.put((future, call, report))
         if self._threads < min(self._count, len(self._unfinished)):
             self._threads += 1
             threading.Thread(target=self._serve, daemon=True).start()
@@ -76,10 +86,10 @@ class LocalWorkers(Workers):
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         worker = None
         while (task := self._calls.get()) and self._open:
-            future, call = task
+            future, call, report = task
             try:
                 worker = worker or self._spawn()
-                result, error = self._ask(*worker, call)
+                result, error = self._ask(*worker, call, report)
             except Exception as failure:
                 worker, result, error = None, None, failure
             self._unfinished.discard(future)
@@ -102,10 +112,14 @@ class LocalWorkers(Workers):
             self._processes.add(process)
         return process, ours
 
-    def _ask(self, process: Process, pipe: Connection, call: Callable[[], Any]) -> Any:
+    def _ask(
+        self, process: Process, pipe: Connection, call: Callable[[], Any], report: Listener
+    ) -> Any:
         try:
             pipe.send(call)
-            return pipe.recv()
+            while isinstance(message := pipe.recv(), Report):
+                report(message.value)
+            return message
         except (EOFError, OSError):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(1)

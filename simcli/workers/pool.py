@@ -26,6 +26,13 @@ class Workers(Executor, abc.ABC):
     def count(self) -> int:
         """The chunks that can be in play at once. Raises RunError if no more can be played."""
 
+    def submit_reporting(
+        self, fn: Callable[..., T], argument: object, report: Callable[[T], None]
+    ) -> Future[T]:
+        """Calls `fn(argument)`. Workers that can pass on early results give `fn` a second argument,
+        a function whose calls come to `report` on another thread."""
+        return self.submit(fn, argument)
+
     def answers(self, calls: Sequence[Callable[[], T]], deadly: T) -> Iterator[T]:
         """Makes the calls side by side, and gives their results in order.
 

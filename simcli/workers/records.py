@@ -18,7 +18,6 @@ class Records(NamedTuple):
     table: bytes  # a record for each unit, all of one size
     notes: tuple[Note, ...] = ()  # in the order of their units
     seconds: float = 0.0
-    overhead: float = 0.0  # of `seconds`, what even one unit would take to set up and put away
 
     @property
     def weight(self) -> int:
@@ -36,9 +35,15 @@ class Records(NamedTuple):
 
 
 class Work(NamedTuple):
-    """One lane's. A unit's records must follow from its number alone."""
+    """One lane's. A unit's records must follow from its number alone.
 
-    play: Callable[[range], Records]  # is pickled; may stop short, after one unit at least
+    With `block`, they may also depend on the earlier units of its block. Each call of `play` then
+    has the rest of one block: from its start, or from where a call stopped short. It may also get
+    a function, to which it hands its first records early instead of returning them.
+    """
+
+    play: Callable[..., Records]  # takes a range, and is pickled; may stop short after one unit
     name: str  # of a unit in a message, with {} for its number
     costly: bool = False  # whether its lead over the other lanes is worth saving
-    start: int = 0  # the units before it are not played, and have zeros for records
+    start: int = 0  # the units before it are not wanted, and have zeros for records
+    block: Callable[[int], range] | None = None  # gives the block that holds a unit

@@ -1,20 +1,22 @@
 """Cuts lanes of units into chunks, keeps the workers fed, and puts the records back in order.
 
 Chunks are sized by the clock, but a unit depends only on its lane and its number, so how the work
-was cut never shows in a result.
+was cut never shows in a result. A lane whose units depend on earlier ones is cut at its blocks.
 """
 
 import logging
+import queue
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from simcli.base.errors import RunError
 from simcli.workers.batch import Batch, Leads
-from simcli.workers.lane import MAX_CHUNK, Lane, Pace
+from simcli.workers.lane import MAX_CHUNK, Lane
 from simcli.workers.pool import WorkerLost, Workers
 from simcli.workers.records import Note, Records, Work
 
@@ -47,6 +49,7 @@ class Schedule:
         self._record, self._workers, self._watch = record, workers, watch
         self._done, self._end = units.start, units.stop
         self._in_flight: dict[Future[Records], tuple[Lane, range]] = {}
+        self._reports = queue.SimpleQueue[tuple[Lane, Records]]()  # from chunks still in play
         self._trial: Future[Records] | None = None  # a suspect unit, which plays alone
         self._mourned = -1  # the last value of `_done` at which a death was reported
 
@@ -93,18 +96,33 @@ class Schedule:
             lane = min(self._lanes, key=lambda lane: (lane.next_unit, not lane.suspect))
             if lane.next_unit >= horizon or ((alone := lane.suspect) and self._in_flight):
                 return
-            future = self._workers.submit(lane.work.play, units := lane.next_chunk())
+            units = lane.next_chunk()
+            if lane.work.block:
+                report = partial(self._report, lane)
+                future = self._workers.submit_reporting(lane.work.play, units, report)
+            else:
+                future = self._workers.submit(lane.work.play, units)
             self._in_flight[future] = lane, units
             self._trial = future if alone else None
 
+    def _report(self, lane: Lane, records: Records) -> None:
+        self._reports.put((lane, records))
+
+    def _receive(self, lane: Lane, records: Records) -> None:
+        if records.units.stop > lane.ready:
+            self._watch(self._lanes.index(lane), records)
+            lane.receive(records)
+
     def _collect(self) -> None:
         longest = _ROUND_SECONDS * min(1, self._workers.count() / len(self._lanes))
-        pace = Pace(min(self._workers.chunk_seconds, longest), longest)
-        for future in wait(self._in_flight, _BEAT_SECONDS, FIRST_COMPLETED).done:
+        done = wait(self._in_flight, _BEAT_SECONDS, FIRST_COMPLETED).done
+        while not self._reports.empty():
+            self._receive(*self._reports.get())
+        for future in done:
             lane, units = self._in_flight.pop(future)
             try:
-                lane.receive(units, future.result(), pace)
-                self._watch(self._lanes.index(lane), future.result())
+                lane.finish(units, future.result(), min(self._workers.chunk_seconds, longest))
+                self._receive(lane, future.result())
             except WorkerLost as death:
                 lane.lose(units, str(death))
                 if self._mourned < self._done:
@@ -116,6 +134,8 @@ class Schedule:
     def _blame(self) -> None:
         """Once every unit before a deadly one is out."""
         for lane in self._lanes:
-            if lane.deadly and lane.deadly[0] == self._done:
-                name = lane.work.name.replace("{}", str(self._done), 1)
-                raise RunError(f"{name} keeps killing workers: the last {lane.deadly[1]}")
+            if lane.deadly and lane.deadly[0] <= self._done:
+                unit, death = lane.deadly
+                name = lane.work.name.replace("{}", str(unit), 1)
+                name = f"the block that begins with {name}" if lane.work.block else name
+                raise RunError(f"{name} keeps killing workers: the last {death}")

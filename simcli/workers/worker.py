@@ -9,7 +9,19 @@ import signal
 import threading
 import traceback
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NamedTuple
+
+_pipes: list[Connection] = []  # in a worker, the one to its parent
+
+
+class Report(NamedTuple):
+    """An early result of a call that goes on."""
+
+    value: object
+
+
+def send_report(value: object) -> None:
+    _pipes[0].send(Report(value))
 
 
 def _listen(pipe: Connection, calls: queue.SimpleQueue[bytes]) -> None:
@@ -26,6 +38,7 @@ def work(descriptor: int) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     logging.basicConfig(format="Note: %(message)s")
     pipe, calls = Connection(descriptor), queue.SimpleQueue[bytes]()
+    _pipes.append(pipe)
     threading.Thread(target=_listen, args=(pipe, calls), daemon=True).start()
     with contextlib.suppress(OSError):
         while True:

@@ -184,13 +184,13 @@ def test_killed_workers_are_replaced():
 
 @pytest.mark.slow
 def test_a_game_that_keeps_killing_workers_ends_the_run_and_is_named():
-    killer = program("killer.py", "os.kill(os.getppid(), signal.SIGKILL)", [5])
+    killer = program("killer.py", "os.kill(os.getppid(), signal.SIGKILL)", [10])
     with battlesim_started("run", "-s", "hard", "-s", killer, *SMALL, "--out", FOLDER) as process:
         last_line = process.communicate(timeout=120)[1].splitlines()[-1]
     assert process.returncode == 1
-    assert "game 5 of killer (placer uniform, touching allowed) keeps killing workers" in last_line
+    assert "with game 10 of killer (placer uniform, touching allowed) keeps killing" in last_line
     assert_partial_run()
-    assert saved_games() == 5
+    assert saved_games() == 10
 
 
 def test_a_bot_gets_no_blocked_signal_and_an_edit_does_not_reach_a_run_under_way(caplog):

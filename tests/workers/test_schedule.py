@@ -152,3 +152,53 @@ def test_units_come_out_every_few_seconds_whatever_the_mix_of_speeds(fast, slow)
     plays, workers = [Squares(n, 3e-6 if n < fast else 0.02) for n in range(fast + slow)], Timed()
     batches = schedule_of(range(100), workers, plays).batches()
     assert max(np.diff([0, *(workers.clock for batch in batches if batch.units)])) < 3
+
+
+class Counts(NamedTuple):
+    """A unit's record is how many the call has played before it. All but the last are reported."""
+
+    lane: int = 0
+
+    def __call__(self, units, report):
+        table = np.zeros(len(units), RECORD)
+        table["square"] = range(len(units))
+        early, last = Records(units, table.tobytes()).split(units[-1])
+        while early.units:
+            one, early = early.split(early.units.start + 1)
+            report(one)
+        return last
+
+
+class DiesMidBlock(InlineWorkers):
+    def __init__(self, chance):
+        self.rng, self.chance = random.Random(1), chance
+
+    def submit_reporting(self, play, units, report):
+        def risk(records):
+            report(records)
+            if self.rng.random() < self.chance:
+                raise WorkerLost("fell")
+
+        return self.submit(play, units, risk)
+
+
+def blocks_of_ten(units, workers, leads=()):
+    work = Work(
+        Counts(), "unit {}", block=lambda unit: range(unit // 10 * 10, unit // 10 * 10 + 10)
+    )
+    batches = Schedule([work], RECORD, units, workers, leads).batches()
+    return [count for batch in batches for count in batch.table["square"][0].tolist()]
+
+
+@pytest.mark.parametrize("start", [0, 13, 20])
+def test_a_block_is_played_from_its_start_whatever_is_lost_or_already_there(start):
+    lead = Counts()(range(20, 24), lambda _: None)
+    counts = blocks_of_ten(range(start, 205), DiesMidBlock(0.02), [(0, lead)])
+    assert counts == [unit % 10 for unit in range(start, 205)]
+
+
+def test_a_block_that_kills_workers_is_named_whole():
+    with pytest.raises(
+        RunError, match=r"^the block that begins with unit 10 keeps killing workers"
+    ):
+        blocks_of_ten(range(13, 99), DiesMidBlock(1))

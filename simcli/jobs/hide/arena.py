@@ -7,13 +7,14 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from simcli.game.placer import Placer
 from simcli.jobs.hide.space import Layouts, Scores, Space
 from simcli.jobs.run.bar import Bar
-from simcli.jobs.run.unit import Games
+from simcli.jobs.run.unit import Games, block_of
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault
 from simcli.settings.config import Entry
@@ -48,7 +49,8 @@ class Arena:
         search, [spec] = self._search, self._search.strategy
         entries = (Entry(spec, placer, self.space.rules) for placer in placers)
         plays = (Games(entry, search.seed, search.limits, with_moves=False) for entry in entries)
-        works = [Work(play, f"game {{}} of {spec.name}") for play in plays]
+        block = partial(block_of, first=self._next_game) if spec.source else None
+        works = [Work(play, f"game {{}} of {spec.name}", block=block) for play in plays]
         units = range(self._next_game, self._next_game + count)
         self._next_game = units.stop
         for batch in Schedule(works, np.dtype(np.uint16), units, self._workers).batches():

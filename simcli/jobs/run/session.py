@@ -16,7 +16,8 @@ from simcli.base.errors import InputError, RunError, reason
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.progress import Onlooker
 from simcli.jobs.run.rollcall import call_roll
-from simcli.jobs.run.works import works_of
+from simcli.jobs.run.works import continued, works_of
+from simcli.players.notes import Fault
 from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs, read_inputs
@@ -80,7 +81,9 @@ def _batches(
     format = FORMATS[config.kind](config)
     record = format.record_type(config.unit_size)
     starts = takeover.starts if takeover else {}
-    works = [work._replace(start=starts.get(lane, 0)) for lane, work in enumerate(works)]
+    faults = [(seat, streak.stop - 1) for seat, streak in forfeits.streaks.items()]
+    faults += [(lane, n.unit) for lane, r in start.leads for n in r.notes if isinstance(n, Fault)]
+    works = continued(works, starts, [*faults, *(takeover.faults() if takeover else ())])
     with contextlib.closing(Onlooker(config, start, starts)) as onlooker:
         schedule = Schedule(works, record, units, workers, start.leads, onlooker.see)
         schedule.retire(forfeits.lanes(config))

@@ -1,7 +1,9 @@
 """What a worker does: consecutive games of one entry, or consecutive series of one pairing."""
 
 import array
+import itertools
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -16,6 +18,25 @@ from simcli.settings.config import Entry
 from simcli.settings.contest import Contest
 from simcli.workers.records import Note, Records
 
+# Small blocks share a short run among the workers, and large ones keep a bot's start-up from
+# dominating a long run. A change here changes the games of bots that remember.
+_BLOCK_STARTS = (0, 10, 50, 100, *range(250, 2001, 250))
+_LARGEST_BLOCK = 1000
+
+_REPORT_SECONDS, _REPORT_GROWTH = 0.4, 16
+
+
+def block_of(game: int, faulted: Iterable[int] = (), first: int = 0) -> range:
+    """Returns the games that one process of a bot plays, `game` among them, unless it faults.
+
+    `faulted` has games in which it is known to have faulted. Blocks are counted from `first`.
+    """
+    number = game - first
+    start = number - number % _LARGEST_BLOCK
+    small = (ends for ends in itertools.pairwise(_BLOCK_STARTS) if number < ends[1])
+    start, stop = next(small, (start, start + _LARGEST_BLOCK))
+    return range(max([first + start, *(it + 1 for it in faulted if it < game)]), first + stop)
+
 
 @dataclass(frozen=True)
 class Games:
@@ -27,32 +48,41 @@ class Games:
     record: bool = False  # a built-in's moves too
     trust: float | None = None  # with it, each game's luck is noted
 
-    def __call__(self, games: range) -> Records:
-        """A bot lives for this call alone, so there are never more bots than workers."""
+    def __call__(self, games: range, report: Callable[[Records], None] | None = None) -> Records:
+        """Plays up to the first fault. `report` takes the games so far, a few times a second.
+
+        A bot lives for this call alone, so there are never more bots than workers.
+        """
         (spec, placer, rules), log = self.entry, BotLog()
-        record = self.record or self.trust is not None
-        began, playing = time.perf_counter(), 0.0
+        record, began = self.record or self.trust is not None, time.perf_counter()
+        step = 1 if report else len(games)
         try:
             with open_player(spec, rules, self.limits, log, self.entries) as player:
                 player.await_ready()
-                ready = time.perf_counter()
-                shots, notes = player.play(self.seed, games, placer, record)
-                playing = time.perf_counter() - ready
+                while True:
+                    played = player.play(self.seed, games[:step], placer, record)
+                    if not report or step >= len(games) or played.faulted:
+                        break
+                    report(part := self._records(games, played, log, began, last=False))
+                    games, began = games[step:], time.perf_counter()
+                    step = int(step * min(_REPORT_GROWTH, _REPORT_SECONDS / part.seconds)) or 1
         except BotFault as fault:
             absent = Fault(games.start, None, fault.kind, f"could not start: {fault}")
-            shots, notes = Played(memoryview(array.array("H", [rules.board.cells])), (absent,))
+            played = Played(memoryview(array.array("H", [rules.board.cells])), (absent,))
+        return self._records(games, played, log, began, last=True)
+
+    def _records(
+        self, games: range, played: Played, log: BotLog, began: float, last: bool
+    ) -> Records:
+        (spec, _, rules), (shots, notes) = self.entry, played
         moving = self.with_moves and (self.record or spec.source)
         kept: list[Note] = [note for note in notes if moving or not isinstance(note, Moves)]
         if self.trust is not None:
-            played = time.perf_counter()
             lucks = Assessor(rules, self.trust).assess_all(self.seed, notes)
             kept = sorted([*kept, *lucks], key=itemgetter(0))
-            playing += time.perf_counter() - played
-        seconds, all_notes = (
-            time.perf_counter() - began,
-            (*printed(log, games[0], spec.name), *kept),
-        )
-        return Records(games[: len(shots)], shots.tobytes(), all_notes, seconds, seconds - playing)
+        kept[:0] = printed(log, games[0], spec.name, whole_lines=not last)
+        seconds = time.perf_counter() - began
+        return Records(games[: len(shots)], shots.tobytes(), tuple(kept), seconds)
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ class Result(NamedTuple):
 class Strategy(abc.ABC):
     """A Battleship bot. Write `shoot`; the keyword arguments of `__init__` are its options.
 
-    In a run, one instance plays many games, but which ones depends on how the work is shared out.
-    For results that repeat, draw only on `position.rng`, and set up each game in `start_game`.
+    In a run, one instance plays a block of games that their numbers fix. Set up each game in
+    `start_game`, and draw random numbers from `position.rng`, so that the games are independent.
     In a contest, one instance plays one series, and may remember all of it.
     """
 
