@@ -9,21 +9,20 @@ from pathlib import Path
 import pandas as pd
 
 from simcli.base.errors import Interrupted
-from simcli.base.words import counted
+from simcli.base.values import counted
 from simcli.game.log import log_text
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
 from simcli.jobs.compare.verdict import Comparison, comparison_columns
-from simcli.jobs.hide.hiding import find_hiding
+from simcli.jobs.hide import find_hiding
 from simcli.jobs.replay import request as replays
 from simcli.jobs.run.outcomes import run_contest, run_tournament
 from simcli.jobs.run.session import Finished
-from simcli.jobs.solve.advice import advise
+from simcli.jobs.solve import advise
 from simcli.settings.configfile import read_config
 from simcli.settings.contest import CONTEST_PARSERS
-from simcli.settings.hide import HIDE_PARSERS, resolve_hide
 from simcli.settings.parsing import Setting, from_arguments, parse_path
-from simcli.settings.solve import SOLVE_PARSERS, resolve_request
+from simcli.settings.requests import HIDE_PARSERS, SOLVE_PARSERS, resolve_hide, resolve_solve
 from simcli.store.run import StoredRun
 from simcli.store.store import Store
 
@@ -185,7 +184,7 @@ def solve(
 
     Raises InputError, with the first wrong line, if the log is impossible.
     """
-    request = resolve_request(from_arguments(settings, SOLVE_PARSERS), *log_text(position))
+    request = resolve_solve(from_arguments(settings, SOLVE_PARSERS), *log_text(position))
     advice = advise(request)
     if request.plot:
         from simcli.views.charts.heatmap import save_heat_map

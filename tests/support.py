@@ -19,11 +19,11 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from simcli.commands.main import main
-from simcli.game import reference
 from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
+from simcli.jobs.bench import reference
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.spec import parse_spec
 from simcli.workers.pool import WorkerLost, Workers

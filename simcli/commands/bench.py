@@ -48,7 +48,7 @@ def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | 
     """
     from tqdm import tqdm
 
-    from simcli.base import tables, values
+    from simcli.base import textio, values
     from simcli.base.errors import blaming
     from simcli.jobs.bench.cases import BENCHMARKS
     from simcli.jobs.bench.measure import find_install, measure, measure_beside
@@ -67,8 +67,8 @@ def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | 
     results: list[Measurement] = []
     for case, share in tqdm(work, unit=" cases", leave=False, disable=None):
         results += measure_beside(case, share, other) if other else measure(case, share)
-    rows = [tables.rounded({**vars(result), "met": result.met}) for result in results]
-    if not tables.print_for_programs(format, rows, _COLUMNS, rows):
+    rows = [textio.rounded({**vars(result), "met": result.met}) for result in results]
+    if not textio.print_for_programs(format, rows, _COLUMNS, rows):
         show([bench_table(results)], format)
 
 

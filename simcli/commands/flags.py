@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from simcli.base.tables import FORMATS
+from simcli.base.textio import FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Decorator = Callable[[Command], Command]

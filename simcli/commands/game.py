@@ -77,10 +77,10 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     FILE has a shot a line, such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'. Give - to read standard
     input, or leave it out for the empty board.
     """
-    from simcli.base import tables
-    from simcli.jobs.solve.advice import Advice, advise
+    from simcli.base import textio
+    from simcli.jobs.solve import Advice, advise
     from simcli.settings.parsing import from_flags
-    from simcli.settings.solve import resolve_request
+    from simcli.settings.requests import resolve_solve
     from simcli.views.terminal.solve import (
         CELL_COLUMNS,
         advice_document,
@@ -93,7 +93,7 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
         raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
     if interactive and format not in (None, "table"):
         raise InputError(f"--interactive draws the board, so it cannot print --format {format}")
-    request = resolve_request(from_flags(given), *_read(file))
+    request = resolve_solve(from_flags(given), *_read(file))
 
     def plot(advice: Advice) -> None:
         if request.plot:
@@ -107,13 +107,13 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     advice = advise(request)
     plot(advice)
     document, rows = advice_document(advice), cell_rows(advice)
-    if not tables.print_for_programs(format, document, CELL_COLUMNS, rows):
+    if not textio.print_for_programs(format, document, CELL_COLUMNS, rows):
         show_advice(advice, format)
 
 
 def _read(file: str | None) -> tuple[str, str]:
     """Returns the log's text, and the name that messages give it."""
-    from simcli.base import textfile
+    from simcli.base import textio
     from simcli.settings.configfile import refuse_preset
 
     if file is None:
@@ -123,8 +123,8 @@ def _read(file: str | None) -> tuple[str, str]:
         if file == "-":
             if not sys.__stdin__:
                 raise InputError("cannot be read: it is closed")
-            return textfile.read_stream(sys.stdin.buffer), source
-        return textfile.read_file(Path(file)), source
+            return textio.read_stream(sys.stdin.buffer), source
+        return textio.read_file(Path(file)), source
 
 
 HIDE_EXAMPLES = """\b
@@ -200,15 +200,15 @@ def hide(format: str | None, **given: object) -> None:
     They are a placer's, or with --against the best hiding places that a search finds. Its figures
     come from fresh games, and are a floor on the strategy's worst case.
     """
-    from simcli.base import tables
-    from simcli.jobs.hide.hiding import find_hiding
-    from simcli.settings.hide import resolve_hide
+    from simcli.base import textio
+    from simcli.jobs.hide import find_hiding
     from simcli.settings.parsing import from_flags
+    from simcli.settings.requests import resolve_hide
     from simcli.views.terminal.listings import show_hiding
 
     hiding = find_hiding(resolve_hide(from_flags(given)))
     document = hiding.facts | {"layouts": hiding.rows}
-    if not tables.print_for_programs(format, document, hiding.columns, hiding.rows):
+    if not textio.print_for_programs(format, document, hiding.columns, hiding.rows):
         show_hiding(hiding, format)
     for warning in hiding.warnings:
         click.echo(warning, err=True)
@@ -255,13 +255,12 @@ def play(config: str | None, **given: object) -> None:
 
     CONFIG is a TOML file or a preset's name, and gives the rules. A flag replaces its key.
     """
-    from simcli.jobs.play.opponent import check_starts
-    from simcli.jobs.play.sitting import Sitting
+    from simcli.jobs.play.session import Sitting, check_starts
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
-    from simcli.settings.play import resolve_request
+    from simcli.settings.requests import resolve_play
 
-    request = resolve_request([] if config is None else read_config(config), from_flags(given))
+    request = resolve_play([] if config is None else read_config(config), from_flags(given))
     sitting = Sitting(request)
     _check_terminal()
     check_starts(request)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from simcli.base.errors import blaming
-from simcli.base.tables import FORMATS
+from simcli.base.textio import FORMATS
 from simcli.commands import exits, flags
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
 
 
 def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | None) -> None:
-    from simcli.base import tables
+    from simcli.base import textio
     from simcli.jobs.compare.ranking import Ranking
     from simcli.jobs.compare.verdict import comparison_columns
     from simcli.views.terminal import say, show
@@ -118,8 +118,8 @@ def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | Non
     document, shown, notes = (
         run_ranking(ranking) if isinstance(ranking, Ranking) else contest_ranking(ranking)
     )
-    rows = [tables.rounded(machine_row(gap)) for gap in ranking.gaps]
-    if not tables.print_for_programs(
+    rows = [textio.rounded(machine_row(gap)) for gap in ranking.gaps]
+    if not textio.print_for_programs(
         output_format, {"rows": rows, **document}, comparison_columns(rows), rows
     ):
         show(shown, output_format)
@@ -127,15 +127,15 @@ def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | Non
 
 
 def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:
-    from simcli.base import tables
+    from simcli.base import textio
     from simcli.jobs.compare.verdict import comparison_columns
     from simcli.views.terminal import comparison as display
     from simcli.views.terminal import say, show
 
-    rows = [tables.rounded(display.machine_row(row)) for row in comparison.judgements]
+    rows = [textio.rounded(display.machine_row(row)) for row in comparison.judgements]
     outcome = list(display.outcome_lines(comparison))
     document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
-    if not tables.print_for_programs(output_format, document, comparison_columns(rows), rows):
+    if not textio.print_for_programs(output_format, document, comparison_columns(rows), rows):
         show(display.comparison_tables(comparison), output_format)
         say([*display.comparison_notes(comparison), *outcome], output_format)
     # Where the result goes to a program or a comment, a build's log should still say why it failed.
@@ -262,7 +262,7 @@ Examples:
 )
 def replay(run: str, costliest: bool, delay: str, format: str | None, **given: object) -> None:
     """Show one game or duel of the run or contest in the folder RUN, with the odds at each shot."""
-    from simcli.base import tables, values
+    from simcli.base import textio, values
     from simcli.base.errors import InputError, blaming
     from simcli.jobs.replay.request import find_replay
     from simcli.settings.parsing import from_flags, parse_path
@@ -275,9 +275,9 @@ def replay(run: str, costliest: bool, delay: str, format: str | None, **given: o
         raise InputError("--costliest lists a few shots, and --format log needs all; give one")
     played = find_replay(Store(parse_path(run)), from_flags(given))
     if format == "json":
-        click.echo(tables.json_text(display.replay_document(played, costliest)), nl=False)
+        click.echo(textio.json_text(display.replay_document(played, costliest)), nl=False)
     elif format == "csv":
-        click.echo(tables.csv_text(*played.table(costliest)), nl=False)
+        click.echo(textio.csv_text(*played.table(costliest)), nl=False)
     elif format == "log":
         click.echo("\n".join(display.log_lines(played)))
     elif costliest:

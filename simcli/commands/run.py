@@ -66,7 +66,7 @@ def run(config: str | None, **given: object) -> None:
     The exit code is 1 if the run could not finish, 2 for bad input, 4 if a bot faulted, and 130 if
     it was interrupted. Whatever was played is kept.
     """
-    from simcli.base import tables
+    from simcli.base import textio
     from simcli.jobs.run.outcomes import run_tournament
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
@@ -81,10 +81,10 @@ def run(config: str | None, **given: object) -> None:
     )
 
     outcome = run_tournament([*([] if config is None else read_config(config)), *from_flags(given)])
-    ranked, placers = (list(map(tables.rounded, r)) for r in (outcome.standings, outcome.placers))
+    ranked, placers = (list(map(textio.rounded, r)) for r in (outcome.standings, outcome.placers))
     document = {"folder": str(outcome.finished.folder), "standings": ranked, "placers": placers}
     output_format = outcome.finished.config.format
-    if not tables.print_for_programs(output_format, document, standings_columns(ranked), ranked):
+    if not textio.print_for_programs(output_format, document, standings_columns(ranked), ranked):
         several, verdicts = len(outcome.finished.config.strategy) > 1, None
         if several and not outcome.finished.interrupted:  # as `compare` tests no unfinished run
             from simcli.jobs.compare.ranking import find_verdicts
@@ -165,7 +165,7 @@ def contest(config: str | None, **given: object) -> None:
     Bots may hide their own fleets, watch the other's shots and remember a whole series. CONFIG and
     the exit codes are as for `battlesim run`.
     """
-    from simcli.base import tables
+    from simcli.base import textio
     from simcli.jobs.run.outcomes import run_contest
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
@@ -185,7 +185,7 @@ def contest(config: str | None, **given: object) -> None:
     ratings, output_format = Ratings(pairings), finished.config.format
     document = {"folder": str(finished.folder), **contest_document(ratings)}
     columns = ContestFormat.schemas[STANDINGS].columns
-    if not tables.print_for_programs(output_format, document, columns, ratings.standings()):
+    if not textio.print_for_programs(output_format, document, columns, ratings.standings()):
         show(contest_tables(ratings), output_format)
         say([*contest_lead(ratings), *contest_notes(ratings)], output_format)
     _finish(finished)
@@ -193,7 +193,7 @@ def contest(config: str | None, **given: object) -> None:
 
 def _finish(finished: "Finished") -> None:
     """Prints where the results are and what went wrong, and sets the exit code."""
-    from simcli.base.words import counted
+    from simcli.base.values import counted
     from simcli.store.folder import resume_command
     from simcli.store.formats import FAULTS
 

@@ -47,7 +47,7 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
     A SPEC is written as for `battlesim run`. The exit code is 2 if a bot cannot start, and
     otherwise 4 if anything is wrong with one.
     """
-    from simcli.base import tables
+    from simcli.base import textio
     from simcli.jobs.check.request import check_bots
     from simcli.settings.parsing import Setting, from_flags
     from simcli.views.terminal.listings import CHECK_COLUMNS, check_row, say_verdict
@@ -57,7 +57,7 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
         rows.append(check_row(name, verdict))
         if format not in ("json", "csv"):
             say_verdict(name, verdict, format)
-    tables.print_for_programs(format, rows, CHECK_COLUMNS, rows)
+    textio.print_for_programs(format, rows, CHECK_COLUMNS, rows)
     if problems := {row["status"] for row in rows} - {"ok"}:
         code = exits.BAD_INPUT if "cannot_start" in problems else exits.BOT_FAULTED
         raise click.exceptions.Exit(code)
@@ -74,7 +74,7 @@ Examples:
 @flags.output_format
 def list_(format: str | None) -> None:
     """List the strategies and their options, the placers and the presets."""
-    from simcli.base import tables
+    from simcli.base import textio
     from simcli.views.terminal import show
     from simcli.views.terminal.listings import (
         LISTING_COLUMNS,
@@ -83,5 +83,5 @@ def list_(format: str | None) -> None:
         listing_tables,
     )
 
-    if not tables.print_for_programs(format, listing(), LISTING_COLUMNS, listing_rows()):
+    if not textio.print_for_programs(format, listing(), LISTING_COLUMNS, listing_rows()):
         show(listing_tables(), format)

@@ -1,40 +1,160 @@
-"""Layouts as people give them: `A1-A5 C3-F3 H1-J1 B8-B10 J9-J10`, a ship a line, or a grid."""
+"""Layouts as people give them: `A1-A5 C3-F3 H1-J1`, a ship a line, a table or a grid."""
 
 import functools
+import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from simcli.base import textfile, values
+from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
-from simcli.game import ships
-from simcli.game.alphabet import has_cyrillic
-from simcli.game.clash import halo
-from simcli.game.drawings import layout_drawn
-from simcli.game.grid import drawn_lines, read_grids
+from simcli.game.fit import check_dealable
+from simcli.game.grid import Tiler, drawn_lines, layout_drawn, read_grids
 from simcli.game.notation import (
+    DASH,
+    DIRECTIONS,
+    LETTER,
     LONGEST_LINE,
+    SHIP_LENGTHS,
     TIGHT_CELL,
+    WAY_WORDS,
     Cell,
     Layout,
     Line,
     Placement,
+    cell_named,
     content_lines,
     doubtful_letters,
+    has_cyrillic,
     parse_cell,
     parse_layout,
     refuse_letters,
     refuse_numbers,
+    ship_lengths,
+    ship_on,
+    split_at_cells,
     tidied,
     words_in,
 )
-from simcli.game.rules import Rules, fleet_text
+from simcli.game.placer import Placer
+from simcli.game.rules import Rules, fleet_text, halo
 from simcli.game.sea import sea_for
 from simcli.game.table import HeadedTable, Record, read_table
-from simcli.game.tiling import Tiler
-from simcli.game.vocabulary import DIRECTIONS
+
+# In an outline, each cell is an @.
+_JOINED = rf"@(?: ?(?:{DASH}+>?|:|\.\.+|to|→) ?@|@)*"
+_NAME = rf"(?<!{LETTER})(?:{'|'.join(SHIP_LENGTHS)})(?!{LETTER})"
+_ONE_LETTER = rf"(?<!\w)[{''.join(WAY_WORDS)}](?!\w)"
+# What may stand between the ships of one line, the likeliest first.
+_DIVIDERS = (r"[\]})]", r"[;|/]", ",", f"(?={_NAME})", r"(?=@)")
+
+
+class _ListedShip(NamedTuple):
+    """It is given by its cells, or by one end, a direction, and a length or a name."""
+
+    cells: tuple[Cell, ...]
+    direction: tuple[int, int] | None = None
+    length: int | None = None
+    name: str = ""
+
+    def placement(
+        self, others: Sequence["_ListedShip"], fleet: tuple[int, ...], letters: str
+    ) -> Placement:
+        if not self.direction:
+            return ship_on(self.cells)
+        if not (length := self.length):
+            length = ship_lengths(" ".join(ship.name for ship in others))[self.name]
+            if length not in fleet:
+                raise InputError(
+                    f"the boxed game's {self.name} has length {length}, and the fleet "
+                    f"{fleet_text(fleet)} has none; give each length, as in B2,H,{fleet[0]}"
+                )
+        [start], (across, down) = self.cells, self.direction
+        if letters == "rows":
+            across, down = down, across
+        end = Cell(start.column + across * (length - 1), start.row + down * (length - 1))
+        if start.row >= 0 and not (0 <= end.column < 26 and end.row >= 0):
+            raise InputError(f"a ship of length {length} from {start} runs off the board")
+        return ship_on((start, end))
+
+
+def _directions(outline: str) -> list[tuple[int, int]]:
+    return [DIRECTIONS[word] for word in words_in(outline) if word in DIRECTIONS]
+
+
+@functools.lru_cache(maxsize=4096)
+def _listed_ship(outline: str, names: tuple[str, ...]) -> _ListedShip:
+    cells, directions = tuple(map(cell_named, names)), _directions(outline)
+    # Before the cells, a letter may be the ship's name.
+    letters = {word for word in words_in(outline.partition("@")[2]) if len(word) == 1}
+    stray = letters - DIRECTIONS.keys() or re.search(rf"@ ?{DASH}[^\w@]*$", outline)
+    name = found[0] if (found := re.search(_NAME, outline)) else ""
+    # A number before the name, or with a point after it, is the ship's place in the list.
+    rest = outline[found.end() :] if found else re.sub(r"^\d+[.)]", "", outline)
+    numbers = re.findall(r"\b\d{1,3}\b", rest)
+    length = int(numbers[0]) if len(numbers) == 1 else None
+    written = values.shown(outline.replace("@", "%s") % names).upper()
+    if stray or len(directions) > 1:
+        raise InputError(f"expected a ship such as A1-A5, got {written}")
+    if len(cells) > 1:
+        return _ListedShip(cells, name=name)
+    if directions and not (length or name):
+        raise InputError(
+            f"how long is the ship {written}? Give its length, as in B2,H,5, or its name in the "
+            "boxed game: Carrier, Battleship, Cruiser, Submarine or Destroyer"
+        )
+    return _ListedShip(cells, directions.pop() if directions else None, length, name)
+
+
+def _is_one_ship(outline: str, names: Sequence[str]) -> bool:
+    spans = len(re.findall(_JOINED, outline))
+    if spans == 1 or spans != len(names) or len(_directions(outline)) > 1:
+        return spans == 1
+    cells = sorted(map(cell_named, names))
+    straight = any(len(set(coordinates)) == 1 for coordinates in zip(*cells, strict=True))
+    return len(cells) == 2 or (straight and cells == Placement(cells[0], cells[-1]).cells)
+
+
+@functools.lru_cache(maxsize=64)
+def _pieces(outline: str, count: int) -> list[str]:
+    """The outline of each ship in a line that should hold `count` of them."""
+    spans = [f"{piece} " for piece in re.findall(rf"[^@]*?{_JOINED}(?:[^@]*$)?", outline)]
+    if len(spans) < outline.count("@") and len(spans) == count:
+        return spans
+    for divider in _DIVIDERS:
+        pieces = [p for p in re.split(divider, outline) if "@" in p or _directions(p)]
+        if len(pieces) == count and all("@" in piece for piece in pieces):
+            return pieces
+    if len(spans) == outline.count("@") == 2 * count:
+        return [one + other for one, other in zip(spans[::2], spans[1::2], strict=True)]
+    return spans
+
+
+def _spelled_out(line: str) -> str:
+    """Without the letters that only look like columns: the H of `B2,H,5` or `1,1,H`, and `x: 1`."""
+    if re.search(TIGHT_CELL, line) or re.search(rf"(?<!\w)\d+\W+\d+\W+{_ONE_LETTER}", line):
+        line = re.sub(rf"{_ONE_LETTER}(?!{DASH}\d)", lambda way: WAY_WORDS[way[0]], line)
+    return re.sub(r"(?<!\w)[xy](?=\W?[:=])|[@%]", " ", line)
+
+
+@functools.lru_cache(maxsize=4096)
+def _ships_in(line: str, fleet: tuple[int, ...]) -> tuple[_ListedShip, ...]:
+    """Of a tidied line. A title or a heading has none."""
+    parts = split_at_cells(_spelled_out(line))
+    outline, names = "@".join(parts[::2]), tuple(parts[1::2])
+    if not names:
+        refuse_numbers(line)
+        return ()
+    if fleet[0] > 1 and _is_one_ship(outline, names):
+        return (_listed_ship(outline, names),)
+    rest = iter(names)
+    return tuple(
+        _listed_ship(piece.strip(" ,;"), tuple(itertools.islice(rest, piece.count("@"))))
+        for piece in _pieces(outline, len(fleet))
+    )
+
 
 _EXAMPLE = "A1-A5 C3-F3 H1-J1 B8-B10 J9-J10"
 _MOST_TITLES = 1000  # lines in a row that name no cell
@@ -42,17 +162,17 @@ _SHIP_ABOVE = rf"{TIGHT_CELL}.*{TIGHT_CELL}"  # so that the line above a table i
 _LETTERS_LINE = re.compile(r"(?i)\W*letters?\W+((are|as)\W+)?((?P<rows>rows?)|col(umn)?s?)\W*")
 
 
-class _Ship(NamedTuple):
+class _PlacedShip(NamedTuple):
     cells: frozenset[Cell]
     halo: frozenset[Cell]
     ends: bytes
 
 
 @functools.lru_cache(maxsize=4096)
-def _on_board(rules: Rules, ship: Placement) -> _Ship:
+def _on_board(rules: Rules, ship: Placement) -> _PlacedShip:
     with blaming(f"the ship {ship}"):
         ends = bytes(sea_for(rules).ends_of(ship))
-    return _Ship(frozenset(ship.cells), frozenset(halo(ship.cells, rules.touching)), ends)
+    return _PlacedShip(frozenset(ship.cells), frozenset(halo(ship.cells, rules.touching)), ends)
 
 
 class _Fleet:
@@ -60,7 +180,7 @@ class _Fleet:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.left = rules, list(rules.fleet)
-        self.placed: dict[Placement, _Ship] = {}
+        self.placed: dict[Placement, _PlacedShip] = {}
 
     def add(self, placements: Iterable[Placement]) -> "_Fleet":
         fleet = self.rules.fleet
@@ -110,7 +230,7 @@ class _ShipList:
         self._rules, self._source, self._letters = rules, source, letters
         self.has_directions = False  # in the lines read so far
 
-    def _gathered(self, block: Sequence[tuple[int, ships.Ship]]) -> _Fleet:
+    def _gathered(self, block: Sequence[tuple[int, _ListedShip]]) -> _Fleet:
         """Returns the fleet of these ships, which each come with their line's number."""
         fleet, listed = _Fleet(self._rules), [ship for _, ship in block]
         for number, ship in block:
@@ -125,19 +245,19 @@ class _ShipList:
     def fleets(self, lines: Sequence[Line]) -> Iterator[_Fleet]:
         folded = {values.folded(line[:LONGEST_LINE]) for _, line in lines}
         cyrillic = any(map(has_cyrillic, folded))
-        doubtful = doubtful_letters(map(ships.spelled_out, folded if cyrillic else ()))
-        block: list[tuple[int, ships.Ship]] = []
+        doubtful = doubtful_letters(map(_spelled_out, folded if cyrillic else ()))
+        block: list[tuple[int, _ListedShip]] = []
         rules, titles = self._rules, 0
         for number, line in lines:
             if not block and not doubtful and (fleet := _as_written_here(line, rules)):
                 yield fleet
                 continue
             with blaming(f"{self._source}, line {number}"):
-                found = ships.ships_in(tidy := tidied(line), rules.fleet)
+                found = _ships_in(tidy := tidied(line), rules.fleet)
                 if (titles := 0 if found else titles + 1) > _MOST_TITLES:
                     raise InputError(f"expected a ship such as A1-A5, got {values.shown(line)}")
                 if doubtful:
-                    refuse_letters(ships.spelled_out(tidy), doubtful)
+                    refuse_letters(_spelled_out(tidy), doubtful)
             if block and len(found) > 1:
                 break
             block.extend((number, ship) for ship in found)
@@ -266,6 +386,14 @@ def read_layouts(path: Path, rules: Rules, letters: str = "") -> tuple[bytes, st
     with blaming(name := values.printable(str(path))):
         if "," in name and not os.path.exists(path):  # noqa: PTH110 (Path's may raise)
             raise InputError("no such file; to name several placers, repeat --placer")
-        text = textfile.read_file(path)
+        text = textio.read_file(path)
     fleets, letters = _read(text, rules, name, letters)
     return b"".join(ship.ends for fleet in fleets for ship in fleet.placed.values()), letters
+
+
+def ready(placer: Placer, rules: Rules, directory: Path = Path()) -> Placer:
+    """Raises unless it can deal. A file is read."""
+    check_dealable(rules, placer)
+    if not placer.path:
+        return placer
+    return Placer(placer.name, *read_layouts(directory / placer.path, rules, placer.letters))

@@ -1,36 +1,158 @@
-"""A shot log: its rules, then a shot a line or a grid. It is a position that can arise."""
+"""A shot log: its rules, then a shot a line, a table or a grid. It is a position that can arise."""
 
+import bisect
 import dataclasses
 import itertools
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from simcli.base import textfile, values
+from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
-from simcli.game.drawings import shots_drawn
-from simcli.game.fit import check_fits
-from simcli.game.grid import drawn_lines, read_grids
+from simcli.game.fit import check_fits, is_impossible
+from simcli.game.grid import drawn_lines, read_grids, shots_drawn
 from simcli.game.notation import (
+    AND_WORD,
+    ANSWERS,
     CELL,
+    HEADINGS,
+    HIT_WORD,
+    LETTER,
     LONGEST_LINE,
+    MOVE,
+    NO_HIT,
+    SUNK_WORD,
     Cell,
     Line,
     Shot,
     content_lines,
     doubtful_letters,
     parse_shot,
+    ship_lengths,
     words_in,
 )
-from simcli.game.rules import SUNK, TOUCHING, Rules, fleet_text, parse_rules
+from simcli.game.rules import SUNK, TOUCHING, Rules, fleet_text, parse_rules, placements_on
 from simcli.game.sea import sea_for
-from simcli.game.sinkings import Flaw, Sinkings
 from simcli.game.table import HeadedTable, Record, read_table
-from simcli.game.vocabulary import ANSWERS, HEADINGS, MOVE, ship_lengths
+
+Shots = tuple[Shot, ...]
+
+# The budget halves with each search down to a floor, so together they take a second at most.
+_SEARCHES, _FIRST_BUDGET, _LEAST_BUDGET = 2000, 4_000_000, 5000
+
+
+class _Flaw(NamedTuple):
+    shot: int  # from 0
+    reason: str
+
+
+def _hits(shots: Shots) -> set[Cell]:
+    return {shot.cell for shot in shots if shot.answer != "miss"}
+
+
+class Sinkings:
+    """For one log. What its searches cannot settle counts as possible, so nothing is guessed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._budgets = (max(_FIRST_BUDGET >> n, _LEAST_BUDGET) for n in range(_SEARCHES))
+
+    def settle(self, shots: Shots) -> Shots | _Flaw:
+        """The shots with every sinking told as the rules have it. Later shots help to decide."""
+        while (index := self._first_untold(shots)) is not None:
+            ways = self._ways(shots, index)
+            if len(ways) > 1:
+                ways = [way for way in ways if self._may_happen(way)]
+            if not ways:
+                return self._blame(shots)
+            if len(ways) > 1:
+                return _Flaw(index, self._question(shots[index], [way[index] for way in ways]))
+            [shots] = ways
+        return self.first_impossible(shots) or shots
+
+    def first_impossible(self, shots: Shots) -> _Flaw | None:
+        return self._blame(shots) if shots and self._is_impossible(shots) else None
+
+    def _is_impossible(self, shots: Shots) -> bool:
+        if self._first_untold(shots) is None:
+            return is_impossible(self._rules, shots)
+        return not self._may_happen(shots)
+
+    def _first_untold(self, shots: Shots) -> int | None:
+        for index, shot in enumerate(shots):
+            told = shot.ship if self._rules.sunk == "reveal" else shot.length
+            if shot.answer == "sunk" and not told:
+                return index
+        return None
+
+    def _ways(self, shots: Shots, index: int) -> list[Shots]:
+        """The shots with this sinking told in each way that the hits before it allow."""
+        before, shot, after = shots[:index], shots[index], shots[index + 1 :]
+        wrecks = {cell for earlier in before if earlier.ship for cell in earlier.ship.cells}
+        column, row = shot.cell
+        in_line = {c for c in _hits((*before, shot)) - wrecks if c.column == column or c.row == row}
+        told = dict.fromkeys(
+            Shot(shot.cell, "sunk", len(cells), ship if self._rules.sunk == "reveal" else None)
+            for ship, cells in placements_on(in_line, self._rules.fleet).items()
+            if shot.cell in cells and shot.length in (None, len(cells))
+        )
+        return [(*before, sinking, *after) for sinking in told]
+
+    def _may_happen(self, shots: Shots) -> bool:
+        if not (budget := next(self._budgets, 0)):
+            return True
+        index = self._first_untold(shots)
+        # A miss says the same whenever it comes, and the later ones end a wrong guess sooner.
+        told = (s for n, s in enumerate(shots) if index is None or n < index or s.answer == "miss")
+        if sea_for(self._rules).position(told).is_possible(budget) is False:
+            return False
+        return index is None or any(map(self._may_happen, self._ways(shots, index)))
+
+    def _question(self, shot: Shot, ways: list[Shot]) -> str:
+        choices = " or ".join(sorted(f"'{way}'" for way in ways))
+        hint = "; if only lengths are told, use --sunk length" if shot.length else ""
+        if not hint and self._rules.touching == "allowed":
+            hint = "; if ships may not touch, use --touching apart"
+        return f"which ship sank? Write {choices}{hint}"
+
+    def _blame(self, shots: Shots) -> _Flaw:
+        # A search can be slow in a crowded sea, so it is not repeated for every shot.
+        index = bisect.bisect_left(
+            range(len(shots) - 1), True, key=lambda last: self._is_impossible(shots[: last + 1])
+        )
+        cause = next(self._causes(shots[: index + 1]))
+        return _Flaw(index, f"'{shots[index]}' is impossible: {cause}")
+
+    def _causes_in_length(self, shot: Shot, length: int, before: Shots) -> Iterator[str]:
+        alike = [each for each in before if each.length == length]
+        ships = self._rules.fleet.count(length)
+        if sum(each.answer == "sunk" for each in alike) >= ships:
+            yield f"every ship of length {length} is already sunk"
+        if self._rules.sunk != "named":
+            return
+        for each in alike if ships == 1 else ():
+            gaps = sorted(abs(a - b) for a, b in zip(each.cell, shot.cell, strict=True))
+            if gaps[0] or gaps[1] >= length:
+                yield f"the ship of length {length} cannot lie on both {each.cell} and {shot.cell}"
+        if shot.answer == "hit" and (length == 1 or len(alike) + 1 == ships * length):
+            yield f"it is that ship's last cell; write '{shot.cell} sunk {length}'"
+
+    def _causes(self, shots: Shots) -> Iterator[str]:
+        """Why the last shot is impossible, the plainest reason first."""
+        rules, shot = self._rules, shots[-1]
+        for cell in shot.ship.cells if shot.ship else ():
+            if cell not in _hits(shots):
+                yield f"{cell} has not been hit"
+        if shot.length:
+            yield from self._causes_in_length(shot, shot.length, shots[:-1])
+        if shot.answer == "sunk" and not self._ways(shots, len(shots) - 1):
+            yield f"the hits up to it make no such ship of the fleet {fleet_text(rules.fleet)}"
+        yield f"no layout fits it and the shots before it (rules {rules})"
+
 
 _RULES_LINE = re.compile(r"rules\b[\s:,;=]*(.*)")
 # The `#` of `#1 E5 miss`, which may number a move or comment it out.
@@ -76,7 +198,7 @@ class Log:
         """Raises unless the rules could give this answer after these shots."""
         _check_form(self, shot)
         shots = Sinkings(self.rules).settle((*self.shots, shot))
-        if isinstance(shots, Flaw):
+        if isinstance(shots, _Flaw):
             raise InputError(shots.reason)
         return Log(self.rules, shots)
 
@@ -137,13 +259,13 @@ def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
             shot = parse_shot(line, doubtful, names=names)
             _check_form(log, shot)
         except InputError as error:
-            flaw = Flaw(index, str(error))
+            flaw = _Flaw(index, str(error))
             break
         log = Log(rules, (*log.shots, shot))
 
     sinkings = Sinkings(rules)
     shots = (sinkings.first_impossible(log.shots) or flaw) if flaw else sinkings.settle(log.shots)
-    if isinstance(shots, Flaw):
+    if isinstance(shots, _Flaw):
         raise InputError(f"{source}, line {lines[shots.shot][0]}: {shots.reason}")
     return Log(rules, shots)
 
@@ -220,7 +342,7 @@ def log_text(given: object) -> tuple[str, str]:
         isinstance(given, str) and (re.fullmatch(r"[^\s,;|]+", given) or os.path.isfile(given))  # noqa: PTH113 (Path's may raise)
     ):
         with blaming(source := os.fspath(given)):
-            return textfile.read_file(Path(given)), source
+            return textio.read_file(Path(given)), source
     lines = given.splitlines() if isinstance(given, str) else () if given is None else given
     if not isinstance(lines, Iterable):
         raise InputError(f"expected a log's lines, its text or its file, got {values.shown(given)}")
@@ -253,3 +375,33 @@ def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
         raise InputError(f"{source}, line {others[0].line}: a second grid; a position is one")
     with blaming(f"{source}, the grid at line {grid.line}"):
         return Log(rules, shots_drawn(grid.marks, rules))
+
+
+_TIGHT = rf"\b{LETTER}\d+"  # a cell
+_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
+_SAID = rf"(?!{LETTER}\W*\d+\W+{_WORD}){_WORD}"  # `h 3 miss` is a miss at H3
+
+
+def _run_together(clause: str) -> list[str]:
+    """Answers with no comma between. A cell could go with either neighbour, so all go one way."""
+    if len(re.findall(_SAID, clause)) < 2:
+        return [clause]
+    cell_first = re.match(rf"\W*{_TIGHT}", clause)
+    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_SAID})" if cell_first else rf"(?={_SAID})"
+    parts = [part for part in re.split(starts, clause) if re.search(r"\w", part)]
+    with_cell = {bool(re.search(_TIGHT, part)) for part in parts if " sunk " not in f" {part} "}
+    if len(with_cell) > 1 or not all(len(re.findall(_SAID, part)) == 1 for part in parts):
+        raise InputError("put commas between the answers, as in 'miss, B7 hit, miss'")
+    return parts
+
+
+def split_answers(reply: str) -> list[str]:
+    """Each has one answer's word. In a salvo, a bare `hit, sunk` is two."""
+    reply = re.sub(rf"\b{HIT_WORD}\W+(?:{AND_WORD}|&)\W+{SUNK_WORD}", "sunk", reply)
+    clauses = [""]
+    for piece in re.split("[,;]", re.sub(NO_HIT, "miss", reply)):
+        if re.search(_SAID, piece) and re.search(_SAID, clauses[-1]):
+            clauses.append(piece)
+        else:
+            clauses[-1] += f" {piece}"
+    return [answer.strip() for clause in clauses for answer in _run_together(clause)]

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001, RUF003
 """Cells, placements and shots. Each is written one way, `E5`, `D4-D5`, `E5 miss`, and read in many.
 
 Every bot's process imports this, so its patterns are compiled when they are first used.
@@ -8,12 +9,147 @@ import re
 import string
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.game import alphabet
-from simcli.game.vocabulary import ANSWERS, FILLERS, PHRASES, SHIP_WORDS, SIZE_WORDS, Answer
+
+Answer = Literal["miss", "hit", "sunk"]
+Meaning = TypeVar("Meaning")
+
+
+def _by_word(words: dict[Meaning, str]) -> dict[str, Meaning]:
+    return {word: meaning for meaning, listed in words.items() for word in listed.split()}
+
+
+ANSWERS: dict[str, Answer] = _by_word(
+    {
+        "miss": "miss m missed misses water wasser daneben мимо промах промахнулся промазал",
+        "hit": "hit h hits treffer getroffen ранил ранила ранен попал попала попадание подбил",
+        "sunk": "sunk s sank sink sinks sunken destroyed killed versenkt "
+        "убил убила убит потопил потопила потоплен утопил уничтожен",
+    }
+)
+HIT_WORD, AND_WORD = "(hit|treffer|попал)", "(and|und|и)"
+SUNK_WORD = "(sunk|sank|versenkt|потопил|убил)"
+NO_HIT = "не попала?|no hit"
+MOVE_WORDS = "turn move shot round zug schuss ход выстрел"
+MOVE = f"(?:{MOVE_WORDS.replace(' ', '|')})"  # as in `Turn 1: E5 miss`
+# Patterns, and the one word that each comes to.
+PHRASES = {
+    NO_HIT: "miss",
+    rf"{HIT_WORD}\W+({AND_WORD} )?{SUNK_WORD}": "sunk",
+    r"sunk(?=[a-z] ?\d)": "sunk ",
+    rf"^\W*{MOVE}(?![^\W\d])\W*": "",
+}
+# As in "it's a hit" and "you sank my battleship".
+FILLERS = frozenset("a an and at is it my on that the was you your und и мой ты".split())  # noqa: SIM905
+
+# As the boxed game has them, and the Russian one.
+SHIP_LENGTHS = _by_word(
+    {
+        5: "carrier aircraftcarrier",
+        4: "battleship линкор",
+        3: "cruiser submarine sub крейсер",
+        2: "destroyer patrol patrolboat эсминец",
+        1: "катер",
+    }
+)
+SHIP_WORDS = frozenset({*SHIP_LENGTHS, "aircraft", "boat", "ship", "корабль"})
+SIZE_WORDS = frozenset({"length", "size", "of"})
+
+
+def ship_lengths(text: str) -> Mapping[str, int]:
+    """In a folded text. In the editions with a patrol boat, the destroyer replaces the cruiser."""
+    return (
+        SHIP_LENGTHS | {"destroyer": SHIP_LENGTHS["cruiser"]} if "patrol" in text else SHIP_LENGTHS
+    )
+
+
+# Columns and rows from one cell of a ship to the next.
+DIRECTIONS = _by_word(
+    {
+        (1, 0): "h hor horiz horizontal horizontally across right east waagerecht "
+        "г горизонтально вправо",
+        (0, 1): "v ver vert vertical vertically down south senkrecht в вертикально вниз",
+        (-1, 0): "left west влево",
+        (0, -1): "up north вверх",
+    }
+)
+
+WAY_WORDS = {"h": "across", "v": "down", "г": "вправо", "в": "вниз"}
+
+# The words of a table's heading, and the role that each gives its column. Where a heading has
+# several, the role that comes first here wins.
+HEADINGS = _by_word(
+    {
+        "player": "player shooter attacker who spieler игрок",
+        "game": "game layout match spiel игра партия",
+        "answer": "answer miss outcome response result ergebnis ответ результат",
+        "sunk": "sunk",
+        "length": "len length size länge длина",
+        "ship": "boat ship schiff корабль",
+        "hit": "hit",
+        "row": "row reihe zeile строка ряд",
+        "column": "col column spalte столбец",
+        "cell": "cell coordinate coordinates guess position square target feld клетка "
+        f"{MOVE_WORDS} no nr number",
+        "name": "id name type",
+        "other": "end from index of or start to",
+    }
+)
+
+
+LATIN = string.ascii_lowercase
+RUSSIAN = "абвгдежзик"
+AS_LATIN = str.maketrans("авекмнорстухіј", "abekmhopctyxij")  # by their looks
+
+_COLUMNS = {letter: column for each in (LATIN, RUSSIAN) for column, letter in enumerate(each)}
+# А is the first column in both alphabets, so it is never in doubt.
+_RUSSIAN_TWINS, _LATIN_TWINS = frozenset("век"), frozenset("bek")
+
+
+def has_cyrillic(text: str) -> bool:
+    return not text.isascii() and bool(re.search("[а-я]", text))
+
+
+def _is_plainly_latin(line: str) -> bool:
+    """Such a line is read as it stands, whatever the rest of its file holds."""
+    return not has_cyrillic(line) and bool(re.search("[dfgijlnqrsuvwz]", line))
+
+
+def _doubtful_columns(columns: Set[str], text: str) -> Set[str]:
+    """Of the letters that `text` uses for columns, those that nothing in it settles."""
+    latin, russian = not columns.isdisjoint(LATIN[1:]), not columns.isdisjoint("бгджзи")
+    if latin and russian:
+        return columns & (_RUSSIAN_TWINS | _LATIN_TWINS)
+    if not latin and (russian or re.search("[а-я]{3}", text)):
+        return frozenset()
+    return columns & _RUSSIAN_TWINS
+
+
+def _doubt(letter: str) -> InputError:
+    twin = letter.translate(AS_LATIN)
+    russian = next(each for each in _RUSSIAN_TWINS if each.translate(AS_LATIN) == twin)
+    meant = LATIN[_COLUMNS[russian]]
+    found = "Latin, among Cyrillic columns" if letter == twin else "Cyrillic"
+    return InputError(
+        f"the letter {letter.upper()} is {found}: is it the Latin {twin.upper()}, or the Russian "
+        f"column that is {meant.upper()} here? Write the columns in Latin letters"
+    )
+
+
+def _column_of(letter: str) -> int:
+    if letter in _COLUMNS:
+        return _COLUMNS[letter]
+    if (twin := letter.translate(AS_LATIN)) != letter:
+        raise InputError(f"the letter {letter.upper()} is Cyrillic; write a Latin {twin.upper()}")
+    # An old Russian code page is read as accented Latin letters.
+    saving = "" if has_cyrillic(letter) else ", saved as UTF-8"
+    raise InputError(
+        f"{letter.upper()} is not a column; they are A to Z, or {' '.join(RUSSIAN.upper())}{saving}"
+    )
+
 
 LETTER = r"[^\W\d_]"
 DASH = "[-\u2010–—−]"
@@ -128,23 +264,23 @@ def split_at_cells(line: str) -> list[str]:
 
 def _letters(line: str) -> list[str]:
     """Those of its cells, unless they can only be Latin."""
-    cells = [] if alphabet.is_plainly_latin(line) else split_at_cells(line)[1::2]
+    cells = [] if _is_plainly_latin(line) else split_at_cells(line)[1::2]
     return words_in(" ".join(cells))
 
 
 def doubtful_letters(lines: Iterable[str]) -> Set[str]:
     """The columns in these lines that could be of either alphabet."""
     text = values.folded("\n".join(line[:LONGEST_LINE] for line in lines))
-    if not alphabet.has_cyrillic(text):
+    if not has_cyrillic(text):
         return frozenset()
     distinct = {" ".join(line.split()) for line in text.split("\n")}
-    return alphabet.doubtful_letters({each for line in distinct for each in _letters(line)}, text)
+    return _doubtful_columns({each for line in distinct for each in _letters(line)}, text)
 
 
 def refuse_letters(line: str, doubtful: Set[str]) -> None:
     for letter in _letters(line) if doubtful else ():
         if letter in doubtful:
-            raise alphabet.doubt(letter)
+            raise _doubt(letter)
 
 
 def refuse_numbers(line: str) -> None:
@@ -159,7 +295,7 @@ def refuse_numbers(line: str) -> None:
 @functools.lru_cache(maxsize=4096)
 def cell_named(name: str) -> Cell:
     """Of a cell that one of the patterns found."""
-    return Cell(alphabet.column_of(words_in(name)[0]), int(re.sub(r"\D", "", name)) - 1)
+    return Cell(_column_of(words_in(name)[0]), int(re.sub(r"\D", "", name)) - 1)
 
 
 def _opening_cell(text: str, end: str) -> Cell:
@@ -167,7 +303,7 @@ def _opening_cell(text: str, end: str) -> Cell:
     if not (match := re.match(rf"[\s(\[\"'`*]*+({CELL})[)\]\"'`*.!]*+{end}", line)):
         refuse_numbers(line)
         raise InputError(f"expected a cell such as E5, got {values.shown(text)}")
-    if alphabet.has_cyrillic(match[1]):
+    if has_cyrillic(match[1]):
         refuse_letters(match[1], doubtful_letters([line]))
     return cell_named(match[1])
 

@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_uppercase
 from typing import Any, NamedTuple, Protocol
 
-from simcli.base.words import counted
+from simcli.base.values import counted
 from simcli.engine import MAX_CELLS
-from simcli.game.firing import Firing, firing_fields
 from simcli.game.notation import Cell, Layout, Shot
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules, firing_fields
 from simcli.game.sea import Sea, sea_for
 
 

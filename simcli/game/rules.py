@@ -1,12 +1,15 @@
-"""The rules of a game, and how people write them."""
+"""The rules of a game and of a duel: how people write them, and where they let ships lie."""
 
+import functools
 import re
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from simcli import engine
 from simcli.base import values
-from simcli.base.errors import InputError
+from simcli.base.errors import InputError, blaming
+from simcli.game.notation import Cell, Placement
 
 Touching = Literal["allowed", "apart"]
 Sunk = Literal["reveal", "length", "silent", "named"]
@@ -96,3 +99,71 @@ def parse_rules(text: str) -> dict[str, Any]:
             raise InputError(f"{key} is given twice; {hint}")
         stated[key] = value
     return stated
+
+
+Firing = str  # one of FIRING, or SALVO, or "salvo:N"
+
+FIRING = ("single", "again")  # under these a player's shots follow from its own game alone
+SALVO = "salvo"  # a shot for each of the shooter's own ships afloat
+
+
+def parse_firing(value: object) -> Firing:
+    typed = values.folded(value) if isinstance(value, str) else ""
+    if not (fixed := re.fullmatch(rf"{SALVO}[\s:=]*([\d:=+.-].*)", typed, re.DOTALL)):
+        return values.choice(value, (*FIRING, SALVO))
+    with blaming("the shots of a salvo"):
+        return f"{SALVO}:{parse_shots(fixed[1].lstrip(':='))}"
+
+
+def parse_shots(value: object) -> int:
+    return values.whole(value, 1, engine.MAX_CELLS)
+
+
+def is_salvo(firing: Firing) -> bool:
+    return firing.startswith(SALVO)
+
+
+def fixed_shots(firing: Firing) -> int | None:
+    """None under SALVO."""
+    return None if firing == SALVO else int(firing.partition(":")[2] or 1)
+
+
+def firing_fields(firing: Firing) -> tuple[int, bool]:
+    """As the engine takes it."""
+    return fixed_shots(firing) or 0, firing == "again"
+
+
+def refuse_salvo(firing: Firing) -> Firing:
+    if is_salvo(firing):
+        raise InputError(
+            f"{firing} is played in live duels, as with `battlesim contest --firing {firing}`; a "
+            f"run plays solo games, under {' or '.join(FIRING)}"
+        )
+    return firing
+
+
+Cells = frozenset[Cell]
+
+
+def halo(cells: Iterable[Cell], touching: Touching) -> set[Cell]:
+    """The cells that a ship on `cells` denies to other ships. Some may be off the board."""
+    reach = (-1, 0, 1) if touching == "apart" else (0,)
+    return {Cell(c + across, r + down) for c, r in cells for across in reach for down in reach}
+
+
+@functools.lru_cache(maxsize=1 << 13)
+def _from_bow(bow: Cell, length: int) -> dict[Placement, Cells]:
+    sterns = Cell(bow.column + length - 1, bow.row), Cell(bow.column, bow.row + length - 1)
+    return {(ship := Placement(bow, stern)): frozenset(ship.cells) for stern in sterns}
+
+
+def placements_on(cells: Set[Cell], fleet: Iterable[int]) -> dict[Placement, Cells]:
+    """Each that a ship of the fleet could take among the cells, with its own cells."""
+    lengths = sorted(set(fleet), reverse=True)
+    return {
+        ship: covered
+        for bow in sorted(cells)
+        for length in lengths
+        for ship, covered in _from_bow(bow, length).items()
+        if covered <= cells
+    }

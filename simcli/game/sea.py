@@ -8,7 +8,7 @@ from simcli import engine
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Layout, Placement, Shot
 from simcli.game.placer import ADAPTIVE, FALLBACK, UNIFORM, Placer
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules, firing_fields
 
 if TYPE_CHECKING:
     from simcli.engine import binding
@@ -92,3 +92,24 @@ class Sea:
 @functools.lru_cache(maxsize=16)
 def sea_for(rules: Rules) -> Sea:
     return Sea(rules)
+
+
+class Hider:
+    """Only with the adaptive placer does it remember anything."""
+
+    def __init__(self, rules: Rules, placer: Placer, firing: Firing = "single") -> None:
+        self._sea = sea = sea_for(rules)
+        dealer, adapts = sea.dealer(placer), placer == ADAPTIVE
+        self._adaptive = sea.build.AdaptivePlacer(dealer, firing_fields(firing)) if adapts else None
+        self.dealer = self._adaptive or dealer
+        self._dealt = False
+
+    def deal(self, seed: int, game: int) -> Layout:
+        self._dealt = True
+        return tuple(map(self._sea.placement_at, self.dealer.deal(seed, game)))
+
+    def watch(self, cells: Sequence[int]) -> None:
+        """The opponent's shots in the duel just ended."""
+        if self._adaptive and self._dealt:
+            self._adaptive.observe(cells)
+        self._dealt = False

@@ -14,13 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
+from simcli.game.layouts import ready
 from simcli.game.placer import UNIFORM
-from simcli.game.ready import ready
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.bots.position import SUNK, Position
+from simcli.settings.configfile import DEALING_PARSERS, parse_keywords
 from simcli.settings.parsing import MAX_SEED, pop_rules
-from simcli.settings.practice import DEALING_PARSERS, parse_keywords
 
 # As in the engine's episodes.h.
 BEGUN, GOING, WON, CUT_SHORT = range(4)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.base.tables import Row
-from simcli.game.firing import is_salvo
+from simcli.base.textio import Row
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.referee import Referee, retell
+from simcli.game.rules import is_salvo
 from simcli.jobs.games import GameRecord, games_in, retold, stored_games
 from simcli.players.names import is_name
 from simcli.players.notes import Fault, Moves

@@ -10,9 +10,8 @@ import pandas as pd
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.notation import parse_layout
+from simcli.game.notation import Answer, parse_layout
 from simcli.game.sea import Sea, sea_for
-from simcli.game.vocabulary import Answer
 from simcli.jobs.games import GameRecord, play_again, retold, stored_games
 from simcli.players.notes import Moves
 from simcli.players.spec import spec_named

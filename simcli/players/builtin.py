@@ -4,12 +4,10 @@ import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from simcli.game.firing import SALVO, firing_fields
-from simcli.game.hider import Hider
 from simcli.game.notation import Cell, Layout, Shot, layout_text
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.rules import Rules
-from simcli.game.sea import sea_for
+from simcli.game.rules import SALVO, Rules, firing_fields
+from simcli.game.sea import Hider, sea_for
 from simcli.players.findings import Findings
 from simcli.players.notes import Moves
 from simcli.players.player import Dueled, Played, Player, Seat, Side, Terms

@@ -1,7 +1,6 @@
 """The one place that tells the kinds of player apart."""
 
-from simcli.game.firing import Firing, is_salvo
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.players.bots.source import ProgramSource
 from simcli.players.builtin import BuiltInPlayer, kept_player
 from simcli.players.faults import BotFault, BotLog, Limits

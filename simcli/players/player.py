@@ -4,10 +4,9 @@ import abc
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from simcli.game.firing import Firing
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import Placer
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules
 from simcli.players.findings import Findings
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec

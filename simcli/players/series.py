@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from simcli import engine
-from simcli.game.firing import is_salvo
-from simcli.game.hider import Hider
 from simcli.game.notation import Layout, layout_text
 from simcli.game.referee import IllegalShot, Referee
-from simcli.game.sea import bits_of, sea_for
+from simcli.game.rules import is_salvo
+from simcli.game.sea import Hider, bits_of, sea_for
 from simcli.players.factory import open_player
 from simcli.players.faults import (
     FAULT_KINDS,

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple, Self
 
 from simcli.base.errors import InputError
-from simcli.game.firing import FIRING, Firing
+from simcli.game.layouts import ready
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.ready import ready
-from simcli.game.rules import TOUCHING, Board, Rules, Sunk, Touching, fleet_text
+from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_specs
 

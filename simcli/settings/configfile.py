@@ -1,22 +1,28 @@
-"""Reads a TOML config file, or one of the presets that ship as such files."""
+"""Reads a TOML config file or a preset, whole or for its rules alone."""
 
 import contextlib
+import dataclasses
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import tomli
 
-from simcli.base import textfile, values
+from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
+from simcli.game.placer import refuse_adaptive
+from simcli.game.rules import Rules
 from simcli.settings.parsing import (
+    ANY_FIRINGS,
     CONTEST_KEYS,
     PARSERS,
     Parsers,
     Setting,
+    from_arguments,
+    just_one,
     parse_path,
     parse_settings,
 )
@@ -115,7 +121,7 @@ def read_config(source: str | os.PathLike[str]) -> list[Setting]:
         if not re.search(r"[./]", name):
             raise values.unknown("config file or preset", name, known)
     with blaming(name):
-        text = textfile.read_file(Path(name), MAX_BYTES)
+        text = textio.read_file(Path(name), MAX_BYTES)
     return _settings(text, name, Path(name).parent)
 
 
@@ -141,3 +147,25 @@ def refuse_preset(word: object) -> None:
     """For a command whose argument is something else."""
     if isinstance(word, str) and word.lower() in presets() and not os.path.exists(word):  # noqa: PTH110 (Path's may raise)
         raise InputError(f"{word} is a preset; to take its rules, give --rules {word}")
+
+
+POSITION_PARSERS: Parsers = {
+    **RULES_PARSER,
+    **{key: PARSERS[key] for key in ("board", "fleet", "sunk")},
+    "firing": ANY_FIRINGS,
+    "touching": just_one(PARSERS["touching"]),
+}
+DEALING_PARSERS: Parsers = {
+    **POSITION_PARSERS,
+    "placer": lambda value: refuse_adaptive(just_one(PARSERS["placer"])(value)),
+}
+
+
+def parse_keywords(keywords: Mapping[str, object], parsers: Parsers) -> dict[str, Any]:
+    """`rules` is a preset, a config file or a position's own, and the others replace its values."""
+    if isinstance(rules := keywords.get("rules"), Rules):
+        fields = {field.name: getattr(rules, field.name) for field in dataclasses.fields(rules)}
+        keywords = {**fields, **keywords, "rules": None}
+    parsed = parse_settings(expand_rules(from_arguments(keywords, parsers)), parsers)
+    parsed.pop("firing", None)  # it only shapes duels
+    return parsed

@@ -11,9 +11,8 @@ from typing import Any, Self
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.firing import Firing
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.rules import Rules, Touching
+from simcli.game.rules import Firing, Rules, Touching
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
 from simcli.settings.config import BaseConfig, Config, Labels, LaneSeat

@@ -13,8 +13,8 @@ from simcli.settings.parsing import (
     Setting,
     parse_settings,
     playable,
+    with_versus,
 )
-from simcli.settings.versus import with_versus
 
 
 class Kind(NamedTuple):

@@ -1,5 +1,6 @@
 """Turns settings into a Config. Flags, config files and Python arguments all pass through here."""
 
+import contextlib
 import dataclasses
 import logging
 import os
@@ -10,10 +11,18 @@ from typing import Any, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.base.tables import FORMATS
-from simcli.game.firing import parse_firing, refuse_salvo
+from simcli.base.textio import FORMATS
 from simcli.game.placer import UNIFORM, Placer, parse_placers, refuse_adaptive
-from simcli.game.rules import SUNK, TOUCHING, Rules, parse_board, parse_fleet
+from simcli.game.rules import (
+    SUNK,
+    TOUCHING,
+    Rules,
+    parse_board,
+    parse_firing,
+    parse_fleet,
+    refuse_salvo,
+)
+from simcli.players.names import name_among, name_key
 from simcli.players.spec import Spec, parse_specs
 from simcli.players.sweep import MAX_STRATEGIES
 from simcli.settings.config import Config
@@ -247,3 +256,18 @@ def playable(parsed: Mapping[str, Any]) -> Config:
         allowed = dataclasses.replace(config, touching=("allowed",)).ready()
         _log.warning("%s; playing only with touching allowed", error)
         return allowed
+
+
+def with_versus(parsed: Mapping[str, Any]) -> dict[str, Any]:
+    """Enters a built-in that it names, if need be. A stored field is left to the stored run."""
+    if "versus" not in parsed or (parsed.get("resume") and "strategy" not in parsed):
+        return dict(parsed)
+    field, typed = parsed.get("strategy", Config.strategy), parsed["versus"]
+    with contextlib.suppress(InputError):
+        [spec, *more] = parse_specs([typed])
+        is_new = name_key(spec.name) not in (name_key(entered.name) for entered in field)
+        if is_new and not (spec.source or more) and len(field) < MAX_STRATEGIES:
+            logging.getLogger(__name__).warning("%s plays too, for --versus", spec.name)
+            field, typed = (*field, spec), spec.name
+    with blaming("--versus"):
+        return {**parsed, "strategy": field, "versus": name_among(typed, [s.name for s in field])}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.game.sea import sea_for
 from simcli.players.notes import Moves
 from simcli.players.series import SIDE_FIELDS

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from simcli.base.words import counted
+from simcli.base.values import counted
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault
 from simcli.settings.config import BaseConfig

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 
 CONFIDENCE = 0.95
 ALPHA = 0.05

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.stats.sweeps import Sweep
 
 WANTED_RATES = tuple(percent / 100 for percent in range(95, 0, -5))

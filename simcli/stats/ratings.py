@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.stats.inference import (
     ALPHA,
     LEAST_VARIANCE,

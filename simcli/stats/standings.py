@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 
 STANDINGS_COLUMNS = (
     *("placer", "touching", "firing", "rank", "strategy", "games", "mean_shots", "ci_low"),

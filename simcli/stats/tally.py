@@ -15,10 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli import engine
-from simcli.base.tables import Row
-from simcli.game.firing import Firing
+from simcli.base.textio import Row
 from simcli.game.referee import first_wins, shots_saved
-from simcli.game.rules import fleet_text
+from simcli.game.rules import Firing, fleet_text
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT, Fault, Luck
 from simcli.settings.config import Config

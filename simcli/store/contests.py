@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.base import tables
-from simcli.base.tables import Row
+from simcli.base import textio
+from simcli.base.textio import Row
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.series import SIDE_FIELDS
 from simcli.settings.contest import Contest, opener
@@ -109,7 +109,7 @@ class ContestFormat(FolderFormat):
         return f"{note.unit},{note.duel},{self._names[seat]},{self._names[seat ^ 1]},"
 
     def summaries(self, tally: DuelTally) -> Iterator[tuple[str, Iterable[Row]]]:
-        pairings = list(map(tables.rounded, duels.pairing_rows(self.config, tally)))
+        pairings = list(map(textio.rounded, duels.pairing_rows(self.config, tally)))
         yield PAIRINGS, pairings
         yield LEARNING, duels.learning_rows(self.config, tally)
         yield CELLS, duels.cell_rows(self.config, tally)

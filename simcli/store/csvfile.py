@@ -22,11 +22,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from simcli.base import textfile, values
+from simcli.base import textio, values
 from simcli.base.errors import InputError, RunError, blaming, reason
-from simcli.game.firing import FIRING
 from simcli.game.placer import FILE_PREFIX
-from simcli.game.rules import SUNK, TOUCHING
+from simcli.game.rules import FIRING, SUNK, TOUCHING
 from simcli.players.faults import FAULT_KINDS
 from simcli.stats.standings import ADJUSTED_COLUMNS
 
@@ -251,7 +250,7 @@ def _read_numbers(table: pd.DataFrame, mark: str) -> None:
 def _open_body(stream: BinaryIO, size: int) -> tuple[_Header, Iterator[str]]:
     if stream.read(4) in (b"PK\3\4", b"\xd0\xcf\x11\xe0"):
         raise InputError("this is a workbook or an archive; save it as CSV")
-    head, texts = "", textfile.decode_blocks(stream, size, PIECE_BYTES)
+    head, texts = "", textio.decode_blocks(stream, size, PIECE_BYTES)
     while len(head) < _HEAD and (text := next(texts, None)) is not None:
         head += text
     header = _find_header(head[:_HEAD])

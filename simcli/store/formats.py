@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simcli import engine
-from simcli.base import tables
-from simcli.base.tables import Row
+from simcli.base import textio
+from simcli.base.textio import Row
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import BaseConfig
 from simcli.store.checkpoint import AnyTally, Lines, Progress
@@ -53,7 +53,7 @@ class ColumnValues(NamedTuple):
 
 
 def csv_field(text: str) -> str:
-    return tables.csv_line([text, ""]).removesuffix(",\n")
+    return textio.csv_line([text, ""]).removesuffix(",\n")
 
 
 def _engine_column(columns: Sequence[ColumnValues]) -> "ColumnFields":
@@ -140,7 +140,7 @@ class FolderFormat(abc.ABC):
         return [name for name in cls.schemas if name not in cls.growing(False)]
 
     def header(self, name: str) -> bytes:
-        return tables.csv_line(self.columns(name)).encode()
+        return textio.csv_line(self.columns(name)).encode()
 
     def write(
         self,
@@ -162,7 +162,7 @@ class FolderFormat(abc.ABC):
     def lines(self, batch: Batch, before: Progress) -> Lines:
         """What a batch adds to the journal and to the CSV files."""
         has_results, faults = self.main in before.files, tuple(batch.noted(Fault))
-        texts = {FAULTS: [self.note_key(at, n) + tables.csv_line(n[1:4]) for at, n in faults]}
+        texts = {FAULTS: [self.note_key(at, n) + textio.csv_line(n[1:4]) for at, n in faults]}
         if not has_results:
             batch = Batch(batch.units, batch.table, batch.seconds, faults)
         texts[MOVES] = [
@@ -182,4 +182,4 @@ class FolderFormat(abc.ABC):
 
     def summary_texts(self, tally: AnyTally) -> Iterator[tuple[str, bytes]]:
         for name, rows in self.summaries(tally):
-            yield name, tables.csv_text(self.columns(name), rows).encode()
+            yield name, textio.csv_text(self.columns(name), rows).encode()

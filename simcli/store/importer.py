@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
-from simcli.game.firing import FIRING
+from simcli.game.rules import FIRING
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT, STORED_NOTES, Fault, Moves
 from simcli.settings.config import Config, Labels, LaneSeat

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simcli import engine
-from simcli.base import textfile, values
+from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
-from simcli.game.firing import Firing
 from simcli.game.placer import Placer
-from simcli.game.rules import Board, Sunk, reach
+from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.players.sweep import Verbatim
 from simcli.players.versions import describe_strategy, versions
 from simcli.settings.config import FREE_KEYS, BaseConfig
@@ -88,7 +87,7 @@ def describe_run(
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     with blaming(str(path)):
-        data = textfile.read_bytes(path)
+        data = textio.read_bytes(path)
         try:
             manifest = json.loads(data)
         except (ValueError, RecursionError) as error:

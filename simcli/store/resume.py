@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from simcli.base.errors import InputError, blaming, reason
-from simcli.base.words import counted
+from simcli.base.values import counted
 from simcli.players.spec import spec_named
 from simcli.settings.config import ADJUSTABLE, BaseConfig
 from simcli.settings.inputs import Inputs, read_inputs

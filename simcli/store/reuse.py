@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simcli.base.errors import InputError, blaming, reason
-from simcli.base.words import counted
+from simcli.base.values import counted
 from simcli.players.luck import Assessor, trust_for
 from simcli.players.notes import Fault, Luck, Moves, Printed
 from simcli.settings.config import BaseConfig, Labels, LaneSeat

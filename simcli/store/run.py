@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from simcli.base.errors import InputError, blaming
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.stats.ratings import Ratings
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,

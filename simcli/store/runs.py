@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.game.notation import layout_text
 from simcli.game.referee import shots_saved
 from simcli.game.sea import sea_for

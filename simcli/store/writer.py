@@ -13,7 +13,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simcli.base import tables
+from simcli.base import textio
 from simcli.players.faults import MAX_LOG
 from simcli.players.notes import Printed
 from simcli.settings.config import BaseConfig
@@ -175,4 +175,4 @@ class RunWriter:
 
     def _write_manifest(self) -> None:
         manifest = describe_run(self.folder, self._format, self._inputs, self.tally, self._workers)
-        replace_file(self.folder / MANIFEST, tables.json_text(manifest).encode())
+        replace_file(self.folder / MANIFEST, textio.json_text(manifest).encode())

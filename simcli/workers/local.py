@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from simcli.base.errors import RunError
-from simcli.base.words import describe_exit
+from simcli.base.values import describe_exit
 from simcli.workers.pool import WorkerLost, Workers
 from simcli.workers.worker import Report, send_report
 

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from simcli.game import reference
 from simcli.game.placer import Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.bench import reference
 from tests.support import game_log, small_positions
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from simcli.game.reference import ReferenceSampler
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.bench.reference import ReferenceSampler
 from tests.support import CASES, all_layouts, covering, game_log, small_positions
 
 

@@ -1,10 +1,9 @@
 import pytest
 
 from simcli.base.errors import InputError
-from simcli.game.firing import parse_firing
 from simcli.game.notation import listed_cells, parse_layout
 from simcli.game.referee import IllegalShot, Referee
-from simcli.game.rules import Board, Rules
+from simcli.game.rules import Board, Rules, parse_firing
 
 RULES = Rules(Board(4, 3), (3, 2, 1))
 FLEET = parse_layout("A1-C1 A3-B3 D3")

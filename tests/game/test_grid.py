@@ -143,7 +143,7 @@ def test_a_file_holds_any_number_of_grids_or_lists_of_ships():
 
 
 def test_the_search_for_ships_is_bounded(monkeypatch):
-    monkeypatch.setattr("simcli.game.tiling._STEPS", 2)
+    monkeypatch.setattr("simcli.game.grid._STEPS", 2)
     with pytest.raises(InputError, match="too many ships touch"):
         layout(draw(FLEET))
 

@@ -8,11 +8,9 @@ import pytest
 from hypothesis import given
 
 from simcli.base.errors import InputError
-from simcli.game.log import Log, parse_log
+from simcli.game.log import Log, Sinkings, parse_log
 from simcli.game.notation import Cell, Shot
-from simcli.game.rules import Rules
-from simcli.game.sinkings import Sinkings
-from simcli.game.tiling import placements_on
+from simcli.game.rules import Rules, placements_on
 from tests.support import all_layouts, game_log, small_positions
 
 RUSSIAN = "rules 4,3,3,2,2,2,1,1,1,1 apart"

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 import pytest
 
-from simcli.game import reference
 from simcli.game.notation import parse_shot
 from simcli.game.rules import Board, Rules
+from simcli.jobs.bench import reference
 from tests.support import CASES, damage, game_log, player_for
 
 

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.game.hider import Hider
 from simcli.game.notation import layout_text
 from simcli.game.placer import ADAPTIVE, FALLBACK, UNIFORM, Placer
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import SUNK, TOUCHING, Rules
-from simcli.game.sea import sea_for
+from simcli.game.sea import Hider, sea_for
 from simcli.players.series import Series, Supervision
 from simcli.settings.contest import CONTEST_PARSERS, playable_contest
 from simcli.settings.parsing import from_arguments, parse_settings

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from simcli.game import reference
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.bench import reference
 from simcli.players.catalogue import BUILT_INS
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import resolve

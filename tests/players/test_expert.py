@@ -6,9 +6,9 @@ import itertools
 import numpy as np
 import pytest
 
-from simcli.game import reference
 from simcli.game.referee import Referee, play_game
 from simcli.game.rules import Board, Rules
+from simcli.jobs.bench import reference
 from simcli.players.catalogue import BUILT_INS
 from tests.support import player_for
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import simcli
 from simcli.game.notation import parse_shot
-from simcli.game.reference import bitboard
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.bench.reference import bitboard
 from simcli.players.catalogue import BUILT_INS
 from tests.support import GERMAN, all_layouts, battlesim, game_log, player_for, small_rules
 

@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.game.firing import FIRING
-from simcli.game.rules import SUNK, TOUCHING
+from simcli.game.rules import FIRING, SUNK, TOUCHING
 from simcli.players.series import Series, Supervision
 from simcli.settings.contest import CONTEST_PARSERS, playable_contest
 from simcli.settings.parsing import from_arguments, parse_settings

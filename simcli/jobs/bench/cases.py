@@ -17,14 +17,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simcli.game.firing import Firing
 from simcli.game.notation import layout_text
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.referee import Referee
-from simcli.game.reference import ReferenceSampler
-from simcli.game.rules import TOUCHING, Rules, Touching
+from simcli.game.rules import TOUCHING, Firing, Rules, Touching
 from simcli.game.sea import sea_for
 from simcli.jobs.bench.measure import OURS, Bench, Case, Measurement, best_rate
+from simcli.jobs.bench.reference import ReferenceSampler
 from simcli.stats.inference import mean_interval
 
 Results = Iterator[Measurement]

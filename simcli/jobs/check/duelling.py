@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from simcli.game.firing import FIRING, SALVO, Firing, is_salvo
 from simcli.game.placer import UNIFORM
-from simcli.game.rules import Rules
+from simcli.game.rules import FIRING, SALVO, Firing, Rules, is_salvo
 from simcli.jobs.check.verdict import Found, Verdict, last_words
 from simcli.players.faults import Limits
 from simcli.players.notes import Fault, Moves, Printed

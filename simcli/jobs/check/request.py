@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from simcli.game.firing import is_salvo
-from simcli.game.rules import UNNAMED
+from simcli.game.rules import UNNAMED, is_salvo
 from simcli.jobs.check.trial import check_bot
 from simcli.jobs.check.verdict import Found, Verdict
 from simcli.settings.configfile import expand_rules

@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from simcli.base.words import counted
-from simcli.game.firing import Firing, is_salvo
+from simcli.base.values import counted
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.game.sea import sea_for
 from simcli.jobs.check.duelling import check_duels, firings_for
 from simcli.jobs.check.verdict import Found, Verdict, last_words

@@ -11,7 +11,7 @@ import numpy as np
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.game.placer import Placer, find_placer
 from simcli.jobs.compare.contrast import Change, Contrast
 from simcli.jobs.compare.renaming import renamed_by, renaming_notes

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.game.placer import UNIFORM
 from simcli.jobs.compare.contrast import Contrast, paired, unpaired
 from simcli.jobs.compare.scores import Score, Scores, game_scores

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.jobs.compare.contrast import Contrast
 from simcli.stats.inference import Finding, holm
 

@@ -9,17 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from simcli.base.errors import InputError
-from simcli.base.tables import Row, rounded
-from simcli.base.words import counted
+from simcli.base.textio import Row, rounded
+from simcli.base.values import counted
 from simcli.game.placer import UNIFORM
-from simcli.jobs.hide.arena import Arena, TooManyFaults
-from simcli.jobs.hide.plan import SearchPlan
-from simcli.jobs.hide.space import Layouts, Scores, Space, first_of_each
+from simcli.jobs.hide.methods import SearchPlan
+from simcli.jobs.hide.space import Arena, Layouts, Scores, Space, TooManyFaults, first_of_each
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.bar import Bar
 from simcli.jobs.run.rollcall import absentees
 from simcli.jobs.run.session import open_workers
-from simcli.settings.hide import Search
+from simcli.settings.requests import Search
 from simcli.stats.inference import mean_interval
 
 _FRESH_SHARE = 0.05  # of the budget, for the layouts found; and as much for uniform ones

@@ -1,18 +1,30 @@
-"""The layouts of one sea as arrays, so that a search can handle thousands at once.
+"""The layouts of one sea as arrays, and the changes that a search makes to thousands at once.
 
 Each placement has a number, those of the longest ships first. A layout is a sorted row of them.
 """
 
-from collections.abc import Iterable
+import functools
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.game import reference
 from simcli.game.notation import layout_text
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.rules import Rules
+from simcli.game.rules import Rules, placements_on
 from simcli.game.sea import sea_for
+from simcli.jobs.run.bar import Bar
+from simcli.jobs.run.unit import Games, block_of
+from simcli.players.faults import FAULTS_BEFORE_FORFEIT
+from simcli.players.notes import Fault
+from simcli.settings.config import Entry
+from simcli.settings.requests import FEWEST_GAMES_EACH, Search
+from simcli.workers.pool import Workers
+from simcli.workers.records import Work
+from simcli.workers.schedule import Schedule
 
 Numbers = NDArray[np.intp]
 Layouts = NDArray[np.intp]  # [layout, ship]
@@ -39,8 +51,8 @@ class Space:
     def __init__(self, rules: Rules, symmetric: bool) -> None:
         """If `symmetric`, the shooter fares alike on a layout and on its mirror images."""
         self.rules, self.symmetric, self._sea = rules, symmetric, sea_for(rules)
-        lengths = dict.fromkeys(rules.fleet)
-        self._ships = [ship for n in lengths for ship in reference.placements(rules, n)]
+        lengths, cells = dict.fromkeys(rules.fleet), set(self._sea.cells)
+        self._ships = [ship for n in lengths for ship in sorted(placements_on(cells, [n]))]
         self.lengths = np.array([len(ship.cells) for ship in self._ships])
         self.options = [np.flatnonzero(self.lengths == n) for n in rules.fleet]  # by ship
         self._ends = np.array([self._sea.ends_of(ship) for ship in self._ships], np.uint8)
@@ -112,3 +124,147 @@ class Space:
     @staticmethod
     def _blocks(layouts: Layouts) -> list[Layouts]:
         return np.split(layouts, range(_BLOCK, len(layouts), _BLOCK))
+
+
+def weighted_choices(weights: Scores, rng: np.random.Generator) -> Numbers:
+    """A column for each row."""
+    sums = weights.cumsum(axis=1)
+    return np.asarray((sums > rng.random((len(sums), 1)) * sums[:, -1:]).argmax(axis=1))
+
+
+def moved(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
+    """One ship of each moves, if it can.
+
+    With equal chances it goes anywhere, nearby, to an image of its place, or to one of its mate's.
+    """
+    layouts, ships = layouts.copy(), rng.integers(layouts.shape[1], size=len(layouts))
+    for ship, options in enumerate(space.options):
+        rows = np.flatnonzero(ships == ship)
+        now = layouts[rows, ship]
+        free = space.free(np.delete(layouts[rows], ship, axis=1), ship) & (options != now[:, None])
+        images = (space.kin[at, None] == space.kin[options] for at in (now, mates[rows, ship]))
+        kinds = (free & kind for kind in (free, space.touches[now][:, options], *images))
+        weights = np.zeros(free.shape)
+        for kind in kinds:
+            weights += kind / np.maximum(1, kind.sum(axis=1, keepdims=True))
+        chosen = options[weighted_choices(weights, rng)]
+        layouts[rows, ship] = np.where(free.any(axis=1), chosen, now)
+    return np.sort(layouts)
+
+
+def crossed(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
+    """Each takes about half its ships from its mate, where they fit."""
+    layouts = layouts.copy()
+    for ship in rng.permutation(layouts.shape[1]):
+        clash = space.clashes[mates[:, ship, None], np.delete(layouts, ship, axis=1)].any(axis=1)
+        taken = ~clash & (rng.random(len(layouts)) < 0.5)
+        layouts[taken, ship] = mates[taken, ship]
+    return np.sort(layouts)
+
+
+_MOST_LISTED = 1 << 14  # a list travels with each of its chunks
+_PACE_KNOWN_SECONDS, _LONG_SECONDS, _SHORT_SECONDS = 10, 1800, 300
+
+_log = logging.getLogger(__name__)
+
+
+class TooManyFaults(Exception):
+    """The message says how many."""
+
+
+class Arena:
+    def __init__(self, search: Search, space: Space, workers: Workers, bar: Bar) -> None:
+        self.space, self._search, self._workers, self._bar = space, search, workers, bar
+        self.played, self.faults, self.first_fault = 0, Counter[str](), ""
+        # The best so far, in order. Until a search names some, those of the longest games stand in.
+        self.leaders: Layouts = np.zeros((0, len(search.fleet)), np.intp)
+        self._stand_ins, self._longest = self.leaders, float(sum(search.fleet))
+        self.exact_cost = len(space.images(self.leaders))  # in games a layout
+        self._next_game, self._streak = 0, range(0)
+        self._began: float | None = time.monotonic()
+
+    def games(self, placers: Sequence[Placer], count: int) -> Iterator[Scores]:
+        """Pieces of [placer, game], NaN for a fault. The placers share their game numbers."""
+        search, [spec] = self._search, self._search.strategy
+        entries = (Entry(spec, placer, self.space.rules) for placer in placers)
+        plays = (Games(entry, search.seed, search.limits, with_moves=False) for entry in entries)
+        block = functools.partial(block_of, first=self._next_game) if spec.source else None
+        works = [Work(play, f"game {{}} of {spec.name}", block=block) for play in plays]
+        units = range(self._next_game, self._next_game + count)
+        self._next_game = units.stop
+        for batch in Schedule(works, np.dtype(np.uint16), units, self._workers).batches():
+            shots = batch.table.astype(np.float64)
+            for lane, fault in batch.noted(Fault):
+                game = fault.unit - batch.units.start
+                shots[lane, game] = np.nan
+                if excess := self._count_fault(fault, self.played + game * len(placers) + lane):
+                    self.played += game * len(placers) + lane + 1
+                    yield shots[:, :game]
+                    raise TooManyFaults(excess)
+            self.played += shots.size
+            self._bar.update(shots.size)
+            self._warn_if_slow()
+            yield shots
+
+    def in_turn(self, layouts: Layouts) -> Placer:
+        """It deals the first of them in the next game."""
+        return self.space.placer(np.roll(layouts, self._next_game % len(layouts), axis=0))
+
+    def floored(self, shots: Scores) -> Scores:
+        """A fault counts as a game without a miss, so that no search is drawn to it."""
+        return np.nan_to_num(shots, nan=sum(self._search.fleet))
+
+    def sample(self, layouts: Layouts, games: int) -> Scores:
+        """Each layout's mean over so many games of its own."""
+        return self._means(layouts[None], games)
+
+    def exact(self, layouts: Layouts) -> Scores:
+        """The true means, if the shooter leaves nothing to chance but how it turns the board.
+
+        Games of one number turn it alike, so a layout's images meet each turn once.
+        """
+        return self._means(self.space.images(layouts), 1)
+
+    def _means(self, lanes: Layouts, games: int) -> Scores:
+        parts = np.split(lanes, range(_MOST_LISTED, lanes.shape[1], _MOST_LISTED), axis=1)
+        return np.concatenate([self._round(part, games) for part in parts])
+
+    def _round(self, lanes: Layouts, games: int) -> Scores:
+        count, done = lanes.shape[1], 0
+        totals, plays = np.zeros((2, count))
+        try:
+            for shots in self.games(list(map(self.in_turn, lanes)), count * games):
+                places = np.arange(done, done := done + shots.shape[1]) % count
+                totals += np.bincount(places, self.floored(shots).sum(axis=0), count)
+                plays += np.bincount(places, minlength=count) * len(lanes)
+        finally:
+            means: Scores = totals / np.maximum(plays, 1)
+            if self.leaders is self._stand_ins and means.max() > self._longest:
+                order = np.argsort(-means, kind="stable")
+                self._longest, order = means.max(), order[means[order] > sum(self._search.fleet)]
+                self.leaders = self._stand_ins = lanes[0, order]
+        return means
+
+    def _count_fault(self, fault: Fault, place: int) -> str | None:
+        """Says so if it is one too many."""
+        self.faults[fault.kind] += 1
+        self.first_fault = self.first_fault or fault.detail
+        self._streak = range(self._streak.start if place == self._streak.stop else place, place + 1)
+        if len(self._streak) == FAULTS_BEFORE_FORFEIT:
+            return f"{FAULTS_BEFORE_FORFEIT} faults in a row"
+        return "--max-faults" if self.faults.total() == self._search.max_faults else None
+
+    def _warn_if_slow(self) -> None:
+        if self._began is None or not self.played:
+            return
+        seconds, budget = time.monotonic() - self._began, self._search.games
+        whole = budget * seconds / self.played
+        if seconds > _PACE_KNOWN_SECONDS and whole > _LONG_SECONDS:
+            self._began = None
+            self._bar.clear()
+            fewer = max(FEWEST_GAMES_EACH, int(float(f"{budget * _SHORT_SECONDS / whole:.1g}")))
+            _log.warning(
+                f"at this pace, {budget:,} games will take {whole / 3600:,.1f} hours, and "
+                f"--games {fewer} would take {whole * fewer / budget / 60:.0f} minutes; "
+                "Ctrl-C prints the best so far"
+            )

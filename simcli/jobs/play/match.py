@@ -1,17 +1,166 @@
-"""One duel between a person and a strategy, from the first shot to its end."""
+"""The state of one match, from placing the fleet to the last shot."""
 
+import functools
 import itertools
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simcli.base.words import counted
-from simcli.game.firing import is_salvo
+from simcli.base.errors import InputError
+from simcli.base.values import counted
 from simcli.game.log import Log
-from simcli.game.notation import Cell, Layout, Shot
+from simcli.game.notation import Cell, Layout, Placement, Shot
+from simcli.game.odds import Odds, quick_odds
 from simcli.game.referee import Referee
-from simcli.jobs.play.knowledge import known_water
+from simcli.game.rules import halo, is_salvo
+from simcli.game.sea import sea_for
 from simcli.players.faults import BotFault
-from simcli.settings.play import GAME_OF, PlayRequest, Side
+from simcli.settings.requests import GAME_OF, PlayRequest, Side
+
+_BY_LENGTH = {
+    6: "battleship",
+    5: "carrier",
+    4: "heavy cruiser",
+    3: "cruiser",
+    2: "patrol boat",
+    1: "dinghy",
+}
+_LONGER = "dreadnought"
+
+
+def ship_names(fleet: tuple[int, ...]) -> list[str]:
+    """No two are the same: ships of one kind are numbered."""
+    kinds = [_BY_LENGTH.get(length, _LONGER) for length in fleet]
+    if fleet.count(3) == 2:
+        kinds[fleet.index(3) + 1] = "submarine"
+    total = Counter(kinds)
+    return [
+        f"{kind} {kinds[: ship + 1].count(kind)}" if total[kind] > 1 else kind
+        for ship, kind in enumerate(kinds)
+    ]
+
+
+def wrecks(log: Log) -> set[Cell]:
+    """The cells known to belong to sunk ships."""
+    if log.rules.sunk == "named":
+        return log.hits - log.named_hits.keys()
+    cells = {shot.cell for shot in log.shots if shot.answer == "sunk"}
+    cells.update(cell for shot in log.shots if shot.ship for cell in shot.ship.cells)
+    if log.rules.touching == "apart":
+        # Hits that touch are one ship, so its length alone tells where it lay.
+        while more := (halo(cells, "apart") & log.hits) - cells:
+            cells |= more
+    return cells
+
+
+def known_water(log: Log) -> set[Cell]:
+    """The unshot cells that the touching rule keeps clear of sunk ships."""
+    unshot = sea_for(log.rules).indices.keys() - {shot.cell for shot in log.shots}
+    return halo(wrecks(log), log.rules.touching) & unshot
+
+
+def sunk_ships(log: Log) -> dict[Cell, int]:
+    """The ship that each sinking shot sank. No answer tells twins apart, so they sink in order."""
+    fleet, found = log.rules.fleet, dict[Cell, int]()
+    for shot in log.shots:
+        if shot.answer == "sunk":
+            twins = (ship for ship, length in enumerate(fleet) if length == shot.length)
+            found[shot.cell] = next(ship for ship in twins if ship not in found.values())
+    return found
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def odds_in(log: Log) -> Odds | None:
+    """None in a sea too crowded to solve. This can take a second, so the review reuses them."""
+    try:
+        return quick_odds(log)
+    except InputError:
+        return None
+
+
+class Placing:
+    """At most one ship is held. It keeps its old place until it is put down in a new one."""
+
+    def __init__(self, request: PlayRequest) -> None:
+        self._request, self._rules = request, request.rules
+        self._sea = sea_for(request.rules)
+        self._games = itertools.count(GAME_OF["opponent"])
+        self.names = ship_names(request.rules.fleet)
+        self.across = request.rules.fleet[0] <= request.rules.board.width
+        self._places: dict[int, Placement] = {}
+        self.held: int | None = 0
+
+    @property
+    def placed(self) -> dict[int, Placement]:
+        return {ship: place for ship, place in self._places.items() if ship != self.held}
+
+    @property
+    def layout(self) -> Layout | None:
+        """None until every ship is placed."""
+        if len(self.placed) < len(self.names):
+            return None
+        return tuple(self._places[ship] for ship in range(len(self.names)))
+
+    def ship_at(self, cell: Cell) -> int | None:
+        return next((ship for ship, place in self.placed.items() if cell in place.cells), None)
+
+    def held_at(self, bow: Cell) -> Placement:
+        """Where the held ship would lie. It may reach off the board."""
+        assert self.held is not None
+        reach = self._rules.fleet[self.held] - 1
+        across, down = (reach, 0) if self.across else (0, reach)
+        return Placement(bow, Cell(bow.column + across, bow.row + down))
+
+    def problem(self, bow: Cell) -> str | None:
+        """Why the held ship may not lie there."""
+        place = self.held_at(bow)
+        if place.stern not in self._sea.indices:
+            return "it would run off the board"
+        cells = set(place.cells)
+        for verb, denied in (("overlap", cells), ("touch", halo(cells, self._rules.touching))):
+            for ship, other in self.placed.items():
+                if not denied.isdisjoint(other.cells):
+                    return f"it would {verb} the {self.names[ship]}"
+        return None
+
+    def room_from(self, start: Cell) -> Cell | None:
+        """The nearest bow at which the held ship may lie."""
+
+        def distance(cell: Cell) -> int:
+            return abs(cell.column - start.column) + abs(cell.row - start.row)
+
+        nearest = sorted(self._sea.cells, key=distance)
+        return next((cell for cell in nearest if not self.problem(cell)), None)
+
+    def put_down(self, bow: Cell) -> None:
+        """Takes up the next ship, if any is left. An illegal spot changes nothing."""
+        if self.held is not None and not self.problem(bow):
+            self._places[self.held] = self.held_at(bow)
+            self.put_back()
+
+    def put_back(self) -> None:
+        ships = range(len(self.names))
+        self.held = next((ship for ship in ships if ship not in self._places), None)
+
+    def pick_up(self, ship: int) -> Cell | None:
+        """Returns the bow of its old place."""
+        self.held = ship
+        if not (place := self._places.get(ship)):
+            return None
+        if place.bow != place.stern:
+            self.across = place.bow.row == place.stern.row
+        return place.bow
+
+    def rotate(self) -> None:
+        self.across = not self.across
+
+    def clear(self) -> None:
+        self._places, self.held = {}, 0
+
+    def randomise(self) -> None:
+        layout = self._request.layout(next(self._games))
+        self._places, self.held = dict(enumerate(layout)), None
+
 
 OTHER: dict[Side, Side] = {"you": "opponent", "opponent": "you"}
 

@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 from simcli.base.background import interruptible
 from simcli.base.errors import InputError
-from simcli.base.tables import Row
-from simcli.game.choices import Choice, costliest
-from simcli.game.firing import Firing, is_salvo
+from simcli.base.textio import Row
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
-from simcli.game.odds import Odds, quick_odds
+from simcli.game.odds import Choice, Odds, costliest, quick_odds
 from simcli.game.referee import DuelShot, Referee, retell
+from simcli.game.rules import Firing, is_salvo
 from simcli.players.faults import BotFault
 
 SHOT_COLUMNS = ("strategy", "game", "turn", "shot", "cell", "answer", "chance", "highest", "exact")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from simcli.base import tables
-from simcli.base.tables import Row
+from simcli.base import textio
+from simcli.base.textio import Row
 from simcli.jobs.run.session import Finished, play_all
 from simcli.settings.config import Config
 from simcli.settings.contest import Contest
@@ -37,7 +37,7 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
     placers, curves = placer_standings(summary, match_rows(config, tally)), list[Curve]()
     if config.versus:
         sweeps = find_sweeps(read_entrants(read_manifest(finished.folder)))
-        curves += find_curves(sweeps, map(tables.rounded, match_rows(config, tally)), config.versus)
+        curves += find_curves(sweeps, map(textio.rounded, match_rows(config, tally)), config.versus)
     return Outcome(finished, ranked, placers, config.versus, curves)
 
 
@@ -46,4 +46,4 @@ def run_contest(settings: Sequence[Setting]) -> tuple[Finished, list[Row]]:
     contest, _, tally, *_ = finished = play_all("contest", settings)
     assert isinstance(contest, Contest)
     assert isinstance(tally, DuelTally)
-    return finished, list(map(tables.rounded, pairing_rows(contest, tally)))
+    return finished, list(map(textio.rounded, pairing_rows(contest, tally)))

@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 
-from simcli.base.words import counted
+from simcli.base.values import counted
 from simcli.jobs.run.bar import Bar
 from simcli.players.notes import Fault
 from simcli.settings.config import BaseConfig

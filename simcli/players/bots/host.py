@@ -22,11 +22,10 @@ from typing import BinaryIO, cast
 
 import simcli
 from simcli.base.errors import InputError
-from simcli.game.notation import Cell, Placement, Shot
+from simcli.game.notation import Answer, Cell, Placement, Shot
 from simcli.game.placer import Placer
 from simcli.game.referee import IllegalShot, check_salvo, illegal_shot
 from simcli.game.sea import Sea, sea_for
-from simcli.game.vocabulary import Answer
 from simcli.players.bots import nursery, position, python
 from simcli.players.bots.loader import load_bot
 from simcli.players.bots.python import PythonBot

@@ -6,10 +6,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from simcli.game.firing import Firing
 from simcli.game.notation import Layout
 from simcli.game.placer import Placer
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules
 from simcli.players import faults
 from simcli.players.bots.nursery import HOST
 from simcli.players.bots.program import Program, is_ready

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from simcli import engine
 from simcli.base import values
 from simcli.base.errors import reason
-from simcli.base.words import describe_exit
+from simcli.base.values import describe_exit
 from simcli.players.bots import hints
 from simcli.players.bots.clock import Clock
 from simcli.players.bots.nursery import Fork

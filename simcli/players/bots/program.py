@@ -9,11 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.game.firing import Firing, is_salvo
 from simcli.game.layouts import read_layout
 from simcli.game.notation import Cell, Layout, Shot, layout_text, leading_cell, listed_cells
 from simcli.game.placer import Placer
-from simcli.game.rules import Rules
+from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.game.sea import Sea, sea_for
 from simcli.players import faults
 from simcli.players.bots.process import BotProcess

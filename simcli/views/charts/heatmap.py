@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from simcli.jobs.solve.advice import Advice
+from simcli.jobs.solve import Advice
 from simcli.views.charts.canvas import (
     BAR_ROOM,
     FONT_SIZE,

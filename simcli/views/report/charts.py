@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.stats.levels import WANTED_RATES, Curve
 from simcli.stats.sweeps import Sweep
 from simcli.views.charts.canvas import (

@@ -8,7 +8,7 @@ import pandas as pd
 
 from simcli import engine
 from simcli.base.errors import InputError, blaming
-from simcli.base.tables import Row
+from simcli.base.textio import Row
 from simcli.game.rules import Board, parse_board
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay.replay import Replay

@@ -4,8 +4,8 @@ import abc
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from simcli.base.tables import Row
-from simcli.base.words import counted
+from simcli.base.textio import Row
+from simcli.base.values import counted
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay.replay import Replay
 from simcli.jobs.replay.request import featured_duel

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.base.tables import Row
-from simcli.base.words import counted, fault_notes
+from simcli.base.textio import Row
+from simcli.base.values import counted, fault_notes
 from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.ranking import find_verdicts

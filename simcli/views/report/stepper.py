@@ -5,10 +5,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
-from simcli.base.words import counted
-from simcli.game.firing import is_salvo
+from simcli.base.values import counted
 from simcli.game.notation import Layout, Shot
-from simcli.game.rules import Board
+from simcli.game.rules import Board, is_salvo
 from simcli.jobs.bot_records import ShownGame
 from simcli.jobs.replay.replay import Replay
 from simcli.views.charts.canvas import MARGIN, Box, Canvas, board_cells, ink_on

@@ -7,12 +7,11 @@ from typing import ClassVar
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from simcli.game.firing import is_salvo
 from simcli.game.notation import Layout
-from simcli.jobs.play.sitting import Sitting
-from simcli.views.screens.battle import BattleScreen
+from simcli.game.rules import is_salvo
+from simcli.jobs.play.session import Sitting
+from simcli.views.screens.battle import BattleScreen, SalvoScreen
 from simcli.views.screens.placing import PlacingScreen
-from simcli.views.screens.salvo import SalvoScreen
 
 
 class BattleshipApp(App[bool]):

@@ -1,4 +1,4 @@
-"""The screen on which a match is fought. All that may be slow is awaited from other threads."""
+"""The screens on which a match is fought. All that may be slow is awaited from other threads."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -8,24 +8,75 @@ from typing import ClassVar
 from rich.text import Text
 from textual import work
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.worker import Worker
 
 from simcli.base.background import Background
+from simcli.base.values import counted
+from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout
+from simcli.game.odds import Odds
 from simcli.game.referee import IllegalShot
-from simcli.jobs.play.knowledge import sunk_ships
-from simcli.jobs.play.logfile import LogFile
-from simcli.jobs.play.match import OTHER, Match
-from simcli.jobs.play.opponent import Opponent
-from simcli.jobs.play.review import Review, review
+from simcli.jobs.play.match import OTHER, Match, odds_in, sunk_ships
+from simcli.jobs.play.session import LogFile, Opponent, Review, review
 from simcli.players.faults import BotFault
 from simcli.players.findings import Findings
-from simcli.settings.play import SIDES, Side
+from simcli.settings.requests import SIDES, Side
 from simcli.views.screens import wording
-from simcli.views.screens.looks import Looks, sea_looks
-from simcli.views.screens.overlay import Overlay
-from simcli.views.screens.review import ReviewScreen
-from simcli.views.screens.roster import State
+from simcli.views.screens.pages import ReviewScreen
 from simcli.views.screens.seas import SeasScreen
+from simcli.views.screens.widgets import MARKED, Looks, State, sea_looks, with_odds
+
+
+class Overlay:
+    def __init__(
+        self,
+        owner: DOMNode,
+        redraw: Callable[[], None],
+        find: Callable[[Log], Odds | None] = odds_in,
+    ) -> None:
+        self.shown, self._find = False, find
+        self._owner, self._redraw, self._thread = owner, redraw, Background()
+        self._wanted: Log | None = None
+        self._solved: Log | None = None
+        self._odds: Odds | None = None  # of `_solved`, unless it is too crowded
+        self._worker: Worker[None] | None = None
+
+    @property
+    def current(self) -> Odds | None:
+        return self._odds if self._solved == self._wanted else None
+
+    def follow(self, log: Log, even_if_hidden: bool = False) -> None:
+        """A position that is still waiting for the thread is dropped."""
+        if log != self._wanted and (self.shown or even_if_hidden):
+            self._wanted = log
+            if self._worker:
+                self._worker.cancel()
+            self._worker = self._owner.run_worker(self._solve)
+
+    def over(self, looks: Looks) -> Looks:
+        return with_odds(looks, self._wanted, self._odds) if self._wanted and self._odds else looks
+
+    def caption(self, what: str) -> str:
+        if self._solved != self._wanted:
+            return f"{what}…"
+        if not self._odds:
+            return "too crowded for odds"
+        if samples := self._odds.samples:
+            return f"% of {counted(samples, 'sample')}"
+        return f"{what}, %"
+
+    def close(self) -> None:
+        self._thread.close()
+
+    async def _solve(self) -> None:
+        log = self._wanted
+        assert log
+        self._odds = await asyncio.wrap_future(self._thread.submit(lambda: self._find(log)))
+        self._solved = log
+        if self.shown:
+            self._redraw()
+
 
 # Between the shots of one turn, so that the eye can follow them.
 PAUSE_SECONDS = 0.4
@@ -253,3 +304,67 @@ class BattleScreen(SeasScreen):
         if overlay.shown and (odds := overlay.current):
             return prompt.append(wording.aim_odds(odds, self.cursor))
         return prompt.append(". Arrows aim, Enter or a click fires.")
+
+
+class SalvoScreen(BattleScreen):
+    """The cells that are waiting are the marks. They may be set while the opponent thinks."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f,F", "fire", "Fire"),
+        Binding("u,U,backspace,delete", "unmark", "Unmark"),
+        *BattleScreen.BINDINGS,
+    ]
+    WHILE_FIRING = ("fire", "unmark", *BattleScreen.WHILE_FIRING)
+
+    def choose(self) -> None:
+        match, cell = self.match, self.cursor
+        if match.winner:
+            return
+        self._notice = ""
+        if cell in self._waiting:
+            self._waiting.remove(cell)
+        elif reason := match.why_not_fire(cell):
+            self._notice = f"{reason}. Mark another cell."
+        elif self._to_fire == "you" and len(self._waiting) >= match.due:
+            self._notice = "The salvo is full. f fires it, and u takes a mark back."
+        else:
+            self._waiting.append(cell)
+        self.draw()
+
+    def action_unmark(self) -> None:
+        self._notice = ""
+        del self._waiting[-1:]
+        self.draw()
+
+    def action_fire(self) -> None:
+        if self._to_fire != "you":
+            return
+        self.bring_forward("opponent")
+        cells, due = self.match.filled_up(self._waiting), self.match.due
+        if len(cells) == due:
+            self._waiting = []
+            self._fire(*cells)
+        elif len(cells) < due:
+            self._notice = f"Mark {counted(due - len(cells), 'more cell')} first."
+        else:
+            self._notice = f"You have {counted(due, 'shot')}. u takes a mark back."
+        self.draw()
+
+    def _fire_waiting(self) -> None:
+        """Marks wait for their own key."""
+
+    def _with_marks(self, looks: Looks) -> Looks:
+        return looks | dict.fromkeys(self._waiting, MARKED)
+
+    def _prompt(self) -> Text:
+        if self._notice:
+            return Text(self._notice, "bold color(221)")
+        if self._to_fire != "you":
+            return Text(f"{wording.short_name(self.request)} is thinking…", "italic")
+        marked, due, overlay = len(self._waiting), self.match.due, self._overlays["you"]
+        prompt = Text.assemble((f"Your salvo, {marked} of {due}: {self.cursor}", "bold"))
+        if len(self.match.filled_up(self._waiting)) >= due:
+            return prompt.append(". f fires, u takes a mark back.")
+        if overlay.shown and (odds := overlay.current):
+            return prompt.append(wording.aim_odds(odds, self.cursor))
+        return prompt.append(". Arrows aim, Enter or a click marks.")

@@ -7,11 +7,10 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from simcli.game.notation import Cell, Layout
-from simcli.jobs.play.placing import Placing
-from simcli.settings.play import PlayRequest
-from simcli.views.screens.looks import held_looks, ship_looks
-from simcli.views.screens.roster import Roster, State
+from simcli.jobs.play.match import Placing
+from simcli.settings.requests import PlayRequest
 from simcli.views.screens.seas import SeasScreen
+from simcli.views.screens.widgets import Roster, State, held_looks, ship_looks
 
 _HOW = "Arrows move, Enter or a click places, Tab picks another ship."
 

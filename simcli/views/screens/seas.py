@@ -1,25 +1,84 @@
 """What placing and firing share: the two seas, a cursor, a few lines of status, and the keys."""
 
+import math
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.geometry import clamp
+from textual.geometry import Size, clamp
 from textual.screen import Screen
 from textual.widgets import Static
 
 from simcli.game.notation import Cell
+from simcli.game.rules import Rules
 from simcli.jobs.play.match import OTHER
-from simcli.settings.play import SIDES, PlayRequest, Side
-from simcli.views.screens.arrangement import SMALLEST, Arrangement, arrange
-from simcli.views.screens.grid import GridGeometry
-from simcli.views.screens.help import HelpScreen
-from simcli.views.screens.keybar import QUIT, KeyBar
-from simcli.views.screens.roster import Roster
-from simcli.views.screens.seaview import SeaView
+from simcli.settings.requests import SIDES, PlayRequest, Side
+from simcli.views.screens.pages import HelpScreen
+from simcli.views.screens.widgets import (
+    BUTTON_WIDTH,
+    QUIT,
+    BoardDrawing,
+    KeyBar,
+    Listing,
+    Roster,
+    SeaView,
+    bare_listing,
+    named_listing,
+)
 from simcli.views.screens.wording import TITLES, heading
+
+SMALLEST = Size(33, 15)
+
+_MOST_BUTTONS = 7
+_TITLE_WIDTH = 34
+_LONGEST_PROMPT = 78
+_FEWEST_BOARD_LINES = 5
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    both: bool  # the two seas side by side
+    grid: BoardDrawing
+    view: Size  # of a board, with its scroll bars
+    listing: Listing
+    panel_width: int
+    status_lines: int
+    spacing: int  # blank lines above a panel, and above its list
+
+
+def arrange(rules: Rules, size: Size) -> Arrangement:
+    """Names for the ships come before a ruled board, and a whole board before either."""
+    size = Size(max(size.width, SMALLEST.width), max(size.height, SMALLEST.height))
+    plain, ruled = BoardDrawing(rules.board), BoardDrawing(rules.board, ruled=True)
+    both = size.width // 2 >= max(plain.size.width + 2, _TITLE_WIDTH)
+    width = size.width // 2 - 1 if both else size.width
+    status_lines = 3 if size.width >= _LONGEST_PROMPT else 4
+    button_lines = math.ceil(_MOST_BUTTONS / (size.width // BUTTON_WIDTH))
+    lines = size.height - status_lines - button_lines - 2  # the heading and a panel's title
+
+    def names_under(grid: BoardDrawing) -> Listing | None:
+        return named_listing(rules.fleet, Size(width, lines - grid.size.height))
+
+    grid = ruled if ruled.size.width <= width and names_under(ruled) else plain
+    listing = names_under(grid) or bare_listing(rules.fleet, min(width, grid.size.width))
+    if grid.size.height + listing.size.height > lines:
+        listing = bare_listing(rules.fleet, width)
+    view = _view(grid.size, Size(width, max(lines - listing.size.height, _FEWEST_BOARD_LINES)))
+    panel_width = min(width, max(view.width, listing.size.width, _TITLE_WIDTH))
+    spacing = int(lines - view.height - listing.size.height >= 2)
+    return Arrangement(both, grid, view, listing, panel_width, status_lines, spacing)
+
+
+def _view(board: Size, room: Size) -> Size:
+    """One scroll bar takes room, and so may call for the other."""
+    width = board.width + (board.height > room.height)
+    height = board.height + (width > room.width)
+    width = board.width + (height > room.height)
+    return Size(min(width, room.width), min(height, room.height))
+
 
 _LEFT_BUTTON = 1
 
@@ -30,13 +89,13 @@ _SHARED_KEYS = (
 )
 
 
-class Panel(Vertical):
+class SeaPanel(Vertical):
     """One side's sea, with a title above and its fleet below."""
 
     def __init__(self, request: PlayRequest, side: Side) -> None:
         self.title = Static(TITLES[side], classes="title", markup=False)
         self.view, self.roster = (
-            SeaView(GridGeometry(request.rules.board)),
+            SeaView(BoardDrawing(request.rules.board)),
             Roster(request.rules.fleet),
         )
         super().__init__(self.title, self.view, self.roster, id=side)
@@ -65,7 +124,7 @@ class SeasScreen(Screen[None]):
     def __init__(self, request: PlayRequest, home: Side, cursor: Cell) -> None:
         super().__init__()
         self.request, self.cursor = request, cursor
-        self.panels = {side: Panel(request, side) for side in SIDES}
+        self.panels = {side: SeaPanel(request, side) for side in SIDES}
         self.status = Static(id="status")
         self.keys = KeyBar(*self.BINDINGS, *_SHARED_KEYS)
         self._home = home  # the sea that the cursor is on

@@ -2,15 +2,13 @@
 
 from rich.cells import cell_len, set_cell_size
 
-from simcli.base.words import counted, marked_percent
+from simcli.base.values import counted, marked_percent
 from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
-from simcli.jobs.play.knowledge import sunk_ships
-from simcli.jobs.play.match import Match
-from simcli.jobs.play.names import ship_names
-from simcli.jobs.play.review import YARDSTICK, Review
+from simcli.jobs.play.match import Match, ship_names, sunk_ships
+from simcli.jobs.play.session import YARDSTICK, Review
 from simcli.players.findings import Findings, Habit
-from simcli.settings.play import PlayRequest, Side
+from simcli.settings.requests import PlayRequest, Side
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
 ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from rich.text import Text
 
-from simcli.base.words import counted, marked_percent
-from simcli.game.choices import Choice
+from simcli.base.values import counted, marked_percent
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, column_letters
-from simcli.game.odds import Odds
+from simcli.game.odds import Choice, Odds
 from simcli.game.rules import Board, Rules
 from simcli.views.terminal import Column, Table
 

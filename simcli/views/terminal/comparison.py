@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
-from simcli.base.tables import Precise, Row, rounded
-from simcli.base.words import counted, fault_notes
+from simcli.base.textio import Precise, Row, rounded
+from simcli.base.values import counted, fault_notes
 from simcli.game.referee import shots_saved
 from simcli.jobs.compare.contests import ContestRanking
 from simcli.jobs.compare.ranking import LARGEST_FULL_FIELD, Ranking

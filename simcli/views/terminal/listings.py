@@ -5,14 +5,13 @@ import sys
 import textwrap
 from collections.abc import Iterator
 
-from simcli.base.tables import Row
-from simcli.base.values import printable
-from simcli.base.words import counted
+from simcli.base.textio import Row
+from simcli.base.values import counted, printable
 from simcli.game.log import Log
 from simcli.game.notation import parse_layout
 from simcli.game.placer import PLACERS
 from simcli.jobs.check.verdict import Verdict
-from simcli.jobs.hide.hiding import Hiding
+from simcli.jobs.hide import Hiding
 from simcli.players.bots.source import installed_bots
 from simcli.players.catalogue import BUILT_INS, Option
 from simcli.settings.configfile import preset_summary, presets

@@ -8,10 +8,10 @@ from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
 
-from simcli.base.tables import Row, rounded
-from simcli.base.words import counted, marked_percent
-from simcli.game.firing import is_salvo
+from simcli.base.textio import Row, rounded
+from simcli.base.values import counted, marked_percent
 from simcli.game.notation import layout_text
+from simcli.game.rules import is_salvo
 from simcli.jobs.replay.replay import Replay, ReplayedGame, Step
 from simcli.views.terminal import Column, Table, console, say, show
 from simcli.views.terminal.board import (

@@ -7,16 +7,13 @@ from collections.abc import Callable, Iterator
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.base.tables import Row
-from simcli.base.words import counted, percent
-from simcli.game.alphabet import has_cyrillic
-from simcli.game.answers import split_answers
-from simcli.game.log import names_for
-from simcli.game.notation import Cell, words_in
+from simcli.base.textio import Row
+from simcli.base.values import counted, percent
+from simcli.game.log import names_for, split_answers
+from simcli.game.notation import Cell, has_cyrillic, words_in
 from simcli.game.placer import UNIFORM
-from simcli.jobs.solve.advice import Advice, advise
-from simcli.jobs.solve.turn import Turn
-from simcli.settings.solve import SolveRequest
+from simcli.jobs.solve import Advice, Turn, advise
+from simcli.settings.requests import SolveRequest
 from simcli.views.terminal import console, say, show
 from simcli.views.terminal.board import heat_map, heat_table, legend
 

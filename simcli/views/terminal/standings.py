@@ -4,8 +4,8 @@ import itertools
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from simcli.base.tables import Row, rounded
-from simcli.base.words import counted
+from simcli.base.textio import Row, rounded
+from simcli.base.values import counted
 from simcli.stats.inference import ALPHA
 from simcli.stats.levels import WANTED_RATES, Curve
 from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.game import reference
 from simcli.game.layouts import read_layout
 from simcli.game.notation import layout_text
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.bench import reference
 from simcli.jobs.run.unit import Games
 from tests.players.bots.support import python_bot
 from tests.support import player_for
@@ -102,7 +102,7 @@ def test_a_fault_is_no_hiding_place(caplog):
 
 def test_a_slow_search_names_a_smaller_budget(monkeypatch, caplog):
     clock = mock.Mock(monotonic=itertools.count(step=60).__next__)
-    monkeypatch.setattr("simcli.jobs.hide.arena.time", clock)
+    monkeypatch.setattr("simcli.jobs.hide.space.time", clock)
     with caplog.at_level(logging.WARNING):
         simcli.hide(against="hard", games=3000, **TINY)
     [message] = caplog.messages

@@ -8,9 +8,9 @@ import time
 from simcli.commands.game import play
 from simcli.game.notation import parse_cell
 from simcli.game.sea import sea_for
-from simcli.jobs.play.sitting import Sitting
+from simcli.jobs.play.session import Sitting
 from simcli.settings.parsing import from_flags
-from simcli.settings.play import resolve_request
+from simcli.settings.requests import resolve_play
 from simcli.views.screens.app import BattleshipApp
 
 SMALL = "--board 5x4 --fleet 3,2 --seed 1"
@@ -18,7 +18,7 @@ SMALL = "--board 5x4 --fleet 3,2 --seed 1"
 
 def request_for(flags, *more):
     given = play.make_context("play", [*shlex.split(flags), *more]).params
-    return resolve_request([], from_flags(given))
+    return resolve_play([], from_flags(given))
 
 
 def cells_of(layout):

@@ -13,10 +13,10 @@ import pytest
 from simcli.base.errors import InputError
 from simcli.commands.game import play
 from simcli.game.rules import Board, Rules
-from simcli.jobs.play.opponent import check_starts
+from simcli.jobs.play.session import check_starts
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import from_flags
-from simcli.settings.play import resolve_request
+from simcli.settings.requests import resolve_play
 from tests.jobs.play.support import request_for
 from tests.support import BATTLESIM, assert_refused, battlesim
 
@@ -51,7 +51,7 @@ def test_a_config_gives_only_its_rules():
         'strategy = ["easy", "hard"]\nseed = 9999999\nboard = "8x8"\nfiring = "again"\n'
         'touching = ["allowed", "apart"]\n'
     )
-    request = resolve_request(read_config("club.toml"), from_flags({"touching": "apart"}))
+    request = resolve_play(read_config("club.toml"), from_flags({"touching": "apart"}))
     assert (request.rules, request.firing) == (Rules(Board(8, 8), touching="apart"), "again")
     assert (request.strategy.name, request.seed == 9999999) == ("normal", False)
 
@@ -62,7 +62,7 @@ def test_help_names_the_true_defaults():
         for param in play.params
         if (match := re.search(r"\[default: (.*)\]", getattr(param, "help", "") or ""))
     }
-    assert resolve_request([], from_flags({**stated, "seed": 1})) == request_for("--seed 1")
+    assert resolve_play([], from_flags({**stated, "seed": 1})) == request_for("--seed 1")
 
 
 @pytest.mark.parametrize(("leave", "code"), [("q", 0), (signal.SIGTERM, 130)])

@@ -8,20 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual.geometry import Size
 
-from simcli.game import reference
 from simcli.game.log import Log, parse_log
 from simcli.game.notation import parse_cell, parse_layout, parse_shot
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.play.knowledge import known_water, wrecks
-from simcli.jobs.play.logfile import log_text
-from simcli.jobs.play.match import Match
-from simcli.jobs.play.names import ship_names
-from simcli.jobs.play.placing import Placing
-from simcli.jobs.play.review import review
-from simcli.jobs.play.sitting import Sitting
-from simcli.settings.play import PlayRequest
-from simcli.views.screens.arrangement import arrange
+from simcli.jobs.bench import reference
+from simcli.jobs.play.match import Match, Placing, known_water, ship_names, wrecks
+from simcli.jobs.play.session import Sitting, log_text, review
+from simcli.settings.requests import PlayRequest
+from simcli.views.screens.seas import arrange
 from simcli.views.screens.wording import news
 from tests.jobs.play.support import SMALL, cells_of, request_for
 from tests.support import all_layouts, small_positions, small_rules

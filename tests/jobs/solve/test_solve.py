@@ -15,7 +15,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Shot
 from simcli.game.rules import Rules
 from simcli.settings.parsing import from_flags
-from simcli.settings.solve import resolve_request
+from simcli.settings.requests import resolve_solve
 from tests.support import CASES, all_layouts, assert_refused, battlesim, game_log, small_positions
 
 LOG = "rules 10x10 5,4,3,3,2 apart reveal\nE5 miss\nD4 hit\nD5 sunk D4-D5\nH8 hit\n"
@@ -53,7 +53,7 @@ def test_sampling_is_seeded_close_to_the_count_and_says_that_it_is_an_estimate()
 
 
 def test_a_fleet_too_large_to_count_is_sampled_with_a_note(caplog, monkeypatch):
-    monkeypatch.setattr("simcli.jobs.solve.advice.COUNTING_BUDGET", 100_000)
+    monkeypatch.setattr("simcli.jobs.solve.COUNTING_BUDGET", 100_000)
     document = solved("", "--fleet", "4,3,3,2,2,2,1,1,1,1", "--samples", 1000)
     assert (document["layouts"], document["exact"]) == (None, False)
     assert np.sum(document["probabilities"]) == pytest.approx(20)
@@ -165,7 +165,7 @@ def test_help_names_the_true_defaults():
         if (match := re.search(r"\[default: (.*)\]", getattr(param, "help", "") or ""))
     }
     del stated["format"]
-    assert resolve_request(from_flags(stated), "", "") == resolve_request([], "", "")
+    assert resolve_solve(from_flags(stated), "", "") == resolve_solve([], "", "")
 
 
 def test_python_takes_a_file_a_text_or_lines_and_gives_a_data_frame():

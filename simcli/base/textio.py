@@ -1,11 +1,13 @@
-"""Reads a text file however an editor saved it."""
+"""Text input and output: decodes files however they were saved, and writes CSV and JSON."""
 
 import codecs
+import csv
 import io
 import itertools
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from simcli.base.errors import InputError, reason
 
@@ -76,3 +78,51 @@ def read_stream(stream: BinaryIO) -> str:
 
 def read_file(path: Path, limit: int = MAX_BYTES) -> str:
     return decode(read_bytes(path, limit))
+
+
+Row = dict[str, Any]
+
+FORMATS = ("table", "json", "csv", "markdown")
+
+_DECIMALS = 4
+
+
+class Precise(float):
+    """A number that is written as it is, where four decimals would change its meaning."""
+
+
+def _csv_field(field: object) -> object:
+    if isinstance(field, float) and not isinstance(field, Precise):
+        return f"{field:z.{_DECIMALS}f}"
+    # A name can come from an edited file, and a spreadsheet would run this one as a formula.
+    return f"'{field}" if isinstance(field, str) and field.startswith(tuple("=+-@")) else field
+
+
+def csv_line(fields: Iterable[object]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(map(_csv_field, fields))
+    return text.getvalue()
+
+
+def csv_text(columns: Sequence[str], rows: Iterable[Row]) -> str:
+    return csv_line(columns) + "".join(csv_line(map(row.get, columns)) for row in rows)
+
+
+def rounded(row: Row) -> Row:
+    return {
+        key: round(v, _DECIMALS) if isinstance(v, float) and not isinstance(v, Precise) else v
+        for key, v in row.items()
+    }
+
+
+def json_text(document: object) -> str:
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def print_for_programs(
+    output_format: str | None, document: object, columns: Sequence[str], rows: Iterable[Row]
+) -> bool:
+    """False if the format is one for people, which is left to the caller."""
+    if output_format in ("json", "csv"):
+        print(json_text(document) if output_format == "json" else csv_text(columns, rows), end="")
+    return output_format in ("json", "csv")

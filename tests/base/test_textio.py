@@ -2,15 +2,15 @@ import io
 
 import pytest
 
-from simcli.base import textfile
+from simcli.base import textio
 from simcli.base.errors import InputError
 
 MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
 def both_ways(data):
-    blocks = textfile.decode_blocks(io.BytesIO(data), len(data), 4099)
-    return {textfile.decode(data), "".join(blocks)}
+    blocks = textio.decode_blocks(io.BytesIO(data), len(data), 4099)
+    return {textio.decode(data), "".join(blocks)}
 
 
 @pytest.mark.parametrize("text", ["", "A", "×", ",é", "# coding: cp1252\n“é”\n\x1a"])
@@ -34,4 +34,4 @@ def test_an_accent_after_megabytes_of_ascii_settles_the_encoding():
 
 def test_binary_data_is_refused():
     with pytest.raises(InputError, match="not a text file"):
-        textfile.decode(bytes(range(256)))
+        textio.decode(bytes(range(256)))

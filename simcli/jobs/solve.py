@@ -1,16 +1,21 @@
 """The odds in a position, with the shot or the salvo that a strategy would fire."""
 
+import dataclasses
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from simcli.base.background import interruptible
-from simcli.game.notation import Cell
+from simcli.base.errors import InputError
+from simcli.game.log import names_for
+from simcli.game.notation import Cell, parse_shot
 from simcli.game.odds import COUNTING_BUDGET, Odds, find_odds
 from simcli.game.placer import UNIFORM, Placer
+from simcli.game.rules import parse_shots
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.player import Seat
-from simcli.settings.solve import SolveRequest
+from simcli.settings.requests import SolveRequest
 
 _log = logging.getLogger(__name__)
 
@@ -48,3 +53,31 @@ def advise(request: SolveRequest) -> Advice:
         _log.warning("the sea is crowded, so the samples come from a Markov chain")
     cells = () if log.finished else _cells(request)
     return Advice(odds, request.strategy.name, cells, request.prior, bool(request.shots))
+
+
+class Turn(NamedTuple):
+    """As far as it is answered."""
+
+    request: SolveRequest  # with the shots so far
+    advice: Advice | None = None  # None until it is worked out
+    due: tuple[Cell, ...] = ()
+
+    def then(self, reply: str) -> "Turn":
+        """A shot elsewhere takes the place of the first that is due."""
+        log, aimed = self.request.log, next(iter(self.due), None)
+        shot = parse_shot(reply, aimed=aimed, names=names_for(log.rules, reply))
+        request = dataclasses.replace(self.request, log=log.then(shot))
+        spent = shot.cell if shot.cell in self.due else aimed
+        due = tuple(cell for cell in self.due if cell != spent)
+        return (
+            Turn(request, self.advice, due) if due and not request.log.finished else Turn(request)
+        )
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.advice and len(self.due) < len(self.advice.cells))
+
+    def resized(self, shots: str) -> "Turn":
+        if self.begun:
+            raise InputError("part of this salvo is answered; finish it or undo it first")
+        return Turn(dataclasses.replace(self.request, shots=parse_shots(shots.strip())))

@@ -1,25 +1,96 @@
-"""The screen that looks back on a match."""
+"""The screens that are only read: the help, and the review of a match."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import ClassVar
 
 from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import ItemGrid, ScrollableContainer
+from textual.containers import ItemGrid, ScrollableContainer, VerticalScroll
 from textual.reactive import reactive
 from textual.screen import Screen
 from textual.widgets import Static
 
 from simcli.game.log import Log
+from simcli.game.rules import fixed_shots, fleet_text
 from simcli.jobs.play.match import Match
-from simcli.jobs.play.review import YARDSTICK, Review
+from simcli.jobs.play.session import YARDSTICK, Review
+from simcli.settings.requests import PlayRequest
 from simcli.views.screens import wording
-from simcli.views.screens.grid import GridGeometry
-from simcli.views.screens.keybar import QUIT, KeyBar
-from simcli.views.screens.looks import order_looks
+from simcli.views.screens.widgets import HIT, LEGEND, QUIT, BoardDrawing, KeyBar, order_looks
 from simcli.views.terminal.board import COST, cost_table, crowding_notes, estimate_notes
+
+_RULES = {
+    "allowed": "Ships may touch.",
+    "apart": "Ships never touch, not even at a corner.",
+    "single": "Every shot ends the turn.",
+    "again": "A hit earns another shot.",
+    "salvo": "A turn is a salvo, with a shot for each of your ships afloat.",
+    "reveal": "A sunk ship is shown.",
+    "length": "Of a sunk ship only the length is told.",
+    "silent": "No sinking is announced.",
+    "named": f"Every hit tells its ship's length, shown as in {HIT.label}3.",
+}
+
+_KEYS = (
+    ("Arrows", "Move the cursor, as the mouse does"),
+    ("Enter", "Place, pick up or fire; so do Space and a click"),
+    ("Tab", "Pick the next ship; or click it in the list"),
+    ("Esc", "Put a ship back where it was"),
+    ("r", "Rotate; so does a right click"),
+    ("a, c, g", "A random fleet; clear the sea; ready"),
+    ("f, u", "Under salvo, where Enter marks a cell: fire; take the last mark back"),
+    ("h", "Heat map: each cell's chance of a hit for your next shot"),
+    ("b", "Belief: the odds that the opponent's shots give it. Your ships are underlined"),
+    ("s", "Switch seas, when only one fits"),
+    ("PgUp, PgDn", "Scroll a tall board"),
+    ("v, n", "After the game: the review; a rematch"),
+)
+
+
+def _pairs(rows: Iterable[tuple[Text, str]]) -> Static:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    for term, meaning in rows:
+        table.add_row(term, Text(meaning))
+    return Static(table)
+
+
+class HelpScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,question_mark,f1", "app.pop_screen", "Back", key_display="Esc"),
+        QUIT,
+    ]
+
+    def __init__(self, request: PlayRequest) -> None:
+        super().__init__()
+        self._request = request
+
+    def compose(self) -> ComposeResult:
+        request, rules = self._request, self._request.rules
+        sentences = [
+            f"Sink the fleet {fleet_text(rules.fleet)} before {request.strategy.name} sinks yours.",
+            _RULES[rules.touching],
+            _RULES.get(request.firing) or f"A turn is a salvo of {fixed_shots(request.firing)}.",
+            _RULES[rules.sunk],
+            f"--seed {request.seed} repeats this game.",
+        ]
+        yield Static("Help", id="heading")
+        with VerticalScroll(classes="page"):
+            yield Static(" ".join(sentences), markup=False)
+            yield Static("Keys", classes="title")
+            yield _pairs((Text(key, "bold"), meaning) for key, meaning in _KEYS)
+            yield Static("Symbols", classes="title")
+            symbols = [(Text(f" {look.label} ", look.style), meaning) for look, meaning in LEGEND]
+            yield _pairs(
+                [
+                    *symbols,
+                    (Text("[ ]"), "the cursor; * on a number"),
+                    (Text("( )"), "the latest shot"),
+                ]
+            )
+        yield KeyBar(*self.BINDINGS)
 
 
 def _costliest(review: Review) -> Iterator[Static]:
@@ -78,7 +149,7 @@ class ReviewScreen(Screen[None]):
     def _orders(self, review: Review) -> ItemGrid:
         """Side by side if they fit. A board wider than the terminal makes the page scroll."""
         titles = "Your shots, hits underlined", f"{YARDSTICK.name}'s shots"
-        width = max(GridGeometry(review.yours.rules.board).size.width, *map(len, titles))
+        width = max(BoardDrawing(review.yours.rules.board).size.width, *map(len, titles))
         boards = map(self._order, titles, (review.yours, review.experts))
         orders = ItemGrid(*boards, min_column_width=width + 2, id="orders")
         orders.styles.min_width, orders.styles.max_width = width, 2 * (width + 4)
@@ -86,7 +157,7 @@ class ReviewScreen(Screen[None]):
 
     def _order(self, title: str, log: Log) -> Static:
         drawn = Text().append(title, "bold")
-        for line in GridGeometry(log.rules.board).draw(
+        for line in BoardDrawing(log.rules.board).draw(
             order_looks(log, self._match.targets["you"])
         ):
             drawn.append("\n").append_tokens((piece.text, piece.style) for piece in line)

@@ -1,1 +1,0 @@
-"""The chances in one position, and the shot to fire there."""

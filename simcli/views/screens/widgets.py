@@ -1,0 +1,398 @@
+"""The widgets of the screens: a board, a fleet's list and the key bar."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.containers import Grid
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Button
+
+from simcli.game.log import Log
+from simcli.game.notation import Cell, Layout, Placement, column_letters
+from simcli.game.odds import Odds
+from simcli.game.rules import Board
+from simcli.jobs.play.match import known_water, ship_names, wrecks
+from simcli.views.terminal import board
+
+
+class Look(NamedTuple):
+    label: str  # at most three characters
+    style: str
+    ship: Placement | None = None  # the cells of one ship are drawn as one piece
+
+
+Looks = dict[Cell, Look]
+
+# From the 256-colour palette, which looks the same in every terminal.
+SEA = "color(31) on color(24)"
+CURSOR = "bold color(16) on color(123)"
+
+UNSHOT = Look("·", "color(74) on color(24)")
+WATER = Look("~", "color(74) on color(17)")
+MISS = Look("○", "bold color(231) on color(24)")
+HIT = Look("●", "bold color(160) on color(251)")
+SUNK = Look(board.SUNK, "bold color(231) on color(124)")
+SHIP = Look("■", "color(240) on color(251)")
+MARKED = Look("+", "bold color(16) on color(221)")
+HELD = Look("□", "color(16) on color(114)")
+ILLEGAL = Look("!", "bold color(231) on color(196)")
+
+LEGEND = (
+    (MISS, "miss"),
+    (HIT, "hit"),
+    (SUNK, "sunk"),
+    (SHIP, "ship"),
+    (WATER, "water, next to a sunk ship"),
+    (MARKED, "marked for your salvo"),
+    (HELD, "the ship may lie here"),
+    (ILLEGAL, "it may not"),
+)
+
+
+def ship_looks(ships: Iterable[Placement]) -> Looks:
+    """Pointed ends tell neighbours apart."""
+    looks: Looks = {}
+    for ship in ships:
+        looks |= dict.fromkeys(ship.cells, SHIP._replace(ship=ship))
+        if ship.bow != ship.stern:
+            ends = "◄►" if ship.bow.row == ship.stern.row else "▲▼"
+            looks |= {end: Look(tip, SHIP.style, ship) for end, tip in zip(ship, ends, strict=True)}
+    return looks
+
+
+def held_looks(ship: Placement, legal: bool) -> Looks:
+    return dict.fromkeys(ship.cells, (HELD if legal else ILLEGAL)._replace(ship=ship))
+
+
+def sea_looks(log: Log, layout: Layout = ()) -> Looks:
+    """A sea under fire: what the answers tell, and the ships of `layout` if it is in view."""
+    ships = layout or tuple(shot.ship for shot in log.shots if shot.ship)
+    hulls, hits = ship_looks(ships), log.hits
+    sunk = wrecks(log).union(*(ship.cells for ship in ships if hits.issuperset(ship.cells)))
+    looks = dict.fromkeys(known_water(log), WATER) | hulls
+    for cell in (shot.cell for shot in log.shots):
+        peg = SUNK if cell in sunk else HIT if cell in hits else MISS
+        looks[cell] = peg._replace(ship=hulls.get(cell, UNSHOT).ship)
+    for cell, length in () if layout else log.named_hits.items():
+        looks[cell] = HIT._replace(label=f"{HIT.label}{length}")
+    return looks
+
+
+def with_odds(looks: Looks, log: Log, odds: Odds) -> Looks:
+    """Ships in view are dark and underlined. The odds may be those of an earlier position."""
+    labels, styles = board.labels(odds), board.heat_styles(odds)
+    shot = {shot.cell for shot in log.shots}
+    heated = dict(looks)
+    for cell in labels.keys() - shot:
+        if (look := looks.get(cell, UNSHOT)).ship:
+            style = styles.get(cell, SHIP.style)
+            heated[cell] = Look(labels[cell], f"bold underline reverse {style}", look.ship)
+        elif cell in styles:
+            heated[cell] = Look(labels[cell], styles[cell])
+    return heated
+
+
+def order_looks(log: Log, layout: Layout) -> Looks:
+    """Each shot by its number. Hits are underlined."""
+    looks = ship_looks(layout)
+    for number, shot in enumerate(log.shots, 1):
+        style = f"{MISS.style} not bold" if shot.answer == "miss" else f"{SUNK.style} underline"
+        looks[shot.cell] = Look(str(number), style)
+    return looks
+
+
+_CELL = 3  # characters
+_AXIS, _LIT_AXIS = "color(248)", "bold color(123)"
+
+
+def _piece(text: str, style: str) -> Segment:
+    return Segment(text, Style.parse(style))
+
+
+def _framed(label: str, frame: str) -> str:
+    """Numbers keep to the right, and leave no room for a frame."""
+    return frame[0] + label + frame[1] if _is_symbol(label) else label.rjust(_CELL)
+
+
+def _is_symbol(label: str) -> bool:
+    return len(label) == 1 and not label.isdigit()
+
+
+def _under_cursor(label: str, style: str) -> list[Segment]:
+    """A peg keeps its colour: the cursor is still on it when it lands."""
+    if not _is_symbol(label):
+        return [_piece(f"*{label}"[-_CELL:].rjust(_CELL), CURSOR)]
+    inside = CURSOR if style == UNSHOT.style else style
+    return [_piece("[", CURSOR), _piece(label, inside), _piece("]", CURSOR)]
+
+
+@dataclass(frozen=True)
+class BoardDrawing:
+    """The column letters are its first line, and the row numbers its first `margin` characters."""
+
+    board: Board
+    ruled: bool = False  # with lines between the cells, which makes them twice as tall
+
+    @property
+    def margin(self) -> int:
+        return len(str(self.board.height)) + self.ruled
+
+    @property
+    def step(self) -> Size:
+        return Size(_CELL + self.ruled, 1 + self.ruled)
+
+    @property
+    def size(self) -> Size:
+        return Size(
+            self.margin + self.board.width * self.step.width + self.ruled,
+            1 + self.board.height * self.step.height + self.ruled,
+        )
+
+    def region_of(self, cell: Cell) -> Region:
+        x, y = cell.column * self.step.width, cell.row * self.step.height
+        return Region(self.margin + self.ruled + x, 1 + self.ruled + y, _CELL, 1)
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        """A ruled line belongs to the cell before it."""
+        first = self.region_of(Cell(0, 0))
+        column, row = (x - first.x) // self.step.width, (y - first.y) // self.step.height
+        on_board = 0 <= column < self.board.width and 0 <= row < self.board.height
+        return Cell(column, row) if on_board else None
+
+    def draw(
+        self, looks: Looks, cursor: Cell | None = None, latest: Cell | None = None
+    ) -> list[list[Segment]]:
+        """The latest shot is in round brackets."""
+        lines = [list(self._letters(cursor))]
+        for row in range(self.board.height):
+            if self.ruled:
+                lines.append(list(self._rule(looks, row)))
+            lines.append(list(self._row(looks, row, cursor, latest)))
+        if self.ruled:
+            lines.append(list(self._rule(looks, self.board.height)))
+        return lines
+
+    def _letters(self, cursor: Cell | None) -> Iterator[Segment]:
+        yield Segment(" " * (self.margin + self.ruled))
+        for column, letter in enumerate(column_letters(self.board.width)):
+            lit = cursor and cursor.column == column
+            yield _piece(f" {letter}".ljust(self.step.width), _LIT_AXIS if lit else _AXIS)
+
+    def _row(
+        self, looks: Looks, row: int, cursor: Cell | None, latest: Cell | None
+    ) -> Iterator[Segment]:
+        number = f"{row + 1}{' ' * self.ruled}".rjust(self.margin)
+        yield _piece(number, _LIT_AXIS if cursor and cursor.row == row else _AXIS)
+        for cell in (Cell(column, row) for column in range(self.board.width)):
+            label, style, _ = look = looks.get(cell, UNSHOT)
+            if self.ruled:
+                yield _between(looks.get(Cell(cell.column - 1, row), UNSHOT), look, "│")
+                label = " " if look == UNSHOT else label
+            if cell == cursor:
+                yield from _under_cursor(label, style)
+            else:
+                yield _piece(_framed(label, "()" if cell == latest else "  "), style)
+        if self.ruled:
+            yield _piece("│", SEA)
+
+    def _rule(self, looks: Looks, row: int) -> Iterator[Segment]:
+        """The line above `row`."""
+        left, cross, right = "┌┬┐" if row == 0 else "└┴┘" if row == self.board.height else "├┼┤"
+        yield Segment(" " * self.margin)
+        for column in range(self.board.width):
+            yield _piece(cross if column else left, SEA)
+            above, below = (looks.get(Cell(column, r), UNSHOT) for r in (row - 1, row))
+            yield _between(above, below, "─" * _CELL)
+        yield _piece(right, SEA)
+
+
+def _between(one: Look, other: Look, line: str) -> Segment:
+    if one.ship and one.ship == other.ship:
+        return _piece(" " * len(line), f"{one.style} not underline")
+    return _piece(line, SEA)
+
+
+class SeaView(ScrollView, can_focus=False):
+    @dataclass
+    class Pointed(Message):
+        view: "SeaView"
+        cell: Cell
+        button: int  # 0 when the mouse only moved there
+
+    def __init__(self, grid: BoardDrawing) -> None:
+        super().__init__()
+        self.grid = grid
+        self._shown: tuple[Looks, Cell | None, Cell | None] = {}, None, None
+        self._lines: list[Strip] = []
+
+    def fit(self, grid: BoardDrawing, size: Size) -> None:
+        self.grid, self.virtual_size = grid, grid.size
+        self.styles.width, self.styles.height = size
+        self.show(*self._shown)
+
+    def show(self, looks: Looks, cursor: Cell | None = None, latest: Cell | None = None) -> None:
+        self._shown = looks, cursor, latest
+        self._lines = [Strip(line) for line in self.grid.draw(*self._shown)]
+        self.refresh()
+
+    def bring_into_view(self, cell: Cell) -> None:
+        region, room = self.grid.region_of(cell), self.scrollable_content_region.size
+        x = min(max(self.scroll_x, region.right - room.width), region.x - self.grid.margin)
+        y = min(max(self.scroll_y, region.bottom - room.height), region.y - 1)
+        self.scroll_to(x, y, animate=False)
+
+    def render_line(self, y: int) -> Strip:
+        (left, top), margin = self.scroll_offset, self.grid.margin
+        index = y and y + top
+        if index >= len(self._lines):
+            return Strip.blank(self.size.width, self.rich_style)
+        line = self._lines[index]
+        shown = Strip.join([line.crop(0, margin), line.crop(margin + left)])
+        return shown.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point(event, 0)
+
+    def on_click(self, event: events.Click) -> None:
+        self._point(event, event.button)
+
+    def _point(self, event: events.MouseEvent, button: int) -> None:
+        cells = self.scrollable_content_region.shrink((1, 0, 0, self.grid.margin))
+        if not cells.contains_point(event.screen_offset):
+            return  # a scroll bar, or the letters and numbers
+        point = event.screen_offset - self.region.offset + self.scroll_offset
+        if cell := self.grid.cell_at(*point):
+            self.post_message(self.Pointed(self, cell, button))
+
+
+State = Literal["waiting", "held", "afloat", "sunk"]
+
+# The mark before a ship, the symbol of each of its cells, and its style.
+_STATES: dict[State, tuple[str, str, str]] = {
+    "waiting": (" ", HELD.label, "color(246)"),
+    "held": ("►", HELD.label, "bold color(114)"),
+    "afloat": (" ", SHIP.label, "color(252)"),
+    "sunk": (" ", SUNK.label, "color(203)"),
+}
+
+
+class Listing(NamedTuple):
+    """Where each ship stands in the list."""
+
+    regions: list[Region]
+    name_width: int = 0  # 0 where there is no room for names
+
+    @property
+    def size(self) -> Size:
+        return Region.from_union(self.regions).size
+
+
+def named_listing(fleet: tuple[int, ...], room: Size) -> Listing | None:
+    """In as few columns as will do."""
+    name_width = max(map(len, ship_names(fleet))) + 2
+    width, columns = 1 + name_width + fleet[0] + 1, math.ceil(len(fleet) / max(room.height, 1))
+    if room.height < 1 or columns * width > room.width:
+        return None
+    rows = math.ceil(len(fleet) / columns)
+    regions = [Region(ship // rows * width, ship % rows, width, 1) for ship in range(len(fleet))]
+    return Listing(regions, name_width)
+
+
+def bare_listing(fleet: tuple[int, ...], width: int) -> Listing:
+    regions, x, y = [], 0, 0
+    for length in fleet:
+        if x and x + 1 + length > width:
+            x, y = 0, y + 1
+        regions.append(Region(x, y, 1 + length, 1))
+        x += 1 + length
+    return Listing(regions)
+
+
+class Roster(Widget):
+    @dataclass
+    class Picked(Message):
+        roster: "Roster"
+        ship: int
+
+    def __init__(self, fleet: tuple[int, ...]) -> None:
+        super().__init__()
+        self._fleet, self._names = fleet, ship_names(fleet)
+        self._listing = bare_listing(fleet, 1)
+        self._states: Sequence[State] = ["afloat"] * len(fleet)
+
+    def fit(self, listing: Listing) -> None:
+        self._listing = listing
+        self.styles.width, self.styles.height = listing.size
+        self.refresh()
+
+    def show(self, states: Sequence[State]) -> None:
+        if states != self._states:
+            self._states = states
+            self.refresh()
+
+    def region_of(self, ship: int) -> Region:
+        return self._listing.regions[ship]
+
+    def render(self) -> Text:
+        regions, name_width = self._listing
+        lines = [Text() for _ in range(self._listing.size.height)]
+        for ship, region in enumerate(regions):
+            mark, symbol, style = _STATES[self._states[ship]]
+            name = f" {self._names[ship]}".ljust(name_width) if name_width else ""
+            entry = f"{mark}{name}{symbol * self._fleet[ship]}"
+            lines[region.y].append(entry.ljust(region.width), style)
+        return Text("\n").join(lines)
+
+    def on_click(self, event: events.Click) -> None:
+        for ship, region in enumerate(self._listing.regions):
+            if region.contains_point(event.offset):
+                self.post_message(self.Picked(self, ship))
+
+
+BUTTON_WIDTH = 11
+
+
+class KeyButton(Button, can_focus=False):
+    """Its id is the name of its action."""
+
+    def __init__(self, binding: Binding) -> None:
+        self.key = binding.key.partition(",")[0]
+        label = Content.assemble((binding.key_display or self.key, "bold $accent"), " ")
+        name = binding.action.rpartition(".")[2]
+        super().__init__(label + binding.description, id=name, compact=True)
+        self.active_effect_duration = 0  # clicks during the effect would be lost
+        self.styles.line_pad = 0  # a style sheet cannot say 0 here
+
+    def on_button_pressed(self) -> None:
+        self.app.simulate_key(self.key)
+
+
+class KeyBar(Grid):
+    def __init__(self, *bindings: BindingType) -> None:
+        """Takes those that have a description."""
+        shown = [b for b in bindings if isinstance(b, Binding) and b.description]
+        super().__init__(*map(KeyButton, shown))
+
+    def on_mount(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self.styles.grid_size_columns = max(1, self.app.size.width // BUTTON_WIDTH)
+
+    def __getitem__(self, action: str) -> KeyButton:
+        return self.get_child_by_id(action, KeyButton)
+
+
+QUIT = Binding("q,Q", "app.quit", "Quit")
