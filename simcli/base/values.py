@@ -146,14 +146,16 @@ def marked_percent(chance: float, exact: bool) -> str:
     return ("" if exact else "~") + percent(chance)
 
 
-def fault_notes(faults: Iterable[tuple[str, int]], live: bool = False) -> Iterator[str]:
+FAULT_COSTS = {"game": "counted as a shot at every cell", "duel": "lost"}
+
+
+def fault_notes(faults: Iterable[tuple[str, int]], trial: str = "game") -> Iterator[str]:
     """A mean that holds penalties must say so. `faults` pairs names with their faulted games."""
     totals: Counter[str] = Counter()
     for name, count in faults:
         totals[name] += count
     if listed := ", ".join(f"{name} {count:,}" for name, count in totals.items() if count):
-        cost = "duels, each lost" if live else "games, each counted as a shot at every cell"
-        yield f"Faulted {cost}: {listed}."
+        yield f"Faulted {trial}s, each {FAULT_COSTS[trial]}: {listed}."
 
 
 def describe_exit(code: int) -> str:

@@ -20,7 +20,7 @@ class Reading(NamedTuple):
 
 
 def _crossings(values: Sequence[float], rates: Sequence[float], wanted: float) -> list[float]:
-    """Where straight lines between the points meet that rate."""
+    """Returns the values at which straight lines between the points meet the wanted rate."""
     gaps, found = np.array(rates) - wanted, []
     for left, right, before, after in zip(values, values[1:], gaps, gaps[1:], strict=False):
         if before * after <= 0:
@@ -36,7 +36,7 @@ class Curve(NamedTuple):
     rates: dict[float, Reading]  # the opponent's, by the option's value, in its order
 
     def value_for(self, wanted: float) -> Reading | None:
-        """None beyond the rates measured. Its interval holds each value that may give that rate."""
+        """Returns the value that gives this win rate, or None beyond the rates measured."""
         values, columns = list(self.rates), zip(*self.rates.values(), strict=True)
         met, *ends = (_crossings(values, column, wanted) for column in columns)
         if not met:
@@ -47,14 +47,14 @@ class Curve(NamedTuple):
 
 
 def _over_both_seats(first: Row, second: Row) -> Reading:
-    """Both are played from the same games, so their errors add up in full."""
+    """Averages the two seats' win rates. They share their games, so their errors add in full."""
     decided = 1 - (second.get("both_faulted") or 0) / second["duels"]
     ends = ("win_rate", "win_rate"), ("ci_low", "ci_high"), ("ci_high", "ci_low")
     return Reading(*(max(0, (first[own] + decided - second[other]) / 2) for own, other in ends))
 
 
 def find_curves(sweeps: Iterable[Sweep], matches: Iterable[Row], versus: str) -> Iterator[Curve]:
-    """Of one option: the first that has numbers for values. The firing rule changes no winner."""
+    """Yields the curves of the first numeric option. The firing rule changes no winner."""
     numeric = [sweep for sweep in sweeps if sweep.is_numeric]
     played = {
         (m["first"], m["second"], m["first_placer"], m["touching"]): m

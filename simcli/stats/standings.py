@@ -30,7 +30,7 @@ class Verdicts(NamedTuple):
 
 
 def is_adjusted(rows: Iterable[Row]) -> bool:
-    """Whether all these rows of a summary or of standings have adjusted shots."""
+    """Returns whether all these rows of a summary or of standings have adjusted shots."""
     return {row.get("adjusted_shots") is not None for row in rows} == {True}
 
 

@@ -132,7 +132,7 @@ def test_a_config_file_and_the_formats():
     assert len(document["level"]) == 1
     printed = battlesim("contest", "cup.toml", "--format=csv", "--out=cup").out
     assert printed == Path("cup/standings.csv").read_text()
-    assert "cannot tell from the one above" in battlesim("contest", "cup.toml").out
+    assert "cannot tell from the one ranked above" in battlesim("contest", "cup.toml").out
     assert_refused(battlesim("run", "cup.toml"), "series", "battlesim contest")
     again = simcli.contest(**simcli.load("cup").config)
     assert csv_bytes(again) == csv_bytes("cup")

@@ -32,6 +32,7 @@ def test_a_bots_page_has_its_own_results_and_nothing_of_a_classmate(marked):
     column = "strategy" if marked.kind == "run" else "player"
     own = marked.standings.set_index(column).loc["rash"]
     assert f"ank {own['rank']:.0f} of 3" in rash
+    assert (f">{own['rank']:.0f}?<" in rash) == ("above could be luck" in rash)
     assert f"It faulted in {own.faults:.0f} " in rash
     if marked.kind == "run":
         assert "Faulted games are left out, also of the means" in rash

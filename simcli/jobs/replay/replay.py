@@ -76,6 +76,7 @@ class Replay:
     subject: int = 0  # the seat that was asked for
     place: Mapping[str, int] = field(default_factory=dict)  # of a live duel: series and duel
     rival: tuple[str, int] | None = None  # whom the game was picked by, and its shots in it
+    action: str = "plays game {}, against"  # between a name and its target; {} is the game
     _odds: dict[tuple[int, int], Odds | None] = field(default_factory=dict, init=False)
 
     @cached_property

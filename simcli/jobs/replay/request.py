@@ -196,7 +196,8 @@ class _ContestFinder(_Finder):
         seats = [names[::-1], names] if subject else [names, names[::-1]]
         records = [it for it in stored_games(self.store, seats, [series]) if it.duel == duel]
         dealt = f"seed {contest.seed}, series {series}, duel {duel}"
-        replay = Replay(games := list(self.games(records)), contest.firing, dealt, subject, place)
+        games = list(self.games(records))
+        replay = Replay(games, contest.firing, dealt, subject, place, action="fires at")
         self.check_finished(any(game.fault or game.log.finished for game in games))
         return replay
 

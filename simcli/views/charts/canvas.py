@@ -61,7 +61,7 @@ class Box(NamedTuple):
 
 
 def text_width(*texts: str, size: float = FONT_SIZE) -> float:
-    """The room that the longest of their lines needs."""
+    """Returns the width that the longest line of these texts needs."""
 
     def ems(char: str) -> float:
         if unicodedata.category(char) == "Mn":  # it sits on the letter before it
@@ -89,7 +89,7 @@ def _points(points: Iterable[Point]) -> str:
 
 
 class Canvas:
-    """Further keywords of a shape are SVG's attributes, with `_` for `-`."""
+    """An SVG picture. Further keywords of a shape are SVG's attributes, with `_` for `-`."""
 
     def __init__(self, width: float = WIDTH, narrow: bool | None = None) -> None:
         """`narrow` says that it is for a phone, which otherwise follows from the width."""
@@ -102,7 +102,7 @@ class Canvas:
         return max(size, _SMALLEST_ON_PHONE) if self.narrow else size
 
     def band(self, height: float) -> Box:
-        """Room across the picture, below all that is there."""
+        """Adds a band of this height at the bottom of the picture, and returns its box."""
         self.height += height
         return Box(MARGIN, self.height - height, self.width - 2 * MARGIN, height)
 
@@ -141,7 +141,7 @@ class Canvas:
         angle: float = 0,
         **more: object,
     ) -> None:
-        """Its lines are centred on the height of `at`, and turn anticlockwise around it."""
+        """Draws text, centred on the height of `at` and turned anticlockwise around it."""
         (x, y), lines = at, text.split("\n")
         more["transform"] = f"rotate({-angle:g} {x:.2f} {y:.2f})" if angle else None
         for place, line in enumerate(lines):
@@ -219,7 +219,7 @@ class Pen(NamedTuple):
 
 
 def ticks(span: Span, most: int = 7, whole: bool = False, style: str = "zg") -> Ticks:
-    """At round numbers."""
+    """Returns labelled ticks at round numbers."""
     low, high = span
     least = max((high - low) / most, whole)
     power = 10.0 ** math.floor(math.log10(least))
@@ -229,7 +229,7 @@ def ticks(span: Span, most: int = 7, whole: bool = False, style: str = "zg") -> 
 
 
 def padded(figures: Iterable[float], share: float = 0.05) -> Span:
-    """A span around them all."""
+    """Returns a span that holds all the figures, with room at both ends."""
     low, high = min(found := list(figures) or [0]), max(found)
     room = share * (high - low) or 0.5
     return low - room, high + room
@@ -237,7 +237,7 @@ def padded(figures: Iterable[float], share: float = 0.05) -> Span:
 
 @dataclass(frozen=True)
 class Plot:
-    """Nothing is clipped, so the spans must hold all that is drawn. Axes are drawn first."""
+    """Two axes in a box. Nothing is clipped, so the spans must hold all that is drawn."""
 
     canvas: Canvas
     box: Box
@@ -256,7 +256,7 @@ class Plot:
         return [(self.x(x), self.y(y)) for x, y in points]
 
     def rule(self, value: float, colour: str = GRID, width: float = 0.8) -> None:
-        """A level line from side to side."""
+        """Draws a horizontal line across the plot."""
         self.canvas.line(self.at((x, value) for x in self.across), colour, width)
 
     def grid(self, across: Iterable[float] = (), up: Iterable[float] = ()) -> None:
@@ -266,7 +266,7 @@ class Plot:
             self.rule(y)
 
     def x_axis(self, marks: Ticks, title: str = "", size: float = FONT_SIZE) -> None:
-        """A label that would run into the one before is left out."""
+        """Draws the horizontal axis. A label that would run into the one before is left out."""
         foot, taken = self.box.bottom, -math.inf
         self.rule(self.up[0], "black")
         for value, text in sorted(marks.items()):
@@ -298,7 +298,7 @@ class Plot:
             self.canvas.text((x, self.box.centre[1]), title, size=size, angle=90)
 
     def interval(self, one: Point, other: Point, colour: str) -> None:
-        """An error bar, level or upright."""
+        """Draws a horizontal or vertical error bar."""
         ends = self.at([one, other])
         wide, tall = (0, 2.2) if one[1] == other[1] else (2.2, 0)
         caps = ([(x - wide, y - tall), (x + wide, y + tall)] for x, y in ends)
@@ -307,7 +307,7 @@ class Plot:
 
 
 def room_beside(labels: Iterable[str], title: str = "", size: float = FONT_SIZE) -> float:
-    """For an upright axis."""
+    """Returns the width that a vertical axis needs for its labels and title."""
     return text_width(*labels, size=size) + _TICK + 6 + text_height(title, size=size)
 
 
@@ -329,7 +329,7 @@ def panels(
     below: float = BELOW,
     gap: float = GAP,
 ) -> Iterator[tuple[Box, bool]]:
-    """A box under each title, and whether it starts a row. The rest is the room around them."""
+    """Yields a box under each title, and whether it starts a row. `left` to `gap` are margins."""
     across = max(1, across // 2) if canvas.narrow else across
     above = text_height(*titles, size=TITLE_SIZE)
     for start in range(0, len(titles), across):
@@ -347,7 +347,7 @@ def panels(
 def legend(
     canvas: Canvas, entries: Sequence[tuple[str, Pen]], title: str = "", size: float = FONT_SIZE
 ) -> None:
-    """In rows as even as they can be, below all that is there."""
+    """Draws a legend at the bottom of the picture, in rows as even as they can be."""
     if title:
         canvas.text(canvas.band(text_height(title) + 2).centre, title)
     texts = [text for text, _ in entries]
@@ -365,7 +365,7 @@ def legend(
 
 
 def colour_bar(canvas: Canvas, box: Box, ramp: Ramp, highest: float, title: str) -> None:
-    """Of percentages, along the longer side of the box."""
+    """Draws a colour scale of percentages, along the longer side of the box."""
     plot, upright = Plot(canvas, box, (0, highest), (0, highest)), box.height > box.width
     for step in range(_SHADES):  # each reaches to the end, so that no seam shows
         rest, fill = 1 - step / _SHADES, shade(ramp, (step + 0.5) / _SHADES)
@@ -383,7 +383,7 @@ def colour_bar(canvas: Canvas, box: Box, ramp: Ramp, highest: float, title: str)
 
 
 def board_cells(canvas: Canvas, box: Box, board: Board, size: float) -> dict[Cell, Box]:
-    """Letters above the box and numbers beside it, as many as fit. Returns each cell's square."""
+    """Draws as many of a board's letters and numbers as fit, and returns each cell's square."""
     side = min(box.width / board.width, box.height / board.height)
     left = box.centre[0] - side * board.width / 2
     places = itertools.product(range(board.height), range(board.width))

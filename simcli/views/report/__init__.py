@@ -24,7 +24,7 @@ class Written(NamedTuple):
 
 
 def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
-    """`out` is a folder, or the main page to write alone."""
+    """Writes the report into the folder `out`, or only the main page if `out` is an HTML file."""
     stored, folder = StoredRun(store := Store(run)), out or store.folder
     report = _REPORTS[stored.kind](stored, versus)
     alone, charts = bool(out and out.suffix.lower() in (".html", ".htm")), report.charts(WIDTH)

@@ -36,6 +36,7 @@ from simcli.views.charts.canvas import (
 )
 from simcli.views.terminal.standings import MOST_CURVES, curve_names, value_style
 
+MOST_CHARTED = 24  # more could not be told apart in a chart; the tables list them all
 _LARGEST_NAMED_MATRIX = 8
 _LABEL_WIDTH, _NARROW_LABEL_WIDTH = 24, 13
 _SLANT = 35  # degrees
@@ -51,7 +52,7 @@ class Chart(NamedTuple):
 
 
 def label(name: str, width: int = _LABEL_WIDTH) -> str:
-    """Broken after punctuation where it can be."""
+    """Wraps a name to `width` characters, after punctuation where it can."""
     lines = [""]
     for piece in re.findall(rf"(?:[^_:,. -]|\.(?=\d)){{1,{width - 1}}}[_:,. -]?|.", name):
         if len(lines[-1] + piece) > width:
@@ -96,7 +97,7 @@ def draw_matrices(
     column: str,
     wins: str,
 ) -> Canvas:
-    """Each under its title. The last three say what a row, a column and the colour mean."""
+    """Draws matrices of win rates. The last three arguments name the rows, columns and colours."""
     count, page, titles = len(names), Canvas(width), [title for title, _ in matrices]
     rows, bar_room = [row_label(name, page) for name in names], 0 if page.narrow else BAR_ROOM
     small = count <= _LARGEST_NAMED_MATRIX
@@ -115,9 +116,9 @@ def draw_matrices(
     height = max(90, count * row_height(rows, 28 if small else 17))
     below = 12 + (text_width(*names) * math.sin(math.radians(_SLANT)) if named else 4)
     boxes = list(panels(canvas, titles, across, height, left, bar_room, below + 22))
-    for (box, leads), (_, rates) in zip(boxes, matrices, strict=True):
+    for (box, starts_row), (_, rates) in zip(boxes, matrices, strict=True):
         _fill_matrix(plot := Plot(canvas, box, (0, count), (count, 0)), rates)
-        if leads:
+        if starts_row:
             plot.name_rows({place + 0.5: text for place, text in enumerate(rows)}, row)
         for place, name in enumerate(names):
             foot = plot.x(place + 0.5), box.bottom + 8
@@ -139,8 +140,8 @@ _MOST_MARKED = 8
 _LOG_RATIO = 50  # values that differ by more go on a log scale
 
 
-class Measure(NamedTuple):
-    """What is plotted."""
+class SweptMeasure(NamedTuple):
+    """The column of the standings that a sweep's chart plots."""
 
     title: str
     column: str
@@ -158,7 +159,7 @@ def _places(sweep: Sweep) -> dict[Any, float]:
 
 
 def _marks(sweep: Sweep, places: Mapping[Any, float]) -> Ticks:
-    """At the values, unless they are many and on a plain scale."""
+    """Returns ticks at the values, or at round numbers if they are many and on a linear scale."""
     if not sweep.is_numeric:
         return {x: str(value)[-16:] for value, x in places.items()}
     if len(places) > _MOST_MARKED and list(places) == list(places.values()):
@@ -166,7 +167,7 @@ def _marks(sweep: Sweep, places: Mapping[Any, float]) -> Ticks:
     return {x: f"{value:.10g}" for value, x in places.items()}
 
 
-def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
+def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: SweptMeasure) -> None:
     places, ranks = _places(sweep), {name: rank for rank, name in enumerate(measure.best_first)}
     best = sorted(sweep.lines, key=lambda k: min(ranks.get(n, 0) for n in sweep.lines[k].values()))
     lines = {key: line for key, line in sweep.lines.items() if key in best[: len(COLOURS)]}
@@ -208,8 +209,8 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: Measure) -> None:
     canvas.band(8)
 
 
-def sweep_chart(sweeps: Sequence[Sweep], measure: Measure, width: float) -> Iterator[Chart]:
-    """None unless an option varies."""
+def sweep_chart(sweeps: Sequence[Sweep], measure: SweptMeasure, width: float) -> Iterator[Chart]:
+    """Yields a chart of the measure against each option that varies, if any does."""
     canvas, known = Canvas(width), set(measure.best_first)
     ranked = (s for s in sweeps if all(known >= set(line.values()) for line in s.lines.values()))
     shown = list(ranked)[:_MOST_SWEEPS]
@@ -246,7 +247,7 @@ def _head(canvas: Canvas, title: str, curves: Sequence[Curve], pens: Sequence[Pe
 
 
 def _read_off(plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: float) -> None:
-    """Columns so wide beside the plot: each level line's rate, and where each curve meets it."""
+    """Writes a table beside the plot: each win rate, and the value that gives it on each curve."""
     left, top = plot.box.right + 4, plot.box.top
 
     def write(column: float, y: float, text: str, **more: Any) -> None:
@@ -292,7 +293,7 @@ def _draw(curves: Sequence[Curve], versus: str, width: float) -> Canvas:
 
 
 def versus_chart(curves: Sequence[Curve], versus: str, width: float) -> Iterator[Chart]:
-    """None without a curve."""
+    """Yields a chart of how often `versus` beats each sweep, if there is one."""
     if shown := curves[:MOST_CURVES]:
         caption = (
             f"The share of duels that {versus} wins, over both seats, with 95% intervals. The "

@@ -38,11 +38,22 @@ from simcli.views.charts.canvas import (
     shade,
     ticks,
 )
-from simcli.views.report.charts import Chart, Measure, draw_matrices, label, sweep_chart
+from simcli.views.report.charts import (
+    MOST_CHARTED,
+    Chart,
+    SweptMeasure,
+    draw_matrices,
+    label,
+    sweep_chart,
+)
 from simcli.views.report.page import html_tables, setting_words
 from simcli.views.report.report import Report
-from simcli.views.report.run import MOST_CHARTED
-from simcli.views.terminal.standings import contest_lead, contest_notes, standings_table
+from simcli.views.terminal.standings import (
+    contest_lead,
+    contest_notes,
+    standings_table,
+    unclear_note,
+)
 
 
 @dataclass(frozen=True)
@@ -100,7 +111,7 @@ def _learning(results: ContestResults, width: float) -> Chart:
     }
     left, columns = room_beside(marks.values(), "Duels won"), 2 if len(names) in (2, 4) else 3
     boxes = panels(canvas, list(map(label, names)), columns, 105, left, below=BELOW + 4)
-    for player, (box, leads) in zip(names, boxes, strict=True):
+    for player, (box, starts_row) in zip(names, boxes, strict=True):
         plot, own = Plot(canvas, box, across, (-0.02, 1.02)), table[table.player == player]
         samples = (sample for (name, _), sample in ratings.samples.items() if name == player)
         distinct = min(sample.series for sample in samples) / ratings.series
@@ -108,7 +119,7 @@ def _learning(results: ContestResults, width: float) -> Chart:
         top, bottom = plot.y(0.5 + noise), plot.y(0.5 - noise)
         canvas.rect(box._replace(top=top, height=bottom - top), "#ebebeb")
         plot.x_axis(ticks(across, 5, whole=True), "Duel of the series")
-        plot.y_axis(marks, "Duels won", leads)
+        plot.y_axis(marks, "Duels won", starts_row)
         for opponent, pen in pens.items():
             if len(rows := own[own.opponent == opponent]):
                 pen.draw(canvas, plot.at(zip(rows.middle, rows.wins / rows.duels, strict=True)))
@@ -152,13 +163,13 @@ def _cells(results: ContestResults, width: float) -> Chart:
 
 def contest_charts(results: ContestResults, width: float = WIDTH) -> list[Chart]:
     ranked = {row["player"]: row for row in results.ratings.standings()}
-    measure = Measure("Elo", "elo", list(ranked), [("", ranked)])
+    measure = SweptMeasure("Elo", "elo", list(ranked), [("", ranked)])
     sweeps = sweep_chart(list(find_sweeps(results.entrants)), measure, width)
     return [*sweeps, *(chart(results, width) for chart in (_win_rates, _learning, _cells))]
 
 
 class ContestReport(Report):
-    trial, fault_cost = "duel", "is lost"
+    trial = "duel"
 
     def __init__(self, run: StoredRun, versus: str | None) -> None:
         if versus is not None:
@@ -186,8 +197,6 @@ class ContestReport(Report):
         return contest_lead(self._ratings)
 
     def caveats(self) -> Iterator[str]:
-        if faults := [f"{name} {n:,}" for name in self.ranked if (n := self.fault_count(name))]:
-            yield f"Duels lost by a fault: {', '.join(faults)}."
         if len(self.ranked) > MOST_DETAILED:
             yield (
                 f"The charts show the best {len(self._results.players)} players, or "
@@ -212,7 +221,10 @@ class ContestReport(Report):
             yield f"Where it sank the fleet, that took {record.shots_to_win:.2f} shots on average."
 
     def own_standings_html(self, name: str) -> Iterator[str]:
-        return html_tables([standings_table(self._ratings, without=self.other_bots(name))])
+        table = standings_table(self._ratings, without=self.other_bots(name))
+        return html_tables(
+            [table], [unclear_note("player", "series")] * bool(self._ratings.level())
+        )
 
     def fault_count(self, name: str) -> int:
         return int(self._rows[name]["faults"])

@@ -60,7 +60,9 @@ _VALUES = {
 
 
 def setting_words(key: str, value: object) -> str:
-    """Returns one value of a setting in words."""
+    """Returns a setting's value in words, with a line for each if it has several."""
+    if isinstance(value, list):
+        return "\n".join(setting_words(key, each) for each in value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = f"{value:g}" if isinstance(value, float) else str(value)
@@ -72,13 +74,8 @@ def setting_words(key: str, value: object) -> str:
 def settings_section(config: Mapping[str, object]) -> Iterator[str]:
     yield heading("Settings")
     yield _definitions(
-        (_SETTINGS.get(key, key), "\n".join(setting_words(key, v) for v in _listed(value)))
-        for key, value in config.items()
+        (_SETTINGS.get(key, key), setting_words(key, value)) for key, value in config.items()
     )
-
-
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
 
 
 def _definitions(terms: Iterable[tuple[str, str]], kind: str = "settings") -> str:
@@ -129,7 +126,7 @@ def paragraph(text: str, kind: str = "lead") -> str:
 
 
 def figure(chart: Chart, narrow: Chart) -> str:
-    """A phone shows the narrow drawing."""
+    """Returns a chart with its heading and caption. A phone shows the narrow drawing."""
     wide, small = (
         "data:image/svg+xml;base64," + base64.b64encode(each.canvas.svg().encode()).decode()
         for each in (chart, narrow)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from simcli.base.textio import Row
-from simcli.base.values import counted
+from simcli.base.values import FAULT_COSTS, counted, fault_notes
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay.replay import Replay
 from simcli.jobs.replay.request import featured_duel
@@ -21,10 +21,9 @@ _MOST_FAULTS = 20
 
 
 class Report(abc.ABC):
-    """A subclass reads its kind of folder. What its `*_html` methods yield is markup."""
+    """Writes the pages of a folder. Methods named `*_html` yield markup, and the others text."""
 
     trial: ClassVar[str]  # what is played: "game" or "duel"
-    fault_cost: ClassVar[str]  # ends the sentence "Each ..."
     ranked: list[str]  # every name, the best first
 
     def __init__(self, run: StoredRun, versus: str | None) -> None:
@@ -45,7 +44,7 @@ class Report(abc.ABC):
 
     @abc.abstractmethod
     def caveats(self) -> Iterator[str]:
-        """Yields what a reader of the standings and charts must know, such as who faulted."""
+        """Yields what a reader must know, such as what the charts leave out."""
 
     @abc.abstractmethod
     def standings_html(self) -> Iterator[str]: ...
@@ -94,7 +93,8 @@ class Report(abc.ABC):
         return [] if self.run.complete else [warning]
 
     def warnings(self) -> list[str]:
-        return [*self._unfinished(), *self.caveats()]
+        faults = ((name, self.fault_count(name)) for name in self.ranked)
+        return [*self._unfinished(), *fault_notes(faults, self.trial), *self.caveats()]
 
     def _opening(self, verdicts: Iterator[str], warnings: list[str]) -> Iterator[str]:
         yield from (paragraph(verdict, "result") for verdict in verdicts)
@@ -126,7 +126,7 @@ class Report(abc.ABC):
     def _faults_html(self, name: str, record: BotRecord) -> Iterator[str]:
         yield heading("Faults")
         total = f"It faulted in {counted(count := self.fault_count(name), self.trial)}."
-        yield paragraph(f"{total} Each {self.fault_cost}." if count else "None.")
+        yield paragraph(f"{total} Each is {FAULT_COSTS[self.trial]}." if count else "None.")
         for times, first, code in record.faults[:_MOST_FAULTS]:
             shot = f", at shot {first['shot']:.0f}" if first["shot"] else ""
             when = f"{counted(times, self.trial)}, first in {self.place(first)}{shot}"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Row
-from simcli.base.values import counted, fault_notes
+from simcli.base.values import counted
 from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.ranking import find_verdicts
@@ -52,8 +52,9 @@ from simcli.views.charts.canvas import (
     ticks,
 )
 from simcli.views.report.charts import (
+    MOST_CHARTED,
     Chart,
-    Measure,
+    SweptMeasure,
     draw_matrices,
     label,
     row_height,
@@ -73,15 +74,13 @@ from simcli.views.terminal.standings import (
     standings_tables,
 )
 
-# More could not be told apart in a chart. The tables list them all.
-MOST_CHARTED = 24
 MOST_CHARTED_PLACERS = 6
 
 _TITLE_WIDTH = 30
 
 
 @dataclass(frozen=True)
-class Panel:
+class RulesPanel:
     placer: str
     touching: str
     words: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
@@ -90,7 +89,7 @@ class Panel:
     matrix: Matrix | None
 
     def title(self, between: str = "\n") -> str:
-        """A long path keeps its end, which tells it from the others."""
+        """Returns the panel's title. A long path keeps its end, which tells it from the others."""
         return between.join(
             line if len(line) <= _TITLE_WIDTH else "…" + line[1 - _TITLE_WIDTH :]
             for line in self.words
@@ -98,21 +97,21 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Results:
+class RunResults:
     run: StoredRun
     plan: Plan
     entrants: list[Entrant]
     standings: list[Row]
     ranked: list[str]  # fewest shots first
     strategies: list[str]  # those charted
-    panels: list[Panel]
+    panels: list[RulesPanel]
     placers: list[Row]  # hardest to find first
     versus: str | None
     curves: list[Curve]
 
 
-def read_results(run: StoredRun, versus: str | None = None) -> Results:
-    """Without `versus`, win rates are against whom the run had them."""
+def read_results(run: StoredRun, versus: str | None = None) -> RunResults:
+    """Reads and checks what the report shows. `versus` defaults to that of the run."""
     manifest = run.store.manifest
     plan = run.store.plan
     if not run.store.is_summed_up:
@@ -153,29 +152,29 @@ def read_results(run: StoredRun, versus: str | None = None) -> Results:
         title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)
         own_ranks = [row for row in ranks if (row["placer"], row["touching"]) == (placer, touching)]
         matrix = win_matrix(matches, names, str(placer), str(touching))
-        panels.append(Panel(str(placer), str(touching), title, own_ranks, shares, matrix))
+        panels.append(RulesPanel(str(placer), str(touching), title, own_ranks, shares, matrix))
     hiding, entrants = placer_standings(records(run.summary), matches), read_entrants(manifest)
     curves = list(find_curves(find_sweeps(entrants), matches, versus)) if versus else []
     everyone = list(ranked.index)
-    return Results(run, plan, entrants, ranks, everyone, names, panels, hiding, versus, curves)
+    return RunResults(run, plan, entrants, ranks, everyone, names, panels, hiding, versus, curves)
 
 
 _FIGURE_SIZE = 7.5
 
 
 def _shots_plots(
-    canvas: Canvas, results: Results, height: float, left: float, up: Span, rules: Ticks
-) -> Iterator[tuple[Panel, Plot, bool]]:
-    """Two to a row, so that with both touching rules each placer has a row."""
+    canvas: Canvas, results: RunResults, height: float, left: float, up: Span, rules: Ticks
+) -> Iterator[tuple[RulesPanel, Plot, bool]]:
+    """Yields a plot over shots for each panel, two to a row, and whether it starts the row."""
     shares = (p.shares.get(name, 0) for p in results.panels for name in results.strategies)
     seen, cells = np.flatnonzero(sum(shares)), results.plan.board.cells
     across = (seen[0] - 1.5, seen[-1] + 1.5) if seen.size else (0, cells)
     titles, marks = [panel.title() for panel in results.panels], ticks(across, 8, whole=True)
     boxes = panels(canvas, titles, min(len(titles), 2), height, left)
-    for panel, (box, leads) in zip(results.panels, boxes, strict=True):
+    for panel, (box, starts_row) in zip(results.panels, boxes, strict=True):
         plot = Plot(canvas, box, across, up)
         plot.grid(marks, rules)
-        yield panel, plot, leads
+        yield panel, plot, starts_row
         plot.x_axis(marks, "Shots to sink the fleet")
 
 
@@ -183,13 +182,13 @@ def _steps(edges: Sequence[float], levels: Sequence[float]) -> list[tuple[float,
     return [(edges[place + end], level) for place, level in enumerate(levels) for end in (0, 1)]
 
 
-def distribution(results: Results, width: float) -> Chart:
+def distribution(results: RunResults, width: float) -> Chart:
     names, canvas = results.strategies, Canvas(width)
     labels = {len(names) - place - 0.6: row_label(name, canvas) for place, name in enumerate(names)}
     height = max(86, len(names) * row_height(list(labels.values()), 37))
     tallest = {n: max(np.max(p.shares.get(n, 0)) for p in results.panels) for n in names}
     left = room_beside(labels.values())
-    for panel, plot, leads in _shots_plots(canvas, results, height, left, (0, len(names)), {}):
+    for panel, plot, starts_row in _shots_plots(canvas, results, height, left, (0, len(names)), {}):
         for place, name in enumerate(names):
             floor = len(names) - 1 - place
             if (shares := panel.shares.get(name)) is not None and shares.any():
@@ -201,7 +200,7 @@ def distribution(results: Results, width: float) -> Chart:
                 mean = shares @ np.arange(len(shares)) / shares.sum()
                 canvas.line(plot.at([(mean, floor), (mean, floor + 0.9)]))
             plot.rule(floor, FAINT, 0.5)
-        if leads:
+        if starts_row:
             plot.name_rows(labels)
     if faulted := any(row["faults"] for row in results.standings if row["strategy"] in names):
         canvas.text(canvas.band(16).centre, "Faulted games are left out, also of the means")
@@ -216,17 +215,17 @@ def distribution(results: Results, width: float) -> Chart:
     return Chart("distribution", "Distribution of shots", caption, canvas)
 
 
-def _cumulative(results: Results, width: float) -> Chart:
+def _cumulative(results: RunResults, width: float) -> Chart:
     canvas, marks, title = Canvas(width), ticks((0, 1), 5, style=".0%"), "Games finished"
     pens = {name: Pen.number(place) for place, name in enumerate(results.strategies)}
     height, left = 165 if len(results.panels) <= 2 else 125, room_beside(marks.values(), title)
-    for panel, plot, leads in _shots_plots(canvas, results, height, left, (0, 1.02), marks):
+    for panel, plot, starts_row in _shots_plots(canvas, results, height, left, (0, 1.02), marks):
         for name in (name for name in pens if name in panel.shares):
             done = np.cumsum(panel.shares[name])
             edges = np.clip([*range(len(done)), np.inf], *plot.across)
             steps = _steps(edges.tolist(), done.tolist())
             pens[name].draw(canvas, plot.at(dict.fromkeys(steps)))
-        plot.y_axis(marks, title, leads)
+        plot.y_axis(marks, title, starts_row)
     legend(canvas, [(label(name), pen) for name, pen in pens.items()])
     caption = (
         "The share of games over within a number of shots. Higher and further left is better. A "
@@ -235,7 +234,7 @@ def _cumulative(results: Results, width: float) -> Chart:
     return Chart("cumulative", "Games finished by each shot", caption, canvas)
 
 
-def _panel_pens(results: Results) -> list[Pen]:
+def _panel_pens(results: RunResults) -> list[Pen]:
     placers = list(dict.fromkeys(panel.placer for panel in results.panels))
     return [
         Pen(
@@ -247,8 +246,10 @@ def _panel_pens(results: Results) -> list[Pen]:
     ]
 
 
-def _dots(results: Results, firing: str, column: str) -> Iterator[tuple[Pen, float, float, float]]:
-    """For each strategy and panel: the pen, the height, the mean and its margin."""
+def _dots(
+    results: RunResults, firing: str, column: str
+) -> Iterator[tuple[Pen, float, float, float]]:
+    """Yields the pen, the height, the mean and its margin for each strategy and panel."""
     adjusted = column in ADJUSTED_COLUMNS
     for place, (panel, pen) in enumerate(zip(results.panels, _panel_pens(results), strict=True)):
         offset = 0.8 * ((place + 0.5) / len(results.panels) - 0.5)
@@ -261,8 +262,8 @@ def _dots(results: Results, firing: str, column: str) -> Iterator[tuple[Pen, flo
                 yield pen, results.strategies.index(row["strategy"]) + offset, row[column], margin
 
 
-def _means(results: Results, width: float) -> Chart:
-    """Beside each dot are the figures that a dot hides."""
+def _means(results: RunResults, width: float) -> Chart:
+    """Draws each mean as a dot, with its interval and its value."""
     canvas = Canvas(width)
     labels = [row_label(name, canvas) for name in results.strategies]
     played = list(dict.fromkeys(row["firing"] for row in results.standings))
@@ -278,7 +279,7 @@ def _means(results: Results, width: float) -> Chart:
     boxes = panels(
         canvas, [""] * len(views), min(len(views), 2), height, room_beside(labels), below=44
     )
-    for (box, leads), (firing, column, meaning) in zip(boxes, views, strict=True):
+    for (box, starts_row), (firing, column, meaning) in zip(boxes, views, strict=True):
         dots = list(_dots(results, firing, column))
         texts = [f"{mean:.2f} ± {margin:.2f}".removesuffix(" ± nan") for *_, mean, margin in dots]
         texts = [text.partition(" ")[0] for text in texts] if canvas.narrow else texts
@@ -290,7 +291,7 @@ def _means(results: Results, width: float) -> Chart:
         plot.grid(up=(between - 0.5 for between in range(1, len(labels))))
         plot.x_axis(ticks(across), label(meaning, int(box.width / 4.5)))
         plot.y_axis({})
-        if leads:
+        if starts_row:
             plot.name_rows(dict(enumerate(labels)))
         for (pen, y, mean, _), (least, most), text in zip(dots, ends, texts, strict=True):
             plot.interval((least, y), (most, y), pen.colour)
@@ -304,8 +305,8 @@ def _means(results: Results, width: float) -> Chart:
     return Chart("means", "Means under each rules option", caption, canvas)
 
 
-def _win_rates(results: Results, width: float) -> Iterator[Chart]:
-    """A run of one game has no duel."""
+def _win_rates(results: RunResults, width: float) -> Iterator[Chart]:
+    """Yields the chart of win rates, unless the run is too short to have a duel."""
     matrices = [
         (f"{panel.title()}\n±{100 * panel.matrix.margin:.1f} points", panel.matrix.rates)
         for panel in results.panels
@@ -322,16 +323,16 @@ def _win_rates(results: Results, width: float) -> Iterator[Chart]:
         yield Chart("win_rates", "Win rates", caption, canvas)
 
 
-def _shots(results: Results) -> Measure:
+def _shots(results: RunResults) -> SweptMeasure:
     ranks = [(p.title(), {row["strategy"]: row for row in p.standings}) for p in results.panels]
     if is_adjusted(results.standings):
-        return Measure(
+        return SweptMeasure(
             "Adjusted shots", "adjusted_shots", results.ranked, ranks, ADJUSTED_COLUMNS[1:]
         )
-    return Measure("Mean shots", "mean_shots", results.ranked, ranks)
+    return SweptMeasure("Mean shots", "mean_shots", results.ranked, ranks)
 
 
-def run_charts(results: Results, width: float = WIDTH) -> list[Chart]:
+def run_charts(results: RunResults, width: float = WIDTH) -> list[Chart]:
     return [
         *versus_chart(results.curves, results.versus or "", width),
         *sweep_chart(list(find_sweeps(results.entrants)), _shots(results), width),
@@ -341,7 +342,7 @@ def run_charts(results: Results, width: float = WIDTH) -> list[Chart]:
 
 
 class RunReport(Report):
-    trial, fault_cost = "game", "counts as a shot at every cell"
+    trial = "game"
 
     def __init__(self, run: StoredRun, versus: str | None) -> None:
         super().__init__(run, versus)
@@ -372,7 +373,6 @@ class RunReport(Report):
 
     def caveats(self) -> Iterator[str]:
         results = self._results
-        yield from fault_notes((name, self.fault_count(name)) for name in self.ranked)
         yield from (f"{note}." for note in peeking_notes(results.plan.too_lucky))
         if self._untested:
             yield self._untested
@@ -413,7 +413,8 @@ class RunReport(Report):
         others = self.other_bots(name)
         shown = [row for row in self._results.standings if row["strategy"] not in others]
         versus = "the target" if self.versus in others else self.versus
-        yield from html_tables(standings_tables(shown, versus, None))
+        tables = standings_tables(shown, versus, self._verdicts)
+        yield from html_tables(tables, standings_notes(self._verdicts))
         built_ins = (other for other in self.ranked if other not in others and other != name)
         names = [name, *itertools.islice(built_ins, 3)]
         charted = dataclasses.replace(self._results, strategies=names)

@@ -77,7 +77,7 @@ def _listed(salvo: Sequence[Shot]) -> str:
 
 
 def game_stepper(name: str, game: ShownGame, ending: str, whole_fleet: bool) -> str:
-    """Without `whole_fleet`, it shows only the ships that were sunk."""
+    """Returns one bot's game to step through. Without `whole_fleet`, only sunk ships are drawn."""
     salvos, hits = dict(enumerate(game.salvos, 1)), game.log.hits
     layout = tuple(ship for ship in game.layout if whole_fleet or hits >= set(ship.cells))
     sea = _sea(f"Shots of {name}", game.log.rules.board, layout, salvos)
@@ -87,7 +87,7 @@ def game_stepper(name: str, game: ShownGame, ending: str, whole_fleet: bool) -> 
 
 
 def duel_section(replay: Replay, source: str) -> Iterator[str]:
-    """`source` says which games of the folder these are."""
+    """Yields a duel to step through. `source` says which games of the folder these are."""
     games, rules, together = replay.games, replay.games[0].log.rules, is_salvo(replay.firing)
     yield heading(f"A duel: {games[0].name} against {games[1].name}")
     yield paragraph(

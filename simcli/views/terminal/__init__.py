@@ -50,7 +50,7 @@ def console() -> Console:
 
 
 def _needed_width(table: Table) -> int:
-    """With only its text columns wrapped."""
+    """Returns the table's width when only its text columns are wrapped."""
     widths = (
         max(map(cell_len, cells)) if column.numeric or column.unbroken else _NARROWEST_TEXT
         for column, *cells in zip(
@@ -101,7 +101,7 @@ def show(tables: Iterable[Table], output_format: str | None) -> None:
 
 
 def say(lines: Iterable[str], output_format: str | None) -> None:
-    """Sentences that go with the tables."""
+    """Prints the sentences that go with the tables."""
     for line in lines:
         if output_format == "markdown":
             print(_escape(line), end="\n\n")

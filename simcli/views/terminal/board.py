@@ -27,7 +27,7 @@ def legend(rules: Rules) -> str:
 
 
 def marks(log: Log) -> dict[Cell, str]:
-    """The first character of each is MISS, HIT or SUNK. A named hit's length follows it."""
+    """Returns MISS, HIT or SUNK for each shot cell. A named hit's length follows its mark."""
     found = {}
     for shot in log.shots:
         found[shot.cell] = {"miss": MISS, "hit": HIT, "sunk": SUNK}[shot.answer]
@@ -39,7 +39,7 @@ def marks(log: Log) -> dict[Cell, str]:
 
 
 def labels(odds: Odds, chosen: Collection[Cell] = ()) -> dict[Cell, str]:
-    """What each cell shows: its mark if it was shot, or its chance as a whole percentage."""
+    """Returns each cell's mark if it was shot, or else its chance as a whole percentage."""
 
     def label(chance: float) -> str:
         if chance in (0, 1):
@@ -51,7 +51,7 @@ def labels(odds: Odds, chosen: Collection[Cell] = ()) -> dict[Cell, str]:
 
 
 def heat_styles(odds: Odds) -> dict[Cell, str]:
-    """The colour of each unshot cell that may hold a ship. The likeliest is the darkest."""
+    """Returns the colour of each unshot cell that may hold a ship. The likeliest is darkest."""
     cells = odds.likeliest
     return {c: _HEAT[round(odds.at(c) / odds.at(cells[0]) * (len(_HEAT) - 1))] for c in cells}
 
@@ -91,7 +91,7 @@ def fleet_map(log: Log, layout: Layout) -> Text:
 
 
 def states_map(board: Board, states: Sequence[Sequence[int]]) -> Text:
-    """Of a grid as a bot's position has it."""
+    """Draws a grid of cell states, as a bot's position holds them."""
     looks = (".", MISS, HIT, SUNK)
     shown = {Cell(c, r): looks[s] for r, row in enumerate(states) for c, s in enumerate(row)}
     return _drawn(board, shown, {}, [3] * board.width)

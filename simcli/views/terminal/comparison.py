@@ -12,9 +12,9 @@ from simcli.game.referee import shots_saved
 from simcli.jobs.compare.contests import ContestRanking
 from simcli.jobs.compare.ranking import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.scores import Score
-from simcli.jobs.compare.verdict import PLAIN_COLUMNS, SHOTS, Comparison, Judgement
+from simcli.jobs.compare.verdict import PLAIN_COLUMNS, Comparison, Judgement
 from simcli.stats.standings import win_matrix
-from simcli.views.terminal import Column, Table, number
+from simcli.views.terminal import Column, Table, figures, number
 from simcli.views.terminal.standings import (
     MOST_IN_MATRIX,
     contest_document,
@@ -22,37 +22,41 @@ from simcli.views.terminal.standings import (
     contest_tables,
 )
 
-ADJUSTED_TITLE = "Adjusted shots"
+_ADJUSTED_TITLE = "Adjusted shots"
+_MATRIX_WIDTH, _MATRIX_COLUMNS = 80, 8
+_EFFECTS = "fewer shots", "more shots"
+
+TitledRows = tuple[str, list[list[str]]]
 
 
-def mean_cell(score: Score | None, scale: int = 1) -> str:
+def _mean_cell(score: Score | None, scale: int = 1) -> str:
     return number(scale * score.moments.mean if score else None, ".2f")
 
 
-def plain_rows(*scores: Score | None) -> list[list[str]]:
-    """Under adjusted means go the plain ones, as a row has no room for both."""
+def _plain_rows(*scores: Score | None) -> list[list[str]]:
+    """Returns a row of plain means to go under adjusted ones, as one row has no room for both."""
     means = [score.plain.mean if score and score.plain else None for score in scores]
     return [["(plain)", *(number(mean, ".2f") for mean in means), *[""] * 4]] * any(means)
 
 
 def machine_row(judgement: Judgement) -> Row:
-    """Four decimals would turn a small p into 0, and could carry it across alpha."""
+    """Returns the row for CSV and JSON. Its p keeps six digits, so as not to round past alpha."""
     row = judgement.as_row()
     return row | {"p": None if row["p"] is None else Precise(f"{row['p']:.6g}")}
 
 
-def difference_columns(heading: str, alpha: float) -> list[Column]:
+def _difference_columns(heading: str, alpha: float) -> list[Column]:
     headings = heading, f"{100 * (1 - alpha):.10g}% interval", "p"
-    return [Column(text, numeric=True) for text in headings]
+    return [figures(text) for text in headings]
 
 
 def _signed(value: float) -> str:
-    """With a third or fourth decimal where two would hide the sign."""
+    """Formats a difference, with a third or fourth decimal where two would hide the sign."""
     decimals = min(4, max(2, -math.floor(math.log10(abs(value))))) if value else 2
     return f"{value:+.{decimals}f}" if value else "0.00"
 
 
-def difference_cells(judgement: Judgement) -> list[str]:
+def _difference_cells(judgement: Judgement) -> list[str]:
     difference, finding = judgement.as_row()["diff"], judgement.finding
     scale = judgement.gate.measure.scale
     shown = "-" if difference is None else _signed(scale * difference)
@@ -62,19 +66,27 @@ def difference_cells(judgement: Judgement) -> list[str]:
     return [shown, f"{_signed(scale * finding.low)} to {_signed(scale * finding.high)}", p]
 
 
-def verdict_words(judgement: Judgement, better: str = "better", worse: str = "worse") -> str:
+def _verdict_words(judgement: Judgement, better: str = "better", worse: str = "worse") -> str:
     verdict, finding = judgement.verdict, judgement.finding
     if verdict == "missing":
         return "only in NEW" if judgement.contrast.new else "missing from NEW"
     if verdict != "cannot_tell":
         return better if verdict == "better" else worse
     if not finding:
-        return "cannot tell" + " (1 game)" * (judgement.gate.measure is SHOTS)
+        return f"cannot tell (too few {judgement.gate.measure.more})"
     margin = judgement.gate.measure.scale * (finding.high - finding.low) / 2
     return f"cannot tell (±{margin:.2f})" if margin >= 0.01 else f"cannot tell (±{margin:.1g})"
 
 
-def reading_notes(judgements: Sequence[Judgement]) -> Iterator[str]:
+def _judged_columns(alpha: float, gap: str = "Diff", verdict: str = "Verdict") -> list[Column]:
+    return [*_difference_columns(gap, alpha), Column(verdict, unbroken=True)]
+
+
+def _judged(judgement: Judgement, *words: str) -> list[str]:
+    return [*_difference_cells(judgement), _verdict_words(judgement, *words)]
+
+
+def _reading_notes(judgements: Sequence[Judgement]) -> Iterator[str]:
     if any(j.finding and j.verdict == "cannot_tell" for j in judgements):
         more = judgements[0].gate.measure.more
         yield f"After ± is the smallest difference that this many {more} could have shown."
@@ -89,26 +101,33 @@ def _trials(row: Row, trial: str) -> str:
     return f"{counts[0]:,} and " * (len(counts) > 1) + counted(counts[-1], trial)
 
 
-def comparison_tables(comparison: Comparison) -> Iterator[Table]:
-    measure = comparison.judgements[0].gate.measure
-    adjusted = PLAIN_COLUMNS[0] in comparison.judgements[0].as_row()
-    heading = ADJUSTED_TITLE if adjusted else measure.title
-    columns = [
-        Column("Strategy"),
-        Column("Base", numeric=True),
-        Column("New", numeric=True),
-        *difference_columns("Diff", comparison.judgements[0].gate.alpha),
-        Column("Verdict", unbroken=True),
-    ]
+def _grouped(columns: Sequence[Column], rows: Iterable[TitledRows]) -> Iterator[Table]:
+    """Yields a table for each title, with all the rows that have it."""
     tables: dict[str, list[list[str]]] = {}
-    for judgement in comparison.judgements:
-        row, contrast = judgement.as_row(), judgement.contrast
+    for title, own in rows:
+        tables.setdefault(title, []).extend(own)
+    return (Table(title, columns, own) for title, own in tables.items())
+
+
+def _two_sides(name: str, judgement: Judgement, *words: str) -> list[list[str]]:
+    """Returns the rows of both sides' means, their difference and the verdict."""
+    sides = judgement.contrast.base, judgement.contrast.new
+    means = (_mean_cell(side, judgement.gate.measure.scale) for side in sides)
+    return [[name, *means, *_judged(judgement, *words)], *_plain_rows(*sides)]
+
+
+def comparison_tables(comparison: Comparison) -> Iterator[Table]:
+    gate, adjusted = (first := comparison.judgements[0]).gate, PLAIN_COLUMNS[0] in first.as_row()
+    heading = _ADJUSTED_TITLE if adjusted else gate.measure.title
+
+    def rows(judgement: Judgement) -> TitledRows:
+        row = judgement.as_row()
         where = f"touching {row['touching']}, {row['placer']} layouts"
-        title = f"{heading}, {where}: {_trials(row, measure.trial)}"
-        means = [mean_cell(side, measure.scale) for side in (contrast.base, contrast.new)]
-        cells = [_name(row), *means, *difference_cells(judgement), verdict_words(judgement)]
-        tables.setdefault(title, []).extend([cells, *plain_rows(contrast.base, contrast.new)])
-    return (Table(title, columns, rows) for title, rows in tables.items())
+        title = f"{heading}, {where}: {_trials(row, gate.measure.trial)}"
+        return title, _two_sides(_name(row), judgement)
+
+    columns = Column("Strategy"), figures("Base"), figures("New"), *_judged_columns(gate.alpha)
+    return _grouped(columns, map(rows, comparison.judgements))
 
 
 def comparison_notes(comparison: Comparison) -> Iterator[str]:
@@ -118,10 +137,10 @@ def comparison_notes(comparison: Comparison) -> Iterator[str]:
     yield from comparison.notes
     sides = ((side, getattr(j.contrast, side)) for side in ("base", "new") for j in judgements)
     faults = ((f"{s.strategy} ({side.upper()})", s.faults) for side, s in sides if s)
-    yield from fault_notes(faults, live=measure is not SHOTS)
+    yield from fault_notes(faults, measure.trial)
     if (tested := sum(bool(j.finding and not j.contrast.excused) for j in judgements)) > 1:
         yield f"Intervals and p-values are corrected for {tested} rows (Holm)."
-    yield from reading_notes(judgements)
+    yield from _reading_notes(judgements)
     changed = [j.contrast.changed for j in judgements if j.contrast.changed is not None]
     if changed and not any(changed):
         yield "Every game compared came out the same."
@@ -130,7 +149,7 @@ def comparison_notes(comparison: Comparison) -> Iterator[str]:
 
 
 def outcome_lines(comparison: Comparison) -> Iterator[str]:
-    """The failures, with the earliest changed game first."""
+    """Yields the failures, the earliest changed game first, or else what passed."""
 
     def first_change(judgement: Judgement) -> int:
         change = judgement.contrast.first_change
@@ -153,11 +172,6 @@ def outcome_lines(comparison: Comparison) -> Iterator[str]:
             yield f"Passed: nothing{' that can fail' * excused} is shown to be worse{beyond}."
 
 
-_MATRIX_WIDTH = 80
-_MATRIX_COLUMNS = 8
-_EFFECTS = "fewer shots", "more shots"
-
-
 def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
     placer, touching = field[0].placer, field[0].touching
     gaps = {
@@ -169,23 +183,18 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
     for place, score in enumerate(field):
         rank = 1 + sum(other.moments.mean < score.moments.mean for other in field)
         gap = gaps[score.strategy, field[place + 1].strategy] if score is not field[-1] else None
-        cells = [*difference_cells(gap), verdict_words(gap)] if gap else [""] * 4
-        rows.append([str(rank), score.strategy, mean_cell(score), *cells])
-        rows += (["", *row] for row in plain_rows(score))
-    columns = [
-        Column("#", numeric=True),
-        Column("Strategy"),
-        Column("Mean", numeric=True),
-        *difference_columns("To next", ranking.alpha),
-        Column("Against next", unbroken=True),
-    ]
+        cells = _judged(gap) if gap else [""] * 4
+        rows.append([str(rank), score.strategy, _mean_cell(score), *cells])
+        rows += (["", *row] for row in _plain_rows(score))
+    judged = _judged_columns(ranking.alpha, "To next", "Against next")
+    columns = figures("#"), Column("Strategy"), figures("Mean"), *judged
     games = counted(field[0].moments.games, "game")
-    title = ADJUSTED_TITLE if field[0].plain else "Mean shots"
+    title = _ADJUSTED_TITLE if field[0].plain else "Mean shots"
     return Table(f"{title}, touching {touching}, {placer} layouts: {games}", columns, rows)
 
 
 def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
-    """A wide matrix has numbers for headings, and comes a few columns at a time."""
+    """Yields the win rates. A wide matrix has numbers for headings, and is split into tables."""
     names = [score.strategy for score in field[:LARGEST_FULL_FIELD]]
     matrix = win_matrix(ranking.matches, names, field[0].placer, field[0].touching)
     if not matrix:
@@ -203,28 +212,20 @@ def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
         title = f"{title}; the best {len(names)}"
     step = len(names) if headings is names else _MATRIX_COLUMNS
     for part in (slice(start, start + step) for start in range(0, len(names), step)):
-        columns = [Column("Strategy"), *(Column(text, numeric=True) for text in headings[part])]
+        columns = [Column("Strategy"), *(figures(text) for text in headings[part])]
         rates = ([number(rate, ".1%") for rate in row[part]] for row in matrix.rates)
         yield Table(title, columns, [[label, *r] for label, r in zip(labels, rates, strict=True)])
 
 
 def _apart_tables(ranking: Ranking) -> Iterator[Table]:
-    columns = [
-        Column("Strategy"),
-        Column("Touch", numeric=True),
-        Column("Apart", numeric=True),
-        *difference_columns("Diff", ranking.alpha),
-        Column("Apart takes", unbroken=True),
-    ]
-    tables: dict[str, list[list[str]]] = {}
-    for effect in ranking.apart:
+    def rows(effect: Judgement) -> TitledRows:
         row = effect.as_row()
-        sides = effect.contrast.base, effect.contrast.new
-        words = verdict_words(effect, *_EFFECTS)
-        cells = [row["new"], *map(mean_cell, sides), *difference_cells(effect), words]
         title = f"What keeping ships apart changes, {row['placer']} layouts"
-        tables.setdefault(title, []).extend([cells, *plain_rows(*sides)])
-    return (Table(title, columns, rows) for title, rows in tables.items())
+        return title, _two_sides(row["new"], effect, *_EFFECTS)
+
+    judged = _judged_columns(ranking.alpha, verdict="Apart takes")
+    columns = Column("Strategy"), figures("Touch"), figures("Apart"), *judged
+    return _grouped(columns, map(rows, ranking.apart))
 
 
 def _hiding_row(effect: Judgement) -> Row:
@@ -233,20 +234,15 @@ def _hiding_row(effect: Judgement) -> Row:
 
 
 def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
-    columns = [
-        Column("Strategy"),
-        Column("Placer"),
-        Column("Mean", numeric=True),
-        *difference_columns("Diff", ranking.alpha),
-        Column("It takes", unbroken=True),
-    ]
-    tables: dict[str, list[list[str]]] = {}
-    for effect in ranking.hiding:
+    def rows(effect: Judgement) -> TitledRows:
         row = _hiding_row(effect)
-        cells = row["new"], row["placer"], f"{row['new_mean']:.2f}", *difference_cells(effect)
         title = f"What hiding changes from {row['base_placer']} layouts, touching {row['touching']}"
-        tables.setdefault(title, []).append([*cells, verdict_words(effect, *_EFFECTS)])
-    return (Table(title, columns, rows) for title, rows in tables.items())
+        cells = row["new"], row["placer"], f"{row['new_mean']:.2f}", *_judged(effect, *_EFFECTS)
+        return title, [list(cells)]
+
+    judged = _judged_columns(ranking.alpha, verdict="It takes")
+    columns = Column("Strategy"), Column("Placer"), figures("Mean"), *judged
+    return _grouped(columns, map(rows, ranking.hiding))
 
 
 def _tables(ranking: Ranking) -> Iterator[Table]:
@@ -266,11 +262,11 @@ def _notes(ranking: Ranking) -> Iterator[str]:
         yield from ranking.notes
     if len(ranking.gaps) > 1:
         yield "The gaps are corrected for every pair of strategies (Holm)."
-    yield from reading_notes([*ranking.gaps, *ranking.apart, *ranking.hiding])
+    yield from _reading_notes([*ranking.gaps, *ranking.apart, *ranking.hiding])
 
 
 def run_ranking(ranking: Ranking) -> tuple[Row, Iterable[Table], Iterable[str]]:
-    """For programs, besides the rows; and for people, the tables and their notes."""
+    """Returns the JSON document, the tables and the notes."""
     document = {
         "apart": [rounded(machine_row(effect)) for effect in ranking.apart],
         "hiding": [rounded(_hiding_row(effect)) for effect in ranking.hiding],
@@ -295,22 +291,18 @@ def contest_ranking(ranking: ContestRanking) -> tuple[Row, Iterable[Table], Iter
     tables.append(
         Table(
             "Each against the next: the percent of duels that it won, less the other's",
-            [
-                *(Column("Player"), Column("Next")),
-                *difference_columns("Gap", alpha),
-                Column("Verdict", unbroken=True),
-            ],
-            [[*_names(gap), *difference_cells(gap), verdict_words(gap)] for gap in gaps],
+            [Column("Player"), Column("Next"), *_judged_columns(alpha, "Gap")],
+            [[*_names(gap), *_judged(gap)] for gap in gaps],
         )
     )
-    notes = [*contest_notes(ratings, alpha), *reading_notes(gaps)]
+    notes = [*contest_notes(ratings, alpha), *_reading_notes(gaps)]
     if len(ranked) > 2:
         leads = (lead for lead in ranking.leads if best.issuperset(_names(lead)))
         tables.append(
             Table(
                 "Head to head: the same, in only the duels between the two",
-                [Column("Player"), Column("Against"), *difference_columns("Lead", alpha)],
-                [[*_names(lead), *difference_cells(lead)] for lead in leads],
+                [Column("Player"), Column("Against"), *_difference_columns("Lead", alpha)],
+                [[*_names(lead), *_difference_cells(lead)] for lead in leads],
             )
         )
         notes.append("Gaps and leads are each corrected for every pair of players (Holm).")

@@ -87,7 +87,7 @@ _LONGEST_LINE = 200
 
 
 def _evidence(verdict: Verdict) -> str:
-    """A bot wrote it, so nothing in it may steer the terminal."""
+    """Returns what the bot printed, without the characters that could steer a terminal."""
     lines = (line[:_LONGEST_LINE].expandtabs() for line in verdict.evidence)
     return "\n".join(map(printable, lines))
 
@@ -131,7 +131,7 @@ def _heading(hiding: Hiding) -> Iterator[str]:
 
 
 def _on_terminal() -> bool:
-    """Not the console's answer: colour may be forced on a pipe, which must get a layouts file."""
+    """Asks the stream, as the console takes a pipe for a terminal when colour is forced."""
     return sys.stdout.isatty()
 
 

@@ -29,8 +29,7 @@ from simcli.views.terminal.board import (
 def _opening(replay: Replay) -> Iterator[str]:
     yield f"Rules {replay.games[0].log.rules}, firing {replay.firing}, {replay.dealt}"
     for game in (game for game in replay.games if game.layout):
-        plays = "fires at" if replay.place else f"plays game {game.number}, against"
-        yield f"{game.name} {plays} {layout_text(game.layout)}"
+        yield f"{game.name} {replay.action.format(game.number)} {layout_text(game.layout)}"
     if replay.rival:
         (name, shots), own = replay.rival, replay.games[0]
         yield f"{own.name} lost most to {name} in this game: it {own.score}, and {name} {shots}"
@@ -57,13 +56,11 @@ def _ending(replay: Replay) -> Iterator[str]:
         seat = replay.shots[-1].seat
         other = replay.games[1 - seat]
         short = sum(other.log.rules.fleet) - len(other.log.hits)
+        needed = f"would have needed {counted(len(other.log.shots), 'shot')}"
+        behind = f"was {counted(short, 'hit')} short" if short else needed
         yield (
             f"{winner.name}, firing {('first', 'second')[seat]}, wins in {_took(replay, winner)}; "
-            + (
-                f"{other.name} was {counted(short, 'hit')} short."
-                if replay.place
-                else f"{other.name} would have needed {counted(len(other.log.shots), 'shot')}."
-            )
+            f"{other.name} {behind}."
         )
     checks = [game.as_stored for game in replay.games]
     if False in checks:
@@ -79,7 +76,7 @@ def _chances(replay: Replay, step: Step) -> list[str]:
 
 
 def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
-    """One above the other in a terminal that is too narrow."""
+    """Lays two seas side by side, or one above the other in a terminal that is too narrow."""
     if len(seas) == 1:
         return seas[0]
     stars = 5 if is_salvo(replay.firing) else 1  # they have room, so that no sea jumps
@@ -132,7 +129,7 @@ def write_costs(replay: Replay, output_format: str | None) -> None:
 
 
 def draw_replay(replay: Replay, delay: float) -> None:
-    """With a delay, each board replaces the one before it on a terminal."""
+    """Prints the board before each shot. With a delay, each replaces the last on a terminal."""
     out, heading = console(), [*_opening(replay), legend(replay.games[0].log.rules), ""]
     say(heading, "table")
     for steps in replay.salvos():
@@ -169,7 +166,7 @@ def write_markdown(replay: Replay) -> None:
 
 
 def log_lines(replay: Replay) -> Iterator[str]:
-    """A log holds one game, so the other player's shots are comments."""
+    """Yields a shot log. It holds one game, so the other player's shots are comments."""
     yield f"rules {replay.games[0].log.rules}"
     yield from (f"# {line}" for line in list(_opening(replay))[1:])
     for seat, _, shot in replay.shots:

@@ -106,7 +106,7 @@ def _prompt(turn: Turn) -> str:
 
 
 def _answered(turn: Turn, reply: str) -> list[Turn]:
-    """The turn after each of the reply's answers. Raises unless all of them can be so."""
+    """Returns the turn after each of the reply's answers. Raises if any of them is impossible."""
     answers, turns = split_answers(reply) if len(turn.due) > 1 else [reply], [turn]
     if len(answers) > max(len(turn.due), 1):
         raise InputError(f"that is {len(answers)} answers, and {len(turn.due)} are due")
@@ -122,7 +122,7 @@ def _answered(turn: Turn, reply: str) -> list[Turn]:
 
 
 def _ask(turns: list[Turn]) -> bool:
-    """Takes one reply, and brings the turns up to date. False when the person leaves."""
+    """Reads one reply, and updates the turns. Returns False when the person leaves."""
     request, log = turns[-1].request, turns[-1].request.log
     try:
         typed = input(_prompt(turns[-1]))
@@ -155,7 +155,7 @@ def _ask(turns: list[Turn]) -> bool:
 
 
 def converse(request: SolveRequest, on_advice: Callable[[Advice], None]) -> None:
-    """However it ends, the log is printed, so that the game can be taken up again."""
+    """Advises shot by shot. However it ends, it prints the log, so that the game can go on."""
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 (importing it gives `input` line editing)

@@ -42,7 +42,7 @@ def luck_words(clear: bool) -> str:
 
 
 def unclear_note(whom: str, trials: str) -> str:
-    return f"A {UNCLEAR} marks a {whom} that these {trials} cannot tell from the one above."
+    return f"A {UNCLEAR} marks a {whom} that these {trials} cannot tell from the one ranked above."
 
 
 def _mean_shots(row: Row) -> list[str]:
@@ -105,7 +105,7 @@ def _standings_table(rows: list[Row], versus: str | None) -> Table:
         figures("p90", "Nine in ten of its games took at most this many shots.", minor=True),
         *(figures(text, _TURNS.get(firing, ""), minor=True) for firing, text in headings.items()),
         figures(f"Beats {versus}" if versus else "Win rate", wins),
-        *[figures("Faults", _FAULTS, minor=True)] * faults,
+        *[figures("Faults", _FAULTS)] * faults,
     ]
     return Table(f"{rule_words(first['touching'])}, {title}", columns, cells)
 
@@ -187,7 +187,7 @@ MOST_CURVES = 4  # in one table or chart
 
 
 def curve_names(curves: Sequence[Curve]) -> tuple[str, list[str]]:
-    """What they all share, and what tells each from the others."""
+    """Returns the words that all the curves share, and those that tell each from the others."""
     parts = [(c.bot, rule_words(c.touching).lower(), f"{c.placer} layouts") for c in curves]
     differs = [len(set(column)) > 1 for column in zip(*parts, strict=True)]
 
@@ -198,7 +198,7 @@ def curve_names(curves: Sequence[Curve]) -> tuple[str, list[str]]:
 
 
 def value_style(curve: Curve) -> str:
-    """To about a hundredth of the values swept, or as whole numbers if they all are."""
+    """Returns a format that shows about a hundredth of the range swept, or whole numbers."""
     if all(isinstance(value, int) for value in curve.rates):
         return ",.0f"
     return f"z.{max(0, round(2.2 - math.log10(max(curve.rates) - min(curve.rates))))}f"
@@ -249,7 +249,7 @@ def elo_interval(row: Row, series: int) -> str:
 
 def standings_table(ratings: Ratings, without: Collection[str] = (), alpha: float = ALPHA) -> Table:
     ranked = [row for row in ratings.standings() if row["player"] not in without]
-    level = set() if without else {lower for _, lower in ratings.level(alpha)}
+    level = {lower for _, lower in ratings.level(alpha)}
     faulted = any(row["faults"] for row in ranked)
     rows = [
         [
@@ -279,7 +279,7 @@ def standings_table(ratings: Ratings, without: Collection[str] = (), alpha: floa
         ),
         figures("Win rate", "The share of all its duels that it won."),
         figures("Duels", "How many duels it played.", minor=True),
-        *[figures("Faults", failed, minor=True)] * faulted,
+        *[figures("Faults", failed)] * faulted,
     ]
     return Table(title, columns, rows)
 
