@@ -10,7 +10,7 @@ from simcli.commands import exits, flags
 
 if TYPE_CHECKING:
     from simcli.jobs.compare.contests import ContestRanking
-    from simcli.jobs.compare.ranking import Ranking
+    from simcli.jobs.compare.runs import Ranking
     from simcli.jobs.compare.verdict import Comparison
 
 COMPARE_EXAMPLES = """\b
@@ -110,7 +110,7 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
 
 def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | None) -> None:
     from simcli.base import textio
-    from simcli.jobs.compare.ranking import Ranking
+    from simcli.jobs.compare.runs import Ranking
     from simcli.jobs.compare.verdict import comparison_columns
     from simcli.views.terminal import say, show
     from simcli.views.terminal.comparison import contest_ranking, machine_row, run_ranking

@@ -87,7 +87,7 @@ def run(config: str | None, **given: object) -> None:
     if not textio.print_for_programs(output_format, document, standings_columns(ranked), ranked):
         several, verdicts = len(outcome.finished.config.strategy) > 1, None
         if several and not outcome.finished.interrupted:  # as `compare` tests no unfinished run
-            from simcli.jobs.compare.ranking import find_verdicts
+            from simcli.jobs.compare.runs import find_verdicts
             from simcli.store.store import Store
 
             verdicts = find_verdicts(Store(outcome.finished.folder))

@@ -170,8 +170,9 @@ def read_bot_records(store: Store, entrants: Sequence[Entrant]) -> dict[str, Bot
                     FaultGroup(times, row, _own_line(row["detail"], log, bot, entrants))
                 )
             record.shots_to_win = own.winning_shots / own.wins if own.wins else None
-            record.faulted = _shown_game(store, own.first_fault)
-            record.worst = _shown_game(store, own.worst)
+        for name, record in found.items():
+            record.faulted = _shown_game(store, summaries[name].first_fault)
+            record.worst = _shown_game(store, summaries[name].worst)
     except InputError as error:
         logging.getLogger(__name__).warning("the bots' pages lack their games: %s", error)
     return found

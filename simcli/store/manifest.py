@@ -5,6 +5,7 @@ import json
 import math
 import os
 import platform
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ from simcli.settings.config import FREE_KEYS, BaseConfig
 from simcli.settings.inputs import Inputs
 from simcli.settings.kinds import KINDS
 from simcli.settings.parsing import Setting, parse_settings, with_stored_letters
+from simcli.stats.sweeps import Entrant, keep_text
 from simcli.store.checkpoint import AnyTally
 from simcli.store.formats import FolderFormat
 from simcli.store.migrate import upgrade_manifest
@@ -184,3 +186,26 @@ def is_run_folder(folder: Path) -> bool:
     except InputError:
         return False
     return True
+
+
+_PLACER_OPTION = re.compile(r"[:,](placer|prior)=([^,]+)", re.IGNORECASE)
+
+
+def _entrant(name: str, described: Mapping[str, Any], texts: list[str]) -> Entrant:
+    kind, stored = str(described.get("kind")), described.get("options")
+    pairs = stored.items() if isinstance(stored, dict) else ()
+    options = {option: value for option, value in pairs if isinstance(value, int | float | str)}
+    text = next((text[len(name) + 1 :] for text in texts if text.startswith(f"{name}=")), name)
+    if kind not in ("py", "cmd"):
+        placers = {option.lower(): placer for option, placer in _PLACER_OPTION.findall(text)}
+        return Entrant(name, kind, options | placers, is_bot=False)
+    bot = text.partition(f":{next(iter(options))}=")[0] if options else text
+    return Entrant(name, bot.removeprefix("py:"), options, is_bot=True)
+
+
+def read_entrants(manifest: Mapping[str, Any]) -> list[Entrant]:
+    described, typed = manifest.get("strategies"), manifest["config"]["strategy"]
+    texts = list(map(str, values.several(typed))) if typed else []
+    pairs = described.items() if isinstance(described, dict) else ()
+    entrants = [_entrant(name, own, texts) for name, own in pairs if isinstance(own, dict)]
+    return keep_text(entrants, texts)

@@ -19,8 +19,8 @@ from simcli.stats.standings import (
 from simcli.stats.sweeps import option_columns
 from simcli.store.contests import CELLS, DUELS, LEARNING, PAIRINGS, STANDINGS, ContestFormat
 from simcli.store.csvfile import joined
-from simcli.store.entrants import read_entrants
 from simcli.store.formats import FAULTS
+from simcli.store.manifest import read_entrants
 from simcli.store.runs import GAMES, HISTOGRAM, MATCHES, NOTED_COLUMNS, SUMMARY, RunFormat
 from simcli.store.store import Store
 

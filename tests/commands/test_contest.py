@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.store.checkpoint import read_checkpoint
+from simcli.store.store import Store
 from tests.players.bots.support import duellist
 from tests.support import (
     assert_refused,
@@ -106,7 +106,7 @@ def test_a_contest_is_extended(flags):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_contest_resumes_to_an_unbroken_ones_bytes(stop):
     def saved():
-        return read_checkpoint(Path("cup")).progress.tally.units
+        return Store(Path("cup")).progress.tally.units
 
     field = ("-s", "hard", *learner(), *SMALL)
     with battlesim_started(

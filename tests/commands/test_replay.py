@@ -163,6 +163,7 @@ def test_a_fault_loses_the_duel(stateful):
 @pytest.mark.slow
 def test_a_bot_that_is_run_again_is_said_to_be(stateful, caplog):
     Path("bots/moves.csv").unlink()
+    Path("bots/journal.bin").unlink()
     assert "differs from the stored" in battlesim("replay", "bots", "-s", "bot", "--game", 2).out
     assert "the bot was run again" in caplog.text
     assert "bot faulted (crash) then, and took 82 shots now" in caplog.text

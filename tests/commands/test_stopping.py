@@ -18,7 +18,7 @@ from simcli.jobs.run.unit import Games
 from simcli.players.notes import Fault
 from simcli.players.spec import parse_spec
 from simcli.settings.config import Entry
-from simcli.store.checkpoint import read_checkpoint
+from simcli.store.store import Store
 from simcli.workers.local import LocalWorkers
 from tests.players.bots.support import program, python_bot
 from tests.support import (
@@ -48,7 +48,7 @@ def await_games():
 
 
 def saved_games():
-    return read_checkpoint(FOLDER).progress.tally.games
+    return Store(FOLDER).progress.tally.games
 
 
 def assert_partial_run():
@@ -101,7 +101,7 @@ def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
             await_games()
             wait_until(lambda turn=turn: turn != 1 or saved_games())
             time.sleep(rng.uniform(0, 0.4))
-        progress = read_checkpoint(FOLDER).progress
+        progress = Store(FOLDER).progress
         for path in FOLDER.glob("*.csv"):
             os.truncate(path, rng.randint(progress.extent(path.name).size, size_of(path)))
         command = RESUME
@@ -120,7 +120,7 @@ def test_games_that_wait_for_a_slow_bot_are_not_lost():
     flags = ("-s", slow, "-s", quick, *SMALL, "--games=33", "--move-timeout=99", "--workers=3")
 
     def saved_faults():
-        leads = read_checkpoint(FOLDER).progress.leads
+        leads = Store(FOLDER).progress.leads
         return sum(isinstance(note, Fault) for _, lead in leads for note in lead.notes)
 
     with battlesim_started("run", *flags, "--out", FOLDER):

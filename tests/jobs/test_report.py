@@ -8,8 +8,7 @@ import pytest
 
 import simcli
 from simcli.jobs.bot_records import read_bot_records
-from simcli.store.entrants import read_entrants
-from simcli.store.manifest import read_manifest
+from simcli.store.manifest import read_entrants, read_manifest
 from tests.support import ROOT
 
 pytestmark = pytest.mark.slow

@@ -53,7 +53,8 @@ def test_a_bots_page_has_its_own_results_and_nothing_of_a_classmate(marked):
 
 @pytest.mark.slow
 def test_without_moves_no_bot_is_run_and_the_pages_do_without_games(marked, monkeypatch):
-    (marked.path / "moves.csv").unlink()
+    for name in ("moves.csv", "journal.bin"):
+        (marked.path / name).unlink()
     monkeypatch.setattr("simcli.players.bots.hosted.Hosted", None)
     assert "Standings" in words(simcli.report(marked))
     assert "the shots of no" in words(marked.path / "bots/rash.html")

@@ -45,7 +45,12 @@ def test_a_report_is_written_into_the_run_and_goes_when_the_run_is_replaced(stor
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 4
     assert f"{simcli.load(run).summary.mean_shots[0]:.2f}" in page
     simcli.run(strategy="hard", games=1, workers=1, out=run, overwrite=True)
-    assert {path.name for path in run.iterdir()} == {*CSV_FILES, "run.json", "checkpoint.npz"}
+    assert {path.name for path in run.iterdir()} == {
+        *CSV_FILES,
+        "run.json",
+        "checkpoint.npz",
+        "journal.bin",
+    }
     assert simcli.report(run, "one game.html").read_text().count("<img") == 3
     assert not Path("charts").exists()
 

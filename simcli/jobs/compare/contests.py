@@ -13,10 +13,18 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.textio import Row
 from simcli.game.placer import Placer, find_placer
-from simcli.jobs.compare.contrast import Change, Contrast
-from simcli.jobs.compare.renaming import renamed_by, renaming_notes
 from simcli.jobs.compare.scores import Score
-from simcli.jobs.compare.verdict import WIN_RATE, Comparison, Gate, Judgement, judge
+from simcli.jobs.compare.verdict import (
+    WIN_RATE,
+    Change,
+    Comparison,
+    Contrast,
+    Gate,
+    Judgement,
+    judge,
+    renamed_by,
+    renaming_notes,
+)
 from simcli.players.names import name_key
 from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes

@@ -13,11 +13,10 @@ from simcli.jobs.compare.contests import (
     compare_contests,
     rank_contest,
 )
-from simcli.jobs.compare.ranking import Ranking, rank_run
+from simcli.jobs.compare.runs import Ranking, compare_runs, rank_run
 from simcli.jobs.compare.scores import Scores
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
 from simcli.jobs.compare.sources import read_scores, store_at
-from simcli.jobs.compare.two_runs import compare_runs
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.players.names import name_key
 from simcli.players.spec import Spec, expand

@@ -8,9 +8,16 @@ import math
 from collections.abc import Iterable, Iterator
 
 from simcli.game.rules import reach
-from simcli.jobs.compare.contrast import Contrast, Pairs
 from simcli.jobs.compare.scores import GameScores
-from simcli.jobs.compare.verdict import BY_ADJUSTED_SHOTS, Comparison, Gate, Judgement, judge
+from simcli.jobs.compare.verdict import (
+    BY_ADJUSTED_SHOTS,
+    Comparison,
+    Contrast,
+    Gate,
+    Judgement,
+    Pairs,
+    judge,
+)
 from simcli.jobs.run.session import open_play
 from simcli.settings.config import Config
 from simcli.stats.inference import BOLD_BETS, open_horizons, sized_bets

@@ -1,12 +1,137 @@
-"""Turns contrasts into verdicts, and decides which of them fail a build."""
+"""Sets two entries side by side, gives each pair a verdict, and decides which fail a build."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from simcli.base import values
+from simcli.base.errors import InputError
 from simcli.base.textio import Row
-from simcli.jobs.compare.contrast import Contrast
-from simcli.stats.inference import Finding, holm
+from simcli.jobs.compare.scores import GameScores, Score, Totals
+from simcli.players.faults import FAULT_KINDS
+from simcli.players.names import name_key
+from simcli.players.notes import LUCK_UNIT
+from simcli.settings.config import Labels
+from simcli.stats.inference import (
+    Bets,
+    Betting,
+    Evidence,
+    Finding,
+    count_differences,
+    holm,
+    share_differences,
+    sized_bets,
+    welch,
+)
+from simcli.stats.tally import adjusted_reach
+
+
+@dataclass(frozen=True, order=True)
+class Change:
+    """A game, or a series, that came out differently."""
+
+    game: int
+    words: str
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Either side may be missing. A paired contrast holds only the games in common."""
+
+    base: Score | None
+    new: Score | None
+    test: str | None = None
+    evidence: Evidence | None = None
+    changed: int | None = None  # None when games were not set against each other
+    first_change: Change | None = None
+    excused: bool = False  # its mean may move without failing
+
+
+def _outcome(games: GameScores, place: int) -> str:
+    fault = games.faults[place]
+    return f"a {FAULT_KINDS[fault]} fault" if fault else f"{games.shots[place]} shots"
+
+
+def changes(base: GameScores, new: GameScores) -> tuple[int, Change | None]:
+    """How many of the same games differ, and the first of them."""
+    places = np.flatnonzero((base.shots != new.shots) | (base.faults != new.faults))
+    if not places.size:
+        return 0, None
+    first = int(places[0])
+    game, before, after = int(base.numbers[first]), _outcome(base, first), _outcome(new, first)
+    return places.size, Change(game, f"game {game} changed from {before} to {after}")
+
+
+def _in_common(
+    base: Iterable[GameScores], new: Iterable[GameScores]
+) -> Iterator[tuple[GameScores, GameScores]]:
+    """The games that both sides have, a stretch at a time."""
+    others = iter(new)
+    after = next(others, None)
+    for before in base:
+        while after:
+            if np.array_equal(before.numbers, after.numbers):
+                yield before, after
+            else:
+                _, left, right = np.intersect1d(before.numbers, after.numbers, True, True)
+                yield before.pick(left), after.pick(right)
+            if (last := after.numbers[-1]) <= before.numbers[-1]:
+                after = next(others, None)
+            if last >= before.numbers[-1]:
+                break
+
+
+class Pairs:
+    """The running counts of paired games. They do not grow with the games."""
+
+    def __init__(self, reach: int, adjusted: bool) -> None:
+        """`reach` is the most by which the plain shots of two games can differ."""
+        self._reach, self._adjusted = adjusted_reach(reach) if adjusted else reach, adjusted
+        self._counts = count_differences(np.zeros(0, np.int64), self._reach)
+        self._totals = Totals(adjusted), Totals(adjusted)
+        self._changed = 0
+        self._first_change: Change | None = None
+
+    @property
+    def games(self) -> int:
+        return self._totals[0].games
+
+    def add(self, base: GameScores, new: GameScores) -> None:
+        if self._adjusted:
+            self._counts += share_differences(new.adjusted - base.adjusted, self._reach, LUCK_UNIT)
+        else:
+            self._counts += count_differences(new.shots - base.shots, self._reach)
+        self._totals[0].add(base)
+        self._totals[1].add(new)
+        count, first = changes(base, new)
+        self._changed, self._first_change = self._changed + count, self._first_change or first
+
+    def contrast(self, labels: Iterable[Labels], test: str, bets: Bets) -> Contrast:
+        base, new = (t.score(own) for t, own in zip(self._totals, labels, strict=True))
+        counts = self._counts / LUCK_UNIT if self._adjusted else self._counts
+        return Contrast(base, new, test, Betting(counts, bets), self._changed, self._first_change)
+
+
+def paired(base: Score, new: Score, reach: int) -> Contrast:
+    """Both are of adjusted shots, or neither is."""
+    assert base.games
+    assert new.games
+    adjusted = base.plain is not None
+    pairs = Pairs(reach, adjusted)
+    for before, after in _in_common(base.games, new.games):
+        pairs.add(before, after)
+    if not pairs.games:
+        raise InputError(f"the runs have no game of {new.strategy} in common")
+    labels = ((side.strategy, side.placer, side.touching) for side in (base, new))
+    return pairs.contrast(labels, "paired", sized_bets([pairs.games], calm=adjusted))
+
+
+def unpaired(base: Score, new: Score) -> Contrast:
+    enough = min(base.moments.games, new.moments.games) > 1
+    return Contrast(base, new, "welch", welch(base.moments, new.moments) if enough else None)
+
 
 COMPARISON_COLUMNS = (
     *("base", "new", "placer", "touching", "n_base", "n_new", "base_mean", "new_mean", "diff"),
@@ -158,3 +283,27 @@ class Comparison:
     @property
     def failed(self) -> bool:
         return any(judgement.failure for judgement in self.judgements)
+
+
+def renamed_by(pairs: Iterable[str], base: Iterable[str], new: Iterable[str]) -> dict[str, str]:
+    """In lower case. A name such as `hard:mistakes=0.1` has its own `=`, so each one is tried."""
+    olds, news = (sorted(set(map(name_key, side))) for side in (base, new))
+    renamed: dict[str, str] = {}
+    for pair in map(name_key, pairs):
+        splits = [(pair[:i].strip(), pair[i + 1 :].strip()) for i, c in enumerate(pair) if c == "="]
+        if not splits:
+            raise InputError(f"--pair: expected OLD=NEW, got {values.shown(pair)}")
+        old, name = max(splits, key=lambda split: (split[0] in olds) + (split[1] in news))
+        for typed, known, side in ((old, olds, "BASE"), (name, news, "NEW")):
+            if typed not in known:
+                raise InputError(f"--pair: {values.unknown(f'{side} strategy', typed, known)}")
+        if renamed.setdefault(old, name) != name:
+            raise InputError(f"--pair: {values.shown(old)} is paired twice")
+    return renamed
+
+
+def renaming_notes(contrasts: Sequence[Contrast]) -> Iterator[str]:
+    lost = {c.base.strategy for c in contrasts if c.base and not c.new}
+    added = {c.new.strategy for c in contrasts if c.new and not c.base}
+    if lost and added - lost:
+        yield "If a strategy was renamed, add --pair OLD=NEW."

@@ -99,10 +99,9 @@ class _Finder(abc.ABC):
             number = stored.unit * config.unit_size + stored.duel
             yield ReplayedGame(name, number, layout, log, fault, score, kept, rerun)
 
-    def check_finished(self, is_finished: bool) -> None:
-        if not is_finished:
-            path = self.store.folder / MOVES
-            raise InputError(f"{path}: the shots stop short, and {FAULTS} has no fault for them")
+    def unfinished(self, record: GameRecord) -> InputError:
+        where = f"{self.store.folder / MOVES}, {record.describe(self.store.config)}"
+        return InputError(f"{where}: the shots stop short, and {FAULTS} has no fault for them")
 
 
 class _RunFinder(_Finder):
@@ -161,8 +160,10 @@ class _RunFinder(_Finder):
             if numbers[-1] == config.games:
                 raise InputError(f"game {game:,} is the run's odd last game, which is in no duel")
         wanted = zip(seats, numbers, strict=True)
-        games = list(self.games([next(stored_games(self.store, [s], [n])) for s, n in wanted]))
-        self.check_finished(all(it.log.finished or it.fault for it in games))
+        records = [next(stored_games(self.store, [seat], [number])) for seat, number in wanted]
+        for record, found in zip(records, games := list(self.games(records)), strict=True):
+            if not (found.log.finished or found.fault):
+                raise self.unfinished(record)
         dealt = f"{asked['placer']} layouts, seed {config.seed}"
         return Replay(games, asked["firing"], dealt, rival=rival)
 
@@ -171,7 +172,7 @@ class _RunFinder(_Finder):
         blocks = range(min(self.store.units, _FEATURED_GAMES) // BLOCK)
         games = stored_games(self.store, seats, range(len(blocks) * BLOCK))
         faulted = {game.unit // BLOCK for game in games if game.fault}
-        return {"game": BLOCK * min(set(blocks) - faulted, default=0)}
+        return {"game": BLOCK * min(set(blocks) - faulted, default=0)} if blocks else None
 
 
 class _ContestFinder(_Finder):
@@ -197,9 +198,9 @@ class _ContestFinder(_Finder):
         records = [it for it in stored_games(self.store, seats, [series]) if it.duel == duel]
         dealt = f"seed {contest.seed}, series {series}, duel {duel}"
         games = list(self.games(records))
-        replay = Replay(games, contest.firing, dealt, subject, place, action="fires at")
-        self.check_finished(any(game.fault or game.log.finished for game in games))
-        return replay
+        if not any(game.fault or game.log.finished for game in games):
+            raise self.unfinished(records[0])
+        return Replay(games, contest.firing, dealt, subject, place, action="fires at")
 
     def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
         if (names := tuple(spec.name for spec in pair)) not in self.store.config.seats:

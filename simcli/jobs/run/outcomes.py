@@ -14,8 +14,7 @@ from simcli.stats.levels import Curve, find_curves
 from simcli.stats.standings import placer_standings, standings
 from simcli.stats.sweeps import find_sweeps
 from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky, warn_of_peeking
-from simcli.store.entrants import read_entrants
-from simcli.store.manifest import read_manifest
+from simcli.store.manifest import read_entrants, read_manifest
 
 
 class Outcome(NamedTuple):

@@ -15,7 +15,7 @@ from simcli.jobs.replay.replay import Replay
 from simcli.stats.ratings import Ratings
 from simcli.stats.sweeps import Entrant, find_sweeps
 from simcli.store.contests import CELLS, LEARNING
-from simcli.store.entrants import read_entrants
+from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun, read_ratings
 from simcli.views.charts.canvas import (
     BELOW,

@@ -9,7 +9,7 @@ from simcli.base.values import FAULT_COSTS, counted, fault_notes
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay.replay import Replay
 from simcli.jobs.replay.request import featured_duel
-from simcli.store.entrants import read_entrants
+from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun
 from simcli.views.charts.canvas import NARROW
 from simcli.views.report.charts import Chart

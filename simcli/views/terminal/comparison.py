@@ -10,7 +10,7 @@ from simcli.base.textio import Precise, Row, rounded
 from simcli.base.values import counted, fault_notes
 from simcli.game.referee import shots_saved
 from simcli.jobs.compare.contests import ContestRanking
-from simcli.jobs.compare.ranking import LARGEST_FULL_FIELD, Ranking
+from simcli.jobs.compare.runs import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import PLAIN_COLUMNS, Comparison, Judgement
 from simcli.stats.standings import win_matrix

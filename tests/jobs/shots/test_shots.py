@@ -245,11 +245,13 @@ def test_a_bot_has_its_shots_up_to_a_fault_and_none_of_a_forfeit():
 def test_a_released_folder_gives_its_shots(folder, caplog):
     shutil.copytree(ROOT / "tests/cases/format-1", ".", dirs_exist_ok=True)
     run = simcli.load(folder)
+    names = [name for name in run.names if name != "montecarlo"]  # which plays otherwise now
+    own = "firing == firing.iloc[0] and strategy in @names"
     if folder == "no-games-csv":
-        sound = run.histogram.query("firing == firing.iloc[0]").eval("shots * games")
+        sound = run.histogram.query(own).eval("shots * games")
     else:
-        sound = run.games.query("firing == firing.iloc[0] and fault == 'ok'").shots
-    assert len(run.shots()) == sound.sum() > 0
+        sound = run.games.query(f"{own} and fault == 'ok'").shots
+    assert len(run.shots(names)) == sound.sum() > 0
     assert ("is run again" in caplog.text) == ("steady" in run.names)
 
 
