@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 
 from simcli.commands.main import main
 from simcli.game.notation import Shot, parse_shot
-from simcli.game.referee import Referee, play_game
+from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
 from simcli.jobs.bench import reference
@@ -175,6 +175,13 @@ class InlineWorkers(Workers):
 
 def player_for(spec, rules, **options):
     return BuiltInPlayer(parse_spec(spec), rules, **options)
+
+
+def play_game(shooter, referee):
+    while not referee.state.won:
+        shot = referee.answer(shooter.choose())
+        shooter.record(shot)
+        yield shot
 
 
 def game_log(spec, rules, game, seed=0):

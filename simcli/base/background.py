@@ -39,7 +39,7 @@ class Background:
         return future.result()
 
     def close(self) -> None:
-        """The thread ends once the jobs so far are done."""
+        """Ends the thread once the jobs so far are done."""
         self._jobs.put(None)
 
     def _work(self) -> None:

@@ -122,7 +122,7 @@ def json_text(document: object) -> str:
 def print_for_programs(
     output_format: str | None, document: object, columns: Sequence[str], rows: Iterable[Row]
 ) -> bool:
-    """False if the format is one for people, which is left to the caller."""
+    """Prints JSON or CSV and returns True. Returns False for a format that is for people."""
     if output_format in ("json", "csv"):
         print(json_text(document) if output_format == "json" else csv_text(columns, rows), end="")
     return output_format in ("json", "csv")

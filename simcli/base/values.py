@@ -21,7 +21,7 @@ _TOO_LONG = "a value too long to show"
 
 
 def written(value: object) -> str:
-    """As `str`, which fails on an integer of thousands of digits and on a list nested as deep."""
+    """Returns `str(value)`, or raises InputError if it is too long or too deep to print."""
     try:
         return str(value)
     except (ValueError, RecursionError):
@@ -29,7 +29,7 @@ def written(value: object) -> str:
 
 
 def shown(value: object) -> str:
-    """A user's value, made safe and short enough for a one-line message."""
+    """Returns a user's value as a short, safe text for a one-line message."""
     try:
         text = repr(value)
     except (ValueError, RecursionError):
@@ -38,7 +38,7 @@ def shown(value: object) -> str:
 
 
 def printable(typed: str, mark: str = "?") -> str:
-    """With `mark` for each character that could steer a terminal."""
+    """Replaces each character that could steer a terminal with `mark`."""
     return "".join(char if char.isprintable() else mark for char in typed)
 
 
@@ -57,7 +57,7 @@ def text(value: object) -> str:
 
 
 def folded(typed: str) -> str:
-    """Without letter case, outer spaces, or the wide and decorated forms of characters."""
+    """Returns the text stripped, in lower case, and with plain forms of wide characters."""
     return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
@@ -78,7 +78,7 @@ def _decimal(value: object) -> Decimal | None:
 
 
 def whole(value: object, lowest: int, highest: int) -> int:
-    """Takes 2000, 2_000, 2,000 and 2e3 alike."""
+    """Parses a whole number in a range. It takes 2000, 2_000, 2,000 and 2e3 alike."""
     number = _decimal(value)
     if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", typed := folded(value)):
         raise InputError(
@@ -120,7 +120,7 @@ def assignments(details: str) -> dict[str, str]:
 
 
 def several(value: object) -> list[object]:
-    """A repeatable setting: one value, or a list of them."""
+    """Returns the values of a repeatable setting, which is one value or a list."""
     items = list(value) if isinstance(value, list | tuple) else [value]
     if not items:
         raise InputError("expected at least one value")
@@ -135,14 +135,14 @@ def counted(count: int, noun: str) -> str:
 
 
 def percent(chance: float) -> str:
-    """Only what is impossible reads 0%, and only what is certain 100%."""
+    """Formats a chance. Only what is impossible reads 0%, and only what is certain 100%."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 def marked_percent(chance: float, exact: bool) -> str:
-    """An estimate starts with ~."""
+    """Formats a chance, with ~ before an estimate."""
     return ("" if exact else "~") + percent(chance)
 
 
@@ -150,7 +150,7 @@ FAULT_COSTS = {"game": "counted as a shot at every cell", "duel": "lost"}
 
 
 def fault_notes(faults: Iterable[tuple[str, int]], trial: str = "game") -> Iterator[str]:
-    """A mean that holds penalties must say so. `faults` pairs names with their faulted games."""
+    """Yields a note on the faults behind a mean, from pairs of a name and its fault count."""
     totals: Counter[str] = Counter()
     for name, count in faults:
         totals[name] += count

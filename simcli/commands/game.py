@@ -255,30 +255,30 @@ def play(config: str | None, **given: object) -> None:
 
     CONFIG is a TOML file or a preset's name, and gives the rules. A flag replaces its key.
     """
-    from simcli.jobs.play.session import Sitting, check_starts
+    from simcli.jobs.play.session import PlaySession, check_starts
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.settings.requests import resolve_play
 
     request = resolve_play([] if config is None else read_config(config), from_flags(given))
-    sitting = Sitting(request)
+    session = PlaySession(request)
     _check_terminal()
     check_starts(request)
 
     from simcli.views.screens.app import BattleshipApp
 
-    app = BattleshipApp(sitting)
+    app = BattleshipApp(session)
     try:
         interrupted = app.run()
     finally:
-        sitting.close()
-        for line in sitting.summary():
+        session.close()
+        for line in session.summary():
             click.echo(line)
-    if sitting.problem:
-        raise RunError(f"{sitting.problem}; the log is printed above")
+    if session.problem:
+        raise RunError(f"{session.problem}; the log is printed above")
     if app.return_code:
         raise click.exceptions.Exit(exits.COULD_NOT_FINISH)
-    if interrupted or sitting.faulted:
+    if interrupted or session.faulted:
         raise click.exceptions.Exit(exits.INTERRUPTED if interrupted else exits.BOT_FAULTED)
 
 

@@ -30,7 +30,7 @@ def is_impossible(rules: Rules, shots: Iterable[Shot] = ()) -> bool:
 
 
 def _dealer(rules: Rules, placer: Placer = UNIFORM) -> "binding.Placer":
-    """The sea keeps it, so whoever deals after these checks has no wait."""
+    """Returns the engine's placer. It is cached, so later deals do not wait for it."""
     return interruptible(sea_for(rules).dealer, placer)
 
 

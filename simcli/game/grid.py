@@ -54,7 +54,7 @@ class _Labels(NamedTuple):
 
 
 def _labels(count: int) -> Iterator[_Labels]:
-    """The ways to label one side of a board."""
+    """Yields the ways to label one side of a board."""
     yield _Labels("letters", LATIN[:count])
     if count <= len(RUSSIAN):
         yield _Labels("letters", RUSSIAN[:count].translate(AS_LATIN))
@@ -74,7 +74,7 @@ def _fields(text: str) -> list[str]:
 
 
 def _is_row(text: str, board: Board) -> bool:
-    """Whether it looks like a line of a grid, even of another size."""
+    """Whether the text looks like a row of a grid, even one of another size."""
     if board.width != 2 and _PAIR.search(text):
         return False
     marks, side = _squeezed(text), min(board.width, board.height, 5)
@@ -102,7 +102,7 @@ def _cleaned(text: str, board: Board, after: int) -> Iterator[Line]:
 
 
 def drawn_lines(text: str, board: Board, after: int = 0) -> list[Line]:
-    """The lines past line `after`, less comments and borders, if they are a drawing. Else none."""
+    """Returns the lines past `after` without comments and borders, or none if they are no grid."""
     lines = _cleaned(text, board, after)
     first = list(itertools.islice(lines, _LINES_JUDGED))
     judged = [line for _, line in first if _squeezed(line)]
@@ -115,7 +115,7 @@ def drawn_lines(text: str, board: Board, after: int = 0) -> list[Line]:
 
 
 def _marks(text: str, count: int, label: str = "") -> list[str] | None:
-    """Those of one row, if it has this label and that many."""
+    """Returns a row's marks, or None unless it has this label and `count` cells."""
     if label:
         if not (labelled := re.match(f"[{_BETWEEN}]*+0?{label}", text)):
             return None
@@ -134,7 +134,7 @@ def _marks(text: str, count: int, label: str = "") -> list[str] | None:
 
 
 def _top_labels(line: str, board: Board) -> _Labels | None:
-    """A word or a sign may stand in the corner."""
+    """Returns the column labels if the line holds them. A word may stand in the corner."""
     for labels in (*_labels(board.width), *_labels(board.height)):
         heading = rf"([^\d]{{3,12}}|[#/\\*+])?{''.join(labels.names)}"
         telling = labels.rising and (len(labels.names) > 1 or _squeezed(line) == "a")
@@ -161,13 +161,13 @@ def _side_labels(rows: Sequence[Line], board: Board) -> _Labels | None:
 
 
 def _is_title(line: str, board: Board) -> bool:
-    """A short word, or three different letters together, unless they are ships side by side."""
+    """Whether the line is a title: it has a word, and is neither a row nor the labels."""
     word = re.search(rf"({LETTER})(?!\1)({LETTER})(?!\1|\2){LETTER}|^{LETTER}{{3,4}}\W*$", line)
     return bool(word) and not _is_row(line, board) and not _top_labels(line, board)
 
 
 def _rows(lines: Sequence[Line], board: Board) -> tuple[Sequence[Line], _Labels | None]:
-    """The lines that hold cells, and the labels beside them."""
+    """Returns the lines that hold cells, and the labels beside them."""
     filled = [line for _, line in lines if _squeezed(line)] or [""]
     heading = filled[0] if _top_labels(filled[0], board) else filled[-1]
     if top := _top_labels(heading, board):
@@ -185,7 +185,7 @@ def _rows(lines: Sequence[Line], board: Board) -> tuple[Sequence[Line], _Labels 
 def read_grids(
     lines: Sequence[Line], board: Board, source: str, titled: bool = False
 ) -> Iterator[Drawing]:
-    """Of `drawn_lines`. The grids of a file are labelled alike, and a letter is always a column."""
+    """Yields each grid in `drawn_lines`. All are labelled alike, and letters are columns."""
     with blaming(f"{source}, line {(number := lines[0][0])}"):
         if len(lines) > _MOST_LINES:
             raise InputError(f"the limit for grids is {_MOST_LINES:,} lines")
@@ -219,7 +219,7 @@ _STEPS = 300_000  # about a second; an ordinary grid takes ten
 
 
 class Tiler:
-    """Its searches share one budget, so that a whole file takes a bounded time."""
+    """Splits marked cells into ships. Its searches share one budget, to bound a file's time."""
 
     def __init__(self) -> None:
         self._steps = _STEPS
@@ -227,7 +227,7 @@ class Tiler:
     def tilings(
         self, cells: Set[Cell], candidates: Mapping[Placement, Cells], fleet: tuple[int, ...]
     ) -> Iterator[Layout]:
-        """Each way to cover the cells with candidates that do not overlap, and are in the fleet."""
+        """Yields each way to cover the cells with ships of the fleet that do not overlap."""
         through: dict[Cell, list[Placement]] = {cell: [] for cell in cells}
         for ship, covered in candidates.items():
             for cell in covered & cells:
@@ -266,14 +266,14 @@ _MOST_READINGS = 8
 
 
 def _water(marks: Mapping[Cell, str]) -> set[str]:
-    """`0` and `o` are water in some drawings, and ships in others."""
+    """Returns the marks that mean water. `0` and `o` do in some drawings only."""
     counts = Counter(marks.values())
     most = {mark for mark, count in counts.items() if 2 * count > len(marks) and count < len(marks)}
     return counts.keys() & PLAIN or counts.keys() & {"0"} or most or {"o"}
 
 
 def layout_drawn(marks: Mapping[Cell, str], rules: Rules, tiler: Tiler) -> Layout:
-    """Longest ship first. A ship's cells have one mark, so other marks tell neighbours apart."""
+    """Returns the one layout that the marks show, longest ship first. Each ship has one mark."""
     fleet, water = rules.fleet, _water(marks)
     cells = {cell for cell, mark in marks.items() if mark not in water}
     if len(cells) != sum(fleet):
@@ -298,7 +298,7 @@ def layout_drawn(marks: Mapping[Cell, str], rules: Rules, tiler: Tiler) -> Layou
 
 
 def _lengths_drawn(marks: Mapping[Cell, str], rules: Rules) -> dict[Cell, int]:
-    """Under `named`, a hit is drawn as its ship's length."""
+    """Returns the ship's length at each hit, as it is drawn under `named`."""
     if rules.sunk != "named":
         return {}
     lengths = {cell: int(mark) for cell, mark in marks.items() if mark.isdecimal()}
@@ -327,10 +327,10 @@ def _cells_by_meaning(marks: Mapping[Cell, str], rules: Rules) -> tuple[Cells, .
     )
 
 
-def _wrecks(
+def _sunk_ships(
     hits: Cells, sunk: Cells, lengths: Mapping[Cell, int], rules: Rules
 ) -> Iterator[Layout]:
-    """The ships that may be sunk: one layout of them for each set of cells and lengths."""
+    """Yields the sets of ships that may be sunk, one for each choice of cells and lengths."""
     readings = [placements_on(sunk, rules.fleet)]
     if rules.sunk in ("length", "named"):
         # Only a ship's last hit is known to be sunk, and that is all that `solve` marks.
@@ -354,33 +354,33 @@ def _wrecks(
 def _shots(
     misses: Cells,
     hits: Cells,
-    wrecks: Layout,
+    sunk_ships: Layout,
     sunk: Cells,
     lengths: Mapping[Cell, int],
     rules: Rules,
 ) -> list[Shot]:
-    """The wrecks come before the other hits, so that even a length alone says where each lies."""
+    """Returns the shots, sunk ships before other hits, so that a length alone locates each."""
     shots = [Shot(cell, "miss") for cell in sorted(misses)]
-    for ship in wrecks:
+    for ship in sunk_ships:
         *first, last = sorted(ship.cells, key=sunk.__contains__)
         named = len(ship.cells) if rules.sunk == "named" else None
         shots += [Shot(cell, "hit", named) for cell in first]
         shots.append(Shot(last, "sunk", len(first) + 1, ship if rules.sunk == "reveal" else None))
-    afloat = hits.difference(*(ship.cells for ship in wrecks))
+    afloat = hits.difference(*(ship.cells for ship in sunk_ships))
     return shots + [Shot(cell, "hit", lengths.get(cell)) for cell in sorted(afloat)]
 
 
 def shots_drawn(marks: Mapping[Cell, str], rules: Rules) -> tuple[Shot, ...]:
-    """Shots that lead to the position. A grid does not tell their order."""
+    """Returns shots that lead to the drawn position. A grid does not tell their order."""
     lengths = _lengths_drawn(marks, rules)
     misses, hits, sunk = _cells_by_meaning({**marks, **dict.fromkeys(lengths, "x")}, rules)
     if sunk and rules.sunk == "silent":
         raise InputError(f"with --sunk silent no sinking is announced; draw {min(sunk)} as {HIT}")
     readings, possible = 0, []
-    for readings, wrecks in enumerate(_wrecks(hits, sunk, lengths, rules), 1):
-        shots = _shots(misses, hits, wrecks, sunk, lengths, rules)
+    for readings, sunk_ships in enumerate(_sunk_ships(hits, sunk, lengths, rules), 1):
+        shots = _shots(misses, hits, sunk_ships, sunk, lengths, rules)
         if readings > _MOST_READINGS or not is_impossible(rules, shots):
-            possible.append((layout_text(wrecks), tuple(shots)))
+            possible.append((layout_text(sunk_ships), tuple(shots)))
         if len(possible) > 1:
             raise InputError(
                 f"the sunk ships may be {possible[0][0]} or {possible[1][0]}; write the shots "

@@ -52,7 +52,7 @@ _DIVIDERS = (r"[\]})]", r"[;|/]", ",", f"(?={_NAME})", r"(?=@)")
 
 
 class _ListedShip(NamedTuple):
-    """It is given by its cells, or by one end, a direction, and a length or a name."""
+    """A ship as listed: by its cells, or by one end, a direction, and a length or a name."""
 
     cells: tuple[Cell, ...]
     direction: tuple[int, int] | None = None
@@ -119,7 +119,7 @@ def _is_one_ship(outline: str, names: Sequence[str]) -> bool:
 
 @functools.lru_cache(maxsize=64)
 def _pieces(outline: str, count: int) -> list[str]:
-    """The outline of each ship in a line that should hold `count` of them."""
+    """Splits a line's outline into one for each ship, expecting `count` of them."""
     spans = [f"{piece} " for piece in re.findall(rf"[^@]*?{_JOINED}(?:[^@]*$)?", outline)]
     if len(spans) < outline.count("@") and len(spans) == count:
         return spans
@@ -133,7 +133,7 @@ def _pieces(outline: str, count: int) -> list[str]:
 
 
 def _spelled_out(line: str) -> str:
-    """Without the letters that only look like columns: the H of `B2,H,5` or `1,1,H`, and `x: 1`."""
+    """Replaces letters that only look like columns: the H of `B2,H,5` or `1,1,H`, and `x: 1`."""
     if re.search(TIGHT_CELL, line) or re.search(rf"(?<!\w)\d+\W+\d+\W+{_ONE_LETTER}", line):
         line = re.sub(rf"{_ONE_LETTER}(?!{DASH}\d)", lambda way: WAY_WORDS[way[0]], line)
     return re.sub(r"(?<!\w)[xy](?=\W?[:=])|[@%]", " ", line)
@@ -141,7 +141,7 @@ def _spelled_out(line: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _ships_in(line: str, fleet: tuple[int, ...]) -> tuple[_ListedShip, ...]:
-    """Of a tidied line. A title or a heading has none."""
+    """Returns the ships that a tidied line lists. A title or a heading lists none."""
     parts = split_at_cells(_spelled_out(line))
     outline, names = "@".join(parts[::2]), tuple(parts[1::2])
     if not names:
@@ -176,7 +176,7 @@ def _on_board(rules: Rules, ship: Placement) -> _PlacedShip:
 
 
 class _Fleet:
-    """Checks each ship as it is added."""
+    """A layout that is being read, which checks each ship as it is added."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.left = rules, list(rules.fleet)
@@ -216,7 +216,7 @@ class _Reading(NamedTuple):
 
 
 def _as_written_here(line: str, rules: Rules) -> _Fleet | None:
-    """The quick way, for a legal layout in our own notation."""
+    """Returns the fleet if the line is a legal layout in our own notation, which is quick."""
     try:
         return _Fleet(rules).add(parse_layout(line)).whole()
     except InputError:
@@ -281,7 +281,7 @@ def _stated_letters(lines: Sequence[Line], source: str) -> str:
 
 
 def _listed(lines: Sequence[Line], rules: Rules, source: str, letters: str) -> _Reading:
-    """Without `letters`, takes the one reading under which every layout is legal."""
+    """Reads listed ships. Without `letters`, takes the one reading that makes all legal."""
     legal, errors = [], []
     for tried in [letters] if letters else ["columns", "rows"]:
         reader = _ShipList(rules, source, tried)
@@ -392,7 +392,7 @@ def read_layouts(path: Path, rules: Rules, letters: str = "") -> tuple[bytes, st
 
 
 def ready(placer: Placer, rules: Rules, directory: Path = Path()) -> Placer:
-    """Raises unless it can deal. A file is read."""
+    """Returns the placer with its file read, if it has one. Raises unless it can deal."""
     check_dealable(rules, placer)
     if not placer.path:
         return placer

@@ -54,15 +54,15 @@ def _hits(shots: Shots) -> set[Cell]:
     return {shot.cell for shot in shots if shot.answer != "miss"}
 
 
-class Sinkings:
-    """For one log. What its searches cannot settle counts as possible, so nothing is guessed."""
+class SinkingResolver:
+    """Works out which ship each bare `sunk` sank. An undecided search counts as possible."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._budgets = (max(_FIRST_BUDGET >> n, _LEAST_BUDGET) for n in range(_SEARCHES))
 
     def settle(self, shots: Shots) -> Shots | _Flaw:
-        """The shots with every sinking told as the rules have it. Later shots help to decide."""
+        """Returns the shots with every sinking in full, or the first shot that is at fault."""
         while (index := self._first_untold(shots)) is not None:
             ways = self._ways(shots, index)
             if len(ways) > 1:
@@ -90,11 +90,13 @@ class Sinkings:
         return None
 
     def _ways(self, shots: Shots, index: int) -> list[Shots]:
-        """The shots with this sinking told in each way that the hits before it allow."""
+        """Returns the shots with this sinking told in each way that earlier hits allow."""
         before, shot, after = shots[:index], shots[index], shots[index + 1 :]
-        wrecks = {cell for earlier in before if earlier.ship for cell in earlier.ship.cells}
+        sunk_cells = {cell for earlier in before if earlier.ship for cell in earlier.ship.cells}
         column, row = shot.cell
-        in_line = {c for c in _hits((*before, shot)) - wrecks if c.column == column or c.row == row}
+        in_line = {
+            c for c in _hits((*before, shot)) - sunk_cells if c.column == column or c.row == row
+        }
         told = dict.fromkeys(
             Shot(shot.cell, "sunk", len(cells), ship if self._rules.sunk == "reveal" else None)
             for ship, cells in placements_on(in_line, self._rules.fleet).items()
@@ -142,7 +144,7 @@ class Sinkings:
             yield f"it is that ship's last cell; write '{shot.cell} sunk {length}'"
 
     def _causes(self, shots: Shots) -> Iterator[str]:
-        """Why the last shot is impossible, the plainest reason first."""
+        """Yields reasons why the last shot is impossible, the plainest first."""
         rules, shot = self._rules, shots[-1]
         for cell in shot.ship.cells if shot.ship else ():
             if cell not in _hits(shots):
@@ -195,21 +197,21 @@ class Log:
         return Log(self.rules, self.shots[:count])
 
     def then(self, shot: Shot) -> "Log":
-        """Raises unless the rules could give this answer after these shots."""
+        """Returns the log with one more shot. Raises unless the rules could give its answer."""
         _check_form(self, shot)
-        shots = Sinkings(self.rules).settle((*self.shots, shot))
+        shots = SinkingResolver(self.rules).settle((*self.shots, shot))
         if isinstance(shots, _Flaw):
             raise InputError(shots.reason)
         return Log(self.rules, shots)
 
 
 def names_for(rules: Rules, text: str) -> Mapping[str, int] | None:
-    """The `names` with which `parse_shot` reads a line of this text."""
+    """Returns the `names` with which `parse_shot` reads a line of this text."""
     return ship_lengths(values.folded(text)) if rules.sunk == "named" else None
 
 
 def _check_form(log: Log, shot: Shot) -> None:
-    """All that can be told without looking for a layout."""
+    """Raises for any mistake in the shot that shows without a search for a layout."""
     rules, cell = log.rules, shot.cell
     sea_for(rules).fields_of(shot)
     if any(earlier.cell == cell for earlier in log.shots):
@@ -263,7 +265,7 @@ def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
             break
         log = Log(rules, (*log.shots, shot))
 
-    sinkings = Sinkings(rules)
+    sinkings = SinkingResolver(rules)
     shots = (sinkings.first_impossible(log.shots) or flaw) if flaw else sinkings.settle(log.shots)
     if isinstance(shots, _Flaw):
         raise InputError(f"{source}, line {lines[shots.shot][0]}: {shots.reason}")
@@ -271,7 +273,7 @@ def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
 
 
 def _is_shot(line: str) -> bool:
-    """Not by one letter, since `A 1 h` may as well begin a row of a grid."""
+    """Whether the line has an answer. One letter is not enough: `A 1 h` may begin a grid."""
     return any(len(word) > 1 and word in ANSWERS for word in words_in(values.folded(line)))
 
 
@@ -336,7 +338,7 @@ def _table_lines(table: HeadedTable, source: str) -> list[Line]:
 
 
 def log_text(given: object) -> tuple[str, str]:
-    """From a log's file, its text or its lines, as Python gives them: the text, and its name."""
+    """Returns the text and the name of a log that is given as a file, a text or lines."""
     # A shot is two words, so one can only be the name of a file.
     if isinstance(given, os.PathLike) or (
         isinstance(given, str) and (re.fullmatch(r"[^\s,;|]+", given) or os.path.isfile(given))  # noqa: PTH113 (Path's may raise)
@@ -350,7 +352,7 @@ def log_text(given: object) -> tuple[str, str]:
 
 
 def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
-    """`given` holds the fields of Rules that the user set. An error names the first wrong line."""
+    """Reads a log, under the fields of Rules in `given`. An error names the first wrong line."""
     text = _without_number_signs(text, source)
     lines, rules_end = list(content_lines(text)), 0
     if lines and (opening := _RULES_LINE.fullmatch(values.folded(lines[0][1]))):
@@ -383,7 +385,7 @@ _SAID = rf"(?!{LETTER}\W*\d+\W+{_WORD}){_WORD}"  # `h 3 miss` is a miss at H3
 
 
 def _run_together(clause: str) -> list[str]:
-    """Answers with no comma between. A cell could go with either neighbour, so all go one way."""
+    """Splits answers with no comma between. Each cell must be on the same side of its answer."""
     if len(re.findall(_SAID, clause)) < 2:
         return [clause]
     cell_first = re.match(rf"\W*{_TIGHT}", clause)
@@ -396,7 +398,7 @@ def _run_together(clause: str) -> list[str]:
 
 
 def split_answers(reply: str) -> list[str]:
-    """Each has one answer's word. In a salvo, a bare `hit, sunk` is two."""
+    """Splits a reply to a salvo, such as `miss, B7 hit, sunk 3`, into one text a shot."""
     reply = re.sub(rf"\b{HIT_WORD}\W+(?:{AND_WORD}|&)\W+{SUNK_WORD}", "sunk", reply)
     clauses = [""]
     for piece in re.split("[,;]", re.sub(NO_HIT, "miss", reply)):

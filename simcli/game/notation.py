@@ -22,6 +22,7 @@ def _by_word(words: dict[Meaning, str]) -> dict[str, Meaning]:
     return {word: meaning for meaning, listed in words.items() for word in listed.split()}
 
 
+# The words that players use, in the languages of the presets, and in lower case.
 ANSWERS: dict[str, Answer] = _by_word(
     {
         "miss": "miss m missed misses water wasser daneben мимо промах промахнулся промазал",
@@ -60,7 +61,7 @@ SIZE_WORDS = frozenset({"length", "size", "of"})
 
 
 def ship_lengths(text: str) -> Mapping[str, int]:
-    """In a folded text. In the editions with a patrol boat, the destroyer replaces the cruiser."""
+    """Returns each name's length. If the folded text has a patrol boat, a destroyer has 3."""
     return (
         SHIP_LENGTHS | {"destroyer": SHIP_LENGTHS["cruiser"]} if "patrol" in text else SHIP_LENGTHS
     )
@@ -104,6 +105,7 @@ LATIN = string.ascii_lowercase
 RUSSIAN = "абвгдежзик"
 AS_LATIN = str.maketrans("авекмнорстухіј", "abekmhopctyxij")  # by their looks
 
+# A Cyrillic Е is the sixth column and a Latin E the fifth, and either may be typed for the other.
 _COLUMNS = {letter: column for each in (LATIN, RUSSIAN) for column, letter in enumerate(each)}
 # А is the first column in both alphabets, so it is never in doubt.
 _RUSSIAN_TWINS, _LATIN_TWINS = frozenset("век"), frozenset("bek")
@@ -114,12 +116,12 @@ def has_cyrillic(text: str) -> bool:
 
 
 def _is_plainly_latin(line: str) -> bool:
-    """Such a line is read as it stands, whatever the rest of its file holds."""
+    """Whether the line can only be Latin, whatever the rest of its file holds."""
     return not has_cyrillic(line) and bool(re.search("[dfgijlnqrsuvwz]", line))
 
 
 def _doubtful_columns(columns: Set[str], text: str) -> Set[str]:
-    """Of the letters that `text` uses for columns, those that nothing in it settles."""
+    """Returns those of the column letters whose alphabet nothing in `text` settles."""
     latin, russian = not columns.isdisjoint(LATIN[1:]), not columns.isdisjoint("бгджзи")
     if latin and russian:
         return columns & (_RUSSIAN_TWINS | _LATIN_TWINS)
@@ -174,7 +176,7 @@ LONGEST_LINE = 1000
 
 
 class Cell(NamedTuple):
-    """Counted from 0: Cell(4, 0) is E1."""
+    """A cell of the board, counted from 0: Cell(4, 0) is E1."""
 
     column: int
     row: int
@@ -225,7 +227,7 @@ class Shot:
     ship: Placement | None = None
 
     def __hash__(self) -> int:
-        """The same in every process, as that of None is not before Python 3.12."""
+        """Avoids the hash of None, which differs between processes before Python 3.12."""
         return hash((self.cell, len(self.answer), self.length or 0, self.ship or ()))
 
     def __str__(self) -> str:
@@ -237,7 +239,7 @@ class Shot:
 
 
 def tidied(text: str) -> str:
-    """One line as the patterns take it: folded, with single spaces, and of a bounded length."""
+    """Returns a line as the patterns take it: folded, single-spaced and of bounded length."""
     if len(text) > LONGEST_LINE:
         # A spreadsheet may have saved thousands of empty columns.
         text = re.sub(r"([\s,;])[\s,;]+", r"\1", text)
@@ -251,7 +253,7 @@ def words_in(line: str) -> list[str]:
 
 
 def split_at_cells(line: str) -> list[str]:
-    """The cells are the odd items. All are written one way round, so `5 B2 H` holds only B2."""
+    """Splits a line so that its cells are the odd items. `5 B2 H` holds only the cell B2."""
     for clue, cell in (
         (TIGHT_CELL, _LETTER_FIRST),
         (rf"(?<!\w)\d+{LETTER}(?!\w)", _NUMBER_FIRST),
@@ -263,13 +265,13 @@ def split_at_cells(line: str) -> list[str]:
 
 
 def _letters(line: str) -> list[str]:
-    """Those of its cells, unless they can only be Latin."""
+    """Returns the column letters of the line's cells, unless they can only be Latin."""
     cells = [] if _is_plainly_latin(line) else split_at_cells(line)[1::2]
     return words_in(" ".join(cells))
 
 
 def doubtful_letters(lines: Iterable[str]) -> Set[str]:
-    """The columns in these lines that could be of either alphabet."""
+    """Returns the column letters in these lines that could be Latin or Russian."""
     text = values.folded("\n".join(line[:LONGEST_LINE] for line in lines))
     if not has_cyrillic(text):
         return frozenset()
@@ -284,7 +286,7 @@ def refuse_letters(line: str, doubtful: Set[str]) -> None:
 
 
 def refuse_numbers(line: str) -> None:
-    """For a line that names no cell. A date or a time is no pair of numbers."""
+    """Raises if a line that names no cell has a pair of numbers, other than a date or time."""
     if len(re.findall(r"(?<!\w)(?<!\d[-/.:])\d{1,2}(?!\w|[-/.:]\d)", line)) > 1:
         raise InputError(
             f"{values.shown(line)} has numbers for a cell: which is the row, and do they count "
@@ -294,7 +296,7 @@ def refuse_numbers(line: str) -> None:
 
 @functools.lru_cache(maxsize=4096)
 def cell_named(name: str) -> Cell:
-    """Of a cell that one of the patterns found."""
+    """Returns the cell for a text that matches CELL."""
     return Cell(_column_of(words_in(name)[0]), int(re.sub(r"\D", "", name)) - 1)
 
 
@@ -313,13 +315,13 @@ def parse_cell(text: str) -> Cell:
 
 
 def leading_cell(line: str) -> Cell:
-    """The cell that a program's reply begins with. `1 E 5` begins with none: it may be E1 or E5."""
+    """Returns the cell that a program's reply begins with. `1 E 5` is refused as ambiguous."""
     reply = line.partition("#")[0].strip()[:LONGEST_LINE]
     return _opening_cell(reply, rf"(?=$|[\s,;:])(?!(?<=\W{LETTER}){_GAP}\d)")
 
 
 def listed_cells(line: str, due: int | None = None) -> list[Cell]:
-    """The cells of a salvo. Words may follow the `due` cells, but may not stand among them, as a
+    """Returns a salvo's cells. Words may follow the `due` cells, but not stand among them, as a
     garbled cell would be lost."""
     parts = split_at_cells(re.sub(_INVISIBLE, "", values.folded(line.partition("#")[0])))
     if due and re.match(r"\W+\w", "".join(parts[2 * due : 2 * due + 1])):
@@ -333,7 +335,7 @@ def listed_cells(line: str, due: int | None = None) -> list[Cell]:
 
 
 def ship_on(cells: Sequence[Cell]) -> Placement:
-    """From its ends, or from all of its cells."""
+    """Returns the ship with these cells, which are its ends or all of its cells."""
     ship = Placement(min(cells), max(cells))
     if ship.bow.column != ship.stern.column and ship.bow.row != ship.stern.row:
         raise InputError(f"{ship} is not in one row or column")
@@ -343,7 +345,7 @@ def ship_on(cells: Sequence[Cell]) -> Placement:
 
 
 def _answer(words: str) -> tuple[Answer | None, str]:
-    """The answer that the words begin with, and what follows it."""
+    """Returns the answer that the words begin with, and what follows it."""
     match = re.match(rf"(?:\W|(?:{'|'.join(FILLERS)})(?:['’]s)?\b)*+({LETTER}+)(.*)", words)
     return (ANSWERS.get(match[1]), match[2]) if match else (None, "")
 
@@ -365,7 +367,7 @@ def _no_shot(text: str, line: str, aimed: Cell | None) -> InputError:
 
 
 def _length_named(words: Set[str], names: Mapping[str, int]) -> int | None:
-    """None if any word is unknown: a heavy cruiser is no cruiser."""
+    """Returns the named ship's length, or None if a word is unknown, as in `heavy cruiser`."""
     lengths = {names[word] for word in words if word in names}
     if len(lengths) > 1:
         raise InputError(f"a shot hits one ship, not {' and '.join(sorted(words & names.keys()))}")
@@ -378,7 +380,7 @@ def parse_shot(
     aimed: Cell | None = None,
     names: Mapping[str, int] | None = None,
 ) -> Shot:
-    """`doubtful` is of the whole file, if there is one. An answer on its own is for `aimed`.
+    """Parses a shot. A bare answer is for `aimed`, and `doubtful` is from the whole file.
 
     A sinking may come back with no length and no ship. A ship's name tells neither, as editions of
     the game differ, unless hits are named: `names` then has the length of each name. Such a hit too
@@ -427,7 +429,7 @@ def _between(one_end: str, other_end: str) -> Placement:
 
 
 def parse_layout(text: str) -> Layout:
-    """As `layout_text` writes it. For all that people write, see `layouts.read_layout`."""
+    """Parses what `layout_text` writes. `layouts.read_layout` reads all other forms."""
     ships = []
     for match in re.finditer(_SHIP, values.folded(text)):
         if not match[1]:
@@ -441,7 +443,7 @@ def numbered_lines(text: str) -> Iterator[Line]:
 
 
 def content_lines(text: str) -> Iterator[Line]:
-    """The lines that hold more than a comment, with their numbers."""
+    """Yields the lines that hold more than a comment, with their numbers."""
     for number, line in numbered_lines(text):
         bare = line if re.match(_SHEET_ERROR, line) else line.partition("#")[0]
         if content := bare.replace('"', " ").strip().strip(_PADDING):

@@ -52,7 +52,7 @@ def find_odds(
     budget: int = COUNTING_BUDGET,
     prior: Placer = UNIFORM,
 ) -> Odds:
-    """Counts if that takes no more than `budget`, and samples if not. A budget of 0 samples."""
+    """Returns the odds, counted if that takes no more than `budget`, and sampled if not."""
     sea = sea_for(log.rules)
     position = sea.position(log.shots)
     total, covering, exact, correlated = position.odds(budget, samples, seed, sea.prior(prior))
@@ -68,7 +68,7 @@ def find_odds(
 
 
 def quick_odds(log: Log) -> Odds:
-    """For callers that need the odds at every shot: with no more work than `exact` gives a move."""
+    """Returns the odds with no more work than `exact` gives a move, for use at every shot."""
     budget = sea_for(log.rules).tables.move_counting_budget()
     return find_odds(log, engine.common.MOVE_SAMPLES, budget=budget)
 
@@ -91,7 +91,7 @@ class Choice:
 
     @classmethod
     def of(cls, shot: Shot, before: Odds, salvo: Sequence[Cell] = ()) -> "Choice":
-        """In a salvo, the odds are those before it, and its other cells are no rivals."""
+        """Rates a shot by the odds before it, or before its salvo, whose cells are no rivals."""
         number = len(before.log.shots) + (salvo.index(shot.cell) if salvo else 0) + 1
         rivals = (cell for cell in before.likeliest if cell == shot.cell or cell not in salvo)
         best = next(rivals, shot.cell)

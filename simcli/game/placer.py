@@ -41,7 +41,7 @@ FALLBACK = Placer("guarded")  # of the adaptive one
 
 
 def find_placer(name: str, known: Collection[str]) -> str | None:
-    """A file may be spelled another way, if only one of the known files has its last name."""
+    """Returns the known placer of this name, or the only one with the same file name."""
     if name in known:
         return name
     if not (path := Placer(name).path):
@@ -58,7 +58,7 @@ def _from_file(typed: str, base: Path) -> Placer:
 
 
 def parse_placers(text: str, base: Path) -> list[Placer]:
-    """Names between commas. A file comes last, as its path may hold commas too."""
+    """Parses names between commas. A file comes last, as its path may hold commas too."""
     name, _, rest = text.partition(",")
     kind, colon, path = text.partition(":")
     if colon and values.folded(kind) == "file":

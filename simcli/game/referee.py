@@ -29,7 +29,7 @@ class IllegalShot(ValueError):
 
 
 def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
-    """A bot's Cell may hold anything."""
+    """Returns the error for a cell off the board. A bot's Cell may hold any values."""
     whole = all(isinstance(n, int) for n in cell)
     named = whole and 0 <= cell.column < len(ascii_uppercase) and cell.row >= -1
     hint = "; rows count from 1" if named and cell.row == -1 else ""
@@ -77,13 +77,6 @@ class Referee:
         return (self.answer(cell) for cell in cells if not self.state.won)
 
 
-def play_game(shooter: Shooter, referee: Referee) -> Iterator[Shot]:
-    while not referee.state.won:
-        shot = referee.answer(shooter.choose())
-        shooter.record(shot)
-        yield shot
-
-
 class DuelShot(NamedTuple):
     seat: int  # 0 for the first player
     turn: int  # of that player, from 1
@@ -98,10 +91,10 @@ def retell(referee: Referee, cells: Sequence[Iterable[Cell]]) -> Iterator[DuelSh
 
 
 def shots_saved(fleet: tuple[int, ...], firing: Firing) -> int:
-    """A finished game's shots less its turns: under `again`, every hit but the last is free."""
+    """Returns a won game's shots less its turns: under `again`, all hits but the last."""
     return sum(fleet) - 1 if firing == "again" else 0
 
 
 def first_wins(first: Any, second: Any, fault: int) -> Any:
-    """From each seat's shots, or arrays of them. `fault`, above any shots, marks a faulted game."""
+    """Whether the first seat wins, by shot counts or arrays. A faulted game counts `fault`."""
     return (first <= second) & (first != fault)

@@ -55,7 +55,7 @@ def fleet_text(fleet: tuple[int, ...], separator: str = ",") -> str:
 
 
 def reach(board: Board, fleet: tuple[int, ...]) -> int:
-    """The most shots by which two games can differ."""
+    """Returns the most shots by which two games can differ."""
     return board.cells - sum(fleet)
 
 
@@ -83,7 +83,7 @@ def parse_fleet(value: object) -> tuple[int, ...]:
 
 
 def parse_rules(text: str) -> dict[str, Any]:
-    """The fields that a line such as `10x10 5,4,3,3,2 apart reveal` states, in any order."""
+    """Returns the fields that a line such as `10x10 5,4,3,3,2 apart` states, in any order."""
     stated: dict[str, Any] = {}
     value: object
     for part in _RULES_PART.finditer(values.folded(text)):
@@ -124,12 +124,12 @@ def is_salvo(firing: Firing) -> bool:
 
 
 def fixed_shots(firing: Firing) -> int | None:
-    """None under SALVO."""
+    """Returns the shots in a turn, or None under SALVO, where they follow the ships afloat."""
     return None if firing == SALVO else int(firing.partition(":")[2] or 1)
 
 
 def firing_fields(firing: Firing) -> tuple[int, bool]:
-    """As the engine takes it."""
+    """Returns the firing rule as the engine takes it."""
     return fixed_shots(firing) or 0, firing == "again"
 
 
@@ -146,7 +146,7 @@ Cells = frozenset[Cell]
 
 
 def halo(cells: Iterable[Cell], touching: Touching) -> set[Cell]:
-    """The cells that a ship on `cells` denies to other ships. Some may be off the board."""
+    """Returns the cells that a ship on `cells` denies to others. Some may be off the board."""
     reach = (-1, 0, 1) if touching == "apart" else (0,)
     return {Cell(c + across, r + down) for c, r in cells for across in reach for down in reach}
 
@@ -158,7 +158,7 @@ def _from_bow(bow: Cell, length: int) -> dict[Placement, Cells]:
 
 
 def placements_on(cells: Set[Cell], fleet: Iterable[int]) -> dict[Placement, Cells]:
-    """Each that a ship of the fleet could take among the cells, with its own cells."""
+    """Returns each placement that a ship of the fleet has among the cells, with its cells."""
     lengths = sorted(set(fleet), reverse=True)
     return {
         ship: covered

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 
 def bits_of(indices: Iterable[int]) -> int:
-    """A set of cells as one number."""
+    """Returns the bitboard of these cells."""
     return sum(1 << index for index in indices)
 
 
 class Sea:
-    """Use `sea_for`, which shares the engine's tables."""
+    """The engine's tables for one set of rules. Get one from `sea_for`, which shares them."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -45,7 +45,7 @@ class Sea:
         self.prior = functools.lru_cache(maxsize=4)(self._prior)
 
     def deal(self, seed: int, game: int, placer: Placer = UNIFORM) -> Layout:
-        """A game's layout, longest ship first. The placer must have passed `check_dealable`."""
+        """Returns a game's layout, longest ship first. The placer must pass `check_dealable`."""
         return tuple(map(self.placement_at, self.dealer(placer).deal(seed, game)))
 
     def position(self, shots: Iterable[Shot] = ()) -> "binding.Position":
@@ -95,7 +95,7 @@ def sea_for(rules: Rules) -> Sea:
 
 
 class Hider:
-    """Only with the adaptive placer does it remember anything."""
+    """Deals one side's fleets through a series. Only the adaptive placer has a memory."""
 
     def __init__(self, rules: Rules, placer: Placer, firing: Firing = "single") -> None:
         self._sea = sea = sea_for(rules)
@@ -109,7 +109,7 @@ class Hider:
         return tuple(map(self._sea.placement_at, self.dealer.deal(seed, game)))
 
     def watch(self, cells: Sequence[int]) -> None:
-        """The opponent's shots in the duel just ended."""
+        """Records the opponent's shots in the duel that has just ended."""
         if self._adaptive and self._dealt:
             self._adaptive.observe(cells)
         self._dealt = False

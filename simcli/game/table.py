@@ -57,7 +57,7 @@ def _split(lines: Sequence[Line], delimiter: str, source: str) -> Iterator[tuple
 
 
 def _record(fields: Sequence[str], roles: Sequence[str]) -> Record:
-    """Surplus fields join the last column, and a line with no delimiter counts as its cell."""
+    """Groups a row's fields by role. Surplus fields join the last column; a lone one is a cell."""
     record = defaultdict(list)
     all_roles = itertools.chain(roles, itertools.repeat(roles[-1])) if fields[1:] else ["cell"]
     for field, role in zip(fields, all_roles, strict=False):

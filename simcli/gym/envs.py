@@ -34,7 +34,7 @@ Observation = NDArray[np.int8]
 
 
 def observation(position: Position) -> Observation:
-    """What the environment would show in this position, for a bot that plays a trained policy."""
+    """Returns what the environment would show in a position, for a bot with a trained policy."""
     seen = np.zeros((len(PLANES), *(grid := position.grid).shape), np.int8)
     seen[STATES] = grid
     for shot in position.shots:
@@ -75,7 +75,7 @@ class _Setup:
 
 
 class _Episodes:
-    """For each seed, the games of a run with that seed, in turn.
+    """The engine's games in play. Each seed plays the games of a run with that seed, in turn.
 
     The engine writes to `observations` and `unshot`, so only copies of them are handed out.
     """
@@ -164,7 +164,7 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
         return self._observation(), STEP_REWARD, stage == WON, stage == CUT_SHORT, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """The mask, under the name by which libraries with masked policies ask for it."""
+        """Returns the mask, by the name that libraries with masked policies call."""
         return np.array(_begun(self._episodes).unshot[0], np.bool_)
 
     def render(self) -> Any:
@@ -172,7 +172,7 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
 
 
 class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
-    """It gives just what Gymnasium's SyncVectorEnv would, for the same seeds and actions."""
+    """Many environments that give what SyncVectorEnv would, for the same seeds and actions."""
 
     def __init__(
         self,

@@ -56,14 +56,14 @@ def advise(request: SolveRequest) -> Advice:
 
 
 class Turn(NamedTuple):
-    """As far as it is answered."""
+    """One turn of a real game that is being advised, as far as it is answered."""
 
     request: SolveRequest  # with the shots so far
     advice: Advice | None = None  # None until it is worked out
     due: tuple[Cell, ...] = ()
 
     def then(self, reply: str) -> "Turn":
-        """A shot elsewhere takes the place of the first that is due."""
+        """Returns the turn after a reply. A shot elsewhere replaces the first that is due."""
         log, aimed = self.request.log, next(iter(self.due), None)
         shot = parse_shot(reply, aimed=aimed, names=names_for(log.rules, reply))
         request = dataclasses.replace(self.request, log=log.then(shot))

@@ -18,6 +18,7 @@ from simcli.game.rules import Rules
 from simcli.settings.parsing import (
     ANY_FIRINGS,
     CONTEST_KEYS,
+    ONE_RULES,
     PARSERS,
     Parsers,
     Setting,
@@ -48,7 +49,7 @@ _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": 
 
 
 def presets() -> dict[str, str]:
-    """The text of each preset, by name."""
+    """Returns the text of each preset, by name."""
     files = resources.files("simcli").joinpath("configs").iterdir()
     return {
         file.name.removesuffix(".toml"): file.read_text(encoding="utf-8")
@@ -62,7 +63,7 @@ def preset_summary(text: str) -> str:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    """A fraction stays text, so that `games = 10.000` is not taken for ten."""
+    """Parses TOML. A fraction stays text, so that `games = 10.000` is not taken for ten."""
     try:
         with contextlib.suppress(tomli.TOMLDecodeError):
             return tomli.loads(text, parse_float=str)
@@ -78,7 +79,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def _refuse_escapes(value: object) -> None:
-    r"""Between double quotes, TOML reads the \r and the \n of C:\runs\new as line ends."""
+    r"""Raises for a path such as "C:\runs\new", whose \r and \n TOML has read as line ends."""
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, str) and re.search(r"[\w:.][\b\t\n\f\r\x1b]\w", item):
             raise InputError(f"{values.shown(item)} holds a control character; {_PATH_HINT}")
@@ -107,7 +108,7 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
 
 
 def read_config(source: str | os.PathLike[str]) -> list[Setting]:
-    """A file comes before a preset of the same name."""
+    """Returns the settings of a config file or, if there is no such file, of a preset."""
     name = os.fspath(source)
     if name.endswith(".py") or name.startswith(("py:", "cmd:")):
         raise InputError(f"{name} is no config file; each bot needs its own -s, as in -s py:bot.py")
@@ -128,12 +129,12 @@ def read_config(source: str | os.PathLike[str]) -> list[Setting]:
 def with_config(
     config: Iterable[Setting], keys: Sequence[str], given: Iterable[Setting]
 ) -> list[Setting]:
-    """The config's settings of these keys, under the given ones."""
+    """Returns the config's settings of these keys, overruled by the given ones."""
     return list(({s.key: s for s in config if s.key in keys} | {s.key: s for s in given}).values())
 
 
 def expand_rules(settings: Sequence[Setting]) -> list[Setting]:
-    """In place of `rules`, a config file or a preset, puts the rules that it holds."""
+    """Replaces the setting `rules`, a config file or a preset, with the rules that it holds."""
     config: list[Setting] = []
     for setting in settings:
         if setting.key in RULES_PARSER:
@@ -144,17 +145,12 @@ def expand_rules(settings: Sequence[Setting]) -> list[Setting]:
 
 
 def refuse_preset(word: object) -> None:
-    """For a command whose argument is something else."""
+    """Raises if a command's argument is a preset's name where a file is expected."""
     if isinstance(word, str) and word.lower() in presets() and not os.path.exists(word):  # noqa: PTH110 (Path's may raise)
         raise InputError(f"{word} is a preset; to take its rules, give --rules {word}")
 
 
-POSITION_PARSERS: Parsers = {
-    **RULES_PARSER,
-    **{key: PARSERS[key] for key in ("board", "fleet", "sunk")},
-    "firing": ANY_FIRINGS,
-    "touching": just_one(PARSERS["touching"]),
-}
+POSITION_PARSERS: Parsers = {**RULES_PARSER, **ONE_RULES, "firing": ANY_FIRINGS}
 DEALING_PARSERS: Parsers = {
     **POSITION_PARSERS,
     "placer": lambda value: refuse_adaptive(just_one(PARSERS["placer"])(value)),
@@ -162,7 +158,7 @@ DEALING_PARSERS: Parsers = {
 
 
 def parse_keywords(keywords: Mapping[str, object], parsers: Parsers) -> dict[str, Any]:
-    """`rules` is a preset, a config file or a position's own, and the others replace its values."""
+    """Parses the keywords of a game or an environment. The others overrule `rules`."""
     if isinstance(rules := keywords.get("rules"), Rules):
         fields = {field.name: getattr(rules, field.name) for field in dataclasses.fields(rules)}
         keywords = {**fields, **keywords, "rules": None}

@@ -107,7 +107,7 @@ def parse_path(value: object) -> Path:
 
 
 def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], Any]:
-    """For a command that takes one value where a tournament takes several."""
+    """Returns a parser that takes one value where `parse` takes several."""
 
     def parse_one(value: object) -> Any:
         found = parse(value)
@@ -151,25 +151,31 @@ PARSERS: Parsers = {
 # For the commands that play live duels, or that only pass over the firing rule of a config.
 ANY_FIRINGS = _each(parse_firing)
 ONE_FIRING: Parsers = {"firing": just_one(ANY_FIRINGS)}
+# For the commands that play under one set of rules.
+ONE_RULES: Parsers = {
+    **{key: PARSERS[key] for key in ("board", "fleet", "sunk")},
+    "touching": just_one(PARSERS["touching"]),
+    **ONE_FIRING,
+}
 
 CONTEST_KEYS = ("series", "duels", "showdown", "gauntlet")  # settings/contest.py reads these
 
 
 def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:
-    """Python's keyword arguments. None means not given."""
+    """Returns the settings in Python's keyword arguments. None means not given."""
     for key in arguments:
         values.choice(key, parsers, "argument")
     return [Setting(key.lower(), v, key) for key, v in arguments.items() if v is not None]
 
 
 def from_flags(flags: Mapping[str, object]) -> list[Setting]:
-    """Click's values. None and an empty tuple mean not given."""
+    """Returns the settings in Click's values. None and an empty tuple mean not given."""
     given = {key: value for key, value in flags.items() if value not in (None, ())}
     return [Setting(key, value, "--" + key.replace("_", "-")) for key, value in given.items()]
 
 
 def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> dict[str, Any]:
-    """A later setting replaces an earlier one of the same key, whole."""
+    """Returns the parsed values by key. A later setting replaces an earlier one whole."""
     parsed = {}
     for setting in settings:
         parse = parsers[setting.key]
@@ -235,7 +241,7 @@ def refuse_own_placers(specs: Iterable[Spec]) -> None:
 
 
 def playable(parsed: Mapping[str, Any]) -> Config:
-    """A Config that can be played. It drops `apart` if that is impossible and was not asked for."""
+    """Returns a checked Config. It drops `apart` if that is impossible and was not asked for."""
     config = Config(**parsed)
     _check_size(config)
     refuse_own_placers(config.strategy)
@@ -259,7 +265,7 @@ def playable(parsed: Mapping[str, Any]) -> Config:
 
 
 def with_versus(parsed: Mapping[str, Any]) -> dict[str, Any]:
-    """Enters a built-in that it names, if need be. A stored field is left to the stored run."""
+    """Resolves `--versus` to an entrant's name, and enters the built-in if it is missing."""
     if "versus" not in parsed or (parsed.get("resume") and "strategy" not in parsed):
         return dict(parsed)
     field, typed = parsed.get("strategy", Config.strategy), parsed["versus"]

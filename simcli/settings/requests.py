@@ -20,10 +20,16 @@ from simcli.game.sea import sea_for
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_spec
 from simcli.settings.config import Config, ready_spec
-from simcli.settings.configfile import RULE_KEYS, RULES_PARSER, expand_rules, with_config
+from simcli.settings.configfile import (
+    DEALING_PARSERS,
+    RULE_KEYS,
+    RULES_PARSER,
+    expand_rules,
+    with_config,
+)
 from simcli.settings.parsing import (
     MAX_SEED,
-    ONE_FIRING,
+    ONE_RULES,
     PARSERS,
     Parsers,
     Setting,
@@ -45,10 +51,9 @@ _PLAYING_KEYS = ("move_timeout", "game_timeout", "workers", "scheduler", "quiet"
 
 HIDE_PARSERS: Parsers = {
     **RULES_PARSER,
-    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed", "max_faults")},
-    **{key: PARSERS[key] for key in _PLAYING_KEYS},
-    **{key: just_one(PARSERS[key]) for key in ("touching", "placer")},
-    **ONE_FIRING,
+    **ONE_RULES,
+    **{key: PARSERS[key] for key in ("seed", "max_faults", *_PLAYING_KEYS)},
+    "placer": just_one(PARSERS["placer"]),
     "against": just_one(PARSERS["strategy"]),
     "count": lambda value: values.whole(value, 1, MAX_DEALT),
     "games": lambda value: values.whole(value, FEWEST_GAMES_EACH, _MAX_SEARCH_GAMES),
@@ -66,7 +71,7 @@ class Deal:
 
 @dataclass(frozen=True)
 class Search(Config):
-    """It has one strategy and one touching rule. Its `games` are the whole budget."""
+    """A search against one strategy under one touching rule. `games` is its whole budget."""
 
     games: int = SEARCH_GAMES
     count: int = 1
@@ -114,9 +119,9 @@ _CONFIG_KEYS = (*RULE_KEYS, "move_timeout", "game_timeout")
 _FRESH_SEEDS = 10**6  # short enough to type
 
 PLAY_PARSERS: Parsers = {
-    **{key: PARSERS[key] for key in (*_CONFIG_KEYS, "seed", "overwrite")},
-    **{key: just_one(PARSERS[key]) for key in ("strategy", "touching")},
-    **ONE_FIRING,
+    **ONE_RULES,
+    **{key: PARSERS[key] for key in ("move_timeout", "game_timeout", "seed", "overwrite")},
+    "strategy": just_one(PARSERS["strategy"]),
     "first": lambda value: values.choice(value, SIDES),
     "save": parse_path,
 }
@@ -139,17 +144,17 @@ class PlayRequest:
         return Limits(self.move_timeout, self.game_timeout)
 
     def layout(self, game: int, placer: Placer | None = None) -> Layout:
-        """A file's layouts come in turn, from one match to the next."""
+        """Deals a game's layout. A file's layouts come in turn, from one match to the next."""
         number = self.seed % 2**32 if placer and placer.path else game
         return sea_for(self.rules).deal(self.seed, number, placer or UNIFORM)
 
     def rematch(self) -> "PlayRequest":
-        """With a seed of its own, so that --seed repeats any match."""
+        """Returns the next match's request, with its own seed so that --seed repeats it."""
         return dataclasses.replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
 
 
 def resolve_play(config: Sequence[Setting], flags: Sequence[Setting]) -> PlayRequest:
-    """A config gives only its rules and time limits: the rest of it describes a tournament."""
+    """Returns the request. It takes only the rules and the time limits from a config."""
     parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
     rules = Rules(**pop_rules(parsed))
     check_dealable(rules)
@@ -192,20 +197,19 @@ def _built_in(value: object) -> Spec:
 
 SOLVE_PARSERS: Parsers = {
     **RULES_PARSER,
-    **{key: PARSERS[key] for key in ("board", "fleet", "sunk", "seed", "overwrite")},
-    "touching": just_one(PARSERS["touching"]),
-    **ONE_FIRING,
+    **ONE_RULES,
+    **{key: PARSERS[key] for key in ("seed", "overwrite")},
     "shots": parse_shots,
     "strategy": _built_in,
     "method": lambda value: values.choice(value, METHODS),
     "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
     "plot": _picture,
-    "prior": lambda value: refuse_adaptive(just_one(PARSERS["placer"])(value)),
+    "prior": DEALING_PARSERS["placer"],
 }
 
 
 def resolve_solve(settings: Sequence[Setting], text: str, source: str) -> SolveRequest:
-    """`text` is the shot log, and `source` names it in a message."""
+    """Returns the request for the shot log `text`, which `source` names in a message."""
     parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
     rules = pop_rules(parsed)
     request = SolveRequest(log := parse_log(text, source, rules), **parsed)

@@ -14,7 +14,7 @@ from simcli.game.notation import layout_text
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.hide.space import Arena
+from simcli.jobs.hide.space import Evaluator
 from simcli.settings.requests import GAMES
 from tests.players.bots.support import program, python_bot
 from tests.support import assert_refused, battlesim, battlesim_started, size_of, wait_until
@@ -90,12 +90,12 @@ def test_a_program_can_be_searched():
 
 
 def test_an_interrupted_search_measures_its_best_so_far():
-    def exact(arena, layouts, real=Arena.exact):
-        if arena.played > 1500:
+    def exact(evaluator, layouts, real=Evaluator.exact):
+        if evaluator.played > 1500:
             raise KeyboardInterrupt
-        return real(arena, layouts)
+        return real(evaluator, layouts)
 
-    with mock.patch.object(Arena, "exact", exact):
+    with mock.patch.object(Evaluator, "exact", exact):
         code, out, err = battlesim(*SEARCH, "--format=json")
         [row] = json.loads(out)["layouts"]
         with pytest.raises(KeyboardInterrupt, match=row["layout"]):

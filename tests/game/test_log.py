@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 from simcli.base.errors import InputError
-from simcli.game.log import Log, Sinkings, parse_log
+from simcli.game.log import Log, SinkingResolver, parse_log
 from simcli.game.notation import Cell, Shot
 from simcli.game.rules import Rules, placements_on
 from tests.support import all_layouts, game_log, small_positions
@@ -149,7 +149,7 @@ def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
         for s in shots
     ]
     fitting = [told for told in itertools.product(*choices) if all_layouts(rules, told)]
-    settled = Sinkings(rules).settle(bare(shots))
+    settled = SinkingResolver(rules).settle(bare(shots))
     assert settled == fitting[0] if len(fitting) == 1 else "which ship" in settled.reason
 
 

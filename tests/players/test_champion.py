@@ -9,13 +9,13 @@ import pytest
 import simcli
 from simcli.game.notation import layout_text
 from simcli.game.placer import ADAPTIVE, FALLBACK, UNIFORM, Placer
-from simcli.game.referee import Referee, play_game
+from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Rules
 from simcli.game.sea import Hider, sea_for
 from simcli.players.series import Series, Supervision
 from simcli.settings.contest import CONTEST_PARSERS, playable_contest
 from simcli.settings.parsing import from_arguments, parse_settings
-from tests.support import assert_refused, battlesim, player_for
+from tests.support import assert_refused, battlesim, play_game, player_for
 
 SEA = sea_for(Rules())
 EDGE = Placer("edge")

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from simcli.game.referee import Referee, play_game
+from simcli.game.referee import Referee
 from simcli.game.rules import TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
 from simcli.jobs.bench import reference
 from simcli.players.catalogue import BUILT_INS
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import resolve
-from tests.support import damage, game_log, player_for, small_rules
+from tests.support import damage, game_log, play_game, player_for, small_rules
 
 KINDS = list(BUILT_INS)
 SMALL = Rules(Board(6, 6), (4, 3, 2))

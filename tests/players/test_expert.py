@@ -6,11 +6,11 @@ import itertools
 import numpy as np
 import pytest
 
-from simcli.game.referee import Referee, play_game
+from simcli.game.referee import Referee
 from simcli.game.rules import Board, Rules
 from simcli.jobs.bench import reference
 from simcli.players.catalogue import BUILT_INS
-from tests.support import player_for
+from tests.support import play_game, player_for
 
 TINY = Rules(Board(4, 4), (3, 2))
 

@@ -15,7 +15,7 @@ _FIGURES = (
 )
 
 
-class Hiding(NamedTuple):
+class HideResult(NamedTuple):
     rules: Rules
     rows: list[Row]  # each has a `layout`; after a search, its figures too
     facts: Row  # how they came about
@@ -34,14 +34,14 @@ class Hiding(NamedTuple):
         return bool(self.facts.get("interrupted"))
 
 
-def find_hiding(request: Deal | Search) -> Hiding:
+def find_hiding(request: Deal | Search) -> HideResult:
     if isinstance(request, Search):
         from simcli.jobs.hide.search import search  # dealing need not wait for SciPy
 
-        return Hiding(request.first_rules, *search(request))
+        return HideResult(request.first_rules, *search(request))
     sea, seed, placer = sea_for(request.rules), request.seed, request.placer
     rows = [{"layout": layout_text(sea.deal(seed, game, placer))} for game in range(request.count)]
     facts = {"rules": str(sea.rules), "placer": placer.name, "seed": seed}
     too_long = sum(len(row["layout"]) + 1 for row in rows) > MAX_BYTES
     warning = f"As a file this is over the {MAX_BYTES >> 20} MiB that --placer file: reads."
-    return Hiding(sea.rules, rows, facts, [warning] * too_long)
+    return HideResult(sea.rules, rows, facts, [warning] * too_long)

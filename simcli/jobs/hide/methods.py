@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.linalg import cg
 
 from simcli.jobs.hide.space import (
-    Arena,
+    Evaluator,
     Layouts,
     Numbers,
     Scores,
@@ -24,24 +24,24 @@ def rounds_for(field: int, places: int) -> int:
     return max(1, math.ceil(math.log2(field / places)))
 
 
-def race(arena: Arena, layouts: Layouts, places: int, budget: int) -> Layouts:
-    """All of them, best first. Each round has an equal share of the games, and drops half."""
+def successive_halving(evaluator: Evaluator, layouts: Layouts, places: int, budget: int) -> Layouts:
+    """Ranks the layouts by successive halving (Karnin, Koren and Somekh, 2013)."""
     layouts, totals, field = layouts.copy(), np.zeros(len(layouts)), len(layouts)
     for rounds_left in range(rounds_for(field, places), 0, -1):
         if field > 1 and (games := budget // rounds_left // field):
             budget -= games * field
-            totals[:field] += games * arena.sample(layouts[:field], games)
+            totals[:field] += games * evaluator.sample(layouts[:field], games)
             order = np.argsort(-totals[:field], kind="stable")
             layouts[:field], totals[:field] = layouts[order], totals[order]
-            arena.leaders = layouts.copy()
+            evaluator.leaders = layouts.copy()
         field = max(places, math.ceil(field / 2))
     return layouts
 
 
 _MOST_KEPT = 4000
 
-_STEADY_GENERATIONS = 100
-_STEADY_PARENTS = 0.3  # for each child
+_EXACT_GENERATIONS = 100
+_EXACT_PARENTS = 0.3  # for each child
 _CROSSED_SHARE = 0.3
 _SPARE_BREEDING = 3  # many children have been met before
 _CROWDING = 0.12  # in standard deviations of the scores of uniform layouts
@@ -52,16 +52,16 @@ _MOVED_SHARE = 0.25
 
 
 def _crowding(space: Space, ranked: Layouts) -> Scores:
-    """How many better layouts have a ship where this one has, on average over its ships."""
+    """Returns how many better layouts share a placement with each, on average over its ships."""
     ahead = np.zeros(len(ranked))
-    for places in space.kin[ranked].T:
+    for places in space.orbit[ranked].T:
         order = np.argsort(places, kind="stable")
         ahead[order] += np.arange(len(order)) - np.searchsorted(places[order], places[order])
     return ahead / len(space.options)
 
 
-def _brood(space: Space, parents: Layouts, size: int, rng: np.random.Generator) -> Layouts:
-    """Each has one ship moved, or several from an image of another parent."""
+def _offspring(space: Space, parents: Layouts, size: int, rng: np.random.Generator) -> Layouts:
+    """Returns children that each have one ship moved, or several from another parent."""
     own, mates = parents[rng.integers(len(parents), size=(2, size))]
     mates = space.mirrors[rng.integers(len(space.mirrors), size=(size, 1)), mates]
     crossing = rng.random(size) < _CROSSED_SHARE
@@ -70,13 +70,13 @@ def _brood(space: Space, parents: Layouts, size: int, rng: np.random.Generator) 
     return np.asarray(own)
 
 
-def evolve_steady(arena: Arena, budget: int, rng: np.random.Generator) -> Layouts:
-    """Where scores are exact: no layout is played twice, and the best of all time breed.
+def evolve_exact(evaluator: Evaluator, budget: int, rng: np.random.Generator) -> Layouts:
+    """Evolves layouts whose scores are exact: none is played twice, and the best ever breed.
 
     Early on, those that resemble better ones give way, so that several peaks are climbed at once.
     """
-    space, trials, seen = arena.space, budget // arena.exact_cost, set[bytes]()
-    generations = min(_STEADY_GENERATIONS, math.isqrt(trials))
+    space, trials, seen = evaluator.space, budget // evaluator.exact_cost, set[bytes]()
+    generations = min(_EXACT_GENERATIONS, math.isqrt(trials))
     size = trials // generations
     young = space.uniform(size, rng)
     best, scores, spread = young[:0], np.zeros(0), 0.0
@@ -86,34 +86,34 @@ def evolve_steady(arena: Arena, budget: int, rng: np.random.Generator) -> Layout
         young = young[[layout.tobytes() not in seen for layout in young]][:size]
         seen.update(layout.tobytes() for layout in young)
         if len(young):
-            best, scores = np.concatenate([best, young]), np.append(scores, arena.exact(young))
+            best, scores = np.concatenate([best, young]), np.append(scores, evaluator.exact(young))
         spread = spread or scores.std()
         order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
-        arena.leaders, scores = (best := best[order]), scores[order]
+        evaluator.leaders, scores = (best := best[order]), scores[order]
         appeal = scores - _CROWDING * spread * youth * np.sqrt(_crowding(space, best))
-        parents = best[np.argsort(-appeal, kind="stable")[: math.ceil(size * _STEADY_PARENTS)]]
-        young = _brood(space, parents, _SPARE_BREEDING * size, rng)
+        parents = best[np.argsort(-appeal, kind="stable")[: math.ceil(size * _EXACT_PARENTS)]]
+        young = _offspring(space, parents, _SPARE_BREEDING * size, rng)
     return best
 
 
-def evolve_noisy(arena: Arena, budget: int, rng: np.random.Generator) -> Layouts:
-    """Where one score is mostly luck: all play afresh in each generation, and all are replaced.
+def evolve_noisy(evaluator: Evaluator, budget: int, rng: np.random.Generator) -> Layouts:
+    """Evolves layouts whose scores are mostly luck: each generation is played and replaced.
 
     Good placements spread though no one layout is known to be good. So the best layouts are taken
     to be those whose placements have become the most common.
     """
-    space = arena.space
+    space = evaluator.space
     generations = min(_NOISY_GENERATIONS, math.isqrt(budget // 8))
     games = math.ceil(budget // generations / _MOST_KEPT)
     size = budget // generations // games
     best = layouts = space.uniform(size, rng)
     for _ in range(generations):
-        order = np.argsort(-arena.sample(layouts, games), kind="stable")
+        order = np.argsort(-evaluator.sample(layouts, games), kind="stable")
         parents = layouts[order[: math.ceil(size * _NOISY_PARENTS)]]
         commonness = np.log1p(np.bincount(parents.ravel(), minlength=len(space.lengths)))
         best = np.concatenate([parents, best])
         best = best[np.argsort(-commonness[best].sum(axis=1), kind="stable")]
-        arena.leaders = best = best[first_of_each(best)][:_MOST_KEPT]
+        evaluator.leaders = best = best[first_of_each(best)][:_MOST_KEPT]
         own, mates = parents[rng.integers(len(parents), size=(2, size))]
         layouts, moving = crossed(space, own, mates, rng), math.ceil(size * _MOVED_SHARE)
         layouts[:moving] = moved(space, layouts[:moving], mates[:moving], rng)
@@ -122,35 +122,42 @@ def evolve_noisy(arena: Arena, budget: int, rng: np.random.Generator) -> Layouts
 
 _ROUNDS, _MOST_DRAWN = 24, 1500
 _FARTHEST = 4  # gaps from this one up are alike
-_LIES = 2 * (_FARTHEST + 2) ** 2  # ways to lie together: two gaps, and whether they are parallel
+_RELATIONS = (
+    2 * (_FARTHEST + 2) ** 2
+)  # ways to lie together: two gaps, and whether they are parallel
 _RIDGE = 1000.0  # each term begins as if so many games had shown it to be nothing
 _MEMORY = 0.95  # of the earlier rounds, so that the fit is best where the search now is
 _HOTTEST, _COLDEST = 0.45, 0.1  # in standard deviations of the fit over uniform layouts
 
 
 def _numbered(keys: Numbers) -> Numbers:
-    """From 0, without holes."""
+    """Renumbers the keys from 0, without holes."""
     return np.unique(keys, return_inverse=True)[1]
 
 
 def _relations(space: Space) -> NDArray[np.uint16]:
-    """[placement, placement]: one number for their lengths and how they lie together."""
+    """Returns a number for each pair of placements, for their lengths and relative position."""
     size = _numbered(space.lengths).astype(np.uint16)
     sizes = np.maximum.outer(size, size) * (size.max() + 1) + np.minimum.outer(size, size)
     gaps = (space.gaps.clip(-1, _FARTHEST) + 1).astype(np.uint16)
     apart = np.minimum(*gaps.T) * (_FARTHEST + 2) + np.maximum(*gaps.T)
-    return np.asarray(sizes * _LIES + 2 * apart + (space.upright[:, None] == space.upright))
+    return np.asarray(sizes * _RELATIONS + 2 * apart + (space.upright[:, None] == space.upright))
 
 
 class Model:
+    """A ridge regression of shots on a layout's placements and on how its ships lie together.
+
+    One game says little of its layout, but something of all layouts that share those terms.
+    """
+
     def __init__(self, space: Space) -> None:
         self._space, self._relations, self._size = space, _relations(space), 0
         self._level: float | None = None  # the mean of the first games
-        own = [] if space.symmetric else [np.arange(len(space.kin))]
+        own = [] if space.symmetric else [np.arange(len(space.orbit))]
         relations = np.arange(int(self._relations.max()) + 1)
         # The numbers of the terms: by placement, and by relation with and without the lengths.
-        self._singles = [self._terms(keys) for keys in (space.kin, *own)]
-        self._pairs = [self._terms(keys) for keys in (relations, relations % _LIES)]
+        self._singles = [self._terms(keys) for keys in (space.orbit, *own)]
+        self._pairs = [self._terms(keys) for keys in (relations, relations % _RELATIONS)]
         self._gram = sparse.csr_array((self._size, self._size))
         self._moments, self._weights = np.zeros(self._size), np.zeros(self._size)
 
@@ -165,7 +172,7 @@ class Model:
         return np.hstack([*(terms[layouts] for terms in self._singles), *pairs])
 
     def predict(self, layouts: Layouts) -> Scores:
-        """Up to a constant."""
+        """Returns the predicted shots, up to a constant."""
         return np.asarray(self._weights[self._terms_of(layouts)].sum(axis=1))
 
     def learn(self, layouts: Layouts, means: Scores, games: int) -> None:
@@ -182,7 +189,7 @@ class Model:
         self._weights = cg(self._gram + ridge, self._moments, self._weights)[0]
 
     def redrawn(self, layouts: Layouts, temperature: float, rng: np.random.Generator) -> Layouts:
-        """A sweep of Gibbs sampling: each ship in turn goes where the fit favours it."""
+        """Makes a sweep of Gibbs sampling, which moves each ship to where the fit favours it."""
         layouts, space = layouts.copy(), self._space
         alone, related = (
             self._weights[terms].sum(axis=0) for terms in (self._singles, self._pairs)
@@ -197,72 +204,83 @@ class Model:
         return np.sort(layouts)
 
 
-def by_model(arena: Arena, budget: int, rng: np.random.Generator) -> Layouts:
-    """The layouts that the last fit likes best, in order."""
-    space, model = arena.space, Model(arena.space)
+def by_model(evaluator: Evaluator, budget: int, rng: np.random.Generator) -> Layouts:
+    """Alternately fits the model and plays what it favours. Returns its favourites, best first."""
+    space, model = evaluator.space, Model(evaluator.space)
     rounds = min(_ROUNDS, budget)
     games = math.ceil(budget // rounds / _MOST_DRAWN)
     best = uniform = layouts = space.uniform(budget // rounds // games, rng)
     for heat in np.geomspace(_HOTTEST, _COLDEST, rounds):
-        model.learn(layouts, arena.sample(layouts, games), games)
+        model.learn(layouts, evaluator.sample(layouts, games), games)
         spread = model.predict(uniform).std() or 1.0
         layouts = model.redrawn(layouts, heat * spread, rng)
         best = np.concatenate([best, layouts, model.redrawn(layouts, heat * spread / 4, rng)])
         best = space.distinct(best[np.argsort(-model.predict(best), kind="stable")])[:_MOST_DRAWN]
-        arena.leaders = best
+        evaluator.leaders = best
     return best
 
 
 _PROBES = 32  # layouts that are played twice, to see whether the shooter is steady
 _FINALISTS = 32
-_RACE_SHARE = 0.25
-_FEWEST_HEATS = 8  # games for each listed layout, before the first is dropped
+_HALVING_SHARE = 0.25
+_FEWEST_FIRST_GAMES = 8  # games for each listed layout, before the first is dropped
 _MOST_LISTED = 2_000_000
 
 
 class SearchPlan:
-    def __init__(self, arena: Arena, method: str, count: int, budget: int, seed: int) -> None:
+    """Chooses the method from the size of the sea and the shooter, and shares out the games."""
+
+    def __init__(
+        self, evaluator: Evaluator, method: str, count: int, budget: int, seed: int
+    ) -> None:
         self.method = method  # once `auto` has chosen, its choice
-        self._arena, self._count, self._budget = arena, count, budget
+        self._evaluator, self._count, self._budget = evaluator, count, budget
         self._rng = np.random.default_rng(seed)
-        self._probes = min(_PROBES, budget // (20 * arena.exact_cost))
+        self._probes = min(_PROBES, budget // (20 * evaluator.exact_cost))
 
     @property
     def _left(self) -> int:
-        return self._budget - self._arena.played
+        return self._budget - self._evaluator.played
 
-    def _is_steady(self, layouts: Layouts) -> bool:
+    def _is_deterministic(self, layouts: Layouts) -> bool:
         """Whether `exact` gives the same scores twice."""
         twice = np.resize(layouts, (self._probes, layouts.shape[1]))
-        return np.array_equal(self._arena.exact(twice), self._arena.exact(twice))
+        return np.array_equal(self._evaluator.exact(twice), self._evaluator.exact(twice))
 
-    def _listed(self, steady: bool, budget: int) -> Layouts | None:
-        """Every layout, if the games can tell them all apart."""
-        cost = self._arena.exact_cost
-        layouts = self._arena.space.every(min(budget, _MOST_LISTED))
+    def _listed(self, exact: bool, budget: int) -> Layouts | None:
+        """Returns every layout, if the budget is enough to tell them all apart."""
+        cost = self._evaluator.exact_cost
+        layouts = self._evaluator.space.every(min(budget, _MOST_LISTED))
         if layouts is None:
             return None
-        each = cost if steady else _FEWEST_HEATS * rounds_for(len(layouts), self._count)
+        each = cost if exact else _FEWEST_FIRST_GAMES * rounds_for(len(layouts), self._count)
         return self._rng.permutation(layouts) if len(layouts) * each <= budget else None
 
     def best(self) -> Layouts:
-        """In order. Meanwhile the arena has the leaders."""
-        arena, rng, count = self._arena, self._rng, self._count
-        steady = self._probes > 1 and self._is_steady(arena.space.uniform(self._probes, rng))
-        budget = self._left - steady * 2 * self._probes * arena.exact_cost
-        if self.method == "auto" and (layouts := self._listed(steady, budget)) is not None:
+        """Runs the search, and returns the layouts found, best first."""
+        evaluator, rng, count = self._evaluator, self._rng, self._count
+        exact = self._probes > 1 and self._is_deterministic(
+            evaluator.space.uniform(self._probes, rng)
+        )
+        budget = self._left - exact * 2 * self._probes * evaluator.exact_cost
+        if self.method == "auto" and (layouts := self._listed(exact, budget)) is not None:
             self.method = "list"
-            if not steady:
-                return race(arena, layouts, count, budget)
-            layouts = layouts[np.argsort(-arena.exact(layouts), kind="stable")]
-        elif steady and self.method != "model":
+            if not exact:
+                return successive_halving(evaluator, layouts, count, budget)
+            layouts = layouts[np.argsort(-evaluator.exact(layouts), kind="stable")]
+        elif exact and self.method != "model":
             self.method = "evolve"
-            layouts = evolve_steady(arena, budget, rng)
+            layouts = evolve_exact(evaluator, budget, rng)
         else:
             self.method = "evolve" if self.method == "evolve" else "model"
             explore = evolve_noisy if self.method == "evolve" else by_model
-            layouts, steady = explore(arena, budget - int(budget * _RACE_SHARE), rng), False
-        arena.leaders = layouts
-        if steady and self._is_steady(layouts):
+            layouts, exact = (
+                explore(evaluator, budget - int(budget * _HALVING_SHARE), rng),
+                False,
+            )
+        evaluator.leaders = layouts
+        if exact and self._is_deterministic(layouts):
             return layouts
-        return race(arena, layouts[: max(_FINALISTS, 2 * count)], count, self._left)
+        return successive_halving(
+            evaluator, layouts[: max(_FINALISTS, 2 * count)], count, self._left
+        )

@@ -13,7 +13,7 @@ from simcli.base.textio import Row, rounded
 from simcli.base.values import counted
 from simcli.game.placer import UNIFORM
 from simcli.jobs.hide.methods import SearchPlan
-from simcli.jobs.hide.space import Arena, Layouts, Scores, Space, TooManyFaults, first_of_each
+from simcli.jobs.hide.space import Evaluator, Layouts, Scores, Space, TooManyFaults, first_of_each
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.bar import Bar
 from simcli.jobs.run.rollcall import absentees
@@ -26,7 +26,7 @@ _PARTING_SECONDS = 0.3  # of fresh games after Ctrl-C
 
 
 def _figures(shots: Scores) -> Row:
-    """Of the games without a fault."""
+    """Returns the mean shots and its interval, over the games without a fault."""
     clean = shots[~np.isnan(shots)]
     games, low, high = len(clean), None, None
     mean = float(clean.mean()) if games else None
@@ -37,19 +37,19 @@ def _figures(shots: Scores) -> Row:
 
 
 def _chosen(space: Space, ranked: Layouts, count: int) -> Layouts:
-    """Mirror images make up the number, if there are too few others."""
+    """Returns the best `count` layouts, with mirror images if there are too few others."""
     layouts = np.concatenate(list(space.images(space.distinct(ranked)[:count])))
     return layouts[first_of_each(layouts)][:count]
 
 
-class _Session:
-    """What it has is worth printing, wherever it is stopped."""
+class _SearchRun:
+    """A search and the fresh games after it. It has results wherever it is stopped."""
 
-    def __init__(self, request: Search, arena: Arena) -> None:
-        self._request, self._arena = request, arena
+    def __init__(self, request: Search, evaluator: Evaluator) -> None:
+        self._request, self._evaluator = request, evaluator
         self._fresh = request.count * max(2, int(request.games * _FRESH_SHARE / request.count))
         budget = request.games - 2 * self._fresh
-        self._plan = SearchPlan(arena, request.method, request.count, budget, request.seed)
+        self._plan = SearchPlan(evaluator, request.method, request.count, budget, request.seed)
         self._found: Layouts | None = None
         self._pieces = [np.zeros((2, 0))]  # of the fresh games: on those found, and uniform
         self._interrupted, self._excess = False, ""
@@ -57,11 +57,11 @@ class _Session:
     def play(self) -> None:
         try:
             try:
-                self._arena.leaders = self._plan.best()
+                self._evaluator.leaders = self._plan.best()
                 self._measure()
             except KeyboardInterrupt:
                 self._interrupted = True
-                if not len(self._arena.leaders):
+                if not len(self._evaluator.leaders):
                     raise
                 if self._found is None:
                     with contextlib.suppress(KeyboardInterrupt):
@@ -70,11 +70,13 @@ class _Session:
             self._excess = str(excess)
 
     def _best(self) -> Layouts:
-        return _chosen(self._arena.space, self._arena.leaders, self._request.count)
+        return _chosen(self._evaluator.space, self._evaluator.leaders, self._request.count)
 
     def _measure(self, deadline: float = math.inf) -> None:
         self._found = self._best()
-        for shots in self._arena.games([self._arena.in_turn(self._found), UNIFORM], self._fresh):
+        for shots in self._evaluator.games(
+            [self._evaluator.in_turn(self._found), UNIFORM], self._fresh
+        ):
             self._pieces.append(shots)
             if time.monotonic() > deadline:
                 break
@@ -86,9 +88,9 @@ class _Session:
         beside = {"uniform_shots": usual["mean_shots"]}
         beside |= {f"uniform_{end}": usual[end] for end in ("ci_low", "ci_high")}
         games = [listed[place :: len(found)] for place in range(len(found))]
-        floors = [self._arena.floored(shots).mean() if len(shots) else 0 for shots in games]
+        floors = [self._evaluator.floored(shots).mean() if len(shots) else 0 for shots in games]
         return [
-            {"layout": self._arena.space.text(found[place]), **_figures(games[place]), **beside}
+            {"layout": self._evaluator.space.text(found[place]), **_figures(games[place]), **beside}
             for place in sorted(range(len(found)), key=lambda place: -floors[place])
         ]
 
@@ -99,25 +101,27 @@ class _Session:
             "seed": self._request.seed,
             "method": self._plan.method,
             "budget": self._request.games,
-            "games": self._arena.played,
-            "faults": self._arena.faults.total(),
+            "games": self._evaluator.played,
+            "faults": self._evaluator.faults.total(),
             "interrupted": self._interrupted,
             "complete": not (self._interrupted or self._excess),
             "uniform": _figures(np.hstack(self._pieces)[1]),
         }
 
     def warnings(self) -> list[str]:
-        arena, name, lines = self._arena, self._request.strategy[0].name, []
-        if arena.faults:
-            kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(arena.faults.items()))
+        evaluator, name, lines = self._evaluator, self._request.strategy[0].name, []
+        if evaluator.faults:
+            kinds = ", ".join(
+                f"{kind} {count:,}" for kind, count in sorted(evaluator.faults.items())
+            )
             lines.append(
-                f"{name} faulted in {counted(arena.faults.total(), 'game')} ({kinds}), which no "
-                f"figure includes. The first: {arena.first_fault}"
+                f"{name} faulted in {counted(evaluator.faults.total(), 'game')} ({kinds}), which "
+                f"no figure includes. The first: {evaluator.first_fault}"
             )
         if self._excess or self._interrupted:
             how = f"Stopped by {self._excess}" if self._excess else "Interrupted"
-            lines.append(f"{how} after {arena.played:,} of {self._request.games:,} games.")
-            if len(arena.leaders):
+            lines.append(f"{how} after {evaluator.played:,} of {self._request.games:,} games.")
+            if len(evaluator.leaders):
                 lines.append(
                     "This is the best so far; each figure names the fresh games behind it."
                 )
@@ -127,7 +131,7 @@ class _Session:
 
 
 def search(request: Search) -> tuple[list[Row], Row, list[str]]:
-    """The rows, facts and warnings of a Hiding."""
+    """Runs a search, and returns the rows, facts and warnings of a HideResult."""
     [spec] = request.strategy
     # The engine turns the board at random for each game of a built-in, but not its prior.
     space = Space(request.first_rules, symmetric=not (spec.source or spec.prior))
@@ -137,6 +141,6 @@ def search(request: Search) -> tuple[list[Row], Row, list[str]]:
         for notice in approximations(request):
             logging.getLogger(__name__).warning("%s", notice)
         with contextlib.closing(Bar(request, request.games)) as bar:
-            session = _Session(request, Arena(request, space, workers, bar))
+            session = _SearchRun(request, Evaluator(request, space, workers, bar))
             session.play()
     return session.rows(), session.facts(), session.warnings()

@@ -1,4 +1,4 @@
-"""The layouts of one sea as arrays, and the changes that a search makes to thousands at once.
+"""The layouts of one sea as arrays, so that a search can change and score thousands at once.
 
 Each placement has a number, those of the longest ships first. A layout is a sorted row of them.
 """
@@ -35,7 +35,7 @@ _MOST_PARTIAL = 1 << 20  # in a crowded sea, most part-placed fleets lead nowher
 
 
 def _symmetries(rules: Rules) -> list[Numbers]:
-    """Where each takes every cell. The first moves none."""
+    """Returns each symmetry of the board as a permutation of its cells, the identity first."""
     grid = np.arange(rules.board.cells).reshape(rules.board.height, rules.board.width)
     flips = [grid, grid[::-1], grid[:, ::-1], grid[::-1, ::-1]]
     turns = [flip.T for flip in flips] if rules.board.width == rules.board.height else []
@@ -43,7 +43,7 @@ def _symmetries(rules: Rules) -> list[Numbers]:
 
 
 def first_of_each(layouts: Layouts) -> Numbers:
-    """The places of the rows that repeat no earlier one, in order."""
+    """Returns the indices of the rows that repeat no earlier one, in order."""
     return np.sort(np.unique(layouts, axis=0, return_index=True)[1])
 
 
@@ -61,7 +61,7 @@ class Space:
         self._numbers[bows, sterns] = self._numbers[sterns, bows] = range(len(bows))
         # [symmetry, placement]
         self.mirrors = np.array([self._numbers[to[bows], to[sterns]] for to in _symmetries(rules)])
-        self.kin = self.mirrors.min(axis=0)  # the same for a placement and its mirror images
+        self.orbit = self.mirrors.min(axis=0)  # the same for a placement and its mirror images
         low, high = np.array(self._ships, np.int8).swapaxes(0, 1)  # [placement, axis]
         self.upright = low[:, 0] == high[:, 0]
         # [placement, placement, axis]: the steps between two; 0 or less where they lie abreast.
@@ -81,21 +81,21 @@ class Space:
         return np.sort(self._numbers[ends[..., 0], ends[..., 1]])
 
     def images(self, layouts: Layouts) -> NDArray[np.intp]:
-        """[image, layout, ship]: all that the shooter takes alike."""
+        """Returns [image, layout, ship]: the mirror images on which the shooter fares alike."""
         return np.sort(self.mirrors[: None if self.symmetric else 1, layouts])
 
     def canonical(self, layouts: Layouts) -> Layouts:
-        """The first in order of each one's images."""
+        """Returns the lexicographically first image of each layout."""
         images = self.images(layouts)
         first = np.lexsort(images.T[::-1])[:, 0]
         return images[first, np.arange(len(layouts))]
 
     def distinct(self, layouts: Layouts) -> Layouts:
-        """In order, without those that repeat an earlier one or its image."""
+        """Returns the layouts without those that repeat an earlier one or its image."""
         return layouts[first_of_each(self.canonical(layouts))]
 
     def free(self, others: Layouts, ship: int) -> NDArray[np.bool_]:
-        """[layout, option]: where this ship could lie beside the others."""
+        """Returns [layout, option]: whether this ship could lie there beside the others."""
         options = self.options[ship]
         clashes = self.clashes[:, options[0] : options[-1] + 1]
         free = np.ones((len(others), len(options)), np.bool_)
@@ -104,7 +104,7 @@ class Space:
         return free
 
     def every(self, limit: int) -> Layouts | None:
-        """All the distinct layouts; None if, with their images, there are more than `limit`."""
+        """Returns all distinct layouts, or None if they and their images exceed `limit`."""
         layouts, fleet = np.zeros((1, 0), np.intp), self.rules.fleet
         for ship, options in enumerate(self.options):
             room, parts = limit if ship == len(fleet) - 1 else max(limit, _MOST_PARTIAL), []
@@ -127,13 +127,13 @@ class Space:
 
 
 def weighted_choices(weights: Scores, rng: np.random.Generator) -> Numbers:
-    """A column for each row."""
+    """Draws a column for each row, with chances in proportion to the weights."""
     sums = weights.cumsum(axis=1)
     return np.asarray((sums > rng.random((len(sums), 1)) * sums[:, -1:]).argmax(axis=1))
 
 
 def moved(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
-    """One ship of each moves, if it can.
+    """Returns the layouts with one ship of each moved, if it can be.
 
     With equal chances it goes anywhere, nearby, to an image of its place, or to one of its mate's.
     """
@@ -142,7 +142,7 @@ def moved(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generat
         rows = np.flatnonzero(ships == ship)
         now = layouts[rows, ship]
         free = space.free(np.delete(layouts[rows], ship, axis=1), ship) & (options != now[:, None])
-        images = (space.kin[at, None] == space.kin[options] for at in (now, mates[rows, ship]))
+        images = (space.orbit[at, None] == space.orbit[options] for at in (now, mates[rows, ship]))
         kinds = (free & kind for kind in (free, space.touches[now][:, options], *images))
         weights = np.zeros(free.shape)
         for kind in kinds:
@@ -153,7 +153,7 @@ def moved(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generat
 
 
 def crossed(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
-    """Each takes about half its ships from its mate, where they fit."""
+    """Returns the layouts with about half their ships taken from their mates, where they fit."""
     layouts = layouts.copy()
     for ship in rng.permutation(layouts.shape[1]):
         clash = space.clashes[mates[:, ship, None], np.delete(layouts, ship, axis=1)].any(axis=1)
@@ -169,22 +169,24 @@ _log = logging.getLogger(__name__)
 
 
 class TooManyFaults(Exception):
-    """The message says how many."""
+    """The strategy has faulted too often for the search to go on."""
 
 
-class Arena:
+class Evaluator:
+    """Plays the strategy on layouts. No game number is used twice, so later games are fresh."""
+
     def __init__(self, search: Search, space: Space, workers: Workers, bar: Bar) -> None:
         self.space, self._search, self._workers, self._bar = space, search, workers, bar
         self.played, self.faults, self.first_fault = 0, Counter[str](), ""
         # The best so far, in order. Until a search names some, those of the longest games stand in.
         self.leaders: Layouts = np.zeros((0, len(search.fleet)), np.intp)
-        self._stand_ins, self._longest = self.leaders, float(sum(search.fleet))
+        self._provisional, self._longest = self.leaders, float(sum(search.fleet))
         self.exact_cost = len(space.images(self.leaders))  # in games a layout
         self._next_game, self._streak = 0, range(0)
         self._began: float | None = time.monotonic()
 
     def games(self, placers: Sequence[Placer], count: int) -> Iterator[Scores]:
-        """Pieces of [placer, game], NaN for a fault. The placers share their game numbers."""
+        """Plays each placer's next games, and yields shots as [placer, game], NaN for a fault."""
         search, [spec] = self._search, self._search.strategy
         entries = (Entry(spec, placer, self.space.rules) for placer in placers)
         plays = (Games(entry, search.seed, search.limits, with_moves=False) for entry in entries)
@@ -207,19 +209,19 @@ class Arena:
             yield shots
 
     def in_turn(self, layouts: Layouts) -> Placer:
-        """It deals the first of them in the next game."""
+        """Returns a placer that deals these layouts in turn, from the next game on."""
         return self.space.placer(np.roll(layouts, self._next_game % len(layouts), axis=0))
 
     def floored(self, shots: Scores) -> Scores:
-        """A fault counts as a game without a miss, so that no search is drawn to it."""
+        """Counts each fault as a game without a miss, so that no search is drawn to it."""
         return np.nan_to_num(shots, nan=sum(self._search.fleet))
 
     def sample(self, layouts: Layouts, games: int) -> Scores:
-        """Each layout's mean over so many games of its own."""
+        """Returns each layout's mean shots over so many games of its own."""
         return self._means(layouts[None], games)
 
     def exact(self, layouts: Layouts) -> Scores:
-        """The true means, if the shooter leaves nothing to chance but how it turns the board.
+        """Returns the true means, if the shooter's only chance is in how it turns the board.
 
         Games of one number turn it alike, so a layout's images meet each turn once.
         """
@@ -239,14 +241,14 @@ class Arena:
                 plays += np.bincount(places, minlength=count) * len(lanes)
         finally:
             means: Scores = totals / np.maximum(plays, 1)
-            if self.leaders is self._stand_ins and means.max() > self._longest:
+            if self.leaders is self._provisional and means.max() > self._longest:
                 order = np.argsort(-means, kind="stable")
                 self._longest, order = means.max(), order[means[order] > sum(self._search.fleet)]
-                self.leaders = self._stand_ins = lanes[0, order]
+                self.leaders = self._provisional = lanes[0, order]
         return means
 
     def _count_fault(self, fault: Fault, place: int) -> str | None:
-        """Says so if it is one too many."""
+        """Counts a fault, and returns the limit that it reaches, if any."""
         self.faults[fault.kind] += 1
         self.first_fault = self.first_fault or fault.detail
         self._streak = range(self._streak.start if place == self._streak.stop else place, place + 1)

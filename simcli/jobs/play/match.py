@@ -29,7 +29,7 @@ _LONGER = "dreadnought"
 
 
 def ship_names(fleet: tuple[int, ...]) -> list[str]:
-    """No two are the same: ships of one kind are numbered."""
+    """Returns a distinct name for each ship. Ships of one kind are numbered."""
     kinds = [_BY_LENGTH.get(length, _LONGER) for length in fleet]
     if fleet.count(3) == 2:
         kinds[fleet.index(3) + 1] = "submarine"
@@ -40,8 +40,8 @@ def ship_names(fleet: tuple[int, ...]) -> list[str]:
     ]
 
 
-def wrecks(log: Log) -> set[Cell]:
-    """The cells known to belong to sunk ships."""
+def sunk_cells(log: Log) -> set[Cell]:
+    """Returns the cells that the answers show to belong to sunk ships."""
     if log.rules.sunk == "named":
         return log.hits - log.named_hits.keys()
     cells = {shot.cell for shot in log.shots if shot.answer == "sunk"}
@@ -54,13 +54,13 @@ def wrecks(log: Log) -> set[Cell]:
 
 
 def known_water(log: Log) -> set[Cell]:
-    """The unshot cells that the touching rule keeps clear of sunk ships."""
+    """Returns the unshot cells that the touching rule keeps clear of sunk ships."""
     unshot = sea_for(log.rules).indices.keys() - {shot.cell for shot in log.shots}
-    return halo(wrecks(log), log.rules.touching) & unshot
+    return halo(sunk_cells(log), log.rules.touching) & unshot
 
 
 def sunk_ships(log: Log) -> dict[Cell, int]:
-    """The ship that each sinking shot sank. No answer tells twins apart, so they sink in order."""
+    """Returns the ship that each sinking shot sank. Ships of one length sink in order."""
     fleet, found = log.rules.fleet, dict[Cell, int]()
     for shot in log.shots:
         if shot.answer == "sunk":
@@ -71,7 +71,7 @@ def sunk_ships(log: Log) -> dict[Cell, int]:
 
 @functools.lru_cache(maxsize=1 << 10)
 def odds_in(log: Log) -> Odds | None:
-    """None in a sea too crowded to solve. This can take a second, so the review reuses them."""
+    """Returns the odds, or None in a sea too crowded to solve. The review reuses the cache."""
     try:
         return quick_odds(log)
     except InputError:
@@ -79,7 +79,7 @@ def odds_in(log: Log) -> Odds | None:
 
 
 class Placing:
-    """At most one ship is held. It keeps its old place until it is put down in a new one."""
+    """A fleet that a person is placing. A held ship keeps its place until it is put down."""
 
     def __init__(self, request: PlayRequest) -> None:
         self._request, self._rules = request, request.rules
@@ -96,7 +96,7 @@ class Placing:
 
     @property
     def layout(self) -> Layout | None:
-        """None until every ship is placed."""
+        """The fleet, or None until every ship is placed."""
         if len(self.placed) < len(self.names):
             return None
         return tuple(self._places[ship] for ship in range(len(self.names)))
@@ -105,14 +105,14 @@ class Placing:
         return next((ship for ship, place in self.placed.items() if cell in place.cells), None)
 
     def held_at(self, bow: Cell) -> Placement:
-        """Where the held ship would lie. It may reach off the board."""
+        """Returns where the held ship would lie. It may reach off the board."""
         assert self.held is not None
         reach = self._rules.fleet[self.held] - 1
         across, down = (reach, 0) if self.across else (0, reach)
         return Placement(bow, Cell(bow.column + across, bow.row + down))
 
     def problem(self, bow: Cell) -> str | None:
-        """Why the held ship may not lie there."""
+        """Returns why the held ship may not lie there, if it may not."""
         place = self.held_at(bow)
         if place.stern not in self._sea.indices:
             return "it would run off the board"
@@ -124,7 +124,7 @@ class Placing:
         return None
 
     def room_from(self, start: Cell) -> Cell | None:
-        """The nearest bow at which the held ship may lie."""
+        """Returns the nearest bow at which the held ship may lie."""
 
         def distance(cell: Cell) -> int:
             return abs(cell.column - start.column) + abs(cell.row - start.row)
@@ -133,7 +133,7 @@ class Placing:
         return next((cell for cell in nearest if not self.problem(cell)), None)
 
     def put_down(self, bow: Cell) -> None:
-        """Takes up the next ship, if any is left. An illegal spot changes nothing."""
+        """Places the held ship and takes up the next. An illegal spot changes nothing."""
         if self.held is not None and not self.problem(bow):
             self._places[self.held] = self.held_at(bow)
             self.put_back()
@@ -143,7 +143,7 @@ class Placing:
         self.held = next((ship for ship in ships if ship not in self._places), None)
 
     def pick_up(self, ship: int) -> Cell | None:
-        """Returns the bow of its old place."""
+        """Holds a ship, and returns the bow of its old place."""
         self.held = ship
         if not (place := self._places.get(ship)):
             return None
@@ -184,7 +184,7 @@ class Match:
         self.hide(None)
 
     def hide(self, layout: Layout | None) -> None:
-        """Before any shot, the opponent may put its own fleet in place of the dealt one."""
+        """Replaces the opponent's dealt fleet with its own, if it gives one before any shot."""
         self.targets["you"] = layout or self.targets["you"]
         targets = (self.targets[side] for side in self._seats)
         self._referee = Referee(self.request.rules, *targets, firing=self.request.firing)
@@ -201,33 +201,33 @@ class Match:
 
     @property
     def due(self) -> int:
-        """The cells that the side to fire must name at once."""
+        """The number of cells that the side to fire must name at once."""
         return self._referee.state.due
 
     def turns(self, side: Side) -> list[list[Shot]]:
-        """The shots of each turn of `side`."""
+        """Returns the shots of each turn of `side`."""
         turns = itertools.groupby(self.moves, key=lambda move: move.side)
         return [[move.shot for move in moves] for by, moves in turns if by == side]
 
     def salvos(self, side: Side) -> list[list[Shot]]:
-        """The shots that `side` named together."""
+        """Returns the groups of shots that `side` named together."""
         if is_salvo(self.request.firing):
             return self.turns(side)
         return [[shot] for shot in self.log(side).shots]
 
     def log(self, side: Side) -> Log:
-        """The shots that `side` fired."""
+        """Returns the shots that `side` fired."""
         return Log(self.request.rules, tuple(shot for by, shot in self.moves if by == side))
 
     def why_not_fire(self, cell: Cell) -> str | None:
-        """A person is spared the shots that could tell nothing."""
+        """Returns why the person's shot at this cell could tell nothing, if that is so."""
         log = self.log("you")
         if any(shot.cell == cell for shot in log.shots):
             return f"{cell} is already shot"
         return f"{cell} is water, next to a sunk ship" if cell in known_water(log) else None
 
     def filled_up(self, cells: Sequence[Cell]) -> list[Cell]:
-        """A person's salvo is made up with known water, once no other cell is left."""
+        """Returns the person's salvo, made up with known water once no other cell is left."""
         log = self.log("you")
         water = known_water(log)
         if len(log.shots) + len(cells) + len(water) < log.rules.board.cells:
@@ -235,7 +235,7 @@ class Match:
         return [*cells, *sorted(water)[: max(0, self.due - len(cells))]]
 
     def fire(self, *cells: Cell) -> list[Shot]:
-        """For the side whose turn it is. Raises IllegalShot, and then changes nothing."""
+        """Fires for the side whose turn it is. An IllegalShot changes nothing."""
         side = self.to_fire
         assert side
         shots = list(self._referee.answer_salvo(cells))

@@ -34,7 +34,7 @@ _EXIT_SECONDS = 1.5  # a bot has one to quit in
 
 
 def check_starts(request: PlayRequest) -> None:
-    """So that nobody places a fleet for a bot that will not come."""
+    """Raises if the bot cannot start, before the person places a fleet for it."""
     spec = request.strategy
     if reason := why_not_start(spec, request.rules, request.limits, request.firing):
         check = check_command(request.firing)
@@ -42,7 +42,7 @@ def check_starts(request: PlayRequest) -> None:
 
 
 class Opponent:
-    """Until a match ends it is told only the shots. Its futures raise BotFault if a bot fails."""
+    """A strategy that plays a series on its own thread. Its futures may raise BotFault."""
 
     def __init__(self) -> None:
         self._thread, self._matches_left = Background(), 0
@@ -59,7 +59,7 @@ class Opponent:
         return self._opened
 
     def prepare(self, request: PlayRequest) -> None:
-        """For the next match. A slow bot loads and hides while the person places a fleet."""
+        """Starts the next match, so that a slow bot loads while the person places a fleet."""
         self._is_bot = bool(request.strategy.source)
         self._awaited = hidden = self._thread.submit(lambda: self._start(request))
         self.fleet = hidden if self._is_bot or request.strategy.hides_by == ADAPTIVE else None
@@ -78,7 +78,7 @@ class Opponent:
         self._thread.submit(lambda: self._player.incoming(shot))
 
     def belief(self, log: Log) -> Odds | None:
-        """As a strategy that learns sees the odds after its shots. It waits for the strategy."""
+        """Returns the odds as a strategy that learns sees them. It waits for the strategy."""
         chances = self._thread.submit(lambda: self._opened and self._opened.belief()).result()
         return Odds(log, as_grid(log, chances), None, None) if chances else odds_in(log)
 
@@ -86,7 +86,7 @@ class Opponent:
         return self._thread.submit(lambda: self._conclude(match))
 
     def close(self) -> None:
-        """A bot that is idle is asked to quit, and any other is killed. Its processes are gone."""
+        """Ends the bot's processes: an idle bot is asked to quit, and any other is killed."""
         if self._closed:
             return
         self._stopping = True
@@ -136,7 +136,7 @@ class Opponent:
 
 
 def check_writable(path: Path, overwrite: bool) -> None:
-    """Changes nothing."""
+    """Raises unless a log could be saved there. It changes nothing."""
     try:
         if not path.exists() and not path.is_symlink():
             tempfile.TemporaryFile(dir=path.parent).close()
@@ -151,7 +151,7 @@ def check_writable(path: Path, overwrite: bool) -> None:
 
 
 def log_text(match: Match) -> str:
-    """A log holds one game, so all but the person's shots are comments."""
+    """Returns the match as a log for `solve`, with all but the person's shots as comments."""
     request, name = match.request, match.request.strategy.name
     lines = [
         f"rules {request.rules}",
@@ -172,7 +172,7 @@ def _numbered(path: Path) -> Iterator[Path]:
 
 
 class LogFile:
-    """Takes the first free name of game.txt, game-2.txt and so on, unless told to overwrite."""
+    """A match's saved log. Without `overwrite`, it takes a free name such as game-2.txt."""
 
     def __init__(self, match: Match, path: Path, overwrite: bool) -> None:
         self._match = match
@@ -182,7 +182,7 @@ class LogFile:
         self.problem: str | None = None  # why the file is not up to date
 
     def update(self) -> None:
-        """Never raises: a full disk should not end the game. The next call tries again."""
+        """Writes the log. A failure is kept in `problem`, so a full disk does not end the game."""
         data = log_text(self._match).encode()
         try:
             # Written over what is there and never truncated first, so a failure keeps the old.
@@ -194,7 +194,7 @@ class LogFile:
             self.problem = f"cannot write to {self.path}: {reason(error)}"
 
 
-YARDSTICK = parse_spec("expert")
+BENCHMARK = parse_spec("expert")
 
 
 @dataclass(frozen=True)
@@ -210,11 +210,11 @@ class Review:
 
 
 def _experts_shots(match: Match) -> Iterator[Shot]:
-    """In salvos of the same sizes as the person's. A winning one may have been cut short."""
+    """Yields the shots of `expert` at the same fleet, in salvos of the person's sizes."""
     request, sizes = match.request, [len(salvo) for salvo in match.salvos("you")]
     if match.log("you").finished:
         sizes.pop()
-    expert = BuiltInPlayer(YARDSTICK, request.rules, memo_size=0)
+    expert = BuiltInPlayer(BENCHMARK, request.rules, memo_size=0)
     expert.start(request.seed, GAME_OF["you"], Seat(request.firing, first=True))
     referee, unshot = Referee(request.rules, match.targets["you"]), request.rules.board.cells
     later = itertools.repeat(
@@ -242,7 +242,7 @@ def review(match: Match, findings: Findings | None = None) -> Review:
     return Review(match.log("you"), experts, list(_choices(match)), findings)
 
 
-class Sitting:
+class PlaySession:
     def __init__(self, request: PlayRequest) -> None:
         """Starts no bot, and raises if the log could not be kept."""
         if request.save:
@@ -253,7 +253,7 @@ class Sitting:
         self._opponent = Opponent()
 
     def prepare(self) -> None:
-        """Comes before each match, while its fleet is placed."""
+        """Prepares the next match, while its fleet is placed."""
         if self.matches:
             self.request = self.request.rematch()
         self._opponent.prepare(self.request)
@@ -271,7 +271,7 @@ class Sitting:
 
     @property
     def problem(self) -> str | None:
-        """Why a log is not in its file."""
+        """Why a log could not be saved, if one could not."""
         return next((file.problem for _, file in self.matches if file and file.problem), None)
 
     @property
@@ -279,7 +279,7 @@ class Sitting:
         return any(match.fault for match, _ in self.matches)
 
     def summary(self) -> Iterator[str]:
-        """It holds any log that could not be saved."""
+        """Yields the lines to print at exit, with any log that could not be saved."""
         for match, file in self.matches:
             yield f"Seed {match.request.seed}: {match.outcome}"
             if file:

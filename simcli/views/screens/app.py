@@ -9,13 +9,13 @@ from textual.binding import Binding, BindingType
 
 from simcli.game.notation import Layout
 from simcli.game.rules import is_salvo
-from simcli.jobs.play.session import Sitting
+from simcli.jobs.play.session import PlaySession
 from simcli.views.screens.battle import BattleScreen, SalvoScreen
 from simcli.views.screens.placing import PlacingScreen
 
 
 class BattleshipApp(App[bool]):
-    """Returns whether it was interrupted. Whoever runs it closes the sitting afterwards."""
+    """The app, which returns whether it was interrupted. Its caller closes the session."""
 
     TITLE = "battlesim"
     CSS_PATH = "app.tcss"
@@ -23,9 +23,9 @@ class BattleshipApp(App[bool]):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: PlaySession) -> None:
         super().__init__()
-        self._sitting = sitting
+        self._session = session
 
     async def on_mount(self) -> None:
         if not self.is_headless:
@@ -38,15 +38,15 @@ class BattleshipApp(App[bool]):
         self.exit(True)
 
     async def _place(self) -> None:
-        self._sitting.prepare()
-        await self._show(PlacingScreen(self._sitting.request, self._fight))
+        self._session.prepare()
+        await self._show(PlacingScreen(self._session.request, self._fight))
 
     async def _fight(self, layout: Layout) -> None:
-        screen = SalvoScreen if is_salvo(self._sitting.request.firing) else BattleScreen
-        await self._show(screen(*self._sitting.begin(layout), self._place))
+        screen = SalvoScreen if is_salvo(self._session.request.firing) else BattleScreen
+        await self._show(screen(*self._session.begin(layout), self._place))
 
     async def _show(self, screen: PlacingScreen | BattleScreen) -> None:
-        """In place of every other. The stack's first screen is Textual's own, and stays."""
+        """Replaces every screen but the stack's first, which is Textual's own."""
         while len(self.screen_stack) > 2:
             await self.pop_screen()
         await (self.switch_screen if self.screen_stack[1:] else self.push_screen)(screen)

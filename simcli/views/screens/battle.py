@@ -29,6 +29,8 @@ from simcli.views.screens.widgets import MARKED, Looks, State, sea_looks, with_o
 
 
 class Overlay:
+    """The odds over one sea. They are found on another thread, and may lag a shot behind."""
+
     def __init__(
         self,
         owner: DOMNode,
@@ -47,7 +49,7 @@ class Overlay:
         return self._odds if self._solved == self._wanted else None
 
     def follow(self, log: Log, even_if_hidden: bool = False) -> None:
-        """A position that is still waiting for the thread is dropped."""
+        """Starts to find the odds for this log, and drops any position that is still waiting."""
         if log != self._wanted and (self.shown or even_if_hidden):
             self._wanted = log
             if self._worker:
@@ -184,7 +186,7 @@ class BattleScreen(SeasScreen):
         self._advance()
 
     def _advance(self) -> None:
-        """Comes at the start and after every shot, and sets going whatever is next."""
+        """Saves the log and starts whatever is next, at the start and after every shot."""
         match = self.match
         self._save()
         if match.winner:
@@ -307,7 +309,7 @@ class BattleScreen(SeasScreen):
 
 
 class SalvoScreen(BattleScreen):
-    """The cells that are waiting are the marks. They may be set while the opponent thinks."""
+    """The battle under a salvo rule, where cells are marked first and then fired together."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f,F", "fire", "Fire"),
@@ -351,7 +353,7 @@ class SalvoScreen(BattleScreen):
         self.draw()
 
     def _fire_waiting(self) -> None:
-        """Marks wait for their own key."""
+        """Does nothing, because marks are fired by their own key."""
 
     def _with_marks(self, looks: Looks) -> Looks:
         return looks | dict.fromkeys(self._waiting, MARKED)

@@ -15,7 +15,7 @@ from textual.widgets import Static
 from simcli.game.log import Log
 from simcli.game.rules import fixed_shots, fleet_text
 from simcli.jobs.play.match import Match
-from simcli.jobs.play.session import YARDSTICK, Review
+from simcli.jobs.play.session import BENCHMARK, Review
 from simcli.settings.requests import PlayRequest
 from simcli.views.screens import wording
 from simcli.views.screens.widgets import HIT, LEGEND, QUIT, BoardDrawing, KeyBar, order_looks
@@ -139,7 +139,7 @@ class ReviewScreen(Screen[None]):
                 yield self._orders(review)
                 yield from _costliest(review)
             else:
-                yield Static(f"{YARDSTICK.name} is playing your game…")
+                yield Static(f"{BENCHMARK.name} is playing your game…")
         yield KeyBar(*self.BINDINGS)
         self.call_after_refresh(page.focus)
 
@@ -147,8 +147,8 @@ class ReviewScreen(Screen[None]):
         await self._on_rematch()
 
     def _orders(self, review: Review) -> ItemGrid:
-        """Side by side if they fit. A board wider than the terminal makes the page scroll."""
-        titles = "Your shots, hits underlined", f"{YARDSTICK.name}'s shots"
+        """Returns both boards of numbered shots, side by side if they fit."""
+        titles = "Your shots, hits underlined", f"{BENCHMARK.name}'s shots"
         width = max(BoardDrawing(review.yours.rules.board).size.width, *map(len, titles))
         boards = map(self._order, titles, (review.yours, review.experts))
         orders = ItemGrid(*boards, min_column_width=width + 2, id="orders")

@@ -50,7 +50,7 @@ class Arrangement:
 
 
 def arrange(rules: Rules, size: Size) -> Arrangement:
-    """Names for the ships come before a ruled board, and a whole board before either."""
+    """Lays out the screen. It prefers a whole board, then ships' names, then ruled lines."""
     size = Size(max(size.width, SMALLEST.width), max(size.height, SMALLEST.height))
     plain, ruled = BoardDrawing(rules.board), BoardDrawing(rules.board, ruled=True)
     both = size.width // 2 >= max(plain.size.width + 2, _TITLE_WIDTH)
@@ -73,7 +73,7 @@ def arrange(rules: Rules, size: Size) -> Arrangement:
 
 
 def _view(board: Size, room: Size) -> Size:
-    """One scroll bar takes room, and so may call for the other."""
+    """Returns a board's size on screen. One scroll bar takes room, so it may need the other."""
     width = board.width + (board.height > room.height)
     height = board.height + (width > room.width)
     width = board.width + (height > room.height)
@@ -108,7 +108,7 @@ class SeaPanel(Vertical):
 
 
 class SeasScreen(Screen[None]):
-    """A subclass lists its own keys, and writes `choose` and `draw`."""
+    """A screen with two seas. A subclass lists its own keys, and writes `choose` and `draw`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "move(-1, 0)"),
@@ -132,14 +132,14 @@ class SeasScreen(Screen[None]):
         self._both = True
 
     def choose(self) -> None:
-        """The person chose the cell under the cursor."""
+        """Handles the choice of the cell under the cursor."""
         raise NotImplementedError
 
     def draw(self) -> None:
         raise NotImplementedError
 
     def choose_otherwise(self) -> None:
-        """The person clicked with another button than the left."""
+        """Handles a click with another button than the left."""
 
     def aim(self, cell: Cell) -> None:
         self.cursor = cell
@@ -172,7 +172,7 @@ class SeasScreen(Screen[None]):
         self.draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """No shot is fired, and no ship moved, unseen."""
+        """Disables every action while the terminal is too small to show the seas."""
         return not self.has_class("too-small")
 
     def in_view(self, side: Side) -> bool:

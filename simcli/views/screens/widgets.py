@@ -23,11 +23,13 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Placement, column_letters
 from simcli.game.odds import Odds
 from simcli.game.rules import Board
-from simcli.jobs.play.match import known_water, ship_names, wrecks
+from simcli.jobs.play.match import known_water, ship_names, sunk_cells
 from simcli.views.terminal import board
 
 
 class Look(NamedTuple):
+    """How a cell is drawn. Every state has its own symbol, so colour is never needed."""
+
     label: str  # at most three characters
     style: str
     ship: Placement | None = None  # the cells of one ship are drawn as one piece
@@ -62,7 +64,7 @@ LEGEND = (
 
 
 def ship_looks(ships: Iterable[Placement]) -> Looks:
-    """Pointed ends tell neighbours apart."""
+    """Returns the ships' cells, with pointed ends to tell neighbours apart."""
     looks: Looks = {}
     for ship in ships:
         looks |= dict.fromkeys(ship.cells, SHIP._replace(ship=ship))
@@ -77,10 +79,10 @@ def held_looks(ship: Placement, legal: bool) -> Looks:
 
 
 def sea_looks(log: Log, layout: Layout = ()) -> Looks:
-    """A sea under fire: what the answers tell, and the ships of `layout` if it is in view."""
+    """Returns a sea under fire: what the answers tell, and the ships of `layout` if given."""
     ships = layout or tuple(shot.ship for shot in log.shots if shot.ship)
     hulls, hits = ship_looks(ships), log.hits
-    sunk = wrecks(log).union(*(ship.cells for ship in ships if hits.issuperset(ship.cells)))
+    sunk = sunk_cells(log).union(*(ship.cells for ship in ships if hits.issuperset(ship.cells)))
     looks = dict.fromkeys(known_water(log), WATER) | hulls
     for cell in (shot.cell for shot in log.shots):
         peg = SUNK if cell in sunk else HIT if cell in hits else MISS
@@ -91,7 +93,7 @@ def sea_looks(log: Log, layout: Layout = ()) -> Looks:
 
 
 def with_odds(looks: Looks, log: Log, odds: Odds) -> Looks:
-    """Ships in view are dark and underlined. The odds may be those of an earlier position."""
+    """Adds the odds, which may be an earlier position's. Ships are dark and underlined."""
     labels, styles = board.labels(odds), board.heat_styles(odds)
     shot = {shot.cell for shot in log.shots}
     heated = dict(looks)
@@ -105,7 +107,7 @@ def with_odds(looks: Looks, log: Log, odds: Odds) -> Looks:
 
 
 def order_looks(log: Log, layout: Layout) -> Looks:
-    """Each shot by its number. Hits are underlined."""
+    """Returns each shot as its number, with hits underlined."""
     looks = ship_looks(layout)
     for number, shot in enumerate(log.shots, 1):
         style = f"{MISS.style} not bold" if shot.answer == "miss" else f"{SUNK.style} underline"
@@ -122,7 +124,7 @@ def _piece(text: str, style: str) -> Segment:
 
 
 def _framed(label: str, frame: str) -> str:
-    """Numbers keep to the right, and leave no room for a frame."""
+    """Returns a cell's text: a symbol in its frame, or a number, which has no room for one."""
     return frame[0] + label + frame[1] if _is_symbol(label) else label.rjust(_CELL)
 
 
@@ -131,7 +133,7 @@ def _is_symbol(label: str) -> bool:
 
 
 def _under_cursor(label: str, style: str) -> list[Segment]:
-    """A peg keeps its colour: the cursor is still on it when it lands."""
+    """Draws the cursor's cell. A peg keeps its colour, as the cursor is on it when it lands."""
     if not _is_symbol(label):
         return [_piece(f"*{label}"[-_CELL:].rjust(_CELL), CURSOR)]
     inside = CURSOR if style == UNSHOT.style else style
@@ -140,7 +142,7 @@ def _under_cursor(label: str, style: str) -> list[Segment]:
 
 @dataclass(frozen=True)
 class BoardDrawing:
-    """The column letters are its first line, and the row numbers its first `margin` characters."""
+    """Draws a board as text, with the letters above it and the numbers in a left margin."""
 
     board: Board
     ruled: bool = False  # with lines between the cells, which makes them twice as tall
@@ -165,7 +167,7 @@ class BoardDrawing:
         return Region(self.margin + self.ruled + x, 1 + self.ruled + y, _CELL, 1)
 
     def cell_at(self, x: int, y: int) -> Cell | None:
-        """A ruled line belongs to the cell before it."""
+        """Returns the cell at a point. A ruled line belongs to the cell before it."""
         first = self.region_of(Cell(0, 0))
         column, row = (x - first.x) // self.step.width, (y - first.y) // self.step.height
         on_board = 0 <= column < self.board.width and 0 <= row < self.board.height
@@ -174,7 +176,7 @@ class BoardDrawing:
     def draw(
         self, looks: Looks, cursor: Cell | None = None, latest: Cell | None = None
     ) -> list[list[Segment]]:
-        """The latest shot is in round brackets."""
+        """Returns the board's lines, with the latest shot in round brackets."""
         lines = [list(self._letters(cursor))]
         for row in range(self.board.height):
             if self.ruled:
@@ -208,7 +210,7 @@ class BoardDrawing:
             yield _piece("│", SEA)
 
     def _rule(self, looks: Looks, row: int) -> Iterator[Segment]:
-        """The line above `row`."""
+        """Yields the ruled line above `row`."""
         left, cross, right = "┌┬┐" if row == 0 else "└┴┘" if row == self.board.height else "├┼┤"
         yield Segment(" " * self.margin)
         for column in range(self.board.width):
@@ -300,7 +302,7 @@ class Listing(NamedTuple):
 
 
 def named_listing(fleet: tuple[int, ...], room: Size) -> Listing | None:
-    """In as few columns as will do."""
+    """Lays out the ships with their names in as few columns as will do, if they fit."""
     name_width = max(map(len, ship_names(fleet))) + 2
     width, columns = 1 + name_width + fleet[0] + 1, math.ceil(len(fleet) / max(room.height, 1))
     if room.height < 1 or columns * width > room.width:
@@ -365,7 +367,7 @@ BUTTON_WIDTH = 11
 
 
 class KeyButton(Button, can_focus=False):
-    """Its id is the name of its action."""
+    """A button that presses a key. Its id is the name of its action."""
 
     def __init__(self, binding: Binding) -> None:
         self.key = binding.key.partition(",")[0]
@@ -381,7 +383,7 @@ class KeyButton(Button, can_focus=False):
 
 class KeyBar(Grid):
     def __init__(self, *bindings: BindingType) -> None:
-        """Takes those that have a description."""
+        """Makes a button for each binding that has a description."""
         shown = [b for b in bindings if isinstance(b, Binding) and b.description]
         super().__init__(*map(KeyButton, shown))
 

@@ -6,7 +6,7 @@ from simcli.base.values import counted, marked_percent
 from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
 from simcli.jobs.play.match import Match, ship_names, sunk_ships
-from simcli.jobs.play.session import YARDSTICK, Review
+from simcli.jobs.play.session import BENCHMARK, Review
 from simcli.players.findings import Findings, Habit
 from simcli.settings.requests import PlayRequest, Side
 
@@ -38,7 +38,7 @@ def heading(request: PlayRequest) -> str:
 
 
 def aim_odds(odds: Odds, cursor: Cell) -> str:
-    """Goes on from the name of the cursor's cell."""
+    """Returns the words on the odds that follow the name of the cursor's cell."""
     best = odds.likeliest[0]
     aimed, highest = (marked_percent(odds.at(cell), odds.exact) for cell in (cursor, best))
     likeliest = f". The likeliest is {best}, with {highest}."
@@ -49,7 +49,7 @@ def aim_odds(odds: Odds, cursor: Cell) -> str:
 
 
 def _sunk_name(match: Match, side: Side, shot: Shot) -> str | None:
-    """You know your own ships whatever is announced."""
+    """Returns the name of the ship that a shot sank, if the person knows it."""
     names = ship_names(match.request.rules.fleet)
     if side == "you":
         ship = sunk_ships(match.log(side)).get(shot.cell)
@@ -74,7 +74,7 @@ def latest_turn(match: Match, side: Side) -> list[Shot]:
 
 
 def news(match: Match, side: Side, width: int) -> str:
-    """A side's latest turn in one line. Misses are left out first, and sinkings last."""
+    """Returns a side's latest turn in one line. To fit, it drops misses first, sinkings last."""
     who = "You" if side == "you" else short_name(match.request)
     parts = [_told(match, side, shot) for shot in latest_turn(match, side)]
     for part in sorted(parts[:-1], key=lambda part: (part.endswith("!"), "miss." not in part)):
@@ -86,11 +86,11 @@ def news(match: Match, side: Side, width: int) -> str:
 def comparison(review: Review) -> str:
     yours, experts = len(review.yours.shots), len(review.experts.shots)
     if review.yours.finished:
-        return f"You sank this fleet in {counted(yours, 'shot')}; {YARDSTICK.name} takes {experts}."
+        return f"You sank this fleet in {counted(yours, 'shot')}; {BENCHMARK.name} takes {experts}."
     hits = f"{len(review.yours.hits)} of {sum(review.yours.rules.fleet)}"
     return (
         f"You made {hits} hits in {counted(yours, 'shot')}; "
-        f"{YARDSTICK.name} sinks this fleet in {experts}."
+        f"{BENCHMARK.name} sinks this fleet in {experts}."
     )
 
 

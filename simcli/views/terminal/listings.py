@@ -11,7 +11,7 @@ from simcli.game.log import Log
 from simcli.game.notation import parse_layout
 from simcli.game.placer import PLACERS
 from simcli.jobs.check.verdict import Verdict
-from simcli.jobs.hide import Hiding
+from simcli.jobs.hide import HideResult
 from simcli.players.bots.source import installed_bots
 from simcli.players.catalogue import BUILT_INS, Option
 from simcli.settings.configfile import preset_summary, presets
@@ -116,7 +116,7 @@ def _figures(row: Row) -> str:
     return f"{row['mean_shots']:.2f} shots{interval} in {games}{faults}"
 
 
-def _heading(hiding: Hiding) -> Iterator[str]:
+def _heading(hiding: HideResult) -> Iterator[str]:
     facts = hiding.facts
     if not hiding.searched:
         yield f"Placer {facts['placer']}, rules {facts['rules']}, seed {facts['seed']}"
@@ -135,7 +135,7 @@ def _on_terminal() -> bool:
     return sys.stdout.isatty()
 
 
-def show_hiding(hiding: Hiding, output_format: str | None) -> None:
+def show_hiding(hiding: HideResult, output_format: str | None) -> None:
     rows, searched, out = hiding.rows, hiding.searched, console()
     if output_format == "markdown":
         title, *lines = _heading(hiding)

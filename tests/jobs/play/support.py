@@ -8,7 +8,7 @@ import time
 from simcli.commands.game import play
 from simcli.game.notation import parse_cell
 from simcli.game.sea import sea_for
-from simcli.jobs.play.session import Sitting
+from simcli.jobs.play.session import PlaySession
 from simcli.settings.parsing import from_flags
 from simcli.settings.requests import resolve_play
 from simcli.views.screens.app import BattleshipApp
@@ -34,8 +34,8 @@ class Person:
     """Use as `async with Person(flags) as you`."""
 
     def __init__(self, flags, *more, size=(80, 24)):
-        self.sitting = Sitting(request_for(flags, *more))
-        self.app = BattleshipApp(self.sitting)
+        self.session = PlaySession(request_for(flags, *more))
+        self.app = BattleshipApp(self.session)
         self._running = self.app.run_test(size=size, notifications=True)
 
     async def __aenter__(self):
@@ -47,11 +47,11 @@ class Person:
         try:
             await self._running.__aexit__(*error)
         finally:
-            self.sitting.close()
+            self.session.close()
 
     @property
     def match(self):
-        return self.sitting.matches[-1][0]
+        return self.session.matches[-1][0]
 
     @property
     def lines(self):
@@ -111,7 +111,7 @@ class Person:
         """Until the screen asks for a shot, or the match has ended, after that many moves."""
 
         def is_due():
-            played = self.sitting.matches and len(self.match.moves) >= after
+            played = self.session.matches and len(self.match.moves) >= after
             return played and self.match.to_fire != "opponent" and "Enemy sea" in self.text
 
         await self.until(lambda: is_due() and "Rotate" not in self.text)

@@ -238,7 +238,7 @@ async def test_faulting_bot_loses(body, words):
         await you.press("v")
         await you.see("expert's shots")
         assert words in you.text
-    assert you.sitting.faulted
+    assert you.session.faulted
 
 
 @in_event_loop

@@ -13,8 +13,8 @@ from simcli.game.notation import parse_cell, parse_layout, parse_shot
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
 from simcli.jobs.bench import reference
-from simcli.jobs.play.match import Match, Placing, known_water, ship_names, wrecks
-from simcli.jobs.play.session import Sitting, log_text, review
+from simcli.jobs.play.match import Match, Placing, known_water, ship_names, sunk_cells
+from simcli.jobs.play.session import PlaySession, log_text, review
 from simcli.settings.requests import PlayRequest
 from simcli.views.screens.seas import arrange
 from simcli.views.screens.wording import news
@@ -56,7 +56,7 @@ def test_marked_water_is_water_in_every_possible_layout(position):
 def test_a_length_locates_a_ship_only_if_ships_keep_apart(touching, known):
     shots = tuple(map(parse_shot, ["E5 hit", "B1 hit", "C1 hit", "A1 sunk 3"]))
     log = Log(Rules(touching=touching, sunk="length"), shots)
-    assert wrecks(log) == set(map(parse_cell, known.split()))
+    assert sunk_cells(log) == set(map(parse_cell, known.split()))
 
 
 def test_cost_is_the_gap_to_the_likeliest_cell():
@@ -95,32 +95,32 @@ def test_each_game_is_new_unless_a_seed_is_given():
     assert request_for(f"--seed {2**64 - 1}").rematch().seed == 0
 
 
-def begin(sitting):
-    sitting.prepare()
-    match, _, file = sitting.begin(sitting.request.layout(1))
+def begin(session):
+    session.prepare()
+    match, _, file = session.begin(session.request.layout(1))
     match.fire(parse_cell("A1"))
     file.update()
-    sitting.close()
+    session.close()
     return match
 
 
 def test_a_rematch_replaces_no_file_even_with_overwrite():
     for name in ("game.txt", "game-2.txt"):
         Path(name).write_text("notes\n" * 100)
-    sitting = Sitting(request_for(f"{SMALL} --save game.txt --overwrite"))
+    session = PlaySession(request_for(f"{SMALL} --save game.txt --overwrite"))
     for name in ("game.txt", "game-3.txt"):
-        match = begin(sitting)
+        match = begin(session)
         assert parse_log(Path(name).read_text(), name, {}) == match.log("you")
     assert Path("game-2.txt").read_text() == "notes\n" * 100
 
 
 def test_a_log_that_cannot_be_saved_is_printed():
     Path("logs").mkdir()
-    sitting = Sitting(request_for(f"{SMALL} --save logs/game.txt"))
+    session = PlaySession(request_for(f"{SMALL} --save logs/game.txt"))
     shutil.rmtree("logs")
-    match = begin(sitting)
-    assert "cannot write to logs/game.txt" in sitting.problem
-    assert log_text(match) in sitting.summary()
+    match = begin(session)
+    assert "cannot write to logs/game.txt" in session.problem
+    assert log_text(match) in session.summary()
 
 
 def test_a_built_in_hides_by_its_own_placer():

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 from simcli.game.placer import UNIFORM
-from simcli.game.referee import Referee, play_game
+from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, Limits
 from simcli.players.spec import parse_spec
 from tests.players.bots.support import program, python_bot
-from tests.support import ROOT, wait_until
+from tests.support import ROOT, play_game, wait_until
 
 RULES = Rules()
 both_kinds = pytest.mark.parametrize("write", [python_bot, program])
