@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from simcli.api import Run, Solution, compare, contest, hide, load, replay, report, run, solve
     from simcli.base.errors import InputError, Interrupted, RunError
     from simcli.game.notation import Cell, Shot
-    from simcli.jobs.practice.game import Game
+    from simcli.jobs.practice import Game
     from simcli.players.bots.position import Position
     from simcli.players.bots.strategy import Strategy
 
@@ -52,7 +52,7 @@ _LIGHT = {
     "RunError": "base.errors",
     "Cell": "game.notation",
     "Shot": "game.notation",
-    "Game": "jobs.practice.game",
+    "Game": "jobs.practice",
     "Position": "players.bots.position",
     "Strategy": "players.bots.strategy",
 }

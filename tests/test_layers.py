@@ -12,7 +12,7 @@ LAYERS = [
     *("views", "commands", "api", "gym"),
 ]
 # Position.from_log is part of the API, but on the class that bots are handed.
-PUBLIC_METHODS = {"players.bots.position": "jobs.practice.game.position_after"}
+PUBLIC_METHODS = {"players.bots.position": "jobs.practice.position_after"}
 FILES = {
     ".".join(path.relative_to(ROOT / "simcli").with_suffix("").parts): path
     for path in sorted((ROOT / "simcli").rglob("*.py"))

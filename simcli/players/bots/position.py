@@ -143,7 +143,7 @@ class Position:
         The keyword arguments are rules, board, fleet, touching and sunk. Raises InputError, with
         the first wrong line, if no layout gives these answers.
         """
-        from simcli.jobs.practice.game import position_after
+        from simcli.jobs.practice import position_after
 
         return position_after(lines, rules)
 
