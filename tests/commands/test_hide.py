@@ -15,7 +15,7 @@ from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.jobs.hide.space import Evaluator
-from simcli.settings.requests import GAMES
+from simcli.settings.requests import SEARCH_GAMES
 from tests.players.bots.support import program, python_bot
 from tests.support import assert_refused, battlesim, battlesim_started, size_of, wait_until
 
@@ -121,7 +121,7 @@ def test_ctrl_c_prints_a_layout_and_leaves_no_process():
 
 
 def test_the_help_names_the_default_budget():
-    assert f"[default: {GAMES}]" in " ".join(battlesim("hide", "--help").out.split())
+    assert f"[default: {SEARCH_GAMES}]" in " ".join(battlesim("hide", "--help").out.split())
 
 
 @pytest.mark.parametrize(
