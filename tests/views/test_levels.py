@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.stats.levels import Curve, Reading
+from simcli.stats.sweeps import Curve, Reading
 from tests.support import assert_refused, battlesim, csv_bytes
 
 SWEEP = ("-s", "hard:mistakes=0|0.5|0.7|0.9", "--touching=allowed", "--games=400")

@@ -10,9 +10,8 @@ from simcli.settings.config import Config
 from simcli.settings.contest import Contest
 from simcli.settings.parsing import Setting
 from simcli.stats.duels import DuelTally, pairing_rows
-from simcli.stats.levels import Curve, find_curves
 from simcli.stats.standings import placer_standings, standings
-from simcli.stats.sweeps import find_sweeps
+from simcli.stats.sweeps import Curve, find_curves, find_sweeps
 from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky, warn_of_peeking
 from simcli.store.manifest import read_entrants, read_manifest
 

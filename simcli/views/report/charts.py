@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from simcli.base.textio import Row
-from simcli.stats.levels import WANTED_RATES, Curve
-from simcli.stats.sweeps import Sweep
+from simcli.stats.sweeps import WANTED_RATES, Curve, Sweep
 from simcli.views.charts.canvas import (
     BAR_ROOM,
     BELOW,

@@ -17,7 +17,6 @@ from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.runs import find_verdicts
 from simcli.jobs.replay.replay import Replay
 from simcli.players.names import name_among
-from simcli.stats.levels import Curve, find_curves
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
     Matrix,
@@ -27,7 +26,7 @@ from simcli.stats.standings import (
     standings,
     win_matrix,
 )
-from simcli.stats.sweeps import Entrant, find_sweeps
+from simcli.stats.sweeps import Curve, Entrant, find_curves, find_sweeps
 from simcli.stats.tally import peeking_notes
 from simcli.store.folder import unfinished
 from simcli.store.manifest import Plan, read_entrants

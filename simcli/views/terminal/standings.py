@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from simcli.base.textio import Row, rounded
 from simcli.base.values import counted
 from simcli.stats.inference import ALPHA
-from simcli.stats.levels import WANTED_RATES, Curve
 from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes
 from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted
+from simcli.stats.sweeps import WANTED_RATES, Curve
 from simcli.views.terminal import Column, Table, figures, number
 
 UNCLEAR = "?"  # after a rank whose gap to the one above could be luck
