@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+from collections import Counter
 
 import pytest
 
@@ -60,3 +61,9 @@ def test_the_packages_of_a_layer_form_no_cycle(layer):
             own = module.split(".")[1]
             needs.setdefault(own, set()).update(found - {own})
     assert set(graphlib.TopologicalSorter(needs).static_order()) == needs.keys()
+
+
+def test_no_two_classes_share_a_name():
+    nodes = (node for path in FILES.values() for node in ast.parse(path.read_text()).body)
+    names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 from simcli.base.errors import RunError
 from simcli.base.values import describe_exit
 from simcli.workers.pool import WorkerLost, Workers
-from simcli.workers.worker import Report, send_report
+from simcli.workers.worker import EarlyResult, send_report
 
 T = TypeVar("T")
 Process = subprocess.Popen[bytes]
@@ -117,7 +117,7 @@ class LocalWorkers(Workers):
     ) -> Any:
         try:
             pipe.send(call)
-            while isinstance(message := pipe.recv(), Report):
+            while isinstance(message := pipe.recv(), EarlyResult):
                 report(message.value)
             return message
         except (EOFError, OSError):

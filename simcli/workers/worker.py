@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 _pipes: list[Connection] = []  # in a worker, the one to its parent
 
 
-class Report(NamedTuple):
+class EarlyResult(NamedTuple):
     """An early result of a call that goes on."""
 
     value: object
 
 
 def send_report(value: object) -> None:
-    _pipes[0].send(Report(value))
+    _pipes[0].send(EarlyResult(value))
 
 
 def _listen(pipe: Connection, calls: queue.SimpleQueue[bytes]) -> None:
