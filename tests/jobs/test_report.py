@@ -27,7 +27,7 @@ FIELD = {"strategy": ["py:bot.py", "easy", "hunt", "normal"], "keep_going": True
 
 
 def record_of(run):
-    return read_bot_records(run, read_entrants(read_manifest(run.path)))["bot"]
+    return read_bot_records(run.store, read_entrants(read_manifest(run.path)))["bot"]
 
 
 def test_each_bug_is_listed_once_with_its_earliest_duel():
@@ -43,8 +43,10 @@ def test_each_bug_is_listed_once_with_its_earliest_duel():
     assert {group.first["duel"] for group in record.faults} == set(
         earliest.drop_duplicates("fault").duel
     )
-    for key in ("series", "duel", "opponent"):
-        assert record.faulted.row[key] == earliest.iloc[0][key]
+    shown = [record.faulted.row[key] for key in ("series", "duel", "opponent")]
+    faults = earliest[["series", "duel", "opponent"]].to_numpy().tolist()
+    assert shown in faults
+    assert shown[:2] == faults[0][:2]  # against any of the opponents, whose series run side by side
 
 
 @pytest.mark.parametrize("firing", ["single", "salvo", "salvo:3"])
