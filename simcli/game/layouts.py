@@ -316,7 +316,7 @@ def _cell_a_line(table: HeadedTable, rules: Rules, source: str) -> Iterator[_Fle
             with blaming(f"{source}, line {number}"):
                 sea_for(rules).index_of(cell := parse_cell(" ".join(record["cell"][-1:])))
             marks[cell] = values.folded(str([record[role] for role in ("ship", "name", "length")]))
-        with blaming(f"{source}, the layout at line {block[0][0]}"):
+        with blaming(f"{source}, the cells from line {block[0][0]}"):
             fleet = _Fleet(rules).add(layout_drawn(marks, rules, tiler))
         yield fleet
 
@@ -331,7 +331,9 @@ def _ship_text(record: Record) -> str:
 def _tabled(table: HeadedTable, rules: Rules, source: str, letters: str) -> _Reading:
     """Reads a table with a row and a column, whose heading tells which has the letters."""
     records = [record for _, record in table.records]
-    others = (values.folded(field) for record in records for field in record["other"])
+    others = (
+        values.folded(field) for r in records for field in (*r["other"], *r["cell"], *r["name"])
+    )
     if all(len(r["row"]) < 2 for r in records) and DIRECTIONS.keys().isdisjoint(others):
         return _Reading(list(_cell_a_line(table, rules, source)), "columns")
     lettered_rows = any(row.isalpha() for record in records for row in record["row"])

@@ -96,7 +96,7 @@ HEADINGS = _by_word(
         "cell": "cell coordinate coordinates guess position square target feld клетка "
         f"{MOVE_WORDS} no nr number",
         "name": "id name type",
-        "other": "end from index of or start to",
+        "other": "bow end first from index last of or start stern to",
     }
 )
 

@@ -56,16 +56,18 @@ def _split(lines: Sequence[Line], delimiter: str, source: str) -> Iterator[tuple
         yield number, [field.strip() for field in fields]
 
 
-def _record(fields: Sequence[str], roles: Sequence[str]) -> Record:
-    """Groups a row's fields by role. Surplus fields join the last column; a lone one is a cell."""
+def _record(fields: Sequence[str], roles: Sequence[str], wanted: Set[str]) -> Record:
+    """Groups a row's fields by role. Surplus fields join the last column."""
     record = defaultdict(list)
-    all_roles = itertools.chain(roles, itertools.repeat(roles[-1])) if fields[1:] else ["cell"]
+    all_roles = itertools.chain(roles, itertools.repeat(roles[-1]))
     for field, role in zip(fields, all_roles, strict=False):
         value, *comment = re.split(r"#(?!\d+$|N/A|[A-Z/0]+[?!])", field, maxsplit=1)
         if re.search(r"\w", value):
             record[role].append(value.strip())
         if comment and role != "other":
             break
+    if record and not wanted <= set(roles[: len(fields)]):  # it ignores the columns, as `E5 miss`
+        return defaultdict(list, cell=[",".join(fields).partition("#")[0]])
     return record
 
 
@@ -79,10 +81,10 @@ def read_table(
         headings = line[:LONGEST_LINE].strip(" ").removeprefix("|").rstrip(" |").split(delimiter)
         roles = list(map(_role, headings))
         is_comment = re.match(rf"\s*#+ *{LETTER}", line)
-        if not is_comment and any(each <= set(roles) for each in wanted):
+        if not is_comment and (found := next((w for w in wanted if w <= set(roles)), None)):
             body = [(n, t) for n, t in lines[place + 1 :] if t != line and not _COMMENT.match(t)]
             rows = _split(body, delimiter, source)
-            records = ((n, _record(fields, roles)) for n, fields in rows)
+            records = ((n, _record(fields, roles, found)) for n, fields in rows)
             table = HeadedTable(number, [(n, record) for n, record in records if record])
             return _with_cells(table, board, source)
     return None

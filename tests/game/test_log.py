@@ -56,6 +56,7 @@ def bare(shots):
         ("row,col,hit / 0,4,no / 3,2,TRUE", "E1 miss / C4 hit"),
         ("Cell,Result,Sunk? / D4,hit,no / D5,hit,Destroyer", "D4 hit / D5 sunk D4-D5"),
         ("Cell,Result,Ship / D4,hit # a, b / E5 miss / # A1,miss", "D4 hit / E5 miss"),
+        ("Turn,Row,Col,Result / 1,E5,miss / 2,4,D,hit", "E5 miss / D4 hit"),
         ("D4 hit Cruiser", "D4 hit"),
         ("rules named / D4 hit Cruiser / E4 h 5 / F4 m", "D4 hit 3 / E4 hit 5 / F4 miss"),
         ("rules named / D4 Hit! My aircraft carrier / hit B2 sub", "D4 hit 5 / B2 hit 3"),

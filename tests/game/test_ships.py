@@ -2,6 +2,7 @@
 """Layouts as people list them."""
 
 import json
+import re
 
 import pytest
 
@@ -43,6 +44,8 @@ def read(lines, rules=Rules()):  # noqa: B008
         f"Ship,Start,Direction / {NAMED}",
         f"My fleet, 2024-05-01;; / ;; / Ship;Start;Direction / {NAMED.replace(',', ';')}",
         NAMED.replace(" / ", "; ").replace(",", " "),
+        "Ship,Col,Row,Position / " + re.sub(r",([A-J])(?=\d)", r",\1,", NAMED),
+        "Col,Row,Last col,Last row / B,2,F,2 / A,4,A,7 / H,1,J,1 / C,8,C,10 / I,9,J,9",
         NAMED.replace(" / ", ","),
         NAMED.replace(",H ", ",across ").replace(",V", " - Vertical").replace(",", ": "),
         NAMED.replace("Cruiser", "Destroyer").replace("Destroyer,I9", "Patrol Boat,I9"),
