@@ -186,7 +186,7 @@ def _contests(bench: Bench) -> Results:
 def _champion_wins(name: str, flags: str, series: int, bench: Bench) -> Results:
     bench.play(f"contest {flags} --series {bench.scaled(series)}", cores=2)
     duels = bench.table("duels")
-    won = (duels.winner == "champion").groupby(duels.series).mean()
+    won = (duels.winner != "other").groupby(duels.series).mean()
     yield _mean(f"champion against {name}", 100 * won, "% won")
 
 
@@ -244,7 +244,7 @@ def _salvo(bench: Bench) -> Results:
         won = (duels.winner == duels["first"]).groupby(duels.series).mean()
         yield _mean(f"{name}, firing first", 100 * won, "% won")
         yield Measurement(name, len(duels) / bench.worker_seconds(), "duels/s")
-        yield from _champion_wins(f"expert, {firing}", f"-s champion {flags}", 100, bench)
+        yield from _champion_wins(f"expert, {firing}", f"-s one=champion {flags}", 100, bench)
 
 
 def _luck(bench: Bench) -> Results:
