@@ -257,7 +257,7 @@ cdef extern from "play/rows.h" nogil:
         const char *labels
         const int64_t *lengths
         size_t width
-    size_t format_rows(const Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
+    size_t format_rows(Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
                        char *text)
 
 cdef extern from "luck/luck.h" nogil:

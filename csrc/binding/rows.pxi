@@ -17,13 +17,13 @@ cdef const int64_t *values_in(bytes packed, Py_ssize_t count, int64_t limit) exc
 cdef size_t read_column(c.Column *column, tuple fields, Py_ssize_t groups, Py_ssize_t rows) except 0:
     """Returns the room that a field needs."""
     cdef bytes values, labels, lengths
-    values, by_group, by_row, column.decimals, labels, lengths = fields
-    cdef Py_ssize_t count = len(lengths) // sizeof(int64_t), across = rows if by_row else 1
+    values, by_row, by_group, column.decimals, labels, lengths = fields
+    cdef Py_ssize_t count = len(lengths) // sizeof(int64_t), across = groups if by_group else 1
     column.width = len(labels) // count if count else 0
     if not 0 <= column.decimals <= c.MAX_DECIMALS or column.width % c.LABEL_ALIGNMENT:
         raise ValueError("a column has too many decimals, or labels that are not aligned")
-    column.values = values_in(values, (groups if by_group else 1) * across, count)
-    column.group_stride, column.row_stride = across * bool(by_group), bool(by_row)
+    column.values = values_in(values, (rows if by_row else 1) * across, count)
+    column.group_stride, column.row_stride = bool(by_group), across * bool(by_row)
     column.lengths = values_in(lengths, count, column.width + 1)
     column.labels = <const char *>labels if count else NULL
     return column.width + 1 if count else c.MAX_NUMBER_FIELD

@@ -46,16 +46,27 @@ static inline char *put_label(char *text, const Column *column, int64_t index) {
     return text + length;
 }
 
-size_t format_rows(const Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
+static inline char *put_field(char *text, Column *column, ptrdiff_t group, ptrdiff_t row) {
+    int64_t value = column->values[group * column->group_stride + row * column->row_stride];
+    if (column->labels)
+        return put_label(text, column, value);
+    if (column->row_stride)
+        return put_number(text, value, column->decimals);
+    if (!row) {
+        char *end = put_number(column->shared, value, column->decimals);
+        column->shared_length = (size_t)(end - column->shared);
+    }
+    memcpy(text, column->shared, sizeof column->shared);
+    return text + column->shared_length;
+}
+
+size_t format_rows(Column *columns, int column_count, ptrdiff_t groups, ptrdiff_t rows,
                    char *text) {
     char *end = text;
     for (ptrdiff_t group = 0; group < groups; group++) {
         for (ptrdiff_t row = 0; row < rows; row++) {
-            for (const Column *column = columns; column < columns + column_count; column++) {
-                int64_t value =
-                    column->values[group * column->group_stride + row * column->row_stride];
-                end = column->labels ? put_label(end, column, value)
-                                     : put_number(end, value, column->decimals);
+            for (Column *column = columns; column < columns + column_count; column++) {
+                end = put_field(end, column, group, row);
                 *end++ = ',';
             }
             end[-1] = '\n';

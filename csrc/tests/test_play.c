@@ -71,10 +71,10 @@ void test_episodes_end(void) {
 void test_rows(void) {
     const int64_t numbers[] = {-INT64_MAX, BLANK_FIELD, 7, 100}, first = 0, length = 3;
     const char label[LABEL_ALIGNMENT] = "a b";
-    const Column columns[] = {
-        {&first, 0, 0, 0, label, &length, sizeof label},
-        {numbers, 2, 1, 0, NULL, NULL, 0},
-        {numbers, 2, 0, 4, NULL, NULL, 0},
+    Column columns[] = {
+        {.values = &first, .labels = label, .lengths = &length, .width = sizeof label},
+        {.values = numbers, .group_stride = 2, .row_stride = 1},
+        {.values = numbers, .group_stride = 2, .decimals = 4},
     };
     const char expected[] = "a b,-9223372036854775807,-922337203685477.5807\n"
                             "a b,,-922337203685477.5807\na b,7,0.0007\na b,100,0.0007\n";

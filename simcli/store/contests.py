@@ -80,12 +80,13 @@ class ContestFormat(FolderFormat):
         records["won"][:, 1 - side] = records["fault"][:, 1 - side] == 0
 
     def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
-        pairings, duels = np.divmod(np.arange(batch.table[:, 0, :, 0].size), self.config.duels)
-        series = np.arange(batch.units.start, batch.units.stop)[:, None]
+        rows = np.arange(batch.table[:, 0, :, 0].size)[:, None]
+        pairings, duels = np.divmod(rows, self.config.duels)
+        series = np.arange(batch.units.start, batch.units.stop)
         first = (self._openers[pairings] + series + duels) % 2
 
         def field(name: str, side: NDArray[Any] | int) -> NDArray[np.int64]:
-            both = batch.table[name].swapaxes(0, 1).reshape(len(series), -1, 2)
+            both = batch.table[name].swapaxes(1, 2).reshape(-1, len(series), 2)
             return np.where(side, both[..., 1], both[..., 0]).astype(np.int64)
 
         winner = field("won", 1)

@@ -47,7 +47,7 @@ class Schema(NamedTuple):
 class ColumnValues(NamedTuple):
     """One column of a batch's rows."""
 
-    values: ArrayLike  # whole numbers, as [unit, row of that unit]; either length may be 1
+    values: ArrayLike  # whole numbers, as [row of a unit, unit]; either length may be 1
     labels: Sequence[str] = ()  # CSV fields; if there are any, each value is the index of one
     decimals: int = 0  # the decimal place that the values count
 
@@ -63,13 +63,13 @@ def _engine_column(columns: Sequence[ColumnValues]) -> "ColumnFields":
     lengths, step = np.array(list(map(len, labels)), np.int64), engine.common.LABEL_ALIGNMENT
     width = -(-lengths.max(initial=0) // step) * step
     padded = b"".join(label.ljust(width) for label in labels)
-    by_unit, by_row = (length > 1 for length in values.shape)
-    return values.tobytes(), by_unit, by_row, columns[0].decimals, padded, lengths.tobytes()
+    by_row, by_unit = (length > 1 for length in values.shape)
+    return values.tobytes(), by_row, by_unit, columns[0].decimals, padded, lengths.tobytes()
 
 
 def _csv_rows(columns: Sequence[ColumnValues], units: int) -> memoryview:
     alike = itertools.groupby(columns, lambda c: id(c.values) if c.labels else object())
-    rows = max(np.shape(column.values)[-1] for column in columns)
+    rows = max(len(np.atleast_2d(column.values)) for column in columns)
     return engine.common.format_rows(tuple(_engine_column([*c]) for _, c in alike), units, rows)
 
 

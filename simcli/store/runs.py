@@ -89,8 +89,8 @@ class RunFormat(FolderFormat):
         self._keys = [",".join(map(csv_field, entry.labels)) for entry in self._entries]
         # A game has a row for each combination of an entry and a firing rule.
         entries, labels = zip(*combinations(config), strict=True)
-        self._row_entries, rows = np.array(entries), np.arange(len(entries))
-        self._saved = np.array([shots_saved(config.fleet, c.firing) for c in labels])
+        self._row_entries, rows = np.array(entries), np.arange(len(entries))[:, None]
+        self._saved = np.array([[shots_saved(config.fleet, c.firing)] for c in labels])
         self._labels = {
             name: ColumnValues(rows, [csv_field(getattr(c, name)) for c in labels])
             for name in Combination._fields
@@ -124,21 +124,19 @@ class RunFormat(FolderFormat):
         return [*self.schemas[name].columns, *more.get(name, ())]
 
     def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
-        def by_row(table: NDArray[Any]) -> NDArray[np.int64]:
-            return table.T.take(self._row_entries, axis=1).astype(np.int64)
-
-        shots, codes = by_row(batch.table), fault_codes(batch)
-        faults = by_row(codes) if codes.any() else np.zeros(1, np.int64)
+        entries, codes = self._row_entries, fault_codes(batch)
+        shots = batch.table[entries].astype(np.int64)
+        faults = codes[entries] if codes.any() else np.zeros(1, np.int64)
         columns = {
             **self._labels,
-            "game": ColumnValues(np.arange(batch.units.start, batch.units.stop)[:, None]),
+            "game": ColumnValues(np.arange(batch.units.start, batch.units.stop)),
             "shots": ColumnValues(shots),
             "turns": ColumnValues(shots - self._saved * (faults == 0)),
             "fault": ColumnValues(faults, FAULT_KINDS),
         }
         for name, noted in NOTED_COLUMNS.items():
             if noted.is_written(self.config):
-                columns[name] = ColumnValues(by_row(_noted(batch, noted)), decimals=noted.decimals)
+                columns[name] = ColumnValues(_noted(batch, noted)[entries], decimals=noted.decimals)
         return columns
 
     def note_key(self, lane: int, note: Any) -> str:
