@@ -17,8 +17,8 @@ MovesFields: TypeAlias = tuple[list[Ends], bytes]
 FiringFields: TypeAlias = tuple[int, bool]
 # The name, a summary, and the lowest, highest and standard values.
 OptionFields: TypeAlias = tuple[str, str, float, float, float]
-# The values (int64, row by row), whether they differ by row and by group, their decimals, and any labels with
-# their lengths (int64).
+# The values (int64, row by row), whether they differ by row and by group, their decimals, and any
+# labels with their lengths (int64).
 ColumnFields: TypeAlias = tuple[bytes, bool, bool, int, bytes, bytes]
 
 BLANK_FIELD: int

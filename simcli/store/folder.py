@@ -5,16 +5,19 @@ import datetime
 import itertools
 import os
 import shlex
+import struct
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simcli.base.errors import InputError, reason
+from simcli.players.names import is_name
 from simcli.store.checkpoint import CHECKPOINT
 from simcli.store.contests import ContestFormat
 from simcli.store.formats import FolderFormat
 from simcli.store.journal import JOURNAL
 from simcli.store.manifest import MANIFEST, is_run_folder, read_manifest
-from simcli.store.migrate import DUEL_RECORDS
+from simcli.store.migrate import DUEL_RECORDS, is_unmarked_report
 from simcli.store.runs import RunFormat
 
 FORMATS: Mapping[str, type[FolderFormat]] = {"run": RunFormat, "contest": ContestFormat}
@@ -35,6 +38,22 @@ CHART_NAMES = (
 )
 CHART_KINDS = ("png", "svg", "pdf")
 
+_MARK = b"Written by battlesim"
+_PNG_TEXT = b"Comment\0" + _MARK
+_PNG_CHUNK = struct.pack(
+    f">I4s{len(_PNG_TEXT)}sI", len(_PNG_TEXT), b"tEXt", _PNG_TEXT, zlib.crc32(b"tEXt" + _PNG_TEXT)
+)
+# The mark as a comment of each format, and the closing bytes that it stands before.
+_COMMENTS = {
+    ".png": (_PNG_CHUNK, b"\0\0\0\0IEND"),
+    ".pdf": (b"%" + _MARK + b"\n", b"startxref"),
+    ".svg": (b"<!-- " + _MARK + b" -->", b"</svg>"),
+    **dict.fromkeys((".html", ".htm"), (b"<!-- " + _MARK + b" -->", b"</html>")),
+    **dict.fromkeys(
+        (".jpg", ".jpeg"), (b"\xff\xfe" + struct.pack(">H", 2 + len(_MARK)) + _MARK, b"\xff\xd9")
+    ),
+}
+
 
 def log_file(name: str) -> str:
     return f"{LOG_FOLDER}/{name}.log"
@@ -48,15 +67,29 @@ def chart_file(name: str, kind: str) -> str:
     return f"{CHART_FOLDER}/{name}.{kind}"
 
 
+def marked(data: bytes, suffix: str) -> bytes:
+    """Adds to a page or a picture the mark by which a later command knows that it may go."""
+    comment, closing = _COMMENTS[suffix.lower()]
+    body, _, tail = data.rpartition(closing)
+    return body + comment + closing + tail
+
+
+def is_ours(path: Path, page: Path | None) -> bool:
+    """Whether battlesim wrote this page or picture. `page` is the main one of its report."""
+    data, (comment, closing) = path.read_bytes(), _COMMENTS[suffix := path.suffix.lower()]
+    return data.rpartition(closing)[0].endswith(comment) or is_unmarked_report(data, suffix, page)
+
+
+def report_files(folder: Path, names: Iterable[str]) -> list[str]:
+    """The pages and charts that battlesim has written of a run of these strategies."""
+    charts = itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS))
+    paths = {name: folder / name for name in (REPORT, *charts, *map(page_file, names))}
+    return [name for name, it in paths.items() if it.is_file() and is_ours(it, paths[REPORT])]
+
+
 def draft_of(path: Path) -> Path:
     """Where a file is written before it takes its place."""
     return path.with_name(f".{path.name}.new")
-
-
-def derived_files(format_type: type[FolderFormat]) -> list[str]:
-    """Those that more games make out of date. The one that shows good order goes first."""
-    charts = itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS))
-    return [format_type.last, *format_type.summary_files(), REPORT, *charts]
 
 
 _DRAFTS = [
@@ -129,14 +162,6 @@ def _new_folder() -> Path:
     return folder
 
 
-def _files_of_bots(folder: Path) -> list[str]:
-    """The logs and pages of the strategies that the stored run played."""
-    played = read_manifest(folder).get("strategies")
-    paths = (*(folder / LOG_FOLDER).glob("*.log"), *(folder / PAGE_FOLDER).glob("*.html"))
-    own = (path for path in paths if isinstance(played, dict) and path.stem in played)
-    return [str(path.relative_to(folder)) for path in own]
-
-
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """The system drops the lock however this process ends, so none is ever stale."""
@@ -169,9 +194,11 @@ def _clear(folder: Path, overwrite: bool) -> None:
             f"to go on with it: {resume_command(folder)}"
         )
     # The manifest stays until it is replaced, to mark the folder as ours.
-    stored = FORMATS[_kind(folder)]
-    played = CHECKPOINT, JOURNAL, DUEL_RECORDS, *stored.growing(no_games_csv=False)
-    remove_files(folder, [*played, *derived_files(stored), *_DRAFTS, *_files_of_bots(folder)])
+    manifest = read_manifest(folder)
+    stored, played = FORMATS[manifest["kind"]], manifest.get("strategies")
+    names = [name for name in played if is_name(name)] if isinstance(played, dict) else []
+    results = stored.last, CHECKPOINT, JOURNAL, DUEL_RECORDS, *stored.schemas, *_DRAFTS
+    remove_files(folder, [*results, *report_files(folder, names), *map(log_file, names)])
 
 
 @contextlib.contextmanager

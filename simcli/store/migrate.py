@@ -9,6 +9,7 @@ journal before it goes on. tests/cases has folders of each release:
 """
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,22 @@ DUEL_RECORDS = "duels.records"
 # Of one side of a duel in that file. A set of cells has only the bytes that the board needs.
 _CELL_SETS = ("fleet", "opening")
 _COUNTS = [("shots", "<u2"), ("turns", "<u2"), ("fault", "u1"), ("won", "u1")]
+# Their reports have no mark, so they are known by what their writers put in them.
+_UNMARKED_PAGE = re.compile(
+    rb'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n(<meta .*\n){1,2}<title>.*'
+    rb"(: Battleship tournament</title>|\n<style>body .* color: #1c1c1c; background: white;\n)"
+)
+_UNMARKED_CHART = re.compile(
+    rb"(?s)pHYs\0\0\x1e\xc2.{13}IDAT|/Producer \(svg2pdf\)|'Liberation Sans', Arial, Helvetica"
+)
+
+
+def is_unmarked_report(data: bytes, suffix: str, page: Path | None) -> bool:
+    """Other programs use the same converter, so a chart counts only beside such a main `page`."""
+    if suffix in (".html", ".htm"):
+        return bool(_UNMARKED_PAGE.match(data))
+    beside = page and page.is_file() and _UNMARKED_PAGE.match(page.read_bytes())
+    return bool(beside and _UNMARKED_CHART.search(data))
 
 
 def upgrade_manifest(manifest: dict[str, Any]) -> None:

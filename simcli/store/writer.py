@@ -21,12 +21,11 @@ from simcli.settings.inputs import Inputs
 from simcli.store.checkpoint import CHECKPOINT, AnyTally, Checkpoint, Checksum, Lines, Progress
 from simcli.store.folder import (
     FORMATS,
-    derived_files,
     folder_of,
     log_file,
-    page_file,
     remove_files,
     replace_file,
+    report_files,
 )
 from simcli.store.journal import JOURNAL, joined
 from simcli.store.manifest import MANIFEST, describe_run
@@ -73,8 +72,8 @@ class RunWriter:
         self._reused = str(folder_of(config.reuse).resolve()) if config.reuse else None
         if progress.tally.units < config.units:
             self._write_manifest()
-            pages = (page_file(spec.name) for spec in config.strategy if spec.source)
-            remove_files(folder, [*derived_files(type(self._format)), *pages])
+            report = report_files(folder, (spec.name for spec in config.strategy if spec.source))
+            remove_files(folder, [self._format.last, *self._format.summary_files(), *report])
         self._cut_files()
         if not progress.files:
             self._state = _State(self._format.write(emit=self._append))

@@ -69,7 +69,7 @@ def assert_refused_untouched(flags, *words):
 @pytest.mark.slow
 def test_a_run_extended_game_by_game_is_an_unbroken_one(unbroken, no_games_csv):
     simcli.run(**SEA, games=1, out="run", no_games_csv=no_games_csv)
-    Path("run/report.html").touch()
+    simcli.report("run", "run/report.html")
     for games in range(2, 41):
         assert simcli.run(out="run", resume=True, games=games).complete
     if no_games_csv:
@@ -78,6 +78,16 @@ def test_a_run_extended_game_by_game_is_an_unbroken_one(unbroken, no_games_csv):
             _ = simcli.load("run").games
     assert csv_bytes("run") == unbroken
     assert not Path("run/report.html").exists()
+
+
+def test_more_games_leave_a_page_or_a_chart_of_the_users_own(inline):
+    simcli.run(**SEA, games=2, out="run")
+    Path("run/charts").mkdir()
+    mine = [Path("run/report.html"), Path("run/charts/means.svg")]
+    for path in mine:
+        path.write_text("<svg></svg></html>")
+    simcli.run(out="run", resume=True, games=4)
+    assert all(path.exists() for path in mine)
 
 
 def states_during(command):
