@@ -18,7 +18,7 @@ from simcli.players.spec import spec_named
 from simcli.settings.config import BaseConfig, Labels
 from simcli.settings.inputs import read_inputs
 from simcli.settings.parsing import MAX_GAMES
-from simcli.store.changes import check_version, listed, version_changes
+from simcli.store.changes import check_version, file_changes, listed, version_changes
 from simcli.store.formats import MOVES
 from simcli.store.store import Store
 
@@ -92,8 +92,10 @@ def _check_unchanged(store: Store, lanes: Sequence[BaseConfig]) -> None:
     for lane in lanes:
         inputs = read_inputs(lane.ready(earlier.directory), earlier.directory)
         digests = {name: earlier.digests[name] for name in inputs.digests.keys() & earlier.digests}
-        if changes := version_changes(store.manifest, lane) | inputs.differences(digests):
-            raise InputError(listed(changes.values()))
+        changes = version_changes(store.manifest, lane) | inputs.differences(digests)
+        opened = file_changes(store.manifest, lane.strategy, inputs)
+        if found := listed([*changes.values(), *opened]):
+            raise InputError(found)
 
 
 def _add_lacking(

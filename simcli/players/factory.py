@@ -1,5 +1,8 @@
 """The one place that tells the kinds of player apart."""
 
+import dataclasses
+from collections.abc import Iterable
+
 from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.players.bots.source import ProgramSource
 from simcli.players.builtin import BuiltInPlayer, kept_player
@@ -17,12 +20,25 @@ def open_player(
     """
     if not spec.source:
         return kept_player(spec, rules, sharers) if sharers else BuiltInPlayer(spec, rules, 0)
+    from simcli.players.bots.copies import local_copy
     from simcli.players.bots.hosted import Hosted
     from simcli.players.bots.program import Program
 
-    if isinstance(spec.source, ProgramSource):
-        return Program(spec.source.words, rules, limits, log or BotLog())
-    return Hosted(spec.source, rules, limits, log or BotLog())
+    source, log = dataclasses.replace(spec.source, copy=local_copy(spec.source)), log or BotLog()
+    log.root = source.copy.root if source.copy else ""
+    if isinstance(source, ProgramSource):
+        return Program(source, rules, limits, log)
+    return Hosted(source, rules, limits, log)
+
+
+def files_opened(specs: Iterable[Spec], logs: Iterable[BotLog]) -> dict[str, dict[str, str]]:
+    """Returns the digests of the files that each bot has opened, by its name."""
+    pairs = zip(specs, logs, strict=True)
+    if not (bots := [(s.name, s.source, log) for s, log in pairs if s.source]):
+        return {}
+    from simcli.players.bots.copies import opened_files
+
+    return {name: opened_files(source, log.opened) for name, source, log in bots}
 
 
 def check_command(firing: Firing) -> str:

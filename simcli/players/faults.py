@@ -1,5 +1,6 @@
 """How a bot can fail, and the limits that it plays within."""
 
+import os
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -32,10 +33,16 @@ class Limits:
 
 
 class BotLog:
-    """The start of what a bot printed, and its last words."""
+    """The start of what a bot printed, its last words, and the files that it was seen to open."""
 
     def __init__(self) -> None:
         self.start, self.tail, self._taken = bytearray(), b"", 0
+        self.opened: dict[str, str] = {}
+        self.root = ""  # of the bot's copy
+
+    def without_root(self, text: bytes) -> bytes:
+        """Turns paths in the bot's copy, which differ in every run, into those of the originals."""
+        return text.replace(os.fsencode(self.root), b"")
 
     def take(self, whole_lines: bool = False) -> bytes:
         """Returns the part of `start` that no earlier call has returned."""
@@ -44,6 +51,7 @@ class BotLog:
         return bytes(text)
 
     def add(self, data: bytes) -> None:
+        data = self.without_root(data)
         # One byte more than the limit shows that something was cut.
         self.start += data[: MAX_LOG + 1 - len(self.start)]
         self.tail = (self.tail + data)[-_TAIL:]

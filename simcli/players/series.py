@@ -179,6 +179,10 @@ class Series:
         self.notes[:0] = (note for log in logs for note in log)
         return self
 
+    @property
+    def logs(self) -> list[BotLog]:
+        return [duellist.log for duellist in self._duellists]
+
     def exchange(self, side: int) -> list[str]:
         return self._duellists[side].exchange
 

@@ -38,7 +38,7 @@ def _is_braced(text: str) -> bool:
 
 def built_in_values(text: str, base: Path) -> list[str]:
     file = base / text[len(FILE_PREFIX) :].strip()
-    is_file = values.folded(text).startswith(FILE_PREFIX) and os.path.exists(file)  # noqa: PTH110 (Path's may raise)
+    is_file = values.folded(text).startswith(FILE_PREFIX) and os.path.exists(file)
     return _listed(text) if "|" in text and not is_file else [text]
 
 
@@ -59,7 +59,7 @@ def _takes_text(source: PythonSource, option: str) -> bool:
     """Whether the bot's file declares the option as text. Nothing here runs the bot."""
     # What is wrong with a bot's code is told when it starts.
     with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(source.snapshot.code if source.snapshot else "")
+        tree = ast.parse(source.code)
         return any(
             isinstance(getattr(default, "value", None), str)
             or (annotation and ast.unparse(annotation) in TEXT_TYPES)

@@ -1,7 +1,7 @@
 """Tells whether two copies of battlesim play the same games."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import simcli
 from simcli import engine
@@ -26,10 +26,13 @@ def versions() -> dict[str, object]:
     }
 
 
-def describe_strategy(spec: Spec, ships: int, files: Sequence[str]) -> dict[str, object]:
+def describe_strategy(
+    spec: Spec, ships: int, files: Sequence[str], opened: Mapping[str, str] | None
+) -> dict[str, object]:
     own: dict[str, object] = (
         {"play_version": BUILT_INS[spec.kind].versions[ships]} if spec.kind in BUILT_INS else {}
     )
     own |= {"files": list(files)} if files else {}
+    own |= {} if opened is None else {"opened": dict(sorted(opened.items()))}
     typed = option_values(spec.source) if isinstance(spec.source, PythonSource) else {}
     return {"kind": spec.kind, "options": {**dict(spec.options), **typed}, **own}

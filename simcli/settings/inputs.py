@@ -1,31 +1,92 @@
 """The files that a run's games depend on, and the directory that their paths start from."""
 
-import contextlib
 import hashlib
+import logging
+import os
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
+from simcli.base.errors import RunError
 from simcli.game.placer import Placer
+from simcli.players.bots.copies import PROGRAM
+from simcli.players.bots.files import digest, folder_of, main_files, named_files
+from simcli.players.bots.source import MISSING, OBJECT, UNKNOWN, WRITTEN, ProgramSource, Source
 from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig
 
+# In place of a file's name: some of the bot's games are from a release that did not note its files.
+UNTRACKED = "<untracked>"
 
-class Inputs(NamedTuple):
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Inputs:
     directory: Path  # absolute; bots run in it too
-    digests: Mapping[str, str]  # by each file's name. A resumed run must find them unchanged
-    owned: Mapping[str, list[str]] = {}  # the names of each strategy's own files
+    digests: Mapping[str, str]  # of the files that the settings name, by those names
+    owned: Mapping[str, list[str]] = field(default_factory=dict)  # those names, by strategy
+    bots: Mapping[str, Source] = field(default_factory=dict)
+    # By bot, the digest of each file that it has opened, by its path from the bot's folder.
+    # It grows as the games are played.
+    opened: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
-        """A clause for each file that differs, by its name."""
+        """Returns a clause for each file that differs, by its name."""
+        now = {
+            n: self.digests.get(n) or digest(self.directory / n) for n in {*earlier, *self.digests}
+        }
+        changed = (name for name in sorted(now) if earlier.get(name) != now[name])
+        return {
+            name: self._clause(name, now[name] if name in earlier else UNKNOWN) for name in changed
+        }
 
-        def state(name: str) -> str:
-            if name not in self.digests:
-                return f"is missing from {self.directory}"
-            return "has changed" if name in earlier else "has no digest to check it by"
+    def _clause(self, file: str, now: str) -> str:
+        if now == MISSING:
+            return f"{file} is missing from {self.directory}"
+        return f"{file} has no digest to check it by" if now == UNKNOWN else f"{file} has changed"
 
-        names = {**earlier, **self.digests}
-        return {n: f"{n} {state(n)}" for n in names if earlier.get(n) != self.digests.get(n)}
+    def _shown(self, bot: str, file: str) -> str:
+        """Returns the name of a file that a bot opened, for a message."""
+        path = folder_of(self.bots[bot], self.directory) / file
+        return "program" if file == PROGRAM else os.path.relpath(path, self.directory.resolve())
+
+    def is_tracked(self, bot: str) -> bool:
+        """Whether the files that it opened are known for all its games."""
+        return UNTRACKED not in self.opened[bot]
+
+    def read_by(self, bot: str) -> dict[str, str]:
+        return _read_files(self.opened[bot])
+
+    def changed_files(self, bot: str, earlier: Mapping[str, str]) -> list[str]:
+        """Returns a clause for each file that a bot once read, and that is otherwise now."""
+        folder = folder_of(self.bots[bot], self.directory)
+        return [
+            f"{bot}'s {self._clause(self._shown(bot, file), now)}"
+            for file, was in _read_files(earlier).items()
+            if was != UNKNOWN and (now := digest(folder / file)) != was
+        ]
+
+    def observe(self, opened: Mapping[str, Mapping[str, str]] | None) -> None:
+        """Takes note of the files that bots have opened. Raises RunError if one has changed."""
+        for bot, files in (opened or {}).items():
+            known, is_program = self.opened[bot], isinstance(self.bots[bot], ProgramSource)
+            for file, now in files.items():
+                if known.setdefault(file, now) in (now, WRITTEN, UNKNOWN):
+                    continue
+                change = f"{bot}'s {self._shown(bot, file)} is not the one that the run began with"
+                if now == WRITTEN:
+                    known[file] = WRITTEN
+                elif is_program and file != PROGRAM:  # nothing shows whether it wrote that itself
+                    known[file] = UNKNOWN
+                    _log.warning("%s; unless it wrote that itself, play the run again", change)
+                else:
+                    raise RunError(change)
+
+
+def _read_files(opened: Mapping[str, str]) -> dict[str, str]:
+    """Leaves out what a bot wrote itself, and the entries that are no files."""
+    return {f: it for f, it in opened.items() if it != WRITTEN and f not in (PROGRAM, UNTRACKED)}
 
 
 def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:
@@ -35,20 +96,22 @@ def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:
 def _own_files(spec: Spec, directory: Path) -> dict[str, Path]:
     if not spec.source:
         return _layout_files(spec.placer, directory) | _layout_files(spec.prior, directory)
-    from simcli.players.bots.files import bot_files
-
-    return bot_files(spec.source, directory)
+    return {} if spec.source.target == OBJECT else named_files(spec.source, directory)
 
 
 def read_inputs(config: BaseConfig, directory: Path) -> Inputs:
     """A file that cannot be read has no digest."""
-    owned, digests = {spec.name: _own_files(spec, directory) for spec in config.strategy}, {}
-    for files in (*owned.values(), *(_layout_files(p, directory) for p in config.placers)):
-        for name, path in files.items():
-            with contextlib.suppress(OSError):
-                if name not in digests and path.is_file():
-                    with path.open("rb") as file:
-                        digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    owned = {spec.name: _own_files(spec, directory) for spec in config.strategy}
+    groups = *owned.values(), *(_layout_files(placer, directory) for placer in config.placers)
+    found = ((name, digest(path)) for files in groups for name, path in files.items())
+    digests = {name: it for name, it in found if it not in (MISSING, UNKNOWN)}
     for name in config.letters.keys() & digests:  # the same bytes give other layouts
         digests[name] = hashlib.sha256(f"{digests[name]} letters rows".encode()).hexdigest()
-    return Inputs(directory, digests, {name: list(files) for name, files in owned.items()})
+    bots = {spec.name: spec.source for spec in config.strategy if spec.source}
+    opened: dict[str, dict[str, str]] = {name: {} for name in bots}
+    for name, source in bots.items():
+        # An installed program is not copied, so each worker's is held against this one.
+        is_installed = isinstance(source, ProgramSource) and not main_files(source, directory)
+        if is_installed and source.target in digests:
+            opened[name][PROGRAM] = digests[source.target]
+    return Inputs(directory, digests, {name: list(it) for name, it in owned.items()}, bots, opened)

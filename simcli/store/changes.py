@@ -7,12 +7,14 @@ from typing import Any
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.players.bots.source import ProgramSource
+from simcli.game.rules import is_salvo
+from simcli.players.bots.copies import PROGRAM
+from simcli.players.bots.source import OBJECT, UNKNOWN, WRITTEN, ProgramSource
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.spec import Spec
 from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig
-from simcli.settings.inputs import Inputs
+from simcli.settings.inputs import UNTRACKED, Inputs
 
 _MOST_CLAUSES = 6
 
@@ -97,13 +99,27 @@ def version_changes(manifest: Mapping[str, Any], config: BaseConfig) -> dict[str
     return changes
 
 
-def _is_vouched_for(spec: Spec, inputs: Inputs) -> bool:
-    """Whether digests tell its code. In `java -cp . Bot` they would tell only the interpreter's."""
+def stored_opened(manifest: Mapping[str, Any], spec: Spec) -> dict[str, str]:
+    """Returns the digests of the files that a stored run's bot opened."""
+    opened = _described(manifest, spec.name, "opened", {UNTRACKED: UNKNOWN} if spec.source else {})
+    return {str(file): str(state) for file, state in opened.items()}
+
+
+def file_changes(manifest: Mapping[str, Any], specs: Iterable[Spec], inputs: Inputs) -> list[str]:
+    """Returns a clause for each file that one of these stored bots read, and that has changed."""
+    bots = (spec for spec in specs if spec.name in inputs.bots)
+    return [it for s in bots for it in inputs.changed_files(s.name, stored_opened(manifest, s))]
+
+
+def _has_digests(spec: Spec, inputs: Inputs, opened: Mapping[str, str]) -> bool:
+    """Whether digests tell its code. For `python -m bot` they may tell only the interpreter's."""
+    if UNKNOWN in (opened[file] for file in opened.keys() - {UNTRACKED}):
+        return False
     files = [name for name in inputs.owned[spec.name] if name in inputs.digests]
     if isinstance(spec.source, ProgramSource) and files == [spec.source.words[0]]:
         program, *arguments = spec.source.words
         installed = (program[0] == "/" or "/" not in program) and shutil.which(Path(program).name)
-        return not (installed and arguments)
+        return not (installed and arguments) or bool(opened.keys() - {PROGRAM, UNTRACKED})
     return bool(files) or not spec.source
 
 
@@ -128,12 +144,33 @@ def entrant_changes(
     for spec in config.strategy:
         name, files = spec.name, inputs.owned[spec.name]
         old_files = list(map(str, _described(manifest, name, "files", files)))
+        opened = stored_opened(manifest, spec)
         if name not in earlier:
             changes[name] = f"{name} is new"
-        elif _make(earlier[name], old_files, digests) != _make(spec, files, inputs.digests):
+        elif _make(earlier[name], old_files, digests) != _make(spec, files, inputs.digests) or (
+            file_changes(manifest, [spec], inputs)
+        ):
             changes[name] = f"{name} has changed"
-        elif not _is_vouched_for(spec, inputs):
+        elif not _has_digests(spec, inputs, opened):
             changes[name] = f"{name} has no file to check it by"
+        elif UNTRACKED in opened and spec.kind == "py" and is_salvo(config.live_firing):
+            changes[name] = f"an earlier battlesim may have picked shots for {name}"
         elif name in outdated:
             changes[name] = outdated[name]
     return changes
+
+
+def identity(manifest: Mapping[str, Any], name: str, spec_text: str) -> object | None:
+    """Returns a value that is equal for two runs in which a player is known to be the same.
+
+    It is None if the player may have changed whatever the two runs say of it.
+    """
+    described, digests = dict(manifest["strategies"][name]), manifest.get("inputs", {})
+    files = sorted(str(digests.get(file)) for file in _described(manifest, name, "files", []))
+    if described.get("kind") in ("py", "cmd"):
+        opened = _described(manifest, name, "opened", {})
+        if not opened or {UNKNOWN, WRITTEN} & {*map(str, opened.values())} or OBJECT in spec_text:
+            return None
+    # A bot's path may differ with the folder that the run was started from.
+    words = [Path(word).name for word in spec_text.removeprefix(f"{name}=").split()]
+    return described | {"files": files}, words, manifest["play_version"]

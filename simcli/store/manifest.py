@@ -54,7 +54,9 @@ def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[s
 
 def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[str, object]]:
     return {
-        spec.name: describe_strategy(spec, len(config.fleet), inputs.owned.get(spec.name, ()))
+        spec.name: describe_strategy(
+            spec, len(config.fleet), inputs.owned.get(spec.name, ()), inputs.opened.get(spec.name)
+        )
         for spec in config.strategy
     }
 

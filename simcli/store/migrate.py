@@ -8,7 +8,9 @@ journal before it goes on. tests/cases has folders of each release:
   duels.csv lacks: where each side hid, and where it opened fire.
 """
 
+import contextlib
 import dataclasses
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,9 +18,11 @@ from typing import Any
 
 import numpy as np
 
+from simcli.players.bots.source import UNKNOWN
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import STORED_NOTES
 from simcli.settings.config import BaseConfig
+from simcli.settings.inputs import UNTRACKED
 from simcli.stats.forfeits import AFTER_STREAK
 from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
 from simcli.workers.batch import Batch
@@ -46,9 +50,17 @@ def is_unmarked_report(data: bytes, suffix: str, page: Path | None) -> bool:
 
 
 def upgrade_manifest(manifest: dict[str, Any]) -> None:
-    """Adds the keys of run.json that the first release left out."""
+    """Adds the keys of run.json that the releases left out."""
     manifest.setdefault("kind", "run")
     manifest.setdefault("play_version", 1)
+    # A Python bot's `files` went on with the modules that it imports, and none had `opened`.
+    with contextlib.suppress(AttributeError, KeyError, TypeError, ValueError):
+        for bot in manifest["strategies"].values():
+            if bot["kind"] == "py" and "opened" not in bot and bot.get("files"):
+                (main, *imported), digests = bot["files"], manifest["inputs"]
+                names = {os.path.relpath(file, Path(main).parent): file for file in imported}
+                known = {name: digests[file] for name, file in names.items() if file in digests}
+                bot |= {"files": [main], "opened": known | {UNTRACKED: UNKNOWN}}
 
 
 def _from_format_1(facts: dict[str, Any], counts: dict[str, Any]) -> None:

@@ -2,21 +2,24 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from simcli.base.errors import InputError, blaming, reason
 from simcli.base.values import counted
+from simcli.players.notes import Fault, Moves
 from simcli.players.spec import spec_named
-from simcli.settings.config import ADJUSTABLE, BaseConfig
+from simcli.settings.config import ADJUSTABLE, BaseConfig, LaneSeat
 from simcli.settings.inputs import Inputs, read_inputs
 from simcli.store.changes import (
     check_version,
     field_changes,
+    file_changes,
     listed,
     luck_changes,
     setting_changes,
+    stored_opened,
     version_changes,
 )
 from simcli.store.checkpoint import Progress
@@ -32,9 +35,10 @@ class Resumed(NamedTuple):
     config: BaseConfig
     inputs: Inputs
     progress: Progress
+    samples: Mapping[int, Sequence[Moves | Fault]]  # the first games of each lane with a bot
 
 
-def _refuse_changes(folder: Path, changes: Iterable[str]) -> None:
+def refuse_changes(folder: Path, changes: Iterable[str]) -> None:
     if found := listed(changes):
         raise InputError(
             f"{found}. To play only what is new or changed, give all the settings with "
@@ -53,14 +57,14 @@ def _merge(
         kept = tuple(spec for spec in stored.strategy if spec in wanted.strategy)
         inputs = read_inputs(dataclasses.replace(stored, strategy=kept), earlier.directory)
         theirs = {file: was for file, was in earlier.digests.items() if file in inputs.digests}
-        mended = _file_changes(inputs, earlier._replace(digests=theirs))
-        _refuse_changes(folder, [*changes, *entrants, *mended])
+        mended = _file_changes(inputs, dataclasses.replace(earlier, digests=theirs))
+        refuse_changes(folder, [*changes, *entrants, *mended])
     if changes:
         raise InputError(f"{'; '.join(changes)}; --resume needs no flag but --out")
     specs = []
     for old, new in zip(stored.strategy, wanted.strategy, strict=True):
         if is_object := getattr(new.source, "pickled", None):
-            _log.warning("%s is a Python object, so a change to it cannot be detected", new.name)
+            _log.warning("%s is a Python object, so a change to it may not be detected", new.name)
         specs.append(new if is_object else old)
     free = {key: value for key, value in given.items() if key in ADJUSTABLE or key not in settings}
     if "versus" in free:
@@ -98,6 +102,15 @@ def _reused(store: Store) -> Path | None:
     return None if run == store.folder.resolve() else run
 
 
+def _samples(store: Store) -> Mapping[int, Sequence[Moves | Fault]]:
+    lanes = enumerate(store.config.lanes)
+    seats = {lane: LaneSeat(lane, 0) for lane, specs in lanes if any(s.source for s in specs)}
+    try:
+        return store.first_games(seats) if seats else {}
+    except InputError:  # `recover` deals with that
+        return {}
+
+
 def _check_units(config: BaseConfig, played: int) -> None:
     if config.units < played:
         key = config.unit_key
@@ -120,7 +133,12 @@ def resume(
             config = _merge(folder, stored, earlier, given)
             inputs = read_inputs(config, earlier.directory)
             outdated = [*version_changes(manifest, config).values(), *luck_changes(manifest)]
-            _refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier)])
+            opened = file_changes(manifest, config.strategy, inputs)
+            refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier), *opened])
+            inputs.observe(
+                {s.name: stored_opened(manifest, s) for s in config.strategy if s.source}
+            )
+            samples = _samples(store)
             _check_units(config, store.recorded_units)
             stored = dataclasses.replace(stored, strategy=config.strategy)
             progress = recover(store, stored, play_again(inputs))
@@ -131,5 +149,5 @@ def resume(
         if config.max_faults != stored.max_faults:  # a series may have stopped short at the old one
             progress = dataclasses.replace(progress, leads=())
     return Resumed(
-        dataclasses.replace(config, reuse=config.reuse or _reused(store)), inputs, progress
+        dataclasses.replace(config, reuse=config.reuse or _reused(store)), inputs, progress, samples
     )

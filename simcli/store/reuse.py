@@ -1,9 +1,10 @@
 """`--reuse`: takes over from a stored run the units that would come out the same."""
 
 import contextlib
+import copy
 import dataclasses
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from simcli.store.changes import (
     listed,
     luck_changes,
     setting_changes,
+    stored_opened,
 )
 from simcli.store.folder import log_file
 from simcli.store.formats import MOVES
@@ -27,6 +29,9 @@ from simcli.store.journal import joined
 from simcli.store.store import Store
 from simcli.workers.batch import Batch
 from simcli.workers.records import Note
+
+# From the notes of some lanes' first games, finds why each bot's games cannot be taken over.
+SpotChecker = Callable[[Mapping[int, Sequence[Moves | Fault]]], Mapping[str, str]]
 
 
 class _Share(NamedTuple):
@@ -70,6 +75,19 @@ class _Planner:
         self._digests = earlier.digests, inputs.digests
         self._same_luck = stored.has_luck and not luck_changes(manifest)
         self._entrants = entrant_changes(manifest, stored.strategy, earlier.digests, config, inputs)
+
+    def verify(self, store: Store, inputs: Inputs, spot_check: SpotChecker) -> None:
+        """Takes over no game of a bot that fails the spot check."""
+        config, fresh = self._config, copy.deepcopy(inputs.opened)
+        seats = {
+            share.lane: share.source
+            for share in self.shares()[0]
+            if any(spec.source for spec in config.lanes[share.lane])
+        }
+        bots = {spec for lane in seats for spec in config.lanes[lane] if spec.source}
+        inputs.observe({spec.name: stored_opened(store.manifest, spec) for spec in bots})
+        for name, why in spot_check(store.first_games(seats)).items() if seats else ():
+            self._entrants[name], inputs.opened[name] = why, fresh[name]
 
     def shares(self) -> tuple[list[_Share], list[str]]:
         """With the reasons why they are not all."""
@@ -207,7 +225,7 @@ class Takeover:
 
 
 def plan_reuse(
-    run: Path, config: BaseConfig, inputs: Inputs, start: int
+    run: Path, config: BaseConfig, inputs: Inputs, start: int, spot_check: SpotChecker
 ) -> tuple[Takeover | None, str]:
     """For the units from `start` on, with a notice of what is taken over and why not more.
 
@@ -222,7 +240,8 @@ def plan_reuse(
             raise InputError(f"{folder} is only read, and never changed; choose another --out")
     takeover, taken = None, 0
     try:
-        shares, reasons = _Planner(store, config, inputs).shares()
+        (planner := _Planner(store, config, inputs)).verify(store, inputs, spot_check)
+        shares, reasons = planner.shares()
         if due := sum(max(0, share.units - start) for share in shares):
             takeover, taken = Takeover(store, config, shares, start), due
     except InputError as error:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
+from simcli.players.notes import Fault, Moves
 from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
 from simcli.settings.kinds import KINDS
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from simcli.store.importer import Importer
+
+_FIRST_GAMES = 5
 
 _log = logging.getLogger(__name__)
 
@@ -213,6 +216,17 @@ class Store:
         imported = self._import(self.config.seats)
         imported.check_complete(self.units)
         return migrate.with_duel_records(imported, self.folder, self.config)
+
+    def first_games(self, seats: Mapping[int, LaneSeat]) -> dict[int, list[Moves | Fault]]:
+        """Returns the notes of each seat's first few games, with that seat as the first side."""
+        keys, duels = {seat.lane: key for key, seat in seats.items()}, self.plan.duels
+        found: dict[int, list[Moves | Fault]] = {key: [] for key in seats}
+        for batch in self.original.batches(range(-(-_FIRST_GAMES // duels)), [Moves, Fault]):
+            for lane, note in batch.notes:
+                assert isinstance(note, Moves | Fault)
+                if lane in keys and note.unit * duels + note.duel < _FIRST_GAMES:
+                    found[keys[lane]].append(note._replace(side=note.side ^ seats[keys[lane]].side))
+        return found
 
     def _import(self, seats: Mapping[Labels, LaneSeat]) -> "Importer":
         from simcli.store.importer import IMPORTERS  # pandas is slow to load

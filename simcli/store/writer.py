@@ -5,6 +5,7 @@ grow, and comes back only when they are whole again. So its presence tells a rea
 """
 
 import contextlib
+import copy
 import dataclasses
 import os
 import time
@@ -70,8 +71,9 @@ class RunWriter:
         self.folder, self._inputs, self._workers = folder, inputs, workers
         self._format, self._state = FORMATS[config.kind](config), _State(progress)
         self._reused = str(folder_of(config.reuse).resolve()) if config.reuse else None
+        self._first_tally, self._opened = progress.tally, copy.deepcopy(inputs.opened)
         if progress.tally.units < config.units:
-            self._write_manifest()
+            self._write_manifest(progress.tally)
             report = report_files(folder, (spec.name for spec in config.strategy if spec.source))
             remove_files(folder, [self._format.last, *self._format.summary_files(), *report])
         self._cut_files()
@@ -105,6 +107,8 @@ class RunWriter:
         ):
             self._flush()
         if is_due and self._state.progress is not self._saved:
+            if self._inputs.opened != self._opened:  # so that a killed run knows them too
+                self._write_manifest(self._first_tally)
             self._saving = self._saver.submit(self._save, self._state.progress)
             self._due = time.monotonic() + _CHECKPOINT_SECONDS
 
@@ -128,7 +132,7 @@ class RunWriter:
             for name, text in self._format.summary_texts(self.tally):
                 replace_file(self.folder / name, text)
                 summaries[name] = Checksum().plus(text)
-            self._write_manifest()
+            self._write_manifest(self.tally)
             self._write_checkpoint(progress, summaries)
 
     def _flush(self) -> None:
@@ -172,6 +176,7 @@ class RunWriter:
         checkpoint = Checkpoint(progress, config.as_settings(), directory, reused, summaries)
         replace_file(self.folder / CHECKPOINT, checkpoint.encode())
 
-    def _write_manifest(self) -> None:
-        manifest = describe_run(self.folder, self._format, self._inputs, self.tally, self._workers)
+    def _write_manifest(self, tally: AnyTally) -> None:
+        self._opened = copy.deepcopy(self._inputs.opened)
+        manifest = describe_run(self.folder, self._format, self._inputs, tally, self._workers)
         replace_file(self.folder / MANIFEST, textio.json_text(manifest).encode())

@@ -7,9 +7,11 @@ import inspect
 import logging
 import pickle
 import sys
+import threading
 import time
 import uuid
 import warnings
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from operator import itemgetter
@@ -26,6 +28,7 @@ from simcli.workers.pool import WorkerLost, Workers
 
 T = TypeVar("T")
 Versions = Callable[[], Mapping[str, object]]  # a worker plays only if they are the same there
+SetUp = Callable[[], contextlib.ExitStack]  # closing its result undoes it
 
 _CONNECT_SECONDS = 5
 _ANSWER_SECONDS = 30  # for a scheduler that has answered before
@@ -35,6 +38,7 @@ _LOOK_SECONDS = 1
 _CLOSE_SECONDS = 0.5
 _SILENT_SECONDS = 10  # without a heartbeat, which comes at least every five
 _OVERDUE_SECONDS = 3  # for a call that no worker in good health is making
+_UNUSED_SECONDS = 60
 
 _GATE = inspect.getsource(gate)
 
@@ -59,10 +63,41 @@ def _quiet_dask() -> Iterator[None]:
         log.setLevel(logging.CRITICAL + 1)
     try:
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            warnings.filterwarnings("ignore", "Sending large graph")  # the bots' files
             yield
     finally:
         for log, level in zip(logs, levels, strict=True):
             log.setLevel(level)
+
+
+class _Unprepared:
+    """The result of a call that reached a worker before the run's set-up did."""
+
+
+_prepared: dict[str, contextlib.ExitStack] = {}  # in a worker: each run's set-up, by its token
+_calls = Counter[str]()  # in play, by token
+_last_used: dict[str, float] = {}
+_preparing = threading.Lock()
+
+
+def _prepared_call(token: str, set_up: SetUp | None, call: bytes) -> object:
+    """Runs on a worker. A new run's set-up first removes those that are long out of use."""
+    with _preparing:
+        if token not in _prepared:
+            if not set_up:
+                return _Unprepared()
+            for old, when in list(_last_used.items()):
+                if not _calls[old] and time.monotonic() - when > _UNUSED_SECONDS:
+                    del _last_used[old]
+                    _prepared.pop(old).close()
+            _prepared[token] = set_up()
+        _calls[token] += 1
+    try:
+        return pickle.loads(call)()
+    finally:
+        with _preparing:
+            _calls[token] -= 1
+            _last_used[token] = time.monotonic()
 
 
 class _Sent(NamedTuple):
@@ -79,7 +114,9 @@ class ClusterWorkers(Workers):
 
     chunk_seconds = 0.5
 
-    def __init__(self, address: str, versions: Versions) -> None:
+    def __init__(self, address: str, versions: Versions, set_up: SetUp | None = None) -> None:
+        """Each worker calls `set_up` before its first call. It is sent only to those that ask."""
+        self._set_up, self._token = set_up, str(uuid.uuid4())
         self._address, self._versions, self._exit = address, versions, contextlib.ExitStack()
         self._heard: dict[str, tuple[float, float]] = {}  # by worker: its last heartbeat, and when
         self._silent: set[str] = set()
@@ -102,19 +139,23 @@ class ClusterWorkers(Workers):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         future: Future[T] = Future()
-        self._sent = {waiting: sent for waiting, sent in self._sent.items() if not waiting.done()}
+        self._sent = {
+            waiting: sent for waiting, sent in list(self._sent.items()) if not waiting.done()
+        }
         self._send(pickle.dumps(functools.partial(fn, *args, **kwargs)), future)
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._exit.close()
 
-    def _send(self, call: bytes, future: Future[Any]) -> None:
+    def _send(self, call: bytes, future: Future[Any], set_up: SetUp | None = None) -> None:
+        prepared = pickle.dumps(functools.partial(_prepared_call, self._token, set_up, call))
         healthy = {"workers": list(self._heard.keys() - self._silent), "allow_other_workers": True}
         with self._talking("lost"):
-            gated, where = _gated(call, self._versions), healthy if self._silent else {}
+            gated = _gated(prepared if self._set_up else call, self._versions)
+            where = healthy if self._silent else {}
             sent = self._client.submit(gated, key=f"battlesim-{uuid.uuid4()}", **where)
-            self._client.loop.add_callback(self._relay, sent, future)
+            self._client.loop.add_callback(self._relay, sent, call, future)
         self._sent[future] = _Sent(call, sent.key, time.monotonic())
 
     def _send_overdue(self) -> None:
@@ -185,13 +226,17 @@ class ClusterWorkers(Workers):
             if refusal:
                 raise RunError(f"the worker at {worker} cannot play: {refusal}")
 
-    async def _relay(self, sent: Awaitable[tuple[str | None, bytes]], future: Future[Any]) -> None:
+    async def _relay(
+        self, sent: Awaitable[tuple[str | None, bytes]], call: bytes, future: Future[Any]
+    ) -> None:
         """Dask's own Executor leaves a future pending for ever if its result cannot be fetched."""
         failure: Exception | None = None
         try:
             refusal, result = await sent
             failure = RunError(refusal) if refusal else None
             outcome = None if refusal else pickle.loads(result)
+            if isinstance(outcome, _Unprepared):
+                return self._send(call, future, self._set_up)
         except KilledWorker as error:
             failure = WorkerLost(f"died at {error.last_worker.address}")
         except (CancelledError, asyncio.CancelledError, CommClosedError):

@@ -18,6 +18,7 @@ class Records(NamedTuple):
     table: bytes  # a record for each unit, all of one size
     notes: tuple[Note, ...] = ()  # in the order of their units
     seconds: float = 0.0
+    remarks: Any = None  # only for whoever watches the chunks come back
 
     @property
     def weight(self) -> int:

@@ -196,7 +196,7 @@ def test_a_game_that_keeps_killing_workers_ends_the_run_and_is_named():
 def test_a_bot_gets_no_blocked_signal_and_an_edit_does_not_reach_a_run_under_way(caplog):
     top = (
         "assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])\n"
-        "open(__file__, 'w').write('raise SystemExit')"
+        f"open('{Path.cwd()}/bot.py', 'w').write('raise SystemExit')"
     )
     assert battlesim("run", "-s", python_bot("bot.py", top=top), "--games=2", *SMALL).code == 0
     assert "since the run began, bot.py has changed" in caplog.text

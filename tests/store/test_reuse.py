@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.jobs.run import spotcheck
 from simcli.jobs.run.unit import Duels, Games
 from simcli.players.catalogue import BUILT_INS
 from simcli.store.store import Store
@@ -26,7 +27,7 @@ SHORT = {**SEA, "touching": "allowed", "firing": "single"}
 
 @pytest.fixture(autouse=True)
 def played(monkeypatch):
-    """Counts the units that workers play, by the names of the lane's players."""
+    """Counts the units that workers play, by the lane's players, but for the spot checks."""
     counts = Counter()
 
     class CountedGames(Games):
@@ -40,6 +41,13 @@ def played(monkeypatch):
             counts[names] += len((records := super().__call__(series)).units)
             return records
 
+    def uncounted(*arguments, play=spotcheck._play):
+        before, parts = counts.copy(), play(*arguments)
+        counts.clear()
+        counts.update(before)
+        return parts
+
+    monkeypatch.setattr(spotcheck, "_play", uncounted)
     monkeypatch.setattr("simcli.jobs.run.works.Games", CountedGames)
     monkeypatch.setattr("simcli.jobs.run.works.Duels", CountedDuels)
     monkeypatch.setattr("os.fsync", lambda file: None)
@@ -253,8 +261,7 @@ def test_a_stopped_run_goes_on_taking_over(command, settings, gone, played, monk
 
 @pytest.mark.slow
 def test_a_class_is_judged_by_its_files_wherever_they_lie(reusing):
-    started = "print('hello'); open('started', 'a').write(os.path.basename(__file__))"
-    python_bot("class/ann.py", "[][0]", [2], top=started)
+    python_bot("class/ann.py", "[][0]", [2], top="print('hello')")
     python_bot("class/bob.py", top="import _helper")
     Path("class/_helper.py").touch()
     settings = {**SHORT, "games": 4, "strategy": ["py:class/*.py", program("cy.py")]}
@@ -268,9 +275,9 @@ def test_a_class_is_judged_by_its_files_wherever_they_lie(reusing):
         "taking over 8 of 16 games from old: bob has changed; zoe is new",
     )
     assert Path("new/logs/ann.log").read_text() == Path("old/logs/ann.log").read_text() != ""
-    Path("started").unlink()
-    simcli.run(**settings, reuse="new")
-    assert not Path("started").exists()
+    shutil.rmtree("old")
+    Path("new").rename("old")
+    assert reusing(simcli.run, **settings)[0] == {}
 
 
 @pytest.mark.slow
@@ -279,8 +286,9 @@ def test_a_bot_with_no_file_to_check_it_by_is_played_again(reusing, monkeypatch)
         def shoot(self, position):
             return position.unshot[0]
 
-    program("module.py")
+    program("site-packages/module.py")
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd() / "site-packages"), prepend=os.pathsep)
     settings = {**SHORT, "games": 2, "strategy": [Mine, "by_name=cmd:python -m module"]}
     simcli.run(**settings, out="old")
     assert reusing(simcli.run, **settings)[0] == {"Mine": 2, "by_name": 2}
@@ -344,4 +352,4 @@ def test_a_folder_of_the_first_release_is_taken_over_but_for_the_moves_it_lacks(
     assert Counter(counts) == Counter(steady=24, shaky=24, hard=left)
     assert "moves.csv" in notice
     counts, _ = reusing(simcli.run, **settings | {"no_games_csv": True})
-    assert Counter(counts) == Counter(steady=left, shaky=left, hard=left)
+    assert Counter(counts) == Counter(steady=24, shaky=24, hard=left)

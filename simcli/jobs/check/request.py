@@ -3,11 +3,13 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from simcli.game.rules import UNNAMED, is_salvo
 from simcli.jobs.check.trial import check_bot
 from simcli.jobs.check.verdict import Found, Verdict
+from simcli.players.bots.copies import Copies
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import ANY_FIRINGS, PARSERS, Setting, parse_settings, playable
 from simcli.workers.cores import usable_cores
@@ -53,8 +55,9 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
         for touching in config.touching
     ]
     terms = all_rules, config.seed, config.games, config.limits, firings
-    trials = [partial(check_bot, spec, *terms) for spec in specs if spec.source]
-    with LocalWorkers(count := config.workers or usable_cores()) as workers:
+    count = config.workers or usable_cores()
+    with Copies(specs, Path.cwd()) as copies, LocalWorkers(count) as workers:
+        trials = [partial(check_bot, spec, *terms) for spec in copies.specs if spec.source]
         if len(trials) < min(count, len(all_rules)):
             verdicts: Iterator[Verdict] = (_spread(trial, count) for trial in trials)
         else:

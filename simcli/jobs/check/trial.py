@@ -46,7 +46,7 @@ def _start_limit(spec: Spec, limits: Limits) -> Limits:
     if isinstance(spec.source, ProgramSource):
         with (
             contextlib.suppress(BotFault),
-            contextlib.closing(BotProcess(spec.source.words, BotLog(), limits.start)) as probe,
+            contextlib.closing(BotProcess(spec.source, BotLog(), limits.start)) as probe,
         ):
             probe.send(GREETING.encode())
             probe.end_input()

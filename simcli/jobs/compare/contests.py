@@ -5,7 +5,6 @@ import statistics
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -28,6 +27,7 @@ from simcli.jobs.compare.verdict import (
 from simcli.players.names import name_key
 from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
+from simcli.store.changes import identity
 from simcli.store.contests import DUELS
 from simcli.store.manifest import stored_digests
 from simcli.store.run import StoredRun, read_ratings
@@ -64,17 +64,9 @@ class StoredContest:
     def samples(self, rows: Sequence[Row]) -> list[SeriesSample]:
         return [self.ratings.samples[row["player"], row["opponent"]] for row in rows]
 
-    def identity(self, name: str) -> object:
-        """Equal in two contests if nothing is known to have changed its play."""
-        described, digests = (
-            self.store.manifest["strategies"][name],
-            stored_digests(self.folder, self.store.manifest),
-        )
-        files = sorted(str(digests.get(file)) for file in described.get("files", ()))
+    def identity(self, name: str) -> object | None:
         specs = dict(zip(self.run.names, self.config["strategy"], strict=False))
-        # A bot's path may differ with the folder that the contest was started from.
-        words = [Path(word).name for word in specs.get(name, "").removeprefix(f"{name}=").split()]
-        return {**described, "files": files}, words
+        return identity(self.store.manifest, name, specs.get(name, ""))
 
     @property
     def layouts_digest(self) -> str | None:
@@ -172,9 +164,12 @@ def compare_contests(
     names = {name: offered[key] for name, key in wanted if key in offered}
 
     # One player's gain is the others' loss, which is no fault of theirs.
-    changed = [old for old, name in names.items() if base.identity(old) != new.identity(name)]
-    gauntlet = [old for old, name in names.items() if name == new.config.get("gauntlet")]
-    judged = gauntlet or changed or list(names)
+    identities = {old: (base.identity(old), new.identity(name)) for old, name in names.items()}
+    judged = [
+        old
+        for old, (before, after) in identities.items()
+        if before is None or before != after or names[old] == new.config.get("gauntlet")
+    ] or list(names)
     changes = _first_changes(base, new, names) if gate.identical else {}
     contrasts = [
         dataclasses.replace(
@@ -196,7 +191,8 @@ def compare_contests(
         placer = values.printable(str(new.config["placer"]))
         notes.append(f"The layouts of {placer} changed between the contests.")
     if len(judged) < len(names):
-        why = "the gauntlet's player" if gauntlet else "the players that changed"
+        why = "a gauntlet's player and " * bool(new.config.get("gauntlet"))
+        why += "those that may have changed"
         listed = ", ".join(names[name] for name in judged)
         notes.append(f"One's gain is the others' loss, so only {why} can fail by it: {listed}.")
     gate = dataclasses.replace(gate, measure=WIN_RATE)

@@ -1,6 +1,7 @@
 """A whole search: finds the layouts, then measures them on fresh games beside uniform ones."""
 
 import contextlib
+import dataclasses
 import logging
 import math
 import time
@@ -18,6 +19,7 @@ from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.bar import Bar
 from simcli.jobs.run.rollcall import absentees
 from simcli.jobs.run.session import open_workers
+from simcli.players.bots.copies import Copies
 from simcli.settings.requests import Search
 from simcli.stats.inference import mean_interval
 
@@ -135,7 +137,8 @@ def search(request: Search) -> tuple[list[Row], Row, list[str]]:
     [spec] = request.strategy
     # The engine turns the board at random for each game of a built-in, but not its prior.
     space = Space(request.first_rules, symmetric=not (spec.source or spec.prior))
-    with open_workers(request, Path.cwd()) as workers:
+    with Copies([spec], Path.cwd()) as copies, open_workers(request, Path.cwd(), copies) as workers:
+        [spec], request = copies.specs, dataclasses.replace(request, strategy=copies.specs)
         if reason := absentees([spec], request, workers).get(spec.name):
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")
         for notice in approximations(request):

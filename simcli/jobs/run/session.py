@@ -12,11 +12,13 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from simcli.base.errors import InputError, RunError, reason
+from simcli.base.errors import InputError, RunError, blaming, reason
 from simcli.jobs.run.approximations import approximations
 from simcli.jobs.run.progress import Onlooker
 from simcli.jobs.run.rollcall import call_roll
+from simcli.jobs.run.spotcheck import Samples, SpotCheck
 from simcli.jobs.run.works import continued, works_of
+from simcli.players.bots.copies import Copies
 from simcli.players.notes import Fault
 from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig
@@ -28,14 +30,14 @@ from simcli.store.checkpoint import AnyTally, Progress
 from simcli.store.folder import FORMATS, claim_folder, reclaim_folder, resume_command
 from simcli.store.manifest import is_run_folder
 from simcli.store.recover import PlayAgain
-from simcli.store.resume import resume
+from simcli.store.resume import refuse_changes, resume
 from simcli.store.reuse import Takeover, plan_reuse
 from simcli.store.writer import RunWriter
 from simcli.workers.batch import Batch
 from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
 from simcli.workers.pool import Workers
-from simcli.workers.records import Work
+from simcli.workers.records import Records, Work
 from simcli.workers.schedule import Schedule
 
 _log = logging.getLogger(__name__)
@@ -56,7 +58,7 @@ class Play(NamedTuple):
     writer: RunWriter | None
 
 
-def open_workers(config: BaseConfig, directory: Path) -> Workers:
+def open_workers(config: BaseConfig, directory: Path, copies: Copies) -> Workers:
     if not config.scheduler:
         return LocalWorkers(config.workers or usable_cores(), directory)
     if not importlib.util.find_spec("distributed"):
@@ -66,11 +68,12 @@ def open_workers(config: BaseConfig, directory: Path) -> Workers:
         )
     from simcli.workers.cluster import ClusterWorkers
 
-    return ClusterWorkers(config.scheduler, versions)
+    return ClusterWorkers(config.scheduler, versions, copies.delivery())
 
 
 def _batches(
     config: BaseConfig,
+    inputs: Inputs,
     works: list[Work],
     start: Progress,
     workers: Workers,
@@ -85,7 +88,12 @@ def _batches(
     faults += [(lane, n.unit) for lane, r in start.leads for n in r.notes if isinstance(n, Fault)]
     works = continued(works, starts, [*faults, *(takeover.faults() if takeover else ())])
     with contextlib.closing(Onlooker(config, start, starts)) as onlooker:
-        schedule = Schedule(works, record, units, workers, start.leads, onlooker.see)
+
+        def watch(lane: int, records: Records) -> None:
+            inputs.observe(records.remarks)
+            onlooker.see(lane, records)
+
+        schedule = Schedule(works, record, units, workers, start.leads, watch)
         schedule.retire(forfeits.lanes(config))
         for played in map(takeover.fill, schedule.batches()) if takeover else schedule.batches():
             forfeits = forfeits.after(played, config)
@@ -108,19 +116,31 @@ def _explaining_failure(folder: Path, scheduler: str | None) -> Iterator[None]:
 
 @contextlib.contextmanager
 def open_play(
-    config: BaseConfig, keep: bool, inputs: Inputs | None = None, stored: Progress | None = None
+    config: BaseConfig,
+    keep: bool,
+    inputs: Inputs | None = None,
+    stored: Progress | None = None,
+    samples: Samples | None = None,
 ) -> Iterator[Play]:
     """Leaving the block ends the workers. However it is left, a folder keeps what was written."""
     inputs = inputs or read_inputs(config, Path.cwd())
     progress = stored or Progress(FORMATS[config.kind](config).empty_tally())
-    works = works_of(config)  # it refuses a sea whose luck cannot be told
     with contextlib.ExitStack() as stack:
-        workers = stack.enter_context(open_workers(config, inputs.directory))
+        copies = stack.enter_context(Copies(config.strategy, inputs.directory))
+        config = dataclasses.replace(config, strategy=copies.specs)
+        works = works_of(config)  # it refuses a sea whose luck cannot be told
+        workers = stack.enter_context(open_workers(config, inputs.directory, copies))
         start, writer, takeover, notices = progress, None, None, list[str]()
         if progress.tally.units < config.units:
+            spot_check, done = SpotCheck(config, inputs, workers), progress.tally.units
             if config.reuse:
-                takeover, *notices = plan_reuse(config.reuse, config, inputs, progress.tally.units)
+                takeover, *notices = plan_reuse(
+                    config.reuse, config, inputs, done, spot_check.for_reuse
+                )
             start = call_roll(config, progress, workers, takeover.starts if takeover else {})
+            if samples and config.out:
+                with blaming(f"cannot resume {config.out}"):
+                    refuse_changes(config.out, spot_check.for_resume(samples))
             for notice in approximations(config):
                 _log.warning("%s", notice)
         if keep:
@@ -133,10 +153,10 @@ def open_play(
             stack.callback(workers.shutdown)  # frees the cores for the summing up
         for notice in notices:
             _log.warning("%s", notice)
-        batches = _batches(config, works, start, workers, takeover)
+        batches = _batches(config, inputs, works, start, workers, takeover)
         yield Play(stack.enter_context(contextlib.closing(batches)), writer)
     for difference in read_inputs(config, inputs.directory).differences(inputs.digests).values():
-        _log.warning("since the run began, %s", difference)
+        _log.warning("since the run began, %s; it played the earlier one", difference)
 
 
 def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
@@ -161,11 +181,12 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
                 raise InputError("--resume keeps a run and --overwrite replaces it; give one")
             stack.enter_context(reclaim_folder(given["out"]))
             again = functools.partial(_playing_again, given)
-            config, inputs, progress = resume(kind, given["out"], given, again)
-            batches, writer = stack.enter_context(open_play(config, True, inputs, progress))
+            config, inputs, progress, samples = resume(kind, given["out"], given, again)
+            play = open_play(config, True, inputs, progress, samples)
         else:
             config = KINDS[kind].playable(given)
-            batches, writer = stack.enter_context(open_play(config, True))
+            play = open_play(config, True)
+        batches, writer = stack.enter_context(play)
         assert writer is not None
         try:
             for batch in batches:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from simcli.game.placer import ADAPTIVE
-from simcli.players.factory import open_player
+from simcli.players.factory import files_opened, open_player
 from simcli.players.faults import BotFault, BotLog, Limits
 from simcli.players.luck import Assessor
 from simcli.players.notes import Fault, Moves, printed
@@ -81,8 +81,8 @@ class Games:
             lucks = Assessor(rules, self.trust).assess_all(self.seed, notes)
             kept = sorted([*kept, *lucks], key=itemgetter(0))
         kept[:0] = printed(log, games[0], spec.name, whole_lines=not last)
-        seconds = time.perf_counter() - began
-        return Records(games[: len(shots)], shots.tobytes(), tuple(kept), seconds)
+        opened, seconds = files_opened([spec], [log]), time.perf_counter() - began
+        return Records(games[: len(shots)], shots.tobytes(), tuple(kept), seconds, opened)
 
 
 @dataclass(frozen=True)
@@ -103,13 +103,16 @@ class Duels:
         supervision = Supervision(
             contest.limits, contest.max_faults, moves, 0 if duels else self.sharers, contest.record
         )
+        logs = BotLog(), BotLog()  # of the files that were opened in any series
         for number in units:
             series = Series(number, contest.sides(number), contest.terms(number), supervision).play(
                 duels
             )
             tables.append(series.table)
             notes += series.notes
+            for log, own in zip(logs, series.logs, strict=True):
+                log.opened = own.opened | log.opened
             if any(isinstance(note, Fault) for note in series.notes):
                 break
-        seconds = time.perf_counter() - began
-        return Records(units[: len(tables)], b"".join(tables), tuple(notes), seconds)
+        opened, seconds = files_opened(contest.strategy, logs), time.perf_counter() - began
+        return Records(units[: len(tables)], b"".join(tables), tuple(notes), seconds, opened)

@@ -21,7 +21,7 @@ class _Thread(NamedTuple):
 
 
 def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (Path's takes longer than the read)
+    with open(path, "rb", buffering=0) as file:
         return file.read(1024)
 
 

@@ -1,54 +1,105 @@
-"""Finds the files that a bot is made of, as far as that can be done without running it."""
+"""Defines which files are a bot's own, and their digests. Nothing here runs a bot."""
 
+import ast
 import contextlib
-import modulefinder
+import functools
+import hashlib
 import os
 import shutil
+import stat
+import sys
+import tempfile
 import warnings
+from collections.abc import Collection, Iterator, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from simcli.players.bots.source import SCRIPTS, ProgramSource, PythonSource, Source
+from simcli.players.bots.source import (
+    MISSING,
+    SCRIPTS,
+    UNKNOWN,
+    ProgramSource,
+    PythonSource,
+    Source,
+    signature,
+)
+
+# A folder with more than this is not taken to be a bot's own. The last is for all its bots' copies.
+MOST_FILES, MOST_BYTES, MOST_BYTES_TOGETHER = 2000, 100 << 20, 1 << 30
+
+_SIMCLI = Path(__file__).resolve().parents[2]
+_PACKAGES = {"site-packages", "dist-packages", "node_modules"}
+_PREFIXES = {Path(p).resolve() for p in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
+_PREFIX_PARTS = {"bin", "sbin", "lib", "lib64", "libexec", "share", "etc", "dev", "proc", "sys"}
+_RUN_FILES = ("checkpoint.npz", "summary.csv", "standings.csv")
+
+
+def real(path: Path | str) -> Path:
+    """Resolves links. Unlike `Path.resolve`, it does not raise on a loop."""
+    return Path(os.path.realpath(path))
+
+
+def _holds(folder: Path, *names: str) -> bool:
+    return any(os.path.exists(folder / name) for name in names)
+
+
+def is_environment(folder: Path) -> bool:
+    return folder.name in _PACKAGES or _holds(folder, "pyvenv.cfg", "conda-meta")
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def is_installed(path: Path) -> bool:
+    """Whether a path belongs to the system, an interpreter, its packages or battlesim."""
+    return any(
+        part == _SIMCLI
+        or part.name in _PACKAGES
+        or (
+            part.name in _PREFIX_PARTS and (part.parent in _PREFIXES or is_environment(part.parent))
+        )
+        for part in (path, *path.parents)
+    )
+
+
+def _is_left_out(folder: Path) -> bool:
+    is_run = _holds(folder, "run.json") and _holds(folder, *_RUN_FILES)
+    return folder.name.startswith((".", "__pycache__")) or is_run or is_environment(folder)
+
+
+def _listing(folder: Path, left_out: Collection[Path], most_bytes: int) -> list[Path] | None:
+    """Returns the files and folders in and below a folder, or None if they are too much."""
+    found, waiting, size = list[Path](), [folder], 0
+    while waiting:
+        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                if (path := Path(entry.path)) in left_out:
+                    continue
+                if entry.is_dir(follow_symlinks=False) and not _is_left_out(path):
+                    waiting.append(path)
+                    found.append(path)
+                elif os.path.isfile(path):
+                    size += entry.stat().st_size
+                    found.append(path)
+                if len(found) > MOST_FILES or size > most_bytes:
+                    return None
+    return sorted(found)
 
 
 def _module_file(source: PythonSource) -> Path | None:
     folders, origin = list(source.search_path), None
-    for part in source.target.split("."):
+    for part in source.module.split(".") if source.module else ():
         if not (found := PathFinder.find_spec(part, folders)):
             return None
         folders, origin = list(found.submodule_search_locations or ()), found.origin
     return Path(origin) if origin else None
 
 
-def _imported_beside(file: Path) -> list[Path]:
-    """The modules of its own folder that a file imports, directly or not."""
-    finder = modulefinder.ModuleFinder([str(file.parent)], excludes=["simcli"])
-    # What is wrong with a bot's code is told when it starts.
-    with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-        finder.run_script(str(file))
-    paths = (vars(module)["__file__"] for module in finder.modules.values())
-    return sorted(Path(path).relative_to(file.parent) for path in paths if path)
-
-
-def _python_files(source: PythonSource, directory: Path) -> dict[str, Path]:
-    if not source.is_file:
-        file = _module_file(source)
-        return {source.target: file} if file else {}
-    file = directory / source.target
-    if not os.path.isfile(file):  # noqa: PTH113 (Path's may raise)
-        return {}
-    file = file.resolve()
-    folder, others = Path(source.target).parent, set(_imported_beside(file)) - {Path(file.name)}
-    return {source.target: file} | {str(folder / o): file.parent / o for o in sorted(others)}
-
-
 def _program_files(source: ProgramSource, directory: Path) -> dict[str, Path]:
-    """Other arguments are left out: they may be files that the bot writes."""
     program, *arguments = source.words
     files = {
         word: directory / word
         for word in arguments
-        if word.endswith(SCRIPTS) or os.access(directory / word, os.X_OK)
+        if word.endswith(SCRIPTS)
+        or (os.access(directory / word, os.X_OK) and os.path.isfile(directory / word))
     }
     # Beside a script, a program from elsewhere is its interpreter, which may well be upgraded.
     if "/" in program and not (files and Path(program).is_absolute()):
@@ -58,8 +109,97 @@ def _program_files(source: ProgramSource, directory: Path) -> dict[str, Path]:
     return files
 
 
-def bot_files(source: Source, directory: Path) -> dict[str, Path]:
-    """Each under a name that stays the same if `directory` moves."""
+def named_files(source: Source, directory: Path) -> dict[str, Path]:
+    """Returns the files that a spec names, by names that stay the same if `directory` moves."""
+    if isinstance(source, ProgramSource):
+        paths = _program_files(source, directory).items()
+        return {word: real(path.parent) / path.name for word, path in paths}
+    file = directory / source.target if source.is_file else _module_file(source)
+    return {source.target: real(file)} if file and os.path.isfile(file) else {}
+
+
+def main_files(source: Source, directory: Path) -> list[Path]:
+    """Returns the named files that are the bot's own, and not an installed program."""
+    named = named_files(source, directory)
     if isinstance(source, PythonSource):
-        return _python_files(source, directory)
-    return _program_files(source, directory)
+        return list(named.values())
+    on_path = {source.words[0]} if "/" not in source.words[0] else ()
+    return [path for word, path in named.items() if word not in on_path and not is_installed(path)]
+
+
+def folder_of(source: Source, directory: Path) -> Path:
+    """Returns the folder of a bot's file, or its outermost package, or else `directory`."""
+    if not (files := main_files(source, directory)):
+        return real(directory)
+    if isinstance(source, ProgramSource) or source.is_file:
+        return files[0].parent
+    depth = source.module.count(".") - (files[0].stem != "__init__")
+    return files[0].parents[max(0, min(depth, len(files[0].parents) - 1))]
+
+
+def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
+    """Yields the paths that a file's import statements may mean."""
+    # What is wrong with a bot's code is told when it starts.
+    with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                level, package = getattr(node, "level", 0), getattr(node, "module", None) or ""
+                for alias in node.names:
+                    path = file.parents[level - 1] if level else folder
+                    for part in filter(None, f"{package}.{alias.name}".split(".")):
+                        yield from (path / f"{part}.py", (path := path / part) / "__init__.py")
+
+
+def _with_imports(files: Sequence[Path], folder: Path) -> list[Path]:
+    found = list(files)
+    for file in found:  # it grows meanwhile
+        if file.suffix == ".py" and not is_installed(file):
+            new = set(_imported_by(file, folder)).difference(found)
+            found += (path for path in new if path.is_relative_to(folder) and os.path.isfile(path))
+    return found
+
+
+def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
+    """Returns the files and folders of each of these entrants.
+
+    They are those in and below its folder, less the other entrants', run folders, environments and
+    hidden folders. Its named files, and the modules of its folder that they import, always count.
+    Those are all that it has of a folder that is plainly not its own.
+    """
+    mains = [main_files(source, directory) for source in sources]
+    folders = [folder_of(source, directory) for source in sources]
+    others = {*(file for files in mains for file in files), *folders}
+    shared = (real(os.path.expanduser("~")), real(tempfile.gettempdir()))
+
+    @functools.cache
+    def listing(folder: Path) -> list[Path]:
+        if any(it.is_relative_to(folder) for it in shared) or folder.name in _PACKAGES:
+            return []
+        bots = {tuple(files) for files, own in zip(mains, folders, strict=True) if own == folder}
+        return _listing(folder, others, min(MOST_BYTES, MOST_BYTES_TOGETHER // len(bots))) or []
+
+    found = []
+    for source, files, folder in zip(sources, mains, folders, strict=True):
+        # A command such as `java Bot` names no file, and finds its own where it runs.
+        has_folder = files or isinstance(source, ProgramSource)
+        found.append({*_with_imports(files, folder), *(listing(folder) if has_folder else ())})
+    return found
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _file_digest(path: Path, _signature: str) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(path: Path) -> str:
+    """Returns the SHA-256 of a file, or of all the files in and below a folder."""
+    try:
+        if stat.S_ISREG(mode := path.stat().st_mode):
+            return _file_digest(path, signature(path))
+    except (OSError, ValueError):
+        return MISSING
+    if not stat.S_ISDIR(mode) or (paths := _listing(path, (), MOST_BYTES)) is None:
+        return UNKNOWN
+    lines = [(str(it.relative_to(path)), digest(it)) for it in paths if not it.is_dir()]
+    return hashlib.sha256(ascii(lines).encode()).hexdigest()

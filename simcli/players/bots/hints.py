@@ -13,7 +13,7 @@ _MOST_FILES = 1000
 
 
 def _first_line(file: str) -> bytes:
-    if os.path.isfile(file):  # noqa: PTH113 (Path's may raise)
+    if os.path.isfile(file):
         with contextlib.suppress(OSError), Path(file).open("rb") as stream:
             return stream.readline(200)
     return b""
@@ -28,7 +28,7 @@ def for_program(words: Sequence[str]) -> str:
     return ""
 
 
-def for_refusal(program: str, error: OSError) -> str:
+def for_refusal(program: str, error: OSError, copy: str | None) -> str:
     """Why the system would not run a file that exists."""
     if not (line := _first_line(program)):
         return ""
@@ -38,6 +38,8 @@ def for_refusal(program: str, error: OSError) -> str:
         return f"its first line names {line[2:].decode(errors='replace').strip()}, which is missing"
     if error.errno == errno.ENOEXEC:
         return "a script must begin with #! and its interpreter, and have no byte-order mark"
+    if copy and os.statvfs(copy).f_flag & getattr(os, "ST_NOEXEC", 0):
+        return "it plays from a copy in a temporary folder that allows no programs; set TMPDIR"
     return "compile it, make it executable, or put its interpreter first"
 
 
@@ -45,7 +47,7 @@ def for_file_beside(last_words: str, own_files: Iterable[str]) -> str:
     """When a bot missed a file that lies beside one of its own."""
     said = " ".join(filter(_NOT_FOUND.search, last_words.splitlines()))
     with contextlib.suppress(OSError):
-        for own in (Path(file) for file in own_files if said and os.path.isfile(file)):  # noqa: PTH113
+        for own in (Path(file) for file in own_files if said and os.path.isfile(file)):
             for name in (path.name for path in itertools.islice(own.parent.iterdir(), _MOST_FILES)):
                 named = re.search(rf"(?<![\w./-])(\./)?{re.escape(name)}(?![\w-])", said)
                 if named and name != own.name and not Path(name).exists():

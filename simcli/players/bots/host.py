@@ -6,6 +6,7 @@ It reads a pickled (source, rules), answers `ready`, and then speaks the bot pro
 - `place` is answered with `layout` and the bot's text in hexadecimal, as that may have lines;
 - `play` is followed by a pickled (seed, games, placer). The host referees those games itself, and
   answers each with its number and its cells' indices in hexadecimal;
+- at any time, `@` and a file's signature and its path in hexadecimal tell that the bot opens it;
 - a fault is answered with `!` and its kind, detail and hint between tabs, and ends the process.
 """
 
@@ -14,11 +15,12 @@ import functools
 import mmap
 import os
 import pickle
+import re
 import resource
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import simcli
 from simcli.base.errors import InputError
@@ -30,8 +32,12 @@ from simcli.players.bots import nursery, position, python
 from simcli.players.bots.loader import load_bot
 from simcli.players.bots.python import PythonBot
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
+from simcli.players.bots.source import WRITTEN, signature
 from simcli.players.faults import BotFault, as_fault
 
+# The audit events that open a file, each with the place of its path among the arguments.
+_FILE_EVENTS = {"open": 0, "import": 1, "os.rename": 1, "ctypes.dlopen": 0, "sqlite3.connect": 0}
+_PATHS = (str, bytes, os.PathLike)
 _SALVO_HINT = (
     "in a salvo, shoot is asked for each cell before any is answered: read position.pending, or "
     "define shoot_salvo"
@@ -121,8 +127,30 @@ def _other_request(bot: PythonBot, sea: Sea, words: list[str]) -> Iterator[bytes
             yield b"ready\n"
 
 
-def _answers(requests: BinaryIO, trail: Trail) -> Iterator[bytes]:
+def _watch_files(answers: BinaryIO) -> None:
+    """From now on, tells of each file that the bot opens through Python."""
+    ours, told = (str(Path(os.__file__).parent), str(Path(simcli.__file__).parent)), set[object]()
+
+    def watch(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _FILE_EVENTS and isinstance(file := arguments[_FILE_EVENTS[event]], _PATHS):
+            writes = event == "os.rename" or (event == "open" and arguments[2] & os.O_ACCMODE)
+            path = os.path.join(os.getcwd(), os.fsdecode(file))
+            if "__pycache__" in path:
+                is_compiled = path.endswith(".pyc") and not writes
+                path = re.sub(r"__pycache__/([^./]+)[^/]*$", r"\1.py", path) * is_compiled
+            if path and not path.startswith(ours) and (key := (path, bool(writes))) not in told:
+                told.add(key)
+                state = WRITTEN if writes else signature(path)
+                answers.write(f"@{state} {os.fsencode(path).hex()}\n".encode())
+
+    sys.addaudithook(watch)
+
+
+def _answers(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> Iterator[bytes]:
     source, rules = pickle.load(requests)
+    if source.copy:
+        os.chdir(f"{source.copy.root}{source.copy.directory}")
+        _watch_files(answers)
     sea, sys.argv, position.own_work = sea_for(rules), [source.target], trail.own_work
     try:
         bot = PythonBot(load_bot(source), sea, trail)
@@ -166,7 +194,7 @@ def main() -> None:
     faulthandler.enable()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a fault leaves its traceback, and no file
     try:
-        for answer in _answers(requests, Trail(mmap.mmap(shared, TRAIL_BYTES))):
+        for answer in _answers(requests, answers, Trail(mmap.mmap(shared, TRAIL_BYTES))):
             answers.write(answer)
     except BaseException as error:
         if python.is_forked():

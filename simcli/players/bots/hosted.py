@@ -1,6 +1,7 @@
 """Starts a Python bot's host and watches it. The host's side is in host.py."""
 
 import mmap
+import os
 import pickle
 import tempfile
 import time
@@ -13,7 +14,7 @@ from simcli.players import faults
 from simcli.players.bots.nursery import HOST
 from simcli.players.bots.program import Program, is_ready
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, fleet_indices
-from simcli.players.bots.source import PythonSource
+from simcli.players.bots.source import WRITTEN, ProgramSource, PythonSource
 from simcli.players.faults import BotFault, BotLog, FaultKind, Limits
 
 _GATHERING_SECONDS = 0.002  # a quick bot's results pile up meanwhile, and are read together
@@ -32,7 +33,7 @@ class Hosted(Program):
         with tempfile.TemporaryFile() as file:
             file.truncate(TRAIL_BYTES)
             shared = file.fileno()
-            super().__init__(HOST, rules, limits, log, shared)
+            super().__init__(ProgramSource(HOST), rules, limits, log, shared)
             self.trail = Trail(mmap.mmap(shared, TRAIL_BYTES))
         self._clock.excused = self.trail.saw_own_work
         self._process.send(pickle.dumps((source, rules)))
@@ -92,7 +93,18 @@ class Hosted(Program):
             raise _stray_line() from None
 
     def _read(self, deadline: float) -> bytes | None:
-        if (line := self._process.read_line(deadline)) and line.startswith(b"!"):
+        while (line := self._process.read_line(deadline)) and line.startswith(b"@"):
+            try:
+                state, text = line[1:].decode().split()
+                path = os.fsdecode(bytes.fromhex(text))
+            except ValueError:
+                raise _stray_line() from None
+            if state == WRITTEN or path not in self._log.opened:
+                self._log.opened[path] = state
+            if self._clock.is_past(deadline):
+                return None
+        if line and line.startswith(b"!"):
+            line = self._log.without_root(line)
             kind, detail, hint, *_ = f"{line[1:].decode(errors='replace')}\t\t".split("\t")
             raise BotFault(_FAULT_WORDS.get(kind, "protocol"), detail, hint)
         return line

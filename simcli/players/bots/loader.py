@@ -1,36 +1,32 @@
 """Makes a Python bot from its source. This runs the bot's code, so only its host calls it."""
 
+import contextlib
 import importlib
 import importlib.util
 import inspect
-import linecache
 import os
 import pickle
 import sys
+from pathlib import Path
 from types import ModuleType
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.players.bots.source import OBJECT, TEXT_TYPES, PythonSource, option_value, take_snapshot
+from simcli.players.bots.source import OBJECT, TEXT_TYPES, PythonSource, option_value
 from simcli.players.bots.strategy import Strategy
 
 
 def _import_file(source: PythonSource) -> ModuleType:
-    if not (snapshot := source.snapshot or take_snapshot(source.target)):
-        exists = os.path.isfile(source.target)  # noqa: PTH113 (Path's may raise)
-        raise InputError(f"{'cannot read' if exists else 'no such file'}: {source.target}")
-    path = snapshot.path
+    path = Path(source.copy.paths[0] if source.copy else os.path.realpath(source.target))
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        raise InputError(f"{'cannot read' if path.exists() else 'no such file'}: {source.target}")
     sys.path.insert(0, str(path.parent))
     # A bot in random.py must not take the place of the module that is already loaded.
     name = path.stem if path.stem.isidentifier() and path.stem not in sys.modules else "_bot"
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    code = compile(snapshot.code, path, "exec", dont_inherit=True)
-    # Tracebacks quote the lines that ran, whatever is in the file by now.
-    lines = importlib.util.decode_source(snapshot.code).splitlines(keepends=True)
-    linecache.cache[str(path)] = len(snapshot.code), None, lines, str(path)
-    exec(code, vars(module))
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module
 
 
@@ -84,8 +80,11 @@ def _arguments(cls: type, source: PythonSource) -> dict[str, object]:
 
 def load_bot(source: PythonSource) -> Strategy:
     """Raises InputError for a wrong spec, and whatever the bot's own code raises."""
-    sys.path[:0] = source.search_path
+    sys.path[:0] = source.copy.paths if source.copy and not source.is_file else source.search_path
     if source.pickled:
+        # Its module may set things up, as by seeding `random`, but need not be there any more.
+        with contextlib.suppress(Exception):
+            importlib.import_module(source.pickled_from)
         found = pickle.loads(source.pickled)
     elif source.target == OBJECT:
         raise InputError("it was given as a Python object, which a run does not store")

@@ -65,7 +65,7 @@ def serve() -> int:
 def _surroundings() -> tuple[object, ...]:
     """What a new process would take from this one."""
     cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
-    return os.getpid(), os.stat(".")[1:3], dict(os.environ), cores  # noqa: PTH116 (no pathlib)
+    return os.getpid(), os.stat(".")[1:3], dict(os.environ), cores
 
 
 class _Nursery:

@@ -8,7 +8,6 @@ import shlex
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
 
 from simcli import engine
 from simcli.base import values
@@ -17,6 +16,7 @@ from simcli.base.values import describe_exit
 from simcli.players.bots import hints
 from simcli.players.bots.clock import Clock
 from simcli.players.bots.nursery import Fork
+from simcli.players.bots.source import ProgramSource
 from simcli.players.faults import MAX_LOG, BotFault, BotLog
 
 MAX_LINE = 1 << 16
@@ -36,13 +36,14 @@ _log = logging.getLogger(__name__)
 class BotProcess:
     def __init__(
         self,
-        words: Sequence[str],
+        source: ProgramSource,
         log: BotLog,
         finest_limit: float,
         shared: int | None = None,
     ) -> None:
         """With a descriptor to share, it is a Python bot's host."""
-        nothing = subprocess.DEVNULL
+        words, copy, nothing = source.words, source.copy, subprocess.DEVNULL
+        command, cwd = (copy.paths, f"{copy.root}{copy.directory}") if copy else (words, None)
         self._watcher = subprocess.Popen(
             _WATCHER, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, process_group=0
         )
@@ -53,7 +54,7 @@ class BotProcess:
         try:
             self._process: subprocess.Popen[bytes] | Fork = (
                 subprocess.Popen(
-                    words, stdin=given, stdout=said, stderr=logged, process_group=group
+                    command, cwd=cwd, stdin=given, stdout=said, stderr=logged, process_group=group
                 )
                 if shared is None
                 else Fork((given, said, logged, shared), group)
@@ -61,7 +62,7 @@ class BotProcess:
         except OSError as error:
             self._close_pipes(*self._open)
             self._watcher.communicate()
-            hint = hints.for_program(words) or hints.for_refusal(words[0], error)
+            hint = hints.for_program(words) or hints.for_refusal(words[0], error, cwd)
             raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}", hint) from None
         finally:
             for descriptor in (given, said, logged):

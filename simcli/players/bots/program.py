@@ -17,6 +17,7 @@ from simcli.game.sea import Sea, sea_for
 from simcli.players import faults
 from simcli.players.bots.process import BotProcess
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, fleet_indices, referee_game
+from simcli.players.bots.source import ProgramSource
 from simcli.players.faults import BotFault, BotLog, Limits, reason_for
 from simcli.players.notes import Fault, Moves
 from simcli.players.player import Played, Player, Seat
@@ -60,7 +61,7 @@ class Program(Player):
 
     def __init__(
         self,
-        words: Sequence[str],
+        source: ProgramSource,
         rules: Rules,
         limits: Limits,
         log: BotLog,
@@ -70,7 +71,7 @@ class Program(Player):
         self._sea, self._limits, self._faulted = sea_for(rules), limits, False
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
         self._pending = ""  # goes out with the next request, to save a write
-        self._process = BotProcess(words, log, limits.finest, shared)
+        self._process = BotProcess(source, log, limits.finest, shared)
         self._clock, self._log = self._process.clock, log
         self._note = self._exchange.append
         self._wire, self._plain_replies = self._process.wire, _plain_replies(self._sea)

@@ -1,6 +1,9 @@
 """Where a bot comes from: the part of a spec after `py:` or `cmd:`. Nothing here runs a bot."""
 
+import contextlib
+import functools
 import glob
+import io
 import os
 import re
 import shlex
@@ -9,7 +12,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
@@ -20,6 +23,11 @@ OBJECT = "<object>"
 ENTRY_POINTS = "battlesim.strategies"
 TEXT_TYPES = ("str", "str | None", "Optional[str]")  # annotations of an option that stays text
 
+# These stand in place of a file's digest.
+MISSING = "missing"
+UNKNOWN = "unknown"  # too large to tell, or changed while it was in use
+WRITTEN = "written"  # by the bot itself, as a log or a cache is
+
 _FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
 SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
 _CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
@@ -27,16 +35,32 @@ _MOST_SPACES = 20  # in a path that is not quoted
 _MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 
 
+def signature(path: Path | str) -> str:
+    """Returns a text that changes whenever the file does."""
+    try:
+        facts = os.stat(path)
+    except (OSError, ValueError):
+        return MISSING
+    return f"{facts.st_ino}-{facts.st_size}-{facts.st_mtime_ns}-{facts.st_ctime_ns}"
+
+
 def _own_word(words: Sequence[str]) -> int:
     """The place of the script, if the command names one, or else of the program."""
     return next((place for place, word in enumerate(words) if word.endswith(SCRIPTS)), 0)
 
 
-class Snapshot(NamedTuple):
-    """A bot's file as it was when the spec was read: every worker, wherever it is, plays this."""
+class Copy(NamedTuple):
+    """Where a bot plays from. A path in the copy is `root` followed by the original's full path."""
 
-    path: Path  # absolute
-    code: bytes
+    root: str
+    folder: Path  # the bot's own
+    directory: Path  # the one that it runs in
+    # A program's command, a Python bot's file, or its search path. Each says if it is in the copy.
+    words: tuple[tuple[str, bool], ...]
+
+    @property
+    def paths(self) -> list[str]:
+        return [self.root + word if is_inside else word for word, is_inside in self.words]
 
 
 @dataclass(frozen=True)
@@ -46,7 +70,13 @@ class PythonSource:
     options: tuple[tuple[str, str], ...] = ()
     search_path: tuple[str, ...] = ()  # goes before the usual sys.path
     pickled: bytes | None = field(default=None, repr=False)  # a class or an instance
-    snapshot: Snapshot | None = field(default=None, repr=False, compare=False)
+    pickled_from: str = ""  # the module that defines its class, if that can be imported
+    code: bytes = field(default=b"", repr=False, compare=False)  # its file's, for the options
+    copy: Copy | None = field(default=None, repr=False, compare=False)  # None plays in place
+
+    @property
+    def module(self) -> str:
+        return self.pickled_from if self.target == OBJECT else self.target
 
     @property
     def is_file(self) -> bool:
@@ -64,6 +94,7 @@ class PythonSource:
 @dataclass(frozen=True)
 class ProgramSource:
     words: tuple[str, ...]
+    copy: Copy | None = field(default=None, repr=False, compare=False)  # None plays in place
 
     @property
     def target(self) -> str:
@@ -81,32 +112,26 @@ Source = PythonSource | ProgramSource
 
 
 def _matches(pattern: str, base: Path) -> list[str]:
-    found = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))  # noqa: PTH111, PTH207
+    found = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))
     if not (files := [f for f in found if Path(f).name[:1] != "_" and not (base / f).is_dir()]):
         raise InputError(f"no file matches {values.shown(str(base / pattern))}")
     return files
 
 
 def _files(pattern: str, base: Path) -> list[str]:
-    path = base / os.path.expanduser(pattern)  # noqa: PTH111 (Path's own raises on a stray ~)
-    if os.path.exists(path) or not re.search(r"[*?[]", pattern):  # noqa: PTH110 (Path's may raise)
+    path = base / os.path.expanduser(pattern)
+    if os.path.exists(path) or not re.search(r"[*?[]", pattern):
         return [str(path)]
     return [str(base / match) for match in _matches(pattern, base)]
-
-
-def take_snapshot(file: str) -> Snapshot | None:
-    """None if it cannot be read, which is told when the bot starts."""
-    try:
-        path = Path(file).resolve()
-        return Snapshot(path, path.read_bytes()) if path.is_file() else None
-    except (OSError, RuntimeError):
-        return None
 
 
 def _from_file(
     file: str, class_name: str | None, options: tuple[tuple[str, str], ...]
 ) -> PythonSource:
-    return PythonSource(file, class_name, options, snapshot=take_snapshot(file))
+    with contextlib.suppress(OSError):  # that is told when the bot starts
+        if Path(file).is_file():
+            return PythonSource(file, class_name, options, code=Path(file).read_bytes())
+    return PythonSource(file, class_name, options)
 
 
 def _class_and_options(rest: str) -> tuple[str | None, tuple[tuple[str, str], ...]]:
@@ -134,16 +159,54 @@ def option_value(text: str, default: object = None) -> object:
     raise AssertionError("any text reads as a str")
 
 
-def from_object(bot: object, options: tuple[tuple[str, str], ...] = ()) -> PythonSource:
-    """A class or an instance of this process, such as one defined in a notebook."""
+def _pickle_by_value(bot: object, own_module: str) -> bytes:
+    """Pickles the code and state of all that it refers to, but for installed libraries."""
     import cloudpickle
 
+    def is_users(name: str, file: str) -> bool:
+        is_library = name.partition(".")[0] in {*sys.stdlib_module_names, "simcli"}
+        is_installed = re.search(r"(site|dist)-packages", file) and name != own_module
+        return file.endswith(".py") and not (is_library or is_installed)
+
+    modules = {
+        name: module
+        for name, module in list(sys.modules.items())
+        if isinstance(module, type(sys)) and vars(module).get("__name__") == name
+        if is_users(name, str(vars(module).get("__file__")))
+    }
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            """A cached function would be sent by name, and so lose the state that it refers to."""
+            if isinstance(value, functools._lru_cache_wrapper) and value.__module__ in modules:
+                return _cached, (value.__wrapped__, value.cache_parameters())
+            return super().reducer_override(value)
+
+    with contextlib.ExitStack() as stack:
+        for name in modules.keys() - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(modules[name])
+            stack.callback(cloudpickle.unregister_pickle_by_value, modules[name])
+        Pickler(data := io.BytesIO()).dump(bot)
+    return data.getvalue()
+
+
+def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:
+    return functools.lru_cache(**parameters)(function)
+
+
+def from_object(bot: object, options: tuple[tuple[str, str], ...] = ()) -> PythonSource:
+    """Returns the source of a class or an instance of this process, as it stands now."""
     cls = bot if isinstance(bot, type) else type(bot)
     try:
-        pickled = cloudpickle.dumps(bot)
+        pickled = _pickle_by_value(bot, cls.__module__)
     except Exception as error:
-        raise InputError(f"{cls.__name__} cannot be sent to its own process: {error}") from None
-    return PythonSource(OBJECT, cls.__name__, options, tuple(sys.path), pickled)
+        raise InputError(
+            f"{cls.__name__} cannot be sent to its own process as it stands: {error}; enter it by "
+            "its file, as in py:bot.py"
+        ) from None
+    is_importable = cls.__module__ != "__main__" and "<locals>" not in cls.__qualname__
+    module = cls.__module__ if is_importable and cls.__module__ in sys.modules else ""
+    return PythonSource(OBJECT, cls.__name__, options, tuple(sys.path), pickled, module)
 
 
 def parse_python(details: str, base: Path) -> list[PythonSource]:
@@ -169,13 +232,13 @@ def _beside(base: Path, word: str, program: bool) -> str:
     """A word that looks like a path, and is one beside the config file, as a path from here."""
     if base == Path() or not re.search("/" if program else r"/|\.\w+$", word):
         return word
-    path = os.path.join(base, word)  # noqa: PTH118 (Path would drop a leading ./)
-    return path if program or os.path.exists(path) else word  # noqa: PTH110 (Path's may raise)
+    path = os.path.join(base, word)
+    return path if program or os.path.exists(path) else word
 
 
 def _names_files(word: str, base: Path) -> bool:
-    pattern = re.search(r"[*?[]", word) and glob.glob(word, root_dir=base)  # noqa: PTH207
-    return bool(pattern) or os.path.isfile(base / word)  # noqa: PTH113 (Path's may raise)
+    pattern = re.search(r"[*?[]", word) and glob.glob(word, root_dir=base)
+    return bool(pattern) or os.path.isfile(base / word)
 
 
 def _split(command: str, base: Path) -> list[str]:
@@ -203,7 +266,7 @@ def parse_programs(details: str, base: Path) -> list[ProgramSource]:
     if not (words := _split(command, base)) or not words[0]:
         raise InputError('cmd: needs a command, as in cmd:"./bot --deep"')
     commands, place = [words], _own_word(words)
-    if re.search(r"[*?[]", word := words[place]) and not os.path.exists(base / word):  # noqa: PTH110
+    if re.search(r"[*?[]", word := words[place]) and not os.path.exists(base / word):
         found = (file if place or "/" in file else f"./{file}" for file in _matches(word, base))
         commands = [[*words[:place], file, *words[place + 1 :]] for file in found]
     return [

@@ -1,0 +1,277 @@
+"""Makes the copies that bots play from, and finds out which files a bot has opened.
+
+A copy is a temporary folder, its root, in which each of the bot's own files lies at its full path.
+Every other entry of the folders on the way is a link to the original, so a relative path that
+leaves the bot's files still leads where it did.
+
+Everything in a new copy has an access time of zero, so the system shows what a bot has opened.
+"""
+
+import contextlib
+import dataclasses
+import logging
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from simcli.base.errors import InputError, reason
+from simcli.players.bots import files
+from simcli.players.bots.files import digest, real
+from simcli.players.bots.source import (
+    MISSING,
+    WRITTEN,
+    Copy,
+    ProgramSource,
+    PythonSource,
+    Source,
+    signature,
+)
+from simcli.players.spec import Spec
+
+PROGRAM = "<program>"  # in place of a file's name: the installed program that a command names
+
+_STAMP = ".battlesim-copy"  # in a root. It is made last, and read once
+# Removes a folder when its input closes, which the system does however this process ends.
+_REMOVER = ("/bin/sh", "-c", "trap '' INT TERM HUP; read line; rm -rf -- \"$0\"")
+_SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
+
+_received: dict[str, str] = {}  # on a cluster's worker: its own root for each of the client's
+
+_log = logging.getLogger(__name__)
+
+
+class _File(NamedTuple):
+    path: Path
+    data: bytes | None  # None for a folder
+    mode: int
+    modified: float
+
+
+def _read(paths: Iterable[Path], root: str = "") -> Iterator[_File]:
+    for path in sorted(paths):
+        with contextlib.suppress(OSError):  # the bot then meets the same error by the link
+            facts = (found := Path(f"{root}{path}")).stat()
+            data = None if found.is_dir() else found.read_bytes()
+            yield _File(path, data, facts.st_mode, facts.st_mtime)
+
+
+@contextlib.contextmanager
+def _temporary_folder() -> Iterator[Path]:
+    folder, nothing = real(tempfile.mkdtemp(prefix="battlesim-")), subprocess.DEVNULL
+    with subprocess.Popen(
+        [*_REMOVER, folder], stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, process_group=0
+    ):
+        yield folder
+
+
+def _build(root: Path, own: Iterable[_File], places: Iterable[Path]) -> None:
+    """Makes a copy. `places` are folders that it must have even if none of its files is there."""
+    folders, latest = set[Path](), time.time() - 2  # older than the stamp on any file system
+
+    def make(folder: Path) -> None:
+        Path(f"{root}{folder}").mkdir(parents=True, exist_ok=True)
+        folders.update((folder, *folder.parents))
+
+    for path, data, mode, modified in own:
+        make(path if data is None else path.parent)
+        if data is not None:
+            (file := Path(f"{root}{path}")).write_bytes(data)
+            file.chmod(mode & 0o777)
+            os.utime(file, (0, min(max(1, modified), latest)))
+    for place in places:
+        make(place)
+    for folder in folders:
+        names = os.listdir(folder) if os.access(folder, os.R_OK) else []
+        for name in {*names} - {"__pycache__", *os.listdir(f"{root}{folder}")}:
+            os.symlink(folder / name, link := f"{root}{folder / name}")
+            os.utime(link, (0, 1), follow_symlinks=False)
+    (stamp := root / _STAMP).write_bytes(b"\n")
+    os.utime(stamp, (0, stamp.stat().st_mtime))
+    stamp.read_bytes()
+
+
+def _walk(folder: str) -> Iterator[tuple[str, os.stat_result, bool]]:
+    """Yields each file and link of a copy, its facts, and whether it is a link."""
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from _walk(entry.path) if entry.name != "__pycache__" else ()
+            elif entry.name != _STAMP:
+                with contextlib.suppress(OSError):
+                    yield entry.path, entry.stat(follow_symlinks=False), entry.is_symlink()
+
+
+def _words(source: Source, directory: Path, own: Collection[Path]) -> Iterator[tuple[str, bool]]:
+    """Yields the words of a Copy."""
+    folder = files.folder_of(source, directory)
+    if isinstance(source, PythonSource) and source.is_file:
+        yield str(real(directory / source.target)), True
+    elif isinstance(source, PythonSource):
+        for path in (real(directory / entry) for entry in source.search_path):
+            yield str(path), folder.is_relative_to(path)
+    else:
+        for place, word in enumerate(source.words):
+            typed = directory / word
+            path = real(typed.parent) / typed.name
+            # A relative path without links leads into the copy as it stands.
+            strays = os.path.isabs(word) or os.path.normpath(typed) != str(path)
+            is_own = (path in own or path == folder) and bool(place or "/" in word)
+            yield (str(path), True) if strays and is_own else (word, False)
+
+
+class Copies(contextlib.ExitStack):
+    """The bots of one command, each with a copy of its files as they are now.
+
+    What a bot writes in its copy is saved to the original place. Leaving the block removes them.
+    """
+
+    def __init__(self, specs: Sequence[Spec], directory: Path) -> None:
+        super().__init__()
+        self.specs, self._directory = tuple(specs), real(directory)
+        self._made: dict[str, tuple[str, set[Path], Copy]] = {}  # by root: a bot's name and files
+        self._saved: dict[str, tuple[str, Path, str]] = {}  # by file: its signature, and its twin's
+
+    def __enter__(self) -> Self:
+        if not (bots := {spec.name: spec.source for spec in self.specs if spec.source}):
+            return self
+        with contextlib.ExitStack() as stack:
+            try:
+                copied = self._copy(bots, stack.enter_context(_temporary_folder()))
+            except OSError as error:
+                raise InputError(
+                    f"cannot copy the bots' files to {tempfile.gettempdir()}: {reason(error)}; "
+                    "TMPDIR names another place"
+                ) from None
+            self.push(stack.pop_all())
+        self.specs = tuple(dataclasses.replace(s, source=copied.get(s.name)) for s in self.specs)
+        ended = threading.Event()
+        saver = threading.Thread(target=self._keep_saving, args=[ended], daemon=True)
+        saver.start()
+        for step in (self._save, saver.join, ended.set):  # they are taken in reverse
+            self.callback(step)
+        return self
+
+    def _copy(self, bots: Mapping[str, Source], temporary: Path) -> dict[str, Source]:
+        """The settings of one Python bot share a copy."""
+        directory, copied, roots = self._directory, {}, dict[object, str]()
+        all_files = files.own_files(list(bots.values()), directory)
+        for (name, source), own in zip(bots.items(), all_files, strict=True):
+            key = source.words if isinstance(source, ProgramSource) else frozenset(own)
+            root = roots.setdefault(key, str(temporary / str(len(roots))))
+            folder, words = files.folder_of(source, directory), _words(source, directory, own)
+            copy = Copy(root, folder, directory, tuple(words))
+            if root not in self._made:
+                _build(Path(root), _read(own), [directory, folder])
+                self._made[root] = name, own, copy
+            copied[name] = dataclasses.replace(source, copy=copy)
+        return copied
+
+    def delivery(self) -> Callable[[], contextlib.ExitStack] | None:
+        """Returns a call that makes the same copies on another machine, if there are any."""
+        packed = {
+            root: (list(_read(own, root)), [copy.directory, copy.folder])
+            for root, (_, own, copy) in self._made.items()
+        }
+        return partial(_receive, packed) if packed else None
+
+    def _keep_saving(self, ended: threading.Event) -> None:
+        took = 0.0
+        while not ended.wait(max(_SAVE_SECONDS, _SAVE_SHARE * took)):
+            began = time.thread_time()
+            self._save()
+            took = time.thread_time() - began
+
+    def _save(self) -> None:
+        for root, (name, _, _) in self._made.items():
+            with contextlib.suppress(OSError):
+                stamp = Path(root, _STAMP).stat().st_mtime
+                for path, facts, is_link in _walk(root):
+                    if facts.st_mtime >= stamp and not is_link and os.path.isfile(path):
+                        self._save_file(name, path, real(path.removeprefix(root)), stamp)
+
+    def _save_file(self, bot: str, path: str, original: Path, stamp: float) -> None:
+        """It never replaces what somebody else has written since the copy was made."""
+        was, target, left = self._saved.get(path, ("", original, ""))
+        if (now := signature(path)) == was:
+            return
+        try:
+            if signature(target) not in (left, MISSING) and target.stat().st_mtime >= stamp:
+                target = original.with_name(f"{original.name}.{bot}")
+                _log.warning("%s and another both wrote %s; see %s", bot, original, target.name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft = Path(shutil.copy(path, target.with_name(f".{target.name}.battlesim")))
+            draft.replace(target)
+        except OSError as error:
+            if os.path.exists(path) and not was:
+                _log.warning("cannot save %s, which %s wrote: %s", target, bot, reason(error))
+        self._saved[path] = now, target, signature(target)
+
+
+def _receive(packed: Mapping[str, tuple[list[_File], list[Path]]]) -> contextlib.ExitStack:
+    """Makes a client's copies on a cluster's worker. Closing the result removes them."""
+    with contextlib.ExitStack() as stack:
+        temporary = stack.enter_context(_temporary_folder())
+        for root, (own, places) in packed.items():
+            _build(here := temporary / Path(root).name, own, places)
+            _received[root] = str(here)
+            stack.callback(_received.pop, root, None)
+        return stack.pop_all()
+
+
+def local_copy(source: Source) -> Copy | None:
+    """Returns a bot's copy as it lies on this machine."""
+    copy = source.copy
+    return copy and copy._replace(root=_received.get(copy.root, copy.root))
+
+
+def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
+    """Returns the digest of each file that a bot has opened, by its path from the bot's folder.
+
+    `noted` has what a Python bot's host saw it open, each with its signature then, or WRITTEN.
+    """
+    if not (copy := local_copy(source)):
+        return {}
+    root, is_program, found = copy.root, isinstance(source, ProgramSource), dict[Path, str]()
+    stamp = Path(root, _STAMP).stat()
+    for path, facts, is_link in _walk(root if is_program else f"{root}{copy.folder}"):
+        original = Path(path.removeprefix(root))
+        if is_link:  # of what lies behind it, a Python bot's host tells more exactly
+            if is_program and facts.st_atime and not _is_ignored(original):
+                found[original] = digest(original)
+        # Where the system keeps no access times, a program may have opened any of its files.
+        elif facts.st_atime or (is_program and not stamp.st_atime):
+            found[original] = WRITTEN if facts.st_mtime >= stamp.st_mtime else digest(Path(path))
+    for path, then in noted.items():
+        original, now = Path(str(here := real(path)).removeprefix(root)), signature(path)
+        is_outside = original == here
+        if (is_outside and _is_ignored(here)) or os.path.isdir(path) or now == MISSING != then:
+            continue
+        state = WRITTEN if then == WRITTEN else digest(here) if now == then else f"changed-{then}"
+        if is_outside or original not in found:
+            found[original] = state
+    opened = {os.path.relpath(path, copy.folder): state for path, state in found.items()}
+    return opened | (_command_files(source, copy, opened) if is_program else {})
+
+
+def _is_ignored(path: Path) -> bool:
+    return files.is_installed(path) or files.is_environment(path)
+
+
+def _command_files(source: Source, copy: Copy, opened: Mapping[str, str]) -> dict[str, str]:
+    """Returns the digests of what a command names outside its copy."""
+    paths = (Path(w) for w, is_own in copy.words if not is_own and os.path.isabs(w))
+    found = {
+        os.path.relpath(path, copy.folder): digest(path)
+        for path in paths
+        if os.path.isfile(path) and not _is_ignored(path)
+    }
+    if not opened and (program := shutil.which(copy.words[0][0])):
+        found[PROGRAM] = digest(Path(program))
+    return found

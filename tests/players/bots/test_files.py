@@ -1,0 +1,270 @@
+"""A bot has one identity, fixed when the run starts."""
+
+import importlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import simcli
+from simcli.players.bots import files
+from simcli.players.spec import parse_specs
+from tests.support import battlesim, csv_bytes
+
+SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single"}
+RUN = {**SEA, "games": 12}
+
+# From its seventh game on it fires from the end that `late` gives, so the first five show nothing.
+PYTHON = """
+import importlib, os, sys, simcli
+from pathlib import Path
+HERE = Path(__file__).resolve().parent
+{top}
+class Bot(simcli.Strategy):
+    games = 0
+    def start_game(self, position):
+        self.games += 1
+    def shoot(self, position):
+        return position.unshot[int({late}) if self.games > 6 else int({early})]
+"""
+PROGRAM = """
+{top}
+while read -r line; do case $line in
+    battlesim*) echo ready ;;
+    game*) games=$((games + 1)); set -- A1 B1 C1 D1 A2 B2 C2 D2 A3 B3 C3 D3 A4 B4 C4 D4
+        [ $games -gt 6 ] && [ "$({late})" != 0 ] &&
+            set -- D4 C4 B4 A4 D3 C3 B3 A3 D2 C2 B2 A2 D1 C1 B1 A1 ;;
+    shoot) echo $1; shift ;;
+esac; done
+"""
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+
+
+def python(late="0", top="", early="0", path="mine/bot.py"):
+    write(path, PYTHON.format(late=late, top=top, early=early))
+    return f"py:{path}"
+
+
+def program(late="echo 0", top="", path="mine/bot.sh"):
+    write(path, PROGRAM.format(late=late, top=top))
+    return f"cmd:sh {path}"
+
+
+def set_end(file, end):
+    write(file, f"END = {end}" if file.endswith(".py") else str(end))
+
+
+def reused(caplog, command=simcli.run, **settings):
+    """Returns the note, once the results have been held against a fresh run's."""
+    fresh = command(**settings)
+    caplog.clear()
+    assert csv_bytes(command(**settings, reuse="old").path) == csv_bytes(fresh.path)
+    [note] = (line for line in caplog.messages if line.startswith("taking over"))
+    return note
+
+
+SIBLING = "sys.path.insert(0, str(HERE.parent / 'common')); import aim"
+# By name: the file that a bot depends on, and how the bot is written.
+OWN = {
+    "namespace": ("mine/lib/aim.py", lambda: python("aim.END", "from lib import aim")),
+    "importlib": ("mine/aim.py", lambda: python("importlib.import_module('aim').END")),
+    "data": ("mine/end.txt", lambda: python("(HERE / 'end.txt').read_text()")),
+    "relative": ("mine/end.txt", lambda: python("Path('mine/end.txt').read_text()")),
+    "child": ("mine/end.txt", lambda: python("END", "END = os.popen('cat mine/end.txt').read()")),
+    "program": ("mine/end.txt", lambda: program("cat $(dirname $0)/end.txt")),
+}
+OUTSIDE = {
+    "sibling": ("common/aim.py", lambda: python("aim.END", SIBLING)),
+    "directory": ("end.txt", lambda: python("Path('end.txt').read_text()")),
+    "full path": ("end.txt", lambda: python(f"Path('{Path.cwd()}/end.txt').read_text()")),
+    "program's": ("data/end.txt", lambda: program("cat data/end.txt")),
+}
+
+
+@pytest.mark.parametrize("way", OWN | OUTSIDE)
+def test_a_change_to_a_file_that_a_bot_opened_is_noticed(way, caplog):
+    file, bot = (OWN | OUTSIDE)[way]
+    set_end(file, 0)
+    settings = {**RUN, "strategy": bot()}
+    assert simcli.run(**settings, out="old").faults.empty
+    write("mine/notes.txt", "never opened")
+    assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
+    set_end(file, -1)
+    assert reused(caplog, **settings) == "taking over nothing from old: bot has changed"
+    with pytest.raises(simcli.InputError, match=f"bot's ({file}|data) has changed"):
+        simcli.run(out="old", resume=True, games=14)
+
+
+def edit_during_the_run(monkeypatch, file):
+    """Between the first block and the second."""
+    call = (games := importlib.import_module("simcli.jobs.run.unit").Games).__call__
+
+    def edit_first(self, units):
+        if units.start:
+            set_end(file, -1)
+        return call(self, units)
+
+    monkeypatch.setattr(games, "__call__", edit_first)
+
+
+@pytest.mark.parametrize("way", OWN)
+def test_an_edit_during_a_run_changes_nothing(way, monkeypatch):
+    file, bot = OWN[way]
+    set_end(file, 0)
+    settings = {**RUN, "strategy": bot(), "games": 20}
+    before = csv_bytes(simcli.run(**settings).path)
+    edit_during_the_run(monkeypatch, file)
+    assert csv_bytes(simcli.run(**settings).path) == before
+    assert csv_bytes(simcli.run(**settings).path) != before
+
+
+def test_an_edit_outside_its_files_stops_the_run_before_any_game_that_it_touches(monkeypatch):
+    set_end("common/aim.py", 0)
+    edit_during_the_run(monkeypatch, "common/aim.py")
+    with pytest.raises(simcli.RunError, match=r"bot's common/aim.py is not the one"):
+        simcli.run(**RUN, strategy=python("aim.END", SIBLING), out="run")
+    assert len(simcli.load("run").games) <= 10
+
+
+def test_what_no_file_shows_is_caught_by_playing_a_few_games_again(monkeypatch, caplog):
+    settings = {**RUN, "strategy": python(early="os.environ['END']")}
+    monkeypatch.setenv("END", "0")
+    simcli.run(**settings, out="old")
+    monkeypatch.setenv("END", "-1")
+    assert reused(caplog, **settings).endswith("nothing from old: bot plays otherwise now")
+    with pytest.raises(simcli.InputError, match=r"bot plays otherwise now.*--reuse"):
+        simcli.run(out="old", resume=True, games=14)
+
+
+def test_only_the_pairings_of_the_bot_that_plays_otherwise_are_played_again(monkeypatch, caplog):
+    for name in ("ann", "bob", "cy", "dee"):
+        python(early="os.environ['END']" if name == "ann" else "0", path=f"class/{name}.py")
+    settings = {**SEA, "strategy": "py:class/*.py", "series": 1, "duels": 2}
+    monkeypatch.setenv("END", "0")
+    simcli.contest(**settings, out="old")
+    monkeypatch.setenv("END", "-1")
+    note = reused(caplog, simcli.contest, **settings)
+    assert note == "taking over 6 of 12 duels from old: ann plays otherwise now"
+
+
+def test_a_bot_that_never_repeats_can_be_resumed():
+    bot = python(early="__import__('random').randrange(len(position.unshot))")
+    simcli.run(**RUN, strategy=bot, out="run")
+    assert len(simcli.run(out="run", resume=True, games=14).games) == 14
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [
+        lambda: python(
+            top="open('log', 'a').write('x'); cache = HERE / 'cache'\n"
+            "cache.write_text(cache.read_text() + 'x' if cache.exists() else '')",
+            path="bot.py",
+        ),
+        lambda: program(top="printf x >> log; printf $(cat cache)x > cache", path="bot.sh"),
+    ],
+)
+def test_a_bot_in_a_repository_keeps_what_it_writes_and_is_still_the_same(bot, caplog):
+    settings = {**RUN, "strategy": bot()}
+    for file in (".git/HEAD", ".venv/pyvenv.cfg", "README.md"):
+        write(file, "one")
+    simcli.run(**settings, out="old")
+    assert (Path("log").read_text(), Path("cache").exists()) == ("xxx", True)
+    for file in (".git/HEAD", "README.md"):
+        write(file, "two")
+    assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
+    assert simcli.run(out="old", resume=True, games=14).complete
+
+
+def test_what_two_bots_write_to_one_file_is_all_kept():
+    field = [python(top=f"open('log', 'w').write('{n}')", path=f"{n}.py") for n in "ab"]
+    simcli.run(**RUN, strategy=field)
+    assert sorted(path.read_text() for path in Path().glob("log*")) == ["a", "b"]
+
+
+def test_a_command_that_names_no_file_is_known_by_those_that_it_opens(caplog):
+    program("cat end.txt", path="Bot")
+    set_end("end.txt", 0)
+    settings = {**RUN, "strategy": "bot=cmd:sh Bot"}
+    simcli.run(**settings, out="old")
+    assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
+    set_end("end.txt", 1)
+    assert reused(caplog, **settings).endswith("bot has changed")
+
+
+def own_files(*specs):
+    found = files.own_files([spec.source for spec in parse_specs(specs)], Path.cwd())
+    return [sorted(os.path.relpath(path) for path in own if path.is_file()) for own in found]
+
+
+def test_a_bots_files_leave_out_rivals_runs_environments_and_hidden_folders(monkeypatch):
+    names = "rival.py zoe/bot.py zoe/data .git/HEAD env/pyvenv.cfg node_modules/x lib/aim.py data"
+    for name in (*names.split(), "results/a/run.json", "results/a/summary.csv"):
+        write(name, "")
+    write("bot.py", "import lib.aim")
+    mine, _, zoe = own_files("a=py:bot.py", "py:rival.py", "z=py:zoe/bot.py")
+    assert (mine, zoe) == (["bot.py", "data", "lib/aim.py"], ["zoe/bot.py", "zoe/data"])
+    with monkeypatch.context() as patch:
+        patch.setenv("HOME", str(Path.cwd()))
+        assert own_files("py:bot.py") == [["bot.py", "lib/aim.py"]]
+    monkeypatch.setattr(files, "MOST_FILES", 3)
+    assert own_files("py:bot.py") == [["bot.py", "lib/aim.py"]]
+
+
+def test_the_copy_is_removed_and_no_result_names_it(monkeypatch):
+    Path("temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(Path("temporary").absolute()))
+    run = simcli.run(**RUN, strategy=python("open(HERE / 'gone')"))
+    assert f"'{Path.cwd()}/mine/gone'" in run.faults.detail[0]
+    assert "temporary" not in (run.path / "logs/bot.log").read_text()
+    assert not list(Path("temporary").iterdir())
+    opened = json.loads((run.path / "run.json").read_text())["strategies"]["bot"]["opened"]
+    assert (sorted(opened), opened["gone"]) == (["bot.py", "gone"], "missing")
+
+
+@pytest.mark.parametrize("gauntlet", [None, "other"])
+def test_compare_excuses_only_a_player_that_is_known_to_be_the_same(gauntlet):
+    set_end("mine/end.txt", 0)
+    field = [python("(HERE / 'end.txt').read_text()"), python(path="mine/other.py")]
+    field += [python(path="mine/same.py"), "hunt"]
+    settings = {**SEA, "strategy": field, "series": 2, "duels": 7, "gauntlet": gauntlet}
+    simcli.contest(**settings, out="old")
+    set_end("mine/end.txt", -1)
+    python(top="# a comment", path="mine/other.py")
+    simcli.contest(**settings, out="new")
+    assert "can fail by it: bot, other." in " ".join(battlesim("compare", "old", "new").out.split())
+
+
+@pytest.fixture
+def module(monkeypatch):
+    top = "import aim, functools, threading\nEND = 0\ncached = functools.cache(lambda: END)"
+    python(early="self.end + END + cached() + aim.END", top=top, path="mine/mybot.py")
+    set_end("mine/aim.py", 0)
+    monkeypatch.syspath_prepend(Path("mine").absolute())
+    importlib.import_module("mybot").Bot.end = 0
+    yield sys.modules["mybot"]
+    del sys.modules["mybot"], sys.modules["aim"]
+
+
+@pytest.mark.parametrize("change", ["Bot.end = -1", "aim.END = -1", "END = -0.5"])
+def test_a_class_plays_as_it_stood_at_the_call(module, change):
+    settings = {**SEA, "games": 6}
+    exec(change, vars(module))
+    shots = simcli.run(**settings, strategy=[module.Bot]).games.shots.tolist()
+    assert shots == simcli.run(**settings, strategy=python(early="-1")).games.shots.tolist()
+    shutil.rmtree("mine")
+    assert simcli.run(**settings, strategy=[module.Bot()]).games.shots.tolist() == shots
+
+
+def test_a_class_that_cannot_be_sent_as_it_stands_is_refused(module):
+    module.Bot.lock = module.threading.Lock()
+    with pytest.raises(simcli.InputError, match=r"as it stands.*py:bot.py"):
+        simcli.run(**RUN, strategy=[module.Bot])
