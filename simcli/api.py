@@ -20,8 +20,7 @@ from simcli.jobs.run.outcomes import run_contest, run_tournament
 from simcli.jobs.run.session import Finished
 from simcli.jobs.solve import advise
 from simcli.settings.configfile import read_config
-from simcli.settings.contest import CONTEST_PARSERS
-from simcli.settings.parsing import Setting, from_arguments, parse_path
+from simcli.settings.parsing import CONTEST_PARSERS, Setting, from_arguments, parse_path
 from simcli.settings.requests import HIDE_PARSERS, SOLVE_PARSERS, resolve_hide, resolve_solve
 from simcli.store.run import StoredRun
 from simcli.store.store import Store

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.values import counted
-from simcli.game.fit import is_impossible
 from simcli.game.notation import (
     AS_LATIN,
     LATIN,
@@ -26,6 +25,7 @@ from simcli.game.notation import (
     numbered_lines,
 )
 from simcli.game.rules import Board, Cells, Rules, fleet_text, halo, placements_on
+from simcli.game.sea import is_impossible
 
 MISS, HIT, SUNK = "o", "X", "#"
 PLAIN = frozenset(["", *".·~_-–—"])  # the marks of a cell with nothing in it

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
-from simcli.game.fit import check_dealable
 from simcli.game.grid import Tiler, drawn_lines, layout_drawn, read_grids
 from simcli.game.notation import (
     DASH,
@@ -40,7 +39,7 @@ from simcli.game.notation import (
 )
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules, fleet_text, halo
-from simcli.game.sea import sea_for
+from simcli.game.sea import check_dealable, sea_for
 from simcli.game.table import HeadedTable, Record, read_table
 
 # In an outline, each cell is an @.

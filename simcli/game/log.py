@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
-from simcli.game.fit import check_fits, is_impossible
 from simcli.game.grid import drawn_lines, read_grids, shots_drawn
 from simcli.game.notation import (
     AND_WORD,
@@ -36,7 +35,7 @@ from simcli.game.notation import (
     words_in,
 )
 from simcli.game.rules import SUNK, TOUCHING, Rules, fleet_text, parse_rules, placements_on
-from simcli.game.sea import sea_for
+from simcli.game.sea import check_fits, is_impossible, sea_for
 from simcli.game.table import HeadedTable, Record, read_table
 
 Shots = tuple[Shot, ...]

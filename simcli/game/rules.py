@@ -133,15 +133,6 @@ def firing_fields(firing: Firing) -> tuple[int, bool]:
     return fixed_shots(firing) or 0, firing == "again"
 
 
-def refuse_salvo(firing: Firing) -> Firing:
-    if is_salvo(firing):
-        raise InputError(
-            f"{firing} is played in live duels, as with `battlesim contest --firing {firing}`; a "
-            f"run plays solo games, under {' or '.join(FIRING)}"
-        )
-    return firing
-
-
 Cells = frozenset[Cell]
 
 

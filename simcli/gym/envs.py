@@ -19,8 +19,8 @@ from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.players.bots.position import SUNK, Position
-from simcli.settings.configfile import DEALING_PARSERS, parse_keywords
-from simcli.settings.parsing import MAX_SEED, pop_rules
+from simcli.settings.configfile import parse_keywords
+from simcli.settings.parsing import DEALING_PARSERS, MAX_SEED, pop_rules
 
 # As in the engine's episodes.h.
 BEGUN, GOING, WON, CUT_SHORT = range(4)

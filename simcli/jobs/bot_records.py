@@ -20,7 +20,7 @@ from simcli.game.rules import is_salvo
 from simcli.jobs.games import GameRecord, games_in, retold, stored_games
 from simcli.players.names import is_name
 from simcli.players.notes import Fault, Moves
-from simcli.settings.contest import opener
+from simcli.settings.config import opener
 from simcli.stats.sweeps import Entrant
 from simcli.store.folder import log_file
 from simcli.store.formats import MOVES

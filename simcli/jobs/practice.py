@@ -5,18 +5,17 @@ from collections.abc import Mapping, Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.fit import check_fits
 from simcli.game.layouts import read_layout, ready
 from simcli.game.log import log_text, parse_log
 from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import Rules
-from simcli.game.sea import sea_for
+from simcli.game.sea import check_fits, sea_for
 from simcli.players.bots.position import History, LayoutText, Position
 from simcli.players.bots.refereeing import bot_seed
-from simcli.settings.configfile import DEALING_PARSERS, POSITION_PARSERS, parse_keywords
-from simcli.settings.parsing import MAX_GAMES, PARSERS, pop_rules
+from simcli.settings.configfile import parse_keywords
+from simcli.settings.parsing import DEALING_PARSERS, MAX_GAMES, PARSERS, POSITION_PARSERS, pop_rules
 
 _GAME_PARSERS = {
     **DEALING_PARSERS,

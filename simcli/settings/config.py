@@ -1,20 +1,35 @@
-"""What a tournament plays and where its results go, checked and complete."""
+"""The complete, checked settings of a run and of a contest."""
 
 import abc
-import dataclasses
 import functools
+import hashlib
 import itertools
-from collections.abc import Callable
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from simcli.base.errors import InputError
+from simcli.base import values
+from simcli.base.errors import InputError, blaming
 from simcli.game.layouts import ready
-from simcli.game.placer import UNIFORM, Placer
+from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
 from simcli.players.faults import Limits
-from simcli.players.spec import Spec, parse_specs
+from simcli.players.player import Side, Terms
+from simcli.players.spec import Spec, parse_specs, spec_named
+from simcli.settings.parsing import (
+    CONTEST_PARSERS,
+    PARSERS,
+    Parsers,
+    Setting,
+    parse_settings,
+    with_versus,
+)
+
+MAX_MATCHES = 10**6  # rows of matches.csv
+MAX_PLAYERS = 100
+MAX_ROUND = 10**6  # duels in one series of every pairing, which are held in memory together
 
 FREE_KEYS = {"workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format"}
 # A run may go on with other values of these, if the games so far would be the same.
@@ -22,9 +37,11 @@ ADJUSTABLE = ("games", "series", "max_faults")
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
 Labels = tuple[str, ...]  # the fields that name a seat in the files
 
+_log = logging.getLogger(__name__)
+
 
 class LaneSeat(NamedTuple):
-    """Whoever fires: a run's entry, or one side of a pairing."""
+    """A seat's place in the work: a run's entry, or one side of a contest's pairing."""
 
     lane: int
     side: int
@@ -44,9 +61,18 @@ class Entry(NamedTuple):
 
 
 def ready_spec(spec: Spec, rules: Rules, directory: Path = Path()) -> Spec:
-    """Raises unless its own placers can deal. Their files are read."""
+    """Returns the spec with its placers' files read. Raises unless those placers can deal."""
     placer, prior = (own and ready(own, rules, directory) for own in (spec.placer, spec.prior))
-    return dataclasses.replace(spec, placer=placer, prior=prior)
+    return replace(spec, placer=placer, prior=prior)
+
+
+def refuse_own_placers(specs: Iterable[Spec]) -> None:
+    for spec in specs:
+        if spec.placer:
+            raise InputError(
+                f"{spec.name} has a placer of its own, which is for `battlesim contest`; in a run "
+                "every strategy fires at the same layouts, those of --placer"
+            )
 
 
 @dataclass(frozen=True)
@@ -54,6 +80,7 @@ class BaseConfig(abc.ABC):
     """What a run and a contest share. Each field is a key of a config file, and a flag."""
 
     kind: ClassVar[str]  # the command
+    parsers: ClassVar[Parsers]  # one for each field
     unit_key: ClassVar[str]  # the field that counts the units of work
     game_noun: ClassVar[str]  # what a unit is made of
     label_columns: ClassVar[Labels]  # those that name a seat in the files
@@ -88,19 +115,34 @@ class BaseConfig(abc.ABC):
                 "--record adds to moves.csv and --no-games-csv leaves it out; give one"
             )
 
+    @classmethod
+    @abc.abstractmethod
+    def parse(cls, settings: Iterable[Setting]) -> dict[str, Any]:
+        """Returns the parsed values by key. Raises for a key that only the other kind has."""
+
+    @classmethod
+    def build(cls, parsed: Mapping[str, Any]) -> Self:
+        """Returns the config of these parsed values, without reading any layouts file."""
+        return cls(**parsed)
+
+    @classmethod
+    def playable(cls, parsed: Mapping[str, Any]) -> Self:
+        """Returns the config with its layouts files read. Raises unless it can be played."""
+        return cls.build(parsed).ready()
+
     @property
     @abc.abstractmethod
     def lanes(self) -> list[tuple[Spec, ...]]:
-        """Who plays in each lane of work."""
+        """The players of each lane. A lane is a run's entry or a contest's pairing."""
 
     @property
     @abc.abstractmethod
     def seats(self) -> dict[Labels, LaneSeat]:
-        """In the order of the lanes."""
+        """Every seat by its labels, in the order of the lanes."""
 
     @abc.abstractmethod
     def only(self, lane: int) -> Self:
-        """The settings that play this lane alone, and to the same records."""
+        """Returns the config that plays this lane alone, with the same results."""
 
     @abc.abstractmethod
     def describe(self, labels: Labels) -> str:
@@ -110,18 +152,16 @@ class BaseConfig(abc.ABC):
     @abc.abstractmethod
     def placers(self) -> list[Placer]: ...
 
-    @abc.abstractmethod
-    def with_placers(self, change: Callable[[Placer], Placer]) -> Self:
-        """With `--placer` changed."""
-
     def ready(self, directory: Path = Path()) -> Self:
-        """Raises unless every placer can deal. Their files are read, from `directory`."""
+        """Returns it with its layouts files read from `directory`. Raises unless all can deal."""
         config = self
         for rules in self.all_rules:
             specs = tuple(ready_spec(spec, rules, directory) for spec in self.strategy)
-            config = config.with_placers(functools.partial(ready, rules=rules, directory=directory))
-            config = dataclasses.replace(config, strategy=specs)
+            config = replace(config._with_ready_placers(rules, directory), strategy=specs)
         return config
+
+    @abc.abstractmethod
+    def _with_ready_placers(self, rules: Rules, directory: Path) -> Self: ...
 
     @property
     def letters(self) -> dict[str, str]:
@@ -131,7 +171,7 @@ class BaseConfig(abc.ABC):
 
     @property
     def live_firing(self) -> Firing:
-        """The rule that its bots must be able to fire by. A solo game asks for single shots."""
+        """The firing rule that bots must support. A solo game asks for single shots."""
         return FIRING[0]
 
     @property
@@ -154,7 +194,7 @@ class BaseConfig(abc.ABC):
 
     @property
     def unit_size(self) -> int:
-        """In games or duels."""
+        """The number of games or duels in a unit of work."""
         return 1
 
     @property
@@ -166,14 +206,14 @@ class BaseConfig(abc.ABC):
         return Limits(self.move_timeout, self.game_timeout)
 
     def keeps_moves(self, lane: tuple[Spec, ...]) -> bool:
-        """Whether moves.csv has its games."""
+        """Whether moves.csv holds the games of these players."""
         return self.record or (not self.no_games_csv and any(spec.source for spec in lane))
 
     def rules(self, touching: Touching) -> Rules:
         return Rules(self.board, self.fleet, touching, self.sunk)
 
     def as_settings(self) -> dict[str, object]:
-        """The settings that decide the files, as a config file would give them."""
+        """Returns the settings that decide the results, as a config file would give them."""
         return {
             "strategy": [spec.text for spec in self.strategy],
             **self.own_settings(),
@@ -193,9 +233,10 @@ class BaseConfig(abc.ABC):
 
 @dataclass(frozen=True)
 class Config(BaseConfig):
-    """Of `battlesim run`."""
+    """The settings of `battlesim run`."""
 
     kind, unit_key, game_noun = "run", "games", "game"
+    parsers = PARSERS
     label_columns, number_columns = ("strategy", "placer", "touching"), ("game",)
     shared_keys = ("board", "fleet", "sunk", "seed")
 
@@ -207,9 +248,56 @@ class Config(BaseConfig):
     adjust_luck: bool = False
     versus: str | None = None  # it changes the standings, and no CSV file
 
+    @classmethod
+    def parse(cls, settings: Iterable[Setting]) -> dict[str, Any]:
+        settings = list(settings)
+        for setting in settings:
+            if setting.key not in PARSERS:
+                raise InputError(f"{setting.source} is for `battlesim contest`, not for a run")
+        return with_versus(parse_settings(settings), cls.strategy)
+
+    @classmethod
+    def playable(cls, parsed: Mapping[str, Any]) -> Self:
+        """Also drops the touching rule `apart` if it is impossible and was not asked for."""
+        config = cls(**parsed)
+        config._check()
+        try:
+            return config.ready()
+        except InputError as error:
+            if "touching" in parsed:
+                raise
+            allowed = replace(config, touching=("allowed",)).ready()
+            _log.warning("%s; playing only with touching allowed", error)
+            return allowed
+
+    def _check(self) -> None:
+        options = len(self.placer_pairs) * len(self.touching) * len(self.firing)
+        if (matches := len(self.strategy) ** 2 * options) > MAX_MATCHES:
+            ways = {
+                "name fewer strategies or placers": True,
+                "name one touching rule": len(self.touching) > 1,
+                "name one firing rule": len(self.firing) > 1,
+                "leave out --cross-placers": self.cross_placers,
+            }
+            raise InputError(
+                f"these strategies and placers make {matches:,} matches, and the limit is "
+                f"{MAX_MATCHES:,}; {', or '.join(way for way, open_ in ways.items() if open_)}"
+            )
+        refuse_own_placers(self.strategy)
+        for placer in self.placer:
+            refuse_adaptive(placer)
+            if self.adjust_luck and placer != UNIFORM:
+                raise InputError(
+                    f"--adjust-luck needs --placer uniform, not {values.printable(placer.name)}: "
+                    "luck is told by each shot's true chances, which are known only for uniform "
+                    "layouts"
+                )
+        if self.cross_placers and len(self.placer) == 1:
+            _log.warning("--cross-placers changes nothing with one placer")
+
     @functools.cached_property
     def entries(self) -> list[Entry]:
-        """In the order of the rows of every file."""
+        """Every entry, in the order of the files' rows."""
         parts = itertools.product(self.strategy, self.placer, self.all_rules)
         return list(itertools.starmap(Entry, parts))
 
@@ -227,15 +315,15 @@ class Config(BaseConfig):
 
     def only(self, lane: int) -> Self:
         spec, placer, rules = self.entries[lane]
-        return dataclasses.replace(
+        return replace(
             self, strategy=(spec,), placer=(placer,), touching=(rules.touching,), versus=None
         )
 
     def describe(self, labels: Labels) -> str:
         return "{} (placer {}, touching {})".format(*labels)
 
-    def with_placers(self, change: Callable[[Placer], Placer]) -> Self:
-        return dataclasses.replace(self, placer=tuple(map(change, self.placer)))
+    def _with_ready_placers(self, rules: Rules, directory: Path) -> Self:
+        return replace(self, placer=tuple(ready(it, rules, directory) for it in self.placer))
 
     @property
     def all_rules(self) -> list[Rules]:
@@ -243,7 +331,7 @@ class Config(BaseConfig):
 
     @property
     def placer_pairs(self) -> list[tuple[int, int]]:
-        """Places in `placer`: how the first player of a duel hides, and how the second does."""
+        """The indices in `placer` of a duel's first and second player, for each match."""
         pairs = itertools.product(range(len(self.placer)), repeat=2)
         return [(first, second) for first, second in pairs if self.cross_placers or first == second]
 
@@ -255,3 +343,130 @@ class Config(BaseConfig):
             "firing": list(self.firing),
             **({"adjust_luck": True} if self.adjust_luck else {}),
         }
+
+
+def resolve(settings: Iterable[Setting]) -> Config:
+    return Config.playable(Config.parse(settings))
+
+
+@dataclass(frozen=True)
+class Contest(BaseConfig):
+    """The settings of `battlesim contest`."""
+
+    kind, unit_key, game_noun = "contest", "series", "duel"
+    parsers = CONTEST_PARSERS
+    label_columns, number_columns = ("player", "opponent"), ("series", "duel")
+    shared_keys = (*Config.shared_keys, "placer", "touching", "firing", "showdown", "duels")
+
+    strategy: tuple[Spec, ...] = parse_specs(("hunt", "normal", "hard", "expert"))
+    placer: Placer = UNIFORM
+    touching: Touching = "allowed"
+    firing: Firing = "single"
+    showdown: str = "shown"
+    gauntlet: str | None = None
+    duels: int = 100
+    series: int = 20
+
+    @classmethod
+    def parse(cls, settings: Iterable[Setting]) -> dict[str, Any]:
+        own = [s for s in settings if not (s.is_preset and s.key == "games")]
+        for setting in own:
+            if setting.key not in CONTEST_PARSERS:
+                luck = setting.key == "adjust_luck"
+                why = "'s players hide as they like" if luck else " takes series and duels"
+                raise InputError(f"{setting.source} is for a run; a contest{why}")
+        return parse_settings(own, CONTEST_PARSERS)
+
+    @classmethod
+    def build(cls, parsed: Mapping[str, Any]) -> Self:
+        contest = cls(**parsed)
+        if not 2 <= len(contest.strategy) <= MAX_PLAYERS:
+            raise InputError(
+                f"a contest takes 2 to {MAX_PLAYERS} players, each with its own -s; "
+                f"got {len(contest.strategy)}"
+            )
+        if contest.gauntlet is not None:
+            with blaming("--gauntlet"):
+                name = spec_named(contest.gauntlet, contest.strategy).name
+            contest = replace(contest, gauntlet=name)
+        if (duels := len(contest.lanes) * contest.duels) > MAX_ROUND:
+            raise InputError(
+                f"one series of every pairing would be {duels:,} duels, and the limit is "
+                f"{MAX_ROUND:,}; play more --series of fewer --duels"
+            )
+        return contest
+
+    @functools.cached_property
+    def lanes(self) -> list[tuple[Spec, ...]]:
+        """The pairings, in the order of every file."""
+        pairs = itertools.combinations(self.strategy, 2)
+        return [pair for pair in pairs if self.gauntlet in (None, *(spec.name for spec in pair))]
+
+    @property
+    def placers(self) -> list[Placer]:
+        return [self.placer, *filter(None, (spec.hides_by for spec in self.strategy))]
+
+    @functools.cached_property
+    def seats(self) -> dict[Labels, LaneSeat]:
+        return {
+            (pair[side].name, pair[1 - side].name): LaneSeat(lane, side)
+            for lane, pair in enumerate(self.lanes)
+            for side in (0, 1)
+        }
+
+    def only(self, lane: int) -> Self:
+        return replace(self, strategy=self.lanes[lane], gauntlet=None)
+
+    def describe(self, labels: Labels) -> str:
+        return "{} against {}".format(*labels)
+
+    def _with_ready_placers(self, rules: Rules, directory: Path) -> Self:
+        for placer in self.placers[1:]:  # those of the players must be able to deal too
+            ready(placer, rules, directory)
+        return replace(self, placer=ready(self.placer, rules, directory))
+
+    @property
+    def all_rules(self) -> list[Rules]:
+        return [self.rules(self.touching)]
+
+    @property
+    def live_firing(self) -> Firing:
+        return self.firing
+
+    @property
+    def unit_size(self) -> int:
+        return self.duels
+
+    def own_settings(self) -> dict[str, object]:
+        return {
+            "placer": self.placer.name,
+            "touching": self.touching,
+            "firing": self.firing,
+            "showdown": self.showdown,
+            **({"gauntlet": self.gauntlet} if self.gauntlet else {}),
+            "duels": self.duels,
+        }
+
+    def sides(self, series: int) -> list[Side]:
+        """Returns a pairing's two sides, seeded by the contest's seed, names and series."""
+
+        def side(own: Spec, other: Spec) -> Side:
+            key = f"{self.seed}\n{own.name}\n{other.name}\n{series}".encode()
+            seed = int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
+            return Side(own, own.hides_by or self.placer, seed)
+
+        return [side(*self.strategy), side(*self.strategy[::-1])]
+
+    def terms(self, series: int) -> Terms:
+        games = range(series * self.duels, (series + 1) * self.duels)
+        first = opener((spec.name for spec in self.strategy), series)
+        return Terms(self.first_rules, self.firing, self.showdown == "shown", games, first)
+
+
+def opener(names: Iterable[str], series: int) -> int:
+    """Returns the side that fires first in a series. In series 0, its name sorts first."""
+    one, other = names
+    return (series + (other < one)) % 2
+
+
+KINDS: dict[str, type[BaseConfig]] = {config.kind: config for config in (Config, Contest)}

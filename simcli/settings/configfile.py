@@ -1,7 +1,6 @@
 """Reads a TOML config file or a preset, whole or for its rules alone."""
 
 import contextlib
-import dataclasses
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,24 +12,17 @@ import tomli
 
 from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
-from simcli.game.placer import refuse_adaptive
 from simcli.game.rules import Rules
 from simcli.settings.parsing import (
-    ANY_FIRINGS,
-    CONTEST_KEYS,
-    ONE_RULES,
+    CONTEST_PARSERS,
     PARSERS,
+    RULE_KEYS,
     Parsers,
     Setting,
     from_arguments,
-    just_one,
     parse_path,
     parse_settings,
 )
-
-RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
-# For the commands that take a config's rules alone.
-RULES_PARSER: Parsers = {"rules": parse_path}
 
 # The parser limits how deep a key or a value nests. This bounds the work of many deep keys.
 MAX_BYTES = 64 << 10
@@ -98,7 +90,7 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
     for typed, value in table.items():
         where = _where(typed, text, name)
         with blaming(where):
-            key = values.choice(typed.replace("-", "_"), [*PARSERS, *CONTEST_KEYS], "key")
+            key = values.choice(typed.replace("-", "_"), {**PARSERS, **CONTEST_PARSERS}, "key")
             if key in settings:
                 raise InputError(f"{key} is given twice")
             if key in ("strategy", "placer", "out", "reuse"):
@@ -137,11 +129,10 @@ def expand_rules(settings: Sequence[Setting]) -> list[Setting]:
     """Replaces the setting `rules`, a config file or a preset, with the rules that it holds."""
     config: list[Setting] = []
     for setting in settings:
-        if setting.key in RULES_PARSER:
-            path = parse_settings([setting], RULES_PARSER)[setting.key]
+        if setting.key == "rules":
             with blaming(setting.source):
-                config = read_config(path)
-    return with_config(config, RULE_KEYS, (s for s in settings if s.key not in RULES_PARSER))
+                config = read_config(parse_path(setting.value))
+    return with_config(config, RULE_KEYS, (s for s in settings if s.key != "rules"))
 
 
 def refuse_preset(word: object) -> None:
@@ -150,18 +141,10 @@ def refuse_preset(word: object) -> None:
         raise InputError(f"{word} is a preset; to take its rules, give --rules {word}")
 
 
-POSITION_PARSERS: Parsers = {**RULES_PARSER, **ONE_RULES, "firing": ANY_FIRINGS}
-DEALING_PARSERS: Parsers = {
-    **POSITION_PARSERS,
-    "placer": lambda value: refuse_adaptive(just_one(PARSERS["placer"])(value)),
-}
-
-
 def parse_keywords(keywords: Mapping[str, object], parsers: Parsers) -> dict[str, Any]:
     """Parses the keywords of a game or an environment. The others overrule `rules`."""
     if isinstance(rules := keywords.get("rules"), Rules):
-        fields = {field.name: getattr(rules, field.name) for field in dataclasses.fields(rules)}
-        keywords = {**fields, **keywords, "rules": None}
+        keywords = {**vars(rules), **keywords, "rules": None}
     parsed = parse_settings(expand_rules(from_arguments(keywords, parsers)), parsers)
     parsed.pop("firing", None)  # it only shapes duels
     return parsed

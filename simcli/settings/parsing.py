@@ -1,47 +1,49 @@
-"""Turns settings into a Config. Flags, config files and Python arguments all pass through here."""
+"""Checks each setting's value. Flags, config files and Python arguments all pass through here."""
 
 import contextlib
 import dataclasses
 import logging
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.textio import FORMATS
-from simcli.game.placer import UNIFORM, Placer, parse_placers, refuse_adaptive
+from simcli.game.placer import Placer, parse_placers, refuse_adaptive
 from simcli.game.rules import (
     SUNK,
     TOUCHING,
     Rules,
+    is_salvo,
     parse_board,
     parse_firing,
     parse_fleet,
-    refuse_salvo,
 )
 from simcli.players.names import name_among, name_key
 from simcli.players.spec import Spec, parse_specs
 from simcli.players.sweep import MAX_STRATEGIES
-from simcli.settings.config import Config
 
 MAX_GAMES = 10**10
-MAX_MATCHES = 10**6  # rows of matches.csv
+MAX_SERIES = 10**8
+MAX_DUELS = 100_000
 MAX_PLACERS = 50
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 1e6
 MAX_WORKERS = 512
 
-Parsers = Mapping[str, Callable[[object], Any]]
+RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
+
+Parsers = Mapping[str, Callable[..., Any]]  # by the key of the setting
 
 _ADDRESS = re.compile(r"([a-z]+://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>\d{1,5})", re.ASCII)
 
-_log = logging.getLogger(__name__)
-
 
 class Setting(NamedTuple):
+    """A value as it was given, before it is checked."""
+
     key: str
     value: object
     source: str  # names it in a message: a flag, or a file and line
@@ -49,17 +51,7 @@ class Setting(NamedTuple):
     is_preset: bool = False
 
 
-@dataclasses.dataclass(frozen=True)
-class WithBase:
-    """A parser that needs to know what relative paths start from, as to read or match files."""
-
-    parse: Callable[[object, Path], Any]
-
-    def __call__(self, value: object, base: Path = Path()) -> Any:
-        return self.parse(value, base)
-
-
-def _strategies(value: object, base: Path) -> tuple[Spec, ...]:
+def _strategies(value: object, base: Path = Path()) -> tuple[Spec, ...]:
     given = values.several(value)
     specs = parse_specs(given[: MAX_STRATEGIES + 1], base)
     if not 0 < len(specs) <= MAX_STRATEGIES:
@@ -69,7 +61,7 @@ def _strategies(value: object, base: Path) -> tuple[Spec, ...]:
     return specs
 
 
-def _placers(value: object, base: Path) -> tuple[Placer, ...]:
+def _placers(value: object, base: Path = Path()) -> tuple[Placer, ...]:
     typed = map(values.text, values.several(value))
     placers = dict.fromkeys(placer for text in typed for placer in parse_placers(text, base))
     if len(placers) > MAX_PLACERS:
@@ -88,16 +80,27 @@ def _address(value: object) -> str:
     return address
 
 
-def _each(parse: Callable[[str], str]) -> Callable[[object], tuple[str, ...]]:
-    def parse_all(value: object) -> tuple[str, ...]:
-        words = (word for item in values.several(value) for word in str(item).split(","))
-        return tuple(dict.fromkeys(map(parse, words)))
-
-    return parse_all
+def _words(value: object) -> Iterable[str]:
+    """Splits a value, or each value of a list, at commas."""
+    return (word for item in values.several(value) for word in str(item).split(","))
 
 
-def _choices(known: Collection[str]) -> Callable[[object], tuple[str, ...]]:
-    return _each(lambda word: values.choice(word, known))
+def _choices(known: tuple[str, ...]) -> Callable[[object], tuple[str, ...]]:
+    return lambda value: tuple(dict.fromkeys(values.choice(word, known) for word in _words(value)))
+
+
+def parse_firings(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(parse_firing, _words(value))))
+
+
+def _solo_firings(value: object) -> tuple[str, ...]:
+    firings = parse_firings(value)
+    if salvo := next(filter(is_salvo, firings), None):
+        raise InputError(
+            f"{salvo} is played in live duels, as with `battlesim contest --firing {salvo}`; a "
+            "run plays solo games, under single or again"
+        )
+    return firings
 
 
 def parse_path(value: object) -> Path:
@@ -106,11 +109,11 @@ def parse_path(value: object) -> Path:
     return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's own raises on a stray ~)
 
 
-def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], Any]:
+def just_one(parse: Callable[..., tuple[Any, ...]]) -> Callable[..., Any]:
     """Returns a parser that takes one value where `parse` takes several."""
 
-    def parse_one(value: object) -> Any:
-        found = parse(value)
+    def parse_one(value: object, *base: Path) -> Any:
+        found = parse(value, *base)
         if len(found) > 1:
             raise InputError(f"expected one value, got {len(found)}")
         return found[0]
@@ -118,14 +121,15 @@ def just_one(parse: Callable[[object], tuple[Any, ...]]) -> Callable[[object], A
     return parse_one
 
 
+# The settings of a run. Each other command takes some of these, and adds its own.
 PARSERS: Parsers = {
-    "strategy": WithBase(_strategies),
-    "placer": WithBase(_placers),
+    "strategy": _strategies,
+    "placer": _placers,
     "cross_placers": values.truth,
     "versus": values.text,
     "adjust_luck": values.truth,
     "touching": _choices(TOUCHING),
-    "firing": _each(lambda word: refuse_salvo(parse_firing(word))),
+    "firing": _solo_firings,
     "board": parse_board,
     "fleet": parse_fleet,
     "sunk": just_one(_choices(SUNK)),
@@ -148,17 +152,33 @@ PARSERS: Parsers = {
 }
 
 
-# For the commands that play live duels, or that only pass over the firing rule of a config.
-ANY_FIRINGS = _each(parse_firing)
-ONE_FIRING: Parsers = {"firing": just_one(ANY_FIRINGS)}
-# For the commands that play under one set of rules.
-ONE_RULES: Parsers = {
-    **{key: PARSERS[key] for key in ("board", "fleet", "sunk")},
-    "touching": just_one(PARSERS["touching"]),
-    **ONE_FIRING,
+def single_parsers(*keys: str) -> Parsers:
+    """Returns the parsers of these keys, for a command that takes one value for each.
+
+    Its firing rule may be a salvo, and the key `rules` names a config file or a preset.
+    """
+    single = {key: just_one(PARSERS[key]) for key in ("strategy", "placer", "touching")}
+    known = {**PARSERS, **single, "firing": just_one(parse_firings), "rules": parse_path}
+    return {key: known[key] for key in keys}
+
+
+_RUN_ONLY = ("games", "cross_placers", "versus", "adjust_luck")
+
+CONTEST_PARSERS: Parsers = {
+    **{key: parse for key, parse in PARSERS.items() if key not in _RUN_ONLY},
+    **single_parsers("placer", "touching", "firing"),
+    "series": lambda value: values.whole(value, 1, MAX_SERIES),
+    "duels": lambda value: values.whole(value, 1, MAX_DUELS),
+    "showdown": lambda value: values.choice(value, ("shown", "hidden")),
+    "gauntlet": values.text,
 }
 
-CONTEST_KEYS = ("series", "duels", "showdown", "gauntlet")  # settings/contest.py reads these
+# The keywords of a Position, and those of a Game or a Gymnasium environment.
+POSITION_PARSERS: Parsers = {**single_parsers("rules", *RULE_KEYS), "firing": parse_firings}
+DEALING_PARSERS: Parsers = {
+    **POSITION_PARSERS,
+    "placer": lambda value: refuse_adaptive(just_one(_placers)(value)),
+}
 
 
 def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:
@@ -178,10 +198,10 @@ def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> d
     """Returns the parsed values by key. A later setting replaces an earlier one whole."""
     parsed = {}
     for setting in settings:
-        parse = parsers[setting.key]
+        # A strategy or a placer in a config file may name a file that lies beside it.
+        names_files = setting.key in ("strategy", "placer") and setting.base != Path()
         with blaming(setting.source):
-            base = [setting.base] if isinstance(parse, WithBase) else []
-            value = parse(setting.value, *base)
+            value = parsers[setting.key](setting.value, *[setting.base] if names_files else [])
         parsed[setting.key] = setting.base / value if isinstance(value, Path) else value
     return parsed
 
@@ -191,8 +211,19 @@ def pop_rules(parsed: dict[str, Any]) -> dict[str, Any]:
     return {f.name: parsed.pop(f.name) for f in dataclasses.fields(Rules) if f.name in parsed}
 
 
-def resolve(settings: Iterable[Setting]) -> Config:
-    return playable(parse_settings(settings))
+def with_versus(parsed: Mapping[str, Any], default: tuple[Spec, ...]) -> dict[str, Any]:
+    """Resolves `--versus` to an entrant's name, and enters the built-in if it is missing."""
+    if "versus" not in parsed or (parsed.get("resume") and "strategy" not in parsed):
+        return dict(parsed)
+    field, typed = parsed.get("strategy", default), parsed["versus"]
+    with contextlib.suppress(InputError):
+        [spec, *more] = parse_specs([typed])
+        is_new = name_key(spec.name) not in (name_key(entered.name) for entered in field)
+        if is_new and not (spec.source or more) and len(field) < MAX_STRATEGIES:
+            logging.getLogger(__name__).warning("%s plays too, for --versus", spec.name)
+            field, typed = (*field, spec), spec.name
+    with blaming("--versus"):
+        return {**parsed, "strategy": field, "versus": name_among(typed, [s.name for s in field])}
 
 
 def with_stored_letters(parsed: Mapping[str, Any], letters: object) -> dict[str, Any]:
@@ -214,66 +245,3 @@ def with_stored_letters(parsed: Mapping[str, Any], letters: object) -> dict[str,
         for spec in parsed["strategy"]
     )
     return {**parsed, "placer": as_read(parsed["placer"]), "strategy": specs}
-
-
-def _check_size(config: Config) -> None:
-    options = len(config.placer_pairs) * len(config.touching) * len(config.firing)
-    if (matches := len(config.strategy) ** 2 * options) > MAX_MATCHES:
-        ways = {
-            "name fewer strategies or placers": True,
-            "name one touching rule": len(config.touching) > 1,
-            "name one firing rule": len(config.firing) > 1,
-            "leave out --cross-placers": config.cross_placers,
-        }
-        raise InputError(
-            f"these strategies and placers make {matches:,} matches, and the limit is "
-            f"{MAX_MATCHES:,}; {', or '.join(way for way, open_ in ways.items() if open_)}"
-        )
-
-
-def refuse_own_placers(specs: Iterable[Spec]) -> None:
-    for spec in specs:
-        if spec.placer:
-            raise InputError(
-                f"{spec.name} has a placer of its own, which is for `battlesim contest`; in a run "
-                "every strategy fires at the same layouts, those of --placer"
-            )
-
-
-def playable(parsed: Mapping[str, Any]) -> Config:
-    """Returns a checked Config. It drops `apart` if that is impossible and was not asked for."""
-    config = Config(**parsed)
-    _check_size(config)
-    refuse_own_placers(config.strategy)
-    for placer in config.placer:
-        refuse_adaptive(placer)
-        if config.adjust_luck and placer != UNIFORM:
-            raise InputError(
-                f"--adjust-luck needs --placer uniform, not {values.printable(placer.name)}: luck "
-                "is told by each shot's true chances, which are known only for uniform layouts"
-            )
-    if config.cross_placers and len(config.placer) == 1:
-        _log.warning("--cross-placers changes nothing with one placer")
-    try:
-        return config.ready()
-    except InputError as error:
-        if "touching" in parsed:
-            raise
-        allowed = dataclasses.replace(config, touching=("allowed",)).ready()
-        _log.warning("%s; playing only with touching allowed", error)
-        return allowed
-
-
-def with_versus(parsed: Mapping[str, Any]) -> dict[str, Any]:
-    """Resolves `--versus` to an entrant's name, and enters the built-in if it is missing."""
-    if "versus" not in parsed or (parsed.get("resume") and "strategy" not in parsed):
-        return dict(parsed)
-    field, typed = parsed.get("strategy", Config.strategy), parsed["versus"]
-    with contextlib.suppress(InputError):
-        [spec, *more] = parse_specs([typed])
-        is_new = name_key(spec.name) not in (name_key(entered.name) for entered in field)
-        if is_new and not (spec.source or more) and len(field) < MAX_STRATEGIES:
-            logging.getLogger(__name__).warning("%s plays too, for --versus", spec.name)
-            field, typed = (*field, spec), spec.name
-    with blaming("--versus"):
-        return {**parsed, "strategy": field, "versus": name_among(typed, [s.name for s in field])}

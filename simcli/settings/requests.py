@@ -9,34 +9,29 @@ from typing import Literal, get_args
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.fit import check_dealable
 from simcli.game.layouts import ready
 from simcli.game.log import Log, parse_log
 from simcli.game.notation import Layout
 from simcli.game.odds import MAX_SAMPLES, METHODS, SAMPLES
 from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
 from simcli.game.rules import FIRING, Firing, Rules, fixed_shots, is_salvo, parse_shots
-from simcli.game.sea import sea_for
+from simcli.game.sea import check_dealable, sea_for
 from simcli.players.faults import Limits
 from simcli.players.spec import Spec, parse_spec
 from simcli.settings.config import Config, ready_spec
-from simcli.settings.configfile import (
-    DEALING_PARSERS,
-    RULE_KEYS,
-    RULES_PARSER,
-    expand_rules,
-    with_config,
-)
+from simcli.settings.configfile import expand_rules, with_config
 from simcli.settings.parsing import (
+    DEALING_PARSERS,
     MAX_SEED,
-    ONE_RULES,
     PARSERS,
+    RULE_KEYS,
     Parsers,
     Setting,
     just_one,
     parse_path,
     parse_settings,
     pop_rules,
+    single_parsers,
 )
 
 HIDE_METHODS = ("auto", "evolve", "model")
@@ -50,10 +45,7 @@ _SEARCH_KEYS = ("games", "method", "max_faults")
 _PLAYING_KEYS = ("move_timeout", "game_timeout", "workers", "scheduler", "quiet")
 
 HIDE_PARSERS: Parsers = {
-    **RULES_PARSER,
-    **ONE_RULES,
-    **{key: PARSERS[key] for key in ("seed", "max_faults", *_PLAYING_KEYS)},
-    "placer": just_one(PARSERS["placer"]),
+    **single_parsers("rules", *RULE_KEYS, "placer", "seed", "max_faults", *_PLAYING_KEYS),
     "against": just_one(PARSERS["strategy"]),
     "count": lambda value: values.whole(value, 1, MAX_DEALT),
     "games": lambda value: values.whole(value, FEWEST_GAMES_EACH, _MAX_SEARCH_GAMES),
@@ -63,6 +55,8 @@ HIDE_PARSERS: Parsers = {
 
 @dataclass(frozen=True)
 class Deal:
+    """A request for the layouts that a placer deals."""
+
     rules: Rules
     placer: Placer
     seed: int
@@ -119,9 +113,7 @@ _CONFIG_KEYS = (*RULE_KEYS, "move_timeout", "game_timeout")
 _FRESH_SEEDS = 10**6  # short enough to type
 
 PLAY_PARSERS: Parsers = {
-    **ONE_RULES,
-    **{key: PARSERS[key] for key in ("move_timeout", "game_timeout", "seed", "overwrite")},
-    "strategy": just_one(PARSERS["strategy"]),
+    **single_parsers(*_CONFIG_KEYS, "strategy", "seed", "overwrite"),
     "first": lambda value: values.choice(value, SIDES),
     "save": parse_path,
 }
@@ -196,9 +188,7 @@ def _built_in(value: object) -> Spec:
 
 
 SOLVE_PARSERS: Parsers = {
-    **RULES_PARSER,
-    **ONE_RULES,
-    **{key: PARSERS[key] for key in ("seed", "overwrite")},
+    **single_parsers("rules", *RULE_KEYS, "seed", "overwrite"),
     "shots": parse_shots,
     "strategy": _built_in,
     "method": lambda value: values.choice(value, METHODS),

@@ -13,7 +13,7 @@ from simcli.base.textio import Row
 from simcli.game.sea import sea_for
 from simcli.players.notes import Moves
 from simcli.players.series import SIDE_FIELDS
-from simcli.settings.contest import Contest
+from simcli.settings.config import Contest
 from simcli.stats.inference import SeriesSample
 from simcli.stats.tally import Counts
 from simcli.workers.batch import Batch

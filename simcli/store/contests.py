@@ -10,7 +10,7 @@ from simcli.base import textio
 from simcli.base.textio import Row
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.series import SIDE_FIELDS
-from simcli.settings.contest import Contest, opener
+from simcli.settings.config import Contest, opener
 from simcli.stats import duels
 from simcli.stats.duels import DuelTally
 from simcli.stats.ratings import Ratings

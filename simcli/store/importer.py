@@ -19,8 +19,7 @@ from simcli.engine import MAX_CELLS
 from simcli.game.rules import FIRING
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT, STORED_NOTES, Fault, Moves
-from simcli.settings.config import Config, Labels, LaneSeat
-from simcli.settings.contest import Contest
+from simcli.settings.config import Config, Contest, Labels, LaneSeat
 from simcli.stats.forfeits import file_order
 from simcli.stats.tally import adjusted_reach
 from simcli.store import spill

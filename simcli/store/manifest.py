@@ -17,9 +17,8 @@ from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.players.sweep import Verbatim
 from simcli.players.versions import describe_strategy, versions
-from simcli.settings.config import FREE_KEYS, BaseConfig
+from simcli.settings.config import FREE_KEYS, KINDS, BaseConfig
 from simcli.settings.inputs import Inputs
-from simcli.settings.kinds import KINDS
 from simcli.settings.parsing import Setting, parse_settings, with_stored_letters
 from simcli.stats.sweeps import Entrant, keep_text
 from simcli.store.checkpoint import AnyTally
@@ -104,9 +103,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         config, kind = manifest["config"], str(manifest["kind"])
         if kind not in KINDS:
             raise InputError(f"the kind {values.shown(kind)} needs a newer battlesim")
-        if not isinstance(config, dict) or not config.keys() >= _SETTINGS | {
-            KINDS[kind].config.unit_key
-        }:
+        if not isinstance(config, dict) or not config.keys() >= _SETTINGS | {KINDS[kind].unit_key}:
             raise InputError("its config is incomplete")
     return manifest
 
@@ -157,14 +154,14 @@ class Plan(NamedTuple):
 
 def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
     kind, config = KINDS[manifest["kind"]], manifest["config"]
-    keys = "board", "fleet", "sunk", "firing", "seed", "duels", kind.config.unit_key
+    keys = "board", "fleet", "sunk", "firing", "seed", "duels", kind.unit_key
     settings = (Setting(k, config[k], f"{folder / MANIFEST}: {k}") for k in keys if k in config)
     parsed = parse_settings((it for it in settings if it.key in kind.parsers), kind.parsers)
     placers = [Placer(str(name)) for name in values.several(config["placer"])]
     digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
     described = manifest.get("strategies") if "duels" in parsed else None
     return Plan(
-        units=parsed.pop(kind.config.unit_key),
+        units=parsed.pop(kind.unit_key),
         duels=parsed.pop("duels", 1),
         firing=tuple(map(str, values.several(parsed.pop("firing")))),
         **parsed,

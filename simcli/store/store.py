@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING, Any
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.players.notes import Fault, Moves
-from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, LaneSeat
+from simcli.settings.config import ADJUSTABLE, KINDS, BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
-from simcli.settings.kinds import KINDS
 from simcli.store import migrate
 from simcli.store.changes import setting_changes
 from simcli.store.checkpoint import Checkpoint, Checksum, Progress, read_checkpoint
@@ -54,7 +53,7 @@ class Store:
         self.folder = folder_of(path)
         self.manifest = read_manifest(self.folder)
         self.kind: str = self.manifest["kind"]
-        self.format_type, self.config_type = FORMATS[self.kind], KINDS[self.kind].config
+        self.format_type, self.config_type = FORMATS[self.kind], KINDS[self.kind]
         self.growing = self.format_type.growing(self.manifest["config"].get("no_games_csv") is True)
         self._files_read = set[str]()
         self.is_edited = functools.cache(self._is_edited)

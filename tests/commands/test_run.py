@@ -8,8 +8,8 @@ import pytest
 
 import simcli
 from simcli.commands.run import run
-from simcli.settings.config import Config
-from simcli.settings.parsing import PARSERS, from_flags, resolve
+from simcli.settings.config import Config, resolve
+from simcli.settings.parsing import PARSERS, from_flags
 from tests.support import assert_refused, battlesim, battlesim_process
 
 RUN = ("run", "-s", "easy", "-s", "my_bot=hard", "--games", 20, "--out", "folder")

@@ -1,9 +1,9 @@
 import pytest
 
 from simcli.base.errors import InputError
-from simcli.game.fit import check_dealable
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Rules
+from simcli.game.sea import check_dealable
 from tests.support import assert_refused, battlesim, game_log
 
 

@@ -13,8 +13,8 @@ from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Rules
 from simcli.game.sea import Hider, sea_for
 from simcli.players.series import Series, Supervision
-from simcli.settings.contest import CONTEST_PARSERS, playable_contest
-from simcli.settings.parsing import from_arguments, parse_settings
+from simcli.settings.config import Contest
+from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_settings
 from tests.support import assert_refused, battlesim, play_game, player_for
 
 SEA = sea_for(Rules())
@@ -123,7 +123,7 @@ def test_looking_at_its_belief_changes_no_shot():
 def test_it_learns_alike_inside_the_engine_and_shot_by_shot(touching, sunk, showdown):
     rules = {"touching": touching, "sunk": sunk, "board": "7x6", "fleet": "4,2,1"}
     field = {"strategy": ["champion", "hard:placer=adaptive"], "showdown": showdown, "duels": 12}
-    pairing = playable_contest(
+    pairing = Contest.playable(
         parse_settings(from_arguments(field | rules, CONTEST_PARSERS), CONTEST_PARSERS)
     )
     fast, again, slow = (

@@ -10,7 +10,7 @@ from simcli.players.catalogue import BUILT_INS
 from simcli.players.player import Seat
 from simcli.players.series import Series, Supervision
 from simcli.players.spec import parse_spec, parse_specs
-from simcli.settings.contest import Contest
+from simcli.settings.config import Contest
 from tests.support import RUSSIAN
 
 SETWISE = ["wary", "hard", "montecarlo", "exact", "expert", "champion"]

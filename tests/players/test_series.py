@@ -10,8 +10,8 @@ import pytest
 import simcli
 from simcli.game.rules import FIRING, SUNK, TOUCHING
 from simcli.players.series import Series, Supervision
-from simcli.settings.contest import CONTEST_PARSERS, playable_contest
-from simcli.settings.parsing import from_arguments, parse_settings
+from simcli.settings.config import Contest
+from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_settings
 from tests.players.bots.support import duellist, program, python_bot, scripted
 from tests.support import ROOT, battlesim
 
@@ -28,7 +28,7 @@ def contest(*field, series=1, duels=4, **settings):
 def test_the_engines_series_is_the_one_played_shot_by_shot(touching, firing, sunk):
     rules = {"touching": touching, "firing": firing, "sunk": sunk, "board": "7x6", "fleet": "4,2,1"}
     given = from_arguments({"strategy": ["hard:placer=edge", "hunt"], **rules}, CONTEST_PARSERS)
-    pairing = playable_contest({**parse_settings(given, CONTEST_PARSERS), "duels": 7})
+    pairing = Contest.playable({**parse_settings(given, CONTEST_PARSERS), "duels": 7})
     fast, slow = (
         Series(3, pairing.sides(3), pairing.terms(3), Supervision(sharers=sharers)).play()
         for sharers in (2, 0)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from simcli.players.catalogue import BUILT_INS
+from simcli.settings.config import resolve
 from simcli.settings.configfile import read_config
-from simcli.settings.parsing import resolve
 from tests.support import ROOT, battlesim_process
 
 # By strategy and its version: a checksum of its games in results/baseline.

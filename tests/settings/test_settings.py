@@ -5,11 +5,9 @@ import pytest
 
 from simcli.base.errors import InputError
 from simcli.game.rules import Board
-from simcli.settings.config import Config
+from simcli.settings.config import KINDS, Config, Contest, resolve
 from simcli.settings.configfile import presets, read_config
-from simcli.settings.contest import Contest
-from simcli.settings.kinds import KINDS, parse_for
-from simcli.settings.parsing import CONTEST_KEYS, PARSERS, from_arguments, resolve
+from simcli.settings.parsing import PARSERS, from_arguments
 
 CLEAN = '# Café\nstrategy = ["hard", "easy"]\ntouching = "apart"\ngames = 2500\n'
 
@@ -22,7 +20,12 @@ def from_file(data, **arguments):
 def test_every_field_of_a_config_can_be_set():
     for config in (Config, Contest):
         assert KINDS[config.kind].parsers.keys() == {f.name for f in dataclasses.fields(config)}
-    assert KINDS["contest"].parsers.keys() - PARSERS.keys() == set(CONTEST_KEYS)
+    assert KINDS["contest"].parsers.keys() - PARSERS.keys() == {
+        "series",
+        "duels",
+        "showdown",
+        "gauntlet",
+    }
 
 
 def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result():
@@ -37,7 +40,7 @@ def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result
 @pytest.mark.parametrize("name", presets())
 def test_every_preset_is_valid(name):
     kind = "contest" if name == "contest" else "run"
-    assert KINDS[kind].playable(parse_for(kind, read_config(name))) not in (Config(), Contest())
+    assert KINDS[kind].playable(KINDS[kind].parse(read_config(name))) not in (Config(), Contest())
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from simcli.players.notes import Moves
 from simcli.players.spec import parse_specs
-from simcli.settings.contest import Contest
+from simcli.settings.config import Contest
 from simcli.stats.duels import DuelTally, pairing_rows, series_record
 from simcli.workers.batch import Batch
 

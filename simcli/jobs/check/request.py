@@ -10,8 +10,9 @@ from simcli.game.rules import UNNAMED, is_salvo
 from simcli.jobs.check.trial import check_bot
 from simcli.jobs.check.verdict import Found, Verdict
 from simcli.players.bots.copies import Copies
+from simcli.settings.config import Config
 from simcli.settings.configfile import expand_rules
-from simcli.settings.parsing import ANY_FIRINGS, PARSERS, Setting, parse_settings, playable
+from simcli.settings.parsing import PARSERS, Setting, parse_firings, parse_settings
 from simcli.workers.cores import usable_cores
 from simcli.workers.local import LocalWorkers
 from simcli.workers.pool import KILLS_WORKERS
@@ -40,13 +41,13 @@ def _spread(trial: Callable[..., Verdict], count: int) -> Verdict:
 def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     """In the order given. The workers share out the bots, or if those are fewer, the rules."""
     settings = expand_rules(settings)
-    parsers = {**PARSERS, "firing": ANY_FIRINGS}
+    parsers = {**PARSERS, "firing": parse_firings}
     parsed = parse_settings([Setting("games", _GAMES, "games"), *settings], parsers)
     # A config's `single` or `again` does not narrow the trial, as its duels are worked out.
     typed = any(setting.source == "--firing" for setting in settings)
     firings = [firing for firing in parsed.pop("firing", ()) if typed or is_salvo(firing)]
     specs = parsed.pop("strategy")  # a built-in may have a placer, as for a contest
-    config = playable(parsed)
+    config = Config.playable(parsed)
     # A bot that takes any length for a sinking has always passed, so `named` must be asked for.
     sunk_rules = [config.sunk] if any(setting.key == "sunk" for setting in settings) else UNNAMED
     all_rules = [

@@ -20,16 +20,14 @@ from simcli.jobs.compare.sources import read_scores, store_at
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.players.names import name_key
 from simcli.players.spec import Spec, expand
-from simcli.settings.config import ready_spec
-from simcli.settings.configfile import RULES_PARSER, expand_rules, refuse_preset
+from simcli.settings.config import ready_spec, refuse_own_placers, resolve
+from simcli.settings.configfile import expand_rules, refuse_preset
 from simcli.settings.parsing import (
     PARSERS,
     Parsers,
     Setting,
     parse_path,
     parse_settings,
-    refuse_own_placers,
-    resolve,
 )
 from simcli.store.store import Store
 
@@ -54,7 +52,7 @@ def _two_specs(value: object) -> tuple[Spec, ...]:
 COMPARE_PARSERS: Parsers = {
     **{key: PARSERS[key] for key in sorted(_PLAY)},
     **_GATE,
-    **RULES_PARSER,
+    "rules": parse_path,
     "strategy": _two_specs,
     "pair": lambda value: [values.text(pair) for pair in values.several(value)],
 }
@@ -116,7 +114,7 @@ def compare(
             store.warn_of_doubts()
         return result
 
-    _only(settings, [*_GATE, *_PLAY, *RULES_PARSER, "strategy"], "playing two strategies")
+    _only(settings, [*_GATE, *_PLAY, "rules", "strategy"], "playing two strategies")
     base, new = parsed["strategy"]
     refuse_own_placers((base, new))
     if "out" in parsed and name_key(base.name) == name_key(new.name):

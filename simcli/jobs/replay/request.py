@@ -17,8 +17,7 @@ from simcli.jobs.games import GameRecord, play_again, retold, stored_games
 from simcli.jobs.replay.replay import GameResult, Replay, ReplayedGame
 from simcli.players.faults import BotFault
 from simcli.players.spec import Spec, spec_named
-from simcli.settings.config import Config, Labels
-from simcli.settings.contest import Contest, opener
+from simcli.settings.config import Config, Contest, Labels, opener
 from simcli.settings.parsing import MAX_GAMES, PARSERS, Parsers, Setting, just_one, parse_settings
 from simcli.stats.tally import BLOCK
 from simcli.store.formats import FAULTS, MOVES

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from simcli.base import textio
 from simcli.base.textio import Row
 from simcli.jobs.run.session import Finished, play_all
-from simcli.settings.config import Config
-from simcli.settings.contest import Contest
+from simcli.settings.config import Config, Contest
 from simcli.settings.parsing import Setting
 from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.standings import placer_standings, standings

@@ -21,9 +21,8 @@ from simcli.jobs.run.works import continued, works_of
 from simcli.players.bots.copies import Copies
 from simcli.players.notes import Fault
 from simcli.players.versions import versions
-from simcli.settings.config import BaseConfig
+from simcli.settings.config import KINDS, BaseConfig
 from simcli.settings.inputs import Inputs, read_inputs
-from simcli.settings.kinds import KINDS, parse_for
 from simcli.settings.parsing import Setting
 from simcli.stats.forfeits import seats_of
 from simcli.store.checkpoint import AnyTally, Progress
@@ -172,7 +171,7 @@ def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
 
 
 def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
-    given, interrupted = parse_for(kind, settings), False
+    given, interrupted = KINDS[kind].parse(settings), False
     with contextlib.ExitStack() as stack:
         if given.get("resume"):
             if "out" not in given:

@@ -14,8 +14,7 @@ from simcli.players.luck import Assessor
 from simcli.players.notes import Fault, Moves, printed
 from simcli.players.player import Played
 from simcli.players.series import Series, Supervision
-from simcli.settings.config import Entry
-from simcli.settings.contest import Contest
+from simcli.settings.config import Contest, Entry
 from simcli.workers.records import Note, Records
 
 # Small blocks share a short run among the workers, and large ones keep a bot's start-up from

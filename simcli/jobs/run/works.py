@@ -6,8 +6,7 @@ from functools import partial
 
 from simcli.jobs.run.unit import Duels, Games, block_of
 from simcli.players.luck import trust_for
-from simcli.settings.config import BaseConfig, Config
-from simcli.settings.contest import Contest
+from simcli.settings.config import BaseConfig, Config, Contest
 from simcli.workers.records import Records, Work
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import simcli
 from simcli.players.spec import expand, parse_specs
+from simcli.settings.config import resolve
 from simcli.settings.configfile import read_config
-from simcli.settings.parsing import resolve
 from tests.players.bots.support import program, python_bot
 from tests.support import ROOT, assert_refused, battlesim, csv_bytes
 
