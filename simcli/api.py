@@ -16,8 +16,7 @@ from simcli.jobs.compare import request as comparison
 from simcli.jobs.compare.verdict import Comparison, comparison_columns
 from simcli.jobs.hide import find_hiding
 from simcli.jobs.replay import request as replays
-from simcli.jobs.run.outcomes import run_contest, run_tournament
-from simcli.jobs.run.session import Finished
+from simcli.jobs.run.session import Finished, run_contest, run_tournament
 from simcli.jobs.solve import advise
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import CONTEST_PARSERS, Setting, from_arguments, parse_path

@@ -67,7 +67,7 @@ def run(config: str | None, **given: object) -> None:
     it was interrupted. Whatever was played is kept.
     """
     from simcli.base import textio
-    from simcli.jobs.run.outcomes import run_tournament
+    from simcli.jobs.run.session import run_tournament
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.standings import standings_columns
@@ -166,7 +166,7 @@ def contest(config: str | None, **given: object) -> None:
     the exit codes are as for `battlesim run`.
     """
     from simcli.base import textio
-    from simcli.jobs.run.outcomes import run_contest
+    from simcli.jobs.run.session import run_contest
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
     from simcli.stats.ratings import Ratings

@@ -17,12 +17,11 @@ from simcli.game.log import Log
 from simcli.game.notation import Layout, parse_cell
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import Rules
-from simcli.jobs.run.works import continued, play_units, works_of
+from simcli.jobs.run.work import continued, play_units, works_of
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import BaseConfig, Labels
 from simcli.store.store import Store
-from simcli.workers.batch import Batch
-from simcli.workers.records import Note
+from simcli.workers.records import Batch, Note
 
 _CHUNK_GAMES = 500  # after Ctrl-C, no more than these are played on unheeded
 

@@ -8,9 +8,8 @@ from simcli.game.notation import Cell, Layout, Shot, layout_text
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import SALVO, Rules, firing_fields
 from simcli.game.sea import Hider, sea_for
-from simcli.players.findings import Findings
 from simcli.players.notes import Moves
-from simcli.players.player import Dueled, Played, Player, Seat, Side, Terms
+from simcli.players.player import Dueled, Findings, Played, Player, Seat, Side, Terms
 from simcli.players.spec import Spec
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from simcli.players.series import SIDE_FIELDS
 from simcli.settings.config import Contest
 from simcli.stats.inference import SeriesSample
 from simcli.stats.tally import Counts
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 _STRETCHES = 10  # of a series, at most, whose wins are counted apart
 _RECENT = 128  # the series of a pairing that each new one is compared with

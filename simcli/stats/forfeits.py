@@ -16,8 +16,7 @@ from simcli.base.values import counted
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault
 from simcli.settings.config import BaseConfig
-from simcli.workers.batch import Batch
-from simcli.workers.records import Note
+from simcli.workers.records import Batch, Note
 
 AFTER_STREAK = f"after {FAULTS_BEFORE_FORFEIT} faults in a row"
 

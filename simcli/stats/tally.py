@@ -23,7 +23,7 @@ from simcli.players.notes import LUCK_UNIT, Fault, Luck
 from simcli.settings.config import Config
 from simcli.stats.inference import Moments, mean_interval, win_rate_interval
 from simcli.stats.standings import ADJUSTED_COLUMNS
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 Counts = NDArray[np.int64]
 

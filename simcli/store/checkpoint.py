@@ -23,8 +23,7 @@ from simcli.stats.duels import DuelTally
 from simcli.stats.forfeits import Forfeit, Forfeits
 from simcli.stats.tally import Tally
 from simcli.store import migrate
-from simcli.workers.batch import Batch, Leads
-from simcli.workers.records import Records
+from simcli.workers.records import Batch, Leads, Records
 
 CHECKPOINT = "checkpoint.npz"
 # Rises with any change to what it holds. migrate.py then gets a step from the last released one.

@@ -24,7 +24,7 @@ from simcli.store.formats import (
     Standings,
     csv_field,
 )
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 DUELS = "duels.csv"
 PAIRINGS = "pairings.csv"

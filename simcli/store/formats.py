@@ -18,7 +18,7 @@ from simcli.players.notes import Fault, Moves
 from simcli.settings.config import BaseConfig
 from simcli.store.checkpoint import AnyTally, Lines, Progress
 from simcli.store.journal import JOURNAL, BatchReader, journal_frame, journal_header
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 if TYPE_CHECKING:
     from simcli.engine.binding import ColumnFields

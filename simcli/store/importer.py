@@ -29,8 +29,7 @@ from simcli.store.formats import BLANK, FAULTS, MOVES, FolderFormat
 from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
 from simcli.store.manifest import MANIFEST, Plan
 from simcli.store.runs import GAMES, NOTED_COLUMNS, RunFormat
-from simcli.workers.batch import Batch
-from simcli.workers.records import Note
+from simcli.workers.records import Batch, Note
 
 Pieces = Callable[[str], Iterable[pd.DataFrame]]  # of a file by its name; none if it is missing
 _PLACE = [("unit", "i8"), ("duel", "i4"), ("lane", "i4"), ("side", "i1"), ("line", "i8")]

@@ -24,8 +24,7 @@ from simcli.base.errors import InputError
 from simcli.players.notes import STORED_NOTES
 from simcli.settings.config import BaseConfig, Labels, LaneSeat
 from simcli.stats.forfeits import file_order
-from simcli.workers.batch import Batch
-from simcli.workers.records import Note
+from simcli.workers.records import Batch, Note
 
 JOURNAL = "journal.bin"
 FORMAT = 1

@@ -25,7 +25,7 @@ from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import UNTRACKED
 from simcli.stats.forfeits import AFTER_STREAK
 from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 DUEL_RECORDS = "duels.records"
 # Of one side of a duel in that file. A set of cells has only the bytes that the board needs.

@@ -18,7 +18,7 @@ from simcli.store.folder import draft_of, log_file
 from simcli.store.formats import FolderFormat
 from simcli.store.journal import JOURNAL, BatchReader
 from simcli.store.store import Store
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 PlayAgain = Callable[[BaseConfig], contextlib.AbstractContextManager[Iterable[Batch]]]
 # Another version of battlesim may work these out differently from the same games.

@@ -27,8 +27,7 @@ from simcli.store.folder import log_file
 from simcli.store.formats import MOVES
 from simcli.store.journal import joined
 from simcli.store.store import Store
-from simcli.workers.batch import Batch
-from simcli.workers.records import Note
+from simcli.workers.records import Batch, Note
 
 # From the notes of some lanes' first games, finds why each bot's games cannot be taken over.
 SpotChecker = Callable[[Mapping[int, Sequence[Moves | Fault]]], Mapping[str, str]]

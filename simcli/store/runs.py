@@ -37,7 +37,7 @@ from simcli.store.formats import (
     Standings,
     csv_field,
 )
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 GAMES = "games.csv"
 SUMMARY = "summary.csv"

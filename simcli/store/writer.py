@@ -31,7 +31,7 @@ from simcli.store.folder import (
 from simcli.store.journal import JOURNAL, joined
 from simcli.store.manifest import MANIFEST, describe_run
 from simcli.store.migrate import DUEL_RECORDS
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 _CHECKPOINT_SECONDS = 1.0
 _CHECKPOINT_SHARE = 10  # a large one puts the next off by this many times its own work

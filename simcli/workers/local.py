@@ -36,6 +36,13 @@ _WORKER = (
 )
 
 
+def usable_cores() -> int:
+    """Returns the number of cores that the affinity and any container's quota allow."""
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
 class LocalWorkers(Workers):
     """Processes start when there is work for them, in `directory`."""
 

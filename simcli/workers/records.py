@@ -1,9 +1,17 @@
-"""What a worker hands back. Workers import little else, so that they start quickly."""
+"""The records that workers hand back, and the batches that they are read in.
+
+Workers import little else, so that they start quickly.
+"""
 
 import bisect
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # What only some units have to tell: a tuple of numbers and text, whose first field is its unit.
 Note = tuple[Any, ...]
@@ -12,7 +20,7 @@ _NOTE_BYTES = 200
 
 
 class Records(NamedTuple):
-    """Of consecutive units."""
+    """The records of consecutive units of one lane."""
 
     units: range
     table: bytes  # a record for each unit, all of one size
@@ -36,7 +44,9 @@ class Records(NamedTuple):
 
 
 class Work(NamedTuple):
-    """One lane's. A unit's records must follow from its number alone.
+    """The work of one lane: one strategy's games, or one pairing's series.
+
+    A unit's records must follow from its number alone.
 
     With `block`, they may also depend on the earlier units of its block. Each call of `play` then
     has the rest of one block: from its start, or from where a call stopped short. It may also get
@@ -48,3 +58,33 @@ class Work(NamedTuple):
     costly: bool = False  # whether its lead over the other lanes is worth saving
     start: int = 0  # the units before it are not wanted, and have zeros for records
     block: Callable[[int], range] | None = None  # gives the block that holds a unit
+
+
+Kind = TypeVar("Kind")
+
+# By lane: records that wait for the other lanes. They only save playing again.
+Leads = tuple[tuple[int, Records], ...]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The same consecutive units of every lane."""
+
+    units: range
+    table: "NDArray[Any]"  # [lane, unit]
+    seconds: "NDArray[Any]"  # [lane]: the time in workers since the last batch
+    notes: tuple[tuple[int, Note], ...] = ()  # with their lanes; by unit, and then by lane
+    leads: Leads = ()  # only in a batch of no units
+
+    def noted(self, kind: type[Kind]) -> Iterator[tuple[int, Kind]]:
+        return ((lane, note) for lane, note in self.notes if isinstance(note, kind))
+
+    def split(self, unit: int) -> tuple["Batch", "Batch"]:
+        """The units before this one, with all the time, and the rest."""
+        count = unit - self.units.start
+        early = bisect.bisect_left(self.notes, unit, key=lambda pair: pair[1][0])
+        head = dataclasses.replace(
+            self, units=self.units[:count], table=self.table[:, :count], notes=self.notes[:early]
+        )
+        no_time = 0 * self.seconds
+        return head, Batch(self.units[count:], self.table[:, count:], no_time, self.notes[early:])

@@ -14,7 +14,7 @@ import pytest
 import simcli
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.jobs.run.unit import Games
+from simcli.jobs.run.work import Games
 from simcli.players.notes import Fault
 from simcli.players.spec import parse_spec
 from simcli.settings.config import Entry

@@ -8,7 +8,7 @@ from simcli.players.notes import Moves
 from simcli.players.spec import parse_specs
 from simcli.settings.config import Contest
 from simcli.stats.duels import DuelTally, pairing_rows, series_record
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 
 @pytest.fixture

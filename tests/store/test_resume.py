@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.jobs.run.unit import Games
+from simcli.jobs.run.work import Games
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import parse_spec
@@ -43,8 +43,8 @@ def inline(monkeypatch):
                     shots[game - games.start] = 25
             return played._replace(table=shots.tobytes(), notes=tuple(notes))
 
-    monkeypatch.setattr("simcli.jobs.run.rollcall.why_not_start", lambda *_: None)
-    monkeypatch.setattr("simcli.jobs.run.works.Games", Shaky)
+    monkeypatch.setattr("simcli.jobs.run.startup.why_not_start", lambda *_: None)
+    monkeypatch.setattr("simcli.jobs.run.work.Games", Shaky)
     monkeypatch.setattr("os.fsync", lambda file: None)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import simcli
 from simcli.jobs.run import spotcheck
-from simcli.jobs.run.unit import Duels, Games
+from simcli.jobs.run.work import Duels, Games
 from simcli.players.catalogue import BUILT_INS
 from simcli.store.store import Store
 from simcli.store.writer import RunWriter
@@ -48,8 +48,8 @@ def played(monkeypatch):
         return parts
 
     monkeypatch.setattr(spotcheck, "_play", uncounted)
-    monkeypatch.setattr("simcli.jobs.run.works.Games", CountedGames)
-    monkeypatch.setattr("simcli.jobs.run.works.Duels", CountedDuels)
+    monkeypatch.setattr("simcli.jobs.run.work.Games", CountedGames)
+    monkeypatch.setattr("simcli.jobs.run.work.Duels", CountedDuels)
     monkeypatch.setattr("os.fsync", lambda file: None)
     return counts
 

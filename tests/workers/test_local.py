@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from simcli.workers.cores import usable_cores
-from simcli.workers.local import LocalWorkers
+from simcli.jobs.bench.measure import on_cores
+from simcli.workers.local import LocalWorkers, usable_cores
 
 IN_A_POOL = """
 import multiprocessing, simcli
@@ -37,22 +37,7 @@ def test_a_worker_imports_nothing_from_the_current_folder(monkeypatch):
         assert workers.submit(abs, -3).result() == 3
 
 
-@pytest.mark.parametrize(
-    ("groups", "files", "cores"),
-    [
-        ("0::/", {"cpu.max": "150000 100000"}, 2),
-        ("0::/a/b", {"a/b/cpu.max": "max 100000", "a/cpu.max": "300000 100000"}, 3),
-        ("0::/", {"cpu.max": "max 100000"}, 64),
-        ("1:cpu,cpuacct:/x", {"cpu,cpuacct/cpu.cfs_quota_us": "50000"}, 1),
-        ("1:cpu:/\n2:cpuset:/", {"cpu/cpu.cfs_quota_us": "-1"}, 64),
-    ],
-)
-def test_the_default_workers_honour_a_quota(groups, files, cores, monkeypatch):
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
-    Path("proc/self").mkdir(parents=True)
-    Path("proc/self/cgroup").write_text(groups)
-    for name, text in files.items():
-        (path := Path("sys/fs/cgroup", name)).parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-        path.with_name("cpu.cfs_period_us").write_text("100000")
-    assert usable_cores(Path()) == cores
+@pytest.mark.skipif(sys.platform != "linux", reason="sets the affinity")
+def test_the_default_workers_are_the_cores_that_may_be_used():
+    with on_cores(1):
+        assert usable_cores() == 1

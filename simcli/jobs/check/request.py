@@ -13,8 +13,7 @@ from simcli.players.bots.copies import Copies
 from simcli.settings.config import Config
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import PARSERS, Setting, parse_firings, parse_settings
-from simcli.workers.cores import usable_cores
-from simcli.workers.local import LocalWorkers
+from simcli.workers.local import LocalWorkers, usable_cores
 from simcli.workers.pool import KILLS_WORKERS
 
 _GAMES = 5

@@ -17,7 +17,7 @@ from simcli.store import spill
 from simcli.store.journal import BatchReader
 from simcli.store.manifest import Plan
 from simcli.store.store import Store
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 _GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1"), ("luck", "i4")])
 

@@ -23,7 +23,7 @@ from simcli.settings.config import Config
 from simcli.stats.inference import BOLD_BETS, open_horizons, sized_bets
 from simcli.stats.tally import BLOCK, no_sums, sums_of, too_lucky, warn_of_peeking
 from simcli.store.writer import RunWriter
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 
 MOST_GAMES = 200_000
 

@@ -15,10 +15,9 @@ from simcli.base.values import counted
 from simcli.game.placer import UNIFORM
 from simcli.jobs.hide.methods import SearchPlan
 from simcli.jobs.hide.space import Evaluator, Layouts, Scores, Space, TooManyFaults, first_of_each
-from simcli.jobs.run.approximations import approximations
-from simcli.jobs.run.bar import Bar
-from simcli.jobs.run.rollcall import absentees
+from simcli.jobs.run.progress import Bar
 from simcli.jobs.run.session import open_workers
+from simcli.jobs.run.startup import approximations, start_failures
 from simcli.players.bots.copies import Copies
 from simcli.settings.requests import Search
 from simcli.stats.inference import mean_interval
@@ -139,7 +138,7 @@ def search(request: Search) -> tuple[list[Row], Row, list[str]]:
     space = Space(request.first_rules, symmetric=not (spec.source or spec.prior))
     with Copies([spec], Path.cwd()) as copies, open_workers(request, Path.cwd(), copies) as workers:
         [spec], request = copies.specs, dataclasses.replace(request, strategy=copies.specs)
-        if reason := absentees([spec], request, workers).get(spec.name):
+        if reason := start_failures([spec], request, workers).get(spec.name):
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")
         for notice in approximations(request):
             logging.getLogger(__name__).warning("%s", notice)

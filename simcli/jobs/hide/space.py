@@ -16,8 +16,8 @@ from simcli.game.notation import layout_text
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import Rules, placements_on
 from simcli.game.sea import sea_for
-from simcli.jobs.run.bar import Bar
-from simcli.jobs.run.unit import Games, block_of
+from simcli.jobs.run.progress import Bar
+from simcli.jobs.run.work import Games, block_of
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault
 from simcli.settings.config import Entry

@@ -23,8 +23,7 @@ from simcli.jobs.play.match import Match, odds_in
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.factory import check_command, open_player, why_not_start
 from simcli.players.faults import BotFault
-from simcli.players.findings import Findings
-from simcli.players.player import Player, Seat
+from simcli.players.player import Findings, Player, Seat
 from simcli.players.spec import parse_spec
 from simcli.settings.requests import GAME_OF, PlayRequest
 

@@ -1,16 +1,54 @@
-"""What a person is told while the games are played: a bar, and whose timeouts hold it up."""
+"""Shows progress while the games are played: a bar, and whose timeouts hold it up."""
 
 import logging
+import sys
+import threading
 import time
 from collections import Counter
 from collections.abc import Mapping
 
 from simcli.base.values import counted
-from simcli.jobs.run.bar import Bar
 from simcli.players.notes import Fault
 from simcli.settings.config import BaseConfig
 from simcli.store.checkpoint import Progress
 from simcli.workers.records import Records
+
+
+class Bar:
+    """The progress bar. Its library is slow to load, so that waits until it is shown."""
+
+    def __init__(self, config: BaseConfig, total: int, done: int = 0) -> None:
+        self.done, self._shown = done, None
+        if config.quiet or not (sys.stderr and sys.stderr.isatty()):
+            return
+        from tqdm import tqdm
+
+        class Shown(tqdm):  # type: ignore[type-arg]
+            _lock = threading.RLock()  # its own would fix the caller's multiprocessing start method
+
+        self._shown = Shown(
+            initial=done,
+            total=total,
+            unit=f" {config.game_noun}s",
+            unit_scale=True,
+            miniters=0,
+            leave=False,
+            dynamic_ncols=True,
+        )
+
+    def update(self, more: int) -> None:
+        self.done += more
+        if self._shown is not None:
+            self._shown.update(more)
+
+    def clear(self) -> None:
+        if self._shown is not None:
+            self._shown.clear()
+
+    def close(self) -> None:
+        if self._shown is not None:
+            self._shown.close()
+
 
 # Timeouts are named once they are this many, and took this share of the time; then each time that
 # they have grown so many times more.
@@ -19,7 +57,7 @@ _FEWEST_TIMEOUTS, _LEAST_SHARE, _GROWTH = 3, 0.25, 5
 _log = logging.getLogger(__name__)
 
 
-class Onlooker:
+class ProgressDisplay:
     def __init__(self, config: BaseConfig, start: Progress, taken: Mapping[int, int]) -> None:
         """`taken` has the units that are taken over, by lane."""
         self._config, self._began = config, time.monotonic()

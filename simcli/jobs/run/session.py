@@ -12,31 +12,33 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from simcli.base import textio
 from simcli.base.errors import InputError, RunError, blaming, reason
-from simcli.jobs.run.approximations import approximations
-from simcli.jobs.run.progress import Onlooker
-from simcli.jobs.run.rollcall import call_roll
-from simcli.jobs.run.spotcheck import Samples, SpotCheck
-from simcli.jobs.run.works import continued, works_of
+from simcli.base.textio import Row
+from simcli.jobs.run.progress import ProgressDisplay
+from simcli.jobs.run.startup import Samples, SpotCheck, approximations, check_starts
+from simcli.jobs.run.work import continued, works_of
 from simcli.players.bots.copies import Copies
 from simcli.players.notes import Fault
 from simcli.players.versions import versions
-from simcli.settings.config import KINDS, BaseConfig
+from simcli.settings.config import KINDS, BaseConfig, Config, Contest
 from simcli.settings.inputs import Inputs, read_inputs
 from simcli.settings.parsing import Setting
+from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.forfeits import seats_of
+from simcli.stats.standings import placer_standings, standings
+from simcli.stats.sweeps import Curve, find_curves, find_sweeps
+from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky, warn_of_peeking
 from simcli.store.checkpoint import AnyTally, Progress
 from simcli.store.folder import FORMATS, claim_folder, reclaim_folder, resume_command
-from simcli.store.manifest import is_run_folder
+from simcli.store.manifest import is_run_folder, read_entrants, read_manifest
 from simcli.store.recover import PlayAgain
 from simcli.store.resume import refuse_changes, resume
 from simcli.store.reuse import Takeover, plan_reuse
 from simcli.store.writer import RunWriter
-from simcli.workers.batch import Batch
-from simcli.workers.cores import usable_cores
-from simcli.workers.local import LocalWorkers
+from simcli.workers.local import LocalWorkers, usable_cores
 from simcli.workers.pool import Workers
-from simcli.workers.records import Records, Work
+from simcli.workers.records import Batch, Records, Work
 from simcli.workers.schedule import Schedule
 
 _log = logging.getLogger(__name__)
@@ -86,11 +88,11 @@ def _batches(
     faults = [(seat, streak.stop - 1) for seat, streak in forfeits.streaks.items()]
     faults += [(lane, n.unit) for lane, r in start.leads for n in r.notes if isinstance(n, Fault)]
     works = continued(works, starts, [*faults, *(takeover.faults() if takeover else ())])
-    with contextlib.closing(Onlooker(config, start, starts)) as onlooker:
+    with contextlib.closing(ProgressDisplay(config, start, starts)) as display:
 
         def watch(lane: int, records: Records) -> None:
             inputs.observe(records.remarks)
-            onlooker.see(lane, records)
+            display.see(lane, records)
 
         schedule = Schedule(works, record, units, workers, start.leads, watch)
         schedule.retire(forfeits.lanes(config))
@@ -98,7 +100,7 @@ def _batches(
             forfeits = forfeits.after(played, config)
             schedule.retire(forfeits.lanes(config))
             yield forfeits.enforce(played, config, format.forfeit)
-            onlooker.reach(played.units.stop)
+            display.reach(played.units.stop)
 
 
 @contextlib.contextmanager
@@ -136,7 +138,7 @@ def open_play(
                 takeover, *notices = plan_reuse(
                     config.reuse, config, inputs, done, spot_check.for_reuse
                 )
-            start = call_roll(config, progress, workers, takeover.starts if takeover else {})
+            start = check_starts(config, progress, workers, takeover.starts if takeover else {})
             if samples and config.out:
                 with blaming(f"cannot resume {config.out}"):
                     refuse_changes(config.out, spot_check.for_resume(samples))
@@ -196,3 +198,34 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
     for name, count in zip(seats_of(config), writer.tally.faults.ravel().tolist(), strict=True):
         faults[name] += count
     return Finished(config, writer.folder, writer.tally, interrupted, dict(+faults))
+
+
+class Outcome(NamedTuple):
+    finished: Finished
+    standings: list[Row]
+    placers: list[Row]
+    versus: str | None
+    curves: list[Curve]
+
+
+def run_tournament(settings: Sequence[Setting]) -> Outcome:
+    config, _, tally, *_ = finished = play_all("run", settings)
+    assert isinstance(config, Config)
+    assert isinstance(tally, Tally)
+    if tally.luck is not None:
+        warn_of_peeking(too_lucky(config, tally.luck))
+    summary = list(summary_rows(config, tally))
+    ranked = standings(summary, match_rows(config, tally), config.versus)
+    placers, curves = placer_standings(summary, match_rows(config, tally)), list[Curve]()
+    if config.versus:
+        sweeps = find_sweeps(read_entrants(read_manifest(finished.folder)))
+        curves += find_curves(sweeps, map(textio.rounded, match_rows(config, tally)), config.versus)
+    return Outcome(finished, ranked, placers, config.versus, curves)
+
+
+def run_contest(settings: Sequence[Setting]) -> tuple[Finished, list[Row]]:
+    """With the rows of pairings.csv."""
+    contest, _, tally, *_ = finished = play_all("contest", settings)
+    assert isinstance(contest, Contest)
+    assert isinstance(tally, DuelTally)
+    return finished, list(map(textio.rounded, pairing_rows(contest, tally)))

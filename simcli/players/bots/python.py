@@ -9,10 +9,9 @@ from collections.abc import Callable
 from simcli.base import values
 from simcli.game.notation import Cell, Shot
 from simcli.game.sea import Sea
-from simcli.players.bots.choices import cell_chosen, cells_chosen
 from simcli.players.bots.position import History, LayoutText, Position
 from simcli.players.bots.refereeing import HOOKS, Trail, bot_seed
-from simcli.players.bots.strategy import Result, Strategy
+from simcli.players.bots.strategy import Result, Strategy, cell_chosen, cells_chosen
 from simcli.players.faults import BotFault
 
 _LONGEST_LAYOUT = 5000  # characters

@@ -20,7 +20,7 @@ from simcli.game.referee import IllegalShot
 from simcli.jobs.play.match import OTHER, Match, odds_in, sunk_ships
 from simcli.jobs.play.session import LogFile, Opponent, Review, review
 from simcli.players.faults import BotFault
-from simcli.players.findings import Findings
+from simcli.players.player import Findings
 from simcli.settings.requests import SIDES, Side
 from simcli.views.screens import wording
 from simcli.views.screens.pages import ReviewScreen

@@ -7,7 +7,7 @@ from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
 from simcli.jobs.play.match import Match, ship_names, sunk_ships
 from simcli.jobs.play.session import BENCHMARK, Review
-from simcli.players.findings import Findings, Habit
+from simcli.players.player import Findings, Habit
 from simcli.settings.requests import PlayRequest, Side
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}

@@ -10,7 +10,7 @@ from simcli.jobs.compare.verdict import Gate
 from simcli.players.notes import LUCK_UNIT, Luck
 from simcli.players.spec import parse_specs
 from simcli.settings.config import Config
-from simcli.workers.batch import Batch
+from simcli.workers.records import Batch
 from tests.jobs.compare.support import DIFFERENCES, NORMAL, RARE_GAIN, RARE_LOSS, REACH, shifted
 from tests.support import assert_refused, battlesim
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.jobs.run.unit import block_of
+from simcli.jobs.run.work import block_of
 from tests.support import battlesim, csv_bytes
 
 SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single"}

@@ -105,7 +105,7 @@ def test_a_change_to_a_file_that_a_bot_opened_is_noticed(way, caplog):
 
 def edit_during_the_run(monkeypatch, file):
     """Between the first block and the second."""
-    call = (games := importlib.import_module("simcli.jobs.run.unit").Games).__call__
+    call = (games := importlib.import_module("simcli.jobs.run.work").Games).__call__
 
     def edit_first(self, units):
         if units.start:

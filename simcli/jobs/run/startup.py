@@ -1,16 +1,86 @@
-"""Plays a few stored games again, since a bot may depend on more than the files that it opened."""
+"""The checks before a run's first game.
+
+Every bot must start. Before a bot's stored games are trusted, a few are played again, since it may
+depend on more than the files that it opened.
+"""
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from simcli.jobs.run.works import play_units, works_of
+from simcli.base.background import interruptible
+from simcli.base.errors import ListedErrors
+from simcli.game.sea import sea_for
+from simcli.jobs.run.work import play_units, works_of
+from simcli.players.factory import check_command, why_not_start
 from simcli.players.notes import Fault, Moves
+from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs
-from simcli.workers.pool import Workers
+from simcli.stats.forfeits import Forfeit
+from simcli.store.checkpoint import Progress
+from simcli.workers.pool import KILLS_WORKERS, Workers
 from simcli.workers.records import Note, Records, Work
+
+_INSTEAD = {"exact": "sample", "expert": "estimate"}
+
+
+def approximations(config: BaseConfig) -> Iterator[str]:
+    """Yields a note for each way in which a crowded sea makes the run approximate."""
+    seas = list(map(sea_for, config.all_rules))
+    kinds = [kind for kind in _INSTEAD if any(spec.kind == kind for spec in config.strategy)]
+    counted = (
+        interruptible(sea.position().odds, sea.tables.move_counting_budget(), 1, 0)[2]
+        for sea in seas
+    )
+    if kinds and not all(counted):
+        ways = " and ".join(f"{kind} will {_INSTEAD[kind]}" for kind in kinds)
+        yield f"this fleet has too many layouts to count, so {ways} until more of the sea is known"
+    if any(sea.dealer(placer).method == "MCMC" for sea in seas for placer in config.placers):
+        yield "the sea is so crowded that its uniform layouts come from a Markov chain"
+
+
+_log = logging.getLogger(__name__)
+
+
+def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
+    """Starts each player once. Returns why each that fails cannot start, by its name."""
+    terms = config.first_rules, config.limits, config.live_firing
+    calls = {spec: partial(why_not_start, spec, *terms) for spec in specs}
+    answers: Iterable[str | None] = workers.answers(list(calls.values()), KILLS_WORKERS)
+    return {spec.name: why for spec, why in zip(calls, answers, strict=True) if why}
+
+
+def check_starts(
+    config: BaseConfig, progress: Progress, workers: Workers, taken: Mapping[int, int]
+) -> Progress:
+    """Raises if a bot cannot start, unless the run is to keep going: then the bot forfeits.
+
+    `taken` has the units that are taken over, by lane. A bot with none left to play is not started.
+    """
+    first = dict(progress.forfeits.first)
+    seats = enumerate((lane, spec) for lane, specs in enumerate(config.lanes) for spec in specs)
+    playing = {seat: (lane, spec) for seat, (lane, spec) in seats if seat not in first}
+    due = (spec for lane, spec in playing.values() if taken.get(lane, 0) < config.units)
+    absent = start_failures(due, config, workers)
+    # A bot that has played must not forfeit the rest because the run was stopped.
+    begun = progress.tally.units or progress.leads
+    if absent and (begun or not config.keep_going):
+        rest = "the run needs them to go on" if begun else "--keep-going plays the rest"
+        raise ListedErrors(
+            f"these bots cannot start; {check_command(config.live_firing)} says more; {rest}:",
+            [f"{name}: {reason}" for name, reason in absent.items()],
+        )
+    for name, reason in absent.items():
+        _log.warning("%s cannot start, and forfeits: %s", name, reason)
+        gone = (seat for seat, (_, spec) in playing.items() if spec.name == name)
+        first |= dict.fromkeys(gone, Forfeit(0, f"could not start: {reason}"))
+    return dataclasses.replace(
+        progress, forfeits=dataclasses.replace(progress.forfeits, first=first)
+    )
+
 
 Samples = Mapping[int, Sequence[Moves | Fault]]  # by lane: the notes of its first games or duels
 Outcomes = dict[tuple[Any, ...], object]
