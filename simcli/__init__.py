@@ -11,7 +11,7 @@ They load on first use, so that the command line starts quickly.
 
 import importlib
 
-# Not typing's: until this module is loaded, the command cannot make Ctrl-C a quiet exit.
+# Importing typing would lengthen the time at start-up in which Ctrl-C prints a traceback.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from simcli.api import Run, Solution, compare, contest, hide, load, replay, report, run, solve
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from simcli.players.bots.position import Position
     from simcli.players.bots.strategy import Strategy
 
-    __version__: str
+__version__ = "0.1.0"  # pyproject.toml reads it from here
 
 __all__ = [
     "Cell",
@@ -59,8 +59,6 @@ _LIGHT = {
 
 
 def __getattr__(name: str) -> object:
-    if name == "__version__":
-        return importlib.import_module("importlib.metadata").version("battlesim-tournament")
     if name not in __all__:
         raise AttributeError(f"module 'simcli' has no attribute {name!r}")
     return getattr(importlib.import_module(f"simcli.{_LIGHT.get(name, 'api')}"), name)

@@ -9,10 +9,10 @@ from typing import NoReturn
 
 import click
 
+import simcli
 from simcli.base.errors import InputError, ListedErrors, RunError, reason
 from simcli.commands import exits
 from simcli.commands.bench import bench
-from simcli.commands.exits import Interrupts, flush_or_drop
 from simcli.commands.game import hide, play, solve
 from simcli.commands.results import compare, replay, report
 from simcli.commands.run import contest, run
@@ -36,7 +36,7 @@ Examples:
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="battlesim-tournament", message="battlesim %(version)s")
+@click.version_option(simcli.__version__, message="battlesim %(version)s")
 def battlesim() -> None:
     """Pit Battleship strategies against each other over thousands of games."""
 
@@ -81,11 +81,11 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        with Interrupts():
+        with exits.Interrupts():
             code = _exit_code()
     except (click.Abort, KeyboardInterrupt):
         code = exits.INTERRUPTED
     finally:
-        flush_or_drop(sys.stdout)
-        flush_or_drop(sys.stderr)
+        exits.flush_or_drop(sys.stdout)
+        exits.flush_or_drop(sys.stderr)
     sys.exit(code)
