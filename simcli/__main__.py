@@ -1,4 +1,4 @@
-"""The command's process. Until `main` can take a signal, as little as possible is loaded."""
+"""The command's entry point. It handles signals before it imports anything slow."""
 
 import gc
 import sys
@@ -7,12 +7,12 @@ import sys
 def start() -> None:
     # Loading modules makes many objects and little garbage, and at the end none needs collecting.
     gc.set_threshold(50_000)
-    from simcli.commands.exits import exit_on_interrupt, stand_in_for_closed_streams
+    from simcli.commands.exits import exit_on_interrupt, reopen_closed_streams
 
     exit_on_interrupt()
     from simcli.commands.main import main
 
-    stand_in_for_closed_streams()
+    reopen_closed_streams()
     try:
         main()
     finally:

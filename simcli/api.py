@@ -19,10 +19,12 @@ from simcli.jobs.replay import request as replays
 from simcli.jobs.run.session import Finished, run_contest, run_tournament
 from simcli.jobs.solve import advise
 from simcli.settings.configfile import read_config
-from simcli.settings.parsing import CONTEST_PARSERS, Setting, from_arguments, parse_path
+from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_path
 from simcli.settings.requests import HIDE_PARSERS, SOLVE_PARSERS, resolve_hide, resolve_solve
 from simcli.store.run import StoredRun
 from simcli.store.store import Store
+
+_log = logging.getLogger(__name__)
 
 
 class Run(StoredRun):
@@ -44,10 +46,10 @@ class Run(StoredRun):
         *,
         series: int | Iterable[int] | None = None,
     ) -> pd.DataFrame:
-        """A row for each shot, of these strategies or of all.
+        """Returns a row for each shot of the named strategies, or of all of them.
 
-        `games`, or a contest's `series`, is their numbers, or how many to take from the first.
-        Games that moves.csv lacks are played again, and InputError says if they come out otherwise.
+        `games`, or a contest's `series`, is a list of their numbers, or a count of the first ones.
+        Games that moves.csv lacks are played again, and InputError is raised if they now differ.
         """
         from simcli.jobs.shots import find_shots
 
@@ -67,7 +69,8 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.
     """
-    return _opened(run_tournament(_given(config, from_arguments(settings))).finished)
+    arguments = from_arguments(settings)
+    return _opened(run_tournament(read_config(config) + arguments).finished)
 
 
 def contest(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
@@ -77,20 +80,15 @@ def contest(config: str | os.PathLike[str] | None = None, **settings: object) ->
     showdown and gauntlet in place of games, cross_placers and adjust_luck. It raises the same
     errors.
     """
-    return _opened(run_contest(_given(config, from_arguments(settings, CONTEST_PARSERS)))[0])
-
-
-def _given(config: str | os.PathLike[str] | None, arguments: list[Setting]) -> list[Setting]:
-    return [*([] if config is None else read_config(config)), *arguments]
+    arguments = from_arguments(settings, CONTEST_PARSERS)
+    return _opened(run_contest(read_config(config) + arguments)[0])
 
 
 def _opened(finished: Finished) -> Run:
     if finished.interrupted:
         raise Interrupted(finished.folder)
     for name, count in finished.faults.items():
-        logging.getLogger(__name__).warning(
-            "%s has %s; see Run.faults", name, counted(count, "fault")
-        )
+        _log.warning("%s has %s; see Run.faults", name, counted(count, "fault"))
     return Run(finished.folder)
 
 
@@ -129,7 +127,7 @@ def report(
 def replay(
     run: str | os.PathLike[str], *, costliest: bool = False, **settings: object
 ) -> pd.DataFrame:
-    """Gives one game or duel, as `battlesim replay` does: a row for each shot, or the `costliest`.
+    """Returns a row for each shot of a game or duel, or the `costliest`, as `replay` does.
 
     The other keyword arguments are strategy and vs; for a run, game, lost_to, placer, touching and
     firing; and for a contest, series and duel.
@@ -153,7 +151,7 @@ def hide(**settings: object) -> pd.DataFrame:
     if hiding.interrupted:
         raise KeyboardInterrupt(f"the best layout so far is {hiding.rows[0]['layout']}")
     for warning in hiding.warnings:
-        logging.getLogger(__name__).warning("%s", warning)
+        _log.warning("%s", warning)
     table = pd.DataFrame(hiding.rows, columns=hiding.columns)
     table.attrs.update(hiding.facts)
     return table

@@ -19,7 +19,7 @@ INTERRUPTED = 130
 
 
 # `timeout` signals a command and then its group, and people press Ctrl-C twice. The second must not
-# cut short the summing up, though a later one may.
+# cut short the writing of results, though a later one may.
 _BURST_SECONDS = 2
 _RETRY_SECONDS = 0.01
 
@@ -86,14 +86,14 @@ class Interrupts:
         signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)
 
 
-def stand_in_for_closed_streams() -> None:
+def reopen_closed_streams() -> None:
     """Opens the null device in place of each closed standard stream.
 
     Otherwise the next file to be opened would take the stream's number, and all that is printed.
     """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            stream = open(os.devnull, mode, errors="replace")  # noqa: PTH123, SIM115 (for good)
+            stream = open(os.devnull, mode, errors="replace")  # noqa: PTH123, SIM115 (stays open)
             os.set_inheritable(stream.fileno(), True)
             setattr(sys, name, stream)
 

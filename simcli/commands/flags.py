@@ -4,6 +4,7 @@ Each arrives as it was typed, or as None if it was left out. simcli.settings che
 holds the defaults, for options and config files alike. Tests check the defaults named here.
 """
 
+import functools
 import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -17,6 +18,8 @@ Decorator = Callable[[Command], Command]
 
 
 def together(*flags: Decorator[Command]) -> Decorator[Command]:
+    """Returns a decorator that adds several options, in this order."""
+
     def apply(command: Command) -> Command:
         for flag in reversed(flags):
             command = flag(command)
@@ -25,8 +28,14 @@ def together(*flags: Decorator[Command]) -> Decorator[Command]:
     return apply
 
 
-def strategy(help: str) -> Decorator[Any]:
-    return click.option("-s", "--strategy", metavar="SPEC", multiple=True, help=help)
+# Each command gives these its own `help`.
+strategy = functools.partial(click.option, "-s", "--strategy", metavar="SPEC", multiple=True)
+placer = functools.partial(click.option, "--placer", metavar="NAME", multiple=True)
+touching = functools.partial(click.option, "--touching", metavar="allowed|apart", multiple=True)
+firing = functools.partial(
+    click.option, "--firing", metavar="single|again|salvo[:N]", multiple=True
+)
+games = functools.partial(click.option, "--games", metavar="N")
 
 
 def _last(_: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> str | None:
@@ -36,7 +45,7 @@ def _last(_: click.Context, flag: click.Parameter, given: tuple[str, ...]) -> st
 
 
 def one_rule(name: str, metavar: str, help: str) -> Decorator[Any]:
-    """Returns an option that takes one value, and warns if it is repeated as other rules can be."""
+    """Returns an option that takes one value, and warns if it is given several."""
     return click.option(name, metavar=metavar, help=help, multiple=True, callback=_last)
 
 
@@ -47,47 +56,31 @@ rules = one_rule(
     "own flag overrides it.",
 )
 
-options = together(
-    click.option(
-        "--touching",
-        metavar="allowed|apart",
-        multiple=True,
+run_rules = together(
+    touching(
         help="With apart, ships are never neighbours, not even at a corner. Repeat it to play "
-        "under both rules.  [default: allowed, apart]",
+        "under both rules.  [default: allowed, apart]"
     ),
-    click.option(
-        "--firing",
+    firing(
         metavar="single|again",
-        multiple=True,
         help="With single, a turn is one shot. With again, a hit earns another shot. Repeat it to "
         "play under both rules.  [default: single, again]",
     ),
-    click.option(
-        "--placer",
-        metavar="NAME",
-        multiple=True,
+    placer(
         help="How the fleets are hidden: a placer from `battlesim list`, or file:PATH for your own"
         " layouts, which are used in turn. Repeat it to play against several.  [default: "
-        "uniform]",
+        "uniform]"
     ),
 )
 
-one_touching = click.option(
-    "--touching",
-    metavar="allowed|apart",
-    multiple=True,
-    help="With apart, ships are never neighbours, not even at a corner.  [default: allowed]",
+one_touching = touching(
+    help="With apart, ships are never neighbours, not even at a corner.  [default: allowed]"
 )
 
-FIRINGS = "single|again|salvo[:N]"
-
-one_firing = click.option(
-    "--firing",
-    metavar=FIRINGS,
-    multiple=True,
+one_firing = firing(
     help="With single, a turn is one shot. With again, a hit earns another. With salvo, a turn"
     " has one shot for each of your ships afloat, or N shots, and all are named before "
-    "any is answered.  [default: single]",
+    "any is answered.  [default: single]"
 )
 
 board_and_fleet = together(
@@ -103,7 +96,7 @@ board_and_fleet = together(
     ),
 )
 
-sea = together(
+board_fleet_and_sunk = together(
     board_and_fleet,
     one_rule(
         "--sunk",
@@ -153,7 +146,6 @@ faults = together(
     click.option(
         "--keep-going",
         is_flag=True,
-        default=None,
         help="If a bot cannot start, let it forfeit and play the others, instead of stopping.",
     ),
 )
@@ -161,7 +153,6 @@ faults = together(
 adjust_luck = click.option(
     "--adjust-luck",
     is_flag=True,
-    default=None,
     help="Also give each game's shots with its luck taken out, and judge by those. Far fewer "
     "games then show a difference.",
 )
@@ -186,24 +177,22 @@ workers = together(
 overwrite = click.option(
     "--overwrite",
     is_flag=True,
-    default=None,
     help="Replace the results in --out. Other files there stay, and a folder that holds no "
     "results is refused.",
 )
 
 
 def folder(unit: str, rows: str) -> Decorator[Any]:
+    """Returns the options for storing results. `unit` is a flag's name, and `rows` a file's."""
     return together(
         click.option(
             "--no-games-csv",
             is_flag=True,
-            default=None,
             help=f"Leave out {rows} and moves.csv to save space. --resume still works.",
         ),
         click.option(
             "--record",
             is_flag=True,
-            default=None,
             help="Keep the moves of built-in strategies in moves.csv, as those of bots always are.",
         ),
         workers,
@@ -217,7 +206,6 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
         click.option(
             "--resume",
             is_flag=True,
-            default=None,
             help=f"Finish what was stopped in --out, with its own settings, or extend it to "
             f"a higher --{unit}.",
         ),
@@ -230,9 +218,7 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
     )
 
 
-quiet = click.option(
-    "-q", "--quiet", is_flag=True, default=None, help="Do not show the progress bar."
-)
+quiet = click.option("-q", "--quiet", is_flag=True, help="Do not show the progress bar.")
 
 output_format = click.option(
     "--format",

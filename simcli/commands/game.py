@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from simcli.base import textio
 from simcli.base.errors import InputError, RunError, blaming
 from simcli.commands import exits, flags
 
@@ -23,7 +24,7 @@ Examples:
 @click.command(epilog=SOLVE_EXAMPLES, short_help="Show the odds in a position, and the best shot.")
 @click.argument("file", required=False)
 @flags.strategy(
-    "The strategy whose shot is advised, written as for `battlesim run`.  [default: expert]"
+    help="The strategy whose shot is advised, written as for `battlesim run`.  [default: expert]"
 )
 @click.option(
     "--prior",
@@ -35,14 +36,11 @@ Examples:
 @flags.rules
 @flags.one_touching
 @click.option("--shots", metavar="N", help="Advise a salvo of N shots instead of one shot.")
-@click.option(
-    "--firing",
-    metavar=flags.FIRINGS,
-    multiple=True,
+@flags.firing(
     help="salvo:N is the same as --shots N, and salvo starts with one shot for each ship. The "
-    "other rules change no advice.",
+    "other rules change no advice."
 )
-@flags.sea
+@flags.board_fleet_and_sunk
 @click.option(
     "--method",
     metavar="exact|montecarlo",
@@ -59,10 +57,7 @@ Examples:
     "--plot", metavar="FILE", help="Save the heat map as a .png, .svg, .pdf or .jpg file."
 )
 @click.option(
-    "--overwrite",
-    is_flag=True,
-    default=None,
-    help="Let --plot replace a file that battlesim did not write.",
+    "--overwrite", is_flag=True, help="Let --plot replace a file that battlesim did not write."
 )
 @click.option(
     "-i",
@@ -77,17 +72,10 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     FILE has a shot a line, such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'. Give - to read standard
     input, or leave it out for the empty board.
     """
-    from simcli.base import textio
     from simcli.jobs.solve import Advice, advise
     from simcli.settings.parsing import from_flags
     from simcli.settings.requests import resolve_solve
-    from simcli.views.terminal.solve import (
-        CELL_COLUMNS,
-        advice_document,
-        cell_rows,
-        converse,
-        show_advice,
-    )
+    from simcli.views.terminal.solve import converse, show_advice
 
     if interactive and file == "-":
         raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
@@ -106,14 +94,11 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
         return
     advice = advise(request)
     plot(advice)
-    document, rows = advice_document(advice), cell_rows(advice)
-    if not textio.print_for_programs(format, document, CELL_COLUMNS, rows):
-        show_advice(advice, format)
+    show_advice(advice, format)
 
 
 def _read(file: str | None) -> tuple[str, str]:
     """Returns the log's text, and the name that messages give it."""
-    from simcli.base import textio
     from simcli.settings.configfile import refuse_preset
 
     if file is None:
@@ -138,12 +123,9 @@ Examples:
 
 
 @click.command(epilog=HIDE_EXAMPLES, short_help="Deal layouts, or find a strategy's blind spots.")
-@click.option(
-    "--placer",
-    metavar="NAME",
-    multiple=True,
+@flags.placer(
     help="Print the layouts that this placer (see `battlesim list`) deals in a run with the "
-    "same seed.  [default: uniform]",
+    "same seed.  [default: uniform]"
 )
 @click.option(
     "--against",
@@ -159,18 +141,11 @@ Examples:
 )
 @flags.rules
 @flags.one_touching
-@click.option(
-    "--firing",
-    metavar=flags.FIRINGS,
-    multiple=True,
-    help="Accepted so that the same rule options work everywhere. It changes no layout.",
-)
-@flags.sea
-@click.option(
-    "--games",
-    metavar="N",
+@flags.firing(help="Accepted so that the same rule options work everywhere. It changes no layout.")
+@flags.board_fleet_and_sunk
+@flags.games(
     help="The number of games that the search may play, including those that measure its "
-    "result. It needs at least 20 for each layout.  [default: 600000]",
+    "result. It needs at least 20 for each layout.  [default: 600000]"
 )
 @click.option(
     "--method",
@@ -198,18 +173,15 @@ def hide(format: str | None, **given: object) -> None:
     """Print layouts, as a file that --placer file:PATH reads.
 
     They are a placer's, or with --against the best hiding places that a search finds. Its figures
-    come from fresh games, and are a floor on the strategy's worst case.
+    come from fresh games, and are a lower bound on the strategy's worst case.
     """
-    from simcli.base import textio
     from simcli.jobs.hide import find_hiding
     from simcli.settings.parsing import from_flags
     from simcli.settings.requests import resolve_hide
     from simcli.views.terminal.listings import show_hiding
 
     hiding = find_hiding(resolve_hide(from_flags(given)))
-    document = hiding.facts | {"layouts": hiding.rows}
-    if not textio.print_for_programs(format, document, hiding.columns, hiding.rows):
-        show_hiding(hiding, format)
+    show_hiding(hiding, format)
     for warning in hiding.warnings:
         click.echo(warning, err=True)
     if hiding.interrupted or hiding.facts.get("faults"):
@@ -228,12 +200,12 @@ Examples:
 @click.command(epilog=PLAY_EXAMPLES, short_help="Play against a strategy in the terminal.")
 @click.argument("config", required=False)
 @flags.strategy(
-    "Your opponent: a built-in (see `battlesim list`) or a bot, written as for `battlesim"
+    help="Your opponent: a built-in (see `battlesim list`) or a bot, written as for `battlesim"
     " run`.  [default: normal]"
 )
 @flags.one_touching
 @flags.one_firing
-@flags.sea
+@flags.board_fleet_and_sunk
 @click.option("--first", metavar="you|opponent", help="Who fires first.  [default: you]")
 @click.option(
     "--seed",
@@ -247,9 +219,7 @@ Examples:
     metavar="FILE",
     help="Save your shots in this file, as a log that `battlesim solve` reads.",
 )
-@click.option(
-    "--overwrite", is_flag=True, default=None, help="Let --save replace a file that exists."
-)
+@click.option("--overwrite", is_flag=True, help="Let --save replace a file that exists.")
 def play(config: str | None, **given: object) -> None:
     """Place a fleet and play a strategy, by mouse or keyboard.
 
@@ -260,7 +230,7 @@ def play(config: str | None, **given: object) -> None:
     from simcli.settings.parsing import from_flags
     from simcli.settings.requests import resolve_play
 
-    request = resolve_play([] if config is None else read_config(config), from_flags(given))
+    request = resolve_play(read_config(config), from_flags(given))
     session = PlaySession(request)
     _check_terminal()
     check_starts(request)

@@ -1,17 +1,10 @@
 """The commands that examine results: `compare`, `report` and `replay`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
-from simcli.base.errors import blaming
+from simcli.base.errors import InputError, blaming
 from simcli.base.textio import FORMATS
 from simcli.commands import exits, flags
-
-if TYPE_CHECKING:
-    from simcli.jobs.compare.contests import ContestRanking
-    from simcli.jobs.compare.runs import Ranking
-    from simcli.jobs.compare.verdict import Comparison
 
 COMPARE_EXAMPLES = """\b
 Examples:
@@ -48,7 +41,6 @@ Examples:
 @click.option(
     "--identical",
     is_flag=True,
-    default=None,
     help="Fail if any game or duel that both sides played came out differently, and name the "
     "first.",
 )
@@ -61,17 +53,15 @@ Examples:
 )
 @flags.output_format
 @flags.strategy(
-    "Give this twice, BASE and then NEW, to play two strategies now instead of reading "
+    help="Give this twice, BASE and then NEW, to play two strategies now instead of reading "
     "results. They are written as for `battlesim run`. The options below apply only with "
     "this one."
 )
 @flags.rules
-@flags.options
-@flags.sea
-@click.option(
-    "--games",
-    metavar="N",
-    help="Stop after this many games, even if the answer is not yet known.  [default: 200000]",
+@flags.run_rules
+@flags.board_fleet_and_sunk
+@flags.games(
+    help="Stop after this many games, even if the answer is not yet known.  [default: 200000]"
 )
 @flags.adjust_luck
 @flags.seed
@@ -95,52 +85,17 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
     from simcli.jobs.compare import request
     from simcli.jobs.compare.verdict import Comparison
     from simcli.settings.parsing import from_flags
+    from simcli.views.terminal.comparison import show_comparison
 
     result = request.compare(runs, from_flags(given))
-    if not isinstance(result, Comparison):
-        _print_ranking(result, format)
+    show_comparison(result, format)
+    if not isinstance(result, Comparison):  # a ranking cannot fail
         return
-    _print_comparison(result, format)
     if result.interrupted or result.failed:
         raise click.exceptions.Exit(exits.INTERRUPTED if result.interrupted else exits.REGRESSION)
     if result.faulted:
         click.echo("A bot faulted; add --out DIR to keep faults.csv and its log.", err=True)
         raise click.exceptions.Exit(exits.BOT_FAULTED)
-
-
-def _print_ranking(ranking: "Ranking | ContestRanking", output_format: str | None) -> None:
-    from simcli.base import textio
-    from simcli.jobs.compare.runs import Ranking
-    from simcli.jobs.compare.verdict import comparison_columns
-    from simcli.views.terminal import say, show
-    from simcli.views.terminal.comparison import contest_ranking, machine_row, run_ranking
-
-    document, shown, notes = (
-        run_ranking(ranking) if isinstance(ranking, Ranking) else contest_ranking(ranking)
-    )
-    rows = [textio.rounded(machine_row(gap)) for gap in ranking.gaps]
-    if not textio.print_for_programs(
-        output_format, {"rows": rows, **document}, comparison_columns(rows), rows
-    ):
-        show(shown, output_format)
-        say(notes, output_format)
-
-
-def _print_comparison(comparison: "Comparison", output_format: str | None) -> None:
-    from simcli.base import textio
-    from simcli.jobs.compare.verdict import comparison_columns
-    from simcli.views.terminal import comparison as display
-    from simcli.views.terminal import say, show
-
-    rows = [textio.rounded(display.machine_row(row)) for row in comparison.judgements]
-    outcome = list(display.outcome_lines(comparison))
-    document = {"rows": rows, "failed": comparison.failed, "notes": comparison.notes}
-    if not textio.print_for_programs(output_format, document, comparison_columns(rows), rows):
-        show(display.comparison_tables(comparison), output_format)
-        say([*display.comparison_notes(comparison), *outcome], output_format)
-    # Where the result goes to a program or a comment, a build's log should still say why it failed.
-    if comparison.failed and output_format not in (None, "table"):
-        click.echo("\n".join(outcome), err=True)
 
 
 REPORT_EXAMPLES = """\b
@@ -226,20 +181,10 @@ Examples:
 @click.option(
     "--duel", metavar="N", help="The duel of that series to show, counting from 0.  [default: 0]"
 )
-@flags.together(
-    *(
-        click.option(
-            f"--{key}",
-            metavar=metavar,
-            multiple=True,
-            help=f"The run's {key} option to show. By default, its first.",
-        )
-        for key, metavar in (
-            ("placer", "NAME"),
-            ("touching", "allowed|apart"),
-            ("firing", "single|again"),
-        )
-    )
+@flags.placer(help="The run's placer option to show. By default, its first.")
+@flags.touching(help="The run's touching option to show. By default, its first.")
+@flags.firing(
+    metavar="single|again", help="The run's firing option to show. By default, its first."
 )
 @click.option(
     "--costliest",
@@ -262,28 +207,16 @@ Examples:
 )
 def replay(run: str, costliest: bool, delay: str, format: str | None, **given: object) -> None:
     """Show one game or duel of the run or contest in the folder RUN, with the odds at each shot."""
-    from simcli.base import textio, values
-    from simcli.base.errors import InputError, blaming
+    from simcli.base import values
     from simcli.jobs.replay.request import find_replay
     from simcli.settings.parsing import from_flags, parse_path
     from simcli.store.store import Store
-    from simcli.views.terminal import replay as display
+    from simcli.views.terminal.replay import show_replay
 
     with blaming("--delay"):
         pause = values.real(delay, 0, 60)
     if costliest and format == "log":
         raise InputError("--costliest lists a few shots, and --format log needs all; give one")
     played = find_replay(Store(parse_path(run)), from_flags(given))
-    if format == "json":
-        click.echo(textio.json_text(display.replay_document(played, costliest)), nl=False)
-    elif format == "csv":
-        click.echo(textio.csv_text(*played.table(costliest)), nl=False)
-    elif format == "log":
-        click.echo("\n".join(display.log_lines(played)))
-    elif costliest:
-        display.write_costs(played, format)
-    elif format == "markdown":
-        display.write_markdown(played)
-    else:
-        display.draw_replay(played, pause)
+    show_replay(played, format, costliest, pause)
     played.warn_of_differences()

@@ -28,26 +28,23 @@ Examples:
 @click.command(epilog=RUN_EXAMPLES, short_help="Play a tournament and write a run folder.")
 @click.argument("config", required=False)
 @flags.strategy(
-    "A strategy to play; repeat it for up to 200. A built-in is "
+    help="A strategy to play; repeat it for up to 200. A built-in is "
     "[NAME=]KIND[:OPTION=VALUE,...] (see `battlesim list`). Your own bot is "
     '[NAME=]py:FILE[:CLASS] or [NAME=]cmd:"COMMAND". OPTION=A|B enters the strategy once '
     "for each value.  [default: easy, normal, hard, montecarlo, exact, expert]"
 )
-@flags.options
+@flags.run_rules
 @click.option(
     "--cross-placers",
     is_flag=True,
-    default=None,
     help="Also work out the duels in which the two sides hide by different placers, which "
     "gives each placer a win rate.",
 )
 @flags.versus
-@flags.sea
-@click.option(
-    "--games",
-    metavar="N",
+@flags.board_fleet_and_sunk
+@flags.games(
     help="The number of games for each strategy, placer and touching rule. 1e6 and 1,000,000 "
-    "are read too.  [default: 2000]",
+    "are read too.  [default: 2000]"
 )
 @flags.adjust_luck
 @flags.seed
@@ -66,37 +63,13 @@ def run(config: str | None, **given: object) -> None:
     The exit code is 1 if the run could not finish, 2 for bad input, 4 if a bot faulted, and 130 if
     it was interrupted. Whatever was played is kept.
     """
-    from simcli.base import textio
     from simcli.jobs.run.session import run_tournament
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
-    from simcli.stats.standings import standings_columns
-    from simcli.views.terminal import say, show
-    from simcli.views.terminal.standings import (
-        lead_sentences,
-        level_tables,
-        placer_tables,
-        standings_notes,
-        standings_tables,
-    )
+    from simcli.views.terminal.standings import show_run
 
-    outcome = run_tournament([*([] if config is None else read_config(config)), *from_flags(given)])
-    ranked, placers = (list(map(textio.rounded, r)) for r in (outcome.standings, outcome.placers))
-    document = {"folder": str(outcome.finished.folder), "standings": ranked, "placers": placers}
-    output_format = outcome.finished.config.format
-    if not textio.print_for_programs(output_format, document, standings_columns(ranked), ranked):
-        several, verdicts = len(outcome.finished.config.strategy) > 1, None
-        if several and not outcome.finished.interrupted:  # as `compare` tests no unfinished run
-            from simcli.jobs.compare.runs import find_verdicts
-            from simcli.store.store import Store
-
-            verdicts = find_verdicts(Store(outcome.finished.folder))
-        show(standings_tables(outcome.standings, outcome.versus, verdicts), output_format)
-        show(placer_tables(outcome.placers), output_format)
-        show(level_tables(outcome.curves, outcome.versus or ""), output_format)
-        if several:
-            say(lead_sentences(outcome.standings, verdicts), output_format)
-            say(standings_notes(verdicts), output_format)
+    outcome = run_tournament(read_config(config) + from_flags(given))
+    show_run(outcome)
     _finish(outcome.finished)
 
 
@@ -116,7 +89,7 @@ Examples:
 )
 @click.argument("config", required=False)
 @flags.strategy(
-    "A player, written as for `battlesim run`; repeat it for 2 to 100. A built-in also "
+    help="A player, written as for `battlesim run`; repeat it for 2 to 100. A built-in also "
     "takes the option placer=NAME, which hides its fleet.  [default: hunt, normal, hard, "
     "expert]"
 )
@@ -143,16 +116,13 @@ Examples:
     metavar="shown|hidden",
     help="Whether each player sees the other's whole layout after a duel.  [default: shown]",
 )
-@click.option(
-    "--placer",
-    metavar="NAME",
-    multiple=True,
+@flags.placer(
     help="How to hide the fleet of every player that does not hide its own: a placer from "
-    "`battlesim list`, or file:PATH.  [default: uniform]",
+    "`battlesim list`, or file:PATH.  [default: uniform]"
 )
 @flags.one_touching
 @flags.one_firing
-@flags.sea
+@flags.board_fleet_and_sunk
 @flags.seed
 @flags.timeouts
 @flags.faults
@@ -165,29 +135,13 @@ def contest(config: str | None, **given: object) -> None:
     Bots may hide their own fleets, watch the other's shots and remember a whole series. CONFIG and
     the exit codes are as for `battlesim run`.
     """
-    from simcli.base import textio
     from simcli.jobs.run.session import run_contest
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
-    from simcli.stats.ratings import Ratings
-    from simcli.store.contests import STANDINGS, ContestFormat
-    from simcli.views.terminal import say, show
-    from simcli.views.terminal.standings import (
-        contest_document,
-        contest_lead,
-        contest_notes,
-        contest_tables,
-    )
+    from simcli.views.terminal.standings import show_contest
 
-    finished, pairings = run_contest(
-        [*([] if config is None else read_config(config)), *from_flags(given)]
-    )
-    ratings, output_format = Ratings(pairings), finished.config.format
-    document = {"folder": str(finished.folder), **contest_document(ratings)}
-    columns = ContestFormat.schemas[STANDINGS].columns
-    if not textio.print_for_programs(output_format, document, columns, ratings.standings()):
-        show(contest_tables(ratings), output_format)
-        say([*contest_lead(ratings), *contest_notes(ratings)], output_format)
+    finished, pairings = run_contest(read_config(config) + from_flags(given))
+    show_contest(finished, pairings)
     _finish(finished)
 
 
@@ -201,18 +155,13 @@ def _finish(finished: "Finished") -> None:
     if config.format != "json":
         click.echo(f"Results are in {folder}", err=config.format != "table")
     if faults:
-        counts, total = (
-            ", ".join(f"{name} {n:,}" for name, n in faults.items()),
-            sum(faults.values()),
-        )
-        what = (
-            f"{counted(total, 'game')} faulted" if config.kind == "run" else counted(total, "fault")
-        )
-        click.echo(f"{what} ({counts}); see {folder / FAULTS}", err=True)
+        counts = ", ".join(f"{name} {count:,}" for name, count in faults.items())
+        total = counted(sum(faults.values()), "fault")
+        click.echo(f"{total} ({counts}); see {folder / FAULTS}", err=True)
     if interrupted:
-        kept = f"The {config.unit_key} played so far are kept"
         click.echo(
-            f"Interrupted. {kept}. To go on:\n{resume_command(folder, config.scheduler)}", err=True
+            f"Interrupted. The {config.unit_key} played so far are kept. To go on:", err=True
         )
+        click.echo(resume_command(folder, config.scheduler), err=True)
     if interrupted or faults:
         raise click.exceptions.Exit(exits.INTERRUPTED if interrupted else exits.BOT_FAULTED)

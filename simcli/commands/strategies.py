@@ -15,28 +15,18 @@ Examples:
 @click.command(epilog=CHECK_EXAMPLES, short_help="Try a bot, and say what is wrong with it.")
 @click.argument("strategy", nargs=-1, required=True, metavar="SPEC...")
 @flags.rules
-@click.option(
-    "--touching",
-    metavar="allowed|apart",
-    multiple=True,
-    help="Try only this touching rule. By default both are tried.",
-)
+@flags.touching(help="Try only this touching rule. By default both are tried.")
 @flags.one_rule(
     "--sunk",
     "reveal|length|silent|named",
     "Try only this rule for what a sinking tells. By default all but named are tried.",
 )
-@click.option(
-    "--firing",
-    metavar=flags.FIRINGS,
-    multiple=True,
+@flags.firing(
     help="Play duels under this firing rule; repeat it for several. By default only a bot that"
-    " hides, watches or fires salvos plays duels.",
+    " hides, watches or fires salvos plays duels."
 )
 @flags.board_and_fleet
-@click.option(
-    "--games", metavar="N", help="The number of games to play under each rule.  [default: 5]"
-)
+@flags.games(help="The number of games to play under each rule.  [default: 5]")
 @flags.seed
 @flags.timeouts
 @flags.local_workers
@@ -47,18 +37,12 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
     A SPEC is written as for `battlesim run`. The exit code is 2 if a bot cannot start, and
     otherwise 4 if anything is wrong with one.
     """
-    from simcli.base import textio
     from simcli.jobs.check.request import check_bots
     from simcli.settings.parsing import Setting, from_flags
-    from simcli.views.terminal.listings import CHECK_COLUMNS, check_row, say_verdict
+    from simcli.views.terminal.listings import show_checks
 
-    rows = []
-    for name, verdict in check_bots([Setting("strategy", strategy, "SPEC"), *from_flags(given)]):
-        rows.append(check_row(name, verdict))
-        if format not in ("json", "csv"):
-            say_verdict(name, verdict, format)
-    textio.print_for_programs(format, rows, CHECK_COLUMNS, rows)
-    if problems := {row["status"] for row in rows} - {"ok"}:
+    verdicts = check_bots([Setting("strategy", strategy, "SPEC"), *from_flags(given)])
+    if problems := show_checks(verdicts, format) - {"ok"}:
         code = exits.BAD_INPUT if "cannot_start" in problems else exits.BOT_FAULTED
         raise click.exceptions.Exit(code)
 
@@ -74,14 +58,6 @@ Examples:
 @flags.output_format
 def list_(format: str | None) -> None:
     """List the strategies and their options, the placers and the presets."""
-    from simcli.base import textio
-    from simcli.views.terminal import show
-    from simcli.views.terminal.listings import (
-        LISTING_COLUMNS,
-        listing,
-        listing_rows,
-        listing_tables,
-    )
+    from simcli.views.terminal.listings import show_listing
 
-    if not textio.print_for_programs(format, listing(), LISTING_COLUMNS, listing_rows()):
-        show(listing_tables(), format)
+    show_listing(format)

@@ -99,8 +99,10 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
     return list(settings.values())
 
 
-def read_config(source: str | os.PathLike[str]) -> list[Setting]:
+def read_config(source: str | os.PathLike[str] | None) -> list[Setting]:
     """Returns the settings of a config file or, if there is no such file, of a preset."""
+    if source is None:
+        return []
     name = os.fspath(source)
     if name.endswith(".py") or name.startswith(("py:", "cmd:")):
         raise InputError(f"{name} is no config file; each bot needs its own -s, as in -s py:bot.py")

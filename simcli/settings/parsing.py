@@ -189,8 +189,8 @@ def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) 
 
 
 def from_flags(flags: Mapping[str, object]) -> list[Setting]:
-    """Returns the settings in Click's values. None and an empty tuple mean not given."""
-    given = {key: value for key, value in flags.items() if value not in (None, ())}
+    """Returns the settings in Click's values. None, False and () mean not given."""
+    given = {k: v for k, v in flags.items() if v not in (None, ()) and v is not False}
     return [Setting(key, value, "--" + key.replace("_", "-")) for key, value in given.items()]
 
 

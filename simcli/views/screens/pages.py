@@ -19,7 +19,7 @@ from simcli.jobs.play.session import BENCHMARK, Review
 from simcli.settings.requests import PlayRequest
 from simcli.views.screens import wording
 from simcli.views.screens.widgets import HIT, LEGEND, QUIT, BoardDrawing, KeyBar, order_looks
-from simcli.views.terminal.board import COST, cost_table, crowding_notes, estimate_notes
+from simcli.views.terminal.board import cost_notes, cost_table
 
 _RULES = {
     "allowed": "Ships may touch.",
@@ -94,21 +94,19 @@ class HelpScreen(Screen[None]):
 
 
 def _costliest(review: Review) -> Iterator[Static]:
-    yield from map(Static, crowding_notes(len(review.yours.shots) - len(review.choices)))
-    if not review.costliest:
-        if review.choices:
-            yield Static("No costly shots: you always fired at a likeliest cell.", classes="title")
-        return
-    costs = cost_table("Your costliest shots", review.costliest)
-    table = Table(box=None, pad_edge=False, padding=(0, 1))
-    for heading, numeric, *_ in costs.columns:
-        table.add_column(heading, justify="right" if numeric else "left", header_style="color(248)")
-    for row in costs.rows:
-        table.add_row(*row)
-    yield Static(costs.title, classes="title")
-    yield Static(COST, classes="note")
-    yield Static(table)
-    yield from (Static(note, classes="note") for note in estimate_notes(review.costliest))
+    if review.costliest:
+        title, columns, rows = cost_table("Your costliest shots", review.costliest)
+        table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="color(248)")
+        for column in columns:
+            table.add_column(column.heading, justify="right" if column.numeric else "left")
+        for row in rows:
+            table.add_row(*row)
+        yield Static(title, classes="title")
+        yield Static(table)
+    elif review.choices:
+        yield Static("No costly shots: you always fired at a likeliest cell.", classes="title")
+    for note in cost_notes(review.costliest, len(review.yours.shots) - len(review.choices)):
+        yield Static(note, classes="note")
 
 
 class ReviewScreen(Screen[None]):

@@ -1,11 +1,10 @@
-"""What the commands print. This module has what they all use: tables and sentences.
+"""What the commands print. This module has the tables and sentences that they all use.
 
-They are drawn for the terminal or written as Markdown. Their text is never markup.
+These are drawn for the terminal or written as Markdown. Their text is never markup.
 """
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import rich.box
@@ -28,11 +27,13 @@ class Column(NamedTuple):
     pinned: bool = False  # it names the row, so it stays in view while a page's table scrolls
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
+
+
+Block = Table | str  # a string is a paragraph
 
 
 def figures(heading: str, meaning: str = "", minor: bool = False) -> Column:
@@ -82,7 +83,7 @@ def _escape(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$@#])", r"\\\1", " ".join(text.split()))
 
 
-def markdown(table: Table) -> str:
+def _markdown(table: Table) -> str:
     lines = [
         [_escape(column.heading) for column in table.columns],
         ["--:" if column.numeric else "---" for column in table.columns],
@@ -92,18 +93,12 @@ def markdown(table: Table) -> str:
     return f"**{_escape(table.title)}**\n\n{body}"
 
 
-def show(tables: Iterable[Table], output_format: str | None) -> None:
-    for table in tables:
+def show(blocks: Iterable[Block], output_format: str | None = None) -> None:
+    """Prints tables and paragraphs, as Markdown or for the terminal."""
+    for block in blocks:
         if output_format == "markdown":
-            print(markdown(table))
+            print(_markdown(block) if isinstance(block, Table) else f"{_escape(block)}\n")
+        elif isinstance(block, Table):
+            _draw(block)
         else:
-            _draw(table)
-
-
-def say(lines: Iterable[str], output_format: str | None) -> None:
-    """Prints the sentences that go with the tables."""
-    for line in lines:
-        if output_format == "markdown":
-            print(_escape(line), end="\n\n")
-        else:
-            console().print(Text(line))
+            console().print(Text(block))

@@ -9,7 +9,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, column_letters
 from simcli.game.odds import Choice, Odds
 from simcli.game.rules import Board, Rules
-from simcli.views.terminal import Column, Table
+from simcli.views.terminal import Column, Table, figures
 
 MISS, HIT, SUNK, SHIP = "o", "X", "#", "S"
 
@@ -99,7 +99,7 @@ def states_map(board: Board, states: Sequence[Sequence[int]]) -> Text:
 
 def heat_table(title: str, odds: Odds, chosen: Collection[Cell]) -> Table:
     board, shown = odds.log.rules.board, labels(odds, chosen)
-    columns = [Column(heading, numeric=True) for heading in ("", *column_letters(board.width))]
+    columns = [figures(heading) for heading in ("", *column_letters(board.width))]
     rows = [
         [str(row + 1), *(shown[Cell(column, row)] for column in range(board.width))]
         for row in range(board.height)
@@ -107,30 +107,25 @@ def heat_table(title: str, odds: Odds, chosen: Collection[Cell]) -> Table:
     return Table(title, columns, rows)
 
 
-COST = "Cost: how far a shot's chance of a hit fell below the best on the board."
-
-_COLUMNS = [
-    Column(head, numeric=bool(head)) for head in ("Shot", "", "Chance", "Likeliest", "Cost")
-]
+def _cost_row(choice: Choice) -> list[str]:
+    chance, highest, cost = (
+        marked_percent(value, exact=not choice.samples)
+        for value in (choice.chance, choice.highest, choice.cost)
+    )
+    shot = f"{choice.shot.cell} {choice.shot.answer}"
+    return [str(choice.number), shot, chance, f"{choice.likeliest} {highest:>6}", cost]
 
 
 def cost_table(title: str, choices: Sequence[Choice]) -> Table:
-    def row(choice: Choice) -> list[str]:
-        chance, highest, cost = (
-            marked_percent(value, exact=not choice.samples)
-            for value in (choice.chance, choice.highest, choice.cost)
-        )
-        shot = f"{choice.shot.cell} {choice.shot.answer}"
-        return [str(choice.number), shot, chance, f"{choice.likeliest} {highest:>6}", cost]
-
-    return Table(title, _COLUMNS, list(map(row, choices)))
+    columns = figures("Shot"), Column(""), *map(figures, ("Chance", "Likeliest", "Cost"))
+    return Table(title, columns, list(map(_cost_row, choices)))
 
 
-def estimate_notes(choices: Sequence[Choice]) -> Iterator[str]:
+def cost_notes(choices: Sequence[Choice], unsolved: int) -> Iterator[str]:
+    """Yields the notes under tables of these shots. `unsolved` counts the shots without odds."""
+    if choices:
+        yield "Cost: how far a shot's chance of a hit fell below the best on the board."
     if samples := [choice.samples for choice in choices if choice.samples]:
         yield f"~ is an estimate, from at least {counted(min(samples), 'sampled layout')}."
-
-
-def crowding_notes(unsolved: int) -> Iterator[str]:
     if unsolved:
         yield f"The sea was too crowded to judge {counted(unsolved, 'shot')}."

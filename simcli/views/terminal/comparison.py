@@ -2,19 +2,20 @@
 
 import itertools
 import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
 
-from simcli.base.textio import Precise, Row, rounded
+from simcli.base.textio import Precise, Row, print_for_programs, rounded
 from simcli.base.values import counted, fault_notes
 from simcli.game.referee import shots_saved
 from simcli.jobs.compare.contests import ContestRanking
 from simcli.jobs.compare.runs import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.scores import Score
-from simcli.jobs.compare.verdict import PLAIN_COLUMNS, Comparison, Judgement
+from simcli.jobs.compare.verdict import PLAIN_COLUMNS, Comparison, Judgement, comparison_columns
 from simcli.stats.standings import win_matrix
-from simcli.views.terminal import Column, Table, figures, number
+from simcli.views.terminal import Block, Column, Table, figures, number, show
 from simcli.views.terminal.standings import (
     MOST_IN_MATRIX,
     contest_document,
@@ -39,10 +40,10 @@ def _plain_rows(*scores: Score | None) -> list[list[str]]:
     return [["(plain)", *(number(mean, ".2f") for mean in means), *[""] * 4]] * any(means)
 
 
-def machine_row(judgement: Judgement) -> Row:
+def _data_row(judgement: Judgement) -> Row:
     """Returns the row for CSV and JSON. Its p keeps six digits, so as not to round past alpha."""
     row = judgement.as_row()
-    return row | {"p": None if row["p"] is None else Precise(f"{row['p']:.6g}")}
+    return rounded(row) | {"p": None if row["p"] is None else Precise(f"{row['p']:.6g}")}
 
 
 def _difference_columns(heading: str, alpha: float) -> list[Column]:
@@ -116,7 +117,7 @@ def _two_sides(name: str, judgement: Judgement, *words: str) -> list[list[str]]:
     return [[name, *means, *_judged(judgement, *words)], *_plain_rows(*sides)]
 
 
-def comparison_tables(comparison: Comparison) -> Iterator[Table]:
+def _comparison_tables(comparison: Comparison) -> Iterator[Table]:
     gate, adjusted = (first := comparison.judgements[0]).gate, PLAIN_COLUMNS[0] in first.as_row()
     heading = _ADJUSTED_TITLE if adjusted else gate.measure.title
 
@@ -130,7 +131,7 @@ def comparison_tables(comparison: Comparison) -> Iterator[Table]:
     return _grouped(columns, map(rows, comparison.judgements))
 
 
-def comparison_notes(comparison: Comparison) -> Iterator[str]:
+def _comparison_notes(comparison: Comparison) -> Iterator[str]:
     judgements = comparison.judgements
     measure = judgements[0].gate.measure
     yield f"Diff is NEW - BASE; {measure.reading}."
@@ -148,7 +149,7 @@ def comparison_notes(comparison: Comparison) -> Iterator[str]:
         yield f"{counted(sum(changed), 'game')} came out differently."
 
 
-def outcome_lines(comparison: Comparison) -> Iterator[str]:
+def _outcome_lines(comparison: Comparison) -> Iterator[str]:
     """Yields the failures, the earliest changed game first, or else what passed."""
 
     def first_change(judgement: Judgement) -> int:
@@ -228,15 +229,15 @@ def _apart_tables(ranking: Ranking) -> Iterator[Table]:
     return _grouped(columns, map(rows, ranking.apart))
 
 
-def _hiding_row(effect: Judgement) -> Row:
+def _base_placer(effect: Judgement) -> str:
     assert effect.contrast.base
-    return {**machine_row(effect), "base_placer": effect.contrast.base.placer}
+    return effect.contrast.base.placer
 
 
 def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
     def rows(effect: Judgement) -> TitledRows:
-        row = _hiding_row(effect)
-        title = f"What hiding changes from {row['base_placer']} layouts, touching {row['touching']}"
+        row, base = effect.as_row(), _base_placer(effect)
+        title = f"What hiding changes from {base} layouts, touching {row['touching']}"
         cells = row["new"], row["placer"], f"{row['new_mean']:.2f}", *_judged(effect, *_EFFECTS)
         return title, [list(cells)]
 
@@ -245,15 +246,12 @@ def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
     return _grouped(columns, map(rows, ranking.hiding))
 
 
-def _tables(ranking: Ranking) -> Iterator[Table]:
+def _run_ranking(ranking: Ranking) -> Iterator[Block]:
     for field in ranking.fields:
         yield _rank_table(ranking, field)
         yield from _matrix_tables(ranking, field)
     yield from _apart_tables(ranking)
     yield from _hiding_tables(ranking)
-
-
-def _notes(ranking: Ranking) -> Iterator[str]:
     yield from fault_notes((s.strategy, s.faults) for field in ranking.fields for s in field)
     if ranking.fleet:
         saved = counted(shots_saved(ranking.fleet, "again"), "turn")
@@ -265,48 +263,64 @@ def _notes(ranking: Ranking) -> Iterator[str]:
     yield from _reading_notes([*ranking.gaps, *ranking.apart, *ranking.hiding])
 
 
-def run_ranking(ranking: Ranking) -> tuple[Row, Iterable[Table], Iterable[str]]:
-    """Returns the JSON document, the tables and the notes."""
-    document = {
-        "apart": [rounded(machine_row(effect)) for effect in ranking.apart],
-        "hiding": [rounded(_hiding_row(effect)) for effect in ranking.hiding],
-        "matches": [rounded(match) for match in ranking.matches],
-        "notes": ranking.notes,
-    }
-    return document, _tables(ranking), _notes(ranking)
-
-
 def _names(judgement: Judgement) -> tuple[str, str]:
     row = judgement.as_row()
     return row["new"], row["base"]
 
 
-def contest_ranking(ranking: ContestRanking) -> tuple[Row, Iterable[Table], Iterable[str]]:
-    """Returns the JSON document, the tables and the notes."""
-    ratings, alpha = ranking.ratings, ranking.gaps[0].gate.alpha
-    ranked = [row["player"] for row in ratings.standings()]
+def _contest_ranking(ranking: ContestRanking, alpha: float) -> Iterator[Block]:
+    ranked = [row["player"] for row in ranking.ratings.standings()]
     neighbours, best = set(itertools.pairwise(ranked)), set(ranked[:MOST_IN_MATRIX])
     gaps = [gap for gap in ranking.gaps if _names(gap) in neighbours]
-    tables = contest_tables(ratings, alpha)
-    tables.append(
-        Table(
-            "Each against the next: the percent of duels that it won, less the other's",
-            [Column("Player"), Column("Next"), *_judged_columns(alpha, "Gap")],
-            [[*_names(gap), *_judged(gap)] for gap in gaps],
-        )
+    yield from contest_tables(ranking.ratings, alpha)
+    yield Table(
+        "Each against the next: the percent of duels that it won, less the other's",
+        [Column("Player"), Column("Next"), *_judged_columns(alpha, "Gap")],
+        [[*_names(gap), *_judged(gap)] for gap in gaps],
     )
-    notes = [*contest_notes(ratings, alpha), *_reading_notes(gaps)]
     if len(ranked) > 2:
         leads = (lead for lead in ranking.leads if best.issuperset(_names(lead)))
-        tables.append(
-            Table(
-                "Head to head: the same, in only the duels between the two",
-                [Column("Player"), Column("Against"), *_difference_columns("Lead", alpha)],
-                [[*_names(lead), *_difference_cells(lead)] for lead in leads],
-            )
+        yield Table(
+            "Head to head: the same, in only the duels between the two",
+            [Column("Player"), Column("Against"), *_difference_columns("Lead", alpha)],
+            [[*_names(lead), *_difference_cells(lead)] for lead in leads],
         )
-        notes.append("Gaps and leads are each corrected for every pair of players (Holm).")
-    document = contest_document(ratings, alpha) | {
-        "leads": [rounded(machine_row(j)) for j in ranking.leads]
-    }
-    return document, tables, notes
+    yield from contest_notes(ranking.ratings, alpha)
+    yield from _reading_notes(gaps)
+    if len(ranked) > 2:
+        yield "Gaps and leads are each corrected for every pair of players (Holm)."
+
+
+def show_comparison(
+    result: Comparison | Ranking | ContestRanking, output_format: str | None
+) -> None:
+    """Prints any result of `compare`."""
+    failures: list[str] = []
+    blocks: Iterable[Block]
+    document: Row
+    match result:
+        case Comparison():
+            judgements, outcome = result.judgements, list(_outcome_lines(result))
+            blocks = itertools.chain(_comparison_tables(result), _comparison_notes(result), outcome)
+            document = {"failed": result.failed, "notes": result.notes}
+            failures = outcome if result.failed else []
+        case Ranking():
+            judgements, blocks = result.gaps, _run_ranking(result)
+            document = {
+                "apart": list(map(_data_row, result.apart)),
+                "hiding": [_data_row(j) | {"base_placer": _base_placer(j)} for j in result.hiding],
+                "matches": list(map(rounded, result.matches)),
+                "notes": result.notes,
+            }
+        case ContestRanking():
+            judgements, alpha = result.gaps, result.gaps[0].gate.alpha
+            blocks, leads = _contest_ranking(result, alpha), list(map(_data_row, result.leads))
+            document = contest_document(result.ratings, alpha) | {"leads": leads}
+    rows = list(map(_data_row, judgements))
+    if not print_for_programs(
+        output_format, {"rows": rows, **document}, comparison_columns(rows), rows
+    ):
+        show(blocks, output_format)
+    # Where the result goes to a program or a comment, a build's log should still say why it failed.
+    if failures and output_format not in (None, "table"):
+        print(*failures, sep="\n", file=sys.stderr)

@@ -3,9 +3,9 @@
 import dataclasses
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from simcli.base.textio import Row
+from simcli.base.textio import Row, print_for_programs
 from simcli.base.values import counted, printable
 from simcli.game.log import Log
 from simcli.game.notation import parse_layout
@@ -15,15 +15,15 @@ from simcli.jobs.hide import HideResult
 from simcli.players.bots.source import installed_bots
 from simcli.players.catalogue import BUILT_INS, Option
 from simcli.settings.configfile import preset_summary, presets
-from simcli.views.terminal import Column, Table, console, say, show
+from simcli.views.terminal import Column, Table, console, show
 from simcli.views.terminal.board import fleet_map
 
-LISTING_COLUMNS = ("type", "name", "strategy", "lowest", "highest", "default", "summary")
+_LISTING_COLUMNS = ("type", "name", "strategy", "lowest", "highest", "default", "summary")
 
 _SINGULAR = {"strategies": "strategy", "placers": "placer", "presets": "preset"}
 
 
-def listing() -> dict[str, list[Row]]:
+def _listing() -> dict[str, list[Row]]:
     return {
         "strategies": [
             {
@@ -43,8 +43,8 @@ def listing() -> dict[str, list[Row]]:
     }
 
 
-def listing_rows() -> Iterator[Row]:
-    for section, items in listing().items():
+def _listing_rows(listing: dict[str, list[Row]]) -> Iterator[Row]:
+    for section, items in listing.items():
         for item in items:
             yield {"type": _SINGULAR[section], **item}
             for option in item.get("options", ()):
@@ -73,35 +73,36 @@ def _options_table() -> Table:
     return Table("Options, as in -s montecarlo:samples=500,mistakes=0.1", columns, rows)
 
 
-def listing_tables() -> Iterator[Table]:
-    for section, items in listing().items():
-        rows = [[item["name"], item["summary"]] for item in items]
-        yield Table(section.capitalize(), [Column("Name"), Column("Description")], rows)
-        if section == "strategies":
-            yield _options_table()
+def show_listing(output_format: str | None) -> None:
+    listing = _listing()
+    if not print_for_programs(output_format, listing, _LISTING_COLUMNS, _listing_rows(listing)):
+        columns = Column("Name"), Column("Description")
+        strategies, *others = (
+            Table(section.capitalize(), columns, [[row["name"], row["summary"]] for row in rows])
+            for section, rows in listing.items()
+        )
+        show([strategies, _options_table(), *others], output_format)
 
 
-CHECK_COLUMNS = ("strategy", "status", "message", "advice", "evidence")
-
+_CHECK_COLUMNS = ("strategy", "status", "message", "advice", "evidence")
 _LONGEST_LINE = 200
 
 
-def _evidence(verdict: Verdict) -> str:
-    """Returns what the bot printed, without the characters that could steer a terminal."""
-    lines = (line[:_LONGEST_LINE].expandtabs() for line in verdict.evidence)
-    return "\n".join(map(printable, lines))
-
-
-def check_row(name: str, verdict: Verdict) -> Row:
-    fields = name, verdict.status, verdict.message, verdict.advice, _evidence(verdict)
-    return dict(zip(CHECK_COLUMNS, fields, strict=True))
-
-
-def say_verdict(name: str, verdict: Verdict, output_format: str | None) -> None:
-    heading = f"{name}: {'ok' if verdict.status == 'ok' else 'FAILED'}. {verdict.message}"
-    say(filter(None, [heading, verdict.advice]), output_format)
-    if verdict.evidence:
-        print(f"\n{textwrap.indent(_evidence(verdict), '    ')}\n")
+def show_checks(verdicts: Iterable[tuple[str, Verdict]], output_format: str | None) -> set[str]:
+    """Prints each bot's verdict, to people as soon as it arrives, and returns their statuses."""
+    rows = []
+    for name, verdict in verdicts:
+        # A bot's output may hold characters that would steer the terminal.
+        evidence = "\n".join(printable(s[:_LONGEST_LINE].expandtabs()) for s in verdict.evidence)
+        fields = name, verdict.status, verdict.message, verdict.advice, evidence
+        rows.append(dict(zip(_CHECK_COLUMNS, fields, strict=True)))
+        if output_format not in ("json", "csv"):
+            heading = f"{name}: {'ok' if verdict.status == 'ok' else 'FAILED'}. {verdict.message}"
+            show(filter(None, [heading, verdict.advice]), output_format)
+            if verdict.evidence:
+                print(f"\n{textwrap.indent(evidence, '    ')}\n")
+    print_for_programs(output_format, rows, _CHECK_COLUMNS, rows)
+    return {row["status"] for row in rows}
 
 
 _METHODS = {"list": "trying every layout", "evolve": "evolution", "model": "a fitted model"}
@@ -137,12 +138,13 @@ def _on_terminal() -> bool:
 
 def show_hiding(hiding: HideResult, output_format: str | None) -> None:
     rows, searched, out = hiding.rows, hiding.searched, console()
+    if print_for_programs(output_format, hiding.facts | {"layouts": rows}, hiding.columns, rows):
+        return
     if output_format == "markdown":
         title, *lines = _heading(hiding)
         columns = [Column("Layout"), *[Column("Lasts")] * searched]
         cells = [[row["layout"], *([_figures(row)] if searched else [])] for row in rows]
-        show([Table(title, columns, cells)], output_format)
-        say(lines, output_format)
+        show([Table(title, columns, cells), *lines], output_format)
         return
     on_terminal = _on_terminal()
     for line in _heading(hiding) if searched or on_terminal else ():

@@ -8,22 +8,13 @@ from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
 
-from simcli.base.textio import Row, rounded
+from simcli.base.textio import Row, csv_text, json_text, rounded
 from simcli.base.values import counted, marked_percent
 from simcli.game.notation import layout_text
 from simcli.game.rules import is_salvo
 from simcli.jobs.replay.replay import Replay, ReplayedGame, Step
-from simcli.views.terminal import Column, Table, console, say, show
-from simcli.views.terminal.board import (
-    COST,
-    SHIP,
-    cost_table,
-    crowding_notes,
-    estimate_notes,
-    fleet_map,
-    heat_map,
-    legend,
-)
+from simcli.views.terminal import Block, Column, Table, console, figures, show
+from simcli.views.terminal.board import SHIP, cost_notes, cost_table, fleet_map, heat_map, legend
 
 
 def _opening(replay: Replay) -> Iterator[str]:
@@ -109,34 +100,26 @@ def _caption(replay: Replay, steps: Sequence[Step]) -> Text:
     return Text.assemble((shots, "bold"), odds if step.odds else "")
 
 
-def _show_costs(replay: Replay, output_format: str | None) -> None:
+def _costs(replay: Replay) -> Iterator[Block]:
     listed = [replay.costliest(seat) for seat in range(len(replay.games))]
     for seat, (game, choices) in enumerate(zip(replay.games, listed, strict=True)):
         if choices:
-            show([cost_table(f"{game.name}'s costliest shots", choices)], output_format)
+            yield cost_table(f"{game.name}'s costliest shots", choices)
         elif any(step.odds for step in replay.steps() if step.seat == seat):
-            say([f"No costly shots: {game.name} always fired at a likeliest cell."], output_format)
-    notes = [COST] * any(listed) + list(estimate_notes([c for own in listed for c in own]))
-    say([*notes, *crowding_notes(sum(not step.odds for step in replay.steps()))], output_format)
+            yield f"No costly shots: {game.name} always fired at a likeliest cell."
+    unsolved = sum(not step.odds for step in replay.steps())
+    yield from cost_notes([choice for own in listed for choice in own], unsolved)
 
 
-def write_costs(replay: Replay, output_format: str | None) -> None:
-    say(_opening(replay), output_format)
-    if output_format != "markdown":
-        print()
-    _show_costs(replay, output_format)
-    say(_ending(replay), output_format)
-
-
-def draw_replay(replay: Replay, delay: float) -> None:
+def _draw_boards(replay: Replay, delay: float) -> None:
     """Prints the board before each shot. With a delay, each replaces the last on a terminal."""
     out, heading = console(), [*_opening(replay), legend(replay.games[0].log.rules), ""]
-    say(heading, "table")
+    show(heading)
     for steps in replay.salvos():
         seas = _side_by_side(replay, list(_seas(replay, steps[0])))
         if delay and out.is_terminal:
             out.clear()
-            say(heading, "table")
+            show(heading)
         out.print(_caption(replay, steps), seas, "", sep="\n")
         time.sleep(delay)
     fired = [sum(move.seat == seat for move in replay.shots) for seat in range(len(replay.games))]
@@ -145,27 +128,25 @@ def draw_replay(replay: Replay, delay: float) -> None:
         afloat = len(ends) > 1 or not replay.games[0].log.finished
         title = Text("At the end" + f", with {SHIP} for what was not hit" * afloat, "bold")
         out.print(title, _side_by_side(replay, ends), "", sep="\n")
-    _show_costs(replay, "table")
-    say(_ending(replay), "table")
 
 
-def write_markdown(replay: Replay) -> None:
-    columns = [
-        *(Column("Turn", numeric=True), Column("Strategy"), Column("Shot")),
-        *(Column("Chance", numeric=True), Column("Highest", numeric=True)),
-    ]
+def _shot_table(replay: Replay) -> list[Block]:
+    columns = (
+        figures("Turn"),
+        Column("Strategy"),
+        Column("Shot"),
+        figures("Chance"),
+        figures("Highest"),
+    )
     rows = [
         [str(step.turn), replay.games[step.seat].name, str(step.shot), *_chances(replay, step)]
         for step in replay.steps()
     ]
     title, *games = _opening(replay)
-    show([Table(title, columns, rows)], "markdown")
-    say(games, "markdown")
-    _show_costs(replay, "markdown")
-    say(_ending(replay), "markdown")
+    return [Table(title, columns, rows), *games]
 
 
-def log_lines(replay: Replay) -> Iterator[str]:
+def _log_lines(replay: Replay) -> Iterator[str]:
     """Yields a shot log. It holds one game, so the other player's shots are comments."""
     yield f"rules {replay.games[0].log.rules}"
     yield from (f"# {line}" for line in list(_opening(replay))[1:])
@@ -174,7 +155,7 @@ def log_lines(replay: Replay) -> Iterator[str]:
     yield from (f"# {line}" for line in _ending(replay))
 
 
-def replay_document(replay: Replay, costliest_only: bool) -> Row:
+def _document(replay: Replay, costliest_only: bool) -> Row:
     games = [
         {
             "strategy": game.name,
@@ -195,3 +176,21 @@ def replay_document(replay: Replay, costliest_only: bool) -> Row:
         **({} if costliest_only else {"shots": [rounded(replay.row(s)) for s in replay.steps()]}),
         "costliest": list(map(rounded, replay.cost_rows())),
     }
+
+
+def show_replay(replay: Replay, output_format: str | None, costliest: bool, delay: float) -> None:
+    """Prints a replay, or with `costliest` only its costliest shots."""
+    if output_format == "json":
+        print(json_text(_document(replay, costliest)), end="")
+    elif output_format == "csv":
+        print(csv_text(*replay.table(costliest)), end="")
+    elif output_format == "log":
+        print(*_log_lines(replay), sep="\n")
+    else:
+        if output_format == "markdown":
+            show(_opening(replay) if costliest else _shot_table(replay), output_format)
+        elif costliest:
+            show([*_opening(replay), ""])
+        else:
+            _draw_boards(replay, delay)
+        show([*_costs(replay), *_ending(replay)], output_format)

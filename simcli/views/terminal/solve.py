@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterator
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.base.textio import Row
+from simcli.base.textio import Row, print_for_programs
 from simcli.base.values import counted, percent
 from simcli.game.log import names_for, split_answers
 from simcli.game.notation import Cell, has_cyrillic, words_in
 from simcli.game.placer import UNIFORM
 from simcli.jobs.solve import Advice, Turn, advise
 from simcli.settings.requests import SolveRequest
-from simcli.views.terminal import console, say, show
+from simcli.views.terminal import console, show
 from simcli.views.terminal.board import heat_map, heat_table, legend
 
-CELL_COLUMNS = ("cell", "probability", "answer", "best")
+_CELL_COLUMNS = ("cell", "probability", "answer", "best")
 
 _LIKELIEST_SHOWN = 5
 
 
-def advice_document(advice: Advice) -> Row:
+def _document(advice: Advice) -> Row:
     odds = advice.odds
     return {
         "rules": str(odds.log.rules),
@@ -37,13 +37,13 @@ def advice_document(advice: Advice) -> Row:
     }
 
 
-def cell_rows(advice: Advice) -> Iterator[Row]:
+def _cell_rows(advice: Advice) -> Iterator[Row]:
     answers = {shot.cell: shot.answer for shot in advice.odds.log.shots}
     for row, chances in enumerate(advice.odds.grid):
         for column, chance in enumerate(chances):
             cell = Cell(column, row)
             fields = cell, chance, answers.get(cell), int(cell in advice.cells)
-            yield dict(zip(CELL_COLUMNS, fields, strict=True))
+            yield dict(zip(_CELL_COLUMNS, fields, strict=True))
 
 
 def title(advice: Advice) -> str:
@@ -67,6 +67,8 @@ def best_shot(advice: Advice) -> str:
 
 
 def show_advice(advice: Advice, output_format: str | None) -> None:
+    if print_for_programs(output_format, _document(advice), _CELL_COLUMNS, _cell_rows(advice)):
+        return
     odds = advice.odds
     if output_format == "markdown":
         show([heat_table(title(advice), odds, advice.cells)], output_format)
@@ -76,7 +78,7 @@ def show_advice(advice: Advice, output_format: str | None) -> None:
     lines = [legend(odds.log.rules), basis(advice), best_shot(advice)]
     if cells := odds.likeliest[:_LIKELIEST_SHOWN]:
         lines.insert(2, "Likeliest: " + ", ".join(f"{c} {percent(odds.at(c))}" for c in cells))
-    say(lines, output_format)
+    show(lines, output_format)
 
 
 _ANSWERS = {

@@ -3,14 +3,19 @@
 import itertools
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from simcli.base.textio import Row, rounded
+from simcli.base.textio import Row, print_for_programs, rounded
 from simcli.base.values import counted
 from simcli.stats.inference import ALPHA
 from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes
-from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted
+from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted, standings_columns
 from simcli.stats.sweeps import WANTED_RATES, Curve
-from simcli.views.terminal import Column, Table, figures, number
+from simcli.store.contests import STANDINGS, ContestFormat
+from simcli.views.terminal import Column, Table, figures, number, show
+
+if TYPE_CHECKING:  # `compare` and `report` need not load the code that plays
+    from simcli.jobs.run.session import Finished, Outcome
 
 UNCLEAR = "?"  # after a rank whose gap to the one above could be luck
 
@@ -235,6 +240,27 @@ def level_tables(curves: Sequence[Curve], versus: str) -> Iterator[Table]:
             yield Table(title, list(_level_columns(own, names, versus)), rows)
 
 
+def show_run(outcome: "Outcome") -> None:
+    """Prints the results of a run that has just ended."""
+    finished, output_format = outcome.finished, outcome.finished.config.format
+    ranked, placers = list(map(rounded, outcome.standings)), list(map(rounded, outcome.placers))
+    document = {"folder": str(finished.folder), "standings": ranked, "placers": placers}
+    if print_for_programs(output_format, document, standings_columns(ranked), ranked):
+        return
+    several, verdicts = len(finished.config.strategy) > 1, None
+    if several and not finished.interrupted:  # as `compare` tests no unfinished run
+        from simcli.jobs.compare.runs import find_verdicts
+        from simcli.store.store import Store
+
+        verdicts = find_verdicts(Store(finished.folder))
+    show(standings_tables(outcome.standings, outcome.versus, verdicts), output_format)
+    show(placer_tables(outcome.placers), output_format)
+    show(level_tables(outcome.curves, outcome.versus or ""), output_format)
+    if several:
+        show(lead_sentences(outcome.standings, verdicts), output_format)
+        show(standings_notes(verdicts), output_format)
+
+
 MOST_IN_MATRIX = 12
 
 
@@ -339,3 +365,15 @@ def contest_document(ratings: Ratings, alpha: float = ALPHA) -> Row:
         "level": ratings.level(alpha),
         "circle": ratings.circle(alpha),
     }
+
+
+def show_contest(finished: "Finished", pairings: list[Row]) -> None:
+    """Prints the results of a contest that has just ended."""
+    ratings, output_format = Ratings(pairings), finished.config.format
+    document = {"folder": str(finished.folder), **contest_document(ratings)}
+    columns = ContestFormat.schemas[STANDINGS].columns
+    if not print_for_programs(output_format, document, columns, ratings.standings()):
+        show(
+            [*contest_tables(ratings), *contest_lead(ratings), *contest_notes(ratings)],
+            output_format,
+        )

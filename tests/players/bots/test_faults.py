@@ -138,7 +138,7 @@ def test_twenty_faults_in_a_row_forfeit_the_rest_however_the_work_is_cut():
             "run", "-s", bad, "--games=501", *FLAGS, "--workers", workers, "--out", workers
         )
         assert result.code == 4
-        assert result.err.startswith("499 games faulted (bad 499)")
+        assert result.err.startswith("499 faults (bad 499)")
     faults = shots_of(simcli.load("1"), "bad").fault.tolist()
     assert faults == ["ok", "crash", "ok"] + ["crash"] * 20 + ["forfeit"] * 478
     assert csv_bytes("1") == csv_bytes("3")
