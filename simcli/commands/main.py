@@ -12,11 +12,10 @@ import click
 import simcli
 from simcli.base.errors import InputError, ListedErrors, RunError, reason
 from simcli.commands import exits
-from simcli.commands.bench import bench
 from simcli.commands.game import hide, play, solve
 from simcli.commands.results import compare, replay, report
 from simcli.commands.run import contest, run
-from simcli.commands.strategies import check, list_
+from simcli.commands.strategies import bench, check, list_
 
 EXAMPLES = """\b
 Examples:

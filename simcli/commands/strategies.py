@@ -1,7 +1,8 @@
-"""The commands that describe strategies: `check` and `list`."""
+"""The commands that describe and test strategies: `check`, `list` and `bench`."""
 
 import click
 
+from simcli.base.errors import blaming
 from simcli.commands import exits, flags
 
 CHECK_EXAMPLES = """\b
@@ -61,3 +62,60 @@ def list_(format: str | None) -> None:
     from simcli.views.terminal.listings import show_listing
 
     show_listing(format)
+
+
+BENCH_EXAMPLES = """\b
+Examples:
+  battlesim bench
+  battlesim bench sampler hard
+  battlesim bench --scale 0.1
+  battlesim bench seas --beside ../battlesim-old
+  BATTLESIM_CPU=portable battlesim bench sampler
+"""
+
+
+@click.command(epilog=BENCH_EXAMPLES, short_help="Measure speed and strength against the targets.")
+@click.argument("names", nargs=-1, metavar="[BENCHMARK]...")
+@click.option(
+    "--scale",
+    default="1",
+    metavar="X",
+    help="Do this multiple of the work; below 1, targets are not judged.  [default: 1]",
+)
+@click.option(
+    "--beside",
+    metavar="PATH",
+    help="Measure another install too, in alternating rounds, and divide our figures by its. PATH "
+    "is its battlesim command, or a checkout where `make install` was run.",
+)
+@flags.output_format
+def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | None) -> None:
+    """Measure speed and strength on this machine, beside baselines and the project's targets.
+
+    The benchmarks are sampler, counter, hard, montecarlo, exact, expert, effort, wary, champion,
+    salvo, seas, large, silent, length, named, commands, compare, workers, long, bots, contest,
+    luck, fairness, shots and gym. Left out, all run in about a quarter of an hour, with effort,
+    champion, salvo, large, silent, length, named, luck and fairness cut short and so not judged.
+    Asked for, those run in full, for up to half an hour each.
+    """
+    from tqdm import tqdm
+
+    from simcli.base import values
+    from simcli.jobs.bench.cases import BENCHMARKS
+    from simcli.jobs.bench.measure import Measurement, find_install, measure, measure_beside
+    from simcli.views.terminal.listings import show_bench
+
+    with blaming("--scale"):
+        factor = values.real(scale, 1e-6, 100)
+    chosen = [values.choice(name, BENCHMARKS, "benchmark") for name in names]
+    with blaming("--beside"):
+        other = None if beside is None else find_install(beside)
+    work = [
+        (case, factor * (1 if chosen else BENCHMARKS[name].share))
+        for name in chosen or BENCHMARKS
+        for case in BENCHMARKS[name].cases
+    ]
+    results: list[Measurement] = []
+    for case, share in tqdm(work, unit=" cases", leave=False, disable=None):
+        results += measure_beside(case, share, other) if other else measure(case, share)
+    show_bench(results, format)

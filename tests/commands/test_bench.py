@@ -5,9 +5,9 @@ import sys
 import pytest
 
 import simcli
-from simcli.commands.bench import bench_table
 from simcli.jobs.bench.cases import BENCHMARKS
 from simcli.jobs.bench.measure import OURS, Measurement, measure, measure_beside
+from simcli.views.terminal.listings import bench_table
 from tests.support import assert_refused, battlesim
 
 # How many figures each benchmark gives.

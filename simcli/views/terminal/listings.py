@@ -1,11 +1,12 @@
-"""The lists that `list`, `check` and `hide` print: what can play, verdicts on bots, and layouts."""
+"""The lists that `list`, `check`, `hide` and `bench` print."""
 
 import dataclasses
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from simcli.base.textio import Row, print_for_programs
+from simcli.base.textio import Row, print_for_programs, rounded
 from simcli.base.values import counted, printable
 from simcli.game.log import Log
 from simcli.game.notation import parse_layout
@@ -17,6 +18,9 @@ from simcli.players.catalogue import BUILT_INS, Option
 from simcli.settings.configfile import preset_summary, presets
 from simcli.views.terminal import Column, Table, console, show
 from simcli.views.terminal.board import fleet_map
+
+if TYPE_CHECKING:  # it loads pandas
+    from simcli.jobs.bench.measure import Measurement
 
 _LISTING_COLUMNS = ("type", "name", "strategy", "lowest", "highest", "default", "summary")
 
@@ -155,3 +159,29 @@ def show_hiding(hiding: HideResult, output_format: str | None) -> None:
     if on_terminal and len(rows) == 1:
         out.print()
         out.print(fleet_map(Log(hiding.rules), parse_layout(rows[0]["layout"])))
+
+
+def bench_table(results: "list[Measurement]") -> Table:
+    from simcli.jobs.bench.measure import figure
+    from simcli.store.manifest import describe_machine
+
+    rows = []
+    for result in results:
+        bound = result.at_least or result.at_most or 0
+        verdict = (
+            f"{'>=' if result.at_least else '<='} {bound:,} {'met' if result.met else 'MISSED'}"
+        )
+        # A narrow miss gets the digits that show it.
+        narrow = result.met is False and figure(result.value) == figure(bound)
+        value = figure(result.value, more_digits=2 * narrow)
+        rows.append([result.name, value, result.unit, verdict if bound else "", result.note])
+    title = "{system} {architecture}, Python {python}, {cpu_path} path".format(**describe_machine())
+    names = ("Benchmark", "Result", "Unit", "Target", "Note")
+    return Table(title, [Column(name, numeric=name == "Result") for name in names], rows)
+
+
+def show_bench(results: "list[Measurement]", output_format: str | None) -> None:
+    rows = [rounded({**vars(result), "met": result.met}) for result in results]
+    columns = "name", "value", "unit", "at_least", "at_most", "met", "note"
+    if not print_for_programs(output_format, rows, columns, rows):
+        show([bench_table(results)], output_format)
