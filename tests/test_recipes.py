@@ -1,7 +1,8 @@
 """The manual's recipes run as they are written.
 
 A recipe is a fenced `sh` or `python` block right after the comment `<!-- recipe -->`. Those of one
-page run in order, in one scratch folder, and each must exit with 0.
+page run in order, in one scratch folder, and each must exit with 0. On such a page, a fenced block
+with no language is sample output, and the recipes must print each of its lines.
 """
 
 import itertools
@@ -19,6 +20,7 @@ from tests.support import ROOT
 
 MARK = "<!-- recipe -->"
 BLOCK = re.compile(rf"^{MARK}\s*^```(sh|python)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 RUNNERS = {"sh": ["sh", "-exc"], "python": [sys.executable, "-c"]}
 PAGES = [
     page
@@ -36,6 +38,7 @@ def test_the_recipes_of_a_page_run(page):
     for folder in (".", "examples"):
         shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    printed = set()
     # Blocks of one language in a row share a process, and so their variables.
     for language, alike in itertools.groupby(blocks, itemgetter(0)):
         done = subprocess.run(
@@ -47,3 +50,6 @@ def test_the_recipes_of_a_page_run(page):
             timeout=900,
         )
         assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+        printed.update(map(str.rstrip, done.stdout.splitlines()))
+    samples = "".join(body for language, body in FENCED.findall(text) if not language)
+    assert [line for line in samples.splitlines() if line not in printed] == []
