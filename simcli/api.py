@@ -15,7 +15,7 @@ from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
 from simcli.jobs.compare.verdict import Comparison, comparison_columns
 from simcli.jobs.hide import find_hiding
-from simcli.jobs.replay import request as replays
+from simcli.jobs.replay import REPLAY_PARSERS, find_replay
 from simcli.jobs.run.session import Finished, run_contest, run_tournament
 from simcli.jobs.solve import advise
 from simcli.settings.configfile import read_config
@@ -132,8 +132,8 @@ def replay(
     The other keyword arguments are strategy and vs; for a run, game, lost_to, placer, touching and
     firing; and for a contest, series and duel.
     """
-    given = from_arguments(settings, replays.REPLAY_PARSERS)
-    played = replays.find_replay(Store(parse_path(run)), given)
+    given = from_arguments(settings, REPLAY_PARSERS)
+    played = find_replay(Store(parse_path(run)), given)
     played.warn_of_differences()
     columns, rows = played.table(costliest)
     return pd.DataFrame(rows, columns=list(columns))

@@ -41,6 +41,15 @@ def play(run, **settings):
     return getattr(simcli, run.kind)(**settings)
 
 
+def play_afresh(run, **changes):
+    """A new run must be told how to read the layouts' letters, which a stored one knows."""
+    text = (layouts := Path("layouts.txt")).read_bytes()
+    layouts.write_bytes(b"letters columns\n" + text)
+    today = play(run, **run.config | changes)
+    layouts.write_bytes(text)
+    return today
+
+
 def assert_holds(today, stored):
     """Today's folder has every stored file, byte for byte but for columns added at the end."""
     files = csv_bytes(today)
@@ -102,7 +111,7 @@ def test_a_killed_folder_loads_up_to_its_checkpoint(released, case):
 @pytest.mark.parametrize("case", FINISHED)
 @pytest.mark.slow
 def test_its_settings_play_the_same_games_today(released, case):
-    today = play(run := released(case), **run.config)
+    today = play_afresh(run := released(case))
     assert_holds(today, csv_bytes(run))
     identical = [] if "no-games-csv" in case else ["--identical"]
     assert battlesim("compare", run.path, today.path, *identical).code == 0
@@ -166,7 +175,7 @@ def test_a_finished_folder_is_extended(released, case, lost):
     for name in lost:
         (run.path / name).unlink(missing_ok=True)
     key = "series" if "contest" in case else "games"
-    unbroken = csv_bytes(play(run, **run.config | {key: run.config[key] + 3}))
+    unbroken = csv_bytes(play_afresh(run, **{key: run.config[key] + 3}))
     for more in (1, 3):
         play(run, out=run.path, resume=True, **{key: run.config[key] + more})
     files = csv_bytes(run)

@@ -208,7 +208,7 @@ Examples:
 def replay(run: str, costliest: bool, delay: str, format: str | None, **given: object) -> None:
     """Show one game or duel of the run or contest in the folder RUN, with the odds at each shot."""
     from simcli.base import values
-    from simcli.jobs.replay.request import find_replay
+    from simcli.jobs.replay import find_replay
     from simcli.settings.parsing import from_flags, parse_path
     from simcli.store.store import Store
     from simcli.views.terminal.replay import show_replay

@@ -467,6 +467,3 @@ def opener(names: Iterable[str], series: int) -> int:
     """Returns the side that fires first in a series. In series 0, its name sorts first."""
     one, other = names
     return (series + (other < one)) % 2
-
-
-KINDS: dict[str, type[BaseConfig]] = {config.kind: config for config in (Config, Contest)}

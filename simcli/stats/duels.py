@@ -23,9 +23,9 @@ _RECENT = 128  # the series of a pairing that each new one is compared with
 _CHANCE_BITS = 40  # series whose layouts hold fewer bits than this can be equal by chance
 
 
-def series_record(contest: Contest) -> np.dtype[Any]:
+def series_record(duels: int) -> np.dtype[Any]:
     """Returns the type of a series' record, which is an array of [duel, side]."""
-    return np.dtype((np.dtype(list(SIDE_FIELDS.items())), (contest.duels, 2)))
+    return np.dtype((np.dtype(list(SIDE_FIELDS.items())), (duels, 2)))
 
 
 def _stretch_starts(duels: int) -> NDArray[np.intp]:

@@ -7,20 +7,17 @@ import os
 import shlex
 import struct
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from simcli.base.errors import InputError, reason
 from simcli.players.names import is_name
 from simcli.store.checkpoint import CHECKPOINT
-from simcli.store.contests import ContestFormat
-from simcli.store.formats import FolderFormat
+from simcli.store.formats import FORMATS, ContestFormat, RunFormat
 from simcli.store.journal import JOURNAL
 from simcli.store.manifest import MANIFEST, is_run_folder, read_manifest
 from simcli.store.migrate import DUEL_RECORDS, is_unmarked_report
-from simcli.store.runs import RunFormat
 
-FORMATS: Mapping[str, type[FolderFormat]] = {"run": RunFormat, "contest": ContestFormat}
 _LOCK = ".battlesim.lock"
 LOG_FOLDER = "logs"
 PAGE_FOLDER = "bots"

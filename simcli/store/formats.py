@@ -1,6 +1,7 @@
-"""What differs between the folder of a run and that of a contest.
+"""The CSV files of a run and of a contest: their columns, and how their rows are made.
 
-runs.py and contests.py each implement FolderFormat, and the rest of the store asks only that.
+RunFormat and ContestFormat hold all that differs between the two kinds of folder. The rest of the
+store uses them only through FolderFormat.
 """
 
 import abc
@@ -14,8 +15,29 @@ from numpy.typing import ArrayLike, NDArray
 from simcli import engine
 from simcli.base import textio
 from simcli.base.textio import Row
-from simcli.players.notes import Fault, Moves
-from simcli.settings.config import BaseConfig
+from simcli.game.notation import layout_text
+from simcli.game.referee import shots_saved
+from simcli.game.sea import sea_for
+from simcli.players.faults import FAULT_KINDS
+from simcli.players.notes import Fault, Luck, Moves
+from simcli.players.versions import versions
+from simcli.settings.config import BaseConfig, Config, Contest, opener
+from simcli.stats import duels
+from simcli.stats.duels import DuelTally, series_record
+from simcli.stats.forfeits import file_order
+from simcli.stats.ratings import Ratings
+from simcli.stats.standings import ADJUSTED_COLUMNS, standings, standings_columns
+from simcli.stats.tally import (
+    SHOTS,
+    Combination,
+    Tally,
+    combinations,
+    fault_codes,
+    histogram_rows,
+    match_rows,
+    summary_rows,
+    too_lucky,
+)
 from simcli.store.checkpoint import AnyTally, Lines, Progress
 from simcli.store.journal import JOURNAL, BatchReader, journal_frame, journal_header
 from simcli.workers.records import Batch
@@ -23,8 +45,10 @@ from simcli.workers.records import Batch
 if TYPE_CHECKING:
     from simcli.engine.binding import ColumnFields
 
-FAULTS = "faults.csv"
-MOVES = "moves.csv"
+GAMES, DUELS = "games.csv", "duels.csv"
+FAULTS, MOVES = "faults.csv", "moves.csv"
+SUMMARY, HISTOGRAM, MATCHES = "summary.csv", "histogram.csv", "matches.csv"
+PAIRINGS, STANDINGS, LEARNING, CELLS = "pairings.csv", "standings.csv", "learning.csv", "cells.csv"
 Standings = tuple[list[Row], Sequence[str]]
 BLANK = engine.common.BLANK_FIELD  # in a Column, an empty field
 
@@ -79,9 +103,11 @@ class FolderFormat(abc.ABC):
     main: ClassVar[str]  # the file with a row for each game or duel
     last: ClassVar[str]  # the summary that is written last, to show that all is in good order
     schemas: ClassVar[Mapping[str, Schema]]  # of all its CSV files
-    tally_type: ClassVar[Callable[..., AnyTally]]
+    config_type: ClassVar[type[BaseConfig]]
+    tally_type: ClassVar[type[AnyTally]]
+    checks_names: ClassVar[bool] = False  # whether a file may name only the players in run.json
 
-    def __init__(self, config: BaseConfig) -> None:
+    def __init__(self, config: Any) -> None:
         self.config = config
 
     @staticmethod
@@ -100,9 +126,6 @@ class FolderFormat(abc.ABC):
         """The rows that the command prints and their columns, given any file's rows by its name."""
 
     @abc.abstractmethod
-    def empty_tally(self) -> AnyTally: ...
-
-    @abc.abstractmethod
     def forfeit(self, records: NDArray[Any], side: int) -> None:
         """Marks that side's forfeit in blank records, which are [game or duel, side]."""
 
@@ -117,6 +140,9 @@ class FolderFormat(abc.ABC):
     @abc.abstractmethod
     def summaries(self, tally: Any) -> Iterator[tuple[str, Iterable[Row]]]:
         """The files that are written at the end, with their rows."""
+
+    def empty_tally(self) -> AnyTally:
+        return self.tally_type.empty(self.config)
 
     def columns(self, name: str) -> Sequence[str]:
         """Those that a file has under these settings."""
@@ -183,3 +209,209 @@ class FolderFormat(abc.ABC):
     def summary_texts(self, tally: AnyTally) -> Iterator[tuple[str, bytes]]:
         for name, rows in self.summaries(tally):
             yield name, textio.csv_text(self.columns(name), rows).encode()
+
+
+class NotedColumn(NamedTuple):
+    """A column at the end of games.csv, which shows the second field of a kind of note."""
+
+    kind: Any
+    decimals: int = 0  # the field is a whole number of this decimal place
+    default: int = BLANK  # for a game that has no such note
+    is_written: Callable[[Config], bool] = lambda _: True
+
+
+NOTED_COLUMNS = {"luck": NotedColumn(Luck, 4, 0, lambda config: config.adjust_luck)}
+
+
+def _noted(batch: Batch, column: NotedColumn) -> NDArray[np.int64]:
+    """[entry, game]"""
+    values = np.full(batch.table.shape, column.default)
+    for entry, note in batch.noted(column.kind):
+        values[entry, note[0] - batch.units.start] = note[1]
+    return values
+
+
+class RunFormat(FolderFormat):
+    config: Config
+    main, last, config_type, tally_type = GAMES, SUMMARY, Config, Tally
+    schemas = {  # noqa: RUF012 (the base class declares it)
+        GAMES: Schema.parse("strategy! placer! touching! firing! game! shots! turns? fault?"),
+        FAULTS: Schema.parse("strategy! placer touching game! shot fault! detail"),
+        MOVES: Schema.parse("strategy! placer! touching! game! layout! cells"),
+        SUMMARY: Schema.parse(
+            "strategy! placer! touching! firing! games! faults? mean_shots sd_shots? ci_low "
+            "ci_high min? p10? median p90 p99? max? mean_turns board? fleet? sunk? seed?"
+        ),
+        HISTOGRAM: Schema.parse("strategy! placer! touching! firing! shots! games!"),
+        MATCHES: Schema.parse(
+            "first! second! first_placer! second_placer! touching! firing! duels! first_wins! "
+            "win_rate ci_low ci_high mean_turns both_faulted?"
+        ),
+    }
+
+    def __init__(self, config: Config) -> None:
+        super().__init__(config)
+        self._entries = config.entries
+        self._keys = [",".join(map(csv_field, entry.labels)) for entry in self._entries]
+        # A game has a row for each combination of an entry and a firing rule.
+        entries, labels = zip(*combinations(config), strict=True)
+        self._row_entries, rows = np.array(entries), np.arange(len(entries))[:, None]
+        self._saved = np.array([[shots_saved(config.fleet, c.firing)] for c in labels])
+        self._labels = {
+            name: ColumnValues(rows, [csv_field(getattr(c, name)) for c in labels])
+            for name in Combination._fields
+        }
+
+    @staticmethod
+    def record_type(duels: int) -> np.dtype[Any]:
+        return SHOTS
+
+    @staticmethod
+    def outcomes(table: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Nobody wins a solo game."""
+        return table[..., None, None], np.zeros((*table.shape, 1, 1), bool)
+
+    @staticmethod
+    def standings(rows: Callable[[str], list[Row]], versus: str | None) -> Standings:
+        ranked = standings(rows(SUMMARY), rows(MATCHES), versus)
+        return ranked, standings_columns(ranked)
+
+    def forfeit(self, records: NDArray[Any], side: int) -> None:
+        records[:] = self.config.board.cells
+
+    def columns(self, name: str) -> Sequence[str]:
+        more = {
+            GAMES: [name for name, noted in NOTED_COLUMNS.items() if noted.is_written(self.config)],
+            SUMMARY: list(ADJUSTED_COLUMNS * self.config.adjust_luck),
+        }
+        return [*self.schemas[name].columns, *more.get(name, ())]
+
+    def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
+        entries, codes = self._row_entries, fault_codes(batch)
+        shots = batch.table[entries].astype(np.int64)
+        faults = codes[entries] if codes.any() else np.zeros(1, np.int64)
+        columns = {
+            **self._labels,
+            "game": ColumnValues(np.arange(batch.units.start, batch.units.stop)),
+            "shots": ColumnValues(shots),
+            "turns": ColumnValues(shots - self._saved * (faults == 0)),
+            "fault": ColumnValues(faults, FAULT_KINDS),
+        }
+        for name, noted in NOTED_COLUMNS.items():
+            if noted.is_written(self.config):
+                columns[name] = ColumnValues(_noted(batch, noted)[entries], decimals=noted.decimals)
+        return columns
+
+    def note_key(self, lane: int, note: Any) -> str:
+        return f"{self._keys[lane]},{note.unit},"
+
+    def completed(self, batch: Batch) -> Batch:
+        """A game that a bot never began has its layout in moves.csv too, with no cells."""
+        faults = () if self.config.no_games_csv else batch.noted(Fault)
+        unbegun = {(entry, note.unit) for entry, note in faults}
+        if unbegun and (unbegun := unbegun - {(e, note.unit) for e, note in batch.noted(Moves)}):
+            notes = list(batch.notes)
+            for entry, game in unbegun:
+                _, placer, rules = self._entries[entry]
+                layout = layout_text(sea_for(rules).deal(self.config.seed, game, placer))
+                notes.append((entry, Moves(game, layout, "")))
+            return Batch(batch.units, batch.table, batch.seconds, (*sorted(notes, key=file_order),))
+        return batch
+
+    def summaries(self, tally: Tally) -> Iterator[tuple[str, Iterable[Row]]]:
+        yield HISTOGRAM, histogram_rows(self.config, tally)
+        yield MATCHES, match_rows(self.config, tally)
+        yield SUMMARY, summary_rows(self.config, tally)
+
+    def describe(self, tally: Tally) -> dict[str, Any]:
+        own: dict[str, Any] = {"versus": self.config.versus} if self.config.versus else {}
+        if tally.luck is not None:
+            own["luck_version"] = versions()["luck_version"]
+            own["too_lucky"] = too_lucky(self.config, tally.luck)
+        return own
+
+
+class ContestFormat(FolderFormat):
+    config: Contest
+    main, last, config_type, tally_type = DUELS, STANDINGS, Contest, DuelTally
+    checks_names = True
+    schemas = {  # noqa: RUF012 (the base class declares it)
+        DUELS: Schema.parse(
+            "series! duel! first! second! winner turns first_shots! second_shots! first_fault! "
+            "second_fault!"
+        ),
+        FAULTS: Schema.parse("series! duel! player! opponent shot fault! detail"),
+        MOVES: Schema.parse("series! duel! player! opponent! layout cells"),
+        PAIRINGS: Schema.parse(
+            "player! opponent! series! duels! wins! win_rate ci_low ci_high series_won sd_wins "
+            "faults! distinct_series? distinct_wins? distinct_sd_wins?"
+        ),
+        STANDINGS: Schema.parse("rank! player! elo! ci_low ci_high duels! win_rate! faults!"),
+        LEARNING: Schema.parse("player! opponent! from_duel! to_duel! duels! wins! win_rate"),
+        CELLS: Schema.parse("player! cell! hides opens"),
+    }
+
+    def __init__(self, config: Contest) -> None:
+        super().__init__(config)
+        pairings = [[spec.name for spec in pairing] for pairing in config.lanes]
+        self._openers = np.array([opener(names, series=0) for names in pairings])
+        # By seat, which is twice the pairing plus the side. The last stands for nobody.
+        self._names = [*(csv_field(name) for names in pairings for name in names), ""]
+
+    @staticmethod
+    def record_type(duels: int) -> np.dtype[Any]:
+        return series_record(duels)
+
+    @staticmethod
+    def outcomes(table: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+        return table["shots"], table["won"]
+
+    @staticmethod
+    def standings(rows: Callable[[str], list[Row]], versus: str | None) -> Standings:
+        return rows(STANDINGS), ContestFormat.schemas[STANDINGS].columns
+
+    def forfeit(self, records: NDArray[Any], side: int) -> None:
+        records["fault"][:, side], records["won"][:, side] = FAULT_KINDS.index("forfeit"), 0
+        records["won"][:, 1 - side] = records["fault"][:, 1 - side] == 0
+
+    def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
+        rows = np.arange(batch.table[:, 0, :, 0].size)[:, None]
+        pairings, duels = np.divmod(rows, self.config.duels)
+        series = np.arange(batch.units.start, batch.units.stop)
+        first = (self._openers[pairings] + series + duels) % 2
+
+        def field(name: str, side: NDArray[Any] | int) -> NDArray[np.int64]:
+            both = batch.table[name].swapaxes(1, 2).reshape(-1, len(series), 2)
+            return np.where(side, both[..., 1], both[..., 0]).astype(np.int64)
+
+        winner = field("won", 1)
+        is_won = field("won", winner)
+        columns = {
+            "series": ColumnValues(series),
+            "duel": ColumnValues(duels),
+            "winner": ColumnValues(
+                np.where(is_won, 2 * pairings + winner, len(self._names) - 1), self._names
+            ),
+            "turns": ColumnValues(np.where(is_won, field("turns", winner), BLANK)),
+        }
+        for name, side in (("first", first), ("second", 1 - first)):
+            columns[name] = ColumnValues(2 * pairings + side, self._names)
+            columns[f"{name}_shots"] = ColumnValues(field("shots", side))
+            columns[f"{name}_fault"] = ColumnValues(field("fault", side), FAULT_KINDS)
+        return columns
+
+    def note_key(self, lane: int, note: Any) -> str:
+        seat = 2 * lane + note.side
+        return f"{note.unit},{note.duel},{self._names[seat]},{self._names[seat ^ 1]},"
+
+    def summaries(self, tally: DuelTally) -> Iterator[tuple[str, Iterable[Row]]]:
+        pairings = list(map(textio.rounded, duels.pairing_rows(self.config, tally)))
+        yield PAIRINGS, pairings
+        yield LEARNING, duels.learning_rows(self.config, tally)
+        yield CELLS, duels.cell_rows(self.config, tally)
+        yield STANDINGS, Ratings(pairings).standings()
+
+
+FORMATS: Mapping[str, type[FolderFormat]] = {
+    it.config_type.kind: it for it in (RunFormat, ContestFormat)
+}

@@ -23,12 +23,20 @@ from simcli.settings.config import Config, Contest, Labels, LaneSeat
 from simcli.stats.forfeits import file_order
 from simcli.stats.tally import adjusted_reach
 from simcli.store import spill
-from simcli.store.contests import DUELS, ContestFormat
 from simcli.store.csvfile import check_words, refuse, require
-from simcli.store.formats import BLANK, FAULTS, MOVES, FolderFormat
+from simcli.store.formats import (
+    BLANK,
+    DUELS,
+    FAULTS,
+    GAMES,
+    MOVES,
+    NOTED_COLUMNS,
+    ContestFormat,
+    FolderFormat,
+    RunFormat,
+)
 from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
 from simcli.store.manifest import MANIFEST, Plan
-from simcli.store.runs import GAMES, NOTED_COLUMNS, RunFormat
 from simcli.workers.records import Batch, Note
 
 Pieces = Callable[[str], Iterable[pd.DataFrame]]  # of a file by its name; none if it is missing

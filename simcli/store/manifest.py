@@ -17,12 +17,12 @@ from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
 from simcli.players.sweep import Verbatim
 from simcli.players.versions import describe_strategy, versions
-from simcli.settings.config import FREE_KEYS, KINDS, BaseConfig
+from simcli.settings.config import FREE_KEYS, BaseConfig
 from simcli.settings.inputs import Inputs
 from simcli.settings.parsing import Setting, parse_settings, with_stored_letters
 from simcli.stats.sweeps import Entrant, keep_text
 from simcli.store.checkpoint import AnyTally
-from simcli.store.formats import FolderFormat
+from simcli.store.formats import FORMATS, FolderFormat
 from simcli.store.migrate import upgrade_manifest
 
 MANIFEST = "run.json"
@@ -101,16 +101,17 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise InputError(f"format {manifest['format']} needs a newer battlesim")
         upgrade_manifest(manifest)
         config, kind = manifest["config"], str(manifest["kind"])
-        if kind not in KINDS:
+        if kind not in FORMATS:
             raise InputError(f"the kind {values.shown(kind)} needs a newer battlesim")
-        if not isinstance(config, dict) or not config.keys() >= _SETTINGS | {KINDS[kind].unit_key}:
+        required = {*_SETTINGS, FORMATS[kind].config_type.unit_key}
+        if not isinstance(config, dict) or not config.keys() >= required:
             raise InputError("its config is incomplete")
     return manifest
 
 
 def stored_settings(folder: Path, manifest: Mapping[str, Any], directory: Path) -> dict[str, Any]:
     """Parsed, with paths that start from `directory`."""
-    parsers, source = KINDS[manifest["kind"]].parsers, folder / MANIFEST
+    parsers, source = FORMATS[manifest["kind"]].config_type.parsers, folder / MANIFEST
     config = manifest["config"] | {key: manifest[key] for key in ["versus"] if key in manifest}
     if isinstance(specs := config["strategy"], list):
         config["strategy"] = [Verbatim(spec) if isinstance(spec, str) else spec for spec in specs]
@@ -153,13 +154,14 @@ class Plan(NamedTuple):
 
 
 def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
-    kind, config = KINDS[manifest["kind"]], manifest["config"]
+    format_type, config = FORMATS[manifest["kind"]], manifest["config"]
+    kind = format_type.config_type
     keys = "board", "fleet", "sunk", "firing", "seed", "duels", kind.unit_key
     settings = (Setting(k, config[k], f"{folder / MANIFEST}: {k}") for k in keys if k in config)
     parsed = parse_settings((it for it in settings if it.key in kind.parsers), kind.parsers)
     placers = [Placer(str(name)) for name in values.several(config["placer"])]
     digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
-    described = manifest.get("strategies") if "duels" in parsed else None
+    described = manifest.get("strategies") if format_type.checks_names else None
     return Plan(
         units=parsed.pop(kind.unit_key),
         duels=parsed.pop("duels", 1),

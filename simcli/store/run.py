@@ -17,11 +17,23 @@ from simcli.stats.standings import (
     placer_standings,
 )
 from simcli.stats.sweeps import option_columns
-from simcli.store.contests import CELLS, DUELS, LEARNING, PAIRINGS, STANDINGS, ContestFormat
 from simcli.store.csvfile import joined
-from simcli.store.formats import FAULTS
+from simcli.store.formats import (
+    CELLS,
+    DUELS,
+    FAULTS,
+    GAMES,
+    HISTOGRAM,
+    LEARNING,
+    MATCHES,
+    NOTED_COLUMNS,
+    PAIRINGS,
+    STANDINGS,
+    SUMMARY,
+    ContestFormat,
+    RunFormat,
+)
 from simcli.store.manifest import read_entrants
-from simcli.store.runs import GAMES, HISTOGRAM, MATCHES, NOTED_COLUMNS, SUMMARY, RunFormat
 from simcli.store.store import Store
 
 # An option of such a name gets a column of another.

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.players.notes import Fault, Moves
-from simcli.settings.config import ADJUSTABLE, KINDS, BaseConfig, Labels, LaneSeat
+from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
 from simcli.store import migrate
 from simcli.store.changes import setting_changes
 from simcli.store.checkpoint import Checkpoint, Checksum, Progress, read_checkpoint
-from simcli.store.folder import FORMATS, folder_of, unfinished
-from simcli.store.formats import FAULTS, MOVES, FolderFormat
+from simcli.store.folder import folder_of, unfinished
+from simcli.store.formats import FAULTS, FORMATS, MOVES, FolderFormat
 from simcli.store.journal import JOURNAL, BatchReader, Journal
 from simcli.store.manifest import (
     MANIFEST,
@@ -53,7 +53,8 @@ class Store:
         self.folder = folder_of(path)
         self.manifest = read_manifest(self.folder)
         self.kind: str = self.manifest["kind"]
-        self.format_type, self.config_type = FORMATS[self.kind], KINDS[self.kind]
+        self.format_type = FORMATS[self.kind]
+        self.config_type = self.format_type.config_type
         self.growing = self.format_type.growing(self.manifest["config"].get("no_games_csv") is True)
         self._files_read = set[str]()
         self.is_edited = functools.cache(self._is_edited)
@@ -83,7 +84,7 @@ class Store:
     def config(self) -> BaseConfig:
         """Its files of layouts are not read: `ready` does that."""
         settings = stored_settings(self.folder, self.manifest, self.inputs.directory)
-        return KINDS[self.kind].build(settings)
+        return self.config_type.build(settings)
 
     @functools.cached_property
     def format(self) -> FolderFormat:

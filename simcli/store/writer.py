@@ -21,13 +21,13 @@ from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs
 from simcli.store.checkpoint import CHECKPOINT, AnyTally, Checkpoint, Checksum, Lines, Progress
 from simcli.store.folder import (
-    FORMATS,
     folder_of,
     log_file,
     remove_files,
     replace_file,
     report_files,
 )
+from simcli.store.formats import FORMATS
 from simcli.store.journal import JOURNAL, joined
 from simcli.store.manifest import MANIFEST, describe_run
 from simcli.store.migrate import DUEL_RECORDS

@@ -6,7 +6,7 @@ import pytest
 import simcli
 from simcli.base import values
 from simcli.jobs.compare.request import COMPARE_PARSERS
-from simcli.jobs.replay.request import REPLAY_PARSERS
+from simcli.jobs.replay import REPLAY_PARSERS
 from simcli.settings.parsing import PARSERS
 from simcli.settings.requests import SOLVE_PARSERS
 from tests.support import assert_refused, battlesim

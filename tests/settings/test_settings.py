@@ -5,7 +5,7 @@ import pytest
 
 from simcli.base.errors import InputError
 from simcli.game.rules import Board
-from simcli.settings.config import KINDS, Config, Contest, resolve
+from simcli.settings.config import Config, Contest, resolve
 from simcli.settings.configfile import presets, read_config
 from simcli.settings.parsing import PARSERS, from_arguments
 
@@ -19,8 +19,8 @@ def from_file(data, **arguments):
 
 def test_every_field_of_a_config_can_be_set():
     for config in (Config, Contest):
-        assert KINDS[config.kind].parsers.keys() == {f.name for f in dataclasses.fields(config)}
-    assert KINDS["contest"].parsers.keys() - PARSERS.keys() == {
+        assert config.parsers.keys() == {f.name for f in dataclasses.fields(config)}
+    assert Contest.parsers.keys() - PARSERS.keys() == {
         "series",
         "duels",
         "showdown",
@@ -40,7 +40,8 @@ def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result
 @pytest.mark.parametrize("name", presets())
 def test_every_preset_is_valid(name):
     kind = "contest" if name == "contest" else "run"
-    assert KINDS[kind].playable(KINDS[kind].parse(read_config(name))) not in (Config(), Contest())
+    config_type = {"run": Config, "contest": Contest}[kind]
+    assert config_type.playable(config_type.parse(read_config(name))) not in (Config(), Contest())
 
 
 @pytest.mark.parametrize(

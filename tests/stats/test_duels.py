@@ -18,7 +18,7 @@ def bots():
 
 def tally_of(contest, shots, cuts=(), notes=()):
     """Each series is one duel of so many shots, which the first player wins if they are odd."""
-    table = np.zeros((1, len(shots)), series_record(contest))
+    table = np.zeros((1, len(shots)), series_record(contest.duels))
     table["shots"][0, :, 0] = np.array(shots)[:, None]
     table["won"][0, :, 0] = (np.array(shots)[:, None] + [0, 1]) % 2
     tally = DuelTally.empty(contest)

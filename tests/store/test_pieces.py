@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.jobs.replay.request import find_replay
+from simcli.jobs.replay import find_replay
 from simcli.settings.parsing import from_flags
 from simcli.store.importer import IMPORTERS
 from simcli.store.journal import Journal

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from simcli.jobs.run import spotcheck
+from simcli.jobs.run import startup
 from simcli.jobs.run.work import Duels, Games
 from simcli.players.catalogue import BUILT_INS
 from simcli.store.store import Store
@@ -41,13 +41,13 @@ def played(monkeypatch):
             counts[names] += len((records := super().__call__(series)).units)
             return records
 
-    def uncounted(*arguments, play=spotcheck._play):
+    def uncounted(*arguments, play=startup._play):
         before, parts = counts.copy(), play(*arguments)
         counts.clear()
         counts.update(before)
         return parts
 
-    monkeypatch.setattr(spotcheck, "_play", uncounted)
+    monkeypatch.setattr(startup, "_play", uncounted)
     monkeypatch.setattr("simcli.jobs.run.work.Games", CountedGames)
     monkeypatch.setattr("simcli.jobs.run.work.Duels", CountedDuels)
     monkeypatch.setattr("os.fsync", lambda file: None)
@@ -295,13 +295,14 @@ def test_a_bot_with_no_file_to_check_it_by_is_played_again(reusing, monkeypatch)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("seconds", "games"), [(0.5, 0), (20, 3), (0.4, 5)])
-def test_a_timeout_stands_unless_the_limits_change(reusing, seconds, games):
+@pytest.mark.parametrize(("seconds", "games", "taken"), [(0.5, 0, 10), (20, 5, 7), (0.4, 5, 5)])
+def test_a_timeout_stands_unless_the_limits_change(reusing, seconds, games, taken):
+    """With more time it plays the games before the timeout too, as a bot may remember them."""
     settings = {**SHORT, "games": 5, "strategy": [program("bot.py", "time.sleep(1)", [2]), "hard"]}
     assert len(simcli.run(**settings, move_timeout=0.5, out="old").faults) == 1
-    assert (
-        reusing(simcli.run, **settings, move_timeout=seconds)[0] == Counter(bot=games) + Counter()
-    )
+    played, notice = reusing(simcli.run, **settings, move_timeout=seconds)
+    assert played == Counter(bot=games) + Counter()
+    assert notice.startswith(f"taking over {taken} of 10 games")
 
 
 @pytest.mark.slow

@@ -28,7 +28,7 @@ from simcli.players.names import name_key
 from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
 from simcli.store.changes import identity
-from simcli.store.contests import DUELS
+from simcli.store.formats import DUELS
 from simcli.store.manifest import stored_digests
 from simcli.store.run import StoredRun, read_ratings
 from simcli.store.store import Store

@@ -31,8 +31,8 @@ from simcli.players.names import name_key
 from simcli.stats.inference import holm_steps
 from simcli.stats.standings import Verdicts
 from simcli.stats.tally import warn_of_peeking
+from simcli.store.formats import GAMES, MATCHES
 from simcli.store.manifest import MANIFEST
-from simcli.store.runs import GAMES, MATCHES
 from simcli.store.store import Store
 
 _log = logging.getLogger(__name__)

@@ -18,9 +18,9 @@ from simcli.stats.inference import Moments, t_quantile
 from simcli.stats.standings import ADJUSTED_COLUMNS
 from simcli.store.csvfile import check_words, joined, read_pieces, refuse, require
 from simcli.store.folder import unfinished
+from simcli.store.formats import GAMES, SUMMARY, RunFormat
 from simcli.store.importer import IMPORTERS
 from simcli.store.manifest import MANIFEST, Plan
-from simcli.store.runs import GAMES, SUMMARY, RunFormat
 from simcli.store.store import Store
 
 

@@ -21,7 +21,7 @@ from simcli.jobs.run.work import continued, works_of
 from simcli.players.bots.copies import Copies
 from simcli.players.notes import Fault
 from simcli.players.versions import versions
-from simcli.settings.config import KINDS, BaseConfig, Config, Contest
+from simcli.settings.config import BaseConfig, Config, Contest
 from simcli.settings.inputs import Inputs, read_inputs
 from simcli.settings.parsing import Setting
 from simcli.stats.duels import DuelTally, pairing_rows
@@ -30,10 +30,10 @@ from simcli.stats.standings import placer_standings, standings
 from simcli.stats.sweeps import Curve, find_curves, find_sweeps
 from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky, warn_of_peeking
 from simcli.store.checkpoint import AnyTally, Progress
-from simcli.store.folder import FORMATS, claim_folder, reclaim_folder, resume_command
+from simcli.store.folder import claim_folder, reclaim_folder, resume_command
+from simcli.store.formats import FORMATS
 from simcli.store.manifest import is_run_folder, read_entrants, read_manifest
-from simcli.store.recover import PlayAgain
-from simcli.store.resume import refuse_changes, resume
+from simcli.store.resume import PlayAgain, refuse_changes, resume
 from simcli.store.reuse import Takeover, plan_reuse
 from simcli.store.writer import RunWriter
 from simcli.workers.local import LocalWorkers, usable_cores
@@ -173,7 +173,7 @@ def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
 
 
 def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
-    given, interrupted = KINDS[kind].parse(settings), False
+    given, interrupted = FORMATS[kind].config_type.parse(settings), False
     with contextlib.ExitStack() as stack:
         if given.get("resume"):
             if "out" not in given:
@@ -185,7 +185,7 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
             config, inputs, progress, samples = resume(kind, given["out"], given, again)
             play = open_play(config, True, inputs, progress, samples)
         else:
-            config = KINDS[kind].playable(given)
+            config = FORMATS[kind].config_type.playable(given)
             play = open_play(config, True)
         batches, writer = stack.enter_context(play)
         assert writer is not None

@@ -11,10 +11,10 @@ from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Row
 from simcli.game.rules import Board, parse_board
 from simcli.jobs.bot_records import BotRecord
-from simcli.jobs.replay.replay import Replay
+from simcli.jobs.replay import Replay
 from simcli.stats.ratings import Ratings
 from simcli.stats.sweeps import Entrant, find_sweeps
-from simcli.store.contests import CELLS, LEARNING
+from simcli.store.formats import CELLS, LEARNING
 from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun, read_ratings
 from simcli.views.charts.canvas import (

@@ -7,8 +7,7 @@ from typing import ClassVar
 from simcli.base.textio import Row
 from simcli.base.values import FAULT_COSTS, counted, fault_notes
 from simcli.jobs.bot_records import BotRecord
-from simcli.jobs.replay.replay import Replay
-from simcli.jobs.replay.request import featured_duel
+from simcli.jobs.replay import Replay, featured_duel
 from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun
 from simcli.views.charts.canvas import NARROW

@@ -15,7 +15,7 @@ from simcli.base.values import counted
 from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.runs import find_verdicts
-from simcli.jobs.replay.replay import Replay
+from simcli.jobs.replay import Replay
 from simcli.players.names import name_among
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
@@ -29,9 +29,9 @@ from simcli.stats.standings import (
 from simcli.stats.sweeps import Curve, Entrant, find_curves, find_sweeps
 from simcli.stats.tally import peeking_notes
 from simcli.store.folder import unfinished
+from simcli.store.formats import HISTOGRAM, SUMMARY
 from simcli.store.manifest import Plan, read_entrants
 from simcli.store.run import StoredRun, records
-from simcli.store.runs import HISTOGRAM, SUMMARY
 from simcli.views.charts.canvas import (
     FAINT,
     NARROW,

@@ -9,7 +9,7 @@ from simcli.base.values import counted
 from simcli.game.notation import Layout, Shot
 from simcli.game.rules import Board, is_salvo
 from simcli.jobs.bot_records import ShownGame
-from simcli.jobs.replay.replay import Replay
+from simcli.jobs.replay import Replay
 from simcli.views.charts.canvas import MARGIN, Box, Canvas, board_cells, ink_on
 from simcli.views.report.page import heading, paragraph, setting_words
 

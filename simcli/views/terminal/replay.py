@@ -12,7 +12,7 @@ from simcli.base.textio import Row, csv_text, json_text, rounded
 from simcli.base.values import counted, marked_percent
 from simcli.game.notation import layout_text
 from simcli.game.rules import is_salvo
-from simcli.jobs.replay.replay import Replay, ReplayedGame, Step
+from simcli.jobs.replay import Replay, ReplayedGame, Step
 from simcli.views.terminal import Block, Column, Table, console, figures, show
 from simcli.views.terminal.board import SHIP, cost_notes, cost_table, fleet_map, heat_map, legend
 

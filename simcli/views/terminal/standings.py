@@ -11,7 +11,7 @@ from simcli.stats.inference import ALPHA
 from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes
 from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted, standings_columns
 from simcli.stats.sweeps import WANTED_RATES, Curve
-from simcli.store.contests import STANDINGS, ContestFormat
+from simcli.store.formats import STANDINGS, ContestFormat
 from simcli.views.terminal import Column, Table, figures, number, show
 
 if TYPE_CHECKING:  # `compare` and `report` need not load the code that plays

@@ -1,1 +1,0 @@
-"""Shows one game or duel of a stored run or contest, shot by shot."""
