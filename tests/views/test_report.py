@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import simcli
-from simcli.views.charts.canvas import COLOURS, NARROW, WIDTH, Canvas, text_width
-from simcli.views.charts.files import save_picture
-from simcli.views.report.run import read_results, run_charts
+from simcli.views.charts import save_picture
+from simcli.views.charts.svg import COLOURS, NARROW, WIDTH, Canvas, text_width
+from simcli.views.report.run import RunReport
 from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, edit_rows
 
 
 def drawn(run, width=WIDTH):
-    charts = run_charts(read_results(run), width)
+    charts = RunReport(run).charts(width)
     return {chart.name: ElementTree.fromstring(chart.canvas.svg()) for chart in charts}
 
 

@@ -8,8 +8,8 @@ from simcli.jobs.bot_records import read_bot_records
 from simcli.store.folder import CHART_KINDS, REPORT, chart_file, page_file
 from simcli.store.run import StoredRun
 from simcli.store.store import Store
-from simcli.views.charts.canvas import WIDTH
-from simcli.views.charts.files import refuse_foreign, save, save_picture
+from simcli.views.charts import check_replaceable, save, save_picture
+from simcli.views.charts.svg import WIDTH
 from simcli.views.report.contest import ContestReport
 from simcli.views.report.report import Report
 from simcli.views.report.run import RunReport
@@ -37,7 +37,7 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
     records = {} if alone else read_bot_records(store, report.entrants)
     bots = {folder / page_file(name): name for name in records}
     if not overwrite:
-        refuse_foreign([page, *pictures, *bots], page)
+        check_replaceable([page, *pictures, *bots], page)
     for warning in report.warnings():
         logging.getLogger(__name__).warning("%s", warning)
     for path, canvas in pictures.items():

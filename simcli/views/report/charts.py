@@ -7,32 +7,8 @@ from typing import Any, NamedTuple
 
 from simcli.base.textio import Row
 from simcli.stats.sweeps import WANTED_RATES, Curve, Sweep
-from simcli.views.charts.canvas import (
-    BAR_ROOM,
-    BELOW,
-    COLOURS,
-    GAP,
-    GRID,
-    MARGIN,
-    RED_TO_BLUE,
-    TITLE_SIZE,
-    WIDTH,
-    Box,
-    Canvas,
-    Pen,
-    Plot,
-    Ticks,
-    colour_bar,
-    ink_on,
-    legend,
-    padded,
-    panels,
-    room_beside,
-    shade,
-    text_height,
-    text_width,
-    ticks,
-)
+from simcli.views.charts import svg
+from simcli.views.charts.svg import Box, Canvas, Pen, Plot, padded, text_height, text_width, ticks
 from simcli.views.terminal.standings import MOST_CURVES, curve_names, value_style
 
 MOST_CHARTED = 24  # more could not be told apart in a chart; the tables list them all
@@ -65,7 +41,7 @@ def row_label(name: str, canvas: Canvas) -> str:
 
 
 def line_label(name: str, canvas: Canvas) -> str:
-    """Breaks a text that has a line to itself, as a title or in a legend."""
+    """Wraps a title or a legend's entry, which may be wider than a row's label."""
     return label(name, 28 if canvas.narrow else 40)
 
 
@@ -83,9 +59,9 @@ def _fill_matrix(plot: Plot, rates: Rates) -> None:
         for column, rate in enumerate(line):
             if rate is not None:
                 cell = Box(plot.x(column) + 0.4, plot.y(row) + 0.4, width - 0.8, height - 0.8)
-                plot.canvas.rect(cell, fill := shade(RED_TO_BLUE, rate))
+                plot.canvas.rect(cell, fill := svg.shade(svg.RED_TO_BLUE, rate))
                 text = format(100 * rate, style).replace("100.0", "100")
-                plot.canvas.text(cell.centre, text, size=size, fill=ink_on(fill))
+                plot.canvas.text(cell.centre, text, size=size, fill=svg.text_colour(fill))
 
 
 def draw_matrices(
@@ -98,23 +74,25 @@ def draw_matrices(
 ) -> Canvas:
     """Draws matrices of win rates. The last three arguments name the rows, columns and colours."""
     count, page, titles = len(names), Canvas(width), [title for title, _ in matrices]
-    rows, bar_room = [row_label(name, page) for name in names], 0 if page.narrow else BAR_ROOM
+    rows = [row_label(name, page) for name in names]
+    bar_room = 0 if page.narrow else svg.COLOUR_BAR_WIDTH
     small = count <= _LARGEST_NAMED_MATRIX
     named = small and max(map(len, names)) <= _LABEL_WIDTH // 2
     if not named:
         rows = [f"{text} ({place})" for place, text in enumerate(rows, 1)]
-    left, titled = room_beside(rows, row), text_width(*titles, size=TITLE_SIZE)
-    around = 2 * MARGIN + left + bar_room
-    paired = small and not page.narrow and around + GAP + 2 * max(titled - GAP, 17 * count) <= WIDTH
+    left, titled = svg.y_axis_width(rows, row), text_width(*titles, size=svg.TITLE_SIZE)
+    around = 2 * svg.MARGIN + left + bar_room
+    pair_width = around + svg.GAP + 2 * max(titled - svg.GAP, 17 * count)
+    paired = small and not page.narrow and pair_width <= svg.WIDTH
     across = min(len(matrices), 1 + paired)
-    roomy = around + across * (max(titled, 42 * count) + GAP) - GAP
+    roomy = around + across * (max(titled, 42 * count) + svg.GAP) - svg.GAP
     least = around + max(titled, (17 if page.narrow else 14) * count)  # a phone scrolls to the rest
     canvas = Canvas(
-        max(least if page.narrow else min(least, WIDTH), min(width, roomy)), page.narrow
+        max(least if page.narrow else min(least, svg.WIDTH), min(width, roomy)), page.narrow
     )
     height = max(90, count * row_height(rows, 28 if small else 17))
     below = 12 + (text_width(*names) * math.sin(math.radians(_SLANT)) if named else 4)
-    boxes = list(panels(canvas, titles, across, height, left, bar_room, below + 22))
+    boxes = list(svg.panels(canvas, titles, across, height, left, bar_room, below + 22))
     for (box, starts_row), (_, rates) in zip(boxes, matrices, strict=True):
         _fill_matrix(plot := Plot(canvas, box, (0, count), (count, 0)), rates)
         if starts_row:
@@ -130,7 +108,8 @@ def draw_matrices(
         canvas.text((box.centre[0], box.bottom + below + 8), column)
     if bar_room:
         first = boxes[across - 1][0]
-        colour_bar(canvas, Box(first.right + 12, first.top, 9, height), RED_TO_BLUE, 1, wins)
+        bar = Box(first.right + 12, first.top, 9, height)
+        svg.colour_bar(canvas, bar, svg.RED_TO_BLUE, 1, wins)
     return canvas
 
 
@@ -150,6 +129,7 @@ class SweptMeasure(NamedTuple):
 
 
 def _places(sweep: Sweep) -> dict[Any, float]:
+    """Returns the position of each of the option's values on the horizontal axis."""
     values = sweep.values
     if not sweep.is_numeric:
         return {value: place for place, value in enumerate(values)}
@@ -157,7 +137,7 @@ def _places(sweep: Sweep) -> dict[Any, float]:
     return {value: math.log(value) if wide else value for value in values}
 
 
-def _marks(sweep: Sweep, places: Mapping[Any, float]) -> Ticks:
+def _marks(sweep: Sweep, places: Mapping[Any, float]) -> svg.Ticks:
     """Returns ticks at the values, or at round numbers if they are many and on a linear scale."""
     if not sweep.is_numeric:
         return {x: str(value)[-16:] for value, x in places.items()}
@@ -169,8 +149,8 @@ def _marks(sweep: Sweep, places: Mapping[Any, float]) -> Ticks:
 def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: SweptMeasure) -> None:
     places, ranks = _places(sweep), {name: rank for rank, name in enumerate(measure.best_first)}
     best = sorted(sweep.lines, key=lambda k: min(ranks.get(n, 0) for n in sweep.lines[k].values()))
-    lines = {key: line for key, line in sweep.lines.items() if key in best[: len(COLOURS)]}
-    pens = {key: Pen.number(place, "round") for place, key in enumerate(lines)}
+    lines = {key: line for key, line in sweep.lines.items() if key in best[: len(svg.COLOURS)]}
+    pens = {key: Pen.nth(place, "round") for place, key in enumerate(lines)}
     names = {name for line in lines.values() for name in line.values()}
     _, low, high = columns = measure.column, *measure.interval
     spans = [
@@ -179,10 +159,13 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: SweptMeasure) -> None:
         )
         for _, rows in measure.panels
     ]
-    left = room_beside((text for span in spans for text in ticks(span).values()), measure.title)
+    tick_labels = (text for span in spans for text in ticks(span).values())
+    left = svg.y_axis_width(tick_labels, measure.title)
     titles = [f"{line_label(sweep.bot, canvas)}\n{title}".strip() for title, _ in measure.panels]
     # Each panel has a scale of its own, as the rules move the figures more than most options do.
-    boxes = panels(canvas, titles, min(len(titles), 2), 140, left, below=BELOW + 2, gap=left + 12)
+    boxes = svg.panels(
+        canvas, titles, min(len(titles), 2), 140, left, below=svg.X_AXIS_HEIGHT + 2, gap=left + 12
+    )
     for (box, _), (_, rows), span in zip(boxes, measure.panels, spans, strict=True):
         plot = Plot(canvas, box, padded(places.values(), 0.1), span)
         plot.grid(up=ticks(span))
@@ -201,10 +184,8 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: SweptMeasure) -> None:
             pen = pens[key] if sweep.is_numeric else pens[key]._replace(dash=None)
             pen.draw(canvas, plot.at((x, row[measure.column]) for x, row in found.items()))
     if len(lines) > 1:
-        legend(
-            canvas,
-            [(line_label(key or "others left out", canvas), pen) for key, pen in pens.items()],
-        )
+        keys = (line_label(key or "others left out", canvas) for key in pens)
+        svg.legend(canvas, list(zip(keys, pens.values(), strict=True)))
     canvas.band(8)
 
 
@@ -221,7 +202,7 @@ def sweep_chart(sweeps: Sequence[Sweep], measure: SweptMeasure, width: float) ->
         caption += " A bar that reaches the edge has no bound on that side."
     if any(len(sweep.lines) > 1 for sweep in shown):
         caption += (
-            f" A line holds the other options fixed; the best {len(COLOURS)} at most are drawn."
+            f" A line holds the other options fixed; the best {len(svg.COLOURS)} at most are drawn."
         )
     if len(sweeps) > len(shown):
         caption += f" These are the first {len(shown)} of {len(sweeps)} options that vary."
@@ -229,23 +210,25 @@ def sweep_chart(sweeps: Sequence[Sweep], measure: SweptMeasure, width: float) ->
         yield Chart("sweep", f"{measure.title} against each option that varies", caption, canvas)
 
 
-_HEIGHT = WIDTH * 9 / 16
+_HEIGHT = svg.WIDTH * 9 / 16
 _SIZE, _VALUE_SIZE = 11, 9
 _GREY = "#555555"
 
 
-def _head(canvas: Canvas, title: str, curves: Sequence[Curve], pens: Sequence[Pen]) -> None:
+def _draw_title(canvas: Canvas, title: str, curves: Sequence[Curve], pens: Sequence[Pen]) -> None:
     (shared, names), title = curve_names(curves), label(title, int(canvas.width / 8.6))
     canvas.text(canvas.band(text_height(title, size=14)).centre, title, size=14, font_weight="bold")
     if shared := label(shared, int(canvas.width / 5.7)):
         canvas.text(canvas.band(text_height(shared) + 3).centre, shared, fill=_GREY)
     if len(curves) > 1:
-        legend(
+        svg.legend(
             canvas, [(line_label(name, canvas), pen) for name, pen in zip(names, pens, strict=True)]
         )
 
 
-def _read_off(plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: float) -> None:
+def _draw_value_table(
+    plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: float
+) -> None:
     """Writes a table beside the plot: each win rate, and the value that gives it on each curve."""
     left, top = plot.box.right + 4, plot.box.top
 
@@ -254,7 +237,7 @@ def _read_off(plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: f
 
     write(0.5, top - 2, "wins", font_weight="bold")
     write(1 + len(curves) / 2, top - 2, curves[0].option[: 8 * len(curves)], font_weight="bold")
-    plot.canvas.line([(left, top + 4), (left + width * (len(curves) + 1), top + 4)], GRID)
+    plot.canvas.line([(left, top + 4), (left + width * (len(curves) + 1), top + 4)], svg.GRID)
     for wanted in WANTED_RATES:
         write(0.5, plot.y(wanted), f"{wanted:.0%}", fill=_GREY)
         for place, (curve, pen) in enumerate(zip(curves, pens, strict=True)):
@@ -263,20 +246,19 @@ def _read_off(plot: Plot, curves: Sequence[Curve], pens: Sequence[Pen], width: f
                 write(place + 1.5, plot.y(wanted), text, fill=pen.colour)
 
 
-def _draw(curves: Sequence[Curve], versus: str, width: float) -> Canvas:
+def _draw_curves(curves: Sequence[Curve], versus: str, width: float) -> Canvas:
     canvas, option = Canvas(width), curves[0].option
-    pens = [Pen.number(place, "round") for place in range(len(curves))]
-    _head(canvas, f"How often {versus} wins, by {option}", curves, pens)
-    band = canvas.band(max(_HEIGHT - MARGIN - canvas.height, 225))
+    pens = [Pen.nth(place, "round") for place in range(len(curves))]
+    _draw_title(canvas, f"How often {versus} wins, by {option}", curves, pens)
+    band = canvas.band(max(_HEIGHT - svg.MARGIN - canvas.height, 225))
     marks, meaning = ticks((0, 1), 10, style=".0%"), f"Duels won by {versus}"[:36]
     values = [value for curve in curves for value in curve.rates]
     column = 8 + text_width("100%", f"{max(values):{value_style(curves[0])}}", size=_VALUE_SIZE)
+    left = svg.y_axis_width(marks.values(), meaning, _SIZE)
     # On a phone, the page's table gives the values.
-    left, right = (
-        room_beside(marks.values(), meaning, _SIZE),
-        12 + (0 if canvas.narrow else column * (len(curves) + 1)),
-    )
-    box = Box(band.left + left, band.top + 8, band.width - left - right, band.height - 8 - BELOW)
+    right = 12 + (0 if canvas.narrow else column * (len(curves) + 1))
+    height = band.height - 8 - svg.X_AXIS_HEIGHT
+    box = Box(band.left + left, band.top + 8, band.width - left - right, height)
     plot = Plot(canvas, box, padded(values, 0.02), (0, 1))
     plot.grid(across := ticks(plot.across, 11, style="z.10g"), (1, *WANTED_RATES))
     plot.x_axis(across, option, _SIZE)
@@ -287,7 +269,7 @@ def _draw(curves: Sequence[Curve], versus: str, width: float) -> Canvas:
         canvas.area(plot.at(outline), pen.colour, fill_opacity=0.18)
         pen.draw(canvas, plot.at((x, rate.value) for x, rate in rates), 1.7)
     if not canvas.narrow:
-        _read_off(plot, curves, pens, column)
+        _draw_value_table(plot, curves, pens, column)
     return canvas
 
 
@@ -300,4 +282,6 @@ def versus_chart(curves: Sequence[Curve], versus: str, width: float) -> Iterator
         )
         if len(curves) > len(shown):
             caption += f" These are the first {len(shown)} of {len(curves)} curves."
-        yield Chart("versus", f"Levels against {versus}", caption, _draw(shown, versus, width))
+        yield Chart(
+            "versus", f"Levels against {versus}", caption, _draw_curves(shown, versus, width)
+        )

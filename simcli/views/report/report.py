@@ -2,7 +2,6 @@
 
 import abc
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar
 
 from simcli.base.textio import Row
 from simcli.base.values import FAULT_COSTS, counted, fault_notes
@@ -10,7 +9,7 @@ from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay import Replay, featured_duel
 from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun
-from simcli.views.charts.canvas import NARROW
+from simcli.views.charts.svg import NARROW
 from simcli.views.report.charts import Chart
 from simcli.views.report.page import figure, heading, page, paragraph, settings_section
 from simcli.views.report.stepper import duel_section, game_stepper
@@ -20,25 +19,25 @@ _MOST_FAULTS = 20
 
 
 class Report(abc.ABC):
-    """Writes the pages of a folder. Methods named `*_html` yield markup, and the others text."""
+    """Writes the pages of a folder. A subclass reads and checks its figures when it is made.
 
-    trial: ClassVar[str]  # what is played: "game" or "duel"
+    Methods named `*_html` yield markup, and the others plain text.
+    """
+
     ranked: list[str]  # every name, the best first
+    faults: dict[str, int]  # how many each had, in the same order
 
-    def __init__(self, run: StoredRun, versus: str | None) -> None:
-        self.run, self.versus = run, versus
+    def __init__(self, run: StoredRun, versus: str | None = None) -> None:
+        self.run, self.plan = run, run.store.plan
         self.entrants = read_entrants(run.store.manifest)
+        self.trial = run.store.config_type.game_noun  # "game" or "duel"
 
     @abc.abstractmethod
     def description(self) -> str:
         """Returns a sentence on what was played."""
 
     @abc.abstractmethod
-    def planned(self) -> str:
-        """Returns how much was to be played, such as "20 series"."""
-
-    @abc.abstractmethod
-    def verdicts(self) -> Iterator[str]:
+    def headlines(self) -> Iterator[str]:
         """Yields a sentence for each table: who leads, and whether that is more than luck."""
 
     @abc.abstractmethod
@@ -56,15 +55,12 @@ class Report(abc.ABC):
         """Returns the words that say which games of the folder the duel is."""
 
     @abc.abstractmethod
-    def own_verdicts(self, name: str, record: BotRecord) -> Iterator[str]:
+    def bot_headlines(self, name: str, record: BotRecord) -> Iterator[str]:
         """Yields the sentences that open a bot's page. They name no other bot."""
 
     @abc.abstractmethod
-    def own_standings_html(self, name: str) -> Iterator[str]:
-        """Yields a bot's results beside those of the built-ins, which are nobody's secret."""
-
-    @abc.abstractmethod
-    def fault_count(self, name: str) -> int: ...
+    def bot_standings_html(self, name: str) -> Iterator[str]:
+        """Yields a bot's results beside those of the built-ins, and of no other bot."""
 
     @abc.abstractmethod
     def place(self, row: Row) -> str:
@@ -78,8 +74,11 @@ class Report(abc.ABC):
         return {entrant.name for entrant in self.entrants if entrant.is_bot} - {name}
 
     @staticmethod
-    def own_gap(name: str, clear: Mapping[str, bool]) -> str:
-        """Returns a sentence on its gap. `clear` says by rank who is clear of the one above."""
+    def gap_sentence(name: str, clear: Mapping[str, bool]) -> str:
+        """Returns a sentence on whether a player's gap to its neighbour is significant.
+
+        `clear` holds, in the order of rank, whether each one's gap to the one above is.
+        """
         if len(clear) < 2 or name not in clear:
             return ""
         best, second, *_ = clear
@@ -88,15 +87,15 @@ class Report(abc.ABC):
         return f" Its gap to the one above {luck_words(clear[name])}."
 
     def _unfinished(self) -> list[str]:
-        warning = f"The {self.run.kind} is unfinished: it was to play {self.planned()}."
+        planned = f"{self.plan.units:,} {self.run.store.config_type.unit_key}"
+        warning = f"The {self.run.kind} is unfinished: it was to play {planned}."
         return [] if self.run.complete else [warning]
 
     def warnings(self) -> list[str]:
-        faults = ((name, self.fault_count(name)) for name in self.ranked)
-        return [*self._unfinished(), *fault_notes(faults, self.trial), *self.caveats()]
+        return [*self._unfinished(), *fault_notes(self.faults.items(), self.trial), *self.caveats()]
 
-    def _opening(self, verdicts: Iterator[str], warnings: list[str]) -> Iterator[str]:
-        yield from (paragraph(verdict, "result") for verdict in verdicts)
+    def _opening(self, headlines: Iterator[str], warnings: list[str]) -> Iterator[str]:
+        yield from (paragraph(headline, "result") for headline in headlines)
         yield paragraph(self.description())
         yield from (paragraph(warning, "warning") for warning in warnings)
         yield heading("Standings")
@@ -104,7 +103,7 @@ class Report(abc.ABC):
     def main_page(self, charts: Sequence[Chart]) -> str:
         duel = featured_duel(self.run.store, self.ranked)
         body = (
-            *self._opening(self.verdicts(), self.warnings()),
+            *self._opening(self.headlines(), self.warnings()),
             *self.standings_html(),
             *(duel_section(duel, self.duel_source(duel)) if duel else ()),
             *map(figure, charts, self.charts(NARROW)),
@@ -115,8 +114,8 @@ class Report(abc.ABC):
     def bot_page(self, name: str, record: BotRecord) -> str:
         """Returns the page for a bot's author. It holds nothing of any other bot, nor the seed."""
         body = (
-            *self._opening(self.own_verdicts(name, record), self._unfinished()),
-            *self.own_standings_html(name),
+            *self._opening(self.bot_headlines(name, record), self._unfinished()),
+            *self.bot_standings_html(name),
             *self._faults_html(name, record),
             *self._games_html(name, record),
         )
@@ -124,7 +123,7 @@ class Report(abc.ABC):
 
     def _faults_html(self, name: str, record: BotRecord) -> Iterator[str]:
         yield heading("Faults")
-        total = f"It faulted in {counted(count := self.fault_count(name), self.trial)}."
+        total = f"It faulted in {counted(count := self.faults[name], self.trial)}."
         yield paragraph(f"{total} Each is {FAULT_COSTS[self.trial]}." if count else "None.")
         for times, first, code in record.faults[:_MOST_FAULTS]:
             shot = f", at shot {first['shot']:.0f}" if first["shot"] else ""

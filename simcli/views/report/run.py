@@ -1,11 +1,11 @@
 """The report of a run: its figures, its charts and the words of its pages."""
 
-import dataclasses
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from simcli.base import values
@@ -26,29 +26,13 @@ from simcli.stats.standings import (
     standings,
     win_matrix,
 )
-from simcli.stats.sweeps import Curve, Entrant, find_curves, find_sweeps
+from simcli.stats.sweeps import find_curves, find_sweeps
 from simcli.stats.tally import peeking_notes
 from simcli.store.folder import unfinished
 from simcli.store.formats import HISTOGRAM, SUMMARY
-from simcli.store.manifest import Plan, read_entrants
 from simcli.store.run import StoredRun, records
-from simcli.views.charts.canvas import (
-    FAINT,
-    NARROW,
-    WIDTH,
-    Canvas,
-    Pen,
-    Plot,
-    Span,
-    Ticks,
-    colour,
-    legend,
-    padded,
-    panels,
-    room_beside,
-    text_width,
-    ticks,
-)
+from simcli.views.charts import svg
+from simcli.views.charts.svg import Canvas, Pen, Plot, padded, text_width, ticks
 from simcli.views.report.charts import (
     MOST_CHARTED,
     Chart,
@@ -75,15 +59,18 @@ from simcli.views.terminal.standings import (
 MOST_CHARTED_PLACERS = 6
 
 _TITLE_WIDTH = 30
+_VALUE_SIZE = 7.5
 
 
 @dataclass(frozen=True)
 class RulesPanel:
+    """The results under one placer and touching rule, which are one panel of each chart."""
+
     placer: str
     touching: str
-    words: tuple[str, ...]  # the touching rule, and the placer unless all layouts are uniform
+    words: list[str]  # the touching rule, and the placer unless all layouts are uniform
     standings: list[Row]
-    shares: dict[str, NDArray[np.float64]]  # of each strategy's games, finished in so many shots
+    shares: dict[str, NDArray[np.float64]]  # by strategy, the share of games of each length
     matrix: Matrix | None
 
     def title(self, between: str = "\n") -> str:
@@ -94,82 +81,166 @@ class RulesPanel:
         )
 
 
-@dataclass(frozen=True)
-class RunResults:
-    run: StoredRun
-    plan: Plan
-    entrants: list[Entrant]
-    standings: list[Row]
-    ranked: list[str]  # fewest shots first
-    strategies: list[str]  # those charted
-    panels: list[RulesPanel]
-    placers: list[Row]  # hardest to find first
-    versus: str | None
-    curves: list[Curve]
+class RunReport(Report):
+    def __init__(self, run: StoredRun, versus: str | None = None) -> None:
+        """`versus` defaults to that of the run."""
+        super().__init__(run)
+        if not run.store.is_summed_up:
+            raise InputError(unfinished(run.path))
+        played = run.summary.dropna(subset="mean_shots")
+        if played.empty:
+            raise InputError(f"the run in {run.path} has no games")
+        if versus := versus or run.store.manifest.get("versus"):
+            with blaming("--versus"):
+                versus = name_among(values.text(versus), list(played.strategy.unique()))
+        summary, matches = records(run.summary), records(run.matches)
+        self.versus, self.standings = versus, standings(summary, matches, versus)
+        self.placers = placer_standings(summary, matches)
+        self.sweeps = list(find_sweeps(self.entrants))
+        self.curves = list(find_curves(self.sweeps, matches, versus)) if versus else []
+        mean = "adjusted_shots" if is_adjusted(self.standings) else "mean_shots"
+        means = played.groupby("strategy", sort=False)[mean].mean()
+        self.ranked = list(means.sort_values(kind="stable").index)
+        self.charted = self.ranked[:MOST_CHARTED]
+        self.faults = {
+            name: sum(row["faults"] or 0 for row in self._rows_of(name)) for name in self.ranked
+        }
+        self.panels = list(self._panels(played, matches))
+        self._verdicts: Verdicts | None = None
+        self._untested = ""  # why `compare` refuses a finished run
+        if run.complete and (len(self.ranked) > 1 or self.placers):
+            try:
+                self._verdicts = find_verdicts(run.store, of_placers=True)
+            except InputError as error:
+                self._untested = f"The gaps could not be tested: {error}"
 
+    def _panels(self, summary: pd.DataFrame, matches: list[Row]) -> Iterator[RulesPanel]:
+        cells, path = self.plan.board.cells, self.run.path / HISTOGRAM
+        counts = self.run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
+        if not counts.shots.between(1, cells).all() or (counts.games < 0).any():
+            raise InputError(f"{path}: holds a count that this board cannot give")
+        placers = list(summary.placer.unique())
+        charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
+        for option, rows in charted.groupby(["placer", "touching"], sort=False):
+            placer, touching = map(str, option)
+            here = counts[(counts.placer == placer) & (counts.touching == touching)]
+            shares = {}
+            for row in records(rows):
+                name, games = row["strategy"], row["games"]
+                own = here[here.strategy == name]
+                if own.games.sum() != games:
+                    raise InputError(
+                        f"{path}: does not hold the {games:,} games of {name} in {SUMMARY}; "
+                        "it may be cut off"
+                    )
+                finished = np.bincount(own.shots, own.games, cells + 1)
+                finished[-1] = max(0, finished[-1] - (row.get("faults") or 0))
+                shares[str(name)] = finished / games
+            words = [rule_words(touching)]
+            if placers != [UNIFORM.name]:
+                words.append(placer if placer.startswith(FILE_PREFIX) else f"{placer} layouts")
+            ranks = [row for row in self.standings if (row["placer"], row["touching"]) == option]
+            matrix = win_matrix(matches, self.charted, placer, touching)
+            yield RulesPanel(placer, touching, words, ranks, shares, matrix)
 
-def read_results(run: StoredRun, versus: str | None = None) -> RunResults:
-    """Reads and checks what the report shows. `versus` defaults to that of the run."""
-    manifest = run.store.manifest
-    plan = run.store.plan
-    if not run.store.is_summed_up:
-        raise InputError(unfinished(run.path))
-    summary = run.summary.dropna(subset="mean_shots")
-    if summary.empty:
-        raise InputError(f"the run in {run.path} has no games")
-    mean = "adjusted_shots" if is_adjusted(records(summary)) else "mean_shots"
-    ranked = summary.groupby("strategy", sort=False)[mean].mean().sort_values(kind="stable")
-    names = list(ranked.index[:MOST_CHARTED])
+    def description(self) -> str:
+        plan, games = self.plan, self.standings[0]["games"]
+        return (
+            f"{counted(games, 'game')} for each strategy and rules option, on a "
+            f"{plan.board.width}×{plan.board.height} board with the fleet "
+            f"{', '.join(map(str, plan.fleet))}."
+        )
 
-    counts = run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
-    if not counts.shots.between(1, plan.board.cells).all() or (counts.games < 0).any():
-        raise InputError(f"{run.path / HISTOGRAM}: holds a count that this board cannot give")
-    if versus := versus or manifest.get("versus"):
-        with blaming("--versus"):
-            versus = name_among(values.text(versus), list(summary.strategy.unique()))
-    matches, panels = records(run.matches), []
-    ranks = standings(records(run.summary), matches, versus)
-    placers = list(summary.placer.unique())
-    charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
-    for (placer, touching), rows in charted.groupby(["placer", "touching"], sort=False):
-        here = counts[(counts.placer == placer) & (counts.touching == touching)]
-        shares = {}
-        for row in records(rows):
-            name, games = row["strategy"], row["games"]
-            own = here[here.strategy == name]
-            if own.games.sum() != games:
-                raise InputError(
-                    f"{run.path / HISTOGRAM}: does not hold the {games:,} games of {name} in "
-                    f"{SUMMARY}; it may be cut off"
-                )
-            finished = np.bincount(own.shots, own.games, plan.board.cells + 1)
-            finished[-1] = max(0, finished[-1] - (row.get("faults") or 0))
-            shares[str(name)] = finished / games
-        rule = rule_words(str(touching))
-        hidden = str(placer) if str(placer).startswith(FILE_PREFIX) else f"{placer} layouts"
-        title = (rule,) if placers == [UNIFORM.name] else (rule, hidden)
-        own_ranks = [row for row in ranks if (row["placer"], row["touching"]) == (placer, touching)]
-        matrix = win_matrix(matches, names, str(placer), str(touching))
-        panels.append(RulesPanel(str(placer), str(touching), title, own_ranks, shares, matrix))
-    hiding, entrants = placer_standings(records(run.summary), matches), read_entrants(manifest)
-    curves = list(find_curves(find_sweeps(entrants), matches, versus)) if versus else []
-    everyone = list(ranked.index)
-    return RunResults(run, plan, entrants, ranks, everyone, names, panels, hiding, versus, curves)
+    def headlines(self) -> Iterator[str]:
+        yield from lead_sentences(self.standings, self._verdicts)
+        yield from placer_sentences(self.placers, self._verdicts)
 
+    def caveats(self) -> Iterator[str]:
+        yield from (f"{note}." for note in peeking_notes(self.plan.too_lucky))
+        if self._untested:
+            yield self._untested
+        if len(self.ranked) > (charted := len(self.charted)):
+            yield f"The charts show the best {charted} strategies; the tables show all."
+        if len({row["placer"] for row in self.placers}) > MOST_CHARTED_PLACERS:
+            yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
 
-_FIGURE_SIZE = 7.5
+    def standings_html(self) -> Iterator[str]:
+        tables = standings_tables(self.standings, self.versus, self._verdicts)
+        yield from html_tables(tables, standings_notes(self._verdicts))
+        yield from html_tables(placer_tables(self.placers))
+        yield from html_tables(level_tables(self.curves, self.versus or ""))
+
+    def charts(self, width: float) -> list[Chart]:
+        ranks = [(p.title(), {row["strategy"]: row for row in p.standings}) for p in self.panels]
+        measure = SweptMeasure("Mean shots", "mean_shots", self.ranked, ranks)
+        if is_adjusted(self.standings):
+            measure = SweptMeasure(
+                "Adjusted shots", "adjusted_shots", self.ranked, ranks, ADJUSTED_COLUMNS[1:]
+            )
+        return [
+            *versus_chart(self.curves, self.versus or "", width),
+            *sweep_chart(self.sweeps, measure, width),
+            _means(self, width),
+            _distribution(self, self.charted, width),
+            _cumulative(self, width),
+            *_win_rates(self, width),
+        ]
+
+    def duel_source(self, replay: Replay) -> str:
+        return f"Games {replay.games[0].number} and {replay.games[1].number}: {replay.dealt}"
+
+    def _rows_of(self, name: str) -> list[Row]:
+        """Returns a strategy's row for each placer and touching rule."""
+        wanted, rows = (name, self.plan.firing[0]), self.standings
+        return [row for row in rows if (row["strategy"], row["firing"]) == wanted]
+
+    def bot_headlines(self, name: str, record: BotRecord) -> Iterator[str]:
+        several = bool(self.placers)
+        for row in self._rows_of(name):
+            rules = rule_words(row["touching"]) + f", {row['placer']} layouts" * several
+            shots = f"{row['mean_shots']:.2f} shots a game"
+            if is_adjusted([row]):
+                shots += f", or {row['adjusted_shots']:.2f} without its luck"
+            option = row["placer"], row["touching"]
+            gap = self.gap_sentence(
+                name, self._verdicts.clear.get(option, {}) if self._verdicts else {}
+            )
+            yield f"{rules}: rank {row['rank']} of {len(self.ranked)}, with {shots}.{gap}"
+
+    def bot_standings_html(self, name: str) -> Iterator[str]:
+        others = self.other_bots(name)
+        shown = [row for row in self.standings if row["strategy"] not in others]
+        versus = "the target" if self.versus in others else self.versus
+        tables = standings_tables(shown, versus, self._verdicts)
+        yield from html_tables(tables, standings_notes(self._verdicts))
+        built_ins = (other for other in self.ranked if other not in others and other != name)
+        names = [name, *itertools.islice(built_ins, 3)]
+        yield figure(_distribution(self, names, svg.WIDTH), _distribution(self, names, svg.NARROW))
+
+    def place(self, row: Row) -> str:
+        rules = rule_words(row["touching"]).lower()
+        return f"game {row['game']} ({rules}, {row['placer']} layouts)"
+
+    def worst_words(self, finished: bool) -> str:
+        return "Its longest"
 
 
 def _shots_plots(
-    canvas: Canvas, results: RunResults, height: float, left: float, up: Span, rules: Ticks
+    canvas: Canvas,
+    report: RunReport,
+    names: list[str],
+    height: float,
+    left: float,
+    up: svg.Span,
+    rules: svg.Ticks,
 ) -> Iterator[tuple[RulesPanel, Plot, bool]]:
     """Yields a plot over shots for each panel, two to a row, and whether it starts the row."""
-    shares = (p.shares.get(name, 0) for p in results.panels for name in results.strategies)
-    seen, cells = np.flatnonzero(sum(shares)), results.plan.board.cells
+    shares = (p.shares.get(name, 0) for p in report.panels for name in names)
+    seen, cells = np.flatnonzero(sum(shares)), report.plan.board.cells
     across = (seen[0] - 1.5, seen[-1] + 1.5) if seen.size else (0, cells)
-    titles, marks = [panel.title() for panel in results.panels], ticks(across, 8, whole=True)
-    boxes = panels(canvas, titles, min(len(titles), 2), height, left)
-    for panel, (box, starts_row) in zip(results.panels, boxes, strict=True):
+    titles, marks = [panel.title() for panel in report.panels], ticks(across, 8, whole=True)
+    boxes = svg.panels(canvas, titles, min(len(titles), 2), height, left)
+    for panel, (box, starts_row) in zip(report.panels, boxes, strict=True):
         plot = Plot(canvas, box, across, up)
         plot.grid(marks, rules)
         yield panel, plot, starts_row
@@ -180,13 +251,14 @@ def _steps(edges: Sequence[float], levels: Sequence[float]) -> list[tuple[float,
     return [(edges[place + end], level) for place, level in enumerate(levels) for end in (0, 1)]
 
 
-def distribution(results: RunResults, width: float) -> Chart:
-    names, canvas = results.strategies, Canvas(width)
+def _distribution(report: RunReport, names: list[str], width: float) -> Chart:
+    canvas = Canvas(width)
     labels = {len(names) - place - 0.6: row_label(name, canvas) for place, name in enumerate(names)}
     height = max(86, len(names) * row_height(list(labels.values()), 37))
-    tallest = {n: max(np.max(p.shares.get(n, 0)) for p in results.panels) for n in names}
-    left = room_beside(labels.values())
-    for panel, plot, starts_row in _shots_plots(canvas, results, height, left, (0, len(names)), {}):
+    tallest = {n: max(np.max(p.shares.get(n, 0)) for p in report.panels) for n in names}
+    left = svg.y_axis_width(labels.values())
+    plots = _shots_plots(canvas, report, names, height, left, (0, len(names)), {})
+    for panel, plot, starts_row in plots:
         for place, name in enumerate(names):
             floor = len(names) - 1 - place
             if (shares := panel.shares.get(name)) is not None and shares.any():
@@ -194,13 +266,13 @@ def distribution(results: RunResults, width: float) -> Chart:
                 edges = (np.arange(low, high + 2) - 0.5).tolist()
                 tops = (floor + 0.85 * shares[low : high + 1] / tallest[name]).tolist()
                 outline = [(edges[0], floor), *_steps(edges, tops), (edges[-1], floor)]
-                canvas.area(plot.at(outline), colour(place), fill_opacity=0.7)
+                canvas.area(plot.at(outline), svg.colour(place), fill_opacity=0.7)
                 mean = shares @ np.arange(len(shares)) / shares.sum()
                 canvas.line(plot.at([(mean, floor), (mean, floor + 0.9)]))
-            plot.rule(floor, FAINT, 0.5)
+            plot.rule(floor, svg.FAINT, 0.5)
         if starts_row:
             plot.name_rows(labels)
-    if faulted := any(row["faults"] for row in results.standings if row["strategy"] in names):
+    if faulted := any(row["faults"] for row in report.standings if row["strategy"] in names):
         canvas.text(canvas.band(16).centre, "Faulted games are left out, also of the means")
     caption = (
         "How often a game took each number of shots. Each strategy is scaled to its own peak, and "
@@ -208,23 +280,24 @@ def distribution(results: RunResults, width: float) -> Chart:
     )
     caption += faulted * (
         " The line is the mean of the games without a fault. The standings count a faulted game "
-        f"as {results.plan.board.cells} shots, so their mean is higher."
+        f"as {report.plan.board.cells} shots, so their mean is higher."
     )
     return Chart("distribution", "Distribution of shots", caption, canvas)
 
 
-def _cumulative(results: RunResults, width: float) -> Chart:
+def _cumulative(report: RunReport, width: float) -> Chart:
     canvas, marks, title = Canvas(width), ticks((0, 1), 5, style=".0%"), "Games finished"
-    pens = {name: Pen.number(place) for place, name in enumerate(results.strategies)}
-    height, left = 165 if len(results.panels) <= 2 else 125, room_beside(marks.values(), title)
-    for panel, plot, starts_row in _shots_plots(canvas, results, height, left, (0, 1.02), marks):
+    pens = {name: Pen.nth(place) for place, name in enumerate(report.charted)}
+    height, left = 165 if len(report.panels) <= 2 else 125, svg.y_axis_width(marks.values(), title)
+    plots = _shots_plots(canvas, report, report.charted, height, left, (0, 1.02), marks)
+    for panel, plot, starts_row in plots:
         for name in (name for name in pens if name in panel.shares):
             done = np.cumsum(panel.shares[name])
             edges = np.clip([*range(len(done)), np.inf], *plot.across)
             steps = _steps(edges.tolist(), done.tolist())
             pens[name].draw(canvas, plot.at(dict.fromkeys(steps)))
         plot.y_axis(marks, title, starts_row)
-    legend(canvas, [(label(name), pen) for name, pen in pens.items()])
+    svg.legend(canvas, [(label(name), pen) for name, pen in pens.items()])
     caption = (
         "The share of games over within a number of shots. Higher and further left is better. A "
         "faulted game never finishes."
@@ -232,53 +305,51 @@ def _cumulative(results: RunResults, width: float) -> Chart:
     return Chart("cumulative", "Games finished by each shot", caption, canvas)
 
 
-def _panel_pens(results: RunResults) -> list[Pen]:
-    placers = list(dict.fromkeys(panel.placer for panel in results.panels))
+def _panel_pens(report: RunReport) -> list[Pen]:
+    placers = list(dict.fromkeys(panel.placer for panel in report.panels))
     return [
         Pen(
-            colour(placers.index(panel.placer) if len(placers) > 1 else place),
+            svg.colour(placers.index(panel.placer) if len(placers) > 1 else place),
             None,
             "square" if panel.touching == "apart" else "round",
         )
-        for place, panel in enumerate(results.panels)
+        for place, panel in enumerate(report.panels)
     ]
 
 
-def _dots(
-    results: RunResults, firing: str, column: str
-) -> Iterator[tuple[Pen, float, float, float]]:
+def _dots(report: RunReport, firing: str, column: str) -> Iterator[tuple[Pen, float, float, float]]:
     """Yields the pen, the height, the mean and its margin for each strategy and panel."""
     adjusted = column in ADJUSTED_COLUMNS
-    for place, (panel, pen) in enumerate(zip(results.panels, _panel_pens(results), strict=True)):
-        offset = 0.8 * ((place + 0.5) / len(results.panels) - 0.5)
+    for place, (panel, pen) in enumerate(zip(report.panels, _panel_pens(report), strict=True)):
+        offset = 0.8 * ((place + 0.5) / len(report.panels) - 0.5)
         for row in panel.standings:
-            if row["firing"] == firing and row["strategy"] in results.strategies:
+            if row["firing"] == firing and row["strategy"] in report.charted:
                 low, high = map(
                     row.get, ADJUSTED_COLUMNS[1:] if adjusted else ("ci_low", "ci_high")
                 )
                 margin = np.nan if low is None or high is None else (high - low) / 2
-                yield pen, results.strategies.index(row["strategy"]) + offset, row[column], margin
+                yield pen, report.charted.index(row["strategy"]) + offset, row[column], margin
 
 
-def _means(results: RunResults, width: float) -> Chart:
+def _means(report: RunReport, width: float) -> Chart:
     """Draws each mean as a dot, with its interval and its value."""
     canvas = Canvas(width)
-    labels = [row_label(name, canvas) for name in results.strategies]
-    played = list(dict.fromkeys(row["firing"] for row in results.standings))
+    labels = [row_label(name, canvas) for name in report.charted]
+    played = list(dict.fromkeys(row["firing"] for row in report.standings))
     views = [(played[0], "mean_shots", "Mean shots, or turns with one shot a turn")]
-    if adjusted := is_adjusted(results.standings):
+    if adjusted := is_adjusted(report.standings):
         views.append((played[0], "adjusted_shots", "Adjusted shots: with the luck taken out"))
     if "again" in played:
         views.append(("again", "mean_turns", "Mean turns when a hit earns a shot"))
-    titles = [panel.title("\n" if canvas.narrow else ", ") for panel in results.panels]
-    size = canvas.legible(_FIGURE_SIZE)
-    legend(canvas, list(zip(titles, _panel_pens(results), strict=True)))
+    titles = [panel.title("\n" if canvas.narrow else ", ") for panel in report.panels]
+    size = canvas.legible(_VALUE_SIZE)
+    svg.legend(canvas, list(zip(titles, _panel_pens(report), strict=True)))
     height = len(labels) * row_height(labels, 8 + 12 * len(titles))
-    boxes = panels(
-        canvas, [""] * len(views), min(len(views), 2), height, room_beside(labels), below=44
+    boxes = svg.panels(
+        canvas, [""] * len(views), min(len(views), 2), height, svg.y_axis_width(labels), below=44
     )
     for (box, starts_row), (firing, column, meaning) in zip(boxes, views, strict=True):
-        dots = list(_dots(results, firing, column))
+        dots = list(_dots(report, firing, column))
         texts = [f"{mean:.2f} ± {margin:.2f}".removesuffix(" ± nan") for *_, mean, margin in dots]
         texts = [text.partition(" ")[0] for text in texts] if canvas.narrow else texts
         ends = [(mean - m, mean + m) if m > 0 else (mean, mean) for *_, mean, m in dots]
@@ -303,11 +374,11 @@ def _means(results: RunResults, width: float) -> Chart:
     return Chart("means", "Means under each rules option", caption, canvas)
 
 
-def _win_rates(results: RunResults, width: float) -> Iterator[Chart]:
+def _win_rates(report: RunReport, width: float) -> Iterator[Chart]:
     """Yields the chart of win rates, unless the run is too short to have a duel."""
     matrices = [
         (f"{panel.title()}\n±{100 * panel.matrix.margin:.1f} points", panel.matrix.rates)
-        for panel in results.panels
+        for panel in report.panels
         if panel.matrix
     ]
     caption = (
@@ -317,113 +388,5 @@ def _win_rates(results: RunResults, width: float) -> Iterator[Chart]:
     )
     if matrices:
         meanings = "Fires first", "Fires second", "First player wins"
-        canvas = draw_matrices(width, results.strategies, matrices, *meanings)
+        canvas = draw_matrices(width, report.charted, matrices, *meanings)
         yield Chart("win_rates", "Win rates", caption, canvas)
-
-
-def _shots(results: RunResults) -> SweptMeasure:
-    ranks = [(p.title(), {row["strategy"]: row for row in p.standings}) for p in results.panels]
-    if is_adjusted(results.standings):
-        return SweptMeasure(
-            "Adjusted shots", "adjusted_shots", results.ranked, ranks, ADJUSTED_COLUMNS[1:]
-        )
-    return SweptMeasure("Mean shots", "mean_shots", results.ranked, ranks)
-
-
-def run_charts(results: RunResults, width: float = WIDTH) -> list[Chart]:
-    return [
-        *versus_chart(results.curves, results.versus or "", width),
-        *sweep_chart(list(find_sweeps(results.entrants)), _shots(results), width),
-        *(chart(results, width) for chart in (_means, distribution, _cumulative)),
-        *_win_rates(results, width),
-    ]
-
-
-class RunReport(Report):
-    trial = "game"
-
-    def __init__(self, run: StoredRun, versus: str | None) -> None:
-        super().__init__(run, versus)
-        self._results = results = read_results(run, versus)
-        self.ranked, self.versus = results.ranked, results.versus
-        self._verdicts: Verdicts | None = None
-        self._untested = ""  # why `compare` refuses a finished run
-        if run.complete and (len(self.ranked) > 1 or results.placers):
-            try:
-                self._verdicts = find_verdicts(run.store, of_placers=True)
-            except InputError as error:
-                self._untested = f"The gaps could not be tested: {error}"
-
-    def description(self) -> str:
-        plan, games = self._results.plan, self._results.standings[0]["games"]
-        return (
-            f"{counted(games, 'game')} for each strategy and rules option, on a "
-            f"{plan.board.width}×{plan.board.height} board with the fleet "
-            f"{', '.join(map(str, plan.fleet))}."
-        )
-
-    def planned(self) -> str:
-        return counted(self._results.plan.units, "game")
-
-    def verdicts(self) -> Iterator[str]:
-        yield from lead_sentences(self._results.standings, self._verdicts)
-        yield from placer_sentences(self._results.placers, self._verdicts)
-
-    def caveats(self) -> Iterator[str]:
-        results = self._results
-        yield from (f"{note}." for note in peeking_notes(results.plan.too_lucky))
-        if self._untested:
-            yield self._untested
-        if len(self.ranked) > (charted := len(results.strategies)):
-            yield f"The charts show the best {charted} strategies; the tables show all."
-        if len({row["placer"] for row in results.placers}) > MOST_CHARTED_PLACERS:
-            yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
-
-    def standings_html(self) -> Iterator[str]:
-        tables = standings_tables(self._results.standings, self.versus, self._verdicts)
-        yield from html_tables(tables, standings_notes(self._verdicts))
-        yield from html_tables(placer_tables(self._results.placers))
-        yield from html_tables(level_tables(self._results.curves, self.versus or ""))
-
-    def charts(self, width: float) -> list[Chart]:
-        return run_charts(self._results, width)
-
-    def duel_source(self, replay: Replay) -> str:
-        return f"Games {replay.games[0].number} and {replay.games[1].number}: {replay.dealt}"
-
-    def _own_rows(self, name: str) -> list[Row]:
-        """Returns a strategy's row for each placer and touching rule."""
-        wanted, rows = (name, self._results.plan.firing[0]), self._results.standings
-        return [row for row in rows if (row["strategy"], row["firing"]) == wanted]
-
-    def own_verdicts(self, name: str, record: BotRecord) -> Iterator[str]:
-        several = bool(self._results.placers)
-        for row in self._own_rows(name):
-            rules = rule_words(row["touching"]) + f", {row['placer']} layouts" * several
-            shots = f"{row['mean_shots']:.2f} shots a game"
-            if is_adjusted([row]):
-                shots += f", or {row['adjusted_shots']:.2f} without its luck"
-            option = row["placer"], row["touching"]
-            gap = self.own_gap(name, self._verdicts.clear.get(option, {}) if self._verdicts else {})
-            yield f"{rules}: rank {row['rank']} of {len(self.ranked)}, with {shots}.{gap}"
-
-    def own_standings_html(self, name: str) -> Iterator[str]:
-        others = self.other_bots(name)
-        shown = [row for row in self._results.standings if row["strategy"] not in others]
-        versus = "the target" if self.versus in others else self.versus
-        tables = standings_tables(shown, versus, self._verdicts)
-        yield from html_tables(tables, standings_notes(self._verdicts))
-        built_ins = (other for other in self.ranked if other not in others and other != name)
-        names = [name, *itertools.islice(built_ins, 3)]
-        charted = dataclasses.replace(self._results, strategies=names)
-        yield figure(distribution(charted, WIDTH), distribution(charted, NARROW))
-
-    def fault_count(self, name: str) -> int:
-        return sum(row["faults"] or 0 for row in self._own_rows(name))
-
-    def place(self, row: Row) -> str:
-        rules = rule_words(row["touching"]).lower()
-        return f"game {row['game']} ({rules}, {row['placer']} layouts)"
-
-    def worst_words(self, finished: bool) -> str:
-        return "Its longest"

@@ -10,7 +10,7 @@ from simcli.game.notation import Layout, Shot
 from simcli.game.rules import Board, is_salvo
 from simcli.jobs.bot_records import ShownGame
 from simcli.jobs.replay import Replay
-from simcli.views.charts.canvas import MARGIN, Box, Canvas, board_cells, ink_on
+from simcli.views.charts.svg import MARGIN, Box, Canvas, board_cells, text_colour
 from simcli.views.report.page import heading, paragraph, setting_words
 
 _CELL = 20
@@ -47,7 +47,7 @@ def _sea(title: str, board: Board, layout: Layout, salvos: Mapping[int, Sequence
         fill = _MISS if shot.answer == "miss" else _HIT
         with canvas.group(data_step=step, data_answer=shot.answer):
             canvas.rect(_inset(cells[shot.cell], 2), fill, rx=4)
-            canvas.text(cells[shot.cell].centre, str(number), size=9.5, fill=ink_on(fill))
+            canvas.text(cells[shot.cell].centre, str(number), size=9.5, fill=text_colour(fill))
     least = f"--least: {_LEAST_SCALE * canvas.width:.0f}px"
     return (
         f'<figure style="{least}"><figcaption>{escape(title)}</figcaption>{canvas.svg()}</figure>'

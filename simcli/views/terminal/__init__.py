@@ -36,7 +36,7 @@ class Table(NamedTuple):
 Block = Table | str  # a string is a paragraph
 
 
-def figures(heading: str, meaning: str = "", minor: bool = False) -> Column:
+def numeric(heading: str, meaning: str = "", minor: bool = False) -> Column:
     """Returns a column of numbers."""
     return Column(heading, numeric=True, meaning=meaning, minor=minor)
 

@@ -9,7 +9,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, column_letters
 from simcli.game.odds import Choice, Odds
 from simcli.game.rules import Board, Rules
-from simcli.views.terminal import Column, Table, figures
+from simcli.views.terminal import Column, Table, numeric
 
 MISS, HIT, SUNK, SHIP = "o", "X", "#", "S"
 
@@ -99,7 +99,7 @@ def states_map(board: Board, states: Sequence[Sequence[int]]) -> Text:
 
 def heat_table(title: str, odds: Odds, chosen: Collection[Cell]) -> Table:
     board, shown = odds.log.rules.board, labels(odds, chosen)
-    columns = [figures(heading) for heading in ("", *column_letters(board.width))]
+    columns = [numeric(heading) for heading in ("", *column_letters(board.width))]
     rows = [
         [str(row + 1), *(shown[Cell(column, row)] for column in range(board.width))]
         for row in range(board.height)
@@ -117,7 +117,7 @@ def _cost_row(choice: Choice) -> list[str]:
 
 
 def cost_table(title: str, choices: Sequence[Choice]) -> Table:
-    columns = figures("Shot"), Column(""), *map(figures, ("Chance", "Likeliest", "Cost"))
+    columns = numeric("Shot"), Column(""), *map(numeric, ("Chance", "Likeliest", "Cost"))
     return Table(title, columns, list(map(_cost_row, choices)))
 
 

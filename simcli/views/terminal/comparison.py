@@ -15,7 +15,7 @@ from simcli.jobs.compare.runs import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import PLAIN_COLUMNS, Comparison, Judgement, comparison_columns
 from simcli.stats.standings import win_matrix
-from simcli.views.terminal import Block, Column, Table, figures, number, show
+from simcli.views.terminal import Block, Column, Table, number, numeric, show
 from simcli.views.terminal.standings import (
     MOST_IN_MATRIX,
     contest_document,
@@ -48,7 +48,7 @@ def _data_row(judgement: Judgement) -> Row:
 
 def _difference_columns(heading: str, alpha: float) -> list[Column]:
     headings = heading, f"{100 * (1 - alpha):.10g}% interval", "p"
-    return [figures(text) for text in headings]
+    return [numeric(text) for text in headings]
 
 
 def _signed(value: float) -> str:
@@ -127,7 +127,7 @@ def _comparison_tables(comparison: Comparison) -> Iterator[Table]:
         title = f"{heading}, {where}: {_trials(row, gate.measure.trial)}"
         return title, _two_sides(_name(row), judgement)
 
-    columns = Column("Strategy"), figures("Base"), figures("New"), *_judged_columns(gate.alpha)
+    columns = Column("Strategy"), numeric("Base"), numeric("New"), *_judged_columns(gate.alpha)
     return _grouped(columns, map(rows, comparison.judgements))
 
 
@@ -188,7 +188,7 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
         rows.append([str(rank), score.strategy, _mean_cell(score), *cells])
         rows += (["", *row] for row in _plain_rows(score))
     judged = _judged_columns(ranking.alpha, "To next", "Against next")
-    columns = figures("#"), Column("Strategy"), figures("Mean"), *judged
+    columns = numeric("#"), Column("Strategy"), numeric("Mean"), *judged
     games = counted(field[0].moments.games, "game")
     title = _ADJUSTED_TITLE if field[0].plain else "Mean shots"
     return Table(f"{title}, touching {touching}, {placer} layouts: {games}", columns, rows)
@@ -213,7 +213,7 @@ def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
         title = f"{title}; the best {len(names)}"
     step = len(names) if headings is names else _MATRIX_COLUMNS
     for part in (slice(start, start + step) for start in range(0, len(names), step)):
-        columns = [Column("Strategy"), *(figures(text) for text in headings[part])]
+        columns = [Column("Strategy"), *(numeric(text) for text in headings[part])]
         rates = ([number(rate, ".1%") for rate in row[part]] for row in matrix.rates)
         yield Table(title, columns, [[label, *r] for label, r in zip(labels, rates, strict=True)])
 
@@ -225,7 +225,7 @@ def _apart_tables(ranking: Ranking) -> Iterator[Table]:
         return title, _two_sides(row["new"], effect, *_EFFECTS)
 
     judged = _judged_columns(ranking.alpha, verdict="Apart takes")
-    columns = Column("Strategy"), figures("Touch"), figures("Apart"), *judged
+    columns = Column("Strategy"), numeric("Touch"), numeric("Apart"), *judged
     return _grouped(columns, map(rows, ranking.apart))
 
 
@@ -242,7 +242,7 @@ def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
         return title, [list(cells)]
 
     judged = _judged_columns(ranking.alpha, verdict="It takes")
-    columns = Column("Strategy"), Column("Placer"), figures("Mean"), *judged
+    columns = Column("Strategy"), Column("Placer"), numeric("Mean"), *judged
     return _grouped(columns, map(rows, ranking.hiding))
 
 

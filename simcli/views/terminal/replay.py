@@ -13,7 +13,7 @@ from simcli.base.values import counted, marked_percent
 from simcli.game.notation import layout_text
 from simcli.game.rules import is_salvo
 from simcli.jobs.replay import Replay, ReplayedGame, Step
-from simcli.views.terminal import Block, Column, Table, console, figures, show
+from simcli.views.terminal import Block, Column, Table, console, numeric, show
 from simcli.views.terminal.board import SHIP, cost_notes, cost_table, fleet_map, heat_map, legend
 
 
@@ -132,11 +132,11 @@ def _draw_boards(replay: Replay, delay: float) -> None:
 
 def _shot_table(replay: Replay) -> list[Block]:
     columns = (
-        figures("Turn"),
+        numeric("Turn"),
         Column("Strategy"),
         Column("Shot"),
-        figures("Chance"),
-        figures("Highest"),
+        numeric("Chance"),
+        numeric("Highest"),
     )
     rows = [
         [str(step.turn), replay.games[step.seat].name, str(step.shot), *_chances(replay, step)]

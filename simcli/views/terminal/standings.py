@@ -12,7 +12,7 @@ from simcli.stats.ratings import GROUP_DISTANCE, Ratings, repeat_notes
 from simcli.stats.standings import ADJUSTED_COLUMNS, Verdicts, is_adjusted, standings_columns
 from simcli.stats.sweeps import WANTED_RATES, Curve
 from simcli.store.formats import STANDINGS, ContestFormat
-from simcli.views.terminal import Column, Table, figures, number, show
+from simcli.views.terminal import Column, Table, number, numeric, show
 
 if TYPE_CHECKING:  # `compare` and `report` need not load the code that plays
     from simcli.jobs.run.session import Finished, Outcome
@@ -61,7 +61,7 @@ def _adjusted_shots(row: Row) -> list[str]:
     return [number(row["mean_shots"], ".2f"), f"{mean:.2f}{margin}"]
 
 
-def _fields(standings: Iterable[Row], verdicts: Verdicts | None) -> Iterator[list[Row]]:
+def _table_rows(standings: Iterable[Row], verdicts: Verdicts | None) -> Iterator[list[Row]]:
     """Yields each table's rows, with `clear` added. It is None where the gaps were not tested.
 
     They are in the order of the test, as rounding may make two stored means equal.
@@ -73,7 +73,7 @@ def _fields(standings: Iterable[Row], verdicts: Verdicts | None) -> Iterator[lis
         yield sorted(rows, key=lambda row: places.get(row["strategy"], 0))
 
 
-def _once_each(rows: list[Row]) -> list[Row]:
+def _one_per_strategy(rows: list[Row]) -> list[Row]:
     """Returns a row for each strategy. The firing rule changes only the turns."""
     return [row for row in rows if row["firing"] == rows[0]["firing"]]
 
@@ -96,21 +96,21 @@ def _standings_table(rows: list[Row], versus: str | None) -> Table:
             number(row["win_rate"], ".1%"),
             *[f"{row['faults']:,}"] * faults,
         ]
-        for row in _once_each(rows)
+        for row in _one_per_strategy(rows)
     ]
     wins = f"The share of duels that it wins against {versus or 'the others'}. It starts in half."
     columns = [
         rank_column("adjusted shots" if adjusted else "mean shots"),
         Column("Strategy", pinned=True),
-        figures("Mean shots", _MEAN, minor=adjusted),
-        figures("Adjusted ± 95%", _ADJUSTED)
+        numeric("Mean shots", _MEAN, minor=adjusted),
+        numeric("Adjusted ± 95%", _ADJUSTED)
         if adjusted
-        else figures("95% interval", _INTERVAL, minor=True),
-        figures("Median", "Half of its games took at most this many shots.", minor=True),
-        figures("p90", "Nine in ten of its games took at most this many shots.", minor=True),
-        *(figures(text, _TURNS.get(firing, ""), minor=True) for firing, text in headings.items()),
-        figures(f"Beats {versus}" if versus else "Win rate", wins),
-        *[figures("Faults", _FAULTS)] * faults,
+        else numeric("95% interval", _INTERVAL, minor=True),
+        numeric("Median", "Half of its games took at most this many shots.", minor=True),
+        numeric("p90", "Nine in ten of its games took at most this many shots.", minor=True),
+        *(numeric(text, _TURNS.get(firing, ""), minor=True) for firing, text in headings.items()),
+        numeric(f"Beats {versus}" if versus else "Win rate", wins),
+        *[numeric("Faults", _FAULTS)] * faults,
     ]
     return Table(f"{rule_words(first['touching'])}, {title}", columns, cells)
 
@@ -119,14 +119,14 @@ def standings_tables(
     standings: Iterable[Row], versus: str | None, verdicts: Verdicts | None
 ) -> Iterator[Table]:
     """Yields a table for each placer and touching rule."""
-    return (_standings_table(rows, versus) for rows in _fields(standings, verdicts))
+    return (_standings_table(rows, versus) for rows in _table_rows(standings, verdicts))
 
 
 def _lead_words(rows: list[Row]) -> str:
     column, unit = (
         ("adjusted_shots", "adjusted shots") if is_adjusted(rows) else ("mean_shots", "shots")
     )
-    best, *others = _once_each(rows)
+    best, *others = _one_per_strategy(rows)
     mean = f"{best[column]:.2f} {unit} a game"
     if not others:
         return f"{best['strategy']} takes {mean}."
@@ -141,7 +141,7 @@ def _lead_words(rows: list[Row]) -> str:
 def lead_sentences(standings: list[Row], verdicts: Verdicts | None) -> Iterator[str]:
     """Yields a sentence for each table: who leads, by how much, and whether that could be luck."""
     several = len({row["placer"] for row in standings}) > 1
-    for rows in _fields(standings, verdicts):
+    for rows in _table_rows(standings, verdicts):
         rules = rule_words(rows[0]["touching"]) + f", {rows[0]['placer']} layouts" * several
         yield f"{rules}: {_lead_words(rows)}"
 
@@ -159,9 +159,9 @@ def placer_tables(placers: Iterable[Row]) -> Iterator[Table]:
         crossed = any(row["win_rate"] is not None for row in ranked)
         columns = [
             Column("Placer", meaning="How the fleets were hidden.", pinned=True),
-            figures("Mean shots", lasts),
-            figures("95% interval", _INTERVAL, minor=crossed),
-            *[figures("Win rate", wins)] * crossed,
+            numeric("Mean shots", lasts),
+            numeric("95% interval", _INTERVAL, minor=crossed),
+            *[numeric("Win rate", wins)] * crossed,
         ]
         cells = [
             [row["placer"], *_mean_shots(row), *[number(row["win_rate"], ".1%")] * crossed]
@@ -220,11 +220,11 @@ def _level_columns(curves: Sequence[Curve], names: Sequence[str], versus: str) -
     bots, option = {curve.bot.partition(":")[0] for curve in curves}, curves[0].option
     bot = bots.pop() if len(bots) == 1 else "Its opponent"
     wins = f"The share of duels that {versus} wins. It starts in half."
-    yield figures(f"{versus} wins", wins)._replace(pinned=True)
-    yield figures(f"{bot} wins", "The rest of the duels, apart from any in which both fault.")
+    yield numeric(f"{versus} wins", wins)._replace(pinned=True)
+    yield numeric(f"{bot} wins", "The rest of the duels, apart from any in which both fault.")
     for name in names:
-        yield figures(name or option, f"The value of {option} that gives these win rates.")
-        yield figures("95% interval", f"The values of {option} that may give them.", minor=True)
+        yield numeric(name or option, f"The value of {option} that gives these win rates.")
+        yield numeric("95% interval", f"The values of {option} that may give them.", minor=True)
 
 
 def level_tables(curves: Sequence[Curve], versus: str) -> Iterator[Table]:
@@ -295,17 +295,17 @@ def standings_table(ratings: Ratings, without: Collection[str] = (), alpha: floa
     columns = [
         rank_column("Elo"),
         Column("Player", pinned=True),
-        figures(
+        numeric(
             "Elo", "Its rating. A lead of 100 points predicts 64% of duels, and 400 points 91%."
         ),
-        figures(
+        numeric(
             "95% interval",
             "The range in which its true rating lies, with 95% confidence.",
             minor=True,
         ),
-        figures("Win rate", "The share of all its duels that it won."),
-        figures("Duels", "How many duels it played.", minor=True),
-        *[figures("Faults", failed)] * faulted,
+        numeric("Win rate", "The share of all its duels that it won."),
+        numeric("Duels", "How many duels it played.", minor=True),
+        *[numeric("Faults", failed)] * faulted,
     ]
     return Table(title, columns, rows)
 

@@ -15,7 +15,7 @@ import simcli
 from simcli.jobs.bench.measure import on_cores
 from simcli.players.bots.nursery import Fork
 from simcli.players.faults import MAX_LOG
-from simcli.views.report.run import read_results
+from simcli.views.report.run import RunReport
 from tests.players.bots.support import program, python_bot
 from tests.support import (
     BATTLESIM,
@@ -116,7 +116,7 @@ def test_bots_that_never_start_win_nothing_and_finish_no_game():
     run = simcli.load("run")
     for standings in (run.standings, pd.read_csv(io.StringIO(out))):
         assert set(standings.query("strategy in ['a', 'b']").win_rate) == {0}
-    [panel] = read_results(run).panels
+    [panel] = RunReport(run).panels
     assert (code, panel.shares["a"].sum(), panel.shares["hard"].sum()) == (4, 0, pytest.approx(1))
 
 

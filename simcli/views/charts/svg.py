@@ -16,7 +16,7 @@ from simcli.base.values import printable
 from simcli.game.notation import Cell, column_letters
 from simcli.game.rules import Board
 
-WIDTH = 7.2 * 72  # a journal's two columns
+WIDTH = 7.2 * 72  # the width of a two-column figure in a journal
 NARROW = 225.0  # 300 px, which the smallest phones show whole
 MARGIN = 6.0
 FONT_SIZE = 9.5
@@ -26,7 +26,7 @@ _SMALLEST_ON_PHONE = 9.0  # 12 px
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 
-# These three have the same widths. The converter brings the first with it.
+# The three named fonts have the same widths, and vl-convert includes the first.
 _FONTS = "'Liberation Sans', Arial, Helvetica, sans-serif"
 _EMS = {
     char: ems
@@ -38,7 +38,7 @@ _EMS = {
     }.items()
     for char in chars
 }
-_SPARE = 1.14  # a browser with none of the fonts may take a wider one
+_WIDTH_MARGIN = 1.14  # a browser with none of the fonts may take a wider one
 
 
 class Box(NamedTuple):
@@ -69,7 +69,7 @@ def text_width(*texts: str, size: float = FONT_SIZE) -> float:
         return _EMS.get(char) or (1 if unicodedata.east_asian_width(char) in "WF" else 0.7)
 
     lines = (line for text in texts for line in text.split("\n"))
-    return _SPARE * size * max((sum(map(ems, line)) for line in lines), default=0)
+    return _WIDTH_MARGIN * size * max((sum(map(ems, line)) for line in lines), default=0)
 
 
 def text_height(*texts: str, size: float = FONT_SIZE) -> float:
@@ -161,7 +161,7 @@ class Canvas:
         return "\n".join((head, paper, *self._parts, "</svg>\n"))
 
 
-# Okabe and Ito's.
+# The Okabe-Ito palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 DASHES = ("", "4.4 1.9", "7.7 1.9 1.2 1.9", "1.2 2")
 GRID, FAINT = "#e6e6e6", "#999999"
@@ -179,6 +179,7 @@ def colour(place: int) -> str:
 
 
 def shade(ramp: Ramp, share: float) -> str:
+    """Returns the colour that lies this share of the way along the ramp."""
     place = min(max(share, 0), 1) * (len(ramp) - 1)
     step = min(int(place), len(ramp) - 2)
     low, high = (bytes.fromhex(stop[1:]) for stop in ramp[step : step + 2])
@@ -186,7 +187,8 @@ def shade(ramp: Ramp, share: float) -> str:
     return "#" + bytes(mixed).hex()
 
 
-def ink_on(fill: str) -> str:
+def text_colour(fill: str) -> str:
+    """Returns black or white, whichever is easier to read on this background."""
     red, green, blue = bytes.fromhex(fill[1:])
     return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 125 else "black"
 
@@ -194,7 +196,7 @@ def ink_on(fill: str) -> str:
 Span = tuple[float, float]
 Ticks = Mapping[float, str]
 
-BELOW = 34  # the room for an axis with its title
+X_AXIS_HEIGHT = 34  # with its title
 _TICK = 3.5
 
 
@@ -204,7 +206,7 @@ class Pen(NamedTuple):
     marker: str = ""  # "round", "square" or none
 
     @classmethod
-    def number(cls, place: int, marker: str = "") -> "Pen":
+    def nth(cls, place: int, marker: str = "") -> "Pen":
         return cls(colour(place), DASHES[place % len(DASHES)], marker)
 
     def draw(self, canvas: Canvas, points: Sequence[Point], width: float = 1.2) -> None:
@@ -294,7 +296,7 @@ class Plot:
         for value, text in names.items():
             self.canvas.text((self.box.left - gap, self.y(value)), text, "end", size)
         if title:
-            x = self.box.left - room_beside(names.values(), title, size) + size / 2
+            x = self.box.left - y_axis_width(names.values(), title, size) + size / 2
             self.canvas.text((x, self.box.centre[1]), title, size=size, angle=90)
 
     def interval(self, one: Point, other: Point, colour: str) -> None:
@@ -306,14 +308,14 @@ class Plot:
             self.canvas.line(points, colour, 1)
 
 
-def room_beside(labels: Iterable[str], title: str = "", size: float = FONT_SIZE) -> float:
+def y_axis_width(labels: Iterable[str], title: str = "", size: float = FONT_SIZE) -> float:
     """Returns the width that a vertical axis needs for its labels and title."""
     return text_width(*labels, size=size) + _TICK + 6 + text_height(title, size=size)
 
 
 TITLE_SIZE = 10.5
 GAP = 18  # between panels
-BAR_ROOM = 66  # for an upright bar of colours with its labels
+COLOUR_BAR_WIDTH = 66  # when it is vertical, with its labels
 
 _SAMPLE = 18
 _SHADES = 128
@@ -326,7 +328,7 @@ def panels(
     height: float,
     left: float,
     right: float = 6,
-    below: float = BELOW,
+    below: float = X_AXIS_HEIGHT,
     gap: float = GAP,
 ) -> Iterator[tuple[Box, bool]]:
     """Yields a box under each title, and whether it starts a row. `left` to `gap` are margins."""
