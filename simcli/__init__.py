@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from simcli.api import Run, Solution, compare, contest, hide, load, replay, report, run, solve
     from simcli.base.errors import InputError, Interrupted, RunError
     from simcli.game.notation import Cell, Shot
-    from simcli.jobs.practice import Game
-    from simcli.players.bots.position import Position
-    from simcli.players.bots.strategy import Strategy
+    from simcli.pybot.position import Position
+    from simcli.pybot.practice import Game
+    from simcli.pybot.strategy import Strategy
 
 __version__ = "0.1.0"  # pyproject.toml reads it from here
 
@@ -52,9 +52,9 @@ _LIGHT = {
     "RunError": "base.errors",
     "Cell": "game.notation",
     "Shot": "game.notation",
-    "Game": "jobs.practice",
-    "Position": "players.bots.position",
-    "Strategy": "players.bots.strategy",
+    "Game": "pybot.practice",
+    "Position": "pybot.position",
+    "Strategy": "pybot.strategy",
 }
 
 

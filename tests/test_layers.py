@@ -9,11 +9,9 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    *("base", "engine", "game", "players", "settings", "workers", "stats", "store", "jobs"),
-    *("views", "commands", "api", "gym"),
+    *("base", "engine", "game", "players", "settings", "pybot", "workers", "stats"),
+    *("store", "jobs", "views", "commands", "api", "gym"),
 ]
-# Position.from_log is part of the API, but on the class that bots are handed.
-PUBLIC_METHODS = {"players.bots.position": "jobs.practice.position_after"}
 FILES = {
     ".".join(path.relative_to(ROOT / "simcli").with_suffix("").parts): path
     for path in sorted((ROOT / "simcli").rglob("*.py"))
@@ -47,7 +45,7 @@ def test_a_layer_imports_none_above_it(layer):
         for module, path in FILES.items()
         if module.partition(".")[0] == layer
         for name in imports(path)
-        if highest < layer_of(name) != layer_of(layer) and name != PUBLIC_METHODS.get(module)
+        if highest < layer_of(name) != layer_of(layer)
     ]
     assert not wrong
 

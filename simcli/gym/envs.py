@@ -18,7 +18,7 @@ from simcli.game.layouts import ready
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from simcli.players.bots.position import SUNK, Position
+from simcli.pybot.position import SUNK, Position
 from simcli.settings.configfile import parse_keywords
 from simcli.settings.parsing import DEALING_PARSERS, MAX_SEED, pop_rules
 

@@ -1,6 +1,7 @@
 """What every player does, whether it is a built-in, a Python bot or a program."""
 
 import abc
+import hashlib
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self
 
@@ -92,6 +93,12 @@ class Terms(NamedTuple):
     shown: bool  # whether each side sees the other's layout after a duel
     games: range  # the number of each duel, for its sides' seeds and placers
     opener: int  # the side that fires first in the first duel
+
+
+def bot_seed(seed: int, game: int) -> int:
+    """Returns the seed that a bot is given. It is below 2^31, so that any language can hold it."""
+    digest = hashlib.blake2b(f"{seed} {game}".encode(), digest_size=4).digest()
+    return int.from_bytes(digest) >> 1
 
 
 class Player(abc.ABC):

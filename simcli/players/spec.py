@@ -16,7 +16,6 @@ from simcli.game.placer import ADAPTIVE, Placer, parse_placers, refuse_adaptive
 from simcli.players import sweep
 from simcli.players.bots import source as sources
 from simcli.players.bots.source import PythonSource, Source
-from simcli.players.bots.strategy import Strategy
 from simcli.players.catalogue import BUILT_INS, BuiltIn
 from simcli.players.names import (
     MAX_NAME_LENGTH,
@@ -172,7 +171,7 @@ def expand(value: object, base: Path = Path()) -> list[Spec]:
     for name, item in named:
         if name != "":
             check_name(values.text(name))
-        if isinstance(item, Strategy) or (isinstance(item, type) and issubclass(item, Strategy)):
+        if hasattr(item, "shoot"):  # its own process checks that it is a Strategy
             specs.append(_from_object(unicodedata.normalize("NFC", name), item))
         elif isinstance(item, str):
             text = f"{name}={item.strip()}" if name else item.strip()

@@ -19,7 +19,7 @@ import time
 from collections.abc import Sequence
 
 # -P keeps the current folder off sys.path; -u loses nothing that was printed before a crash.
-HOST = (sys.executable, "-P", "-u", "-m", "simcli.players.bots.host")
+HOST = (sys.executable, "-P", "-u", "-m", "simcli.pybot.host")
 # With a fixed hash seed, sets of names come in the same order in every process.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 

@@ -16,11 +16,11 @@ from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.game.sea import Sea, sea_for
 from simcli.players import faults
 from simcli.players.bots.process import BotProcess
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, bot_seed, fleet_indices, referee_game
+from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, fleet_indices, referee_game
 from simcli.players.bots.source import ProgramSource
 from simcli.players.faults import BotFault, BotLog, Limits, reason_for
 from simcli.players.notes import Fault, Moves
-from simcli.players.player import Played, Player, Seat
+from simcli.players.player import Played, Player, Seat, bot_seed
 
 GREETING = "battlesim 1\n"
 ABILITIES = frozenset({"place", "watch", "salvo"})

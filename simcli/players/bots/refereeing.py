@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import mmap
 from collections.abc import Iterator
 from typing import Protocol
@@ -64,12 +63,6 @@ def _ship_indices(sea: Sea, ship: Placement) -> tuple[int, ...]:
 
 def fleet_indices(sea: Sea, layout: Layout) -> set[int]:
     return {index for ship in layout for index in _ship_indices(sea, ship)}
-
-
-def bot_seed(seed: int, game: int) -> int:
-    """Below 2^31, so that any language can hold it. It says nothing of the layout."""
-    digest = hashlib.blake2b(f"{seed} {game}".encode(), digest_size=4).digest()
-    return int.from_bytes(digest) >> 1
 
 
 def referee_game(bot: Bot, sea: Sea, layout: Layout, seed: int, game: int, trail: Trail) -> bytes:

@@ -47,7 +47,12 @@ def test_the_folder_has_the_documented_files_and_columns():
         "matches.csv": "first,second,first_placer,second_placer,touching,firing,duels,first_wins,"
         "win_rate,ci_low,ci_high,mean_turns,both_faulted",
     }
-    assert {path.name for path in run.path.iterdir()} == {*headers, "run.json", "checkpoint.npz"}
+    assert {path.name for path in run.path.iterdir()} == {
+        *headers,
+        "run.json",
+        "checkpoint.npz",
+        "journal.bin",
+    }
     assert run.games.game.tolist() == [0] * 16 + [1] * 16 + [2] * 16
     assert run.games.strategy.tolist()[:16] == run.summary.strategy.tolist()
     assert set(run.summary.strategy) == set(FIELD)

@@ -6,7 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from simcli.players.bots.refereeing import bot_seed
+from simcli.players.player import bot_seed
 
 # Each fires at the cells in turn. `bad` is true at the fourth shot of the chosen games.
 CLASS = """

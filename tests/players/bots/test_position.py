@@ -7,10 +7,10 @@ from simcli.game.notation import Placement, parse_shot
 from simcli.game.referee import Referee
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.players.bots.position import History, Position
-from simcli.players.bots.python import PythonBot
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
-from simcli.players.bots.strategy import Strategy
+from simcli.pybot.position import History, Position
+from simcli.pybot.python import PythonBot
+from simcli.pybot.strategy import Strategy
 from tests.support import CASES, game_log
 
 RULES = Rules(Board(4, 3), (3, 2))

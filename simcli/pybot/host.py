@@ -28,12 +28,13 @@ from simcli.game.notation import Answer, Cell, Placement, Shot
 from simcli.game.placer import Placer
 from simcli.game.referee import IllegalShot, check_salvo, illegal_shot
 from simcli.game.sea import Sea, sea_for
-from simcli.players.bots import nursery, position, python
-from simcli.players.bots.loader import load_bot
-from simcli.players.bots.python import PythonBot
+from simcli.players.bots import nursery
 from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.players.bots.source import WRITTEN, signature
 from simcli.players.faults import BotFault, as_fault
+from simcli.pybot import position, python
+from simcli.pybot.loader import load_bot
+from simcli.pybot.python import PythonBot
 
 # The audit events that open a file, each with the place of its path among the arguments.
 _FILE_EVENTS = {"open": 0, "import": 1, "os.rename": 1, "ctypes.dlopen": 0, "sqlite3.connect": 0}

@@ -10,8 +10,8 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.engine import MAX_CELLS
 from simcli.game.notation import Cell, Shot, listed_cells, parse_cell
-from simcli.players.bots.position import LayoutText, Position
 from simcli.players.faults import BotFault, reason_for
+from simcli.pybot.position import LayoutText, Position
 
 
 class Result(NamedTuple):

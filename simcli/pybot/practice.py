@@ -1,21 +1,20 @@
-"""A solo game to step by hand, and a position from its shots."""
+"""A solo game to step by hand."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.layouts import read_layout, ready
-from simcli.game.log import log_text, parse_log
 from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import check_fits, sea_for
-from simcli.players.bots.position import History, LayoutText, Position
-from simcli.players.bots.refereeing import bot_seed
+from simcli.players.player import bot_seed
+from simcli.pybot.position import History, LayoutText, Position
 from simcli.settings.configfile import parse_keywords
-from simcli.settings.parsing import DEALING_PARSERS, MAX_GAMES, PARSERS, POSITION_PARSERS, pop_rules
+from simcli.settings.parsing import DEALING_PARSERS, MAX_GAMES, PARSERS, pop_rules
 
 _GAME_PARSERS = {
     **DEALING_PARSERS,
@@ -94,11 +93,3 @@ class Game:
             raise InputError(str(error)) from None
         self._history.record(shot)
         return shot
-
-
-def position_after(lines: object, rules: Mapping[str, object]) -> Position:
-    log = parse_log(*log_text(lines), parse_keywords(rules, POSITION_PARSERS))
-    history = History(sea_for(log.rules), bot_seed(0, 0))
-    for shot in log.shots:
-        history.record(shot)
-    return Position(history)

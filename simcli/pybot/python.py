@@ -9,10 +9,11 @@ from collections.abc import Callable
 from simcli.base import values
 from simcli.game.notation import Cell, Shot
 from simcli.game.sea import Sea
-from simcli.players.bots.position import History, LayoutText, Position
-from simcli.players.bots.refereeing import HOOKS, Trail, bot_seed
-from simcli.players.bots.strategy import Result, Strategy, cell_chosen, cells_chosen
+from simcli.players.bots.refereeing import HOOKS, Trail
 from simcli.players.faults import BotFault
+from simcli.players.player import bot_seed
+from simcli.pybot.position import History, LayoutText, Position
+from simcli.pybot.strategy import Result, Strategy, cell_chosen, cells_chosen
 
 _LONGEST_LAYOUT = 5000  # characters
 

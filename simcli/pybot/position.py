@@ -16,6 +16,7 @@ from simcli.game.notation import Cell, Layout, Shot, layout_text, parse_cell, pa
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
 from simcli.game.sea import Sea, sea_for
+from simcli.players.player import bot_seed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -96,7 +97,7 @@ class History:
 def _set_up() -> None:
     """Loads what only some bots need."""
     with own_work():
-        for module in ("players.bots.grid", "game.log", "game.odds"):
+        for module in ("pybot.grid", "game.log", "game.odds"):
             importlib.import_module(f"simcli.{module}")
 
 
@@ -108,7 +109,7 @@ def _set_up_dealer(sea: Sea) -> None:
 
 def _grid(sea: Sea, values: "ArrayLike") -> "NDArray[Any]":
     _set_up()
-    from simcli.players.bots.grid import grid_of
+    from simcli.pybot.grid import grid_of
 
     return grid_of(sea.rules.board, values)
 
@@ -143,9 +144,15 @@ class Position:
         The keyword arguments are rules, board, fleet, touching and sunk. Raises InputError, with
         the first wrong line, if no layout gives these answers.
         """
-        from simcli.jobs.practice import position_after
+        from simcli.game.log import log_text, parse_log
+        from simcli.settings.configfile import parse_keywords
+        from simcli.settings.parsing import POSITION_PARSERS
 
-        return position_after(lines, rules)
+        log = parse_log(*log_text(lines), parse_keywords(rules, POSITION_PARSERS))
+        history = History(sea_for(log.rules), bot_seed(0, 0))
+        for shot in log.shots:
+            history.record(shot)
+        return Position(history)
 
     def __repr__(self) -> str:
         return f"<Position: {self.rules}, after {self._count} shots>"

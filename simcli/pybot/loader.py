@@ -13,7 +13,7 @@ from types import ModuleType
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.players.bots.source import OBJECT, TEXT_TYPES, PythonSource, option_value
-from simcli.players.bots.strategy import Strategy
+from simcli.pybot.strategy import Strategy
 
 
 def _import_file(source: PythonSource) -> ModuleType:
