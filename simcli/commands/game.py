@@ -75,7 +75,7 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     from simcli.jobs.solve import Advice, advise
     from simcli.settings.parsing import from_flags
     from simcli.settings.requests import resolve_solve
-    from simcli.views.terminal.solve import converse, show_advice
+    from simcli.views.terminal.solve import run_dialogue, show_advice
 
     if interactive and file == "-":
         raise InputError("--interactive reads your answers from standard input; give a FILE, not -")
@@ -90,7 +90,7 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
             save_heat_map(advice, request.plot, request.overwrite)
 
     if interactive:
-        converse(request, plot)
+        run_dialogue(request, plot)
         return
     advice = advise(request)
     plot(advice)
@@ -235,7 +235,7 @@ def play(config: str | None, **given: object) -> None:
     _check_terminal()
     check_starts(request)
 
-    from simcli.views.screens.app import BattleshipApp
+    from simcli.views.screens import BattleshipApp
 
     app = BattleshipApp(session)
     try:

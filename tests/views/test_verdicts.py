@@ -9,7 +9,7 @@ import pytest
 import simcli
 from simcli.jobs.compare.runs import find_verdicts, rank_run
 from simcli.jobs.compare.sources import read_scores
-from simcli.jobs.run import outcomes
+from simcli.jobs.run import session
 from simcli.store.store import Store
 from tests.support import battlesim, edit_manifest, edit_rows
 
@@ -113,8 +113,8 @@ def test_an_interrupted_run_says_that_its_lead_is_not_tested(monkeypatch):
     def play_all(*given):
         return real(*given)._replace(interrupted=True)
 
-    real = outcomes.play_all
-    monkeypatch.setattr(outcomes, "play_all", play_all)
+    real = session.play_all
+    monkeypatch.setattr(session, "play_all", play_all)
     out = battlesim("run", "-s", "hard", "-s", "hunt", "--games=20").out
     assert (out.count("which is not tested."), out.count("?")) == (2, 0)
 

@@ -21,7 +21,7 @@ from simcli.views.report.charts import (
     label,
     sweep_chart,
 )
-from simcli.views.report.page import html_tables, setting_words
+from simcli.views.report.html import html_tables, setting_words
 from simcli.views.report.report import Report
 from simcli.views.terminal.standings import (
     contest_lead,

@@ -10,9 +10,8 @@ from simcli.jobs.replay import Replay, featured_duel
 from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun
 from simcli.views.charts.svg import NARROW
+from simcli.views.report import html
 from simcli.views.report.charts import Chart
-from simcli.views.report.page import figure, heading, page, paragraph, settings_section
-from simcli.views.report.stepper import duel_section, game_stepper
 from simcli.views.terminal.standings import luck_words
 
 _MOST_FAULTS = 20
@@ -95,21 +94,21 @@ class Report(abc.ABC):
         return [*self._unfinished(), *fault_notes(self.faults.items(), self.trial), *self.caveats()]
 
     def _opening(self, headlines: Iterator[str], warnings: list[str]) -> Iterator[str]:
-        yield from (paragraph(headline, "result") for headline in headlines)
-        yield paragraph(self.description())
-        yield from (paragraph(warning, "warning") for warning in warnings)
-        yield heading("Standings")
+        yield from (html.paragraph(headline, "result") for headline in headlines)
+        yield html.paragraph(self.description())
+        yield from (html.paragraph(warning, "warning") for warning in warnings)
+        yield html.heading("Standings")
 
     def main_page(self, charts: Sequence[Chart]) -> str:
         duel = featured_duel(self.run.store, self.ranked)
         body = (
             *self._opening(self.headlines(), self.warnings()),
             *self.standings_html(),
-            *(duel_section(duel, self.duel_source(duel)) if duel else ()),
-            *map(figure, charts, self.charts(NARROW)),
-            *settings_section(self.run.config),
+            *(html.duel_section(duel, self.duel_source(duel)) if duel else ()),
+            *map(html.figure, charts, self.charts(NARROW)),
+            *html.settings_section(self.run.config),
         )
-        return page(f"Battleship {self.run.kind}: {self.run.path.resolve().name}", body)
+        return html.document(f"Battleship {self.run.kind}: {self.run.path.resolve().name}", body)
 
     def bot_page(self, name: str, record: BotRecord) -> str:
         """Returns the page for a bot's author. It holds nothing of any other bot, nor the seed."""
@@ -119,35 +118,35 @@ class Report(abc.ABC):
             *self._faults_html(name, record),
             *self._games_html(name, record),
         )
-        return page(f"{name} in {self.run.path.resolve().name}", body)
+        return html.document(f"{name} in {self.run.path.resolve().name}", body)
 
     def _faults_html(self, name: str, record: BotRecord) -> Iterator[str]:
-        yield heading("Faults")
+        yield html.heading("Faults")
         total = f"It faulted in {counted(count := self.faults[name], self.trial)}."
-        yield paragraph(f"{total} Each is {FAULT_COSTS[self.trial]}." if count else "None.")
+        yield html.paragraph(f"{total} Each is {FAULT_COSTS[self.trial]}." if count else "None.")
         for times, first, code in record.faults[:_MOST_FAULTS]:
             shot = f", at shot {first['shot']:.0f}" if first["shot"] else ""
             when = f"{counted(times, self.trial)}, first in {self.place(first)}{shot}"
-            yield paragraph(f"{first['fault'].capitalize()}: {when}", "fault")
-            yield paragraph(str(first["detail"]), "detail")
+            yield html.paragraph(f"{first['fault'].capitalize()}: {when}", "fault")
+            yield html.paragraph(str(first["detail"]), "detail")
             if code:
-                yield paragraph(code, "code")
+                yield html.paragraph(code, "code")
         if more := sum(group.times for group in record.faults[_MOST_FAULTS:]):
-            yield paragraph(f"There were other faults in {counted(more, self.trial)}.")
+            yield html.paragraph(f"There were other faults in {counted(more, self.trial)}.")
 
     def _games_html(self, name: str, record: BotRecord) -> Iterator[str]:
         whole_fleet = self.run.config.get("showdown") != "hidden"
         if (game := record.faulted) and game.layout:
-            yield heading(f"The first {self.trial} with a fault")
-            yield paragraph(f"This is {self.place(game.row)}.")
-            yield game_stepper(name, game, "Then it faults.", whole_fleet)
-        yield heading(f"The worst {self.trial}")
+            yield html.heading(f"The first {self.trial} with a fault")
+            yield html.paragraph(f"This is {self.place(game.row)}.")
+            yield html.game_stepper(name, game, "Then it faults.", whole_fleet)
+        yield html.heading(f"The worst {self.trial}")
         if game := record.worst:
             which, shots = self.worst_words(game.log.finished), counted(len(game.log.shots), "shot")
-            yield paragraph(f"{which} without a fault: {shots}, in {self.place(game.row)}.")
+            yield html.paragraph(f"{which} without a fault: {shots}, in {self.place(game.row)}.")
             ending = "The fleet is sunk." if game.log.finished else "The opponent wins."
-            yield game_stepper(name, game, ending, whole_fleet)
+            yield html.game_stepper(name, game, ending, whole_fleet)
         else:
-            yield paragraph(
+            yield html.paragraph(
                 f"The results hold the shots of no {self.trial} that it played without a fault."
             )

@@ -44,7 +44,7 @@ from simcli.views.report.charts import (
     sweep_chart,
     versus_chart,
 )
-from simcli.views.report.page import figure, html_tables
+from simcli.views.report.html import figure, html_tables
 from simcli.views.report.report import Report
 from simcli.views.terminal.standings import (
     lead_sentences,

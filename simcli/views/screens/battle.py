@@ -1,4 +1,4 @@
-"""The screens on which a match is fought. All that may be slow is awaited from other threads."""
+"""The screens on which a match is played. Slow work runs on other threads."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -25,10 +25,10 @@ from simcli.settings.requests import SIDES, Side
 from simcli.views.screens import wording
 from simcli.views.screens.pages import ReviewScreen
 from simcli.views.screens.seas import SeasScreen
-from simcli.views.screens.widgets import MARKED, Looks, State, sea_looks, with_odds
+from simcli.views.screens.widgets import MARKED, ShipState, Tiles, sea_tiles, with_odds
 
 
-class Overlay:
+class OddsOverlay:
     """The odds over one sea. They are found on another thread, and may lag a shot behind."""
 
     def __init__(
@@ -56,8 +56,8 @@ class Overlay:
                 self._worker.cancel()
             self._worker = self._owner.run_worker(self._solve)
 
-    def over(self, looks: Looks) -> Looks:
-        return with_odds(looks, self._wanted, self._odds) if self._wanted and self._odds else looks
+    def over(self, tiles: Tiles) -> Tiles:
+        return with_odds(tiles, self._wanted, self._odds) if self._wanted and self._odds else tiles
 
     def caption(self, what: str) -> str:
         if self._solved != self._wanted:
@@ -83,7 +83,7 @@ class Overlay:
 # Between the shots of one turn, so that the eye can follow them.
 PAUSE_SECONDS = 0.4
 
-_AFTERWARDS = ("review", "rematch")
+_AFTER_THE_MATCH = ("review", "rematch")
 
 
 class BattleScreen(SeasScreen):
@@ -94,7 +94,7 @@ class BattleScreen(SeasScreen):
         Binding("v,V", "review", "Review"),
         Binding("n,N", "rematch", "Rematch"),
     ]
-    WHILE_FIRING: ClassVar[tuple[str, ...]] = ("heat", "belief")  # the actions
+    FIRING_ACTIONS: ClassVar[tuple[str, ...]] = ("heat", "belief")
 
     def __init__(
         self,
@@ -108,13 +108,13 @@ class BattleScreen(SeasScreen):
         super().__init__(match.request, "opponent", middle)
         self.match, self._opponent, self._file, self._on_rematch = match, opponent, file, on_rematch
         # Each is keyed by the side whose shots it is about.
-        self._overlays = {side: Overlay(self, self.draw) for side in SIDES}
+        self._overlays = {side: OddsOverlay(self, self.draw) for side in SIDES}
         if match.request.strategy.learns:
-            self._overlays["opponent"] = Overlay(self, self.draw, opponent.belief)
+            self._overlays["opponent"] = OddsOverlay(self, self.draw, opponent.belief)
         self._review: Review | None = None
         self._notice = ""  # until the person's next move
         self._waiting: list[Cell] = []  # fired while the opponent thought, oldest first
-        self._hiding = False  # whether the opponent is still at it
+        self._hiding = False  # whether the opponent is still placing its fleet
 
     def on_mount(self) -> None:
         if fleet := self._opponent.fleet:
@@ -131,7 +131,7 @@ class BattleScreen(SeasScreen):
             overlay.close()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        unavailable = self.WHILE_FIRING if self.match.winner else _AFTERWARDS
+        unavailable = self.FIRING_ACTIONS if self.match.winner else _AFTER_THE_MATCH
         return action not in unavailable and super().check_action(action, parameters)
 
     def aim(self, cell: Cell) -> None:
@@ -166,7 +166,7 @@ class BattleScreen(SeasScreen):
         self._notice = ""
         overlay.shown = not overlay.shown or not self.in_view(sea)
         overlay.follow(self.match.log(side))
-        # The belief is a glance at your own sea, and ends back at the enemy's.
+        # The opponent's odds are drawn on your sea, so hiding them returns to the enemy's.
         self.bring_forward(sea if overlay.shown else "opponent")
         self.draw()
 
@@ -197,8 +197,8 @@ class BattleScreen(SeasScreen):
             self._overlays["opponent"].follow(match.log("opponent"))
         if self._to_fire == "opponent":
             self._await_shot()
-        for action in (*self.WHILE_FIRING, *_AFTERWARDS):
-            self.keys[action].display = (action in _AFTERWARDS) == bool(match.winner)
+        for action in (*self.FIRING_ACTIONS, *_AFTER_THE_MATCH):
+            self.keys[action].display = (action in _AFTER_THE_MATCH) == bool(match.winner)
         self.draw()
 
     def _save(self) -> None:
@@ -257,42 +257,46 @@ class BattleScreen(SeasScreen):
         if match.winner:
             verdict = Text(match.outcome, f"bold color({114 if match.winner == 'you' else 203})")
             if match.fault:
-                self.say(verdict)
+                self.show_status(verdict)
             else:
                 compared = wording.comparison(self._review) if self._review else ""
-                self.say(wording.news(match, match.winner, width), verdict, compared)
+                self.show_status(
+                    wording.turn_summary(match, match.winner, width), verdict, compared
+                )
         else:
-            self.say(*(wording.news(match, side, width) for side in SIDES), self._prompt())
+            self.show_status(
+                *(wording.turn_summary(match, side, width) for side in SIDES), self._prompt()
+            )
 
     def _draw_shots_of(self, side: Side) -> None:
         match, sea, overlay = self.match, OTHER[side], self._overlays[side]
         log, panel = match.log(side), self.panels[sea]
         # Nothing else here reads the enemy's layout.
         layout = match.targets[side] if sea == "you" or match.winner else ()
-        looks, title = sea_looks(log, layout), wording.TITLES[sea]
+        tiles, title = sea_tiles(log, layout), wording.TITLES[sea]
         if overlay.shown and not match.winner:
-            looks = overlay.over(looks)
+            tiles = overlay.over(tiles)
             title += f" · {overlay.caption(wording.ODDS_OF[side])}"
         aiming = side == "you" and not match.winner
         if aiming:
-            looks = self._with_marks(looks)
+            tiles = self._with_marks(tiles)
         latest = log.shots[-1].cell if log.shots else None
-        panel.view.show(looks, self.cursor if aiming else None, latest)
+        panel.view.show(tiles, self.cursor if aiming else None, latest)
         panel.title.update(title, layout=False)
 
         sunk, hits = set(sunk_ships(log).values()), log.hits
         if sea == "you" or log.rules.sunk == "silent":
             sunk = {ship for ship, place in enumerate(layout) if hits.issuperset(place.cells)}
-        states: list[State] = [
+        states: list[ShipState] = [
             "sunk" if ship in sunk else "afloat" for ship in range(len(log.rules.fleet))
         ]
-        panel.roster.show(states)
+        panel.fleet_list.show(states)
 
-    def _with_marks(self, looks: Looks) -> Looks:
-        return looks
+    def _with_marks(self, tiles: Tiles) -> Tiles:
+        return tiles
 
     def _prompt(self) -> Text:
-        match, overlay = self.match, self._overlays["you"]
+        match = self.match
         if self._to_fire != "you":
             thinking = f"{wording.short_name(self.request)} is thinking…"
             if self._waiting:
@@ -303,9 +307,14 @@ class BattleScreen(SeasScreen):
             return Text(self._notice, "bold color(221)")
         again = match.moves and match.moves[-1].side == "you"
         prompt = Text.assemble((f"{'Fire again' if again else 'Your shot'}: {self.cursor}", "bold"))
+        return prompt.append(self._hint("fires"))
+
+    def _hint(self, verb: str) -> str:
+        """Returns the end of the prompt: the odds if they are shown, or else which keys to use."""
+        overlay = self._overlays["you"]
         if overlay.shown and (odds := overlay.current):
-            return prompt.append(wording.aim_odds(odds, self.cursor))
-        return prompt.append(". Arrows aim, Enter or a click fires.")
+            return wording.aim_odds(odds, self.cursor)
+        return f". Arrows aim, Enter or a click {verb}."
 
 
 class SalvoScreen(BattleScreen):
@@ -316,7 +325,7 @@ class SalvoScreen(BattleScreen):
         Binding("u,U,backspace,delete", "unmark", "Unmark"),
         *BattleScreen.BINDINGS,
     ]
-    WHILE_FIRING = ("fire", "unmark", *BattleScreen.WHILE_FIRING)
+    FIRING_ACTIONS = ("fire", "unmark", *BattleScreen.FIRING_ACTIONS)
 
     def choose(self) -> None:
         match, cell = self.match, self.cursor
@@ -355,18 +364,16 @@ class SalvoScreen(BattleScreen):
     def _fire_waiting(self) -> None:
         """Does nothing, because marks are fired by their own key."""
 
-    def _with_marks(self, looks: Looks) -> Looks:
-        return looks | dict.fromkeys(self._waiting, MARKED)
+    def _with_marks(self, tiles: Tiles) -> Tiles:
+        return tiles | dict.fromkeys(self._waiting, MARKED)
 
     def _prompt(self) -> Text:
         if self._notice:
             return Text(self._notice, "bold color(221)")
         if self._to_fire != "you":
             return Text(f"{wording.short_name(self.request)} is thinking…", "italic")
-        marked, due, overlay = len(self._waiting), self.match.due, self._overlays["you"]
+        marked, due = len(self._waiting), self.match.due
         prompt = Text.assemble((f"Your salvo, {marked} of {due}: {self.cursor}", "bold"))
         if len(self.match.filled_up(self._waiting)) >= due:
             return prompt.append(". f fires, u takes a mark back.")
-        if overlay.shown and (odds := overlay.current):
-            return prompt.append(wording.aim_odds(odds, self.cursor))
-        return prompt.append(". Arrows aim, Enter or a click marks.")
+        return prompt.append(self._hint("marks"))

@@ -1,4 +1,4 @@
-"""The screens that are only read: the help, and the review of a match."""
+"""The help screen, and the screen that reviews a finished match."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import ClassVar
@@ -18,7 +18,7 @@ from simcli.jobs.play.match import Match
 from simcli.jobs.play.session import BENCHMARK, Review
 from simcli.settings.requests import PlayRequest
 from simcli.views.screens import wording
-from simcli.views.screens.widgets import HIT, LEGEND, QUIT, BoardDrawing, KeyBar, order_looks
+from simcli.views.screens.widgets import HIT, LEGEND, QUIT, BoardDrawing, KeyBar, numbered_tiles
 from simcli.views.terminal.board import cost_notes, cost_table
 
 _RULES = {
@@ -82,14 +82,9 @@ class HelpScreen(Screen[None]):
             yield Static("Keys", classes="title")
             yield _pairs((Text(key, "bold"), meaning) for key, meaning in _KEYS)
             yield Static("Symbols", classes="title")
-            symbols = [(Text(f" {look.label} ", look.style), meaning) for look, meaning in LEGEND]
-            yield _pairs(
-                [
-                    *symbols,
-                    (Text("[ ]"), "the cursor; * on a number"),
-                    (Text("( )"), "the latest shot"),
-                ]
-            )
+            symbols = [(Text(f" {tile.label} ", tile.style), meaning) for tile, meaning in LEGEND]
+            frames = (Text("[ ]"), "the cursor; * on a number"), (Text("( )"), "the latest shot")
+            yield _pairs([*symbols, *frames])
         yield KeyBar(*self.BINDINGS)
 
 
@@ -130,11 +125,9 @@ class ReviewScreen(Screen[None]):
             yield Static(Text(self._match.outcome, "bold"))
             if review := self.review:
                 yield Static(wording.comparison(review), markup=False)
-                if review.findings:
-                    yield Static(
-                        wording.noticed(self._match.request, review.findings), markup=False
-                    )
-                yield self._orders(review)
+                if findings := review.findings:
+                    yield Static(wording.noticed(self._match.request, findings), markup=False)
+                yield self._numbered_boards(review)
                 yield from _costliest(review)
             else:
                 yield Static(f"{BENCHMARK.name} is playing your game…")
@@ -144,19 +137,18 @@ class ReviewScreen(Screen[None]):
     async def action_rematch(self) -> None:
         await self._on_rematch()
 
-    def _orders(self, review: Review) -> ItemGrid:
+    def _numbered_boards(self, review: Review) -> ItemGrid:
         """Returns both boards of numbered shots, side by side if they fit."""
         titles = "Your shots, hits underlined", f"{BENCHMARK.name}'s shots"
         width = max(BoardDrawing(review.yours.rules.board).size.width, *map(len, titles))
-        boards = map(self._order, titles, (review.yours, review.experts))
+        boards = map(self._numbered_board, titles, (review.yours, review.experts))
         orders = ItemGrid(*boards, min_column_width=width + 2, id="orders")
         orders.styles.min_width, orders.styles.max_width = width, 2 * (width + 4)
         return orders
 
-    def _order(self, title: str, log: Log) -> Static:
+    def _numbered_board(self, title: str, log: Log) -> Static:
         drawn = Text().append(title, "bold")
-        for line in BoardDrawing(log.rules.board).draw(
-            order_looks(log, self._match.targets["you"])
-        ):
+        tiles = numbered_tiles(log, self._match.targets["you"])
+        for line in BoardDrawing(log.rules.board).draw(tiles):
             drawn.append("\n").append_tokens((piece.text, piece.style) for piece in line)
         return Static(drawn, classes="board")

@@ -10,7 +10,7 @@ from simcli.game.notation import Cell, Layout
 from simcli.jobs.play.match import Placing
 from simcli.settings.requests import PlayRequest
 from simcli.views.screens.seas import SeasScreen
-from simcli.views.screens.widgets import Roster, State, held_looks, ship_looks
+from simcli.views.screens.widgets import FleetList, ShipState, held_tiles, ship_tiles
 
 _HOW = "Arrows move, Enter or a click places, Tab picks another ship."
 
@@ -39,7 +39,7 @@ class PlacingScreen(SeasScreen):
                 self.cursor = self.placing.room_from(self.cursor) or self.cursor
             self.draw()
 
-    def choose_otherwise(self) -> None:
+    def right_click(self) -> None:
         self.action_rotate()
 
     def action_next_ship(self, step: int) -> None:
@@ -68,8 +68,8 @@ class PlacingScreen(SeasScreen):
         else:
             self.draw(complaint="Place every ship first, or press a for a random fleet.")
 
-    def on_roster_picked(self, event: Roster.Picked) -> None:
-        if event.roster is not self.panels["you"].roster:
+    def on_fleet_list_picked(self, event: FleetList.Picked) -> None:
+        if event.fleet_list is not self.panels["you"].fleet_list:
             return
         if event.ship == self.placing.held:
             self.action_put_back()
@@ -86,22 +86,22 @@ class PlacingScreen(SeasScreen):
 
     def draw(self, complaint: str = "") -> None:
         placing, panel = self.placing, self.panels["you"]
-        looks = ship_looks(placing.placed.values())
+        tiles = ship_tiles(placing.placed.values())
         if placing.held is not None:
-            looks |= held_looks(placing.held_at(self.cursor), not placing.problem(self.cursor))
-        panel.view.show(looks, self.cursor)
-        panel.roster.show([self._state(ship) for ship in range(len(placing.names))])
+            tiles |= held_tiles(placing.held_at(self.cursor), not placing.problem(self.cursor))
+        panel.view.show(tiles, self.cursor)
+        panel.fleet_list.show([self._state(ship) for ship in range(len(placing.names))])
         self.keys["rotate"].disabled = placing.held is None
         self.keys["ready"].disabled = not placing.layout
         if placing.held is None:
-            self.say(
+            self.show_status(
                 Text("Your fleet is placed. Press g when you are ready.", "bold"),
                 "To move a ship, click it, or pick it with Enter or Tab.",
             )
         else:
-            self.say(self._prompt(placing.held), complaint or self._warning() or _HOW)
+            self.show_status(self._prompt(placing.held), complaint or self._warning() or _HOW)
 
-    def _state(self, ship: int) -> State:
+    def _state(self, ship: int) -> ShipState:
         if ship == self.placing.held:
             return "held"
         return "afloat" if ship in self.placing.placed else "waiting"

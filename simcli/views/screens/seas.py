@@ -21,12 +21,12 @@ from simcli.views.screens.widgets import (
     BUTTON_WIDTH,
     QUIT,
     BoardDrawing,
+    FleetList,
     KeyBar,
-    Listing,
-    Roster,
+    ListLayout,
     SeaView,
-    bare_listing,
-    named_listing,
+    list_with_names,
+    list_without_names,
 )
 from simcli.views.screens.wording import TITLES, heading
 
@@ -40,10 +40,12 @@ _FEWEST_BOARD_LINES = 5
 
 @dataclass(frozen=True)
 class Arrangement:
+    """The sizes of the screen's parts, for one size of terminal."""
+
     both: bool  # the two seas side by side
     grid: BoardDrawing
     view: Size  # of a board, with its scroll bars
-    listing: Listing
+    list_layout: ListLayout
     panel_width: int
     status_lines: int
     spacing: int  # blank lines above a panel, and above its list
@@ -59,17 +61,17 @@ def arrange(rules: Rules, size: Size) -> Arrangement:
     button_lines = math.ceil(_MOST_BUTTONS / (size.width // BUTTON_WIDTH))
     lines = size.height - status_lines - button_lines - 2  # the heading and a panel's title
 
-    def names_under(grid: BoardDrawing) -> Listing | None:
-        return named_listing(rules.fleet, Size(width, lines - grid.size.height))
+    def names_under(grid: BoardDrawing) -> ListLayout | None:
+        return list_with_names(rules.fleet, Size(width, lines - grid.size.height))
 
     grid = ruled if ruled.size.width <= width and names_under(ruled) else plain
-    listing = names_under(grid) or bare_listing(rules.fleet, min(width, grid.size.width))
-    if grid.size.height + listing.size.height > lines:
-        listing = bare_listing(rules.fleet, width)
-    view = _view(grid.size, Size(width, max(lines - listing.size.height, _FEWEST_BOARD_LINES)))
-    panel_width = min(width, max(view.width, listing.size.width, _TITLE_WIDTH))
-    spacing = int(lines - view.height - listing.size.height >= 2)
-    return Arrangement(both, grid, view, listing, panel_width, status_lines, spacing)
+    list_layout = names_under(grid) or list_without_names(rules.fleet, min(width, grid.size.width))
+    if grid.size.height + list_layout.size.height > lines:
+        list_layout = list_without_names(rules.fleet, width)
+    view = _view(grid.size, Size(width, max(lines - list_layout.size.height, _FEWEST_BOARD_LINES)))
+    panel_width = min(width, max(view.width, list_layout.size.width, _TITLE_WIDTH))
+    spacing = int(lines - view.height - list_layout.size.height >= 2)
+    return Arrangement(both, grid, view, list_layout, panel_width, status_lines, spacing)
 
 
 def _view(board: Size, room: Size) -> Size:
@@ -94,17 +96,15 @@ class SeaPanel(Vertical):
 
     def __init__(self, request: PlayRequest, side: Side) -> None:
         self.title = Static(TITLES[side], classes="title", markup=False)
-        self.view, self.roster = (
-            SeaView(BoardDrawing(request.rules.board)),
-            Roster(request.rules.fleet),
-        )
-        super().__init__(self.title, self.view, self.roster, id=side)
+        self.view = SeaView(BoardDrawing(request.rules.board))
+        self.fleet_list = FleetList(request.rules.fleet)
+        super().__init__(self.title, self.view, self.fleet_list, id=side)
 
     def fit(self, arrangement: Arrangement) -> None:
         self.title.styles.width = arrangement.panel_width
-        self.styles.padding = self.roster.styles.margin = (arrangement.spacing, 0, 0, 0)
+        self.styles.padding = self.fleet_list.styles.margin = (arrangement.spacing, 0, 0, 0)
         self.view.fit(arrangement.grid, arrangement.view)
-        self.roster.fit(arrangement.listing)
+        self.fleet_list.fit(arrangement.list_layout)
 
 
 class SeasScreen(Screen[None]):
@@ -138,8 +138,8 @@ class SeasScreen(Screen[None]):
     def draw(self) -> None:
         raise NotImplementedError
 
-    def choose_otherwise(self) -> None:
-        """Handles a click with another button than the left."""
+    def right_click(self) -> None:
+        """Handles a click with any button but the left."""
 
     def aim(self, cell: Cell) -> None:
         self.cursor = cell
@@ -187,7 +187,7 @@ class SeasScreen(Screen[None]):
     def follow_cursor(self) -> None:
         self.panels[self._home].view.bring_into_view(self.cursor)
 
-    def say(self, *lines: str | Text) -> None:
+    def show_status(self, *lines: str | Text) -> None:
         self.status.update(Text("\n").join(Text.assemble(line) for line in lines))
 
     def action_move(self, across: int, down: int) -> None:
@@ -223,4 +223,4 @@ class SeasScreen(Screen[None]):
         if event.button == _LEFT_BUTTON:
             self.choose()
         elif event.button:
-            self.choose_otherwise()
+            self.right_click()

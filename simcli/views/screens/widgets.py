@@ -27,7 +27,7 @@ from simcli.jobs.play.match import known_water, ship_names, sunk_cells
 from simcli.views.terminal import board
 
 
-class Look(NamedTuple):
+class Tile(NamedTuple):
     """How a cell is drawn. Every state has its own symbol, so colour is never needed."""
 
     label: str  # at most three characters
@@ -35,21 +35,21 @@ class Look(NamedTuple):
     ship: Placement | None = None  # the cells of one ship are drawn as one piece
 
 
-Looks = dict[Cell, Look]
+Tiles = dict[Cell, Tile]
 
 # From the 256-colour palette, which looks the same in every terminal.
 SEA = "color(31) on color(24)"
 CURSOR = "bold color(16) on color(123)"
 
-UNSHOT = Look("·", "color(74) on color(24)")
-WATER = Look("~", "color(74) on color(17)")
-MISS = Look("○", "bold color(231) on color(24)")
-HIT = Look("●", "bold color(160) on color(251)")
-SUNK = Look(board.SUNK, "bold color(231) on color(124)")
-SHIP = Look("■", "color(240) on color(251)")
-MARKED = Look("+", "bold color(16) on color(221)")
-HELD = Look("□", "color(16) on color(114)")
-ILLEGAL = Look("!", "bold color(231) on color(196)")
+UNSHOT = Tile("·", "color(74) on color(24)")
+WATER = Tile("~", "color(74) on color(17)")
+MISS = Tile("○", "bold color(231) on color(24)")
+HIT = Tile("●", "bold color(160) on color(251)")
+SUNK = Tile(board.SUNK, "bold color(231) on color(124)")
+SHIP = Tile("■", "color(240) on color(251)")
+MARKED = Tile("+", "bold color(16) on color(221)")
+HELD = Tile("□", "color(16) on color(114)")
+ILLEGAL = Tile("!", "bold color(231) on color(196)")
 
 LEGEND = (
     (MISS, "miss"),
@@ -63,63 +63,63 @@ LEGEND = (
 )
 
 
-def ship_looks(ships: Iterable[Placement]) -> Looks:
+def ship_tiles(ships: Iterable[Placement]) -> Tiles:
     """Returns the ships' cells, with pointed ends to tell neighbours apart."""
-    looks: Looks = {}
+    tiles: Tiles = {}
     for ship in ships:
-        looks |= dict.fromkeys(ship.cells, SHIP._replace(ship=ship))
+        tiles |= dict.fromkeys(ship.cells, SHIP._replace(ship=ship))
         if ship.bow != ship.stern:
             ends = "◄►" if ship.bow.row == ship.stern.row else "▲▼"
-            looks |= {end: Look(tip, SHIP.style, ship) for end, tip in zip(ship, ends, strict=True)}
-    return looks
+            tiles |= {end: Tile(tip, SHIP.style, ship) for end, tip in zip(ship, ends, strict=True)}
+    return tiles
 
 
-def held_looks(ship: Placement, legal: bool) -> Looks:
+def held_tiles(ship: Placement, legal: bool) -> Tiles:
     return dict.fromkeys(ship.cells, (HELD if legal else ILLEGAL)._replace(ship=ship))
 
 
-def sea_looks(log: Log, layout: Layout = ()) -> Looks:
-    """Returns a sea under fire: what the answers tell, and the ships of `layout` if given."""
+def sea_tiles(log: Log, layout: Layout = ()) -> Tiles:
+    """Returns the tiles that show the log's answers, and the ships of `layout` if it is given."""
     ships = layout or tuple(shot.ship for shot in log.shots if shot.ship)
-    hulls, hits = ship_looks(ships), log.hits
+    hulls, hits = ship_tiles(ships), log.hits
     sunk = sunk_cells(log).union(*(ship.cells for ship in ships if hits.issuperset(ship.cells)))
-    looks = dict.fromkeys(known_water(log), WATER) | hulls
+    tiles = dict.fromkeys(known_water(log), WATER) | hulls
     for cell in (shot.cell for shot in log.shots):
         peg = SUNK if cell in sunk else HIT if cell in hits else MISS
-        looks[cell] = peg._replace(ship=hulls.get(cell, UNSHOT).ship)
+        tiles[cell] = peg._replace(ship=hulls.get(cell, UNSHOT).ship)
     for cell, length in () if layout else log.named_hits.items():
-        looks[cell] = HIT._replace(label=f"{HIT.label}{length}")
-    return looks
+        tiles[cell] = HIT._replace(label=f"{HIT.label}{length}")
+    return tiles
 
 
-def with_odds(looks: Looks, log: Log, odds: Odds) -> Looks:
+def with_odds(tiles: Tiles, log: Log, odds: Odds) -> Tiles:
     """Adds the odds, which may be an earlier position's. Ships are dark and underlined."""
     labels, styles = board.labels(odds), board.heat_styles(odds)
     shot = {shot.cell for shot in log.shots}
-    heated = dict(looks)
+    heated = dict(tiles)
     for cell in labels.keys() - shot:
-        if (look := looks.get(cell, UNSHOT)).ship:
+        if (tile := tiles.get(cell, UNSHOT)).ship:
             style = styles.get(cell, SHIP.style)
-            heated[cell] = Look(labels[cell], f"bold underline reverse {style}", look.ship)
+            heated[cell] = Tile(labels[cell], f"bold underline reverse {style}", tile.ship)
         elif cell in styles:
-            heated[cell] = Look(labels[cell], styles[cell])
+            heated[cell] = Tile(labels[cell], styles[cell])
     return heated
 
 
-def order_looks(log: Log, layout: Layout) -> Looks:
+def numbered_tiles(log: Log, layout: Layout) -> Tiles:
     """Returns each shot as its number, with hits underlined."""
-    looks = ship_looks(layout)
+    tiles = ship_tiles(layout)
     for number, shot in enumerate(log.shots, 1):
         style = f"{MISS.style} not bold" if shot.answer == "miss" else f"{SUNK.style} underline"
-        looks[shot.cell] = Look(str(number), style)
-    return looks
+        tiles[shot.cell] = Tile(str(number), style)
+    return tiles
 
 
 _CELL = 3  # characters
-_AXIS, _LIT_AXIS = "color(248)", "bold color(123)"
+_AXIS, _CURSOR_AXIS = "color(248)", "bold color(123)"
 
 
-def _piece(text: str, style: str) -> Segment:
+def _segment(text: str, style: str) -> Segment:
     return Segment(text, Style.parse(style))
 
 
@@ -135,9 +135,9 @@ def _is_symbol(label: str) -> bool:
 def _under_cursor(label: str, style: str) -> list[Segment]:
     """Draws the cursor's cell. A peg keeps its colour, as the cursor is on it when it lands."""
     if not _is_symbol(label):
-        return [_piece(f"*{label}"[-_CELL:].rjust(_CELL), CURSOR)]
+        return [_segment(f"*{label}"[-_CELL:].rjust(_CELL), CURSOR)]
     inside = CURSOR if style == UNSHOT.style else style
-    return [_piece("[", CURSOR), _piece(label, inside), _piece("]", CURSOR)]
+    return [_segment("[", CURSOR), _segment(label, inside), _segment("]", CURSOR)]
 
 
 @dataclass(frozen=True)
@@ -174,59 +174,61 @@ class BoardDrawing:
         return Cell(column, row) if on_board else None
 
     def draw(
-        self, looks: Looks, cursor: Cell | None = None, latest: Cell | None = None
+        self, tiles: Tiles, cursor: Cell | None = None, latest: Cell | None = None
     ) -> list[list[Segment]]:
         """Returns the board's lines, with the latest shot in round brackets."""
         lines = [list(self._letters(cursor))]
         for row in range(self.board.height):
             if self.ruled:
-                lines.append(list(self._rule(looks, row)))
-            lines.append(list(self._row(looks, row, cursor, latest)))
+                lines.append(list(self._rule(tiles, row)))
+            lines.append(list(self._row(tiles, row, cursor, latest)))
         if self.ruled:
-            lines.append(list(self._rule(looks, self.board.height)))
+            lines.append(list(self._rule(tiles, self.board.height)))
         return lines
 
     def _letters(self, cursor: Cell | None) -> Iterator[Segment]:
         yield Segment(" " * (self.margin + self.ruled))
         for column, letter in enumerate(column_letters(self.board.width)):
             lit = cursor and cursor.column == column
-            yield _piece(f" {letter}".ljust(self.step.width), _LIT_AXIS if lit else _AXIS)
+            yield _segment(f" {letter}".ljust(self.step.width), _CURSOR_AXIS if lit else _AXIS)
 
     def _row(
-        self, looks: Looks, row: int, cursor: Cell | None, latest: Cell | None
+        self, tiles: Tiles, row: int, cursor: Cell | None, latest: Cell | None
     ) -> Iterator[Segment]:
         number = f"{row + 1}{' ' * self.ruled}".rjust(self.margin)
-        yield _piece(number, _LIT_AXIS if cursor and cursor.row == row else _AXIS)
+        yield _segment(number, _CURSOR_AXIS if cursor and cursor.row == row else _AXIS)
         for cell in (Cell(column, row) for column in range(self.board.width)):
-            label, style, _ = look = looks.get(cell, UNSHOT)
+            label, style, _ = tile = tiles.get(cell, UNSHOT)
             if self.ruled:
-                yield _between(looks.get(Cell(cell.column - 1, row), UNSHOT), look, "│")
-                label = " " if look == UNSHOT else label
+                yield _between(tiles.get(Cell(cell.column - 1, row), UNSHOT), tile, "│")
+                label = " " if tile == UNSHOT else label
             if cell == cursor:
                 yield from _under_cursor(label, style)
             else:
-                yield _piece(_framed(label, "()" if cell == latest else "  "), style)
+                yield _segment(_framed(label, "()" if cell == latest else "  "), style)
         if self.ruled:
-            yield _piece("│", SEA)
+            yield _segment("│", SEA)
 
-    def _rule(self, looks: Looks, row: int) -> Iterator[Segment]:
+    def _rule(self, tiles: Tiles, row: int) -> Iterator[Segment]:
         """Yields the ruled line above `row`."""
         left, cross, right = "┌┬┐" if row == 0 else "└┴┘" if row == self.board.height else "├┼┤"
         yield Segment(" " * self.margin)
         for column in range(self.board.width):
-            yield _piece(cross if column else left, SEA)
-            above, below = (looks.get(Cell(column, r), UNSHOT) for r in (row - 1, row))
+            yield _segment(cross if column else left, SEA)
+            above, below = (tiles.get(Cell(column, r), UNSHOT) for r in (row - 1, row))
             yield _between(above, below, "─" * _CELL)
-        yield _piece(right, SEA)
+        yield _segment(right, SEA)
 
 
-def _between(one: Look, other: Look, line: str) -> Segment:
+def _between(one: Tile, other: Tile, line: str) -> Segment:
     if one.ship and one.ship == other.ship:
-        return _piece(" " * len(line), f"{one.style} not underline")
-    return _piece(line, SEA)
+        return _segment(" " * len(line), f"{one.style} not underline")
+    return _segment(line, SEA)
 
 
 class SeaView(ScrollView, can_focus=False):
+    """A board that scrolls under its letters and numbers, and reports the mouse's cell."""
+
     @dataclass
     class Pointed(Message):
         view: "SeaView"
@@ -236,7 +238,7 @@ class SeaView(ScrollView, can_focus=False):
     def __init__(self, grid: BoardDrawing) -> None:
         super().__init__()
         self.grid = grid
-        self._shown: tuple[Looks, Cell | None, Cell | None] = {}, None, None
+        self._shown: tuple[Tiles, Cell | None, Cell | None] = {}, None, None
         self._lines: list[Strip] = []
 
     def fit(self, grid: BoardDrawing, size: Size) -> None:
@@ -244,8 +246,8 @@ class SeaView(ScrollView, can_focus=False):
         self.styles.width, self.styles.height = size
         self.show(*self._shown)
 
-    def show(self, looks: Looks, cursor: Cell | None = None, latest: Cell | None = None) -> None:
-        self._shown = looks, cursor, latest
+    def show(self, tiles: Tiles, cursor: Cell | None = None, latest: Cell | None = None) -> None:
+        self._shown = tiles, cursor, latest
         self._lines = [Strip(line) for line in self.grid.draw(*self._shown)]
         self.refresh()
 
@@ -279,10 +281,10 @@ class SeaView(ScrollView, can_focus=False):
             self.post_message(self.Pointed(self, cell, button))
 
 
-State = Literal["waiting", "held", "afloat", "sunk"]
+ShipState = Literal["waiting", "held", "afloat", "sunk"]
 
 # The mark before a ship, the symbol of each of its cells, and its style.
-_STATES: dict[State, tuple[str, str, str]] = {
+_STATES: dict[ShipState, tuple[str, str, str]] = {
     "waiting": (" ", HELD.label, "color(246)"),
     "held": ("►", HELD.label, "bold color(114)"),
     "afloat": (" ", SHIP.label, "color(252)"),
@@ -290,7 +292,7 @@ _STATES: dict[State, tuple[str, str, str]] = {
 }
 
 
-class Listing(NamedTuple):
+class ListLayout(NamedTuple):
     """Where each ship stands in the list."""
 
     regions: list[Region]
@@ -301,7 +303,7 @@ class Listing(NamedTuple):
         return Region.from_union(self.regions).size
 
 
-def named_listing(fleet: tuple[int, ...], room: Size) -> Listing | None:
+def list_with_names(fleet: tuple[int, ...], room: Size) -> ListLayout | None:
     """Lays out the ships with their names in as few columns as will do, if they fit."""
     name_width = max(map(len, ship_names(fleet))) + 2
     width, columns = 1 + name_width + fleet[0] + 1, math.ceil(len(fleet) / max(room.height, 1))
@@ -309,47 +311,49 @@ def named_listing(fleet: tuple[int, ...], room: Size) -> Listing | None:
         return None
     rows = math.ceil(len(fleet) / columns)
     regions = [Region(ship // rows * width, ship % rows, width, 1) for ship in range(len(fleet))]
-    return Listing(regions, name_width)
+    return ListLayout(regions, name_width)
 
 
-def bare_listing(fleet: tuple[int, ...], width: int) -> Listing:
+def list_without_names(fleet: tuple[int, ...], width: int) -> ListLayout:
     regions, x, y = [], 0, 0
     for length in fleet:
         if x and x + 1 + length > width:
             x, y = 0, y + 1
         regions.append(Region(x, y, 1 + length, 1))
         x += 1 + length
-    return Listing(regions)
+    return ListLayout(regions)
 
 
-class Roster(Widget):
+class FleetList(Widget):
+    """The list of a side's ships, each with its state."""
+
     @dataclass
     class Picked(Message):
-        roster: "Roster"
+        fleet_list: "FleetList"
         ship: int
 
     def __init__(self, fleet: tuple[int, ...]) -> None:
         super().__init__()
         self._fleet, self._names = fleet, ship_names(fleet)
-        self._listing = bare_listing(fleet, 1)
-        self._states: Sequence[State] = ["afloat"] * len(fleet)
+        self._list_layout = list_without_names(fleet, 1)
+        self._states: Sequence[ShipState] = ["afloat"] * len(fleet)
 
-    def fit(self, listing: Listing) -> None:
-        self._listing = listing
-        self.styles.width, self.styles.height = listing.size
+    def fit(self, list_layout: ListLayout) -> None:
+        self._list_layout = list_layout
+        self.styles.width, self.styles.height = list_layout.size
         self.refresh()
 
-    def show(self, states: Sequence[State]) -> None:
+    def show(self, states: Sequence[ShipState]) -> None:
         if states != self._states:
             self._states = states
             self.refresh()
 
     def region_of(self, ship: int) -> Region:
-        return self._listing.regions[ship]
+        return self._list_layout.regions[ship]
 
     def render(self) -> Text:
-        regions, name_width = self._listing
-        lines = [Text() for _ in range(self._listing.size.height)]
+        regions, name_width = self._list_layout
+        lines = [Text() for _ in range(self._list_layout.size.height)]
         for ship, region in enumerate(regions):
             mark, symbol, style = _STATES[self._states[ship]]
             name = f" {self._names[ship]}".ljust(name_width) if name_width else ""
@@ -358,7 +362,7 @@ class Roster(Widget):
         return Text("\n").join(lines)
 
     def on_click(self, event: events.Click) -> None:
-        for ship, region in enumerate(self._listing.regions):
+        for ship, region in enumerate(self._list_layout.regions):
             if region.contains_point(event.offset):
                 self.post_message(self.Picked(self, ship))
 

@@ -62,21 +62,16 @@ def _sunk_name(match: Match, side: Side, shot: Shot) -> str | None:
     return None
 
 
-def _told(match: Match, side: Side, shot: Shot) -> str:
+def _shot_words(match: Match, side: Side, shot: Shot) -> str:
     if name := _sunk_name(match, side, shot):
         return f"{shot.cell} sank {name}!"
     return f"{shot.cell} {shot.answer}{f' ({shot.length})' if shot.length else ''}."
 
 
-def latest_turn(match: Match, side: Side) -> list[Shot]:
-    turns = match.turns(side)
-    return turns[-1] if turns else []
-
-
-def news(match: Match, side: Side, width: int) -> str:
+def turn_summary(match: Match, side: Side, width: int) -> str:
     """Returns a side's latest turn in one line. To fit, it drops misses first, sinkings last."""
     who = "You" if side == "you" else short_name(match.request)
-    parts = [_told(match, side, shot) for shot in latest_turn(match, side)]
+    parts = [_shot_words(match, side, shot) for turn in match.turns(side)[-1:] for shot in turn]
     for part in sorted(parts[:-1], key=lambda part: (part.endswith("!"), "miss." not in part)):
         if len(f"{who}: {' '.join(parts)}") > width:
             parts.remove(part)

@@ -112,7 +112,7 @@ def show_checks(verdicts: Iterable[tuple[str, Verdict]], output_format: str | No
 _METHODS = {"list": "trying every layout", "evolve": "evolution", "model": "a fitted model"}
 
 
-def _figures(row: Row) -> str:
+def _search_result(row: Row) -> str:
     faults = f"; {row['faults']:,} more faulted" if row["faults"] else ""
     if not row["games"]:
         return f"not measured{faults.replace(' more', '')}"
@@ -132,7 +132,7 @@ def _heading(hiding: HideResult) -> Iterator[str]:
     yield f"Searched by {how}{cut}; {counted(facts['games'], 'game')} in all. Intervals are 95%."
     if facts["faults"]:
         yield f"{counted(facts['faults'], 'game')} faulted, and no figure includes them."
-    yield f"Uniform layouts: {_figures(facts['uniform'])}"
+    yield f"Uniform layouts: {_search_result(facts['uniform'])}"
 
 
 def _on_terminal() -> bool:
@@ -147,7 +147,7 @@ def show_hiding(hiding: HideResult, output_format: str | None) -> None:
     if output_format == "markdown":
         title, *lines = _heading(hiding)
         columns = [Column("Layout"), *[Column("Lasts")] * searched]
-        cells = [[row["layout"], *([_figures(row)] if searched else [])] for row in rows]
+        cells = [[row["layout"], *([_search_result(row)] if searched else [])] for row in rows]
         show([Table(title, columns, cells), *lines], output_format)
         return
     on_terminal = _on_terminal()
@@ -155,7 +155,7 @@ def show_hiding(hiding: HideResult, output_format: str | None) -> None:
         print(f"# {line}")
     width = max((len(row["layout"]) for row in rows), default=0)
     for row in rows:
-        print(f"{row['layout']:{width}}  # {_figures(row)}" if searched else row["layout"])
+        print(f"{row['layout']:{width}}  # {_search_result(row)}" if searched else row["layout"])
     if on_terminal and len(rows) == 1:
         out.print()
         out.print(fleet_map(Log(hiding.rules), parse_layout(rows[0]["layout"])))

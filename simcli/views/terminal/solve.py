@@ -156,7 +156,7 @@ def _ask(turns: list[Turn]) -> bool:
     return True
 
 
-def converse(request: SolveRequest, on_advice: Callable[[Advice], None]) -> None:
+def run_dialogue(request: SolveRequest, on_advice: Callable[[Advice], None]) -> None:
     """Advises shot by shot. However it ends, it prints the log, so that the game can go on."""
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):

@@ -11,7 +11,7 @@ from simcli.game.sea import sea_for
 from simcli.jobs.play.session import PlaySession
 from simcli.settings.parsing import from_flags
 from simcli.settings.requests import resolve_play
-from simcli.views.screens.app import BattleshipApp
+from simcli.views.screens import BattleshipApp
 
 SMALL = "--board 5x4 --fleet 3,2 --seed 1"
 

@@ -2,7 +2,7 @@ from simcli.game.notation import parse_layout
 from simcli.jobs.play.match import Match, known_water
 from simcli.jobs.play.session import review
 from simcli.players.builtin import BuiltInPlayer
-from simcli.views.screens.wording import news
+from simcli.views.screens.wording import turn_summary
 from tests.jobs.play.support import SMALL, Person, cells_of, in_event_loop, request_for, water_of
 
 
@@ -57,7 +57,7 @@ def test_a_narrow_line_keeps_a_salvos_hits():
     )
     hit, water = match.targets["you"][0].bow, water_of(match)[:4]
     match.fire(hit, *water)
-    assert news(match, "you", 24) == f"You: {hit} hit. {water[-1]} miss."
+    assert turn_summary(match, "you", 24) == f"You: {hit} hit. {water[-1]} miss."
 
 
 def test_the_review_of_a_lost_match_goes_on_with_its_last_size(monkeypatch):

@@ -17,7 +17,7 @@ from simcli.jobs.play.match import Match, Placing, known_water, ship_names, sunk
 from simcli.jobs.play.session import PlaySession, log_text, review
 from simcli.settings.requests import PlayRequest
 from simcli.views.screens.seas import arrange
-from simcli.views.screens.wording import news
+from simcli.views.screens.wording import turn_summary
 from tests.jobs.play.support import SMALL, cells_of, request_for
 from tests.support import all_layouts, small_positions, small_rules
 
@@ -78,7 +78,7 @@ def test_a_long_turn_is_cut_to_its_line_and_keeps_its_sinkings():
     )
     for cell in ("D1", "E1", "A1", "B1", "A2"):
         match.fire(parse_cell(cell))
-    assert news(match, "opponent", 43) == "normal: E1 sank your patrol boat! A2 miss."
+    assert turn_summary(match, "opponent", 43) == "normal: E1 sank your patrol boat! A2 miss."
 
 
 @pytest.mark.parametrize("board", [Board(10, 10), Board(26, 9), Board(16, 16), Board(9, 26)])
@@ -86,8 +86,8 @@ def test_a_long_turn_is_cut_to_its_line_and_keeps_its_sinkings():
 def test_every_column_and_ship_fits_80_by_24(board, fleet):
     found = arrange(Rules(board, fleet), Size(80, 24))
     assert found.view.width >= found.grid.size.width
-    assert found.view.height + found.listing.size.height + found.status_lines + 3 <= 24
-    assert max(found.view.width, found.listing.size.width) * (1 + found.both) <= 80
+    assert found.view.height + found.list_layout.size.height + found.status_lines + 3 <= 24
+    assert max(found.view.width, found.list_layout.size.width) * (1 + found.both) <= 80
 
 
 def test_each_game_is_new_unless_a_seed_is_given():
