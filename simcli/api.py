@@ -14,13 +14,12 @@ from simcli.game.log import log_text
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
 from simcli.jobs.compare.verdict import Comparison, comparison_columns
-from simcli.jobs.hide import find_hiding
+from simcli.jobs.hide import HIDE_PARSERS, find_hiding
 from simcli.jobs.replay import REPLAY_PARSERS, find_replay
 from simcli.jobs.run.session import Finished, run_contest, run_tournament
-from simcli.jobs.solve import advise
+from simcli.jobs.solve import SOLVE_PARSERS, advise, resolve_solve
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_path
-from simcli.settings.requests import HIDE_PARSERS, SOLVE_PARSERS, resolve_hide, resolve_solve
 from simcli.store.run import StoredRun
 from simcli.store.store import Store
 
@@ -147,7 +146,7 @@ def hide(**settings: object) -> pd.DataFrame:
 
     On Ctrl-C it raises KeyboardInterrupt, whose message has the best layout so far.
     """
-    hiding = find_hiding(resolve_hide(from_arguments(settings, HIDE_PARSERS)))
+    hiding = find_hiding(from_arguments(settings, HIDE_PARSERS))
     if hiding.interrupted:
         raise KeyboardInterrupt(f"the best layout so far is {hiding.rows[0]['layout']}")
     for warning in hiding.warnings:

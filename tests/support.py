@@ -23,10 +23,10 @@ from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
-from simcli.jobs.bench import reference
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.spec import parse_spec
 from simcli.workers.pool import WorkerLost, Workers
+from tests import reference
 
 ROOT = Path(__file__).parent.parent
 CSV_FILES = ("games.csv", "summary.csv", "histogram.csv", "matches.csv")

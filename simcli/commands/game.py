@@ -72,9 +72,8 @@ def solve(file: str | None, interactive: bool, format: str | None, **given: obje
     FILE has a shot a line, such as 'E5 miss', 'D4 hit' or 'D5 sunk D4-D5'. Give - to read standard
     input, or leave it out for the empty board.
     """
-    from simcli.jobs.solve import Advice, advise
+    from simcli.jobs.solve import Advice, advise, resolve_solve
     from simcli.settings.parsing import from_flags
-    from simcli.settings.requests import resolve_solve
     from simcli.views.terminal.solve import run_dialogue, show_advice
 
     if interactive and file == "-":
@@ -177,10 +176,9 @@ def hide(format: str | None, **given: object) -> None:
     """
     from simcli.jobs.hide import find_hiding
     from simcli.settings.parsing import from_flags
-    from simcli.settings.requests import resolve_hide
     from simcli.views.terminal.listings import show_hiding
 
-    hiding = find_hiding(resolve_hide(from_flags(given)))
+    hiding = find_hiding(from_flags(given))
     show_hiding(hiding, format)
     for warning in hiding.warnings:
         click.echo(warning, err=True)
@@ -225,10 +223,10 @@ def play(config: str | None, **given: object) -> None:
 
     CONFIG is a TOML file or a preset's name, and gives the rules. A flag replaces its key.
     """
-    from simcli.jobs.play.session import PlaySession, check_starts
+    from simcli.jobs.match import resolve_play
+    from simcli.jobs.play import PlaySession, check_starts
     from simcli.settings.configfile import read_config
     from simcli.settings.parsing import from_flags
-    from simcli.settings.requests import resolve_play
 
     request = resolve_play(read_config(config), from_flags(given))
     session = PlaySession(request)

@@ -101,8 +101,8 @@ def bench(names: tuple[str, ...], scale: str, beside: str | None, format: str | 
     from tqdm import tqdm
 
     from simcli.base import values
-    from simcli.jobs.bench.cases import BENCHMARKS
-    from simcli.jobs.bench.measure import Measurement, find_install, measure, measure_beside
+    from simcli.jobs.bench import Measurement, find_install, measure, measure_beside
+    from simcli.jobs.benchmarks import BENCHMARKS
     from simcli.views.terminal.listings import show_bench
 
     with blaming("--scale"):

@@ -1,23 +1,101 @@
-"""The odds in a position, with the shot or the salvo that a strategy would fire."""
+"""`solve`: the odds in a position, with the shot or the salvo that a strategy would fire."""
 
 import dataclasses
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from simcli.base import values
 from simcli.base.background import interruptible
-from simcli.base.errors import InputError
-from simcli.game.log import names_for
+from simcli.base.errors import InputError, blaming
+from simcli.game.layouts import ready
+from simcli.game.log import Log, names_for, parse_log
 from simcli.game.notation import Cell, parse_shot
-from simcli.game.odds import COUNTING_BUDGET, Odds, find_odds
+from simcli.game.odds import COUNTING_BUDGET, MAX_SAMPLES, METHODS, SAMPLES, Odds, find_odds
 from simcli.game.placer import UNIFORM, Placer
-from simcli.game.rules import parse_shots
+from simcli.game.rules import FIRING, Firing, fixed_shots, is_salvo, parse_shots
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.player import Seat
-from simcli.settings.requests import SolveRequest
+from simcli.players.spec import Spec, parse_spec
+from simcli.settings.config import ready_spec
+from simcli.settings.configfile import expand_rules
+from simcli.settings.parsing import (
+    DEALING_PARSERS,
+    PARSERS,
+    RULE_KEYS,
+    Parsers,
+    Setting,
+    just_one,
+    parse_path,
+    parse_settings,
+    pop_rules,
+    single_parsers,
+)
 
 _log = logging.getLogger(__name__)
+
+_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_LEARNER = parse_spec("champion")
+
+
+@dataclass(frozen=True)
+class SolveRequest:
+    log: Log
+    method: str = METHODS[0]
+    samples: int = SAMPLES
+    seed: int = 0
+    strategy: Spec = parse_spec("expert")  # noqa: RUF009 (a Spec is frozen)
+    plot: Path | None = None
+    overwrite: bool = False
+    prior: Placer = UNIFORM
+    firing: Firing = FIRING[0]
+    shots: int | None = None  # of the salvo to advise
+
+
+def _picture(value: object) -> Path:
+    path = parse_path(value)
+    if path.suffix.lower() not in _PICTURES:
+        raise InputError(f"expected a .png, .svg, .pdf or .jpg file, got {values.shown(str(path))}")
+    return path
+
+
+def _built_in(value: object) -> Spec:
+    spec: Spec = just_one(PARSERS["strategy"])(value)
+    if spec.source:
+        raise InputError("only a built-in can advise: a bot plays its games from the first shot")
+    return spec
+
+
+SOLVE_PARSERS: Parsers = {
+    **single_parsers("rules", *RULE_KEYS, "seed", "overwrite"),
+    "shots": parse_shots,
+    "strategy": _built_in,
+    "method": lambda value: values.choice(value, METHODS),
+    "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
+    "plot": _picture,
+    "prior": DEALING_PARSERS["placer"],
+}
+
+
+def resolve_solve(settings: Sequence[Setting], text: str, source: str) -> SolveRequest:
+    """Returns the request for the shot log `text`, which `source` names in a message."""
+    parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
+    rules = pop_rules(parsed)
+    request = SolveRequest(log := parse_log(text, source, rules), **parsed)
+    if not request.shots and is_salvo(request.firing):
+        shots = fixed_shots(request.firing) or len(log.rules.fleet)
+        request = dataclasses.replace(request, shots=shots)
+    spec = ready_spec(request.strategy, log.rules)
+    if request.prior != UNIFORM:
+        with blaming("--prior"):
+            prior = ready(request.prior, log.rules)
+        spec = spec if "strategy" in parsed else _LEARNER
+        spec = dataclasses.replace(spec, prior=spec.prior or prior) if spec.learns else spec
+    else:
+        prior = spec.prior or UNIFORM
+    return dataclasses.replace(request, strategy=spec, prior=prior)
 
 
 @dataclass(frozen=True)
@@ -56,7 +134,7 @@ def advise(request: SolveRequest) -> Advice:
 
 
 class Turn(NamedTuple):
-    """One turn of a real game that is being advised, as far as it is answered."""
+    """The current turn of `solve --interactive`: its advice, and the cells not yet answered."""
 
     request: SolveRequest  # with the shots so far
     advice: Advice | None = None  # None until it is worked out

@@ -33,6 +33,7 @@ MAX_PLACERS = 50
 MAX_SEED = 2**64 - 1
 MAX_SECONDS = 1e6
 MAX_WORKERS = 512
+FEWEST_GAMES_EACH = 20  # for each layout that `hide` searches for
 
 RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
 

@@ -7,8 +7,8 @@ import simcli
 from simcli.base import values
 from simcli.jobs.compare.request import COMPARE_PARSERS
 from simcli.jobs.replay import REPLAY_PARSERS
+from simcli.jobs.solve import SOLVE_PARSERS
 from simcli.settings.parsing import PARSERS
-from simcli.settings.requests import SOLVE_PARSERS
 from tests.support import assert_refused, battlesim
 
 HEX = "0x" + "f" * 5000

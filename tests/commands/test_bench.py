@@ -5,14 +5,14 @@ import sys
 import pytest
 
 import simcli
-from simcli.jobs.bench.cases import BENCHMARKS
-from simcli.jobs.bench.measure import OURS, Measurement, measure, measure_beside
+from simcli.jobs.bench import OURS, Measurement, measure, measure_beside
+from simcli.jobs.benchmarks import BENCHMARKS
 from simcli.views.terminal.listings import bench_table
 from tests.support import assert_refused, battlesim
 
 # How many figures each benchmark gives.
 FIGURES = {
-    **{"sampler": 6, "counter": 2, "hard": 4, "montecarlo": 8, "exact": 4, "expert": 4},
+    **{"sampler": 4, "counter": 2, "hard": 4, "montecarlo": 8, "exact": 4, "expert": 4},
     **{"effort": 2, "wary": 4, "champion": 10, "salvo": 30, "seas": 20, "large": 4, "silent": 6},
     **{"length": 2, "named": 60, "commands": 9, "compare": 2, "workers": 2, "long": 4, "bots": 4},
     **{"contest": 2, "luck": 48, "fairness": 4, "shots": 2, "gym": 2},

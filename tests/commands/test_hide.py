@@ -14,8 +14,8 @@ from simcli.game.notation import layout_text
 from simcli.game.placer import Placer
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
+from simcli.jobs.hide import SEARCH_GAMES
 from simcli.jobs.hide.space import Evaluator
-from simcli.settings.requests import SEARCH_GAMES
 from tests.players.bots.support import program, python_bot
 from tests.support import assert_refused, battlesim, battlesim_started, size_of, wait_until
 

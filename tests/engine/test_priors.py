@@ -12,7 +12,7 @@ from simcli.game.placer import Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench import reference
+from tests import reference
 from tests.support import game_log, small_positions
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench.reference import ReferenceSampler
+from tests.reference import ReferenceSampler
 from tests.support import CASES, all_layouts, covering, game_log, small_positions
 
 

@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 from simcli.game.placer import PLACERS, UNIFORM, Placer
 from simcli.game.rules import TOUCHING, Board, Rules, halo, parse_rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench.reference import bitboard
+from tests.reference import bitboard
 from tests.support import GERMAN, RUSSIAN, all_layouts, small_rules
 
 NAMED = [Placer(name) for name in PLACERS if ":" not in name]

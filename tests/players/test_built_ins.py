@@ -7,7 +7,7 @@ import pytest
 
 from simcli.game.notation import parse_shot
 from simcli.game.rules import Board, Rules
-from simcli.jobs.bench import reference
+from tests import reference
 from tests.support import CASES, damage, game_log, player_for
 
 

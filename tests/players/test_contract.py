@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from simcli.game.referee import Referee
 from simcli.game.rules import TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench import reference
 from simcli.players.catalogue import BUILT_INS
 from simcli.settings.config import resolve
 from simcli.settings.configfile import read_config
+from tests import reference
 from tests.support import damage, game_log, play_game, player_for, small_rules
 
 KINDS = list(BUILT_INS)

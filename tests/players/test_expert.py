@@ -8,8 +8,8 @@ import pytest
 
 from simcli.game.referee import Referee
 from simcli.game.rules import Board, Rules
-from simcli.jobs.bench import reference
 from simcli.players.catalogue import BUILT_INS
+from tests import reference
 from tests.support import play_game, player_for
 
 TINY = Rules(Board(4, 4), (3, 2))

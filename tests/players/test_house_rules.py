@@ -9,8 +9,8 @@ import simcli
 from simcli.game.notation import parse_shot
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench.reference import bitboard
 from simcli.players.catalogue import BUILT_INS
+from tests.reference import bitboard
 from tests.support import GERMAN, all_layouts, battlesim, game_log, player_for, small_rules
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from simcli.game.notation import parse_cell, parse_shot
 from simcli.game.rules import SUNK, TOUCHING, Rules
-from simcli.jobs.bench.cases import turns_taken
+from simcli.jobs.benchmarks import turns_taken
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.player import Seat

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from simcli.jobs.bench.measure import on_cores
+from simcli.jobs.bench import on_cores
 from simcli.workers.local import LocalWorkers, usable_cores
 
 IN_A_POOL = """

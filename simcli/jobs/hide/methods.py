@@ -73,26 +73,29 @@ def _offspring(space: Space, parents: Layouts, size: int, rng: np.random.Generat
 def evolve_exact(evaluator: Evaluator, budget: int, rng: np.random.Generator) -> Layouts:
     """Evolves layouts whose scores are exact: none is played twice, and the best ever breed.
 
-    Early on, those that resemble better ones give way, so that several peaks are climbed at once.
+    Early on, layouts that resemble better ones are penalised, to keep the population diverse.
     """
     space, trials, seen = evaluator.space, budget // evaluator.exact_cost, set[bytes]()
     generations = min(_EXACT_GENERATIONS, math.isqrt(trials))
     size = trials // generations
-    young = space.uniform(size, rng)
-    best, scores, spread = young[:0], np.zeros(0), 0.0
-    for youth in np.linspace(1, 0, generations):
-        young = space.canonical(young)
-        young = young[first_of_each(young)]
-        young = young[[layout.tobytes() not in seen for layout in young]][:size]
-        seen.update(layout.tobytes() for layout in young)
-        if len(young):
-            best, scores = np.concatenate([best, young]), np.append(scores, evaluator.exact(young))
+    children = space.uniform(size, rng)
+    best, scores, spread = children[:0], np.zeros(0), 0.0
+    for crowding_weight in np.linspace(1, 0, generations):
+        children = space.canonical(children)
+        children = children[first_of_each(children)]
+        children = children[[layout.tobytes() not in seen for layout in children]][:size]
+        seen.update(layout.tobytes() for layout in children)
+        if len(children):
+            best, scores = (
+                np.concatenate([best, children]),
+                np.append(scores, evaluator.exact(children)),
+            )
         spread = spread or scores.std()
         order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
         evaluator.leaders, scores = (best := best[order]), scores[order]
-        appeal = scores - _CROWDING * spread * youth * np.sqrt(_crowding(space, best))
-        parents = best[np.argsort(-appeal, kind="stable")[: math.ceil(size * _EXACT_PARENTS)]]
-        young = _offspring(space, parents, _SPARE_BREEDING * size, rng)
+        fitness = scores - _CROWDING * spread * crowding_weight * np.sqrt(_crowding(space, best))
+        parents = best[np.argsort(-fitness, kind="stable")[: math.ceil(size * _EXACT_PARENTS)]]
+        children = _offspring(space, parents, _SPARE_BREEDING * size, rng)
     return best
 
 
@@ -122,12 +125,12 @@ def evolve_noisy(evaluator: Evaluator, budget: int, rng: np.random.Generator) ->
 
 _ROUNDS, _MOST_DRAWN = 24, 1500
 _FARTHEST = 4  # gaps from this one up are alike
-_RELATIONS = (
-    2 * (_FARTHEST + 2) ** 2
-)  # ways to lie together: two gaps, and whether they are parallel
-_RIDGE = 1000.0  # each term begins as if so many games had shown it to be nothing
-_MEMORY = 0.95  # of the earlier rounds, so that the fit is best where the search now is
-_HOTTEST, _COLDEST = 0.45, 0.1  # in standard deviations of the fit over uniform layouts
+# The ways in which two ships can lie together: two gaps, and whether they are parallel.
+_RELATIONS = 2 * (_FARTHEST + 2) ** 2
+_RIDGE = 1000.0  # the penalty: as if so many games had shown each term to be zero
+_DECAY = 0.95  # of the earlier rounds, so that the fit is best where the search now is
+# In standard deviations of the fit over uniform layouts.
+_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.45, 0.1
 
 
 def _numbered(keys: Numbers) -> Numbers:
@@ -183,8 +186,8 @@ class Model:
         )
         if self._level is None:
             self._level = means.mean()
-        self._gram = _MEMORY * self._gram + games * (design.T @ design)
-        self._moments = _MEMORY * self._moments + games * (design.T @ (means - self._level))
+        self._gram = _DECAY * self._gram + games * (design.T @ design)
+        self._moments = _DECAY * self._moments + games * (design.T @ (means - self._level))
         ridge = sparse.identity(self._size) * _RIDGE
         self._weights = cg(self._gram + ridge, self._moments, self._weights)[0]
 
@@ -196,10 +199,10 @@ class Model:
         )
         for ship, options in enumerate(space.options):
             together = np.where(space.clashes[options], -np.inf, related[self._relations[options]])
-            worth = np.tile(alone[options], (len(layouts), 1))
+            scores = np.tile(alone[options], (len(layouts), 1))
             for other in np.delete(layouts, ship, axis=1).T:
-                worth += together[:, other].T
-            weights = np.exp((worth - worth.max(axis=1, keepdims=True)) / temperature)
+                scores += together[:, other].T
+            weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
             layouts[:, ship] = options[weighted_choices(weights, rng)]
         return np.sort(layouts)
 
@@ -210,7 +213,7 @@ def by_model(evaluator: Evaluator, budget: int, rng: np.random.Generator) -> Lay
     rounds = min(_ROUNDS, budget)
     games = math.ceil(budget // rounds / _MOST_DRAWN)
     best = uniform = layouts = space.uniform(budget // rounds // games, rng)
-    for heat in np.geomspace(_HOTTEST, _COLDEST, rounds):
+    for heat in np.geomspace(_FIRST_TEMPERATURE, _LAST_TEMPERATURE, rounds):
         model.learn(layouts, evaluator.sample(layouts, games), games)
         spread = model.predict(uniform).std() or 1.0
         layouts = model.redrawn(layouts, heat * spread, rng)
@@ -220,7 +223,7 @@ def by_model(evaluator: Evaluator, budget: int, rng: np.random.Generator) -> Lay
     return best
 
 
-_PROBES = 32  # layouts that are played twice, to see whether the shooter is steady
+_PROBES = 32  # layouts that are played twice, to see whether the shooter is deterministic
 _FINALISTS = 32
 _HALVING_SHARE = 0.25
 _FEWEST_FIRST_GAMES = 8  # games for each listed layout, before the first is dropped
@@ -250,7 +253,7 @@ class SearchPlan:
     def _listed(self, exact: bool, budget: int) -> Layouts | None:
         """Returns every layout, if the budget is enough to tell them all apart."""
         cost = self._evaluator.exact_cost
-        layouts = self._evaluator.space.every(min(budget, _MOST_LISTED))
+        layouts = self._evaluator.space.all_layouts(min(budget, _MOST_LISTED))
         if layouts is None:
             return None
         each = cost if exact else _FEWEST_FIRST_GAMES * rounds_for(len(layouts), self._count)
@@ -274,10 +277,8 @@ class SearchPlan:
         else:
             self.method = "evolve" if self.method == "evolve" else "model"
             explore = evolve_noisy if self.method == "evolve" else by_model
-            layouts, exact = (
-                explore(evaluator, budget - int(budget * _HALVING_SHARE), rng),
-                False,
-            )
+            layouts = explore(evaluator, budget - int(budget * _HALVING_SHARE), rng)
+            exact = False
         evaluator.leaders = layouts
         if exact and self._is_deterministic(layouts):
             return layouts

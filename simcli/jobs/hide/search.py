@@ -19,11 +19,11 @@ from simcli.jobs.run.progress import Bar
 from simcli.jobs.run.session import open_workers
 from simcli.jobs.run.startup import approximations, start_failures
 from simcli.players.bots.copies import Copies
-from simcli.settings.requests import Search
+from simcli.settings.config import Config
 from simcli.stats.inference import mean_interval
 
 _FRESH_SHARE = 0.05  # of the budget, for the layouts found; and as much for uniform ones
-_PARTING_SECONDS = 0.3  # of fresh games after Ctrl-C
+_INTERRUPTED_SECONDS = 0.3  # of fresh games after Ctrl-C
 
 
 def _figures(shots: Scores) -> Row:
@@ -44,16 +44,16 @@ def _chosen(space: Space, ranked: Layouts, count: int) -> Layouts:
 
 
 class _SearchRun:
-    """A search and the fresh games after it. It has results wherever it is stopped."""
+    """A search and the fresh games after it. If it is stopped, it reports the best so far."""
 
-    def __init__(self, request: Search, evaluator: Evaluator) -> None:
-        self._request, self._evaluator = request, evaluator
-        self._fresh = request.count * max(2, int(request.games * _FRESH_SHARE / request.count))
-        budget = request.games - 2 * self._fresh
-        self._plan = SearchPlan(evaluator, request.method, request.count, budget, request.seed)
+    def __init__(self, config: Config, count: int, method: str, evaluator: Evaluator) -> None:
+        self._config, self._count, self._evaluator = config, count, evaluator
+        self._fresh = count * max(2, int(config.games * _FRESH_SHARE / count))
+        budget = config.games - 2 * self._fresh
+        self._plan = SearchPlan(evaluator, method, count, budget, config.seed)
         self._found: Layouts | None = None
         self._pieces = [np.zeros((2, 0))]  # of the fresh games: on those found, and uniform
-        self._interrupted, self._excess = False, ""
+        self._interrupted, self._fault_limit = False, ""
 
     def play(self) -> None:
         try:
@@ -66,12 +66,12 @@ class _SearchRun:
                     raise
                 if self._found is None:
                     with contextlib.suppress(KeyboardInterrupt):
-                        self._measure(time.monotonic() + _PARTING_SECONDS)
-        except TooManyFaults as excess:
-            self._excess = str(excess)
+                        self._measure(time.monotonic() + _INTERRUPTED_SECONDS)
+        except TooManyFaults as limit:
+            self._fault_limit = str(limit)
 
     def _best(self) -> Layouts:
-        return _chosen(self._evaluator.space, self._evaluator.leaders, self._request.count)
+        return _chosen(self._evaluator.space, self._evaluator.leaders, self._count)
 
     def _measure(self, deadline: float = math.inf) -> None:
         self._found = self._best()
@@ -89,7 +89,9 @@ class _SearchRun:
         beside = {"uniform_shots": usual["mean_shots"]}
         beside |= {f"uniform_{end}": usual[end] for end in ("ci_low", "ci_high")}
         games = [listed[place :: len(found)] for place in range(len(found))]
-        floors = [self._evaluator.floored(shots).mean() if len(shots) else 0 for shots in games]
+        floors = [
+            self._evaluator.faults_as_minimum(shots).mean() if len(shots) else 0 for shots in games
+        ]
         return [
             {"layout": self._evaluator.space.text(found[place]), **_figures(games[place]), **beside}
             for place in sorted(range(len(found)), key=lambda place: -floors[place])
@@ -97,20 +99,20 @@ class _SearchRun:
 
     def facts(self) -> Row:
         return {
-            "rules": str(self._request.first_rules),
-            "against": self._request.strategy[0].name,
-            "seed": self._request.seed,
+            "rules": str(self._config.first_rules),
+            "against": self._config.strategy[0].name,
+            "seed": self._config.seed,
             "method": self._plan.method,
-            "budget": self._request.games,
+            "budget": self._config.games,
             "games": self._evaluator.played,
             "faults": self._evaluator.faults.total(),
             "interrupted": self._interrupted,
-            "complete": not (self._interrupted or self._excess),
+            "complete": not (self._interrupted or self._fault_limit),
             "uniform": _figures(np.hstack(self._pieces)[1]),
         }
 
     def warnings(self) -> list[str]:
-        evaluator, name, lines = self._evaluator, self._request.strategy[0].name, []
+        evaluator, name, lines = self._evaluator, self._config.strategy[0].name, []
         if evaluator.faults:
             kinds = ", ".join(
                 f"{kind} {count:,}" for kind, count in sorted(evaluator.faults.items())
@@ -119,30 +121,30 @@ class _SearchRun:
                 f"{name} faulted in {counted(evaluator.faults.total(), 'game')} ({kinds}), which "
                 f"no figure includes. The first: {evaluator.first_fault}"
             )
-        if self._excess or self._interrupted:
-            how = f"Stopped by {self._excess}" if self._excess else "Interrupted"
-            lines.append(f"{how} after {evaluator.played:,} of {self._request.games:,} games.")
+        if self._fault_limit or self._interrupted:
+            how = f"Stopped by {self._fault_limit}" if self._fault_limit else "Interrupted"
+            lines.append(f"{how} after {evaluator.played:,} of {self._config.games:,} games.")
             if len(evaluator.leaders):
                 lines.append(
                     "This is the best so far; each figure names the fresh games behind it."
                 )
-        elif (found := len(self._best())) < self._request.count:
+        elif (found := len(self._best())) < self._count:
             lines.append(f"The search met only {counted(found, 'layout')}.")
         return lines
 
 
-def search(request: Search) -> tuple[list[Row], Row, list[str]]:
-    """Runs a search, and returns the rows, facts and warnings of a HideResult."""
-    [spec] = request.strategy
+def search(config: Config, count: int, method: str) -> tuple[list[Row], Row, list[str]]:
+    """Searches within a budget of `config.games`. Returns the rows, facts and warnings."""
+    [spec] = config.strategy
     # The engine turns the board at random for each game of a built-in, but not its prior.
-    space = Space(request.first_rules, symmetric=not (spec.source or spec.prior))
-    with Copies([spec], Path.cwd()) as copies, open_workers(request, Path.cwd(), copies) as workers:
-        [spec], request = copies.specs, dataclasses.replace(request, strategy=copies.specs)
-        if reason := start_failures([spec], request, workers).get(spec.name):
+    space = Space(config.first_rules, symmetric=not (spec.source or spec.prior))
+    with Copies([spec], Path.cwd()) as copies, open_workers(config, Path.cwd(), copies) as workers:
+        [spec], config = copies.specs, dataclasses.replace(config, strategy=copies.specs)
+        if reason := start_failures([spec], config, workers).get(spec.name):
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")
-        for notice in approximations(request):
+        for notice in approximations(config):
             logging.getLogger(__name__).warning("%s", notice)
-        with contextlib.closing(Bar(request, request.games)) as bar:
-            session = _SearchRun(request, Evaluator(request, space, workers, bar))
+        with contextlib.closing(Bar(config, config.games)) as bar:
+            session = _SearchRun(config, count, method, Evaluator(config, space, workers, bar))
             session.play()
     return session.rows(), session.facts(), session.warnings()

@@ -1,4 +1,4 @@
-"""The layouts of one sea as arrays, so that a search can change and score thousands at once.
+"""The search space: layouts as arrays, so that thousands can be changed and scored at once.
 
 Each placement has a number, those of the longest ships first. A layout is a sorted row of them.
 """
@@ -20,8 +20,8 @@ from simcli.jobs.run.progress import Bar
 from simcli.jobs.run.work import Games, block_of
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
 from simcli.players.notes import Fault
-from simcli.settings.config import Entry
-from simcli.settings.requests import FEWEST_GAMES_EACH, Search
+from simcli.settings.config import Config, Entry
+from simcli.settings.parsing import FEWEST_GAMES_EACH
 from simcli.workers.pool import Workers
 from simcli.workers.records import Work
 from simcli.workers.schedule import Schedule
@@ -103,7 +103,7 @@ class Space:
             free &= ~clashes[other]
         return free
 
-    def every(self, limit: int) -> Layouts | None:
+    def all_layouts(self, limit: int) -> Layouts | None:
         """Returns all distinct layouts, or None if they and their images exceed `limit`."""
         layouts, fleet = np.zeros((1, 0), np.intp), self.rules.fleet
         for ship, options in enumerate(self.options):
@@ -162,7 +162,7 @@ def crossed(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Gener
     return np.sort(layouts)
 
 
-_MOST_LISTED = 1 << 14  # a list travels with each of its chunks
+_MOST_LISTED = 1 << 14  # layouts in one placer, which is sent to a worker with each chunk
 _PACE_KNOWN_SECONDS, _LONG_SECONDS, _SHORT_SECONDS = 10, 1800, 300
 
 _log = logging.getLogger(__name__)
@@ -175,21 +175,21 @@ class TooManyFaults(Exception):
 class Evaluator:
     """Plays the strategy on layouts. No game number is used twice, so later games are fresh."""
 
-    def __init__(self, search: Search, space: Space, workers: Workers, bar: Bar) -> None:
-        self.space, self._search, self._workers, self._bar = space, search, workers, bar
+    def __init__(self, config: Config, space: Space, workers: Workers, bar: Bar) -> None:
+        self.space, self._config, self._workers, self._bar = space, config, workers, bar
         self.played, self.faults, self.first_fault = 0, Counter[str](), ""
         # The best so far, in order. Until a search names some, those of the longest games stand in.
-        self.leaders: Layouts = np.zeros((0, len(search.fleet)), np.intp)
-        self._provisional, self._longest = self.leaders, float(sum(search.fleet))
+        self.leaders: Layouts = np.zeros((0, len(config.fleet)), np.intp)
+        self._provisional, self._longest = self.leaders, float(sum(config.fleet))
         self.exact_cost = len(space.images(self.leaders))  # in games a layout
         self._next_game, self._streak = 0, range(0)
         self._began: float | None = time.monotonic()
 
     def games(self, placers: Sequence[Placer], count: int) -> Iterator[Scores]:
         """Plays each placer's next games, and yields shots as [placer, game], NaN for a fault."""
-        search, [spec] = self._search, self._search.strategy
+        config, [spec] = self._config, self._config.strategy
         entries = (Entry(spec, placer, self.space.rules) for placer in placers)
-        plays = (Games(entry, search.seed, search.limits, with_moves=False) for entry in entries)
+        plays = (Games(entry, config.seed, config.limits, with_moves=False) for entry in entries)
         block = functools.partial(block_of, first=self._next_game) if spec.source else None
         works = [Work(play, f"game {{}} of {spec.name}", block=block) for play in plays]
         units = range(self._next_game, self._next_game + count)
@@ -199,10 +199,10 @@ class Evaluator:
             for lane, fault in batch.noted(Fault):
                 game = fault.unit - batch.units.start
                 shots[lane, game] = np.nan
-                if excess := self._count_fault(fault, self.played + game * len(placers) + lane):
+                if limit := self._count_fault(fault, self.played + game * len(placers) + lane):
                     self.played += game * len(placers) + lane + 1
                     yield shots[:, :game]
-                    raise TooManyFaults(excess)
+                    raise TooManyFaults(limit)
             self.played += shots.size
             self._bar.update(shots.size)
             self._warn_if_slow()
@@ -212,18 +212,18 @@ class Evaluator:
         """Returns a placer that deals these layouts in turn, from the next game on."""
         return self.space.placer(np.roll(layouts, self._next_game % len(layouts), axis=0))
 
-    def floored(self, shots: Scores) -> Scores:
+    def faults_as_minimum(self, shots: Scores) -> Scores:
         """Counts each fault as a game without a miss, so that no search is drawn to it."""
-        return np.nan_to_num(shots, nan=sum(self._search.fleet))
+        return np.nan_to_num(shots, nan=sum(self._config.fleet))
 
     def sample(self, layouts: Layouts, games: int) -> Scores:
         """Returns each layout's mean shots over so many games of its own."""
         return self._means(layouts[None], games)
 
     def exact(self, layouts: Layouts) -> Scores:
-        """Returns the true means, if the shooter's only chance is in how it turns the board.
+        """Returns the true means, if the shooter's only random choice is a board symmetry.
 
-        Games of one number turn it alike, so a layout's images meet each turn once.
+        Games with one number share that symmetry, so a layout's images cover each one once.
         """
         return self._means(self.space.images(layouts), 1)
 
@@ -237,13 +237,13 @@ class Evaluator:
         try:
             for shots in self.games(list(map(self.in_turn, lanes)), count * games):
                 places = np.arange(done, done := done + shots.shape[1]) % count
-                totals += np.bincount(places, self.floored(shots).sum(axis=0), count)
+                totals += np.bincount(places, self.faults_as_minimum(shots).sum(axis=0), count)
                 plays += np.bincount(places, minlength=count) * len(lanes)
         finally:
             means: Scores = totals / np.maximum(plays, 1)
             if self.leaders is self._provisional and means.max() > self._longest:
                 order = np.argsort(-means, kind="stable")
-                self._longest, order = means.max(), order[means[order] > sum(self._search.fleet)]
+                self._longest, order = means.max(), order[means[order] > sum(self._config.fleet)]
                 self.leaders = self._provisional = lanes[0, order]
         return means
 
@@ -254,12 +254,12 @@ class Evaluator:
         self._streak = range(self._streak.start if place == self._streak.stop else place, place + 1)
         if len(self._streak) == FAULTS_BEFORE_FORFEIT:
             return f"{FAULTS_BEFORE_FORFEIT} faults in a row"
-        return "--max-faults" if self.faults.total() == self._search.max_faults else None
+        return "--max-faults" if self.faults.total() == self._config.max_faults else None
 
     def _warn_if_slow(self) -> None:
         if self._began is None or not self.played:
             return
-        seconds, budget = time.monotonic() - self._began, self._search.games
+        seconds, budget = time.monotonic() - self._began, self._config.games
         whole = budget * seconds / self.played
         if seconds > _PACE_KNOWN_SECONDS and whole > _LONG_SECONDS:
             self._began = None

@@ -1,6 +1,6 @@
 """The Textual app of `battlesim play`, which goes from placing to firing, and on to a rematch.
 
-The state of a match is in simcli.jobs.play.
+The state of a match is in simcli.jobs.match.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 
 from simcli.game.notation import Layout
 from simcli.game.rules import is_salvo
-from simcli.jobs.play.session import PlaySession
+from simcli.jobs.play import PlaySession
 from simcli.views.screens.battle import BattleScreen, SalvoScreen
 from simcli.views.screens.placing import PlacingScreen
 

@@ -17,11 +17,10 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout
 from simcli.game.odds import Odds
 from simcli.game.referee import IllegalShot
-from simcli.jobs.play.match import OTHER, Match, odds_in, sunk_ships
-from simcli.jobs.play.session import LogFile, Opponent, Review, review
+from simcli.jobs.match import OTHER, SIDES, Match, Side, odds_in, sunk_ships
+from simcli.jobs.play import LogFile, Opponent, Review, review
 from simcli.players.faults import BotFault
 from simcli.players.player import Findings
-from simcli.settings.requests import SIDES, Side
 from simcli.views.screens import wording
 from simcli.views.screens.pages import ReviewScreen
 from simcli.views.screens.seas import SeasScreen

@@ -14,9 +14,8 @@ from textual.widgets import Static
 
 from simcli.game.log import Log
 from simcli.game.rules import fixed_shots, fleet_text
-from simcli.jobs.play.match import Match
-from simcli.jobs.play.session import BENCHMARK, Review
-from simcli.settings.requests import PlayRequest
+from simcli.jobs.match import Match, PlayRequest
+from simcli.jobs.play import BENCHMARK, Review
 from simcli.views.screens import wording
 from simcli.views.screens.widgets import HIT, LEGEND, QUIT, BoardDrawing, KeyBar, numbered_tiles
 from simcli.views.terminal.board import cost_notes, cost_table

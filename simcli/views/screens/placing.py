@@ -7,8 +7,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from simcli.game.notation import Cell, Layout
-from simcli.jobs.play.match import Placing
-from simcli.settings.requests import PlayRequest
+from simcli.jobs.match import Placing, PlayRequest
 from simcli.views.screens.seas import SeasScreen
 from simcli.views.screens.widgets import FleetList, ShipState, held_tiles, ship_tiles
 

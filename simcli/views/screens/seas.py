@@ -14,8 +14,7 @@ from textual.widgets import Static
 
 from simcli.game.notation import Cell
 from simcli.game.rules import Rules
-from simcli.jobs.play.match import OTHER
-from simcli.settings.requests import SIDES, PlayRequest, Side
+from simcli.jobs.match import OTHER, SIDES, PlayRequest, Side
 from simcli.views.screens.pages import HelpScreen
 from simcli.views.screens.widgets import (
     BUTTON_WIDTH,

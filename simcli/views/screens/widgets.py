@@ -23,7 +23,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Placement, column_letters
 from simcli.game.odds import Odds
 from simcli.game.rules import Board
-from simcli.jobs.play.match import known_water, ship_names, sunk_cells
+from simcli.jobs.match import known_water, ship_names, sunk_cells
 from simcli.views.terminal import board
 
 

@@ -5,10 +5,9 @@ from rich.cells import cell_len, set_cell_size
 from simcli.base.values import counted, marked_percent
 from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
-from simcli.jobs.play.match import Match, ship_names, sunk_ships
-from simcli.jobs.play.session import BENCHMARK, Review
+from simcli.jobs.match import Match, PlayRequest, Side, ship_names, sunk_ships
+from simcli.jobs.play import BENCHMARK, Review
 from simcli.players.player import Findings, Habit
-from simcli.settings.requests import PlayRequest, Side
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
 ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}

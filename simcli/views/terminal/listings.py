@@ -20,7 +20,7 @@ from simcli.views.terminal import Column, Table, console, show
 from simcli.views.terminal.board import fleet_map
 
 if TYPE_CHECKING:  # it loads pandas
-    from simcli.jobs.bench.measure import Measurement
+    from simcli.jobs.bench import Measurement
 
 _LISTING_COLUMNS = ("type", "name", "strategy", "lowest", "highest", "default", "summary")
 
@@ -162,7 +162,7 @@ def show_hiding(hiding: HideResult, output_format: str | None) -> None:
 
 
 def bench_table(results: "list[Measurement]") -> Table:
-    from simcli.jobs.bench.measure import figure
+    from simcli.jobs.bench import figure
     from simcli.store.manifest import describe_machine
 
     rows = []

@@ -12,8 +12,7 @@ from simcli.base.values import counted, percent
 from simcli.game.log import names_for, split_answers
 from simcli.game.notation import Cell, has_cyrillic, words_in
 from simcli.game.placer import UNIFORM
-from simcli.jobs.solve import Advice, Turn, advise
-from simcli.settings.requests import SolveRequest
+from simcli.jobs.solve import Advice, SolveRequest, Turn, advise
 from simcli.views.terminal import console, show
 from simcli.views.terminal.board import heat_map, heat_table, legend
 

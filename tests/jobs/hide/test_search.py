@@ -14,8 +14,8 @@ from simcli.game.notation import layout_text
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench import reference
 from simcli.jobs.run.work import Games
+from tests import reference
 from tests.players.bots.support import python_bot
 from tests.support import player_for
 

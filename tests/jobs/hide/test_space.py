@@ -15,16 +15,18 @@ from tests.support import RUSSIAN, all_layouts, small_rules
 @given(small_rules(max_side=4, max_ships=3))
 def test_the_list_is_that_of_plain_enumeration(rules):
     space, sea = Space(rules, symmetric=False), sea_for(rules)
-    listed = [sea.fleet_bits(read_layout(space.text(row), rules)) for row in space.every(10**5)]
+    listed = [
+        sea.fleet_bits(read_layout(space.text(row), rules)) for row in space.all_layouts(10**5)
+    ]
     assert sorted(listed) == sorted(all_layouts(rules))
-    assert space.every(len(listed) - 1) is None
+    assert space.all_layouts(len(listed) - 1) is None
 
 
 @pytest.mark.parametrize("board", [Board(4, 4), Board(4, 3)])
 def test_a_symmetric_list_has_one_of_each_set_of_images(board):
     rules = Rules(board, (3, 2))
     space = Space(rules, symmetric=True)
-    listed = space.every(1000)
+    listed = space.all_layouts(1000)
     images = [frozenset(map(tuple, own)) for own in space.images(listed).swapaxes(0, 1)]
     assert sum(map(len, images)) == len(set().union(*images)) == len(all_layouts(rules))
 

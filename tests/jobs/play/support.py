@@ -8,9 +8,9 @@ import time
 from simcli.commands.game import play
 from simcli.game.notation import parse_cell
 from simcli.game.sea import sea_for
-from simcli.jobs.play.session import PlaySession
+from simcli.jobs.match import resolve_play
+from simcli.jobs.play import PlaySession
 from simcli.settings.parsing import from_flags
-from simcli.settings.requests import resolve_play
 from simcli.views.screens import BattleshipApp
 
 SMALL = "--board 5x4 --fleet 3,2 --seed 1"

@@ -13,10 +13,10 @@ import pytest
 from simcli.base.errors import InputError
 from simcli.commands.game import play
 from simcli.game.rules import Board, Rules
-from simcli.jobs.play.session import check_starts
+from simcli.jobs.match import resolve_play
+from simcli.jobs.play import check_starts
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import from_flags
-from simcli.settings.requests import resolve_play
 from tests.jobs.play.support import request_for
 from tests.support import BATTLESIM, assert_refused, battlesim
 

@@ -1,6 +1,6 @@
 from simcli.game.notation import parse_layout
-from simcli.jobs.play.match import Match, known_water
-from simcli.jobs.play.session import review
+from simcli.jobs.match import Match, known_water
+from simcli.jobs.play import review
 from simcli.players.builtin import BuiltInPlayer
 from simcli.views.screens.wording import turn_summary
 from tests.jobs.play.support import SMALL, Person, cells_of, in_event_loop, request_for, water_of

@@ -12,12 +12,11 @@ from simcli.game.log import Log, parse_log
 from simcli.game.notation import parse_cell, parse_layout, parse_shot
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.bench import reference
-from simcli.jobs.play.match import Match, Placing, known_water, ship_names, sunk_cells
-from simcli.jobs.play.session import PlaySession, log_text, review
-from simcli.settings.requests import PlayRequest
+from simcli.jobs.match import Match, Placing, PlayRequest, known_water, ship_names, sunk_cells
+from simcli.jobs.play import PlaySession, log_text, review
 from simcli.views.screens.seas import arrange
 from simcli.views.screens.wording import turn_summary
+from tests import reference
 from tests.jobs.play.support import SMALL, cells_of, request_for
 from tests.support import all_layouts, small_positions, small_rules
 

@@ -14,8 +14,8 @@ from simcli.commands.game import solve
 from simcli.game.log import Log
 from simcli.game.notation import Shot
 from simcli.game.rules import Rules
+from simcli.jobs.solve import resolve_solve
 from simcli.settings.parsing import from_flags
-from simcli.settings.requests import resolve_solve
 from tests.support import CASES, all_layouts, assert_refused, battlesim, game_log, small_positions
 
 LOG = "rules 10x10 5,4,3,3,2 apart reveal\nE5 miss\nD4 hit\nD5 sunk D4-D5\nH8 hit\n"

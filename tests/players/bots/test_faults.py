@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.jobs.bench.measure import on_cores
+from simcli.jobs.bench import on_cores
 from simcli.players.bots.nursery import Fork
 from simcli.players.faults import MAX_LOG
 from simcli.views.report.run import RunReport

@@ -1,8 +1,9 @@
-"""Runs an install of battlesim as a command, and measures it alone or beside another."""
+"""The harness of `battlesim bench`: measures an install's commands, alone or beside another."""
 
 import contextlib
 import json
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -66,8 +67,8 @@ class Bench:
         return max(2, round(count * self.scale))
 
     def time(self, arguments: str, cores: int = 1) -> Usage:
-        """Runs the command with these arguments, which are split at spaces."""
-        command = [sys.executable, "-S", "-c", _TIMER, *self.command, *arguments.split()]
+        """Runs the command with these arguments, which are split as a shell would."""
+        command = [sys.executable, "-S", "-c", _TIMER, *self.command, *shlex.split(arguments)]
         with on_cores(cores):
             done = subprocess.run(
                 command, cwd=self.folder, input="", capture_output=True, text=True, errors="replace"
@@ -95,7 +96,7 @@ Case = Callable[[Bench], Iterable[Measurement]]
 
 @contextlib.contextmanager
 def on_cores(count: int) -> Iterator[None]:
-    """Confines this process, and those it starts, where the system allows that."""
+    """Confines this process and its children to so many cores, where the system allows that."""
     if not hasattr(os, "sched_setaffinity"):
         yield
         return
@@ -136,7 +137,7 @@ def find_install(typed: str) -> list[str]:
 
 
 def measure(case: Case, scale: float, command: Sequence[str] = OURS) -> list[Measurement]:
-    """The targets hold for the full work, so a shortened case is not held to them."""
+    """Runs a case. The targets are for the full work, so a shortened case has none."""
     with tempfile.TemporaryDirectory() as folder:
         results = list(case(Bench(command, Path(folder), scale)))
     return results if scale >= 1 else [replace(r, at_least=None, at_most=None) for r in results]

@@ -1,9 +1,10 @@
 """The sampler in plain Python, with an int as a bitboard: bit `row * width + column` is a cell.
 
-It shares no code with the engine and is written to be read. The tests and the benchmark hold the
-engine against it; nothing else uses it.
+It shares no code with the engine and is written to be read. The tests hold the engine against it.
+`python -m tests.reference` prints its speed.
 """
 
+import functools
 import itertools
 import math
 import random
@@ -11,7 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from simcli.game.notation import Cell, Placement, Shot
-from simcli.game.rules import Rules
+from simcli.game.rules import TOUCHING, Rules
+from simcli.jobs.bench import best_rate
 
 
 class Candidate(NamedTuple):
@@ -104,3 +106,14 @@ class ReferenceSampler:
                 taken |= cells
             else:
                 return taken
+
+
+def _draw_many(sampler: ReferenceSampler, rng: random.Random) -> int:
+    return len([sampler.draw(rng) for _ in range(100)])
+
+
+if __name__ == "__main__":
+    for touching in TOUCHING:
+        sampler = ReferenceSampler(Rules(touching=touching))
+        rate = best_rate(functools.partial(_draw_many, sampler, random.Random(0)), seconds=1)
+        print(f"touching {touching}: {rate / 1e6:.3f} M layouts/s")

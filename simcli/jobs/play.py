@@ -1,4 +1,4 @@
-"""What outlasts a match in one `battlesim play`: the opponent, the log files and the reviews."""
+"""A session of `battlesim play`: the opponent, the saved logs and the reviews of its matches."""
 
 import contextlib
 import itertools
@@ -19,13 +19,12 @@ from simcli.game.placer import ADAPTIVE
 from simcli.game.referee import Referee
 from simcli.game.rules import fixed_shots, is_salvo
 from simcli.game.sea import Hider, sea_for
-from simcli.jobs.play.match import Match, odds_in
+from simcli.jobs.match import GAME_OF, Match, PlayRequest, odds_in
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.factory import check_command, open_player, why_not_start
 from simcli.players.faults import BotFault
 from simcli.players.player import Findings, Player, Seat
 from simcli.players.spec import parse_spec
-from simcli.settings.requests import GAME_OF, PlayRequest
 
 SERIES = 100  # the matches that a bot is told to expect; after them it starts afresh
 
@@ -91,7 +90,7 @@ class Opponent:
         self._stopping = True
         if self._awaited and not self._awaited.done() and (busy := self._opened):
             busy.kill()
-        self._closed = self._thread.submit(lambda: self._dismiss(politely=True))
+        self._closed = self._thread.submit(lambda: self._close_player(politely=True))
         self._thread.close()
         # A built-in leaves nothing behind, and may be deep in the engine.
         if self._is_bot and wait([self._closed], _EXIT_SECONDS).not_done and (slow := self._opened):
@@ -123,12 +122,12 @@ class Opponent:
                 findings = self._player.findings()
                 self._matches_left -= 1
                 if not self._matches_left:
-                    self._dismiss(politely=True)
+                    self._close_player(politely=True)
                 return findings
-        self._dismiss(politely=False)
+        self._close_player(politely=False)
         return None
 
-    def _dismiss(self, politely: bool) -> None:
+    def _close_player(self, politely: bool) -> None:
         if self._opened:
             self._opened.close(politely)
         self._opened = None

@@ -1,21 +1,92 @@
-"""The state of one match, from placing the fleet to the last shot."""
+"""One match of `battlesim play`: its settings, the placing of the fleet, and the shots."""
 
+import dataclasses
 import functools
 import itertools
+import secrets
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
 
+from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.values import counted
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Placement, Shot
 from simcli.game.odds import Odds, quick_odds
+from simcli.game.placer import UNIFORM, Placer
 from simcli.game.referee import Referee
-from simcli.game.rules import halo, is_salvo
-from simcli.game.sea import sea_for
-from simcli.players.faults import BotFault
-from simcli.settings.requests import GAME_OF, PlayRequest, Side
+from simcli.game.rules import FIRING, Firing, Rules, halo, is_salvo
+from simcli.game.sea import check_dealable, sea_for
+from simcli.players.faults import BotFault, Limits
+from simcli.players.spec import Spec, parse_spec
+from simcli.settings.config import ready_spec
+from simcli.settings.configfile import with_config
+from simcli.settings.parsing import (
+    MAX_SEED,
+    RULE_KEYS,
+    Parsers,
+    Setting,
+    parse_path,
+    parse_settings,
+    pop_rules,
+    single_parsers,
+)
+
+Side = Literal["you", "opponent"]
+SIDES: tuple[Side, ...] = get_args(Side)
+OTHER: dict[Side, Side] = {"you": "opponent", "opponent": "you"}
+
+# A match is the first block of a run with its seed: these are the games that each side plays.
+GAME_OF: dict[Side, int] = {"you": 0, "opponent": 1}
+
+_CONFIG_KEYS = (*RULE_KEYS, "move_timeout", "game_timeout")
+_FRESH_SEEDS = 10**6  # short enough to type
+
+PLAY_PARSERS: Parsers = {
+    **single_parsers(*_CONFIG_KEYS, "strategy", "seed", "overwrite"),
+    "first": lambda value: values.choice(value, SIDES),
+    "save": parse_path,
+}
+
+
+@dataclass(frozen=True)
+class PlayRequest:
+    rules: Rules
+    seed: int
+    strategy: Spec = parse_spec("normal")  # noqa: RUF009 (a Spec is frozen)
+    firing: Firing = FIRING[0]
+    first: Side = SIDES[0]
+    move_timeout: float = Limits.move
+    game_timeout: float = Limits.game
+    save: Path | None = None
+    overwrite: bool = False
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.move_timeout, self.game_timeout)
+
+    def layout(self, game: int, placer: Placer | None = None) -> Layout:
+        """Deals a game's layout. A file's layouts come in turn, from one match to the next."""
+        number = self.seed % 2**32 if placer and placer.path else game
+        return sea_for(self.rules).deal(self.seed, number, placer or UNIFORM)
+
+    def rematch(self) -> "PlayRequest":
+        """Returns the next match's request, with its own seed so that --seed repeats it."""
+        return dataclasses.replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
+
+
+def resolve_play(config: Sequence[Setting], flags: Sequence[Setting]) -> PlayRequest:
+    """Returns the request. It takes only the rules and the time limits from a config."""
+    parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
+    rules = Rules(**pop_rules(parsed))
+    check_dealable(rules)
+    if spec := parsed.get("strategy"):
+        parsed["strategy"] = ready_spec(spec, rules)
+    return PlayRequest(rules, **{"seed": secrets.randbelow(_FRESH_SEEDS), **parsed})
+
 
 _BY_LENGTH = {
     6: "battleship",
@@ -160,9 +231,6 @@ class Placing:
     def randomise(self) -> None:
         layout = self._request.layout(next(self._games))
         self._places, self.held = dict(enumerate(layout)), None
-
-
-OTHER: dict[Side, Side] = {"you": "opponent", "opponent": "you"}
 
 
 class Move(NamedTuple):

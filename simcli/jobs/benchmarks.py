@@ -5,7 +5,6 @@ import itertools
 import json
 import logging
 import math
-import random
 import shlex
 import statistics
 import sys
@@ -22,8 +21,7 @@ from simcli.game.placer import UNIFORM, Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import TOUCHING, Firing, Rules, Touching
 from simcli.game.sea import sea_for
-from simcli.jobs.bench.measure import OURS, Bench, Case, Measurement, best_rate
-from simcli.jobs.bench.reference import ReferenceSampler
+from simcli.jobs.bench import OURS, Bench, Case, Measurement, best_rate
 from simcli.stats.inference import mean_interval
 
 Results = Iterator[Measurement]
@@ -129,7 +127,7 @@ def _commands(bench: Bench) -> Results:
 
 
 def _compare(bench: Bench) -> Results:
-    """Every row is a game of its own, which is the most work that a run of this size can be."""
+    """Times `compare` on two runs in which every row is a different game, its worst case."""
     flags = f"--touching allowed --firing single --games {bench.scaled(1_000_000)}"
     for kind in ("random", "hunt"):
         bench.time(f"run -s bot={kind} {flags} --out {kind}", cores=2)
@@ -143,7 +141,7 @@ def _two_workers(spec: str, games: int, bench: Bench) -> Results:
 
 
 def _ten_times(command: str, count: int, noun: str, bench: Bench) -> Results:
-    """`command` lacks only its last word, the number of games or series."""
+    """Compares the memory and rate of `command COUNT` with those of ten times the count."""
     count = bench.scaled(count)
     idle, short, long = (bench.play(f"{command} {n}", cores=2) for n in (1, count, 10 * count))
     name, unit = f"{10 * count:,} {noun}", f"x {count:,}"
@@ -158,17 +156,13 @@ def _ten_times(command: str, count: int, noun: str, bench: Bench) -> Results:
 def _idle_bots(bench: Bench) -> Results:
     (bench.folder / "idle.py").write_text(_IDLE_CLASS)
     (bench.folder / "program.py").write_text(_IDLE_PROGRAM)
-    program = f"cmd:{shlex.quote(sys.executable)} program.py"
+    program = shlex.quote(f"cmd:{shlex.quote(sys.executable)} program.py")
     for name, spec, games in ("Python bot", "py:idle.py", 20_000), ("program", program, 3000):
-        config = bench.folder / "bots.toml"
-        config.write_text(f"strategy = {json.dumps([spec])}")
-        bench.play(
-            f"run bots.toml --touching allowed --firing single --games {bench.scaled(games)}"
-        )
+        flags = f"--touching allowed --firing single --games {bench.scaled(games)}"
+        bench.play(f"run -s {spec} {flags}")
         rate = bench.table("games").shots.sum() / bench.worker_seconds()
         yield Measurement(f"{name} in a run", float(rate), "shots/s")
-        config.write_text(f"strategy = {json.dumps([f'one={spec}', f'other={spec}'])}")
-        bench.play(f"contest bots.toml --series {bench.scaled(10)}")
+        bench.play(f"contest -s one={spec} -s other={spec} --series {bench.scaled(10)}")
         shots = bench.table("duels")[["first_shots", "second_shots"]].to_numpy().sum()
         yield Measurement(f"{name}s in a contest", float(shots / bench.worker_seconds()), "shots/s")
 
@@ -190,6 +184,13 @@ def _champion_wins(name: str, flags: str, series: int, bench: Bench) -> Results:
     yield _mean(f"champion against {name}", 100 * won, "% won")
 
 
+def _champion_contests(bench: Bench) -> Results:
+    yield from _champion_wins("hard", "-s champion -s other=hard", 100, bench)
+    for sea, series in ("allowed", 100), ("apart", 100), ("russian", 4):
+        flags = f"{_SEAS[sea]} -s champion -s other=expert"
+        yield from _champion_wins(f"expert, {sea}", flags, series, bench)
+
+
 def _listed_layouts(style: str, seed: int) -> list[str]:
     """Returns one series of layouts, for a way of hiding that no placer has."""
     deal = partial(sea_for(Rules()).deal, seed)
@@ -204,7 +205,7 @@ def _listed_layouts(style: str, seed: int) -> list[str]:
 
 
 def _champion_shots(bench: Bench) -> Results:
-    """The opponent fires at random, so it hardly ever cuts a game short."""
+    """Measures champion against each way of hiding. A random opponent rarely wins first."""
     series, listed = min(300, bench.scaled(100)), ("one layout", "five in turn", "after bait")
     targets = (17.5, 21, 47, 25, 44.5, 47)
     for style, target in zip((*listed, "edge", "uniform", "adaptive"), targets, strict=True):
@@ -268,7 +269,7 @@ def _luck(bench: Bench) -> Results:
 
 
 def _fairness(bench: Bench) -> Results:
-    """The games go round both touching rules, under `reveal` and `length`, 2,000 at a time."""
+    """Checks that luck averages zero, over both touching rules under `reveal` and `length`."""
     seas = [sea_for(Rules(touching=t, sunk=s)) for t in TOUCHING for s in ("reveal", "length")]
     games = range(bench.scaled(1_000_000))
     for name in ("hard", "hunt", "perverse", "perverse, giving up"):
@@ -288,34 +289,23 @@ def _fairness(bench: Bench) -> Results:
         yield Measurement(f"mean luck, {name}", abs(mean) / error, "errors", at_most=3.5, note=note)
 
 
-def _sampler_rates(touching: Touching, seconds: float) -> Results:
-    sea, rng = sea_for(Rules(touching=touching)), random.Random(0)
-    sampler, reference = sea.build.Sampler(sea.position(), 10_000, 0), ReferenceSampler(sea.rules)
+def _sampler(touching: Touching, bench: Bench) -> Results:
+    sea = sea_for(Rules(touching=touching))
+    sampler = sea.build.Sampler(sea.position(), 10_000, 0)
 
     def fill_pool() -> int:
         sampler.reset()
         return sampler.update()
 
-    for name, step in {
-        "sampler": fill_pool,
-        "plain C loop": lambda: sea.tables.try_layouts(10_000_000, 10_000),
-        "Python sampler": lambda: len([reference.draw(rng) for _ in range(100)]),
-    }.items():
-        yield Measurement(f"{name}, {touching}", best_rate(step, seconds) / 1e6, "M layouts/s")
+    plain_loop = partial(sea.tables.try_layouts, 10_000_000, 10_000)
+    for name, step in ("sampler", fill_pool), ("plain C loop", plain_loop):
+        yield Measurement(f"{name}, {touching}", best_rate(step, bench.scale) / 1e6, "M layouts/s")
 
 
-def _sampler(bench: Bench) -> Results:
-    for touching in TOUCHING:
-        yield from _sampler_rates(touching, bench.scale)
-
-
-def _counter(bench: Bench) -> Results:
-    def count(touching: Touching) -> bool:
-        return sea_for(Rules(touching=touching)).position().odds(10**6, 1, 0)[0] > 0
-
-    for touching in TOUCHING:
-        milliseconds = 1000 / best_rate(partial(count, touching), bench.scale)
-        yield Measurement(f"counting, {touching}", milliseconds, "ms", at_most=20)
+def _counter(touching: Touching, bench: Bench) -> Results:
+    sea = sea_for(Rules(touching=touching))
+    rate = best_rate(lambda: sea.position().odds(10**6, 1, 0)[0] > 0, bench.scale)
+    yield Measurement(f"counting, {touching}", 1000 / rate, "ms", at_most=20)
 
 
 def _shots(bench: Bench) -> Results:
@@ -326,7 +316,7 @@ def _shots(bench: Bench) -> Results:
 
 
 def _gym(bench: Bench) -> Results:
-    """Each environment fires at the cells in a fixed random order. Resets count as no step."""
+    """Times environments that fire in a fixed random order. A reset counts as no step."""
     if not importlib.util.find_spec("gymnasium"):
         logging.getLogger(__name__).warning("gym is left out: it needs the extra [gym]")
         return
@@ -348,17 +338,14 @@ def _gym(bench: Bench) -> Results:
     yield Measurement("gym, vector", float(rate), "steps/s", 2_350_000, note="256 environments")
 
 
-def _in_process(name: str, case: Case) -> list[Case]:
-    """Wraps a case that measures this process, so that another install runs its own instead."""
+def _in_process(name: str, *cases: Case) -> list[Case]:
+    """Joins cases that measure this process. Another install runs its own `bench NAME` instead."""
 
     def either(bench: Bench) -> Results:
         if bench.command == OURS:
-            yield from case(bench)
-            return
-        for row in json.loads(
-            bench.time(f"bench {name} --scale {bench.scale} --format json", 2)[0]
-        ):
-            yield Measurement(row["name"], row["value"], row["unit"])
+            return (result for case in cases for result in case(bench))
+        output = bench.time(f"bench {name} --scale {bench.scale} --format json", cores=2).output
+        return (Measurement(row["name"], row["value"], row["unit"]) for row in json.loads(output))
 
     return [either]
 
@@ -369,8 +356,8 @@ class Benchmark(NamedTuple):
 
 
 BENCHMARKS = {
-    "sampler": Benchmark(_in_process("sampler", _sampler)),
-    "counter": Benchmark(_in_process("counter", _counter)),
+    "sampler": Benchmark(_in_process("sampler", *(partial(_sampler, t) for t in TOUCHING))),
+    "counter": Benchmark(_in_process("counter", *(partial(_counter, t) for t in TOUCHING))),
     "hard": Benchmark(
         [_play("hard", "allowed", 1_000_000, 44.45), _play("hard", "apart", 1_000_000, 39.05)]
     ),
@@ -385,19 +372,7 @@ BENCHMARKS = {
     "wary": Benchmark(
         [_play("wary", "allowed", 100_000, 46.5, 2000), _play("wary", "apart", 100_000, 41.9)]
     ),
-    "champion": Benchmark(
-        [
-            _champion_shots,
-            partial(_champion_wins, "hard", "-s champion -s other=hard", 100),
-            *(
-                partial(
-                    _champion_wins, f"expert, {s}", f"{_SEAS[s]} -s champion -s other=expert", n
-                )
-                for s, n in (("allowed", 100), ("apart", 100), ("russian", 4))
-            ),
-        ],
-        0.05,
-    ),
+    "champion": Benchmark([_champion_shots, _champion_contests], 0.05),
     "salvo": Benchmark(_in_process("salvo", _salvo), 0.05),
     "seas": Benchmark(
         [

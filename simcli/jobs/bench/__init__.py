@@ -1,1 +1,0 @@
-"""Measures speed and strength on this machine, beside the project's targets."""
