@@ -32,6 +32,8 @@ def _checked(text: str) -> str:
 
 def decode(data: bytes) -> str:
     """Returns the text, with LF line ends and no byte-order mark."""
+    if data in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # too short for the library to notice
+        return ""
     return _checked(io.StringIO(_decoded(data).unicode_markup, newline=None).read())
 
 
@@ -48,7 +50,7 @@ def decode_blocks(stream: BinaryIO, size: int, block: int) -> Iterator[str]:
     """
     encoding = None
     if sample := next(itertools.filterfalse(bytes.isascii, _blocks(stream, size, MAX_BYTES)), b""):
-        sample += stream.readline(min(MAX_BYTES, size - stream.tell()))
+        sample = (sample + stream.readline(min(MAX_BYTES, size - stream.tell()))).ljust(4)
         # The padding completes the line end, which takes up to four bytes.
         encoding = _decoded(sample + bytes(-len(sample) % 4)).original_encoding
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)

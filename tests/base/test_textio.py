@@ -16,7 +16,7 @@ def both_ways(data):
 @pytest.mark.parametrize("text", ["", "A", "×", ",é", "# coding: cp1252\n“é”\n\x1a"])
 def test_a_short_file_reads_the_same_in_every_encoding(text):
     saved = text.replace("\n", "\r\n")
-    marked = [f"\ufeff{saved}".encode(encoding) for encoding in MARKED] if text else []
+    marked = [f"\ufeff{saved}".encode(encoding) for encoding in MARKED]
     for data in (saved.encode(), saved.encode("cp1252"), *marked):
         assert both_ways(data) == {text}
 
