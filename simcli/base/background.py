@@ -1,4 +1,4 @@
-"""A thread for slow work, so that the main thread stays free to draw, or to heed a signal."""
+"""A thread for slow work, so that the main thread stays free to draw, or to handle a signal."""
 
 import contextlib
 import functools
@@ -12,7 +12,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 # A signal that the system hands to another thread does not wake the main one.
-_WAKING_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 class Background:
@@ -35,7 +35,7 @@ class Background:
         """Waits for the job in a way that Ctrl-C can end."""
         future = self.submit(job)
         while not future.done():
-            wait([future], _WAKING_SECONDS)
+            wait([future], _POLL_SECONDS)
         return future.result()
 
     def close(self) -> None:
@@ -56,8 +56,8 @@ def interruptible(
 ) -> Result:
     """Makes a long call into the engine so that Ctrl-C need not wait for it.
 
-    An interrupted call runs on to the end of its budget unheeded, so what it was given must not be
-    used again. It costs a thread: a bot's or a worker's loop calls the engine directly.
+    An interrupted call runs on in the background until its budget ends, so its arguments must not
+    be used again. It costs a thread: a bot's or a worker's loop calls the engine directly.
     """
     if threading.current_thread() is not threading.main_thread():
         return call(*args, **kwargs)

@@ -31,10 +31,10 @@ MISS, HIT, SUNK = "o", "X", "#"
 PLAIN = frozenset(["", *".·~_-–—"])  # the marks of a cell with nothing in it
 
 _MOST_LINES = 12_000
-_LINES_JUDGED = 40
+_SAMPLE_LINES = 40  # that decide whether a file is a grid
 _BETWEEN = r"\s,;|:'\"`()\[\]"
 _SEPARATORS = re.compile(f"[{_BETWEEN}]+")
-_PLAINER = AS_LATIN | str.maketrans("│┃║", "|||")
+_LOOKALIKES = AS_LATIN | str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"(?=.*?[+=─-╿])[-+=|─-╿\s]*+$|(?=.*?[-:]-)(?=.*?\|.*?\|.*?\|)[-|:\s]*+$")
 # A cell as two numbers, as in `(1;1) (2;1)` or `1,1 2,1`.
 _PAIR = re.compile(r"[(\[] ?\d+ ?[,;] ?\d+ ?[)\]]|\d[,;]\d+ \d+[,;]\d+(?![\d,;])")
@@ -65,7 +65,8 @@ def _labels(count: int) -> Iterator[_Labels]:
     yield _Labels("from 0", numbers[:-1])
 
 
-def _squeezed(text: str) -> str:
+def _compact(text: str) -> str:
+    """Removes the separators between marks."""
     return _SEPARATORS.sub("", text)
 
 
@@ -77,7 +78,7 @@ def _is_row(text: str, board: Board) -> bool:
     """Whether the text looks like a row of a grid, even one of another size."""
     if board.width != 2 and _PAIR.search(text):
         return False
-    marks, side = _squeezed(text), min(board.width, board.height, 5)
+    marks, side = _compact(text), min(board.width, board.height, 5)
     words = re.findall(f"[^{_BETWEEN}]+", text)
     spaced = all(len(word) == 1 or re.fullmatch(r"\d\d", word) for word in words)
     usual = sum(mark in PLAIN or mark in "ox#" for mark in marks)
@@ -94,9 +95,9 @@ def _cleaned(text: str, board: Board, after: int) -> Iterator[Line]:
     for number, typed in numbered_lines(text):
         if number <= after or not typed.strip(" "):
             continue
-        line = unicodedata.normalize("NFKC", typed[:LONGEST_LINE]).lower().translate(_PLAINER)
+        line = unicodedata.normalize("NFKC", typed[:LONGEST_LINE]).lower().translate(_LOOKALIKES)
         line = _COMMENT.sub("", line).replace("[ ]", ".").strip(" \r")
-        comment = line.startswith("#") and len(_squeezed(line)) != board.width
+        comment = line.startswith("#") and len(_compact(line)) != board.width
         if line and not _BORDER.match(line) and not (comment and len(_fields(line)) < board.width):
             yield number, line
 
@@ -104,12 +105,12 @@ def _cleaned(text: str, board: Board, after: int) -> Iterator[Line]:
 def drawn_lines(text: str, board: Board, after: int = 0) -> list[Line]:
     """Returns the lines past `after` without comments and borders, or none if they are no grid."""
     lines = _cleaned(text, board, after)
-    first = list(itertools.islice(lines, _LINES_JUDGED))
-    judged = [line for _, line in first if _squeezed(line)]
+    first = list(itertools.islice(lines, _SAMPLE_LINES))
+    sample = [line for _, line in first if _compact(line)]
     # Lines that could all be comments are a grid only if there are just enough of them.
-    if len(first) != board.height or any(line[0] != "#" for line in judged):
-        judged = [line for line in judged if line[0] != "#"]
-    if 2 * sum(_is_row(line, board) for line in judged) <= len(judged):
+    if len(first) != board.height or any(line[0] != "#" for line in sample):
+        sample = [line for line in sample if line[0] != "#"]
+    if 2 * sum(_is_row(line, board) for line in sample) <= len(sample):
         return []
     return [*first, *itertools.islice(lines, _MOST_LINES)]
 
@@ -120,10 +121,10 @@ def _marks(text: str, count: int, label: str = "") -> list[str] | None:
         if not (labelled := re.match(f"[{_BETWEEN}]*+0?{label}", text)):
             return None
         text = text[labelled.end() :]
-    if len(marks := _squeezed(text)) == count:
+    if len(marks := _compact(text)) == count:
         return list(marks)
-    # Blank cells are told by the separators. Without a label, none can be spared.
-    fields = [_squeezed(field) for field in _fields(text)]
+    # Only the separators show blank cells. A row without a label must have all its fields.
+    fields = [_compact(field) for field in _fields(text)]
     if label or (text.startswith("|") and len(fields) == count + 2):
         if fields[0] or any(fields[count + 1 :]):
             return None
@@ -137,15 +138,15 @@ def _top_labels(line: str, board: Board) -> _Labels | None:
     """Returns the column labels if the line holds them. A word may stand in the corner."""
     for labels in (*_labels(board.width), *_labels(board.height)):
         heading = rf"([^\d]{{3,12}}|[#/\\*+])?{''.join(labels.names)}"
-        telling = labels.rising and (len(labels.names) > 1 or _squeezed(line) == "a")
-        if telling and re.fullmatch(heading, _squeezed(line)):
+        distinctive = labels.rising and (len(labels.names) > 1 or _compact(line) == "a")
+        if distinctive and re.fullmatch(heading, _compact(line)):
             return labels
     return None
 
 
 def _side_labels(rows: Sequence[Line], board: Board) -> _Labels | None:
     def matches(labels: _Labels) -> float:
-        filled = (text for _, row in rows if (text := _squeezed(row)))
+        filled = (text for _, row in rows if (text := _compact(row)))
         pairs = zip(labels.names, filled, strict=False)
         found = [text.startswith((name, f"0{name}")) for name, text in pairs]
         # Under a line that is no heading of this board, rows from 1 would pass for rows from 0.
@@ -168,17 +169,17 @@ def _is_title(line: str, board: Board) -> bool:
 
 def _rows(lines: Sequence[Line], board: Board) -> tuple[Sequence[Line], _Labels | None]:
     """Returns the lines that hold cells, and the labels beside them."""
-    filled = [line for _, line in lines if _squeezed(line)] or [""]
+    filled = [line for _, line in lines if _compact(line)] or [""]
     heading = filled[0] if _top_labels(filled[0], board) else filled[-1]
     if top := _top_labels(heading, board):
-        lines = [(n, line) for n, line in lines if _squeezed(line) != _squeezed(heading)]
+        lines = [(n, line) for n, line in lines if _compact(line) != _compact(heading)]
     side = _side_labels(lines, board)
     kinds = sorted(labels.kind for labels in (top, side) if labels)
     if kinds in (["from 0", "letters"], ["letters", "letters"]):
         raise InputError("label one side of a grid with letters, and the other with numbers from 1")
     # A spreadsheet's empty line is a row only where blank cells are drawn with no label.
-    if side or all(len(_squeezed(line)) in (0, board.width) for _, line in lines):
-        lines = [(n, line) for n, line in lines if _squeezed(line)] or lines
+    if side or all(len(_compact(line)) in (0, board.width) for _, line in lines):
+        lines = [(n, line) for n, line in lines if _compact(line)] or lines
     return lines, side
 
 
@@ -192,8 +193,8 @@ def read_grids(
         rows, side = _rows(
             [(n, t) for n, t in lines if not (titled and _is_title(t, board))], board
         )
-    turned = bool(side and side.kind == "letters")
-    count = board.height if turned else board.width
+    transposed = bool(side and side.kind == "letters")
+    count = board.height if transposed else board.width
     labels = side.names if side else [""] * board.height
     downs = range(len(labels))[:: -1 if side and not side.rising else 1]
     for start in range(0, len(rows) or 1, len(labels)):
@@ -206,7 +207,7 @@ def read_grids(
                     f"got {values.shown(text)}"
                 )
             for across, mark in enumerate(row):
-                marks[Cell(down, across) if turned else Cell(across, down)] = mark
+                marks[Cell(down, across) if transposed else Cell(across, down)] = mark
         if len(block) < len(labels):
             raise InputError(
                 f"{source}, line {number}: expected {counted(len(labels), 'row')} in a grid of "

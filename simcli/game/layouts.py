@@ -1,4 +1,4 @@
-"""Layouts as people give them: `A1-A5 C3-F3 H1-J1`, a ship a line, a table or a grid."""
+"""Reads layouts as people write them: `A1-A5 C3-F3 H1-J1`, a ship a line, a table or a grid."""
 
 import functools
 import itertools
@@ -42,7 +42,7 @@ from simcli.game.rules import Rules, fleet_text, halo
 from simcli.game.sea import check_dealable, sea_for
 from simcli.game.table import HeadedTable, Record, read_table
 
-# In an outline, each cell is an @.
+# A line's outline is its text with an @ for each cell, as `carrier @-@` is of `carrier a1-a5`.
 _JOINED = rf"@(?: ?(?:{DASH}+>?|:|\.\.+|to|→) ?@|@)*"
 _NAME = rf"(?<!{LETTER})(?:{'|'.join(SHIP_LENGTHS)})(?!{LETTER})"
 _ONE_LETTER = rf"(?<!\w)[{''.join(WAY_WORDS)}](?!\w)"
@@ -131,7 +131,7 @@ def _pieces(outline: str, count: int) -> list[str]:
     return spans
 
 
-def _spelled_out(line: str) -> str:
+def _without_false_columns(line: str) -> str:
     """Replaces letters that only look like columns: the H of `B2,H,5` or `1,1,H`, and `x: 1`."""
     if re.search(TIGHT_CELL, line) or re.search(rf"(?<!\w)\d+\W+\d+\W+{_ONE_LETTER}", line):
         line = re.sub(rf"{_ONE_LETTER}(?!{DASH}\d)", lambda way: WAY_WORDS[way[0]], line)
@@ -141,7 +141,7 @@ def _spelled_out(line: str) -> str:
 @functools.lru_cache(maxsize=4096)
 def _ships_in(line: str, fleet: tuple[int, ...]) -> tuple[_ListedShip, ...]:
     """Returns the ships that a tidied line lists. A title or a heading lists none."""
-    parts = split_at_cells(_spelled_out(line))
+    parts = split_at_cells(_without_false_columns(line))
     outline, names = "@".join(parts[::2]), tuple(parts[1::2])
     if not names:
         refuse_numbers(line)
@@ -200,7 +200,8 @@ class _Fleet:
             self.placed[placement] = ship
         return self
 
-    def whole(self) -> "_Fleet":
+    def complete(self) -> "_Fleet":
+        """Returns the fleet, or raises if a ship is missing."""
         if self.left:
             raise InputError(
                 f"a ship of length {self.left[0]} is missing; a layout is the whole fleet, "
@@ -211,13 +212,13 @@ class _Fleet:
 
 class _Reading(NamedTuple):
     fleets: list[_Fleet]
-    letters: str
+    letters: str  # whether they were read as "columns" or as "rows"
 
 
-def _as_written_here(line: str, rules: Rules) -> _Fleet | None:
+def _in_own_notation(line: str, rules: Rules) -> _Fleet | None:
     """Returns the fleet if the line is a legal layout in our own notation, which is quick."""
     try:
-        return _Fleet(rules).add(parse_layout(line)).whole()
+        return _Fleet(rules).add(parse_layout(line)).complete()
     except InputError:
         return None
 
@@ -229,7 +230,7 @@ class _ShipList:
         self._rules, self._source, self._letters = rules, source, letters
         self.has_directions = False  # in the lines read so far
 
-    def _gathered(self, block: Sequence[tuple[int, _ListedShip]]) -> _Fleet:
+    def _fleet_of(self, block: Sequence[tuple[int, _ListedShip]]) -> _Fleet:
         """Returns the fleet of these ships, which each come with their line's number."""
         fleet, listed = _Fleet(self._rules), [ship for _, ship in block]
         for number, ship in block:
@@ -239,16 +240,16 @@ class _ShipList:
             except InputError as error:
                 raise InputError(f"{self._source}, line {number}: {error}") from None
         with blaming(f"{self._source}, line {block[-1][0]}"):
-            return fleet.whole()
+            return fleet.complete()
 
     def fleets(self, lines: Sequence[Line]) -> Iterator[_Fleet]:
         folded = {values.folded(line[:LONGEST_LINE]) for _, line in lines}
         cyrillic = any(map(has_cyrillic, folded))
-        doubtful = doubtful_letters(map(_spelled_out, folded if cyrillic else ()))
+        doubtful = doubtful_letters(map(_without_false_columns, folded if cyrillic else ()))
         block: list[tuple[int, _ListedShip]] = []
         rules, titles = self._rules, 0
         for number, line in lines:
-            if not block and not doubtful and (fleet := _as_written_here(line, rules)):
+            if not block and not doubtful and (fleet := _in_own_notation(line, rules)):
                 yield fleet
                 continue
             with blaming(f"{self._source}, line {number}"):
@@ -256,15 +257,15 @@ class _ShipList:
                 if (titles := 0 if found else titles + 1) > _MOST_TITLES:
                     raise InputError(f"expected a ship such as A1-A5, got {values.shown(line)}")
                 if doubtful:
-                    refuse_letters(_spelled_out(tidy), doubtful)
+                    refuse_letters(_without_false_columns(tidy), doubtful)
             if block and len(found) > 1:
                 break
             block.extend((number, ship) for ship in found)
             if len(found) > 1 or len(block) == len(rules.fleet):
-                yield self._gathered(block)
+                yield self._fleet_of(block)
                 block = []
         if block:
-            yield self._gathered(block)
+            yield self._fleet_of(block)
 
 
 def _stated_letters(lines: Sequence[Line], source: str) -> str:
@@ -279,7 +280,7 @@ def _stated_letters(lines: Sequence[Line], source: str) -> str:
     return stated
 
 
-def _listed(lines: Sequence[Line], rules: Rules, source: str, letters: str) -> _Reading:
+def _from_list(lines: Sequence[Line], rules: Rules, source: str, letters: str) -> _Reading:
     """Reads listed ships. Without `letters`, takes the one reading that makes all legal."""
     legal, errors = [], []
     for tried in [letters] if letters else ["columns", "rows"]:
@@ -305,19 +306,25 @@ def _listed(lines: Sequence[Line], rules: Rules, source: str, letters: str) -> _
     return legal[0]
 
 
-def _cell_a_line(table: HeadedTable, rules: Rules, source: str) -> Iterator[_Fleet]:
-    """Reads the cells as a grid's, with each ship's name as its mark."""
-    tiler, size = Tiler(), sum(rules.fleet)
-    records = [(n, record) for n, record in table.records if record["row"] or record["column"]]
-    for start in range(0, len(records), size):
+def _from_cells(rows: Sequence[tuple[int, Record]], rules: Rules, source: str) -> _Reading:
+    """Reads a table with a row for each cell as a grid, with each ship's name as its mark."""
+    fleets, tiler, size = [], Tiler(), sum(rules.fleet)
+    for start in range(0, len(rows), size):
         marks = dict.fromkeys(sea_for(rules).cells, ".")
-        for number, record in (block := records[start : start + size]):
+        for number, record in rows[start : start + size]:
             with blaming(f"{source}, line {number}"):
                 sea_for(rules).index_of(cell := parse_cell(" ".join(record["cell"][-1:])))
             marks[cell] = values.folded(str([record[role] for role in ("ship", "name", "length")]))
-        with blaming(f"{source}, the cells from line {block[0][0]}"):
-            fleet = _Fleet(rules).add(layout_drawn(marks, rules, tiler))
-        yield fleet
+        with blaming(f"{source}, the cells from line {rows[start][0]}"):
+            fleets.append(_Fleet(rules).add(layout_drawn(marks, rules, tiler)))
+    return _Reading(fleets, "columns")
+
+
+def _is_one_cell(record: Record) -> bool:
+    """Whether a table's row names one cell and no direction."""
+    text = values.folded(" ".join([*record["cell"], *record["other"]]))
+    outline, *rest = split_at_cells(text)
+    return len(rest) == 2 and not _directions(f"{outline} {rest[1]}")
 
 
 def _ship_text(record: Record) -> str:
@@ -327,20 +334,21 @@ def _ship_text(record: Record) -> str:
     return ",".join([*names, *worded, *record["other"], *record["length"]])
 
 
-def _tabled(table: HeadedTable, rules: Rules, source: str, letters: str) -> _Reading:
+def _from_table(table: HeadedTable, rules: Rules, source: str, letters: str) -> _Reading:
     """Reads a table with a row and a column, whose heading tells which has the letters."""
     records = [record for _, record in table.records]
     others = (
         values.folded(field) for r in records for field in (*r["other"], *r["cell"], *r["name"])
     )
     if all(len(r["row"]) < 2 for r in records) and DIRECTIONS.keys().isdisjoint(others):
-        return _Reading(list(_cell_a_line(table, rules, source)), "columns")
+        rows = [(n, record) for n, record in table.records if record["row"] or record["column"]]
+        return _from_cells(rows, rules, source)
     lettered_rows = any(row.isalpha() for record in records for row in record["row"])
     lines = [(number, _ship_text(record)) for number, record in table.records]
-    return _listed(lines, rules, source, letters or ("rows" if lettered_rows else "columns"))
+    return _from_list(lines, rules, source, letters or ("rows" if lettered_rows else "columns"))
 
 
-def _drawn(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]:
+def _from_grids(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]:
     tiler = Tiler()
     for grid in read_grids(lines, rules.board, source, titled=True):
         with blaming(f"{source}, the grid at line {grid.line}"):
@@ -349,15 +357,24 @@ def _drawn(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]
 
 
 def _read(text: str, rules: Rules, source: str, letters: str) -> _Reading:
+    """Reads all the layouts in a text, which is a table, grids or a list of ships."""
     lines = list(content_lines(text))
-    plain = lines and _as_written_here(lines[0][1], rules)
+    plain = lines and _in_own_notation(lines[0][1], rules)
     table = None if plain else read_table(text, rules.board, source, [{"row", "column"}])
     if table and not any(re.search(_SHIP_ABOVE, line) for n, line in lines if n < table.line):
-        reading = _tabled(table, rules, source, letters)
+        reading = _from_table(table, rules, source, letters)
     elif not plain and (drawn := drawn_lines(text, rules.board)):
-        reading = _Reading(list(_drawn(drawn, rules, source)), "columns")
+        reading = _Reading(list(_from_grids(drawn, rules, source)), "columns")
     else:
-        reading = _listed(lines, rules, source, letters or _stated_letters(lines, source))
+        try:
+            reading = _from_list(lines, rules, source, letters or _stated_letters(lines, source))
+        except InputError:
+            # A table headed `ship,cell` may have a row for each cell, and not for each ship.
+            table = read_table(text, rules.board, source, [{"ship", "cell"}, {"name", "cell"}])
+            rows = table.records if table else []
+            if len(rows) <= len(rules.fleet) or not all(_is_one_cell(row) for _, row in rows):
+                raise
+            reading = _from_cells(rows, rules, source)
     if not reading.fleets:
         with blaming(source):
             refuse_numbers(" ".join(line for _, line in lines))
@@ -370,7 +387,7 @@ def read_layout(text: str, rules: Rules, letters: str = "columns") -> Layout:
 
     A bot's letters are columns. With empty `letters`, the text settles them as a file does.
     """
-    if "\n" in text.strip() or not (fleet := _as_written_here(text, rules)):
+    if "\n" in text.strip() or not (fleet := _in_own_notation(text, rules)):
         try:
             fleet, *others = _read(text, rules, "the layout", letters).fleets
         except InputError as error:

@@ -1,4 +1,4 @@
-"""A shot log: its rules, then a shot a line, a table or a grid. It is a position that can arise."""
+"""Reads a shot log (its rules, then shots, a table or a grid), and checks that it is possible."""
 
 import bisect
 import dataclasses
@@ -44,7 +44,7 @@ Shots = tuple[Shot, ...]
 _SEARCHES, _FIRST_BUDGET, _LEAST_BUDGET = 2000, 4_000_000, 5000
 
 
-class _Flaw(NamedTuple):
+class _WrongShot(NamedTuple):
     shot: int  # from 0
     reason: str
 
@@ -60,36 +60,37 @@ class SinkingResolver:
         self._rules = rules
         self._budgets = (max(_FIRST_BUDGET >> n, _LEAST_BUDGET) for n in range(_SEARCHES))
 
-    def settle(self, shots: Shots) -> Shots | _Flaw:
+    def resolve(self, shots: Shots) -> Shots | _WrongShot:
         """Returns the shots with every sinking in full, or the first shot that is at fault."""
-        while (index := self._first_untold(shots)) is not None:
-            ways = self._ways(shots, index)
+        while (index := self._first_incomplete(shots)) is not None:
+            ways = self._completions(shots, index)
             if len(ways) > 1:
-                ways = [way for way in ways if self._may_happen(way)]
+                ways = [way for way in ways if self._may_be_possible(way)]
             if not ways:
-                return self._blame(shots)
+                return self._first_wrong(shots)
             if len(ways) > 1:
-                return _Flaw(index, self._question(shots[index], [way[index] for way in ways]))
+                return _WrongShot(index, self._question(shots[index], [way[index] for way in ways]))
             [shots] = ways
         return self.first_impossible(shots) or shots
 
-    def first_impossible(self, shots: Shots) -> _Flaw | None:
-        return self._blame(shots) if shots and self._is_impossible(shots) else None
+    def first_impossible(self, shots: Shots) -> _WrongShot | None:
+        return self._first_wrong(shots) if shots and self._is_impossible(shots) else None
 
     def _is_impossible(self, shots: Shots) -> bool:
-        if self._first_untold(shots) is None:
+        if self._first_incomplete(shots) is None:
             return is_impossible(self._rules, shots)
-        return not self._may_happen(shots)
+        return not self._may_be_possible(shots)
 
-    def _first_untold(self, shots: Shots) -> int | None:
+    def _first_incomplete(self, shots: Shots) -> int | None:
+        """Returns the index of the first sinking that lacks its ship or its length."""
         for index, shot in enumerate(shots):
             told = shot.ship if self._rules.sunk == "reveal" else shot.length
             if shot.answer == "sunk" and not told:
                 return index
         return None
 
-    def _ways(self, shots: Shots, index: int) -> list[Shots]:
-        """Returns the shots with this sinking told in each way that earlier hits allow."""
+    def _completions(self, shots: Shots, index: int) -> list[Shots]:
+        """Returns the shots with this sinking completed in each way that earlier hits allow."""
         before, shot, after = shots[:index], shots[index], shots[index + 1 :]
         sunk_cells = {cell for earlier in before if earlier.ship for cell in earlier.ship.cells}
         column, row = shot.cell
@@ -103,15 +104,15 @@ class SinkingResolver:
         )
         return [(*before, sinking, *after) for sinking in told]
 
-    def _may_happen(self, shots: Shots) -> bool:
+    def _may_be_possible(self, shots: Shots) -> bool:
         if not (budget := next(self._budgets, 0)):
             return True
-        index = self._first_untold(shots)
+        index = self._first_incomplete(shots)
         # A miss says the same whenever it comes, and the later ones end a wrong guess sooner.
         told = (s for n, s in enumerate(shots) if index is None or n < index or s.answer == "miss")
         if sea_for(self._rules).position(told).is_possible(budget) is False:
             return False
-        return index is None or any(map(self._may_happen, self._ways(shots, index)))
+        return index is None or any(map(self._may_be_possible, self._completions(shots, index)))
 
     def _question(self, shot: Shot, ways: list[Shot]) -> str:
         choices = " or ".join(sorted(f"'{way}'" for way in ways))
@@ -120,13 +121,13 @@ class SinkingResolver:
             hint = "; if ships may not touch, use --touching apart"
         return f"which ship sank? Write {choices}{hint}"
 
-    def _blame(self, shots: Shots) -> _Flaw:
+    def _first_wrong(self, shots: Shots) -> _WrongShot:
         # A search can be slow in a crowded sea, so it is not repeated for every shot.
         index = bisect.bisect_left(
             range(len(shots) - 1), True, key=lambda last: self._is_impossible(shots[: last + 1])
         )
         cause = next(self._causes(shots[: index + 1]))
-        return _Flaw(index, f"'{shots[index]}' is impossible: {cause}")
+        return _WrongShot(index, f"'{shots[index]}' is impossible: {cause}")
 
     def _causes_in_length(self, shot: Shot, length: int, before: Shots) -> Iterator[str]:
         alike = [each for each in before if each.length == length]
@@ -150,7 +151,7 @@ class SinkingResolver:
                 yield f"{cell} has not been hit"
         if shot.length:
             yield from self._causes_in_length(shot, shot.length, shots[:-1])
-        if shot.answer == "sunk" and not self._ways(shots, len(shots) - 1):
+        if shot.answer == "sunk" and not self._completions(shots, len(shots) - 1):
             yield f"the hits up to it make no such ship of the fleet {fleet_text(rules.fleet)}"
         yield f"no layout fits it and the shots before it (rules {rules})"
 
@@ -166,6 +167,8 @@ _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0"}
 
 @dataclass(frozen=True)
 class Log:
+    """One player's shots at one fleet, with their answers."""
+
     rules: Rules
     shots: tuple[Shot, ...] = ()
 
@@ -174,7 +177,7 @@ class Log:
 
     @property
     def hits(self) -> set[Cell]:
-        return {shot.cell for shot in self.shots if shot.answer != "miss"}
+        return _hits(self.shots)
 
     @property
     def finished(self) -> bool:
@@ -198,8 +201,8 @@ class Log:
     def then(self, shot: Shot) -> "Log":
         """Returns the log with one more shot. Raises unless the rules could give its answer."""
         _check_form(self, shot)
-        shots = SinkingResolver(self.rules).settle((*self.shots, shot))
-        if isinstance(shots, _Flaw):
+        shots = SinkingResolver(self.rules).resolve((*self.shots, shot))
+        if isinstance(shots, _WrongShot):
             raise InputError(shots.reason)
         return Log(self.rules, shots)
 
@@ -238,6 +241,7 @@ def _check_form(log: Log, shot: Shot) -> None:
 
 
 def _agreed_rules(line: str, given: Mapping[str, Any]) -> Rules:
+    """Merges a log's rules line with the rules that were given. Raises if they conflict."""
     stated = parse_rules(line)
     rules = Rules(**{**given, **stated})
     for key, value in given.items():
@@ -246,11 +250,11 @@ def _agreed_rules(line: str, given: Mapping[str, Any]) -> Rules:
     return rules
 
 
-def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
+def _from_lines(rules: Rules, lines: Sequence[Line], source: str) -> Log:
     lines = list(itertools.dropwhile(lambda line: _is_heading(line[1]), lines))
     # Past one shot for each cell, a line is wrong whatever it says.
     lines = lines[: rules.board.cells + 1]
-    log, flaw = Log(rules), None
+    log, wrong = Log(rules), None
     doubtful = doubtful_letters(line for _, line in lines)
     names = names_for(rules, " ".join(line[:LONGEST_LINE] for _, line in lines))
     for index, (_, line) in enumerate(lines):
@@ -260,13 +264,16 @@ def _listed(rules: Rules, lines: Sequence[Line], source: str) -> Log:
             shot = parse_shot(line, doubtful, names=names)
             _check_form(log, shot)
         except InputError as error:
-            flaw = _Flaw(index, str(error))
+            wrong = _WrongShot(index, str(error))
             break
         log = Log(rules, (*log.shots, shot))
 
     sinkings = SinkingResolver(rules)
-    shots = (sinkings.first_impossible(log.shots) or flaw) if flaw else sinkings.settle(log.shots)
-    if isinstance(shots, _Flaw):
+    # An earlier shot that is impossible comes before a line that cannot be read.
+    shots = (
+        (sinkings.first_impossible(log.shots) or wrong) if wrong else sinkings.resolve(log.shots)
+    )
+    if isinstance(shots, _WrongShot):
         raise InputError(f"{source}, line {lines[shots.shot][0]}: {shots.reason}")
     return Log(rules, shots)
 
@@ -365,10 +372,10 @@ def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
 
     if table := read_table(text, rules.board, source, _TABLE_ROLES):
         above = [(n, line) for n, line in lines if n < table.line and not _is_title(line)]
-        return _listed(rules, above + _table_lines(table, source), source)
+        return _from_lines(rules, above + _table_lines(table, source), source)
     listed = lines and _is_shot(lines[0][1])
     if listed or not (drawn := drawn_lines(text, rules.board, rules_end)):
-        return _listed(rules, lines, source)
+        return _from_lines(rules, lines, source)
     if rules.sunk == "named":  # `solve` draws a 3 as X3
         drawn = [(number, re.sub(r"[x×](?=\d)", "", line)) for number, line in drawn]
     grid, *others = itertools.islice(read_grids(drawn, rules.board, source), 2)
@@ -379,19 +386,19 @@ def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
 
 
 _TIGHT = rf"\b{LETTER}\d+"  # a cell
-_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
-_SAID = rf"(?!{LETTER}\W*\d+\W+{_WORD}){_WORD}"  # `h 3 miss` is a miss at H3
+_ANSWER_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
+_ANSWER = rf"(?!{LETTER}\W*\d+\W+{_ANSWER_WORD}){_ANSWER_WORD}"  # `h 3 miss` is a miss at H3
 
 
-def _run_together(clause: str) -> list[str]:
+def _split_clause(clause: str) -> list[str]:
     """Splits answers with no comma between. Each cell must be on the same side of its answer."""
-    if len(re.findall(_SAID, clause)) < 2:
+    if len(re.findall(_ANSWER, clause)) < 2:
         return [clause]
     cell_first = re.match(rf"\W*{_TIGHT}", clause)
-    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_SAID})" if cell_first else rf"(?={_SAID})"
+    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_ANSWER})" if cell_first else rf"(?={_ANSWER})"
     parts = [part for part in re.split(starts, clause) if re.search(r"\w", part)]
     with_cell = {bool(re.search(_TIGHT, part)) for part in parts if " sunk " not in f" {part} "}
-    if len(with_cell) > 1 or not all(len(re.findall(_SAID, part)) == 1 for part in parts):
+    if len(with_cell) > 1 or not all(len(re.findall(_ANSWER, part)) == 1 for part in parts):
         raise InputError("put commas between the answers, as in 'miss, B7 hit, miss'")
     return parts
 
@@ -401,8 +408,8 @@ def split_answers(reply: str) -> list[str]:
     reply = re.sub(rf"\b{HIT_WORD}\W+(?:{AND_WORD}|&)\W+{SUNK_WORD}", "sunk", reply)
     clauses = [""]
     for piece in re.split("[,;]", re.sub(NO_HIT, "miss", reply)):
-        if re.search(_SAID, piece) and re.search(_SAID, clauses[-1]):
+        if re.search(_ANSWER, piece) and re.search(_ANSWER, clauses[-1]):
             clauses.append(piece)
         else:
             clauses[-1] += f" {piece}"
-    return [answer.strip() for clause in clauses for answer in _run_together(clause)]
+    return [answer.strip() for clause in clauses for answer in _split_clause(clause)]

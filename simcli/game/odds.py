@@ -91,10 +91,10 @@ class Choice:
 
     @classmethod
     def of(cls, shot: Shot, before: Odds, salvo: Sequence[Cell] = ()) -> "Choice":
-        """Rates a shot by the odds before it, or before its salvo, whose cells are no rivals."""
+        """Rates a shot by the odds before it. The other cells of its salvo are no alternatives."""
         number = len(before.log.shots) + (salvo.index(shot.cell) if salvo else 0) + 1
-        rivals = (cell for cell in before.likeliest if cell == shot.cell or cell not in salvo)
-        best = next(rivals, shot.cell)
+        others = (cell for cell in before.likeliest if cell == shot.cell or cell not in salvo)
+        best = next(others, shot.cell)
         return cls(number, shot, before.at(shot.cell), best, before.at(best), before.samples)
 
     @property

@@ -22,7 +22,7 @@ PLACERS = {
 @dataclass(frozen=True)
 class Placer:
     name: str = "uniform"
-    # Of a file, once it is read: the end cells of every ship. They travel with each chunk.
+    # Of a file, once it is read: the end cells of every ship. They are sent to the workers.
     ends: bytes = field(default=b"", repr=False)
     # Of a file, once it is read or if a stored run has read it: whether its letters stand for
     # "columns" or "rows", which decides where a ship that is given by a direction lies.
@@ -37,7 +37,7 @@ class Placer:
 
 UNIFORM = Placer()
 ADAPTIVE = Placer("adaptive")
-FALLBACK = Placer("guarded")  # of the adaptive one
+FALLBACK = Placer("guarded")  # what the adaptive placer deals as, until it has seen the opponent
 
 
 def find_placer(name: str, known: Collection[str]) -> str | None:

@@ -1,7 +1,7 @@
-"""The firing rule and who wins: shot by shot, as the engine's duel.h has them, and by a shortcut.
+"""The referee, which answers shots and applies the firing rule, as the engine's duel.h does.
 
-A run plays each game once, and works its duels out from the shot counts. Both players need the same
-hits, so under its firing rules fewer shots means fewer turns. Tests hold this to the referee.
+A run plays each game once, and derives its duels from the shot counts with `first_wins`. Both
+players need the same hits, so fewer shots means fewer turns. Tests compare that with the referee.
 """
 
 import functools
@@ -17,7 +17,7 @@ from simcli.game.sea import Sea, sea_for
 
 
 class Shooter(Protocol):
-    """It learns of the layout only through `record`."""
+    """Chooses shots, and learns of the layout only through `record`."""
 
     def choose(self) -> Cell: ...
 
@@ -46,7 +46,7 @@ def illegal_shot(sea: Sea, cell: Cell) -> IllegalShot:
 
 
 def check_salvo(cells: Sequence[Cell], due: int, check: Callable[[Cell], object]) -> None:
-    """Raises IllegalShot, as `check` does for a cell that is illegal by itself."""
+    """Raises IllegalShot unless there are `due` different cells that each pass `check`."""
     if len(cells) != due:
         named = counted(len(cells), "cell") if len(cells) <= MAX_CELLS else "too many cells"
         raise IllegalShot(f"named {named} for a salvo of {due}")
@@ -69,7 +69,7 @@ class Referee:
         self.answer: Callable[[Cell], Shot] = self.state.answer
 
     def answer_salvo(self, cells: Sequence[Cell]) -> Iterator[Shot]:
-        """Fires each cell as its answer is taken, up to the one that wins.
+        """Yields the answers, firing one cell at a time, up to the shot that wins.
 
         An illegal salvo raises IllegalShot at once, and changes nothing.
         """
@@ -83,8 +83,8 @@ class DuelShot(NamedTuple):
     shot: Shot
 
 
-def retell(referee: Referee, cells: Sequence[Iterable[Cell]]) -> Iterator[DuelShot]:
-    """Fires each seat's cells in their turns, until it is won or a seat has no more."""
+def replay_duel(referee: Referee, cells: Sequence[Iterable[Cell]]) -> Iterator[DuelShot]:
+    """Replays a duel from each seat's cells, until it is won or a seat has no more."""
     state, scripts = referee.state, list(map(iter, cells))
     while not state.won and (cell := next(scripts[state.seat], None)):
         yield DuelShot(state.seat, state.turn, referee.answer(cell))

@@ -37,11 +37,11 @@ class Sea:
         self.cells = [Cell(column, row) for row in rows for column in columns]
         self.names = list(map(str, self.cells))
         self.indices = {cell: index for index, cell in enumerate(self.cells)}
-        # A bot's speed is mostly the cost of these, and there are only so many.
+        # Cached, because a bot's speed is mostly the cost of these conversions.
         self.shot_from = functools.cache(self._shot_from)
         self.placement_at = functools.cache(self._placement_at)
         self._ship_bits = functools.cache(lambda ship: bits_of(map(self.index_of, ship.cells)))
-        # In a crowded sea, making one takes up to a second.
+        # Cached, because on a crowded board making one takes up to a second.
         self.dealer = functools.lru_cache(maxsize=64)(self._dealer)
         self.prior = functools.lru_cache(maxsize=4)(self._prior)
 
@@ -132,7 +132,7 @@ def is_impossible(rules: Rules, shots: Iterable[Shot] = ()) -> bool:
     return interruptible(sea_for(rules).position(shots).is_possible, budget) is False
 
 
-def _dealer(rules: Rules, placer: Placer = UNIFORM) -> "binding.Placer":
+def _engine_placer(rules: Rules, placer: Placer = UNIFORM) -> "binding.Placer":
     """Returns the engine's placer. It is cached, so later deals do not wait for it."""
     return interruptible(sea_for(rules).dealer, placer)
 
@@ -157,7 +157,7 @@ def _check_sizes(rules: Rules) -> None:
 def check_fits(rules: Rules) -> None:
     """Raises if no layout exists. A fleet that a bounded search cannot settle passes."""
     _check_sizes(rules)
-    if _dealer(rules).method == "impossible":
+    if _engine_placer(rules).method == "impossible":
         raise InputError(
             f"there is no way to place {_describe(rules)}: "
             "there are cells enough, but the ships clash in every arrangement"
@@ -167,16 +167,16 @@ def check_fits(rules: Rules) -> None:
 def check_dealable(rules: Rules, placer: Placer = UNIFORM) -> None:
     """Raises unless the placer can hide the fleet. A file's layouts are checked as it is read."""
     _check_sizes(rules)
-    if placer.path or _dealer(rules, placer).deals:
+    if placer.path or _engine_placer(rules, placer).deals:
         return
     check_fits(rules)
-    if _dealer(rules).method == "undecided":
+    if _engine_placer(rules).method == "undecided":
         raise InputError(
             f"could not decide whether there is a way to place {_describe(rules)}: the search "
             "found none within its budget; use a larger board or fewer ships"
         )
     other = Placer("sequential") if placer == UNIFORM else UNIFORM
-    instead = other.name if _dealer(rules, other).deals else "file:PATH"
+    instead = other.name if _engine_placer(rules, other).deals else "file:PATH"
     raise InputError(
         f"{_describe(rules)} fits, but too tightly for the {placer.name} placer; use a larger "
         f"board, fewer ships or --placer {instead}"

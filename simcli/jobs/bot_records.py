@@ -15,7 +15,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Row
 from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
-from simcli.game.referee import Referee, retell
+from simcli.game.referee import Referee, replay_duel
 from simcli.game.rules import is_salvo
 from simcli.jobs.games import GameRecord, games_in, retold, stored_games
 from simcli.players.names import is_name
@@ -107,7 +107,7 @@ def _shown_game(store: Store, game: GameRecord | None) -> ShownGame | None:
         if sides and sides[0][0] and log.shots:
             sides.insert(seat := (opener(game.labels, game.unit) + game.duel) % 2, own)
             referee = Referee(rules, *(target for target, _ in sides), firing=firing)
-            moves = retell(referee, [[shot.cell for shot in side.shots] for _, side in sides])
+            moves = replay_duel(referee, [[shot.cell for shot in side.shots] for _, side in sides])
             turns = itertools.groupby((m for m in moves if m.seat == seat), lambda m: m.turn)
             salvos = [tuple(move.shot for move in turn) for _, turn in turns]
     return ShownGame(_row(store, game), layout, log, salvos)

@@ -148,7 +148,7 @@ def check_writable(path: Path, overwrite: bool) -> None:
         raise InputError(f"cannot write to {path}: {reason(error)}") from None
 
 
-def log_text(match: Match) -> str:
+def saved_log(match: Match) -> str:
     """Returns the match as a log for `solve`, with all but the person's shots as comments."""
     request, name = match.request, match.request.strategy.name
     lines = [
@@ -181,7 +181,7 @@ class LogFile:
 
     def update(self) -> None:
         """Writes the log. A failure is kept in `problem`, so a full disk does not end the game."""
-        data = log_text(self._match).encode()
+        data = saved_log(self._match).encode()
         try:
             # Written over what is there and never truncated first, so a failure keeps the old.
             with os.fdopen(os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
@@ -281,6 +281,6 @@ class PlaySession:
         for match, file in self.matches:
             yield f"Seed {match.request.seed}: {match.outcome}"
             if file:
-                yield log_text(match) if file.problem else f"The log is in {file.path}"
+                yield saved_log(match) if file.problem else f"The log is in {file.path}"
         if self.request.save and not self.matches:
             yield "No game was begun, so there is no log."

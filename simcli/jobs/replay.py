@@ -20,7 +20,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.odds import Choice, Odds, costliest, quick_odds
 from simcli.game.placer import find_placer
-from simcli.game.referee import DuelShot, Referee, retell
+from simcli.game.referee import DuelShot, Referee, replay_duel
 from simcli.game.rules import Firing, is_salvo
 from simcli.jobs.games import GameRecord, play_again, retold, stored_games
 from simcli.players.faults import BotFault
@@ -98,7 +98,7 @@ class Replay:
         if not all(layouts := [game.layout for game in self.games]):
             return []
         referee = Referee(self.games[0].log.rules, *layouts, firing=self.firing)
-        return list(retell(referee, [[shot.cell for shot in g.log.shots] for g in self.games]))
+        return list(replay_duel(referee, [[shot.cell for shot in g.log.shots] for g in self.games]))
 
     @property
     def winner(self) -> ReplayedGame | None:

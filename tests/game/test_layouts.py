@@ -37,6 +37,16 @@ def test_a_file_as_people_type_it_reads_as_a_clean_one(typed):
     assert read(typed) == read(APART)
 
 
+@pytest.mark.parametrize("heading", ["ship,cell", "Name,Square"])
+def test_a_table_may_name_the_ship_on_each_cell(heading):
+    names = "Carrier", "Battleship", "Cruiser", "Submarine", "Destroyer"
+    ships = zip(names, parse_layout(TOUCHING), strict=True)
+    rows = [f"{name},{cell}" for name, ship in ships for cell in ship.cells]
+    assert read("\n".join([heading, *rows])) == read(TOUCHING)
+    with pytest.raises(InputError, match="from line 2: it marks 16 cells"):
+        read("\n".join([heading, *rows[1:]]))
+
+
 def test_a_one_cell_ship_may_be_written_once():
     rules = Rules(Board(5, 5), (2, 1, 1))
     assert read("C3 A1-A2 E5", rules) == read("C3-C3 A1-A2 E5-E5", rules)

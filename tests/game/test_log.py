@@ -150,7 +150,7 @@ def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
         for s in shots
     ]
     fitting = [told for told in itertools.product(*choices) if all_layouts(rules, told)]
-    settled = SinkingResolver(rules).settle(bare(shots))
+    settled = SinkingResolver(rules).resolve(bare(shots))
     assert settled == fitting[0] if len(fitting) == 1 else "which ship" in settled.reason
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from simcli.game.notation import Placement, parse_cell
-from simcli.game.referee import IllegalShot, Referee, retell
+from simcli.game.referee import IllegalShot, Referee, replay_duel
 from simcli.game.rules import Board, Rules
 
 LAYOUT = tuple(
@@ -51,6 +51,8 @@ def test_a_shot_at_row_0_is_told_where_rows_begin():
 )
 def test_the_firing_rule_decides_whose_shot_it_is(firing, seats, turns):
     players = scripted("A1 B1 D4 C1 A2 A3"), scripted("D4 A1 B1 C1 A2 A3")
-    duel = list(retell(Referee(Rules(Board(4, 4), (3, 2)), LAYOUT, LAYOUT, firing=firing), players))
+    duel = list(
+        replay_duel(Referee(Rules(Board(4, 4), (3, 2)), LAYOUT, LAYOUT, firing=firing), players)
+    )
     assert "".join(str(shot.seat) for shot in duel) == seats
     assert duel[-1].turn == turns

@@ -13,7 +13,7 @@ from simcli.game.notation import parse_cell, parse_layout, parse_shot
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
 from simcli.jobs.match import Match, Placing, PlayRequest, known_water, ship_names, sunk_cells
-from simcli.jobs.play import PlaySession, log_text, review
+from simcli.jobs.play import PlaySession, review, saved_log
 from simcli.views.screens.seas import arrange
 from simcli.views.screens.wording import turn_summary
 from tests import reference
@@ -119,7 +119,7 @@ def test_a_log_that_cannot_be_saved_is_printed():
     shutil.rmtree("logs")
     match = begin(session)
     assert "cannot write to logs/game.txt" in session.problem
-    assert log_text(match) in session.summary()
+    assert saved_log(match) in session.summary()
 
 
 def test_a_built_in_hides_by_its_own_placer():
