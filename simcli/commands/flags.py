@@ -1,7 +1,8 @@
 """The options that several commands share.
 
-Each arrives as it was typed, or as None if it was left out. simcli.settings checks the values and
-holds the defaults, for options and config files alike. Tests check the defaults named here.
+Each arrives as it was typed, or as None, False or () if it was left out. simcli.settings checks the
+values and holds the defaults, for options and config files alike. Tests check the defaults named
+here.
 """
 
 import functools

@@ -134,7 +134,7 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
         self._seeded: np.random.Generator | None = None  # the `np_random` that a seed last made
 
     def _bind(self, episodes: _Episodes) -> None:
-        # A step is so quick that looking these up would be much of it.
+        # These are cached because attribute look-ups would be much of a step's time.
         self._episodes, self._step = episodes, episodes.engine.step_first
         self._observation, self._mask = episodes.observations[0].copy, episodes.unshot[0].copy
 

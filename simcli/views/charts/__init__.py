@@ -43,7 +43,7 @@ def _picture(canvas: Canvas, suffix: str) -> bytes:
 
 
 def check_replaceable(paths: Iterable[Path], page: Path | None = None) -> None:
-    """Raises InputError at a file that battlesim did not write. `page` is that of their report."""
+    """Raises InputError if battlesim did not write a file. `page` is the report's main page."""
     for path in paths:
         try:
             if path.is_file() and not is_ours(path, page):

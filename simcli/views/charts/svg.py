@@ -331,7 +331,7 @@ def panels(
     below: float = X_AXIS_HEIGHT,
     gap: float = GAP,
 ) -> Iterator[tuple[Box, bool]]:
-    """Yields a box under each title, and whether it starts a row. `left` to `gap` are margins."""
+    """Yields a box under each title, and whether it starts a row. The last four are margins."""
     across = max(1, across // 2) if canvas.narrow else across
     above = text_height(*titles, size=TITLE_SIZE)
     for start in range(0, len(titles), across):

@@ -165,7 +165,7 @@ def document(title: str, body: Iterable[str]) -> str:
 
 # A stepper shows a game or a duel shot by shot, driven by stepper.js.
 _CELL = 20
-_LEAST_SCALE = 1.3  # in pixels a point: the shots' numbers are then over 12 px
+_LEAST_SCALE = 1.3  # pixels per point, so that the shots' numbers are over 12 px
 _WATER, _SHIP, _MISS, _HIT = "#eef5fb", "#aab2ba", "#b9d7ee", "#b8400a"
 _KEY = "Shots are numbered: misses are blue and hits red. A ship is grey, and outlined once sunk."
 

@@ -293,7 +293,7 @@ _STATES: dict[ShipState, tuple[str, str, str]] = {
 
 
 class ListLayout(NamedTuple):
-    """Where each ship stands in the list."""
+    """The position of each ship's entry in a FleetList."""
 
     regions: list[Region]
     name_width: int = 0  # 0 where there is no room for names

@@ -136,7 +136,7 @@ def _heading(hiding: HideResult) -> Iterator[str]:
 
 
 def _on_terminal() -> bool:
-    """Asks the stream, as the console takes a pipe for a terminal when colour is forced."""
+    """Returns whether output is a terminal. Rich says so of a pipe too, if colour is forced."""
     return sys.stdout.isatty()
 
 
@@ -171,7 +171,7 @@ def bench_table(results: "list[Measurement]") -> Table:
         verdict = (
             f"{'>=' if result.at_least else '<='} {bound:,} {'met' if result.met else 'MISSED'}"
         )
-        # A narrow miss gets the digits that show it.
+        # A value that would round to the target that it missed gets more digits.
         narrow = result.met is False and figure(result.value) == figure(bound)
         value = figure(result.value, more_digits=2 * narrow)
         rows.append([result.name, value, result.unit, verdict if bound else "", result.note])

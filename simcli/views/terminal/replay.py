@@ -70,7 +70,7 @@ def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
     """Lays two seas side by side, or one above the other in a terminal that is too narrow."""
     if len(seas) == 1:
         return seas[0]
-    stars = 5 if is_salvo(replay.firing) else 1  # they have room, so that no sea jumps
+    stars = 5 if is_salvo(replay.firing) else 1  # reserved, so that the boards stay in place
     width = 3 * replay.games[0].log.rules.board.width + 2 + stars
     names = (f"{game.name}'s shots" for game in replay.games)
     titles = (Text(f"{text}{' ' * (width - cell_len(text))}\n", "bold") for text in names)

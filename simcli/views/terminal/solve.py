@@ -116,7 +116,7 @@ def _answered(turn: Turn, reply: str) -> list[Turn]:
         if turns[-1].request.log.finished:
             break
     log, names = turns[-1].request.log, names_for(turn.request.log.rules, reply)
-    # The board on the screen has other letters, and a name may mean another length.
+    # Echo what may have been misread: several answers, Cyrillic columns or a ship's name.
     if answers[1:] or has_cyrillic(reply) or (names and names.keys() & words_in(reply)):
         print(f"Recorded '{', '.join(map(str, log.shots[len(turn.request.log.shots) :]))}'.")
     return turns[1:]

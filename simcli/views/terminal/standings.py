@@ -192,7 +192,7 @@ MOST_CURVES = 4  # in one table or chart
 
 
 def curve_names(curves: Sequence[Curve]) -> tuple[str, list[str]]:
-    """Returns the words that all the curves share, and those that tell each from the others."""
+    """Returns the part of the label that all the curves share, and the rest of each label."""
     parts = [(c.bot, rule_words(c.touching).lower(), f"{c.placer} layouts") for c in curves]
     differs = [len(set(column)) > 1 for column in zip(*parts, strict=True)]
 
@@ -248,7 +248,7 @@ def show_run(outcome: "Outcome") -> None:
     if print_for_programs(output_format, document, standings_columns(ranked), ranked):
         return
     several, verdicts = len(finished.config.strategy) > 1, None
-    if several and not finished.interrupted:  # as `compare` tests no unfinished run
+    if several and not finished.interrupted:  # an unfinished run is not tested
         from simcli.jobs.compare.runs import find_verdicts
         from simcli.store.store import Store
 
