@@ -147,7 +147,7 @@ def test_it_is_reported_with_a_duel(released, case):
     ("case", "flags"),
     [
         ("format-1/finished", "-s expert"),
-        ("format-1/bots", "-s steady"),
+        ("format-1/bots", "-s hard"),
         ("format-1/killed", "-s hard"),
         ("format-3/layouts", "-s hunt --game worst"),
         ("format-3/contest", "-s shaky --vs hard --series 5 --duel 2"),

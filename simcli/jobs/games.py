@@ -17,9 +17,10 @@ from simcli.game.log import Log
 from simcli.game.notation import Layout, parse_cell
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import Rules
-from simcli.jobs.run.work import continued, play_units, works_of
+from simcli.jobs.run.work import play_units, works_of
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import BaseConfig, Labels
+from simcli.store.changes import listed
 from simcli.store.store import Store
 from simcli.workers.records import Batch, Note
 
@@ -101,41 +102,46 @@ def stored_games(
             yield from (GameRecord(labels, unit, duel) for duel in range(store.plan.duels))
 
 
-def _played(
-    store: Store, config: BaseConfig, games: Sequence[GameRecord], thread: Background
+def lanes_to_play(store: Store, games: Iterable[GameRecord]) -> dict[int, list[GameRecord]]:
+    """Groups these games by lane. Raises InputError if a bot would have to play one of them.
+
+    A folder may come from anyone, so reading it must never run the code that its run.json names.
+    """
+    config, lanes = store.config, defaultdict(list)
+    for game in games:
+        lanes[config.seats[game.labels].lane].append(game)
+    if bots := dict.fromkeys(s.name for lane in lanes for s in config.lanes[lane] if s.source):
+        raise InputError(
+            f"the moves of {listed(bots)} were not kept, and opening a folder starts no bot; to "
+            f"keep them, play the {store.kind} again without --no-games-csv"
+        )
+    return lanes
+
+
+def _play_lane(
+    config: BaseConfig, games: Sequence[GameRecord], thread: Background
 ) -> Iterator[GameRecord]:
-    """`config` has one lane, and the games are of that."""
     duels = [game.duel for game in games]
     [work] = works_of(config, range(min(duels), max(duels) + 1))
-    waiting: defaultdict[int, list[GameRecord]] = defaultdict(list)
+    by_unit: defaultdict[int, list[GameRecord]] = defaultdict(list)
     for game in games:
-        waiting[game.unit].append(game)
-    units = sorted(waiting)
-    if work.block:
-        earlier = range(work.block(units[0]).start, units[-1])
-        faulted = (it.unit for it in stored_games(store, list(config.seats), earlier) if it.fault)
-        [work] = continued([work], {}, [(0, unit) for unit in faulted])
-    chunks = play_units(work, units, max(1, _CHUNK_GAMES // config.unit_size))
+        by_unit[game.unit].append(game)
+    chunks = play_units(work, sorted(by_unit), max(1, _CHUNK_GAMES // config.unit_size))
     while records := thread.call(lambda: next(chunks, None)):
         notes = _Notes((0, note) for note in records.notes)
-        for game in (game for unit in records.units for game in waiting[unit]):
+        for game in (game for unit in records.units for game in by_unit[unit]):
             side = config.seats[game.labels].side
             yield GameRecord(*game[:5], *notes.of(0, game.unit, game.duel, side))
 
 
 def play_again(store: Store, games: Iterable[GameRecord]) -> Iterator[GameRecord]:
-    """Gives these games with the moves and the faults that they have now. Bots are run for it."""
-    config, lanes = store.config, defaultdict(list)
-    for game in games:
-        lanes[config.seats[game.labels].lane].append(game)
-    # One thread plays them all, so that a built-in keeps its memo to the end, and no longer.
+    """Plays these games of built-ins again, and yields them with their moves."""
+    plain: dict[str, Any] = {"adjust_luck": False} if store.config.has_luck else {}
+    recording = dataclasses.replace(store.config, record=True, no_games_csv=False, **plain)
+    # One thread plays them all, so that a built-in keeps its cache to the end, and no longer.
     with contextlib.closing(Background()) as thread:
-        for lane, own in lanes.items():
-            plain: dict[str, Any] = {"adjust_luck": False} if config.has_luck else {}
-            recording = dataclasses.replace(
-                config.only(lane), record=True, no_games_csv=False, **plain
-            )
-            yield from _played(store, recording.ready(store.inputs.directory), own, thread)
+        for lane, own in lanes_to_play(store, games).items():
+            yield from _play_lane(recording.only(lane).ready(store.inputs.directory), own, thread)
 
 
 def retold(rules: Rules, moves: Moves | None) -> tuple[Layout, Log]:

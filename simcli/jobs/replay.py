@@ -56,7 +56,6 @@ class ReplayedGame:
     fault: BotFault | None
     score: GameResult  # as the folder would hold it
     stored: GameResult | None  # None if the folder does not hold this game
-    rerun: bool = False  # whether a bot was run again, for want of its moves
 
     @property
     def as_stored(self) -> bool | None:
@@ -162,19 +161,13 @@ class Replay:
     def warn_of_differences(self) -> None:
         for game in self.games:
             which = f"this {'duel' if self.place else 'game'} of {game.name}"
-            if game.rerun:
-                _log.warning(
-                    "the folder does not hold the moves of %s, so the bot was run again; if it "
-                    "keeps state or draws random numbers of its own, it may play otherwise now",
-                    which,
-                )
             if not game.stored:
                 _log.warning("%s is not stored, so the replay could not be checked", which)
             elif not game.as_stored:
                 _log.warning(
-                    "the replay differs from the stored result: %s %s then, and %s now%s",
+                    "the replay differs from the stored result: %s %s then, and %s now; "
+                    "the strategy or the file has changed since",
                     *(game.name, game.stored, game.score),
-                    "" if game.rerun else "; the strategy or the file has changed since",
                 )
 
 
@@ -212,9 +205,9 @@ class _Finder(abc.ABC):
     keys: ClassVar[tuple[str, ...]]  # the settings that pick a game
     needs_opponent: ClassVar[bool]
 
-    def __init__(self, store: Store, sources: Mapping[str, str], runs_bots: bool) -> None:
+    def __init__(self, store: Store, sources: Mapping[str, str]) -> None:
         """`sources` names each setting that was given, for messages."""
-        self.store, self.sources, self._runs_bots = store, sources, runs_bots
+        self.store, self.sources = store, sources
 
     @abc.abstractmethod
     def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay: ...
@@ -232,26 +225,18 @@ class _Finder(abc.ABC):
         config, faults = self.store.config, (it.fault or it.opponent_fault for it in records)
         forfeit = self.needs_opponent and any(it and it.kind == "forfeit" for it in faults)
         lacking = [it for it in records if not (it.moves or forfeit)]
-        lanes = {it.labels: config.only(config.seats[it.labels].lane) for it in records}
-        if not self._runs_bots and any(
-            s.source for it in lacking for s in lanes[it.labels].strategy
-        ):
-            raise InputError("the folder lacks a bot's moves")
         again = {it[:3]: it for it in play_again(self.store, lacking)}
         for stored in records:
             now, name = again.get(stored[:3], stored), stored.labels[0]
-            if now is not stored and not now.moves:
-                why = now.fault.detail if now.fault else "a bot now faults in every duel before it"
-                raise InputError(f"{name} cannot be replayed: it {why}")
+            rules = config.only(config.seats[stored.labels].lane).first_rules
             with blaming(f"{self.store.folder / MOVES}, {stored.describe(config)}"):
-                layout, log = retold(lanes[stored.labels].first_rules, now.moves)
+                layout, log = retold(rules, now.moves)
             fault = now.fault and BotFault(now.fault.kind, now.fault.detail)
             score = GameResult(self.counted_shots(log, bool(fault)), fault.kind if fault else "ok")
             kind = stored.fault.kind if stored.fault else "ok"
             kept = None if stored.shots is None else GameResult(stored.shots, kind)
-            rerun = now is not stored and bool(spec_named(name, config.strategy).source)
             number = stored.unit * config.unit_size + stored.duel
-            yield ReplayedGame(name, number, layout, log, fault, score, kept, rerun)
+            yield ReplayedGame(name, number, layout, log, fault, score, kept)
 
     def unfinished(self, record: GameRecord) -> InputError:
         where = f"{self.store.folder / MOVES}, {record.describe(self.store.config)}"
@@ -363,8 +348,8 @@ class _ContestFinder(_Finder):
         return {"duel": next(sound, 0)}
 
 
-def _finder(store: Store, sources: Mapping[str, str], runs_bots: bool) -> _Finder:
-    return (_ContestFinder if store.kind == "contest" else _RunFinder)(store, sources, runs_bots)
+def _finder(store: Store, sources: Mapping[str, str]) -> _Finder:
+    return (_ContestFinder if store.kind == "contest" else _RunFinder)(store, sources)
 
 
 def _players(finder: _Finder, asked: Mapping[str, str]) -> list[Spec]:
@@ -384,7 +369,7 @@ def _players(finder: _Finder, asked: Mapping[str, str]) -> list[Spec]:
 def find_replay(store: Store, settings: Sequence[Setting]) -> Replay:
     """Flags and Python arguments both pass through here."""
     asked = parse_settings(settings, REPLAY_PARSERS)
-    finder = _finder(store, {setting.key: setting.source for setting in settings}, runs_bots=True)
+    finder = _finder(store, {setting.key: setting.source for setting in settings})
     for key in asked.keys() - {"strategy", "vs", *finder.keys}:
         own = ", ".join(f"--{key.replace('_', '-')}" for key in finder.keys)
         raise InputError(
@@ -401,10 +386,7 @@ def featured_duel(store: Store, ranked: Sequence[str]) -> Replay | None:
     A report does without it rather than fail. A strategy alone meets itself.
     """
     with contextlib.suppress(InputError, OSError):
-        finder, specs = (
-            _finder(store, {}, runs_bots=False),
-            {s.name: s for s in store.config.strategy},
-        )
+        finder, specs = _finder(store, {}), {spec.name: spec for spec in store.config.strategy}
         has_moves = (store.folder / MOVES).exists() or store.is_lost(MOVES)
         field = [
             specs[name]

@@ -1,7 +1,6 @@
 """`Run.shots`: the shots of a stored run or contest as one table."""
 
 import functools
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeGuard, get_args
 
@@ -12,20 +11,19 @@ from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.notation import Answer, parse_layout
 from simcli.game.sea import Sea, sea_for
-from simcli.jobs.games import GameRecord, play_again, retold, stored_games
+from simcli.jobs.games import GameRecord, lanes_to_play, play_again, retold, stored_games
 from simcli.players.notes import Moves
 from simcli.players.spec import spec_named
 from simcli.settings.config import BaseConfig, Labels
 from simcli.settings.inputs import read_inputs
 from simcli.settings.parsing import MAX_GAMES
-from simcli.store.changes import check_version, file_changes, listed, version_changes
+from simcli.store.changes import check_version, listed, version_changes
 from simcli.store.formats import MOVES
 from simcli.store.store import Store
 
 MOST_GAMES = 1_000_000  # of all seats together; those of `hard` take 1.5 GB
 _SHOT_BYTES = 3  # as the engine retells a shot: its cell, answer and length
 _SMALL = np.int32  # roomy enough for sums and squares
-_log = logging.getLogger(__name__)
 
 
 class _SeatShots:
@@ -85,37 +83,27 @@ def _units(asked: object, played: int) -> Sequence[int]:
     return found
 
 
-def _check_unchanged(store: Store, lanes: Sequence[BaseConfig]) -> None:
-    """Raises if it is known that these lanes would play otherwise now."""
+def _check_unchanged(store: Store, lanes: Iterable[int]) -> None:
+    """Raises if the built-ins or the layouts files of these lanes have changed since."""
     check_version(store.manifest)
     earlier = store.inputs
-    for lane in lanes:
+    for lane in map(store.config.only, lanes):
         inputs = read_inputs(lane.ready(earlier.directory), earlier.directory)
         digests = {name: earlier.digests[name] for name in inputs.digests.keys() & earlier.digests}
-        changes = version_changes(store.manifest, lane) | inputs.differences(digests)
-        opened = file_changes(store.manifest, lane.strategy, inputs)
-        if found := listed([*changes.values(), *opened]):
-            raise InputError(found)
+        if changes := version_changes(store.manifest, lane) | inputs.differences(digests):
+            raise InputError(listed(changes.values()))
 
 
-def _add_lacking(
+def _add_played_again(
     store: Store, seats: Mapping[Labels, _SeatShots], games: Sequence[GameRecord]
 ) -> None:
-    config = store.config
-    lanes = list(map(config.only, dict.fromkeys(config.seats[game.labels].lane for game in games)))
-    _check_unchanged(store, lanes)
-    if bots := dict.fromkeys(s.name for lane in lanes for s in lane.strategy if s.source):
-        _log.warning(
-            "the folder lacks the moves of %s, whose code is run again but for faulted games",
-            ", ".join(bots),
-        )
-    for game in play_again(store, games):
-        if fault := game.fault or game.opponent_fault:
-            raise InputError(f"{game.describe(config)} has a fault now: {fault.detail}")
-        if game.moves and game.shots not in (None, shots := seats[game.labels].add(game.moves)):
-            raise InputError(
-                f"{game.describe(config)} took {game.shots} shots then, and {shots} now"
-            )
+    lanes = lanes_to_play(store, games)
+    with blaming("the folder lacks these moves, and they cannot be played again"):
+        _check_unchanged(store, lanes)
+        for game in play_again(store, games):
+            if game.moves and game.shots not in (None, now := seats[game.labels].add(game.moves)):
+                which = game.describe(store.config)
+                raise InputError(f"{which} took {game.shots} shots then, and {now} now")
 
 
 def _categories(codes: Any, labels: Sequence[str]) -> "pd.Categorical[str]":
@@ -169,7 +157,7 @@ def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> p
     seats, lacking = {labels: _SeatShots(sea_for(own)) for labels, own in rules.items()}, []
     for game in stored_games(store, list(seats), units):
         if game.moves:
-            try:
+            try:  # `blaming` would cost too much for each game
                 shots = seats[game.labels].add(game.moves)
                 if game.is_sound and game.shots not in (None, shots):
                     raise InputError(f"it has {shots} shots, but the stored result is {game.shots}")
@@ -177,10 +165,9 @@ def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> p
                 raise InputError(
                     f"{store.folder / MOVES}, {game.describe(config)}: {error}"
                 ) from None
-        elif game.is_sound:  # a fault may not come again
+        elif game.is_sound:  # a faulted game has no shots to find
             lacking.append(game)
     if lacking:
-        with blaming("the folder lacks these moves, and they cannot be played again"):
-            _add_lacking(store, seats, lacking)
+        _add_played_again(store, seats, lacking)
     store.warn_of_doubts()
     return _table(store, seats)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from tests.support import assert_refused, battlesim, edit_rows
+from tests.support import assert_refused, battlesim, edit_manifest, edit_rows
 
 
 @pytest.fixture(autouse=True)
@@ -160,14 +160,25 @@ def test_a_fault_loses_the_duel(stateful):
     assert (duel["winner"], duel["games"][0]["fault"], len(duel["shots"])) == ("hard", "crash", 8)
 
 
-@pytest.mark.slow
-def test_a_bot_that_is_run_again_is_said_to_be(stateful, caplog):
-    Path("bots/moves.csv").unlink()
-    Path("bots/journal.bin").unlink()
-    assert "differs from the stored" in battlesim("replay", "bots", "-s", "bot", "--game", 2).out
-    assert "the bot was run again" in caplog.text
-    assert "bot faulted (crash) then, and took 82 shots now" in caplog.text
-    assert "has changed" not in caplog.text
+@pytest.mark.parametrize("kind", ["run", "contest"])
+@pytest.mark.parametrize("bot", ["cmd:touch {}", "py:planted.py"])
+def test_opening_a_folder_starts_no_bot_that_it_names(kind, bot, tmp_path):
+    started = tmp_path / "started"
+    Path("planted.py").write_text(f"open({str(started)!r}, 'w')")
+    size = {"run": {"games": 4}, "contest": {"series": 2, "duels": 2}}[kind]
+    getattr(simcli, kind)(strategy=["bot=hunt", "hard", "easy"], out="theirs", **size)
+    edit_manifest("theirs", strategy=[f"bot={bot.format(started)}", "hard", "easy"])
+
+    for pair in (["bot", "hard"], ["hard", "bot"]):
+        result = battlesim("replay", "theirs", "-s", pair[0], "--vs", pair[1])
+        assert_refused(result, "the moves of bot were not kept", "without --no-games-csv")
+    with pytest.raises(simcli.InputError, match="the moves of bot were not kept"):
+        simcli.load("theirs").shots()
+    assert battlesim("replay", "theirs", "-s", "hard", "--vs", "easy").code == 0
+    assert battlesim("compare", "theirs").code == 0
+    assert battlesim("compare", "theirs", "theirs", "--identical").code == 0
+    assert 'type="range"' in simcli.report("theirs", "page.html").read_text()
+    assert not started.exists()
 
 
 @pytest.mark.parametrize(

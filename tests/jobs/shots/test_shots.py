@@ -242,22 +242,21 @@ def test_a_bot_has_its_shots_up_to_a_fault_and_none_of_a_forfeit():
 
 @pytest.mark.parametrize("folder", ["finished", "no-games-csv", "bots", "interrupted", "killed"])
 @pytest.mark.slow
-def test_a_released_folder_gives_its_shots(folder, caplog):
+def test_a_released_folder_gives_its_shots(folder):
     shutil.copytree(ROOT / "tests/cases/format-1", ".", dirs_exist_ok=True)
     run = simcli.load(folder)
-    names = [name for name in run.names if name != "montecarlo"]  # which plays otherwise now
+    # The first plays otherwise now, and that release kept no bot's moves.
+    names = [name for name in run.names if name not in ("montecarlo", "steady", "shaky")]
     own = "firing == firing.iloc[0] and strategy in @names"
     if folder == "no-games-csv":
         sound = run.histogram.query(own).eval("shots * games")
     else:
         sound = run.games.query(f"{own} and fault == 'ok'").shots
     assert len(run.shots(names)) == sound.sum() > 0
-    assert ("is run again" in caplog.text) == ("steady" in run.names)
 
 
-def test_a_changed_bot_is_not_run_again():
+def test_a_bot_whose_moves_were_not_kept_is_not_run_again():
     shutil.copytree(ROOT / "tests/cases/format-1", ".", dirs_exist_ok=True)
-    Path("steady.py").write_text("raise SystemExit")
     assert len(simcli.load("bots").shots("hard"))
-    with pytest.raises(simcli.InputError, match=r"steady\.py has changed"):
+    with pytest.raises(simcli.InputError, match=r"the moves of .*steady.* were not kept"):
         simcli.load("bots").shots()
