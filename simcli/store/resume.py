@@ -75,25 +75,34 @@ def _is_ours(store: Store, path: Path, source: BatchReader | None) -> bool:
     )
 
 
-def _counts(text: str, columns: Iterable[str]) -> list[list[str | None]]:
-    rows = csv.DictReader(text.splitlines())
-    return sorted(([row.get(c) for c in columns if c not in _ESTIMATES] for row in rows), key=str)
+def _has_same_counts(stored: bytes, ours: bytes) -> bool:
+    """Compares a summary with ours, but for the estimates and the columns added since."""
+    theirs, now = (
+        list(csv.DictReader(data.decode(errors="replace").splitlines())) for data in (stored, ours)
+    )
+    columns = stored.decode(errors="replace").partition("\n")[0].split(",")
+
+    def counts(rows: Iterable[Mapping[str, str]]) -> list[str]:
+        return sorted(str([row.get(c) for c in columns if c not in _ESTIMATES]) for row in rows)
+
+    known = ours.decode().partition("\n")[0].split(",")
+    return set(columns) <= set(known) and counts(theirs) == counts(now)
 
 
 def _check_summaries(store: Store, format: FolderFormat, progress: Progress) -> None:
-    """One that has no checksum must at least have the rows and the counts of the games."""
+    """Raises if a summary was edited. One that has no checksum is compared with the games."""
     held = [name for name in format.summary_files() if (store.folder / name).exists()]
-    edited = list(filter(store.is_edited, held))
-    if store.is_summed_up and (unchecked := [name for name in held if not store.checksum(name)]):
-        for name, ours in format.summary_texts(progress.tally):
-            if name in unchecked:
-                text = (store.folder / name).read_text("utf-8", "replace")
-                columns = text.partition("\n")[0].split(",")
-                is_known = set(columns) <= set(format.columns(name))
-                if not is_known or _counts(text, columns) != _counts(ours.decode(), columns):
-                    edited.append(name)
-    if edited:
-        raise _refusal(store.folder / edited[0])
+    for name in filter(store.is_edited, held):
+        raise _refusal(store.folder / name)
+    # With a journal we know every byte. Without, an earlier release may have written the file.
+    is_exact = store.journal and not store.checkpoint
+    unchecked = [name for name in held if not store.checksum(name)]
+    if unchecked and (is_exact or store.is_summed_up):
+        ours = dict(format.summary_texts(progress.tally))
+        for name in unchecked:
+            stored = (store.folder / name).read_bytes()
+            if not (stored == ours[name] if is_exact else _has_same_counts(stored, ours[name])):
+                raise _refusal(store.folder / name)
 
 
 @contextlib.contextmanager
@@ -174,13 +183,13 @@ def recover(store: Store, config: BaseConfig, play_again: PlayAgain) -> Progress
             raise InputError(f"{store.folder} has no checkpoint and no journal")
     except InputError as doubt:
         # Only playing them again can show whether the files that are left are the games' own.
-        units = store.progress.tally.units if store.progress else store.recorded_units
+        units = store.progress.tally.units if store.progress else store.units
         if units:
             _log.warning("%s, so its %s are played again", doubt, config.unit_key)
         with play_again(dataclasses.replace(config, **{config.unit_key: units})) as batches:  # type: ignore[arg-type]
             played = (format.completed(batch) for batch in batches if batch.units)
             return _rebuild(store, format, None, played)
-    return _rebuild(store, format, source, source.batches())
+    return _rebuild(store, format, source, source.batches(range(source.most_units)))
 
 
 class Resumed(NamedTuple):
@@ -291,7 +300,7 @@ def resume(
                 {s.name: stored_opened(manifest, s) for s in config.strategy if s.source}
             )
             samples = _samples(store)
-            _check_units(config, store.recorded_units)
+            _check_units(config, store.units)
             stored = dataclasses.replace(stored, strategy=config.strategy)
             progress = recover(store, stored, play_again(inputs))
         except OSError as error:

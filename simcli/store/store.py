@@ -3,11 +3,12 @@
 import contextlib
 import functools
 import io
+import itertools
 import logging
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -152,14 +153,38 @@ class Store:
             return self.checkpoint.progress
         return self.format.write(self.journal, self.journal.batches()) if self.journal else None
 
+    def _whole_lines(self, name: str, most: int | None = None) -> Iterator[int]:
+        """Yields the size of each of a file's first lines, but not of one that is cut off."""
+        with contextlib.suppress(FileNotFoundError), (self.folder / name).open("rb") as file:
+            yield from (len(line) for line in itertools.islice(file, most) if line[-1:] == b"\n")
+
     @property
+    def _rows_per_unit(self) -> int:
+        return len(self.config.lanes) * self.plan.duels * len(self.plan.firing)
+
+    @functools.cached_property
     def units(self) -> int:
-        """The games of each entry, or the series of each pairing, that can be read."""
+        """The games of each entry, or the series of each pairing, that the folder holds."""
         if self.is_summed_up:
             return self.recorded_units
-        if not self.progress:
-            raise InputError(unfinished(self.folder))
-        return self.progress.tally.units
+        if self.progress:
+            return self.progress.tally.units
+        rows = sum(1 for _ in self._whole_lines(self.format_type.main)) - 1
+        return max(self.recorded_units, rows // self._rows_per_unit)
+
+    def _size(self, name: str) -> int:
+        """Returns how many bytes of a file to read. A killed run's may end within a unit."""
+        if self.is_summed_up:
+            is_absent = name == FAULTS and not self._is_available(name)
+            return 0 if is_absent else sys.maxsize
+        if written := self.checksum(name):
+            return written.size
+        rows = 1 + self.units * self._rows_per_unit if name == self.format_type.main else None
+        return sum(self._whole_lines(name, rows))
+
+    def _is_available(self, name: str) -> bool:
+        """Whether a file exists, or can be written again from the journal."""
+        return (self.folder / name).exists() or bool(self.journal and self.is_lost(name))
 
     def checksum(self, name: str) -> Checksum | None:
         """That of a file as it was written, if it is known."""
@@ -231,9 +256,8 @@ class Store:
     def _import(self, seats: Mapping[Labels, LaneSeat]) -> "Importer":
         from simcli.store.importer import IMPORTERS  # pandas is slow to load
 
-        def pieces(name: str) -> Iterator["pd.DataFrame"]:
-            is_held = (self.folder / name).exists() or (self.journal and self.is_lost(name))
-            return self.pieces(name) if name in self.growing and is_held else iter(())
+        def pieces(name: str) -> Iterable["pd.DataFrame"]:
+            return self._pieces(name) if name in self.growing and self._is_available(name) else ()
 
         main = self.format_type.main
         return IMPORTERS[main](self.folder / main, pieces, self.plan, seats)
@@ -243,15 +267,14 @@ class Store:
 
         A killed run's are those up to its checkpoint. A deleted file is written again in passing.
         """
+        if not (self.is_summed_up or (self.progress and name in self.growing)):
+            raise InputError(unfinished(self.folder))
+        return self._pieces(name)
+
+    def _pieces(self, name: str) -> Iterator["pd.DataFrame"]:
         from simcli.store import csvfile
 
-        path, schema, size = self.folder / name, self.format_type.schemas[name], sys.maxsize
-        if not self.is_summed_up:
-            if name not in self.growing or not (written := self.checksum(name)):
-                raise InputError(unfinished(self.folder))
-            size = written.size
-        elif name == FAULTS and not (path.exists() or (self.journal and self.is_lost(name))):
-            size = 0
+        path, schema, size = self.folder / name, self.format_type.schemas[name], self._size(name)
         self._files_read.add(name)
         with contextlib.ExitStack() as stack:
             if not size:

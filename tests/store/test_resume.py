@@ -195,6 +195,63 @@ def test_an_altered_file_is_refused(inline, name, old, new, lost):
     assert_refused_untouched([], name, "not as the run wrote it")
 
 
+@pytest.mark.parametrize("lost", [["checkpoint.npz"], ["checkpoint.npz", "summary.csv"]], ids=len)
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda lines: [lines[0], *lines[:0:-1]],
+        lambda lines: [line.rpartition(",")[0] for line in lines],
+        lambda lines: [
+            re.sub(r"(,0\.\d{4},)0\.\d{4},", r"\g<1>0.1234,", it, count=1) for it in lines
+        ],
+    ],
+    ids=["sorted", "fewer columns", "another interval"],
+)
+def test_the_journal_alone_shows_any_edit_to_a_summary(inline, lost, edit):
+    simcli.run(**SEA, games=12, out="run")
+    edit_manifest("run", complete="summary.csv" not in lost)
+    for name in lost:
+        Path("run", name).unlink()
+    lines = (path := Path("run/matches.csv")).read_text().splitlines()
+    path.write_text("\n".join([*edit(lines), ""]))
+    assert_refused_untouched(["--games=14"], "matches.csv is not as the run wrote it")
+
+
+def kill(folder, key, main):
+    """Leaves only the growing files of a run that was killed in its last unit."""
+    edit_manifest(folder, complete=False, **{f"{key}_played": 0})
+    for path in Path(folder).glob("*.*"):
+        if path.name not in ("run.json", main, "faults.csv", "moves.csv"):
+            path.unlink()
+    os.truncate(path := Path(folder, main), path.stat().st_size - 5)
+
+
+def test_a_killed_run_with_only_its_csv_files_keeps_its_whole_games(unbroken, monkeypatch, caplog):
+    simcli.run(**SEA, games=12, out="run")
+    kill("run", "games", "games.csv")
+    assert_refused_untouched(["--games=10"], "it has 11 games")
+    firsts, play = [], Games.__call__
+    monkeypatch.setattr(
+        Games, "__call__", lambda it, games: firsts.append(games[0]) or play(it, games)
+    )
+    monkeypatch.setattr("simcli.store.resume._samples", lambda store: {})
+    simcli.run(out="run", resume=True, games=40)
+    assert (min(firsts), csv_bytes("run"), "played again" in caplog.text) == (11, unbroken, False)
+
+
+def test_a_killed_contest_with_only_its_csv_files_is_checked_by_playing_it_again(caplog):
+    cup = {**SEA, "strategy": ["hunt", "hard"], "duels": 3, "series": 4}
+    whole = csv_bytes(simcli.contest(**cup, out="run"))
+    kill("run", "series", "duels.csv")
+    written = (path := Path("run/duels.csv")).read_text()
+    path.write_text(written.replace("\n2,0,", "\n02,0,"))
+    with pytest.raises(simcli.InputError, match=r"duels\.csv is not as the run wrote it"):
+        simcli.contest(out="run", resume=True)
+    path.write_text(written)
+    assert csv_bytes(simcli.contest(out="run", resume=True)) == whole
+    assert "its series are played again" in caplog.text
+
+
 @pytest.mark.parametrize("name", ["games.csv", "moves.csv", "summary.csv"])
 def test_a_note_below_a_table_is_not_dropped(inline, name):
     simcli.run(**SEA, games=12, out="run")
