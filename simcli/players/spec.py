@@ -139,13 +139,15 @@ def _from_text(text: str, base: Path, verbatim: bool) -> list[Spec]:
         check_name(name)
     if kind in BUILT_INS:
         if verbatim:
-            return [_built_in_spec(name, BUILT_INS[kind], details, text, base)]
+            return [_built_in_spec(name, BUILT_INS[kind], details, text, Path())]
         return _built_in_specs(name, typed_kind, details, text, base)
     if kind == "cmd":
-        return _bot_specs(name, sources.parse_programs(details, base))
+        return _bot_specs(name, sources.parse_programs(details, base, verbatim))
     installed = {} if kind == "py" else sources.installed_bots()
     if kind == "py" or kind in installed:
-        found = sources.parse_python(f"{installed[kind]}:{details}" if installed else details, base)
+        found = sources.parse_python(
+            f"{installed[kind]}:{details}" if installed else details, base, verbatim
+        )
         bots = _bot_specs(name or (name_from(kind) if installed else ""), found)
         return [spec for bot in bots for spec in _settings_of(bot, bool(name), verbatim)]
     if "," in head:

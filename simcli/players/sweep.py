@@ -25,7 +25,7 @@ _WORDS = re.compile(r"[\w.-]+(\|[\w.-]+)+")
 
 
 class Verbatim(str):
-    """A spec as a run stored it, which is one strategy whatever it holds."""
+    """A spec as a run stored it. It is never swept, and its paths stay as they are written."""
 
 
 def _listed(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """run.json: what was played, by which version and on what machine."""
 
-import contextlib
 import json
 import math
 import os
@@ -117,10 +116,11 @@ def stored_settings(folder: Path, manifest: Mapping[str, Any], directory: Path) 
         config["strategy"] = [Verbatim(spec) if isinstance(spec, str) else spec for spec in specs]
     stored = ((key, value) for key, value in config.items() if key in parsers)
     settings = (
-        Setting(key, value, f"{source}: {key}") for key, value in stored if key not in FREE_KEYS
+        Setting(key, value, f"{source}: {key}", directory if key == "strategy" else Path())
+        for key, value in stored
+        if key not in FREE_KEYS
     )
-    with contextlib.chdir(directory):
-        return with_stored_letters(parse_settings(settings, parsers), manifest.get("letters"))
+    return with_stored_letters(parse_settings(settings, parsers), manifest.get("letters"))
 
 
 def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:

@@ -102,7 +102,7 @@ def test_a_bad_sweep_is_refused(typed, cause):
 
 def test_a_stored_spec_is_never_swept(stored):
     edit_manifest(run := stored("run"), strategy=["old=py:gone.py:weights=1|2"])
-    [spec] = stored_settings(run, read_manifest(run))["strategy"]
+    [spec] = stored_settings(run, read_manifest(run), Path.cwd())["strategy"]
     assert (spec.name, spec.source.options) == ("old", (("weights", "1|2"),))
 
 

@@ -126,11 +126,11 @@ def _files(pattern: str, base: Path) -> list[str]:
 
 
 def _from_file(
-    file: str, class_name: str | None, options: tuple[tuple[str, str], ...]
+    file: str, class_name: str | None, options: tuple[tuple[str, str], ...], base: Path = Path()
 ) -> PythonSource:
     with contextlib.suppress(OSError):  # that is told when the bot starts
-        if Path(file).is_file():
-            return PythonSource(file, class_name, options, code=Path(file).read_bytes())
+        if (base / file).is_file():
+            return PythonSource(file, class_name, options, code=(base / file).read_bytes())
     return PythonSource(file, class_name, options)
 
 
@@ -209,10 +209,12 @@ def from_object(bot: object, options: tuple[tuple[str, str], ...] = ()) -> Pytho
     return PythonSource(OBJECT, cls.__name__, options, tuple(sys.path), pickled, module)
 
 
-def parse_python(details: str, base: Path) -> list[PythonSource]:
+def parse_python(details: str, base: Path, verbatim: bool = False) -> list[PythonSource]:
     """`FILE[:CLASS][:OPTIONS]` or `MODULE[:CLASS][:OPTIONS]`. A file may be a pattern."""
     if file := _FILE.fullmatch(details.strip()):
         class_name, options = _class_and_options(file[2] or "")
+        if verbatim:
+            return [_from_file(file[1], class_name, options, base)]
         return [_from_file(path, class_name, options) for path in _files(file[1], base)]
     module, _, rest = details.strip().partition(":")
     if module != OBJECT and not _MODULE.fullmatch(module):
@@ -223,7 +225,7 @@ def parse_python(details: str, base: Path) -> list[PythonSource]:
     if module == "__main__" and (bot := getattr(sys.modules[module], class_name or "", None)):
         return [from_object(bot, options)]
     # The stored spec must lead to a module beside the config file, too.
-    if base != Path() and (file_beside := base / f"{module}.py").is_file():
+    if not verbatim and base != Path() and (file_beside := base / f"{module}.py").is_file():
         return [_from_file(str(file_beside), class_name, options)]
     return [PythonSource(module, class_name, options, (str(base.absolute()), *sys.path))]
 
@@ -257,7 +259,7 @@ def _split(command: str, base: Path) -> list[str]:
     return words
 
 
-def parse_programs(details: str, base: Path) -> list[ProgramSource]:
+def parse_programs(details: str, base: Path, verbatim: bool = False) -> list[ProgramSource]:
     """The program may be a pattern, and so may a script."""
     command = details.strip()
     # In `"python" "bot.py"` the outer quotes are no pair: the first closes before a space.
@@ -269,6 +271,7 @@ def parse_programs(details: str, base: Path) -> list[ProgramSource]:
     if re.search(r"[*?[]", word := words[place]) and not os.path.exists(base / word):
         found = (file if place or "/" in file else f"./{file}" for file in _matches(word, base))
         commands = [[*words[:place], file, *words[place + 1 :]] for file in found]
+    base = Path() if verbatim else base
     return [
         ProgramSource(tuple(_beside(base, word, i == 0) for i, word in enumerate(words)))
         for words in commands
