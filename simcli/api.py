@@ -48,7 +48,8 @@ class Run(StoredRun):
         """Returns a row for each shot of the named strategies, or of all of them.
 
         `games`, or a contest's `series`, is a list of their numbers, or a count of the first ones.
-        Games that moves.csv lacks are played again, and InputError is raised if they now differ.
+        A built-in's games that moves.csv lacks are played again, and InputError is raised if they
+        now differ. A bot is never started, so it is also raised if a bot's moves were not kept.
         """
         from simcli.jobs.shots import find_shots
 

@@ -1,6 +1,5 @@
 """Confidence intervals, and tests whose p-values and intervals always agree."""
 
-import functools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,14 +11,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from simcli.base.textio import Row
 
-CONFIDENCE = 0.95
 ALPHA = 0.05
-_UPPER_TAIL = (1 + CONFIDENCE) / 2
+# Loading scipy takes as long as a short run does, so from so many degrees of freedom on, Student's
+# t comes from a formula that is then accurate to about 12 digits.
+_MANY_DEGREES = 100
 
 
 def mean_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
     """Returns Student's t interval for a mean of at least two independent games."""
-    margin = t_quantile(count - 1) * sd / math.sqrt(count)
+    margin = critical_t(count - 1) * sd / math.sqrt(count)
     return mean - margin, mean + margin
 
 
@@ -33,34 +33,39 @@ def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float,
     blocks = lost_both + split + won_both + 2
     won, lost = (won_both + 1) / blocks, (lost_both + 1) / blocks
     lead = won - lost
-    margin = NormalDist().inv_cdf(_UPPER_TAIL) * math.sqrt((won + lost - lead**2) / blocks)
+    margin = NormalDist().inv_cdf(1 - ALPHA / 2) * math.sqrt((won + lost - lead**2) / blocks)
     return max(0.0, (1 + lead - margin) / 2), min(1.0, (1 + lead + margin) / 2)
 
 
-@functools.lru_cache(maxsize=256)
-def t_quantile(freedom: float) -> float:
-    """Returns the quantile of Student's t that a 95% interval reaches to.
+def _hill_factor(y: float, freedom: float) -> float:
+    """Returns the factor that makes sqrt(y) normal, for y = (n - 1/2) log(1 + t²/n).
 
-    Every run needs it, and scipy would take six times as long as mpmath to load.
+    This is Hill's transformation of Student's t (CACM algorithm 395).
     """
-    import mpmath
+    b = 48 * (freedom - 0.5) ** 2
+    return 1 + (y + 3 - (((0.4 * y + 3.3) * y + 24) * y + 85.5) / (0.8 * y * y + 100 + b)) / b
 
-    def excess(t: float) -> Any:
-        share = mpmath.betainc(0.5, freedom / 2, 0, t**2 / (freedom + t**2), regularized=True)
-        return share - CONFIDENCE
 
-    # It falls from 12.7 at one degree of freedom towards 1.96.
-    return float(mpmath.findroot(excess, (1.9, 2 + 11 / freedom), solver="anderson"))
+def t_p_value(t: float, freedom: float) -> float:
+    """Returns the two-sided p-value of Student's t."""
+    if freedom < _MANY_DEGREES:
+        from scipy.special import stdtr
+
+        return 2 * float(stdtr(freedom, -abs(t)))
+    y = (freedom - 0.5) * math.log1p(t * t / freedom)
+    return math.erfc(_hill_factor(y, freedom) * math.sqrt(y / 2))
 
 
 def critical_t(freedom: float, alpha: float = ALPHA) -> float:
-    """Returns the two-sided critical value of Student's t at any level.
+    """Returns the value of Student's t whose two-sided p-value is `alpha`."""
+    if freedom < _MANY_DEGREES:
+        from scipy.special import stdtrit
 
-    It loads scipy, and is then fast enough for the thousands of tests in a large contest.
-    """
-    from scipy.special import stdtrit
-
-    return -float(stdtrit(freedom, alpha / 2))
+        return -float(stdtrit(freedom, alpha / 2))
+    z, y = NormalDist().inv_cdf(alpha / 2), 0.0
+    for _ in range(6):  # each step gains at least three digits
+        y = (z / _hill_factor(y, freedom)) ** 2
+    return math.sqrt(freedom * math.expm1(y / (freedom - 0.5)))
 
 
 def wilson_interval(rate: float, trials: float, quantile: float) -> tuple[float, float]:
@@ -251,9 +256,7 @@ class Estimate:
 
     @property
     def p(self) -> float:
-        from scipy.special import stdtr  # slow to load, and a run has no use for it
-
-        return 2 * float(stdtr(self.freedom, -abs(self.value) / self.error))
+        return t_p_value(self.value / self.error, self.freedom)
 
     def interval(self, alpha: float) -> tuple[float, float]:
         margin = critical_t(self.freedom, alpha) * self.error
@@ -271,7 +274,7 @@ class ScoreTest:
 
     @property
     def p(self) -> float:
-        return Estimate(self.lead, self.trials**-0.5, self.freedom).p
+        return t_p_value(self.lead * math.sqrt(self.trials), self.freedom)
 
     def interval(self, alpha: float) -> tuple[float, float]:
         quantile = critical_t(self.freedom, alpha)

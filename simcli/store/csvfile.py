@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 
 from simcli.base import textio, values
 from simcli.base.errors import InputError, RunError, blaming, reason
+from simcli.base.textio import Row
 from simcli.game.placer import FILE_PREFIX
 from simcli.game.rules import FIRING, SUNK, TOUCHING
 from simcli.players.faults import FAULT_KINDS
@@ -322,6 +323,14 @@ def joined(path: Path, pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
         return pd.concat(tables)
     except MemoryError:
         raise RunError(f"{path} is too large for this machine's memory") from None
+
+
+def records(table: pd.DataFrame) -> list[Row]:
+    """An undefined value becomes None."""
+    return [
+        {str(key): None if pd.isna(value) else value for key, value in row.items()}
+        for row in table.to_dict("records")
+    ]
 
 
 def _ends_file(piece: pd.DataFrame, line: object) -> bool:

@@ -199,7 +199,7 @@ class Importer(BatchReader):
             raise InputError(f"line {line}: {place} of {name} {problem}")
 
 
-class _GameImporter(Importer):
+class GameImporter(Importer):
     _format, _config, _has_whole_records = RunFormat, Config, True
     _row = np.dtype(
         [*_PLACE, ("firing", "i1"), ("shots", "u2"), ("fault", "i1")]
@@ -260,7 +260,7 @@ class _GameImporter(Importer):
         return notes
 
 
-class _DuelImporter(Importer):
+class DuelImporter(Importer):
     # duels.csv does not say where each side hid.
     _format, _config, _has_whole_records = ContestFormat, Contest, False
     _row = np.dtype([*_PLACE, *((name, "u2", (2,)) for name in ("shots", "turns", "fault", "won"))])
@@ -296,4 +296,4 @@ class _DuelImporter(Importer):
         return notes
 
 
-IMPORTERS: Mapping[str, type[Importer]] = {GAMES: _GameImporter, DUELS: _DuelImporter}
+IMPORTERS: Mapping[str, type[Importer]] = {GAMES: GameImporter, DUELS: DuelImporter}

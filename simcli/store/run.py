@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from simcli.base.errors import InputError, blaming
-from simcli.base.textio import Row
 from simcli.stats.ratings import Ratings
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
@@ -17,7 +16,7 @@ from simcli.stats.standings import (
     placer_standings,
 )
 from simcli.stats.sweeps import option_columns
-from simcli.store.csvfile import joined
+from simcli.store.csvfile import joined, records
 from simcli.store.formats import (
     CELLS,
     DUELS,
@@ -175,11 +174,3 @@ def read_ratings(run: StoredRun) -> Ratings:
                 tally = store.format.write(reader, reader.batches()).tally
                 return Ratings(dict(store.format.summaries(tally))[PAIRINGS])
     return Ratings(records(table.assign(win_rate=table.wins / table.duels)))
-
-
-def records(table: pd.DataFrame) -> list[Row]:
-    """An undefined value becomes None."""
-    return [
-        {str(key): None if pd.isna(value) else value for key, value in row.items()}
-        for row in table.to_dict("records")
-    ]

@@ -3,17 +3,18 @@ import pytest
 import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 from simcli.stats.inference import (
     BOLD_BETS,
     Betting,
     Moments,
     count_differences,
+    critical_t,
     holm,
     share_differences,
     sized_bets,
-    t_quantile,
+    t_p_value,
     welch,
     win_rate_interval,
 )
@@ -182,5 +183,9 @@ def test_a_clean_sweep_still_has_an_interval_with_width():
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 30, 1999, 10**7, 10**10])
-def test_the_t_quantile_is_scipys(freedom):
-    assert t_quantile(freedom) == pytest.approx(stdtrit(freedom, 0.975), abs=1e-10)
+def test_students_t_is_scipys(freedom):
+    for own in (freedom, freedom + 99):
+        assert critical_t(own) == pytest.approx(stdtrit(own, 0.975), abs=1e-10)
+        assert critical_t(own, 1e-12) == pytest.approx(-stdtrit(own, 5e-13), rel=1e-9)
+        for t in (0, -0.5, 2, 8, 1e6):
+            assert t_p_value(t, own) == pytest.approx(2 * stdtr(own, -abs(t)), rel=1e-9, abs=1e-99)

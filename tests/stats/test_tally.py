@@ -12,7 +12,7 @@ from simcli.game.referee import Referee
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
 from simcli.stats.standings import placer_standings
-from simcli.store.run import records
+from simcli.store.csvfile import records
 from tests.support import player_for
 
 KEYS = ["strategy", "touching", "firing"]

@@ -8,7 +8,7 @@ import pytest
 
 import simcli
 from simcli.jobs.compare.runs import find_verdicts, rank_run
-from simcli.jobs.compare.sources import read_scores
+from simcli.jobs.compare.scores import read_scores
 from simcli.jobs.run import session
 from simcli.store.store import Store
 from tests.support import battlesim, edit_manifest, edit_rows
@@ -90,7 +90,7 @@ def test_the_lead_is_the_difference_of_the_means():
 
 
 def test_a_lone_strategy_is_not_tested(monkeypatch):
-    monkeypatch.setattr("simcli.jobs.compare.runs.game_scores", None)
+    monkeypatch.setattr("simcli.jobs.compare.runs.read_scores", None)
     assert battlesim("run", "-s", "hard", "--games=4", "--touching=apart", "--out=run").code == 0
     (sentence,) = sentences(simcli.report("run", "page.html").read_text())
     assert re.fullmatch(r"Ships apart: hard takes [\d.]+ shots a game\.", sentence)

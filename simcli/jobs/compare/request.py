@@ -14,9 +14,8 @@ from simcli.jobs.compare.contests import (
     rank_contest,
 )
 from simcli.jobs.compare.runs import Ranking, compare_runs, rank_run
-from simcli.jobs.compare.scores import Scores
+from simcli.jobs.compare.scores import read_scores, store_at
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
-from simcli.jobs.compare.sources import read_scores, store_at
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.players.names import name_key
 from simcli.players.spec import Spec, expand
@@ -69,27 +68,22 @@ def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> N
             raise InputError(f"{setting.source} does not apply when {form}")
 
 
-def _opened(path: Path, store: Store | None) -> StoredContest | Scores:
-    return StoredContest(store) if store and store.kind == "contest" else read_scores(path, store)
-
-
 def _compare_stored(
-    paths: Sequence[Path], sides: Sequence[StoredContest | Scores], gate: Gate, pairs: Sequence[str]
+    paths: Sequence[Path], stores: Sequence[Store | None], gate: Gate, pairs: Sequence[str]
 ) -> Comparison | Ranking | ContestRanking:
-    match sides:
-        case [Scores() as run]:
-            return rank_run(run, gate.alpha)
-        case [StoredContest() as contest]:
-            return rank_contest(contest, gate.alpha)
-        case [Scores() as base, Scores() as new]:
-            return compare_runs(base, new, gate, pairs)
-        case [StoredContest() as before, StoredContest() as after]:
-            return compare_contests(before, after, gate, pairs)
-    one, other = paths[::-1] if isinstance(sides[0], Scores) else paths
-    raise InputError(
-        f"{one} is a contest and {other} is a run: one counts the duels won against "
-        "opponents, and the other the shots at dealt layouts, so they cannot be compared"
-    )
+    """Ranks one run or contest, or compares two of the same kind."""
+    contests = [store for store in stores if store and store.kind == "contest"]
+    if not contests:
+        base, *new = map(read_scores, paths, stores)
+        return compare_runs(base, new[0], gate, pairs) if new else rank_run(base, gate.alpha)
+    if len(contests) < len(stores):
+        one, other = paths if stores[0] in contests else paths[::-1]
+        raise InputError(
+            f"{one} is a contest and {other} is a run: one counts the duels won against "
+            "opponents, and the other the shots at dealt layouts, so they cannot be compared"
+        )
+    old, *now = map(StoredContest, contests)
+    return compare_contests(old, now[0], gate, pairs) if now else rank_contest(old, gate.alpha)
 
 
 def compare(
@@ -108,8 +102,7 @@ def compare(
         if len(paths) == 1:
             _only(settings, ["alpha"], f"ranking one {stores[0].kind if stores[0] else 'run'}")
         _only(settings, [*_GATE, "pair"], "comparing stored runs")
-        sides = list(map(_opened, paths, stores))
-        result = _compare_stored(paths, sides, gate, parsed.get("pair", ()))
+        result = _compare_stored(paths, stores, gate, parsed.get("pair", ()))
         for store in filter(None, stores):
             store.warn_of_doubts()
         return result

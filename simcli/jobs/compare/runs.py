@@ -14,7 +14,7 @@ from simcli.base.textio import Row
 from simcli.engine import MAX_CELLS
 from simcli.game.placer import UNIFORM, find_placer
 from simcli.game.rules import fleet_text
-from simcli.jobs.compare.scores import Score, Scores, game_scores
+from simcli.jobs.compare.scores import Score, Scores, read_scores
 from simcli.jobs.compare.verdict import (
     BY_ADJUSTED_SHOTS,
     Comparison,
@@ -206,12 +206,7 @@ class _Tests:
 
 def find_verdicts(store: Store, of_placers: bool = False) -> Verdicts:
     """Returns those verdicts of `rank_run` that the standings show, without their intervals."""
-    if store.reader.has_results:
-        tests = _Tests(game_scores(store.reader, store.folder / GAMES, store))
-    else:
-        from simcli.jobs.compare.sources import read_scores  # pandas is slow to load
-
-        tests = _Tests(read_scores(store.folder, store))
+    tests = _Tests(read_scores(store.folder, store))
     neighbours = [pair[::-1] for field in tests.fields for pair in itertools.pairwise(field)]
     order = {
         (field[0].placer, field[0].touching): {s.strategy: s is field[0] for s in field}
@@ -227,7 +222,7 @@ def find_verdicts(store: Store, of_placers: bool = False) -> Verdicts:
 
 
 def rank_run(scores: Scores, alpha: float) -> Ranking:
-    from simcli.store.run import StoredRun, records  # pandas, which `run` has no use for
+    from simcli.store import csvfile  # pandas is slow to load, and `run` does without it
 
     warn_of_doubts(scores)
     plan, tests = scores.plan, _Tests(scores)
@@ -237,15 +232,15 @@ def rank_run(scores: Scores, alpha: float) -> Ranking:
         for score in itertools.chain(*tests.fields)
         if score.touching == "allowed" and (score.strategy, score.placer) in kept_apart
     ]
-    folder, gate = scores.path.parent, Gate(alpha, fails=False)
+    gate, path, matches = Gate(alpha, fails=False), scores.path.with_name(MATCHES), []
+    if scores.store and path.exists():
+        matches = csvfile.records(csvfile.joined(path, scores.store.pieces(MATCHES)))
     return Ranking(
         tests.fields,
         judge(tests.contrasts(tests.gaps), gate, tests.family),
         judge(tests.contrasts(apart), gate),
         judge(tests.contrasts(tests.hiding), gate),
-        records(StoredRun(scores.store).matches)
-        if scores.store and (folder / MATCHES).exists()
-        else [],
+        matches,
         plan.fleet if plan and len(plan.firing) > 1 else None,
         [
             f"Welch's test: {tests.obstacle}." if tests.obstacle else "Paired by game.",

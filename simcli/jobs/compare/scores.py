@@ -1,23 +1,36 @@
-"""Each strategy's shots in a run, from a folder or one of its CSV files, checked to be whole."""
+"""Reads each strategy's shots from a run folder, or from a file like games.csv or summary.csv."""
 
-from collections.abc import Iterator
+import csv
+import itertools
+import math
+import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.game.rules import Board, Sunk
+from simcli.base.errors import InputError, blaming
+from simcli.base.textio import Row
+from simcli.engine import MAX_CELLS
+from simcli.game.rules import Board, Sunk, parse_board, parse_fleet
 from simcli.players.notes import LUCK_UNIT, Fault, Luck
-from simcli.settings.config import Labels
-from simcli.stats.inference import Moments
+from simcli.settings.config import Config, Labels
+from simcli.stats.inference import Moments, critical_t
+from simcli.stats.standings import ADJUSTED_COLUMNS
 from simcli.stats.tally import fault_codes, luck_table
 from simcli.store import spill
+from simcli.store.folder import unfinished
+from simcli.store.formats import GAMES, SUMMARY, RunFormat
 from simcli.store.journal import BatchReader
-from simcli.store.manifest import Plan
+from simcli.store.manifest import MANIFEST, Plan
 from simcli.store.store import Store
 from simcli.workers.records import Batch
+
+if TYPE_CHECKING:  # pandas is slow to load, and the verdict at the end of `run` does without it
+    import pandas as pd
 
 _GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1"), ("luck", "i4")])
 
@@ -164,9 +177,118 @@ def _scores_of(reader: BatchReader, may_be_adjusted: bool) -> Iterator[Score]:
         yield totals.score(labels, stored)
 
 
-def game_scores(reader: BatchReader, path: Path, store: Store | None) -> Scores:
+def _game_scores(reader: BatchReader, path: Path, store: Store | None) -> Scores:
     """Raises unless every entry has all its games."""
     plan = store.plan if store else None
     reader.check_whole(store.units if store else None)
     entries = list(_scores_of(reader, not plan or plan.adjust_luck))
     return Scores(path, plan, Setup.of(plan), entries, store)
+
+
+def _summary_scores(rows: Iterable[Row], adjusted: bool) -> list[Score]:
+    """Returns a score for each entry of summary.csv, whose fields may be numbers or texts."""
+    scores: dict[Labels, Score] = {}
+    for row in rows:
+        labels, games = (row["strategy"], row["placer"], row["touching"]), int(row["games"])
+        plain = Moments(games, float(row["mean_shots"]), float(row["sd_shots"]) if games > 1 else 0)
+        score = Score(*labels, plain, int(row["faults"]))
+        if adjusted:
+            mean, low, high = (float(row[column] or 0) for column in ADJUSTED_COLUMNS)
+            # Only the interval tells the deviation. It is taken as wide as its rounding allows.
+            margin = (high - low + 1 / LUCK_UNIT) / 2
+            sd = margin * math.sqrt(games) / critical_t(games - 1) if games > 1 else 0
+            score = replace(score, moments=Moments(games, mean, sd), plain=plain)
+        scores.setdefault(labels, score)
+    return list(scores.values())
+
+
+def _check_summary(table: "pd.DataFrame", plan: Plan | None, adjusted: bool) -> Setup | None:
+    """Raises unless the table can be a whole summary.csv. Returns its setup, if that is known."""
+    from simcli.store.csvfile import check_words, refuse, require
+
+    if "mean_shots" not in table:
+        raise InputError(f"has no column game or mean_shots; give a run's {GAMES} or {SUMMARY}")
+    require(table, [*RunFormat.schemas[SUMMARY].filled, "faults", "mean_shots"])
+    check_words(table)
+    if table.empty:
+        raise InputError("has no results below its header; the file may be cut off")
+    refuse(table, table.games < 1, "{strategy} has no games")
+    require(table[table.games > 1], ["sd_shots"])
+    refuse(table, ~table.mean_shots.between(1, MAX_CELLS), "{mean_shots} cannot be a mean of shots")
+    refuse(table, table.sd_shots < 0, "{sd_shots} cannot be a standard deviation")
+    refuse(table, table.duplicated([*Config.label_columns, "firing"]), "{strategy} is listed twice")
+    if plan:
+        refuse(table, table.games != plan.units, f"{{games}} games are not the run of {MANIFEST}")
+        if len(table) < (planned := plan.entries * table.firing.nunique()):
+            raise InputError(f"is cut off: it has {len(table)} of the {planned} rows in {MANIFEST}")
+    means = table.groupby([*Config.label_columns], observed=True).mean_shots
+    lacking = means.transform("size") < table.firing.nunique()
+    refuse(table, lacking, "{strategy} has only firing {firing}; the file is cut off or edited")
+    differs = table.mean_shots != means.transform("first")
+    refuse(table, differs, "the mean of {strategy} differs between the firing rules")
+    if adjusted:
+        require(table, ["adjusted_shots"])
+        require(table[table.games > 1], ADJUSTED_COLUMNS)
+        mean, low, high = (table[column] for column in ADJUSTED_COLUMNS)
+        wrong = ~mean.between(1, 2 * MAX_CELLS) | (low > mean) | (high < mean)
+        refuse(table, wrong, "the adjusted shots of {strategy} are not possible")
+
+    known, source = Setup.of(plan), MANIFEST if plan else "the lines above"
+    if set(columns := list(Setup._fields)) <= set(table.columns):
+        require(table, columns)
+        for line, board, fleet, sunk in table[columns].drop_duplicates().itertuples():
+            with blaming(f"line {line}"):
+                setup = Setup(parse_board(board), parse_fleet(fleet), sunk)
+                if setup != (known := known or setup):
+                    raise InputError(f"the board, fleet or sunk rule is not that of {source}")
+    return known
+
+
+def _file_scores(path: Path, store: Store | None, is_own: bool = False) -> Scores:
+    """Reads a file of games or a summary. `is_own` is whether it is one of the store's files."""
+    from simcli.store import csvfile, importer
+
+    plan = store.plan if store else None
+    rest = store.pieces(path.name) if store and is_own else csvfile.read_pieces(path)
+    pieces = itertools.chain([first := next(rest)], rest)
+    if "game" in first:
+        reader = importer.GameImporter(path, lambda name: pieces if name == GAMES else (), plan, {})
+        return _game_scores(reader, path, store)
+    table = csvfile.joined(path, pieces)
+    # In a run that was not adjusted, such columns are the user's own.
+    adjusted = set(ADJUSTED_COLUMNS) <= set(table.columns) and (not plan or plan.adjust_luck)
+    with blaming(str(path)):
+        setup = _check_summary(table, plan, adjusted)
+    return Scores(path, plan, setup, _summary_scores(csvfile.records(table), adjusted), store)
+
+
+def _stored_summary(store: Store) -> Scores:
+    """Reads a folder's summary.csv. If its checksum holds, it needs no checks and no pandas."""
+    path, plan = store.folder / SUMMARY, store.plan
+    if not (path.exists() and store.checksum(SUMMARY)) or store.is_edited(SUMMARY):
+        return _file_scores(path, store, is_own=True)
+    rows = csv.DictReader(path.read_text("utf-8").splitlines())
+    return Scores(path, plan, Setup.of(plan), _summary_scores(rows, plan.adjust_luck), store)
+
+
+def store_at(path: Path) -> Store | None:
+    """The run or contest that a folder is, or that a file is in."""
+    folder = path if os.path.isdir(path) else path.parent  # noqa: PTH112 (Path's may raise)
+    store = Store(folder) if os.path.exists(folder / MANIFEST) else None  # noqa: PTH110
+    if store and not store.plan.complete:
+        raise InputError(unfinished(folder))
+    return store
+
+
+def read_scores(path: Path, store: Store | None) -> Scores:
+    """A folder stands for its games, or for its summary if that is all it has."""
+    if store and path in (store.folder / name for name in ("", MANIFEST, GAMES, SUMMARY)):
+        if path.name != SUMMARY and store.reader.has_results:
+            return _game_scores(store.reader, store.folder / GAMES, store)
+        if path.name != GAMES:
+            return _stored_summary(store)
+    if os.path.isdir(path):  # noqa: PTH112
+        if not (files := [path / name for name in (GAMES, SUMMARY) if (path / name).exists()]):
+            raise InputError(f"{path} is not a run folder: it has no {GAMES} or {SUMMARY}")
+        path = files[0]
+    return _file_scores(path, store)

@@ -28,9 +28,10 @@ from simcli.stats.standings import (
 )
 from simcli.stats.sweeps import find_curves, find_sweeps
 from simcli.stats.tally import peeking_notes
+from simcli.store.csvfile import records
 from simcli.store.folder import unfinished
 from simcli.store.formats import HISTOGRAM, SUMMARY
-from simcli.store.run import StoredRun, records
+from simcli.store.run import StoredRun
 from simcli.views.charts import svg
 from simcli.views.charts.svg import Canvas, Pen, Plot, padded, text_width, ticks
 from simcli.views.report.charts import (
