@@ -227,16 +227,16 @@ def kill(folder, key, main):
 
 
 def test_a_killed_run_with_only_its_csv_files_keeps_its_whole_games(unbroken, monkeypatch, caplog):
-    simcli.run(**SEA, games=12, out="run")
+    simcli.run(**SEA, games=11, out="run")
     kill("run", "games", "games.csv")
-    assert_refused_untouched(["--games=10"], "it has 11 games")
+    assert_refused_untouched(["--games=9"], "it has 10 games")
     firsts, play = [], Games.__call__
     monkeypatch.setattr(
         Games, "__call__", lambda it, games: firsts.append(games[0]) or play(it, games)
     )
     monkeypatch.setattr("simcli.store.resume._samples", lambda store: {})
     simcli.run(out="run", resume=True, games=40)
-    assert (min(firsts), csv_bytes("run"), "played again" in caplog.text) == (11, unbroken, False)
+    assert (min(firsts), csv_bytes("run"), "played again" in caplog.text) == (10, unbroken, False)
 
 
 def test_a_killed_contest_with_only_its_csv_files_is_checked_by_playing_it_again(caplog):
