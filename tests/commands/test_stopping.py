@@ -103,7 +103,8 @@ def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
             time.sleep(rng.uniform(0, 0.4))
         progress = Store(FOLDER).progress
         for path in FOLDER.glob("*.csv"):
-            os.truncate(path, rng.randint(progress.extent(path.name).size, size_of(path)))
+            saved = progress.files[path.name].size if path.name in progress.files else 0
+            os.truncate(path, rng.randint(saved, size_of(path)))
         command = RESUME
     assert_resumes(field=field)
     assert "faults.csv" in csv_bytes(FOLDER)
