@@ -177,19 +177,19 @@ def recover(store: Store, config: BaseConfig, play_again: PlayAgain) -> Progress
     for name in filter(store.is_edited, store.growing):
         if (store.folder / name).stat().st_size >= (store.checksum(name) or Checksum()).size:
             raise _refusal(store.folder / name)  # it cannot have been merely cut short
+    units = store.progress.tally.units if store.progress else store.units
     try:
         source = store.original
         if not (source.is_lossless or store.checkpoint):
             raise InputError(f"{store.folder} has no checkpoint and no journal")
     except InputError as doubt:
         # Only playing them again can show whether the files that are left are the games' own.
-        units = store.progress.tally.units if store.progress else store.units
         if units:
             _log.warning("%s, so its %s are played again", doubt, config.unit_key)
         with play_again(dataclasses.replace(config, **{config.unit_key: units})) as batches:  # type: ignore[arg-type]
             played = (format.completed(batch) for batch in batches if batch.units)
             return _rebuild(store, format, None, played)
-    return _rebuild(store, format, source, source.batches(range(source.most_units)))
+    return _rebuild(store, format, source, source.batches(range(units)))
 
 
 class Resumed(NamedTuple):

@@ -330,6 +330,14 @@ def test_the_folder_is_synced_after_each_rename(monkeypatch):
     assert {stat.S_ISDIR(found.st_mode) for found in synced} == {True}
 
 
+def test_without_games_a_lost_journal_is_made_again_from_the_faults(unbroken, caplog):
+    simcli.run(**SEA, games=12, out="run", no_games_csv=True)
+    Path("run/journal.bin").unlink()
+    simcli.run(out="run", resume=True, games=40)
+    assert "played again" not in caplog.text
+    assert csv_bytes("run")["faults.csv"] == unbroken["faults.csv"]
+
+
 def test_without_games_a_damaged_checkpoint_has_them_played_again(unbroken, caplog):
     simcli.run(**SEA, games=12, out="run", no_games_csv=True)
     data = bytearray(Path("run/checkpoint.npz").read_bytes())
