@@ -35,7 +35,7 @@ class Run(StoredRun):
     def _read(self, name: str) -> pd.DataFrame:
         self.store = Store(self.path)  # the run may have gone on since it was opened
         table = super()._read(name)
-        self.store.warn_of_doubts()
+        self.store.log_warnings()
         return table
 
     def shots(

@@ -17,7 +17,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Layout, Shot
 from simcli.game.referee import Referee, replay_duel
 from simcli.game.rules import is_salvo
-from simcli.jobs.games import GameRecord, games_in, retold, stored_games
+from simcli.jobs.games import GameRecord, games_in, parse_moves, stored_games
 from simcli.players.names import is_name
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import opener
@@ -59,7 +59,7 @@ class BotRecord:
 
 
 def _own_line(detail: str, log: str, bot: Entrant, entrants: Sequence[Entrant]) -> str:
-    """From the traceback in its log, which quotes the code as it ran. Never another bot's."""
+    """Returns the line of code that raised, from the bot's log. It never shows another bot's."""
     for file, line in _PLACE.findall(detail)[-1:]:
         frame = rf'^  File "((?:.*/)?{re.escape(file)})", line {line}\b.*\n    (.+)'
         for path, code in re.findall(frame, log, re.MULTILINE)[:1]:
@@ -99,11 +99,11 @@ def _shown_game(store: Store, game: GameRecord | None) -> ShownGame | None:
     config = store.config.only(store.config.seats[game.labels].lane)
     rules, firing = config.first_rules, config.live_firing
     with blaming(str(store.folder / MOVES)):
-        layout, log = own = retold(rules, game.moves)
+        layout, log = own = parse_moves(rules, game.moves)
         salvos: list[tuple[Shot, ...]] = [(shot,) for shot in log.shots]
         # The opponent's shots tell how large each salvo was.
         others = stored_games(store, [game.labels[::-1]], [game.unit]) if is_salvo(firing) else ()
-        sides = [retold(rules, other.moves) for other in others if other.duel == game.duel]
+        sides = [parse_moves(rules, other.moves) for other in others if other.duel == game.duel]
         if sides and sides[0][0] and log.shots:
             sides.insert(seat := (opener(game.labels, game.unit) + game.duel) % 2, own)
             referee = Referee(rules, *(target for target, _ in sides), firing=firing)
@@ -121,7 +121,7 @@ def _badness(game: GameRecord) -> tuple[bool, int, int, int]:
     return not game.won, game.shots or 0, -game.unit, -game.duel
 
 
-class _Summary:
+class _BotSummary:
     """Takes one bot's games in any order, and keeps the few that its page shows."""
 
     def __init__(self) -> None:
@@ -134,7 +134,7 @@ class _Summary:
             key = game.fault.kind, _cause(game.fault.detail)
             times, first = self.faults.get(key, (0, game))
             self.faults[key] = times + 1, min(first, game, key=_place)
-        elif game.is_sound and game.shots:
+        elif game.is_fault_free and game.shots:
             self.wins += game.won
             self.winning_shots += game.won * game.shots
             if game.moves and not (self.worst and _badness(self.worst) >= _badness(game)):
@@ -158,7 +158,10 @@ def _games_of(store: Store, names: Iterable[str]) -> Iterator[GameRecord]:
 def read_bot_records(store: Store, entrants: Sequence[Entrant]) -> dict[str, BotRecord]:
     """Returns a record for each bot's name. A damaged file costs only the games in them."""
     bots = [entrant for entrant in entrants if entrant.is_bot and is_name(entrant.name)]
-    found, summaries = {bot.name: BotRecord() for bot in bots}, defaultdict[str, _Summary](_Summary)
+    found, summaries = (
+        {bot.name: BotRecord() for bot in bots},
+        defaultdict[str, _BotSummary](_BotSummary),
+    )
     try:
         for game in _games_of(store, found):
             summaries[game.labels[0]].add(game)

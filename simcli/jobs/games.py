@@ -1,4 +1,4 @@
-"""Single games of a stored run or contest: as the folder has them, or played again.
+"""Reads single games of a stored run or contest, and plays a built-in's games again.
 
 `replay`, `report` and `Run.shots` all get their moves here.
 """
@@ -24,7 +24,7 @@ from simcli.store.changes import listed
 from simcli.store.store import Store
 from simcli.workers.records import Batch, Note
 
-_CHUNK_GAMES = 500  # after Ctrl-C, no more than these are played on unheeded
+_CHUNK_GAMES = 500  # after Ctrl-C, at most so many are still played
 
 
 class GameRecord(NamedTuple):
@@ -40,11 +40,11 @@ class GameRecord(NamedTuple):
     opponent_fault: Fault | None = None
 
     @property
-    def is_sound(self) -> bool:
+    def is_fault_free(self) -> bool:
         return not (self.fault or self.opponent_fault)
 
     def describe(self, config: BaseConfig) -> str:
-        """Names it in a message."""
+        """Returns the words that name this game in a message."""
         place = ", ".join(map("{} {}".format, config.number_columns, (self.unit, self.duel)))
         return f"{place} of {config.describe(self.labels)}"
 
@@ -60,7 +60,7 @@ class _Notes:
         }
 
     def of(self, lane: int, unit: int, duel: int, side: int) -> tuple[Any, Any, Any]:
-        """The last three fields of a GameRecord."""
+        """Returns a game's moves, its fault and its opponent's fault. Each may be None."""
         get = self._found.get
         own = lane, unit, duel, side
         return get((Moves, *own)), get((Fault, *own)), get((Fault, lane, unit, duel, 1 - side))
@@ -69,7 +69,7 @@ class _Notes:
 def games_in(
     store: Store, batch: Batch, seats: Iterable[Labels], units: Collection[int] | None = None
 ) -> Iterator[GameRecord]:
-    """The games of these seats in a batch of the store's reader, seat by seat."""
+    """Yields the games of these seats in a batch of the store's reader, seat by seat."""
     shots, wins = store.format_type.outcomes(batch.table)
     notes, is_counted = _Notes(batch.notes), store.reader.has_results
     places = [(i, unit) for i, unit in enumerate(batch.units) if units is None or unit in units]
@@ -86,9 +86,9 @@ def games_in(
 def stored_games(
     store: Store, seats: Sequence[Labels], units: Sequence[int]
 ) -> Iterator[GameRecord]:
-    """Every game of these seats in these units, which are in rising order.
+    """Yields every game of these seats in these units, which are in rising order.
 
-    One that the folder lacks has only its place.
+    A game that the folder lacks has only its labels and its numbers.
     """
     wanted = units if isinstance(units, range) else set(units)
     seen: defaultdict[Labels, set[int]] = defaultdict(set)
@@ -144,8 +144,8 @@ def play_again(store: Store, games: Iterable[GameRecord]) -> Iterator[GameRecord
             yield from _play_lane(recording.only(lane).ready(store.inputs.directory), own, thread)
 
 
-def retold(rules: Rules, moves: Moves | None) -> tuple[Layout, Log]:
-    """Answers the shots again. They may have been edited, so any notation is read and checked."""
+def parse_moves(rules: Rules, moves: Moves | None) -> tuple[Layout, Log]:
+    """Returns the layout and the answered shots. Edited moves may be in any notation."""
     if not (moves and moves.layout):
         return (), Log(rules)
     layout = read_layout(moves.layout, rules)

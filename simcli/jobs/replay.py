@@ -22,7 +22,7 @@ from simcli.game.odds import Choice, Odds, costliest, quick_odds
 from simcli.game.placer import find_placer
 from simcli.game.referee import DuelShot, Referee, replay_duel
 from simcli.game.rules import Firing, is_salvo
-from simcli.jobs.games import GameRecord, play_again, retold, stored_games
+from simcli.jobs.games import GameRecord, parse_moves, play_again, stored_games
 from simcli.players.faults import BotFault
 from simcli.players.spec import Spec, spec_named
 from simcli.settings.config import Config, Contest, Labels, opener
@@ -122,7 +122,7 @@ class Replay:
         return self._odds[seat, fired]
 
     def salvos(self) -> Iterator[list[Step]]:
-        """The shots that were named together."""
+        """Yields the steps in groups of shots that were fired together."""
         fired, together = [0] * len(self.games), is_salvo(self.firing)
         for _, group in itertools.groupby(self.shots, lambda it: it[:2] if together else it):
             seats, turns, salvo = zip(*group, strict=True)
@@ -145,7 +145,7 @@ class Replay:
         return costliest(filter(None, (step.choice for step in self.steps() if step.seat == seat)))
 
     def cost_rows(self) -> Iterator[Row]:
-        """Those of each seat's costliest shots, the costliest first."""
+        """Yields the rows of each seat's costliest shots, the costliest first."""
         for seat in range(len(self.games)):
             steps = [step for step in self.steps() if step.seat == seat]
             for choice in self.costliest(seat):
@@ -153,7 +153,7 @@ class Replay:
                 yield self.row(steps[choice.number - 1]) | dict(more)
 
     def table(self, costliest_only: bool) -> tuple[tuple[str, ...], list[Row]]:
-        """Its columns and rows."""
+        """Returns the columns and the rows of all shots, or of only the costliest."""
         if costliest_only:
             return (*self.columns, *_COST_COLUMNS), list(self.cost_rows())
         return self.columns, list(map(self.row, self.steps()))
@@ -200,7 +200,7 @@ REPLAY_PARSERS: Parsers = {
 
 
 class _Finder(abc.ABC):
-    """What differs between replaying a run and replaying a contest."""
+    """Finds the games to replay. There is one subclass for runs and one for contests."""
 
     keys: ClassVar[tuple[str, ...]]  # the settings that pick a game
     needs_opponent: ClassVar[bool]
@@ -210,18 +210,19 @@ class _Finder(abc.ABC):
         self.store, self.sources = store, sources
 
     @abc.abstractmethod
-    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay: ...
+    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay:
+        """Returns the replay that the parsed settings ask for."""
 
     @abc.abstractmethod
-    def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
-        """The settings that pick these two's first duel without a fault, if they met."""
+    def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
+        """Returns the settings that pick a pair's first duel without a fault, if they met."""
 
     @abc.abstractmethod
     def counted_shots(self, log: Log, faulted: bool) -> int:
-        """The shots that the results give a game."""
+        """Returns the number of shots that the results record for such a game."""
 
     def games(self, records: Sequence[GameRecord]) -> Iterator[ReplayedGame]:
-        """Plays again those that lack their moves, unless they were forfeit."""
+        """Yields each game with its shots. One that lacks its moves is played again."""
         config, faults = self.store.config, (it.fault or it.opponent_fault for it in records)
         forfeit = self.needs_opponent and any(it and it.kind == "forfeit" for it in faults)
         lacking = [it for it in records if not (it.moves or forfeit)]
@@ -230,7 +231,7 @@ class _Finder(abc.ABC):
             now, name = again.get(stored[:3], stored), stored.labels[0]
             rules = config.only(config.seats[stored.labels].lane).first_rules
             with blaming(f"{self.store.folder / MOVES}, {stored.describe(config)}"):
-                layout, log = retold(rules, now.moves)
+                layout, log = parse_moves(rules, now.moves)
             fault = now.fault and BotFault(now.fault.kind, now.fault.detail)
             score = GameResult(self.counted_shots(log, bool(fault)), fault.kind if fault else "ok")
             kind = stored.fault.kind if stored.fault else "ok"
@@ -250,16 +251,18 @@ class _RunFinder(_Finder):
         return log.rules.board.cells if faulted else len(log.shots)
 
     def _highest(self, weights: Mapping[Labels, int], what: str) -> tuple[int, int, NDArray[Any]]:
-        """The first game with the highest weighted sum of these seats' shots, after that sum."""
+        """Finds the first game with the highest weighted sum of these seats' shots.
+
+        Returns that sum, the game's number and each seat's shots.
+        """
         reader, found = self.store.reader, []
         lanes = [reader.seats[labels].lane for labels in weights if labels in reader.seats]
         for batch in reader.batches(kinds=()) if len(lanes) == len(weights) else ():
             shots = batch.table[lanes].astype(np.int64)
             if len(held := np.flatnonzero(shots.all(axis=0))):
                 sums = list(weights.values()) @ shots[:, held]
-                found.append(
-                    (int(sums.max()), batch.units[at := held[sums.argmax()]], shots[:, at].copy())
-                )
+                best = held[sums.argmax()]
+                found.append((int(sums.max()), batch.units[best], shots[:, best].copy()))
         if not found:
             raise InputError(f"{what} cannot be found without games.csv; give --game a number")
         return max(found, key=lambda it: it[0])
@@ -289,9 +292,8 @@ class _RunFinder(_Finder):
                 rival = other, int(shots[1])
         with blaming(sources.get("game", "--game")):
             if game in _EXTREMES:
-                game = self._highest({seats[0]: 1 if game == "worst" else -1}, f"the {game} game")[
-                    1
-                ]
+                weights: dict[Labels, int] = {seats[0]: 1 if game == "worst" else -1}
+                _, game, _ = self._highest(weights, f"the {game} game")
             if game >= config.games:
                 raise InputError(f"the run has games 0 to {config.games - 1:,}, not {game:,}")
             # The second player of a duel fires at the other layout of the block.
@@ -306,7 +308,7 @@ class _RunFinder(_Finder):
         dealt = f"{asked['placer']} layouts, seed {config.seed}"
         return Replay(games, asked["firing"], dealt, rival=rival)
 
-    def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
+    def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
         seats = [next(s for s in self.store.config.seats if s[0] == spec.name) for spec in pair]
         blocks = range(min(self.store.units, _FEATURED_GAMES) // BLOCK)
         games = stored_games(self.store, seats, range(len(blocks) * BLOCK))
@@ -341,10 +343,10 @@ class _ContestFinder(_Finder):
             raise self.unfinished(records[0])
         return Replay(games, contest.firing, dealt, subject, place, action="fires at")
 
-    def first_sound_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
+    def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
         if (names := tuple(spec.name for spec in pair)) not in self.store.config.seats:
             return None
-        sound = (game.duel for game in stored_games(self.store, [names], [0]) if game.is_sound)
+        sound = (game.duel for game in stored_games(self.store, [names], [0]) if game.is_fault_free)
         return {"duel": next(sound, 0)}
 
 
@@ -353,7 +355,7 @@ def _finder(store: Store, sources: Mapping[str, str]) -> _Finder:
 
 
 def _players(finder: _Finder, asked: Mapping[str, str]) -> list[Spec]:
-    """A name may be left out where there is no choice."""
+    """Returns the players that were asked for. A name may be left out if there is no choice."""
     field, live = finder.store.config.strategy, finder.needs_opponent
     keys = ("strategy", "vs") if live or "vs" in asked else ("strategy",)
     found = dict[str, Spec]()
@@ -367,7 +369,7 @@ def _players(finder: _Finder, asked: Mapping[str, str]) -> list[Spec]:
 
 
 def find_replay(store: Store, settings: Sequence[Setting]) -> Replay:
-    """Flags and Python arguments both pass through here."""
+    """Returns the replay that these flags or Python arguments ask for."""
     asked = parse_settings(settings, REPLAY_PARSERS)
     finder = _finder(store, {setting.key: setting.source for setting in settings})
     for key in asked.keys() - {"strategy", "vs", *finder.keys}:
@@ -376,14 +378,14 @@ def find_replay(store: Store, settings: Sequence[Setting]) -> Replay:
             f"{finder.sources[key]}: {store.folder} holds a {store.kind}, which takes {own}"
         )
     replay = finder.find(_players(finder, asked), asked)
-    store.warn_of_doubts()
+    store.log_warnings()
     return replay
 
 
 def featured_duel(store: Store, ranked: Sequence[str]) -> Replay | None:
-    """The first duel without a fault between the best two that can be shown, with no bot run.
+    """Returns a duel for a report: the first without a fault of the best two that can be shown.
 
-    A report does without it rather than fail. A strategy alone meets itself.
+    It returns None rather than fail. A strategy that is alone meets itself.
     """
     with contextlib.suppress(InputError, OSError):
         finder, specs = _finder(store, {}), {spec.name: spec for spec in store.config.strategy}
@@ -398,7 +400,7 @@ def featured_duel(store: Store, ranked: Sequence[str]) -> Replay | None:
             for at, spec in enumerate(field)
             for better in field[: at + (len(field) == 1)]
         )
-        duels = ((pair, asked) for pair in pairs if (asked := finder.first_sound_duel(pair)))
+        duels = ((pair, asked) for pair in pairs if (asked := finder.first_clean_duel(pair)))
         for pair, asked in itertools.islice(duels, _FEATURED_PAIRS):
             with contextlib.suppress(InputError):
                 replay = finder.find(pair, asked)

@@ -11,7 +11,7 @@ from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.notation import Answer, parse_layout
 from simcli.game.sea import Sea, sea_for
-from simcli.jobs.games import GameRecord, lanes_to_play, play_again, retold, stored_games
+from simcli.jobs.games import GameRecord, lanes_to_play, parse_moves, play_again, stored_games
 from simcli.players.notes import Moves
 from simcli.players.spec import spec_named
 from simcli.settings.config import BaseConfig, Labels
@@ -35,7 +35,7 @@ class _SeatShots:
         self.games: dict[tuple[int, int], bytes] = {}  # by unit and duel
 
     def add(self, moves: Moves) -> int:
-        """Returns the number of shots."""
+        """Stores a game's answered shots, and returns their number."""
         sea = self._sea
         try:
             ships = list(map(self._ends, moves.layout.split()))
@@ -44,7 +44,7 @@ class _SeatShots:
             )
         except (KeyError, TypeError, ValueError):
             # It is not as it was written. The slow way reads any form, and explains what is wrong.
-            fleet, log = retold(sea.rules, moves)
+            fleet, log = parse_moves(sea.rules, moves)
             fired = bytes(sea.indices[shot.cell] for shot in log.shots)
             told = sea.tables.retell(list(map(sea.ends_of, fleet)), fired) if fleet else b""
         self.games[moves.unit, moves.duel] = told
@@ -60,7 +60,7 @@ def _number(value: object) -> int:
 
 
 def _seats(asked: object, config: BaseConfig) -> list[Labels]:
-    """In the order that the players were entered."""
+    """Returns the seats of the strategies asked for, in the order that they were entered."""
     order = {spec.name: place for place, spec in enumerate(config.strategy)}
     names = order if asked is None else values.several(list(asked) if _is_several(asked) else asked)
     wanted = {spec_named(values.text(name), config.strategy).name for name in names}
@@ -69,7 +69,7 @@ def _seats(asked: object, config: BaseConfig) -> list[Labels]:
 
 
 def _units(asked: object, played: int) -> Sequence[int]:
-    """In rising order."""
+    """Returns the numbers of the games or series asked for, in rising order."""
     if asked is None:
         return range(played)
     if not _is_several(asked):
@@ -111,7 +111,7 @@ def _categories(codes: Any, labels: Sequence[str]) -> "pd.Categorical[str]":
 
 
 def _table(store: Store, seats: Mapping[Labels, _SeatShots]) -> pd.DataFrame:
-    """By seat, then by game. Each game's key is as in moves.csv."""
+    """Returns a row for each shot, by seat and then by game, with the keys of moves.csv."""
     config, games = store.config, [it for own in seats.values() for it in sorted(own.games.items())]
     places = np.array([place for place, _ in games], np.int64).reshape(-1, 2)
     shots = np.array([len(told) // _SHOT_BYTES for _, told in games], np.int64)
@@ -138,7 +138,7 @@ def _table(store: Store, seats: Mapping[Labels, _SeatShots]) -> pd.DataFrame:
 
 
 def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> pd.DataFrame:
-    """`asked` has the games and the series."""
+    """Returns the table of `Run.shots`. `asked` has its arguments `games` and `series`."""
     config, unit_key = store.config, store.config.unit_key
     for key in (key for key, value in asked.items() if key != unit_key and value is not None):
         raise InputError(f"{key}: {store.folder} holds a {config.kind}, which takes {unit_key}")
@@ -159,15 +159,15 @@ def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> p
         if game.moves:
             try:  # `blaming` would cost too much for each game
                 shots = seats[game.labels].add(game.moves)
-                if game.is_sound and game.shots not in (None, shots):
+                if game.is_fault_free and game.shots not in (None, shots):
                     raise InputError(f"it has {shots} shots, but the stored result is {game.shots}")
             except InputError as error:
                 raise InputError(
                     f"{store.folder / MOVES}, {game.describe(config)}: {error}"
                 ) from None
-        elif game.is_sound:  # a faulted game has no shots to find
+        elif game.is_fault_free:  # a faulted game has no shots to find
             lacking.append(game)
     if lacking:
         _add_played_again(store, seats, lacking)
-    store.warn_of_doubts()
+    store.log_warnings()
     return _table(store, seats)

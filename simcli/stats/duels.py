@@ -14,7 +14,7 @@ from simcli.game.sea import sea_for
 from simcli.players.notes import Moves
 from simcli.players.series import SIDE_FIELDS
 from simcli.settings.config import Contest
-from simcli.stats.inference import SeriesSample
+from simcli.stats.inference import Moments, SeriesSample
 from simcli.stats.tally import Counts
 from simcli.workers.records import Batch
 
@@ -128,9 +128,7 @@ def _both_ways(contest: Contest, tally: DuelTally) -> Iterator[tuple[int, int, R
 
 
 def _sd(series: int, wins: int, squares: int) -> float | None:
-    if series < 2:
-        return None
-    return math.sqrt((series * squares - wins**2) / (series * (series - 1)))
+    return Moments.of_sums(series, wins, squares).sd if series > 1 else None
 
 
 def _copies(contest: Contest, tally: DuelTally, pairing: int, side: int) -> list[int]:

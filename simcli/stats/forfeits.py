@@ -27,37 +27,40 @@ class Forfeit(NamedTuple):
 
 
 def seats_of(config: BaseConfig) -> list[str]:
+    """Returns the name of the player in each seat."""
     return [spec.name for lane in config.lanes for spec in lane]
 
 
 def file_order(pair: tuple[int, Note]) -> tuple[int, ...]:
+    """Returns the key that sorts a lane and its note as the rows of the files are sorted."""
     lane, note = pair
     return note[0], lane, getattr(note, "duel", 0), getattr(note, "side", 0)
 
 
 @dataclass(frozen=True)
 class Forfeits:
-    """All that later games depend on, by seat."""
+    """Each seat's faults and forfeit so far, which is all that later games depend on."""
 
     streaks: Mapping[int, range] = field(default_factory=dict)  # the latest faults in a row
     first: Mapping[int, Forfeit] = field(default_factory=dict)
     counts: Mapping[int, int] = field(default_factory=dict)  # of faults, without the forfeits
 
     def lanes(self, config: BaseConfig) -> dict[int, int]:
-        """Those that are played no more, with the place where each stops."""
+        """Returns the place where play stops, for each lane that has a forfeit."""
         sides, stops = len(config.lanes[0]) if self.first else 1, dict[int, int]()
         for seat, (place, _) in self.first.items():
             stops[seat // sides] = min(place, stops.get(seat // sides, place))
         return stops
 
     def by_name(self, config: BaseConfig) -> Counter[str]:
+        """Returns each player's number of faults over all its seats."""
         seats, totals = seats_of(config), Counter[str]()
         for seat, count in self.counts.items():
             totals[seats[seat]] += count
         return totals
 
     def after(self, batch: Batch, config: BaseConfig) -> "Forfeits":
-        """The same whether or not the batch has been through `enforce`."""
+        """Returns the state after a batch, whether or not `enforce` was applied to it."""
         if not (faults := list(batch.noted(Fault))):
             return self
         streaks, first, counts = dict(self.streaks), dict(self.first), Counter(self.counts)
@@ -88,14 +91,15 @@ class Forfeits:
     def enforce(
         self, batch: Batch, config: BaseConfig, write: Callable[[NDArray[Any], int], None]
     ) -> Batch:
-        """Puts forfeits in place of whatever was played. `write` takes [place, side] and a side."""
+        """Returns the batch with forfeits in place of the games played after them.
+
+        `write` marks a forfeit, given records as [place, side] and the side that forfeits.
+        """
         if not (batch.units and self.first):
             return batch
         stops, duels, table = self.lanes(config), config.unit_size, batch.table.copy()
-        places, sides = (
-            range(batch.units.start * duels, batch.units.stop * duels),
-            len(config.lanes[0]),
-        )
+        places = range(batch.units.start * duels, batch.units.stop * duels)
+        sides = len(config.lanes[0])
         notes = [
             (lane, note)
             for lane, note in batch.notes

@@ -117,7 +117,8 @@ class SeriesSample(NamedTuple):
 _SPREADS = {1 / 3: 0.08, 1 / 7: 0.64, 1 / 16: 0.1, 1 / 40: 0.08, 1 / 100: 0.05, 1 / 300: 0.05}
 _STANDARD_ERRORS = 2.9  # the distance from the truth at which a bet should pay best
 _HIGHEST_STAKE = 0.9
-_CALM_BOLDNESS, _HIGHEST_CALM_STAKE = 4, 0.999  # the first is how many times less the spreads are
+_LOW_VARIANCE_FACTOR = 4  # adjusted shots have so many times less spread
+_HIGHEST_LOW_VARIANCE_STAKE = 0.999
 _HORIZON_STEP = 4
 _FIRST_HORIZON = 50
 
@@ -138,22 +139,25 @@ class Bets(NamedTuple):
     shares: NDArray[np.float64]
 
 
-def sized_bets(horizons: Sequence[int], calm: bool = False) -> Bets:
+def sized_bets(horizons: Sequence[int], low_variance: bool = False) -> Bets:
     """Returns bets sized for these numbers of games.
 
     They are larger for differences with a low variance, such as those of adjusted shots.
     """
-    boldness, highest = (_CALM_BOLDNESS, _HIGHEST_CALM_STAKE) if calm else (1, _HIGHEST_STAKE)
+    factor, highest = (
+        (_LOW_VARIANCE_FACTOR, _HIGHEST_LOW_VARIANCE_STAKE) if low_variance else (1, _HIGHEST_STAKE)
+    )
     stakes = _STANDARD_ERRORS / np.outer(np.sqrt(horizons), list(_SPREADS)).ravel()
     shares = np.tile(list(_SPREADS.values()), len(horizons)) / len(horizons)
-    return Bets(np.minimum(boldness * stakes, highest), shares)
+    return Bets(np.minimum(factor * stakes, highest), shares)
 
 
-# For calm differences and any number of games. The highest stake pays best unless the mean is under
-# the variance over the reach, which for strong strategies is a fifteenth of a shot. Each further
-# stake, and its share, is half of the last.
-BOLD_BETS = Bets(
-    _HIGHEST_CALM_STAKE / 2.0 ** np.arange(9), np.append(0.85, 0.15 / 2.0 ** np.arange(1, 9))
+# Bets for differences of low variance and any number of games. The highest stake pays best unless
+# the mean is under the variance over the reach, which for strong strategies is a fifteenth of a
+# shot. Each further stake, and its share, is half of the last.
+LOW_VARIANCE_BETS = Bets(
+    _HIGHEST_LOW_VARIANCE_STAKE / 2.0 ** np.arange(9),
+    np.append(0.85, 0.15 / 2.0 ** np.arange(1, 9)),
 )
 
 

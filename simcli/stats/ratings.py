@@ -276,7 +276,9 @@ class Ratings:
         beats: dict[str, list[str]] = {name: [] for name in self.names}
         for lead in self.leads(alpha):
             beats[lead.player] += [lead.other] * lead.clear
-        return min(filter(None, (_ring(beats, name) for name in beats)), key=len, default=[])
+        return min(
+            filter(None, (_shortest_cycle(beats, name) for name in beats)), key=len, default=[]
+        )
 
 
 def repeat_notes(ratings: Ratings) -> Iterator[str]:
@@ -295,7 +297,7 @@ def repeat_notes(ratings: Ratings) -> Iterator[str]:
         )
 
 
-def _ring(beats: dict[str, list[str]], start: str) -> list[str]:
+def _shortest_cycle(beats: dict[str, list[str]], start: str) -> list[str]:
     paths, seen = deque([[start]]), {start}
     while paths:
         path = paths.popleft()

@@ -221,28 +221,25 @@ def _describe(histogram: Sequence[int], saved: int) -> Row:
     games = sum(histogram)
     if not games:
         return {}
-    total = sum(shots * count for shots, count in enumerate(histogram))
-    row: Row = {"mean_shots": total / games, "mean_turns": (total - saved) / games}
+    total, squares = (sum(s**power * n for s, n in enumerate(histogram)) for power in (1, 2))
+    moments = Moments.of_sums(games, total, squares)
+    row: Row = {"mean_shots": moments.mean, "mean_turns": (total - saved) / games}
     cumulative = list(itertools.accumulate(histogram))
     for column, percent in _PERCENTILES.items():
         nearest_rank = max(1, -(-percent * games // 100))
         row[column] = bisect.bisect_left(cumulative, nearest_rank)
     if games > 1:
-        squares = sum(shots * shots * count for shots, count in enumerate(histogram))
-        row["sd_shots"] = sd = math.sqrt((games * squares - total**2) / (games * (games - 1)))
-        row["ci_low"], row["ci_high"] = mean_interval(total / games, sd, games)
+        row["sd_shots"] = moments.sd
+        row["ci_low"], row["ci_high"] = mean_interval(moments.mean, moments.sd, games)
     return row
 
 
 def _describe_adjusted(tally: Tally, index: int) -> Row:
-    if tally.luck is None:
+    if tally.luck is None or not tally.games:
         return {}
-    figures: list[float | None] = [None, None, None]
-    if tally.games:
-        games, figures[0], sd = moments = Sums(*tally.luck[index].tolist()).moments(tally.games)
-        if games > 1:
-            figures[1:] = mean_interval(moments.mean, sd, games)
-    return dict(zip(ADJUSTED_COLUMNS, figures, strict=True))
+    games, mean, sd = Sums(*tally.luck[index].tolist()).moments(tally.games)
+    ends = mean_interval(mean, sd, games) if games > 1 else (None, None)
+    return dict(zip(ADJUSTED_COLUMNS, (mean, *ends), strict=True))
 
 
 def summary_rows(config: Config, tally: Tally) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""What differs between a stored run and the one that is asked for, as clauses of a message."""
+"""Finds how a stored run differs from the one that is asked for, as clauses of a message."""
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ _MOST_CLAUSES = 6
 
 
 def listed(clauses: Iterable[str]) -> str:
-    """Each once, and only the first few."""
+    """Joins the first few distinct clauses, and counts the rest."""
     found = list(dict.fromkeys(clauses))
     if len(found) > _MOST_CLAUSES + 1:
         found[_MOST_CLAUSES:] = [f"and {len(found) - _MOST_CLAUSES} more"]
@@ -45,7 +45,7 @@ def setting_changes(
 
 
 def field_changes(stored: Sequence[Spec], wanted: Sequence[Spec]) -> Iterator[str]:
-    """Going by the specs alone."""
+    """Yields how two lists of strategies differ, judging by their specs and not their files."""
     was, now = ({spec.name: spec.text for spec in specs} for specs in (stored, wanted))
     for name, text in now.items():
         if name not in was:
@@ -59,6 +59,7 @@ def field_changes(stored: Sequence[Spec], wanted: Sequence[Spec]) -> Iterator[st
 
 
 def check_version(manifest: Mapping[str, Any]) -> None:
+    """Raises if this version of battlesim deals or plays differently from the stored one."""
     stored, ours = manifest, versions()
     for key in ("stream_version", "play_version"):
         if stored[key] != ours[key]:
@@ -75,7 +76,7 @@ def luck_changes(manifest: Mapping[str, Any]) -> list[str]:
 
 
 def _described(manifest: Mapping[str, Any], name: str, key: str, default: Any) -> Any:
-    """The first release recorded neither a strategy's version nor which files were whose."""
+    """Returns a fact about a strategy in run.json, or `default` if it is missing or mistyped."""
     try:
         found = manifest["strategies"][name][key]
     except (KeyError, TypeError):
@@ -84,13 +85,11 @@ def _described(manifest: Mapping[str, Any], name: str, key: str, default: Any) -
 
 
 def version_changes(manifest: Mapping[str, Any], config: BaseConfig) -> dict[str, str]:
-    """By the name of each built-in that plays differently now."""
+    """Returns a clause for each built-in that plays differently now, by its name."""
     changes, ships = {}, len(config.fleet)
     for spec in (spec for spec in config.strategy if not spec.source):
-        was, now = (
-            _described(manifest, spec.name, "play_version", 1),
-            BUILT_INS[spec.kind].versions[ships],
-        )
+        was = _described(manifest, spec.name, "play_version", 1)
+        now = BUILT_INS[spec.kind].versions[ships]
         stored = _described(manifest, spec.name, "options", {})
         # An option that its spec leaves out may have had another default.
         defaults = [f"{k} {v}, not {stored[k]}" for k, v in spec.options if stored.get(k, v) != v]
@@ -112,7 +111,7 @@ def file_changes(manifest: Mapping[str, Any], specs: Iterable[Spec], inputs: Inp
 
 
 def _has_digests(spec: Spec, inputs: Inputs, opened: Mapping[str, str]) -> bool:
-    """Whether digests tell its code. For `python -m bot` they may tell only the interpreter's."""
+    """Whether the digests cover a bot's code. For `python -m bot` they may cover only Python."""
     if UNKNOWN in (opened[file] for file in opened.keys() - {UNTRACKED}):
         return False
     files = [name for name in inputs.owned[spec.name] if name in inputs.digests]
@@ -123,8 +122,8 @@ def _has_digests(spec: Spec, inputs: Inputs, opened: Mapping[str, str]) -> bool:
     return bool(files) or not spec.source
 
 
-def _make(spec: Spec, files: Sequence[str], digests: Mapping[str, str]) -> object:
-    """Equal for two specs of the same files and options, in whichever folder the files lie."""
+def _fingerprint(spec: Spec, files: Sequence[str], digests: Mapping[str, str]) -> object:
+    """Returns a value that is equal for specs of the same files and options, in any folder."""
     text = spec.text.replace("/./", "/")
     for file in sorted(files, key=len, reverse=True):
         text = text.replace(file, Path(file).name)
@@ -138,7 +137,7 @@ def entrant_changes(
     config: BaseConfig,
     inputs: Inputs,
 ) -> dict[str, str]:
-    """By the name of each entrant that is not known to play as it did."""
+    """Returns a clause for each strategy that may not play as it did, by its name."""
     earlier, changes = {spec.name: spec for spec in stored}, {}
     outdated = version_changes(manifest, config)
     for spec in config.strategy:
@@ -147,9 +146,9 @@ def entrant_changes(
         opened = stored_opened(manifest, spec)
         if name not in earlier:
             changes[name] = f"{name} is new"
-        elif _make(earlier[name], old_files, digests) != _make(spec, files, inputs.digests) or (
-            file_changes(manifest, [spec], inputs)
-        ):
+        elif _fingerprint(earlier[name], old_files, digests) != _fingerprint(
+            spec, files, inputs.digests
+        ) or (file_changes(manifest, [spec], inputs)):
             changes[name] = f"{name} has changed"
         elif not _has_digests(spec, inputs, opened):
             changes[name] = f"{name} has no file to check it by"

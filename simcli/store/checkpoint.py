@@ -1,8 +1,8 @@
 """checkpoint.npz: how far a run has come, with its running counts and its files' checksums.
 
-Whatever a checkpoint counts is on the disk before the checkpoint is, so the files are never behind
-it. What they hold beyond it may be cut anywhere, and is played again. It spares reading the whole
-journal, from which it can be made again unless the run was played with --no-games-csv.
+The other files are synced before the checkpoint is written, so they hold at least what it counts.
+Anything beyond that is dropped and played again. The checkpoint saves reading the whole journal,
+and can be rebuilt from it unless the run was played with --no-games-csv.
 """
 
 import dataclasses
@@ -26,16 +26,16 @@ from simcli.store import migrate
 from simcli.workers.records import Batch, Leads, Records
 
 CHECKPOINT = "checkpoint.npz"
-# Rises with any change to what it holds. migrate.py then gets a step from the last released one.
+# Raise this with any change to a released format, and add an upgrade step to migrate.py.
 FORMAT = 4
 AnyTally = Tally | DuelTally
-Lines = Mapping[str, bytes | memoryview]  # to add to files, by their names
+Lines = Mapping[str, bytes | memoryview]  # the bytes to append, by file name
 _NOTES = {kind.__name__: kind for kind in (*STORED_NOTES, Printed)}
 _READ_SIZE = 1 << 20
 
 
 class Checksum(NamedTuple):
-    """Of the start of a file."""
+    """The size and the CRC-32 of the first bytes of a file."""
 
     size: int = 0
     crc: int = 0
@@ -45,7 +45,7 @@ class Checksum(NamedTuple):
 
     @classmethod
     def of(cls, path: Path, size: int) -> "Checksum":
-        """Of at most `size` bytes."""
+        """Returns the checksum of a file's first `size` bytes, or of all if it is shorter."""
         found = cls()
         with path.open("rb") as file:
             while data := file.read(min(_READ_SIZE, size - found.size)):
@@ -55,13 +55,13 @@ class Checksum(NamedTuple):
 
 @dataclass(frozen=True)
 class Progress:
-    """Replaced in one step, so that an interrupt cannot leave the counts and the files apart."""
+    """What a run has written. It is immutable, so an interrupt cannot leave it half updated."""
 
     tally: AnyTally
     forfeits: Forfeits = field(default_factory=Forfeits)
-    files: Mapping[str, Checksum] = field(default_factory=dict)  # those that grow, by name
+    files: Mapping[str, Checksum] = field(default_factory=dict)  # of the appended files
     logs: Mapping[str, int] = field(default_factory=dict)  # sizes, by strategy
-    leads: Leads = ()  # they may begin among the games that are counted
+    leads: Leads = ()  # units that some lanes played ahead; they may overlap those counted
 
     def plus(self, batch: Batch, config: BaseConfig) -> "Progress":
         tally, forfeits = self.tally.plus(batch), self.forfeits.after(batch, config)
@@ -75,8 +75,8 @@ class Progress:
 class Checkpoint(NamedTuple):
     progress: Progress
     settings: Mapping[str, Any]  # of the run that it belongs to
-    directory: str | None  # in full: where it was started. run.json, which is shared, leaves it out
-    reused: str | None  # in full: the run that it takes over from, until it is finished
+    directory: str | None  # absolute; run.json is shared with others, so it has only a relative one
+    reused: str | None  # the absolute path given to --reuse, until the run is finished
     summaries: Mapping[str, Checksum]  # of the files that are written at the end, once they are
 
     def encode(self) -> bytes:
@@ -120,7 +120,7 @@ def _decode(facts: dict[str, Any], tally: AnyTally) -> Checkpoint:
 
 
 def read_checkpoint(folder: Path, tally_type: Callable[..., AnyTally]) -> Checkpoint | None:
-    """None if it is missing or damaged."""
+    """Returns a folder's checkpoint, or None if it is missing or damaged."""
     path = folder / CHECKPOINT
     try:
         with np.load(io.BytesIO(path.read_bytes())) as arrays:

@@ -1,6 +1,6 @@
 """Reads any CSV file of a run, as it was written or as a spreadsheet saved it again.
 
-A file is read in pieces of whole rows, and how it was cut never shows in what is read or refused.
+A file is read in pieces of whole rows. The size of the pieces changes no result and no error.
 """
 
 import contextlib
@@ -76,7 +76,7 @@ def _column_name(typed: str) -> str:
 
 
 def _find_header(head: str) -> _Header:
-    """It may come after a title, or after Excel's `sep=;`."""
+    """Finds the header line, which may come after a title or after Excel's `sep=;`."""
     for number, line in enumerate(head.split("\n"), 1):
         for delimiter in _DELIMITERS:
             fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -91,7 +91,7 @@ def _find_header(head: str) -> _Header:
 
 
 def _row_pattern(delimiter: str) -> str:
-    """As pandas reads a row: only a quotation mark that opens a field hides line ends."""
+    """Returns a regex for one row. As in pandas, only a quote that opens a field is special."""
     field = rf'(?>(?: *"[^"]*(?:""[^"]*)*(?:"|\Z))?[^{delimiter}\n]*)'
     return rf"(?>{field}(?:[{delimiter}]{field})*\n)"
 
@@ -101,7 +101,7 @@ def _end_of(pattern: str, text: str) -> int:
 
 
 def _whole_rows(texts: Iterable[str], delimiter: str) -> Iterator[str]:
-    """The same text, cut between rows."""
+    """Yields the same text again, in parts that end between rows."""
     rest, rows = "", _row_pattern(delimiter) + "*"
     for text in texts:
         if end := _end_of(rows, rest) if '"' in rest else rest.rfind("\n") + 1:
@@ -121,7 +121,7 @@ def _is_misread(column: str, dtype: object) -> bool:
 
 
 def _split(data: bytes, header: _Header, line: int) -> pd.DataFrame:
-    """A column of plain integers comes back as such, and any other that we know as its texts."""
+    """Parses rows into columns. Numbers stay text unless the whole column is plain integers."""
 
     def read(as_text: Iterable[str]) -> pd.DataFrame:
         return pd.read_csv(
@@ -182,7 +182,7 @@ def _number(typed: str, column: str, decimal_mark: str) -> float:
 
 
 def _convert(texts: "pd.Series[Any]", parse: Callable[[str], float]) -> "pd.Series[Any]":
-    """Parses each different text once."""
+    """Converts a column of texts to numbers, and parses each distinct text only once."""
     codes, distinct = pd.factorize(texts, use_na_sentinel=False)
     parsed: list[float] = []
     try:
@@ -195,7 +195,7 @@ def _convert(texts: "pd.Series[Any]", parse: Callable[[str], float]) -> "pd.Seri
 
 
 def _is_among(column: "pd.Series[Any]", labels: Collection[str | None]) -> NDArray[np.bool_]:
-    """As `isin`, which is several times slower on categories. None stands for an empty field."""
+    """Does what `isin` does, several times faster. None stands for an empty field."""
     held = cast(pd.Categorical, column.array)
     return np.array([label in labels for label in (*held.categories.tolist(), None)]).take(
         held.codes
@@ -203,7 +203,7 @@ def _is_among(column: "pd.Series[Any]", labels: Collection[str | None]) -> NDArr
 
 
 def _is_header(table: pd.DataFrame) -> NDArray[np.bool_]:
-    """Only the numbers can tell, since a player may well be called `player`."""
+    """Marks repeated header rows, by their number columns: a player may be called `player`."""
     found = np.zeros(len(table), np.bool_)
     if any(c in _LABELS and c in map(_column_name, table[c].cat.categories) for c in table.columns):
         for column in _unread(table):
@@ -215,7 +215,7 @@ def _is_header(table: pd.DataFrame) -> NDArray[np.bool_]:
 
 
 def _results(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows that are results, with their labels read."""
+    """Normalises the labels, and drops the rows that are not results."""
     labels, filled = [c for c in table.columns if c in _LABELS], np.zeros(len(table), np.int8)
     for column in labels:
         typed = cast(pd.Categorical, table[column].astype("category").array)
@@ -232,6 +232,7 @@ def _results(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _unread(table: pd.DataFrame) -> list[str]:
+    """Returns the number columns that are still text."""
     return [c for c in table.columns if c in _WHOLES | _FRACTIONS and table[c].dtype != np.int64]
 
 
@@ -276,7 +277,7 @@ def _tables(stream: BinaryIO, size: int) -> Iterator[pd.DataFrame]:
 
 
 def stream_pieces(stream: BinaryIO, size: int = sys.maxsize) -> Iterator[pd.DataFrame]:
-    """As `read_pieces`, from a stream that can seek."""
+    """Does what `read_pieces` does, for a stream that can seek."""
     tables = _tables(stream, size)
     piece = next(tables)
     for following in (table for table in tables if len(table)):
@@ -297,7 +298,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def read_pieces(path: Path, size: int = sys.maxsize) -> Iterator[pd.DataFrame]:
-    """The rows in the first `size` bytes. A file with none gives one empty piece.
+    """Yields the rows in the first `size` bytes. A file with none gives one empty piece.
 
     The index is each row's line in the file. Labels are categories, which differ between pieces.
     """
@@ -312,7 +313,7 @@ def read_pieces(path: Path, size: int = sys.maxsize) -> Iterator[pd.DataFrame]:
 
 
 def joined(path: Path, pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """The pieces of that file as one table."""
+    """Concatenates the pieces of a file into one table."""
     try:
         tables = list(pieces)
         if len(tables) == 1:
@@ -326,7 +327,7 @@ def joined(path: Path, pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 
 def records(table: pd.DataFrame) -> list[Row]:
-    """An undefined value becomes None."""
+    """Returns a table's rows as dicts, with None for a missing value."""
     return [
         {str(key): None if pd.isna(value) else value for key, value in row.items()}
         for row in table.to_dict("records")

@@ -1,4 +1,4 @@
-"""Finds a folder for a run, without ever losing what was in it."""
+"""Claims, locks and clears a run's folder, and removes only files that battlesim wrote."""
 
 import contextlib
 import datetime
@@ -69,7 +69,7 @@ def chart_file(name: str, kind: str) -> str:
 
 
 def marked(data: bytes, suffix: str) -> bytes:
-    """Adds to a page or a picture the mark by which a later command knows that it may go."""
+    """Returns a page or a picture with a comment that says that battlesim wrote it."""
     comment, closing = _COMMENTS[suffix.lower()]
     body, _, tail = data.rpartition(closing)
     return body + comment + closing + tail
@@ -82,19 +82,19 @@ def is_ours(path: Path, page: Path | None) -> bool:
 
 
 def report_files(folder: Path, names: Iterable[str]) -> list[str]:
-    """The pages and charts that battlesim has written of a run of these strategies."""
+    """Returns the pages and charts in a folder that battlesim wrote for these strategies."""
     charts = itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS))
     paths = {name: folder / name for name in (REPORT, *charts, *map(page_file, names))}
     return [name for name, it in paths.items() if it.is_file() and is_ours(it, paths[REPORT])]
 
 
-def draft_of(path: Path) -> Path:
-    """Where a file is written before it takes its place."""
+def temporary_path(path: Path) -> Path:
+    """Returns the path that a file is written to before it is renamed into place."""
     return path.with_name(f".{path.name}.new")
 
 
-_DRAFTS = [
-    draft_of(Path(name)).name
+_TEMPORARY_FILES = [
+    temporary_path(Path(name)).name
     for name in (MANIFEST, CHECKPOINT, JOURNAL, *RunFormat.schemas, *ContestFormat.schemas)
 ]
 DEFAULT_PARENT = Path("results")
@@ -115,21 +115,22 @@ def resume_command(folder: Path, scheduler: str | None = None) -> str:
 
 
 def unfinished(folder: Path) -> str:
+    """Returns the message that says that a run is unfinished, and how to resume it."""
     what = f"the {_kind(folder)} in {folder}"
     return f"{what} is unfinished; if it has stopped, run: {resume_command(folder)}"
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """A reader finds the old file or the whole new one, even after a power cut."""
-    draft = draft_of(path)
+    """Replaces a file atomically, so that even a power cut leaves the old or the new one."""
+    temporary = temporary_path(path)
     try:
-        with draft.open("wb") as file:
+        with temporary.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file)
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)
     with contextlib.suppress(OSError):  # some file systems cannot
         os.fsync(folder)
@@ -146,7 +147,7 @@ def remove_files(folder: Path, names: Iterable[str]) -> None:
 
 
 def folder_of(run: Path) -> Path:
-    """A file of a run stands for its folder."""
+    """Returns the folder of a run, given that folder or any file in it."""
     return run.parent if os.path.isfile(run) else run  # noqa: PTH113 (Path's may raise)
 
 
@@ -187,7 +188,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _clear(folder: Path, overwrite: bool) -> None:
-    if all(path.name in (*_DRAFTS, _LOCK) for path in folder.iterdir()):
+    if all(path.name in (*_TEMPORARY_FILES, _LOCK) for path in folder.iterdir()):
         return
     if not is_run_folder(folder):
         raise InputError(
@@ -203,13 +204,20 @@ def _clear(folder: Path, overwrite: bool) -> None:
     manifest = read_manifest(folder)
     stored, played = FORMATS[manifest["kind"]], manifest.get("strategies")
     names = [name for name in played if is_name(name)] if isinstance(played, dict) else []
-    results = stored.last, CHECKPOINT, JOURNAL, DUEL_RECORDS, *stored.schemas, *_DRAFTS
+    results = (
+        stored.last_file,
+        CHECKPOINT,
+        JOURNAL,
+        DUEL_RECORDS,
+        *stored.schemas,
+        *_TEMPORARY_FILES,
+    )
     remove_files(folder, [*results, *report_files(folder, names), *map(log_file, names)])
 
 
 @contextlib.contextmanager
 def claim_folder(out: Path | None, overwrite: bool) -> Iterator[Path]:
-    """Holds a writable folder with no results in it: `out`, or a new one under results/."""
+    """Locks and yields a folder with no results in it: `out`, or a new one under results/."""
     with contextlib.ExitStack() as stack:
         try:
             folder = out or _new_folder()
@@ -227,7 +235,7 @@ def claim_folder(out: Path | None, overwrite: bool) -> Iterator[Path]:
 
 @contextlib.contextmanager
 def reclaim_folder(folder: Path) -> Iterator[None]:
-    """Holds the folder of a run that is to go on."""
+    """Locks the folder of a run that is to be resumed."""
     if not os.path.exists(folder / MANIFEST):  # noqa: PTH110 (Path's may raise)
         raise InputError(f"{folder} holds no run ({MANIFEST}); to start one, leave out --resume")
     with contextlib.ExitStack() as stack:

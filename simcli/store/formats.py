@@ -50,19 +50,19 @@ FAULTS, MOVES = "faults.csv", "moves.csv"
 SUMMARY, HISTOGRAM, MATCHES = "summary.csv", "histogram.csv", "matches.csv"
 PAIRINGS, STANDINGS, LEARNING, CELLS = "pairings.csv", "standings.csv", "learning.csv", "cells.csv"
 Standings = tuple[list[Row], Sequence[str]]
-BLANK = engine.common.BLANK_FIELD  # in a Column, an empty field
+BLANK = engine.common.BLANK_FIELD  # in ColumnValues, it stands for an empty field
 
 
 class Schema(NamedTuple):
     """The columns of a CSV file."""
 
     columns: tuple[str, ...]
-    filled: tuple[str, ...]  # in every row
-    needed: tuple[str, ...]  # a reader does without the others, should a spreadsheet drop them
+    filled: tuple[str, ...]  # those that have a value in every row
+    needed: tuple[str, ...]  # those that must be present; a user may delete the others
 
     @classmethod
     def parse(cls, columns: str) -> "Schema":
-        """`!` marks a column that is filled, and `?` one that is not needed."""
+        """Reads a list of columns, in which `!` marks one as filled and `?` as not needed."""
         marked = columns.split()
         filled, needed = (c for c in marked if "!" in c), (c for c in marked if "?" not in c)
         return cls(*(tuple(c.rstrip("!?") for c in group) for group in (marked, filled, needed)))
@@ -98,10 +98,10 @@ def _csv_rows(columns: Sequence[ColumnValues], units: int) -> memoryview:
 
 
 class FolderFormat(abc.ABC):
-    """Turns batches and counts into files. The class alone is enough to read a folder."""
+    """Turns batches and tallies into files. Reading a folder needs only the class."""
 
     main: ClassVar[str]  # the file with a row for each game or duel
-    last: ClassVar[str]  # the summary that is written last, to show that all is in good order
+    last_file: ClassVar[str]  # the summary that is written last, and so marks a clean end
     schemas: ClassVar[Mapping[str, Schema]]  # of all its CSV files
     config_type: ClassVar[type[BaseConfig]]
     tally_type: ClassVar[type[AnyTally]]
@@ -113,17 +113,17 @@ class FolderFormat(abc.ABC):
     @staticmethod
     @abc.abstractmethod
     def record_type(duels: int) -> np.dtype[Any]:
-        """The record of a unit of so many games or duels."""
+        """Returns the dtype of one unit's record, given the games or duels in a unit."""
 
     @staticmethod
     @abc.abstractmethod
     def outcomes(table: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The shots and the wins in a batch's table, each as [lane, unit, duel, side]."""
+        """Returns the shots and the wins in a batch's table, as [lane, unit, duel, side]."""
 
     @staticmethod
     @abc.abstractmethod
     def standings(rows: Callable[[str], list[Row]], versus: str | None) -> Standings:
-        """The rows that the command prints and their columns, given any file's rows by its name."""
+        """Returns the ranking's rows and columns. `rows` reads a CSV file by its name."""
 
     @abc.abstractmethod
     def forfeit(self, records: NDArray[Any], side: int) -> None:
@@ -131,39 +131,39 @@ class FolderFormat(abc.ABC):
 
     @abc.abstractmethod
     def main_columns(self, batch: Batch) -> Mapping[str, ColumnValues]:
-        """The main file's rows, by column."""
+        """Returns a batch's values for each column of the main file."""
 
     @abc.abstractmethod
     def note_key(self, lane: int, note: Any) -> str:
-        """The fields that open a note's row in faults.csv or moves.csv, with their last comma."""
+        """Returns the leading fields of a row of faults.csv or moves.csv, with a last comma."""
 
     @abc.abstractmethod
     def summaries(self, tally: Any) -> Iterator[tuple[str, Iterable[Row]]]:
-        """The files that are written at the end, with their rows."""
+        """Yields the name and the rows of each file that is written at the end."""
 
     def empty_tally(self) -> AnyTally:
         return self.tally_type.empty(self.config)
 
     def columns(self, name: str) -> Sequence[str]:
-        """Those that a file has under these settings."""
+        """Returns the columns that a file has under these settings."""
         return self.schemas[name].columns
 
     def describe(self, tally: Any) -> dict[str, Any]:
-        """The keys of run.json that only this kind has."""
+        """Returns the keys of run.json that only this kind of folder has."""
         return {}
 
     def completed(self, batch: Batch) -> Batch:
-        """Adds what the files need and no worker gave."""
+        """Returns the batch with any notes that the files need and the workers left out."""
         return batch
 
     @classmethod
-    def growing(cls, no_games_csv: bool) -> tuple[str, ...]:
-        """The CSV files that grow as the games come in."""
+    def appended_files(cls, no_games_csv: bool) -> tuple[str, ...]:
+        """Returns the names of the CSV files that are appended to as the games come in."""
         return (FAULTS,) if no_games_csv else (cls.main, FAULTS, MOVES)
 
     @classmethod
     def summary_files(cls) -> list[str]:
-        return [name for name in cls.schemas if name not in cls.growing(False)]
+        return [name for name in cls.schemas if name not in cls.appended_files(False)]
 
     def header(self, name: str) -> bytes:
         return textio.csv_line(self.columns(name)).encode()
@@ -174,7 +174,10 @@ class FolderFormat(abc.ABC):
         batches: Iterable[Batch] = (),
         emit: Callable[[Lines], object] = lambda _: None,
     ) -> Progress:
-        """Emits the growing files from their start, for batches of `source` or from the workers."""
+        """Passes `emit` the journal and the appended files from their start.
+
+        `source` is the reader that the batches come from, or None if they are played now.
+        """
         has_results = source.has_results if source else not self.config.no_games_csv
         is_lossless = source.is_lossless if source else has_results
         lines = {JOURNAL: journal_header(self.config, has_results, is_lossless)}
@@ -186,7 +189,7 @@ class FolderFormat(abc.ABC):
         return progress
 
     def lines(self, batch: Batch, before: Progress) -> Lines:
-        """What a batch adds to the journal and to the CSV files."""
+        """Returns the bytes that a batch adds to the journal and to each CSV file."""
         has_results, faults = self.main in before.files, tuple(batch.noted(Fault))
         texts = {FAULTS: [self.note_key(at, n) + textio.csv_line(n[1:4]) for at, n in faults]}
         if not has_results:
@@ -224,7 +227,7 @@ NOTED_COLUMNS = {"luck": NotedColumn(Luck, 4, 0, lambda config: config.adjust_lu
 
 
 def _noted(batch: Batch, column: NotedColumn) -> NDArray[np.int64]:
-    """[entry, game]"""
+    """Returns the column's value for each game, as [entry, game]."""
     values = np.full(batch.table.shape, column.default)
     for entry, note in batch.noted(column.kind):
         values[entry, note[0] - batch.units.start] = note[1]
@@ -233,7 +236,7 @@ def _noted(batch: Batch, column: NotedColumn) -> NDArray[np.int64]:
 
 class RunFormat(FolderFormat):
     config: Config
-    main, last, config_type, tally_type = GAMES, SUMMARY, Config, Tally
+    main, last_file, config_type, tally_type = GAMES, SUMMARY, Config, Tally
     schemas = {  # noqa: RUF012 (the base class declares it)
         GAMES: Schema.parse("strategy! placer! touching! firing! game! shots! turns? fault?"),
         FAULTS: Schema.parse("strategy! placer touching game! shot fault! detail"),
@@ -268,7 +271,7 @@ class RunFormat(FolderFormat):
 
     @staticmethod
     def outcomes(table: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Nobody wins a solo game."""
+        """Treats each game as a duel with one side, which nobody wins."""
         return table[..., None, None], np.zeros((*table.shape, 1, 1), bool)
 
     @staticmethod
@@ -306,7 +309,7 @@ class RunFormat(FolderFormat):
         return f"{self._keys[lane]},{note.unit},"
 
     def completed(self, batch: Batch) -> Batch:
-        """A game that a bot never began has its layout in moves.csv too, with no cells."""
+        """Adds a note with the layout and no shots for each game that a bot never began."""
         faults = () if self.config.no_games_csv else batch.noted(Fault)
         unbegun = {(entry, note.unit) for entry, note in faults}
         if unbegun and (unbegun := unbegun - {(e, note.unit) for e, note in batch.noted(Moves)}):
@@ -333,7 +336,7 @@ class RunFormat(FolderFormat):
 
 class ContestFormat(FolderFormat):
     config: Contest
-    main, last, config_type, tally_type = DUELS, STANDINGS, Contest, DuelTally
+    main, last_file, config_type, tally_type = DUELS, STANDINGS, Contest, DuelTally
     checks_names = True
     schemas = {  # noqa: RUF012 (the base class declares it)
         DUELS: Schema.parse(

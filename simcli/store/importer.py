@@ -19,7 +19,7 @@ from simcli.engine import MAX_CELLS
 from simcli.game.rules import FIRING
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import LUCK_UNIT, STORED_NOTES, Fault, Moves
-from simcli.settings.config import Config, Contest, Labels, LaneSeat
+from simcli.settings.config import Config, Labels, LaneSeat
 from simcli.stats.forfeits import file_order
 from simcli.stats.tally import adjusted_reach
 from simcli.store import spill
@@ -47,7 +47,7 @@ _Notes = list[tuple[int, Note]]
 
 
 def _groups(piece: pd.DataFrame, columns: Sequence[str]) -> tuple[NDArray[np.intp], list[Labels]]:
-    """Each row's place in the list of the different labels that these columns hold."""
+    """Returns each row's group number by these columns, and the labels of each group."""
     parts = [piece[column].cat for column in columns]
     names = [part.categories.tolist() for part in parts]
     shape = [max(1, len(known)) for known in names]
@@ -61,20 +61,19 @@ def _fault_codes(column: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 class Importer(BatchReader):
-    """Its lanes are those of `seats`, and then any others in the order that the file names them."""
+    """Reads the main CSV file when it is created, and the others when they are needed."""
 
     _format: type[FolderFormat]
-    _config: type[Config | Contest]
     _row: np.dtype[Any]  # of the main file
     _has_whole_records: bool
 
     def __init__(
         self, main: Path, pieces: Pieces, plan: Plan | None, seats: Mapping[Labels, LaneSeat]
     ) -> None:
-        """`main` is the path of the file with the results, whatever it is called."""
+        """Reads the file `main`. Seats that `seats` lacks get new lanes, in the file's order."""
         self.seats: dict[Labels, LaneSeat] = dict(seats)
         self._main, self._pieces, self._plan, self._given = main, pieces, plan, seats
-        self._duels = plan.duels if plan else 1
+        self._config, self._duels = self._format.config_type, plan.duels if plan else 1
         self._counts = Counter[Labels]()  # of the rows that should be one for each game or duel
         self._sorters: dict[object, spill.Sorter] = {None: spill.Sorter(self._row)}
         self.noted, self._faults, self.has_results = list[str](), 0, False
@@ -89,14 +88,14 @@ class Importer(BatchReader):
 
     @abc.abstractmethod
     def _read(self, piece: pd.DataFrame) -> NDArray[Any]:
-        """The rows of a piece of the main file. It counts them, and adds their seats."""
+        """Checks and converts a piece of the main file, counts its rows and adds their seats."""
 
     @abc.abstractmethod
     def _fill(self, table: NDArray[Any], rows: NDArray[Any], start: int, notes: _Notes) -> _Notes:
         """Puts rows into a table that begins at unit `start`. Returns all the notes."""
 
-    def check_whole(self, units: int | None) -> None:
-        """Raises unless every seat has so many units. Without a number, they are to be even."""
+    def check_counts(self, units: int | None) -> None:
+        """Raises if a seat has fewer units. Without a number, raises if the file looks cut off."""
         with blaming(str(self._main)):
             if not self._counts and units != 0:
                 raise InputError("has no results below its header; the file may be cut off")
@@ -112,10 +111,9 @@ class Importer(BatchReader):
     def check_complete(self, units: int) -> None:
         """Raises unless the files hold so many units of the given seats, and of no others."""
         if self.has_results:
-            self.check_whole(units)
-            counted = {
-                frozenset(labels[: len(self._config.label_columns)]) for labels in self._counts
-            }
+            self.check_counts(units)
+            width = len(self._config.label_columns)
+            counted = {frozenset(labels[:width]) for labels in self._counts}
             if not units and not counted:
                 return
             if self.seats != self._given or counted != set(map(frozenset, self._given)):
@@ -124,7 +122,7 @@ class Importer(BatchReader):
                 raise InputError(f"{self._main} does not agree with {MANIFEST} and {FAULTS}")
 
     def _placed(self, piece: pd.DataFrame, row: np.dtype[Any], seats: Any) -> NDArray[Any]:
-        """Rows with their places filled in. `seats` is [row, field of Seat]."""
+        """Returns rows with only their places filled in. `seats` has each one's lane and side."""
         unit, *duel = self._config.number_columns
         refuse(piece, piece[unit] < 0, f"{self._config.unit_key} count from 0, not {{{unit}}}")
         if self._plan:
@@ -142,7 +140,7 @@ class Importer(BatchReader):
         return self.seats.setdefault(labels, LaneSeat(len(self.seats), 0))
 
     def _sorter(self, kind: Any) -> spill.Sorter:
-        """Reads the file of a kind of note when it is first needed."""
+        """Returns the sorted rows of one kind of note, and reads their file the first time."""
         if kind not in self._sorters:
             (name, columns), sorter = _NOTE_FILES[kind], spill.Sorter(_NOTE_ROW)
             labels = self._config.label_columns
@@ -200,7 +198,7 @@ class Importer(BatchReader):
 
 
 class GameImporter(Importer):
-    _format, _config, _has_whole_records = RunFormat, Config, True
+    _format, _has_whole_records = RunFormat, True
     _row = np.dtype(
         [*_PLACE, ("firing", "i1"), ("shots", "u2"), ("fault", "i1")]
         + [(name, "i8") for name in NOTED_COLUMNS]
@@ -225,10 +223,8 @@ class GameImporter(Importer):
             n for n in NOTED_COLUMNS if n in piece and (n != "luck" or not plan or plan.adjust_luck)
         ]
         for name in self.noted:
-            scaled = (
-                pd.to_numeric(piece[name], errors="coerce") * 10 ** NOTED_COLUMNS[name].decimals
-            )
-            rows[name] = scaled.round().fillna(BLANK)
+            numbers = pd.to_numeric(piece[name], errors="coerce")
+            rows[name] = (numbers * 10 ** NOTED_COLUMNS[name].decimals).round().fillna(BLANK)
         if "luck" in self.noted:
             require(piece, ["luck"])
             adjusted = piece.shots - rows["luck"] / LUCK_UNIT
@@ -262,7 +258,7 @@ class GameImporter(Importer):
 
 class DuelImporter(Importer):
     # duels.csv does not say where each side hid.
-    _format, _config, _has_whole_records = ContestFormat, Contest, False
+    _format, _has_whole_records = ContestFormat, False
     _row = np.dtype([*_PLACE, *((name, "u2", (2,)) for name in ("shots", "turns", "fault", "won"))])
 
     def _add_seat(self, labels: Labels) -> LaneSeat:

@@ -46,14 +46,14 @@ class BatchReader(abc.ABC):
 
     @abc.abstractmethod
     def batches(self, units: range = ALL_UNITS, kinds: NoteKinds = STORED_NOTES) -> Iterator[Batch]:
-        """In order, with the notes of these kinds. Units that it knows nothing of are left out."""
+        """Yields the stored batches of these units in order, with the notes of these kinds."""
 
-    def check_whole(self, units: int | None) -> None:
-        """Raises InputError unless every seat has so many units."""
+    def check_counts(self, units: int | None) -> None:
+        """Raises InputError unless every seat has this many units."""
 
 
 def joined(batches: Sequence[Batch]) -> Batch:
-    """Consecutive batches as one."""
+    """Concatenates consecutive batches."""
     return Batch(
         range(batches[0].units.start, batches[-1].units.stop),
         np.concatenate([batch.table for batch in batches], axis=1),
@@ -74,7 +74,7 @@ def journal_header(config: BaseConfig, has_results: bool, is_lossless: bool) -> 
 
 
 def _record_columns(table: NDArray[Any]) -> Iterator[tuple[str, NDArray[Any]]]:
-    """A field that is an array, such as a set of cells, loses the zeros at its end."""
+    """Yields each field by name. An array, such as a set of cells, loses its trailing zeros."""
     if not table.dtype.names:
         yield "record", table
     for name in table.dtype.names or ():
@@ -86,7 +86,7 @@ def _record_columns(table: NDArray[Any]) -> Iterator[tuple[str, NDArray[Any]]]:
 
 
 def _note_column(values: Sequence[Any]) -> NDArray[Any]:
-    """Texts are UTF-8, with a zero byte between them."""
+    """Packs one field of some notes into an array. Texts are UTF-8, separated by zero bytes."""
     if isinstance(values[0], str):
         return np.frombuffer("\0".join(values).encode(), "S1")
     return np.array([_NONE if value is None else value for value in values])
@@ -100,6 +100,7 @@ def _note_values(column: NDArray[Any]) -> list[Any]:
 
 
 def journal_frame(batch: Batch, has_results: bool) -> bytes:
+    """Encodes a batch. Without `has_results` it keeps only the notes and the time."""
     columns = {
         "seconds": batch.seconds,
         **dict(_record_columns(batch.table) if has_results else ()),
@@ -126,17 +127,17 @@ def _columns(body: bytes) -> _Columns:
 
 
 def _notes(columns: _Columns, kind: Any) -> Iterator[tuple[int, Note]]:
-    """A field that was added to the note since they were stored takes its default."""
+    """Yields one kind of note with its lane. A field that was not stored takes its default."""
     names = (f"{kind.__name__}.{field}" for field in ("lane", *kind._fields))
     lanes, *fields = [_note_values(columns[name]) for name in names if name in columns] or [[], []]
     return zip(lanes, map(kind, *fields), strict=True)
 
 
 class Journal(BatchReader):
-    """Raises InputError if the file is missing or no journal. A damaged frame ends it."""
+    """Reads a journal, up to its first damaged frame."""
 
     def __init__(self, path: Path, record: np.dtype[Any], size: int = sys.maxsize) -> None:
-        """Only the first `size` bytes are read. `record` is the type of a unit's record."""
+        """Opens the first `size` bytes, or raises InputError. `record` is a unit's dtype."""
         self.path, self._record = path, record
         try:
             with path.open("rb") as file:
@@ -152,7 +153,7 @@ class Journal(BatchReader):
             raise InputError(f"{path} cannot be read") from None
 
     def _frames(self, file: BinaryIO) -> Iterator[tuple[range, int, int]]:
-        """Each frame's units, size and checksum, while the file stands at its body."""
+        """Yields each frame's units, size and checksum, with the file positioned at its body."""
         offset = self._start
         while offset + _FRAME.size <= self._size:
             file.seek(offset)

@@ -42,7 +42,10 @@ def describe_machine() -> dict[str, Any]:
 
 
 def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[str, Any]:
-    """A way to the directory through the system's root would spell out its full path."""
+    """Returns the input files' digests, and the relative path to the run's directory.
+
+    That path is left out if it passes through the root, as it would reveal the absolute one.
+    """
     if not inputs.digests and not any(spec.source for spec in config.strategy):
         return {}
     near = Path(os.path.commonpath([inputs.directory, folder.resolve()])).name
@@ -62,6 +65,7 @@ def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[st
 def describe_run(
     folder: Path, format: FolderFormat, inputs: Inputs, tally: AnyTally, workers: int
 ) -> dict[str, Any]:
+    """Returns the content of run.json."""
     config = format.config
     seconds = dict.fromkeys((spec.name for spec in config.strategy), 0.0)
     for lane, spent in zip(config.lanes, tally.seconds.tolist(), strict=True):
@@ -87,6 +91,7 @@ def describe_run(
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
+    """Returns the content of run.json in today's format. Raises InputError if it is not valid."""
     path = folder / MANIFEST
     with blaming(str(path)):
         data = textio.read_bytes(path)
@@ -109,7 +114,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def stored_settings(folder: Path, manifest: Mapping[str, Any], directory: Path) -> dict[str, Any]:
-    """Parsed, with paths that start from `directory`."""
+    """Returns the parsed settings in run.json. Their paths stay relative to `directory`."""
     parsers, source = FORMATS[manifest["kind"]].config_type.parsers, folder / MANIFEST
     config = manifest["config"] | {key: manifest[key] for key in ["versus"] if key in manifest}
     if isinstance(specs := config["strategy"], list):
@@ -131,7 +136,10 @@ def stored_digests(folder: Path, manifest: Mapping[str, Any]) -> dict[str, str]:
 
 
 class Plan(NamedTuple):
-    """What a run was to play. It names no strategy, so it outlives changes to their options."""
+    """The rules and the size of a stored run.
+
+    Unlike its config, this can be read even if a strategy's options are no longer valid.
+    """
 
     board: Board
     fleet: tuple[int, ...]
@@ -161,6 +169,7 @@ def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
     parsed = parse_settings((it for it in settings if it.key in kind.parsers), kind.parsers)
     placers = [Placer(str(name)) for name in values.several(config["placer"])]
     digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
+    named = named if isinstance(named, list) else []
     described = manifest.get("strategies") if format_type.checks_names else None
     return Plan(
         units=parsed.pop(kind.unit_key),
@@ -175,9 +184,7 @@ def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
         stream_version=manifest["stream_version"],
         layout_files={p.name: digests.get(str(p.path)) for p in placers if p.path},
         adjust_luck=config.get("adjust_luck") is True,
-        too_lucky=[values.printable(str(name)) for name in named]
-        if isinstance(named, list)
-        else [],
+        too_lucky=[values.printable(str(name)) for name in named],
     )
 
 
@@ -205,6 +212,7 @@ def _entrant(name: str, described: Mapping[str, Any], texts: list[str]) -> Entra
 
 
 def read_entrants(manifest: Mapping[str, Any]) -> list[Entrant]:
+    """Returns each strategy's bot and options, as run.json describes them."""
     described, typed = manifest.get("strategies"), manifest["config"]["strategy"]
     texts = list(map(str, values.several(typed))) if typed else []
     pairs = described.items() if isinstance(described, dict) else ()

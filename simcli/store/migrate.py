@@ -42,7 +42,10 @@ _UNMARKED_CHART = re.compile(
 
 
 def is_unmarked_report(data: bytes, suffix: str, page: Path | None) -> bool:
-    """Other programs use the same converter, so a chart counts only beside such a main `page`."""
+    """Whether an earlier release wrote this page or chart.
+
+    Other programs use the same image converter, so a chart counts only if `page` is ours too.
+    """
     if suffix in (".html", ".htm"):
         return bool(_UNMARKED_PAGE.match(data))
     beside = page and page.is_file() and _UNMARKED_PAGE.match(page.read_bytes())
@@ -72,7 +75,7 @@ def _from_format_1(facts: dict[str, Any], counts: dict[str, Any]) -> None:
 
 
 def _from_format_3(facts: dict[str, Any], _: dict[str, Any]) -> None:
-    """Its leads, the games that some lanes had played ahead of the others, are played again."""
+    """Drops the games that some lanes had played ahead of the others, to be played again."""
     files = {name: fields[:2] for name, fields in facts["files"].items()}
     facts |= {"files": files, "leads": [], "summaries": {}, "format": 4}
 
@@ -104,7 +107,7 @@ class _WithDuelRecords(BatchReader):
 
 
 def with_duel_records(imported: BatchReader, folder: Path, config: BaseConfig) -> BatchReader:
-    """Completes an imported contest, if that file has all of its duels."""
+    """Adds the fleets and the first shots in duels.records to an imported contest, if it can."""
     set_size, path = -(-config.board.cells // 8), folder / DUEL_RECORDS
     side = np.dtype([*((name, "u1", (set_size,)) for name in _CELL_SETS), *_COUNTS])
     size = imported.most_units * len(imported.seats) * config.unit_size * side.itemsize

@@ -30,7 +30,7 @@ from simcli.store.changes import (
     version_changes,
 )
 from simcli.store.checkpoint import Checksum, Lines, Progress
-from simcli.store.folder import as_argument, draft_of, log_file, resume_command
+from simcli.store.folder import as_argument, log_file, resume_command, temporary_path
 from simcli.store.formats import FolderFormat
 from simcli.store.journal import JOURNAL, BatchReader
 from simcli.store.manifest import is_run_folder
@@ -59,19 +59,19 @@ def _is_start_of(start: Path, whole: Path) -> bool:
     return True
 
 
-def _is_ours(store: Store, path: Path, source: BatchReader | None) -> bool:
-    """Whether a growing file holds nothing that its draft lacks."""
+def _is_safe_to_replace(store: Store, path: Path, source: BatchReader | None) -> bool:
+    """Whether replacing an appended file by its rebuilt copy loses no edit."""
     if not path.exists() or (store.checksum(path.name) and not store.is_edited(path.name)):
         return True
-    draft = draft_of(path)
-    if not store.is_summed_up and (not draft.exists() or _is_start_of(draft, path)):
+    temporary = temporary_path(path)
+    if not store.ended_cleanly and (not temporary.exists() or _is_start_of(temporary, path)):
         return True  # a killed run's file may run on past the journal
-    # An imported file that is cut short would be mended with a row that is cut short.
-    is_whole = draft.exists() and draft.stat().st_size == path.stat().st_size
+    # A file that was imported must not be completed from its own cut-off row.
+    is_whole = temporary.exists() and temporary.stat().st_size == path.stat().st_size
     return (
         (is_whole or source in (None, store.journal))
-        and draft.exists()
-        and _is_start_of(path, draft)
+        and temporary.exists()
+        and _is_start_of(path, temporary)
     )
 
 
@@ -97,7 +97,7 @@ def _check_summaries(store: Store, format: FolderFormat, progress: Progress) -> 
     # With a journal we know every byte. Without, an earlier release may have written the file.
     is_exact = store.journal and not store.checkpoint
     unchecked = [name for name in held if not store.checksum(name)]
-    if unchecked and (is_exact or store.is_summed_up):
+    if unchecked and (is_exact or store.ended_cleanly):
         ours = dict(format.summary_texts(progress.tally))
         for name in unchecked:
             stored = (store.folder / name).read_bytes()
@@ -106,17 +106,17 @@ def _check_summaries(store: Store, format: FolderFormat, progress: Progress) -> 
 
 
 @contextlib.contextmanager
-def _drafts(paths: Mapping[str, Path]) -> Iterator[Callable[[Lines], None]]:
-    """Gives the function that adds to the drafts of these files. None is left afterwards."""
+def _temporary_files(paths: Mapping[str, Path]) -> Iterator[Callable[[Lines], None]]:
+    """Yields a function that appends to temporary copies of these files, and removes them."""
 
     def emit(lines: Lines) -> None:
         for name, data in lines.items():
-            with draft_of(paths[name]).open("ab") as file:
+            with temporary_path(paths[name]).open("ab") as file:
                 file.write(data)
 
     def remove() -> None:
         for path in paths.values():
-            draft_of(path).unlink(missing_ok=True)
+            temporary_path(path).unlink(missing_ok=True)
 
     remove()
     try:
@@ -125,8 +125,8 @@ def _drafts(paths: Mapping[str, Path]) -> Iterator[Callable[[Lines], None]]:
         remove()
 
 
-def _carried_over(store: Store, progress: Progress, source: BatchReader | None) -> Progress:
-    """Adds what the batches could not tell: the logs, and for CSV files the time and the luck."""
+def _with_stored_figures(store: Store, progress: Progress, source: BatchReader | None) -> Progress:
+    """Adds what rebuilding cannot find: the logs' sizes, the time, and the luck's sums."""
     logs = {spec.name: store.folder / log_file(spec.name) for spec in store.config.strategy}
     sizes = {name: path.stat().st_size for name, path in logs.items() if path.is_file()}
     if not (store.checkpoint and source):
@@ -142,23 +142,24 @@ def _carried_over(store: Store, progress: Progress, source: BatchReader | None) 
 def _rebuild(
     store: Store, format: FolderFormat, source: BatchReader | None, batches: Iterable[Batch]
 ) -> Progress:
-    paths = {name: store.folder / name for name in (*store.growing, JOURNAL)}
-    with _drafts(paths) as emit:
-        progress = _carried_over(store, format.write(source, batches, emit), source)
-        for name in store.growing:
-            if not _is_ours(store, paths[name], source):
+    """Writes the journal and the appended files again, unless that would lose an edit."""
+    paths = {name: store.folder / name for name in (*store.appended_files, JOURNAL)}
+    with _temporary_files(paths) as emit:
+        progress = _with_stored_figures(store, format.write(source, batches, emit), source)
+        for name in store.appended_files:
+            if not _is_safe_to_replace(store, paths[name], source):
                 raise _refusal(paths[name])
         _check_summaries(store, format, progress)
         for name in filter(progress.files.get, paths):
-            with draft_of(paths[name]).open("r+b") as file:
+            with temporary_path(paths[name]).open("r+b") as file:
                 os.fsync(file)
-            draft_of(paths[name]).replace(paths[name])
+            temporary_path(paths[name]).replace(paths[name])
     return progress
 
 
-def _is_in_order(store: Store, format: FolderFormat) -> bool:
-    """A file with other columns than today's is written again, so that its rows stay alike."""
-    for name in store.growing:
+def _needs_no_repair(store: Store, format: FolderFormat) -> bool:
+    """Whether every appended file is as it was written, and has today's columns."""
+    for name in store.appended_files:
         if store.is_edited(name) or store.is_lost(name):
             return False
         if (written := store.checksum(name)) and written.size:
@@ -169,23 +170,26 @@ def _is_in_order(store: Store, format: FolderFormat) -> bool:
 
 
 def recover(store: Store, config: BaseConfig, play_again: PlayAgain) -> Progress:
-    """`config` is the stored one, ready to play. If it raises InputError, nothing has changed."""
+    """Repairs the folder and returns its progress. If it raises InputError, no file has changed.
+
+    `config` is the stored one, with its layouts files read.
+    """
     format = store.format_type(config)
-    if store.checkpoint and store.journal and _is_in_order(store, format):
+    if store.checkpoint and store.journal and _needs_no_repair(store, format):
         _check_summaries(store, format, store.checkpoint.progress)
         return store.checkpoint.progress
-    for name in filter(store.is_edited, store.growing):
+    for name in filter(store.is_edited, store.appended_files):
         if (store.folder / name).stat().st_size >= (store.checksum(name) or Checksum()).size:
-            raise _refusal(store.folder / name)  # it cannot have been merely cut short
+            raise _refusal(store.folder / name)  # it is too long to be merely cut short
     units = store.progress.tally.units if store.progress else store.units
     try:
-        source = store.original
+        source = store.verified_reader
         if not (source.is_lossless or store.checkpoint):
             raise InputError(f"{store.folder} has no checkpoint and no journal")
-    except InputError as doubt:
+    except InputError as cause:
         # Only playing them again can show whether the files that are left are the games' own.
         if units:
-            _log.warning("%s, so its %s are played again", doubt, config.unit_key)
+            _log.warning("%s, so its %s are played again", cause, config.unit_key)
         with play_again(dataclasses.replace(config, **{config.unit_key: units})) as batches:  # type: ignore[arg-type]
             played = (format.completed(batch) for batch in batches if batch.units)
             return _rebuild(store, format, None, played)
@@ -210,7 +214,7 @@ def refuse_changes(folder: Path, changes: Iterable[str]) -> None:
 def _merge(
     folder: Path, stored: BaseConfig, earlier: Inputs, given: Mapping[str, Any]
 ) -> BaseConfig:
-    """The stored paths are the ones that lead somewhere from the run's directory."""
+    """Returns the stored config with the settings that may change. Raises if others differ."""
     wanted, settings = dataclasses.replace(stored, **given), stored.as_settings()
     keys = (key for key in settings | wanted.as_settings() if key not in (*ADJUSTABLE, "strategy"))
     changes = list(setting_changes(settings, wanted.as_settings(), keys))
@@ -218,8 +222,8 @@ def _merge(
         kept = tuple(spec for spec in stored.strategy if spec in wanted.strategy)
         inputs = read_inputs(dataclasses.replace(stored, strategy=kept), earlier.directory)
         theirs = {file: was for file, was in earlier.digests.items() if file in inputs.digests}
-        mended = _file_changes(inputs, dataclasses.replace(earlier, digests=theirs))
-        refuse_changes(folder, [*changes, *entrants, *mended])
+        edited = _file_changes(inputs, dataclasses.replace(earlier, digests=theirs))
+        refuse_changes(folder, [*changes, *entrants, *edited])
     if changes:
         raise InputError(f"{'; '.join(changes)}; --resume needs no flag but --out")
     specs = []
@@ -253,7 +257,7 @@ def _check_max_faults(stored: BaseConfig, config: BaseConfig, progress: Progress
 
 
 def _reused(store: Store) -> Path | None:
-    """The run that this one was taking over from when it stopped, if that is still there."""
+    """Returns the run that this one was reusing when it stopped, if that is still there."""
     if not (store.checkpoint and store.checkpoint.reused):
         return None
     run = Path(store.checkpoint.reused)
@@ -264,6 +268,7 @@ def _reused(store: Store) -> Path | None:
 
 
 def _samples(store: Store) -> Mapping[int, Sequence[Moves | Fault]]:
+    """Returns the first games of each lane with a bot, to check that it still plays alike."""
     lanes = enumerate(store.config.lanes)
     seats = {lane: LaneSeat(lane, 0) for lane, specs in lanes if any(s.source for s in specs)}
     try:
@@ -281,7 +286,7 @@ def _check_units(config: BaseConfig, played: int) -> None:
 def resume(
     kind: str, folder: Path, given: Mapping[str, Any], play_again: Callable[[Inputs], PlayAgain]
 ) -> Resumed:
-    """`given` is the parsed settings of this command. No result is changed."""
+    """Checks and repairs a folder for `--resume`. `given` is the command's parsed settings."""
     with blaming(f"cannot resume {folder}"):
         store = Store(folder)
         if store.kind != kind:

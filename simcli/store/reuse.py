@@ -33,8 +33,8 @@ from simcli.workers.records import Batch, Note
 SpotChecker = Callable[[Mapping[int, Sequence[Moves | Fault]]], Mapping[str, str]]
 
 
-class _Share(NamedTuple):
-    """The start of a lane, which is taken over."""
+class _ReusedLane(NamedTuple):
+    """A lane whose first units are taken over."""
 
     lane: int
     source: LaneSeat  # of the lane's first player, in the stored run
@@ -47,7 +47,7 @@ class _Limit(NamedTuple):
 
 
 def _needs_moves(config: BaseConfig, lane: int) -> bool:
-    """A bot's luck is worked out again from its moves, since only they show whether it peeks."""
+    """Whether a lane needs stored moves: for moves.csv, or to test a bot for peeking."""
     specs = config.lanes[lane]
     return config.keeps_moves(specs) or (config.has_luck and any(spec.source for spec in specs))
 
@@ -64,7 +64,7 @@ class _Planner:
             raise InputError(listed(changes))
         if stored.no_games_csv:
             raise InputError("it was played with --no-games-csv")
-        self._reader = reader = store.original
+        self._reader = reader = store.verified_reader
         if not reader.is_lossless:
             raise InputError(f"it has no journal, and {store.format_type.main} does not tell all")
         self._progress = store.progress or store.format.write(reader, reader.batches())
@@ -76,7 +76,7 @@ class _Planner:
         self._entrants = entrant_changes(manifest, stored.strategy, earlier.digests, config, inputs)
 
     def verify(self, store: Store, inputs: Inputs, spot_check: SpotChecker) -> None:
-        """Takes over no game of a bot that fails the spot check."""
+        """Replays a few games of each bot, and rules out those that now play differently."""
         config, fresh = self._config, copy.deepcopy(inputs.opened)
         seats = {
             share.lane: share.source
@@ -88,8 +88,8 @@ class _Planner:
         for name, why in spot_check(store.first_games(seats)).items() if seats else ():
             self._entrants[name], inputs.opened[name] = why, fresh[name]
 
-    def shares(self) -> tuple[list[_Share], list[str]]:
-        """With the reasons why they are not all."""
+    def shares(self) -> tuple[list[_ReusedLane], list[str]]:
+        """Returns the lanes that take over some units, and the reasons why not all do."""
         config, shares, reasons = self._config, [], list(self._entrants.values())
         timeouts = self._first_timeouts()
         # A run of the first release may have been extended, and lacks only its earlier moves.
@@ -100,7 +100,9 @@ class _Planner:
             units, why = min(self._limits(lane, labels, timeouts, has_moves))
             reasons += [why] * (units < config.units)
             if units:
-                shares.append(_Share(lane, self._stored.seats[labels], min(units, config.units)))
+                shares.append(
+                    _ReusedLane(lane, self._stored.seats[labels], min(units, config.units))
+                )
         names = {spec.name for spec in config.strategy}
         gone = (spec.name for spec in self._stored.strategy if spec.name not in names)
         return shares, [*reasons, *(f"{name} is left out" for name in gone)]
@@ -108,6 +110,7 @@ class _Planner:
     def _limits(
         self, lane: int, labels: Labels, timeouts: Mapping[int, _Limit], has_moves: bool
     ) -> Iterator[_Limit]:
+        """Yields each limit on the number of units that a lane can take over."""
         config, stored, specs = self._config, self._stored, self._config.lanes[lane]
         if not (seat := stored.seats.get(labels)):
             yield _Limit(0, f"{config.describe(labels)} is new")
@@ -128,7 +131,7 @@ class _Planner:
         yield self._end(seat)
 
     def _first_timeouts(self) -> dict[int, _Limit]:
-        """By stored lane, if bots have more time now."""
+        """Returns the first timeout of each stored lane, if the time limits have changed."""
         found: dict[int, _Limit] = {}
         if self._config.limits != self._stored.limits:
             batches = self._reader.batches(kinds=[Fault])
@@ -139,7 +142,7 @@ class _Planner:
         return found
 
     def _end(self, seat: LaneSeat) -> _Limit:
-        """Forfeits are never taken over: they follow again from the faults, or they do not."""
+        """Returns where a stored lane ends. Its forfeits are worked out again, not copied."""
         specs, played = self._stored.lanes[seat.lane], self._progress.tally.units
         first, seats = self._progress.forfeits.first, enumerate(specs, seat.lane * len(specs))
         forfeits = [(*first[own], spec.name) for own, spec in seats if own in first]
@@ -157,12 +160,12 @@ class Takeover:
     """Puts the units that are taken over into the batches of the new run."""
 
     def __init__(
-        self, store: Store, config: BaseConfig, shares: Sequence[_Share], start: int
+        self, store: Store, config: BaseConfig, shares: Sequence[_ReusedLane], start: int
     ) -> None:
         self.starts = {share.lane: share.units for share in shares}  # the first to play, by lane
         self._store, self._config = store, config
         self._shares = {share.source.lane: share for share in shares}
-        self._stored = store.original.batches(range(start, max(self.starts.values())))
+        self._stored = store.verified_reader.batches(range(start, max(self.starts.values())))
         self._held = next(self._stored, None)  # the stored units that come next
         rules = {lane: config.only(lane).first_rules for lane in self.starts if config.has_luck}
         assessors = {own: Assessor(own, trust_for(own)) for own in set(rules.values())}
@@ -172,13 +175,13 @@ class Takeover:
         """Yields the lane and unit of each fault that is taken over, of lanes that play on."""
         shares = {key: it for key, it in self._shares.items() if it.units < self._config.units}
         if any(spec.source for it in shares.values() for spec in self._config.lanes[it.lane]):
-            for batch in self._store.original.batches(kinds=[Fault]):
+            for batch in self._store.verified_reader.batches(kinds=[Fault]):
                 for lane, fault in batch.noted(Fault):
                     if lane in shares and fault.unit < shares[lane].units:
                         yield shares[lane].lane, fault.unit
 
     def _take(self, stop: int) -> Batch | None:
-        """The stored units before this one that have not been taken yet."""
+        """Returns the stored units before `stop` that have not been returned yet."""
         parts = []
         while self._held and self._held.units.start < stop:
             head, rest = self._held.split(min(stop, self._held.units.stop))
@@ -187,7 +190,7 @@ class Takeover:
         return joined(parts) if parts else None
 
     def fill(self, batch: Batch) -> Batch:
-        """The batches come in order, with zeros for what was not played."""
+        """Returns the next batch with the stored units in place of those that were not played."""
         if not (stored := self._take(batch.units.stop)):
             return batch
         table, notes = batch.table.copy(), [*(() if batch.units.start else self._logs())]
@@ -200,8 +203,8 @@ class Takeover:
         notes = sorted([*notes, *batch.notes], key=file_order)
         return dataclasses.replace(batch, table=table, notes=tuple(notes))
 
-    def _notes_for(self, share: _Share, note: Note) -> Iterator[Note]:
-        """What a stored note becomes in the new run."""
+    def _notes_for(self, share: _ReusedLane, note: Note) -> Iterator[Note]:
+        """Yields the notes that a stored note becomes in the new run."""
         needs_moves = _needs_moves(self._config, share.lane)
         if share.source.side and isinstance(note, Fault | Moves):
             note = note._replace(side=1 - note.side)
@@ -215,7 +218,7 @@ class Takeover:
             yield note
 
     def _logs(self) -> Iterator[tuple[int, Note]]:
-        """A log does not say which game printed what, so each is taken whole."""
+        """Yields each bot's whole log, since a log does not say which game printed what."""
         lanes = {s.name: lane for lane in reversed(self.starts) for s in self._config.lanes[lane]}
         for name, lane in lanes.items():
             with contextlib.suppress(OSError):
@@ -226,10 +229,10 @@ class Takeover:
 def plan_reuse(
     run: Path, config: BaseConfig, inputs: Inputs, start: int, spot_check: SpotChecker
 ) -> tuple[Takeover | None, str]:
-    """For the units from `start` on, with a notice of what is taken over and why not more.
+    """Plans what to take over from unit `start` on, and returns it with a notice for the user.
 
-    Whatever is in doubt is left to be played. Only a folder that is no run of the same kind, or
-    that is to be written, raises InputError.
+    Whatever is in doubt is played again. It raises InputError only if the folder is no run of the
+    same kind, or is the one to be written.
     """
     with blaming("--reuse"):
         folder = (store := Store(run)).folder

@@ -1,4 +1,4 @@
-"""A run folder, read as DataFrames."""
+"""The tables of a run folder, as DataFrames."""
 
 import contextlib
 import functools
@@ -35,7 +35,7 @@ from simcli.store.formats import (
 from simcli.store.manifest import read_entrants
 from simcli.store.store import Store
 
-# An option of such a name gets a column of another.
+# An option with one of these names gets the column option_NAME instead.
 _TAKEN = {
     *(*STANDINGS_COLUMNS, *ADJUSTED_COLUMNS, *NOTED_COLUMNS),
     *(c for name in (GAMES, SUMMARY, HISTOGRAM) for c in RunFormat.schemas[name].columns),
@@ -44,7 +44,7 @@ _TAKEN = {
 
 
 class StoredRun:
-    """A folder's tables. `simcli.Run` adds what may take playing to find."""
+    """Reads a folder's tables. The public `simcli.Run` extends it with `shots`."""
 
     def __init__(self, store: Store) -> None:
         self.store, self.path, self._manifest = store, store.folder.absolute(), store.manifest
@@ -67,7 +67,7 @@ class StoredRun:
 
     @property
     def names(self) -> list[str]:
-        """Of the strategies, as they were entered."""
+        """The strategies' names, in the order that they were entered."""
         described = self._manifest.get("strategies")
         return list(described) if isinstance(described, dict) else []
 
@@ -130,7 +130,7 @@ class StoredRun:
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
 
     def _with_options(self, table: pd.DataFrame, names: str = "strategy") -> pd.DataFrame:
-        """A column for each option that differs between the settings of a bot."""
+        """Adds a column for each option that differs between the entries of one bot."""
         entrants = read_entrants(self._manifest)
         for option in option_columns(entrants):
             found = pd.Series({e.name: e.options[option] for e in entrants if option in e.options})
@@ -141,7 +141,7 @@ class StoredRun:
     def _read(self, name: str) -> pd.DataFrame:
         if name not in self.store.format_type.schemas:
             raise InputError(f"{self.path} holds a {self.kind}, which has no {name}")
-        if name == self.store.format_type.main and name not in self.store.growing:
+        if name == self.store.format_type.main and name not in self.store.appended_files:
             raise InputError(f"the {self.kind} in {self.path} was played with --no-games-csv")
         table = joined(self.store.folder / name, self.store.pieces(name))
         if name == DUELS:  # so that they can be compared with each other
@@ -154,7 +154,7 @@ class StoredRun:
 
 
 def read_ratings(run: StoredRun) -> Ratings:
-    """Of a contest. Raises if pairings.csv is not whole."""
+    """Returns a contest's ratings. Raises if pairings.csv is incomplete or impossible."""
     table, gauntlet = run.pairings, run.config.get("gauntlet")
     pairs = list(zip(table.player, table.opponent, strict=True))
     planned = {pair for pair in itertools.permutations(run.names, 2) if gauntlet in (None, *pair)}
@@ -169,7 +169,7 @@ def read_ratings(run: StoredRun) -> Ratings:
             raise InputError("holds a count that no contest can give")
     if "distinct_series" not in table:  # the stored duels may still tell which series are copies
         with contextlib.suppress(InputError):
-            store, reader = run.store, run.store.original
+            store, reader = run.store, run.store.verified_reader
             if reader.has_results:
                 tally = store.format.write(reader, reader.batches()).tally
                 return Ratings(dict(store.format.summaries(tally))[PAIRINGS])

@@ -1,4 +1,4 @@
-"""Temporary files, for work that must not grow in memory with a run."""
+"""Temporary files, for work whose memory must not grow with the number of games."""
 
 import itertools
 import pickle
@@ -19,7 +19,7 @@ _BYTES_IN_MEMORY = 1 << 22  # a small run needs no file
 
 
 class Spill:
-    """Bytes in a file that has no name, and goes when this does."""
+    """An anonymous temporary file, which stays in memory while it is small."""
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
@@ -43,9 +43,10 @@ class Spill:
 
 
 class Sorter:
-    """An external sort of rows by their field `unit`. Those of one unit keep their order.
+    """A stable external sort of rows by their field `unit`.
 
-    Each lot is sorted and cut into blocks, and only a block's first and last unit stay in memory.
+    The rows of each call to `add` are sorted and stored in blocks. Only each block's first and last
+    unit stay in memory.
     """
 
     def __init__(self, row: np.dtype[Any]) -> None:
@@ -68,7 +69,7 @@ class Sorter:
         return self._blocks[0]
 
     def rows(self, units: range) -> NDArray[Any]:
-        """In the order of their units."""
+        """Returns the rows of these units, in order."""
         blocks, found = self.blocks, [np.zeros(0, self._row)]
         for offset, size, *_ in blocks[(blocks[:, 2] < units.stop) & (units.start <= blocks[:, 3])]:
             block = pickle.loads(self._spill.read(offset, size))

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
@@ -43,20 +43,22 @@ _log = logging.getLogger(__name__)
 
 
 class Store:
-    """The folder as it is now; each property is read once.
+    """A snapshot of a folder, in which each property is read once.
 
-    The games come from the journal while the CSV files are as they were written. A file that
-    somebody has edited is read as it stands instead, and `warn_of_doubts` says so.
+    The games come from the journal as long as the CSV files are as they were written. A file that
+    somebody has edited is read as it stands instead, and `log_warnings` says so.
     """
 
     def __init__(self, path: Path) -> None:
-        """A file of a run stands for its folder."""
+        """Opens a folder, given its path or that of any file in it."""
         self.folder = folder_of(path)
         self.manifest = read_manifest(self.folder)
         self.kind: str = self.manifest["kind"]
         self.format_type = FORMATS[self.kind]
         self.config_type = self.format_type.config_type
-        self.growing = self.format_type.growing(self.manifest["config"].get("no_games_csv") is True)
+        self.appended_files = self.format_type.appended_files(
+            self.manifest["config"].get("no_games_csv") is True
+        )
         self._files_read = set[str]()
         self.is_edited = functools.cache(self._is_edited)
 
@@ -66,8 +68,11 @@ class Store:
 
     @functools.cached_property
     def inputs(self) -> Inputs:
-        """The folder may have moved with its directory or without it, so the directory is the first
-        place that has the most of the files: by run.json, by the checkpoint, or the present one."""
+        """The digests of the run's input files, and the directory that their paths start from.
+
+        The folder may have been moved. So the directory is whichever has the most of those files:
+        the one in run.json, the one in the checkpoint, or the working directory.
+        """
         digests = stored_digests(self.folder, self.manifest)
         places = list(self.manifest.get("directory", []))
         if "inputs" in self.manifest and self.checkpoint:
@@ -83,7 +88,7 @@ class Store:
 
     @functools.cached_property
     def config(self) -> BaseConfig:
-        """Its files of layouts are not read: `ready` does that."""
+        """The stored settings. Call `ready` on them to read their layouts files."""
         settings = stored_settings(self.folder, self.manifest, self.inputs.directory)
         return self.config_type.build(settings)
 
@@ -92,16 +97,18 @@ class Store:
         return self.format_type(self.config)
 
     @functools.cached_property
-    def is_summed_up(self) -> bool:
-        """Whether the run ended in good order, finished or not."""
-        return bool(self.manifest["complete"]) or (self.folder / self.format_type.last).exists()
+    def ended_cleanly(self) -> bool:
+        """Whether the run wrote its summaries, as a finished or an interrupted one does."""
+        return (
+            bool(self.manifest["complete"]) or (self.folder / self.format_type.last_file).exists()
+        )
 
     @functools.cached_property
     def _stored_checkpoint(self) -> Checkpoint | None:
         return read_checkpoint(self.folder, self.format_type.tally_type)
 
     def _differences(self, settings: Mapping[str, Any]) -> list[str]:
-        """Between run.json and the settings that another file was written under."""
+        """Lists how run.json differs from the settings in the checkpoint or the journal."""
         config, optional = self.manifest["config"], ("gauntlet", "record", "adjust_luck")
         keys = (key for key in config if key in (*settings, *optional) and key not in ADJUSTABLE)
         return list(setting_changes(settings, config, keys))
@@ -115,13 +122,14 @@ class Store:
         return None
 
     def check_settings(self) -> None:
-        """Raises if run.json is not that of the games, as when its seed was edited."""
+        """Raises if run.json does not match the games played, as when its seed was edited."""
         written = self._stored_checkpoint or self._stored_journal
         if written and (changes := self._differences(written.settings)):
             raise InputError(f"{MANIFEST} does not match the games played: {'; '.join(changes)}")
 
     @functools.cached_property
     def checkpoint(self) -> Checkpoint | None:
+        """The checkpoint, or None if it is missing, damaged or of other settings."""
         found = self._stored_checkpoint
         return found if found and not self._differences(found.settings) else None
 
@@ -135,20 +143,19 @@ class Store:
 
     @functools.cached_property
     def journal(self) -> Journal | None:
-        """None unless it is this run's, and has all that was played."""
+        """The journal, or None unless it matches run.json and has all that was played."""
         if not (journal := self._stored_journal) or self._differences(journal.settings):
             return None
         if self.checkpoint:
             written = self.checkpoint.progress.files.get(JOURNAL)
-            return (
-                journal if written and written == Checksum.of(journal.path, written.size) else None
-            )
-        sound = max((batch.units.stop for batch in journal.batches(kinds=())), default=0)
-        return journal if journal.is_lossless and sound >= self.recorded_units else None
+            is_intact = written and written == Checksum.of(journal.path, written.size)
+            return journal if is_intact else None
+        intact = max((batch.units.stop for batch in journal.batches(kinds=())), default=0)
+        return journal if journal.is_lossless and intact >= self.recorded_units else None
 
     @functools.cached_property
     def progress(self) -> Progress | None:
-        """What the run had written at its last checkpoint, if that can be known."""
+        """The counts and checksums from the checkpoint, or else from the journal, or None."""
         if self.checkpoint:
             return self.checkpoint.progress
         return self.format.write(self.journal, self.journal.batches()) if self.journal else None
@@ -165,7 +172,7 @@ class Store:
     @functools.cached_property
     def units(self) -> int:
         """The games of each entry, or the series of each pairing, that the folder holds."""
-        if self.is_summed_up:
+        if self.ended_cleanly:
             return self.recorded_units
         if self.progress:
             return self.progress.tally.units
@@ -174,7 +181,7 @@ class Store:
 
     def _size(self, name: str) -> int:
         """Returns how many bytes of a file to read. A killed run's may end within a unit."""
-        if self.is_summed_up:
+        if self.ended_cleanly:
             is_absent = name == FAULTS and not self._is_available(name)
             return 0 if is_absent else sys.maxsize
         if written := self.checksum(name):
@@ -187,11 +194,11 @@ class Store:
         return (self.folder / name).exists() or bool(self.journal and self.is_lost(name))
 
     def checksum(self, name: str) -> Checksum | None:
-        """That of a file as it was written, if it is known."""
+        """Returns the checksum that a file had when it was written, if that is known."""
         if not self.progress:
             return None
         summaries = self.checkpoint.summaries if self.checkpoint else {}
-        unwritten = Checksum() if name in self.growing else None
+        unwritten = Checksum() if name in self.appended_files else None
         return self.progress.files.get(name) or summaries.get(name, unwritten)
 
     def _is_edited(self, name: str) -> bool:
@@ -199,16 +206,17 @@ class Store:
         path, written = self.folder / name, self.checksum(name)
         if not written or not path.is_file():
             return False
-        if self.is_summed_up and path.stat().st_size != written.size:
+        if self.ended_cleanly and path.stat().st_size != written.size:
             return True
         return Checksum.of(path, written.size) != written
 
     def is_lost(self, name: str) -> bool:
+        """Whether a file was written and has been deleted since."""
         return bool((self.checksum(name) or Checksum()).size) and not (self.folder / name).exists()
 
-    def warn_of_doubts(self) -> None:
-        """Says what was amiss with the files that were read since the last call."""
-        if self._files_read and not self.is_summed_up:
+    def log_warnings(self) -> None:
+        """Warns if the files that were read since the last call are unfinished or edited."""
+        if self._files_read and not self.ended_cleanly:
             held = self.config.counted_units(self.units)
             _log.warning("reading the first %s: %s", held, unfinished(self.folder))
         for name in sorted(filter(self.is_edited, self._files_read)):
@@ -220,20 +228,20 @@ class Store:
 
     @functools.cached_property
     def reader(self) -> BatchReader:
-        """The games as the folder shows them."""
-        if not self.progress and not self.is_summed_up:
+        """A reader of the games as the CSV files show them, edits included."""
+        if not self.progress and not self.ended_cleanly:
             raise InputError(unfinished(self.folder))
-        self._files_read.update(self.growing)
-        if self.journal and not any(map(self.is_edited, self.growing)):
+        self._files_read.update(self.appended_files)
+        if self.journal and not any(map(self.is_edited, self.appended_files)):
             return self.journal
         return self._import({})
 
     @functools.cached_property
-    def original(self) -> BatchReader:
-        """The games as they were played, in the lanes of `config`. Raises if that is in doubt."""
+    def verified_reader(self) -> BatchReader:
+        """A reader of the games as they were played. Raises if the files may have changed."""
         if self.journal:
             return self.journal
-        for name in (*self.growing, migrate.DUEL_RECORDS):
+        for name in (*self.appended_files, migrate.DUEL_RECORDS):
             if self.is_edited(name):
                 raise InputError(f"{self.folder / name} is not as the run wrote it")
             if self.is_lost(name) and name not in (MOVES, migrate.DUEL_RECORDS):
@@ -246,7 +254,7 @@ class Store:
         """Returns the notes of each seat's first few games, with that seat as the first side."""
         keys, duels = {seat.lane: key for key, seat in seats.items()}, self.plan.duels
         found: dict[int, list[Moves | Fault]] = {key: [] for key in seats}
-        for batch in self.original.batches(range(-(-_FIRST_GAMES // duels)), [Moves, Fault]):
+        for batch in self.verified_reader.batches(range(-(-_FIRST_GAMES // duels)), [Moves, Fault]):
             for lane, note in batch.notes:
                 assert isinstance(note, Moves | Fault)
                 if lane in keys and note.unit * duels + note.duel < _FIRST_GAMES:
@@ -257,17 +265,21 @@ class Store:
         from simcli.store.importer import IMPORTERS  # pandas is slow to load
 
         def pieces(name: str) -> Iterable["pd.DataFrame"]:
-            return self._pieces(name) if name in self.growing and self._is_available(name) else ()
+            return (
+                self._pieces(name)
+                if name in self.appended_files and self._is_available(name)
+                else ()
+            )
 
         main = self.format_type.main
         return IMPORTERS[main](self.folder / main, pieces, self.plan, seats)
 
     def pieces(self, name: str) -> Iterator["pd.DataFrame"]:
-        """A CSV file's rows, as `csvfile.read_pieces` gives them.
+        """Yields a CSV file's rows in pieces, as `csvfile.read_pieces` does.
 
-        A killed run's are those up to its checkpoint. A deleted file is written again in passing.
+        A killed run is read up to its checkpoint. A deleted file is read from the journal.
         """
-        if not (self.is_summed_up or (self.progress and name in self.growing)):
+        if not (self.ended_cleanly or (self.progress and name in self.appended_files)):
             raise InputError(unfinished(self.folder))
         return self._pieces(name)
 
@@ -281,13 +293,7 @@ class Store:
                 pieces = csvfile.stream_pieces(io.BytesIO(",".join(schema.columns).encode()))
             elif self.journal and self.progress and self.is_lost(name):
                 copy = stack.enter_context(tempfile.TemporaryFile())
-                if name in self.growing:
-                    batches = self.journal.batches()
-                    self.format.write(
-                        self.journal, batches, lambda to: copy.write(to.get(name, b""))
-                    )
-                else:
-                    copy.write(dict(self.format.summary_texts(self.progress.tally))[name])
+                self._write_again(name, self.journal, self.progress, copy)
                 copy.seek(0)
                 pieces = csvfile.stream_pieces(copy)
             else:
@@ -298,3 +304,12 @@ class Store:
                     csvfile.require(piece.head(0), schema.needed)
                     csvfile.require_players(piece, self.plan.players)
                 yield piece
+
+    def _write_again(self, name: str, journal: Journal, progress: Progress, file: BinaryIO) -> None:
+        """Writes what a deleted CSV file held."""
+        if name in self.appended_files:
+            self.format.write(
+                journal, journal.batches(), lambda new: file.write(new.get(name, b""))
+            )
+        else:
+            file.write(dict(self.format.summary_texts(progress.tally))[name])

@@ -1,7 +1,7 @@
-"""Writes a run folder: the games and a checkpoint each second, and statistics at the end.
+"""Writes a run folder: the games and a checkpoint each second, and the summaries at the end.
 
-It may be killed anywhere. summary.csv, or a contest's standings.csv, goes before the files start to
-grow, and comes back only when they are whole again. So its presence tells a reader to trust them.
+The process may be killed at any point. summary.csv, or a contest's standings.csv, is removed before
+anything is appended and is written last, so a reader that finds it knows that the files are whole.
 """
 
 import contextlib
@@ -34,13 +34,14 @@ from simcli.store.migrate import DUEL_RECORDS
 from simcli.workers.records import Batch
 
 _CHECKPOINT_SECONDS = 1.0
-_CHECKPOINT_SHARE = 10  # a large one puts the next off by this many times its own work
+_CHECKPOINT_SHARE = 10  # the next checkpoint waits this many times the work of the last
 # Batches wait until they hold this much, so that the journal's frames are few.
 _WAITING_BYTES, _WAITING_NOTES = 1 << 15, 1 << 12
 _LOG_CUT = f"\n[The log is cut here, at {MAX_LOG >> 20} MiB.]\n".encode()
 
 
 def _cut(path: Path, size: int) -> None:
+    """Truncates a file to `size` bytes, and removes it if that is zero."""
     if not size:
         path.unlink(missing_ok=True)
     elif path.exists() and path.stat().st_size > size:
@@ -48,7 +49,7 @@ def _cut(path: Path, size: int) -> None:
 
 
 def _append_log(path: Path, data: bytes) -> int:
-    """Returns the log's size."""
+    """Appends to a bot's log up to its limit, and returns the log's size."""
     path.parent.mkdir(exist_ok=True)
     with path.open("ab") as file:
         if (room := MAX_LOG - file.tell()) >= 0:
@@ -57,7 +58,7 @@ def _append_log(path: Path, data: bytes) -> int:
 
 
 class _State(NamedTuple):
-    """Replaced in one step, so that an interrupt neither loses a batch nor writes it twice."""
+    """The writer's state. It is replaced whole, so an interrupt loses or repeats no batch."""
 
     progress: Progress
     waiting: tuple[Batch, ...] = ()
@@ -67,7 +68,7 @@ class RunWriter:
     def __init__(
         self, folder: Path, config: BaseConfig, inputs: Inputs, workers: int, progress: Progress
     ) -> None:
-        """Goes on from `progress`, and drops what the files hold beyond it."""
+        """Continues from `progress`, and drops whatever the files hold beyond it."""
         self.folder, self._inputs, self._workers = folder, inputs, workers
         self._format, self._state = FORMATS[config.kind](config), _State(progress)
         self._reused = str(folder_of(config.reuse).resolve()) if config.reuse else None
@@ -75,13 +76,13 @@ class RunWriter:
         if progress.tally.units < config.units:
             self._write_manifest(progress.tally)
             report = report_files(folder, (spec.name for spec in config.strategy if spec.source))
-            remove_files(folder, [self._format.last, *self._format.summary_files(), *report])
+            remove_files(folder, [self._format.last_file, *self._format.summary_files(), *report])
         self._cut_files()
         if not progress.files:
             self._state = _State(self._format.write(emit=self._append))
         self._save(self._state.progress)
         remove_files(folder, [DUEL_RECORDS])
-        # Waiting for the disk on this thread would leave the workers unfed.
+        # Waiting for the disk on this thread would leave the workers idle.
         self._saver = ThreadPoolExecutor(1)
         self._saving: Future[float] | None = None
         self._due = time.monotonic() + _CHECKPOINT_SECONDS
@@ -113,14 +114,14 @@ class RunWriter:
             self._due = time.monotonic() + _CHECKPOINT_SECONDS
 
     def end_plan(self) -> None:
-        """Makes the games so far the whole run."""
+        """Shortens the planned run to the games played so far, so that it counts as complete."""
         self._flush()
         config = self._format.config
         plan: dict[str, Any] = {config.unit_key: self.tally.units}
         self._format = type(self._format)(dataclasses.replace(config, **plan))
 
     def close(self) -> None:
-        """Sums up the games written in full, whether or not they are all that were planned."""
+        """Writes the summaries of the games so far, even if more were planned."""
         self._saver.shutdown()
         try:
             self._cut_files()
@@ -154,14 +155,14 @@ class RunWriter:
 
     def _cut_files(self) -> None:
         config, progress = self._format.config, self._state.progress
-        for name in (JOURNAL, *self._format.growing(config.no_games_csv)):
+        for name in (JOURNAL, *self._format.appended_files(config.no_games_csv)):
             _cut(self.folder / name, progress.files.get(name, Checksum()).size)
         for name in (spec.name for spec in config.strategy if spec.source):
             with contextlib.suppress(NotADirectoryError):
                 _cut(self.folder / log_file(name), progress.logs.get(name, 0))
 
     def _save(self, progress: Progress) -> float:
-        """Makes the files last, and then their checkpoint. Returns the seconds of work."""
+        """Syncs the files and then writes their checkpoint. Returns the CPU seconds used."""
         began = time.thread_time()
         for name in progress.files:
             with (self.folder / name).open("r+b") as file:

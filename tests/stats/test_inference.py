@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import stdtr, stdtrit
 
 from simcli.stats.inference import (
-    BOLD_BETS,
+    LOW_VARIANCE_BETS,
     Betting,
     Moments,
     count_differences,
@@ -150,7 +150,7 @@ def test_false_alarms_stay_under_alpha_with_adjusted_shots(name, games):
 def test_bold_bets_keep_false_alarms_under_alpha_however_often_one_looks(draw):
     rng, looks = np.random.default_rng(0), np.geomspace(100, 4000, 20).astype(int)
     samples = (draw(rng, 4000) for _ in range(1000))
-    p = np.array([min(adjusted_test(it[:n], BOLD_BETS).p for n in looks) for it in samples])
+    p = np.array([min(adjusted_test(it[:n], LOW_VARIANCE_BETS).p for n in looks) for it in samples])
     for alpha in (0.01, 0.05, 0.2):
         assert np.mean(p < alpha) <= alpha
 

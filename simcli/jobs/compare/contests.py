@@ -1,4 +1,4 @@
-"""`compare` of contests: the pairings of one, or each player's win rate in two."""
+"""Compares each player's win rate in two stored contests, or ranks the players of one."""
 
 import dataclasses
 import statistics
@@ -70,12 +70,12 @@ class StoredContest:
 
     @property
     def layouts_digest(self) -> str | None:
-        """Of the placer's file, as it was read."""
+        """The digest of the placer's layouts file, if it has one."""
         path = Placer(str(self.config["placer"])).path
         return stored_digests(self.folder, self.store.manifest).get(str(path))
 
     def series_digests(self) -> dict[tuple[str, str, int], int]:
-        """Of each player's shots, faults and wins against each other in each series."""
+        """Returns a checksum of the shots, faults and wins, by player, opponent and series."""
         if not (reader := self.store.reader).has_results:
             raise InputError(f"--identical needs each contest's {DUELS}; {self.folder} has none")
         digests = {}
@@ -121,7 +121,7 @@ def _check_same_terms(base: StoredContest, new: StoredContest) -> None:
 def _contrast(
     base: StoredContest, new: StoredContest, name: str, names: Mapping[str, str]
 ) -> Contrast:
-    """Against the opponents that it met in both."""
+    """Tests a player's change in win rate against the opponents that it met in both contests."""
     met = {row["opponent"] for row in new.rows(names[name])}
     common = [row["opponent"] for row in base.rows(name) if names.get(row["opponent"]) in met]
     sides = base.rows(name, common), new.rows(names[name], [names[other] for other in common])
@@ -140,7 +140,7 @@ def _contrast(
 def _first_changes(
     base: StoredContest, new: StoredContest, names: Mapping[str, str]
 ) -> dict[str, Change]:
-    """Of each player of BASE."""
+    """Returns the first series that came out differently, for each player of BASE."""
     before, after, found = base.series_digests(), new.series_digests(), dict[str, Change]()
     for one, other, series in sorted(before, key=lambda key: key[2]):
         key = names.get(one, ""), names.get(other, ""), series

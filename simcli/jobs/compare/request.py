@@ -41,7 +41,7 @@ _PLAY = PARSERS.keys() - {"format", "strategy", *_FOR_A_RUN}
 
 
 def _two_specs(value: object) -> tuple[Spec, ...]:
-    """They may be the same: a strategy against itself is a fair check of the verdicts."""
+    """Parses BASE and NEW. They may be the same, which is a fair check of the verdicts."""
     specs = tuple(spec for item in values.several(value) for spec in expand(item))
     if len(specs) != 2:
         raise InputError(f"expected two strategies, BASE and then NEW, got {len(specs)}")
@@ -58,6 +58,7 @@ COMPARE_PARSERS: Parsers = {
 
 
 def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> None:
+    """Raises for any setting that does not apply to this form of the command."""
     for setting in settings:
         if setting.key == "adjust_luck" and setting.key not in allowed:
             raise InputError(
@@ -104,7 +105,7 @@ def compare(
         _only(settings, [*_GATE, "pair"], "comparing stored runs")
         result = _compare_stored(paths, stores, gate, parsed.get("pair", ()))
         for store in filter(None, stores):
-            store.warn_of_doubts()
+            store.log_warnings()
         return result
 
     _only(settings, [*_GATE, *_PLAY, "rules", "strategy"], "playing two strategies")

@@ -1,4 +1,4 @@
-"""`compare` of stored runs: two matched by combination, or the ranking of one."""
+"""Compares two stored runs entry by entry, or ranks the strategies of one."""
 
 import dataclasses
 import itertools
@@ -38,7 +38,7 @@ from simcli.store.store import Store
 _log = logging.getLogger(__name__)
 
 
-def warn_of_doubts(scores: Scores) -> None:
+def _warn_of_limits(scores: Scores) -> None:
     if scores.plan:
         warn_of_peeking(scores.plan.too_lucky)
     else:
@@ -62,7 +62,7 @@ def _check_same_setup(base: Scores, new: Scores) -> None:
 
 
 def _same_placers(base: Scores, new: Scores) -> dict[str, str]:
-    """NEW's name for each placer of BASE. A file's path depends on where a run was started."""
+    """Maps each placer of BASE to its name in NEW, where a file may have another path."""
     olds, news = ({score.placer for score in side.entries} for side in (base, new))
     names = {old: old for old in olds}
     for old in olds - news:
@@ -72,6 +72,7 @@ def _same_placers(base: Scores, new: Scores) -> dict[str, str]:
 
 
 def why_unpaired(base: Scores, new: Scores) -> str | None:
+    """Returns why two runs cannot be compared game by game, or None if they can."""
     for side in (base, new):
         if not side.has_games:
             return f"{side.path} holds no single games"
@@ -106,7 +107,7 @@ def compare_runs(base: Scores, new: Scores, gate: Gate, pairs: Sequence[str]) ->
         if gate.identical and not side.has_games:
             raise InputError(f"--identical needs each run's {GAMES}, but {side.path} is a summary")
     for side in (base, new):
-        warn_of_doubts(side)
+        _warn_of_limits(side)
     luck_notes = [BY_ADJUSTED_SHOTS] * base.adjusted
     if base.adjusted != new.adjusted:
         lacking = "NEW" if base.adjusted else "BASE"
@@ -224,7 +225,7 @@ def find_verdicts(store: Store, of_placers: bool = False) -> Verdicts:
 def rank_run(scores: Scores, alpha: float) -> Ranking:
     from simcli.store import csvfile  # pandas is slow to load, and `run` does without it
 
-    warn_of_doubts(scores)
+    _warn_of_limits(scores)
     plan, tests = scores.plan, _Tests(scores)
     kept_apart = {(s.strategy, s.placer): s for s in scores.entries if s.touching == "apart"}
     apart = [

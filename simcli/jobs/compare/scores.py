@@ -36,7 +36,7 @@ _GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1"), ("luck", "i4
 
 
 class GameScores(NamedTuple):
-    """In the order of their numbers."""
+    """The results of some games of one entry, in the order of their numbers."""
 
     numbers: NDArray[np.int64]
     shots: NDArray[np.int64]
@@ -45,7 +45,7 @@ class GameScores(NamedTuple):
 
     @classmethod
     def of_batch(cls, batch: Batch) -> list["GameScores"]:
-        """By lane. A game that the batch lacks has no shots."""
+        """Returns the games of each lane. A game that the batch lacks has zero shots."""
         numbers = np.arange(batch.units.start, batch.units.stop)
         columns = (
             batch.table.astype(np.int64),
@@ -61,7 +61,7 @@ class GameScores(NamedTuple):
 
     @property
     def adjusted(self) -> NDArray[np.int64]:
-        """In LUCK_UNITs."""
+        """Each game's shots less its luck, in LUCK_UNITs."""
         return LUCK_UNIT * self.shots - self.luck
 
 
@@ -96,7 +96,7 @@ class Score:
 
 @dataclass
 class Totals:
-    """Adds games up to a score."""
+    """The running sums from which a Score is made."""
 
     adjusted: bool
     games: int = 0
@@ -126,7 +126,7 @@ class Totals:
 
 
 class Setup(NamedTuple):
-    """What must be the same for shot counts to be comparable."""
+    """The rules that must be the same for shot counts to be comparable."""
 
     board: Board
     fleet: tuple[int, ...]
@@ -178,9 +178,9 @@ def _scores_of(reader: BatchReader, may_be_adjusted: bool) -> Iterator[Score]:
 
 
 def _game_scores(reader: BatchReader, path: Path, store: Store | None) -> Scores:
-    """Raises unless every entry has all its games."""
+    """Returns each entry's score from its games. Raises unless every entry has them all."""
     plan = store.plan if store else None
-    reader.check_whole(store.units if store else None)
+    reader.check_counts(store.units if store else None)
     entries = list(_scores_of(reader, not plan or plan.adjust_luck))
     return Scores(path, plan, Setup.of(plan), entries, store)
 
@@ -272,7 +272,7 @@ def _stored_summary(store: Store) -> Scores:
 
 
 def store_at(path: Path) -> Store | None:
-    """The run or contest that a folder is, or that a file is in."""
+    """Opens the run that a path is or is in, or returns None. Raises if it is unfinished."""
     folder = path if os.path.isdir(path) else path.parent  # noqa: PTH112 (Path's may raise)
     store = Store(folder) if os.path.exists(folder / MANIFEST) else None  # noqa: PTH110
     if store and not store.plan.complete:
@@ -281,7 +281,7 @@ def store_at(path: Path) -> Store | None:
 
 
 def read_scores(path: Path, store: Store | None) -> Scores:
-    """A folder stands for its games, or for its summary if that is all it has."""
+    """Reads the scores in a file, or in a folder's games, or else in the folder's summary."""
     if store and path in (store.folder / name for name in ("", MANIFEST, GAMES, SUMMARY)):
         if path.name != SUMMARY and store.reader.has_results:
             return _game_scores(store.reader, store.folder / GAMES, store)

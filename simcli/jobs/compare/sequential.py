@@ -1,7 +1,7 @@
 """`compare -s BASE -s NEW`: plays paired games until the answer is known.
 
-The bound holds however often it is looked at. It is looked at after set numbers of games, so that
-the result does not depend on how the workers cut the games up.
+The test stays valid however often it is applied. It is applied after fixed numbers of games, so
+that the result does not depend on how the workers divide them.
 """
 
 import math
@@ -20,7 +20,7 @@ from simcli.jobs.compare.verdict import (
 )
 from simcli.jobs.run.session import open_play
 from simcli.settings.config import Config
-from simcli.stats.inference import BOLD_BETS, open_horizons, sized_bets
+from simcli.stats.inference import LOW_VARIANCE_BETS, open_horizons, sized_bets
 from simcli.stats.tally import BLOCK, no_sums, sums_of, too_lucky, warn_of_peeking
 from simcli.store.writer import RunWriter
 from simcli.workers.records import Batch
@@ -37,7 +37,9 @@ class _Rows:
 
     def __init__(self, config: Config) -> None:
         self._labels = [entry.labels for entry in config.entries]
-        self._bets = BOLD_BETS if config.adjust_luck else sized_bets(open_horizons(config.games))
+        self._bets = (
+            LOW_VARIANCE_BETS if config.adjust_luck else sized_bets(open_horizons(config.games))
+        )
         water, rows = reach(config.board, config.fleet), len(self._labels) // 2
         self._pairs = [Pairs(water, config.adjust_luck) for _ in range(rows)]
         self.luck = no_sums(config)
@@ -64,6 +66,7 @@ def _is_known(row: Judgement) -> bool:
 
 
 def _cut_at_looks(batches: Iterable[Batch], config: Config) -> Iterator[tuple[Batch, bool]]:
+    """Splits the batches at each interim analysis, and marks the parts that end at one."""
     growth = _ADJUSTED_LOOK_GROWTH if config.adjust_luck else _LOOK_GROWTH
     look = min(_FIRST_LOOK, config.games)
     for batch in batches:
@@ -78,7 +81,7 @@ def _cut_at_looks(batches: Iterable[Batch], config: Config) -> Iterator[tuple[Ba
 def follow(
     config: Config, gate: Gate, batches: Iterable[Batch], writer: RunWriter | None = None
 ) -> Comparison:
-    """Reads games in order until every row is known."""
+    """Reads games in order until every row has its verdict."""
     counts = _Rows(config)
     rows: list[Judgement] = []
     played, known, notes = 0, False, [BY_ADJUSTED_SHOTS] * config.adjust_luck
@@ -103,6 +106,6 @@ def follow(
 
 
 def compare_strategies(config: Config, gate: Gate) -> Comparison:
-    """The two strategies of `config` are BASE and NEW. Games are kept only if it has an `out`."""
+    """Plays the config's two strategies as BASE and NEW. The games are kept if it has `out`."""
     with open_play(config, keep=bool(config.out)) as play:
         return follow(config, gate, play.batches, play.writer)

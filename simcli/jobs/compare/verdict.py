@@ -1,4 +1,4 @@
-"""Sets two entries side by side, gives each pair a verdict, and decides which fail a build."""
+"""Compares pairs of entries, gives each pair a verdict, and decides which fail a build."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Contrast:
-    """Either side may be missing. A paired contrast holds only the games in common."""
+    """Two entries and their test. Either may be missing. If paired, only shared games count."""
 
     base: Score | None
     new: Score | None
@@ -55,7 +55,7 @@ def _outcome(games: GameScores, place: int) -> str:
 
 
 def changes(base: GameScores, new: GameScores) -> tuple[int, Change | None]:
-    """How many of the same games differ, and the first of them."""
+    """Returns how many of the same games came out differently, and the first of them."""
     places = np.flatnonzero((base.shots != new.shots) | (base.faults != new.faults))
     if not places.size:
         return 0, None
@@ -67,7 +67,7 @@ def changes(base: GameScores, new: GameScores) -> tuple[int, Change | None]:
 def _in_common(
     base: Iterable[GameScores], new: Iterable[GameScores]
 ) -> Iterator[tuple[GameScores, GameScores]]:
-    """The games that both sides have, a stretch at a time."""
+    """Yields the games that both sides have, in matching pieces."""
     others = iter(new)
     after = next(others, None)
     for before in base:
@@ -115,7 +115,7 @@ class Pairs:
 
 
 def paired(base: Score, new: Score, reach: int) -> Contrast:
-    """Both are of adjusted shots, or neither is."""
+    """Tests two entries game by game. Both must be of adjusted shots, or neither."""
     assert base.games
     assert new.games
     adjusted = base.plain is not None
@@ -125,10 +125,11 @@ def paired(base: Score, new: Score, reach: int) -> Contrast:
     if not pairs.games:
         raise InputError(f"the runs have no game of {new.strategy} in common")
     labels = ((side.strategy, side.placer, side.touching) for side in (base, new))
-    return pairs.contrast(labels, "paired", sized_bets([pairs.games], calm=adjusted))
+    return pairs.contrast(labels, "paired", sized_bets([pairs.games], low_variance=adjusted))
 
 
 def unpaired(base: Score, new: Score) -> Contrast:
+    """Tests two entries by their means alone, with Welch's test."""
     enough = min(base.moments.games, new.moments.games) > 1
     return Contrast(base, new, "welch", welch(base.moments, new.moments) if enough else None)
 
@@ -147,7 +148,7 @@ def comparison_columns(rows: Iterable[Row]) -> list[str]:
 
 
 class Measure(NamedTuple):
-    """What is compared."""
+    """The quantity that is compared, and the words for it."""
 
     title: str
     trial: str  # what it is the mean over
@@ -167,7 +168,7 @@ WIN_RATE = Measure("Percent won", "duel", "series", -1, 100, "points", "more win
 
 @dataclass(frozen=True)
 class Gate:
-    """What makes a row fail."""
+    """The settings that decide whether a row fails a build."""
 
     alpha: float = 0.05
     tolerance: float = 0.0
@@ -179,6 +180,8 @@ class Gate:
 
 @dataclass(frozen=True)
 class Judgement:
+    """A contrast with its corrected p-value and interval, which give its verdict."""
+
     contrast: Contrast
     finding: Finding | None  # None without two sides of two games each
     gate: Gate
@@ -193,7 +196,7 @@ class Judgement:
 
     @property
     def _loss(self) -> list[float]:
-        """The ends of its interval."""
+        """The ends of the interval, signed so that positive is worse."""
         assert self.finding
         return sorted(self.gate.measure.worse * end for end in self.finding[1:])
 
@@ -252,7 +255,10 @@ class Judgement:
 
 
 def judge(contrasts: Sequence[Contrast], gate: Gate, family: int = 0) -> list[Judgement]:
-    """The excused are a family apart, so that they do not blunt the tests that can fail."""
+    """Judges contrasts with Holm's correction.
+
+    Those that cannot fail are corrected separately, so that they do not weaken the other tests.
+    """
     findings = {
         excused: iter(
             holm(
@@ -286,7 +292,10 @@ class Comparison:
 
 
 def renamed_by(pairs: Iterable[str], base: Iterable[str], new: Iterable[str]) -> dict[str, str]:
-    """In lower case. A name such as `hard:mistakes=0.1` has its own `=`, so each one is tried."""
+    """Parses `--pair OLD=NEW` into a mapping of lower-case names.
+
+    A name such as `hard:mistakes=0.1` has its own `=`, so each split is tried.
+    """
     olds, news = (sorted(set(map(name_key, side))) for side in (base, new))
     renamed: dict[str, str] = {}
     for pair in map(name_key, pairs):

@@ -45,5 +45,5 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
     for path, name in bots.items():
         save(path, report.bot_page(name, records[name]).encode(errors="replace"))
     save(page, report.main_page(charts).encode(errors="replace"))
-    store.warn_of_doubts()
+    store.log_warnings()
     return Written(page, list(pictures), list(bots))

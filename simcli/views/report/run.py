@@ -86,7 +86,7 @@ class RunReport(Report):
     def __init__(self, run: StoredRun, versus: str | None = None) -> None:
         """`versus` defaults to that of the run."""
         super().__init__(run)
-        if not run.store.is_summed_up:
+        if not run.store.ended_cleanly:
             raise InputError(unfinished(run.path))
         played = run.summary.dropna(subset="mean_shots")
         if played.empty:
