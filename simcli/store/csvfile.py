@@ -49,7 +49,7 @@ _FRACTIONS = {
     *("distinct_sd_wins", "hides", "opens", "luck", *ADJUSTED_COLUMNS),
 }
 
-PIECE_BYTES = 1 << 22
+PIECE_BYTES = 3 << 20
 
 _KNOWN = _LABELS | _TEXTS | _WHOLES | _FRACTIONS
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from simcli.base.errors import RunError, reason
 
-ROWS_IN_MEMORY = 1 << 17
+ROWS_IN_MEMORY = 1 << 16
 _BLOCK = 1 << 10
 _BYTES_IN_MEMORY = 1 << 22  # a small run needs no file
 
@@ -42,6 +42,11 @@ class Spill:
         return self._file.read(size)
 
 
+def _by_unit(rows: NDArray[Any]) -> NDArray[Any]:
+    is_sorted = (np.diff(rows["unit"]) >= 0).all()  # as in any file that was not edited
+    return rows if is_sorted else rows.take(np.argsort(rows["unit"], kind="stable"))
+
+
 class Sorter:
     """A stable external sort of rows by their field `unit`.
 
@@ -54,7 +59,7 @@ class Sorter:
         self._blocks = [np.zeros((0, 4), np.int64)]  # offset, size, first unit, last unit
 
     def add(self, rows: NDArray[Any]) -> None:
-        rows, blocks = rows.take(np.argsort(rows["unit"], kind="stable")), []
+        rows, blocks = _by_unit(rows), []
         for start in range(0, len(rows), _BLOCK):
             block = rows[start : start + _BLOCK]
             self._spill.write(self._size, data := pickle.dumps(block))
@@ -74,8 +79,10 @@ class Sorter:
         for offset, size, *_ in blocks[(blocks[:, 2] < units.stop) & (units.start <= blocks[:, 3])]:
             block = pickle.loads(self._spill.read(offset, size))
             found.append(block[slice(*block["unit"].searchsorted([units.start, units.stop]))])
-        rows = np.concatenate(found)
-        return rows.take(np.argsort(rows["unit"], kind="stable"))
+        if self._row.hasobject:
+            return _by_unit(np.concatenate(found))
+        # Joining bytes is several times faster than joining structured arrays.
+        return _by_unit(np.frombuffer(b"".join(found), self._row))
 
 
 def spans(sorters: Iterable[Sorter], units: range) -> list[range]:

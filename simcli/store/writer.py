@@ -37,6 +37,7 @@ _CHECKPOINT_SECONDS = 1.0
 _CHECKPOINT_SHARE = 10  # the next checkpoint waits this many times the work of the last
 # Batches wait until they hold this much, so that the journal's frames are few.
 _WAITING_BYTES, _WAITING_NOTES = 1 << 15, 1 << 12
+_MOST_UNITS = 1 << 13  # written at once, to bound the memory that their rows take
 _LOG_CUT = f"\n[The log is cut here, at {MAX_LOG >> 20} MiB.]\n".encode()
 
 
@@ -137,16 +138,19 @@ class RunWriter:
             self._write_checkpoint(progress, summaries)
 
     def _flush(self) -> None:
-        progress, waiting = self._state
-        if not waiting:
-            return
-        batch, logs = self._format.completed(joined(waiting)), dict(progress.logs)
-        self._append(lines := self._format.lines(batch, progress))
-        for _, (_, name, text) in batch.noted(Printed):
-            data = text.encode(errors="surrogateescape")
-            logs[name] = _append_log(self.folder / log_file(name), data)
-        progress = progress.plus(batch, self._format.config).with_lines(lines)
-        self._state = _State(dataclasses.replace(progress, logs=logs))
+        while self._state.waiting:
+            progress, logs = self._state.progress, dict(self._state.progress.logs)
+            waiting = joined(self._state.waiting)
+            batch, rest = waiting.split(waiting.units.start + _MOST_UNITS)
+            batch = self._format.completed(batch)
+            self._append(lines := self._format.lines(batch, progress))
+            for _, (_, name, text) in batch.noted(Printed):
+                data = text.encode(errors="surrogateescape")
+                logs[name] = _append_log(self.folder / log_file(name), data)
+            progress = progress.plus(batch, self._format.config).with_lines(lines)
+            self._state = _State(
+                dataclasses.replace(progress, logs=logs), (rest,) if rest.units else ()
+            )
 
     def _append(self, lines: Lines) -> None:
         for name, data in lines.items():
