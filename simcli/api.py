@@ -62,8 +62,8 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     `config` is a TOML file or a preset's name. The keyword arguments are the keys of such a file,
     and replace its values: strategy, placer, touching and firing (each a value or a list),
     cross_placers, versus, board, fleet, sunk, games, adjust_luck, seed, move_timeout, game_timeout,
-    max_faults, keep_going, no_games_csv, record, workers, scheduler, out, overwrite, resume, reuse
-    and quiet.
+    memory_limit, trust, max_faults, keep_going, no_games_csv, record, workers, scheduler, out,
+    overwrite, resume, reuse and quiet.
     A strategy may also be a Strategy class or instance, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot

@@ -9,7 +9,7 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    *("base", "engine", "game", "players", "settings", "pybot", "workers", "stats"),
+    *("base", "system", "engine", "game", "players", "settings", "pybot", "workers", "stats"),
     *("store", "jobs", "views", "commands", "api", "gym"),
 ]
 FILES = {

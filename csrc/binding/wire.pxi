@@ -1,3 +1,5 @@
+from libc.string cimport memcpy
+from posix.mman cimport MAP_FAILED, MAP_SHARED, PROT_READ, PROT_WRITE, mmap, munmap
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 from posix.unistd cimport read, write
 
@@ -8,37 +10,131 @@ cdef extern from "<poll.h>" nogil:
         short events, revents
     int poll(pollfd *fds, int count, int milliseconds)
 
+cdef extern from "<sched.h>" nogil:
+    int sched_yield()
+
+cdef extern from * nogil:
+    bint compare_and_swap "__sync_bool_compare_and_swap" (int *place, int old, int new)
+
 cdef enum:
     AT_ONCE_MILLISECONDS = 1
+    SPIN_MICROSECONDS = 50
+    LONGEST_BACKOFF = 4095  # messages
+    MESSAGE_BYTES = 248
+
+cdef enum:
+    IDLE, LISTENING, FULL
+
+# A message in shared memory costs half as much as one through a pipe, but only reaches a receiver
+# that spins for it. So the sender uses the pipe unless the receiver's mailbox is LISTENING.
+cdef struct Mailbox:
+    int state, size
+    char data[MESSAGE_BYTES]
+
+cdef struct Shared:
+    Mailbox mailboxes[2]
+    unsigned hook, own_work
+
+SHARED_BYTES = sizeof(Shared)
 
 
-cdef double now() noexcept:
+cdef double now() noexcept nogil:
     cdef timespec time
     clock_gettime(CLOCK_MONOTONIC, &time)
     return time.tv_sec + 1e-9 * time.tv_nsec
 
 
 cdef class Wire:
-    cdef int input
+    cdef int outgoing, resting, backoff
     cdef pollfd[2] watched
+    cdef Shared unshared
+    cdef Shared *shared
+    cdef Mailbox *inbox
+    cdef Mailbox *outbox
     cdef public bytes unsent, unread
     cdef public double seconds_left
+    cdef public bint pipe_used
 
-    def __cinit__(self, int input, int output, int errors):
-        self.input, self.unsent, self.unread = input, b"", b""
-        self.watched[0], self.watched[1] = pollfd(output, POLLIN, 0), pollfd(errors, POLLIN, 0)
+    def __cinit__(self, int outgoing, int incoming, int errors=-1, int shared=-1):
+        cdef void *memory
+        cdef bint is_bot = errors < 0
+        self.outgoing, self.unsent, self.unread, self.shared = outgoing, b"", b"", &self.unshared
+        self.watched[0], self.watched[1] = pollfd(incoming, POLLIN, 0), pollfd(errors, POLLIN, 0)
+        if shared >= 0:
+            memory = mmap(NULL, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0)
+            if memory == MAP_FAILED:
+                raise MemoryError()
+            self.shared = <Shared *>memory
+        self.inbox, self.outbox = &self.shared.mailboxes[is_bot], &self.shared.mailboxes[not is_bot]
+
+    def __dealloc__(self):
+        if self.shared != &self.unshared:
+            munmap(self.shared, sizeof(Shared))
+
+    @property
+    def hook(self):
+        return self.shared.hook
+
+    @hook.setter
+    def hook(self, unsigned number):
+        self.shared.hook = number
+
+    @property
+    def own_work(self):
+        return self.shared.own_work
+
+    @own_work.setter
+    def own_work(self, unsigned number):
+        self.shared.own_work = number
+
+    cdef Py_ssize_t send(self, const char *data, Py_ssize_t size) noexcept nogil:
+        """Returns the bytes sent. It starts to listen first, so that no quick reply is missed."""
+        if self.resting:
+            self.resting -= 1
+        elif self.shared != &self.unshared:
+            self.inbox.state = LISTENING
+        if size <= MESSAGE_BYTES and not self.pipe_used:
+            memcpy(self.outbox.data, data, size)
+            self.outbox.size = <int>size
+            if compare_and_swap(&self.outbox.state, LISTENING, FULL):
+                return size
+        self.pipe_used = False
+        return max(0, write(self.outgoing, data, size))
+
+    cdef Py_ssize_t listen(self, char *message) noexcept nogil:
+        """Returns the size of what comes to the mailbox soon. The other side may write anything."""
+        cdef double began = now(), waited = 0
+        cdef Py_ssize_t size = 0
+        if self.inbox.state == IDLE:
+            return 0
+        while self.inbox.state == LISTENING and waited < 1e-6 * SPIN_MICROSECONDS:
+            sched_yield()
+            waited = now() - began
+        if not compare_and_swap(&self.inbox.state, LISTENING, IDLE):
+            size = self.inbox.size
+            size = min(max(0, size), MESSAGE_BYTES)
+            memcpy(message, self.inbox.data, size)
+            self.inbox.state = IDLE
+        # Spinning is wasted on a slow bot, and on a busy machine each yield gives away a time slice.
+        if waited < 1e-6 * SPIN_MICROSECONDS:
+            self.backoff -= (self.backoff + 7) // 8
+        else:
+            self.resting = self.backoff
+            self.backoff = min(2 * self.backoff + 1, LONGEST_BACKOFF)
+        return size
 
     def ask(self, str text not None, dict usual not None, note):
         cdef bytes data = text.encode()
         cdef const char *start = data
-        cdef char[256] reply
+        cdef char[MESSAGE_BYTES] reply
         cdef Py_ssize_t size = len(data), sent = 0, got = 0
         cdef double asked = now(), longest = 1e-3 * AT_ONCE_MILLISECONDS
         note(text)
         if not self.unsent and not self.unread and self.seconds_left > longest:
             with nogil:
-                sent = max(0, write(self.input, start, size))
-                if sent == size and poll(self.watched, 2, AT_ONCE_MILLISECONDS) == 1:
+                sent = self.send(start, size)
+                got = self.listen(reply)
+                if not got and sent == size and poll(self.watched, 2, AT_ONCE_MILLISECONDS) == 1:
                     if self.watched[0].revents == POLLIN:
                         got = max(0, read(self.watched[0].fd, reply, sizeof(reply)))
             self.seconds_left -= min(longest, now() - asked)
@@ -48,3 +144,12 @@ cdef class Wire:
         else:
             note(line)
         return meaning
+
+    def answer(self, bytes reply not None):
+        cdef const char *start = reply
+        cdef char[MESSAGE_BYTES] request
+        cdef Py_ssize_t size = len(reply), got
+        with nogil:
+            self.send(start, size)
+            got = self.listen(request) or max(0, read(self.watched[0].fd, request, sizeof(request)))
+        return request[:got]

@@ -8,7 +8,7 @@
 #include "game/referee.h"
 #include "placers/placer.h"
 
-/* simcli/gym/envs.py has the same values. */
+/* simcli/gym/__init__.py has the same values. */
 typedef enum { EPISODE_BEGUN, EPISODE_GOING, EPISODE_WON, EPISODE_CUT_SHORT } Stage;
 
 /* An observation has a byte for each cell in each plane. A state is 0 for an unshot cell, 1 for a

@@ -122,7 +122,7 @@ seed = click.option(
     " the same results.  [default: 0]",
 )
 
-timeouts = together(
+bot_limits = together(
     click.option(
         "--move-timeout",
         metavar="SECONDS",
@@ -134,6 +134,18 @@ timeouts = together(
         metavar="SECONDS",
         help="The time that a bot has for a whole game or duel, counting only its own moves. "
         "Taking longer is a fault.  [default: 60]",
+    ),
+    click.option(
+        "--memory-limit",
+        metavar="SIZE",
+        help="The memory that a bot and all that it starts may use, such as 512M. Using more is a "
+        "fault. By default a confined bot has 2G, and a trusted one no limit.",
+    ),
+    click.option(
+        "--trust",
+        is_flag=True,
+        help="Do not confine the bots. They can then read and write your files and use the "
+        "network, so give this only for bots of your own.",
     ),
 )
 

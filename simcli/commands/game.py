@@ -159,7 +159,7 @@ Examples:
     help="A number that decides every random choice. By default a search uses 0, and a placer "
     "draws a new one each time.",
 )
-@flags.timeouts
+@flags.bot_limits
 @click.option(
     "--max-faults",
     metavar="N",
@@ -211,7 +211,7 @@ Examples:
     help="A number that decides the opponent's layout and shots, and your random fleets. By "
     "default each game is new.",
 )
-@flags.timeouts
+@flags.bot_limits
 @click.option(
     "--save",
     metavar="FILE",

@@ -65,7 +65,7 @@ Examples:
 )
 @flags.adjust_luck
 @flags.seed
-@flags.timeouts
+@flags.bot_limits
 @flags.faults
 @flags.workers
 @click.option(

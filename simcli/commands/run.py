@@ -48,7 +48,7 @@ Examples:
 )
 @flags.adjust_luck
 @flags.seed
-@flags.timeouts
+@flags.bot_limits
 @flags.faults
 @flags.folder("games", "games.csv")
 @flags.quiet
@@ -124,7 +124,7 @@ Examples:
 @flags.one_firing
 @flags.board_fleet_and_sunk
 @flags.seed
-@flags.timeouts
+@flags.bot_limits
 @flags.faults
 @flags.folder("series", "duels.csv")
 @flags.quiet

@@ -20,7 +20,7 @@ Examples:
 @flags.one_rule(
     "--sunk",
     "reveal|length|silent|named",
-    "Try only this rule for what a sinking tells. By default all but named are tried.",
+    "Try only this rule for what a sinking tells. By default all four are tried.",
 )
 @flags.firing(
     help="Play duels under this firing rule; repeat it for several. By default only a bot that"
@@ -29,7 +29,7 @@ Examples:
 @flags.board_and_fleet
 @flags.games(help="The number of games to play under each rule.  [default: 5]")
 @flags.seed
-@flags.timeouts
+@flags.bot_limits
 @flags.local_workers
 @flags.output_format
 def check(strategy: tuple[str, ...], format: str | None, **given: object) -> None:
@@ -38,7 +38,7 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
     A SPEC is written as for `battlesim run`. The exit code is 2 if a bot cannot start, and
     otherwise 4 if anything is wrong with one.
     """
-    from simcli.jobs.check.request import check_bots
+    from simcli.jobs.check import check_bots
     from simcli.settings.parsing import Setting, from_flags
     from simcli.views.terminal.listings import show_checks
 

@@ -216,14 +216,28 @@ class Episodes:
     def step(self, cells: bytes) -> bytearray:
         """A cell (int64) for each. If one is off the board, none is stepped."""
 
+SHARED_BYTES: int
+
 class Wire:
-    """A bot's pipes, which do not block. Nearly every shot of a quick bot goes through `ask`."""
+    """One end of a bot's pipes. Nearly every shot of a quick bot goes through `ask` and `answer`.
+
+    battlesim's end does not block, and has the bot's `errors`. A Python bot has the other end, and
+    shares a file of SHARED_BYTES, through which messages go quicker than by the pipes.
+    """
 
     unsent: bytes
     unread: bytes
     seconds_left: float  # of its game
+    pipe_used: bool  # set it after a write of your own, so that the next message comes after that
+    hook: int  # shared: which of the bot's methods is running
+    own_work: int  # shared: it grows, and is odd while battlesim works in the bot's process
 
-    def __init__(self, input: int, output: int, errors: int) -> None: ...
+    def __init__(
+        self, outgoing: int, incoming: int, errors: int = -1, shared: int = -1
+    ) -> None: ...
+    def answer(self, reply: bytes) -> bytes:
+        """Sends the reply, and waits for the start of the next request, which may be empty."""
+
     def ask(
         self, text: str, usual: dict[bytes, Meaning], note: Callable[[str | bytes], object]
     ) -> Meaning | None:

@@ -16,7 +16,6 @@ Sunk = Literal["reveal", "length", "silent", "named"]
 
 TOUCHING: tuple[Touching, ...] = get_args(Touching)
 SUNK: tuple[Sunk, ...] = get_args(Sunk)
-UNNAMED: tuple[Sunk, ...] = ("reveal", "length", "silent")  # where only a sinking has a length
 
 _STRAIGHT = "ships are straight lines, so give each ship's length, as in 3,3,2,2"
 _RULES_PART = re.compile(

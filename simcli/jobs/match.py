@@ -25,6 +25,7 @@ from simcli.players.spec import Spec, parse_spec
 from simcli.settings.config import ready_spec
 from simcli.settings.configfile import with_config
 from simcli.settings.parsing import (
+    LIMIT_KEYS,
     MAX_SEED,
     RULE_KEYS,
     Parsers,
@@ -42,7 +43,7 @@ OTHER: dict[Side, Side] = {"you": "opponent", "opponent": "you"}
 # A match is the first block of a run with its seed: these are the games that each side plays.
 GAME_OF: dict[Side, int] = {"you": 0, "opponent": 1}
 
-_CONFIG_KEYS = (*RULE_KEYS, "move_timeout", "game_timeout")
+_CONFIG_KEYS = (*RULE_KEYS, *LIMIT_KEYS)
 _FRESH_SEEDS = 10**6  # short enough to type
 
 PLAY_PARSERS: Parsers = {
@@ -61,12 +62,14 @@ class PlayRequest:
     first: Side = SIDES[0]
     move_timeout: float = Limits.move
     game_timeout: float = Limits.game
+    memory_limit: int | None = None
+    trust: bool = False
     save: Path | None = None
     overwrite: bool = False
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.move_timeout, self.game_timeout)
+        return Limits(self.move_timeout, self.game_timeout, self.memory_limit, self.trust)
 
     def layout(self, game: int, placer: Placer | None = None) -> Layout:
         """Deals a game's layout. A file's layouts come in turn, from one match to the next."""
@@ -79,7 +82,7 @@ class PlayRequest:
 
 
 def resolve_play(config: Sequence[Setting], flags: Sequence[Setting]) -> PlayRequest:
-    """Returns the request. It takes only the rules and the time limits from a config."""
+    """Returns the request. It takes only the rules and the bots' limits from a config."""
     parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
     rules = Rules(**pop_rules(parsed))
     check_dealable(rules)

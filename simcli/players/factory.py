@@ -1,7 +1,9 @@
 """The one place that tells the kinds of player apart."""
 
+import contextlib
 import dataclasses
 from collections.abc import Iterable
+from pathlib import Path
 
 from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.players.bots.source import ProgramSource
@@ -14,21 +16,24 @@ from simcli.players.spec import Spec
 def open_player(
     spec: Spec, rules: Rules, limits: Limits, log: BotLog | None = None, sharers: int = 0
 ) -> Player:
-    """A bot starts at once, and prints to `log`.
+    """Opens a player. A bot starts at once, from a new copy if it has none, and prints to `log`.
 
     With `sharers`, a built-in keeps its memo for this thread's next call, as one of so many.
     """
     if not spec.source:
         return kept_player(spec, rules, sharers) if sharers else BuiltInPlayer(spec, rules, 0)
-    from simcli.players.bots.copies import local_copy
-    from simcli.players.bots.hosted import Hosted
-    from simcli.players.bots.program import Program
+    from simcli.players.bots.copies import Copies, local_copy
+    from simcli.players.bots.program import Program, PythonProgram
 
-    source, log = dataclasses.replace(spec.source, copy=local_copy(spec.source)), log or BotLog()
-    log.root = source.copy.root if source.copy else ""
-    if isinstance(source, ProgramSource):
-        return Program(source, rules, limits, log)
-    return Hosted(source, rules, limits, log)
+    with contextlib.ExitStack() as stack:
+        if not spec.source.copy:
+            [spec] = stack.enter_context(Copies([spec], Path.cwd(), limits.trust)).specs
+        assert spec.source is not None
+        source = dataclasses.replace(spec.source, copy=local_copy(spec.source))
+        kind = Program if isinstance(source, ProgramSource) else PythonProgram
+        player = kind(source, rules, limits, log or BotLog())
+        player.cleanup = stack.pop_all()
+    return player
 
 
 def files_opened(specs: Iterable[Spec], logs: Iterable[BotLog]) -> dict[str, dict[str, str]]:

@@ -8,11 +8,15 @@ from simcli.base.errors import InputError
 from simcli.base.values import printable
 from simcli.game.referee import IllegalShot
 
-FaultKind = Literal["ok", "crash", "timeout", "illegal", "protocol", "forfeit"]
+FaultKind = Literal["ok", "crash", "timeout", "illegal", "protocol", "forfeit", "memory"]
 FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
 
 FAULTS_BEFORE_FORFEIT = 20
 
+# The methods of a Python bot that are called without being asked for an answer.
+HOOKS = ("", "start_game", "on_incoming", "end_duel", "end_game")
+
+MEMORY = 2 << 30  # bytes that a confined bot may use, unless it is given a limit
 MAX_LOG = 1 << 20  # bytes kept of what a bot prints
 
 _MAX_DETAIL = 300
@@ -21,10 +25,12 @@ _TAIL = 1 << 12
 
 @dataclass(frozen=True)
 class Limits:
-    """In seconds."""
+    """What a bot is allowed. Times are in seconds, and memory is in bytes."""
 
     move: float = 5.0
     game: float = 60.0
+    memory: int | None = None
+    trust: bool = False  # whether it is spared the sandbox
     start: float = 30.0
 
     @property

@@ -51,6 +51,11 @@ class Spec:
         return not self.source and BUILT_INS[self.kind].learns
 
     @property
+    def is_outside(self) -> bool:
+        """Whether it is a bot from a file or a command, and not a built-in or a Python object."""
+        return self.source is not None and self.source.target != sources.OBJECT
+
+    @property
     def hides_by(self) -> Placer | None:
         return self.placer or (ADAPTIVE if self.learns else None)
 

@@ -1,40 +1,56 @@
-"""The process that a Python bot lives in, once the nursery has forked it.
+"""The process that a Python bot lives in, once the fork server has started it.
 
-It reads a pickled (source, rules), answers `ready`, and then speaks the bot protocol, but that:
+It loads the bot, answers `ready`, and then speaks the bot protocol, with these differences:
 
-- `over` is answered with `ready`, since the bot's code runs then too;
-- `place` is answered with `layout` and the bot's text in hexadecimal, as that may have lines;
-- `play` is followed by a pickled (seed, games, placer). The host referees those games itself, and
-  answers each with its number and its cells' indices in hexadecimal;
-- at any time, `@` and a file's signature and its path in hexadecimal tell that the bot opens it;
-- a fault is answered with `!` and its kind, detail and hint between tabs, and ends the process.
+- `over` is answered with `ready`, since the bot's code runs then too.
+- `place` is answered with `layout` and the bot's text in hexadecimal, as that may have lines.
+- At any time, `@`, a file's signature and its path in hexadecimal tell that the bot opens it.
+- A fault is answered with `!` and its kind, detail and hint between tabs, and ends the process.
+
+The bot can change anything in this process, so battlesim trusts nothing that comes from here.
 """
 
+import contextlib
 import faulthandler
 import functools
 import mmap
 import os
 import pickle
 import re
-import resource
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import simcli
+from simcli import engine
+from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.notation import Answer, Cell, Placement, Shot
-from simcli.game.placer import Placer
 from simcli.game.referee import IllegalShot, check_salvo, illegal_shot
 from simcli.game.sea import Sea, sea_for
-from simcli.players.bots import nursery
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.players.bots.source import WRITTEN, signature
-from simcli.players.faults import BotFault, as_fault
-from simcli.pybot import position, python
+from simcli.players.faults import HOOKS, BotFault, as_fault
+from simcli.pybot import position
 from simcli.pybot.loader import load_bot
-from simcli.pybot.python import PythonBot
+from simcli.pybot.position import History, LayoutText, Position
+from simcli.pybot.strategy import Result, Strategy, cell_chosen, cells_chosen
+from simcli.system import forkserver
+
+if TYPE_CHECKING:
+    from simcli.engine import binding
+
+_ABILITIES = {
+    "place": ["place_fleet"],
+    "watch": ["on_incoming", "end_duel"],
+    "salvo": ["shoot_salvo"],
+}
+# A request ends with a line that is answered, or with `quit`.
+_ENDINGS, _SALVO = (b"shoot\n", b"place\n", b"over\n", b"quit\n"), re.compile(rb"shoot \d+\n\Z")
+_LONGEST_LAYOUT = 5000  # characters
+
+# Reads 1 in the bot's own process and 0 in any fork of it, in far less time than `getpid` takes.
+_is_original, _MADV_WIPEONFORK = mmap.mmap(-1, 1, mmap.MAP_PRIVATE), 18
 
 # The audit events that open a file, each with the place of its path among the arguments.
 _FILE_EVENTS = {"open": 0, "import": 1, "os.rename": 1, "ctypes.dlopen": 0, "sqlite3.connect": 0}
@@ -52,8 +68,6 @@ def _as_fault(error: BaseException) -> BotFault:
     import sysconfig
     import traceback
 
-    from simcli.players.bots import hints
-
     report = traceback.TracebackException.from_exception(error)
     ours = str(Path(simcli.__file__).parent), "<frozen importlib"
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
@@ -70,7 +84,7 @@ def _as_fault(error: BaseException) -> BotFault:
     ]
     if own and not isinstance(error, SyntaxError):
         what += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
-    return BotFault("crash", what, hints.for_file_beside(what, (frame.filename for frame in own)))
+    return BotFault("memory" if isinstance(error, MemoryError) else "crash", what)
 
 
 def _cell(name: str) -> Cell:
@@ -79,56 +93,126 @@ def _cell(name: str) -> Cell:
 
 @functools.cache
 def _shot(line: bytes) -> Shot:
-    """As battlesim writes it. The parser of all forms takes longer than the shot."""
-    name, answer, *told = line.decode().replace("-", " ").split()
+    """Reads a shot as battlesim writes it. The parser of all forms takes longer than the shot."""
+    name, answer, *told = line.decode().removeprefix("incoming").replace("-", " ").split()
     if len(told) == 1 and told[0].isdigit():
         return Shot(_cell(name), cast(Answer, answer), int(told[0]))
     ship = Placement(*map(_cell, told)) if told else None
     return Shot(_cell(name), cast(Answer, answer), len(ship.cells) if ship else None, ship)
 
 
-def _solo_games(
-    bot: PythonBot, sea: Sea, trail: Trail, seed: int, games: range, placer: Placer
-) -> Iterator[bytes]:
-    for game in games:
-        with trail.own_work():
-            layout = sea.deal(seed, game, placer)
-        yield f"{game} {referee_game(bot, sea, layout, seed, game, trail).hex()}\n".encode()
+def _end_if_forked() -> None:
+    """Ends a copy that the bot has made with `fork`, which must not go on to play or to answer."""
+    if not _is_original[0]:
+        os._exit(0)
 
 
-def _salvo(bot: PythonBot, sea: Sea, count: int) -> bytes:
-    """It is checked here, since not every wrong one could be written as a line."""
+class Host:
+    """Calls a Strategy's methods as the requests ask."""
 
-    def check(cell: Cell) -> None:
-        if not bot.is_unshot(cell):
-            raise illegal_shot(sea, cell)
+    def __init__(self, strategy: Strategy, sea: Sea, wire: "binding.Wire") -> None:
+        _end_if_forked()
+        self._strategy, self._sea, self._wire = strategy, sea, wire
+        self._abilities = [word for word, names in _ABILITIES.items() if any(map(self._has, names))]
+        self._replies = {cell: f"{cell}\n".encode() for cell in sea.cells}
+        self._history = History(sea, 0)
 
-    try:
-        check_salvo(cells := bot.choose_salvo(count), count, check)
-    except Exception as error:
-        if python.is_forked() or count == 1 or "salvo" in bot.abilities:
-            raise
-        fault = _as_fault(error)
-        raise BotFault(fault.kind, fault.detail, fault.hint or _SALVO_HINT) from None
-    return f"{sea.cells_text([sea.indices[cell] for cell in cells])}\n".encode()
+    def _has(self, method: str) -> bool:
+        own = getattr(self._strategy, method)
+        return getattr(own, "__func__", own) is not getattr(Strategy, method)
+
+    def serve(self, requests: int) -> None:
+        """Answers the requests that come on this descriptor, until `quit` or their end."""
+        reply = f"ready {' '.join(self._abilities)}\n".encode()
+        answer, shoot = self._wire.answer, self._shoot
+        usual: dict[bytes, Shot] = {}  # nearly every request is an answer and then `shoot`
+        while reply:
+            if shot := usual.get(request := answer(reply)):
+                self._history.record(shot)
+                reply = shoot()
+                continue
+            while not request.endswith(_ENDINGS) and not _SALVO.search(request):
+                request += os.read(requests, 1 << 16) or b"\nquit\n"
+            *told, asked = request.splitlines()
+            for line in filter(None, told):
+                self._hear(line)
+            if asked == b"shoot" and len(told) == 1 and told[0][:1].isupper():
+                usual[request] = _shot(told[0])
+            reply = shoot() if asked == b"shoot" else self._reply(*asked.decode().split())
+
+    def _hear(self, line: bytes) -> None:
+        if line[:1].isupper():
+            return self._history.record(_shot(line))
+        if line.startswith(b"incoming"):
+            return self._call("on_incoming", _shot(line))
+        match line.decode().split():
+            case ["game", _, _, _, _, seed, *_]:
+                self._history = History(self._sea, int(seed))
+                self._call("start_game", Position(self._history))
+            case ["result", outcome, *ships]:
+                layout = LayoutText(" ".join(ships)) if ships else None
+                self._call("end_duel", Result(outcome == "won", layout))
+
+    def _reply(self, word: str, *details: str) -> bytes:
+        if word == "over":
+            self._call("end_game", Position(self._history))
+            return b"ready\n"
+        if word == "place":
+            return f"layout {self._place().encode(errors='replace').hex()}\n".encode()
+        return self._salvo(int(details[0])) if word == "shoot" else b""
+
+    def _call(self, hook: str, argument: object) -> None:
+        """Calls a hook, and shares its name meanwhile so that a timeout can name it."""
+        self._wire.hook = HOOKS.index(hook)
+        getattr(self._strategy, hook)(argument)
+        _end_if_forked()
+        self._wire.hook = 0
+
+    def _shoot(self) -> bytes:
+        choice: object = self._strategy.shoot(Position(self._history))
+        if not _is_original[0]:
+            _end_if_forked()
+        cell = choice if isinstance(choice, Cell) else cell_chosen(choice)
+        try:
+            return self._replies[cell]
+        except (KeyError, TypeError):  # a bot's Cell may hold anything
+            raise illegal_shot(self._sea, cell) from None
+
+    def _salvo(self, count: int) -> bytes:
+        """Checks the salvo here, since not every wrong one could be written as a line."""
+
+        def check(cell: Cell) -> None:
+            with contextlib.suppress(TypeError):
+                if cell in self._history.unshot:
+                    return
+            raise illegal_shot(self._sea, cell)
+
+        try:
+            cells = cells_chosen(self._strategy.shoot_salvo(Position(self._history), count))
+            _end_if_forked()
+            check_salvo(cells, count, check)
+        except Exception as error:
+            if not _is_original[0] or count == 1 or "salvo" in self._abilities:
+                raise
+            fault = _as_fault(error)
+            raise BotFault(fault.kind, fault.detail, fault.hint or _SALVO_HINT) from None
+        return b" ".join(self._replies[cell].strip() for cell in cells) + b"\n"
+
+    def _place(self) -> str:
+        layout: object = self._strategy.place_fleet(Position(self._history))
+        _end_if_forked()
+        if isinstance(layout, list | tuple) and all(isinstance(ship, str) for ship in layout):
+            layout = "\n".join(layout)
+        if not isinstance(layout, str) or len(layout) > _LONGEST_LAYOUT:
+            raise BotFault(
+                "illegal",
+                f"place_fleet returned {values.shown(layout)}, not a layout's text such as "
+                "'A1-A5 C3-F3 H1-J1 B8-B10 J9-J10'",
+            )
+        return layout
 
 
-def _other_request(bot: PythonBot, sea: Sea, words: list[str]) -> Iterator[bytes]:
-    match words:
-        case ["shoot", count]:
-            yield _salvo(bot, sea, int(count))
-        case ["game", _, _, _, _, seed, *_]:
-            bot.begin(int(seed))
-        case ["place"]:
-            yield f"layout {bot.hide().encode(errors='replace').hex()}\n".encode()
-        case ["result", outcome, *ships]:
-            bot.end_duel(outcome == "won", " ".join(ships))
-        case ["over"]:
-            bot.finish()
-            yield b"ready\n"
-
-
-def _watch_files(answers: BinaryIO) -> None:
+def _watch_files(tell: Callable[[str], None]) -> None:
     """From now on, tells of each file that the bot opens through Python."""
     ours, told = (str(Path(os.__file__).parent), str(Path(simcli.__file__).parent)), set[object]()
 
@@ -142,66 +226,56 @@ def _watch_files(answers: BinaryIO) -> None:
             if path and not path.startswith(ours) and (key := (path, bool(writes))) not in told:
                 told.add(key)
                 state = WRITTEN if writes else signature(path)
-                answers.write(f"@{state} {os.fsencode(path).hex()}\n".encode())
+                tell(f"@{state} {os.fsencode(path).hex()}")
 
     sys.addaudithook(watch)
 
 
-def _answers(requests: BinaryIO, answers: BinaryIO, trail: Trail) -> Iterator[bytes]:
-    source, rules = pickle.load(requests)
-    if source.copy:
-        os.chdir(f"{source.copy.root}{source.copy.directory}")
-        _watch_files(answers)
-    sea, sys.argv, position.own_work = sea_for(rules), [source.target], trail.own_work
-    try:
-        bot = PythonBot(load_bot(source), sea, trail)
-    except InputError as error:
-        raise BotFault("crash", str(error)) from None
-    yield f"ready {' '.join(bot.abilities)}\n".encode()
-    replies = {cell: f"{cell}\n".encode() for cell in sea.cells}
-    # What each line of shots has meant, as nearly all have come before.
-    own, incoming = dict[bytes, Shot](), dict[bytes, Shot]()
-    for line in requests:
-        if line == b"shoot\n":
-            cell = bot.choose()
-            try:
-                reply = replies[cell]
-            except (KeyError, TypeError):
-                raise illegal_shot(sea, cell) from None
-            yield reply
-        elif line in own:
-            bot.record(own[line])
-        elif line in incoming:
-            bot.incoming(incoming[line])
-        elif line == b"quit\n":
-            return
-        elif line.startswith(b"incoming "):
-            bot.incoming(incoming.setdefault(line, _shot(line.partition(b" ")[2])))
-        elif line[:1].isupper():
-            bot.record(own.setdefault(line, _shot(line)))
-        elif line == b"play\n":
-            yield from _solo_games(bot, sea, trail, *pickle.load(requests))
-        else:
-            yield from _other_request(bot, sea, line.decode().split())
+def _claim_process() -> None:
+    """Marks this process as the bot's own, in a way that no fork of it inherits."""
+    _is_original[0] = 1
+    os.register_at_fork(after_in_child=lambda: _is_original.__setitem__(0, 0))
+    with contextlib.suppress(OSError):  # on Linux, even a fork that goes past Python is seen
+        _is_original.madvise(_MADV_WIPEONFORK)
 
 
 def main() -> None:
-    shared = nursery.serve()
-    python.claim_process()
+    payload, [shared] = forkserver.serve()
+    _claim_process()
+    requests, answers = os.dup(0), os.dup(1)
+    wire = engine.common.Wire(answers, requests, shared=shared)
+    os.close(shared)
     # The bot gets no input, and all that it prints joins its standard error.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     faulthandler.enable()
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a fault leaves its traceback, and no file
+
+    def tell(line: str) -> None:
+        os.write(answers, f"{line}\n".encode())
+        wire.pipe_used = True
+
+    @contextlib.contextmanager
+    def own_work() -> Iterator[None]:
+        wire.own_work |= 1
+        try:
+            yield
+        finally:
+            wire.own_work += 1
+
     try:
-        for answer in _answers(requests, answers, Trail(mmap.mmap(shared, TRAIL_BYTES))):
-            answers.write(answer)
+        source, rules = pickle.loads(payload)
+        sea, sys.argv, position.own_work = sea_for(rules), [source.target], own_work
+        _watch_files(tell)
+        try:
+            strategy = load_bot(source)
+        except InputError as error:
+            raise BotFault("crash", str(error)) from None
+        Host(strategy, sea, wire).serve(requests)
     except BaseException as error:
-        if python.is_forked():
+        if not _is_original[0]:
             raise
         fault = _as_fault(error)
-        answers.write(f"!{fault.kind}\t{fault.detail}\t{fault.hint}\n".encode())
+        tell(f"!{fault.kind}\t{fault.detail}\t{fault.hint}")
 
 
 if __name__ == "__main__":

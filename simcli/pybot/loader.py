@@ -17,7 +17,8 @@ from simcli.pybot.strategy import Strategy
 
 
 def _import_file(source: PythonSource) -> ModuleType:
-    path = Path(source.copy.paths[0] if source.copy else os.path.realpath(source.target))
+    assert source.copy is not None
+    path = Path(source.copy.paths[0])
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         raise InputError(f"{'cannot read' if path.exists() else 'no such file'}: {source.target}")
     sys.path.insert(0, str(path.parent))

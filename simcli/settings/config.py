@@ -31,7 +31,9 @@ MAX_MATCHES = 10**6  # rows of matches.csv
 MAX_PLAYERS = 100
 MAX_ROUND = 10**6  # duels in one series of every pairing, which are held in memory together
 
-FREE_KEYS = {"workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format"}
+FREE_KEYS = {
+    *("trust", "workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format")
+}
 # A run may go on with other values of these, if the games so far would be the same.
 ADJUSTABLE = ("games", "series", "max_faults")
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
@@ -94,12 +96,14 @@ class BaseConfig(abc.ABC):
     seed: int = 0
     move_timeout: float = Limits.move
     game_timeout: float = Limits.game
+    memory_limit: int | None = None
     max_faults: int | None = None
     keep_going: bool = False
     no_games_csv: bool = False
     record: bool = False
 
-    # FREE_KEYS, which change no result.
+    # FREE_KEYS, which a folder never sets. So it cannot grant itself trust.
+    trust: bool = False
     workers: int | None = None
     scheduler: str | None = None
     out: Path | None = None
@@ -164,10 +168,15 @@ class BaseConfig(abc.ABC):
     def _with_ready_placers(self, rules: Rules, directory: Path) -> Self: ...
 
     @property
+    def file_placers(self) -> list[Placer]:
+        """The placers and priors that come from layouts files."""
+        own = (placer for spec in self.strategy for placer in (spec.placer, spec.prior) if placer)
+        return [placer for placer in (*self.placers, *own) if placer.path]
+
+    @property
     def letters(self) -> dict[str, str]:
         """The layouts files that were read with letters as rows, each mapped to "rows"."""
-        own = (placer for spec in self.strategy for placer in (spec.placer, spec.prior) if placer)
-        return {str(p.path): p.letters for p in (*self.placers, *own) if p.letters == "rows"}
+        return {str(p.path): p.letters for p in self.file_placers if p.letters == "rows"}
 
     @property
     def live_firing(self) -> Firing:
@@ -203,7 +212,7 @@ class BaseConfig(abc.ABC):
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.move_timeout, self.game_timeout)
+        return Limits(self.move_timeout, self.game_timeout, self.memory_limit, self.trust)
 
     def keeps_moves(self, lane: tuple[Spec, ...]) -> bool:
         """Whether moves.csv holds the games of these players."""
@@ -226,6 +235,7 @@ class BaseConfig(abc.ABC):
             "game_timeout": self.game_timeout,
             "keep_going": self.keep_going,
             "no_games_csv": self.no_games_csv,
+            **({"memory_limit": f"{self.memory_limit >> 20}M"} if self.memory_limit else {}),
             **({"max_faults": self.max_faults} if self.max_faults else {}),
             **({"record": True} if self.record else {}),
         }

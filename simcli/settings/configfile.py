@@ -117,7 +117,7 @@ def read_config(source: str | os.PathLike[str] | None) -> list[Setting]:
             raise values.unknown("config file or preset", name, known)
     with blaming(name):
         text = textio.read_file(Path(name), MAX_BYTES)
-    return _settings(text, name, Path(name).parent)
+    return [it._replace(file=Path(name)) for it in _settings(text, name, Path(name).parent)]
 
 
 def with_config(

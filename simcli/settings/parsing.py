@@ -36,6 +36,7 @@ MAX_WORKERS = 512
 FEWEST_GAMES_EACH = 20  # for each layout that `hide` searches for
 
 RULE_KEYS = ("board", "fleet", "touching", "sunk", "firing")
+LIMIT_KEYS = ("move_timeout", "game_timeout", "memory_limit", "trust")
 
 Parsers = Mapping[str, Callable[..., Any]]  # by the key of the setting
 
@@ -50,6 +51,7 @@ class Setting(NamedTuple):
     source: str  # names it in a message: a flag, or a file and line
     base: Path = Path()  # what a relative path starts from
     is_preset: bool = False
+    file: Path | None = None  # the config file that it is from
 
 
 def _strategies(value: object, base: Path = Path()) -> tuple[Spec, ...]:
@@ -72,6 +74,18 @@ def _placers(value: object, base: Path = Path()) -> tuple[Placer, ...]:
 
 def _seconds(value: object) -> float:
     return values.real(value, 0.001, MAX_SECONDS)
+
+
+def _memory(value: object) -> int:
+    """Parses a size such as 512M or 2G into bytes, rounded down to whole MiB."""
+    found = re.fullmatch(r"([\d.]+) ?([mgt])(i?b)?", values.folded(values.written(value)))
+    with contextlib.suppress(InputError):
+        if found:
+            scale = 1024 ** "mgt".index(found[2])
+            return int(scale * values.real(found[1], 1 / scale, 2**30 / scale)) << 20
+    raise InputError(
+        f"expected a size of 1M or more, such as 512M or 2G, got {values.shown(value)}"
+    )
 
 
 def _address(value: object) -> str:
@@ -138,6 +152,8 @@ PARSERS: Parsers = {
     "seed": lambda value: values.whole(value, 0, MAX_SEED),
     "move_timeout": _seconds,
     "game_timeout": _seconds,
+    "memory_limit": _memory,
+    "trust": values.truth,
     "max_faults": lambda value: values.whole(value, 1, MAX_GAMES),
     "keep_going": values.truth,
     "no_games_csv": values.truth,

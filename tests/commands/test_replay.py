@@ -140,7 +140,7 @@ def stateful(request):
     Path("bot.py").write_text(STATEFUL % getattr(request, "param", 4))
     Path("fleets.txt").write_text("A1-E1 A3-D3 A5-C5 A7-C7 A9-B9")
     rules = {"touching": "allowed", "firing": "single", "placer": "file:fleets.txt"}
-    simcli.run(strategy=["py:bot.py", "hard"], games=4, out="bots", **rules)
+    simcli.run(strategy=["py:bot.py", "hard"], games=4, out="bots", trust=True, **rules)
 
 
 @pytest.mark.parametrize(("stateful", "shots"), [(4, 4), (0, 0)], indirect=["stateful"])

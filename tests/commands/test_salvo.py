@@ -48,7 +48,7 @@ def test_a_run_refuses_salvo_and_points_to_contest():
 
 
 def test_a_program_without_salvo_is_refused_before_any_duel():
-    done = contest("-s", scripted("bot.sh"), "-s", "hard", *SMALL)
+    done = contest("-s", scripted("bot.sh"), "-s", "hard", *SMALL, "--trust")
     assert done.code == 2
     assert "`ready place watch salvo`" in done.err
     assert "`shoot 3`" in done.err
@@ -57,8 +57,8 @@ def test_a_program_without_salvo_is_refused_before_any_duel():
 
 
 def test_a_program_hears_nothing_until_its_whole_salvo_is_named():
-    assert contest("-s", f"a={salvo_program()}", "-s", "hard", *SMALL, duels=1).code == 0
-    heard = Path("bot.sh.heard").read_text().splitlines()[2:]  # after the roll call
+    assert contest("-s", f"a={salvo_program()}", "-s", "hard", *SMALL, "--trust", duels=1).code == 0
+    heard = Path("bot.sh.heard").read_text().splitlines()[2:]  # after the start-up check
     assert heard[2].endswith(" salvo:3 first")
     assert [line.split()[0] for line in heard[3:11]] == [
         *("shoot", "A1", "B1", "C1", "incoming", "incoming", "incoming", "shoot")
@@ -144,7 +144,7 @@ def test_no_cell_is_picked_for_a_shoot_that_fails_in_a_salvo(shoot, kind, detail
     ],
 )
 def test_a_wrong_salvo_of_a_program_is_one_fault_and_gets_no_answer(reply, detail):
-    assert contest("-s", salvo_program(reply), "-s", "random", *SMALL, duels=1).code == 4
+    assert contest("-s", salvo_program(reply), "-srandom", *SMALL, "--trust", duels=1).code == 4
     [found] = faults().detail
     assert found.startswith(detail)
     assert not [line for line in Path("bot.sh.heard").read_text().splitlines() if line[:2] == "A1"]

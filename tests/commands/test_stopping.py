@@ -199,5 +199,6 @@ def test_a_bot_gets_no_blocked_signal_and_an_edit_does_not_reach_a_run_under_way
         "assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])\n"
         f"open('{Path.cwd()}/bot.py', 'w').write('raise SystemExit')"
     )
-    assert battlesim("run", "-s", python_bot("bot.py", top=top), "--games=2", *SMALL).code == 0
+    bot = python_bot("bot.py", top=top)
+    assert battlesim("run", "-s", bot, "--games=2", *SMALL, "--trust").code == 0
     assert "since the run began, bot.py has changed" in caplog.text

@@ -123,14 +123,14 @@ def test_a_bots_position_keeps_a_damaged_ship_afloat():
 
 def test_a_python_bot_finds_the_length_in_a_run_and_in_a_contest():
     Path("scribe.py").write_text(SCRIBE)
-    simcli.run("boxed", strategy="py:scribe.py", games=1, workers=1)
+    simcli.run("boxed", strategy="py:scribe.py", games=1, trust=True)
     told = [f"hit {n}" for n in NAMED.fleet for _ in range(n - 1)]
     told += [f"sunk {n}" for n in NAMED.fleet]
     assert sorted(Path("told").read_text().splitlines()) == sorted(told)
 
     Path("told").unlink()
     players = ["py:scribe.py", "random"]
-    contest = simcli.contest("boxed", strategy=players, series=1, duels=2, workers=1)
+    contest = simcli.contest("boxed", strategy=players, series=1, duels=2, trust=True)
     assert contest.standings.faults.sum() == 0
     assert set(Path("told").read_text().splitlines()) == set(told)
 
@@ -145,7 +145,7 @@ def test_a_program_is_sent_the_rule_and_each_length():
         "        print(next(cells) if line == 'shoot\\n' else 'ready', flush=True)\n"
     )
     Path("page.py").write_text(script)
-    simcli.run("boxed", strategy=f'cmd:"{sys.executable} page.py"', games=1, workers=1)
+    simcli.run("boxed", strategy=f'cmd:"{sys.executable} page.py"', games=1, trust=True)
     heard, sea = Path("heard").read_text().splitlines(), sea_for(NAMED)
     answers, referee = [line for line in heard if line[0].isupper()], Referee(NAMED, sea.deal(0, 0))
     assert any(line.startswith("game 10x10 5,4,3,3,2 allowed named ") for line in heard)
@@ -153,10 +153,10 @@ def test_a_program_is_sent_the_rule_and_each_length():
     assert sum(line.endswith(" hit 5") for line in answers) == 4
 
 
-def test_check_tries_the_rule_only_when_asked():
+def test_check_tries_the_rule_unless_another_is_named():
     Path("old.py").write_text(OLD_BOT)
-    assert battlesim("check", "py:old.py", "--games=1").code == 0
-    assert battlesim("check", "py:old.py", "--games=1", "--rules=boxed").code == 4
+    assert battlesim("check", "py:old.py", "--games=1", "--sunk=length").code == 0
+    assert battlesim("check", "py:old.py", "--games=1").code == 4
     assert battlesim("check", f"py:{ROOT}/examples/hunter.py", "--rules=boxed").code == 0
 
 

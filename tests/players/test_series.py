@@ -40,7 +40,7 @@ def test_the_engines_series_is_the_one_played_shot_by_shot(touching, firing, sun
 
 def test_a_program_hears_what_it_asked_for():
     field = f"a={scripted('a.sh')}", f"b={scripted('b.sh', 'ready place', 'A1-B1 A2-C2')}"
-    run = contest(*field, duels=2, firing="again")
+    run = contest(*field, duels=2, firing="again", trust=True)
     a, b = (Path(f"{name}.sh.heard").read_text().split("quit\n")[-2].splitlines() for name in "ab")
     assert a[:2] == ["battlesim 1", "series 2"]
     games = [line.split() for line in a if line.startswith("game")]
@@ -73,7 +73,8 @@ def test_a_layout_is_in_no_bots_process_until_it_is_shown(showdown):
         place="return 'A1-C1 A3-B3'",
         end="open('seen', 'a').write(f'{result.won} {result.layout}\\n')",
     )
-    run = contest(bot, scripted("other.sh", layout="D1-D3 A2-B2"), duels=1, showdown=showdown)
+    other = scripted("other.sh", layout="D1-D3 A2-B2")
+    run = contest(bot, other, duels=1, showdown=showdown, trust=True)
     assert run.faults.empty
     shown = "D1-D3 A2-B2" if showdown == "shown" else None
     assert Path("seen").read_text() == f"False {shown}\n"
@@ -81,7 +82,7 @@ def test_a_layout_is_in_no_bots_process_until_it_is_shown(showdown):
 
 def test_a_bots_memory_lasts_exactly_one_series():
     note = "open('seen', 'a').write(f'{os.getpid()},{self.duel}\\n')"
-    contest(duellist("bot.py", end=note), "hard", "hunt", series=2, duels=3)
+    contest(duellist("bot.py", end=note), "hard", "hunt", series=2, duels=3, trust=True)
     seen = pd.read_csv("seen", names=["process", "duel"])
     assert seen.groupby("process").duel.agg(list).tolist() == [[0, 1, 2]] * 4
 

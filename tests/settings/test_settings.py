@@ -30,9 +30,9 @@ def test_every_field_of_a_config_can_be_set():
 
 def test_a_setting_is_stored_and_compared_unless_it_is_known_to_change_no_result():
     free = {"workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format"}
-    free.add("versus")
+    free |= {"versus", "trust"}
     assert (
-        Config(max_faults=1, record=True, adjust_luck=True).as_settings().keys()
+        Config(memory_limit=1, max_faults=1, record=True, adjust_luck=True).as_settings().keys()
         == PARSERS.keys() - free
     )
 

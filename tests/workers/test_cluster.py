@@ -11,8 +11,8 @@ from pathlib import Path
 import cloudpickle
 import pytest
 
+import simcli
 from simcli.players.versions import versions
-from simcli.store.checkpoint import read_checkpoint
 from simcli.workers import cluster
 from tests.players.bots.support import duellist, program, python_bot, scripted
 from tests.support import (
@@ -74,7 +74,7 @@ def test_a_cluster_that_loses_a_worker_and_then_its_scheduler_gives_the_local_by
     assert process.returncode == 1
     assert "lost the Dask scheduler" in error
 
-    games = read_checkpoint(Path("run")).progress.tally.games + 3
+    games = simcli.load("run").summary.games[0] + 3
     assert battlesim("run", "--out", "run", "--resume", "--games", games).code == 4
     assert battlesim("run", *field, "--out", "local", "--games", games).code == 4
     assert csv_bytes("run") == csv_bytes("local")
@@ -130,7 +130,7 @@ def test_the_games_of_a_frozen_worker_are_played_by_the_others(dask):
         program(Path.cwd() / "bot.py", f"os.kill({frozen.pid}, signal.SIGSTOP)", [3]),
         *SEA,
     )
-    field = (*field, "--games=3000")
+    field = (*field, "--games=3000", "--trust")
     code, note = battlesim_after(hurry, "run", *field, "--out=run", "--scheduler", dask.address)
     assert (code, "has fallen silent" in note) == (0, True)
     battlesim("run", *field, "--out=local")

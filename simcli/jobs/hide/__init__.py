@@ -17,6 +17,7 @@ from simcli.settings.config import Config, ready_spec
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import (
     FEWEST_GAMES_EACH,
+    LIMIT_KEYS,
     PARSERS,
     RULE_KEYS,
     Parsers,
@@ -34,7 +35,7 @@ _MAX_FOUND = 1000
 
 HIDE_PARSERS: Parsers = {
     **single_parsers("rules", *RULE_KEYS, "placer", "seed", "max_faults"),
-    **single_parsers("move_timeout", "game_timeout", "workers", "scheduler", "quiet"),
+    **single_parsers(*LIMIT_KEYS, "workers", "scheduler", "quiet"),
     "against": just_one(PARSERS["strategy"]),
     "count": lambda value: values.whole(value, 1, _MAX_DEALT),
     "games": lambda value: values.whole(value, FEWEST_GAMES_EACH, _MAX_SEARCH_GAMES),

@@ -138,7 +138,10 @@ def search(config: Config, count: int, method: str) -> tuple[list[Row], Row, lis
     [spec] = config.strategy
     # The engine turns the board at random for each game of a built-in, but not its prior.
     space = Space(config.first_rules, symmetric=not (spec.source or spec.prior))
-    with Copies([spec], Path.cwd()) as copies, open_workers(config, Path.cwd(), copies) as workers:
+    with (
+        Copies([spec], Path.cwd(), config.trust) as copies,
+        open_workers(config, Path.cwd(), copies) as workers,
+    ):
         [spec], config = copies.specs, dataclasses.replace(config, strategy=copies.specs)
         if reason := start_failures([spec], config, workers).get(spec.name):
             raise InputError(f"{spec.name} cannot start; `battlesim check` says more: {reason}")

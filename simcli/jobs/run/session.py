@@ -122,12 +122,15 @@ def open_play(
     inputs: Inputs | None = None,
     stored: Progress | None = None,
     samples: Samples | None = None,
+    config_files: Iterable[Path] = (),
 ) -> Iterator[Play]:
     """Leaving the block ends the workers. However it is left, a folder keeps what was written."""
     inputs = inputs or read_inputs(config, Path.cwd())
     progress = stored or Progress(FORMATS[config.kind](config).empty_tally())
     with contextlib.ExitStack() as stack:
-        copies = stack.enter_context(Copies(config.strategy, inputs.directory))
+        withheld = [*filter(None, (placer.path for placer in config.file_placers)), *config_files]
+        copies = Copies(config.strategy, inputs.directory, config.trust, withheld)
+        stack.enter_context(copies)
         config = dataclasses.replace(config, strategy=copies.specs)
         works = works_of(config)  # it refuses a sea whose luck cannot be told
         workers = stack.enter_context(open_workers(config, inputs.directory, copies))
@@ -165,7 +168,9 @@ def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
 
     @contextlib.contextmanager
     def play_again(config: BaseConfig) -> Iterator[Iterable[Batch]]:
-        own = {key: given[key] for key in ("workers", "scheduler", "quiet") if key in given}
+        own = {
+            key: given[key] for key in ("trust", "workers", "scheduler", "quiet") if key in given
+        }
         with open_play(dataclasses.replace(config, **own), False, inputs) as play:
             yield play.batches
 
@@ -174,6 +179,7 @@ def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
 
 def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
     given, interrupted = FORMATS[kind].config_type.parse(settings), False
+    files = {it.file.absolute() for it in settings if it.file}  # they may hold the seed
     with contextlib.ExitStack() as stack:
         if given.get("resume"):
             if "out" not in given:
@@ -183,10 +189,10 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
             stack.enter_context(reclaim_folder(given["out"]))
             again = functools.partial(_playing_again, given)
             config, inputs, progress, samples = resume(kind, given["out"], given, again)
-            play = open_play(config, True, inputs, progress, samples)
+            play = open_play(config, True, inputs, progress, samples, files)
         else:
             config = FORMATS[kind].config_type.playable(given)
-            play = open_play(config, True)
+            play = open_play(config, True, config_files=files)
         batches, writer = stack.enter_context(play)
         assert writer is not None
         try:

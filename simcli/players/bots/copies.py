@@ -2,7 +2,8 @@
 
 A copy is a temporary folder, its root, in which each of the bot's own files lies at its full path.
 Every other entry of the folders on the way is a link to the original, so a relative path that
-leaves the bot's files still leads where it did.
+leaves the bot's files still leads where it did. A confined bot's copy links only to environments,
+such as `.venv` and `node_modules`, and the bot sees it at OWN_FILES.
 
 Everything in a new copy has an access time of zero, so the system shows what a bot has opened.
 """
@@ -17,13 +18,14 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from simcli.base.errors import InputError, reason
 from simcli.players.bots import files
 from simcli.players.bots.files import digest, real
+from simcli.players.bots.software import readable_paths
 from simcli.players.bots.source import (
     MISSING,
     WRITTEN,
@@ -34,12 +36,14 @@ from simcli.players.bots.source import (
     signature,
 )
 from simcli.players.spec import Spec
+from simcli.system.forkserver import why_not_confine
+from simcli.system.sandbox import OWN_FILES, Sandbox
 
 PROGRAM = "<program>"  # in place of a file's name: the installed program that a command names
 
 _STAMP = ".battlesim-copy"  # in a root. It is made last, and read once
 # Removes a folder when its input closes, which the system does however this process ends.
-_REMOVER = ("/bin/sh", "-c", "trap '' INT TERM HUP; read line; rm -rf -- \"$0\"")
+_REMOVER = ("/bin/sh", "-c", 'trap "" INT TERM HUP; read line; chmod -R u+rwX "$0"; rm -rf "$0"')
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 
 _received: dict[str, str] = {}  # on a cluster's worker: its own root for each of the client's
@@ -71,8 +75,17 @@ def _temporary_folder() -> Iterator[Path]:
         yield folder
 
 
-def _build(root: Path, own: Iterable[_File], places: Iterable[Path]) -> None:
-    """Makes a copy. `places` are folders that it must have even if none of its files is there."""
+def _is_linked(path: Path, copy: Copy) -> bool:
+    """Whether a copy has a link in place of something that is not the bot's own."""
+    if not copy.confined:
+        return True
+    is_near = path.parent == copy.directory or path.is_relative_to(copy.folder)
+    is_wanted = (is_near or path.name == "node_modules") and files.is_environment(path)
+    return is_wanted and not os.path.islink(path) and path not in copy.entrants
+
+
+def _build(root: Path, own: Iterable[_File], copy: Copy) -> None:
+    """Makes a copy at `root`."""
     folders, latest = set[Path](), time.time() - 2  # older than the stamp on any file system
 
     def make(folder: Path) -> None:
@@ -85,13 +98,14 @@ def _build(root: Path, own: Iterable[_File], places: Iterable[Path]) -> None:
             (file := Path(f"{root}{path}")).write_bytes(data)
             file.chmod(mode & 0o777)
             os.utime(file, (0, min(max(1, modified), latest)))
-    for place in places:
+    for place in (copy.directory, copy.folder):
         make(place)
     for folder in folders:
         names = os.listdir(folder) if os.access(folder, os.R_OK) else []
         for name in {*names} - {"__pycache__", *os.listdir(f"{root}{folder}")}:
-            os.symlink(folder / name, link := f"{root}{folder / name}")
-            os.utime(link, (0, 1), follow_symlinks=False)
+            if _is_linked(folder / name, copy):
+                os.symlink(folder / name, link := f"{root}{folder / name}")
+                os.utime(link, (0, 1), follow_symlinks=False)
     (stamp := root / _STAMP).write_bytes(b"\n")
     os.utime(stamp, (0, stamp.stat().st_mtime))
     stamp.read_bytes()
@@ -129,12 +143,17 @@ def _words(source: Source, directory: Path, own: Collection[Path]) -> Iterator[t
 class Copies(contextlib.ExitStack):
     """The bots of one command, each with a copy of its files as they are now.
 
-    What a bot writes in its copy is saved to the original place. Leaving the block removes them.
+    Unless they are trusted, bots from files and commands are confined, and their copies lack the
+    `withheld` files. What a trusted bot writes in its copy is saved to the original place. Leaving
+    the block removes the copies.
     """
 
-    def __init__(self, specs: Sequence[Spec], directory: Path) -> None:
+    def __init__(
+        self, specs: Sequence[Spec], directory: Path, trust: bool, withheld: Iterable[Path] = ()
+    ) -> None:
         super().__init__()
         self.specs, self._directory = tuple(specs), real(directory)
+        self._trust, self._withheld = trust, {real(directory / path) for path in withheld}
         self._made: dict[str, tuple[str, set[Path], Copy]] = {}  # by root: a bot's name and files
         self._saved: dict[str, tuple[str, Path, str]] = {}  # by file: its signature, and its twin's
 
@@ -158,27 +177,38 @@ class Copies(contextlib.ExitStack):
             self.callback(step)
         return self
 
+    def _confined(self) -> set[str]:
+        """Returns the names of the bots to confine. A lone bot plays even where that cannot be."""
+        names = {spec.name for spec in self.specs if spec.is_outside and not self._trust}
+        if len(names) == 1 and (why := why_not_confine()):
+            _log.warning("this system cannot confine bots (%s), so %s has your rights", why, *names)
+            return set()
+        return names
+
     def _copy(self, bots: Mapping[str, Source], temporary: Path) -> dict[str, Source]:
-        """The settings of one Python bot share a copy."""
+        """Returns the sources with their copies. The settings of one Python bot share a copy."""
         directory, copied, roots = self._directory, {}, dict[object, str]()
-        all_files = files.own_files(list(bots.values()), directory)
-        for (name, source), own in zip(bots.items(), all_files, strict=True):
+        sources, confined = list(bots.values()), self._confined()
+        folders = [files.folder_of(source, directory) for source in sources]
+        private = files.private_files(sources, directory, self._withheld) if confined else []
+        whole = files.own_files(sources, directory) if len(confined) < len(bots) else []
+        for place, (name, source) in enumerate(bots.items()):
+            own = (private if name in confined else whole)[place]
             key = source.words if isinstance(source, ProgramSource) else frozenset(own)
-            root = roots.setdefault(key, str(temporary / str(len(roots))))
-            folder, words = files.folder_of(source, directory), _words(source, directory, own)
-            copy = Copy(root, folder, directory, tuple(words))
+            root = roots.setdefault((key, name in confined), str(temporary / str(len(roots))))
+            words = tuple(_words(source, directory, own))
+            copy = Copy(
+                root, folders[place], directory, words, name in confined, frozenset(folders)
+            )
             if root not in self._made:
-                _build(Path(root), _read(own), [directory, folder])
+                _build(Path(root), _read(own), copy)
                 self._made[root] = name, own, copy
             copied[name] = dataclasses.replace(source, copy=copy)
         return copied
 
     def delivery(self) -> Callable[[], contextlib.ExitStack] | None:
         """Returns a call that makes the same copies on another machine, if there are any."""
-        packed = {
-            root: (list(_read(own, root)), [copy.directory, copy.folder])
-            for root, (_, own, copy) in self._made.items()
-        }
+        packed = [(list(_read(own, copy.root)), copy) for _, own, copy in self._made.values()]
         return partial(_receive, packed) if packed else None
 
     def _keep_saving(self, ended: threading.Event) -> None:
@@ -189,7 +219,8 @@ class Copies(contextlib.ExitStack):
             took = time.thread_time() - began
 
     def _save(self) -> None:
-        for root, (name, _, _) in self._made.items():
+        trusted = ((name, copy.root) for name, _, copy in self._made.values() if not copy.confined)
+        for name, root in trusted:
             with contextlib.suppress(OSError):
                 stamp = Path(root, _STAMP).stat().st_mtime
                 for path, facts, is_link in _walk(root):
@@ -214,14 +245,14 @@ class Copies(contextlib.ExitStack):
         self._saved[path] = now, target, signature(target)
 
 
-def _receive(packed: Mapping[str, tuple[list[_File], list[Path]]]) -> contextlib.ExitStack:
+def _receive(packed: Iterable[tuple[list[_File], Copy]]) -> contextlib.ExitStack:
     """Makes a client's copies on a cluster's worker. Closing the result removes them."""
     with contextlib.ExitStack() as stack:
         temporary = stack.enter_context(_temporary_folder())
-        for root, (own, places) in packed.items():
-            _build(here := temporary / Path(root).name, own, places)
-            _received[root] = str(here)
-            stack.callback(_received.pop, root, None)
+        for own, copy in packed:
+            _build(here := temporary / Path(copy.root).name, own, copy)
+            _received[copy.root] = str(here)
+            stack.callback(_received.pop, copy.root, None)
         return stack.pop_all()
 
 
@@ -229,6 +260,26 @@ def local_copy(source: Source) -> Copy | None:
     """Returns a bot's copy as it lies on this machine."""
     copy = source.copy
     return copy and copy._replace(root=_received.get(copy.root, copy.root))
+
+
+@lru_cache(maxsize=256)
+def sandbox_of(source: Source, copy: Copy) -> Sandbox | None:
+    """Returns a confined bot's sandbox. Its files are also linked where the originals lie."""
+    if not copy.confined:
+        return None
+    links = (Path(path.removeprefix(copy.root)) for path, _, is_link in _walk(copy.root) if is_link)
+    readable = readable_paths(source, copy, links)
+    # A folder on the way to something readable cannot be a link, but its entries can.
+    taken = {folder for path in (*readable, "/tmp/*") for folder in Path(path).parents}
+    aliases, waiting = list[str](), [Path("/")]
+    while waiting:
+        if os.path.islink(f"{copy.root}{(path := waiting.pop())}"):
+            continue
+        if path in taken:
+            waiting += (path / name for name in os.listdir(f"{copy.root}{path}") if name != _STAMP)
+        else:
+            aliases.append(str(path))
+    return Sandbox(copy.root, readable, tuple(aliases))
 
 
 def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
@@ -240,14 +291,21 @@ def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
         return {}
     root, is_program, found = copy.root, isinstance(source, ProgramSource), dict[Path, str]()
     stamp = Path(root, _STAMP).stat()
-    for path, facts, is_link in _walk(root if is_program else f"{root}{copy.folder}"):
+    for path, facts, is_link in _walk(
+        root if is_program or copy.confined else f"{root}{copy.folder}"
+    ):
         original = Path(path.removeprefix(root))
         if is_link:  # of what lies behind it, a Python bot's host tells more exactly
             if is_program and facts.st_atime and not _is_ignored(original):
                 found[original] = digest(original)
         # Where the system keeps no access times, a program may have opened any of its files.
         elif facts.st_atime or (is_program and not stamp.st_atime):
-            found[original] = WRITTEN if facts.st_mtime >= stamp.st_mtime else digest(Path(path))
+            is_written = facts.st_mtime >= stamp.st_mtime and not copy.confined
+            found[original] = WRITTEN if is_written else digest(Path(path))
+    if copy.confined:  # it may claim anything, and has read nothing outside its copy
+        own = (os.path.normpath(it.removeprefix(OWN_FILES)) for it in noted if "\0" not in it)
+        paths = (root + path for path in own if Path(path).is_relative_to(copy.folder))
+        noted = {path: signature(path) for path in paths if str(real(path)) == path}
     for path, then in noted.items():
         original, now = Path(str(here := real(path)).removeprefix(root)), signature(path)
         is_outside = original == here

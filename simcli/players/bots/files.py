@@ -4,7 +4,9 @@ import ast
 import contextlib
 import functools
 import hashlib
+import itertools
 import os
+import re
 import shutil
 import stat
 import sys
@@ -31,7 +33,8 @@ _SIMCLI = Path(__file__).resolve().parents[2]
 _PACKAGES = {"site-packages", "dist-packages", "node_modules"}
 _PREFIXES = {Path(p).resolve() for p in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
 _PREFIX_PARTS = {"bin", "sbin", "lib", "lib64", "libexec", "share", "etc", "dev", "proc", "sys"}
-_RUN_FILES = ("checkpoint.npz", "summary.csv", "standings.csv")
+_CLASS_PATH = ("-cp", "-classpath", "--class-path")
+_RUN_FILES = ("checkpoint.npz", "journal.bin", "summary.csv", "standings.csv")
 
 
 def real(path: Path | str) -> Path:
@@ -60,9 +63,12 @@ def is_installed(path: Path) -> bool:
     )
 
 
+def _is_run(folder: Path) -> bool:
+    return _holds(folder, "run.json") and _holds(folder, *_RUN_FILES)
+
+
 def _is_left_out(folder: Path) -> bool:
-    is_run = _holds(folder, "run.json") and _holds(folder, *_RUN_FILES)
-    return folder.name.startswith((".", "__pycache__")) or is_run or is_environment(folder)
+    return folder.name.startswith((".", "__pycache__")) or _is_run(folder) or is_environment(folder)
 
 
 def _listing(folder: Path, left_out: Collection[Path], most_bytes: int) -> list[Path] | None:
@@ -128,9 +134,12 @@ def main_files(source: Source, directory: Path) -> list[Path]:
 
 
 def folder_of(source: Source, directory: Path) -> Path:
-    """Returns the folder of a bot's file, or its outermost package, or else `directory`."""
+    """Returns the folder of a bot's file, package or Java classes, or else `directory`."""
     if not (files := main_files(source, directory)):
-        return real(directory)
+        words = source.words if isinstance(source, ProgramSource) else ()
+        pairs = itertools.pairwise(words)
+        classes = (directory / path.split(":")[0] for flag, path in pairs if flag in _CLASS_PATH)
+        return real(next(filter(os.path.isdir, classes), directory))
     if isinstance(source, ProgramSource) or source.is_file:
         return files[0].parent
     depth = source.module.count(".") - (files[0].stem != "__init__")
@@ -173,7 +182,8 @@ def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
 
     @functools.cache
     def listing(folder: Path) -> list[Path]:
-        if any(it.is_relative_to(folder) for it in shared) or folder.name in _PACKAGES:
+        is_shared = any(it.is_relative_to(folder) for it in shared) or folder.name in _PACKAGES
+        if is_shared or _is_run(folder):
             return []
         bots = {tuple(files) for files, own in zip(mains, folders, strict=True) if own == folder}
         return _listing(folder, others, min(MOST_BYTES, MOST_BYTES_TOGETHER // len(bots))) or []
@@ -183,6 +193,32 @@ def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
         # A command such as `java Bot` names no file, and finds its own where it runs.
         has_folder = files or isinstance(source, ProgramSource)
         found.append({*_with_imports(files, folder), *(listing(folder) if has_folder else ())})
+    return found
+
+
+def private_files(
+    sources: Sequence[Source], directory: Path, withheld: Collection[Path]
+) -> list[set[Path]]:
+    """Returns the files and folders of each of these entrants, if they are confined.
+
+    Where entrants share a folder, each loses the others' files, the files that are named like
+    those, and the modules that only the others import. No link leads to anything that is not its
+    own. It gains the files that its command names.
+    """
+    mains = [set(main_files(source, directory)) for source in sources]
+    pairs = zip(sources, mains, strict=True)
+    needs = [set(_with_imports([*main], folder_of(it, directory))) for it, main in pairs]
+    all_mains, all_needs, found = set[Path]().union(*mains), set[Path]().union(*needs), []
+    for source, own, main, need in zip(
+        sources, own_files(sources, directory), mains, needs, strict=True
+    ):
+        words = source.words[1:] if isinstance(source, ProgramSource) else ()
+        named = (directory / part for word in words for part in re.split("[=:]", word))
+        given = {real(path) for path in named if os.path.isfile(path) and not is_installed(path)}
+        stems = {it.with_suffix("") for it in all_mains} - {it.with_suffix("") for it in main}
+        lost = {*withheld, *all_mains, *(all_needs - need)}
+        kept = main | {it for it in own if it not in lost and it.with_suffix("") not in stems}
+        found.append(main | given | {path for path in kept if real(path) in kept})
     return found
 
 

@@ -1,79 +1,74 @@
 """A bot's process. No call here can be made to wait past its deadline, or to fill memory."""
 
 import contextlib
+import dataclasses
 import logging
 import os
+import pickle
 import select
-import shlex
-import signal
-import subprocess
-import time
+import tempfile
 
 from simcli import engine
-from simcli.base import values
-from simcli.base.errors import reason
+from simcli.base.errors import InputError, reason
 from simcli.base.values import describe_exit
+from simcli.game.rules import Rules
 from simcli.players.bots import hints
-from simcli.players.bots.clock import Clock
-from simcli.players.bots.nursery import Fork
-from simcli.players.bots.source import ProgramSource
-from simcli.players.faults import MAX_LOG, BotFault, BotLog
+from simcli.players.bots.copies import sandbox_of
+from simcli.players.bots.source import ProgramSource, Source
+from simcli.players.faults import MAX_LOG, MEMORY, BotFault, BotLog, Limits
+from simcli.system.clock import Clock
+from simcli.system.forkserver import Child
+from simcli.system.sandbox import MOST_TASKS, OWN_FILES, SandboxError
+from simcli.system.supervisor import Ending, Launch
 
 MAX_LINE = 1 << 16
 
+_HOST = "simcli.pybot.host"
 _READ_SIZE = 1 << 16
 _GRACE_SECONDS = 1.0
-_PARTING_SECONDS = 0.2  # for a bot that cannot be killed to notice that its pipes have closed
-
-# Leads the bot's process group, and ends the whole group when its input closes. The system closes
-# that however this process ends, so nothing that a bot starts outlives the run.
-_WATCHER = ("/bin/sh", "-c", "trap '' INT TERM HUP; read line; kill -s KILL 0")
-
 
 _log = logging.getLogger(__name__)
 
 
 class BotProcess:
-    def __init__(
-        self,
-        source: ProgramSource,
-        log: BotLog,
-        finest_limit: float,
-        shared: int | None = None,
-    ) -> None:
-        """With a descriptor to share, it is a Python bot's host."""
-        words, copy, nothing = source.words, source.copy, subprocess.DEVNULL
-        command, cwd = (copy.paths, f"{copy.root}{copy.directory}") if copy else (words, None)
-        self._watcher = subprocess.Popen(
-            _WATCHER, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, process_group=0
-        )
+    def __init__(self, source: Source, rules: Rules, limits: Limits, log: BotLog) -> None:
+        """Starts a bot that has its copy. Raises InputError if it cannot be confined."""
+        copy = source.copy
+        assert copy is not None
+        sandbox, self._source = sandbox_of(source, copy), source
+        if sandbox:
+            copy = copy._replace(root=OWN_FILES, entrants=frozenset())
+        log.root, self._memory = copy.root, limits.memory or (MEMORY if sandbox else None)
+        launch = Launch(copy.paths, f"{copy.root}{copy.directory}", sandbox, self._memory)
         (given, self._input), (self._output, said), (self._errors, logged) = (
             os.pipe() for _ in range(3)
         )
-        self._open, group = {self._input, self._output, self._errors}, self._watcher.pid
+        ours, theirs = (self._input, self._output, self._errors), (given, said, logged)
+        self._open = set(ours)
         try:
-            self._process: subprocess.Popen[bytes] | Fork = (
-                subprocess.Popen(
-                    command, cwd=cwd, stdin=given, stdout=said, stderr=logged, process_group=group
-                )
-                if shared is None
-                else Fork((given, said, logged, shared), group)
-            )
-        except OSError as error:
-            self._close_pipes(*self._open)
-            self._watcher.communicate()
-            hint = hints.for_program(words) or hints.for_refusal(words[0], error, cwd)
-            raise BotFault("crash", f"cannot run {words[0]}: {reason(error)}", hint) from None
+            if isinstance(source, ProgramSource):
+                self.wire, self._child = engine.common.Wire(*ours), Child(launch, theirs)
+            else:
+                payload = pickle.dumps((dataclasses.replace(source, copy=copy), rules))
+                launch = launch._replace(command=(), payload=payload)
+                with tempfile.TemporaryFile() as shared:
+                    shared.truncate(engine.common.SHARED_BYTES)
+                    self.wire = engine.common.Wire(*ours, shared.fileno())
+                    self._child = Child(launch, (*theirs, shared.fileno()), _HOST)
+        except (OSError, SandboxError) as error:
+            self._close_pipes(*ours)
+            if isinstance(error, OSError):
+                raise BotFault("crash", f"cannot start a process: {reason(error)}") from None
+            raise InputError(hints.cannot_confine(str(error))) from None
         finally:
-            for descriptor in (given, said, logged):
+            for descriptor in theirs:
                 os.close(descriptor)
         self._poll = select.poll()
-        for descriptor in self._open:
+        for descriptor in ours:
             os.set_blocking(descriptor, False)
         for descriptor in (self._output, self._errors):
             self._poll.register(descriptor, select.POLLIN)
-        self.clock, self._words = Clock(self._watcher.pid, finest_limit), words
-        self.wire = engine.common.Wire(self._input, self._output, self._errors)
+        self.clock = Clock(self._child.supervisor_pid, limits.finest)
         self._log, self._blocked, self._ended = log, False, False
 
     def _close_pipes(self, *descriptors: int) -> None:
@@ -82,7 +77,7 @@ class BotProcess:
             os.close(descriptor)
 
     def send(self, data: bytes = b"") -> None:
-        """What the bot is not yet ready to read goes while its next line is awaited."""
+        """Sends what the pipe takes now. The rest goes while the bot's next line is awaited."""
         wire = self.wire
         wire.unsent += data
         try:
@@ -98,13 +93,13 @@ class BotProcess:
         self._blocked = bool(wire.unsent)
 
     def end_input(self) -> None:
-        """Nothing may be sent afterwards."""
+        """Closes the bot's input. Nothing may be sent afterwards."""
         self.wire.unsent = b""
         self.send()
         self._close_pipes(self._input)
 
     def read_line(self, deadline: float) -> bytes | None:
-        """None at the deadline, which is by `clock`. Raises BotFault if no line can come."""
+        """Returns a line, or None at `clock`'s deadline. Raises BotFault if none can come."""
         late = False
         while True:
             line, found, rest = self.wire.unread.partition(b"\n")
@@ -135,70 +130,56 @@ class BotProcess:
             elif len(self.wire.unread) <= 2 * MAX_LINE:
                 self.wire.unread += data
         # A child of the bot may hold its output open after it has died.
-        if not events and self._process.poll() is not None:
+        if not events and self._child.poll() is not None:
             self._ended = True
 
-    def _await_exit(self) -> int | None:
+    def _await_exit(self) -> Ending | None:
         deadline = self.clock.now() + _GRACE_SECONDS
-        while self._process.poll() is None and not self.clock.is_past(deadline):
+        while self._child.poll() is None and not self.clock.is_past(deadline):
             self._exchange(0.001)
-        return self._process.returncode
+        return self._child.poll()
 
     def _exit_fault(self) -> BotFault:
-        code = self._await_exit()
+        ending, source = self._await_exit(), self._source
         self._exchange(0)
+        if ending == "memory":
+            limit = f"{(self._memory or 0) >> 20:,} MiB"
+            return BotFault("memory", f"used over {limit} of memory (--memory-limit)")
+        if ending == "tasks":
+            return BotFault("crash", f"had over {MOST_TASKS} processes and threads", hints.TRUST)
+        if isinstance(ending, OSError):
+            program = source.words[0] if isinstance(source, ProgramSource) else source.target
+            hint = hints.for_program(source, ending)
+            return BotFault("crash", f"cannot run {program}: {reason(ending)}", hint)
         last_words = self._log.tail.decode(errors="replace")
-        hint = hints.for_program(self._words) or hints.for_file_beside(last_words, self._words)
-        return BotFault("crash", "closed its output" if code is None else describe_exit(code), hint)
+        hint = hints.for_program(source) or hints.for_last_words(source, last_words)
+        detail = describe_exit(ending) if isinstance(ending, int) else "closed its output"
+        return BotFault("crash", detail, hint)
 
     def abort(self) -> None:
         """Ends the bot with SIGABRT, and waits a moment for its last words."""
-        with contextlib.suppress(PermissionError):
-            self._process.send_signal(signal.SIGABRT)
-            self._await_exit()
+        self._child.abort()
+        self._await_exit()
 
-    def kill(self) -> bool:
-        """Ends the bot and all that it started. Any thread may call this, to end another's wait.
-
-        False if the bot is another user's, and so out of reach.
-        """
-        if self._watcher.returncode is None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._watcher.pid, signal.SIGKILL)
-        try:
-            self._process.kill()  # in case it left the group
-        except PermissionError:
-            return False
-        return True
+    def kill(self) -> None:
+        """Ends the bot and all that it started. Any thread may call this, to end another's wait."""
+        self._child.kill()
 
     def close(self, farewell: bytes = b"") -> None:
-        """With a farewell, the bot has a moment to exit by itself."""
+        """Ends the bot. With a farewell, it has a moment to exit by itself."""
         try:
             if farewell and self._input in self._open:
                 self.send(farewell)
                 self.end_input()
                 self._await_exit()
         finally:
-            if self.kill():
-                self._process.wait()
-            self._watcher.communicate()
+            is_gone = self._child.close()
             with contextlib.suppress(BlockingIOError):
                 self._log.add(os.read(self._errors, MAX_LOG))
             self._close_pipes(*self._open)
-            if self._remains():
-                time.sleep(_PARTING_SECONDS)
-            if self._remains():
+            if not is_gone:
                 _log.warning(
-                    "%s runs as another user and could not be killed, so it remains: end process "
-                    "%d and the process group %d as that user",
-                    *(values.shown(shlex.join(self._words)), self._process.pid, self._watcher.pid),
+                    "%s could not be killed, and may run as another user: end what is below "
+                    "process %d",
+                    *(self._source.stem, self._child.supervisor_pid),
                 )
-
-    def _remains(self) -> bool:
-        if self._process.poll() is None:
-            return True
-        try:
-            os.killpg(self._watcher.pid, 0)
-        except OSError as error:
-            return isinstance(error, PermissionError)
-        return False

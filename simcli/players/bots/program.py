@@ -1,32 +1,36 @@
-"""A bot in a process of its own, which speaks the bot protocol. docs/protocol.md defines it."""
+"""Talks to a bot in a process of its own, by the protocol that docs/protocol.md defines."""
 
 import array
 import collections
 import contextlib
 import functools
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.layouts import read_layout
 from simcli.game.notation import Cell, Layout, Shot, layout_text, leading_cell, listed_cells
 from simcli.game.placer import Placer
+from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.game.sea import Sea, sea_for
 from simcli.players import faults
+from simcli.players.bots import hints
 from simcli.players.bots.process import BotProcess
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, fleet_indices, referee_game
-from simcli.players.bots.source import ProgramSource
-from simcli.players.faults import BotFault, BotLog, Limits, reason_for
+from simcli.players.bots.source import WRITTEN, Source
+from simcli.players.faults import BotFault, BotLog, FaultKind, Limits, reason_for
 from simcli.players.notes import Fault, Moves
 from simcli.players.player import Played, Player, Seat, bot_seed
 
-GREETING = "battlesim 1\n"
+_GREETING = "battlesim 1\n"
 ABILITIES = frozenset({"place", "watch", "salvo"})
 
 _LINES_KEPT = 6
-BANNER_LINES = 1000
+_MOST_NOTED = 100_000  # files that a Python bot says it has opened
+_HOSTS_FAULTS: dict[str, FaultKind] = {"crash": "crash", "illegal": "illegal", "memory": "memory"}
+_BANNER_LINES = 1000
 _SHOT_ALONE = re.compile(rb"\s*[A-Za-z]\d{1,2}\s*")
 
 
@@ -47,7 +51,7 @@ def _cell(line: bytes) -> Cell:
     return leading_cell(line.decode("utf-8-sig", "replace"))
 
 
-def is_ready(line: bytes) -> bool:
+def _is_ready(line: bytes) -> bool:
     return _first_word(line).lower() == "ready"
 
 
@@ -57,37 +61,41 @@ def _plain_replies(sea: Sea) -> dict[bytes, Cell]:
 
 
 class Program(Player):
-    """Its time runs only from a request to its answer, so a slow opponent costs it nothing."""
+    """A bot that speaks the protocol. Its time runs only from each request to its answer."""
 
-    def __init__(
-        self,
-        source: ProgramSource,
-        rules: Rules,
-        limits: Limits,
-        log: BotLog,
-        shared: int | None = None,
-    ) -> None:
-        self.trail = Trail(bytearray(TRAIL_BYTES))
+    def __init__(self, source: Source, rules: Rules, limits: Limits, log: BotLog) -> None:
+        self.fired: list[int] = []  # the legal cells of the solo game that was played last
+        self.cleanup = contextlib.ExitStack()  # closed after the bot has ended
         self._sea, self._limits, self._faulted = sea_for(rules), limits, False
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
         self._pending = ""  # goes out with the next request, to save a write
-        self._process = BotProcess(source, log, limits.finest, shared)
-        self._clock, self._log = self._process.clock, log
+        self._process = BotProcess(source, rules, limits, log)
+        self._clock, self._log, self._source = self._process.clock, log, source
         self._note = self._exchange.append
         self._wire, self._plain_replies = self._process.wire, _plain_replies(self._sea)
 
     def await_ready(self) -> None:
-        """A banner may come first, and goes to the log."""
+        self._send(_GREETING)
+        self._await_ready()
+
+    def time_to_ready(self) -> float:
+        """Returns how long it takes to start, even if it never flushes. This ends its input."""
+        self._send(_GREETING)
+        self._process.end_input()
+        self._await_ready()
+        return self._clock.now()
+
+    def _await_ready(self) -> None:
+        """Reads up to `ready`. A banner may come first, and goes to the log."""
         deadline, banner = self._clock.now() + self._limits.start, b""
-        self._send(GREETING)
-        for _ in range(BANNER_LINES):
+        for _ in range(_BANNER_LINES):
             if (line := self._await_line(deadline)) is None:
                 limit = f"{self._limits.start:.3g} s"
                 hint = self._hint() or (
                     f"its last line was {self._shown(banner)}" if banner else ""
                 )
                 raise BotFault("timeout", f"did not answer 'ready' within {limit}", hint)
-            if is_ready(line):
+            if _is_ready(line):
                 self._take_abilities(line)
                 return
             if _SHOT_ALONE.fullmatch(line):
@@ -98,37 +106,40 @@ class Program(Player):
 
     def play(self, seed: int, games: range, placer: Placer, record: bool = False) -> Played:
         sea, shots, notes = self._sea, array.array("H"), list[Fault | Moves]()
-
-        def note_moves(game: int, layout: Layout, cells: Sequence[int]) -> None:
-            notes.append(Moves(game, layout_text(layout), sea.cells_text(cells)))
-
-        try:
-            for game, (layout, cells) in enumerate(
-                self.play_each(seed, games, placer), games.start
-            ):
-                note_moves(game, layout, cells)
-                shots.append(len(cells))
-        except BotFault as fault:
-            self._faulted, game = True, games[len(shots)]
-            layout = sea.deal(seed, game, placer)
-            fired = list(dict.fromkeys(i for i in self.trail.indices() if i < len(sea.cells)))
-            # The game may be over, as when a bot's `end_game` fails.
-            over = fleet_indices(sea, layout) <= set(fired)
-            shot = len(fired) + 1 if fault.at_shot and not over else None
-            note_moves(game, layout, fired)
-            notes.append(Fault(game, shot, fault.kind, str(fault)))
-            shots.append(len(sea.cells))
+        for game in games:
+            layout, fault = sea.deal(seed, game, placer), None
+            try:
+                self.play_game(seed, game, layout)
+            except BotFault as error:
+                shot = len(self.fired) + 1 if error.at_shot else None
+                fault = Fault(game, shot, error.kind, str(error))
+            notes.append(Moves(game, layout_text(layout), sea.cells_text(self.fired)))
+            shots.append(len(sea.cells if fault else self.fired))
+            if fault:
+                notes.append(fault)
+                break
         return Played(memoryview(shots), tuple(notes))
 
-    def play_each(self, seed: int, games: range, placer: Placer) -> Iterator[tuple[Layout, bytes]]:
-        """Each game's layout and cells. After a fault, `trail` has that game's cells."""
-        for game in games:
-            layout = self._sea.deal(seed, game, placer)
-            yield layout, referee_game(self, self._sea, layout, seed, game, self.trail)
+    def play_game(self, seed: int, game: int, layout: Layout) -> None:
+        """Referees one solo game, and leaves its cells in `fired`. Raises BotFault."""
+        referee, self.fired = Referee(self._sea.rules, layout), []
+        state, answer, keep = referee.state, referee.answer, self.fired.append
+        choose, record = self.choose, self.record
+        try:
+            self.start(seed, game)
+            while not state.won:
+                record(answer(choose()))
+                keep(state.cell)
+            self.finish()
+        except (BotFault, IllegalShot) as error:
+            self._faulted, fault = True, faults.as_fault(error)
+            fault.at_shot &= not state.won
+            raise fault from None
 
     def close(self, politely: bool) -> None:
         farewell = f"{self._pending}quit\n" if politely and not self._faulted else ""
-        self._process.close(farewell.encode())
+        with self.cleanup:
+            self._process.close(farewell.encode())
 
     def kill(self) -> None:
         self._process.kill()
@@ -155,8 +166,8 @@ class Program(Player):
             raise BotFault(
                 "protocol",
                 "it does not list salvo",
-                f"it must answer `{GREETING.strip()}` with `{ready}`, and `shoot 3` with that many "
-                "cells on one line, as in `A1 C7 J2`",
+                f"it must answer `{_GREETING.strip()}` with `{ready}`, and `shoot 3` with that "
+                "many cells on one line, as in `A1 C7 J2`",
             )
 
     def begin_series(self, duels: int) -> None:
@@ -255,8 +266,8 @@ class Program(Player):
 
     def _send(self, request: str) -> None:
         text, self._pending = self._pending + request, ""
-        self._exchange.append(text)
-        self._process.send(text.encode())
+        self._wire.ask(text, {}, self._note)
+        self._process.send()
 
     def _await_line(self, deadline: float) -> bytes | None:
         while (line := self._read(deadline)) is not None:
@@ -278,3 +289,69 @@ class Program(Player):
     @staticmethod
     def _shown(line: bytes) -> str:
         return values.shown(line.decode(errors="replace").strip())
+
+
+def _stray_line() -> BotFault:
+    return BotFault("protocol", "wrote to a file descriptor that is not its own")
+
+
+class PythonProgram(Program):
+    """A Python bot. pybot/host.py is the other end, and lists how its protocol differs."""
+
+    def await_ready(self) -> None:
+        self._clock.excused, self._own_work = self._saw_own_work, 0
+        if (line := self._read(self._clock.now() + self._limits.start)) is None:
+            raise BotFault("timeout", f"took over {self._limits.start:g} s to load")
+        if not _is_ready(line):
+            raise _stray_line()
+        self._take_abilities(line)
+
+    def check_firing(self, firing: Firing) -> None:
+        """Does nothing: a bot without `shoot_salvo` is asked for one shot after another."""
+
+    def finish(self) -> None:
+        if self._move("over\n", "end to its game") != b"ready":
+            raise _stray_line()
+
+    def exchange(self) -> list[str]:
+        return []
+
+    def _saw_own_work(self) -> bool:
+        """Whether battlesim has set something up in the bot's process since the last call."""
+        seen, self._own_work = self._own_work, self._wire.own_work
+        return bool(seen % 2 or seen != self._own_work)
+
+    def _move_timeout(self, awaited: str, moves: int = 1) -> BotFault:
+        hook = faults.HOOKS[self._wire.hook % len(faults.HOOKS)]
+        self._process.abort()  # its log then shows where it was
+        what = f"{hook} did not return" if hook else f"no {awaited}"
+        return faults.move_timeout(self._limits, what, moves=moves)
+
+    def _located(self, fault: BotFault) -> BotFault:
+        fault.at_shot = not self._wire.hook
+        return fault
+
+    def _layout_text(self, line: bytes) -> str:
+        try:
+            return bytes.fromhex(line.removeprefix(b"layout").decode()).decode()
+        except ValueError:
+            raise _stray_line() from None
+
+    def _read(self, deadline: float) -> bytes | None:
+        opened = self._log.opened
+        while (line := self._process.read_line(deadline)) and line.startswith(b"@"):
+            try:
+                state, text = line[1:].decode().split()
+                path = os.fsdecode(bytes.fromhex(text))
+            except ValueError:
+                raise _stray_line() from None
+            if (state == WRITTEN or path not in opened) and len(opened) < _MOST_NOTED:
+                opened[path] = state
+            if self._clock.is_past(deadline):
+                return None
+        if line and line.startswith(b"!"):
+            text = self._log.without_root(line[1:]).decode(errors="replace")
+            kind, detail, hint, *_ = f"{text}\t\t".split("\t")
+            hint = hints.for_last_words(self._source, detail) * (kind == "crash") or hint
+            raise BotFault(_HOSTS_FAULTS.get(kind, "protocol"), detail, hint)
+        return line

@@ -57,6 +57,8 @@ class Copy(NamedTuple):
     directory: Path  # the one that it runs in
     # A program's command, a Python bot's file, or its search path. Each says if it is in the copy.
     words: tuple[tuple[str, bool], ...]
+    confined: bool = False
+    entrants: frozenset[Path] = frozenset()  # the folders of all the bots, its own too
 
     @property
     def paths(self) -> list[str]:
@@ -72,7 +74,7 @@ class PythonSource:
     pickled: bytes | None = field(default=None, repr=False)  # a class or an instance
     pickled_from: str = ""  # the module that defines its class, if that can be imported
     code: bytes = field(default=b"", repr=False, compare=False)  # its file's, for the options
-    copy: Copy | None = field(default=None, repr=False, compare=False)  # None plays in place
+    copy: Copy | None = field(default=None, repr=False, compare=False)  # once it is to play
 
     @property
     def module(self) -> str:
@@ -94,7 +96,7 @@ class PythonSource:
 @dataclass(frozen=True)
 class ProgramSource:
     words: tuple[str, ...]
-    copy: Copy | None = field(default=None, repr=False, compare=False)  # None plays in place
+    copy: Copy | None = field(default=None, repr=False, compare=False)  # once it is to play
 
     @property
     def target(self) -> str:

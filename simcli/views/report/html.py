@@ -46,6 +46,7 @@ _SETTINGS = {
     "seed": "Random seed",
     "move_timeout": "Seconds that a bot has for a shot",
     "game_timeout": "Seconds that a bot has for a game",
+    "memory_limit": "Memory that a bot may use",
     "keep_going": "Play goes on if a bot cannot start",
     "no_games_csv": "Only totals are stored, not each game",
     "max_faults": "Faults before a bot forfeits",

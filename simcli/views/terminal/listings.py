@@ -11,7 +11,7 @@ from simcli.base.values import counted, printable
 from simcli.game.log import Log
 from simcli.game.notation import parse_layout
 from simcli.game.placer import PLACERS
-from simcli.jobs.check.verdict import Verdict
+from simcli.jobs.check import Verdict
 from simcli.jobs.hide import HideResult
 from simcli.players.bots.source import installed_bots
 from simcli.players.catalogue import BUILT_INS, Option

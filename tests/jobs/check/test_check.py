@@ -12,7 +12,7 @@ ONE_RULE = ("--sunk=reveal", "--touching=allowed")
 def test_a_good_bot_passes_under_every_rule():
     code, out, _ = battlesim("check", f"py:{ROOT}/examples/hunter.py")
     assert code == 0
-    assert out.startswith("hunter: ok. 30 games without a fault")
+    assert out.startswith("hunter: ok. 40 games without a fault")
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_a_good_bot_passes_under_every_rule():
         (program, "reply = 'thinking'", ["which is no cell", "must start with #"]),
         (program, "os.write(1, b'D1'); time.sleep(9)", ["'D1' without ending the line"]),
         (program, "print(reply); continue", ["does not flush", "> shoot"]),
-        (python_bot, "return position.unshot[os.getpid() % 97]", ["change under the same seed"]),
+        (python_bot, "return random.choice(position.unshot)", ["change under the same seed"]),
         (python_bot, "return position.unshot[len(seen)]", ["with the order of the games"]),
     ],
 )
@@ -67,7 +67,7 @@ def test_bots_are_checked_side_by_side():
     for own, other in (("ann", "bob"), ("bob", "ann")):
         meet = f"open('{own}', 'w').close()\nwhile not os.path.exists('{other}'): time.sleep(0.01)"
         python_bot(f"class/{own}.py", top=meet)
-    assert battlesim("check", "py:class/*.py", *ONE_RULE, "--workers=2").code == 0
+    assert battlesim("check", "py:class/*.py", *ONE_RULE, "--workers=2", "--trust").code == 0
 
 
 @pytest.mark.slow
@@ -76,10 +76,8 @@ def test_one_bots_rules_are_tried_side_by_side():
         "open(position.rules.touching, 'w').close()\n"
         "while not all(map(os.path.exists, ['allowed', 'apart'])): time.sleep(0.01)"
     )
-    assert (
-        battlesim("check", python_bot("bot.py", meet, [0]), "--sunk=reveal", "--workers=2").code
-        == 0
-    )
+    bot = python_bot("bot.py", meet, [0])
+    assert battlesim("check", bot, "--sunk=reveal", "--workers=2", "--trust").code == 0
 
 
 @pytest.mark.slow
@@ -116,7 +114,7 @@ def test_an_illegal_layout_is_explained_with_its_lines():
 @pytest.mark.parametrize(
     ("bodies", "code", "words"),
     [
-        ({}, 0, "4 duels in which it can place and watch"),
+        ({}, 0, "4 duels (it can place and watch)"),
         ({"incoming": "1 / 0"}, 4, "ZeroDivisionError"),
         ({"place": "position.rng.seed()"}, 4, "change under the same seed"),
         ({"place": "self.placed = 1", "shoot": "self.placed"}, 0, "For contests only"),

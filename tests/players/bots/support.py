@@ -95,10 +95,10 @@ def duellist(path, **bodies):
 
 
 def scripted(path, ready="ready place watch", layout="A1-C1 A3-B3"):
-    """A shell script that keeps what it hears in PATH.heard, and fires along a 4x3 board."""
+    """A shell script that fires along a 4x3 board. If trusted, it keeps its input in PATH.heard."""
     Path(path).write_text(
         f"""while read -r line; do
-            echo "$line" >> {path}.heard
+            echo "$line" 2> /dev/null >> {path}.heard
             case $line in
                 battlesim*) echo {ready} ;;
                 game*) set -- A1 B1 C1 D1 A2 B2 C2 D2 A3 B3 C3 D3 ;;

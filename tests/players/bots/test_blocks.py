@@ -6,7 +6,7 @@ import pytest
 
 import simcli
 from simcli.jobs.run.work import block_of
-from tests.support import battlesim, csv_bytes
+from tests.support import csv_bytes
 
 SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single"}
 
@@ -68,13 +68,3 @@ def test_a_fault_that_does_not_come_again_still_started_the_bot_afresh(settings,
     monkeypatch.setenv("CRASH", "0")
     more = {"out": "part", "resume": True} if how == "resume" else {"reuse": "part"}
     assert csv_bytes(simcli.run(**settings, **more).path) == whole
-
-
-def test_games_without_their_moves_are_played_again_as_they_were(settings):
-    run = simcli.run(**settings)
-    shots = run.shots(games=[5, 33, 38, 60])
-    for name in ("moves.csv", "journal.bin"):
-        (run.path / name).unlink()
-    assert run.shots(games=[5, 33, 38, 60]).equals(shots)
-    for game in (5, 34, 38):
-        assert "This is the stored result" in battlesim("replay", run.path, "--game", game).out

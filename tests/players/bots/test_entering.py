@@ -106,8 +106,8 @@ def test_a_class_or_an_instance_plays_from_a_notebook():
     assert run.faults.empty
     assert run.summary.mean_shots[0] != run.summary.mean_shots[1]
     assert "the stored result" in battlesim("replay", run.path, "-s", "last").out
-    (run.path / "moves.csv").unlink()
-    assert_refused(battlesim("replay", run.path, "-s", "last"), "given as a Python object")
+    resumed = battlesim("run", "--out", run.path, "--resume", "--games=99")
+    assert (resumed.code, "given as a Python object" in resumed.err) == (2, True)
 
 
 def test_an_installed_package_offers_a_bot(monkeypatch):

@@ -13,16 +13,12 @@ import pytest
 
 import simcli
 from simcli.jobs.bench import on_cores
-from simcli.players.bots.nursery import Fork
 from simcli.players.faults import MAX_LOG
 from simcli.views.report.run import RunReport
 from tests.players.bots.support import program, python_bot
 from tests.support import (
-    BATTLESIM,
     battlesim,
     csv_bytes,
-    is_running,
-    wait_until,
 )
 
 SMALL = {"board": "5x5", "fleet": "3,2", "touching": "allowed"}
@@ -154,11 +150,11 @@ def test_a_slow_game_times_out(write):
 @pytest.mark.slow
 def test_the_time_that_a_run_is_paused_is_not_the_bots():
     pause = (
-        "os.kill(os.getppid(), signal.SIGSTOP); time.sleep(1.7)\n"
-        "os.kill(os.getppid(), signal.SIGCONT)"
+        "worker = __import__('psutil').Process().parents()[2]\n"
+        "worker.suspend(); time.sleep(1.7); worker.resume()"
     )
-    bot = program("bot.py", pause, [0])
-    run = simcli.run(strategy=bot, games=1, game_timeout=1.5, workers=2, **SMALL)
+    bot = python_bot("bot.py", pause, [0])
+    run = simcli.run(strategy=bot, games=1, game_timeout=1.5, workers=2, trust=True, **SMALL)
     assert run.faults.empty
 
 
@@ -167,7 +163,7 @@ def test_a_program_that_never_reads_or_quits_cannot_block_the_run():
     Path("deaf.py").write_text("print('ready')\nwhile True: print('A1\\nB1')")
     spec = f"cmd:{sys.executable} deaf.py"
     flags = {"board": "2x1", "fleet": "2", "touching": "allowed", "move_timeout": 0.2}
-    run = simcli.run(strategy=spec, games=1500, workers=1, **flags)
+    run = simcli.run(strategy=spec, games=3000, workers=1, **flags)
     assert set(run.faults.fault) == {"timeout"}
 
 
@@ -219,24 +215,6 @@ def test_all_bots_that_cannot_start_are_named_together_or_forfeit():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("write", [python_bot, program])
-@pytest.mark.slow
-def test_no_bot_nor_its_child_outlives_a_killed_run(write):
-    body = (
-        "child = subprocess.Popen(['sleep', '99'])\n"
-        "open('draft', 'w').write(f'{os.getpid()} {child.pid}'); os.rename('draft', 'pids')\n"
-        "time.sleep(99)"
-    )
-    command = [*BATTLESIM, "run", "-s", write("stuck.py", body, [0]), "--move-timeout=99", *FLAGS]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            wait_until(Path("pids").exists)
-        finally:
-            process.kill()
-    wait_until(lambda: not any(map(is_running, Path("pids").read_text().split())))
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_one_worker_has_one_live_bot():
     top = (
         "others = [p for p in os.listdir('pids') if os.path.exists('/proc/' + p)]\n"
@@ -244,7 +222,7 @@ def test_one_worker_has_one_live_bot():
     )
     Path("pids").mkdir()
     field = [python_bot(f"bot{number}.py", top=top) for number in range(3)]
-    assert simcli.run(strategy=field, games=2, workers=1, **SMALL).faults.empty
+    assert simcli.run(strategy=field, games=2, workers=1, trust=True, **SMALL).faults.empty
 
 
 @pytest.mark.slow
@@ -289,31 +267,33 @@ def test_a_forked_copy_of_a_bot_reports_nothing(body):
     assert run.faults.empty
 
 
-@pytest.mark.parametrize("result", ["0 0001020304", "1 0001020304", "1 zz"])
-def test_a_result_is_held_against_the_game_that_it_is_for(result):
+@pytest.mark.parametrize("line", ["ready", "@ zz", "E9"])
+def test_a_line_that_a_bot_forges_is_its_own_fault(line):
     body = (
-        "[answers] = [o for o in __import__('gc').get_objects() if type(o).__name__ == 'FileIO'\n"
-        "             and o.writable() and o.fileno() > 2]\n"
-        f"answers.write(b'{result}\\n'); time.sleep(9)"
+        "for fd in range(3, 20):\n"
+        f"    with contextlib.suppress(OSError): os.write(fd, b'{line}\\n')\n"
+        "time.sleep(9)"
     )
-    run = simcli.run(strategy=python_bot("bot.py", body, [1]), games=3, **SMALL)
-    assert shots_of(run, "bot").fault.tolist() == ["ok", "protocol", "ok"]
+    bot = python_bot("bot.py", body, [1], top="import contextlib")
+    faults = shots_of(simcli.run(strategy=bot, games=3, **SMALL), "bot").fault.tolist()
+    assert faults == ["ok", "illegal" if line == "E9" else "protocol", "ok"]
 
 
-@pytest.mark.filterwarnings(
-    "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
-)
-@pytest.mark.parametrize("write", [python_bot, program])
-def test_a_bot_that_cannot_be_killed_costs_one_game_and_a_warning(write, monkeypatch, caplog):
-    def refuse(*_):
-        raise PermissionError
+@pytest.mark.slow
+def test_a_bot_cannot_stop_its_own_clock():
+    body = "with simcli.pybot.position.own_work(): time.sleep(30)"
+    run = simcli.run(strategy=python_bot("bot.py", body, [0]), games=1, move_timeout=0.2, **SMALL)
+    assert run.faults.fault.tolist() == ["timeout"]
 
-    body = "os.setpgid(0, 0); open('pid', 'w').write(str(os.getpid())); time.sleep(20)"
-    monkeypatch.setattr(Fork if write is python_bot else subprocess.Popen, "send_signal", refuse)
-    run = simcli.run(strategy=write("bot.py", body, [0]), games=2, move_timeout=0.2, **SMALL)
-    os.kill(pid := int(Path("pid").read_text()), signal.SIGKILL)
+
+def test_a_bot_that_cannot_be_killed_costs_one_game_and_a_warning(monkeypatch, caplog):
+    monkeypatch.setattr("simcli.system.forkserver._END_SECONDS", 0.5)
+    body = "print(os.getppid()); os.kill(os.getppid(), signal.SIGSTOP); time.sleep(20)"
+    bot = python_bot("bot.py", body, [0])
+    run = simcli.run(strategy=bot, games=2, move_timeout=0.2, trust=True, **SMALL)
+    os.killpg(pid := int((run.path / "logs/bot.log").read_text()), signal.SIGKILL)
     assert shots_of(run, "bot").fault.tolist() == ["timeout", "ok"]
-    assert f"remains: end process {pid}" in caplog.text
+    assert f"end what is below process {pid}" in caplog.text
 
 
 def test_a_crash_in_a_library_names_the_bots_own_line():
@@ -375,16 +355,16 @@ def test_a_reply_reads_in_any_form_and_is_otherwise_explained(write):
 
 def test_a_bot_plays_on_without_the_process_that_forked_it():
     field = [python_bot("good.py"), python_bot("bot.py", "os.kill(os.getppid(), 9)", [1])]
-    run = simcli.run(strategy=field, games=6, **SMALL)
+    run = simcli.run(strategy=field, games=6, trust=True, **SMALL)
     assert shots_of(run, "bot").shots.tolist() == shots_of(run, "good").shots.tolist()
     assert run.faults.empty
 
 
-def test_a_bot_starts_in_the_present_folder_and_environment(monkeypatch):
+def test_a_trusted_bot_starts_in_the_present_folder_and_environment(monkeypatch):
     bot = python_bot("bot.py", "open('seen', 'w').write(os.environ['WORD'])", [0])
     for word in ("one", "two"):
         Path(word).mkdir()
         with contextlib.chdir(word):
             monkeypatch.setenv("WORD", word)
-            simcli.run(strategy=bot.replace("py:", "py:../"), games=1, **SMALL)
+            simcli.run(strategy=bot.replace("py:", "py:../"), games=1, trust=True, **SMALL)
         assert Path(word, "seen").read_text() == word

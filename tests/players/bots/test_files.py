@@ -93,14 +93,14 @@ OUTSIDE = {
 def test_a_change_to_a_file_that_a_bot_opened_is_noticed(way, caplog):
     file, bot = (OWN | OUTSIDE)[way]
     set_end(file, 0)
-    settings = {**RUN, "strategy": bot()}
+    settings = {**RUN, "strategy": bot(), "trust": way in OUTSIDE}
     assert simcli.run(**settings, out="old").faults.empty
     write("mine/notes.txt", "never opened")
     assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
     set_end(file, -1)
     assert reused(caplog, **settings) == "taking over nothing from old: bot has changed"
     with pytest.raises(simcli.InputError, match=f"bot's ({file}|data) has changed"):
-        simcli.run(out="old", resume=True, games=14)
+        simcli.run(out="old", resume=True, games=14, trust=way in OUTSIDE)
 
 
 def edit_during_the_run(monkeypatch, file):
@@ -130,24 +130,24 @@ def test_an_edit_outside_its_files_stops_the_run_before_any_game_that_it_touches
     set_end("common/aim.py", 0)
     edit_during_the_run(monkeypatch, "common/aim.py")
     with pytest.raises(simcli.RunError, match=r"bot's common/aim.py is not the one"):
-        simcli.run(**RUN, strategy=python("aim.END", SIBLING), out="run")
+        simcli.run(**RUN, strategy=python("aim.END", SIBLING), out="run", trust=True)
     assert len(simcli.load("run").games) <= 10
 
 
 def test_what_no_file_shows_is_caught_by_playing_a_few_games_again(monkeypatch, caplog):
-    settings = {**RUN, "strategy": python(early="os.environ['END']")}
+    settings = {**RUN, "strategy": python(early="os.environ['END']"), "trust": True}
     monkeypatch.setenv("END", "0")
     simcli.run(**settings, out="old")
     monkeypatch.setenv("END", "-1")
     assert reused(caplog, **settings).endswith("nothing from old: bot plays otherwise now")
     with pytest.raises(simcli.InputError, match=r"bot plays otherwise now.*--reuse"):
-        simcli.run(out="old", resume=True, games=14)
+        simcli.run(out="old", resume=True, games=14, trust=True)
 
 
 def test_only_the_pairings_of_the_bot_that_plays_otherwise_are_played_again(monkeypatch, caplog):
     for name in ("ann", "bob", "cy", "dee"):
         python(early="os.environ['END']" if name == "ann" else "0", path=f"class/{name}.py")
-    settings = {**SEA, "strategy": "py:class/*.py", "series": 1, "duels": 2}
+    settings = {**SEA, "strategy": "py:class/*.py", "series": 1, "duels": 2, "trust": True}
     monkeypatch.setenv("END", "0")
     simcli.contest(**settings, out="old")
     monkeypatch.setenv("END", "-1")
@@ -173,7 +173,7 @@ def test_a_bot_that_never_repeats_can_be_resumed():
     ],
 )
 def test_a_bot_in_a_repository_keeps_what_it_writes_and_is_still_the_same(bot, caplog):
-    settings = {**RUN, "strategy": bot()}
+    settings = {**RUN, "strategy": bot(), "trust": True}
     for file in (".git/HEAD", ".venv/pyvenv.cfg", "README.md"):
         write(file, "one")
     simcli.run(**settings, out="old")
@@ -181,12 +181,12 @@ def test_a_bot_in_a_repository_keeps_what_it_writes_and_is_still_the_same(bot, c
     for file in (".git/HEAD", "README.md"):
         write(file, "two")
     assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
-    assert simcli.run(out="old", resume=True, games=14).complete
+    assert simcli.run(out="old", resume=True, games=14, trust=True).complete
 
 
 def test_what_two_bots_write_to_one_file_is_all_kept():
     field = [python(top=f"open('log', 'w').write('{n}')", path=f"{n}.py") for n in "ab"]
-    simcli.run(**RUN, strategy=field)
+    simcli.run(**RUN, strategy=field, trust=True)
     assert sorted(path.read_text() for path in Path().glob("log*")) == ["a", "b"]
 
 

@@ -3,13 +3,12 @@ import gc
 import numpy as np
 import pytest
 
+import simcli
 from simcli.game.notation import Placement, parse_shot
 from simcli.game.referee import Referee
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.players.bots.refereeing import TRAIL_BYTES, Trail, referee_game
 from simcli.pybot.position import History, Position
-from simcli.pybot.python import PythonBot
 from simcli.pybot.strategy import Strategy
 from tests.support import CASES, game_log
 
@@ -75,9 +74,8 @@ def test_nothing_handed_to_a_bot_leads_to_the_referee_or_the_layout():
         def shoot(self, position):
             return position.unshot[0]
 
-    snoop = Snoop()
-    trail = Trail(bytearray(TRAIL_BYTES))
-    referee_game(PythonBot(snoop, sea, trail), sea, sea.deal(123_456_789, 0), 123_456_789, 0, trail)
+    snoop, game = Snoop(), simcli.Game(123_456_789, board="9x7", fleet="4,3")
+    snoop.start_game(game.position)
     assert sea in snoop.found
     assert not [item for item in snoop.found if isinstance(item, Referee | Placement)]
     assert 123_456_789 not in snoop.found

@@ -35,7 +35,7 @@ def test_python_bot_fires_as_it_does_in_a_tournament():
         cells = [sea_for(RULES).indices[shot.cell] for shot in shots]
         player.finish()
         assert player.play(0, range(1), UNIFORM).shots.tolist() == [len(cells)]
-        assert cells == player.trail.indices()
+        assert cells == player.fired
 
 
 @both_kinds
@@ -64,7 +64,7 @@ def test_python_bot_may_not_fire_off_the_board():
 @both_kinds
 def test_another_thread_can_end_the_wait(write):
     spec = write("bot.py", "open('stuck', 'w').close(); time.sleep(600)", games=[0])
-    with game_of(spec, move=600, game=600) as (player, shots):
+    with game_of(spec, move=600, game=600, trust=True) as (player, shots):
         killer = threading.Thread(target=lambda: (wait_until(Path("stuck").exists), player.kill()))
         killer.start()
         with pytest.raises(BotFault, match="killed"):

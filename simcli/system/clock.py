@@ -10,8 +10,11 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import psutil
+
 _LONGEST_LOOK, _SHORTEST_LOOK = 0.05, 0.002
 _LONGEST_GAP = 0.3  # between looks; in a longer one the run itself was stopped
+_MOST_EXCUSED = 3.0  # seconds in all, since a bot could claim that its own work is battlesim's
 
 
 class _Thread(NamedTuple):
@@ -34,26 +37,26 @@ def _thread(folder: str) -> _Thread:
     return _Thread(int(ran) / 1e9, int(waited) / 1e9, state == b"R")
 
 
-def _threads(group: int) -> Iterator[str]:
-    """The folders in /proc of a process group's threads, but for its leader's."""
-    with contextlib.suppress(OSError), os.scandir("/proc") as entries:
-        for pid in (int(entry.name) for entry in entries if entry.name.isdigit()):
-            try:
-                if pid != group and os.getpgid(pid) == group:
-                    yield from (thread.path for thread in list(os.scandir(f"/proc/{pid}/task")))
-            except OSError:
-                continue
+def _threads(ancestor: int) -> Iterator[str]:
+    """Yields the folder in /proc of each thread of a process's descendants."""
+    with contextlib.suppress(psutil.Error):
+        for process in psutil.Process(ancestor).children(recursive=True):
+            with contextlib.suppress(OSError):
+                yield from [thread.path for thread in os.scandir(f"/proc/{process.pid}/task")]
 
 
 class Clock:
-    """Between two looks at the system it runs as the wall's does, so it may step back a little."""
+    """Times the processes below a supervisor, by sampling them.
 
-    def __init__(self, group: int, finest: float) -> None:
+    Between two samples it runs as the wall clock does, so it may step back a little.
+    """
+
+    def __init__(self, supervisor: int, finest: float) -> None:
         """`finest` is the shortest limit that will be judged."""
         self.period = min(_LONGEST_LOOK, max(_SHORTEST_LOOK, finest / 10))
         self.excused: Callable[[], bool] = lambda: False  # asked of the time since it last was
-        self._group, self._threads = group, dict[str, _Thread]()
-        self._charged, self._looked = 0.0, time.monotonic()
+        self._supervisor, self._threads = supervisor, dict[str, _Thread]()
+        self._charged, self._excused, self._looked = 0.0, 0.0, time.monotonic()
         self._own_wait = _thread("/proc/thread-self").waited
 
     def now(self) -> float:
@@ -64,7 +67,8 @@ class Clock:
         return self.now() >= deadline and self._look() >= deadline
 
     def _look(self) -> float:
-        before, self._threads = self._threads, {t: _thread(t) for t in _threads(self._group)}
+        before = self._threads
+        self._threads = {folder: _thread(folder) for folder in _threads(self._supervisor)}
         own_before, self._own_wait = self._own_wait, _thread("/proc/thread-self").waited
         looked, self._looked = self._looked, time.monotonic()
         passed = min(self._looked - looked, _LONGEST_GAP)
@@ -75,5 +79,8 @@ class Clock:
         if not any(now.runnable for now, _ in pairs):
             waited = max((now.waited - then.waited for now, then in pairs), default=0.0)
             charge = max(charge, passed - max(0.0, waited) - max(0.0, self._own_wait - own_before))
-        self._charged += 0.0 if self.excused() else charge
+        if self.excused() and self._excused < _MOST_EXCUSED:
+            self._excused += charge
+        else:
+            self._charged += charge
         return self._charged

@@ -1,1 +1,0 @@
-"""Tries bots out, and finds what is wrong with them."""

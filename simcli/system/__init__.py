@@ -1,0 +1,1 @@
+"""Starts, confines, times and kills processes. Nothing here knows Battleship."""

@@ -1,0 +1,198 @@
+"""Starts child processes as forks of a server, each below a supervisor of its own.
+
+A new interpreter takes longer to start than a quick bot takes to play a series, so the server has
+loaded all that its forks need. It never reads a request, so no child inherits anything of another.
+"""
+
+import atexit
+import contextlib
+import functools
+import gc
+import os
+import re
+import select
+import signal
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from multiprocessing.connection import Connection, Pipe
+
+import py_landlock
+
+from simcli.system.sandbox import TEMPORARY, Sandbox, SandboxError
+from simcli.system.supervisor import Ending, Launch, supervise
+
+# The only variables of the environment that a confined process gets.
+_SAFE_VARIABLES = re.compile(
+    r"PATH|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|PYTHON(PATH|HOME|DONTWRITEBYTECODE)|PYENV_VERSION"
+    r"|JAVA_HOME|DOTNET_ROOT|\w+_NUM_THREADS|OPENBLAS_\w+|BATTLESIM_CPU"
+)
+# With a fixed hash seed, sets of names come in the same order in every fork.
+_FORK_VARIABLES = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+_PROTECTING = (
+    "import contextlib, os, sys; from simcli.system.sandbox import protect_interpreter\n"
+    "with contextlib.suppress(OSError): protect_interpreter()  # confining will fail, and say why\n"
+    "os.execv(sys.argv[1], sys.argv[1:])"
+)
+_SELF = "simcli.system.forkserver"
+_IDLE_SECONDS, _START_SECONDS, _END_SECONDS = 60.0, 60.0, 5.0
+
+
+def serve() -> tuple[bytes, list[int]]:
+    """Runs the server, whose requests come on standard input, until it is long idle.
+
+    It returns only in a child that has no command, with its payload and its further descriptors.
+    """
+    requests = socket.socket(fileno=0)
+    if os.environ.get("HOME") == TEMPORARY:
+        with contextlib.suppress(py_landlock.LandlockError):
+            py_landlock.get_abi_version()  # the first call is slow
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    gc.freeze()  # or each fork's collector would copy every page
+    while select.select([requests], [], [], _IDLE_SECONDS)[0]:
+        if not (descriptors := socket.recv_fds(requests, 1, 8)[1]):
+            break
+        if not os.fork():
+            os.dup2(1, requests.detach())
+            os.set_inheritable(descriptors[0], False)
+            others = descriptors[4:]
+            return supervise(Connection(descriptors[0]), descriptors[1:4], others), others
+        for descriptor in descriptors:
+            os.close(descriptor)
+    os._exit(0)
+
+
+def _environment(is_confined: bool) -> dict[str, str]:
+    if not is_confined:
+        return dict(os.environ)
+    safe = {name: value for name, value in os.environ.items() if _SAFE_VARIABLES.fullmatch(name)}
+    return safe | {"HOME": TEMPORARY, "TMPDIR": TEMPORARY, "PYTHONUSERBASE": site.getuserbase()}
+
+
+def _surroundings() -> tuple[object, ...]:
+    """Returns what a new process would take from this one."""
+    cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
+    return os.getpid(), os.stat(".")[1:3], dict(os.environ), cores
+
+
+class _Server:
+    def __init__(self, module: str, is_confined: bool) -> None:
+        # -P keeps the current folder off sys.path; -u loses nothing printed before a crash.
+        command = [sys.executable, "-P", "-u", "-m", module]
+        variables = _environment(is_confined)
+        if module != _SELF:
+            command[:0] = [sys.executable, "-P", "-c", _PROTECTING] if is_confined else []
+            variables |= _FORK_VARIABLES
+        self.surroundings = _surroundings()
+        self.requests, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                command,
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=variables,
+                process_group=0,
+            )
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        atexit.unregister(self.close)
+        self.requests.close()
+        if self.surroundings[0] == os.getpid():
+            self._process.kill()
+            self._process.wait()
+
+
+_servers: dict[tuple[str, bool], _Server] = {}
+_starting = threading.Lock()
+
+
+class Child:
+    """A running process, which ends with this one at the latest.
+
+    `descriptors` are its three standard streams and any others. A fork needs a `module`, whose main
+    function calls `serve`. Raises SandboxError if it cannot be confined.
+    """
+
+    def __init__(self, launch: Launch, descriptors: Sequence[int], module: str = _SELF) -> None:
+        self._ending: Ending | None = None
+        if launch.sandbox and sys.platform != "linux":
+            raise SandboxError("that needs Linux")
+        key = module, bool(launch.sandbox)
+        with _starting:
+            server = _servers.get(key)
+            is_current = server and server.surroundings == _surroundings()
+            if not (server and is_current and self._start(server, launch, descriptors)):
+                if server:
+                    server.close()
+                _servers[key] = server = _Server(*key)
+                if not self._start(server, launch, descriptors):
+                    raise OSError("its process could not load battlesim")
+
+    def _start(self, server: _Server, launch: Launch, descriptors: Sequence[int]) -> bool:
+        """Returns False if the server is gone."""
+        self._supervisor, theirs = Pipe()
+        try:
+            with theirs:
+                socket.send_fds(server.requests, [b"."], [theirs.fileno(), *descriptors])
+            self._supervisor.send(launch)
+            answer = self._supervisor.recv() if self._supervisor.poll(_START_SECONDS) else None
+        except (OSError, EOFError):
+            answer = None
+        if isinstance(answer, int):
+            self.supervisor_pid = answer
+            return True
+        self._supervisor.close()
+        if answer:
+            raise answer
+        return False
+
+    def poll(self) -> Ending | None:
+        """Returns how it ended. None if it has not, or if it has lost its supervisor."""
+        with contextlib.suppress(OSError, EOFError):
+            if self._ending is None and self._supervisor.poll():
+                self._ending = self._supervisor.recv()
+        return self._ending
+
+    def abort(self) -> None:
+        """Sends it SIGABRT."""
+        with contextlib.suppress(OSError):
+            self._supervisor.send(signal.SIGABRT)
+
+    def kill(self) -> None:
+        """Ends it and all that it started. Any thread may call this."""
+        with contextlib.suppress(OSError):
+            self._supervisor.send(signal.SIGKILL)
+
+    def close(self) -> bool:
+        """Kills it, and returns whether it is gone. Another user's process is out of reach."""
+        self.kill()
+        with self._supervisor, contextlib.suppress(OSError, EOFError):
+            while self._supervisor.poll(_END_SECONDS):
+                ending = self._supervisor.recv()
+                self._ending = ending if self._ending is None else self._ending
+            return False
+        if self._ending is None:  # its supervisor was killed, but the process group remains
+            with contextlib.suppress(OSError):
+                os.killpg(self.supervisor_pid, signal.SIGKILL)
+        return True
+
+
+@functools.cache
+def why_not_confine() -> str | None:
+    """Tries a sandbox. Returns None if it works on this system."""
+    with tempfile.TemporaryDirectory() as folder, open(os.devnull) as nothing:
+        try:
+            Child(Launch((), "/", Sandbox(folder, ())), [nothing.fileno()] * 3).close()
+        except SandboxError as error:
+            return str(error)
+    return None
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,157 @@
+"""Confines a process by Linux's namespaces and Landlock. This needs no root.
+
+New user, mount, PID, network and IPC namespaces give the process a machine of its own, whose file
+system holds only the paths that it may read. Landlock limits writing to the temporary folders. A
+read-only mount could not do that for the process's own files, as it stops their access times.
+"""
+
+import contextlib
+import ctypes
+import os
+import resource
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import py_landlock
+from py_landlock import AccessFs
+
+OWN_FILES, TEMPORARY = "/.battlesim-bot", "/temporary"  # as the confined process sees them
+DISK_BYTES, DISK_FILES = 256 << 20, 20_000
+MOST_TASKS = 256 + 8 * (os.cpu_count() or 1)  # processes and threads; runtimes start some per core
+
+_WRITABLE = (TEMPORARY, "/tmp", "/dev/shm")
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
+_STREAMS = {"fd": "", "stdin": "0", "stdout": "1", "stderr": "2"}
+
+# From <sched.h>, <sys/mount.h> and <linux/capability.h>.
+_NEW_MOUNTS, _NEW_IPC, _NEW_USERS, _NEW_PIDS, _NEW_NETWORK = (1 << n for n in (17, 27, 28, 29, 30))
+_READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXEC = 1, 2, 4, 8
+_BIND, _RECURSIVE, _PRIVATE = 1 << 12, 1 << 14, 1 << 18
+_MOUNT_SETATTR, _AT_CWD, _AT_RECURSIVE = 442, -100, 0x8000
+_CAPABILITY_VERSION = 0x20080522
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+class Sandbox(NamedTuple):
+    own: str  # a folder, which appears at OWN_FILES
+    readable: tuple[str, ...]  # files, folders and links, which appear where they are
+    aliases: tuple[str, ...] = ()  # each appears as a link to the same path below OWN_FILES
+
+
+class SandboxError(Exception):
+    """The system cannot confine a process. The message says why."""
+
+
+def _call(function: str, *arguments: object) -> None:
+    encoded = (os.fsencode(it) if isinstance(it, str) else it for it in arguments)
+    if getattr(_libc, function)(*encoded) < 0:
+        raise OSError(number := ctypes.get_errno(), f"{function}: {os.strerror(number)}")
+
+
+def _bind(source: str, target: str, flags: int = _RECURSIVE) -> None:
+    if not os.path.exists(target):
+        os.makedirs(os.path.dirname(target), 0o755, exist_ok=True)
+        os.mkdir(target) if os.path.isdir(source) else os.mknod(target)
+    _call("mount", source, target, None, _BIND | flags, None)
+
+
+def _link(destination: str, link: str) -> None:
+    with contextlib.suppress(FileExistsError):
+        os.makedirs(os.path.dirname(link), 0o755, exist_ok=True)
+        os.symlink(destination, link)
+
+
+def _set_read_only(path: str, read_only: bool, flags: int = 0) -> None:
+    attributes = (ctypes.c_uint64 * 4)(*((_READ_ONLY, 0) if read_only else (0, _READ_ONLY)))
+    size = ctypes.c_size_t(ctypes.sizeof(attributes))
+    _call("syscall", _MOUNT_SETATTR, _AT_CWD, path, flags, attributes, size)
+
+
+def _unshare(namespaces: int) -> None:
+    user, group = os.geteuid(), os.getegid()
+    _call("unshare", _NEW_USERS | _NEW_MOUNTS | namespaces)
+    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
+    for name, text in maps.items():
+        Path("/proc/self", name).write_text(text)
+    _call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
+
+
+def protect_interpreter() -> None:
+    """Makes Python's executable read-only for whatever this process goes on to `exec`.
+
+    A confined fork can reach that file through /proc/self/exe, and could change its permissions.
+    """
+    _unshare(0)
+    _bind(executable := os.path.realpath(sys.executable), executable)
+    _set_read_only(executable, True)
+
+
+def isolate_children() -> None:
+    """Enters new namespaces. The next child is their process 1, and must call `confine`."""
+    _unshare(_NEW_PIDS | _NEW_NETWORK | _NEW_IPC)
+
+
+def confine(sandbox: Sandbox) -> None:
+    """Builds the sandbox's file system, and makes it this process's root."""
+    Path("/proc/self/oom_score_adj").write_text("1000")  # if memory runs out, it goes first
+    os.chdir(root := sandbox.own)  # so "." still leads there once the new root covers it
+    size = f"size={DISK_BYTES},nr_inodes={DISK_FILES},mode=755"
+    _call("mount", "tmpfs", root, "tmpfs", _NO_SETUID | _NO_DEVICES, size)
+    for folder in (*_WRITABLE, "/proc"):
+        os.makedirs(root + folder)
+    for name, number in _STREAMS.items():
+        _link(f"/proc/self/fd/{number}", f"{root}/dev/{name}")
+    for path in (*sandbox.readable, *_DEVICES):
+        _link(os.readlink(path), root + path) if os.path.islink(path) else _bind(path, root + path)
+    _call("mount", "proc", f"{root}/proc", "proc", _NO_SETUID | _NO_DEVICES | _NO_EXEC, None)
+    _set_read_only(root, True, _AT_RECURSIVE)
+    _set_read_only(root, False)
+    _bind(".", root + OWN_FILES, 0)
+    os.chroot(root)  # after which Linux refuses a further user namespace
+    os.chdir("/")
+    for path in sandbox.aliases:
+        with contextlib.suppress(OSError):  # it lies in a readable folder
+            _link(OWN_FILES + path, path)
+    for stand_in in _folders_below_tmp(sandbox.readable):
+        with contextlib.suppress(OSError):
+            stand_in.chmod(0o555)
+    rules = py_landlock.Landlock(strict=False).allow_all_network()  # the namespace has none
+    rules.allow_read("/").allow_execute("/")
+    rules.add_path_rule(*_WRITABLE, access=~AccessFs(0))
+    rules.add_path_rule(*_DEVICES, access=AccessFs.WRITE_FILE | AccessFs.TRUNCATE).apply()
+
+
+def _folders_below_tmp(paths: Iterable[str]) -> set[Path]:
+    """Returns the stand-ins for real folders, where a write must fail rather than be lost."""
+    return {it for path in paths for it in Path(path).parents if it.parent.is_relative_to("/tmp")}
+
+
+def drop_privileges() -> None:
+    """Gives up the capabilities that built the sandbox. Its process 1 alone keeps them."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (DISK_BYTES, DISK_BYTES))
+    resource.setrlimit(resource.RLIMIT_NPROC, (2 * MOST_TASKS, 2 * MOST_TASKS))
+    _call("capset", (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION), (ctypes.c_uint32 * 6)())
+
+
+def detached_memory(pids: Iterable[int]) -> int:
+    """Returns the bytes that no process need map: System V segments and anonymous files."""
+    files, own_disk = {}, os.stat("/").st_dev
+    for pid in pids:
+        with contextlib.suppress(OSError), os.scandir(f"/proc/{pid}/fd") as entries:
+            for facts in (entry.stat() for entry in entries):
+                if stat.S_ISREG(facts.st_mode) and not facts.st_nlink and facts.st_dev != own_disk:
+                    files[facts.st_ino] = 512 * facts.st_blocks
+    with contextlib.suppress(OSError):
+        heading, *rows = map(str.split, Path("/proc/sysvipc/shm").read_text().splitlines())
+        return sum(files.values()) + sum(int(row[heading.index("rss")]) for row in rows)
+    return sum(files.values())
+
+
+def adopt_orphans() -> None:
+    """Makes this process the parent of any descendant whose own parent ends."""
+    if sys.platform == "linux":
+        _call("prctl", 36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER

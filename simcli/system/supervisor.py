@@ -1,0 +1,156 @@
+"""The parent of one child process. It holds the child to its limits, and ends all that it started.
+
+It talks to its client over one connection. It receives a Launch, and sends its own process id or a
+SandboxError, and later the child's Ending. The client may send SIGABRT, which is passed on.
+Anything else ends the child, and so does the end of the connection, however the client has died.
+"""
+
+import contextlib
+import os
+import resource
+import select
+import signal
+from collections.abc import Sequence
+from multiprocessing.connection import Connection
+from typing import Literal, NamedTuple, NoReturn
+
+import psutil
+import py_landlock
+
+from simcli.system import sandbox
+from simcli.system.sandbox import Sandbox, SandboxError
+
+# An exit code, the limit that was passed, or why the command could not be run.
+Ending = int | Literal["memory", "tasks"] | OSError
+
+_POLL_SECONDS = 0.025
+
+
+class Launch(NamedTuple):
+    command: Sequence[str]  # if it is empty, the child goes on as a fork of the server
+    directory: str
+    sandbox: Sandbox | None = None
+    memory: int | None = None  # the most bytes that the child and its descendants may hold
+    payload: bytes = b""  # for a fork
+
+
+def supervise(client: Connection, streams: Sequence[int], others: Sequence[int]) -> bytes:
+    """Returns only in a child that has no command, and gives it the payload.
+
+    `streams` become the child's standard streams, and `others` stay open in it.
+    """
+    try:
+        launch: Launch = client.recv()
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        client.send(_prepare(client, launch, (*streams, *others)))
+        if child := os.fork():
+            for descriptor in (*streams, *others):
+                os.close(descriptor)
+            _watch(client, child, launch)
+        for number, descriptor in enumerate(streams):
+            os.dup2(descriptor, number)
+            os.close(descriptor)
+        if launch.sandbox:
+            sandbox.drop_privileges()
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash leaves no file
+        os.chdir(launch.directory)
+        if launch.command:
+            for ignored in (signal.SIGPIPE, signal.SIGXFSZ):  # by Python
+                signal.signal(ignored, signal.SIG_DFL)
+            os.execvp(launch.command[0], list(launch.command))
+        client.close()
+        return launch.payload
+    except BaseException as error:
+        try:
+            client.send(error)
+        finally:
+            os._exit(1)
+
+
+def _prepare(client: Connection, launch: Launch, descriptors: Sequence[int]) -> int:
+    """Returns in the supervisor proper, with the process id by which its client knows it."""
+    if not launch.sandbox:
+        os.setsid()
+        sandbox.adopt_orphans()
+        return os.getpid()
+    try:
+        sandbox.isolate_children()
+        if os.fork():
+            for descriptor in (client.fileno(), *descriptors):
+                os.close(descriptor)
+            os.wait()
+            os._exit(0)
+        os.setsid()
+        pid = int(os.readlink("/proc/self"))
+        sandbox.confine(launch.sandbox)
+    except (OSError, py_landlock.LandlockError) as error:
+        raise SandboxError(getattr(error, "strerror", None) or str(error)) from None
+    return pid
+
+
+def _watch(client: Connection, child: int, launch: Launch) -> NoReturn:
+    def reap(options: int) -> bool:
+        """Returns whether any child is left."""
+        with contextlib.suppress(ChildProcessError):
+            while (ended := os.waitpid(-1, options))[0]:
+                options = os.WNOHANG
+                if ended[0] == child:
+                    running.clear()
+                    with contextlib.suppress(OSError):
+                        client.send(os.waitstatus_to_exitcode(ended[1]))
+            return True
+        return False
+
+    running, (woken, wake) = [child], os.pipe()
+    period = _POLL_SECONDS if launch.memory else None
+    try:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # as by a script's `kill 0`
+            signal.signal(number, signal.SIG_IGN)
+        os.set_blocking(wake, False)
+        signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        while reap(os.WNOHANG):
+            ready = select.select([client.fileno(), woken], [], [], period)[0]
+            if woken in ready:
+                os.read(woken, 1 << 12)
+            if client.fileno() in ready:
+                if client.recv() != signal.SIGABRT:
+                    break
+                for pid in running:
+                    os.kill(pid, signal.SIGABRT)
+            elif launch.memory and (limit := _limit_passed(launch.memory, bool(launch.sandbox))):
+                client.send(limit)
+                break
+    finally:
+        try:
+            while reap(os.WNOHANG):
+                _kill_descendants(bool(launch.sandbox))
+                reap(0)
+            os.killpg(0, signal.SIGKILL)  # for the systems where orphans are not adopted
+        finally:
+            os._exit(0)
+
+
+def _kill_descendants(is_confined: bool) -> None:
+    if is_confined and os.getpid() == 1:
+        os.kill(-1, signal.SIGKILL)  # the whole sandbox at once, so that no fork slips through
+        return
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def _limit_passed(memory: int, is_confined: bool) -> Literal["memory", "tasks"] | None:
+    sizes, tasks = dict[psutil.Process, int](), 0
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            sizes[process] = process.memory_info().rss
+            tasks += process.num_threads()
+        if is_confined and tasks > sandbox.MOST_TASKS:
+            return "tasks"
+    detached = sandbox.detached_memory(it.pid for it in sizes) if is_confined else 0
+    if len(sizes) > 1 and detached + sum(sizes.values()) > memory:
+        for process in sizes:  # this is slower, but counts the pages that forks share only once
+            with contextlib.suppress(psutil.Error, AttributeError):
+                sizes[process] = process.memory_full_info().pss
+    return "memory" if detached + sum(sizes.values()) > memory else None
