@@ -175,9 +175,11 @@ def test_every_duel_is_replayed_as_it_was_played(flags):
         Path("bot.py").unlink()
     for row in duels.itertuples():
         place = ("--series", row.series, "--duel", row.duel, "--format=json")
-        told = json.loads(
-            battlesim("replay", "cup", "-s", row.second, "--vs", row.first, *place).out
-        )
+        result = battlesim("replay", "cup", "-s", row.second, "--vs", row.first, *place)
+        if flags and not {row.first, row.second} <= {"hard", "edgy"}:
+            assert_refused(result, "were not kept")
+            continue
+        told = json.loads(result.out)
         fired = pd.Series([shot["strategy"] for shot in told["shots"]])
         assert [game["strategy"] for game in told["games"]] == [row.first, row.second]
         assert (fired == row.first).sum() == row.first_shots

@@ -157,7 +157,8 @@ def test_a_run_under_way_is_locked_and_a_killed_one_is_never_read_past_its_check
 @pytest.mark.slow
 def test_a_full_disk_leaves_no_cut_off_line():
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        size = 4_000_000  # more than one write takes, so that some games are kept
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
     result = battlesim_process(*ENDLESS, preexec_fn=limit_files)
     assert result.code == 1

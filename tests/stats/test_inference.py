@@ -139,7 +139,7 @@ def test_sharing_keeps_the_number_and_the_sum_of_differences():
 @pytest.mark.parametrize("games", [30, 1000, 4000])
 def test_false_alarms_stay_under_alpha_with_adjusted_shots(name, games):
     rng = np.random.default_rng(0)
-    bets = sized_bets([games], calm=True)
+    bets = sized_bets([games], low_variance=True)
     p = np.array([adjusted_test(ADJUSTED_NULLS[name](rng, games), bets).p for _ in range(500)])
     for alpha in (0.01, 0.05, 0.2):
         assert np.mean(p < alpha) <= alpha
@@ -160,7 +160,7 @@ def test_bold_bets_keep_false_alarms_under_alpha_however_often_one_looks(draw):
 def test_half_an_adjusted_shot_is_covered_and_caught_in_4000_games(name):
     rng = np.random.default_rng(0)
     samples = (np.minimum(ADJUSTED_NULLS[name](rng, 4000) + 0.5, 97) for _ in range(400))
-    bets = sized_bets([4000], calm=True)
+    bets = sized_bets([4000], low_variance=True)
     lows, highs = np.array([adjusted_test(it, bets).interval(0.05) for it in samples]).T
     assert np.mean((lows <= 0.5) & (highs >= 0.5)) >= 0.95
     assert np.mean(lows > 0) >= (0.95 if name != "rare gain" else 0.5)
