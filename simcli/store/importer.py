@@ -241,17 +241,17 @@ class GameImporter(Importer):
         for name in ("shots", "fault", *self.noted):
             self._refuse(rows, rows[name] != rows[name][firsts], "differs between the firing rules")
         np.put(table, places, rows["shots"])
-        games = rows[firsts == np.arange(len(rows))]
+        is_first = firsts == np.arange(len(rows))
         # games.csv says which games faulted, and faults.csv adds how.
         details = {(lane, note[0]): note for lane, note in notes if isinstance(note, Fault)}
         notes = [it for it in notes if not (self.has_results and isinstance(it[1], Fault))]
-        for lane, game, code in games[games["fault"] > 0][["lane", "unit", "fault"]].tolist():
+        faulted = rows[is_first & (rows["fault"] > 0)]
+        for lane, game, code in faulted[["lane", "unit", "fault"]].tolist():
             fault = details.get((lane, game), Fault(game, None, "ok", ""))
             notes.append((lane, fault._replace(kind=FAULT_KINDS[code])))
         for name in self.noted:
-            lanes, *fields = (
-                games[games[name] != BLANK][f].tolist() for f in ("lane", "unit", name)
-            )
+            games = rows[is_first & (rows[name] != BLANK)]
+            lanes, *fields = (games[field].tolist() for field in ("lane", "unit", name))
             notes += zip(lanes, map(NOTED_COLUMNS[name].kind, *fields), strict=True)
         return notes
 
