@@ -82,7 +82,7 @@ class Sorter:
         if self._row.hasobject:
             return _by_unit(np.concatenate(found))
         # Joining bytes is several times faster than joining structured arrays.
-        return _by_unit(np.frombuffer(b"".join(found), self._row))
+        return _by_unit(np.frombuffer(b"".join(it.data for it in found), self._row))
 
 
 def spans(sorters: Iterable[Sorter], units: range) -> list[range]:
