@@ -110,7 +110,7 @@ def test_ctrl_c_prints_a_layout_and_leaves_no_process():
     count = "def count():\n    with open('games', 'a') as file:\n        file.write('.')"
     bot = python_bot("slow.py", top=count)
     Path("slow.py").write_text(Path("slow.py").read_text().replace("bad =", "count(); bad ="))
-    with battlesim_started("hide", "--against", bot, "--workers=2") as process:
+    with battlesim_started("hide", "--against", bot, "--workers=2", "--trust") as process:
         wait_until(lambda: size_of("games") > 50_000)
         os.killpg(process.pid, signal.SIGINT)
         out, err = process.communicate(timeout=60)

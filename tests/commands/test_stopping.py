@@ -113,12 +113,15 @@ def test_kills_at_random_moments_and_cuts_past_the_checkpoint_change_no_byte():
 @pytest.mark.slow
 def test_games_that_wait_for_a_slow_bot_are_not_lost():
     Path("hold").touch()
-    slow = program("slow.py", "while os.path.exists('hold'): time.sleep(0.01)", [2])
+    slow = program("slow.py", f"while os.path.exists('{Path.cwd()}/hold'): time.sleep(0.01)", [2])
     # It faults in game 5, and in games 10 to 29 to forfeit the rest.
     quick = program(
-        "quick.py", "open('faults', 'a').write('x'); sys.exit('oh')", [5, *range(10, 30)]
+        "quick.py",
+        f"open('{Path.cwd()}/faults', 'a').write('x'); sys.exit('oh')",
+        [5, *range(10, 30)],
     )
     flags = ("-s", slow, "-s", quick, *SMALL, "--games=33", "--move-timeout=99", "--workers=3")
+    flags += ("--trust", "--seed=0")
 
     def saved_faults():
         leads = Store(FOLDER).progress.leads
@@ -129,7 +132,7 @@ def test_games_that_wait_for_a_slow_bot_are_not_lost():
     assert saved_games() <= 2
     Path("hold").unlink()
     Path("faults").unlink()
-    assert battlesim(*RESUME).code == 4
+    assert battlesim(*RESUME, "--trust").code == 4
     assert not Path("faults").exists()
     assert (FOLDER / "logs/quick.log").read_text().count("oh") == 21
     battlesim("run", *flags, "--out", "unbroken")
@@ -186,8 +189,11 @@ def test_killed_workers_are_replaced():
 
 @pytest.mark.slow
 def test_a_game_that_keeps_killing_workers_ends_the_run_and_is_named():
-    killer = program("killer.py", "os.kill(os.getppid(), signal.SIGKILL)", [10])
-    with battlesim_started("run", "-s", "hard", "-s", killer, *SMALL, "--out", FOLDER) as process:
+    killer = python_bot(
+        "killer.py", "psutil.Process().parents()[2].kill(); time.sleep(9)", [10], "import psutil"
+    )
+    field = ("-s", "hard", "-s", killer, "--trust")
+    with battlesim_started("run", *field, *SMALL, "--out", FOLDER) as process:
         last_line = process.communicate(timeout=120)[1].splitlines()[-1]
     assert process.returncode == 1
     assert "with game 10 of killer (placer uniform, touching allowed) keeps killing" in last_line

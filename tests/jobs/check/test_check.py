@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -65,7 +66,8 @@ def test_the_output_is_the_same_for_any_number_of_workers():
 @pytest.mark.slow
 def test_bots_are_checked_side_by_side():
     for own, other in (("ann", "bob"), ("bob", "ann")):
-        meet = f"open('{own}', 'w').close()\nwhile not os.path.exists('{other}'): time.sleep(0.01)"
+        meet = f"open('{Path.cwd() / own}', 'w')\n"
+        meet += f"while not os.path.exists('{Path.cwd() / other}'): time.sleep(0.01)"
         python_bot(f"class/{own}.py", top=meet)
     assert battlesim("check", "py:class/*.py", *ONE_RULE, "--workers=2", "--trust").code == 0
 

@@ -248,10 +248,11 @@ async def test_shots_fired_while_the_opponent_thinks_wait_for_their_turns():
         "import os, time, simcli\n"
         "class Slow(simcli.Strategy):\n"
         "    def shoot(self, position):\n"
-        "        while not os.path.exists('go'): time.sleep(0.01)\n"
+        f"        while not os.path.exists('{Path.cwd()}/go'): time.sleep(0.01)\n"
         "        return position.unshot[0]\n"
     )
-    async with Person(f"{SMALL} -s py:bot.py --move-timeout 9000 --game-timeout 9000") as you:
+    limits = "--move-timeout 9000 --game-timeout 9000 --trust"
+    async with Person(f"{SMALL} -s py:bot.py {limits}") as you:
         await you.begin()
         for cell in ("A1", "A1", "C2", "C2", "E4"):
             await you.click("opponent", cell)
@@ -272,7 +273,7 @@ async def test_screen_answers_while_a_bot_thinks_and_quitting_ends_it():
         "        pathlib.Path('pid').write_text(str(os.getpid()))\n"
         "        time.sleep(9000)\n"
     )
-    limits = "--move-timeout 9000 --game-timeout 9000"
+    limits = "--move-timeout 9000 --game-timeout 9000 --trust"
     async with Person(f"{SMALL} -s py:bot.py --first opponent {limits}") as you:
         await you.press("a g")
         await you.until(lambda: Path("pid").exists() and Path("pid").read_text())
@@ -296,7 +297,7 @@ async def test_a_bot_hides_its_fleet_and_remembers_you():
         incoming="open('seen', 'a').write(f'{shot}, ')",
         end="self.last = result.layout",
     )
-    async with Person(f"{SMALL} --firing again -s", bot) as you:
+    async with Person(f"{SMALL} --firing again --trust -s", bot) as you:
         await you.begin()
         await you.fire(["C3", "D3", "E3", "D1", "E1"])
         await you.see("You beat bot in 5 shots.")
@@ -313,7 +314,7 @@ async def test_a_bot_hides_its_fleet_and_remembers_you():
 @pytest.mark.slow
 async def test_a_bot_that_places_illegally_loses_and_is_started_afresh():
     place = "if not os.path.exists('once'): os.mkdir('once'); return 'A1-C1'"
-    async with Person(f"{SMALL} -s", duellist("bot.py", place=place)) as you:
+    async with Person(f"{SMALL} --trust -s", duellist("bot.py", place=place)) as you:
         await you.begin()
         await you.see("You win: bot faulted (illegal): placed an illegal fleet")
         await you.press("n")

@@ -63,7 +63,9 @@ def test_a_run_that_goes_on_from_any_game_is_an_unbroken_one(settings, stop):
 def test_a_fault_that_does_not_come_again_still_started_the_bot_afresh(settings, how, monkeypatch):
     Path("bot.py").write_text(REMEMBERS.replace("25", "int(__import__('os').environ['CRASH'])"))
     monkeypatch.setenv("CRASH", "25")
-    whole = csv_bytes(simcli.run(**settings).path)
+    settings["trust"] = True
+    whole = csv_bytes((run := simcli.run(**settings)).path)
+    assert 0 < len(run.faults) < 5
     simcli.run(**settings | {"games": 41}, out="part")
     monkeypatch.setenv("CRASH", "0")
     more = {"out": "part", "resume": True} if how == "resume" else {"reuse": "part"}
