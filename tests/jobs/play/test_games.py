@@ -313,7 +313,8 @@ async def test_a_bot_hides_its_fleet_and_remembers_you():
 @in_event_loop
 @pytest.mark.slow
 async def test_a_bot_that_places_illegally_loses_and_is_started_afresh():
-    place = "if not os.path.exists('once'): os.mkdir('once'); return 'A1-C1'"
+    once = repr(f"{Path.cwd()}/once")
+    place = f"if not os.path.exists({once}): os.mkdir({once}); return 'A1-C1'"
     async with Person(f"{SMALL} --trust -s", duellist("bot.py", place=place)) as you:
         await you.begin()
         await you.see("You win: bot faulted (illegal): placed an illegal fleet")
