@@ -10,9 +10,11 @@ It loads the bot, answers `ready`, and then speaks the bot protocol, with these 
 The bot can change anything in this process, so battlesim trusts nothing that comes from here.
 """
 
+import atexit
 import contextlib
 import faulthandler
 import functools
+import inspect
 import mmap
 import os
 import pickle
@@ -240,6 +242,9 @@ def _claim_process() -> None:
 
 
 def main() -> None:
+    # The first of each of these calls is slow, so the server makes it once for all its forks.
+    engine.build_for(1)
+    inspect.signature(Strategy)
     payload, [shared] = forkserver.serve()
     _claim_process()
     requests, answers = os.dup(0), os.dup(1)
@@ -271,6 +276,9 @@ def main() -> None:
         except InputError as error:
             raise BotFault("crash", str(error)) from None
         Host(strategy, sea, wire).serve(requests)
+        if source.copy.confined:  # it has nothing to save, and Python is slow to shut down
+            atexit._run_exitfuncs()
+            os._exit(0)
     except BaseException as error:
         if not _is_original[0]:
             raise

@@ -11,7 +11,7 @@ import os
 import resource
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,17 +52,29 @@ def _call(function: str, *arguments: object) -> None:
         raise OSError(number := ctypes.get_errno(), f"{function}: {os.strerror(number)}")
 
 
+def _create(make: Callable[[str], object], path: str) -> None:
+    """Makes an entry unless it exists, and the folders on the way to it."""
+    try:
+        make(path)
+    except FileNotFoundError:
+        _create(os.mkdir, os.path.dirname(path))
+        make(path)
+    except FileExistsError:
+        pass
+
+
 def _bind(source: str, target: str, flags: int = _RECURSIVE) -> None:
-    if not os.path.exists(target):
-        os.makedirs(os.path.dirname(target), 0o755, exist_ok=True)
-        os.mkdir(target) if os.path.isdir(source) else os.mknod(target)
+    _create(os.mkdir if os.path.isdir(source) else os.mknod, target)
     _call("mount", source, target, None, _BIND | flags, None)
 
 
 def _link(destination: str, link: str) -> None:
-    with contextlib.suppress(FileExistsError):
-        os.makedirs(os.path.dirname(link), 0o755, exist_ok=True)
-        os.symlink(destination, link)
+    _create(lambda path: os.symlink(destination, path), link)
+
+
+def _set_own(name: str, text: str) -> None:
+    with open(f"/proc/self/{name}", "wb", buffering=0) as file:
+        file.write(text.encode())
 
 
 def _set_read_only(path: str, read_only: bool, flags: int = 0) -> None:
@@ -76,7 +88,7 @@ def _unshare(namespaces: int) -> None:
     _call("unshare", _NEW_USERS | _NEW_MOUNTS | namespaces)
     maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
     for name, text in maps.items():
-        Path("/proc/self", name).write_text(text)
+        _set_own(name, text)
     _call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
 
 
@@ -97,12 +109,13 @@ def isolate_children() -> None:
 
 def confine(sandbox: Sandbox) -> None:
     """Builds the sandbox's file system, and makes it this process's root."""
-    Path("/proc/self/oom_score_adj").write_text("1000")  # if memory runs out, it goes first
+    _set_own("oom_score_adj", "1000")  # if memory runs out, it goes first
     os.chdir(root := sandbox.own)  # so "." still leads there once the new root covers it
     size = f"size={DISK_BYTES},nr_inodes={DISK_FILES},mode=755"
     _call("mount", "tmpfs", root, "tmpfs", _NO_SETUID | _NO_DEVICES, size)
     for folder in (*_WRITABLE, "/proc"):
-        os.makedirs(root + folder)
+        _create(os.mkdir, root + folder)
+    mask = os.umask(0o222)  # in a stand-in for a real folder, a write must fail and not be lost
     for name, number in _STREAMS.items():
         _link(f"/proc/self/fd/{number}", f"{root}/dev/{name}")
     for path in (*sandbox.readable, *_DEVICES):
@@ -116,18 +129,11 @@ def confine(sandbox: Sandbox) -> None:
     for path in sandbox.aliases:
         with contextlib.suppress(OSError):  # it lies in a readable folder
             _link(OWN_FILES + path, path)
-    for stand_in in _folders_below_tmp(sandbox.readable):
-        with contextlib.suppress(OSError):
-            stand_in.chmod(0o555)
+    os.umask(mask)
     rules = py_landlock.Landlock(strict=False).allow_all_network()  # the namespace has none
     rules.allow_read("/").allow_execute("/")
     rules.add_path_rule(*_WRITABLE, access=~AccessFs(0))
     rules.add_path_rule(*_DEVICES, access=AccessFs.WRITE_FILE | AccessFs.TRUNCATE).apply()
-
-
-def _folders_below_tmp(paths: Iterable[str]) -> set[Path]:
-    """Returns the stand-ins for real folders, where a write must fail rather than be lost."""
-    return {it for path in paths for it in Path(path).parents if it.parent.is_relative_to("/tmp")}
 
 
 def drop_privileges() -> None:

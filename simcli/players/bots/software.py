@@ -60,11 +60,12 @@ def _lines(file: Path) -> list[str]:
 def _program_paths(source: ProgramSource, copy: Copy) -> Iterator[Path]:
     """Yields the installations on PATH, and those of the program and of its #! line."""
     folders = [Path(entry) for entry in os.get_exec_path() if os.path.isabs(entry)]
-    program = copy.directory / (shutil.which(source.words[0]) or source.words[0])
+    program = copy.directory / (shutil.which(word := source.words[0]) or word)
     named = [line[2:].split() for line in _lines(program)[:1] if line.startswith("#!")]
-    for file in (program, *(Path(shutil.which(word) or "/") for line in named for word in line)):
+    for file in (program, *(Path(shutil.which(it) or "/") for line in named for it in line)):
         folders += (file.parent, real(file).parent)
-    if os.path.isabs(source.words[0]) or "/" not in source.words[0]:
+    is_installed_program = "/" not in word or os.path.isabs(word)
+    if is_installed_program and not os.path.lexists(f"{copy.root}{program}"):
         yield from (program, real(program))
     for folder in set(folders) - copy.entrants:
         if folder.name in ("bin", "sbin", "shims") and not folder.is_relative_to(copy.folder):
