@@ -2,9 +2,7 @@
 
 import contextlib
 import datetime
-import fcntl
 import itertools
-import logging
 import os
 import shlex
 import struct
@@ -52,8 +50,6 @@ _COMMENTS = {
         (".jpg", ".jpeg"), (b"\xff\xfe" + struct.pack(">H", 2 + len(_MARK)) + _MARK, b"\xff\xd9")
     ),
 }
-
-_log = logging.getLogger(__name__)
 
 
 def log_file(name: str) -> str:
@@ -166,25 +162,20 @@ def _new_folder() -> Path:
 
 @contextlib.contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Holds the folder's lock, which the system drops however this process ends."""
-    with (path := folder / _LOCK).open("ab") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # The last holder may have removed the file since we opened it.
-            is_held = os.path.samestat(os.fstat(file.fileno()), path.stat())
-        except (BlockingIOError, FileNotFoundError):
-            is_held = False
-        except OSError as error:  # some network file systems have no locks
-            _log.warning("%s cannot be locked against a second run: %s", folder, reason(error))
-            is_held = True
-        if not is_held:
-            raise InputError(
-                f"another run is writing to {folder}; let it end, or choose another --out"
-            )
+    """The system drops the lock however this process ends, so none is ever stale."""
+    import filelock  # slow to load, and only the commands that write need it
+
+    try:
+        lock = filelock.FileLock(folder / _LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(
+            f"another run is writing to {folder}; let it end, or choose another --out"
+        ) from None
+    with lock:
         try:
             yield
         finally:
-            path.unlink(missing_ok=True)
+            (folder / _LOCK).unlink(missing_ok=True)
 
 
 def _clear(folder: Path, overwrite: bool) -> None:
