@@ -1,5 +1,6 @@
 """Confidence intervals, and tests whose p-values and intervals always agree."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,14 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from simcli.base.textio import Row
 
 ALPHA = 0.05
-# Loading scipy takes as long as a short run does, so from so many degrees of freedom on, Student's
-# t comes from a formula that is then accurate to about 12 digits.
-_MANY_DEGREES = 100
 
 
 def mean_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
     """Returns Student's t interval for a mean of at least two independent games."""
-    margin = critical_t(count - 1) * sd / math.sqrt(count)
+    margin = _quick_critical_t(count - 1) * sd / math.sqrt(count)
     return mean - margin, mean + margin
 
 
@@ -37,35 +35,31 @@ def win_rate_interval(lost_both: int, split: int, won_both: int) -> tuple[float,
     return max(0.0, (1 + lead - margin) / 2), min(1.0, (1 + lead + margin) / 2)
 
 
-def _hill_factor(y: float, freedom: float) -> float:
-    """Returns the factor that makes sqrt(y) normal, for y = (n - 1/2) log(1 + t²/n).
-
-    This is Hill's transformation of Student's t (CACM algorithm 395).
-    """
-    b = 48 * (freedom - 0.5) ** 2
-    return 1 + (y + 3 - (((0.4 * y + 3.3) * y + 24) * y + 85.5) / (0.8 * y * y + 100 + b)) / b
-
-
 def t_p_value(t: float, freedom: float) -> float:
     """Returns the two-sided p-value of Student's t."""
-    if freedom < _MANY_DEGREES:
-        from scipy.special import stdtr
+    from scipy.special import stdtr
 
-        return 2 * float(stdtr(freedom, -abs(t)))
-    y = (freedom - 0.5) * math.log1p(t * t / freedom)
-    return math.erfc(_hill_factor(y, freedom) * math.sqrt(y / 2))
+    return 2 * float(stdtr(freedom, -abs(t)))
 
 
 def critical_t(freedom: float, alpha: float = ALPHA) -> float:
     """Returns the value of Student's t whose two-sided p-value is `alpha`."""
-    if freedom < _MANY_DEGREES:
-        from scipy.special import stdtrit
+    from scipy.special import stdtrit
 
-        return -float(stdtrit(freedom, alpha / 2))
-    z, y = NormalDist().inv_cdf(alpha / 2), 0.0
-    for _ in range(6):  # each step gains at least three digits
-        y = (z / _hill_factor(y, freedom)) ** 2
-    return math.sqrt(freedom * math.expm1(y / (freedom - 0.5)))
+    return -float(stdtrit(freedom, alpha / 2))
+
+
+@functools.lru_cache(maxsize=256)
+def _quick_critical_t(freedom: int) -> float:
+    """Returns `critical_t(freedom)` without scipy, which loads more slowly than a run may play."""
+    import mpmath
+
+    def excess(t: float) -> object:
+        share = mpmath.betainc(0.5, freedom / 2, 0, t**2 / (freedom + t**2), regularized=True)
+        return share - (1 - ALPHA)
+
+    # It falls from 12.7 at one degree of freedom towards 1.96.
+    return float(mpmath.findroot(excess, (1.9, 2 + 11 / freedom), solver="anderson"))
 
 
 def wilson_interval(rate: float, trials: float, quantile: float) -> tuple[float, float]:

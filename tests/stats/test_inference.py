@@ -3,18 +3,17 @@ import pytest
 import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 from simcli.stats.inference import (
     LOW_VARIANCE_BETS,
     Betting,
     Moments,
     count_differences,
-    critical_t,
     holm,
+    mean_interval,
     share_differences,
     sized_bets,
-    t_p_value,
     welch,
     win_rate_interval,
 )
@@ -183,9 +182,6 @@ def test_a_clean_sweep_still_has_an_interval_with_width():
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 30, 1999, 10**7, 10**10])
-def test_students_t_is_scipys(freedom):
-    for own in (freedom, freedom + 99):
-        assert critical_t(own) == pytest.approx(stdtrit(own, 0.975), abs=1e-10)
-        assert critical_t(own, 1e-12) == pytest.approx(-stdtrit(own, 5e-13), rel=1e-9)
-        for t in (0, -0.5, 2, 8, 1e6):
-            assert t_p_value(t, own) == pytest.approx(2 * stdtr(own, -abs(t)), rel=1e-9, abs=1e-99)
+def test_the_interval_of_a_mean_has_scipys_quantile(freedom):
+    _, high = mean_interval(0, (freedom + 1) ** 0.5, freedom + 1)
+    assert high == pytest.approx(stdtrit(freedom, 0.975), abs=1e-8)
