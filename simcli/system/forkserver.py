@@ -73,10 +73,11 @@ def _environment(is_confined: bool) -> dict[str, str]:
     return safe | {"HOME": TEMPORARY, "TMPDIR": TEMPORARY, "PYTHONUSERBASE": site.getuserbase()}
 
 
-def _surroundings() -> tuple[object, ...]:
-    """Returns what a new process would take from this one."""
+def _surroundings(is_confined: bool) -> tuple[object, ...]:
+    """Returns what a new server would take from this process."""
     cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
-    return os.getpid(), os.stat(".")[1:3], dict(os.environ), cores
+    paths = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    return os.getpid(), _environment(is_confined), cores, list(map(os.path.abspath, paths))
 
 
 class _Server:
@@ -87,7 +88,7 @@ class _Server:
         if module != _SELF:
             command[:0] = [sys.executable, "-P", "-c", _PROTECTING] if is_confined else []
             variables |= _FORK_VARIABLES
-        self.surroundings = _surroundings()
+        self.surroundings = _surroundings(is_confined)
         self.requests, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -123,10 +124,10 @@ class Child:
         self._ending: Ending | None = None
         if launch.sandbox and sys.platform != "linux":
             raise SandboxError("that needs Linux")
-        key = module, bool(launch.sandbox)
+        key = module, (is_confined := bool(launch.sandbox))
         with _starting:
             server = _servers.get(key)
-            is_current = server and server.surroundings == _surroundings()
+            is_current = server and server.surroundings == _surroundings(is_confined)
             if not (server and is_current and self._start(server, launch, descriptors)):
                 if server:
                     server.close()

@@ -63,7 +63,8 @@ def _program_paths(source: ProgramSource, copy: Copy) -> Iterator[Path]:
     program = copy.directory / (shutil.which(word := source.words[0]) or word)
     named = [line[2:].split() for line in _lines(program)[:1] if line.startswith("#!")]
     for file in (program, *(Path(shutil.which(it) or "/") for line in named for it in line)):
-        folders += (file.parent, real(file).parent)
+        linked = file.parent / file.readlink() if file.is_symlink() else file
+        folders += (file.parent, Path(os.path.normpath(linked)).parent, real(file).parent)
     is_installed_program = "/" not in word or os.path.isabs(word)
     if is_installed_program and not os.path.lexists(f"{copy.root}{program}"):
         yield from (program, real(program))
