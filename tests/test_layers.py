@@ -65,3 +65,12 @@ def test_no_two_classes_share_a_name():
     nodes = (node for path in FILES.values() for node in ast.parse(path.read_text()).body)
     names = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_no_modules_import_each_other_even_inside_a_function():
+    def module_of(name):
+        known = (name, f"{name}.__init__", name.rpartition(".")[0])
+        return next((it for it in (*known, f"{known[-1]}.__init__") if it in FILES), None)
+
+    needs = {name: set(map(module_of, imports(path))) - {None} for name, path in FILES.items()}
+    assert set(graphlib.TopologicalSorter(needs).static_order()) == FILES.keys()
