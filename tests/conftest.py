@@ -37,6 +37,18 @@ def _inline_workers():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _no_drawn_seed():
+    """Fails a test that would play under a new secret seed each time."""
+
+    def draw(_):
+        pytest.fail("a test with two or more bots must give a seed")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("simcli.jobs.run.session.randbelow", draw)
+        yield
+
+
 @pytest.fixture
 def loopback_only(tmp_path, monkeypatch):
     """Python processes started from now on may reach only loopback. Gives their record."""

@@ -115,11 +115,13 @@ versus = click.option(
     "a sweep, also find the option's value for each win rate.",
 )
 
-seed = click.option(
+_SEED = "A whole number that decides every random choice, so the same seed gives the same results."
+seed = click.option("--seed", metavar="N", help=f"{_SEED}  [default: 0]")
+secret_seed = click.option(
     "--seed",
     metavar="N",
-    help="A number from 0 to 2^64 - 1 that decides every random choice, so the same seed gives"
-    " the same results.  [default: 0]",
+    help=f"{_SEED} Two or more bots get a new secret seed instead of the default. Any from 2^64 to "
+    "2^128 - 1 counts as secret, and reports leave it out.  [default: 0]",
 )
 
 bot_limits = together(
@@ -226,7 +228,7 @@ def folder(unit: str, rows: str) -> Decorator[Any]:
             "--reuse",
             metavar="RUN",
             help="Take from this earlier folder all the results that would come out the same, and "
-            "play only the rest. That folder is not changed.",
+            "play only the rest. Its seed is the default. That folder is not changed.",
         ),
     )
 

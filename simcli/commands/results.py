@@ -64,7 +64,7 @@ Examples:
     help="Stop after this many games, even if the answer is not yet known.  [default: 200000]"
 )
 @flags.adjust_luck
-@flags.seed
+@flags.secret_seed
 @flags.bot_limits
 @flags.faults
 @flags.workers

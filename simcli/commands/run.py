@@ -47,7 +47,7 @@ Examples:
     "are read too.  [default: 2000]"
 )
 @flags.adjust_luck
-@flags.seed
+@flags.secret_seed
 @flags.bot_limits
 @flags.faults
 @flags.folder("games", "games.csv")
@@ -123,7 +123,7 @@ Examples:
 @flags.one_touching
 @flags.one_firing
 @flags.board_fleet_and_sunk
-@flags.seed
+@flags.secret_seed
 @flags.bot_limits
 @flags.faults
 @flags.folder("series", "duels.csv")

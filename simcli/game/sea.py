@@ -1,6 +1,7 @@
 """The engine, set up for one set of rules: it deals layouts, and tells whether a fleet fits."""
 
 import functools
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,26 @@ from simcli.game.rules import Firing, Rules, firing_fields, fleet_text
 
 if TYPE_CHECKING:
     from simcli.engine import binding
+
+MAX_ENGINE_SEED = 2**64 - 1
+SECRET_SEED_BYTES = 16
+
+
+def is_secret(seed: int) -> bool:
+    """Whether a seed is too long for the engine, and so too long for a bot to search for."""
+    return seed > MAX_ENGINE_SEED
+
+
+def engine_seed(seed: int, game: int, purpose: str = "") -> int:
+    """Returns the seed that the engine is given for one game.
+
+    The engine's generator can be inverted, so a secret seed only keys a hash. One game, or one
+    purpose, then tells nothing of another.
+    """
+    if not is_secret(seed):
+        return seed
+    key, message = seed.to_bytes(SECRET_SEED_BYTES), f"{game} {purpose}".encode()
+    return int.from_bytes(hashlib.blake2b(message, key=key, digest_size=8).digest())
 
 
 def bits_of(indices: Iterable[int]) -> int:
@@ -47,7 +68,8 @@ class Sea:
 
     def deal(self, seed: int, game: int, placer: Placer = UNIFORM) -> Layout:
         """Returns a game's layout, longest ship first. The placer must pass `check_dealable`."""
-        return tuple(map(self.placement_at, self.dealer(placer).deal(seed, game)))
+        ships = self.dealer(placer).deal(engine_seed(seed, game), game)
+        return tuple(map(self.placement_at, ships))
 
     def position(self, shots: Iterable[Shot] = ()) -> "binding.Position":
         position = self.build.Position(self.tables)
@@ -107,6 +129,7 @@ class Hider:
 
     def deal(self, seed: int, game: int) -> Layout:
         self._dealt = True
+        seed = engine_seed(seed, game, "hide")  # the opponent sees this side's shots
         return tuple(map(self._sea.placement_at, self.dealer.deal(seed, game)))
 
     def watch(self, cells: Sequence[int]) -> None:

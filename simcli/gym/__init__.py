@@ -23,10 +23,10 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.layouts import ready
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.game.sea import sea_for
+from simcli.game.sea import MAX_ENGINE_SEED, sea_for
 from simcli.pybot.position import SUNK, Position
 from simcli.settings.configfile import parse_keywords
-from simcli.settings.parsing import DEALING_PARSERS, MAX_SEED, pop_rules
+from simcli.settings.parsing import DEALING_PARSERS, pop_rules
 
 __all__ = ["observation"]
 
@@ -89,7 +89,8 @@ class _Episodes:
     """
 
     def __init__(self, setup: _Setup, seeds: Sequence[int]) -> None:
-        self._setup, self._seeds, sea = setup, [s & MAX_SEED for s in seeds], sea_for(setup.rules)
+        self._setup, self._seeds = setup, [seed & MAX_ENGINE_SEED for seed in seeds]
+        sea = sea_for(setup.rules)
         self.engine = sea.build.Episodes(sea.dealer(setup.placer), self._seeds)
         self.observations = np.frombuffer(self.engine.observations, np.int8).reshape(
             -1, *setup.shape
@@ -99,7 +100,7 @@ class _Episodes:
     def begin(self, index: int, seed: int | None = None) -> None:
         """Deals one environment its next game, or with a seed the first game of that run."""
         if seed is not None:
-            self._seeds[index] = seed = seed & MAX_SEED
+            self._seeds[index] = seed = seed & MAX_ENGINE_SEED
         self.engine.begin_one(index, seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -192,7 +193,7 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     ) -> None:
         with blaming("max_episode_steps"):
             limited = max_episode_steps not in (None, -1)
-            self._limit = values.whole(max_episode_steps, 1, MAX_SEED >> 1) if limited else None
+            self._limit = values.whole(max_episode_steps, 1, 2**63 - 1) if limited else None
         with blaming("num_envs"):
             self.num_envs = values.whole(num_envs, 1, MAX_ENVS)
         self._setup, self.render_mode = _Setup(render_mode, rules), render_mode
@@ -211,10 +212,10 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             return [None] * self.num_envs
         with blaming("seed"):
             if not isinstance(seed, list | tuple | range | np.ndarray):
-                return range(first := values.whole(seed, 0, MAX_SEED), first + self.num_envs)
+                return range(first := values.whole(seed, 0, MAX_ENGINE_SEED), first + self.num_envs)
             if len(seed) != self.num_envs:
                 raise InputError(f"expected one number, or a list of {self.num_envs}")
-            return [None if each is None else values.whole(each, 0, MAX_SEED) for each in seed]
+            return [None if it is None else values.whole(it, 0, MAX_ENGINE_SEED) for it in seed]
 
     def _reset_mask(self, options: Mapping[str, Any]) -> NDArray[np.bool_]:
         _refuse_options({key: value for key, value in options.items() if key != "reset_mask"})

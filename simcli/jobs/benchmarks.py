@@ -162,7 +162,7 @@ def _idle_bots(bench: Bench) -> Results:
         bench.play(f"run -s {spec} {flags}")
         rate = bench.table("games").shots.sum() / bench.worker_seconds()
         yield Measurement(f"{name} in a run", float(rate), "shots/s")
-        bench.play(f"contest -s one={spec} -s other={spec} --series {bench.scaled(10)}")
+        bench.play(f"contest -s one={spec} -s other={spec} --seed 0 --series {bench.scaled(10)}")
         shots = bench.table("duels")[["first_shots", "second_shots"]].to_numpy().sum()
         yield Measurement(f"{name}s in a contest", float(shots / bench.worker_seconds()), "shots/s")
 

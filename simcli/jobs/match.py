@@ -19,14 +19,13 @@ from simcli.game.odds import Odds, quick_odds
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import FIRING, Firing, Rules, halo, is_salvo
-from simcli.game.sea import check_dealable, sea_for
+from simcli.game.sea import MAX_ENGINE_SEED, check_dealable, sea_for
 from simcli.players.faults import BotFault, Limits
 from simcli.players.spec import Spec, parse_spec
 from simcli.settings.config import ready_spec
 from simcli.settings.configfile import with_config
 from simcli.settings.parsing import (
     LIMIT_KEYS,
-    MAX_SEED,
     RULE_KEYS,
     Parsers,
     Setting,
@@ -78,7 +77,7 @@ class PlayRequest:
 
     def rematch(self) -> "PlayRequest":
         """Returns the next match's request, with its own seed so that --seed repeats it."""
-        return dataclasses.replace(self, seed=(self.seed + 1) % (MAX_SEED + 1))
+        return dataclasses.replace(self, seed=(self.seed + 1) % (MAX_ENGINE_SEED + 1))
 
 
 def resolve_play(config: Sequence[Setting], flags: Sequence[Setting]) -> PlayRequest:

@@ -22,6 +22,7 @@ from simcli.game.odds import Choice, Odds, costliest, quick_odds
 from simcli.game.placer import find_placer
 from simcli.game.referee import DuelShot, Referee, replay_duel
 from simcli.game.rules import Firing, is_salvo
+from simcli.game.sea import is_secret
 from simcli.jobs.games import GameRecord, parse_moves, play_again, stored_games
 from simcli.players.faults import BotFault
 from simcli.players.spec import Spec, spec_named
@@ -305,7 +306,7 @@ class _RunFinder(_Finder):
         for record, found in zip(records, games := list(self.games(records)), strict=True):
             if not (found.log.finished or found.fault):
                 raise self.unfinished(record)
-        dealt = f"{asked['placer']} layouts, seed {config.seed}"
+        dealt = f"{asked['placer']} layouts, seed {shown_seed(config.seed)}"
         return Replay(games, asked["firing"], dealt, rival=rival)
 
     def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
@@ -337,7 +338,7 @@ class _ContestFinder(_Finder):
         subject = (opener(names, series) + duel) % 2
         seats = [names[::-1], names] if subject else [names, names[::-1]]
         records = [it for it in stored_games(self.store, seats, [series]) if it.duel == duel]
-        dealt = f"seed {contest.seed}, series {series}, duel {duel}"
+        dealt = f"seed {shown_seed(contest.seed)}, series {series}, duel {duel}"
         games = list(self.games(records))
         if not any(game.fault or game.log.finished for game in games):
             raise self.unfinished(records[0])
@@ -348,6 +349,10 @@ class _ContestFinder(_Finder):
             return None
         sound = (game.duel for game in stored_games(self.store, [names], [0]) if game.is_fault_free)
         return {"duel": next(sound, 0)}
+
+
+def shown_seed(seed: int) -> str:
+    return "kept secret" if is_secret(seed) else str(seed)
 
 
 def _finder(store: Store, sources: Mapping[str, str]) -> _Finder:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from simcli.game.notation import Cell, Layout, Shot, layout_text
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.rules import SALVO, Rules, firing_fields
-from simcli.game.sea import Hider, sea_for
+from simcli.game.sea import Hider, engine_seed, is_secret, sea_for
 from simcli.players.notes import Moves
 from simcli.players.player import Dueled, Findings, Played, Player, Seat, Side, Terms
 from simcli.players.spec import Spec
@@ -34,15 +34,19 @@ class BuiltInPlayer(Player):
     def play(
         self, seed: int, games: range, placer: Placer = UNIFORM, record: bool = False
     ) -> Played:
-        dealer = self._sea.dealer(placer)
-        shots, moves = self._player.play(dealer, seed, games.start, len(games), record)
+        dealer, play = self._sea.dealer(placer), self._player.play
+        if is_secret(seed):
+            each = [play(dealer, engine_seed(seed, game), game, 1, record) for game in games]
+            shots, moves = bytearray().join(it[0] for it in each), [m for it in each for m in it[1]]
+        else:
+            shots, moves = play(dealer, seed, games.start, len(games), record)
         notes = (Moves(game, *self._written(it)) for game, it in enumerate(moves, games.start))
         return Played(memoryview(shots).cast("H"), tuple(notes))
 
     def duel(
         self, other: Player, sides: Sequence[Side], terms: Terms, record: bool
     ) -> Dueled | None:
-        if not isinstance(other, BuiltInPlayer):
+        if not isinstance(other, BuiltInPlayer) or any(is_secret(side.seed) for side in sides):
             return None
         dealers = [Hider(terms.rules, side.placer, terms.firing).dealer for side in sides]
         seeds = [side.seed for side in sides]
@@ -70,7 +74,7 @@ class BuiltInPlayer(Player):
         return found and Findings(*found)
 
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
-        self._player.start(seed, game)
+        self._player.start(engine_seed(seed, game), game)
         self._disarms = bool(seat and seat.firing == SALVO)
 
     def choose(self) -> Cell:

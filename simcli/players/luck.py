@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.game.sea import sea_for
+from simcli.game.sea import engine_seed, sea_for
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.notes import LUCK_UNIT, Luck, Moves
 from simcli.players.spec import parse_spec
@@ -29,6 +29,7 @@ class Assessor:
         self._indices = {name: index for index, name in enumerate(sea.names)}
 
     def assess(self, seed: int, game: int, cells: bytes) -> Luck:
+        seed = engine_seed(seed, game)
         ships = self._sea.dealer(UNIFORM).deal(seed, game)
         figures = self.engine.assess(ships, cells, seed, game)
         return Luck(game, *(round(LUCK_UNIT * figure) for figure in figures))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Self
 from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import Placer
 from simcli.game.rules import Firing, Rules
+from simcli.game.sea import SECRET_SEED_BYTES, is_secret
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec
 
@@ -95,9 +96,13 @@ class Terms(NamedTuple):
     opener: int  # the side that fires first in the first duel
 
 
-def bot_seed(seed: int, game: int) -> int:
-    """Returns the seed that a bot is given. It is below 2^31, so that any language can hold it."""
-    digest = hashlib.blake2b(f"{seed} {game}".encode(), digest_size=4).digest()
+def bot_seed(seed: int, game: int, is_python: bool = True) -> int:
+    """Returns the seed that a bot is given. It is below 2^31, so that any language can hold it.
+
+    Under a secret seed a Python bot's is long instead, so that no rival can search for it.
+    """
+    size = SECRET_SEED_BYTES if is_python and is_secret(seed) else 4
+    digest = hashlib.blake2b(f"{seed} {game}".encode(), digest_size=size).digest()
     return int.from_bytes(digest) >> 1
 
 

@@ -56,6 +56,11 @@ class Spec:
         return self.source is not None and self.source.target != sources.OBJECT
 
     @property
+    def confinement(self) -> str:
+        """Is "on" for a bot that has been given a confined copy to play from, and else "off"."""
+        return "on" if self.source and self.source.copy and self.source.copy.confined else "off"
+
+    @property
     def hides_by(self) -> Placer | None:
         return self.placer or (ADAPTIVE if self.learns else None)
 

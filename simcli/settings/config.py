@@ -15,6 +15,7 @@ from simcli.base.errors import InputError, blaming
 from simcli.game.layouts import ready
 from simcli.game.placer import UNIFORM, Placer, refuse_adaptive
 from simcli.game.rules import FIRING, TOUCHING, Board, Firing, Rules, Sunk, Touching, fleet_text
+from simcli.game.sea import SECRET_SEED_BYTES, is_secret
 from simcli.players.faults import Limits
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
@@ -459,10 +460,13 @@ class Contest(BaseConfig):
 
     def sides(self, series: int) -> list[Side]:
         """Returns a pairing's two sides, seeded by the contest's seed, names and series."""
+        # Two built-ins have nobody to hide from, and short seeds let the engine play their series.
+        is_long = is_secret(self.seed) and any(spec.source for spec in self.strategy)
+        size = SECRET_SEED_BYTES if is_long else 8
 
         def side(own: Spec, other: Spec) -> Side:
             key = f"{self.seed}\n{own.name}\n{other.name}\n{series}".encode()
-            seed = int.from_bytes(hashlib.blake2b(key, digest_size=8).digest())
+            seed = int.from_bytes(hashlib.blake2b(key, digest_size=size).digest())
             return Side(own, own.hides_by or self.placer, seed)
 
         return [side(*self.strategy), side(*self.strategy[::-1])]

@@ -30,6 +30,8 @@ class Inputs:
     # By bot, the digest of each file that it has opened, by its path from the bot's folder.
     # It grows as the games are played.
     opened: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Whether it was "on" or "off" for the outside bots. A resumed run may have had both.
+    confinement: set[str] = field(default_factory=set)
 
     def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
         """Returns a clause for each file that differs, by its name."""

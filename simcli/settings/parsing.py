@@ -22,6 +22,7 @@ from simcli.game.rules import (
     parse_firing,
     parse_fleet,
 )
+from simcli.game.sea import MAX_ENGINE_SEED, SECRET_SEED_BYTES
 from simcli.players.names import name_among, name_key
 from simcli.players.spec import Spec, parse_specs
 from simcli.players.sweep import MAX_STRATEGIES
@@ -30,7 +31,7 @@ MAX_GAMES = 10**10
 MAX_SERIES = 10**8
 MAX_DUELS = 100_000
 MAX_PLACERS = 50
-MAX_SEED = 2**64 - 1
+MAX_SEED = 256**SECRET_SEED_BYTES - 1
 MAX_SECONDS = 1e6
 MAX_WORKERS = 512
 FEWEST_GAMES_EACH = 20  # for each layout that `hide` searches for
@@ -172,9 +173,11 @@ PARSERS: Parsers = {
 def single_parsers(*keys: str) -> Parsers:
     """Returns the parsers of these keys, for a command that takes one value for each.
 
-    Its firing rule may be a salvo, and the key `rules` names a config file or a preset.
+    Its firing rule may be a salvo, its seed must fit the engine, and the key `rules` names a config
+    file or a preset.
     """
     single = {key: just_one(PARSERS[key]) for key in ("strategy", "placer", "touching")}
+    single["seed"] = lambda value: values.whole(value, 0, MAX_ENGINE_SEED)
     known = {**PARSERS, **single, "firing": just_one(parse_firings), "rules": parse_path}
     return {key: known[key] for key in keys}
 

@@ -85,6 +85,7 @@ def describe_run(
         "play_version": ours["play_version"],
         "kind": config.kind,
         **({"letters": config.letters} if config.letters else {}),
+        **({"confinement": sorted(inputs.confinement)} if inputs.confinement else {}),
         **format.describe(tally),
         **_describe_inputs(folder, config, inputs),
     }

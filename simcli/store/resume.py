@@ -298,6 +298,7 @@ def resume(
             stored = store.config.ready(earlier.directory)
             config = _merge(folder, stored, earlier, given)
             inputs = read_inputs(config, earlier.directory)
+            inputs.confinement.update(earlier.confinement)
             outdated = [*version_changes(manifest, config).values(), *luck_changes(manifest)]
             opened = file_changes(manifest, config.strategy, inputs)
             refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier), *opened])

@@ -3,15 +3,19 @@
 import contextlib
 import copy
 import dataclasses
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from operator import gt, lt
 from pathlib import Path
 from typing import NamedTuple
 
 from simcli.base.errors import InputError, blaming, reason
 from simcli.base.values import counted
+from simcli.players.faults import FAULT_KINDS, MEMORY
 from simcli.players.luck import Assessor, trust_for
 from simcli.players.notes import Fault, Luck, Moves, Printed
+from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
 from simcli.stats.forfeits import AFTER_STREAK, file_order
@@ -31,6 +35,13 @@ from simcli.workers.records import Batch, Note
 
 # From the notes of some lanes' first games, finds why each bot's games cannot be taken over.
 SpotChecker = Callable[[Mapping[int, Sequence[Moves | Fault]]], Mapping[str, str]]
+
+# The faults that too little of something can cause, and the words for them.
+_FAULTS_FOR_LACK_OF: Mapping[str, tuple[Sequence[str], str]] = {
+    "time": (["timeout"], "timed out"),
+    "memory": (["memory"], "ran out of memory"),
+    "access": (FAULT_KINDS, "faulted while confined"),
+}
 
 
 class _ReusedLane(NamedTuple):
@@ -70,7 +81,7 @@ class _Planner:
         self._progress = store.progress or store.format.write(reader, reader.batches())
         if not self._progress.tally.units:
             raise InputError(f"it has no {config.unit_key}")
-        self._config, self._stored = config, stored
+        self._config, self._stored, self._confinement = config, stored, earlier.confinement
         self._digests = earlier.digests, inputs.digests
         self._same_luck = stored.has_luck and not luck_changes(manifest)
         self._entrants = entrant_changes(manifest, stored.strategy, earlier.digests, config, inputs)
@@ -91,13 +102,13 @@ class _Planner:
     def shares(self) -> tuple[list[_ReusedLane], list[str]]:
         """Returns the lanes that take over some units, and the reasons why not all do."""
         config, shares, reasons = self._config, [], list(self._entrants.values())
-        timeouts = self._first_timeouts()
+        faults = self._first_faults()
         # A run of the first release may have been extended, and lacks only its earlier moves.
         has_moves = any(batch.notes for batch in self._reader.batches(range(1), [Moves]))
         for labels, (lane, side) in config.seats.items():
             if side or any(spec.name in self._entrants for spec in config.lanes[lane]):
                 continue
-            units, why = min(self._limits(lane, labels, timeouts, has_moves))
+            units, why = min(self._limits(lane, labels, faults, has_moves))
             reasons += [why] * (units < config.units)
             if units:
                 shares.append(
@@ -108,7 +119,7 @@ class _Planner:
         return shares, [*reasons, *(f"{name} is left out" for name in gone)]
 
     def _limits(
-        self, lane: int, labels: Labels, timeouts: Mapping[int, _Limit], has_moves: bool
+        self, lane: int, labels: Labels, faults: Mapping[int, _Limit], has_moves: bool
     ) -> Iterator[_Limit]:
         """Yields each limit on the number of units that a lane can take over."""
         config, stored, specs = self._config, self._stored, self._config.lanes[lane]
@@ -122,23 +133,38 @@ class _Planner:
             yield _Limit(0, f"it lacks the rows that {MOVES} needs")
         if config.has_luck and not _needs_moves(config, lane) and not self._same_luck:
             yield _Limit(0, "it lacks the built-ins' luck")
-        shorter = config.move_timeout < stored.move_timeout
-        shorter |= config.game_timeout < stored.game_timeout
-        if shorter and any(spec.source for spec in specs):
-            yield _Limit(0, "bots have less time now")
-        if seat.lane in timeouts:
-            yield timeouts[seat.lane]
+        for spec in (spec for spec in specs if spec.source):
+            yield from (_Limit(0, f"bots have less {it} now") for it in self._changes(spec, lt))
+        if seat.lane in faults:
+            yield faults[seat.lane]
         yield self._end(seat)
 
-    def _first_timeouts(self) -> dict[int, _Limit]:
-        """Returns the first timeout of each stored lane, if the time limits have changed."""
+    def _changes(self, bot: Spec, compare: Callable[[float, float], bool]) -> Iterator[str]:
+        """Yields each allowance of a bot for which `compare(now, before)` holds."""
+        now, was = self._config, self._stored
+        default = MEMORY if bot.confinement == "on" else math.inf
+        pairs = [
+            ("time", now.move_timeout, was.move_timeout),
+            ("time", now.game_timeout, was.game_timeout),
+            ("memory", now.memory_limit or default, was.memory_limit or default),
+            *(("access", bot.confinement == "off", it == "off") for it in self._confinement),
+        ]
+        for what, new, old in pairs:
+            if compare(new, old) and (bot.is_outside or what != "access"):
+                yield what
+
+    def _first_faults(self) -> dict[int, _Limit]:
+        """Returns each stored lane's first fault that the new limits might have spared the bot."""
+        bots = (spec for spec in self._config.strategy if spec.source)
+        gains = {bot.name: list(self._changes(bot, gt)) for bot in bots}
         found: dict[int, _Limit] = {}
-        if self._config.limits != self._stored.limits:
-            batches = self._reader.batches(kinds=[Fault])
-            for lane, fault in (it for batch in batches for it in batch.noted(Fault)):
-                if fault.kind == "timeout" and lane not in found:
-                    name = self._stored.lanes[lane][fault.side].name
-                    found[lane] = _Limit(fault.unit, f"{name} timed out, and has more time now")
+        for batch in self._reader.batches(kinds=[Fault]) if any(gains.values()) else ():
+            for lane, fault in batch.noted(Fault):
+                name = self._stored.lanes[lane][fault.side].name
+                for what in gains.get(name, ()):
+                    kinds, verb = _FAULTS_FOR_LACK_OF[what]
+                    if fault.kind in kinds and lane not in found:
+                        found[lane] = _Limit(fault.unit, f"{name} {verb}, and has more {what} now")
         return found
 
     def _end(self, seat: LaneSeat) -> _Limit:

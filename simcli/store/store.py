@@ -84,7 +84,9 @@ class Store:
             filter(os.path.isdir, [*found, Path.cwd()]),
             key=lambda place: sum(map(os.path.exists, (place / name for name in names))),
         )
-        return Inputs(directory, digests)
+        noted = self.manifest.get("confinement")
+        confinement = set(map(str, noted)) if isinstance(noted, list) else set()
+        return Inputs(directory, digests, confinement=confinement)
 
     @functools.cached_property
     def config(self) -> BaseConfig:

@@ -46,7 +46,7 @@ def test_markdown_keeps_names_as_text():
         ("--games 1e99", ["--games"]),
         ("--games many", ["--games", "'many'"]),
         ("--seed -1", ["--seed"]),
-        ("--seed 18446744073709551616", ["--seed"]),
+        (f"--seed {2**128}", ["--seed"]),
         ("--workers 0", ["--workers"]),
         ("--scheduler nowhere", ["--scheduler", "tcp://HOST:8786"]),
         ("--scheduler 127.0.0.1:99999", ["--scheduler"]),

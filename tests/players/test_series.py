@@ -15,7 +15,7 @@ from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_setti
 from tests.players.bots.support import duellist, program, python_bot, scripted
 from tests.support import ROOT, battlesim
 
-TINY = {"board": "4x3", "fleet": "3,2"}
+TINY = {"board": "4x3", "fleet": "3,2", "seed": 0}
 
 
 def contest(*field, series=1, duels=4, **settings):
@@ -165,6 +165,6 @@ def test_the_examples_beat_hard_by_hiding():
         ["cc", "-O2", "-Wall", "-Werror", "-o", "c", ROOT / "examples/dodger.c"], check=True
     )
     field = ["hard", f"py:{ROOT}/examples/dodger.py", "cmd:./c"]
-    run = simcli.contest(strategy=field, gauntlet="hard", series=4, duels=60)
+    run = simcli.contest(strategy=field, gauntlet="hard", series=4, duels=60, seed=0)
     assert run.faults.empty
     assert (run.pairings.query("opponent == 'hard'").win_rate > 0.58).tolist() == [True, True]

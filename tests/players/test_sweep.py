@@ -108,7 +108,9 @@ def test_a_stored_spec_is_never_swept(stored):
 
 @pytest.mark.slow
 def test_each_setting_gets_its_values_and_the_run_goes_on():
-    simcli.run(strategy="py:mine.py:skip=0|1,seed=5|6", games=2, touching="apart", out="run")
+    simcli.run(
+        strategy="py:mine.py:skip=0|1,seed=5|6", games=2, touching="apart", seed=0, out="run"
+    )
     run = simcli.run(out="run", resume=True, games=4)
     assert set(Path("run/logs/mine:skip=1,seed=5.log").read_text().split()) == {"1"}
     assert list(run.summary.option_seed[::2]) == [5, 6, 5, 6]

@@ -21,7 +21,7 @@ from simcli.players.spec import parse_spec
 from tests.players.bots.support import program, python_bot
 from tests.support import ROOT, assert_refused, battlesim, csv_bytes, edit_manifest
 
-SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=py:made_up"]}
+SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=py:made_up"], "seed": 0}
 RESUME = ("run", "--out", "run", "--resume")
 FAULTY = {3, 4, *range(9, 29)}  # so games from 29 on are forfeit
 

@@ -19,7 +19,7 @@ from simcli.store.writer import RunWriter
 from tests.players.bots.support import duellist, program, python_bot
 from tests.support import ROOT, assert_refused, battlesim, csv_bytes, edit_manifest, edit_rows
 
-SEA = {"board": "5x5", "fleet": "3,2"}
+SEA = {"board": "5x5", "fleet": "3,2", "seed": 0}
 RUN = {**SEA, "strategy": ["hunt", "hard"], "touching": "allowed", "games": 9}
 CUP = {**SEA, "strategy": ["hunt", "hard", "champion"], "series": 3, "duels": 5}
 SHORT = {**SEA, "touching": "allowed", "firing": "single"}

@@ -95,7 +95,7 @@ def test_a_line_of_a_classmates_file_is_not_quoted():
         "import simcli\nclass Ben(simcli.Strategy):\n  def shoot(s, p): hush\n"
     )
     Path("amy.py").write_text("import ben\nclass Amy(ben.Ben): pass\n")
-    run = simcli.run(strategy="py:*.py", games=2, touching="apart")
+    run = simcli.run(strategy="py:*.py", games=2, seed=0, touching="apart")
     simcli.report(run)
     assert "def shoot" in words(run.path / "bots/ben.html")
     assert "def shoot" not in words(run.path / "bots/amy.html")

@@ -1,6 +1,7 @@
 """Picks the form of `compare` from what was given. Flags and Python arguments both pass here."""
 
 import dataclasses
+import logging
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from simcli.jobs.compare.runs import Ranking, compare_runs, rank_run
 from simcli.jobs.compare.scores import read_scores, store_at
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
+from simcli.jobs.run.session import with_seed
 from simcli.players.names import name_key
 from simcli.players.spec import Spec, expand
 from simcli.settings.config import ready_spec, refuse_own_placers, resolve
@@ -119,4 +121,8 @@ def compare(
     config = resolve([Setting("games", MOST_GAMES, "games"), *of_play])
     for touching in config.touching:
         base, new = (ready_spec(spec, config.rules(touching)) for spec in (base, new))
-    return compare_strategies(dataclasses.replace(config, strategy=(base, new)), gate)
+    seeded = with_seed(dataclasses.replace(config, strategy=(base, new)), settings)
+    comparison = compare_strategies(seeded, gate)
+    if seeded.seed != config.seed and not config.out:
+        logging.getLogger(__name__).warning("--seed %d repeats these games", seeded.seed)
+    return comparison

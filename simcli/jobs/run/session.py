@@ -10,11 +10,13 @@ import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from secrets import randbelow
+from typing import Any, NamedTuple, TypeVar
 
 from simcli.base import textio
 from simcli.base.errors import InputError, RunError, blaming, reason
 from simcli.base.textio import Row
+from simcli.game.sea import MAX_ENGINE_SEED, is_secret
 from simcli.jobs.run.progress import ProgressDisplay
 from simcli.jobs.run.startup import Samples, SpotCheck, approximations, check_starts
 from simcli.jobs.run.work import continued, works_of
@@ -23,7 +25,7 @@ from simcli.players.notes import Fault
 from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig, Config, Contest
 from simcli.settings.inputs import Inputs, read_inputs
-from simcli.settings.parsing import Setting
+from simcli.settings.parsing import MAX_SEED, Setting
 from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.forfeits import seats_of
 from simcli.stats.standings import placer_standings, standings
@@ -35,11 +37,14 @@ from simcli.store.formats import FORMATS
 from simcli.store.manifest import is_run_folder, read_entrants, read_manifest
 from simcli.store.resume import PlayAgain, refuse_changes, resume
 from simcli.store.reuse import Takeover, plan_reuse
+from simcli.store.store import Store
 from simcli.store.writer import RunWriter
 from simcli.workers.local import LocalWorkers, usable_cores
 from simcli.workers.pool import Workers
 from simcli.workers.records import Batch, Records, Work
 from simcli.workers.schedule import Schedule
+
+AnyConfig = TypeVar("AnyConfig", bound=BaseConfig)
 
 _log = logging.getLogger(__name__)
 
@@ -57,6 +62,24 @@ class Play(NamedTuple):
 
     batches: Iterator[Batch]
     writer: RunWriter | None
+
+
+def with_seed(config: AnyConfig, settings: Iterable[Setting]) -> AnyConfig:
+    """Returns the config with its seed: the given one, the reused run's, a secret one, or 0."""
+    has_rivals = sum(spec.is_outside for spec in config.strategy) > 1
+    # Anyone can read a preset's seed.
+    if any(it.key == "seed" and not (it.is_preset and has_rivals) for it in settings):
+        return config
+    if config.reuse:
+        with contextlib.suppress(InputError):  # `plan_reuse` says what is wrong with the folder
+            if not is_secret(seed := Store(config.reuse).plan.seed) and has_rivals:
+                _log.warning(
+                    "a bot could guess the reused seed %d; a run without --reuse gets a secret one",
+                    seed,
+                )
+            return dataclasses.replace(config, seed=seed)
+    seed = MAX_SEED - randbelow(MAX_SEED - MAX_ENGINE_SEED) if has_rivals else 0
+    return dataclasses.replace(config, seed=seed)
 
 
 def open_workers(config: BaseConfig, directory: Path, copies: Copies) -> Workers:
@@ -136,6 +159,7 @@ def open_play(
         workers = stack.enter_context(open_workers(config, inputs.directory, copies))
         start, writer, takeover, notices = progress, None, None, list[str]()
         if progress.tally.units < config.units:
+            inputs.confinement.update(s.confinement for s in config.strategy if s.is_outside)
             spot_check, done = SpotCheck(config, inputs, workers), progress.tally.units
             if config.reuse:
                 takeover, *notices = plan_reuse(
@@ -191,7 +215,7 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
             config, inputs, progress, samples = resume(kind, given["out"], given, again)
             play = open_play(config, True, inputs, progress, samples, files)
         else:
-            config = FORMATS[kind].config_type.playable(given)
+            config = with_seed(FORMATS[kind].config_type.playable(given), settings)
             play = open_play(config, True, config_files=files)
         batches, writer = stack.enter_context(play)
         assert writer is not None

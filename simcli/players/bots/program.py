@@ -176,7 +176,8 @@ class Program(Player):
 
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
         duel = f" {seat.firing} {'first' if seat.first else 'second'}" if seat else ""
-        self._pending += f"game {self._sea.rules} {bot_seed(seed, game)}{duel}\n"
+        own_seed = bot_seed(seed, game, is_python=isinstance(self, PythonProgram))
+        self._pending += f"game {self._sea.rules} {own_seed}{duel}\n"
         self._wire.seconds_left = self._limits.game
 
     def hide(self) -> Layout | None:

@@ -9,6 +9,7 @@ from simcli.base.textio import Row
 from simcli.stats.sweeps import WANTED_RATES, Curve, Sweep
 from simcli.views.charts import svg
 from simcli.views.charts.svg import Box, Canvas, Pen, Plot, padded, text_height, text_width, ticks
+from simcli.views.report.paths import without_paths
 from simcli.views.terminal.standings import MOST_CURVES, curve_names, value_style
 
 MOST_CHARTED = 24  # more could not be told apart in a chart; the tables list them all
@@ -28,7 +29,7 @@ class Chart(NamedTuple):
 
 def label(name: str, width: int = _LABEL_WIDTH) -> str:
     """Wraps a name to `width` characters, after punctuation where it can."""
-    lines = [""]
+    lines, name = [""], without_paths(name)
     for piece in re.findall(rf"(?:[^_:,. -]|\.(?=\d)){{1,{width - 1}}}[_:,. -]?|.", name):
         if len(lines[-1] + piece) > width:
             lines.append("")
@@ -140,7 +141,7 @@ def _places(sweep: Sweep) -> dict[Any, float]:
 def _marks(sweep: Sweep, places: Mapping[Any, float]) -> svg.Ticks:
     """Returns ticks at the values, or at round numbers if they are many and on a linear scale."""
     if not sweep.is_numeric:
-        return {x: str(value)[-16:] for value, x in places.items()}
+        return {x: without_paths(str(value))[-16:] for value, x in places.items()}
     if len(places) > _MOST_MARKED and list(places) == list(places.values()):
         return ticks((min(places), max(places)), style="z.10g")
     return {x: f"{value:.10g}" for value, x in places.items()}
@@ -251,7 +252,7 @@ def _draw_curves(curves: Sequence[Curve], versus: str, width: float) -> Canvas:
     pens = [Pen.nth(place, "round") for place in range(len(curves))]
     _draw_title(canvas, f"How often {versus} wins, by {option}", curves, pens)
     band = canvas.band(max(_HEIGHT - svg.MARGIN - canvas.height, 225))
-    marks, meaning = ticks((0, 1), 10, style=".0%"), f"Duels won by {versus}"[:36]
+    marks, meaning = ticks((0, 1), 10, style=".0%"), without_paths(f"Duels won by {versus}")[:36]
     values = [value for curve in curves for value in curve.rates]
     column = 8 + text_width("100%", f"{max(values):{value_style(curves[0])}}", size=_VALUE_SIZE)
     left = svg.y_axis_width(marks.values(), meaning, _SIZE)

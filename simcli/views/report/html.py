@@ -2,10 +2,10 @@
 
 import base64
 import hashlib
+import html
 import itertools
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from html import escape
 from pathlib import Path
 
 from simcli.base.values import counted
@@ -15,6 +15,7 @@ from simcli.jobs.bot_records import ShownGame
 from simcli.jobs.replay import Replay
 from simcli.views.charts.svg import MARGIN, Box, Canvas, board_cells, text_colour
 from simcli.views.report.charts import Chart
+from simcli.views.report.paths import without_paths
 from simcli.views.terminal import Column, Table
 
 _STYLE, _SCRIPT = (
@@ -66,6 +67,11 @@ _VALUES = {
         "named": "which ship each hit is on",
     },
 }
+
+
+def escape(text: str) -> str:
+    """Returns text as it stands on a page. All of a page's text passes through here."""
+    return html.escape(without_paths(text))
 
 
 def setting_words(key: str, value: object) -> str:
@@ -207,8 +213,8 @@ def _sea(title: str, board: Board, layout: Layout, salvos: Mapping[int, Sequence
 
 
 def _stepper(seas: Sequence[str], shots: Sequence[str], ending: str, from_end: bool) -> str:
-    told, last = ["Before the first shot.", *shots], len(shots)
-    told[-1] += f" {ending}"
+    told, last = ["Before the first shot.", *map(without_paths, shots)], len(shots)
+    told[-1] += f" {without_paths(ending)}"
     moves = {"Start": -last, "Back": -1, "Next": 1, "End": last}
     buttons = "".join(f'<button value="{by}">{name}</button>' for name, by in moves.items())
     # After the browser's Back, autocomplete would move the slider and tell no script.
@@ -217,7 +223,7 @@ def _stepper(seas: Sequence[str], shots: Sequence[str], ending: str, from_end: b
         f'value="{last * from_end}">'
     )
     return (
-        f'<div class="stepper" data-told="{escape(json.dumps(told))}">'
+        f'<div class="stepper" data-told="{html.escape(json.dumps(told))}">'
         f'<div class="seas">{"".join(seas)}</div>'
         f'<div class="panel"><output>{escape(told[-1])}</output>'
         f'<div class="controls" hidden>{slider}{buttons}</div></div></div>{paragraph(_KEY)}'

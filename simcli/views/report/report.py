@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from simcli.base.textio import Row
 from simcli.base.values import FAULT_COSTS, counted, fault_notes
 from simcli.jobs.bot_records import BotRecord
-from simcli.jobs.replay import Replay, featured_duel
+from simcli.jobs.replay import Replay, featured_duel, shown_seed
 from simcli.store.manifest import read_entrants
 from simcli.store.run import StoredRun
 from simcli.views.charts.svg import NARROW
@@ -106,7 +106,7 @@ class Report(abc.ABC):
             *self.standings_html(),
             *(html.duel_section(duel, self.duel_source(duel)) if duel else ()),
             *map(html.figure, charts, self.charts(NARROW)),
-            *html.settings_section(self.run.config),
+            *html.settings_section(self.run.config | {"seed": shown_seed(self.plan.seed)}),
         )
         return html.document(f"Battleship {self.run.kind}: {self.run.path.resolve().name}", body)
 

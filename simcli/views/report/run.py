@@ -46,6 +46,7 @@ from simcli.views.report.charts import (
     versus_chart,
 )
 from simcli.views.report.html import figure, html_tables
+from simcli.views.report.paths import without_paths
 from simcli.views.report.report import Report
 from simcli.views.terminal.standings import (
     lead_sentences,
@@ -78,7 +79,7 @@ class RulesPanel:
         """Returns the panel's title. A long path keeps its end, which tells it from the others."""
         return between.join(
             line if len(line) <= _TITLE_WIDTH else "…" + line[1 - _TITLE_WIDTH :]
-            for line in self.words
+            for line in map(without_paths, self.words)
         )
 
 
@@ -162,7 +163,10 @@ class RunReport(Report):
             yield self._untested
         if len(self.ranked) > (charted := len(self.charted)):
             yield f"The charts show the best {charted} strategies; the tables show all."
-        if len({row["placer"] for row in self.placers}) > MOST_CHARTED_PLACERS:
+        placers = {row["placer"] for row in self.placers}
+        if len(set(map(without_paths, placers))) < len(placers):
+            yield "Some layouts files look alike here, since full paths are left out."
+        if len(placers) > MOST_CHARTED_PLACERS:
             yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
 
     def standings_html(self) -> Iterator[str]:

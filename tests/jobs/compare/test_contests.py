@@ -131,7 +131,8 @@ class Bot(simcli.Strategy):
 def test_copies_of_a_series_count_once():
     for seed in (1, 42):
         Path(f"s{seed}.py").write_text(SEEDED.format(seed))
-    field, terms = ("py:s1.py", "py:s42.py"), {"duels": 15, "board": "5x5", "fleet": "3,2"}
+    field = ("py:s1.py", "py:s42.py")
+    terms = {"duels": 15, "board": "5x5", "fleet": "3,2", "seed": 0}
     two = simcli.contest(strategy=field, series=2, out="two", **terms)
     simcli.contest(strategy=field, series=3, out="many", **terms)
     many = simcli.contest(resume=True, series=7, out="many")

@@ -227,7 +227,12 @@ class Tiring(simcli.Strategy):
 def test_a_bot_has_its_shots_up_to_a_fault_and_none_of_a_forfeit():
     shutil.copy(ROOT / "examples/hunter.py", "hunter.py")
     Path("tiring.py").write_text(TIRING)
-    field = {"strategy": ["py:tiring.py", "py:hunter.py", "hard"], "max_faults": 2, **SEA}
+    field = {
+        "strategy": ["py:tiring.py", "py:hunter.py", "hard"],
+        "max_faults": 2,
+        "seed": 0,
+        **SEA,
+    }
     run = simcli.run(**field, touching="allowed", games=4)
     contest = simcli.contest(**field, series=2, duels=3)
     Path("hunter.py").unlink()

@@ -12,7 +12,7 @@ from simcli.settings.configfile import read_config
 from tests.players.bots.support import program, python_bot
 from tests.support import ROOT, assert_refused, battlesim, csv_bytes
 
-QUICK = {"games": 4, "touching": "allowed", "firing": "single", "workers": 1}
+QUICK = {"games": 4, "touching": "allowed", "firing": "single", "workers": 1, "seed": 0}
 
 OPTIONS = """
 import simcli
@@ -36,7 +36,7 @@ def test_the_example_bots_play_well_and_repeat_for_any_number_of_workers():
     )
     field = [f"py:{ROOT}/examples/*.py", "cmd:./chunter"]
     one, three = (
-        simcli.run(strategy=field, games=100, touching="allowed", workers=n) for n in (1, 3)
+        simcli.run(strategy=field, games=100, touching="allowed", seed=0, workers=n) for n in (1, 3)
     )
     assert csv_bytes(one.path) == csv_bytes(three.path)
     means = one.summary.set_index("strategy").query("firing == 'single'").mean_shots
@@ -225,7 +225,7 @@ def test_no_mean_that_holds_a_fault_is_shown_without_saying_so():
 
 def test_compare_fails_a_new_bot_that_faults_and_flags_an_old_one():
     good, bad = python_bot("good.py"), python_bot("bad.py", "1 / 0", [1])
-    flags = ("--games=20", "--touching=allowed", "--workers=1")
+    flags = ("--games=20", "--touching=allowed", "--workers=1", "--seed=0")
     assert battlesim("compare", "-s", good, "-s", bad, *flags).code == 3
     assert battlesim("compare", "-s", bad, "-s", good, *flags).code == 4
     assert_refused(battlesim("solve", "-s", good), "only a built-in")

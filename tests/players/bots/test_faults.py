@@ -21,7 +21,7 @@ from tests.support import (
     csv_bytes,
 )
 
-SMALL = {"board": "5x5", "fleet": "3,2", "touching": "allowed"}
+SMALL = {"board": "5x5", "fleet": "3,2", "touching": "allowed", "seed": 0}
 FLAGS = [f"--{key}={value}" for key, value in SMALL.items()]
 
 # By name: how the bot is written, what it does, and what must be recorded.

@@ -15,7 +15,7 @@ from simcli.players.bots import files
 from simcli.players.spec import parse_specs
 from tests.support import battlesim, csv_bytes
 
-SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single"}
+SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single", "seed": 0}
 RUN = {**SEA, "games": 12}
 
 # From its seventh game on it fires from the end that `late` gives, so the first five show nothing.
