@@ -72,5 +72,5 @@ def test_no_modules_import_each_other_even_inside_a_function():
         known = (name, f"{name}.__init__", name.rpartition(".")[0])
         return next((it for it in (*known, f"{known[-1]}.__init__") if it in FILES), None)
 
-    needs = {name: set(map(module_of, imports(path))) - {None} for name, path in FILES.items()}
+    needs = {name: {*map(module_of, imports(path))} - {None, name} for name, path in FILES.items()}
     assert set(graphlib.TopologicalSorter(needs).static_order()) == FILES.keys()
