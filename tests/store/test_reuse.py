@@ -59,7 +59,8 @@ def everything(folder):
 
 
 def results(folder):
-    batches = Store(Path(folder)).journal.batches()
+    journal = Store(Path(folder)).journal
+    batches = journal.batches() if journal.has_results else ()
     return csv_bytes(folder), b"".join(it.table.swapaxes(0, 1).tobytes() for it in batches)
 
 

@@ -55,7 +55,7 @@ def test_a_bots_page_has_its_own_results_and_nothing_of_a_classmate(marked):
 def test_without_moves_no_bot_is_run_and_the_pages_do_without_games(marked, monkeypatch):
     for name in ("moves.csv", "journal.bin"):
         (marked.path / name).unlink()
-    monkeypatch.setattr("simcli.players.bots.hosted.Hosted", None)
+    monkeypatch.setattr("simcli.players.bots.program.BotProcess", None)
     assert "Standings" in words(simcli.report(marked))
     assert "the shots of no" in words(marked.path / "bots/rash.html")
 
@@ -95,7 +95,7 @@ def test_a_line_of_a_classmates_file_is_not_quoted():
         "import simcli\nclass Ben(simcli.Strategy):\n  def shoot(s, p): hush\n"
     )
     Path("amy.py").write_text("import ben\nclass Amy(ben.Ben): pass\n")
-    run = simcli.run(strategy="py:*.py", games=2, seed=0, touching="apart")
+    run = simcli.run(strategy="py:*.py", games=2, seed=0, touching="apart", trust=True)
     simcli.report(run)
     assert "def shoot" in words(run.path / "bots/ben.html")
     assert "def shoot" not in words(run.path / "bots/amy.html")
