@@ -68,9 +68,12 @@ def supervise(client: Connection, streams: Sequence[int], others: Sequence[int])
 
 
 def _prepare(client: Connection, launch: Launch, descriptors: Sequence[int]) -> int:
-    """Returns in the supervisor proper, with the process id by which its client knows it."""
+    """Returns in the supervisor proper, with the process id by which its client knows it.
+
+    It leads a process group but no session, since Linux switches more slowly between sessions.
+    """
     if not launch.sandbox:
-        os.setsid()
+        os.setpgid(0, 0)
         sandbox.adopt_orphans()
         return os.getpid()
     try:
@@ -80,7 +83,7 @@ def _prepare(client: Connection, launch: Launch, descriptors: Sequence[int]) -> 
                 os.close(descriptor)
             os.wait()
             os._exit(0)
-        os.setsid()
+        os.setpgid(0, 0)
         pid = int(os.readlink("/proc/self"))
         sandbox.confine(launch.sandbox)
     except (OSError, py_landlock.LandlockError) as error:
