@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from simcli.base.errors import Interrupted
-from simcli.base.values import counted
+from simcli.base.values import counted, peeking_notes
 from simcli.game.log import log_text
 from simcli.game.notation import column_letters
 from simcli.jobs.compare import request as comparison
@@ -89,6 +89,8 @@ def _opened(finished: Finished) -> Run:
         raise Interrupted(finished.folder)
     for name, count in finished.faults.items():
         _log.warning("%s has %s; see Run.faults", name, counted(count, "fault"))
+    for note in peeking_notes(finished.too_lucky):
+        _log.warning("%s", note)
     return Run(finished.folder)
 
 
@@ -106,6 +108,8 @@ def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
     result = comparison.compare(runs, from_arguments(settings, comparison.COMPARE_PARSERS))
     if isinstance(result, Comparison) and result.interrupted:
         raise KeyboardInterrupt
+    for note in peeking_notes(result.too_lucky):
+        _log.warning("%s", note)
     judgements = result.judgements if isinstance(result, Comparison) else result.gaps
     rows = [judgement.as_row() for judgement in judgements]
     return pd.DataFrame(rows, columns=comparison_columns(rows))

@@ -273,3 +273,8 @@ cdef extern from "luck/luck.h" nogil:
                      const uint8_t *cells, int count)
     int play_perversely(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
                         double enough, uint8_t *cells)
+
+cdef extern from "luck/peeking.h" nogil:
+    enum: PEEKING_BETS
+    void bet_on_hits(const Rules *rules, const Layout *layout, const uint8_t *cells, int count,
+                     double *wealth)

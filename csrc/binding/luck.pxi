@@ -2,6 +2,17 @@ def most_good_luck(int water):
     return c.most_good_luck(water)
 
 
+def bet_on_hits(Sea sea not None, ships, bytes cells not None, double unit):
+    cdef c.Layout layout = sea.layout(ships)
+    cdef double wealth[c.PEEKING_BETS]
+    if len(cells) > sea.rules.cell_count:
+        raise ValueError("there are more shots than cells")
+    for cell in cells:
+        sea.cell(cell)
+    c.bet_on_hits(sea.rules, &layout, cells, len(cells), wealth)
+    return [<int64_t>floor(unit * log(wealth[bet])) for bet in range(c.PEEKING_BETS)]
+
+
 cdef class Assessor:
     cdef Sea sea
     cdef c.Assessor *assessor

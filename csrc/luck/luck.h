@@ -18,7 +18,7 @@ ALWAYS_INLINE int most_good_luck(int water) { return (water + 5) / 6; }
 
 typedef struct {
     double shots;    /* the game's luck; above zero if it was long by chance */
-    double surplus;  /* hits less their chances */
+    double surplus;  /* hits less their chances, by which the tests check those chances */
     double variance; /* of that */
 } Luck;
 

@@ -149,6 +149,14 @@ def marked_percent(chance: float, exact: bool) -> str:
 FAULT_COSTS = {"game": "counted as a shot at every cell", "duel": "lost"}
 
 
+def peeking_notes(names: Iterable[str]) -> list[str]:
+    return [
+        f"{name} is too lucky: it hits so often that it must be peeking at the layouts. It has no "
+        "rank or verdict, and counts in no other's win rate."
+        for name in names
+    ]
+
+
 def fault_notes(faults: Iterable[tuple[str, int]], trial: str = "game") -> Iterator[str]:
     """Yields a note on the faults behind a mean, from pairs of a name and its fault count."""
     totals: Counter[str] = Counter()

@@ -80,8 +80,9 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
 
     Each is a run folder, or its games.csv or summary.csv. Of contests, it compares the win rates.
     With -s BASE -s NEW, two strategies play until the answer is known. The exit code is 3 when NEW
-    is worse, faults more or lacks a row.
+    is worse, faults more or lacks a row, and 4 when a bot is found to peek.
     """
+    from simcli.base.values import peeking_notes
     from simcli.jobs.compare import request
     from simcli.jobs.compare.verdict import Comparison
     from simcli.settings.parsing import from_flags
@@ -89,10 +90,16 @@ def compare(runs: tuple[str, ...], format: str | None, **given: object) -> None:
 
     result = request.compare(runs, from_flags(given))
     show_comparison(result, format)
+    for note in peeking_notes(result.too_lucky):
+        click.echo(note, err=True)
+    if isinstance(result, Comparison) and result.interrupted:
+        raise click.exceptions.Exit(exits.INTERRUPTED)
+    if result.too_lucky:
+        raise click.exceptions.Exit(exits.BOT_FAULTED)
     if not isinstance(result, Comparison):  # a ranking cannot fail
         return
-    if result.interrupted or result.failed:
-        raise click.exceptions.Exit(exits.INTERRUPTED if result.interrupted else exits.REGRESSION)
+    if result.failed:
+        raise click.exceptions.Exit(exits.REGRESSION)
     if result.faulted:
         click.echo("A bot faulted; add --out DIR to keep faults.csv and its log.", err=True)
         raise click.exceptions.Exit(exits.BOT_FAULTED)

@@ -60,8 +60,8 @@ def run(config: str | None, **given: object) -> None:
     CONFIG is a TOML file or a preset's name. Its keys are the long options, with _ for -, and an
     option on the command line replaces its key.
 
-    The exit code is 1 if the run could not finish, 2 for bad input, 4 if a bot faulted, and 130 if
-    it was interrupted. Whatever was played is kept.
+    The exit code is 1 if the run could not finish, 2 for bad input, 4 if a bot faulted or peeked,
+    and 130 if it was interrupted. Whatever was played is kept.
     """
     from simcli.jobs.run.session import run_tournament
     from simcli.settings.configfile import read_config
@@ -147,21 +147,23 @@ def contest(config: str | None, **given: object) -> None:
 
 def _finish(finished: "Finished") -> None:
     """Prints where the results are and what went wrong, and sets the exit code."""
-    from simcli.base.values import counted
+    from simcli.base.values import counted, peeking_notes
     from simcli.store.folder import resume_command
     from simcli.store.formats import FAULTS
 
-    config, folder, _, interrupted, faults = finished
+    config, folder, _, interrupted, faults, too_lucky = finished
     if config.format != "json":
         click.echo(f"Results are in {folder}", err=config.format != "table")
     if faults:
         counts = ", ".join(f"{name} {count:,}" for name, count in faults.items())
         total = counted(sum(faults.values()), "fault")
         click.echo(f"{total} ({counts}); see {folder / FAULTS}", err=True)
+    for note in peeking_notes(too_lucky):
+        click.echo(note, err=True)
     if interrupted:
         click.echo(
             f"Interrupted. The {config.unit_key} played so far are kept. To go on:", err=True
         )
         click.echo(resume_command(folder, config.scheduler), err=True)
-    if interrupted or faults:
+    if interrupted or faults or too_lucky:
         raise click.exceptions.Exit(exits.INTERRUPTED if interrupted else exits.BOT_FAULTED)

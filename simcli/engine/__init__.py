@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from simcli.base.errors import InputError, RunError
@@ -28,6 +29,7 @@ class Build(Protocol):
     Player: "type[binding.Player]"
     Assessor: "type[binding.Assessor]"
     Episodes: "type[binding.Episodes]"
+    bet_on_hits: Callable[..., list[int]]
 
 
 def _import(cpu: str, bits: int) -> object:

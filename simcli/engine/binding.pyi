@@ -183,6 +183,9 @@ class Player:
 def most_good_luck(water: int) -> int:
     """No game's luck is further below zero."""
 
+def bet_on_hits(sea: Sea, ships: Sequence[Ends], cells: bytes, unit: float) -> list[int]:
+    """Returns the logarithm of each wealth in luck/peeking.h, times `unit` and rounded down."""
+
 class Assessor:
     """As in luck/luck.h. Both methods raise ValueError for an illegal layout or shot."""
 

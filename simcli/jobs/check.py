@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from simcli.base.values import counted
+from simcli.game.notation import layout_text
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import FIRING, SALVO, SUNK, Firing, Rules, is_salvo
@@ -19,6 +20,7 @@ from simcli.players.bots.program import Program
 from simcli.players.bots.source import ProgramSource
 from simcli.players.factory import open_player, why_not_start
 from simcli.players.faults import BotFault, BotLog, FaultKind, GameTimeout, Limits
+from simcli.players.luck import evidence_of, is_too_lucky
 from simcli.players.notes import Fault, Moves, Printed
 from simcli.players.player import Side, Terms
 from simcli.players.series import Series, Supervision
@@ -29,7 +31,7 @@ from simcli.settings.parsing import PARSERS, Setting, parse_firings, parse_setti
 from simcli.workers.local import LocalWorkers, usable_cores
 from simcli.workers.pool import KILLS_WORKERS
 
-Status = Literal["ok", "cannot_start", "faults", "unrepeatable"]
+Status = Literal["ok", "cannot_start", "faults", "unrepeatable", "peeking"]
 
 _EVIDENCE_LINES = 12
 # The host's own part of a dump of the stack.
@@ -131,6 +133,11 @@ _PROGRAM_ADVICE = {
     "protocol": "Answer with a cell such as E5. Other lines must start with #, or go to stderr.",
     "crash": "One process plays many games, and should exit only on `quit`.",
 }
+_PEEKING = Verdict(
+    "peeking",
+    "It hits so often that it must be peeking at the layouts",
+    "Choose each shot from the answers so far. Do not look up or learn the layouts of a seed.",
+)
 
 
 def _start_limit(spec: Spec, rules: Rules, limits: Limits) -> Limits:
@@ -247,6 +254,13 @@ def _try_rules(
         return found
 
 
+def _gains(rules: Rules, seed: int, moves: dict[int, list[int]]) -> list[int]:
+    """Returns the summed gains of each bet that the bot peeks."""
+    sea = sea_for(rules)
+    games = (Moves(g, layout_text(sea.deal(seed, g)), sea.cells_text(moves[g])) for g in moves)
+    return list(map(sum, zip(*(it.gains for it in evidence_of(rules, games)), strict=True)))
+
+
 def _narrowing(passed: Sequence[Rules]) -> str:
     """The flags for the first rules that it passed under, which are the commonest."""
     touching, sunk = passed[0].touching, passed[0].sunk
@@ -287,8 +301,12 @@ def check_bot(
     limits: Limits,
     firings: Sequence[Firing] = (),
     caller: Caller = _in_turn,
+    bots: int = 1,
 ) -> Verdict:
-    """The bot runs only within `caller`, and the verdict is the same for any."""
+    """The bot runs only within `caller`, and the verdict is the same for any.
+
+    `bots` is how many are checked together, which share the chance of a false accusation.
+    """
     [limits] = caller([partial(_start_limit, spec, all_rules[0], limits)])
     played, duels, verdicts = {}, 0, []
     alone = None  # its fault in solo games, if it plays duels without one
@@ -305,6 +323,10 @@ def check_bot(
         verdicts.append(found.verdict)
         if found.verdict.status != "faults" or found.kind == "timeout":
             break
+    gains = [gain for rules, moves in played.items() for gain in _gains(rules, seed, moves)]
+    # Which rules it passes may depend on the layouts, so the others count as bets that were lost.
+    if played and is_too_lucky(gains, bots * len(all_rules) / len(played)):
+        return _PEEKING
     if verdicts:
         narrow = played and verdicts[0].status == "faults"
         advice = [verdicts[0].advice, _narrowing(list(played)) if narrow else ""]
@@ -356,7 +378,8 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     terms = all_rules, config.seed, config.games, config.limits, firings
     count = config.workers or usable_cores()
     with Copies(specs, Path.cwd(), config.trust) as copies, LocalWorkers(count) as workers:
-        trials = [partial(check_bot, spec, *terms) for spec in copies.specs if spec.source]
+        bots = [spec for spec in copies.specs if spec.source]
+        trials = [partial(check_bot, spec, *terms, bots=len(bots)) for spec in bots]
         if len(trials) < min(count, len(all_rules)):
             verdicts: Iterator[Verdict] = (_spread(trial, count) for trial in trials)
         else:

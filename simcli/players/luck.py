@@ -1,4 +1,7 @@
-"""Works out a game's luck from its moves. csrc/luck/luck.h has the method."""
+"""Works out from a game's moves how lucky it was, and whether a bot is too lucky to be honest.
+
+csrc/luck/luck.h and csrc/luck/peeking.h have the methods.
+"""
 
 import functools
 import math
@@ -7,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import Rules
-from simcli.game.sea import engine_seed, sea_for
+from simcli.game.sea import Sea, engine_seed, sea_for
 from simcli.players.builtin import BuiltInPlayer
-from simcli.players.notes import LUCK_UNIT, Luck, Moves
+from simcli.players.notes import GAIN_UNIT, LUCK_UNIT, Luck, Moves, PeekEvidence
 from simcli.players.spec import parse_spec
 
 # A sea is tried with these, on a seed of its own. They are the ends and the middle of the field.
@@ -19,6 +22,44 @@ _STANDARD_ERRORS = 2
 _UNSEEN_NOISE = 0.01  # of the variance. No trial can prove that an aimless shooter gains nothing
 _TRUST_STEPS, _LEAST_TRUST = 32, 0.1
 
+FALSE_ACCUSATIONS = 1e-6  # a bound on the chance that a command names any honest bot
+
+
+@functools.lru_cache(maxsize=16)
+def _indices(sea: Sea) -> dict[str, int]:
+    return {name: index for index, name in enumerate(sea.names)}
+
+
+def _cells(sea: Sea, text: str) -> bytes:
+    return bytes(map(_indices(sea).__getitem__, text.split()))
+
+
+def evidence_of(rules: Rules, notes: Iterable[object]) -> Iterator[PeekEvidence]:
+    """Yields the evidence of peeking in each game whose moves are among the notes.
+
+    The uniform placer must have dealt the layouts. There is none where it is not exactly uniform.
+    """
+    sea = sea_for(rules)
+    for note in notes if sea.dealer(UNIFORM).method != "MCMC" else ():
+        if isinstance(note, Moves) and note.cells:
+            ends, cells = _cells(sea, note.layout.replace("-", " ")), _cells(sea, note.cells)
+            ships = list(zip(ends[::2], ends[1::2], strict=True))
+            gains = sea.build.bet_on_hits(sea.tables, ships, cells, GAIN_UNIT)
+            yield PeekEvidence(note.unit, gains, note.duel, note.side)
+
+
+def is_too_lucky(gains: Sequence[int], bots: float) -> bool:
+    """Tests one of `bots` for peeking, from the summed gains of each bet in each of its seats.
+
+    For an honest bot each wealth is a martingale that starts at 1, and so is their mean. By Ville's
+    inequality, that ever reaches k with chance at most 1/k, however long the run goes on. A union
+    bound then covers all the bots. Seats may share layouts, so their wealths are not multiplied.
+    """
+    # --max-faults may drop one game for another seat's fault on the same layout. At worst that
+    # doubles the mean wealth.
+    enough = 2 * len(gains) * bots / FALSE_ACCUSATIONS
+    return sum(math.exp(min(gain / GAIN_UNIT, math.log(2 * enough))) for gain in gains) > enough
+
 
 class Assessor:
     """For games at uniform layouts. `trust` multiplies their luck."""
@@ -26,21 +67,19 @@ class Assessor:
     def __init__(self, rules: Rules, trust: float) -> None:
         self._sea = sea = sea_for(rules)
         self.engine = sea.build.Assessor(sea.tables, trust)
-        self._indices = {name: index for index, name in enumerate(sea.names)}
 
     def assess(self, seed: int, game: int, cells: bytes) -> Luck:
         seed = engine_seed(seed, game)
         ships = self._sea.dealer(UNIFORM).deal(seed, game)
-        figures = self.engine.assess(ships, cells, seed, game)
-        return Luck(game, *(round(LUCK_UNIT * figure) for figure in figures))
+        shots, *_ = self.engine.assess(ships, cells, seed, game)
+        return Luck(game, round(LUCK_UNIT * shots))
 
     def assess_all(self, seed: int, notes: Iterable[object]) -> Iterator[Luck]:
         """Of each game whose moves are among the notes."""
         for note in notes:
             if isinstance(note, Moves):
-                cells = bytes(map(self._indices.__getitem__, note.cells.split()))
                 try:
-                    yield self.assess(seed, note.unit, cells)
+                    yield self.assess(seed, note.unit, _cells(self._sea, note.cells))
                 except ValueError:  # a bot that faulted may have spoilt its trail
                     yield Luck(note.unit, 0)
 

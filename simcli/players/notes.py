@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from simcli.players.faults import BotLog, FaultKind
 
-LUCK_UNIT = 10_000  # parts of a shot or a hit, as games.csv has four decimals
+LUCK_UNIT = 10_000  # parts of a shot, as games.csv has four decimals
+GAIN_UNIT = 1_000_000  # gains are whole numbers, so that their sum is the same in any order
 
 
 class Fault(NamedTuple):
@@ -32,12 +33,19 @@ class Luck(NamedTuple):
 
     unit: int
     shots: int  # above zero if the game was long by chance
-    surplus: int = 0  # hits less their chances
-    variance: int = 0  # of that
+
+
+class PeekEvidence(NamedTuple):
+    """What the bets that a bot peeks won in one game. `luck.evidence_of` works it out."""
+
+    unit: int
+    gains: list[int]  # the logarithm of the factor by which each bet's wealth grew, in GAIN_UNITs
+    duel: int = 0
+    side: int = 0
 
 
 # The notes that the journal keeps. What a bot prints is kept only in its log.
-STORED_NOTES: tuple[Any, ...] = (Moves, Fault, Luck)
+STORED_NOTES: tuple[Any, ...] = (Moves, Fault, Luck, PeekEvidence)
 
 
 class Printed(NamedTuple):

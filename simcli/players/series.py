@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from simcli import engine
 from simcli.game.notation import Layout, layout_text
+from simcli.game.placer import UNIFORM
 from simcli.game.referee import IllegalShot, Referee
 from simcli.game.rules import is_salvo
 from simcli.game.sea import Hider, bits_of, sea_for
@@ -20,7 +21,8 @@ from simcli.players.faults import (
     Limits,
     as_fault,
 )
-from simcli.players.notes import Fault, Moves, Printed, printed
+from simcli.players.luck import evidence_of
+from simcli.players.notes import Fault, Moves, PeekEvidence, Printed, printed
 from simcli.players.player import Player, Seat, Side, Terms
 
 # One side of one duel, as in the engine's series.h, with each field's format.
@@ -57,6 +59,7 @@ class _Duellist:
         self._ready = False
         # Of the duel in play:
         self.layout: Layout | None = None
+        self.is_uniform = False  # whether the uniform placer dealt that layout
         self.cells: list[int] = []
         self.fault: tuple[int | None, BotFault] | None = None
 
@@ -100,7 +103,8 @@ class _Duellist:
         if player := self.player:
             with self.faulting():
                 player.start(seed, game, Seat(terms.firing, first))
-                self.layout = player.hide() or self._hider.deal(seed, game)
+                self.is_uniform = not (own := player.hide()) and self.side.placer == UNIFORM
+                self.layout = own or self._hider.deal(seed, game)
 
     def conclude(self, won: bool, other: "_Duellist") -> None:
         self._hider.watch(other.cells)
@@ -161,7 +165,7 @@ class Series:
         self._supervision, self._sea = supervision, sea_for(terms.rules)
         self._duellists = [_Duellist(side, terms, supervision) for side in sides]
         self.table = b""
-        self.notes: list[Printed | Moves | Fault] = []
+        self.notes: list[Printed | Moves | Fault | PeekEvidence] = []
 
     def play(self, duels: range | None = None) -> "Series":
         """All the duels, or shot by shot only some."""
@@ -216,9 +220,12 @@ class Series:
             seat.conclude(seat is seats[ahead], other)
         for side, (own, other) in enumerate((duellists, duellists[::-1])):
             won = not own.fault and bool(other.fault or own is seats[ahead])
+            layout, cells = layout_text(other.layout or ()), self._sea.cells_text(own.cells)
+            moves = Moves(self._number, layout, cells, duel, side)
             if self._supervision.with_moves:
-                layout, cells = layout_text(other.layout or ()), self._sea.cells_text(own.cells)
-                self.notes.append(Moves(self._number, layout, cells, duel, side))
+                self.notes.append(moves)
+            if own.side.spec.source and other.is_uniform:
+                self.notes += evidence_of(terms.rules, [moves])
             if own.fault:
                 shot, fault = own.fault
                 self.notes.append(Fault(self._number, shot, fault.kind, str(fault), duel, side))

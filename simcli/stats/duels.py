@@ -15,7 +15,7 @@ from simcli.players.notes import Moves
 from simcli.players.series import SIDE_FIELDS
 from simcli.settings.config import Contest
 from simcli.stats.inference import Moments, SeriesSample
-from simcli.stats.tally import Counts
+from simcli.stats.tally import Counts, add_evidence
 from simcli.workers.records import Batch
 
 _STRETCHES = 10  # of a series, at most, whose wins are counted apart
@@ -70,6 +70,7 @@ class DuelTally:
     # None before the first series, and in a checkpoint that did not look for repeats:
     recent: NDArray[np.uint64] | None = None  # [pairing, series]: digests of the latest series
     repeats: Counts | None = None  # [pairing, side, 3]: repeated series, their wins and squares
+    gains: Counts | None = None  # from `add_evidence`
 
     @classmethod
     def empty(cls, contest: Contest) -> "DuelTally":
@@ -104,6 +105,7 @@ class DuelTally:
             self._with_cells(self.openings, table["opening"]),
             digests[:, -_RECENT:].copy(),
             repeats if self.repeats is None else self.repeats + repeats,
+            add_evidence(self.gains, batch),
         )
 
     def _with_cells(self, counts: Counts, sets: NDArray[np.uint8]) -> Counts:

@@ -1,7 +1,7 @@
 """Ranks a run's strategies and placers, and sets out their win rates against each other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ STANDINGS_COLUMNS = (
 )
 PLACER_COLUMNS = ("touching", "placer", "mean_shots", "ci_low", "ci_high", "win_rate")
 ADJUSTED_COLUMNS = ("adjusted_shots", "adjusted_ci_low", "adjusted_ci_high")
+_NAME_COLUMNS = ("strategy", "first", "second", "player", "opponent")
 
 Key = tuple[Any, ...]
 
@@ -27,6 +28,11 @@ class Verdicts(NamedTuple):
     # the first than against the second. One of the two is always the plain placer.
     harder: Counter[tuple[str, str, str]]
     plain_placer: str
+
+
+def excluding(names: Collection[str], rows: Iterable[Row]) -> Iterator[Row]:
+    """Yields the rows of a summary, of matches or of pairings that involve none of these bots."""
+    return (row for row in rows if not (names and any(row.get(c) in names for c in _NAME_COLUMNS)))
 
 
 def is_adjusted(rows: Iterable[Row]) -> bool:

@@ -5,9 +5,8 @@ The counts do not grow with the games. In a row, None is an undefined value.
 
 import bisect
 import itertools
-import logging
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,8 +18,9 @@ from simcli.base.textio import Row
 from simcli.game.referee import first_wins, shots_saved
 from simcli.game.rules import Firing, fleet_text
 from simcli.players.faults import FAULT_KINDS
-from simcli.players.notes import LUCK_UNIT, Fault, Luck
-from simcli.settings.config import Config
+from simcli.players.luck import is_too_lucky
+from simcli.players.notes import LUCK_UNIT, Fault, Luck, PeekEvidence
+from simcli.settings.config import BaseConfig, Config
 from simcli.stats.inference import Moments, mean_interval, win_rate_interval
 from simcli.stats.standings import ADJUSTED_COLUMNS
 from simcli.workers.records import Batch
@@ -30,8 +30,6 @@ Counts = NDArray[np.int64]
 BLOCK = 2  # games whose duels belong together
 SHOTS = np.dtype(np.uint16)  # the record of a game
 _PERCENTILES = {"min": 0, "p10": 10, "median": 50, "p90": 90, "p99": 99, "max": 100}
-FALSE_ACCUSATIONS = 1e-4  # the chance that a run names any honest bot
-_STAKES = tuple(2.0**power for power in range(-8, 2))
 _CARRY = 1 << 24  # a sum of squares would pass 64 bits, so it is kept in two parts
 
 
@@ -41,22 +39,10 @@ class Sums(NamedTuple):
     adjusted: int
     high_squares: int
     low_squares: int
-    surplus: int
-    variance: int
 
     def moments(self, games: int) -> Moments:
         squares = self.high_squares * _CARRY + self.low_squares
         return Moments.of_sums(games, self.adjusted, squares, LUCK_UNIT)
-
-    def is_too_lucky(self, alpha: float) -> bool:
-        """Tests whether the hits exceed their chances, with a false alarm rate of at most `alpha`.
-
-        A gambler who bets on each shot to hit, at its fair odds, cannot expect to gain. The wealth
-        has at least this logarithm (Bennett), and ever grows k-fold with chance at most 1/k
-        (Ville).
-        """
-        gains = (s * self.surplus - (math.expm1(s) - s) * self.variance for s in _STAKES)
-        return max(gains) / LUCK_UNIT > math.log(len(_STAKES) / alpha)
 
 
 def adjusted_reach(reach: int) -> int:
@@ -65,45 +51,39 @@ def adjusted_reach(reach: int) -> int:
 
 
 def luck_table(batch: Batch) -> Counts:
-    """Returns the luck as [field of Luck, entry, game], with zeros for a game never begun."""
-    table = np.zeros((len(Luck._fields) - 1, *batch.table.shape), np.int64)
+    """Returns the luck as [entry, game], with zeros for a game never begun."""
+    table = np.zeros(batch.table.shape, np.int64)
     if rows := [(entry, *luck) for entry, luck in batch.noted(Luck)]:
-        entries, games, *figures = np.array(rows).T
-        table[:, entries, games - batch.units.start] = figures
+        entries, games, shots = np.array(rows).T
+        table[entries, games - batch.units.start] = shots
     return table
 
 
-def no_sums(config: Config) -> Counts:
-    return np.zeros((len(config.entries), len(Sums._fields)), np.int64)
-
-
-def sums_of(batch: Batch) -> Counts:
+def _sums_of(batch: Batch) -> Counts:
     """Returns the batch's sums as [entry, field of Sums]."""
-    luck, surplus, variance = luck_table(batch)
-    adjusted = LUCK_UNIT * batch.table.astype(np.int64) - luck
-    fields = adjusted, *np.divmod(adjusted**2, _CARRY), surplus, variance
+    adjusted = LUCK_UNIT * batch.table.astype(np.int64) - luck_table(batch)
+    fields = adjusted, *np.divmod(adjusted**2, _CARRY)
     return np.stack([field.sum(axis=1) for field in fields], axis=1)
 
 
-def too_lucky(config: Config, sums: Counts) -> list[str]:
-    """Returns the names of the bots that hit significantly more often than their chances allow."""
-    rows = zip(config.entries, sums.tolist(), strict=True)
-    bots = [(entry.spec.name, Sums(*row)) for entry, row in rows if entry.spec.source]
-    found = (name for name, own in bots if own.is_too_lucky(FALSE_ACCUSATIONS / len(bots)))
-    return list(dict.fromkeys(found))
+def add_evidence(gains: Counts | None, batch: Batch) -> Counts | None:
+    """Adds a batch's evidence of peeking to the gains so far, which are [lane, side, bet]."""
+    if not (rows := [(lane, note.side, *note.gains) for lane, note in batch.noted(PeekEvidence)]):
+        return gains
+    table = np.array(rows)
+    added = np.zeros((len(batch.table), 2, table.shape[1] - 2), np.int64)
+    np.add.at(added, (table[:, 0], table[:, 1]), table[:, 2:])
+    return added if gains is None else gains + added
 
 
-def peeking_notes(names: Iterable[str]) -> Iterator[str]:
-    for name in names:
-        yield (
-            f"{name} is too lucky: its hits outrun their chances beyond doubt, as if it could peek "
-            "at the layout, so its results cannot be trusted"
-        )
-
-
-def warn_of_peeking(names: Iterable[str]) -> None:
-    for note in peeking_notes(names):
-        logging.getLogger(__name__).warning("%s", note)
+def too_lucky(config: BaseConfig, gains: Counts | None) -> list[str]:
+    """Returns the names of the bots that hit too often to be honest."""
+    bots = defaultdict[str, list[int]](list)
+    for specs, sides in zip(config.lanes, () if gains is None else gains.tolist(), strict=False):
+        for spec, own in zip(specs, sides, strict=False):
+            if spec.source:
+                bots[spec.name] += own
+    return [name for name, own in bots.items() if is_too_lucky(own, len(bots))]
 
 
 def fault_codes(batch: Batch) -> NDArray[np.uint8]:
@@ -130,6 +110,7 @@ class Tally:
     both_faulted: Counts  # [pairing]: the duels that neither won
     waiting: NDArray[np.uint16]  # [entry, game]: an odd last game, whose duels await its partner
     luck: Counts | None = None  # [entry, field of Sums], under --adjust-luck
+    gains: Counts | None = None  # from `add_evidence`
 
     @classmethod
     def empty(cls, config: Config) -> "Tally":
@@ -144,7 +125,7 @@ class Tally:
             blocks=np.zeros((*pairings, BLOCK + 1), np.int64),
             winner_shots=np.zeros(pairings, np.int64),
             waiting=np.zeros((entries, 0), np.uint16),
-            luck=no_sums(config) if config.adjust_luck else None,
+            luck=np.zeros((entries, len(Sums._fields)), np.int64) if config.adjust_luck else None,
         )
 
     @property
@@ -174,7 +155,8 @@ class Tally:
             blocks=self.blocks + blocks,
             winner_shots=self.winner_shots + winner_shots,
             waiting=standing[:, paired:],
-            luck=None if self.luck is None else self.luck + sums_of(batch),
+            luck=None if self.luck is None else self.luck + _sums_of(batch),
+            gains=add_evidence(self.gains, batch),
         )
 
 

@@ -26,7 +26,7 @@ from simcli.stats import duels
 from simcli.stats.duels import DuelTally, series_record
 from simcli.stats.forfeits import file_order
 from simcli.stats.ratings import Ratings
-from simcli.stats.standings import ADJUSTED_COLUMNS, standings, standings_columns
+from simcli.stats.standings import ADJUSTED_COLUMNS, excluding, standings, standings_columns
 from simcli.stats.tally import (
     SHOTS,
     Combination,
@@ -149,8 +149,9 @@ class FolderFormat(abc.ABC):
         return self.schemas[name].columns
 
     def describe(self, tally: Any) -> dict[str, Any]:
-        """Returns the keys of run.json that only this kind of folder has."""
-        return {}
+        """Returns the keys of run.json that not every folder has."""
+        is_tested = self.config.has_luck or any(spec.source for spec in self.config.strategy)
+        return {"too_lucky": too_lucky(self.config, tally.gains)} if is_tested else {}
 
     def completed(self, batch: Batch) -> Batch:
         """Returns the batch with any notes that the files need and the workers left out."""
@@ -330,8 +331,7 @@ class RunFormat(FolderFormat):
         own: dict[str, Any] = {"versus": self.config.versus} if self.config.versus else {}
         if tally.luck is not None:
             own["luck_version"] = versions()["luck_version"]
-            own["too_lucky"] = too_lucky(self.config, tally.luck)
-        return own
+        return own | super().describe(tally)
 
 
 class ContestFormat(FolderFormat):
@@ -412,7 +412,10 @@ class ContestFormat(FolderFormat):
         yield PAIRINGS, pairings
         yield LEARNING, duels.learning_rows(self.config, tally)
         yield CELLS, duels.cell_rows(self.config, tally)
-        yield STANDINGS, Ratings(pairings).standings()
+        yield (
+            STANDINGS,
+            Ratings(excluding(too_lucky(self.config, tally.gains), pairings)).standings(),
+        )
 
 
 FORMATS: Mapping[str, type[FolderFormat]] = {

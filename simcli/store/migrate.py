@@ -18,12 +18,14 @@ from typing import Any
 
 import numpy as np
 
+from simcli.game.placer import UNIFORM
 from simcli.players.bots.source import UNKNOWN
 from simcli.players.faults import FAULTS_BEFORE_FORFEIT
-from simcli.players.notes import STORED_NOTES
+from simcli.players.luck import evidence_of
+from simcli.players.notes import STORED_NOTES, Moves, PeekEvidence
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import UNTRACKED
-from simcli.stats.forfeits import AFTER_STREAK
+from simcli.stats.forfeits import AFTER_STREAK, file_order
 from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
 from simcli.workers.records import Batch
 
@@ -74,8 +76,10 @@ def _from_format_1(facts: dict[str, Any], counts: dict[str, Any]) -> None:
     facts |= {"reused": None, "format": 3}
 
 
-def _from_format_3(facts: dict[str, Any], _: dict[str, Any]) -> None:
-    """Drops the games that some lanes had played ahead of the others, to be played again."""
+def _from_format_3(facts: dict[str, Any], counts: dict[str, Any]) -> None:
+    """Drops the games that some lanes had played ahead, and the old test for peeking's sums."""
+    if "luck" in counts:
+        counts["luck"] = counts["luck"][:, :3]
     files = {name: fields[:2] for name, fields in facts["files"].items()}
     facts |= {"files": files, "leads": [], "summaries": {}, "format": 4}
 
@@ -104,6 +108,30 @@ class _WithDuelRecords(BatchReader):
                 cells = stored.reshape(table.shape)[name]
                 table[name][..., : cells.shape[-1]] = cells
             yield dataclasses.replace(batch, table=table.swapaxes(0, 1))
+
+
+class WithEvidence(BatchReader):
+    """Tests imported games for peeking, where the settings show that their layouts are uniform."""
+
+    def __init__(self, imported: BatchReader, config: BaseConfig) -> None:
+        self._imported, self.seats, self.most_units = imported, imported.seats, imported.most_units
+        self.has_results, self.is_lossless = imported.has_results, imported.is_lossless
+        self._tested = {
+            (lane, side): own.first_rules
+            for lane, side in config.seats.values()
+            # A bot's opponent may have hidden its own fleet, if that is a bot too.
+            if [i for i, spec in enumerate(config.lanes[lane]) if spec.source] == [side]
+            and set((own := config.only(lane)).placers) == {UNIFORM}
+        }
+
+    def batches(self, units: range = ALL_UNITS, kinds: NoteKinds = STORED_NOTES) -> Iterator[Batch]:
+        for batch in self._imported.batches(units, kinds):
+            notes = list(batch.notes)
+            for lane, moves in batch.noted(Moves) if PeekEvidence in kinds else ():
+                if rules := self._tested.get((lane, moves.side)):
+                    with contextlib.suppress(KeyError, ValueError):  # the row was edited
+                        notes += ((lane, found) for found in evidence_of(rules, [moves]))
+            yield dataclasses.replace(batch, notes=tuple(sorted(notes, key=file_order)))
 
 
 def with_duel_records(imported: BatchReader, folder: Path, config: BaseConfig) -> BatchReader:

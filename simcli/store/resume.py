@@ -126,7 +126,7 @@ def _temporary_files(paths: Mapping[str, Path]) -> Iterator[Callable[[Lines], No
 
 
 def _with_stored_figures(store: Store, progress: Progress, source: BatchReader | None) -> Progress:
-    """Adds what rebuilding cannot find: the logs' sizes, the time, and the luck's sums."""
+    """Adds what rebuilding cannot find: the logs' sizes, the time, the luck and the gains."""
     logs = {spec.name: store.folder / log_file(spec.name) for spec in store.config.strategy}
     sizes = {name: path.stat().st_size for name, path in logs.items() if path.is_file()}
     if not (store.checkpoint and source):
@@ -135,6 +135,8 @@ def _with_stored_figures(store: Store, progress: Progress, source: BatchReader |
     if not source.is_lossless:
         return dataclasses.replace(stored, files=progress.files)
     kept = {key: value for key, value in vars(stored.tally).items() if key in ("seconds", "luck")}
+    if stored.tally.gains is not None:
+        kept["gains"] = stored.tally.gains
     tally = dataclasses.replace(progress.tally, **kept)
     return dataclasses.replace(stored, tally=tally, files=progress.files)
 

@@ -14,7 +14,7 @@ from simcli.base.errors import InputError, blaming, reason
 from simcli.base.values import counted
 from simcli.players.faults import FAULT_KINDS, MEMORY
 from simcli.players.luck import Assessor, trust_for
-from simcli.players.notes import Fault, Luck, Moves, Printed
+from simcli.players.notes import Fault, Luck, Moves, PeekEvidence, Printed
 from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
@@ -58,7 +58,7 @@ class _Limit(NamedTuple):
 
 
 def _needs_moves(config: BaseConfig, lane: int) -> bool:
-    """Whether a lane needs stored moves: for moves.csv, or to test a bot for peeking."""
+    """Whether a lane needs stored moves: for moves.csv, or to work out a bot's luck."""
     specs = config.lanes[lane]
     return config.keeps_moves(specs) or (config.has_luck and any(spec.source for spec in specs))
 
@@ -232,7 +232,7 @@ class Takeover:
     def _notes_for(self, share: _ReusedLane, note: Note) -> Iterator[Note]:
         """Yields the notes that a stored note becomes in the new run."""
         needs_moves = _needs_moves(self._config, share.lane)
-        if share.source.side and isinstance(note, Fault | Moves):
+        if share.source.side and isinstance(note, Fault | Moves | PeekEvidence):
             note = note._replace(side=1 - note.side)
         if isinstance(note, Moves):
             yield from [note] * needs_moves

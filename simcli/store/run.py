@@ -8,11 +8,13 @@ from typing import Any
 import pandas as pd
 
 from simcli.base.errors import InputError, blaming
+from simcli.base.textio import Row
 from simcli.stats.ratings import Ratings
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
     PLACER_COLUMNS,
     STANDINGS_COLUMNS,
+    excluding,
     placer_standings,
 )
 from simcli.stats.sweeps import option_columns
@@ -75,6 +77,11 @@ class StoredRun:
     def complete(self) -> bool:
         return bool(self._manifest["complete"])
 
+    @property
+    def too_lucky(self) -> list[str]:
+        """The bots that were found to peek. `standings` and `placers` leave their games out."""
+        return self.store.plan.too_lucky
+
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game under each firing rule: filter on one before counting games."""
@@ -119,15 +126,20 @@ class StoredRun:
     def standings(self) -> pd.DataFrame:
         """The ranked tables that the command prints."""
         format_type, versus = self.store.format_type, self._manifest.get("versus")
-        ranked, columns = format_type.standings(lambda name: records(self._read(name)), versus)
+        ranked, columns = format_type.standings(self.honest_rows, versus)
         table = pd.DataFrame(ranked, columns=list(columns))
         return self._with_options(table, self.store.config_type.label_columns[0])
 
     @functools.cached_property
     def placers(self) -> pd.DataFrame:
         """The placers, hardest to find first. Empty unless the run has several."""
-        ranked = placer_standings(records(self.summary), records(self.matches))
+        ranked = placer_standings(self.honest_rows(SUMMARY), self.honest_rows(MATCHES))
         return pd.DataFrame(ranked, columns=list(PLACER_COLUMNS))
+
+    def honest_rows(self, name: str) -> list[Row]:
+        """Returns the rows of a CSV file, without those that involve a bot that peeks."""
+        rows = records(self._read(name))
+        return list(excluding(self.too_lucky, rows))
 
     def _with_options(self, table: pd.DataFrame, names: str = "strategy") -> pd.DataFrame:
         """Adds a column for each option that differs between the entries of one bot."""
@@ -172,5 +184,9 @@ def read_ratings(run: StoredRun) -> Ratings:
             store, reader = run.store, run.store.verified_reader
             if reader.has_results:
                 tally = store.format.write(reader, reader.batches()).tally
-                return Ratings(dict(store.format.summaries(tally))[PAIRINGS])
-    return Ratings(records(table.assign(win_rate=table.wins / table.duels)))
+                return Ratings(
+                    excluding(run.too_lucky, dict(store.format.summaries(tally))[PAIRINGS])
+                )
+    return Ratings(
+        excluding(run.too_lucky, records(table.assign(win_rate=table.wins / table.duels)))
+    )

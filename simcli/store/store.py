@@ -250,7 +250,8 @@ class Store:
                 raise InputError(f"{self.folder / name} is missing")
         imported = self._import(self.config.seats)
         imported.check_complete(self.units)
-        return migrate.with_duel_records(imported, self.folder, self.config)
+        reader = migrate.with_duel_records(imported, self.folder, self.config)
+        return migrate.WithEvidence(reader, self.config)
 
     def first_games(self, seats: Mapping[int, LaneSeat]) -> dict[int, list[Moves | Fault]]:
         """Returns the notes of each seat's first few games, with that seat as the first side."""

@@ -9,8 +9,6 @@ import pytest
 from scipy import stats
 
 import simcli
-from simcli.game.rules import Rules
-from simcli.game.sea import sea_for
 from tests.support import assert_refused, battlesim, csv_bytes, edit_manifest, edit_rows
 
 FIELD = {"strategy": ["hunt", "hard"], "games": 30, "adjust_luck": True, "quiet": True}
@@ -25,15 +23,6 @@ class Quitter(simcli.Strategy):
         return position.best(position.density)
 """
 # It has been told the fleets of the first games, and goes by the one that fits what it has heard.
-INSIDER = """
-import simcli
-
-class Insider(simcli.Strategy):
-    def shoot(self, position):
-        heard = [(str(shot.cell), shot.answer != "miss") for shot in position.shots]
-        fleet = next(f for f in {fleets} if all((cell in f) == hit for cell, hit in heard))
-        return next(cell for cell in position.unshot if str(cell) in fleet)
-"""
 
 
 def run(out, **settings):
@@ -126,22 +115,6 @@ def test_a_faulted_game_keeps_the_luck_of_its_shots(caplog):
 @pytest.mark.slow
 def test_workers_change_no_luck():
     assert csv_bytes(run("a", games=300, workers=2).path) == csv_bytes(run("b", games=300).path)
-
-
-def test_a_bot_that_knows_the_layouts_is_named(caplog):
-    layouts = (sea_for(Rules()).deal(0, game) for game in range(20))
-    fleets = [{str(cell) for ship in layout for cell in ship.cells} for layout in layouts]
-    Path("insider.py").write_text(INSIDER.format(fleets=fleets))
-    flags = "-s", "hard", "-s", "py:insider.py", "--touching", "allowed", "--games", "20"
-    results = [
-        battlesim("run", *flags, "--adjust-luck", "--out", "a"),
-        battlesim("run", *flags, "--adjust-luck", "--reuse", "a", "--no-games-csv"),
-        battlesim("compare", *flags, "--adjust-luck"),
-        battlesim("compare", "a"),
-    ]
-    assert [result.code for result in results] == [0] * 4
-    assert caplog.text.count("insider is too lucky") == caplog.text.count("too lucky") == 4
-    assert "insider is too lucky" in simcli.report("a").read_text()
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,8 @@ from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
-from simcli.players.luck import Assessor, trust_for
-from simcli.players.notes import LUCK_UNIT
-from simcli.stats.tally import FALSE_ACCUSATIONS, Sums
+from simcli.players.luck import Assessor, evidence_of, is_too_lucky, trust_for
+from simcli.players.notes import GAIN_UNIT, LUCK_UNIT
 from tests.support import player_for
 
 # A change here must raise LUCK_VERSION in csrc/luck/luck.h.
@@ -90,7 +89,11 @@ def test_over_every_layout_of_a_small_sea_luck_is_zero(board, fleet, touching, s
 
 def lucks_of(spec, rules, games, seed=1, trust=1):
     shots, notes = player_for(spec, rules, memo_size=1 << 12).play(seed, range(games), record=True)
-    lucks = np.array(list(Assessor(rules, trust).assess_all(seed, notes)))[:, 1:] / LUCK_UNIT
+    sea, assessor = sea_for(rules), Assessor(rules, trust).engine
+    fired = (bytes(map(sea.names.index, moves.cells.split())) for moves in notes)
+    deal = sea.dealer(UNIFORM).deal
+    figures = [assessor.assess(deal(seed, g), cells, seed, g) for g, cells in enumerate(fired)]
+    lucks = np.array([[round(LUCK_UNIT * it) for it in own] for own in figures]) / LUCK_UNIT
     return np.array(shots), *lucks.T
 
 
@@ -98,11 +101,12 @@ def lucks_of(spec, rules, games, seed=1, trust=1):
 def test_sampled_chances_of_answers_are_true(touching, sunk):
     """Four ships on 36 cells are not counted. The first shots are set against the exact odds."""
     rules, games = Rules(Board(6, 6), (3, 2, 2, 2), touching, sunk), 3000
-    sea, assessor, surplus = sea_for(rules), Assessor(rules, 1), []
+    sea, assessor, surplus = sea_for(rules), Assessor(rules, 1).engine, []
     for game in range(games):
-        fleet, position = cells_of(rules, sea.dealer(UNIFORM).deal(0, game)), sea.position()
+        ships = sea.dealer(UNIFORM).deal(0, game)
+        fleet, position = cells_of(rules, ships), sea.position()
         hits = sum(cell in fleet for cell in (14, 15, 0, 21))
-        surplus.append(hits - assessor.assess(0, game, bytes([14, 15, 0, 21])).surplus / LUCK_UNIT)
+        surplus.append(hits - assessor.assess(ships, bytes([14, 15, 0, 21]), 0, game)[1])
     layouts, covering, exact, _ = position.odds(10**6, 1, 0)
     expected = sum(covering[cell] for cell in (14, 15, 0, 21)) / layouts
     assert exact
@@ -165,32 +169,73 @@ def test_on_other_seas_luck_adds_no_noise(rules):
         assert (shots - luck).var() < shots.var()
 
 
-def peeking_sums(games, peeks):
-    """`hard`, but its first shots are at ships."""
-    rules = Rules()
-    sea, assessor, totals = sea_for(rules), Assessor(rules, 1), np.zeros(2, np.int64)
-    _, notes = player_for("hard", rules).play(0, range(games), record=True)
-    for game, moves in enumerate(notes):
-        fleet = cells_of(rules, sea.dealer(UNIFORM).deal(0, game))
-        seen = random.Random(game).sample(sorted(fleet), peeks)
-        cells = list(dict.fromkeys([*seen, *map(sea.names.index, moves.cells.split())]))
-        last = max(map(cells.index, fleet))
-        totals += assessor.assess(0, game, bytes(cells[: last + 1]))[2:]
-    return Sums(0, 0, 0, *totals.tolist())
+@pytest.mark.parametrize("shooter", SHOOTERS)
+@pytest.mark.parametrize("sunk", SUNK)
+@pytest.mark.parametrize(
+    ("board", "fleet", "touching"),
+    [((4, 4), (3, 2), "allowed"), ((5, 4), (3, 2, 2), "apart"), ((4, 2), (2, 2, 1, 1), "allowed")],
+)
+def test_over_every_layout_the_bets_on_peeking_are_fair(board, fleet, touching, sunk, shooter):
+    """This is all that Ville's inequality asks of a game."""
+    rules = Rules(Board(*board), fleet, touching, sunk)
+    sea, assessor = sea_for(rules), Assessor(rules, 1).engine
+    games = [(ships, SHOOTERS[shooter](rules, ships, assessor)) for ships in every_layout(rules)]
+    gains = np.array([sea.build.bet_on_hits(sea.tables, *game, GAIN_UNIT) for game in games])
+    wealth = np.exp(gains / GAIN_UNIT)
+    assert wealth.std(axis=0).min() > 0
+    assert wealth.mean(axis=0) == pytest.approx(1 - 1e-6, abs=1e-6)
 
 
-def test_one_peek_a_game_is_caught_and_none_is_not():
-    assert peeking_sums(1000, 1).is_too_lucky(FALSE_ACCUSATIONS / 60)
-    assert not peeking_sums(1000, 0).is_too_lucky(0.05)
+def never(game, cells, fleet):
+    return cells
 
 
-@pytest.mark.parametrize("chance", [0.001, 0.2, 0.9])
-def test_fair_hits_are_seldom_too_lucky_however_often_one_looks(chance):
-    hits = np.random.default_rng(0).binomial(50, chance, (500, 60)).cumsum(axis=1)
-    shots = 50 * np.arange(1, 61)
+def once(game, cells, fleet):
+    return [random.Random(game).choice(fleet), *cells]
 
-    def flagged(run):
-        figures = LUCK_UNIT * np.array([run - shots * chance, shots * chance * (1 - chance)])
-        return any(Sums(0, 0, 0, *look).is_too_lucky(0.05) for look in figures.T.tolist())
 
-    assert np.mean(list(map(flagged, hits))) <= 0.05
+def always(game, cells, fleet):
+    return fleet
+
+
+def after_a_hit(game, cells, fleet):
+    return cells[: min(map(cells.index, fleet)) + 1] + fleet
+
+
+def summed_gains(cheat, games, when=lambda game: True, rules=Rules()):  # noqa: B008
+    """Plays `hard`, and lets `cheat` change the order of its shots in some games."""
+    sea, changed = sea_for(rules), []
+    for moves in player_for("hard", rules).play(0, range(games), record=True).notes:
+        fleet = [str(cell) for ship in sea.deal(0, moves.unit) for cell in ship.cells]
+        cells = (cheat if when(moves.unit) else never)(moves.unit, moves.cells.split(), fleet)
+        cells = list(dict.fromkeys(cells))
+        changed.append(moves._replace(cells=" ".join(cells[: max(map(cells.index, fleet)) + 1])))
+    return np.sum([found.gains for found in evidence_of(rules, changed)], axis=0).tolist()
+
+
+@pytest.mark.parametrize("touching", TOUCHING)
+@pytest.mark.parametrize(
+    ("cheat", "games", "when"),
+    [
+        (always, 6, lambda game: True),
+        (once, 1000, lambda game: True),
+        (after_a_hit, 200, lambda game: True),
+        (always, 500, lambda game: game % 5 == 0),
+        (always, 200, lambda game: game >= 100),
+    ],
+)
+def test_a_bot_that_peeks_is_caught_among_sixty(cheat, games, when, touching):
+    assert is_too_lucky(summed_gains(cheat, games, when, Rules(touching=touching)), bots=60)
+
+
+@pytest.mark.parametrize("games", [5, 100, 2000])
+def test_an_honest_shooter_is_far_from_too_lucky(games):
+    assert max(summed_gains(never, games)) < GAIN_UNIT * math.log(100)
+
+
+def test_the_bots_share_the_chance_of_a_false_accusation():
+    gains = [round(GAIN_UNIT * math.log(5e6))]
+    assert is_too_lucky(gains, bots=1)
+    assert not is_too_lucky(gains, bots=6)
+    assert not is_too_lucky([*gains, 0, 0, 0, 0, 0], bots=1)
+    assert is_too_lucky([10**18], bots=200)

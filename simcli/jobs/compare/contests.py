@@ -3,7 +3,7 @@
 import dataclasses
 import statistics
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +28,7 @@ from simcli.players.names import name_key
 from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
 from simcli.store.changes import identity
+from simcli.store.csvfile import records
 from simcli.store.formats import DUELS
 from simcli.store.manifest import stored_digests
 from simcli.store.run import StoredRun, read_ratings
@@ -42,6 +43,8 @@ class ContestRanking:
     ratings: Ratings
     gaps: list[Judgement]  # of every two players; NEW is the one ranked higher
     leads: list[Judgement]  # of each pairing's own duels; NEW is the one who won more
+    alpha: float
+    too_lucky: list[str]
 
 
 class StoredContest:
@@ -60,6 +63,12 @@ class StoredContest:
             rate = statistics.fmean(sample.wins / sample.duels for sample in self.samples(rows))
         labels = rows[0]["player"], self.config["placer"], self.config["touching"]
         return Score(*labels, Moments(duels, rate, 0), faults)
+
+    def peekers(self) -> Iterator[Score]:
+        """Yields the score of each bot that peeks, which the ratings leave out."""
+        for name in self.run.too_lucky:
+            if rows := records(self.run.pairings[self.run.pairings.player == name]):
+                yield self.score(rows, statistics.fmean(row["win_rate"] for row in rows))
 
     def samples(self, rows: Sequence[Row]) -> list[SeriesSample]:
         return [self.ratings.samples[row["player"], row["opponent"]] for row in rows]
@@ -105,7 +114,8 @@ def rank_contest(stored: StoredContest, alpha: float) -> ContestRanking:
         return Judgement(Contrast(base, new, _TEST), gap.finding, gate)
 
     gaps = [judged(gap, alone=False) for gap in ratings.gaps(alpha).values()]
-    return ContestRanking(ratings, gaps, [judged(gap, alone=True) for gap in ratings.leads(alpha)])
+    leads = [judged(gap, alone=True) for gap in ratings.leads(alpha)]
+    return ContestRanking(ratings, gaps, leads, alpha, stored.run.too_lucky)
 
 
 def _check_same_terms(base: StoredContest, new: StoredContest) -> None:
@@ -158,7 +168,7 @@ def compare_contests(
     if gate.tolerance >= 1:
         raise InputError("--tolerance: for contests it is a win rate, such as 0.02 for two points")
     _check_same_terms(base, new)
-    renamed = renamed_by(pairs, base.ratings.names, new.ratings.names)
+    renamed = renamed_by(pairs, *(it.ratings.names + it.run.too_lucky for it in (base, new)))
     offered = {name_key(name): name for name in new.ratings.names}
     wanted = ((name, renamed.get(name_key(name), name_key(name))) for name in base.ratings.names)
     names = {name: offered[key] for name, key in wanted if key in offered}
@@ -180,9 +190,12 @@ def compare_contests(
         if name in names
         else Contrast(base.score(base.rows(name)), None)
         for name in base.ratings.names
+        if renamed.get(name_key(name), name_key(name)) not in map(name_key, new.run.too_lucky)
     ]
     added = (name for name in new.ratings.names if name not in names.values())
     contrasts += [Contrast(None, new.score(new.rows(name))) for name in added]
+    contrasts += [Contrast(score, None, too_lucky=(score.strategy,)) for score in base.peekers()]
+    contrasts += [Contrast(None, score, too_lucky=(score.strategy,)) for score in new.peekers()]
 
     notes = ["Each player against the opponents that it met in both, with the series as the unit."]
     for side in (base, new):

@@ -29,8 +29,7 @@ from simcli.jobs.compare.verdict import (
 )
 from simcli.players.names import name_key
 from simcli.stats.inference import holm_steps
-from simcli.stats.standings import Verdicts
-from simcli.stats.tally import warn_of_peeking
+from simcli.stats.standings import Verdicts, excluding
 from simcli.store.formats import GAMES, MATCHES
 from simcli.store.manifest import MANIFEST
 from simcli.store.store import Store
@@ -39,9 +38,7 @@ _log = logging.getLogger(__name__)
 
 
 def _warn_of_limits(scores: Scores) -> None:
-    if scores.plan:
-        warn_of_peeking(scores.plan.too_lucky)
-    else:
+    if not scores.plan:
         unknown = "its seed" if scores.setup else "its board, fleet, sunk rule and seed"
         _log.warning(
             "%s has no %s beside it, so %s could not be checked, nor whether it is complete",
@@ -125,6 +122,7 @@ def compare_runs(base: Scores, new: Scores, gate: Gate, pairs: Sequence[str]) ->
         found = offered.get(key)
         contrasts.append(_contrast(score, found, reach, gate) if found else Contrast(score, None))
     contrasts += [Contrast(None, score) for score in unmatched.values()]
+    contrasts = [contrast.voided(base.too_lucky, new.too_lucky) for contrast in contrasts]
 
     notes = [f"Welch's test: {obstacle}." if obstacle else "Paired over the same layouts."]
     if not any(score.placer in placers.values() for score in new.entries):
@@ -153,6 +151,7 @@ class Ranking:
     fleet: tuple[int, ...] | None  # given when both firing rules were played
     notes: list[str]
     alpha: float
+    too_lucky: list[str]
 
 
 class _Tests:
@@ -161,7 +160,8 @@ class _Tests:
     def __init__(self, scores: Scores) -> None:
         self._plan, self.obstacle = scores.plan, why_unpaired(scores, scores)
         options: dict[tuple[str, str], list[Score]] = {}
-        for score in scores.entries:
+        entries = [score for score in scores.entries if score.strategy not in scores.too_lucky]
+        for score in entries:
             options.setdefault((score.placer, score.touching), []).append(score)
         self.fields = [sorted(field, key=lambda s: s.moments.mean) for field in options.values()]
         self.gaps = [
@@ -178,7 +178,7 @@ class _Tests:
 
         placers = [score.placer for score in scores.entries]
         self.plain = UNIFORM.name if UNIFORM.name in placers else placers[0]
-        plainly = {(s.strategy, s.touching): s for s in scores.entries if s.placer == self.plain}
+        plainly = {(s.strategy, s.touching): s for s in entries if s.placer == self.plain}
         self.hiding = [
             (plainly[score.strategy, score.touching], score)
             for score in scores.entries
@@ -241,11 +241,12 @@ def rank_run(scores: Scores, alpha: float) -> Ranking:
         judge(tests.contrasts(tests.gaps), gate, tests.family),
         judge(tests.contrasts(apart), gate),
         judge(tests.contrasts(tests.hiding), gate),
-        matches,
+        list(excluding(scores.too_lucky, matches)),
         plan.fleet if plan and len(plan.firing) > 1 else None,
         [
             f"Welch's test: {tests.obstacle}." if tests.obstacle else "Paired by game.",
             *[BY_ADJUSTED_SHOTS] * scores.adjusted,
         ],
         alpha,
+        scores.too_lucky,
     )

@@ -50,7 +50,7 @@ class GameScores(NamedTuple):
         columns = (
             batch.table.astype(np.int64),
             fault_codes(batch).astype(np.int8),
-            luck_table(batch)[0],
+            luck_table(batch),
         )
         return [cls(numbers, *own) for own in zip(*columns, strict=True)]
 
@@ -152,6 +152,10 @@ class Scores:
     @property
     def adjusted(self) -> bool:
         return self.entries[0].plain is not None
+
+    @property
+    def too_lucky(self) -> list[str]:
+        return self.plan.too_lucky if self.plan else []
 
     def unadjusted(self) -> "Scores":
         entries = [replace(s, moments=s.plain or s.moments, plain=None) for s in self.entries]

@@ -21,7 +21,7 @@ from simcli.jobs.compare.verdict import (
 from simcli.jobs.run.session import open_play
 from simcli.settings.config import Config
 from simcli.stats.inference import LOW_VARIANCE_BETS, open_horizons, sized_bets
-from simcli.stats.tally import BLOCK, no_sums, sums_of, too_lucky, warn_of_peeking
+from simcli.stats.tally import BLOCK, Counts, add_evidence, too_lucky
 from simcli.store.writer import RunWriter
 from simcli.workers.records import Batch
 
@@ -42,22 +42,26 @@ class _Rows:
         )
         water, rows = reach(config.board, config.fleet), len(self._labels) // 2
         self._pairs = [Pairs(water, config.adjust_luck) for _ in range(rows)]
-        self.luck = no_sums(config)
+        self._config = config
+        self._gains: Counts | None = None
 
     def add(self, batch: Batch) -> None:
         sides, rows = GameScores.of_batch(batch), len(self._pairs)
         for row, pairs in enumerate(self._pairs):
             pairs.add(*sides[row::rows])
-        self.luck += sums_of(batch)
+        self._gains = add_evidence(self._gains, batch)
 
     def contrasts(self) -> list[Contrast]:
+        named, rows = too_lucky(self._config, self._gains), len(self._pairs)
         return [
-            pairs.contrast(self._labels[row :: len(self._pairs)], "sequential", self._bets)
+            pairs.contrast(self._labels[row::rows], "sequential", self._bets).voided(named, named)
             for row, pairs in enumerate(self._pairs)
         ]
 
 
 def _is_known(row: Judgement) -> bool:
+    if row.contrast.too_lucky:
+        return True
     if row.gate.identical:
         return bool(row.contrast.changed)
     if row.shown_worse or row.verdict == "better":
@@ -100,7 +104,6 @@ def follow(
         return Comparison(rows, [f"Interrupted after {played:,} paired games.", *notes], True)
     if writer:
         writer.end_plan()
-    warn_of_peeking(too_lucky(config, counts.luck))
     ending = "when the answer was known" if known else "at the limit, which --games raises"
     return Comparison(rows, [f"Paired; stopped {ending}.", *notes])
 

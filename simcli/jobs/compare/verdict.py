@@ -1,7 +1,7 @@
 """Compares pairs of entries, gives each pair a verdict, and decides which fail a build."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +47,13 @@ class Contrast:
     changed: int | None = None  # None when games were not set against each other
     first_change: Change | None = None
     excused: bool = False  # its mean may move without failing
+    too_lucky: tuple[str, ...] = ()  # those of the two that peek
+
+    def voided(self, base_peekers: Collection[str], new_peekers: Collection[str]) -> "Contrast":
+        """Returns the contrast without its test, if either side is among its run's peekers."""
+        sides = (self.base, base_peekers), (self.new, new_peekers)
+        named = tuple(side.strategy for side, names in sides if side and side.strategy in names)
+        return replace(self, evidence=None, too_lucky=named) if named else self
 
 
 def _outcome(games: GameScores, place: int) -> str:
@@ -188,6 +195,8 @@ class Judgement:
 
     @property
     def verdict(self) -> str:
+        if self.contrast.too_lucky:
+            return "peeking"
         if not (self.contrast.base and self.contrast.new):
             return "missing"
         if not self.finding or self.finding.p >= self.gate.alpha:
@@ -214,6 +223,8 @@ class Judgement:
         base, new = contrast.base, contrast.new
         if not gate.fails:
             return None
+        if contrast.too_lucky:
+            return f"{contrast.too_lucky[-1]} peeks at the layouts"
         if not base or not new:
             return "missing from NEW" if base else None
         if gate.identical and (change := contrast.first_change):
@@ -285,6 +296,10 @@ class Comparison:
         """Whether a bot faulted in games that were played for this comparison."""
         played = (j.contrast for j in self.judgements if j.contrast.test == "sequential")
         return any(side and side.faults for c in played for side in (c.base, c.new))
+
+    @property
+    def too_lucky(self) -> list[str]:
+        return list(dict.fromkeys(name for j in self.judgements for name in j.contrast.too_lucky))
 
     @property
     def failed(self) -> bool:

@@ -28,9 +28,9 @@ from simcli.settings.inputs import Inputs, read_inputs
 from simcli.settings.parsing import MAX_SEED, Setting
 from simcli.stats.duels import DuelTally, pairing_rows
 from simcli.stats.forfeits import seats_of
-from simcli.stats.standings import placer_standings, standings
+from simcli.stats.standings import excluding, placer_standings, standings
 from simcli.stats.sweeps import Curve, find_curves, find_sweeps
-from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky, warn_of_peeking
+from simcli.stats.tally import Tally, match_rows, summary_rows, too_lucky
 from simcli.store.checkpoint import AnyTally, Progress
 from simcli.store.folder import claim_folder, reclaim_folder, resume_command
 from simcli.store.formats import FORMATS
@@ -55,6 +55,7 @@ class Finished(NamedTuple):
     tally: AnyTally
     interrupted: bool
     faults: dict[str, int]  # games or duels, by the name of each player that faulted
+    too_lucky: list[str]  # the bots that peek
 
 
 class Play(NamedTuple):
@@ -227,7 +228,8 @@ def play_all(kind: str, settings: Sequence[Setting]) -> Finished:
     faults = Counter[str]()
     for name, count in zip(seats_of(config), writer.tally.faults.ravel().tolist(), strict=True):
         faults[name] += count
-    return Finished(config, writer.folder, writer.tally, interrupted, dict(+faults))
+    named = too_lucky(config, writer.tally.gains)
+    return Finished(config, writer.folder, writer.tally, interrupted, dict(+faults), named)
 
 
 class Outcome(NamedTuple):
@@ -242,20 +244,23 @@ def run_tournament(settings: Sequence[Setting]) -> Outcome:
     config, _, tally, *_ = finished = play_all("run", settings)
     assert isinstance(config, Config)
     assert isinstance(tally, Tally)
-    if tally.luck is not None:
-        warn_of_peeking(too_lucky(config, tally.luck))
-    summary = list(summary_rows(config, tally))
-    ranked = standings(summary, match_rows(config, tally), config.versus)
-    placers, curves = placer_standings(summary, match_rows(config, tally)), list[Curve]()
+    summary = list(excluding(finished.too_lucky, summary_rows(config, tally)))
+
+    def matches() -> Iterator[Row]:  # they may be too many to hold
+        return excluding(finished.too_lucky, match_rows(config, tally))
+
+    ranked = standings(summary, matches(), config.versus)
+    placers, curves = placer_standings(summary, matches()), list[Curve]()
     if config.versus:
         sweeps = find_sweeps(read_entrants(read_manifest(finished.folder)))
-        curves += find_curves(sweeps, map(textio.rounded, match_rows(config, tally)), config.versus)
+        curves += find_curves(sweeps, map(textio.rounded, matches()), config.versus)
     return Outcome(finished, ranked, placers, config.versus, curves)
 
 
 def run_contest(settings: Sequence[Setting]) -> tuple[Finished, list[Row]]:
-    """With the rows of pairings.csv."""
+    """Also returns the rows of pairings.csv that count for the ratings."""
     contest, _, tally, *_ = finished = play_all("contest", settings)
     assert isinstance(contest, Contest)
     assert isinstance(tally, DuelTally)
-    return finished, list(map(textio.rounded, pairing_rows(contest, tally)))
+    pairings = excluding(finished.too_lucky, pairing_rows(contest, tally))
+    return finished, list(map(textio.rounded, pairings))

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
 
-from simcli.game.placer import ADAPTIVE
+from simcli.game.placer import ADAPTIVE, UNIFORM
 from simcli.players.factory import files_opened, open_player
 from simcli.players.faults import BotFault, BotLog, Limits
-from simcli.players.luck import Assessor, trust_for
+from simcli.players.luck import Assessor, evidence_of, trust_for
 from simcli.players.notes import Fault, Moves, printed
 from simcli.players.player import Played
 from simcli.players.series import Series, Supervision
@@ -75,12 +75,14 @@ class Games:
     def _records(
         self, games: range, played: Played, log: BotLog, began: float, last: bool
     ) -> Records:
-        (spec, _, rules), (shots, notes) = self.entry, played
+        (spec, placer, rules), (shots, notes) = self.entry, played
         moving = self.with_moves and (self.record or spec.source)
         kept: list[Note] = [note for note in notes if moving or not isinstance(note, Moves)]
         if self.trust is not None:
-            lucks = Assessor(rules, self.trust).assess_all(self.seed, notes)
-            kept = sorted([*kept, *lucks], key=itemgetter(0))
+            kept += Assessor(rules, self.trust).assess_all(self.seed, notes)
+        if spec.source and placer == UNIFORM:
+            kept += evidence_of(rules, notes)
+        kept.sort(key=itemgetter(0))
         kept[:0] = printed(log, games[0], spec.name, whole_lines=not last)
         opened, seconds = files_opened([spec], [log]), time.perf_counter() - began
         return Records(games[: len(shots)], shots.tobytes(), tuple(kept), seconds, opened)

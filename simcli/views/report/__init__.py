@@ -27,7 +27,8 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
     """Writes the report into the folder `out`, or only the main page if `out` is an HTML file."""
     stored, folder = StoredRun(store := Store(run)), out or store.folder
     report = _REPORTS[stored.kind](stored, versus)
-    alone, charts = bool(out and out.suffix.lower() in (".html", ".htm")), report.charts(WIDTH)
+    alone = bool(out and out.suffix.lower() in (".html", ".htm"))
+    charts = report.charts(WIDTH) if report.ranked else []
     page = folder if alone else folder / REPORT
     pictures = {
         folder / chart_file(chart.name, kind): chart.canvas

@@ -50,7 +50,8 @@ class ContestReport(Report):
                 raise InputError("does not hold every cell of every player; it may be cut off")
         duels = {pair: row["duels"] for pair, row in self.ratings.rows.items()}
         with blaming(str(run.path / LEARNING)):
-            if learning.groupby(["player", "opponent"]).duels.sum().to_dict() != duels:
+            found = learning.groupby(["player", "opponent"]).duels.sum().to_dict()
+            if not found.items() >= duels.items():
                 raise InputError("does not hold every duel of every pairing; it may be cut off")
 
     def description(self) -> str:

@@ -4,7 +4,7 @@ import abc
 from collections.abc import Iterator, Mapping, Sequence
 
 from simcli.base.textio import Row
-from simcli.base.values import FAULT_COSTS, counted, fault_notes
+from simcli.base.values import FAULT_COSTS, counted, fault_notes, peeking_notes
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay import Replay, featured_duel, shown_seed
 from simcli.store.manifest import read_entrants
@@ -15,6 +15,7 @@ from simcli.views.report.charts import Chart
 from simcli.views.terminal.standings import luck_words
 
 _MOST_FAULTS = 20
+_NO_OPPONENT = "It has no rank, as every opponent that it met was found to peek at the layouts."
 
 
 class Report(abc.ABC):
@@ -91,7 +92,8 @@ class Report(abc.ABC):
         return [] if self.run.complete else [warning]
 
     def warnings(self) -> list[str]:
-        return [*self._unfinished(), *fault_notes(self.faults.items(), self.trial), *self.caveats()]
+        faults = fault_notes(self.faults.items(), self.trial)
+        return [*self._unfinished(), *peeking_notes(self.run.too_lucky), *faults, *self.caveats()]
 
     def _opening(self, headlines: Iterator[str], warnings: list[str]) -> Iterator[str]:
         yield from (html.paragraph(headline, "result") for headline in headlines)
@@ -100,6 +102,9 @@ class Report(abc.ABC):
         yield html.heading("Standings")
 
     def main_page(self, charts: Sequence[Chart]) -> str:
+        title = f"Battleship {self.run.kind}: {self.run.path.resolve().name}"
+        if not self.ranked:
+            return html.document(title, (html.paragraph(it, "warning") for it in self.warnings()))
         duel = featured_duel(self.run.store, self.ranked)
         body = (
             *self._opening(self.headlines(), self.warnings()),
@@ -108,17 +113,21 @@ class Report(abc.ABC):
             *map(html.figure, charts, self.charts(NARROW)),
             *html.settings_section(self.run.config | {"seed": shown_seed(self.plan.seed)}),
         )
-        return html.document(f"Battleship {self.run.kind}: {self.run.path.resolve().name}", body)
+        return html.document(title, body)
 
     def bot_page(self, name: str, record: BotRecord) -> str:
         """Returns the page for a bot's author. It holds nothing of any other bot, nor the seed."""
+        title = f"{name} in {self.run.path.resolve().name}"
+        if name not in self.ranked:
+            [why] = peeking_notes({name} & {*self.run.too_lucky}) or [_NO_OPPONENT]
+            return html.document(title, [html.paragraph(why, "warning")])
         body = (
             *self._opening(self.bot_headlines(name, record), self._unfinished()),
             *self.bot_standings_html(name),
             *self._faults_html(name, record),
             *self._games_html(name, record),
         )
-        return html.document(f"{name} in {self.run.path.resolve().name}", body)
+        return html.document(title, body)
 
     def _faults_html(self, name: str, record: BotRecord) -> Iterator[str]:
         yield html.heading("Faults")

@@ -27,10 +27,9 @@ from simcli.stats.standings import (
     win_matrix,
 )
 from simcli.stats.sweeps import find_curves, find_sweeps
-from simcli.stats.tally import peeking_notes
 from simcli.store.csvfile import records
 from simcli.store.folder import unfinished
-from simcli.store.formats import HISTOGRAM, SUMMARY
+from simcli.store.formats import HISTOGRAM, MATCHES, SUMMARY
 from simcli.store.run import StoredRun
 from simcli.views.charts import svg
 from simcli.views.charts.svg import Canvas, Pen, Plot, padded, text_width, ticks
@@ -95,7 +94,8 @@ class RunReport(Report):
         if versus := versus or run.store.manifest.get("versus"):
             with blaming("--versus"):
                 versus = name_among(values.text(versus), list(played.strategy.unique()))
-        summary, matches = records(run.summary), records(run.matches)
+        played = played[~played.strategy.isin(run.too_lucky)]
+        summary, matches = run.honest_rows(SUMMARY), run.honest_rows(MATCHES)
         self.versus, self.standings = versus, standings(summary, matches, versus)
         self.placers = placer_standings(summary, matches)
         self.sweeps = list(find_sweeps(self.entrants))
@@ -158,7 +158,6 @@ class RunReport(Report):
         yield from placer_sentences(self.placers, self._verdicts)
 
     def caveats(self) -> Iterator[str]:
-        yield from (f"{note}." for note in peeking_notes(self.plan.too_lucky))
         if self._untested:
             yield self._untested
         if len(self.ranked) > (charted := len(self.charted)):

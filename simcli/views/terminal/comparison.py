@@ -69,6 +69,8 @@ def _difference_cells(judgement: Judgement) -> list[str]:
 
 def _verdict_words(judgement: Judgement, better: str = "better", worse: str = "worse") -> str:
     verdict, finding = judgement.verdict, judgement.finding
+    if verdict == "peeking":
+        return "none (peeking)"
     if verdict == "missing":
         return "only in NEW" if judgement.contrast.new else "missing from NEW"
     if verdict != "cannot_tell":
@@ -273,6 +275,8 @@ def _contest_ranking(ranking: ContestRanking, alpha: float) -> Iterator[Block]:
     neighbours, best = set(itertools.pairwise(ranked)), set(ranked[:MOST_IN_MATRIX])
     gaps = [gap for gap in ranking.gaps if _names(gap) in neighbours]
     yield from contest_tables(ranking.ratings, alpha)
+    if not ranked:
+        return
     yield Table(
         "Each against the next: the percent of duels that it won, less the other's",
         [Column("Player"), Column("Next"), *_judged_columns(alpha, "Gap")],
@@ -313,10 +317,10 @@ def show_comparison(
                 "notes": result.notes,
             }
         case ContestRanking():
-            judgements, alpha = result.gaps, result.gaps[0].gate.alpha
+            judgements, alpha = result.gaps, result.alpha
             blocks, leads = _contest_ranking(result, alpha), list(map(_data_row, result.leads))
             document = contest_document(result.ratings, alpha) | {"leads": leads}
-    rows = list(map(_data_row, judgements))
+    rows, document["too_lucky"] = list(map(_data_row, judgements)), result.too_lucky
     if not print_for_programs(
         output_format, {"rows": rows, **document}, comparison_columns(rows), rows
     ):

@@ -245,9 +245,10 @@ def show_run(outcome: "Outcome") -> None:
     finished, output_format = outcome.finished, outcome.finished.config.format
     ranked, placers = list(map(rounded, outcome.standings)), list(map(rounded, outcome.placers))
     document = {"folder": str(finished.folder), "standings": ranked, "placers": placers}
+    document["too_lucky"] = finished.too_lucky
     if print_for_programs(output_format, document, standings_columns(ranked), ranked):
         return
-    several, verdicts = len(finished.config.strategy) > 1, None
+    several, verdicts = len(finished.config.strategy) - len(finished.too_lucky) > 1, None
     if several and not finished.interrupted:  # an unfinished run is not tested
         from simcli.jobs.compare.runs import find_verdicts
         from simcli.store.store import Store
@@ -371,6 +372,7 @@ def show_contest(finished: "Finished", pairings: list[Row]) -> None:
     """Prints the results of a contest that has just ended."""
     ratings, output_format = Ratings(pairings), finished.config.format
     document = {"folder": str(finished.folder), **contest_document(ratings)}
+    document["too_lucky"] = finished.too_lucky
     columns = ContestFormat.schemas[STANDINGS].columns
     if not print_for_programs(output_format, document, columns, ratings.standings()):
         show(
