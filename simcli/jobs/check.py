@@ -125,6 +125,7 @@ _NO_FLUSH = (
     "It answers only once its input ends, so it does not flush its output (or it reads all its "
     "input first). Flush after every line: fflush(stdout) in C, print(..., flush=True) in Python."
 )
+_CONFINED = "It is confined: if it works with --trust, it was refused a file or a variable."
 _ADVICE = {
     "illegal": "A shot must be on the board, at a cell not yet shot in this game.",
 }
@@ -187,10 +188,13 @@ def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Lim
                 raise
     except BotFault as fault:
         advice = _PROGRAM_ADVICE if isinstance(spec.source, ProgramSource) else _ADVICE
+        tips = [advice.get(fault.kind, "") * bool(where)]
+        is_unexplained = fault.kind == "crash" and not fault.hint
+        tips += [_CONFINED] * (is_unexplained and spec.confinement == "on")
         verdict = Verdict(
             "faults" if where else "cannot_start",
             f"{where or 'It cannot start'}: {fault}",
-            _NO_FLUSH if held_back else advice.get(fault.kind, "") if where else "",
+            _NO_FLUSH if held_back else " ".join(tips).strip(),
             [*evidence, *_last_words(log.tail)],
         )
         return _SoloGames(moves, abilities, Found(verdict, fault.kind))

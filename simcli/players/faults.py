@@ -16,6 +16,7 @@ FAULTS_BEFORE_FORFEIT = 20
 # The methods of a Python bot that are called without being asked for an answer.
 HOOKS = ("", "start_game", "on_incoming", "end_duel", "end_game")
 
+TRUST = "--trust lifts that for a bot of your own"  # ends the hint for a refusal
 MEMORY = 2 << 30  # bytes that a confined bot may use, unless it is given a limit
 MAX_LOG = 1 << 20  # bytes kept of what a bot prints
 

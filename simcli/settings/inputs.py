@@ -8,10 +8,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from simcli.base.errors import RunError
+from simcli.base.values import printable
 from simcli.game.placer import Placer
 from simcli.players.bots.copies import PROGRAM
 from simcli.players.bots.files import digest, folder_of, main_files, named_files
-from simcli.players.bots.source import MISSING, OBJECT, UNKNOWN, WRITTEN, ProgramSource, Source
+from simcli.players.bots.source import (
+    MISSING,
+    OBJECT,
+    REFUSED,
+    UNKNOWN,
+    WRITTEN,
+    ProgramSource,
+    Source,
+)
+from simcli.players.faults import TRUST
 from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig
 
@@ -32,6 +42,7 @@ class Inputs:
     opened: dict[str, dict[str, str]] = field(default_factory=dict)
     # Whether it was "on" or "off" for the outside bots. A resumed run may have had both.
     confinement: set[str] = field(default_factory=set)
+    refused: set[str] = field(default_factory=set)  # the bots that were refused a file
 
     def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
         """Returns a clause for each file that differs, by its name."""
@@ -69,11 +80,21 @@ class Inputs:
             if was != UNKNOWN and (now := digest(folder / file)) != was
         ]
 
+    def _note_refusal(self, bot: str, file: str) -> None:
+        """Warns once for each bot, since one that catches the error plays on without the file."""
+        if bot not in self.refused:
+            self.refused.add(bot)
+            shown = printable(self._shown(bot, file))
+            _log.warning("%s is confined, and was refused %s; %s", bot, shown, TRUST)
+
     def observe(self, opened: Mapping[str, Mapping[str, str]] | None) -> None:
         """Takes note of the files that bots have opened. Raises RunError if one has changed."""
         for bot, files in (opened or {}).items():
             known, is_program = self.opened[bot], isinstance(self.bots[bot], ProgramSource)
             for file, now in files.items():
+                if now == REFUSED:
+                    self._note_refusal(bot, file)
+                    continue
                 if known.setdefault(file, now) in (now, WRITTEN, UNKNOWN):
                     continue
                 change = f"{bot}'s {self._shown(bot, file)} is not the one that the run began with"

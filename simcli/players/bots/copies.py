@@ -28,6 +28,7 @@ from simcli.players.bots.files import digest, real
 from simcli.players.bots.software import readable_paths
 from simcli.players.bots.source import (
     MISSING,
+    REFUSED,
     WRITTEN,
     Copy,
     ProgramSource,
@@ -197,9 +198,7 @@ class Copies(contextlib.ExitStack):
             key = source.words if isinstance(source, ProgramSource) else frozenset(own)
             root = roots.setdefault((key, name in confined), str(temporary / str(len(roots))))
             words = tuple(_words(source, directory, own))
-            copy = Copy(
-                root, folders[place], directory, words, name in confined, frozenset(folders)
-            )
+            copy = Copy(root, folders[place], directory, words, name in confined, tuple(folders))
             if root not in self._made:
                 _build(Path(root), _read(own), copy)
                 self._made[root] = name, own, copy
@@ -303,8 +302,9 @@ def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
             is_written = facts.st_mtime >= stamp.st_mtime and not copy.confined
             found[original] = WRITTEN if is_written else digest(Path(path))
     if copy.confined:  # it may claim anything, and has read nothing outside its copy
-        own = (os.path.normpath(it.removeprefix(OWN_FILES)) for it in noted if "\0" not in it)
-        paths = (root + path for path in own if Path(path).is_relative_to(copy.folder))
+        own = [Path(os.path.normpath(it.removeprefix(OWN_FILES))) for it in noted if "\0" not in it]
+        found |= {path: REFUSED for path in own if files.is_refused(copy, path)}
+        paths = (f"{root}{it}" for it in own if it.is_relative_to(copy.folder) and it not in found)
         noted = {path: signature(path) for path in paths if str(real(path)) == path}
     for path, then in noted.items():
         original, now = Path(str(here := real(path)).removeprefix(root)), signature(path)

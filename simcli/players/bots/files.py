@@ -20,6 +20,7 @@ from simcli.players.bots.source import (
     MISSING,
     SCRIPTS,
     UNKNOWN,
+    Copy,
     ProgramSource,
     PythonSource,
     Source,
@@ -88,6 +89,20 @@ def _listing(folder: Path, left_out: Collection[Path], most_bytes: int) -> list[
                 if len(found) > MOST_FILES or size > most_bytes:
                     return None
     return sorted(found)
+
+
+def _own_listing(folder: Path, left_out: Collection[Path], bots: int) -> list[Path]:
+    """Returns the listing of a folder of so many bots, or nothing if it is plainly not theirs."""
+    shared = (real(os.path.expanduser("~")), real(tempfile.gettempdir()))
+    is_shared = any(it.is_relative_to(folder) for it in shared) or folder.name in _PACKAGES
+    if is_shared or _is_run(folder):
+        return []
+    # One entrant's large file must not cost the others their small ones.
+    paths = _listing(folder, left_out, MOST_BYTES if bots == 1 else sys.maxsize) or []
+    paths.sort(key=os.path.getsize)
+    totals = itertools.accumulate(map(os.path.getsize, paths))
+    most = min(MOST_BYTES, MOST_BYTES_TOGETHER // bots)
+    return [path for path, total in zip(paths, totals, strict=True) if total <= most]
 
 
 def _module_file(source: PythonSource) -> Path | None:
@@ -178,15 +193,11 @@ def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
     mains = [main_files(source, directory) for source in sources]
     folders = [folder_of(source, directory) for source in sources]
     others = {*(file for files in mains for file in files), *folders}
-    shared = (real(os.path.expanduser("~")), real(tempfile.gettempdir()))
 
     @functools.cache
     def listing(folder: Path) -> list[Path]:
-        is_shared = any(it.is_relative_to(folder) for it in shared) or folder.name in _PACKAGES
-        if is_shared or _is_run(folder):
-            return []
         bots = {tuple(files) for files, own in zip(mains, folders, strict=True) if own == folder}
-        return _listing(folder, others, min(MOST_BYTES, MOST_BYTES_TOGETHER // len(bots))) or []
+        return _own_listing(folder, others, len(bots))
 
     found = []
     for source, files, folder in zip(sources, mains, folders, strict=True):
@@ -208,7 +219,19 @@ def private_files(
     mains = [set(main_files(source, directory)) for source in sources]
     pairs = zip(sources, mains, strict=True)
     needs = [set(_with_imports([*main], folder_of(it, directory))) for it, main in pairs]
-    all_mains, all_needs, found = set[Path]().union(*mains), set[Path]().union(*needs), []
+    all_needs, found = set[Path]().union(*needs), []
+    # A pattern such as class/*.py also enters the helpers that the bots share.
+    all_mains = (
+        set[Path]()
+        .union(*mains)
+        .difference(
+            real(directory / it.target)
+            for it in sources
+            if isinstance(it, PythonSource)
+            and it.code
+            and not re.search(rb"Strategy|shoot", it.code)
+        )
+    )
     for source, own, main, need in zip(
         sources, own_files(sources, directory), mains, needs, strict=True
     ):
@@ -220,6 +243,25 @@ def private_files(
         kept = main | {it for it in own if it not in lost and it.with_suffix("") not in stems}
         found.append(main | given | {path for path in kept if real(path) in kept})
     return found
+
+
+def is_refused(copy: Copy, path: Path) -> bool:
+    """Whether a path is there for the user, and not for the confined bot."""
+    path = Path(os.path.normpath(path))
+    is_own = os.path.exists(f"{copy.root}{path}") or is_installed(path) or is_installed(real(path))
+    return copy.confined and os.path.exists(path) and not is_own
+
+
+def why_refused(copy: Copy, path: Path) -> str:
+    """Returns the reason that a path is not among a confined bot's files, to follow its name."""
+    if not Path(os.path.normpath(path)).is_relative_to(copy.folder):
+        return "lies outside its folder"
+    if not _own_listing(copy.folder, (), copy.entrants.count(copy.folder)):
+        return (
+            "is in a folder that is too large to copy, or is the home, temporary or a run's "
+            "folder, so give the bot a folder of its own"
+        )
+    return "is hidden, too large, a link, an input of the run, or may be another entrant's"
 
 
 @functools.lru_cache(maxsize=1 << 12)

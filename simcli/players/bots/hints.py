@@ -8,16 +8,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from simcli.players.bots.files import is_installed, real
+from simcli.players.bots.files import is_installed, is_refused, why_refused
 from simcli.players.bots.source import Copy, ProgramSource, Source
-
-TRUST = "--trust lifts that for a bot of your own"
+from simcli.players.faults import TRUST
+from simcli.system.sandbox import DISK_BYTES
 
 _NOT_FOUND = re.compile(
     r"no such file|not ?found|ENOENT|nonexistent|(cannot|could not|can't|unable to) (open|find)",
     re.I,
 )
-_DENIED = re.compile(r"permission denied|read-only file|not permitted|EACCES|EROFS", re.I)
+_DENIED = re.compile(r"permission denied|read-only|not permitted|no space|open database", re.I)
 _OFFLINE = re.compile(r"unreachable|ENETUNREACH|name resolution|UnknownHost|EAI_AGAIN", re.I)
 _NAMES = re.compile(r"""'([^']+)'|"([^"]+)"|([^\s'":,()]*[./][^\s'":,()]+)""")
 
@@ -52,7 +52,9 @@ def for_program(source: Source, error: OSError | None = None) -> str:
     if error.errno == errno.ENOENT and line.startswith(b"#!"):
         named = line[2:].decode(errors="replace").strip()
         is_there = os.path.exists(named.partition(" ")[0])
-        return _refusal(named) if is_there else f"its first line names {named}, which is missing"
+        if is_there and copy.confined:
+            return _refusal(copy, named)
+        return f"its first line names {named}, which is missing"
     if error.errno == errno.ENOEXEC:
         return "a script must begin with #! and its interpreter, and have no byte-order mark"
     if os.statvfs(copy.root).f_flag & getattr(os, "ST_NOEXEC", 0):
@@ -60,39 +62,37 @@ def for_program(source: Source, error: OSError | None = None) -> str:
     return "compile it, make it executable, or put its interpreter first"
 
 
-def _refusal(path: object) -> str:
-    return f"it is confined, and {path} is not its own; give it a folder that holds that; {TRUST}"
-
-
-def _is_hidden(copy: Copy, path: Path) -> bool:
-    """Whether a path is there for the user, and not for the confined bot."""
-    is_own = os.path.lexists(f"{copy.root}{real(path)}") or is_installed(path)
-    return copy.confined and os.path.exists(path) and not is_own
+def _refusal(copy: Copy, name: str | Path) -> str:
+    return f"it is confined, and {name} {why_refused(copy, copy.directory / name)}; {TRUST}"
 
 
 def _hints(source: Source, copy: Copy, line: str) -> Iterator[str]:
     names = ["".join(groups) for groups in _NAMES.findall(line)][::-1]
+    names = [name for name in names if not is_installed(copy.directory / name)]
     for name in names if _NOT_FOUND.search(line) else ():
         path, beside = copy.directory / name, copy.folder / name
+        if is_refused(copy, path) or is_refused(copy, path.parent):
+            yield _refusal(copy, name)
+        if is_refused(copy, beside):
+            yield _refusal(copy, os.path.relpath(beside, copy.directory))
         if not os.path.exists(path) and os.path.isfile(beside):
             how = f"Path(__file__).parent / {name!r}"
             how = how if source.target.endswith(".py") else "its own path, such as argv[0]"
             yield f"it ran in {copy.directory}, and {name} is beside the bot: find it by {how}"
-        if _is_hidden(copy, path) or _is_hidden(copy, path.parent):
-            yield _refusal(name)
+    if not copy.confined:
+        return
     if module := re.search(r"No module named '(\w+)", line):
-        patterns = (f"{folder}{module[1]}{end}" for folder in ("", "*/") for end in (".py", "/"))
-        found = (
-            it for pattern in patterns for it in glob.glob(pattern, root_dir=copy.folder.parent)
-        )
-        paths = (copy.folder.parent / name for name in found)
-        yield from (_refusal(path) for path in paths if _is_hidden(copy, path))
-    if copy.confined and _DENIED.search(line):
-        path_words = f", not to {names[0]}" if names else ""
-        yield f"it is confined, and may write only in $TMPDIR{path_words}; {TRUST}"
-    if copy.confined and _OFFLINE.search(line):
+        around = glob.escape(str(copy.folder.parent))
+        for pattern in (f"{at}{module[1]}{end}" for at in ("", "*/") for end in (".py", "/")):
+            paths = map(Path, glob.glob(f"{around}/{pattern}"))
+            yield from (_refusal(copy, path) for path in paths if is_refused(copy, path))
+    if _DENIED.search(line):
+        where = f", not to {names[0]}" if names else ""
+        allowed = f"only to $TMPDIR ({DISK_BYTES >> 20} MiB)"
+        yield f"it is confined, and may write {allowed}{where}; {TRUST}"
+    if _OFFLINE.search(line):
         yield f"it is confined, and has no network; {TRUST}"
-    if copy.confined and (key := re.search(r"KeyError: '(\w+)'", line)) and key[1] in os.environ:
+    if (key := re.search(r"KeyError: '(\w+)'", line)) and key[1] in os.environ:
         yield f"it is confined, and is not given ${key[1]}; {TRUST}"
 
 

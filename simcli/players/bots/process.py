@@ -15,7 +15,7 @@ from simcli.game.rules import Rules
 from simcli.players.bots import hints
 from simcli.players.bots.copies import sandbox_of
 from simcli.players.bots.source import ProgramSource, Source
-from simcli.players.faults import MAX_LOG, MEMORY, BotFault, BotLog, Limits
+from simcli.players.faults import MAX_LOG, MEMORY, TRUST, BotFault, BotLog, Limits
 from simcli.system.clock import Clock
 from simcli.system.forkserver import Child
 from simcli.system.sandbox import MOST_TASKS, OWN_FILES, SandboxError
@@ -37,7 +37,7 @@ class BotProcess:
         assert copy is not None
         sandbox, self._source = sandbox_of(source, copy), source
         if sandbox:
-            copy = copy._replace(root=OWN_FILES, entrants=frozenset())
+            copy = copy._replace(root=OWN_FILES, entrants=())
         log.root, self._memory = copy.root, limits.memory or (MEMORY if sandbox else None)
         launch = Launch(copy.paths, f"{copy.root}{copy.directory}", sandbox, self._memory)
         (given, self._input), (self._output, said), (self._errors, logged) = (
@@ -146,7 +146,7 @@ class BotProcess:
             limit = f"{(self._memory or 0) >> 20:,} MiB"
             return BotFault("memory", f"used over {limit} of memory (--memory-limit)")
         if ending == "tasks":
-            return BotFault("crash", f"had over {MOST_TASKS} processes and threads", hints.TRUST)
+            return BotFault("crash", f"had over {MOST_TASKS} processes and threads", TRUST)
         if isinstance(ending, OSError):
             program = source.words[0] if isinstance(source, ProgramSource) else source.target
             hint = hints.for_program(source, ending)

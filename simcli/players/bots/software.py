@@ -68,7 +68,7 @@ def _program_paths(source: ProgramSource, copy: Copy) -> Iterator[Path]:
     is_installed_program = "/" not in word or os.path.isabs(word)
     if is_installed_program and not os.path.lexists(f"{copy.root}{program}"):
         yield from (program, real(program))
-    for folder in set(folders) - copy.entrants:
+    for folder in set(folders).difference(copy.entrants):
         if folder.name in ("bin", "sbin", "shims") and not folder.is_relative_to(copy.folder):
             yield from _parts(folder.parent)
 

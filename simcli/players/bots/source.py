@@ -26,6 +26,7 @@ TEXT_TYPES = ("str", "str | None", "Optional[str]")  # annotations of an option 
 # These stand in place of a file's digest.
 MISSING = "missing"
 UNKNOWN = "unknown"  # too large to tell, or changed while it was in use
+REFUSED = "refused"  # to a confined bot
 WRITTEN = "written"  # by the bot itself, as a log or a cache is
 
 _FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
@@ -58,7 +59,7 @@ class Copy(NamedTuple):
     # A program's command, a Python bot's file, or its search path. Each says if it is in the copy.
     words: tuple[tuple[str, bool], ...]
     confined: bool = False
-    entrants: frozenset[Path] = frozenset()  # the folders of all the bots, its own too
+    entrants: tuple[Path, ...] = ()  # the folder of each of the bots, its own too
 
     @property
     def paths(self) -> list[str]:

@@ -98,6 +98,50 @@ def test_a_refusal_names_the_path_and_trust(write, body, named, classroom, monke
     assert fault_of(bot, classroom[0], trust=True) is None
 
 
+def test_a_helper_that_a_pattern_enters_is_still_shared():
+    save("class/helper.py", "END = 0")
+    for name in ("ann", "bob"):
+        python_bot(f"class/{name}.py", top="import helper")
+    run = simcli.run(strategy="py:class/*.py", games=1, keep_going=True, **SMALL)
+    assert run.faults.strategy.tolist() == ["helper"]
+
+
+@pytest.mark.parametrize(
+    ("file", "most_files", "reason"),
+    [
+        ("data/w.txt", 9, "lies outside its folder"),
+        ("mine/w.txt", 0, "too large to copy"),
+        ("mine/.cache/w.txt", 9, "is hidden"),
+    ],
+)
+def test_a_refusal_says_why_the_file_is_not_its_own(file, most_files, reason, monkeypatch):
+    monkeypatch.setattr("simcli.players.bots.files.MOST_FILES", most_files)
+    save(file)
+    assert reason in fault_of(python_bot("mine/bot.py", f"open('{file}')", [0]))[1]
+
+
+def test_one_entrants_large_file_costs_the_others_nothing(monkeypatch):
+    monkeypatch.setattr("simcli.players.bots.files.MOST_BYTES", 50)
+    for name, size in ("ann", 5), ("bob", 99):
+        save(f"class/{name}_weights", "x" * size)
+        python_bot(f"class/{name}.py", f"open('class/{name}_weights')", [0])
+    run = simcli.run(strategy="py:class/*.py", games=1, **SMALL)
+    assert run.faults.strategy.tolist() == ["bob"]
+
+
+def test_a_refusal_that_a_bot_swallows_is_noted_and_is_no_change_to_it(caplog):
+    save("mine/.cache/w.txt")
+    top = "with __import__('contextlib').suppress(OSError): open('mine/.cache/w.txt')"
+    simcli.run(strategy=python_bot("mine/bot.py", top=top), games=11, out="run", **SMALL)
+    assert caplog.text.count("bot is confined, and was refused mine/.cache/w.txt; --trust") == 1
+    assert simcli.run(out="run", resume=True, games=12).complete
+
+
+def test_check_names_trust_for_a_crash_that_nothing_explains():
+    code, out, _ = battlesim("check", program("bot.py", top="os.abort()"))
+    assert (code, "--trust" in out) == (2, True)
+
+
 def test_a_bot_cannot_read_the_config_that_holds_the_seed():
     save("class/marks.toml", "seed = 0")
     bot = python_bot("class/bot.py", "open('class/marks.toml')", [0])
