@@ -195,6 +195,7 @@ def test_it_is_taken_over_whole(released, case, caplog):
 
 @pytest.mark.parametrize("name", ["duels.csv", "standings.csv"])
 @pytest.mark.parametrize("lost", [[], ["checkpoint.npz"], ["checkpoint.npz", "duels.records"]])
+@pytest.mark.slow
 def test_an_edit_to_a_contest_is_not_played_over(released, name, lost):
     run = released("format-3/contest")
     for other in lost:

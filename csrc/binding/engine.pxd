@@ -267,7 +267,7 @@ cdef extern from "luck/luck.h" nogil:
         double shots, surplus, variance
     ctypedef struct Assessor:
         pass
-    Assessor *assessor_create(const Rules *rules, double trust)
+    Assessor *assessor_create(const Rules *rules, double weight)
     void assessor_destroy(Assessor *assessor)
     Luck assess_game(Assessor *assessor, uint64_t seed, uint64_t game, const Layout *layout,
                      const uint8_t *cells, int count)

@@ -17,9 +17,9 @@ cdef class Assessor:
     cdef Sea sea
     cdef c.Assessor *assessor
 
-    def __cinit__(self, Sea sea not None, double trust):
+    def __cinit__(self, Sea sea not None, double weight):
         self.sea = sea
-        self.assessor = c.assessor_create(sea.rules, trust)
+        self.assessor = c.assessor_create(sea.rules, weight)
         if not self.assessor:
             raise MemoryError()
 

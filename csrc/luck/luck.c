@@ -7,7 +7,7 @@
  * that the network's errors are as large as the values themselves. */
 #define AIMLESS_SHRINKAGE 0.6
 
-Assessor *assessor_create(const Rules *rules, double trust) {
+Assessor *assessor_create(const Rules *rules, double weight) {
     Assessor *assessor = allocate_zeros(sizeof *assessor);
     if (!assessor || !answer_sampler_init(&assessor->sampler, rules)) {
         assessor_destroy(assessor);
@@ -16,7 +16,7 @@ Assessor *assessor_create(const Rules *rules, double trust) {
     const int16_t *weights = rules->sunk == SUNK_NAMED ? WEIGHTS_OF_NAMED_LUCK : WEIGHTS_OF_LUCK;
     for (int i = 0; i < VALUE_WEIGHTS; i++)
         ((float *)&assessor->network)[i] = (float)weights[i] / VALUE_WEIGHT_SCALE;
-    assessor->trust = trust;
+    assessor->weight = weight;
     assessor->position.rules = rules;
     return assessor;
 }
@@ -64,15 +64,15 @@ void assessor_record(Assessor *assessor, Shot shot) {
     luck_features_update(&assessor->features, position);
     const float *values = answer_values(assessor, shot.cell);
     luck_features_observe(&assessor->features, position, shot.cell);
-    double trust =
-        assessor->trust * (1 - AIMLESS_SHRINKAGE * luck_features_aimlessness(&assessor->features));
+    double weight =
+        assessor->weight * (1 - AIMLESS_SHRINKAGE * luck_features_aimlessness(&assessor->features));
 
     double usual = 0, gains[KINDS];
     for (int kind = 0; kind < KINDS; kind++)
         usual += chances[kind] * values[kind];
     for (int kind = 0; kind < KINDS; kind++)
         gains[kind] = values[kind] - usual;
-    double scale = scale_within_range(assessor, gains, trust * value_unit(position->rules));
+    double scale = scale_within_range(assessor, gains, weight * value_unit(position->rules));
     assessor->luck.shots += scale * gains[kind_of(position->rules, shot)];
     assessor->luck.surplus += chances[KIND_MISS] - (shot.answer == MISS);
     assessor->luck.variance += chances[KIND_MISS] * (1 - chances[KIND_MISS]);

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     ValueNetwork network;
-    double trust; /* multiplies every value */
+    double weight; /* multiplies every value */
 
     Position position;
     Luck luck; /* so far */
@@ -36,7 +36,7 @@ typedef struct {
 } Assessor;
 
 /* NULL when out of memory. */
-Assessor *assessor_create(const Rules *rules, double trust);
+Assessor *assessor_create(const Rules *rules, double weight);
 void assessor_destroy(Assessor *assessor);
 
 /* The samples are drawn from the game's own seed, so they are as hidden as the layout. */

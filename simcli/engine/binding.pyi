@@ -189,7 +189,7 @@ def bet_on_hits(sea: Sea, ships: Sequence[Ends], cells: bytes, unit: float) -> l
 class Assessor:
     """As in luck/luck.h. Both methods raise ValueError for an illegal layout or shot."""
 
-    def __init__(self, sea: Sea, trust: float) -> None: ...
+    def __init__(self, sea: Sea, weight: float) -> None: ...
     def assess(
         self, ships: Sequence[Ends], cells: bytes, seed: int, game: int
     ) -> tuple[float, float, float]:

@@ -1,7 +1,9 @@
-"""The built-in strategies and their options, as the engine declares them."""
+"""The built-in strategies as the engine declares them, and the versions that decide their games."""
 
+import functools
 from dataclasses import dataclass
 
+import simcli
 from simcli import engine
 from simcli.base import values
 
@@ -35,3 +37,19 @@ BUILT_INS = {
     )
     for kind, summary, options, versions, learns in engine.common.strategies()
 }
+
+
+# Rises when the same settings would give every strategy other games, as when a rule is mended. Each
+# built-in has a version of its own besides.
+PLAY_VERSION = 3
+
+
+@functools.cache
+def versions() -> dict[str, object]:
+    return {
+        "version": simcli.__version__,
+        "stream_version": engine.common.STREAM_VERSION,
+        "play_version": PLAY_VERSION,
+        "luck_version": engine.common.LUCK_VERSION,
+        **{f"{kind}'s version": max(built_in.versions) for kind, built_in in BUILT_INS.items()},
+    }

@@ -20,7 +20,7 @@ _TRIAL_SHOOTERS = ("hard", "hunt", "random")
 _TRIAL_SEED, _TRIAL_GAMES, _TRIAL_MEMO = 0x7121A15EED, 400, 1 << 12
 _STANDARD_ERRORS = 2
 _UNSEEN_NOISE = 0.01  # of the variance. No trial can prove that an aimless shooter gains nothing
-_TRUST_STEPS, _LEAST_TRUST = 32, 0.1
+_WEIGHT_STEPS, _LEAST_WEIGHT = 32, 0.1
 
 FALSE_ACCUSATIONS = 1e-6  # a bound on the chance that a command names any honest bot
 
@@ -62,11 +62,11 @@ def is_too_lucky(gains: Sequence[int], bots: float) -> bool:
 
 
 class Assessor:
-    """For games at uniform layouts. `trust` multiplies their luck."""
+    """For games at uniform layouts. `weight` multiplies their luck."""
 
-    def __init__(self, rules: Rules, trust: float) -> None:
+    def __init__(self, rules: Rules, weight: float) -> None:
         self._sea = sea = sea_for(rules)
-        self.engine = sea.build.Assessor(sea.tables, trust)
+        self.engine = sea.build.Assessor(sea.tables, weight)
 
     def assess(self, seed: int, game: int, cells: bytes) -> Luck:
         seed = engine_seed(seed, game)
@@ -85,7 +85,7 @@ class Assessor:
 
 
 def _break_even(shots: Sequence[int], lucks: Sequence[int]) -> float:
-    """The most trust at which luck is shown to add no noise, beyond _UNSEEN_NOISE."""
+    """The most weight at which luck is shown to add no noise, beyond _UNSEEN_NOISE."""
     if not (spread := sum(luck**2 for luck in lucks)):
         return 0.0
     mean = sum(shots) / len(shots)
@@ -98,8 +98,8 @@ def _break_even(shots: Sequence[int], lucks: Sequence[int]) -> float:
     return least + math.sqrt(least * least + allowance)
 
 
-def _tried_trust(rules: Rules) -> float:
-    assessor, trust = Assessor(rules, 1), 1.0
+def _tried_weight(rules: Rules) -> float:
+    assessor, weight = Assessor(rules, 1), 1.0
     for name in _TRIAL_SHOOTERS:
         player = BuiltInPlayer(parse_spec(name), rules, _TRIAL_MEMO)
         shots, lucks = list[int](), list[int]()
@@ -107,12 +107,12 @@ def _tried_trust(rules: Rules) -> float:
             played = player.play(_TRIAL_SEED, range(game, game + 1), record=True)
             shots += played.shots.tolist()
             lucks += (luck.shots for luck in assessor.assess_all(_TRIAL_SEED, played.notes))
-        trust = min(trust, _break_even(shots, lucks))
-    return math.floor(trust * _TRUST_STEPS) / _TRUST_STEPS
+        weight = min(weight, _break_even(shots, lucks))
+    return math.floor(weight * _WEIGHT_STEPS) / _WEIGHT_STEPS
 
 
 @functools.cache
-def trust_for(rules: Rules) -> float:
+def luck_weight(rules: Rules) -> float:
     """How far the values of answers hold on this sea, from 0 to 1. Raises if luck is of no use."""
     sea = f"this sea, with touching {rules.touching}"
     if sea_for(rules).dealer(UNIFORM).method == "MCMC":
@@ -122,9 +122,9 @@ def trust_for(rules: Rules) -> float:
         )
     if (rules.board, rules.fleet) == (Rules.board, Rules.fleet) and rules.sunk != "silent":
         return 1.0  # most of the tuning was here
-    if (trust := _tried_trust(rules)) < _LEAST_TRUST:
+    if (weight := _tried_weight(rules)) < _LEAST_WEIGHT:
         raise InputError(
             f"--adjust-luck cannot be used on {sea}: in trial games, too little of the luck could "
             "be told to be sure that it adds no noise"
         )
-    return trust
+    return weight

@@ -10,9 +10,8 @@ from simcli.base.errors import InputError
 from simcli.game.rules import is_salvo
 from simcli.players.bots.copies import PROGRAM
 from simcli.players.bots.source import OBJECT, UNKNOWN, WRITTEN, ProgramSource
-from simcli.players.catalogue import BUILT_INS
+from simcli.players.catalogue import BUILT_INS, versions
 from simcli.players.spec import Spec
-from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import UNTRACKED, Inputs
 

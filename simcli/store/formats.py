@@ -18,9 +18,9 @@ from simcli.base.textio import Row
 from simcli.game.notation import layout_text
 from simcli.game.referee import shots_saved
 from simcli.game.sea import sea_for
+from simcli.players.catalogue import versions
 from simcli.players.faults import FAULT_KINDS
 from simcli.players.notes import Fault, Luck, Moves
-from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig, Config, Contest, opener
 from simcli.stats import duels
 from simcli.stats.duels import DuelTally, series_record

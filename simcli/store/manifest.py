@@ -14,8 +14,10 @@ from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
 from simcli.game.placer import Placer
 from simcli.game.rules import Board, Firing, Sunk, reach
-from simcli.players.sweep import Verbatim
-from simcli.players.versions import describe_strategy, versions
+from simcli.players.bots.source import PythonSource
+from simcli.players.catalogue import BUILT_INS, versions
+from simcli.players.spec import Spec
+from simcli.players.sweep import Verbatim, option_values
 from simcli.settings.config import FREE_KEYS, BaseConfig
 from simcli.settings.inputs import Inputs
 from simcli.settings.parsing import Setting, parse_settings, with_stored_letters
@@ -53,13 +55,16 @@ def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[s
     return {"inputs": dict(inputs.digests), "directory": places}
 
 
-def describe_strategies(config: BaseConfig, inputs: Inputs) -> dict[str, dict[str, object]]:
-    return {
-        spec.name: describe_strategy(
-            spec, len(config.fleet), inputs.owned.get(spec.name, ()), inputs.opened.get(spec.name)
-        )
-        for spec in config.strategy
-    }
+def _describe_strategy(spec: Spec, ships: int, inputs: Inputs) -> dict[str, object]:
+    typed = option_values(spec.source) if isinstance(spec.source, PythonSource) else {}
+    described: dict[str, object] = {"kind": spec.kind, "options": {**dict(spec.options), **typed}}
+    if not spec.source:
+        described["play_version"] = BUILT_INS[spec.kind].versions[ships]
+    if files := inputs.owned.get(spec.name):
+        described["files"] = list(files)
+    if spec.name in inputs.opened:
+        described["opened"] = dict(sorted(inputs.opened[spec.name].items()))
+    return described
 
 
 def describe_run(
@@ -81,7 +86,9 @@ def describe_run(
         "seconds": {name: round(spent, 4) for name, spent in seconds.items()},
         "machine": {**describe_machine(), "workers": workers},
         f"{config.unit_key}_played": tally.units,
-        "strategies": describe_strategies(config, inputs),
+        "strategies": {
+            s.name: _describe_strategy(s, len(config.fleet), inputs) for s in config.strategy
+        },
         "play_version": ours["play_version"],
         "kind": config.kind,
         **({"letters": config.letters} if config.letters else {}),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from simcli.base.errors import InputError, blaming, reason
 from simcli.base.values import counted
 from simcli.players.faults import FAULT_KINDS, MEMORY
-from simcli.players.luck import Assessor, trust_for
+from simcli.players.luck import Assessor, luck_weight
 from simcli.players.notes import Fault, Luck, Moves, PeekEvidence, Printed
 from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig, Labels, LaneSeat
@@ -194,7 +194,7 @@ class Takeover:
         self._stored = store.verified_reader.batches(range(start, max(self.starts.values())))
         self._held = next(self._stored, None)  # the stored units that come next
         rules = {lane: config.only(lane).first_rules for lane in self.starts if config.has_luck}
-        assessors = {own: Assessor(own, trust_for(own)) for own in set(rules.values())}
+        assessors = {own: Assessor(own, luck_weight(own)) for own in set(rules.values())}
         self._assessors = {lane: assessors[own] for lane, own in rules.items()}
 
     def faults(self) -> Iterator[tuple[int, int]]:

@@ -115,6 +115,7 @@ def test_tables_and_pages_say_why_it_has_no_rank(field):
     assert NAMED in Path("a/bots/cheat.html").read_text()
 
 
+@pytest.mark.slow
 def test_compare_gives_it_no_verdict():
     simcli.run(strategy=["cheat=hard", "hunt"], **RUN, out="base")
     simcli.run(strategy=["py:cheat.py", "hunt"], **RUN, out="new")
@@ -127,6 +128,7 @@ def test_compare_gives_it_no_verdict():
 
 
 @pytest.mark.parametrize("firing", ["single", "salvo"])
+@pytest.mark.slow
 def test_a_contest_rates_the_others_without_it(firing):
     Path("cheat.py").write_text(CHEAT.format(candidates=IN_A_CONTEST))
     played = "--series", "2", "--duels", "6", "--firing", firing
@@ -176,6 +178,7 @@ def test_a_python_object_is_tested_too(caplog):
     assert "insider is too lucky" in caplog.text
 
 
+@pytest.mark.slow
 def test_the_evidence_follows_from_the_settings_alone():
     settings = {"strategy": ["py:honest.py", "hard"], **RUN, "games": 24}
     simcli.run(**settings, workers=1, out="whole")

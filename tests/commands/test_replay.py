@@ -162,6 +162,7 @@ def test_a_fault_loses_the_duel(stateful):
 
 @pytest.mark.parametrize("kind", ["run", "contest"])
 @pytest.mark.parametrize("bot", ["cmd:touch {}", "py:planted.py"])
+@pytest.mark.slow
 def test_opening_a_folder_starts_no_bot_that_it_names(kind, bot, tmp_path):
     started = tmp_path / "started"
     Path("planted.py").write_text(f"open({str(started)!r}, 'w')")

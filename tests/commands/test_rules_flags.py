@@ -29,6 +29,7 @@ def test_compare_takes_only_the_rules_of_a_config():
     assert_refused(battlesim("compare", "run", "--rules", "hasbro"), "--rules does not apply")
 
 
+@pytest.mark.slow
 def test_check_takes_the_rules_of_a_config():
     Path("small.toml").write_text(SMALL)
     bot = python_bot("small.py", "assert position.rules.board.width == 4", games=[0])

@@ -13,7 +13,7 @@ from simcli.base.errors import InputError
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules
 from simcli.game.sea import sea_for
-from simcli.players.luck import Assessor, evidence_of, is_too_lucky, trust_for
+from simcli.players.luck import Assessor, evidence_of, is_too_lucky, luck_weight
 from simcli.players.notes import GAIN_UNIT, LUCK_UNIT
 from tests.support import player_for
 
@@ -87,9 +87,9 @@ def test_over_every_layout_of_a_small_sea_luck_is_zero(board, fleet, touching, s
     assert (lucks[:, 1] ** 2).mean() == pytest.approx(lucks[:, 2].mean())
 
 
-def lucks_of(spec, rules, games, seed=1, trust=1):
+def lucks_of(spec, rules, games, seed=1, weight=1):
     shots, notes = player_for(spec, rules, memo_size=1 << 12).play(seed, range(games), record=True)
-    sea, assessor = sea_for(rules), Assessor(rules, trust).engine
+    sea, assessor = sea_for(rules), Assessor(rules, weight).engine
     fired = (bytes(map(sea.names.index, moves.cells.split())) for moves in notes)
     deal = sea.dealer(UNIFORM).deal
     figures = [assessor.assess(deal(seed, g), cells, seed, g) for g, cells in enumerate(fired)]
@@ -129,7 +129,7 @@ def test_a_random_shooter_gains_no_noise(touching):
 
 
 def test_adjusted_shots_keep_to_their_range_even_with_wild_values():
-    shots, luck, *_ = lucks_of("hard", Rules(), 300, trust=20)
+    shots, luck, *_ = lucks_of("hard", Rules(), 300, weight=20)
     assert luck.min() == -14
     assert (shots - luck).min() == pytest.approx(17)
     assert abs(luck.mean()) < 3.5 * luck.std() / math.sqrt(300)
@@ -161,11 +161,11 @@ def random_seas(count):
 @pytest.mark.parametrize("rules", list(random_seas(12)))
 def test_on_other_seas_luck_adds_no_noise(rules):
     try:
-        trust = trust_for(rules)
+        weight = luck_weight(rules)
     except InputError:
         return pytest.skip("the sea is refused")
     for spec in ("hard:mistakes=0.1", "normal", "hunt", "easy"):
-        shots, luck, *_ = lucks_of(spec, rules, 500, trust=trust)
+        shots, luck, *_ = lucks_of(spec, rules, 500, weight=weight)
         assert (shots - luck).var() < shots.var()
 
 

@@ -19,7 +19,7 @@ class Scan(simcli.Strategy):
     def shoot(self, position):
         return position.unshot[0]
 """
-QUICK = {"games": 2, "touching": "allowed", "firing": "single"}
+QUICK = {"seed": 0, "games": 2, "touching": "allowed", "firing": "single"}
 
 
 def test_a_name_in_any_script_reaches_every_table_and_file():

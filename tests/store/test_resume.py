@@ -146,6 +146,7 @@ FILES = ["games.csv", "faults.csv", "moves.csv", "summary.csv", "checkpoint.npz"
 @pytest.mark.parametrize(
     "lost", [*itertools.combinations(FILES, 2), FILES[:-1], FILES], ids=" ".join
 )
+@pytest.mark.slow
 def test_whatever_files_are_deleted_the_run_goes_on_to_the_same_bytes(unbroken, lost):
     simcli.run(**SEA, games=35, out="run")
     for name in lost:

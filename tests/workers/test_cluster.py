@@ -12,7 +12,7 @@ import cloudpickle
 import pytest
 
 import simcli
-from simcli.players.versions import versions
+from simcli.players.catalogue import versions
 from simcli.workers import cluster
 from tests.players.bots.support import duellist, program, python_bot, scripted
 from tests.support import (
@@ -88,7 +88,7 @@ def test_no_workers_or_one_of_another_version_is_told_before_anything_is_written
     assert (code, "no workers" in error) == (1, True)
 
     dask.add_workers(1)
-    code, error = battlesim_after("import simcli.players.versions as v; v.PLAY_VERSION = 0", *run)
+    code, error = battlesim_after("import simcli.players.catalogue as v; v.PLAY_VERSION = 0", *run)
     assert code == 1
     assert "the worker at tcp://127.0.0.1:" in error
     assert error.endswith("and this battlesim 0")

@@ -21,8 +21,8 @@ from simcli.jobs.run.progress import ProgressDisplay
 from simcli.jobs.run.startup import Samples, SpotCheck, approximations, check_starts
 from simcli.jobs.run.work import continued, works_of
 from simcli.players.bots.copies import Copies
+from simcli.players.catalogue import versions
 from simcli.players.notes import Fault
-from simcli.players.versions import versions
 from simcli.settings.config import BaseConfig, Config, Contest
 from simcli.settings.inputs import Inputs, read_inputs
 from simcli.settings.parsing import MAX_SEED, Setting

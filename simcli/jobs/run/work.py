@@ -12,7 +12,7 @@ from operator import itemgetter
 from simcli.game.placer import ADAPTIVE, UNIFORM
 from simcli.players.factory import files_opened, open_player
 from simcli.players.faults import BotFault, BotLog, Limits
-from simcli.players.luck import Assessor, evidence_of, trust_for
+from simcli.players.luck import Assessor, evidence_of, luck_weight
 from simcli.players.notes import Fault, Moves, printed
 from simcli.players.player import Played
 from simcli.players.series import Series, Supervision
@@ -41,13 +41,14 @@ def block_of(game: int, faulted: Iterable[int] = (), first: int = 0) -> range:
 
 @dataclass(frozen=True)
 class Games:
+    block = staticmethod(block_of)  # a bot plays a block of games in one process
     entry: Entry
     seed: int = 0
     limits: Limits = Limits()  # noqa: RUF009 (it is frozen)
     entries: int = 1  # in the whole run
     with_moves: bool = True  # a bot's
     record: bool = False  # a built-in's moves too
-    trust: float | None = None  # with it, each game's luck is noted
+    weight: float | None = None  # with it, each game's luck is noted
 
     def __call__(self, games: range, report: Callable[[Records], None] | None = None) -> Records:
         """Plays up to the first fault. `report` takes the games so far, a few times a second.
@@ -55,7 +56,7 @@ class Games:
         A bot lives for this call alone, so there are never more bots than workers.
         """
         (spec, placer, rules), log = self.entry, BotLog()
-        record, began = self.record or self.trust is not None, time.perf_counter()
+        record, began = self.record or self.weight is not None, time.perf_counter()
         step = 1 if report else len(games)
         try:
             with open_player(spec, rules, self.limits, log, self.entries) as player:
@@ -78,8 +79,8 @@ class Games:
         (spec, placer, rules), (shots, notes) = self.entry, played
         moving = self.with_moves and (self.record or spec.source)
         kept: list[Note] = [note for note in notes if moving or not isinstance(note, Moves)]
-        if self.trust is not None:
-            kept += Assessor(rules, self.trust).assess_all(self.seed, notes)
+        if self.weight is not None:
+            kept += Assessor(rules, self.weight).assess_all(self.seed, notes)
         if spec.source and placer == UNIFORM:
             kept += evidence_of(rules, notes)
         kept.sort(key=itemgetter(0))
@@ -90,6 +91,7 @@ class Games:
 
 @dataclass(frozen=True)
 class Duels:
+    block = None  # each series starts its bots afresh
     pairing: Contest
     sharers: int = 2  # the players of the whole contest
     wanted: range | None = None  # the duels of each series that are needed, if not all
@@ -125,7 +127,7 @@ def _games(config: Config, lane: int, _: range | None) -> Games:
     entry, with_moves = config.entries[lane], not config.no_games_csv
     return Games(
         *(entry, config.seed, config.limits, len(config.entries), with_moves, config.record),
-        trust=trust_for(entry.rules) if config.adjust_luck else None,
+        weight=luck_weight(entry.rules) if config.adjust_luck else None,
     )
 
 
@@ -144,8 +146,7 @@ def works_of(config: BaseConfig, duels: range | None = None) -> list[Work]:
         name = f"{config.number_columns[0]} {{}} of {config.describe(seat)}"
         is_costly = any(spec.source for spec in specs)
         play = _PLAYS[config.kind](config, lane, duels)
-        block = block_of if is_costly and isinstance(play, Games) else None
-        works.append(Work(play, name, is_costly, block=block))
+        works.append(Work(play, name, is_costly, block=play.block if is_costly else None))
     return works
 
 

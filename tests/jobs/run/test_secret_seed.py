@@ -65,6 +65,7 @@ def draws(monkeypatch):
 
 @pytest.mark.parametrize("kind", LENGTHS)
 @pytest.mark.parametrize("trust", [False, True])
+@pytest.mark.slow
 def test_rivals_get_a_new_seed_that_repeats_the_run(kind, trust):
     field = [*BOTS, "hunt", "hard"]
     first, second = (play(kind, out, field, trust=trust) for out in ("first", "second"))
@@ -99,6 +100,7 @@ def test_a_presets_seed_is_too_public_for_rivals():
 
 
 @pytest.mark.parametrize("kind", LENGTHS)
+@pytest.mark.slow
 def test_resume_and_reuse_inherit_the_seed(kind, caplog):
     key, field = next(iter(LENGTHS[kind])), [*BOTS, "hard"]
     play(kind, "part", field, **{key: 2})
@@ -225,6 +227,7 @@ class Bot(simcli.Strategy):
 
 
 @pytest.mark.parametrize("trust", [False, True])
+@pytest.mark.slow
 def test_a_confined_bot_finds_the_seed_in_nothing_that_it_can_read(trust):
     Path("searcher.py").write_text(SEARCHER % str(SECRET)[::-1])
     Path("cup.toml").write_text(f"seed = {SECRET}")
@@ -244,6 +247,7 @@ def texts_of(path):
 
 
 @pytest.mark.parametrize("kind", LENGTHS)
+@pytest.mark.slow
 def test_a_report_holds_no_secret_seed_and_no_path(kind, tmp_path_factory, monkeypatch):
     top = tmp_path_factory.mktemp("zq")
     monkeypatch.setenv("HOME", str(home := top / "zqhome"))
@@ -308,6 +312,7 @@ def test_only_the_folders_of_a_machines_paths_are_left_out(text, shown, monkeypa
     assert without_paths(text) == (shown or text)
 
 
+@pytest.mark.slow
 def test_reuse_plays_again_where_confinement_may_have_mattered(caplog):
     (notes := Path("notes.txt").absolute()).touch()
     # Only a later game reads, so playing the first few again shows nothing.

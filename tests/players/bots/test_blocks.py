@@ -52,6 +52,7 @@ def test_a_bot_starts_afresh_only_at_a_block_or_after_a_fault(settings, workers)
 
 
 @pytest.mark.parametrize("stop", [7, 10, 35, 41])
+@pytest.mark.slow
 def test_a_run_that_goes_on_from_any_game_is_an_unbroken_one(settings, stop):
     whole = csv_bytes(simcli.run(**settings).path)
     simcli.run(**settings | {"games": stop}, out="part")

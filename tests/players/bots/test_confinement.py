@@ -88,6 +88,7 @@ def test_a_bot_reads_its_own_files_and_no_others(write, classroom):
         ("os.environ['TOKEN']", "$TOKEN"),
     ],
 )
+@pytest.mark.slow
 def test_a_refusal_names_the_path_and_trust(write, body, named, classroom, monkeypatch):
     monkeypatch.setenv("TOKEN", "secret")
     bot = write("class/bot.py", body, [0], top=f"HERE = {str(Path.cwd())!r}")
@@ -161,6 +162,7 @@ def test_a_bot_has_a_temporary_folder_that_starts_empty_for_each_process(write):
 
 @both_kinds
 @pytest.mark.parametrize("family", ["tcp", "udp", "path", "abstract"])
+@pytest.mark.slow
 def test_a_bot_reaches_no_socket(write, family, tmp_path_factory):
     kind = socket.SOCK_DGRAM if family == "udp" else socket.SOCK_STREAM
     local = {"path": f"{tmp_path_factory.mktemp('s')}/s", "abstract": f"\0battlesim-{os.getpid()}"}
@@ -181,6 +183,7 @@ def test_a_bot_reaches_no_socket(write, family, tmp_path_factory):
     "body",
     ["os.kill(PID, signal.SIGCONT)", "open(f'/proc/{PID}/cmdline')", "os.getpriority(0, PID)"],
 )
+@pytest.mark.slow
 def test_a_bot_reaches_no_other_process(write, body):
     with subprocess.Popen(["sleep", "60"]) as other:
         bot = write("bot.py", body, [0], top=f"PID = {other.pid}")
@@ -294,6 +297,7 @@ def test_a_python_object_is_trusted_beside_confined_bots():
 
 
 @pytest.mark.parametrize("command", ["check", "hide --games 20 --against", "contest -s hard -s"])
+@pytest.mark.slow
 def test_every_command_confines(command):
     bot = python_bot("class/bot.py", top=f"open({save('home/diary.txt')!r})")
     code, out, err = battlesim(*command.split(), bot, "--board=4x4", "--fleet=2")

@@ -79,11 +79,13 @@ def test_a_fault_is_recorded_and_the_bot_plays_on(run, name):
     assert games.shots.drop(2).tolist() == shots_of(run, "good").shots.drop(2).tolist()
 
 
+@pytest.mark.slow
 def test_the_other_strategies_results_are_unchanged(run):
     alone = simcli.run(strategy="hard", games=4, **SMALL)
     assert shots_of(run, "hard").shots.tolist() == shots_of(alone, "hard").shots.tolist()
 
 
+@pytest.mark.slow
 def test_statistics_count_a_fault_once_and_as_a_loss(run):
     for row in run.summary.query("strategy == 'raises'").itertuples():
         assert (row.faults, row.mean_turns) == (1, shots_of(run, "raises", row.firing).turns.mean())
@@ -286,6 +288,7 @@ def test_a_bot_cannot_stop_its_own_clock():
     assert run.faults.fault.tolist() == ["timeout"]
 
 
+@pytest.mark.slow
 def test_a_bot_that_cannot_be_killed_costs_one_game_and_a_warning(monkeypatch, caplog):
     monkeypatch.setattr("simcli.system.forkserver._END_SECONDS", 0.5)
     body = "print(os.getppid()); os.kill(os.getppid(), signal.SIGSTOP); time.sleep(20)"

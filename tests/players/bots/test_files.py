@@ -90,6 +90,7 @@ OUTSIDE = {
 
 
 @pytest.mark.parametrize("way", OWN | OUTSIDE)
+@pytest.mark.slow
 def test_a_change_to_a_file_that_a_bot_opened_is_noticed(way, caplog):
     file, bot = (OWN | OUTSIDE)[way]
     set_end(file, 0)
@@ -144,6 +145,7 @@ def test_what_no_file_shows_is_caught_by_playing_a_few_games_again(monkeypatch, 
         simcli.run(out="old", resume=True, games=14, trust=True)
 
 
+@pytest.mark.slow
 def test_only_the_pairings_of_the_bot_that_plays_otherwise_are_played_again(monkeypatch, caplog):
     for name in ("ann", "bob", "cy", "dee"):
         python(early="os.environ['END']" if name == "ann" else "0", path=f"class/{name}.py")
@@ -231,6 +233,7 @@ def test_the_copy_is_removed_and_no_result_names_it(monkeypatch):
 
 
 @pytest.mark.parametrize("gauntlet", [None, "other"])
+@pytest.mark.slow
 def test_compare_excuses_only_a_player_that_is_known_to_be_the_same(gauntlet):
     set_end("mine/end.txt", 0)
     field = [python("(HERE / 'end.txt').read_text()"), python(path="mine/other.py")]

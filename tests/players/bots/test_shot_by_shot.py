@@ -62,6 +62,7 @@ def test_python_bot_may_not_fire_off_the_board():
 
 
 @both_kinds
+@pytest.mark.slow
 def test_another_thread_can_end_the_wait(write):
     spec = write("bot.py", "open('stuck', 'w').close(); time.sleep(600)", games=[0])
     with game_of(spec, move=600, game=600, trust=True) as (player, shots):
