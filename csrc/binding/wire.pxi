@@ -91,7 +91,7 @@ cdef class Wire:
         """Returns the bytes sent. It starts to listen first, so that no quick reply is missed."""
         if self.resting:
             self.resting -= 1
-        elif self.shared != &self.unshared:
+        else:
             self.inbox.state = LISTENING
         if size <= MESSAGE_BYTES and not self.pipe_used:
             memcpy(self.outbox.data, data, size)
@@ -102,12 +102,17 @@ cdef class Wire:
         return max(0, write(self.outgoing, data, size))
 
     cdef Py_ssize_t listen(self, char *message) noexcept nogil:
-        """Returns the size of what comes to the mailbox soon. The other side may write anything."""
+        """Spins for a message, and returns its size or 0. The other side may write anything.
+
+        A program has no mailbox, so its pipe is read instead, which still saves a poll.
+        """
         cdef double began = now(), waited = 0
         cdef Py_ssize_t size = 0
         if self.inbox.state == IDLE:
             return 0
         while self.inbox.state == LISTENING and waited < 1e-6 * SPIN_MICROSECONDS:
+            if self.shared == &self.unshared and (size := self.receive(message)):
+                break
             sched_yield()
             waited = now() - began
         if not compare_and_swap(&self.inbox.state, LISTENING, IDLE):
@@ -123,6 +128,9 @@ cdef class Wire:
             self.backoff = min(2 * self.backoff + 1, LONGEST_BACKOFF)
         return size
 
+    cdef Py_ssize_t receive(self, char *message) noexcept nogil:
+        return max(0, read(self.watched[0].fd, message, MESSAGE_BYTES))
+
     def ask(self, str text not None, dict usual not None, note):
         cdef bytes data = text.encode()
         cdef const char *start = data
@@ -135,8 +143,7 @@ cdef class Wire:
                 sent = self.send(start, size)
                 got = self.listen(reply)
                 if not got and sent == size and poll(self.watched, 2, AT_ONCE_MILLISECONDS) == 1:
-                    if self.watched[0].revents == POLLIN:
-                        got = max(0, read(self.watched[0].fd, reply, sizeof(reply)))
+                    got = self.receive(reply)
             self.seconds_left -= min(longest, now() - asked)
         line = reply[:got]
         if (meaning := usual.get(line)) is None:
@@ -151,5 +158,5 @@ cdef class Wire:
         cdef Py_ssize_t size = len(reply), got
         with nogil:
             self.send(start, size)
-            got = self.listen(request) or max(0, read(self.watched[0].fd, request, sizeof(request)))
+            got = self.listen(request) or self.receive(request)
         return request[:got]

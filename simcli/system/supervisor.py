@@ -23,7 +23,7 @@ from simcli.system.sandbox import Sandbox, SandboxError
 # An exit code, the limit that was passed, or why the command could not be run.
 Ending = int | Literal["memory", "tasks"] | OSError
 
-_POLL_SECONDS = 0.025
+_POLL_SECONDS = 0.05
 
 
 class Launch(NamedTuple):
