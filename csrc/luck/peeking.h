@@ -2,8 +2,8 @@
  *
  * A gambler is shown every ship but one. In a uniform layout, that ship is then equally likely to
  * lie in each placement that clashes with no other ship and agrees with the shots so far. So a
- * shot's exact chance p of hitting it is a ratio of two bit counts. Whether the shots hit it decides
- * all their answers under every rule, so the gambler knows all that an honest shooter does.
+ * shot's exact chance p of hitting it is a ratio of two bit counts. Whether the shots hit it
+ * decides all their answers under every rule, so the gambler knows all that an honest shooter does.
  *
  * The gambler bets as if the odds of a hit were r times their true value. A hit multiplies the
  * wealth by r / (1 + p(r - 1)), and a miss by 1 / (1 + p(r - 1)). The mean of that factor is 1, so
