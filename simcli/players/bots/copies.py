@@ -10,6 +10,8 @@ Everything in a new copy has an access time of zero, so the system shows what a 
 
 import contextlib
 import dataclasses
+import hashlib
+import json
 import logging
 import os
 import shutil
@@ -42,7 +44,8 @@ from simcli.system.sandbox import OWN_FILES, Sandbox
 
 PROGRAM = "<program>"  # in place of a file's name: the installed program that a command names
 
-_STAMP = ".battlesim-copy"  # in a root. It is made last, and read once
+# Beside a root, and so out of its bot's reach. It has the digests, is made last, and is read once.
+_STAMP = ".json"
 # Removes a folder when its input closes, which the system does however this process ends.
 _REMOVER = ("/bin/sh", "-c", 'trap "" INT TERM HUP; read line; chmod -R u+rwX "$0"; rm -rf "$0"')
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
@@ -87,7 +90,8 @@ def _is_linked(path: Path, copy: Copy) -> bool:
 
 def _build(root: Path, own: Iterable[_File], copy: Copy) -> None:
     """Makes a copy at `root`."""
-    folders, latest = set[Path](), time.time() - 2  # older than the stamp on any file system
+    digests, folders = dict[str, str](), set[Path]()
+    latest = time.time() - 2  # older than the stamp on any file system
 
     def make(folder: Path) -> None:
         Path(f"{root}{folder}").mkdir(parents=True, exist_ok=True)
@@ -97,6 +101,7 @@ def _build(root: Path, own: Iterable[_File], copy: Copy) -> None:
         make(path if data is None else path.parent)
         if data is not None:
             (file := Path(f"{root}{path}")).write_bytes(data)
+            digests[str(path)] = hashlib.sha256(data).hexdigest()
             file.chmod(mode & 0o777)
             os.utime(file, (0, min(max(1, modified), latest)))
     for place in (copy.directory, copy.folder):
@@ -107,7 +112,7 @@ def _build(root: Path, own: Iterable[_File], copy: Copy) -> None:
             if _is_linked(folder / name, copy):
                 os.symlink(folder / name, link := f"{root}{folder / name}")
                 os.utime(link, (0, 1), follow_symlinks=False)
-    (stamp := root / _STAMP).write_bytes(b"\n")
+    (stamp := Path(f"{root}{_STAMP}")).write_text(json.dumps(digests))
     os.utime(stamp, (0, stamp.stat().st_mtime))
     stamp.read_bytes()
 
@@ -118,7 +123,7 @@ def _walk(folder: str) -> Iterator[tuple[str, os.stat_result, bool]]:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 yield from _walk(entry.path) if entry.name != "__pycache__" else ()
-            elif entry.name != _STAMP:
+            else:
                 with contextlib.suppress(OSError):
                     yield entry.path, entry.stat(follow_symlinks=False), entry.is_symlink()
 
@@ -221,7 +226,7 @@ class Copies(contextlib.ExitStack):
         trusted = ((name, copy.root) for name, _, copy in self._made.values() if not copy.confined)
         for name, root in trusted:
             with contextlib.suppress(OSError):
-                stamp = Path(root, _STAMP).stat().st_mtime
+                stamp = Path(root + _STAMP).stat().st_mtime
                 for path, facts, is_link in _walk(root):
                     if facts.st_mtime >= stamp and not is_link and os.path.isfile(path):
                         self._save_file(name, path, real(path.removeprefix(root)), stamp)
@@ -275,7 +280,8 @@ def sandbox_of(source: Source, copy: Copy) -> Sandbox | None:
         if os.path.islink(f"{copy.root}{(path := waiting.pop())}"):
             continue
         if path in taken:
-            waiting += (path / name for name in os.listdir(f"{copy.root}{path}") if name != _STAMP)
+            with contextlib.suppress(OSError):  # the bot has taken the permission away
+                waiting += (path / name for name in os.listdir(f"{copy.root}{path}"))
         else:
             aliases.append(str(path))
     return Sandbox(copy.root, readable, tuple(aliases))
@@ -288,24 +294,37 @@ def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
     """
     if not (copy := local_copy(source)):
         return {}
+    found = _opened_confined(copy, noted) if copy.confined else _opened(source, copy, noted)
+    opened = {os.path.relpath(path, copy.folder): state for path, state in found.items()}
+    is_program = isinstance(source, ProgramSource)
+    return opened | (_command_files(source, copy, opened) if is_program else {})
+
+
+def _opened_confined(copy: Copy, noted: Iterable[str]) -> dict[Path, str]:
+    """The bot may claim anything, and may change its copy's times and permissions."""
+    digests = json.loads((stamp := Path(copy.root + _STAMP)).read_bytes())
+    times = {path.removeprefix(copy.root): facts.st_atime for path, facts, _ in _walk(copy.root)}
+    unread = {path for path, read in times.items() if not read} if stamp.stat().st_atime else ()
+    found = {Path(path): own for path, own in digests.items() if path not in unread}
+    for path in (Path(os.path.normpath(it.removeprefix(OWN_FILES))) for it in noted):
+        if str(path) not in digests and files.is_refused(copy, path):
+            found[path] = REFUSED
+        elif path.is_relative_to(copy.folder) and not os.path.lexists(path):
+            found.setdefault(path, MISSING)
+    return found
+
+
+def _opened(source: Source, copy: Copy, noted: Mapping[str, str]) -> dict[Path, str]:
     root, is_program, found = copy.root, isinstance(source, ProgramSource), dict[Path, str]()
-    stamp = Path(root, _STAMP).stat()
-    for path, facts, is_link in _walk(
-        root if is_program or copy.confined else f"{root}{copy.folder}"
-    ):
+    stamp = Path(root + _STAMP).stat()
+    for path, facts, is_link in _walk(root if is_program else f"{root}{copy.folder}"):
         original = Path(path.removeprefix(root))
         if is_link:  # of what lies behind it, a Python bot's host tells more exactly
             if is_program and facts.st_atime and not _is_ignored(original):
                 found[original] = digest(original)
         # Where the system keeps no access times, a program may have opened any of its files.
         elif facts.st_atime or (is_program and not stamp.st_atime):
-            is_written = facts.st_mtime >= stamp.st_mtime and not copy.confined
-            found[original] = WRITTEN if is_written else digest(Path(path))
-    if copy.confined:  # it may claim anything, and has read nothing outside its copy
-        own = [Path(os.path.normpath(it.removeprefix(OWN_FILES))) for it in noted if "\0" not in it]
-        found |= {path: REFUSED for path in own if files.is_refused(copy, path)}
-        paths = (f"{root}{it}" for it in own if it.is_relative_to(copy.folder) and it not in found)
-        noted = {path: signature(path) for path in paths if str(real(path)) == path}
+            found[original] = WRITTEN if facts.st_mtime >= stamp.st_mtime else digest(Path(path))
     for path, then in noted.items():
         original, now = Path(str(here := real(path)).removeprefix(root)), signature(path)
         is_outside = original == here
@@ -314,8 +333,7 @@ def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
         state = WRITTEN if then == WRITTEN else digest(here) if now == then else f"changed-{then}"
         if is_outside or original not in found:
             found[original] = state
-    opened = {os.path.relpath(path, copy.folder): state for path, state in found.items()}
-    return opened | (_command_files(source, copy, opened) if is_program else {})
+    return found
 
 
 def _is_ignored(path: Path) -> bool:

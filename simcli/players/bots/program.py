@@ -28,7 +28,7 @@ _GREETING = "battlesim 1\n"
 ABILITIES = frozenset({"place", "watch", "salvo"})
 
 _LINES_KEPT = 6
-_MOST_NOTED = 100_000  # files that a Python bot says it has opened
+_MOST_NOTED, _LONGEST_PATH = 20_000, 1024  # of the files that a Python bot says it has opened
 _HOSTS_FAULTS: dict[str, FaultKind] = {"crash": "crash", "illegal": "illegal", "memory": "memory"}
 _BANNER_LINES = 1000
 _SHOT_ALONE = re.compile(rb"\s*[A-Za-z]\d{1,2}\s*")
@@ -346,7 +346,8 @@ class PythonProgram(Program):
                 path = os.fsdecode(bytes.fromhex(text))
             except ValueError:
                 raise _stray_line() from None
-            if (state == WRITTEN or path not in opened) and len(opened) < _MOST_NOTED:
+            fits = len(opened) < _MOST_NOTED and len(line) < 2 * _LONGEST_PATH
+            if fits and "\0" not in path and (state == WRITTEN or path not in opened):
                 opened[path] = state
             if self._clock.is_past(deadline):
                 return None

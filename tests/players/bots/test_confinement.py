@@ -205,6 +205,26 @@ def test_a_bot_has_no_way_to_undo_its_sandbox(write):
     assert fault_of(write("bot.py", body, [0])) is None
 
 
+@both_kinds
+@pytest.mark.parametrize(
+    "body",
+    [
+        "os.chmod(__file__, 0)",
+        "os.chmod('class', 0)",
+        f"os.chmod('{sandbox.OWN_FILES}', 0)",
+        "os.utime(__file__, (0, 2e9))",
+        "open(b'class/\\xff')",
+        "open('class/' + 'x' * 9000)",
+    ],
+)
+@pytest.mark.slow
+def test_a_bot_that_spoils_its_copy_harms_nobody_else(write, body):
+    field = [write("class/bot.py", body, [10]), python_bot("class/other.py")]
+    run = simcli.run(strategy=field, games=51, workers=2, **SMALL)
+    assert run.complete
+    assert "other" not in set(run.faults.strategy)
+
+
 def test_no_layout_and_no_seed_is_in_a_bots_process():
     body = (
         "kinds = {type(it).__name__ for it in __import__('gc').get_objects()}\n"
