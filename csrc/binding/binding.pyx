@@ -9,7 +9,6 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport floor, log
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
-from libc.stdlib cimport free
 
 cimport engine as c
 

@@ -14,6 +14,7 @@ cdef extern from "base/bitboard.h" nogil:
 
 cdef extern from "base/memory.h" nogil:
     void *allocate_zeros(size_t size)
+    void release(void *memory)
 
 cdef extern from "base/planes.h" nogil:
     uint64_t planes_count(const Bitboard *planes, int depth, int cell)

@@ -26,7 +26,7 @@ cdef class Episodes:
         self.begin()
 
     def __dealloc__(self):
-        free(self.episodes)
+        c.release(self.episodes)
 
     def begin(self):
         cdef int i

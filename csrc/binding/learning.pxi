@@ -32,7 +32,7 @@ cdef class AdaptivePlacer:
             raise MemoryError()
 
     def __dealloc__(self):
-        free(self.adaptive)
+        c.release(self.adaptive)
 
     def deal(self, uint64_t seed, uint64_t game):
         cdef c.Layout layout

@@ -46,7 +46,7 @@ cdef class Placer:
 
     def __dealloc__(self):
         c.uniform_destroy(<c.Uniform *>self.placer.uniform)
-        free(<void *>self.placer.weights)
+        c.release(<void *>self.placer.weights)
         PyMem_Free(<void *>self.placer.listed)
 
     cdef fit_weights(self, int weighting):

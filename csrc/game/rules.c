@@ -1,6 +1,6 @@
 #include "game/rules.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 static Projection projection_of(const Rules *rules, int size, Direction direction, Cell bow) {
     int columns = (direction == ACROSS ? rules->length[size] : 1) + rules->apart;
@@ -75,7 +75,7 @@ static bool within_limits(int width, int height, const int *fleet, int ship_coun
 
 Rules *rules_create(int width, int height, const int *fleet, int ship_count, bool apart,
                     SunkRule sunk) {
-    Rules *rules = within_limits(width, height, fleet, ship_count) ? malloc(sizeof *rules) : NULL;
+    Rules *rules = within_limits(width, height, fleet, ship_count) ? allocate(sizeof *rules) : NULL;
     if (!rules)
         return NULL;
     *rules = (Rules){.width = width,
@@ -96,13 +96,13 @@ Rules *rules_create(int width, int height, const int *fleet, int ship_count, boo
     }
 
     size_t sizes = (size_t)rules->size_count, placements = sizes * MAX_PER_SIZE;
-    rules->cells = calloc(placements, sizeof(Bitboard));
+    rules->cells = allocate_zeros(placements * sizeof(Bitboard));
     /* When ships may touch, one table serves as both and takes half the processor's cache. */
-    rules->halo = apart ? calloc(placements, sizeof(Bitboard)) : rules->cells;
-    rules->projection = calloc(placements, sizeof(Projection));
-    rules->through = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(PlacementSet));
-    rules->beside = calloc(BOARD_BITS * sizes + USUAL_SIZES, sizeof(PlacementSet));
-    rules->clashing = calloc(placements * sizes + USUAL_SIZES, sizeof(PlacementSet));
+    rules->halo = apart ? allocate_zeros(placements * sizeof(Bitboard)) : rules->cells;
+    rules->projection = allocate_zeros(placements * sizeof(Projection));
+    rules->through = allocate_zeros((BOARD_BITS * sizes + USUAL_SIZES) * sizeof(PlacementSet));
+    rules->beside = allocate_zeros((BOARD_BITS * sizes + USUAL_SIZES) * sizeof(PlacementSet));
+    rules->clashing = allocate_zeros((placements * sizes + USUAL_SIZES) * sizeof(PlacementSet));
     if (!rules->cells || !rules->halo || !rules->projection || !rules->through || !rules->beside ||
         !rules->clashing) {
         rules_destroy(rules);
@@ -116,13 +116,13 @@ void rules_destroy(Rules *rules) {
     if (!rules)
         return;
     if (rules->apart)
-        free(rules->halo);
-    free(rules->cells);
-    free(rules->projection);
-    free(rules->through);
-    free(rules->beside);
-    free(rules->clashing);
-    free(rules);
+        release(rules->halo);
+    release(rules->cells);
+    release(rules->projection);
+    release(rules->through);
+    release(rules->beside);
+    release(rules->clashing);
+    release(rules);
 }
 
 int rules_size_of(const Rules *rules, int length) {

@@ -27,7 +27,7 @@ typedef struct {
     Prior prior;
 } AdaptivePlacer;
 
-/* `fallback` must be a weighted placer. NULL when out of memory; release it with free. */
+/* `fallback` must be a weighted placer. NULL when out of memory; free it with `release`. */
 AdaptivePlacer *adaptive_create(const Placer *fallback, Firing firing);
 
 Layout adaptive_deal(AdaptivePlacer *adaptive, uint64_t seed, uint64_t game);

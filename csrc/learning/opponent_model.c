@@ -149,7 +149,7 @@ bool prior_of_placer(Prior *prior, const Placer *placer) {
             prior->of[ship] +=
                 observed->mixture[hypothesis] *
                 model->priors[hypothesis == SAME_FLEET ? LIKED_PLACES : hypothesis].of[ship];
-    free(model);
+    release(model);
     return true;
 }
 

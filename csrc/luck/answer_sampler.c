@@ -1,8 +1,8 @@
 #include "luck/answer_sampler.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "game/referee.h"
 #include "odds/search.h"
 
@@ -14,7 +14,7 @@ bool answer_sampler_init(AnswerSampler *sampler, const Rules *rules) {
     return (sampler->counter = counter_create(rules));
 }
 
-void answer_sampler_free(AnswerSampler *sampler) { free(sampler->counter); }
+void answer_sampler_free(AnswerSampler *sampler) { release(sampler->counter); }
 
 static bool count_kinds(Counter *counter, const Position *position, Cell cell, double *chances) {
     const Rules *rules = position->rules;

@@ -24,7 +24,7 @@ Assessor *assessor_create(const Rules *rules, double weight) {
 void assessor_destroy(Assessor *assessor) {
     if (assessor)
         answer_sampler_free(&assessor->sampler);
-    free(assessor);
+    release(assessor);
 }
 
 void assessor_start(Assessor *assessor, uint64_t seed, uint64_t game) {

@@ -1,12 +1,11 @@
 #include "odds/odds.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "base/planes.h"
 #include "odds/approximating/density.h"
 
 Odds *odds_create(const Rules *rules, int samples) {
-    Odds *odds = calloc(1, sizeof *odds);
+    Odds *odds = allocate_zeros(sizeof *odds);
     if (odds && (odds->counter = counter_create(rules)) &&
         (odds->sampler = sampler_create(rules, odds->samples = samples)))
         return odds;
@@ -17,9 +16,9 @@ Odds *odds_create(const Rules *rules, int samples) {
 void odds_destroy(Odds *odds) {
     if (!odds)
         return;
-    free(odds->counter);
+    release(odds->counter);
     sampler_destroy(odds->sampler);
-    free(odds);
+    release(odds);
 }
 
 static void find_weighted(Odds *odds, const Position *position, const Prior *prior, int64_t budget,

@@ -1,7 +1,6 @@
 #include "placers/batch_rejection.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "game/rank_select.h"
 
 enum { BATCH_GAMES = 128 };
@@ -17,7 +16,7 @@ Prefix *prefixes_create(const Rejection *rejection) {
     const Rules *rules = rejection->rules;
     int second = rules->size_of_ship[1], third = rules->size_of_ship[2],
         bound = rejection->most_room[1];
-    Prefix *prefixes = malloc((size_t)(rejection->choices[0] * bound) * sizeof *prefixes);
+    Prefix *prefixes = allocate((size_t)(rejection->choices[0] * bound) * sizeof *prefixes);
     for (int first = 0; prefixes && first < rejection->choices[0]; first++) {
         Placement ships[2] = {rejection->placements[0][first]}, room[MAX_PER_SIZE];
         int free = pset_list(pset_clear_of(rules, rules->on_board[second], second, ships, 1),

@@ -16,8 +16,8 @@ typedef struct {
 
 enum { PREFIX_SHIPS = 3 };
 
-/* The fleet must have at least PREFIX_SHIPS, and a layout. NULL when out of memory; release it
- * with free. */
+/* The fleet must have at least PREFIX_SHIPS, and a layout. NULL when out of memory; free it
+ * with `release`. */
 Prefix *prefixes_create(const Rejection *rejection);
 
 /* Deals the layouts of `count` games, from number `first` on. */

@@ -1,7 +1,6 @@
 #include "placers/uniform.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "odds/sampling/cbmc.h"
 #include "odds/search.h"
 
@@ -33,7 +32,7 @@ static Method try_mcmc(Uniform *uniform, const Rules *rules) {
 }
 
 Uniform *uniform_create(const Rules *rules) {
-    Uniform *uniform = calloc(1, sizeof *uniform);
+    Uniform *uniform = allocate_zeros(sizeof *uniform);
     if (!uniform)
         return NULL;
     rejection_init(&uniform->rejection, rules);
@@ -59,8 +58,8 @@ void uniform_destroy(Uniform *uniform) {
     if (!uniform)
         return;
     profile_dp_free(&uniform->dp);
-    free(uniform->prefixes);
-    free(uniform);
+    release(uniform->prefixes);
+    release(uniform);
 }
 
 Layout uniform_draw(const Uniform *uniform, Rng *rng) {

@@ -1,8 +1,7 @@
 #include "placers/weighted.h"
 
-#include <stdlib.h>
-
 #include "base/floats.h"
+#include "base/memory.h"
 
 enum { TABLE_SIDE = 10, GIBBS_SWEEPS = 5, FITTING_ROUNDS = 24, STEPS_A_ROUND = 8 };
 enum { MOVES_A_ROUND = 4000 / WORK_DIVISOR };
@@ -136,10 +135,10 @@ static void adjust_factors(Fit *fit, bool shortest) {
 }
 
 Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform) {
-    Weights *weights = calloc(1, sizeof *weights);
-    Fit *fit = calloc(1, sizeof *fit);
+    Weights *weights = allocate_zeros(sizeof *weights);
+    Fit *fit = allocate_zeros(sizeof *fit);
     if (!weights || !fit) {
-        free(weights), free(fit);
+        release(weights), release(fit);
         return NULL;
     }
     weights->weighting = weighting, fit->rules = rules;
@@ -164,7 +163,7 @@ Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Unifo
             adjust_factors(fit, weighting->shortest_too && rules->size_count > 1 && step % 2);
         }
     }
-    free(fit);
+    release(fit);
     return weights;
 }
 

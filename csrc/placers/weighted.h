@@ -22,7 +22,7 @@ typedef struct {
     Prior prior;
 } Weights;
 
-/* `uniform` must be able to draw. NULL when out of memory; release it with free. */
+/* `uniform` must be able to draw. NULL when out of memory; free it with `release`. */
 Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform);
 
 /* Turns a uniform layout into a weighted one by a few Gibbs sweeps. In a crowded sea ships cannot

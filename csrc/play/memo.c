@@ -1,18 +1,18 @@
 #include "play/memo.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 bool memo_init(Memo *memo, uint32_t capacity) {
     *memo = (Memo){.capacity = capacity};
     if (capacity == 0)
         return true;
-    if (!(memo->nodes = malloc(capacity * sizeof *memo->nodes)))
+    if (!(memo->nodes = allocate(capacity * sizeof *memo->nodes)))
         return false;
     memo->nodes[memo->size++] = (MemoNode){.choice = NO_CELL};
     return true;
 }
 
-void memo_free(Memo *memo) { free(memo->nodes); }
+void memo_free(Memo *memo) { release(memo->nodes); }
 
 void memo_start(Memo *memo) {
     memo->here = memo->nodes;

@@ -1,7 +1,8 @@
 #include "play/player.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 const Option MISTAKES = {"mistakes", "chance of a random shot instead", .lowest = 0, .highest = 1,
                          .standard = 0};
@@ -9,7 +10,7 @@ const Option MISTAKES = {"mistakes", "chance of a random shot instead", .lowest 
 Player *player_create(const Rules *rules, const Strategy *strategy, const double *options,
                       double mistakes, uint32_t memo_size) {
     assert(memo_size <= strategy->memo_size);
-    Player *player = calloc(1, sizeof *player);
+    Player *player = allocate_zeros(sizeof *player);
     if (!player)
         return NULL;
     player->strategy = strategy;
@@ -36,7 +37,7 @@ void player_destroy(Player *player) {
     if (player->state)
         player->strategy->destroy(player->state);
     memo_free(&player->memo);
-    free(player);
+    release(player);
 }
 
 void player_start(Player *player, uint64_t seed, uint64_t game) {

@@ -47,7 +47,7 @@ static void destroy(void *state) {
     Champion *champion = state;
     player_destroy(champion->expert);
     player_destroy(champion->wary);
-    free(champion);
+    release(champion);
 }
 
 static void *create(const Rules *rules, const double *options) {

@@ -2,8 +2,8 @@
  * shortest ship afloat. After a hit it tries the neighbours, then both ends of the line of hits. A
  * line closed at both ends is several ships side by side, so it turns to the other direction. Where
  * hits are named, a line holds only those of one length. */
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "odds/silent_sinkings.h"
 #include "strategies/strategy.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 
 static void *create(const Rules *rules, const double *options) {
     (void)options;
-    Normal *normal = calloc(1, sizeof *normal);
+    Normal *normal = allocate_zeros(sizeof *normal);
     for (Cell cell = 0; normal && cell < rules->cell_count; cell++)
         normal->diagonals[cell % rules->width + cell / rules->width] |= bb_of(cell);
     return normal;
@@ -91,5 +91,5 @@ const Strategy NORMAL = {
     .choose = choose,
     .create = create,
     .start_game = start_game,
-    .destroy = free,
+    .destroy = release,
 };

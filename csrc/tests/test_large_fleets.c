@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/planes.h"
 #include "odds/approximating/mean_field.h"
 #include "odds/counting/counter.h"
@@ -55,7 +56,7 @@ void test_mcmc_agrees_with_counts(void) {
         Placer placer = open_sea(5 + 3 * apart, 6, SEVEN_SHIPS, 7, apart, (SunkRule)(round / 2));
         Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_mcmc);
-        free(counter);
+        release(counter);
         close_sea(&placer);
     }
 }
@@ -70,7 +71,7 @@ static void check_mean_field(const Position *position, const Layout *layout, voi
     if (position->shot_count % 4 || position->shot_count < 8 ||
         bb_count(position_open_hits(position)) > 1)
         return;
-    MeanField *field = calloc(1, sizeof *field);
+    MeanField *field = allocate_zeros(sizeof *field);
     float of[MAX_PLACEMENTS];
     double chances[BOARD_BITS] = {0};
     CHECK(mean_field_estimate(field, position, of));
@@ -82,7 +83,7 @@ static void check_mean_field(const Position *position, const Layout *layout, voi
     }
     mean_field_errors.sum += WORK_DIVISOR > 1 ? 0 : largest_error(counter, position, chances);
     mean_field_errors.count++;
-    free(field);
+    release(field);
 }
 
 void test_mean_field_is_near_the_counts(void) {
@@ -91,7 +92,7 @@ void test_mean_field_is_near_the_counts(void) {
         Placer placer = open_sea(9, 8, SEVEN_SHIPS + 1, 6, round % 2, SUNK_REVEAL);
         Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_mean_field);
-        free(counter);
+        release(counter);
         close_sea(&placer);
     }
     CHECK(mean_field_errors.count > 10 && mean_field_errors.sum < 0.01 * mean_field_errors.count);
@@ -115,7 +116,7 @@ void test_batches_deal_as_single_attempts(void) {
                 CHECK(!memcmp(&alone, &layouts[game],
                               (size_t)placer.rules->ship_count * sizeof(Placement)));
             }
-            free(prefixes);
+            release(prefixes);
         }
         close_sea(&placer);
     }

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "game/referee.h"
 #include "learning/fleets.h"
 #include "odds/approximating/hit_groups.h"
@@ -127,7 +128,7 @@ void test_counts_equal_listing(void) {
         Placer placer = random_sea(&rng, BOARD_BITS, 6);
         Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_count);
-        free(counter);
+        release(counter);
         close_sea(&placer);
     }
     CHECK(positions_compared > 1000);
@@ -189,7 +190,7 @@ void test_positions_keep_the_layouts_that_answer_alike(void) {
             follow_random_game(&placer, &rng, &survivors, check_survivors);
         pool_free(&survivors.all);
         pool_free(&survivors.filtered);
-        free(survivors.counter);
+        release(survivors.counter);
         close_sea(&placer);
     }
 }
@@ -227,7 +228,7 @@ void test_cbmc_agrees_with_counts(void) {
             open_sea(5 + 2 * apart, 6, (int[]){4, 3, 3, 2, 2, 1}, 6, apart, (SunkRule)(round / 2));
         Counter *counter = counter_create(placer.rules);
         follow_random_game(&placer, &rng, counter, check_cbmc);
-        free(counter);
+        release(counter);
         close_sea(&placer);
     }
 }
@@ -309,7 +310,7 @@ void test_hit_groups_agree_with_counts(void) {
         for (int game = 0; game <= 5 / WORK_DIVISOR; game++)
             follow_random_game(&placer, &rng, &errors, check_hit_groups);
         CHECK(WORK_DIVISOR > 1 || errors.error < 0.08 * errors.ships);
-        free(errors.counter);
+        release(errors.counter);
         close_sea(&placer);
     }
 }

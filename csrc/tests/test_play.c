@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/memory.h"
 #include "learning/opponent_model.h"
 #include "play/episodes.h"
 #include "play/games.h"
@@ -50,8 +51,8 @@ void test_episodes_end(void) {
         Placer placer = random_sea(&rng, BOARD_BITS, 8);
         int cells = placer.rules->cell_count;
         Episode episode = {.placer = &placer,
-                           .observation = malloc((size_t)(OBSERVATION_PLANES * cells)),
-                           .unshot = malloc((size_t)cells)};
+                           .observation = allocate((size_t)(OBSERVATION_PLANES * cells)),
+                           .unshot = allocate((size_t)cells)};
         episode_begin(&episode);
         while (episode_step(&episode, rng_cell(&rng, episode.position.unshot)) == EPISODE_GOING) {
         }
@@ -62,8 +63,8 @@ void test_episodes_end(void) {
         }
         CHECK(episode.stage == EPISODE_WON ? placer.rules->ship_cells == 1
                                            : episode.steps == cells);
-        free(episode.observation);
-        free(episode.unshot);
+        release(episode.observation);
+        release(episode.unshot);
         close_sea(&placer);
     }
 }
@@ -78,10 +79,10 @@ void test_rows(void) {
     };
     const char expected[] = "a b,-9223372036854775807,-922337203685477.5807\n"
                             "a b,,-922337203685477.5807\na b,7,0.0007\na b,100,0.0007\n";
-    char *text = malloc(4 * (sizeof label + 1 + 2 * MAX_NUMBER_FIELD));
+    char *text = allocate(4 * (sizeof label + 1 + 2 * MAX_NUMBER_FIELD));
     CHECK(format_rows(columns, 3, 2, 2, text) == strlen(expected));
     CHECK(memcmp(text, expected, strlen(expected)) == 0);
-    free(text);
+    release(text);
 }
 
 /* A duel is two solo games, cut short where the shorter ends. */
@@ -144,9 +145,9 @@ void test_learning_strategies_finish(void) {
         for (int side = 0; side < SEATS; side++) {
             CHECK(is_legal(rules, sides[side].adaptive->layout.ships));
             player_destroy(sides[side].player);
-            free(sides[side].adaptive);
+            release(sides[side].adaptive);
         }
-        free((Weights *)placer.weights);
+        release((Weights *)placer.weights);
         close_sea(&placer);
     }
 }

@@ -47,7 +47,7 @@ typedef struct {
     Obstacles obstacles;
 } Counter;
 
-/* NULL when out of memory; release it with free. */
+/* NULL when out of memory; free it with `release`. */
 Counter *counter_create(const Rules *rules);
 
 /* False, with no result, if the count would place more than `budget` ships, or work out more closed

@@ -1,6 +1,6 @@
 #include "odds/counting/profile_dp.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 enum { SLOTS = 1 << 20, MOST_STATES = SLOTS / 4 * 3 };
 enum { MOST_BRANCHES = DIRECTIONS * MAX_SIZES + 1 };
@@ -98,7 +98,7 @@ static double count_from(ProfileDp *dp, const Stage *stage, Layout *path, int pl
 
 bool profile_dp_count(ProfileDp *dp, const Rules *rules) {
     *dp = (ProfileDp){.rules = rules, .room = MOST_STATES};
-    if (!(dp->states = calloc(SLOTS, sizeof *dp->states)))
+    if (!(dp->states = allocate_zeros(SLOTS * sizeof *dp->states)))
         return false;
     for (int i = 0; i < rules->cell_count; i++)
         dp->sweep[i] = (uint8_t)(rules->width <= rules->height
@@ -120,7 +120,7 @@ bool profile_dp_count(ProfileDp *dp, const Rules *rules) {
 }
 
 void profile_dp_free(ProfileDp *dp) {
-    free(dp->states);
+    release(dp->states);
     dp->states = NULL;
 }
 

@@ -1,7 +1,6 @@
 #include "odds/sampling/pool.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "base/planes.h"
 #include "odds/search.h"
 
@@ -9,20 +8,20 @@ bool pool_init(Pool *pool, const Rules *rules, int capacity) {
     assert(0 < capacity && capacity <= MAX_POOL);
     int blocks = (rules->ship_count + BLOCK_SHIPS - 1) / BLOCK_SHIPS;
     size_t batches = (size_t)capacity / BATCH + 1; /* which are read whole, and a little past */
-    *pool =
-        (Pool){.rules = rules,
-               .capacity = capacity,
-               .blocks = blocks,
-               .cells = calloc(batches * BATCH + POOL_SLACK, sizeof(Bitboard)),
-               .ships = calloc((batches * BATCH + POOL_SLACK) * (size_t)blocks, sizeof(ShipBlock)),
-               .kept = malloc(batches * sizeof(uint64_t))};
+    *pool = (Pool){.rules = rules,
+                   .capacity = capacity,
+                   .blocks = blocks,
+                   .cells = allocate_zeros((batches * BATCH + POOL_SLACK) * sizeof(Bitboard)),
+                   .ships = allocate_zeros((batches * BATCH + POOL_SLACK) * (size_t)blocks *
+                                           sizeof(ShipBlock)),
+                   .kept = allocate(batches * sizeof(uint64_t))};
     return pool->cells && pool->ships && pool->kept;
 }
 
 void pool_free(Pool *pool) {
-    free(pool->cells);
-    free(pool->ships);
-    free(pool->kept);
+    release(pool->cells);
+    release(pool->ships);
+    release(pool->kept);
 }
 
 bool pool_add(Pool *pool, const Partial *partial) {

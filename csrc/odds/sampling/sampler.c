@@ -40,7 +40,7 @@ void sampler_destroy(Sampler *sampler) {
         return;
     pool_free(&sampler->pool);
     proposal_free(&sampler->proposal);
-    free(sampler);
+    release(sampler);
 }
 
 void sampler_reset(Sampler *sampler) {

@@ -21,8 +21,8 @@ bool chances_init(Chances *chances, const Rules *rules) {
 }
 
 void chances_free(Chances *chances) {
-    free(chances->counter);
-    free(chances->mean_field);
+    release(chances->counter);
+    release(chances->mean_field);
 }
 
 static bool count_exactly(Chances *chances, const Position *position) {

@@ -38,7 +38,7 @@ static void destroy(void *state) {
     playout_destroy(expert->playout);
     if (expert->exact)
         EXACT.destroy(expert->exact);
-    free(expert);
+    release(expert);
 }
 
 static void *create(const Rules *rules, const double *options) {

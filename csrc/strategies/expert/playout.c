@@ -1,8 +1,8 @@
 #include "strategies/expert/playout.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
+#include "base/memory.h"
 #include "game/referee.h"
 
 enum { LISTING_BUDGET = 16 * MAX_PLAYOUT_LAYOUTS };
@@ -14,7 +14,7 @@ typedef struct {
 } Member;
 
 Playout *playout_create(const Rules *rules, ExpertPolicy *policy) {
-    Playout *playout = calloc(1, sizeof *playout);
+    Playout *playout = allocate_zeros(sizeof *playout);
     if (playout && pool_init(&playout->layouts, rules, MAX_PLAYOUT_LAYOUTS)) {
         playout->policy = policy;
         return playout;
@@ -26,7 +26,7 @@ Playout *playout_create(const Rules *rules, ExpertPolicy *policy) {
 void playout_destroy(Playout *playout) {
     if (playout)
         pool_free(&playout->layouts);
-    free(playout);
+    release(playout);
 }
 
 static bool same_answer(Shot a, Shot b) {

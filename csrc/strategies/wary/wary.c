@@ -84,5 +84,5 @@ const Strategy WARY = {
     .choose_salvo = choose_salvo,
     .create = create,
     .start_game = start_game,
-    .destroy = free,
+    .destroy = release,
 };

@@ -1,7 +1,8 @@
 #include "tune/wary/hider.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+#include "base/memory.h"
 
 /* A chain anneals for a cycle of draws. It moves a few ships in each, and tries a few places. */
 enum { CYCLE = 48, MOVES = 2, OFFERS = 24 };
@@ -20,7 +21,7 @@ static const float PRIOR_VARIANCE[TERM_KINDS] = {
     [PLACE] = 0.05f, [BEARING] = 0.02f, [PAIR] = 0.05f, [ROOM] = 0.03f, [NOOK] = 0.03f};
 
 Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
-    Hider *hider = calloc(1, sizeof *hider);
+    Hider *hider = allocate_zeros(sizeof *hider);
     if (!hider || !(hider->terms = terms_create(rules)))
         return NULL;
     hider->rules = rules;

@@ -1,7 +1,6 @@
 #include "tune/wary/terms.h"
 
-#include <stdlib.h>
-
+#include "base/memory.h"
 #include "base/rng.h"
 #include "game/symmetry.h"
 
@@ -63,7 +62,7 @@ ALWAYS_INLINE void follow_water(const Rules *rules, Placement ship, Bitboard fle
 }
 
 Terms *terms_create(const Rules *rules) {
-    Terms *terms = calloc(1, sizeof *terms);
+    Terms *terms = allocate_zeros(sizeof *terms);
     if (!terms)
         return NULL;
     terms->rules = rules;
