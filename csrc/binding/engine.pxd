@@ -169,8 +169,7 @@ cdef extern from "odds/odds.h" nogil:
     const int64_t MAX_COUNTING_BUDGET
     int move_counting_budget(const Rules *rules)
     ctypedef struct Odds:
-        uint64_t layouts
-        uint64_t covering[BOARD_BITS]
+        uint64_t layouts, layouts_high
         double chances[BOARD_BITS]
         bint exact, correlated
     Odds *odds_create(const Rules *rules, int samples)

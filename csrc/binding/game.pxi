@@ -174,11 +174,8 @@ cdef class Position:
         try:
             with nogil:
                 c.odds_find(odds, &self.position, weights, min(budget, c.MAX_COUNTING_BUDGET), &rng)
-            cells = range(self.sea.rules.cell_count)
-            if prior:
-                covering = [odds.chances[cell] * odds.layouts for cell in cells]
-            else:
-                covering = [odds.covering[cell] for cell in cells]
-            return odds.layouts, covering, odds.exact, odds.correlated
+            chances = [odds.chances[cell] for cell in range(self.sea.rules.cell_count)]
+            layouts = (<object>odds.layouts_high << 64) + odds.layouts
+            return layouts, chances, odds.exact, odds.correlated
         finally:
             c.odds_destroy(odds)

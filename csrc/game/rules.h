@@ -83,6 +83,13 @@ ALWAYS_INLINE int length_along(const Rules *rules, int size, Direction direction
     return direction == DOWN && rules->length[size] > rules->height ? 0 : rules->length[size];
 }
 
+/* The cell with `index` others before it, in a sweep of the board along its short side. */
+ALWAYS_INLINE Cell swept_cell(const Rules *rules, int index) {
+    return rules->width <= rules->height
+               ? index
+               : index % rules->height * rules->width + index / rules->height;
+}
+
 /* The cells just before or after one of `cells`. */
 ALWAYS_INLINE Bitboard neighbours_along(const Rules *rules, Bitboard cells, Direction direction) {
     if (direction == DOWN)

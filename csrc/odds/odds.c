@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/planes.h"
 #include "odds/approximating/density.h"
+#include "odds/counting/frontier_count.h"
 
 Odds *odds_create(const Rules *rules, int samples) {
     Odds *odds = allocate_zeros(sizeof *odds);
@@ -21,32 +22,48 @@ void odds_destroy(Odds *odds) {
     release(odds);
 }
 
+/* Sets the cells' chances from the weight of the layouts that hold each placement. */
+static void spread_over_cells(Odds *odds, const Rules *rules, const double *holding, double total) {
+    for (Cell cell = 0; cell < rules->cell_count; cell++) {
+        double covering = 0;
+        for (int size = 0; size < rules->size_count; size++) {
+            Placement ships[DIRECTIONS * MAX_SIDE];
+            for (int i = pset_list(placements_through(rules, cell)[size], size, ships); i-- > 0;)
+                covering += holding[ships[i]];
+        }
+        /* Rounding must not take a sure hit off 1. */
+        odds->chances[cell] = covering < total * (1 - 1e-12) ? covering / total : 1;
+    }
+}
+
 static void find_weighted(Odds *odds, const Position *position, const Prior *prior, int64_t budget,
                           Rng *rng) {
     enum { COST_OF_A_SHIP = 8 }; /* here, against one in the uniform count */
-    const Rules *rules = position->rules;
     WeightedCounts counts;
     odds->correlated = false;
     odds->exact = budget > 0 && weighted_count(&counts, position, prior, budget / COST_OF_A_SHIP);
     if (!odds->exact)
         importance_sample(&counts, position, prior, odds->samples, rng);
     odds->layouts = counts.layouts;
-    for (Cell cell = 0; cell < rules->cell_count; cell++) {
-        double covering = 0;
-        for (int size = 0; size < rules->size_count; size++) {
-            Placement ships[DIRECTIONS * MAX_SIDE];
-            for (int i = pset_list(placements_through(rules, cell)[size], size, ships); i-- > 0;)
-                covering += counts.holding[ships[i]];
-        }
-        /* Rounding must not take a sure hit off 1. */
-        odds->chances[cell] = covering < counts.total * (1 - 1e-12) ? covering / counts.total : 1;
-    }
+    spread_over_cells(odds, position->rules, counts.holding, counts.total);
+}
+
+static bool count_by_frontier(Odds *odds, const Position *position, int64_t budget) {
+    FrontierCounts counts;
+    if (!frontier_count(&counts, position, budget))
+        return false;
+    for (int i = 0; i < position->known.placed; i++)
+        counts.holding[position->known.ships[i]] = counts.total;
+    spread_over_cells(odds, position->rules, counts.holding, counts.total);
+    odds->layouts = counts.layouts, odds->layouts_high = counts.layouts_high;
+    odds->exact = true, odds->correlated = false;
+    return true;
 }
 
 static bool count_layouts(Odds *odds, const Position *position, int64_t budget) {
     if (budget <= 0 || !counter_count(odds->counter, position, budget))
         return false;
-    counter_covering(odds->counter, odds->covering);
+    counter_covering(odds->counter, odds->on_cell);
     odds->layouts = odds->counter->layouts;
     odds->exact = true, odds->correlated = false;
     return true;
@@ -65,19 +82,33 @@ static void sample_layouts(Odds *odds, const Position *position, bool settle, Rn
         sampler_reset(sampler);
     sampler_count(sampler, position, settle, rng, planes);
     for (Cell cell = 0; cell < BOARD_BITS; cell++)
-        odds->covering[cell] = planes_count(planes, POOL_PLANES, cell);
+        odds->on_cell[cell] = planes_count(planes, POOL_PLANES, cell);
     odds->layouts = (uint64_t)sampler->pool.size;
     odds->exact = sampler->complete, odds->correlated = sampler->correlated;
 }
 
+static void find_uniform(Odds *odds, const Position *position, int64_t budget, Rng *rng) {
+    /* Backtracking is the quicker once few ships are left, so it has a short try first. */
+    enum { SHORT_TRY = 5000 };
+    bool by_frontier =
+        is_large_fleet(position->rules) && budget > move_counting_budget(position->rules);
+    if (!by_frontier || !count_layouts(odds, position, budget < SHORT_TRY ? budget : SHORT_TRY)) {
+        if (by_frontier && count_by_frontier(odds, position, budget))
+            return;
+        if (!count_layouts(odds, position, budget))
+            sample_layouts(odds, position, false, rng);
+    }
+    for (Cell cell = 0; cell < position->rules->cell_count && odds->layouts; cell++)
+        odds->chances[cell] = (double)odds->on_cell[cell] / (double)odds->layouts;
+}
+
 void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng) {
-    if (!prior && count_layouts(odds, position, budget))
-        return;
     Rng own = stream_of(position);
+    odds->layouts_high = 0;
     if (prior)
         find_weighted(odds, position, prior, budget, rng ? rng : &own);
     else
-        sample_layouts(odds, position, false, rng ? rng : &own);
+        find_uniform(odds, position, budget, rng ? rng : &own);
 }
 
 Cell odds_likeliest_cell(Odds *odds, const Position *position) {
@@ -97,7 +128,7 @@ Cell odds_likeliest_cell(Odds *odds, const Position *position) {
     for (int word = 0; word < BOARD_WORDS; word++)
         for (uint64_t bits = position->unshot[word]; bits; bits &= bits - 1) {
             Cell cell = word * WORD_BITS + __builtin_ctzll(bits);
-            uint64_t rank = odds->covering[cell] * BOARD_BITS + (uint64_t)(BOARD_BITS - 1 - cell);
+            uint64_t rank = odds->on_cell[cell] * BOARD_BITS + (uint64_t)(BOARD_BITS - 1 - cell);
             best = rank > best ? rank : best;
         }
     return BOARD_BITS - 1 - (Cell)(best % BOARD_BITS);

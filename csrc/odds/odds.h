@@ -9,11 +9,13 @@
 #include "odds/sampling/sampler.h"
 
 typedef struct {
-    uint64_t layouts;              /* all that are possible, or those drawn; maybe none */
-    uint64_t covering[BOARD_BITS]; /* of those, the ones with a ship on each cell */
-    double chances[BOARD_BITS];    /* in place of those, under a prior */
+    uint64_t layouts;           /* all that are possible, or those drawn; maybe none */
+    uint64_t layouts_high;      /* their bits past the first 64 */
+    double chances[BOARD_BITS]; /* of a ship on each cell, if there are layouts */
     bool exact, correlated;
 
+    /* The rest is working space. */
+    uint64_t on_cell[BOARD_BITS]; /* the layouts with a ship on each cell */
     Counter *counter;
     Sampler *sampler;
     int samples;
@@ -23,9 +25,10 @@ typedef struct {
 Odds *odds_create(const Rules *rules, int samples);
 void odds_destroy(Odds *odds);
 
-/* Counts if that places at most `budget` ships; with no budget it samples. Without `rng`, the
- * sample follows from the position alone, as a choice that is remembered must. Without `prior`,
- * every layout is as likely as any other. */
+/* Counts if that places at most `budget` ships, or takes about as long; with no budget it samples.
+ * A budget of a million counts any position of the Russian or German fleet, in 150 MB. Without
+ * `rng`, the sample follows from the position alone, as a choice that is remembered must. Without
+ * `prior`, every layout is as likely as any other. */
 void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng);
 
 ALWAYS_INLINE void odds_start_game(Odds *odds) { sampler_reset(odds->sampler); }

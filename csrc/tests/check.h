@@ -43,6 +43,7 @@ void test_cbmc_agrees_with_counts(void);
 void test_true_layout_stays_possible(void);
 void test_samples_are_possible(void);
 void test_counts_equal_listing(void);
+void test_frontier_counts_equal_backtracking(void);
 void test_positions_keep_the_layouts_that_answer_alike(void);
 void test_estimated_chances(void);
 void test_hit_groups_agree_with_counts(void);

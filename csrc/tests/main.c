@@ -74,6 +74,7 @@ int main(void) {
         test_true_layout_stays_possible,
         test_samples_are_possible,
         test_counts_equal_listing,
+        test_frontier_counts_equal_backtracking,
         test_positions_keep_the_layouts_that_answer_alike,
         test_estimated_chances,
         test_hit_groups_agree_with_counts,

@@ -2,6 +2,7 @@
 #include "game/referee.h"
 #include "learning/fleets.h"
 #include "odds/approximating/hit_groups.h"
+#include "odds/counting/frontier_count.h"
 #include "odds/odds.h"
 #include "odds/sampling/cbmc.h"
 #include "odds/sampling/filter.h"
@@ -120,6 +121,33 @@ static void check_count(const Position *position, const Layout *layout, void *co
     counter_covering(counter, counted);
     CHECK(memcmp(listed, counted, sizeof listed) == 0);
     positions_compared++;
+}
+
+static void check_frontier_count(const Position *position, const Layout *layout, void *counter) {
+    (void)layout;
+    static FrontierCounts counts;
+    const Counter *searched = counter;
+    if (position->shot_count % 3 || !counter_count(counter, position, 300) ||
+        !frontier_count(&counts, position, 3000))
+        return;
+    CHECK(counts.layouts == searched->layouts && !counts.layouts_high);
+    for (int ship = 0; ship < position->rules->size_count * MAX_PER_SIZE; ship++)
+        CHECK(!position->known.left[placement_size((Placement)ship)] ||
+              counts.holding[ship] == (double)searched->holding[ship]);
+    positions_compared++;
+}
+
+void test_frontier_counts_equal_backtracking(void) {
+    Rng rng = rng_for(8, STREAM_LAYOUT, 0);
+    positions_compared = 0;
+    for (int round = 0; round < 60; round++) {
+        Placer placer = random_sea(&rng, round % 2 ? 48 : BOARD_BITS, 9);
+        Counter *counter = counter_create(placer.rules);
+        follow_random_game(&placer, &rng, counter, check_frontier_count);
+        release(counter);
+        close_sea(&placer);
+    }
+    CHECK(positions_compared > 400);
 }
 
 void test_counts_equal_listing(void) {

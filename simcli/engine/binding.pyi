@@ -120,11 +120,11 @@ class Position:
     def odds(
         self, budget: int, samples: int, seed: int, prior: Prior | None = None
     ) -> tuple[int, list[float], bool, bool]:
-        """The layouts; for each cell, those with a ship on it; and whether that is exact, and
+        """The layouts; each cell's chance of a ship; and whether that is exact, and
         whether a Markov chain drew some.
 
         It samples if counting would place over `budget` ships, or cost as much in closed forms. The
-        classic board needs 15,000. Under a prior, each cell has its chance times the layouts.
+        classic board needs 15,000.
         """
 
 class Sampler:

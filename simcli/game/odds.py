@@ -13,7 +13,8 @@ from simcli.game.sea import sea_for
 METHODS = ("exact", "montecarlo")
 SAMPLES = 100_000
 MAX_SAMPLES = 1_000_000
-# Two or three seconds. The classic fleet needs 15,000 on its own board, and 160,000 on the largest.
+# Two or three seconds, and at most 1 GB. The classic fleet needs 15,000 on its own board and
+# 160,000 on the largest, and the German fleet 760,000.
 COUNTING_BUDGET = 4_000_000
 
 
@@ -55,7 +56,7 @@ def find_odds(
     """Returns the odds, counted if that takes no more than `budget`, and sampled if not."""
     sea = sea_for(log.rules)
     position = sea.position(log.shots)
-    total, covering, exact, correlated = position.odds(budget, samples, seed, sea.prior(prior))
+    total, chances, exact, correlated = position.odds(budget, samples, seed, sea.prior(prior))
     if not total and exact:
         raise InputError(f"no layout fits these shots (rules {log.rules})")
     if not total:
@@ -63,7 +64,7 @@ def find_odds(
             "the sea is too crowded to solve: the search found no layout that fits the shots "
             "within its budget"
         )
-    grid = as_grid(log, [count / total for count in covering])
+    grid = as_grid(log, chances)
     return Odds(log, grid, total if exact else None, None if exact else total, correlated)
 
 

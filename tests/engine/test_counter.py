@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from hypothesis import given, settings
 
@@ -7,10 +9,12 @@ from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
 from tests.support import CASES, all_layouts, covering, small_positions
 
+RUSSIAN = (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)
+
 
 def count(rules, shots=(), budget=10**7):
-    layouts, covering, exact, _ = sea_for(rules).position(shots).odds(budget, 1, 0)
-    return (layouts, covering) if exact else None
+    layouts, chances, exact, _ = sea_for(rules).position(shots).odds(budget, 1, 0)
+    return (layouts, [round(chance * layouts) for chance in chances]) if exact else None
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -81,4 +85,26 @@ def test_solve_counts_the_classic_fleet_on_the_largest_board(hits):
 
 def test_a_count_past_its_budget_gives_up():
     assert count(Rules(), budget=1000) is None
-    assert count(Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")) is None
+    assert count(Rules(fleet=RUSSIAN, touching="apart"), budget=100_000) is None
+
+
+@pytest.mark.parametrize(
+    ("fleet", "layouts"),
+    [
+        (RUSSIAN, 1_855_545_978_831_780),
+        pytest.param((5, 4, 4, 3, 3, 3, 2, 2, 2, 2), 26_509_655_816_984, marks=pytest.mark.slow),
+    ],
+)
+def test_ten_ships_on_the_empty_board(fleet, layouts):
+    total, cells = count(Rules(fleet=fleet, touching="apart"), budget=1_000_000)
+    assert (total, sum(cells)) == (layouts, sum(fleet) * layouts)
+    assert cells == cells[::-1] == [cells[cell % 10 * 10 + cell // 10] for cell in range(100)]
+
+
+@pytest.mark.parametrize("ships", [10, 12, 20])
+def test_counts_past_53_and_64_bits_are_exact(ships):
+    layouts, chances, exact, _ = (
+        sea_for(Rules(Board(16, 16), (1,) * ships)).position().odds(COUNTING_BUDGET, 1, 0)
+    )
+    assert (layouts, exact) == (math.comb(256, ships), True)
+    assert chances == pytest.approx([ships / 256] * 256, rel=1e-12)

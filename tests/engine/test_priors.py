@@ -46,8 +46,8 @@ def enumerated(rules, shots):
 def odds(rules, shots, budget, samples=1):
     sea = sea_for(rules)
     prior = sea.build.Prior(sea.tables, {sea.ends_of(s): w for s, w in weights_for(rules).items()})
-    layouts, covering, exact, _ = sea.position(shots).odds(budget, samples, 0, prior)
-    return layouts, np.array(covering) / layouts, exact
+    layouts, chances, exact, _ = sea.position(shots).odds(budget, samples, 0, prior)
+    return layouts, np.array(chances), exact
 
 
 @settings(max_examples=60)
@@ -72,11 +72,11 @@ def test_a_sample_agrees_with_enumeration(touching, sunk, fired):
 @pytest.mark.parametrize("name", ["human", "guarded"])
 def test_the_prior_of_a_weighted_placer_foretells_its_layouts(name):
     sea, games = sea_for(Rules(Board(6, 5), (4, 3, 2))), 5000
-    layouts, covering, exact, _ = sea.position().odds(10**7, 1, 0, sea.prior(Placer(name)))
+    _, chances, exact, _ = sea.position().odds(10**7, 1, 0, sea.prior(Placer(name)))
     dealt = [c for g in range(games) for s in sea.deal(0, g, Placer(name)) for c in s.cells]
     shares = np.bincount(list(map(sea.index_of, dealt))) / games
     assert exact
-    assert shares == pytest.approx(np.array(covering) / layouts, abs=0.025)
+    assert shares == pytest.approx(chances, abs=0.025)
 
 
 def test_the_density_under_a_prior_is_exact_for_the_last_ship():
@@ -84,10 +84,10 @@ def test_the_density_under_a_prior_is_exact_for_the_last_ship():
     sea, log = sea_for(rules), game_log("hunt", rules, 2)
     player = sea.build.Player(sea.tables, "champion", {})
     for fired, shot in enumerate(log):
-        layouts, covering, _, _ = sea.position(log[:fired]).odds(10**6, 1, 0)
+        counted = sea.position(log[:fired]).odds(10**6, 1, 0)[1]
         unshot = [
             i for i, cell in enumerate(sea.cells) if cell not in {s.cell for s in log[:fired]}
         ]
-        chances = np.array(covering)[unshot] / layouts
+        chances = np.array(counted)[unshot]
         assert np.array(player.belief())[unshot] == pytest.approx(chances, abs=0.002)
         player.record(sea.fields_of(shot))

@@ -101,8 +101,8 @@ def test_a_pool_kept_past_named_hits_stays_unbiased(touching, game):
         sampler.update()
         position.record(sea.fields_of(shot))
         if shot.answer != "miss":
-            total, (layouts, cells) = sampler.update(), position.odds(10**7, 1, 0)[:2]
-            assert_frequencies(sampler.covering(), total, np.array(cells) / layouts)
+            total, chances = sampler.update(), position.odds(10**7, 1, 0)[1]
+            assert_frequencies(sampler.covering(), total, np.array(chances))
 
 
 def test_a_pool_of_one_is_not_biased_as_redrawing_one_ship_would_be():
@@ -139,9 +139,9 @@ def test_where_the_chain_takes_over_it_agrees_with_exact_counts(sunk, kept):
         position.record(sea.fields_of(shot))
         if not kept:
             sampler.reset()
-        total, (layouts, cells) = sampler.update(), position.odds(10**8, 1, 0)[:2]
+        total, chances = sampler.update(), position.odds(10**8, 1, 0)[1]
         correlated += sampler.is_correlated()
         # Correlated samples are worth fewer independent ones.
         counts = np.array(sampler.covering()) / 10
-        assert_frequencies(counts, total / 10, np.array(cells) / layouts)
+        assert_frequencies(counts, total / 10, np.array(chances))
     assert correlated >= 3

@@ -107,8 +107,8 @@ def test_sampled_chances_of_answers_are_true(touching, sunk):
         fleet, position = cells_of(rules, ships), sea.position()
         hits = sum(cell in fleet for cell in (14, 15, 0, 21))
         surplus.append(hits - assessor.assess(ships, bytes([14, 15, 0, 21]), 0, game)[1])
-    layouts, covering, exact, _ = position.odds(10**6, 1, 0)
-    expected = sum(covering[cell] for cell in (14, 15, 0, 21)) / layouts
+    _, chances, exact, _ = position.odds(10**6, 1, 0)
+    expected = sum(chances[cell] for cell in (14, 15, 0, 21))
     assert exact
     assert abs(np.mean(surplus) - expected) < 3.5 * np.std(surplus) / math.sqrt(games) < 0.03
 

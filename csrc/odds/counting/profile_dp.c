@@ -101,9 +101,7 @@ bool profile_dp_count(ProfileDp *dp, const Rules *rules) {
     if (!(dp->states = allocate_zeros(SLOTS * sizeof *dp->states)))
         return false;
     for (int i = 0; i < rules->cell_count; i++)
-        dp->sweep[i] = (uint8_t)(rules->width <= rules->height
-                                     ? i
-                                     : i % rules->height * rules->width + i / rules->height);
+        dp->sweep[i] = (uint8_t)swept_cell(rules, i);
     uint32_t digit = 1;
     for (int size = 0; size < rules->size_count; size++) {
         dp->digit[size] = digit;

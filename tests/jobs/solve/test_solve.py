@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import math
 import re
 from pathlib import Path
 
@@ -50,6 +51,14 @@ def test_sampling_is_seeded_close_to_the_count_and_says_that_it_is_an_estimate()
     assert (sampled["layouts"], sampled["exact"], sampled["samples"]) == (None, False, 50_000)
     assert np.allclose(sampled["probabilities"], solved(LOG)["probabilities"], atol=0.015)
     assert sampled == solved(LOG, *flags) != solved(LOG, *flags, "--seed", 1)
+
+
+def test_a_count_past_64_bits_is_printed_to_the_last_digit():
+    flags, layouts = ("--board", "16x16", "--fleet", ",".join("1" * 12)), math.comb(256, 12)
+    assert solved("", *flags)["layouts"] == layouts > 2**64
+    assert f"{layouts:,} possible layouts" in battlesim("solve", *flags).out
+    rows = csv.DictReader(io.StringIO(battlesim("solve", *flags, "--format", "csv").out))
+    assert [float(row["probability"]) for row in rows] == [round(12 / 256, 4)] * 256
 
 
 def test_a_fleet_too_large_to_count_is_sampled_with_a_note(caplog, monkeypatch):
