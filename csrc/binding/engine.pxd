@@ -98,15 +98,17 @@ cdef extern from "learning/adaptive_placer.h" nogil:
     void adaptive_observe(AdaptivePlacer *adaptive, const uint16_t *cells, int count)
 
 cdef extern from "learning/opponent_model.h" nogil:
-    enum: HYPOTHESES
     ctypedef struct Prior:
         float of[1]
     ctypedef struct Findings:
         int duels
-        float mixture[HYPOTHESES]
-        float border, closeness
-        bint wary
     bint prior_of_placer(Prior *prior, const Placer *placer)
+
+cdef extern from "learning/habit.h" nogil:
+    ctypedef struct Habit:
+        const char *name
+        const char *noticed
+    Habit plainest_habit(const Findings *findings)
 
 cdef extern from "game/duel.h" nogil:
     enum: SEATS

@@ -88,7 +88,8 @@ cdef class Player:
         if not self.player.strategy.learning:
             return None
         cdef c.Findings found = self.player.strategy.learning.findings(self.player.state)
-        return found.duels, found.mixture, found.border, found.closeness, found.wary
+        cdef c.Habit habit = c.plainest_habit(&found)
+        return found.duels, habit.name.decode(), habit.noticed.decode()
 
     def start(self, uint64_t seed, uint64_t game):
         c.player_start(self.player, seed, game)

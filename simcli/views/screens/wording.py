@@ -7,23 +7,12 @@ from simcli.game.notation import Cell, Shot
 from simcli.game.odds import Odds
 from simcli.jobs.match import Match, PlayRequest, Side, ship_names, sunk_ships
 from simcli.jobs.play import BENCHMARK, Review
-from simcli.players.player import Findings, Habit
+from simcli.players.player import Findings
 
 TITLES: dict[Side, str] = {"you": "Your fleet", "opponent": "Enemy sea"}
 ODDS_OF: dict[Side, str] = {"you": "chance of a hit", "opponent": "enemy's belief"}
 
 _LONGEST_NAME = 14
-_NOTICED: dict[Habit, str] = {
-    "none": "no habit in how you hide",
-    "spreading": "that you keep your ships away from each other",
-    "clustering": "that you put your ships close together",
-    "edge": "that you like the edge of the sea",
-    "inland": "that you keep off the edge of the sea",
-    "places": "that you go back to the same places",
-    "avoidance": "that you hide where it looks last",
-    "reuse": "that you use a whole layout again",
-    "adapting": "that you hide from its search, so it now searches at random",
-}
 
 
 def short_name(request: PlayRequest) -> str:
@@ -90,4 +79,4 @@ def comparison(review: Review) -> str:
 
 def noticed(request: PlayRequest, findings: Findings) -> str:
     games = counted(findings.duels, "layout")
-    return f"From {games}, {short_name(request)} has noticed {_NOTICED[findings.habit]}."
+    return f"From {games}, {short_name(request)} has noticed {findings.noticed}."
