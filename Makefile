@@ -81,3 +81,12 @@ $(VENV)/.installed: $(VENV)/.base $(BUILD_INPUTS)
 		--config-settings build-dir=$(VENV)/engine --editable .
 	@$(BIN)/python -m compileall -q simcli
 	@touch $@
+
+.PHONY: lib lib-test
+CORES = $$(getconf _NPROCESSORS_ONLN)
+
+lib:
+	$(MAKE) --no-print-directory -C csrc/library --jobs $(CORES)
+
+lib-test:
+	$(MAKE) --no-print-directory -C csrc/library --jobs $(CORES) test

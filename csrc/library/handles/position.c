@@ -1,0 +1,131 @@
+#include "library/handles/position.h"
+
+#include "base/memory.h"
+#include "library/handles/convert.h"
+#include "odds/odds.h"
+
+/* Those of `battlesim solve`. */
+enum { THOROUGH_BUDGET = 4000000 / WORK_DIVISOR, THOROUGH_SAMPLES = 100000 / WORK_DIVISOR };
+
+battlesim_status battlesim_position_new(const battlesim_rules *rules,
+                                        battlesim_position **position) {
+    NEED_HANDLE(rules, RULES_HANDLE);
+    NEED(position);
+    battlesim_position *made = allocate_zeros(sizeof *made);
+    if (!made)
+        return out_of_memory();
+    made->handle = (Handle){POSITION_HANDLE, BOARD_BITS};
+    made->rules = share_rules(rules);
+    log_start(&made->log, rules->tables);
+    *position = made;
+    return BATTLESIM_OK;
+}
+
+void battlesim_position_free(battlesim_position *position) {
+    if (!is_handle(position, POSITION_HANDLE))
+        return;
+    battlesim_rules_free(position->rules);
+    release(position);
+}
+
+battlesim_status battlesim_position_record(battlesim_position *position,
+                                           const battlesim_shot *shot) {
+    NEED_HANDLE(position, POSITION_HANDLE);
+    NEED(shot);
+    return log_record(&position->log, shot);
+}
+
+battlesim_status battlesim_position_undo(battlesim_position *position) {
+    NEED_HANDLE(position, POSITION_HANDLE);
+    if (!position->log.position.shot_count)
+        return fail(BATTLESIM_OUT_OF_ORDER, "there is no shot to undo");
+    log_undo(&position->log);
+    return BATTLESIM_OK;
+}
+
+battlesim_status battlesim_position_meanings(const battlesim_position *position,
+                                             const battlesim_shot *shot, battlesim_shot *meanings,
+                                             int capacity, int *count) {
+    NEED_HANDLE(position, POSITION_HANDLE);
+    NEED(shot);
+    NEED(meanings);
+    NEED(count);
+    if (capacity < 0)
+        return fail(BATTLESIM_BAD_ARGUMENT, "`capacity` is negative");
+    Meanings found;
+    TRY(log_meanings(&position->log, shot, &found));
+    *count = found.count;
+    for (int i = 0; i < found.count && i < capacity; i++)
+        meanings[i] = public_shot(position->rules->tables, found.shots[i]);
+    return BATTLESIM_OK;
+}
+
+static void write_marks(const Log *log, int *marks) {
+    const Position *position = &log->position;
+    const Rules *rules = position->rules;
+    Bitboard sunk = position->known.cells | position->unlocated;
+    sunk = log_is_finished(log) ? position->hits : sunk;
+    Bitboard water = rules->apart ? with_ring(rules, position->known.cells) : NO_CELLS;
+    for (Cell cell = 0; cell < rules->cell_count; cell++)
+        if (bb_has(position->unshot, cell))
+            marks[cell] = bb_has(water, cell) ? BATTLESIM_WATER : BATTLESIM_UNSHOT;
+        else if (bb_has(position->hits, cell))
+            marks[cell] = bb_has(sunk, cell) ? BATTLESIM_SUNK : BATTLESIM_HIT;
+        else
+            marks[cell] = BATTLESIM_MISS;
+}
+
+battlesim_status battlesim_position_describe(const battlesim_position *position,
+                                             battlesim_position_info *info) {
+    NEED_HANDLE(position, POSITION_HANDLE);
+    NEED(info);
+    const Position *seen = &position->log.position;
+    const Rules *rules = seen->rules;
+    *info = (battlesim_position_info){
+        .finished = log_is_finished(&position->log),
+        .sunk = public_layout(rules, seen->known.ships, seen->known.placed),
+        .shot_count = seen->shot_count,
+    };
+    for (int size = 0; size < rules->size_count && !info->finished; size++)
+        for (int twin = 0; twin < seen->afloat[size]; twin++)
+            info->afloat[info->afloat_count++] = rules->length[size];
+    write_marks(&position->log, info->marks);
+    for (int i = 0; i < seen->shot_count; i++)
+        info->shots[i] = public_shot(rules, seen->shots[i]);
+    return BATTLESIM_OK;
+}
+
+static battlesim_status write_odds(const Rules *rules, const Odds *found, battlesim_odds *odds) {
+    double layouts = (double)found->layouts_high * 0x1p64 + (double)found->layouts;
+    if (layouts == 0 && found->exact)
+        return fail(BATTLESIM_IMPOSSIBLE, "no layout fits these shots");
+    if (layouts == 0)
+        return fail(BATTLESIM_TOO_CROWDED, "the sea is too crowded to solve: the search found no "
+                                           "layout that fits the shots within its budget");
+    *odds = (battlesim_odds){.layouts = layouts, .exact = found->exact};
+    memcpy(odds->chances, found->chances, (size_t)rules->cell_count * sizeof *odds->chances);
+    return BATTLESIM_OK;
+}
+
+battlesim_status find_public_odds(const Position *position, int effort, battlesim_odds *odds) {
+    const Rules *rules = position->rules;
+    if (effort != BATTLESIM_QUICK && effort != BATTLESIM_THOROUGH)
+        return fail(BATTLESIM_BAD_ARGUMENT, "the effort is quick or thorough (0 or 1), not %d",
+                    effort);
+    bool quick = effort == BATTLESIM_QUICK;
+    Odds *found = odds_create(rules, quick ? MOVE_SAMPLES : THOROUGH_SAMPLES);
+    if (!found)
+        return out_of_memory();
+    Rng rng = rng_for(0, STREAM_STRATEGY, 0);
+    odds_find(found, position, NULL, quick ? move_counting_budget(rules) : THOROUGH_BUDGET, &rng);
+    battlesim_status status = write_odds(rules, found, odds);
+    odds_destroy(found);
+    return status;
+}
+
+battlesim_status battlesim_position_odds(const battlesim_position *position, int effort,
+                                         battlesim_odds *odds) {
+    NEED_HANDLE(position, POSITION_HANDLE);
+    NEED(odds);
+    return find_public_odds(&position->log.position, effort, odds);
+}
