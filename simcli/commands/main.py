@@ -15,7 +15,7 @@ from simcli.commands import exits
 from simcli.commands.game import hide, play, solve
 from simcli.commands.results import compare, replay, report
 from simcli.commands.run import contest, run
-from simcli.commands.strategies import bench, check, list_
+from simcli.commands.strategies import bench, check, list_, serve
 
 EXAMPLES = """\b
 Examples:
@@ -31,7 +31,7 @@ Examples:
 
 
 @click.group(
-    commands=[run, contest, compare, report, replay, solve, hide, play, check, list_, bench],
+    commands=[run, contest, compare, report, replay, solve, hide, play, check, serve, list_, bench],
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

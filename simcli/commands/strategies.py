@@ -1,8 +1,10 @@
-"""The commands that describe and test strategies: `check`, `list` and `bench`."""
+"""The commands that test, serve and describe strategies: `check`, `serve`, `list` and `bench`."""
+
+import sys
 
 import click
 
-from simcli.base.errors import blaming
+from simcli.base.errors import InputError, blaming
 from simcli.commands import exits, flags
 
 CHECK_EXAMPLES = """\b
@@ -46,6 +48,32 @@ def check(strategy: tuple[str, ...], format: str | None, **given: object) -> Non
     if problems := show_checks(verdicts, format) - {"ok"}:
         code = exits.BAD_INPUT if "cannot_start" in problems else exits.BOT_FAULTED
         raise click.exceptions.Exit(code)
+
+
+SERVE_EXAMPLES = """\b
+Examples:
+  battlesim serve hard:mistakes=0.3
+  printf 'battlesim 1\\ngame 10x10 5,4,3,3,2 allowed reveal 7\\nshoot\\n' | battlesim serve expert
+  battlesim check 'cmd:battlesim serve champion'
+"""
+
+
+@click.command(epilog=SERVE_EXAMPLES, short_help="Play a built-in as a program, for any referee.")
+@click.argument("strategy", metavar="SPEC")
+def serve(strategy: str) -> None:
+    """Speak the bot protocol on standard input and output, as the built-in SPEC.
+
+    It can place, watch and fire salvos. The rules and the seed come from each `game` line. A line
+    that cannot be right, such as a second answer for a cell, ends it with exit code 2.
+    """
+    from simcli.jobs.serve import serve_lines
+    from simcli.players.spec import parse_spec
+
+    if (spec := parse_spec(strategy)).source:
+        raise InputError("only a built-in can be served; `battlesim list` shows them")
+    lines = (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+    for reply in serve_lines(spec, lines):
+        click.echo(reply)
 
 
 LIST_EXAMPLES = """\b

@@ -200,7 +200,7 @@ class Log:
 
     def then(self, shot: Shot) -> "Log":
         """Returns the log with one more shot. Raises unless the rules could give its answer."""
-        _check_form(self, shot)
+        check_form(self, shot)
         shots = SinkingResolver(self.rules).resolve((*self.shots, shot))
         if isinstance(shots, _WrongShot):
             raise InputError(shots.reason)
@@ -212,7 +212,7 @@ def names_for(rules: Rules, text: str) -> Mapping[str, int] | None:
     return ship_lengths(values.folded(text)) if rules.sunk == "named" else None
 
 
-def _check_form(log: Log, shot: Shot) -> None:
+def check_form(log: Log, shot: Shot) -> None:
     """Raises for any mistake in the shot that shows without a search for a layout."""
     rules, cell = log.rules, shot.cell
     sea_for(rules).fields_of(shot)
@@ -262,7 +262,7 @@ def _from_lines(rules: Rules, lines: Sequence[Line], source: str) -> Log:
             if _RULES_LINE.match(values.folded(line)):
                 raise InputError("the rules come once, before the first shot; a log holds one game")
             shot = parse_shot(line, doubtful, names=names)
-            _check_form(log, shot)
+            check_form(log, shot)
         except InputError as error:
             wrong = _WrongShot(index, str(error))
             break
