@@ -14,9 +14,35 @@ ALWAYS_INLINE float smaller(float a, float b) { return a < b ? a : b; }
 
 typedef float Floats __attribute__((vector_size(4 * FLOAT_LANES), aligned(4), may_alias));
 
+typedef int32_t Masks __attribute__((vector_size(sizeof(Floats)), may_alias));
+
+/* For an array that is read in vectors, so that none of them straddles two cache lines. */
+#define FLOAT_ALIGNED _Alignas(sizeof(Floats))
+
+/* The vector that starts at an address, and a loop over the starts of those that hold `count`. */
+#define FLOATS_AT(address) (*(Floats *)(address))
+#define EACH_FLOAT_VECTOR(first, count)                                                            \
+    for (int first = 0, first##_end = (count); first < first##_end; first += FLOAT_LANES)
+
+ALWAYS_INLINE Floats floats_of(float value) { return value - (Floats){0}; }
+
+/* Keeps GCC from loading a vector again for each of its uses. */
+ALWAYS_INLINE Floats floats_in_register(Floats values) {
+#ifdef __AVX2__
+    __asm__("" : "+x"(values));
+#endif
+    return values;
+}
+
 ALWAYS_INLINE float floats_total(Floats parts) {
-    return ((parts[0] + parts[4]) + (parts[2] + parts[6])) +
-           ((parts[1] + parts[5]) + (parts[3] + parts[7]));
+    typedef float Half __attribute__((vector_size(sizeof(Floats) / 2)));
+    union {
+        Floats whole;
+        Half halves[2];
+    } split = {parts};
+    Half half = split.halves[0] + split.halves[1];
+    half += (Half){half[2], half[3], half[2], half[3]};
+    return half[0] + half[1];
 }
 
 ALWAYS_INLINE float floats_sum(const float *values, int count) {
@@ -52,37 +78,64 @@ ALWAYS_INLINE float inverse(float value) { return value > 1e-20f ? 1 / value : 0
 
 ALWAYS_INLINE int whole_floats(int count) { return (count + FLOAT_LANES - 1) & -FLOAT_LANES; }
 
+/* A bit for each of `values` that is at least `lowest`. */
+ALWAYS_INLINE uint32_t floats_from(Floats values, float lowest) {
+#ifdef __AVX2__
+    return (uint32_t)__builtin_ia32_movmskps256((Floats)(values >= lowest));
+#else
+    uint32_t bits = 0;
+    for (int i = 0; i < FLOAT_LANES; i++)
+        bits |= values[i] >= lowest ? 1u << i : 0;
+    return bits;
+#endif
+}
+
 /* The cells whose value is at least `lowest`. */
 static inline Bitboard cells_from(const float *values, int lanes, float lowest) {
-    uint64_t words[BOARD_WORDS] = {0};
-    for (int first = 0; first < lanes; first += FLOAT_LANES) {
-        uint32_t bits = 0;
-        for (int i = 0; i < FLOAT_LANES; i++)
-            bits |= values[first + i] >= lowest ? 1u << i : 0;
-        words[first / WORD_BITS] |= (uint64_t)bits << first % WORD_BITS;
+    uint64_t words[BOARD_WORDS];
+    for (int word = 0; word < BOARD_WORDS; word++) {
+        uint64_t bits = 0;
+        for (int bit = 0; bit < WORD_BITS && word * WORD_BITS + bit < lanes; bit += FLOAT_LANES)
+            bits |= (uint64_t)floats_from(FLOATS_AT(values + word * WORD_BITS + bit), lowest)
+                    << bit;
+        words[word] = bits;
     }
     return bb_gather(words, 1);
 }
 
-typedef int32_t Masks __attribute__((vector_size(sizeof(Floats))));
+/* For each byte, all ones in the lanes of its set bits. */
+extern const Masks BYTE_MASKS[256];
 
 /* Each of `values` whose bit is set in `byte`, and zero for the others. */
 ALWAYS_INLINE Floats floats_where(uint8_t byte, Floats values) {
-    const Masks bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (Floats)(-(bits & byte) >> 31 & (Masks)values);
+    return (Floats)(BYTE_MASKS[byte] & (Masks)values);
 }
 
 /* The bits of the FLOAT_LANES cells from `first`, which is a multiple of that. */
-ALWAYS_INLINE uint8_t bb_byte(Bitboard cells, Cell first) {
-    return (uint8_t)(cells[first / WORD_BITS] >> first % WORD_BITS);
+ALWAYS_INLINE uint8_t bb_byte(const Bitboard *cells, Cell first) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lowest cells come first");
+    return ((const uint8_t *)cells)[(unsigned)first / FLOAT_LANES];
 }
 
 ALWAYS_INLINE Floats floats_larger(Floats a, Floats b) {
-    Masks more = a > b;
-    return (Floats)((more & (Masks)a) | (~more & (Masks)b));
+#ifdef __AVX2__
+    return __builtin_ia32_maxps256(a, b);
+#else
+    for (int i = 0; i < FLOAT_LANES; i++)
+        a[i] = larger(a[i], b[i]);
+    return a;
+#endif
 }
 
-ALWAYS_INLINE Floats floats_smaller(Floats a, Floats b) { return -floats_larger(-a, -b); }
+ALWAYS_INLINE Floats floats_smaller(Floats a, Floats b) {
+#ifdef __AVX2__
+    return __builtin_ia32_minps256(a, b);
+#else
+    for (int i = 0; i < FLOAT_LANES; i++)
+        a[i] = smaller(a[i], b[i]);
+    return a;
+#endif
+}
 
 /* Two to the power of each value, which must not be positive, within a part in 300. */
 ALWAYS_INLINE Floats floats_exp2(Floats powers) {

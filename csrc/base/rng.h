@@ -34,13 +34,15 @@ ALWAYS_INLINE Rng rng_for(uint64_t seed, Purpose purpose, uint64_t game) {
     return (Rng){state ? state : 1};
 }
 
+#define RNG_MULTIPLIER UINT64_C(0x2545F4914F6CDD1D)
+
 ALWAYS_INLINE uint64_t rng_next(Rng *rng) {
     uint64_t state = rng->state;
     state ^= state >> 12;
     state ^= state << 25;
     state ^= state >> 27;
     rng->state = state;
-    return state * 0x2545F4914F6CDD1Du;
+    return state * RNG_MULTIPLIER;
 }
 
 /* Exactly uniform on [0, bound), by Lemire's multiply-and-reject. */

@@ -172,6 +172,27 @@ Bitboard position_live_cells_of(const Position *position, int size) {
     return (reach.along[ACROSS] | reach.along[DOWN]) & position->unshot;
 }
 
+Bitboard position_sure_hits(const Position *position) {
+    const Rules *rules = position->rules;
+    Bitboard sure = NO_CELLS;
+    for (Bitboard hits = position_open_hits(position); bb_any(hits);) {
+        Cell hit = bb_pop(&hits);
+        Bitboard common = position->unshot;
+        bool covered = false;
+        for (int size = rules->size_count - 1; size >= 0 && bb_any(common); size--) {
+            Placement ships[DIRECTIONS * MAX_SIDE];
+            PlacementSet through = placements_through(rules, hit)[size];
+            for (int i =
+                     pset_list(pset_and(position->known.candidates[size], through), size, ships);
+                 i-- > 0; covered = true)
+                common &= rules->cells[ships[i]];
+        }
+        if (covered)
+            sure |= common;
+    }
+    return sure;
+}
+
 int position_shortest_afloat(const Position *position) {
     int size = position->rules->size_count - 1;
     while (size > 0 && !position->afloat[size])

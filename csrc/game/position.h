@@ -51,6 +51,10 @@ Bitboard position_live_cells(const Position *position);
 /* The same, for the candidates of one size. */
 Bitboard position_live_cells_of(const Position *position, int size);
 
+/* The unshot cells that every candidate through some open hit covers. There may be other sure hits,
+ * which only a count would find. */
+Bitboard position_sure_hits(const Position *position);
+
 /* Under SUNK_NAMED, the open hits on ships of this size. */
 Bitboard position_named_hits(const Position *position, int size);
 

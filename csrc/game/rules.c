@@ -43,6 +43,8 @@ static void add_clashes(Rules *rules, Placement ship) {
 static void fill_tables(Rules *rules) {
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
         rules->board |= bb_of(cell);
+        if ((cell % rules->width + cell / rules->width) % 2 == 0)
+            rules->black |= bb_of(cell);
         if (cell % rules->width > 0)
             rules->past_first_column |= bb_of(cell);
         if (cell % rules->width < rules->width - 1)

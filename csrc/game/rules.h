@@ -39,6 +39,7 @@ typedef struct {
     int longer_ships[MAX_SIZES]; /* those of the sizes before */
 
     Bitboard board;
+    Bitboard black; /* the cells of a checkerboard that have the colour of the first */
     Bitboard past_first_column, before_last_column;
     int step[DIRECTIONS]; /* from a cell to the next */
     PlacementSet on_board[MAX_SIZES];
@@ -82,6 +83,23 @@ ALWAYS_INLINE bool is_large_fleet(const Rules *rules) { return rules->ship_count
 ALWAYS_INLINE int length_along(const Rules *rules, int size, Direction direction) {
     return direction == DOWN && rules->length[size] > rules->height ? 0 : rules->length[size];
 }
+
+/* Runs a statement in which `across` and `down` are a size's length_along each direction. The usual
+ * lengths get a copy each, where they are constants and loops over them unroll. */
+#define WITH_LENGTHS(rules, size, ...)                                                             \
+    switch (length_along(rules, size, DOWN)) {                                                     \
+    case 1: LET_LENGTHS(1, 1, __VA_ARGS__) break;                                                  \
+    case 2: LET_LENGTHS(2, 2, __VA_ARGS__) break;                                                  \
+    case 3: LET_LENGTHS(3, 3, __VA_ARGS__) break;                                                  \
+    case 4: LET_LENGTHS(4, 4, __VA_ARGS__) break;                                                  \
+    case 5: LET_LENGTHS(5, 5, __VA_ARGS__) break;                                                  \
+    default: LET_LENGTHS((rules)->length[size], length_along(rules, size, DOWN), __VA_ARGS__)      \
+    }
+#define LET_LENGTHS(across_length, down_length, ...)                                               \
+    {                                                                                              \
+        const int across = across_length, down = down_length;                                      \
+        __VA_ARGS__;                                                                               \
+    }
 
 /* The cell with `index` others before it, in a sweep of the board along its short side. */
 ALWAYS_INLINE Cell swept_cell(const Rules *rules, int index) {

@@ -149,7 +149,7 @@ void adaptive_observe(AdaptivePlacer *adaptive, const uint16_t *cells, int count
             Bitboard open = position_live_cells(&position) | bb_of(cells[shot]);
             for (Cell first = 0; first < BOARD_BITS; first += FLOAT_LANES)
                 *(Floats *)(history->openings + first) +=
-                    floats_where(bb_byte(open, first), (Floats){0} + 1);
+                    floats_where(bb_byte(&open, first), (Floats){0} + 1);
         }
         position_record(&position, referee_answer(&referee, cells[shot]));
     }

@@ -67,7 +67,7 @@ static float per_area(const Rules *rules) { return 1 / (float)(water_cells(rules
 
 static void mark(const Rules *rules, Bitboard bows, float weight, FloatGrid *grid) {
     for (Cell bow = 0; bow < rules->cell_count; bow += FLOAT_LANES)
-        *(Floats *)(grid->at + bow) = floats_where(bb_byte(bows, bow), (Floats){0} + weight);
+        *(Floats *)(grid->at + bow) = floats_where(bb_byte(&bows, bow), (Floats){0} + weight);
 }
 
 /* A shot rules out as many placements as cover its cell, so each takes that share of a shot. */

@@ -53,7 +53,7 @@ Cell aim_best(const Aim *aim) {
             *(const Floats *)(aim->searching + first) * *(const Floats *)(aim->bias + first);
         /* Rounding may have taken a sum below zero. */
         *(Floats *)(scores + first) =
-            floats_where(bb_byte(cells, first), floats_larger(sum, (Floats){0}));
+            floats_where(bb_byte(&cells, first), floats_larger(sum, (Floats){0}));
     }
     return bb_first(cells & cells_from(scores, lanes, floats_highest(scores, lanes)));
 }

@@ -1,68 +1,62 @@
 #include "odds/convolution.h"
 
-/* As `at`, but it may be indexed into the margins. */
-ALWAYS_INLINE const float *with_margins(const FloatGrid *grid) {
-    return (const float *)grid + BOARD_BITS;
+/* `sum` plus `count` vectors that lie `step` apart. */
+ALWAYS_INLINE Floats plus_shifts(Floats sum, const float *values, int step, int count) {
+    for (int i = 0; i < count; i++)
+        sum += FLOATS_AT(values + i * step);
+    return sum;
 }
 
-ALWAYS_INLINE void add_shifts(const float *restrict values, int step, int length, int lanes,
-                              float *restrict cells) {
-    EACH_FLOAT (cell, lanes) {
-        float sum = cells[cell];
-        for (int i = 0; i < length; i++)
-            sum += values[cell - i * step];
-        cells[cell] = sum;
-    }
+ALWAYS_INLINE Floats times_shifts(Floats product, const float *values, int step, int count) {
+    for (int i = 0; i < count; i++)
+        product *= FLOATS_AT(values + i * step);
+    return product;
 }
 
-ALWAYS_INLINE void sum_shifts(const float *restrict weights, const float *restrict cells, int step,
-                              int length, int lanes, float *restrict placements) {
-    EACH_FLOAT (bow, lanes) {
-        float sum = 0;
-        for (int i = 0; i < length; i++)
-            sum += cells[bow + i * step];
-        placements[bow] = weights[bow] * sum;
-    }
-}
-
-ALWAYS_INLINE void multiply_shifts(const float *restrict weights, const float *restrict cells,
-                                   int step, int length, int lanes, float *restrict placements) {
-    EACH_FLOAT (bow, lanes) {
-        float product = weights[bow];
-        for (int i = 0; i < length; i++)
-            product *= cells[bow + i * step];
-        placements[bow] = product;
-    }
-}
-
-/* The usual lengths get loops of constant length, which vectorise. */
-#define WITH_CONSTANT(length, call)                                                                \
-    switch (length) {                                                                              \
-    case 2: call(2); break;                                                                        \
-    case 3: call(3); break;                                                                        \
-    case 4: call(4); break;                                                                        \
-    case 5: call(5); break;                                                                        \
-    default: call(length);                                                                         \
-    }
+/* Runs a statement for each vector of cells, from `first` on, as in WITH_LENGTHS. */
+#define EACH_VECTOR_OF_SIZE(rules, size, ...)                                                      \
+    WITH_LENGTHS(rules, size, EACH_FLOAT_VECTOR (first, (rules)->cell_count) __VA_ARGS__)
 
 void add_covering(const Rules *rules, const FloatGrid *placements, int size, Direction direction,
                   float *cells) {
-    int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
-#define ADD(length) add_shifts(with_margins(placements), step, length, lanes, cells)
-    WITH_CONSTANT(length_along(rules, size, direction), ADD)
+    int step = rules->step[direction];
+    EACH_VECTOR_OF_SIZE(rules, size, {
+        FLOATS_AT(cells + first) =
+            plus_shifts(FLOATS_AT(cells + first), with_margins(placements) + first, -step,
+                        direction == ACROSS ? across : down);
+    })
+}
+
+void cover_both_ways(const Rules *rules, const FloatGrid placements[DIRECTIONS], int size, bool add,
+                     float *cells) {
+    int width = rules->width;
+    EACH_VECTOR_OF_SIZE(rules, size, {
+        Floats sum = add ? FLOATS_AT(cells + first) : (Floats){0};
+        sum = plus_shifts(sum, with_margins(&placements[ACROSS]) + first, -1, across);
+        FLOATS_AT(cells + first) =
+            plus_shifts(sum, with_margins(&placements[DOWN]) + first, -width, down);
+    })
 }
 
 void weigh_by_sum(const Rules *rules, const float *weights, const FloatGrid *cells, int size,
                   Direction direction, FloatGrid *placements) {
-    int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
-#define SUM(length) sum_shifts(weights, with_margins(cells), step, length, lanes, placements->at)
-    WITH_CONSTANT(length_along(rules, size, direction), SUM)
+    int step = rules->step[direction];
+    EACH_VECTOR_OF_SIZE(rules, size, {
+        Floats sum = plus_shifts((Floats){0}, with_margins(cells) + first, step,
+                                 direction == ACROSS ? across : down);
+        FLOATS_AT(placements->at + first) = FLOATS_AT(weights + first) * sum;
+    })
 }
 
-void weigh_by_product(const Rules *rules, const float *weights, const FloatGrid *cells, int size,
-                      Direction direction, FloatGrid *placements) {
-    int lanes = whole_floats(rules->cell_count), step = rules->step[direction];
-#define MULTIPLY(length)                                                                           \
-    multiply_shifts(weights, with_margins(cells), step, length, lanes, placements->at)
-    WITH_CONSTANT(length_along(rules, size, direction), MULTIPLY)
+void weigh_by_product(const Rules *rules, const FloatGrid weights[DIRECTIONS],
+                      const FloatGrid *cells, int size, FloatGrid placements[DIRECTIONS]) {
+    int width = rules->width;
+    EACH_VECTOR_OF_SIZE(rules, size, {
+        const float *values = with_margins(cells) + first;
+        Floats lying_across =
+            times_shifts(FLOATS_AT(weights[ACROSS].at + first), values, 1, across);
+        Floats lying_down = times_shifts(FLOATS_AT(weights[DOWN].at + first), values, width, down);
+        FLOATS_AT(placements[ACROSS].at + first) = lying_across;
+        FLOATS_AT(placements[DOWN].at + first) = lying_down;
+    })
 }

@@ -5,6 +5,7 @@
  * them. */
 #pragma once
 
+#include "base/floats.h"
 #include "game/rules.h"
 
 enum { MAX_SPACING = 5, SLOPES = 2 };
@@ -19,9 +20,8 @@ ALWAYS_INLINE int class_of_length(int length) {
 
 typedef struct {
     int lanes;
-    uint8_t phase[MAX_SPACING + 1][SLOPES][BOARD_BITS];
     Bitboard cells[MAX_SPACING + 1][SLOPES][MAX_SPACING];
-    float member[MAX_SPACING + 1][SLOPES][MAX_SPACING][BOARD_BITS];
+    FLOAT_ALIGNED float member[MAX_SPACING + 1][SLOPES][MAX_SPACING][BOARD_BITS];
 } Lattices;
 
 /* How far each lattice of one spacing falls short of the best, in both ways. */
@@ -41,3 +41,12 @@ int count_lattices(const Lattices *lattices, int spacing, Bitboard live,
 /* `chances` are those of hitting the ship, and `live` the cells where they are not zero. */
 LatticeScores score_lattices(const Lattices *lattices, int spacing, const float *chances,
                              Bitboard live);
+
+/* For the vector of cells from `first` on, the value of the lattice that each lies on. */
+ALWAYS_INLINE Floats lattice_values(const Lattices *lattices, int spacing, int slope,
+                                    const float by_phase[MAX_SPACING], Cell first) {
+    Floats values = by_phase[0] * FLOATS_AT(lattices->member[spacing][slope][0] + first);
+    for (int phase = 1; phase < spacing; phase++)
+        values += by_phase[phase] * FLOATS_AT(lattices->member[spacing][slope][phase] + first);
+    return values;
+}

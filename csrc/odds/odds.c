@@ -4,6 +4,7 @@
 #include "base/planes.h"
 #include "odds/approximating/density.h"
 #include "odds/counting/frontier_count.h"
+#include "odds/sampling/settle.h"
 
 Odds *odds_create(const Rules *rules, int samples) {
     Odds *odds = allocate_zeros(sizeof *odds);
@@ -75,12 +76,12 @@ static Rng stream_of(const Position *position) {
     return rng_for(hash[0], STREAM_STRATEGY, hash[1]);
 }
 
-static void sample_layouts(Odds *odds, const Position *position, bool settle, Rng *rng) {
+static void sample_layouts(Odds *odds, const Position *position, Rng *rng) {
     Sampler *sampler = odds->sampler;
     Bitboard planes[POOL_PLANES];
-    if (!settle)
-        sampler_reset(sampler);
-    sampler_count(sampler, position, settle, rng, planes);
+    sampler_reset(sampler);
+    sampler_update(sampler, position, rng);
+    pool_count(&sampler->pool, planes);
     for (Cell cell = 0; cell < BOARD_BITS; cell++)
         odds->on_cell[cell] = planes_count(planes, POOL_PLANES, cell);
     odds->layouts = (uint64_t)sampler->pool.size;
@@ -96,7 +97,7 @@ static void find_uniform(Odds *odds, const Position *position, int64_t budget, R
         if (by_frontier && count_by_frontier(odds, position, budget))
             return;
         if (!count_layouts(odds, position, budget))
-            sample_layouts(odds, position, false, rng);
+            sample_layouts(odds, position, rng);
     }
     for (Cell cell = 0; cell < position->rules->cell_count && odds->layouts; cell++)
         odds->chances[cell] = (double)odds->on_cell[cell] / (double)odds->layouts;
@@ -111,15 +112,7 @@ void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t
         find_uniform(odds, position, budget, rng ? rng : &own);
 }
 
-Cell odds_likeliest_cell(Odds *odds, const Position *position) {
-    /* The last ship's layouts are its placements. */
-    if (position->known.placed == position->rules->ship_count - 1 &&
-        !bb_any(position_open_hits(position)))
-        return bb_first(densest_cells(position));
-    if (!count_layouts(odds, position, move_counting_budget(position->rules))) {
-        Rng own = stream_of(position);
-        sample_layouts(odds, position, is_large_fleet(position->rules), &own);
-    }
+static Cell most_covered_cell(const Odds *odds, const Position *position) {
     if (!odds->layouts)
         return bb_first(densest_cells(position));
     /* Packs each count with its cell, for one maximum. Within a move's budget they fit in 64
@@ -134,16 +127,63 @@ Cell odds_likeliest_cell(Odds *odds, const Position *position) {
     return BOARD_BITS - 1 - (Cell)(best % BOARD_BITS);
 }
 
+/* A chain mixes badly in a tangled position, but late in a game the frontier is small. Returns
+ * NO_CELL if it is not. */
+static Cell likeliest_by_frontier(Odds *odds, const Position *position) {
+    enum { MOST_CANDIDATES = 200, BUDGET = 60000 / WORK_DIVISOR };
+    int candidates = 0;
+    for (int size = 0; size < position->rules->size_count; size++)
+        candidates += pset_count(position->known.candidates[size]);
+    if (candidates > MOST_CANDIDATES || !count_by_frontier(odds, position, BUDGET) ||
+        !odds->layouts)
+        return NO_CELL;
+    Cell best = bb_first(position->unshot);
+    for (Bitboard cells = position->unshot; bb_any(cells);) {
+        Cell cell = bb_pop(&cells);
+        if (odds->chances[cell] == 1)
+            odds->sure |= bb_of(cell);
+        best = odds->chances[cell] > odds->chances[best] ? cell : best;
+    }
+    return best;
+}
+
+static Cell likeliest_of_large_fleet(Odds *odds, const Position *position) {
+    Bitboard sure = (odds->sure & position->unshot) | position_sure_hits(position);
+    if (bb_any(sure))
+        return bb_first(sure);
+    if (count_layouts(odds, position, LARGE_FLEET_SHOT_BUDGET))
+        return most_covered_cell(odds, position);
+    Rng own = stream_of(position);
+    Cell cell = is_tangled(position) ? likeliest_by_frontier(odds, position) : NO_CELL;
+    if (cell == NO_CELL)
+        cell = settle_cell(odds->sampler, position, &own);
+    return cell != NO_CELL ? cell : bb_first(densest_cells(position));
+}
+
+Cell odds_likeliest_cell(Odds *odds, const Position *position) {
+    /* The last ship's layouts are its placements. */
+    if (position->known.placed == position->rules->ship_count - 1 &&
+        !bb_any(position_open_hits(position)))
+        return bb_first(densest_cells(position));
+    if (is_large_fleet(position->rules))
+        return likeliest_of_large_fleet(odds, position);
+    if (!count_layouts(odds, position, move_counting_budget(position->rules))) {
+        Rng own = stream_of(position);
+        sample_layouts(odds, position, &own);
+    }
+    return most_covered_cell(odds, position);
+}
+
 bool odds_of_candidates(Odds *odds, const Position *position, float *chances) {
     enum { COUNTING_BUDGET = 500 };
     Counter *counter = odds->counter;
-    if (counter_count(counter, position, COUNTING_BUDGET)) {
-        if (counter->layouts)
-            counter_chances(counter, chances);
+    if (counter_find_chances(counter, position, COUNTING_BUDGET, chances))
         return counter->layouts;
-    }
     Rng own = stream_of(position);
-    sample_layouts(odds, position, is_large_fleet(position->rules), &own);
+    if (is_large_fleet(position->rules))
+        settle_pool(odds->sampler, position, &own);
+    else
+        sample_layouts(odds, position, &own);
     if (odds->sampler->pool.size)
         pool_chances(&odds->sampler->pool, chances);
     return odds->sampler->pool.size;

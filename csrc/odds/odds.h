@@ -16,6 +16,7 @@ typedef struct {
 
     /* The rest is working space. */
     uint64_t on_cell[BOARD_BITS]; /* the layouts with a ship on each cell */
+    Bitboard sure;                /* of a hit, by a count earlier in the game */
     Counter *counter;
     Sampler *sampler;
     int samples;
@@ -31,11 +32,15 @@ void odds_destroy(Odds *odds);
  * `prior`, every layout is as likely as any other. */
 void odds_find(Odds *odds, const Position *position, const Prior *prior, int64_t budget, Rng *rng);
 
-ALWAYS_INLINE void odds_start_game(Odds *odds) { sampler_reset(odds->sampler); }
+ALWAYS_INLINE void odds_start_game(Odds *odds) {
+    odds->sure = NO_CELLS;
+    sampler_reset(odds->sampler);
+}
 
 /* The first of the likeliest unshot cells, or the densest if no layout is found. It counts within
  * a move's budget. A large fleet's pool is kept through the game, and filled only until the cell
- * is settled, so there the choice also follows from the positions that were asked about before. */
+ * is settled (settle.h), so there the choice also follows from the positions that were asked about
+ * before. */
 Cell odds_likeliest_cell(Odds *odds, const Position *position);
 
 /* Each candidate's chance of holding a ship, indexed by placement. No memo keeps the openings of

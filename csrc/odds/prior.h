@@ -24,7 +24,7 @@ static inline float prior_sum(const Prior *prior, PlacementSet set, int size) {
         const float *weights = prior->of + placement_at(size, direction, 0);
         for (Cell bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
             parts +=
-                floats_where(bb_byte(set.along[direction], bow), *(const Floats *)(weights + bow));
+                floats_where(bb_byte(&set.along[direction], bow), *(const Floats *)(weights + bow));
     }
     return floats_total(parts);
 }

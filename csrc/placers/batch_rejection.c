@@ -1,16 +1,23 @@
 #include "placers/batch_rejection.h"
 
 #include "base/memory.h"
+#include "base/rng_lanes.h"
 #include "game/rank_select.h"
 
 enum { BATCH_GAMES = 128 };
 
 typedef struct {
     PlacementSet room; /* for the ship being placed */
-    Rng rng;
+    Rng *rng;
     int rank, game;
     const PlacementSet *clashing[MAX_SHIPS]; /* the table rows of the ships placed */
 } PendingGame;
+
+/* For each game, the ranks of an attempt's first ships, and its stream after each of them. */
+typedef struct {
+    _Alignas(CACHE_LINE) uint64_t ranks[PREFIX_SHIPS][BATCH_GAMES];
+    Rng after[PREFIX_SHIPS][BATCH_GAMES];
+} FirstDraws;
 
 Prefix *prefixes_create(const Rejection *rejection) {
     const Rules *rules = rejection->rules;
@@ -41,33 +48,50 @@ ALWAYS_INLINE void look_for_room(const Rules *rules, PendingGame *pending, int s
     pending->room = pset_without(rules->on_board[size], blocked);
 }
 
+static void draw_first_ranks(const int *bounds, const Rng *streams, int count, FirstDraws *draws) {
+    /* With only two lanes, vectors are the slower. */
+    Words doubtful = {0};
+    for (int i = 0; i < count && WORD_LANES > 2; i += WORD_LANES) {
+        Words states = *(const Words *)&streams[i];
+#pragma GCC unroll 3
+        for (int ship = 0; ship < PREFIX_SHIPS; ship++) {
+            *(Words *)&draws->ranks[ship][i] = rng_lanes_below(&states, bounds[ship], &doubtful);
+            *(Words *)&draws->after[ship][i] = states;
+        }
+    }
+    if (WORD_LANES > 2 && !words_any(doubtful))
+        return;
+    for (int i = 0; i < count; i++) {
+        Rng rng = streams[i];
+        for (int ship = 0; ship < PREFIX_SHIPS; ship++) {
+            draws->ranks[ship][i] = (uint64_t)rng_below(&rng, bounds[ship]);
+            draws->after[ship][i] = rng;
+        }
+    }
+}
+
 /* Begins an attempt for each game, and lists those whose third ship finds room. */
 static int start_attempts(const Rejection *rejection, const Prefix *prefixes, PendingGame *batch,
-                          int count, PendingGame **going) {
+                          Rng *streams, int count, PendingGame **going) {
     const Rules *rules = rejection->rules;
-    const int bound[] = {rejection->most_room[0], rejection->most_room[1], rejection->most_room[2]};
-    /* The third rank is always drawn, and the stream is rewound if the second was rejected. */
-    uint32_t places[BATCH_GAMES], firsts[BATCH_GAMES], drawn[BATCH_GAMES], left = 0;
-    uint64_t after_two[BATCH_GAMES];
+    uint64_t seconds = (uint64_t)rejection->most_room[1];
+    FirstDraws draws;
+    draw_first_ranks(rejection->most_room, streams, count, &draws);
+    uint32_t drawn[BATCH_GAMES], left = 0;
     for (int i = 0; i < count; i++) {
-        Rng rng = batch[i].rng;
-        firsts[i] = (uint32_t)rng_below(&rng, bound[0]);
-        places[i] = firsts[i] * (uint32_t)bound[1] + (uint32_t)rng_below(&rng, bound[1]);
-        after_two[i] = rng.state;
-        batch[i].rank = rng_below(&rng, bound[2]);
-        batch[i].rng = rng;
-    }
-    for (int i = 0; i < count; i++) {
-        Prefix prefix = prefixes[places[i]];
-        uint64_t rejected = -(uint64_t)(prefix.second == NO_PLACEMENT);
-        batch[i].rng.state ^= (batch[i].rng.state ^ after_two[i]) & rejected;
-        going[left] = &batch[i], drawn[left] = firsts[i] << 16 | prefix.second;
-        left += batch[i].rank < prefix.room;
+        Prefix prefix = prefixes[draws.ranks[0][i] * seconds + draws.ranks[1][i]];
+        /* The third rank was not to be drawn if the second was rejected. */
+        streams[i] = draws.after[1 + (prefix.second != NO_PLACEMENT)][i];
+        drawn[left] = (uint32_t)i << 16 | prefix.second;
+        left += draws.ranks[2][i] < prefix.room;
     }
     int size = rules->size_of_ship[2];
     for (uint32_t i = 0; i < left; i++) {
+        uint32_t slot = drawn[i] >> 16;
+        going[i] = &batch[slot];
+        going[i]->rank = (int)draws.ranks[2][slot];
         going[i]->clashing[0] =
-            placements_clashing(rules, rejection->placements[0][drawn[i] >> 16]);
+            placements_clashing(rules, rejection->placements[0][draws.ranks[0][slot]]);
         going[i]->clashing[1] = placements_clashing(rules, (Placement)drawn[i]);
         look_for_room(rules, going[i], 2, size);
     }
@@ -93,7 +117,7 @@ ALWAYS_INLINE int go_on(const Rejection *rejection, PendingGame **going, int cou
         PendingGame *pending = going[left] = going[i];
         RankIndex ranks;
         rank_index_init(&pending->room, &ranks);
-        left += (pending->rank = rng_below(&pending->rng, bound)) < (int)ranks.count;
+        left += (pending->rank = rng_below(pending->rng, bound)) < (int)ranks.count;
     }
     return left;
 }
@@ -112,19 +136,22 @@ void batch_rejection_deal(const Rejection *rejection, const Prefix *prefixes, ui
                           uint64_t first, int count, Layout *layouts) {
     const Rules *rules = rejection->rules;
     _Alignas(CACHE_LINE) PendingGame batch[BATCH_GAMES];
+    _Alignas(CACHE_LINE) Rng streams[BATCH_GAMES];
     PendingGame *going[BATCH_GAMES];
+    for (int i = 0; i < BATCH_GAMES; i++)
+        *(batch[i].rng = &streams[i]) = rng_for(seed, STREAM_LAYOUT, first + (uint64_t)i);
     for (int begun = 0, busy = 0; begun < count || busy > 0;) {
         for (; busy < BATCH_GAMES && begun < count; busy++, begun++)
-            batch[busy].rng = rng_for(seed, STREAM_LAYOUT, first + (uint64_t)begun),
+            streams[busy] = rng_for(seed, STREAM_LAYOUT, first + (uint64_t)begun),
             batch[busy].game = begun;
-        int left = start_attempts(rejection, prefixes, batch, busy, going);
+        int left = start_attempts(rejection, prefixes, batch, streams, busy, going);
         for (int ship = PREFIX_SHIPS; ship < rules->ship_count && left > 0; ship++)
             left = ship == 3   ? go_on(rejection, going, left, 3)
                    : ship == 4 ? go_on(rejection, going, left, 4)
                                : go_on(rejection, going, left, ship);
         while (left-- > 0) {
             layouts[going[left]->game] = finished_layout(rules, going[left]);
-            *going[left] = batch[--busy];
+            *going[left]->rng = streams[--busy], going[left]->game = batch[busy].game;
         }
     }
 }

@@ -24,10 +24,12 @@ static uint16_t answer_code(const Shot *shot) {
     return (uint16_t)(shot->answer + 4 * (shot->ship == NO_PLACEMENT ? shot->size : shot->ship));
 }
 
-/* Positions with nearly the whole fleet still to find cost the most and recur the most. Past
- * them, a game adds one node, so that the tree grows where games go often. */
+/* Positions with nearly the whole fleet still to find cost the most and recur the most. Those with
+ * two ships located join them while there is room to spare. Past them, a game adds one node, so
+ * that the tree grows where games go often. */
 static bool worth_a_node(const Memo *memo, const Position *position) {
-    return memo->size < memo->capacity && (position->known.placed <= 1 || !memo->grew);
+    int most_located = memo->size < memo->capacity / 2 ? 2 : 1;
+    return memo->size < memo->capacity && (position->known.placed <= most_located || !memo->grew);
 }
 
 void memo_branch(Memo *memo, const Position *position) {

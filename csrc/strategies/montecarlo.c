@@ -1,7 +1,7 @@
 /* Holds a pool of possible layouts and fires at the unshot cell that most of them cover. */
 #include "base/planes.h"
 #include "odds/approximating/density.h"
-#include "odds/sampling/sampler.h"
+#include "odds/sampling/settle.h"
 #include "strategies/strategy.h"
 
 enum { SAMPLES, SETTLE };
@@ -13,12 +13,20 @@ static void *create(const Rules *rules, const double *options) {
 static void start_game(void *sampler) { sampler_reset(sampler); }
 static void destroy(void *sampler) { sampler_destroy(sampler); }
 
-static Cell choose(const Turn *turn) {
-    Sampler *sampler = turn->state;
+/* NO_CELL if no layout is found. */
+static Cell cell_of_full_pool(Sampler *sampler, const Position *position, Rng *rng) {
     Bitboard planes[POOL_PLANES];
-    sampler_count(sampler, turn->position, turn->options[SETTLE] > 0, turn->rng, planes);
-    return bb_first(sampler->pool.size ? planes_highest(planes, POOL_PLANES, turn->position->unshot)
-                                       : densest_cells(turn->position));
+    sampler_update(sampler, position, rng);
+    pool_count(&sampler->pool, planes);
+    return sampler->pool.size ? bb_first(planes_highest(planes, POOL_PLANES, position->unshot))
+                              : NO_CELL;
+}
+
+static Cell choose(const Turn *turn) {
+    Cell cell = turn->options[SETTLE] > 0
+                    ? settle_cell(turn->state, turn->position, turn->rng)
+                    : cell_of_full_pool(turn->state, turn->position, turn->rng);
+    return cell != NO_CELL ? cell : bb_first(densest_cells(turn->position));
 }
 
 static void choose_salvo(const Turn *turn, Salvo *salvo) {
@@ -33,8 +41,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
 
 const Strategy MONTECARLO = {
     .name = "montecarlo",
-    .version = 2,
-    .large_fleet_version = 3,
+    .version = 4,
     .summary = "Samples whole layouts that fit the shots so far; fires at the most covered cell.",
     .options = {[SAMPLES] = {"samples", "the most layouts that it holds", .whole = true,
                              .lowest = 1, .highest = 1000000, .standard = MOVE_SAMPLES},

@@ -74,7 +74,8 @@ static void check_mean_field(const Position *position, const Layout *layout, voi
     MeanField *field = allocate_zeros(sizeof *field);
     float of[MAX_PLACEMENTS];
     double chances[BOARD_BITS] = {0};
-    CHECK(mean_field_estimate(field, position, of));
+    CHECK(mean_field_solve(field, position));
+    mean_field_chances(field, of);
     for (int size = 0; size < rules->size_count; size++) {
         Placement ships[MAX_PER_SIZE];
         for (int i = pset_list(position->known.candidates[size], size, ships); i-- > 0;)

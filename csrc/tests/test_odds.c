@@ -313,8 +313,7 @@ static void check_hit_groups(const Position *position, const Layout *layout, voi
     Errors *errors = context;
     if (position->shot_count < 20 || position->shot_count % 8)
         return;
-    CHECK(counter_count(errors->counter, position, MAX_COUNTING_BUDGET));
-    counter_chances(errors->counter, counted);
+    CHECK(counter_find_chances(errors->counter, position, MAX_COUNTING_BUDGET, counted));
     CHECK(chances_by_hit_groups(position, NULL, estimated) > 0);
     for (int size = 0; size < position->rules->size_count; size++) {
         Placement ships[MAX_PER_SIZE];

@@ -17,7 +17,7 @@ GAMES = {
     ("expert", 1): 1433998126,
     ("hard", 1): 233095359,
     ("hunt", 1): 1221011725,
-    ("montecarlo", 2): 169424031,
+    ("montecarlo", 4): 3350886830,
     ("normal", 1): 3063179623,
     ("random", 1): 4180130499,
     ("sloppy", 1): 2789792570,
@@ -40,7 +40,7 @@ PLACERS = "uniform,sequential,edge,cluster,spread"
 HOUSE_RULES = {
     f"{FIELD} --sunk silent --board 7x7 --placer {PLACERS}": 3504513407,
     f"{FIELD} --sunk length --board 17x8 --fleet 4,2,1": 2425532928,
-    "german --games 1": 2848296218,
+    "german --games 1": 3316103017,
     "german --games 4 -s hard --board 9x9": 853125101,
     "russian --games 4 -s hard --board 7x7": 195183371,
 }
@@ -56,11 +56,11 @@ def test_house_rules_play_as_they_did(flags, cpu):
 
 
 def test_a_version_may_rise_for_large_fleets_alone():
-    assert [BUILT_INS["exact"].versions[ships] for ships in (5, 6)] == [1, 3]
+    assert [BUILT_INS["exact"].versions[ships] for ships in (5, 6)] == [1, 4]
 
 
 # A checksum of the moves of a salvo contest. Renew one as those above.
-SALVOS = {"salvo": 1086279266, "salvo:4 --board 13x11 --touching apart --sunk named": 3807611385}
+SALVOS = {"salvo": 2914063352, "salvo:4 --board 13x11 --touching apart --sunk named": 3807611385}
 
 
 @pytest.mark.slow

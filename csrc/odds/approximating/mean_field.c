@@ -4,10 +4,13 @@
 
 #include "odds/search.h"
 
-enum { FIELD_ROUNDS = 8 };
+/* From an even start, and from the chances of the last position. */
+enum { COLD_ROUNDS = 4, WARM_ROUNDS = 1 };
 
 /* How far a round moves a ship's chances. Longer steps oscillate. */
-#define FIELD_DAMPING 0.4f
+#define FIELD_DAMPING 0.55f
+
+#define EVEN_SHARE 0.05f
 
 #define EACH_SIZE_LEFT(size, position)                                                             \
     for (int size = 0; size < (position)->rules->size_count; size++)                               \
@@ -39,22 +42,45 @@ static bool list_likely_covers(MeanField *field, const Position *position) {
     return found;
 }
 
-static void start_evenly(MeanField *field, int size) {
+/* Writes a bit for each cell of the grown board. */
+static void widen_cells(const Rules *rules, Bitboard cells, uint8_t *bytes) {
+    uint64_t pending = 0, row_mask = (UINT64_C(1) << rules->width) - 1;
+    for (int row = 0, bits = 0; row <= rules->height; row++, cells = bb_back(cells, rules->width)) {
+        pending |= (cells[0] & row_mask) << bits;
+        memcpy(bytes, &pending, sizeof pending);
+        bits += rules->width + 1;
+        bytes += bits / 8, pending >>= bits / 8 * 8, bits %= 8;
+    }
+}
+
+/* The chances start as they ended for the last position, on the candidates that are left, with an
+ * even share mixed in. */
+static void start_free_ships(MeanField *field, int size) {
     const Position *position = field->position;
     const Rules *rules = position->rules;
     FreeShips *own = &field->of[size];
     PlacementSet free = position_free_candidates(position, size);
-    float share = inverse((float)pset_count(free));
-    own->ships = position->known.left[size];
+    float even = EVEN_SHARE * inverse((float)pset_count(free));
+    float kept = (float)(field->sizes_solved >> size & 1);
+    Floats total = {0};
     for (Direction way = ACROSS; way < DIRECTIONS; way++) {
-        uint16_t bows[BOARD_BITS];
-        memset(own->candidates[way].at, 0, sizeof own->candidates->at);
-        for (int i = bb_list(free.along[way], 0, bows); i-- > 0;)
-            own->candidates[way].at[wide_cell(rules, bows[i])] = 1;
-        EACH_WIDE_VECTOR (rules)
-            WIDE_AT(own->chances[way], 0) = share * WIDE_AT(own->candidates[way], 0);
+        uint8_t bows[WIDE_CELLS / 8 + sizeof(uint64_t)];
+        widen_cells(rules, free.along[way], bows);
+        EACH_WIDE_VECTOR (rules) {
+            Floats present = floats_where(bows[first / FLOAT_LANES], floats_of(1));
+            WIDE_AT(own->candidates[way], 0) = present;
+            total += WIDE_AT(own->chances[way], 0) =
+                (kept * WIDE_AT(own->chances[way], 0) + even) * present;
+        }
     }
-    occupancy_of(rules, own->chances, size, &own->occupancy);
+    float scale = inverse(floats_total(total));
+    for (Direction way = ACROSS; way < DIRECTIONS; way++)
+        EACH_WIDE_VECTOR (rules)
+            WIDE_AT(own->chances[way], 0) *= scale;
+    own->ships = position->known.left[size];
+    occupancy_clear(rules, &own->occupancy);
+    occupancy_update(rules, own->chances, size, &own->occupancy, &field->all, own->ships);
+    field->sizes_solved |= 1u << size;
 }
 
 static void sum_free_ships(MeanField *field) {
@@ -86,9 +112,7 @@ static void spread_free_ships(MeanField *field, int size) {
             WIDE_AT(own->chances[way], 0) =
                 (1 - FIELD_DAMPING) * WIDE_AT(own->chances[way], 0) +
                 scale * WIDE_AT(own->fits[way], 0) * WIDE_AT(own->candidates[way], 0);
-    occupancy_add(rules, &field->all, &own->occupancy, -own->ships);
-    occupancy_of(rules, own->chances, size, &own->occupancy);
-    occupancy_add(rules, &field->all, &own->occupancy, own->ships);
+    occupancy_update(rules, own->chances, size, &own->occupancy, &field->all, own->ships);
 }
 
 /* A ship counts for more when it has little room elsewhere. */
@@ -137,41 +161,49 @@ static void add_covers_to_occupancy(MeanField *field) {
                                cover->chance);
 }
 
-static void write_chances(const MeanField *field, float *chances) {
+void mean_field_chances(const MeanField *field, float *chances) {
     const Rules *rules = field->position->rules;
+    float narrow[BOARD_BITS + FLOAT_LANES] = {0};
     EACH_SIZE_LEFT (size, field->position) {
         const FreeShips *own = &field->of[size];
-        memset(chances + size * MAX_PER_SIZE, 0, MAX_PER_SIZE * sizeof *chances);
-        for (Direction way = ACROSS; way < DIRECTIONS; way++)
+        for (Direction way = ACROSS; way < DIRECTIONS; way++) {
+            /* Each row is written over what the one before wrote past its end. */
             for (int row = 0; row < rules->height; row++)
-                for (Cell bow = row * rules->width; bow < (row + 1) * rules->width; bow++)
-                    chances[placement_at(size, way, bow)] =
-                        own->ships * own->chances[way].at[bow + row];
+                EACH_FLOAT_VECTOR (column, rules->width)
+                    FLOATS_AT(narrow + row * rules->width + column) =
+                        own->ships *
+                        FLOATS_AT(own->chances[way].at + row * (rules->width + 1) + column);
+            EACH_FLOAT_VECTOR (bow, BOARD_BITS)
+                FLOATS_AT(chances + placement_at(size, way, bow)) = FLOATS_AT(narrow + bow);
+        }
     }
     for (int i = 0; i < field->cover_count; i++)
         for (int ship = 0; ship < field->covers[i].count; ship++)
             chances[field->covers[i].ships[ship]] += field->covers[i].chance;
 }
 
-bool mean_field_estimate(MeanField *field, const Position *position, float *chances) {
+bool mean_field_solve(MeanField *field, const Position *position) {
     field->position = position;
     field->cover_count = 0;
     bool damaged = bb_any(position_open_hits(position));
     if (damaged && !list_likely_covers(field, position))
         return false;
+    /* Free ships that have made room for a cover would make it seem likelier than it is. */
+    if (damaged)
+        field->sizes_solved = 0;
+    int rounds = field->sizes_solved ? WARM_ROUNDS : COLD_ROUNDS;
+    occupancy_clear(position->rules, &field->all);
     EACH_SIZE_LEFT (size, position)
-        start_evenly(field, size);
-    sum_free_ships(field);
+        start_free_ships(field, size);
     if (damaged)
         weigh_covers(field);
-    for (int round = 0; round < FIELD_ROUNDS; round++) {
-        if (damaged && round == FIELD_ROUNDS / 2) {
+    for (int round = 0; round < rounds; round++) {
+        if (damaged && round == rounds / 2) {
             weigh_covers(field);
             add_covers_to_occupancy(field);
         }
         EACH_SIZE_LEFT (size, position)
             spread_free_ships(field, size);
     }
-    write_chances(field, chances);
     return true;
 }

@@ -30,29 +30,46 @@ void occupancy_add_ship(const Rules *rules, Occupancy *sum, Placement ship, floa
     }
 }
 
-void occupancy_of(const Rules *rules, const WideGrid chances[DIRECTIONS], int size,
-                  Occupancy *occupancy) {
-    int row = wide_step(rules, DOWN), length = rules->length[size];
-    int length_down = length_along(rules, size, DOWN);
-    EACH_WIDE_VECTOR (rules) {
-        Floats across = {0}, down = {0};
-        for (int i = 1; i < length; i++)
-            across += WIDE_AT(chances[ACROSS], -i);
-        for (int i = 1; i < length_down; i++)
-            down += WIDE_AT(chances[DOWN], -i * row);
-        WIDE_AT(occupancy->pairs[ACROSS], 0) = across;
-        WIDE_AT(occupancy->pairs[DOWN], 0) = down;
-        WIDE_AT(occupancy->cells, 0) =
-            across + down + WIDE_AT(chances[ACROSS], 0) + WIDE_AT(chances[DOWN], 0);
-    }
+ALWAYS_INLINE void replace_vector(WideGrid *own, WideGrid *sum, int first, Floats values,
+                                  float weight) {
+    WIDE_AT(*sum, 0) += weight * (values - WIDE_AT(*own, 0));
+    WIDE_AT(*own, 0) = values;
 }
 
-/* The chance that the other ships leave a piece free. They can only be where the ship itself is
- * not, so they crowd it more than their mean occupancy says. */
+void occupancy_update(const Rules *rules, const WideGrid chances[DIRECTIONS], int size,
+                      Occupancy *own, Occupancy *sum, float weight) {
+    int row = wide_step(rules, DOWN);
+    WITH_LENGTHS(
+        rules, size, EACH_WIDE_VECTOR (rules) {
+            Floats in_row = {0}, in_column = {0};
+            for (int i = 1; i < across; i++)
+                in_row += WIDE_AT(chances[ACROSS], -i);
+            for (int i = 1; i < down; i++)
+                in_column += WIDE_AT(chances[DOWN], -i * row);
+            Floats bows = WIDE_AT(chances[ACROSS], 0) + WIDE_AT(chances[DOWN], 0);
+            replace_vector(&own->pairs[ACROSS], &sum->pairs[ACROSS], first, in_row, weight);
+            replace_vector(&own->pairs[DOWN], &sum->pairs[DOWN], first, in_column, weight);
+            replace_vector(&own->cells, &sum->cells, first, in_row + in_column + bows, weight);
+        })
+}
+
+/* The chance that the other ships leave a piece free, as a fraction, so that it can be inverted
+ * without a second division. */
+typedef struct {
+    Floats free, elsewhere;
+} Vacancy;
+
+/* The others can only be where the ship itself is not, so they crowd it more than their mean
+ * occupancy says. */
+ALWAYS_INLINE Vacancy vacancy_of(Floats all, Floats own, float share) {
+    Floats elsewhere = floats_larger(1 - SELF_EXCLUSION * share * own, floats_of(LEAST_FREE));
+    return (Vacancy){floats_larger(elsewhere - (all - share * own), LEAST_FREE * elsewhere),
+                     elsewhere};
+}
+
 ALWAYS_INLINE Floats left_free(Floats all, Floats own, float share) {
-    const Floats least = (Floats){0} + LEAST_FREE;
-    Floats elsewhere = floats_larger(1 - SELF_EXCLUSION * share * own, least);
-    return floats_larger(1 - (all - share * own) / elsewhere, least);
+    Vacancy vacancy = vacancy_of(all, own, share);
+    return vacancy.free / vacancy.elsewhere;
 }
 
 static void find_thin_vacancies(const Rules *rules, const Occupancy *all, const Occupancy *own,
@@ -91,35 +108,40 @@ static void find_grown_vacancies(const Rules *rules, const Occupancy *all, const
         Taken by_all = taken_by(all, first, row), by_own = taken_by(own, first, row);
         WIDE_AT(vacant->cells, 0) = left_free(by_all.cell, by_own.cell, share);
         WIDE_AT(vacant->corners, 0) = left_free(by_all.corner, by_own.corner, share);
-        for (Direction way = ACROSS; way < DIRECTIONS; way++)
-            WIDE_AT(vacant->sides[way], 0) = left_free(by_all.side[way], by_own.side[way], share);
+        for (Direction way = ACROSS; way < DIRECTIONS; way++) {
+            Vacancy side = vacancy_of(by_all.side[way], by_own.side[way], share);
+            WIDE_AT(vacant->per_side[way], 0) = side.elsewhere / side.free;
+        }
     }
-    for (Direction way = ACROSS; way < DIRECTIONS; way++) {
-        int ahead = wide_step(rules, way), aside = wide_step(rules, !way);
-        const WideGrid *flanks = &vacant->sides[!way];
-        EACH_WIDE_VECTOR (rules)
-            WIDE_AT(vacant->bow[way], 0) = WIDE_AT(vacant->corners, 0) *
-                                           WIDE_AT(vacant->corners, aside) /
-                                           WIDE_AT(vacant->sides[way], 0);
-        /* The tiny term is for the cells past the board, whose flanks lie in the margin. */
-        EACH_WIDE_VECTOR (rules)
-            WIDE_AT(vacant->further[way], 0) =
-                WIDE_AT(vacant->cells, 0) * WIDE_AT(vacant->bow[way], ahead) /
-                (WIDE_AT(*flanks, 0) * WIDE_AT(*flanks, aside) + 1e-9f);
+    EACH_WIDE_VECTOR (rules) {
+        Floats corner = WIDE_AT(vacant->corners, 0), cell = WIDE_AT(vacant->cells, 0);
+        Floats right = WIDE_AT(vacant->corners, 1), below = WIDE_AT(vacant->corners, row);
+        const WideGrid *per_side = vacant->per_side;
+        Floats per_left = WIDE_AT(per_side[ACROSS], 0), per_right = WIDE_AT(per_side[ACROSS], 1);
+        Floats per_top = WIDE_AT(per_side[DOWN], 0), per_bottom = WIDE_AT(per_side[DOWN], row);
+        Floats shared = cell * WIDE_AT(vacant->corners, row + 1) * per_right * per_bottom;
+        WIDE_AT(vacant->bow[ACROSS], 0) = corner * below * per_left;
+        WIDE_AT(vacant->bow[DOWN], 0) = corner * right * per_top;
+        WIDE_AT(vacant->further[ACROSS], 0) = shared * right * per_top;
+        WIDE_AT(vacant->further[DOWN], 0) = shared * below * per_left;
     }
+}
+
+ALWAYS_INLINE void multiply_fits(const Rules *rules, const Vacancies *vacant, int across, int down,
+                                 WideGrid fits[DIRECTIONS]) {
+    int row = wide_step(rules, DOWN);
+    EACH_WIDE_VECTOR (rules)
+        for (Direction way = ACROSS; way < DIRECTIONS; way++) {
+            Floats fit = WIDE_AT(vacant->bow[way], 0);
+            for (int i = 0; i < (way == ACROSS ? across : down); i++)
+                fit *= WIDE_AT(vacant->further[way], way == ACROSS ? i : i * row);
+            /* This also turns the overflow of a placement that is off the board into a number. */
+            WIDE_AT(fits[way], 0) = floats_smaller(fit, floats_of(1));
+        }
 }
 
 void find_fits(const Rules *rules, const Occupancy *all, const Occupancy *own, float share,
                int size, Vacancies *vacant, WideGrid fits[DIRECTIONS]) {
     (rules->apart ? find_grown_vacancies : find_thin_vacancies)(rules, all, own, share, vacant);
-    for (Direction way = ACROSS; way < DIRECTIONS; way++) {
-        int length = length_along(rules, size, way), ahead = wide_step(rules, way);
-        EACH_WIDE_VECTOR (rules) {
-            Floats fit = WIDE_AT(vacant->bow[way], 0);
-            for (int i = 0; i < length; i++)
-                fit *= WIDE_AT(vacant->further[way], i * ahead);
-            /* This also turns the overflow of a placement that is off the board into a number. */
-            WIDE_AT(fits[way], 0) = floats_smaller(fit, (Floats){0} + 1);
-        }
-    }
+    WITH_LENGTHS(rules, size, multiply_fits(rules, vacant, across, down, fits));
 }

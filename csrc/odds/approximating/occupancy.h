@@ -13,7 +13,7 @@
 /* A value for each cell of the board grown by a column and a row, between margins of zeros. */
 enum { WIDE_CELLS = BOARD_BITS + 64, WIDE_MARGIN = BOARD_BITS + 32 };
 typedef struct {
-    float before[WIDE_MARGIN], at[WIDE_CELLS], after[WIDE_MARGIN];
+    FLOAT_ALIGNED float before[WIDE_MARGIN], at[WIDE_CELLS], after[WIDE_MARGIN];
 } WideGrid;
 
 ALWAYS_INLINE int wide_step(const Rules *rules, Direction direction) {
@@ -38,13 +38,15 @@ void occupancy_clear(const Rules *rules, Occupancy *occupancy);
 void occupancy_add(const Rules *rules, Occupancy *sum, const Occupancy *part, float weight);
 void occupancy_add_ship(const Rules *rules, Occupancy *sum, Placement ship, float chance);
 
-/* Sets the occupancy of one ship whose placements have these chances, stored at their bows. */
-void occupancy_of(const Rules *rules, const WideGrid chances[DIRECTIONS], int size,
-                  Occupancy *occupancy);
+/* Sets `own` to the occupancy of one ship whose placements have these chances, stored at their
+ * bows. `sum` holds `weight` times `own`, and changes with it. */
+void occupancy_update(const Rules *rules, const WideGrid chances[DIRECTIONS], int size,
+                      Occupancy *own, Occupancy *sum, float weight);
 
 /* Working space, which must start as zeros. */
 typedef struct {
-    WideGrid cells, corners, sides[DIRECTIONS]; /* the chances that they are free */
+    WideGrid cells, corners;       /* the chances that they are free */
+    WideGrid per_side[DIRECTIONS]; /* one over that chance */
     WideGrid bow[DIRECTIONS],
         further[DIRECTIONS]; /* the factors of a fit: once, and for each cell */
 } Vacancies;

@@ -39,7 +39,7 @@ void weighted_density_cells(WeightedDensity *estimate, const Position *position,
             const float *weights = prior->of + placement_at(size, direction, 0);
             for (Cell bow = 0; bow < lanes; bow += FLOAT_LANES)
                 *(Floats *)(space->at + bow) = floats_where(
-                    bb_byte(free.along[direction], bow), *(const Floats *)(weights + bow) * share);
+                    bb_byte(&free.along[direction], bow), *(const Floats *)(weights + bow) * share);
             add_covering(rules, space, size, direction, chance);
         }
     }

@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "base/floats.h"
 #include "base/memory.h"
 #include "odds/search.h"
 
-/* A term is below MAX_PER_SIZE squared, so this many fit in 32 bits. */
-enum { MAX_RECENT_TERMS = UINT32_MAX / (MAX_PER_SIZE * MAX_PER_SIZE) };
+/* No placement is in more layouts than there are, and a closed form adds fewer than 2^27. So the
+ * recent counts fit in 31 bits if they are flushed once their layouts pass this. */
+enum { MOST_RECENT_LAYOUTS = 1 << 30 };
 
 /* On a large board a closed form takes ten times as long: its lanes are more, and wider. */
 enum { FORM_PRICE = BOARD_BITS == 128 ? 1 : 10 };
@@ -25,15 +27,16 @@ Counter *counter_create(const Rules *rules) {
 
 static void flush_recent(Counter *counter) {
     const Position *position = counter->position;
+    uint64_t kept = counter->has_flushed ? UINT64_MAX : 0;
     for (int size = 0; size < position->rules->size_count; size++) {
         if (!position->known.left[size])
             continue;
         for (int ship = size * MAX_PER_SIZE; ship < (size + 1) * MAX_PER_SIZE; ship++) {
-            counter->holding[ship] += counter->recent[ship];
+            counter->holding[ship] = (counter->holding[ship] & kept) + counter->recent[ship];
             counter->recent[ship] = 0;
         }
     }
-    counter->recent_terms = 0;
+    counter->recent_layouts = 0, counter->has_flushed = true;
 }
 
 /* Credits each candidate with the ways to place the other ships, and returns the layouts in all.
@@ -53,11 +56,15 @@ static uint64_t credit(Counter *counter, const LastShips *last, Grid *ways, bool
     return sum / (uint32_t)last->ships;
 }
 
-static uint64_t count_one(Counter *counter) {
-    Grid ways[DIRECTIONS];
-    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-        ways[direction] = counter->last[0].marks.along[direction].grid;
-    return credit(counter, &counter->last[0], ways, false);
+static uint64_t count_one(Counter *counter, const Partial *partial) {
+    const LastShips *last = counter->last;
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+        const Bitboard *bows = &partial->candidates[last->size].along[direction];
+        Masks *recent = (Masks *)(counter->recent + placement_at(last->size, direction, 0));
+        EACH_FLOAT_VECTOR (bow, counter->position->rules->cell_count)
+            recent[bow / FLOAT_LANES] -= BYTE_MASKS[bb_byte(bows, bow)]; /* all ones are -1 */
+    }
+    return (uint64_t)last->candidates;
 }
 
 static uint64_t count_two(Counter *counter, int a, int b) {
@@ -134,14 +141,15 @@ static uint64_t count_last_ships(Counter *counter, const Partial *partial) {
         last->candidates = pset_count(partial->candidates[size]);
         if (last->candidates < last->ships)
             return 0;
-        marks_from_set(&last->marks, &partial->candidates[size]);
         for (int twin = 0; twin < last->ships; twin++)
             fleet[ships++] = sizes;
         sizes++;
     }
     if (ships <= 1)
-        return ships ? count_one(counter) : 1;
+        return ships ? count_one(counter, partial) : 1;
 
+    for (LastShips *last = counter->last; last < counter->last + sizes; last++)
+        marks_from_set(&last->marks, &partial->candidates[last->size]);
     counter->forms_left--;
     find_clashes(counter, sizes);
     uint64_t layouts = 0;
@@ -158,8 +166,8 @@ static bool add_completions(Search *search, const Partial *partial) {
     uint64_t layouts = count_last_ships(counter, partial);
     counter->layouts += layouts;
     for (int i = counter->position->known.placed; i < partial->placed; i++)
-        counter->holding[partial->ships[i]] += layouts;
-    if (++counter->recent_terms == MAX_RECENT_TERMS)
+        counter->recent[partial->ships[i]] += (uint32_t)layouts;
+    if ((counter->recent_layouts += (uint32_t)layouts) > MOST_RECENT_LAYOUTS)
         flush_recent(counter);
     return counter->forms_left >= 0;
 }
@@ -176,6 +184,8 @@ static double likely_work(const Rules *rules, const Partial *cover) {
 
 /* Gives up before a walk that would only run out of budget. */
 static bool add_cover(Search *covers, const Partial *cover) {
+    if (covers->rules->ship_count - cover->placed <= CLOSED_FORM_SHIPS)
+        return add_completions(covers, cover);
     Search rest = {covers->rules, covers->budget, add_completions, covers->context};
     bool finished = likely_work(covers->rules, cover) <= 4 * (double)covers->budget &&
                     search_free_ships(&rest, cover, CLOSED_FORM_SHIPS);
@@ -211,22 +221,14 @@ static bool is_worth_following(const Position *position, int64_t budget) {
            (budget < LARGEST_MOVE_BUDGET ? budget : LARGEST_MOVE_BUDGET);
 }
 
-static void clear_counts(Counter *counter) {
-    const Position *position = counter->position;
-    counter->layouts = 0;
-    for (int size = 0; size < position->rules->size_count; size++)
-        if (position->known.left[size])
-            memset(counter->holding + size * MAX_PER_SIZE, 0,
-                   MAX_PER_SIZE * sizeof *counter->holding);
-}
-
 static void negate_counts(Counter *counter) {
     counter->layouts = -counter->layouts;
     for (int ship = 0; ship < counter->position->rules->size_count * MAX_PER_SIZE; ship++)
         counter->holding[ship] = -counter->holding[ship];
 }
 
-bool counter_count(Counter *counter, const Position *position, int64_t budget) {
+/* As counter_count, but the last counts may be left in `recent`. */
+static bool count_lazily(Counter *counter, const Position *position, int64_t budget) {
     const Rules *rules = position->rules;
     assert(rules == counter->clashes.rules && budget <= MAX_COUNTING_BUDGET);
     bool followed = is_worth_following(position, budget);
@@ -236,15 +238,26 @@ bool counter_count(Counter *counter, const Position *position, int64_t budget) {
 
     counter->position = position;
     counter->forms_left = forms_paid_by(subtract ? MAX_COUNTING_BUDGET : budget);
-    subtract ? negate_counts(counter) : clear_counts(counter);
+    if ((counter->has_flushed = subtract))
+        negate_counts(counter);
+    else
+        counter->layouts = 0;
     Search covers = {rules, subtract ? MAX_COUNTING_BUDGET : budget, add_cover, counter};
     bool finished = subtract ? search_covers(&covers, &counter->last_counted, bb_of(missed))
                              : search_covers(&covers, &position->known, position->hits);
-    flush_recent(counter);
+    if (followed || !finished || counter->has_flushed)
+        flush_recent(counter);
     if (subtract)
         negate_counts(counter);
     if ((counter->has_last = followed && finished))
         counter->last_counted = position->known;
+    return finished;
+}
+
+bool counter_count(Counter *counter, const Position *position, int64_t budget) {
+    bool finished = count_lazily(counter, position, budget);
+    if (!counter->has_flushed)
+        flush_recent(counter);
     return finished;
 }
 
@@ -276,13 +289,26 @@ void counter_covering(const Counter *counter, uint64_t *restrict covering) {
         covering[bb_pop(&located)] = counter->layouts;
 }
 
-void counter_chances(const Counter *counter, float *chances) {
-    const Position *position = counter->position;
-    /* 32-bit integers convert in vectors. Within that budget, a count is below 2^47. */
+bool counter_find_chances(Counter *counter, const Position *position, int64_t budget,
+                          float *restrict chances) {
+    if (!count_lazily(counter, position, budget))
+        return false;
+    /* 32-bit integers convert in vectors. Within a move's budget, a count is below 2^47. */
     int shift = counter->layouts > INT32_MAX ? 16 : 0;
-    float scale = (float)((1 << shift) / (double)counter->layouts);
-    for (int size = 0; size < position->rules->size_count; size++)
-        if (position->known.left[size])
-            for (int ship = size * MAX_PER_SIZE; ship < (size + 1) * MAX_PER_SIZE; ship++)
+    float scale = counter->layouts ? (float)((1 << shift) / (double)counter->layouts) : 0;
+    for (int size = 0; size < position->rules->size_count; size++) {
+        int first = size * MAX_PER_SIZE,
+            end = position->known.left[size] ? first + MAX_PER_SIZE : first;
+        if (counter->has_flushed) {
+            for (int ship = first; ship < end; ship++)
                 chances[ship] = (float)(int32_t)(counter->holding[ship] >> shift) * scale;
+        } else {
+            for (int ship = first; ship < end; ship++) {
+                chances[ship] = (float)(int32_t)counter->recent[ship] * scale;
+                counter->recent[ship] = 0;
+            }
+        }
+    }
+    counter->recent_layouts = 0;
+    return true;
 }

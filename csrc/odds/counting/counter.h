@@ -21,6 +21,10 @@ ALWAYS_INLINE int move_counting_budget(const Rules *rules) {
     return (is_large_fleet(rules) ? 500 : LARGEST_MOVE_BUDGET) / WORK_DIVISOR;
 }
 
+/* What `exact` and `expert` spend on a single shot at a large fleet, where the mean field is nearly
+ * as good. */
+enum { LARGE_FLEET_SHOT_BUDGET = 15 };
+
 /* The ships of one size that are left to the closed form. */
 typedef struct {
     int size, ships, candidates;
@@ -38,8 +42,10 @@ typedef struct {
     const Position *position;
     bool has_last; /* the last count may be carried past a miss */
     Partial last_counted;
-    uint32_t recent[MAX_PLACEMENTS]; /* yet to be added to `holding`; narrow sums are faster */
-    int recent_terms;
+    /* Narrow sums are faster, so these are added to `holding` only when they must be. */
+    _Alignas(32) uint32_t recent[MAX_PLACEMENTS];
+    uint32_t recent_layouts;
+    bool has_flushed;   /* in this count; until then `holding` is stale */
     int64_t forms_left; /* closed forms of two or three ships, where a count's time goes */
     Clashes clashes;
     LastShips last[CLOSED_FORM_SHIPS];
@@ -57,6 +63,7 @@ bool counter_count(Counter *counter, const Position *position, int64_t budget);
 /* After a count: for each of BOARD_BITS cells, the layouts with a ship on it. */
 void counter_covering(const Counter *counter, uint64_t *covering);
 
-/* After a count of some layouts within a move's budget: the share of them that hold each placement
- * of a ship not yet located. */
-void counter_chances(const Counter *counter, float *chances);
+/* As counter_count within a move's budget, but in place of `holding` it gives the share of the
+ * layouts that hold each placement of a ship not yet located. */
+bool counter_find_chances(Counter *counter, const Position *position, int64_t budget,
+                          float *chances);

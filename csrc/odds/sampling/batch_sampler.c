@@ -20,30 +20,37 @@ static ShuffledList add_shuffled(BatchTable *table, const uint16_t *items, int c
     return list;
 }
 
-ALWAYS_INLINE void store_projection(BatchTable *table, const Rules *rules, int slot, size_t row,
-                                    Placement ship) {
-    for (int word = 0; word < PROJECTION_WORDS; word++)
-        table->projections[slot][word][row] = rules->projection[ship].words[word];
-}
-
 /* Only in a long sea can a projection reach the top bit of a word. */
 static bool is_long_sea(const Rules *rules) { return rules->width > 15 || rules->height > 15; }
 
 static bool has_parts(const Rules *rules) { return !is_large_fleet(rules) && !is_long_sea(rules); }
 
+/* Stores the projections of a list's ships in a slot of the table. Those of the first rows, which
+ * are repeated after the last, are copied. */
+static void store_projections(BatchTable *table, const Rules *rules, int slot, ShuffledList list,
+                              const Placement *ships) {
+    const Projection *projections = rules->projection;
+    for (int word = 0; word < (is_long_sea(rules) ? PROJECTION_WORDS : LONG_SIDE_REST); word++) {
+        uint16_t *words = table->projections[slot][word] + list.start;
+#pragma GCC unroll 4
+        for (size_t row = 0; row < list.length; row++)
+            words[row] = projections[ships[row]].words[word];
+        memcpy(words + list.length, words, BATCH * sizeof *words);
+    }
+}
+
 ShuffledList batch_add_ships(BatchTable *table, const Rules *rules, const Placement *ships,
                              int count, Rng *rng) {
     ShuffledList list = add_shuffled(table, ships, count, rng);
-    size_t rows = list.length + BATCH;
     const uint16_t *items = table->items + list.start;
-    const Bitboard *cells = rules->cells;
-    bool with_parts = has_parts(rules);
-    for (size_t row = 0; row < rows; row++)
-        store_projection(table, rules, 0, list.start + row, items[row]);
-    Part *parts = with_parts ? table->parts + list.start : NULL;
-    for (size_t row = 0; row < rows && with_parts; row++) {
-        parts[row].cells = cells[items[row]];
-        parts[row].block.ships = (ShipBlock){{0}}.ships + items[row];
+    store_projections(table, rules, 0, list, items);
+    if (has_parts(rules)) {
+        const Bitboard *cells = rules->cells;
+        Part *parts = table->parts + list.start;
+        for (size_t row = 0; row < list.length + BATCH; row++) {
+            parts[row].cells = cells[items[row]];
+            parts[row].block.ships = (ShipBlock){{0}}.ships + items[row];
+        }
     }
     return list;
 }
@@ -55,10 +62,14 @@ ALWAYS_INLINE int first_free(const BatchSpec *spec) {
 ShuffledList batch_add_covers(BatchTable *table, const BatchSpec *spec, const uint16_t *covers,
                               int count, Rng *rng) {
     ShuffledList list = add_shuffled(table, covers, count, rng);
-    for (int i = 0; spec->ship_count > 0 && i < spec->covering_count; i++)
-        for (size_t row = list.start, end = table->used; row < end; row++)
-            store_projection(table, spec->covers->rules, i, row,
-                             pool_ships(spec->covers, table->items[row])[first_free(spec) - 1 - i]);
+    const uint16_t *items = table->items + list.start;
+    for (int i = 0; spec->ship_count > 0 && i < spec->covering_count; i++) {
+        const Placement *of_first = pool_ships(spec->covers, 0) + first_free(spec) - 1 - i;
+        size_t stride = (size_t)spec->covers->blocks * BLOCK_SHIPS;
+        for (size_t row = 0; row < list.length; row++)
+            table->ships[row] = of_first[items[row] * stride];
+        store_projections(table, spec->covers->rules, i, list, table->ships);
+    }
     return list;
 }
 

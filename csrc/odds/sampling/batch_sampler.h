@@ -37,6 +37,7 @@ typedef union {
 typedef struct {
     size_t used;
     uint16_t items[TABLE_ROWS];
+    Placement ships[MAX_COVERS];                                   /* working space */
     uint16_t projections[MAX_SHIPS][PROJECTION_WORDS][TABLE_ROWS]; /* a cover has several ships */
     Part parts[SMALL_FLEET * (MAX_PER_SIZE + LIST_SLACK)]; /* by row; the ships' lists come first */
 } BatchTable;

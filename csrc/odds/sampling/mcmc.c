@@ -8,7 +8,7 @@ enum { WALKERS = 4 };
 enum { SWAPS_A_STEP = 3 };
 
 /* Only a CBMC move can share the hits out among the ships in another way. One is made in every
- * REGROWING_ODDS steps, and one more for every two open hits that may belong to several ships. */
+ * REGROWING_ODDS steps, and one more for every five open hits that may belong to several ships. */
 enum { REGROWING_ODDS = 12 };
 
 static void list_classes(Mcmc *mcmc, int size, int *count) {
@@ -35,9 +35,7 @@ void mcmc_init(Mcmc *mcmc, const Position *position) {
     const Partial *known = &position->known;
     mcmc->position = position;
     mcmc->count = mcmc->swap_count = 0;
-    mcmc->regrowing = 1 + (rules->apart && rules->sunk != SUNK_SILENT
-                               ? 0
-                               : bb_count(position_open_hits(position)) / 2);
+    mcmc->regrowing = 1 + shared_hits(position) / 5;
     for (int size = 0, class_count = 1, longer = 0, first = 0; size < rules->size_count; size++) {
         list_classes(mcmc, size, &class_count);
         mcmc->first_of[size] = (uint8_t)mcmc->count;
@@ -45,6 +43,7 @@ void mcmc_init(Mcmc *mcmc, const Position *position) {
             continue;
         longer = first, first = mcmc->count;
         for (int twin = 0; twin < known->left[size]; twin++, mcmc->count++) {
+            mcmc->size_of[mcmc->count] = (uint8_t)size;
             for (int other = longer; other < first; other++)
                 mcmc->swaps[mcmc->swap_count++] = (Swap){(uint8_t)other, (uint8_t)mcmc->count};
         }
@@ -70,6 +69,15 @@ ALWAYS_INLINE void load_walker(const Mcmc *mcmc, const Placement *layout, int sh
         walker->ships[moving ? next[placement_size(ship)] : MAX_SHIPS] = ship;
         next[placement_size(ship)] += moving;
     }
+}
+
+/* Whether a layout starts with the ships of a walker, as those that were stored from one do. */
+ALWAYS_INLINE bool is_in_order(const Mcmc *mcmc, const Placement *layout) {
+    bool in_order = true;
+    for (int i = 0; i < mcmc->count; i++)
+        in_order &=
+            (placement_size(layout[i]) == mcmc->size_of[i]) & (mcmc->class_of[layout[i]] != 0);
+    return in_order;
 }
 
 ALWAYS_INLINE void store_walker(const Mcmc *mcmc, const Walker *walker, Pool *pool, int index) {
@@ -200,7 +208,11 @@ static void walk(const Mcmc *mcmc, Pool *pool, const int *from, int to, int coun
     Walker walkers[WALKERS] = {{.cells = {0}}};
     for (int i = 0; i < WALKERS; i++) {
         int index = from[i < count ? i : 0];
-        load_walker(mcmc, pool_ships(pool, index), pool->rules->ship_count, &walkers[i]);
+        const Placement *layout = pool_ships(pool, index);
+        if (is_in_order(mcmc, layout))
+            copy_blocks(walkers[i].blocks, (const ShipBlock *)layout, pool->blocks);
+        else
+            load_walker(mcmc, layout, pool->rules->ship_count, &walkers[i]);
     }
     while (steps-- > 0)
         step(mcmc, walkers, rng);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const Position *position;
     int count, swap_count;
-    uint8_t first_of[MAX_SIZES];
+    uint8_t first_of[MAX_SIZES], size_of[MAX_SHIPS];
     Swap swaps[MAX_SHIPS * MAX_SHIPS / 4];
     int regrowing; /* the CBMC moves in REGROWING_ODDS steps */
 
@@ -28,6 +28,16 @@ typedef struct {
     uint16_t class_of[MAX_PLACEMENTS];
     PlacementSet classes[1 + MAX_SIZES + MAX_PLACEMENTS];
 } Mcmc;
+
+/* The open hits that may belong to several ships, which the chain is slow to share out anew. */
+ALWAYS_INLINE int shared_hits(const Position *position) {
+    const Rules *rules = position->rules;
+    return rules->apart && rules->sunk != SUNK_SILENT ? 0 : bb_count(position_open_hits(position));
+}
+
+ALWAYS_INLINE bool is_tangled(const Position *position) {
+    return is_large_fleet(position->rules) && shared_hits(position) >= 6;
+}
 
 void mcmc_init(Mcmc *mcmc, const Position *position);
 

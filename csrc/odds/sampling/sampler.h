@@ -6,6 +6,7 @@
  * so the pool is left empty if not one layout can be found. */
 #pragma once
 
+#include "odds/approximating/mean_field.h"
 #include "odds/sampling/mcmc.h"
 #include "odds/sampling/proposal.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     enum { UNPLANNED, DRAWING, CHAINING } plan; /* for the position of the last update */
     Proposal proposal;
     Mcmc mcmc;
+    MeanField *field; /* only for a large fleet; settle.h breaks its ties */
 } Sampler;
 
 /* NULL when out of memory. */
@@ -32,8 +34,8 @@ void sampler_reset(Sampler *sampler);
 /* Brings the pool up to `position`, which must follow on from that of the last update. */
 void sampler_update(Sampler *sampler, const Position *position, Rng *rng);
 
-/* The same, and `planes` gets the counts, as from pool_count. With `settle` it draws only until the
- * likeliest cell is settled: until no other cell can be better by more than a full pool could
- * overlook, or part of a pool where the chain is needed. */
-void sampler_count(Sampler *sampler, const Position *position, bool settle, Rng *rng,
-                   Bitboard *planes);
+/* The two steps of an update. The first is quicker without `in_order`. The second fills the pool up
+ * to `size`, or lists every layout, and may be repeated; within a position it keeps to one method.
+ */
+void sampler_filter(Sampler *sampler, const Position *position, bool in_order);
+void sampler_fill(Sampler *sampler, const Position *position, int size, Rng *rng);

@@ -28,7 +28,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
 const Strategy EXACT = {
     .name = "exact",
     .version = 1,
-    .large_fleet_version = 3,
+    .large_fleet_version = 4,
     .summary = "Counts every layout that fits the shots so far; fires at the likeliest cell.",
     .choose = choose,
     .choose_salvo = choose_salvo,

@@ -25,13 +25,11 @@ void chances_free(Chances *chances) {
     release(chances->mean_field);
 }
 
-static bool count_exactly(Chances *chances, const Position *position) {
+static bool count_exactly(Chances *chances, const Position *position, int budget) {
     Counter *counter = chances->counter;
-    if (!counter_count(counter, position, move_counting_budget(position->rules)) ||
-        !counter->layouts)
+    if (!counter_find_chances(counter, position, budget, chances->of) || !counter->layouts)
         return false;
     chances->layouts = (double)counter->layouts;
-    counter_chances(counter, chances->of);
     return true;
 }
 
@@ -92,7 +90,7 @@ static void add_room(float *room, PlacementSet candidates, float weight) {
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
         for (int bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
             *(Floats *)(room + (int)direction * BOARD_BITS + bow) +=
-                floats_where(bb_byte(candidates.along[direction], bow), (Floats){0} + weight);
+                floats_where(bb_byte(&candidates.along[direction], bow), (Floats){0} + weight);
 }
 
 static bool weigh_cover(Search *search, const Partial *cover) {
@@ -153,18 +151,44 @@ static bool estimate_chances(Chances *chances, const Position *position) {
     return true;
 }
 
+/* The last ship's layouts are its candidates that lie on every open hit. */
+static bool count_last_ship(Chances *chances, const Position *position) {
+    int size = 0;
+    while (!position->known.left[size])
+        size++;
+    PlacementSet set = position->known.candidates[size];
+    for (Bitboard hits = position_open_hits(position); bb_any(hits);)
+        set = pset_and(set, placements_through(position->rules, bb_pop(&hits))[size]);
+    if (!pset_any(set))
+        return false;
+    chances->layouts = pset_count(set);
+    Floats each = floats_of((float)(1 / chances->layouts));
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        EACH_FLOAT_VECTOR (bow, BOARD_BITS)
+            FLOATS_AT(chances->of + placement_at(size, direction, bow)) =
+                floats_where(bb_byte(&set.along[direction], bow), each);
+    return true;
+}
+
 bool chances_find(Chances *chances, const Position *position) {
     int free_ships =
         position->rules->ship_count - position->known.placed - bb_any(position_open_hits(position));
+    if (position->known.placed == position->rules->ship_count - 1)
+        return chances->exact = count_last_ship(chances, position);
     if (!chances->mean_field) {
         chances->exact = free_ships <= CLOSED_FORM_SHIPS;
-        return chances->exact ? count_exactly(chances, position)
-                              : estimate_chances(chances, position);
+        return chances->exact
+                   ? count_exactly(chances, position, move_counting_budget(position->rules))
+                   : estimate_chances(chances, position);
     }
     /* The mean field is least accurate when a few ships are left in little room. */
     chances->exact = false;
-    if (free_ships <= CLOSED_FORM_SHIPS + 1 && (chances->exact = count_exactly(chances, position)))
+    if (free_ships <= CLOSED_FORM_SHIPS + 1 &&
+        (chances->exact = count_exactly(chances, position, LARGE_FLEET_SHOT_BUDGET)))
         return true;
     chances->layouts = __builtin_inf();
-    return mean_field_estimate(chances->mean_field, position, chances->of);
+    if (!mean_field_solve(chances->mean_field, position))
+        return false;
+    mean_field_chances(chances->mean_field, chances->of);
+    return true;
 }

@@ -11,9 +11,9 @@
 #include "odds/counting/counter.h"
 
 typedef struct {
-    float of[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */
-    double layouts;           /* infinite for a large fleet, unless exact */
-    bool exact;               /* or else both are estimates */
+    FLOAT_ALIGNED float of[MAX_PLACEMENTS]; /* only for sizes with ships not yet located */
+    double layouts;                         /* infinite for a large fleet, unless exact */
+    bool exact;                             /* or else both are estimates */
 
     Counter *counter;
     MeanField *mean_field; /* only for a large fleet */

@@ -53,7 +53,11 @@ static void *create(const Rules *rules, const double *options) {
     return NULL;
 }
 
-static void start_game(void *state) { EXACT.start_game(((Expert *)state)->exact); }
+static void start_game(void *state) {
+    Expert *expert = state;
+    mean_field_start_game(expert->policy.extractor.chances.mean_field);
+    EXACT.start_game(expert->exact);
+}
 
 static Cell as_exact(const Turn *turn) {
     const Expert *expert = turn->state;
@@ -109,7 +113,7 @@ static void choose_salvo(const Turn *turn, Salvo *salvo) {
 const Strategy EXPERT = {
     .name = "expert",
     .version = 1,
-    .large_fleet_version = 3,
+    .large_fleet_version = 4,
     .summary =
         "Plays to finish in the fewest shots, not to hit most often. The strongest in a run.",
     .options = {[EFFORT] = {"effort", "more is stronger and slower", .whole = true, .lowest = 1,

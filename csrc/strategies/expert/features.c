@@ -7,109 +7,40 @@
 /* A cell is shortlisted when it has at least this share of the best cell's chance, of a hit or of
  * finding the most urgent ships. */
 #define SHORTLIST_SHARE 0.45f
-#define SHORTLIST_SHARE_AMONG_RINGS 0.25f
+#define SHORTLIST_SHARE_AMONG_RINGS 0.5f
 #define SURE 0.9999f
-
-/* The plan follows the ships that are slowest to find, which are the shortest. */
-enum { PLANNED_SIZES = 2 };
 
 bool extractor_init(FeatureExtractor *extractor, const Rules *rules) {
     lattices_init(&extractor->lattices, rules);
+    cell_chances_init(&extractor->cell, rules);
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
-        extractor->sides[cell] = neighbours(rules, bb_of(cell));
-        extractor->corners[cell] =
-            neighbours_along(rules, neighbours_along(rules, bb_of(cell), ACROSS), DOWN);
+        Bitboard beside = neighbours_along(rules, bb_of(cell), ACROSS);
+        extractor->sides[cell] = (float)bb_count(neighbours(rules, bb_of(cell)));
+        extractor->corners[cell] = (float)bb_count(neighbours_along(rules, beside, DOWN));
     }
     return chances_init(&extractor->chances, rules);
 }
 
 void extractor_free(FeatureExtractor *extractor) { chances_free(&extractor->chances); }
 
-/* Moves the chances of damaged ships from their placements to the cells. */
-static void spread_damaged(FeatureExtractor *extractor, const Position *position, int size) {
-    const Rules *rules = position->rules;
-    CellChances *cell = &extractor->cell;
-    int length = rules->length[size], class = class_of_length(length);
-    Placement ships[MAX_PER_SIZE];
-    PlacementSet damaged =
-        pset_without(position->known.candidates[size], position_free_candidates(position, size));
-    for (int i = pset_list(damaged, size, ships); i-- > 0;) {
-        float chance = extractor->chances.of[ships[i]];
-        extractor->chances.of[ships[i]] = 0;
-        uint16_t unshot[MAX_SIDE];
-        int count = bb_list(rules->cells[ships[i]] & position->unshot, 0, unshot);
-        if (count == 1)
-            cell->sinks[class][unshot[0]] += chance;
-        while (count-- > 0) {
-            cell->damaged[unshot[count]] += chance;
-            cell->damaged_length[unshot[count]] += chance * (float)length;
-            cell->damaged_short[unshot[count]] += class == 0 ? chance : 0;
-        }
-    }
-}
-
-static void spread_rings(const FeatureExtractor *extractor, const Position *position,
-                         PlacementSet set, int size, float *rings) {
-    const Rules *rules = position->rules;
-    Placement ships[MAX_PER_SIZE];
-    for (int i = pset_list(set, size, ships); i-- > 0;) {
-        Bitboard ring = rules->halo[ships[i]] & ~rules->cells[ships[i]];
-        Floats chance = (Floats){0} + extractor->chances.of[ships[i]];
-        for (Cell first = 0; first < rules->cell_count; first += FLOAT_LANES)
-            *(Floats *)(rings + first) += floats_where(bb_byte(ring, first), chance);
-    }
-}
-
-/* Fills extractor->cell, and lists the free ships' chances in the plan, shortest first. */
-static void spread_chances(FeatureExtractor *extractor, const Position *position, float *across) {
-    const Rules *rules = position->rules;
-    CellChances *cell = &extractor->cell;
-    Plan *plan = &extractor->plan;
-    int lanes = whole_floats(rules->cell_count);
-    memset(cell, 0, sizeof *cell);
-    memset(across, 0, BOARD_BITS * sizeof *across);
-    plan->size_count = 0;
-    for (int size = rules->size_count - 1; size >= 0; size--) {
-        if (!position->known.left[size])
-            continue;
-        if (rings_matter(rules) && rules->length[size] == 1) {
-            memcpy(cell->single, extractor->chances.of + size * MAX_PER_SIZE, sizeof cell->single);
-            /* When sinkings are silent, one may lie on a hit. */
-            for (Bitboard hits = position->hits; bb_any(hits);)
-                cell->single[bb_pop(&hits)] = 0;
-            continue;
-        }
-        if (rings_matter(rules)) {
-            PlacementSet free = position_free_candidates(position, size);
-            PlacementSet damaged = pset_without(position->known.candidates[size], free);
-            spread_rings(extractor, position, free, size, cell->ring);
-            spread_rings(extractor, position, damaged, size, cell->damaged_ring);
-        }
-        spread_damaged(extractor, position, size);
-        FloatGrid *grids = plan->weights[plan->size_count];
-        plan->sizes[plan->size_count++] = size;
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-            memcpy(grids[direction].at, extractor->chances.of + placement_at(size, direction, 0),
-                   sizeof grids->at);
-            add_covering(rules, &grids[direction], size, direction,
-                         cell->free[class_of_length(rules->length[size])]);
-        }
-        add_covering(rules, &grids[ACROSS], size, ACROSS, across);
-    }
-    EACH_FLOAT (i, lanes)
-        cell->hit[i] = cell->damaged[i] + cell->free[0][i] + cell->free[1][i] + cell->free[2][i] +
-                       cell->free[3][i] + cell->single[i];
-}
-
 /* What the features of a position's cells are read from. */
 typedef struct {
-    float across[BOARD_BITS], urgent[BOARD_BITS];
+    FLOAT_ALIGNED float urgent[BOARD_BITS];
     float per_likeliest, per_best[CLASSES];
     Bitboard live;
+    bool seeks_a_pair; /* a free ship of length 2, for which there is a cover and a short lattice */
     VertexCover cover;
     int long_spacing; /* 0 when only short ships are left */
     LatticeScores short_lattice, long_lattice;
 } Patterns;
+
+static float sum_of_size(const float *chances, int lanes) {
+    Floats parts = {0};
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        EACH_FLOAT_VECTOR (bow, lanes)
+            parts += FLOATS_AT(chances + placement_at(0, direction, bow));
+    return floats_total(parts);
+}
 
 static void describe_fleet(const FeatureExtractor *extractor, const Position *position,
                            Patterns *found, float *features) {
@@ -127,10 +58,12 @@ static void describe_fleet(const FeatureExtractor *extractor, const Position *po
             (float)pset_count(position->known.candidates[size]) / 100;
         if (position->known.left[size])
             features[POSITION_FREE + class] +=
-                floats_sum(extractor->chances.of + size * MAX_PER_SIZE, MAX_PER_SIZE);
+                sum_of_size(extractor->chances.of + size * MAX_PER_SIZE, lanes);
     }
     for (int class = 0; class < CLASSES; class++) {
-        float best = floats_highest(extractor->cell.free[class], lanes);
+        float best = extractor->cell.has_class[class]
+                         ? floats_highest(extractor->cell.free[class], lanes)
+                         : 0;
         found->per_best[class] = inverse(best);
         features[POSITION_BEST_CHANCE + class] = 2 * best / (best + 0.2f);
     }
@@ -151,7 +84,9 @@ static void plan_urgent_ships(FeatureExtractor *extractor, const Rules *rules, P
                               float *features) {
     Plan *plan = &extractor->plan;
     int lanes = whole_floats(rules->cell_count);
-    plan->size_count = plan->size_count < PLANNED_SIZES ? plan->size_count : PLANNED_SIZES;
+    const CellChances *chances = &extractor->cell;
+    plan->size_count = chances->size_count < PLANNED_SIZES ? chances->size_count : PLANNED_SIZES;
+    memcpy(plan->sizes, chances->sizes, sizeof plan->sizes);
     float weights[CLASSES] = {0};
     for (int i = 0; i < plan->size_count; i++) {
         int class = class_of_length(rules->length[plan->sizes[i]]);
@@ -159,7 +94,7 @@ static void plan_urgent_ships(FeatureExtractor *extractor, const Rules *rules, P
         weights[class] = search * search;
         features[POSITION_LONGEST_SEARCH] = larger(features[POSITION_LONGEST_SEARCH], search / 20);
     }
-    float (*free)[BOARD_BITS] = extractor->cell.free;
+    const float (*free)[BOARD_BITS] = chances->free;
     EACH_FLOAT (i, lanes)
         found->urgent[i] = weights[0] * free[0][i] + weights[1] * free[1][i] +
                            weights[2] * free[2][i] + weights[3] * free[3][i];
@@ -169,8 +104,9 @@ static void plan_urgent_ships(FeatureExtractor *extractor, const Rules *rules, P
     for (int i = 0; i < plan->size_count; i++) {
         float weight = weights[class_of_length(rules->length[plan->sizes[i]])] * scale;
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-            EACH_FLOAT (bow, lanes)
-                plan->weights[i][direction].at[bow] *= weight;
+            EACH_FLOAT_VECTOR (bow, lanes)
+                FLOATS_AT(plan->weights[i][direction].at + bow) =
+                    FLOATS_AT(chances->placements[i][direction].at + bow) * weight;
     }
     plan_search(plan, rules, found->urgent);
 }
@@ -181,17 +117,19 @@ static LatticeScores score_class(const FeatureExtractor *extractor, int class) {
     return score_lattices(&extractor->lattices, class + 2, chances, live);
 }
 
-static float open_water(const CellChances *chances, Bitboard live) {
-    float cells = 0;
-    while (bb_any(live)) {
-        Cell cell = bb_pop(&live);
-        float ring = (chances->ring[cell] + chances->damaged_ring[cell]) / 2;
-        float water = larger(1 - chances->hit[cell] + chances->single[cell], 1e-3f);
+static float open_water(const CellChances *chances, Bitboard live, int lanes) {
+    Floats cells = {0};
+    EACH_FLOAT_VECTOR (first, lanes) {
+        Floats ring =
+            (FLOATS_AT(chances->ring + first) + FLOATS_AT(chances->damaged.ring + first)) / 2;
+        Floats water =
+            floats_larger(1 - FLOATS_AT(chances->hit + first) + FLOATS_AT(chances->single + first),
+                          floats_of(1e-3f));
         /* Rings overlap, so their chances do not simply add up. */
-        float clear = larger(1 - 0.75f * ring / water, 0);
-        cells += water * clear * clear;
+        Floats clear = floats_larger(1 - 0.75f * ring / water, floats_of(0));
+        cells += floats_where(bb_byte(&live, first), water * clear * clear);
     }
-    return cells;
+    return floats_total(cells);
 }
 
 static void find_patterns(const FeatureExtractor *extractor, const Position *position,
@@ -201,15 +139,15 @@ static void find_patterns(const FeatureExtractor *extractor, const Position *pos
     found->short_lattice = found->long_lattice = (LatticeScores){0};
     found->long_spacing = 0;
     int pair = rules_size_of(rules, 2);
-    if (pair >= 0 && found->per_best[0] > 0) {
-        Bitboard black = extractor->lattices.cells[2][0][0];
+    if ((found->seeks_a_pair = pair >= 0 && found->per_best[0] > 0)) {
         found->cover =
-            smallest_vertex_cover(rules, position_free_candidates(position, pair), black);
+            smallest_vertex_cover(rules, position_free_candidates(position, pair), rules->black);
         found->short_lattice = score_class(extractor, 0);
     }
     features[POSITION_COVER] = (float)found->cover.shots / 25;
     if (rings_matter(rules)) {
-        features[POSITION_OPEN_WATER] = open_water(&extractor->cell, found->live) / 25;
+        features[POSITION_OPEN_WATER] =
+            open_water(&extractor->cell, found->live, rules->cell_count) / 25;
         return;
     }
     features[POSITION_SHORT_LATTICE] = (float)found->short_lattice.fewest_cells / 25;
@@ -221,82 +159,158 @@ static void find_patterns(const FeatureExtractor *extractor, const Position *pos
     features[POSITION_LONG_LATTICE] = (float)found->long_lattice.fewest_cells / 15;
 }
 
-static void describe_lattices(const Lattices *lattices, const Patterns *found, Cell cell,
-                              float *features) {
-    int colour = lattices->phase[2][0][cell];
-    features[CELL_SHORT_LATTICE] = found->short_lattice.more_cells[0][colour];
-    features[CELL_SHORT_LATTICE + 1] = found->short_lattice.less_concentrated[0][colour];
+/* The next few functions set maps of the features, for the vectors with a cell on the shortlist. */
+typedef struct {
+    ExpertFeatures *inputs;
+    int count;
+    Cell firsts[BOARD_BITS / FLOAT_LANES];
+} MapWriter;
 
-    int rising = lattices->phase[found->long_spacing][0][cell];
-    int falling = lattices->phase[found->long_spacing][1][cell];
-    const LatticeScores *scores = &found->long_lattice;
-    float *pair = features + CELL_LONG_LATTICES;
-    pair[0] = smaller(scores->more_cells[0][rising], scores->more_cells[1][falling]);
-    pair[1] = smaller(scores->less_concentrated[0][rising], scores->less_concentrated[1][falling]);
-    pair[2] = larger(scores->more_cells[0][rising], scores->more_cells[1][falling]);
-    pair[3] = larger(scores->less_concentrated[0][rising], scores->less_concentrated[1][falling]);
+/* Sets a feature to an expression, in which AT(array) is the vector of cells from `first` on. */
+#define SET_MAP(writer, feature, expression)                                                       \
+    do {                                                                                           \
+        (writer)->inputs->used |= 1u << (feature);                                                 \
+        float *map = (writer)->inputs->maps[feature];                                              \
+        for (int vector = 0, vectors = (writer)->count; vector < vectors; vector++) {              \
+            Cell first = (writer)->firsts[vector];                                                 \
+            AT(map) = (expression);                                                                \
+        }                                                                                          \
+    } while (0)
+#define AT(array) FLOATS_AT((array) + first)
+
+ALWAYS_INLINE Floats balance_of(Floats across, Floats free) {
+    return 2 * floats_smaller(across, free - across) / (free + 1e-3f);
 }
 
-static void describe_rings(const CellChances *chances, Cell cell, float *features) {
-    float hit = chances->hit[cell], ring = chances->ring[cell] + chances->damaged_ring[cell];
-    features[CELL_SINGLE] = 4 * chances->single[cell] / (chances->single[cell] + 0.2f);
-    features[CELL_RING] = 2 * ring - 1;
-    features[CELL_DAMAGED_RING] = 2 * chances->damaged_ring[cell];
-    features[CELL_HIT_OR_RING] = 4 * hit / (hit + ring + 1e-3f) - 2;
-}
-
-static void describe_cell(const FeatureExtractor *extractor, const Patterns *found, Cell cell,
-                          float *restrict features) {
-    const CellChances *chances = &extractor->cell;
-    float hit = chances->hit[cell], free = hit - chances->damaged[cell];
-    features[CELL_LIKELIEST] = 2 * hit * found->per_likeliest - 1;
-    features[CELL_HIT] = 2 * hit;
-    features[CELL_DAMAGED] = 2 * chances->damaged[cell];
-    features[CELL_DAMAGED_SHORT] = 4 * chances->damaged_short[cell];
-    features[CELL_DAMAGED_LENGTH] = chances->damaged_length[cell] / 2;
-    features[CELL_SINKS] = 0;
+static void map_free_ships(const MapWriter *writer, const CellChances *chances,
+                           const Patterns *found) {
+    SET_MAP(writer, CELL_LIKELIEST, 2 * AT(chances->hit) * found->per_likeliest - 1);
+    SET_MAP(writer, CELL_HIT, 2 * AT(chances->hit));
     for (int class = 0; class < CLASSES; class++) {
-        float chance = chances->free[class][cell];
-        features[CELL_SINKS] += 2 * chances->sinks[class][cell];
-        features[CELL_FREE + class] = 2 * chance / (chance + 0.2f);
-        features[CELL_FREE_SHARE + class] = chance * found->per_best[class];
+        const float *free = chances->free[class];
+        if (chances->has_class[class]) {
+            SET_MAP(writer, CELL_FREE + class, 2 * AT(free) / (AT(free) + 0.2f));
+            SET_MAP(writer, CELL_FREE_SHARE + class, AT(free) * found->per_best[class]);
+        }
     }
-    features[CELL_URGENT] = 2 * found->urgent[cell] - 1;
-    float across = found->across[cell];
-    features[CELL_BALANCE] = 2 * smaller(across, free - across) / (free + 1e-3f);
+    SET_MAP(writer, CELL_URGENT, 2 * AT(found->urgent) - 1);
+    SET_MAP(writer, CELL_BALANCE,
+            balance_of(AT(chances->across), AT(chances->hit) - AT(chances->damaged.hit)));
+}
 
-    Bitboard sides = extractor->sides[cell];
-    features[CELL_OPEN_SIDES] = (float)bb_count(sides & found->live) / 2 - 1;
-    features[CELL_CLOSED_CORNERS] = (float)bb_count(extractor->corners[cell] & ~found->live) / 2;
-    features[CELL_EDGE] = (float)(4 - bb_count(sides));
-    features[CELL_COVER_ALWAYS] = bb_has(found->cover.always, cell);
-    features[CELL_COVER_NEVER] = bb_has(found->cover.never, cell);
-    describe_lattices(&extractor->lattices, found, cell, features);
+static void map_damaged_ships(const MapWriter *writer, const DamagedChances *damaged) {
+    const float (*sinks)[BOARD_BITS] = damaged->sinks;
+    SET_MAP(writer, CELL_DAMAGED, 2 * AT(damaged->hit));
+    SET_MAP(writer, CELL_DAMAGED_SHORT, 4 * AT(damaged->first_class));
+    SET_MAP(writer, CELL_DAMAGED_LENGTH, AT(damaged->by_length) / 2);
+    SET_MAP(writer, CELL_SINKS, 2 * (AT(sinks[0]) + AT(sinks[1]) + AT(sinks[2]) + AT(sinks[3])));
+}
+
+static void map_neighbours(const MapWriter *writer, FeatureExtractor *extractor, const Rules *rules,
+                           const Bitboard *live_cells) {
+    FloatGrid *live = &extractor->live, *beside = &extractor->live_beside;
+    EACH_FLOAT_VECTOR (first, rules->cell_count)
+        AT(live->at) = floats_where(bb_byte(live_cells, first), floats_of(1));
+    EACH_FLOAT_VECTOR (first, rules->cell_count)
+        AT(beside->at) = sum_beside(&extractor->cell, live, first);
+    SET_MAP(writer, CELL_EDGE, 4 - AT(extractor->sides));
+    SET_MAP(writer, CELL_OPEN_SIDES,
+            (AT(beside->at) + sum_above_and_below(rules, live, first)) / 2 - 1);
+    SET_MAP(writer, CELL_CLOSED_CORNERS,
+            (AT(extractor->corners) - sum_above_and_below(rules, beside, first)) / 2);
+}
+
+static void map_short_search(const MapWriter *writer, const Lattices *lattices,
+                             const Patterns *found) {
+    const LatticeScores *scores = &found->short_lattice;
+    const VertexCover *cover = &found->cover;
+    SET_MAP(writer, CELL_COVER_ALWAYS, floats_where(bb_byte(&cover->always, first), floats_of(1)));
+    SET_MAP(writer, CELL_COVER_NEVER, floats_where(bb_byte(&cover->never, first), floats_of(1)));
+    SET_MAP(writer, CELL_SHORT_LATTICE,
+            lattice_values(lattices, 2, 0, scores->more_cells[0], first));
+    SET_MAP(writer, CELL_SHORT_LATTICE + 1,
+            lattice_values(lattices, 2, 0, scores->less_concentrated[0], first));
+}
+
+/* Each cell lies on a rising lattice and a falling one. `feature` gets the lower of their scores,
+ * and the feature after the next gets the higher. */
+static void map_long_lattices(const MapWriter *writer, const Lattices *lattices, int spacing,
+                              const float scores[SLOPES][MAX_SPACING], int feature) {
+    writer->inputs->used |= 1u << feature | 1u << (feature + 2);
+    for (int vector = 0; vector < writer->count; vector++) {
+        Cell first = writer->firsts[vector];
+        Floats rising = lattice_values(lattices, spacing, 0, scores[0], first);
+        Floats falling = lattice_values(lattices, spacing, 1, scores[1], first);
+        AT(writer->inputs->maps[feature]) = floats_smaller(rising, falling);
+        AT(writer->inputs->maps[feature + 2]) = floats_larger(rising, falling);
+    }
+}
+
+static void map_rings(const MapWriter *writer, const CellChances *chances) {
+    const float *hit = chances->hit, *ring = chances->ring, *damaged_ring = chances->damaged.ring;
+    SET_MAP(writer, CELL_SINGLE, 4 * AT(chances->single) / (AT(chances->single) + 0.2f));
+    SET_MAP(writer, CELL_RING, 2 * (AT(ring) + AT(damaged_ring)) - 1);
+    if (chances->has_damaged)
+        SET_MAP(writer, CELL_DAMAGED_RING, 2 * AT(damaged_ring));
+    SET_MAP(writer, CELL_HIT_OR_RING,
+            4 * AT(hit) / (AT(hit) + (AT(ring) + AT(damaged_ring)) + 1e-3f) - 2);
+}
+
+static void map_features(FeatureExtractor *extractor, const Rules *rules, const Patterns *found,
+                         ExpertFeatures *inputs) {
+    MapWriter writer = {inputs, .count = 0};
+    EACH_FLOAT_VECTOR (first, rules->cell_count) {
+        writer.firsts[writer.count] = first;
+        writer.count += bb_byte(&inputs->shortlist, first) != 0;
+    }
+    inputs->used = 0;
+    map_free_ships(&writer, &extractor->cell, found);
+    if (extractor->cell.has_damaged)
+        map_damaged_ships(&writer, &extractor->cell.damaged);
+    map_neighbours(&writer, extractor, rules, &found->live);
+    if (found->seeks_a_pair)
+        map_short_search(&writer, &extractor->lattices, found);
+    if (found->long_spacing) {
+        map_long_lattices(&writer, &extractor->lattices, found->long_spacing,
+                          found->long_lattice.more_cells, CELL_LONG_LATTICES);
+        map_long_lattices(&writer, &extractor->lattices, found->long_spacing,
+                          found->long_lattice.less_concentrated, CELL_LONG_LATTICES + 1);
+    }
+    if (rings_matter(rules))
+        map_rings(&writer, &extractor->cell);
     for (int i = 0; i < PLAN_FEATURES; i++)
-        features[CELL_PLAN + i] = 2 * extractor->plan.features[i][cell] - 1;
+        SET_MAP(&writer, CELL_PLAN + i, 2 * AT(extractor->plan.features[i]) - 1);
+}
+
+static bool shortlist_sure_hit(ExpertFeatures *inputs, Bitboard cells) {
+    inputs->count = 1;
+    inputs->cells[0] = (uint16_t)bb_first(cells);
+    return inputs->sure_hit = true;
 }
 
 bool extract_features(FeatureExtractor *extractor, const Position *position,
                       ExpertFeatures *inputs) {
+    /* A sure hit must be fired sooner or later, and its answer tells most if it is fired now. */
+    Bitboard sure = is_large_fleet(position->rules) ? position_sure_hits(position) : NO_CELLS;
+    if (bb_any(sure))
+        return shortlist_sure_hit(inputs, sure);
     if (!chances_find(&extractor->chances, position))
         return false;
     Patterns found;
-    spread_chances(extractor, position, found.across);
+    cell_chances_find(&extractor->cell, position, extractor->chances.of);
     const float *hit = extractor->cell.hit;
     int lanes = whole_floats(position->rules->cell_count);
     float likeliest = floats_highest(hit, lanes);
     if (!(likeliest > 0))
         return false;
 
-    /* A sure hit must be fired sooner or later, and its answer tells most if it is fired now. */
     const Chances *chances = &extractor->chances;
-    const float *trusted = chances->mean_field && !chances->exact ? extractor->cell.damaged : hit;
+    const float *trusted =
+        chances->mean_field && !chances->exact ? extractor->cell.damaged.hit : hit;
     float surest = floats_highest(trusted, lanes);
-    if ((inputs->sure_hit = surest >= SURE)) {
-        inputs->count = 1;
-        inputs->cells[0] = (uint16_t)bb_first(cells_from(trusted, lanes, surest));
-        return true;
-    }
+    if (surest >= SURE)
+        return shortlist_sure_hit(inputs, cells_from(trusted, lanes, surest));
+    inputs->sure_hit = false;
 
     memset(inputs->position, 0, sizeof inputs->position);
     inputs->position[POSITION_LIKELIEST] = 2 * likeliest;
@@ -307,15 +321,11 @@ bool extract_features(FeatureExtractor *extractor, const Position *position,
     plan_urgent_ships(extractor, position->rules, &found, inputs->position);
 
     bool rings = rings_matter(position->rules);
-    Bitboard shortlist =
+    inputs->shortlist =
         cells_from(hit, lanes, (rings ? SHORTLIST_SHARE_AMONG_RINGS : SHORTLIST_SHARE) * likeliest);
-    if (!bb_any(position_open_hits(position)))
-        shortlist |= cells_from(found.urgent, lanes, SHORTLIST_SHARE);
-    inputs->count = bb_list(shortlist, 0, inputs->cells);
-    for (int i = 0; i < inputs->count; i++) {
-        describe_cell(extractor, &found, inputs->cells[i], inputs->features[i]);
-        if (rings)
-            describe_rings(&extractor->cell, inputs->cells[i], inputs->features[i]);
-    }
+    if (!extractor->cell.has_damaged)
+        inputs->shortlist |= cells_from(found.urgent, lanes, SHORTLIST_SHARE);
+    inputs->count = bb_list(inputs->shortlist, 0, inputs->cells);
+    map_features(extractor, position->rules, &found, inputs);
     return true;
 }

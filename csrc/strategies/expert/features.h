@@ -1,10 +1,9 @@
 /* The input features of `expert`'s policy network, for a position and each cell on its shortlist.
  *
- * A ship is free while it lies on no open hit, and damaged otherwise. The features are scaled to be
- * about 1 at most. A change to any of them needs `make tune`. */
+ * The features are scaled to be about 1 at most. A change to any of them needs `make tune`. */
 #pragma once
 
-#include "odds/lattices.h"
+#include "strategies/expert/cell_chances.h"
 #include "strategies/expert/chances.h"
 #include "strategies/expert/network.h"
 #include "strategies/expert/plan.h"
@@ -31,13 +30,7 @@ enum {
     CELL_FEATURES = CELL_PLAN + PLAN_FEATURES
 };
 
-/* Where ships are many and apart, the sea is soon too broken up for long lattices, and much of it
- * is cleared by the rings around sunk ships. A miss in a ring is wasted, while open water must be
- * shot anyway to find the ships of one cell. There, the features below replace those of the long
- * lattices, and the ships of one cell are in no class. */
-ALWAYS_INLINE bool rings_matter(const Rules *rules) {
-    return rules->apart && is_large_fleet(rules);
-}
+/* Where rings matter, these replace the features of the long lattices. */
 enum {
     CELL_SINGLE = CELL_LONG_LATTICES, /* the chance of hitting a ship of one cell */
     CELL_RING,                        /* of lying in the ring of a longer ship */
@@ -75,24 +68,19 @@ typedef struct {
     float position[WIDTH];
     int count; /* of cells; when it is 1 because that cell is a sure hit, no feature is set */
     bool sure_hit;
-    uint16_t cells[BOARD_BITS];
-    float features[BOARD_BITS][WIDTH];
+    Bitboard shortlist;
+    uint16_t cells[BOARD_BITS]; /* the same, listed */
+    uint32_t used;              /* a bit for each feature that is set; the others are zeros */
+    FLOAT_ALIGNED float maps[WIDTH][BOARD_BITS]; /* [feature][cell] */
 } ExpertFeatures;
-
-/* A chance for each cell. */
-typedef struct {
-    float hit[BOARD_BITS], damaged[BOARD_BITS], damaged_length[BOARD_BITS];
-    float damaged_short[BOARD_BITS];
-    float sinks[CLASSES][BOARD_BITS], free[CLASSES][BOARD_BITS];
-    float single[BOARD_BITS], ring[BOARD_BITS], damaged_ring[BOARD_BITS]; /* where rings matter */
-} CellChances;
 
 typedef struct {
     Chances chances;
     CellChances cell;
     Lattices lattices;
     Plan plan;
-    Bitboard sides[BOARD_BITS], corners[BOARD_BITS]; /* the neighbours of each cell */
+    float sides[BOARD_BITS], corners[BOARD_BITS]; /* how many of each a cell has on the board */
+    FloatGrid live, live_beside;                  /* working space */
 } FeatureExtractor;
 
 /* `extractor` must start as zeros. False when out of memory. Either way, extractor_free releases

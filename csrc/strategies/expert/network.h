@@ -10,7 +10,7 @@
 enum { WIDTH = 32 }; /* of every vector: features, gates and the hidden layer */
 
 typedef struct {
-    float rows[WIDTH][WIDTH];
+    FLOAT_ALIGNED float rows[WIDTH][WIDTH];
 } Matrix;
 
 typedef struct {
@@ -21,7 +21,7 @@ enum { NETWORK_WEIGHTS = sizeof(Network) / sizeof(float) };
 
 /* The part that all the cells of a position share. */
 typedef struct {
-    float hidden_bias[WIDTH], hidden_weight[WIDTH], cell_weight[WIDTH];
+    FLOAT_ALIGNED float hidden_bias[WIDTH], hidden_weight[WIDTH], cell_weight[WIDTH];
 } Context;
 
 ALWAYS_INLINE void multiply(const float *vector, const Matrix *matrix, float *product) {

@@ -1,7 +1,5 @@
 #include "strategies/expert/plan.h"
 
-#include <string.h>
-
 #include "base/floats.h"
 
 enum { ROUNDS = 8 };
@@ -16,21 +14,18 @@ enum { ROUNDS = 8 };
 /* For each cell, the weight through it that escapes every cell, itself included. */
 static void find_escaping(Plan *plan, const Rules *rules, float *through) {
     for (int i = 0; i < plan->size_count; i++)
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-            weigh_by_product(rules, plan->weights[i][direction].at, &plan->spared, plan->sizes[i],
-                             direction, &plan->escaping[i][direction]);
-    memset(through, 0, BOARD_BITS * sizeof *through);
+        weigh_by_product(rules, plan->weights[i], &plan->spared, plan->sizes[i], plan->escaping[i]);
     for (int i = 0; i < plan->size_count; i++)
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-            add_covering(rules, &plan->escaping[i][direction], plan->sizes[i], direction, through);
+        cover_both_ways(rules, plan->escaping[i], plan->sizes[i], i > 0, through);
 }
 
 void plan_search(Plan *plan, const Rules *rules, const float *restrict urgent) {
     enum { FIRST_SHARE, SECOND_SHARE, HALFWAY_SHARE, LAST_SHARE, NEEDED };
     int lanes = whole_floats(rules->cell_count);
     float *restrict spared = plan->spared.at;
-    float scale[BOARD_BITS], through[BOARD_BITS];
+    FLOAT_ALIGNED float scale[BOARD_BITS], through[BOARD_BITS];
     EACH_FLOAT (cell, lanes) {
+        through[cell] = 0;
         scale[cell] = 1 / (urgent[cell] * (1 - SCALE_MIX) + SCALE_MIX);
         spared[cell] = 1 / (1 + 1.5f * urgent[cell] * urgent[cell]);
     }

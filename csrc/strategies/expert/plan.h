@@ -10,14 +10,17 @@
 
 enum { PLAN_FEATURES = 5 };
 
+/* The plan follows the ships that are slowest to find, which are the shortest. */
+enum { PLANNED_SIZES = 2 };
+
 typedef struct {
     /* The caller sets these: how much it matters to catch each placement. */
-    int size_count, sizes[MAX_SIZES]; /* shortest first */
-    FloatGrid weights[MAX_SIZES][DIRECTIONS];
+    int size_count, sizes[PLANNED_SIZES]; /* shortest first */
+    FloatGrid weights[PLANNED_SIZES][DIRECTIONS];
 
     float features[PLAN_FEATURES][BOARD_BITS];
 
-    FloatGrid spared, escaping[MAX_SIZES][DIRECTIONS];
+    FloatGrid spared, escaping[PLANNED_SIZES][DIRECTIONS];
 } Plan;
 
 /* `urgent` is the weight that covers each cell; the highest is 1. */

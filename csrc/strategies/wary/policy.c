@@ -46,7 +46,7 @@ void softmax_init(Softmax *softmax, const WaryPolicy *policy, const WaryFeatures
     Floats *odds = (Floats *)softmax->odds, highest = (Floats){0} + lowest;
     softmax->lanes = features->lattices.lanes;
     for (int v = 0; v < softmax->lanes / FLOAT_LANES; v++) {
-        uint8_t choices = bb_byte(features->choices, v * FLOAT_LANES);
+        uint8_t choices = bb_byte(&features->choices, v * FLOAT_LANES);
         odds[v] = floats_where((uint8_t)~choices, (Floats){0} + lowest);
         if (choices)
             odds[v] +=
@@ -59,7 +59,7 @@ void softmax_init(Softmax *softmax, const WaryPolicy *policy, const WaryFeatures
     softmax->total = 0;
     for (int v = 0; v < softmax->lanes / FLOAT_LANES; v++) {
         odds[v] =
-            floats_where(bb_byte(features->choices, v * FLOAT_LANES), floats_exp2(odds[v] - best));
+            floats_where(bb_byte(&features->choices, v * FLOAT_LANES), floats_exp2(odds[v] - best));
         softmax->running[v] = softmax->total += floats_total(odds[v]);
     }
 }

@@ -13,7 +13,7 @@ void residuals_by_count(const FeatureExtractor *extractor, const Rules *rules, S
     residuals[ANY_HIT] -= extractor->cell.hit[shot.cell];
     residuals[SANK] -= extractor->cell.single[shot.cell];
     for (int class = 0; class < CLASSES; class++)
-        residuals[SANK + class] -= extractor->cell.sinks[class][shot.cell];
+        residuals[SANK + class] -= extractor->cell.damaged.sinks[class][shot.cell];
 }
 
 void residuals_by_sample(Sampler *sampler, const Position *position, Shot shot, Rng *rng,

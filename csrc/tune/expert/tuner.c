@@ -32,8 +32,12 @@ static Shot play_move(Tuner *tuner, Environment *env, const Position *played, Re
                       Move *move, Rng *rng) {
     const ExpertFeatures *inputs = &tuner->inputs;
     const float *position = inputs->position;
-    trainer_forward(&tuner->policy, position, position, inputs->features[0], inputs->count,
-                    &move->policy);
+    float rows[BOARD_BITS][WIDTH];
+    for (int i = 0; i < inputs->count; i++)
+        for (int feature = 0; feature < WIDTH; feature++)
+            rows[i][feature] =
+                inputs->used >> feature & 1 ? inputs->maps[feature][inputs->cells[i]] : 0;
+    trainer_forward(&tuner->policy, position, position, rows[0], inputs->count, &move->policy);
     trainer_forward(&tuner->critic, position, position, position, 1, &move->critic);
     move->chosen = draw_cell(move, tuner->sharpness, rng);
     Shot shot = referee_answer(referee, inputs->cells[move->chosen]);
@@ -45,8 +49,7 @@ static Shot play_move(Tuner *tuner, Environment *env, const Position *played, Re
         residuals_by_room(played, &referee->layout, shot.cell, residuals);
     else
         residuals_by_sample(env->sampler, played, shot, rng, residuals);
-    trainer_forward(&tuner->luck, position, residuals, inputs->features[move->chosen], 1,
-                    &move->luck);
+    trainer_forward(&tuner->luck, position, residuals, rows[move->chosen], 1, &move->luck);
     return shot;
 }
 
@@ -69,6 +72,7 @@ static int play(Tuner *tuner, uint64_t game) {
     Rng rng = rng_for(TUNING_SEED, STREAM_STRATEGY, game);
     Position position;
     position_start(&position, rules);
+    mean_field_start_game(env->extractor.chances.mean_field);
     Layout layout = next_layout(env, &position, game);
     Referee referee;
     referee_start(&referee, rules, &layout);

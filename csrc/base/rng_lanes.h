@@ -1,0 +1,39 @@
+/* Several random streams side by side, each of which draws just what it would alone. */
+#pragma once
+
+#include "base/rng.h"
+
+enum { WORD_LANES = VECTOR_BYTES / sizeof(uint64_t) };
+
+typedef uint64_t Words __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
+
+ALWAYS_INLINE bool words_any(Words words) {
+    uint64_t any = 0;
+    for (int lane = 0; lane < WORD_LANES; lane++)
+        any |= words[lane];
+    return any != 0;
+}
+
+/* The product of the low half of each word and `factor`. */
+ALWAYS_INLINE Words low_halves_times(Words words, uint32_t factor) {
+#ifdef __AVX2__
+    typedef int Halves __attribute__((vector_size(VECTOR_BYTES)));
+    return (Words)__builtin_ia32_pmuludq256((Halves)words, (Halves)((Words){0} + factor));
+#else
+    return (words & UINT32_MAX) * factor;
+#endif
+}
+
+/* As rng_below, but that may draw again, about once in 2^32 / `bound` calls. If it may have, this
+ * sets a bit of `doubtful`, and the draws are to be made one by one. */
+ALWAYS_INLINE Words rng_lanes_below(Words *states, int bound, Words *doubtful) {
+    *states ^= *states >> 12;
+    *states ^= *states << 25;
+    *states ^= *states >> 27;
+    uint32_t low = (uint32_t)RNG_MULTIPLIER, high = (uint32_t)(RNG_MULTIPLIER >> 32);
+    Words high_half = (low_halves_times(*states, low) >> 32) + low_halves_times(*states, high) +
+                      low_halves_times(*states >> 32, low);
+    Words product = low_halves_times(high_half, (uint32_t)bound);
+    *doubtful |= ((product & UINT32_MAX) - (uint32_t)bound) >> 63;
+    return product >> 32;
+}

@@ -1,0 +1,127 @@
+#include "odds/sampling/settle.h"
+
+#include "base/planes.h"
+
+enum { SETTLING_ERRORS = 2 };
+
+/* The fewest layouts that settle a cell, and the shares of the pool's capacity that a near tie
+ * takes. A chain's layouts cost ten times as much, so fewer are asked of it. */
+typedef struct {
+    int fewest;
+    double drawn, chained;
+} PoolSizes;
+
+static const PoolSizes WITH_CHECKERBOARD = {300, 0.2, 0.2};
+static const PoolSizes WITH_MEAN_FIELD = {100, 0.08, 0.03};
+static const PoolSizes WITHOUT_TIE_BREAK = {1000 / WORK_DIVISOR, 1, 0.5};
+/* There the chain's layouts are so alike that a lead among a few of them means little. */
+static const PoolSizes WHEN_TANGLED = {3000 / WORK_DIVISOR, 1, 0.5};
+
+/* A cell of the checkerboard is taken if it is within so many standard errors of the best. */
+#define TIE_ERRORS 1.5
+
+/* The mean field counts for so many layouts. With more open hits it is slow, and rough. */
+enum { FIELD_LAYOUTS = 2000, MOST_FIELD_HITS = 4 };
+
+static double count_at(const Bitboard *planes, Cell cell) {
+    return (double)planes_count(planes, POOL_PLANES, cell);
+}
+
+/* The layouts that would settle the likeliest cell, were its lead to stay as it is. */
+static double layouts_to_settle(const Sampler *sampler, const Position *position,
+                                const PoolSizes *sizes, const Bitboard *planes) {
+    const Pool *pool = &sampler->pool;
+    double full = pool->capacity * (sampler->plan == CHAINING ? sizes->chained : sizes->drawn);
+    Cell best = bb_first(planes_highest(planes, POOL_PLANES, position->unshot));
+    Bitboard others = planes_highest(planes, POOL_PLANES, position->unshot & ~bb_of(best));
+    if (!bb_any(others))
+        return 0;
+    double first = count_at(planes, best) / pool->size;
+    double second = count_at(planes, bb_first(others)) / pool->size;
+    /* The variance of their difference is at most the share of layouts that cover one alone. */
+    double variance = first + second < 1 ? first + second : 2 - first - second;
+    double errors = SETTLING_ERRORS * __builtin_sqrt(variance + 1.0 / pool->size);
+    double root = errors / (first - second + errors / __builtin_sqrt(full));
+    return root * root;
+}
+
+/* `planes` gets the counts, as from pool_count. */
+static void draw_until_settled(Sampler *sampler, const Position *position, const PoolSizes *sizes,
+                               Rng *rng, Bitboard *planes) {
+    Pool *pool = &sampler->pool;
+    sampler_filter(sampler, position, false);
+    sampler_fill(sampler, position, sizes->fewest < pool->capacity ? sizes->fewest : pool->capacity,
+                 rng);
+    pool_count(pool, planes);
+    while (pool->size > 0 && pool->size < pool->capacity && !sampler->complete) {
+        int counted = pool->size;
+        double needed = layouts_to_settle(sampler, position, sizes, planes);
+        if (needed <= counted)
+            return;
+        /* A small pool estimates the lead roughly, so it at most triples before the next test. */
+        double size = 1.1 * needed < 3.0 * counted ? 1.1 * needed + BATCH : 3.0 * counted;
+        sampler_fill(sampler, position, size < pool->capacity ? (int)size : pool->capacity, rng);
+        if (sampler->complete || pool->size <= counted)
+            pool_count(pool, planes);
+        else
+            pool_count_from(pool, counted, planes);
+    }
+}
+
+void settle_pool(Sampler *sampler, const Position *position, Rng *rng) {
+    Bitboard planes[POOL_PLANES];
+    draw_until_settled(sampler, position, &WITHOUT_TIE_BREAK, rng, planes);
+}
+
+static Cell prefer_checkerboard(const Position *position, const Bitboard *planes, Cell best) {
+    Bitboard black = position->unshot & position->rules->black;
+    if (bb_any(position_open_hits(position)) || !bb_any(black))
+        return best;
+    Cell rival = bb_first(planes_highest(planes, POOL_PLANES, black));
+    double first = count_at(planes, best), second = count_at(planes, rival);
+    return second > 0 && first - second < TIE_ERRORS * __builtin_sqrt(first + second) ? rival
+                                                                                      : best;
+}
+
+/* The rivals of the best cell are those whose counts have at most one binary digit less. */
+static Cell prefer_mean_field(MeanField *field, const Position *position, const Bitboard *planes,
+                              Cell best) {
+    int depth = POOL_PLANES;
+    while (depth > 1 && !bb_has(planes[depth - 1], best))
+        depth--;
+    Bitboard rivals = position->unshot & (planes[depth - 1] | planes[depth > 1 ? depth - 2 : 0]);
+    if (bb_count(rivals) <= 1 || !mean_field_solve(field, position))
+        return best;
+    for (double highest = 0; bb_any(rivals);) {
+        Cell cell = bb_pop(&rivals);
+        double score = (double)planes_count(planes, depth, cell) +
+                       FIELD_LAYOUTS * (double)mean_field_at(field, cell);
+        if (score > highest)
+            highest = score, best = cell;
+    }
+    return best;
+}
+
+static const PoolSizes *pool_sizes_for(const Position *position) {
+    if (!is_large_fleet(position->rules))
+        return position->rules->sunk == SUNK_SILENT ? &WITHOUT_TIE_BREAK : &WITH_CHECKERBOARD;
+    if (bb_count(position_open_hits(position)) <= MOST_FIELD_HITS)
+        return &WITH_MEAN_FIELD;
+    return is_tangled(position) ? &WHEN_TANGLED : &WITHOUT_TIE_BREAK;
+}
+
+Cell settle_cell(Sampler *sampler, const Position *position, Rng *rng) {
+    Bitboard sure = position_sure_hits(position), planes[POOL_PLANES];
+    if (bb_any(sure))
+        return bb_first(sure);
+    const PoolSizes *sizes = pool_sizes_for(position);
+    draw_until_settled(sampler, position, sizes, rng, planes);
+    if (!sampler->pool.size)
+        return NO_CELL;
+    Cell best = bb_first(planes_highest(planes, POOL_PLANES, position->unshot));
+    if (!sampler->complete && sizes == &WITH_MEAN_FIELD)
+        return prefer_mean_field(sampler->field, position, planes, best);
+    if (!sampler->complete && sizes == &WITH_CHECKERBOARD)
+        return prefer_checkerboard(position, planes, best);
+    return best;
+}
