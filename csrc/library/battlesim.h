@@ -149,8 +149,9 @@ typedef struct {
     int exact;
 } battlesim_odds;
 
-/* The work of a move, which is exact for five ships; or that of `battlesim solve`, which is exact
- * for the usual fleets of ten too, but may take a few seconds and up to 1 GB. */
+/* Quick odds take milliseconds, and are sampled until few layouts are left. Thorough ones are those
+ * of `battlesim solve`: exact for the usual fleets, but with ten ships they may take a few seconds,
+ * and with more up to 1 GB. */
 enum { BATTLESIM_QUICK, BATTLESIM_THOROUGH };
 
 /* Takes every layout that fits the answers as equally likely. */

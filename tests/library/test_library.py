@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import dataclasses
 import random
+import re
 import subprocess
 from ctypes import byref, c_uint64
 
@@ -132,6 +133,18 @@ def test_it_refuses_the_answers_that_solve_refuses(library, touching, sunk):
                 assert (status == Status.OK) == (log != before), f"{before}{shot}"
                 verdicts.add(status)
     assert {Status.OK, Status.IMPOSSIBLE} <= verdicts
+
+
+def test_the_libraries_export_only_their_own_names(library):
+    def names(*arguments):
+        listed = subprocess.check_output(["nm", "--defined-only", *arguments], text=True, cwd=BUILT)
+        return set(re.findall(r"(?m)^\w+ \w (\S+)$", listed))
+
+    header = (BUILT / "battlesim.h").read_text()
+    declared = set(re.findall(r"(?m)^BATTLESIM_API .*?(\w+)\(", header))
+    assert names("--dynamic", "libbattlesim.so") == declared
+    linked = names("--extern-only", "libbattlesim.a")
+    assert declared < linked == {name for name in linked if name.startswith("battlesim_")}
 
 
 @pytest.mark.parametrize("built", ["libbattlesim.a", "libbattlesim.so"])

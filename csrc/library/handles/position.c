@@ -4,8 +4,18 @@
 #include "library/handles/convert.h"
 #include "odds/odds.h"
 
-/* Those of `battlesim solve`. */
-enum { THOROUGH_BUDGET = 4000000 / WORK_DIVISOR, THOROUGH_SAMPLES = 100000 / WORK_DIVISOR };
+typedef struct {
+    int budget, samples;
+} Work;
+
+/* Thorough work is that of `battlesim solve`. Quick work must fit in a frame or two on a phone,
+ * where counting an opening would not. A large fleet's samples cost more. */
+static Work work_of(const Rules *rules, int effort) {
+    if (effort == BATTLESIM_THOROUGH)
+        return (Work){4000000 / WORK_DIVISOR, 10 * MOVE_SAMPLES};
+    return is_large_fleet(rules) ? (Work){move_counting_budget(rules), 2 * MOVE_SAMPLES}
+                                 : (Work){1000 / WORK_DIVISOR, 5 * MOVE_SAMPLES};
+}
 
 battlesim_status battlesim_position_new(const battlesim_rules *rules,
                                         battlesim_position **position) {
@@ -112,12 +122,12 @@ battlesim_status find_public_odds(const Position *position, int effort, battlesi
     if (effort != BATTLESIM_QUICK && effort != BATTLESIM_THOROUGH)
         return fail(BATTLESIM_BAD_ARGUMENT, "the effort is quick or thorough (0 or 1), not %d",
                     effort);
-    bool quick = effort == BATTLESIM_QUICK;
-    Odds *found = odds_create(rules, quick ? MOVE_SAMPLES : THOROUGH_SAMPLES);
+    Work work = work_of(rules, effort);
+    Odds *found = odds_create(rules, work.samples);
     if (!found)
         return out_of_memory();
     Rng rng = rng_for(0, STREAM_STRATEGY, 0);
-    odds_find(found, position, NULL, quick ? move_counting_budget(rules) : THOROUGH_BUDGET, &rng);
+    odds_find(found, position, NULL, work.budget, &rng);
     battlesim_status status = write_odds(rules, found, odds);
     odds_destroy(found);
     return status;
