@@ -90,3 +90,19 @@ lib:
 
 lib-test:
 	$(MAKE) --no-print-directory -C csrc/library --jobs $(CORES) test
+
+.PHONY: web serve-web web-lint web-format web-test web-bench web-ci
+
+web:
+	$(MAKE) --no-print-directory -C web site
+
+serve-web:
+	$(MAKE) --no-print-directory -C web serve
+
+web-lint web-format web-test web-bench: web-%:
+	$(MAKE) --no-print-directory -C web $*
+
+# The tests compare the module and the page with the command.
+web-test: install
+
+web-ci: lib-test web-lint web-test

@@ -1,0 +1,123 @@
+import { useEffect, useState } from "preact/hooks";
+import { Sea, type SeaProps } from "../board/Sea.tsx";
+import { ShipArt } from "../board/ShipArt.tsx";
+import { Heading } from "../Heading.tsx";
+import { capitalised } from "../words.ts";
+import type { MatchView, Overlays } from "../worker/match.ts";
+import type { Side } from "../worker/opponent.ts";
+import * as battle from "./battle-actions.ts";
+import { Outcome } from "./Outcome.tsx";
+import { Report } from "./Report.tsx";
+import { OTHER, type Scene, sceneOf } from "./scene.ts";
+import { game, leaveGame, overlays } from "./state.ts";
+
+const TITLES: Record<Side, string> = { you: "Your fleet", enemy: "Enemy sea" };
+const ODDS_CAPTIONS: Record<Side, string> = {
+  you: "The enemy's belief: its chance of a hit, in percent",
+  enemy: "Your chance of a hit, in percent",
+};
+
+function seaOf(view: MatchView, owner: Side, { seen, landing }: Scene): SeaProps {
+  const { marks, chances } = view.attacks[OTHER[owner]];
+  return { board: view.board, label: TITLES[owner], marks, chances, ships: seen, landing };
+}
+
+function switchSeas(): void {
+  battle.shownFleet.value = OTHER[battle.shownFleet.value];
+}
+
+function Waters({ view, owner, scene }: { view: MatchView; owner: Side; scene: Scene }) {
+  const sea = seaOf(view, owner, scene);
+  const canFire = owner === "enemy" && !view.result;
+  return (
+    <section class={`waters ${owner} ${battle.shownFleet.value === owner ? "shown" : ""}`}>
+      <h2>{TITLES[owner]}</h2>
+      <Sea {...sea} onPick={canFire ? battle.fireAt : undefined} />
+      <ul class="roster" aria-label={owner === "you" ? "Your ships" : "Enemy ships"}>
+        {scene.fleet.map(({ name, ship, look, state, wait }) => (
+          <li
+            key={name}
+            class={state === "sunk" ? "sunk" : ""}
+            style={{ "--length": ship.length, "--wait": `${wait ?? 0}ms` }}
+          >
+            <ShipArt length={ship.length} look={look} />
+            <span class="unseen">
+              {name} ({ship.length}), {state === "sunk" ? "sunk" : "afloat"}
+            </span>
+          </li>
+        ))}
+      </ul>
+      {sea.chances && <p class="aside caption">{ODDS_CAPTIONS[owner]}</p>}
+    </section>
+  );
+}
+
+function Toggle({ overlay, label }: { overlay: keyof Overlays; label: string }) {
+  return (
+    <button
+      type="button"
+      class="toggle"
+      aria-pressed={Boolean(overlays.value[overlay])}
+      onClick={() => battle.toggleOverlay(overlay)}
+    >
+      {label}
+    </button>
+  );
+}
+
+/** It asks once more, as a stray tap must not lose a game. */
+function LeaveButton() {
+  const [isSure, setSure] = useState(false);
+  return (
+    <button
+      type="button"
+      class="quiet"
+      onClick={isSure ? leaveGame : () => setSure(true)}
+      onBlur={() => setSure(false)}
+    >
+      {isSure ? "Really leave?" : "Leave game"}
+    </button>
+  );
+}
+
+export function Battle() {
+  useEffect(() => battle.openGame(), []);
+  const view = battle.view.value;
+  if (!view || view.game.number !== game.value?.number) return <p class="loading">Casting off…</p>;
+  const isLive = battle.isLive.value;
+  const scenes = { you: sceneOf(view, "you", isLive), enemy: sceneOf(view, "enemy", isLive) };
+  const hidden = OTHER[battle.shownFleet.value];
+  return (
+    <div class="battle">
+      {view.result ? (
+        <Outcome view={view} result={view.result} />
+      ) : (
+        <Heading class="versus">You against {capitalised(view.game.level)}</Heading>
+      )}
+      <div class="seas">
+        <button type="button" class="switch" onClick={switchSeas}>
+          <span aria-hidden="true">⇄ </span>
+          <span class="unseen">Show </span>
+          {TITLES[hidden]}
+        </button>
+        <Waters view={view} owner="you" scene={scenes.you} />
+        <Waters view={view} owner="enemy" scene={scenes.enemy} />
+      </div>
+      <div class="bridge">
+        <Report view={view} />
+        <div class="minimap" aria-hidden="true" onClick={switchSeas}>
+          <div inert>
+            <Sea key={hidden} {...seaOf(view, hidden, scenes[hidden])} chances={undefined} />
+          </div>
+        </div>
+        {!view.result && (
+          <div class="buttons">
+            <Toggle overlay="heat" label="Heat map" />
+            <Toggle overlay="belief" label="Enemy's belief" />
+            <LeaveButton />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

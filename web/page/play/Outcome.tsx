@@ -1,0 +1,41 @@
+import { Heading } from "../Heading.tsx";
+import { capitalised, counted } from "../words.ts";
+import type { MatchView, Result } from "../worker/match.ts";
+import { isLive } from "./battle-actions.ts";
+import { startPlacing } from "./placing-actions.ts";
+import { waitFor } from "./scene.ts";
+import { leaveGame, scores } from "./state.ts";
+
+export function Outcome({ view, result }: { view: MatchView; result: Result }) {
+  const { winner, expertShots, findings } = result;
+  const name = capitalised(view.game.level);
+  const shots = counted(view.attacks[winner].shots.length, "shot");
+  const score = scores.value[view.game.level];
+  const wait = waitFor(view, isLive.value, view.latest.length - 1);
+  return (
+    <section class={`card outcome late ${winner}`} style={{ "--wait": `${wait}ms` }}>
+      <div>
+        <Heading>{winner === "you" ? "You win!" : `${name} wins`}</Heading>
+        <p>
+          {winner === "you"
+            ? `You sank the fleet in ${shots}. Expert would take ${expertShots}.`
+            : `It sank your fleet in ${shots}.`}{" "}
+          {score && `Against ${name} you have won ${score.you} and lost ${score.enemy}.`}
+        </p>
+        {findings && (
+          <p class="noticed">
+            From {counted(findings.layouts, "layout")}, {name} has noticed {findings.noticed}.
+          </p>
+        )}
+      </div>
+      <div class="buttons">
+        <button type="button" class="primary" onClick={startPlacing}>
+          Rematch
+        </button>
+        <button type="button" onClick={leaveGame}>
+          New game
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,18 @@
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** Makes a sentence of one of the engine's messages. */
+export function sentence(message: string): string {
+  return capitalised(message) + (/[.?!]$/.test(message) ? "" : ".");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A chance in whole percent, without the sign. Only a certainty is 0 or 100. */
+export function percent(chance: number): string {
+  if (chance > 0 && chance < 0.005) return "<1";
+  return chance < 1 && chance >= 0.995 ? ">99" : String(Math.round(100 * chance));
+}

@@ -1,0 +1,80 @@
+/** What the page may ask of the engine. Every rule of the game is on this side, in the C. */
+
+import { type Cell, type Layout, load, type Shot } from "battlesim";
+import { expose } from "comlink";
+import { Match, type MatchView, type Overlays } from "./match.ts";
+import { type Game, opponentAfter } from "./opponent.ts";
+import { mark, read, solve, type Written } from "./solver.ts";
+import { Tables } from "./tables.ts";
+
+const loading = load().then((engine) => new Tables(engine));
+let match: Match | undefined;
+
+function current(): Match {
+  if (!match) throw new Error("no game is open");
+  return match;
+}
+
+const services = {
+  async start() {
+    await loading;
+  },
+
+  /** A browser optimises code only once it has run, so this makes the first heat map quick. */
+  async warmUp(text: string) {
+    const position = (await loading).rules(text).position();
+    position.odds();
+    position.free();
+  },
+
+  async spellOut(rules: string) {
+    return (await loading).rules(rules).text;
+  },
+
+  async check(rules: string, layout: Layout) {
+    return (await loading).rules(rules).check(layout);
+  },
+
+  async scatter(rules: string, number: number) {
+    const tables = await loading;
+    const dealer = tables.player(tables.rules(rules), "random");
+    dealer.start(number);
+    return dealer.place();
+  },
+
+  /** Starts a game or takes one up again, after the opponent has learnt from those `past`. */
+  async open(game: Game, past: readonly Game[], overlays: Overlays): Promise<MatchView> {
+    const tables = await loading;
+    const rules = tables.rules(game.rules);
+    match?.free();
+    match = undefined;
+    match = new Match(tables, game, opponentAfter(rules, game.level, past));
+    return match.view(overlays);
+  },
+
+  /** Fires the person's shot, and the opponent's reply to it. */
+  fire(cell: Cell, overlays: Overlays): MatchView {
+    current().fire(cell);
+    return current().view(overlays);
+  },
+
+  view(overlays: Overlays): MatchView {
+    return current().view(overlays);
+  },
+
+  async solve(written: Written) {
+    const tables = await loading;
+    return read(tables, written, (position) => solve(tables, position));
+  },
+
+  async mark(written: Written, cell: Cell, shot: Shot | undefined) {
+    return mark(await loading, written, cell, shot);
+  },
+
+  async count(written: Written) {
+    return read(await loading, written, (position) => position.odds("thorough"));
+  },
+};
+
+export type Services = typeof services;
+expose(services);
