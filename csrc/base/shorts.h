@@ -7,6 +7,19 @@ enum { SHORT_LANES = VECTOR_BYTES / sizeof(uint16_t) };
 
 typedef uint16_t Shorts __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
 
+typedef int16_t SignedShorts __attribute__((vector_size(VECTOR_BYTES)));
+
+/* Each product over 2^15, rounded to the nearest. No factor may be INT16_MIN. */
+ALWAYS_INLINE SignedShorts shorts_times(SignedShorts a, SignedShorts b) {
+#ifdef __AVX2__
+    return __builtin_ia32_pmulhrsw256(a, b);
+#else
+    for (int lane = 0; lane < SHORT_LANES; lane++)
+        a[lane] = (int16_t)(((a[lane] * b[lane] >> 14) + 1) >> 1);
+    return a;
+#endif
+}
+
 /* Each of `values` whose lane of `flags` is not zero, and zero for the others. */
 ALWAYS_INLINE Shorts shorts_where(Shorts flags, Shorts values) {
     return values & ~(Shorts)(flags == 0);

@@ -5,14 +5,15 @@
 #include "odds/approximating/hit_groups.h"
 #include "odds/sampling/importance.h"
 
-/* A hypothesis with a smaller posterior is skipped, to save time. */
+/* With a smaller posterior, SAME_FLEET is skipped, to save time. */
 #define LEAST_SHARE 0.02f
 
-enum { GUESSES = 24 };
+enum { GUESSES = 24, SHOTS_A_BLEND = 8 };
 
 void belief_start_game(Belief *belief, const OpponentModel *model) {
     int placements = model->index.rules->size_count * MAX_PER_SIZE;
     belief->shots_seen = belief->ships_seen = 0;
+    belief->blended_at = -1;
     fleets_chances(&model->observed.fleets, belief->fleets);
     for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
         memcpy(belief->priors[hypothesis].of, model->priors[hypothesis].of,
@@ -40,6 +41,11 @@ static void space_from_sunk_ship(Belief *belief, const OpponentModel *model, con
 static float filter_fleets(Belief *belief, const Fleets *fleets, const Position *position) {
     float total = 0;
     for (int i = 0; i < fleets->count; i++) {
+        /* That alone rules out nearly all. */
+        if (belief->fleets[i] > 0 &&
+            bb_any((layout_cells(position->rules, &fleets->at[i].layout) & ~position->unshot) ^
+                   position->hits))
+            belief->fleets[i] = 0;
         for (int shot = belief->shots_seen; shot < position->shot_count && belief->fleets[i] > 0;
              shot++)
             belief->fleets[i] *= layout_answers_alike(&fleets->at[i].layout, position, shot);
@@ -66,39 +72,88 @@ static void share_out(Belief *belief, const OpponentModel *model, double *parts,
         belief->shares[hypothesis] = (float)(parts[hypothesis] / total);
 }
 
-bool belief_update(Belief *belief, const OpponentModel *model, const Position *position) {
-    const Observations *observed = &model->observed;
+/* Also writes each prior's room: the weight of each size's free candidates. */
+static bool update_shares(Belief *belief, const OpponentModel *model, const Position *position,
+                          float rooms[SAME_FLEET][MAX_SIZES]) {
     float fitting = catch_up(belief, model, position);
     double parts[HYPOTHESES] = {0};
-    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
-        if (weighted_density_total(&belief->estimates[hypothesis], position,
-                                   &belief->priors[hypothesis]))
-            parts[hypothesis] = belief->estimates[hypothesis].weight;
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++) {
+        if (weighted_density_total(&belief->estimate, position, &belief->priors[hypothesis]))
+            parts[hypothesis] = belief->estimate.weight;
+        memcpy(rooms[hypothesis], belief->estimate.damage.room, sizeof *rooms);
+    }
     if (!(parts[NO_BIAS] > 0))
         return false;
     share_out(belief, model, parts, fitting);
+    return true;
+}
 
-    float *restrict chance = belief->chance, counted = 0;
-    memset(chance, 0, sizeof belief->chance);
-    for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++) {
-        float share = belief->shares[hypothesis];
-        if (hypothesis != NO_BIAS && share < LEAST_SHARE)
+bool belief_update(Belief *belief, const OpponentModel *model, const Position *position) {
+    float rooms[SAME_FLEET][MAX_SIZES];
+    return update_shares(belief, model, position, rooms);
+}
+
+/* Each prior is scaled to the same room, so that it gives a free ship its share of the chances. */
+static bool blend_priors(Belief *belief, const OpponentModel *model, const Position *position) {
+    float rooms[SAME_FLEET][MAX_SIZES], others = 0;
+    if (!update_shares(belief, model, position, rooms))
+        return false;
+    float parts[SAME_FLEET];
+    for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
+        others += parts[hypothesis] = belief->shares[hypothesis] + 1e-12f;
+    for (int size = 0; size < position->rules->size_count; size++) {
+        if (!position->known.left[size])
             continue;
-        counted += share;
-        if (hypothesis == SAME_FLEET)
-            break;
-        weighted_density_cells(&belief->estimates[hypothesis], position,
-                               &belief->priors[hypothesis], &belief->space);
-        EACH_FLOAT (cell, BOARD_BITS)
-            chance[cell] += share * belief->estimates[hypothesis].chance[cell];
+        float factors[SAME_FLEET];
+        for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
+            factors[hypothesis] =
+                parts[hypothesis] / others * rooms[NO_BIAS][size] / rooms[hypothesis][size];
+        EACH_FLOAT_VECTOR (first, MAX_PER_SIZE) {
+            Floats sum = {0};
+            for (Hypothesis hypothesis = NO_BIAS; hypothesis < SAME_FLEET; hypothesis++)
+                sum += factors[hypothesis] *
+                       FLOATS_AT(belief->priors[hypothesis].of + size * MAX_PER_SIZE + first);
+            FLOATS_AT(belief->blend.of + size * MAX_PER_SIZE + first) = sum;
+        }
     }
-    for (int i = 0; i < observed->fleets.count && belief->shares[SAME_FLEET] >= LEAST_SHARE; i++)
-        for (Bitboard cells =
-                 layout_cells(position->rules, &observed->fleets.at[i].layout) & position->unshot;
-             bb_any(cells);)
-            chance[bb_pop(&cells)] += belief->shares[SAME_FLEET] * belief->fleets[i] / fitting;
+    belief->blended_at = position->shot_count;
+    return true;
+}
+
+/* Mixes the fleets that are remembered into `chance`. */
+static void add_fleets(Belief *belief, const Fleets *fleets, const Position *position,
+                       float fitting) {
+    float share = belief->shares[SAME_FLEET];
     EACH_FLOAT (cell, BOARD_BITS)
-        chance[cell] /= counted;
+        belief->chance[cell] *= 1 - share;
+    for (int i = 0; i < fleets->count; i++) {
+        if (!(belief->fleets[i] > 0))
+            continue;
+        Bitboard cells = layout_cells(position->rules, &fleets->at[i].layout) & position->unshot;
+        while (bb_any(cells))
+            belief->chance[bb_pop(&cells)] += share * belief->fleets[i] / fitting;
+    }
+}
+
+bool belief_of_cells(Belief *belief, const OpponentModel *model, const Position *position) {
+    /* One answer can rule a remembered fleet out, or make it all but certain. */
+    bool stale = belief->blended_at < 0 || belief->ships_seen < position->known.placed ||
+                 position->shot_count >= belief->blended_at + SHOTS_A_BLEND ||
+                 belief->shares[SAME_FLEET] >= LEAST_SHARE;
+    if ((stale && !blend_priors(belief, model, position)) ||
+        !weighted_density_total(&belief->estimate, position, &belief->blend))
+        return false;
+    weighted_density_cells(&belief->estimate, position, &belief->blend, belief->space);
+    memcpy(belief->chance, belief->estimate.chance, sizeof belief->chance);
+    if (belief->shares[SAME_FLEET] >= LEAST_SHARE)
+        add_fleets(belief, &model->observed.fleets, position, catch_up(belief, model, position));
+    return true;
+}
+
+bool belief_of_plain_cells(Belief *belief, const Position *position) {
+    if (!weighted_density_total(&belief->plain, position, NULL))
+        return false;
+    weighted_density_cells(&belief->plain, position, NULL, belief->space);
     return true;
 }
 

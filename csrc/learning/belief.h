@@ -11,20 +11,30 @@
 typedef struct {
     float shares[HYPOTHESES]; /* the posterior of each hypothesis */
     float chance[BOARD_BITS]; /* of a hit */
-    WeightedDensity estimates[SAME_FLEET];
+    WeightedDensity plain;    /* the same under NO_BIAS */
 
     int shots_seen, ships_seen;
     float fleets[MOST_FLEETS]; /* the chance of each; zero once it is ruled out */
     Prior spacing, priors[SAME_FLEET];
+    Prior blend;    /* of the priors, by their posterior */
+    int blended_at; /* the shots that had been fired then; negative if it is out of date */
+    WeightedDensity estimate;
     float candidates[SAME_FLEET][MAX_PLACEMENTS];
-    FloatGrid space;
+    FloatGrid space[DIRECTIONS];
 } Belief;
 
 /* `belief` must start as zeros. */
 void belief_start_game(Belief *belief, const OpponentModel *model);
 
-/* False if the open hits have too many covers. It also sets the cells of NO_BIAS's estimate. */
+/* Sets `shares`. False if the open hits have too many covers. */
 bool belief_update(Belief *belief, const OpponentModel *model, const Position *position);
+
+/* Sets `chance`, or returns false likewise. The posterior moves slowly between sinkings,
+ * so it is updated only every few shots, and its priors are blended into one. */
+bool belief_of_cells(Belief *belief, const OpponentModel *model, const Position *position);
+
+/* Sets `plain`, or returns false likewise. */
+bool belief_of_plain_cells(Belief *belief, const Position *position);
 
 /* The update for a salvo. It writes each candidate's chance to `chances`, indexed by placement, and
  * sets no cell's. It copes with more open hits than belief_update. */

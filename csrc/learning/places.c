@@ -68,7 +68,8 @@ void prior_by_cells(Prior *prior, const PlacementIndex *index, const Places *pla
                     float pseudocount) {
     const Rules *rules = index->rules;
     float folded[BOARD_BITS], dislike[BOARD_BITS];
-    symmetrise(index, places->cells, folded);
+    if (mirrored)
+        symmetrise(index, places->cells, folded);
     for (Cell cell = 0; cell < rules->cell_count; cell++)
         dislike[cell] =
             1 /

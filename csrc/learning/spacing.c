@@ -42,9 +42,23 @@ void space_from(Prior *factors, const Rules *rules, Placement ship, const Gaps *
     Bitboard reach[FAR_APART];
     find_reach(rules, ship, reach);
     for (int size = 0; size < rules->size_count; size++) {
-        Placement others[MAX_PER_SIZE];
-        for (int i = pset_list(rules->on_board[size], size, others); i-- > 0;)
-            factors->of[others[i]] *= ratios->at[gap_of(reach, rules->cells[others[i]])];
+        /* For each gap, the placements that are no further off. */
+        PlacementSet within[FAR_APART];
+        for (Gap gap = 0; gap < FAR_APART; gap++) {
+            PlacementSet cells = within[gap] = pset_from(reach[gap], reach[gap]);
+            for (int part = 1; part < rules->length[size]; part++)
+                within[gap] = pset_or(cells, pset_shifted(within[gap], rules->width, false));
+        }
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            EACH_FLOAT_VECTOR (bow, rules->cell_count) {
+                Floats ratio = floats_of(ratios->at[FAR_APART]);
+                for (int gap = FAR_APART - 1; gap >= 0; gap--) {
+                    uint8_t near = bb_byte(&within[gap].along[direction], bow);
+                    ratio = floats_where(near, floats_of(ratios->at[gap])) +
+                            floats_where((uint8_t)~near, ratio);
+                }
+                FLOATS_AT(factors->of + placement_at(size, direction, bow)) *= ratio;
+            }
     }
 }
 

@@ -134,7 +134,7 @@ static void describe_chances(LuckFeatures *features, const Position *position) {
     Bitboard open = position_open_hits(position);
     bool scattered = bb_count(open & ~neighbours(rules, open)) > MOST_LONE_HITS;
     if (scattered || !damage_find(damage, position, NULL)) {
-        memset(damage, 0, sizeof *damage);
+        *damage = (Damage){.has_hits = true};
         Bitboard leads = neighbours(rules, open) & features->live;
         while (bb_any(leads))
             damage->chance[bb_pop(&leads)] = 0.4f;

@@ -1,12 +1,5 @@
 #include "odds/convolution.h"
 
-/* `sum` plus `count` vectors that lie `step` apart. */
-ALWAYS_INLINE Floats plus_shifts(Floats sum, const float *values, int step, int count) {
-    for (int i = 0; i < count; i++)
-        sum += FLOATS_AT(values + i * step);
-    return sum;
-}
-
 ALWAYS_INLINE Floats times_shifts(Floats product, const float *values, int step, int count) {
     for (int i = 0; i < count; i++)
         product *= FLOATS_AT(values + i * step);

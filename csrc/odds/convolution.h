@@ -16,6 +16,13 @@ ALWAYS_INLINE const float *with_margins(const FloatGrid *grid) {
     return (const float *)grid + BOARD_BITS;
 }
 
+/* `sum` plus `count` vectors that lie `step` apart. */
+ALWAYS_INLINE Floats plus_shifts(Floats sum, const float *values, int step, int count) {
+    for (int i = 0; i < count; i++)
+        sum += FLOATS_AT(values + i * step);
+    return sum;
+}
+
 /* Adds to each cell the values of the placements that cover it. */
 void add_covering(const Rules *rules, const FloatGrid *placements, int size, Direction direction,
                   float *cells);

@@ -50,3 +50,14 @@ ALWAYS_INLINE Floats lattice_values(const Lattices *lattices, int spacing, int s
         values += by_phase[phase] * FLOATS_AT(lattices->member[spacing][slope][phase] + first);
     return values;
 }
+
+/* The cells that share a lattice with `cell`. */
+ALWAYS_INLINE Bitboard lattices_through(const Lattices *lattices, int spacing, Cell cell) {
+    Bitboard cells = NO_CELLS;
+    for (int slope = 0; slope < SLOPES; slope++)
+        for (int phase = 0; phase < spacing; phase++) {
+            Bitboard lattice = lattices->cells[spacing][slope][phase];
+            cells |= lattice & -(uint64_t)bb_has(lattice, cell);
+        }
+    return cells;
+}

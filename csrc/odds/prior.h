@@ -19,12 +19,11 @@ typedef struct {
 static inline float prior_sum(const Prior *prior, PlacementSet set, int size) {
     if (!prior)
         return (float)pset_count(set);
-    Floats parts = {0};
-    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-        const float *weights = prior->of + placement_at(size, direction, 0);
-        for (Cell bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
-            parts +=
-                floats_where(bb_byte(&set.along[direction], bow), *(const Floats *)(weights + bow));
-    }
-    return floats_total(parts);
+    Floats parts[DIRECTIONS] = {{0}};
+    for (Cell bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            parts[direction] +=
+                floats_where(bb_byte(&set.along[direction], bow),
+                             FLOATS_AT(prior->of + placement_at(size, direction, bow)));
+    return floats_total(parts[ACROSS] + parts[DOWN]);
 }

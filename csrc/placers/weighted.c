@@ -56,19 +56,26 @@ static void move_first_ship(const float *weights, const Rules *rules, Placement 
     int size = placement_size(ships[0]), last = rules->ship_count - 1;
     for (int i = 0; i < last; i++)
         ships[i] = ships[i + 1];
-    Placement free[MAX_PER_SIZE];
-    int count =
-        pset_list(pset_clear_of(rules, rules->on_board[size], size, ships, last), size, free);
+    PlacementSet free = pset_clear_of(rules, rules->on_board[size], size, ships, last);
     double running[MAX_PER_SIZE], total = 0;
-    for (int i = 0; i < count; i++)
-        running[i] = total += weights[free[i]];
+    int count = 0;
+    for (int word = 0; word < DIRECTIONS * BOARD_WORDS; word++) {
+        const float *own = weights + placement_at(size, ACROSS, word * WORD_BITS);
+        for (uint64_t bits = free.along[word / BOARD_WORDS][word % BOARD_WORDS]; bits;
+             bits &= bits - 1)
+            running[count++] = total += own[word_first(bits)];
+    }
     double point = rng_fraction(rng) * total;
+    /* A binary search, with no branch to mispredict. */
     int drawn = 0;
-    for (int i = 0; i < count - 1; i++)
-        drawn += running[i] <= point;
-    ships[last] = free[drawn];
-    for (int i = 0; room && i < count; i++)
-        room[free[i]] += (float)(1 / total);
+    for (int span = count; span > 1; span -= span / 2)
+        drawn += span / 2 & -(running[drawn + span / 2 - 1] <= point);
+    ships[last] = pset_nth(free, size, drawn);
+    if (room) {
+        Placement listed[MAX_PER_SIZE];
+        for (int i = pset_list(free, size, listed); i-- > 0;)
+            room[listed[i]] += (float)(1 / total);
+    }
 }
 
 typedef struct {

@@ -12,7 +12,11 @@
 
 extern const Strategy EXPERT, WARY;
 
-enum { EXPERT_MEMO = (1 << 18) / WORK_DIVISOR, WARY_TRIALS = 4 };
+enum { EXPERT_MEMO = (1 << 18) / WORK_DIVISOR, LAST_SHIPS = 3 };
+
+/* After each duel, `wary` plays the layout WARY_TRIALS times, until it has played FIRST_TRIALS
+ * games. From then on it plays one layout in DUELS_A_TRIAL. */
+enum { WARY_TRIALS = 4, FIRST_TRIALS = 20, DUELS_A_TRIAL = 4 };
 
 /* The belief overrules `expert` when it favours another cell by this much more than NO_BIAS
  * does. */
@@ -40,7 +44,7 @@ typedef struct {
     ChangeDetector detector;
     Belief belief;
     int salvo; /* the most shots that it has fired at once in this duel */
-    bool begun, learnt;
+    bool begun, learnt, has_overruled;
 } Champion;
 
 static void destroy(void *state) {
@@ -85,7 +89,7 @@ static void expect(void *state, const Placer *placer) {
 
 static void start_game(void *state) {
     Champion *champion = state;
-    champion->begun = false, champion->salvo = 1;
+    champion->has_overruled = champion->begun = false, champion->salvo = 1;
     belief_start_game(&champion->belief, &champion->model);
 }
 
@@ -103,26 +107,50 @@ static Player *caught_up(Player *adviser, const Position *position) {
     return adviser;
 }
 
-static Cell choose_exploiting(Champion *champion, const Position *position) {
-    Cell usual = player_choose(caught_up(champion->expert, position)), best = usual;
+static Cell likeliest_of(const float *chances, Bitboard cells, int cell_count) {
+    FLOAT_ALIGNED float among[BOARD_BITS];
+    int lanes = whole_floats(cell_count);
+    EACH_FLOAT_VECTOR (first, lanes)
+        FLOATS_AT(among + first) = floats_where(bb_byte(&cells, first), FLOATS_AT(chances + first));
+    return bb_first(cells & cells_from(among, lanes, floats_highest(among, lanes)));
+}
+
+static bool overrules(const Belief *belief, Cell best, Cell usual) {
+    const float *chance = belief->chance, *plain = belief->plain.chance;
+    return chance[best] * plain[usual] > MARGIN * chance[usual] * larger(plain[best], plain[usual]);
+}
+
+/* `expert` is slow while many ships are afloat, but for the openings that it remembers, and most of
+ * its gain comes from the search for the last few. So once the belief has overruled it, it is asked
+ * only in that search. In a simulation, which only feeds the CUSUM, it is not asked at all. */
+static bool asks_expert(const Champion *champion, const Position *position, bool simulating) {
+    bool last_search = position->rules->ship_count - position->known.placed <= LAST_SHIPS &&
+                       !bb_any(position_open_hits(position));
+    return !simulating && (!champion->has_overruled || last_search);
+}
+
+static Cell choose_exploiting(Champion *champion, const Position *position, bool simulating) {
     Belief *belief = &champion->belief;
-    if (!champion->model.observed.duels || !belief_update(belief, &champion->model, position))
+    Bitboard sure = champion->has_overruled ? position_sure_hits(position) : NO_CELLS;
+    if (bb_any(sure))
+        return bb_first(sure);
+    if (!champion->model.observed.duels || !belief_of_cells(belief, &champion->model, position))
+        return player_choose(caught_up(champion->expert, position));
+    Cell best = likeliest_of(belief->chance, position->unshot, position->rules->cell_count);
+    if (!asks_expert(champion, position, simulating))
+        return best;
+    Cell usual = player_choose(caught_up(champion->expert, position));
+    if (!belief_of_plain_cells(belief, position) || !overrules(belief, best, usual))
         return usual;
-    const float *chance = belief->chance, *plain = belief->estimates[NO_BIAS].chance;
-    for (Bitboard cells = position->unshot; bb_any(cells);) {
-        Cell cell = bb_pop(&cells);
-        best = chance[cell] > chance[best] ? cell : best;
-    }
-    bool overruled =
-        chance[best] * plain[usual] > MARGIN * chance[usual] * larger(plain[best], plain[usual]);
-    return overruled ? best : usual;
+    champion->has_overruled = true;
+    return best;
 }
 
 static Cell choose(const Turn *turn) {
     Champion *champion = turn->state;
     begin(champion, turn->rng);
     return champion->detector.wary ? player_choose(caught_up(champion->wary, turn->position))
-                                   : choose_exploiting(champion, turn->position);
+                                   : choose_exploiting(champion, turn->position, false);
 }
 
 /* Returns the shots that exploiting takes. If it was exploiting, its game goes on from where it
@@ -140,7 +168,7 @@ static int finish_exploiting(Champion *champion, Position position, const Layout
         referee_answer(&referee, position.shots[shot].cell);
     while (!referee_all_sunk(&referee))
         position_record(&position,
-                        referee_answer(&referee, choose_exploiting(champion, &position)));
+                        referee_answer(&referee, choose_exploiting(champion, &position, true)));
     return position.shot_count;
 }
 
@@ -193,8 +221,10 @@ static void update_detector(Champion *champion, const Turn *turn, const Layout *
         (float)(salvo > 1
                     ? salvos_exploiting(champion, turn->position->rules, salvo, layout, turn->rng)
                     : finish_exploiting(champion, *turn->position, layout, turn->rng));
-    for (int trial = 0; trial < (detector->wary_games < 20 ? WARY_TRIALS : 1);
-         trial++, detector->wary_games++)
+    int trials = detector->wary_games < FIRST_TRIALS
+                     ? WARY_TRIALS
+                     : champion->model.observed.duels % DUELS_A_TRIAL == 0;
+    for (; trials > 0; trials--, detector->wary_games++)
         detector->wary_shots +=
             (float)play_salvos(champion->wary, salvo, layout, rng_next(turn->rng), 0);
     float loss = exploiting * detector->wary_games / detector->wary_shots - 1;
@@ -236,7 +266,7 @@ static void end_duel(const Turn *turn, const Layout *shown) {
 
 static const float *belief(const Turn *turn) {
     Champion *champion = turn->state;
-    return belief_update(&champion->belief, &champion->model, turn->position)
+    return belief_of_cells(&champion->belief, &champion->model, turn->position)
                ? champion->belief.chance
                : NULL;
 }
@@ -252,8 +282,7 @@ static const Learning LEARNING = {expect, start_series, end_duel, belief, findin
 
 const Strategy CHAMPION = {
     .name = "champion",
-    .version = 2,
-    .large_fleet_version = 4,
+    .version = 5,
     .summary = "Learns how an opponent hides and shoots. The strongest in a contest.",
     .choose = choose,
     .choose_salvo = choose_salvo,

@@ -41,4 +41,4 @@ def test_no_known_blind_spot_hides_from_it(layout):
 )
 def test_it_needs_no_more_shots_than_normal_on_any_sea(rules):
     rules = Rules(**parse_rules(rules))
-    assert mean_shots("wary", rules, 500) < mean_shots("normal", rules, 500)
+    assert mean_shots("wary", rules, 1500) < mean_shots("normal", rules, 1500)

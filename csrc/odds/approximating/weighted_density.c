@@ -1,7 +1,5 @@
 #include "odds/approximating/weighted_density.h"
 
-#include <string.h>
-
 double weight_of_layouts(const Position *position, const Prior *prior, double covers,
                          const float *room) {
     double weight = covers;
@@ -23,26 +21,29 @@ bool weighted_density_total(WeightedDensity *estimate, const Position *position,
 }
 
 void weighted_density_cells(WeightedDensity *estimate, const Position *position, const Prior *prior,
-                            FloatGrid *space) {
+                            FloatGrid space[DIRECTIONS]) {
     const Rules *rules = position->rules;
     const Damage *damage = &estimate->damage;
     int lanes = whole_floats(rules->cell_count);
-    float *restrict chance = estimate->chance;
-    memset(chance, 0, sizeof estimate->chance);
+    float *chance = estimate->chance;
+    EACH_FLOAT_VECTOR (first, BOARD_BITS)
+        FLOATS_AT(chance + first) = (Floats){0};
     for (int size = 0; size < rules->size_count; size++) {
         if (!position->known.left[size])
             continue;
         PlacementSet free = position_free_candidates(position, size);
         float share =
             larger(position->known.left[size] - damage->ships[size], 0) / damage->room[size];
-        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-            const float *weights = prior->of + placement_at(size, direction, 0);
-            for (Cell bow = 0; bow < lanes; bow += FLOAT_LANES)
-                *(Floats *)(space->at + bow) = floats_where(
-                    bb_byte(&free.along[direction], bow), *(const Floats *)(weights + bow) * share);
-            add_covering(rules, space, size, direction, chance);
-        }
+        EACH_FLOAT_VECTOR (bow, lanes)
+            for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
+                Floats weights = prior ? FLOATS_AT(prior->of + placement_at(size, direction, bow))
+                                       : floats_of(1);
+                FLOATS_AT(space[direction].at + bow) =
+                    floats_where(bb_byte(&free.along[direction], bow), weights * share);
+            }
+        cover_both_ways(rules, space, size, true, chance);
     }
     EACH_FLOAT (cell, lanes)
-        chance[cell] = damage->chance[cell] + (1 - damage->chance[cell]) * smaller(chance[cell], 1);
+        estimate->chance[cell] =
+            damage->chance[cell] + (1 - damage->chance[cell]) * smaller(chance[cell], 1);
 }

@@ -7,8 +7,8 @@
 #include "odds/convolution.h"
 
 typedef struct {
-    double weight;            /* of all the possible layouts */
-    float chance[BOARD_BITS]; /* of a hit; set by weighted_density_cells */
+    double weight;                          /* of all the possible layouts */
+    FLOAT_ALIGNED float chance[BOARD_BITS]; /* of a hit; set by weighted_density_cells */
     Damage damage;
 } WeightedDensity;
 
@@ -21,6 +21,7 @@ double weight_of_layouts(const Position *position, const Prior *prior, double co
 bool weighted_density_total(WeightedDensity *estimate, const Position *position,
                             const Prior *prior);
 
-/* Sets `chance`, after weighted_density_total. `space` must start as zeros. */
+/* Sets `chance`, after weighted_density_total. `prior` may be NULL, and `space` must start as
+ * zeros. */
 void weighted_density_cells(WeightedDensity *estimate, const Position *position, const Prior *prior,
-                            FloatGrid *space);
+                            FloatGrid space[DIRECTIONS]);

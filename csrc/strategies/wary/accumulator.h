@@ -1,37 +1,31 @@
-/* The features of `wary` that are updated incrementally: the placements still free, and the water
- * ruled out.
+/* The features of `wary` that are updated incrementally: what lies around each cell.
  *
  * A shot changes little, so an update only applies the difference from the last position. Hits are
  * never taken back, so each game must start with accumulator_clear. */
 #pragma once
 
-#include "game/position.h"
-#include "odds/convolution.h"
+#include "base/floats.h"
+#include "game/rules.h"
 
-/* The cells that lie (1,1), (2,0), (2,1), (2,2) and (3,0) from a cell, in any direction. */
-enum { RINGS = 5, MOST_IN_A_RING = 8 };
+/* The cells that lie (1,1), (2,0), (2,1), (2,2) and (3,0) from a cell, in any direction, are its
+ * rings. Spent cells are counted in each of them, and hits beside it and at its corners. */
+enum {
+    RINGS = 5,
+    RING_CELLS = 24,
+    HITS_BESIDE = RINGS,
+    HITS_AT_CORNERS,
+    COUNTS,
+    TOUCHING_CELLS = 8
+};
 
 typedef struct {
-    PlacementSet free; /* the candidates on no open hit; none when no such ship is afloat */
-    float present[DIRECTIONS][BOARD_BITS];  /* 1 at their bows */
-    float covering[DIRECTIONS][BOARD_BITS]; /* those through each cell, over their length */
-} Placements;
-
-typedef struct {
+    /* The last row takes the marks for cells that are off the board. */
+    FLOAT_ALIGNED float counts[COUNTS + 1][BOARD_BITS];
     Bitboard spent, hits; /* spent cells are those that no free placement covers */
-    float spent_in_ring[RINGS][BOARD_BITS];
-    float hits_beside[BOARD_BITS], hits_at_corners[BOARD_BITS];
-    Placements of[MAX_SIZES];
-} Marked;
-
-typedef struct {
-    Marked now, blank;
-    Bitboard live[MAX_SIZES]; /* the cells under each size's free placements */
-    uint16_t rings[BOARD_BITS][RINGS][MOST_IN_A_RING]; /* each ends early with the cell itself */
+    /* For each cell, the indices in `counts` that it adds to. */
+    uint16_t when_spent[BOARD_BITS][RING_CELLS], when_hit[BOARD_BITS][TOUCHING_CELLS];
 } Accumulator;
 
-/* `accumulator` must start as zeros. */
 void accumulator_init(Accumulator *accumulator, const Rules *rules);
-
-void accumulator_clear(Accumulator *accumulator, const Rules *rules);
-void accumulator_update(Accumulator *accumulator, const Position *position);
+void accumulator_clear(Accumulator *accumulator);
+void accumulator_update(Accumulator *accumulator, Bitboard spent, Bitboard hits);

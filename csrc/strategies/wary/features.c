@@ -20,8 +20,9 @@ void wary_features_init(WaryFeatures *features, const Rules *rules) {
     }
 }
 
-void wary_features_start_game(WaryFeatures *features, const Rules *rules, Rng *rng) {
-    accumulator_clear(&features->accumulator, rules);
+void wary_features_start_game(WaryFeatures *features, Rng *rng) {
+    accumulator_clear(&features->accumulator);
+    features->described_afloat = 0;
     /* The lattice of 4 is half of the lattice of 2. */
     int slope = rng_below(rng, SLOPES), phase = rng_below(rng, 12);
     for (int spacing = 2; spacing <= 4; spacing++)
@@ -34,10 +35,14 @@ ALWAYS_INLINE float *use_own(WaryFeatures *features, int map) {
     return features->own[map];
 }
 
-static Bitboard choose_to_finish(WaryFeatures *features, int lanes) {
-    const Damage *damage = &features->damage;
+static Bitboard choose_to_finish(const Damage *damage, int lanes) {
     if (damage->highest >= CERTAIN)
         return bb_of(bb_first(cells_from(damage->chance, lanes, damage->highest)));
+    return cells_from(damage->chance, lanes, SHORTLIST_SHARE * damage->highest);
+}
+
+static void describe_damage(WaryFeatures *features, const Position *position, int lanes) {
+    const Damage *damage = &features->damage;
     float *restrict share = use_own(features, MAP_DAMAGE), scale = 1 / damage->highest;
     EACH_FLOAT (cell, lanes)
         share[cell] = 4 * (damage->chance[cell] * scale - 1);
@@ -45,7 +50,8 @@ static Bitboard choose_to_finish(WaryFeatures *features, int lanes) {
     features->maps[MAP_DAMAGE_BY_LENGTH] = damage->by_length;
     features->maps[MAP_DAMAGE_SINKS] = damage->sinks;
     features->gates[GATE_DAMAGE] = damage->highest;
-    return cells_from(damage->chance, lanes, SHORTLIST_SHARE * damage->highest);
+    features->gates[GATE_HITS] = bb_count(position_open_hits(position)) > 1;
+    accumulator_update(&features->accumulator, features->accumulator.spent, position->hits);
 }
 
 /* Weighs each placement by how few others share its cells. */
@@ -57,73 +63,96 @@ static void even_out(WaryFeatures *features, const Rules *rules, int size,
         rarity[cell] = scale / (free[cell] + 0.05f);
         even[cell] = -2;
     }
-    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
-        weigh_by_sum(rules, features->accumulator.now.of[size].present[direction], &features->cells,
-                     size, direction, &features->placements);
-        add_covering(rules, &features->placements, size, direction, even);
-    }
+    for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+        weigh_by_sum(rules, features->present[direction].at, &features->cells, size, direction,
+                     &features->placements[direction]);
+    cover_both_ways(rules, features->placements, size, true, even);
 }
 
 /* Returns the cells left on the best lattice. */
-static float compare_lattices(WaryFeatures *features, int spacing, Bitboard live, int map) {
+ALWAYS_INLINE float compare_spacing(WaryFeatures *features, int spacing, Bitboard live, int map) {
     const Lattices *lattices = &features->lattices;
     float more[SLOPES][MAX_SPACING], fewest = (float)count_lattices(lattices, spacing, live, more);
     float *better = use_own(features, map),
           *worse = spacing > 2 ? use_own(features, map + 1) : NULL;
-    for (int first = 0; first < lattices->lanes; first += FLOAT_LANES) {
-        Floats along[SLOPES] = {{0}};
-        for (int slope = 0; slope < SLOPES; slope++)
-            for (int phase = 0; phase < spacing; phase++)
-                along[slope] += more[slope][phase] *
-                                *(const Floats *)(lattices->member[spacing][slope][phase] + first);
-        *(Floats *)(better + first) = 2 * floats_smaller(along[0], along[1]);
+    EACH_FLOAT_VECTOR (first, lattices->lanes) {
+        Floats rising = lattice_values(lattices, spacing, 0, more[0], first);
+        /* The two slopes make the same checkerboard. */
+        Floats falling = worse ? lattice_values(lattices, spacing, 1, more[1], first) : rising;
+        FLOATS_AT(better + first) = 2 * floats_smaller(rising, falling);
         if (worse)
-            *(Floats *)(worse + first) = 2 * floats_larger(along[0], along[1]);
+            FLOATS_AT(worse + first) = 2 * floats_larger(rising, falling);
     }
     return fewest;
+}
+
+/* With a constant spacing, the loops over it unroll. */
+static float compare_lattices(WaryFeatures *features, int spacing, Bitboard live, int map) {
+    return spacing == 2   ? compare_spacing(features, 2, live, map)
+           : spacing == 3 ? compare_spacing(features, 3, live, map)
+           : spacing == 4 ? compare_spacing(features, 4, live, map)
+                          : compare_spacing(features, MAX_SPACING, live, map);
+}
+
+/* Marks a size's free placements in `present`. For each cell, `free` gets those through it over
+ * their length, and `balance` twice the lesser of its parts across and down. `weight` times `free`
+ * is added to `chance`. */
+static void map_placements(WaryFeatures *features, const Rules *rules, int size, float weight,
+                           float *free, float *balance, float *chance) {
+    FloatGrid *present = features->present;
+    EACH_FLOAT_VECTOR (bow, rules->cell_count)
+        for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
+            FLOATS_AT(present[direction].at + bow) =
+                floats_where(bb_byte(&features->free[size].along[direction], bow), floats_of(1));
+    float share = 1 / (float)rules->length[size];
+    int width = rules->width;
+    WITH_LENGTHS(
+        rules, size, EACH_FLOAT_VECTOR (first, rules->cell_count) {
+            Floats in_row =
+                plus_shifts((Floats){0}, with_margins(&present[ACROSS]) + first, -1, across);
+            Floats in_column =
+                plus_shifts((Floats){0}, with_margins(&present[DOWN]) + first, -width, down);
+            Floats both = share * (in_row + in_column);
+            FLOATS_AT(free + first) = both;
+            FLOATS_AT(balance + first) = 2 * share * floats_smaller(in_row, in_column);
+            FLOATS_AT(chance + first) += weight * both;
+        })
 }
 
 /* The shortest ship afloat stands for its class. No lattice helps to find a ship of one cell. */
 static void describe_classes(WaryFeatures *features, const Position *position) {
     const Rules *rules = position->rules;
     int lanes = whole_floats(rules->cell_count), classes = 0, ships = 0;
-    float *gates = features->gates, *restrict chance = use_own(features, MAP_CHANCE);
-    memset(chance, 0, BOARD_BITS * sizeof *chance);
+    float *gates = features->gates, *chance = use_own(features, MAP_CHANCE);
+    EACH_FLOAT_VECTOR (first, lanes)
+        FLOATS_AT(chance + first) = (Floats){0};
     for (int size = rules->size_count - 1; size >= 0; size--) {
-        const Placements *placements = &features->accumulator.now.of[size];
         int length = rules->length[size], class = class_of_length(length);
-        if (!pset_any(placements->free) || length == 1)
+        float candidates = (float)pset_count(features->free[size]);
+        if (candidates == 0 || length == 1)
             continue;
-        const float *across = placements->covering[ACROSS], *down = placements->covering[DOWN];
-        float weight =
-            (float)(position->afloat[size] * length) / (float)pset_count(placements->free);
-        EACH_FLOAT (cell, lanes)
-            chance[cell] += weight * (across[cell] + down[cell]);
+        bool stands = !features->maps[MAP_FREE + class];
+        FLOAT_ALIGNED float unused[BOARD_BITS];
+        float *free = stands ? use_own(features, MAP_FREE + class) : unused;
+        map_placements(features, rules, size, (float)(position->afloat[size] * length) / candidates,
+                       free, classes == 0 ? use_own(features, MAP_BALANCE) : unused, chance);
         ships += position->afloat[size];
-        if (features->maps[MAP_FREE + class])
+        if (!stands)
             continue;
-        float *restrict free = use_own(features, MAP_FREE + class);
-        EACH_FLOAT (cell, lanes)
-            free[cell] = across[cell] + down[cell];
         gates[GATE_AFLOAT + class] = 1;
         if (class == 1)
             gates[GATE_TWINS] = position->afloat[size] > 1;
-        if (classes == 0) {
-            float *restrict balance = use_own(features, MAP_BALANCE);
-            EACH_FLOAT (cell, lanes)
-                balance[cell] = 2 * smaller(across[cell], down[cell]);
+        if (classes == 0)
             gates[GATE_SHORTEST] = class == 1, gates[GATE_SHORTEST + 1] = class > 1;
-        }
         if (classes < 2)
             even_out(features, rules, size, free, use_own(features, MAP_EVEN + classes));
         int lattice = class < 2 ? class : 2,
             map = lattice ? MAP_LONG_LATTICES + 2 * lattice - 2 : MAP_LATTICE;
         if (!features->maps[map]) {
-            float cells =
-                compare_lattices(features, class + 2, features->accumulator.live[size], map);
+            float cells = compare_lattices(features, class + 2, features->live[size], map);
             gates[GATE_LATTICE + lattice] = smaller(cells * (float)(class + 2) / 70, 1.5f);
             if (classes == 0)
-                gates[GATE_TIDY] = (float)pset_count(placements->free) / (2 * cells + 1) - 1;
+                gates[GATE_TIDY] = candidates / (2 * cells + 1) - 1;
         }
         classes++;
     }
@@ -134,13 +163,13 @@ static void describe_classes(WaryFeatures *features, const Position *position) {
 }
 
 static void describe_surroundings(WaryFeatures *features, const Position *position) {
-    const Marked *marked = &features->accumulator.now;
+    const Accumulator *marked = &features->accumulator;
     for (int map = MAP_BORDER; map < MAP_HITS_BESIDE; map++)
         use_own(features, map);
-    features->maps[MAP_HITS_BESIDE] = marked->hits_beside;
-    features->maps[MAP_HITS_AT_CORNERS] = marked->hits_at_corners;
+    features->maps[MAP_HITS_BESIDE] = marked->counts[HITS_BESIDE];
+    features->maps[MAP_HITS_AT_CORNERS] = marked->counts[HITS_AT_CORNERS];
     for (int ring = 0; ring < RINGS; ring++)
-        features->maps[MAP_SPENT + ring] = marked->spent_in_ring[ring];
+        features->maps[MAP_SPENT + ring] = marked->counts[ring];
     memcpy(features->maps + MAP_DRAWN, features->drawn, sizeof features->drawn);
 
     float *gates = features->gates;
@@ -153,30 +182,55 @@ static void describe_surroundings(WaryFeatures *features, const Position *positi
     gates[GATE_HITS] = bb_count(position_open_hits(position)) > 1;
 }
 
+static void find_free_placements(WaryFeatures *features, const Position *position) {
+    const Rules *rules = position->rules;
+    Bitboard spent = rules->board;
+    for (int size = 0; size < rules->size_count; size++) {
+        PlacementSet free =
+            position->afloat[size] ? position_free_candidates(position, size) : EMPTY_SET;
+        PlacementSet reach = features->free[size] = free;
+        for (int part = 1; part < rules->length[size]; part++)
+            reach = pset_or(free, pset_forward(rules, reach));
+        spent &= ~(features->live[size] = pset_along(reach, ACROSS) | pset_along(reach, DOWN));
+    }
+    accumulator_update(&features->accumulator, spent, position->hits);
+}
+
 /* The live cells, less those where only a ship of one cell can lie while longer ones are left. */
 static Bitboard choose_to_search(const WaryFeatures *features, const Rules *rules) {
     Bitboard live = NO_CELLS;
     for (int size = 0; size < rules->size_count; size++)
         if (rules->length[size] > 1 || !bb_any(live))
-            live |= features->accumulator.live[size];
+            live |= features->live[size];
     return live;
+}
+
+static void describe_search(WaryFeatures *features, const Position *position) {
+    memset(features->gates, 0, sizeof features->gates);
+    memset(features->maps, 0, sizeof features->maps);
+    find_free_placements(features, position);
+    describe_classes(features, position);
+    describe_surroundings(features, position);
 }
 
 bool wary_features_update(WaryFeatures *features, const Position *position) {
     const Rules *rules = position->rules;
-    memset(features->gates, 0, sizeof features->gates);
-    memset(features->maps, 0, sizeof features->maps);
-    if ((features->finishing = hits_afloat(position) > 0)) {
-        if (!damage_find(&features->damage, position, NULL) || !(features->damage.highest > 0))
-            return false;
-        features->choices = choose_to_finish(features, whole_floats(rules->cell_count));
-        if (bb_count(features->choices) == 1)
-            return true;
+    if (!(features->finishing = hits_afloat(position) > 0)) {
+        describe_search(features, position);
+        features->described_afloat = 0;
+        return bb_any(features->choices = choose_to_search(features, rules));
     }
-    accumulator_update(&features->accumulator, position);
-    if (!features->finishing)
-        features->choices = choose_to_search(features, rules);
-    describe_classes(features, position);
-    describe_surroundings(features, position);
-    return bb_any(features->choices);
+    int lanes = whole_floats(rules->cell_count);
+    if (!damage_find(&features->damage, position, NULL) || !(features->damage.highest > 0))
+        return false;
+    features->choices = choose_to_finish(&features->damage, lanes);
+    if (bb_count(features->choices) == 1)
+        return true;
+    /* The search matters little to the shots that finish a ship, so it is described for the first
+     * of them alone. */
+    if (features->described_afloat != position->afloat_cells)
+        describe_search(features, position);
+    features->described_afloat = position->afloat_cells;
+    describe_damage(features, position, lanes);
+    return true;
 }

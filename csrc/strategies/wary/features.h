@@ -6,6 +6,7 @@
 
 #include "base/rng.h"
 #include "odds/approximating/damage.h"
+#include "odds/convolution.h"
 #include "odds/lattices.h"
 #include "strategies/wary/accumulator.h"
 
@@ -53,22 +54,25 @@ typedef struct {
     bool finishing;   /* whether a ship is damaged; otherwise it searches */
     Bitboard choices; /* when there is one alone, nothing below is set */
     float gates[GATES];
-    const float *maps[MAPS]; /* NULL for all zeros */
+    const float *maps[MAPS]; /* NULL for all zeros; only sure to be set for the choices */
 
     /* The rest is working space, and what is drawn for the game. */
     const float *drawn[3];
     float latent;
-    float own[MAPS][BOARD_BITS];
+    int described_afloat; /* the cells afloat when finishing began; 0 in a search */
+    FLOAT_ALIGNED float own[MAPS][BOARD_BITS];
+    PlacementSet free[MAX_SIZES]; /* the candidates on no open hit, of the ships afloat */
+    Bitboard live[MAX_SIZES];     /* the cells under those */
     Accumulator accumulator;
     Damage damage;
     Lattices lattices;
-    FloatGrid cells, placements;
+    FloatGrid cells, present[DIRECTIONS], placements[DIRECTIONS];
 } WaryFeatures;
 
 /* `features` must start as zeros. */
 void wary_features_init(WaryFeatures *features, const Rules *rules);
 
-void wary_features_start_game(WaryFeatures *features, const Rules *rules, Rng *rng);
+void wary_features_start_game(WaryFeatures *features, Rng *rng);
 
 /* False if the position cannot be described. */
 bool wary_features_update(WaryFeatures *features, const Position *position);

@@ -1,11 +1,11 @@
-/* The stochastic policy of `wary`: a small neural network that scores eight cells at a time, and a
- * softmax over the scores.
+/* The policy of `wary`: a small neural network that scores the cells for a softmax.
  *
  * One hidden layer reads a cell's maps. The score weighs that layer and the maps themselves, and
  * the odds are two to its power. Those weights, and the layer's biases, are linear in the gates, so
  * each stage of the game can value a cell in its own way. */
 #pragma once
 
+#include "base/shorts.h"
 #include "strategies/wary/features.h"
 
 enum { UNITS = 12, MAP_SLOTS = 32 };
@@ -17,7 +17,7 @@ typedef struct {
 } GatedWeights;
 
 enum { GATED_FLOATS = sizeof(GatedWeights) / sizeof(float) };
-_Static_assert(GATED_FLOATS % FLOAT_LANES == 0, "a stance is whole vectors");
+_Static_assert(GATED_FLOATS % FLOAT_LANES == 0, "they are whole vectors");
 
 typedef struct {
     float map_to_unit[MAPS][UNITS];
@@ -37,14 +37,21 @@ extern const int16_t WARY_WEIGHTS_ALLOWED[WARY_WEIGHTS], WARY_WEIGHTS_APART[WARY
 
 void load_wary_policy(WaryPolicy *policy, const Rules *rules);
 
+/* The weights for the position of `features`, which must have several choices. */
+void apply_gates(const WaryPolicy *policy, const WaryFeatures *features, GatedWeights *gated);
+
+/* Writes the scores of the choices, one cell after another. */
+void score_choices(const WaryPolicy *policy, const GatedWeights *gated,
+                   const WaryFeatures *features, float *scores);
+
+/* The hidden weights of the searching network in fixed point, each in every lane. */
 typedef struct {
-    GatedWeights gated;
-    int lanes;
-    float total, odds[BOARD_BITS];           /* zero for a cell that is no choice */
-    float running[BOARD_BITS / FLOAT_LANES]; /* the total so far, after each vector */
-} Softmax;
+    _Alignas(VECTOR_BYTES) SignedShorts map_to_unit[MAPS][UNITS];
+} QuantisedWeights;
 
-/* `features` must have several choices. */
-void softmax_init(Softmax *softmax, const WaryPolicy *policy, const WaryFeatures *features);
+void quantise_weights(const WaryPolicy *policy, QuantisedWeights *quantised);
 
-Cell softmax_draw(const Softmax *softmax, Rng *rng);
+/* The same scores within about 0.02, for a search, in which most cells are choices. It takes
+ * sixteen cells at a time, in 16-bit fixed point. */
+void score_board(const QuantisedWeights *quantised, const GatedWeights *gated,
+                 const WaryFeatures *features, float *scores);

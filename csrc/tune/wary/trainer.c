@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "game/referee.h"
 #include "odds/approximating/density.h"
+#include "strategies/wary/softmax.h"
 #include "tune/adam.h"
 
 #define CRITIC_RATE 0.0005f
@@ -83,8 +84,11 @@ static void consult_critic(const Trainer *trainer, const Bitboard *targets, cons
 static Cell draw(Trainer *trainer, const Referee *referee, Draws *move, Rng *rng) {
     const WaryFeatures *features = &trainer->features;
     Softmax softmax;
-    softmax_init(&softmax, &trainer->policy, features);
-    move->finishing = features->finishing, move->gated = softmax.gated, move->misses = 0;
+    float scores[BOARD_BITS];
+    apply_gates(&trainer->policy, features, &move->gated);
+    score_choices(&trainer->policy, &move->gated, features, scores);
+    softmax_init(&softmax, scores, 1, features->choices, features->lattices.lanes);
+    move->finishing = features->finishing, move->misses = 0;
     memcpy(move->gates, features->gates, sizeof move->gates);
 
     Bitboard targets[TO_COME] = {NO_CELLS};
@@ -121,7 +125,7 @@ float trainer_play(Trainer *trainer, const Rules *rules, const Layout *layout, R
     referee_start(&referee, rules, layout);
     Position position;
     position_start(&position, rules);
-    wary_features_start_game(&trainer->features, rules, rng);
+    wary_features_start_game(&trainer->features, rng);
     trainer->move_count = 0;
     float luck = 0;
     while (!referee_all_sunk(&referee)) {
