@@ -19,10 +19,11 @@ WASM_LDFLAGS := -mexec-model=reactor -s -rdynamic -Wl,--export=malloc -Wl,-z,sta
 site: module
 	$(BIN)/vite build --logLevel warn
 
+# Large boards are rare, so their half of the engine is compiled for size.
 module: $(PACKAGES) $(ZIG)/installed
 	@$(MAKE) --silent -C ../csrc/library --jobs $(CORES) OUT=$(abspath dist) \
 		WORK=$(BUILD)/wasm-objects-$(ZIG_VERSION) CC='$(WASM_CC)' PIC= CFLAGS='$(WASM_CFLAGS)' \
-		LDFLAGS='$(WASM_LDFLAGS)' $(abspath dist)/battlesim.wasm
+		CFLAGS_256=-Oz LDFLAGS='$(WASM_LDFLAGS)' $(abspath dist)/battlesim.wasm
 	$(BIN)/tsc --project module
 
 serve: site

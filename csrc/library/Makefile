@@ -7,12 +7,13 @@ ROOT := ../..
 OUT ?= $(ROOT)/build/lib
 WORK ?= $(ROOT)/build/lib-objects
 CFLAGS ?= -O2 -DNDEBUG
+# CFLAGS_128 and CFLAGS_256 add to those for one width.
 PIC ?= -fPIC
 FLAGS = -std=gnu11 -I.. -ffp-contract=off -fno-math-errno -Wno-psabi -fvisibility=hidden \
         -ffunction-sections -fdata-sections $(PIC) $(CFLAGS)
 
 find = $(patsubst ../%,%,$(shell find $(1:%=../%) -name '$(2)'))
-ENGINE := $(call find,base game learning odds placers play strategies,*.c)
+ENGINE := $(filter-out binding/% library/% luck/% tests/% tune/%,$(patsubst ./%,%,$(call find,.,*.c)))
 HEADERS := $(shell find .. -name '*.h' -not -path '*/tests/*' -not -path '../tune/*')
 
 # The networks and the opening book are the same for any board, and are most of the size.
@@ -66,9 +67,9 @@ $(WORK)/128.h $(WORK)/256.h: $(WORK)/%.h: $(TWICE:%.c=$(WORK)/names/%.txt) $(WOR
 	$(call write_prefixes,$*,sed 's/BOARD_BITS 256/BOARD_BITS $*/' $(WORK)/once.h)
 
 define compile_rule
-$(WORK)/$(1)/%.o: ../%.c $(WORK)/$(1).h $(HEADERS)
+$(WORK)/$(1)/%.o: ../%.c $(WORK)/$(1).h $(HEADERS) Makefile
 	@mkdir -p $$(@D)
-	@$$(CC) $$(FLAGS) -include $(WORK)/$(1).h -c $$< -o $$@
+	@$$(CC) $$(FLAGS) $$(CFLAGS_$(1)) -include $(WORK)/$(1).h -c $$< -o $$@
 endef
 $(foreach build,once 128 256,$(eval $(call compile_rule,$(build))))
 

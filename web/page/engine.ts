@@ -22,7 +22,7 @@ function failToStart(reason: string): void {
   breakdown.value = `The engine could not start (${reason}). It needs a browser from 2023 or later.`;
 }
 worker.addEventListener("error", () => failToStart("its script did not load"));
-engine.start().catch((error) => failToStart(messageOf(error)));
+engine.warmUp().catch((error) => failToStart(messageOf(error)));
 
 let queue = Promise.resolve();
 

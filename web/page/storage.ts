@@ -1,5 +1,7 @@
 import { effect, type Signal, signal } from "@preact/signals";
 
+const PREFIX = "battlesim.";
+
 function read(key: string): unknown {
   try {
     return JSON.parse(localStorage.getItem(key) ?? "null");
@@ -17,7 +19,7 @@ export function stored<Value>(
   fresh: Value,
   isSound: (found: Value) => boolean = (found) => typeof found === typeof fresh,
 ): Signal<Value> {
-  const key = `battlesim.${name}`;
+  const key = PREFIX + name;
   const found = read(key) as Value | null;
   const value = signal(found !== null && isSound(found) ? found : fresh);
   effect(() => {
@@ -25,6 +27,16 @@ export function stored<Value>(
     try {
       localStorage.setItem(key, text);
     } catch {}
+  });
+  return value;
+}
+
+/** As `stored`, for a record that every tab adds to, so that none writes back a stale one. */
+export function shared<Value>(name: string, fresh: Value, isSound: (found: Value) => boolean) {
+  const value = stored(name, fresh, isSound);
+  addEventListener("storage", ({ key }) => {
+    const found = key === PREFIX + name ? (read(key) as Value | null) : null;
+    if (found !== null && isSound(found)) value.value = found;
   });
   return value;
 }

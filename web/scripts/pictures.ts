@@ -16,7 +16,7 @@ test("a game", async ({ site, page }) => {
   await page.setViewportSize({ width: 1040, height: 780 });
   await site.startGame("Expert");
   await site.tap("Heat map");
-  await page.locator(".chance").first().waitFor();
+  await page.locator(".heated").first().waitFor();
   for (let shots = 0; shots < 22; shots++) await site.fire((await site.byHeat()) as string);
   await page.mouse.move(0, 0);
   await page.screenshot({ path: "../docs/web.png", animations: "disabled" });

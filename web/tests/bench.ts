@@ -1,15 +1,19 @@
 /**
  * Measures the first load, and the time from a tap to the frame that shows its result, with the
  * processor slowed four times. Chromium slows only a page's own thread, so here the worker's script
- * runs on that thread. Each case plays whole games, from a page that has just loaded.
+ * runs on that thread. Each case plays a whole game, in a browser profile that is new.
+ *
+ * Other work on the machine can only add time, so the same game is played several times, and each
+ * tap counts with its best time. The slowest tap is then held to the target.
  */
 
 import { expect, type Page } from "@playwright/test";
 import { cellNamed, load, type Ship, shipName } from "battlesim";
-import { CELLS, type Site, test } from "./site.ts";
+import { CELLS, Site, test } from "./site.ts";
 import { siteBytes } from "./size.ts";
 
 const SLOWDOWN = 4;
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const engine = await load();
 
 /** Later workers stay workers: they only refine odds that are already on the screen. */
@@ -53,14 +57,6 @@ function timeTap(page: Page, selector: string): Promise<number> {
   });
 }
 
-function judge(name: string, times: number[], target: number): void {
-  const sorted = times.toSorted((a, b) => a - b);
-  const at = (share: number) => sorted[Math.ceil(share * sorted.length) - 1] as number;
-  const figures = `median ${at(0.5).toFixed(0)}, 95% ${at(0.95).toFixed(0)}, worst ${at(1).toFixed(0)}`;
-  console.log(`${name}, ${times.length} taps: ${figures} ms (target ${target})`);
-  expect.soft(at(0.95), name).toBeLessThan(target);
-}
-
 /** Taps unshot cells in a scattered order until the game ends. */
 async function timeGame({ page }: Site): Promise<number[]> {
   const times: number[] = [];
@@ -73,58 +69,64 @@ async function timeGame({ page }: Site): Promise<number[]> {
   return times;
 }
 
-test.describe.configure({ timeout: 600_000 });
-test.use({ serviceWorkers: "block" });
+/** Follows the page's advice at a fleet that the module hides. */
+async function timeSolving(site: Site, text: string): Promise<number[]> {
+  const rules = engine.rules(text);
+  const referee = rules.referee(rules.player("random", 1).place());
+  const position = rules.position();
+  const times: number[] = [];
+  await site.page.goto(`./#solve?rules=${text}`);
+  while (!referee.turn.won) {
+    const [, best = ""] = /Best shot: (\w+)/.exec(await site.status.innerText()) ?? [];
+    const shot = referee.fire(cellNamed(rules, best));
+    let button = `.answers button:has(.${shot.answer})`;
+    if (position.meanings({ cell: shot.cell, answer: shot.answer }).length > 1) {
+      await site.page.locator(button).click();
+      button = `.answers button:has-text("${shipName(rules, shot.ship as Ship)},")`;
+    }
+    position.record(shot);
+    times.push(await timeTap(site.page, button));
+  }
+  return times;
+}
 
-test.beforeEach(async ({ page, context }) => {
-  await page.addInitScript(runFirstWorkerInPage);
-  const browser = await context.newCDPSession(page);
-  await browser.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
-});
+function measure(name: string, target: number, timeTaps: (site: Site) => Promise<number[]>): void {
+  test(name, async ({ browser }) => {
+    test.setTimeout(600_000);
+    let best: number[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      const context = await browser.newContext({ serviceWorkers: "block" });
+      const site = await Site.on(await context.newPage(), true);
+      await site.page.addInitScript(runFirstWorkerInPage);
+      const session = await context.newCDPSession(site.page);
+      await session.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
+      best = (await timeTaps(site)).map((time, tap) => Math.min(time, best[tap] ?? time));
+      await context.close();
+    }
+    const sorted = best.map(Math.round).sort((a, b) => a - b);
+    const figures = `median ${sorted[sorted.length >> 1]} ms, slowest ${sorted.at(-1)} ms`;
+    console.log(`${name}: ${figures}, of ${sorted.length} taps (target ${target} ms)`);
+    expect(sorted.at(-1)).toBeLessThan(target);
+  });
+}
 
-test("first load", () => {
-  console.log(`First load: ${(siteBytes() / 1000).toFixed(0)} KB with gzip (target 500)`);
+test("The first load", () => {
+  console.log(`The first load: ${Math.round(siteBytes() / 1000)} KB with gzip (target 500 KB)`);
   expect(siteBytes()).toBeLessThan(500_000);
 });
 
-test("moves against Champion", async ({ site }) => {
+measure("A move with Champion's reply, in a rematch", 100, async (site) => {
   await site.startGame("Champion");
-  const times = await timeGame(site);
+  await timeGame(site);
   for (const button of ["Rematch", "Random", "Ready"]) await site.tap(button);
-  judge("A move and Champion's reply", [...times, ...(await timeGame(site))], 100);
+  return timeGame(site);
 });
 
-test("moves with a heat map", async ({ site, page }) => {
+measure("A move with Expert's reply and a heat map", 100, async (site) => {
   await site.startGame("Expert");
-  const first = await timeTap(page, ".toggle:first-child");
-  judge("The first heat map", [first], 100);
-  judge("A move, Expert's reply and the heat map", await timeGame(site), 100);
+  return [await timeTap(site.page, ".toggle:first-child"), ...(await timeGame(site))];
 });
 
-const SOLVED = [
-  ["classic", "", 100],
-  ["Russian", "4,3,3,2,2,2,1,1,1,1 apart", 500],
-  ["German", "5,4,4,3,3,3,2,2,2,2 apart", 500],
-] as const;
-
-for (const [name, text, target] of SOLVED) {
-  test(`solving the ${name} game`, async ({ site, page }) => {
-    const rules = engine.rules(text);
-    const referee = rules.referee(rules.player("random", 1).place());
-    const position = rules.position();
-    const times: number[] = [];
-    await page.goto(`./#solve?rules=${text}`);
-    while (!referee.turn.won) {
-      const [, best = ""] = /Best shot: (\w+)/.exec(await site.status.innerText()) ?? [];
-      const shot = referee.fire(cellNamed(rules, best));
-      let button = `.answers button:has(.${shot.answer})`;
-      if (position.meanings({ cell: shot.cell, answer: shot.answer }).length > 1) {
-        await page.locator(button).click();
-        button = `.answers button:has-text("${shipName(rules, shot.ship as Ship)},")`;
-      }
-      position.record(shot);
-      times.push(await timeTap(page, button));
-    }
-    judge(`An answer, its heat map and the best shot, ${name} fleet`, times, target);
-  });
-}
+measure("Solving the classic game", 100, (site) => timeSolving(site, ""));
+measure("Solving the Russian game", 500, (site) => timeSolving(site, "4,3,3,2,2,2,1,1,1,1 apart"));
+measure("Solving the German game", 500, (site) => timeSolving(site, "5,4,4,3,3,3,2,2,2,2 apart"));

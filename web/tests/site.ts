@@ -21,6 +21,17 @@ export class Site {
     this.isPhone = isPhone;
   }
 
+  /** Seeds the page's random numbers, so that every game repeats. */
+  static async on(page: Page, isPhone: boolean): Promise<Site> {
+    await page.addInitScript(() => {
+      Math.random = () => {
+        sessionStorage.seed = (Number(sessionStorage.seed ?? 2026) * 48271) % 2147483647;
+        return sessionStorage.seed / 2147483647;
+      };
+    });
+    return new Site(page, isPhone);
+  }
+
   get status(): Locator {
     return this.page.getByRole("status");
   }
@@ -116,19 +127,13 @@ export class Site {
   }
 }
 
-/** The page's random numbers are seeded, and any error that it logs fails the test. */
+/** Any error that the page logs fails the test. */
 export const test = base.extend<{ site: Site }>({
   site: async ({ page, hasTouch }, use) => {
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (line) => line.type() === "error" && errors.push(line.text()));
-    await page.addInitScript(() => {
-      Math.random = () => {
-        sessionStorage.seed = (Number(sessionStorage.seed ?? 2026) * 48271) % 2147483647;
-        return sessionStorage.seed / 2147483647;
-      };
-    });
-    await use(new Site(page, hasTouch));
+    await use(await Site.on(page, hasTouch));
     expect(errors).toEqual([]);
   },
 });

@@ -4,19 +4,6 @@
 #include "library/handles/convert.h"
 #include "odds/odds.h"
 
-typedef struct {
-    int budget, samples;
-} Work;
-
-/* Thorough work is that of `battlesim solve`. Quick work must fit in a frame or two on a phone,
- * where counting an opening would not. A large fleet's samples cost more. */
-static Work work_of(const Rules *rules, int effort) {
-    if (effort == BATTLESIM_THOROUGH)
-        return (Work){4000000 / WORK_DIVISOR, 10 * MOVE_SAMPLES};
-    return is_large_fleet(rules) ? (Work){move_counting_budget(rules), 2 * MOVE_SAMPLES}
-                                 : (Work){1000 / WORK_DIVISOR, 5 * MOVE_SAMPLES};
-}
-
 battlesim_status battlesim_position_new(const battlesim_rules *rules,
                                         battlesim_position **position) {
     NEED_HANDLE(rules, RULES_HANDLE);
@@ -117,18 +104,33 @@ static battlesim_status write_odds(const Rules *rules, const Odds *found, battle
     return BATTLESIM_OK;
 }
 
-battlesim_status find_public_odds(const Position *position, int effort, battlesim_odds *odds) {
+/* In ships placed. The thorough budget is that of `battlesim solve`. */
+enum { QUICK_BUDGET = 300 / WORK_DIVISOR, THOROUGH_BUDGET = 4000000 / WORK_DIVISOR };
+
+/* Quick odds must take only a few frames on a phone, where counting an opening would not. A sample
+ * costs several times more for each group of open hits past the third. */
+static int quick_samples(const Position *position) {
     const Rules *rules = position->rules;
+    Bitboard hits = position_open_hits(position);
+    Bitboard followers =
+        bb_forward(hits & rules->before_last_column, 1) | bb_forward(hits, rules->width);
+    int groups = bb_count(hits & ~followers);
+    if (groups > 3)
+        return MOVE_SAMPLES / (groups > 4 ? 5 : 2);
+    return (is_large_fleet(rules) ? 2 : 3) * MOVE_SAMPLES;
+}
+
+battlesim_status find_public_odds(const Position *position, int effort, battlesim_odds *odds) {
     if (effort != BATTLESIM_QUICK && effort != BATTLESIM_THOROUGH)
         return fail(BATTLESIM_BAD_ARGUMENT, "the effort is quick or thorough (0 or 1), not %d",
                     effort);
-    Work work = work_of(rules, effort);
-    Odds *found = odds_create(rules, work.samples);
+    bool quick = effort == BATTLESIM_QUICK;
+    Odds *found = odds_create(position->rules, quick ? quick_samples(position) : 10 * MOVE_SAMPLES);
     if (!found)
         return out_of_memory();
     Rng rng = rng_for(0, STREAM_STRATEGY, 0);
-    odds_find(found, position, NULL, work.budget, &rng);
-    battlesim_status status = write_odds(rules, found, odds);
+    odds_find(found, position, NULL, quick ? QUICK_BUDGET : THOROUGH_BUDGET, &rng);
+    battlesim_status status = write_odds(position->rules, found, odds);
     odds_destroy(found);
     return status;
 }

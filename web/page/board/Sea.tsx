@@ -2,9 +2,11 @@
 
 import { type Board, type Cell, cellName, type Mark, type Ship, shipCells } from "battlesim";
 import { useState } from "preact/hooks";
+import { memo } from "../memo.tsx";
+import { percent } from "../words.ts";
 import { movedBy } from "./keys.ts";
 import { type Look, ShipArt } from "./ShipArt.tsx";
-import { type Contents, heatOf, Square, wordsFor } from "./Square.tsx";
+import { Square } from "./Square.tsx";
 
 export interface DrawnShip {
   ship: Ship;
@@ -49,86 +51,104 @@ function Hull({ board, drawn }: { board: Board; drawn: DrawnShip }) {
   );
 }
 
-function contentsOf({ board, marks, chances, landing, best }: SeaProps): Contents[] {
-  const cells = range(board.width * board.height);
-  const markAt = (cell: Cell) => marks?.[cell] ?? "unshot";
-  const open = cells.map((cell) => (markAt(cell) === "unshot" ? chances?.[cell] : undefined));
-  const highest = Math.max(...open.map((chance) => chance ?? 0));
-  return cells.map((cell) => ({
-    mark: markAt(cell),
-    chance: open[cell],
-    highest,
-    lands: landing?.get(cell),
-    isBest: best?.includes(cell) ?? false,
-  }));
-}
+const Rulers = memo((board: Board) => (
+  <>
+    <div class="letters" aria-hidden="true">
+      {range(board.width).map((column) => (
+        <span key={column}>{cellName(board, column)[0]}</span>
+      ))}
+    </div>
+    <div class="numbers" aria-hidden="true">
+      {range(board.height).map((row) => (
+        <span key={row}>{row + 1}</span>
+      ))}
+    </div>
+  </>
+));
 
-export function Sea(props: SeaProps) {
-  const { board, ships = [], selected, onPick, onPoint } = props;
-  const [focused, setFocused] = useState<Cell>();
-  const contents = contentsOf(props);
-  const cursor = Math.min(focused ?? selected ?? 0, contents.length - 1);
+/** The colour of the likeliest cells in heat.css. That of an impossible one is 0. */
+const HOTTEST = 6;
+
+function Squares(props: SeaProps & { cursor: Cell }) {
+  const { board, marks, ships = [], selected } = props;
+  const markAt = (cell: Cell) => marks?.[cell] ?? "unshot";
+  const chances = props.chances?.map((it, cell) => (markAt(cell) === "unshot" ? it : undefined));
+  const highest = Math.max(...(chances ?? []).map((chance) => chance ?? 0)) || 1;
   const solid = ships.filter(({ state }) => state !== "ghost" && state !== "blocked");
   const shipAt = new Map(
     solid.flatMap(({ ship, name }) => shipCells(board, ship).map((cell) => [cell, name] as const)),
   );
+  return range(board.height).map((row) => (
+    <div key={row} role="row">
+      {range(board.width).map((column) => {
+        const cell = row * board.width + column;
+        const chance = chances?.[cell];
+        return (
+          <Square
+            key={column}
+            cell={cell}
+            name={cellName(board, cell)}
+            mark={markAt(cell)}
+            ship={shipAt.get(cell)}
+            chance={chance === undefined ? undefined : percent(chance)}
+            heat={chance && Math.ceil(HOTTEST * (chance / highest))}
+            lands={props.landing?.get(cell)}
+            isBest={props.best?.includes(cell) ?? false}
+            isCursor={cell === props.cursor}
+            isSelected={selected === undefined ? undefined : cell === selected}
+          />
+        );
+      })}
+    </div>
+  ));
+}
 
-  function onKeyDown(event: KeyboardEvent, cell: Cell) {
+/** Makes a handler for the whole grid that is told the square of each event. */
+function atSquare<Kind extends Event>(handle: (cell: Cell, event: Kind) => void) {
+  return (event: Kind) => {
+    const cell = (event.target as Element).closest<HTMLElement>(".square")?.dataset.cell;
+    if (cell) handle(Number(cell), event);
+  };
+}
+
+export function Sea(props: SeaProps) {
+  const { board, onPick, onPoint } = props;
+  const [focused, setFocused] = useState<Cell>();
+
+  function onKeyDown(cell: Cell, event: KeyboardEvent) {
     const next = movedBy(event, board, cell);
-    const grid = (event.currentTarget as HTMLElement).closest("[role=grid]");
-    if (next !== undefined) grid?.querySelectorAll<HTMLElement>(".square")[next]?.focus();
+    const squares = (event.currentTarget as Element).querySelectorAll<HTMLElement>(".square");
+    if (next !== undefined) squares[next]?.focus();
     else if (event.key === "Enter" || event.key === " ") onPick?.(cell, true);
     else return props.onKey?.(event, cell);
     event.preventDefault();
   }
 
-  function square(cell: Cell) {
-    const held = contents[cell] as Contents;
-    const words = [cellName(board, cell), shipAt.get(cell), ...wordsFor(held)];
-    return (
-      <div
-        key={cell}
-        role="gridcell"
-        class={`square ${held.mark}`}
-        data-heat={heatOf(held)}
-        aria-label={words.filter(Boolean).join(", ")}
-        aria-selected={selected === undefined ? undefined : cell === selected}
-        tabIndex={cell === cursor ? 0 : -1}
-        onClick={() => onPick?.(cell, false)}
-        onKeyDown={(event) => onKeyDown(event, cell)}
-        onFocus={(event) => {
-          setFocused(cell);
-          if (event.currentTarget.matches(":focus-visible")) onPoint?.(cell);
-        }}
-        onPointerEnter={(event) => event.pointerType === "mouse" && onPoint?.(cell)}
-      >
-        <Square {...held} />
-      </div>
-    );
+  function onFocus(cell: Cell, event: FocusEvent) {
+    setFocused(cell);
+    if ((event.target as Element).matches(":focus-visible")) onPoint?.(cell);
   }
 
   return (
-    <div class="chart" style={{ "--columns": board.width, "--rows": board.height }}>
+    <div class="chart" style={{ "--columns": board.width }}>
       <div class="ruled">
-        <div class="letters" aria-hidden="true">
-          {range(board.width).map((column) => (
-            <span key={column}>{cellName(board, column)[0]}</span>
-          ))}
-        </div>
-        <div class="numbers" aria-hidden="true">
-          {range(board.height).map((row) => (
-            <span key={row}>{row + 1}</span>
-          ))}
-        </div>
-        <div class={`sea ${onPick ? "live" : ""}`} onPointerLeave={() => onPoint?.(undefined)}>
-          <div role="grid" aria-label={props.label} aria-readonly={!onPick}>
-            {range(board.height).map((row) => (
-              <div key={row} role="row">
-                {range(board.width).map((column) => square(row * board.width + column))}
-              </div>
-            ))}
+        <Rulers width={board.width} height={board.height} />
+        <div class={`sea ${onPick ? "live" : ""} ${props.chances ? "heated" : ""}`}>
+          <div
+            role="grid"
+            aria-label={props.label}
+            aria-readonly={!onPick}
+            onClick={atSquare((cell) => onPick?.(cell, false))}
+            onKeyDown={atSquare(onKeyDown)}
+            onFocusIn={atSquare(onFocus)}
+            onPointerOver={atSquare((cell, event: PointerEvent) => {
+              if (event.pointerType === "mouse") onPoint?.(cell);
+            })}
+            onPointerLeave={() => onPoint?.(undefined)}
+          >
+            <Squares {...props} cursor={focused ?? props.selected ?? 0} />
           </div>
-          {ships.map((drawn) => (
+          {props.ships?.map((drawn) => (
             <Hull key={`${drawn.name} ${drawn.ship.bow}`} board={board} drawn={drawn} />
           ))}
         </div>

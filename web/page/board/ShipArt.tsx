@@ -1,5 +1,7 @@
 /** A ship seen from above, with its bow at the left or the top. A cell is 20 units. */
 
+import { memo } from "../memo.tsx";
+
 export type Look = "carrier" | "warship" | "submarine";
 
 function Turret({ x, facing }: { x: number; facing: 1 | -1 }) {
@@ -72,7 +74,7 @@ interface Props {
   down?: boolean;
 }
 
-export function ShipArt({ length, look = "warship", down = false }: Props) {
+export const ShipArt = memo(({ length, look = "warship", down = false }: Props) => {
   const Drawing = DRAWINGS[look];
   const box = down ? `0 0 20 ${20 * length}` : `0 0 ${20 * length} 20`;
   return (
@@ -82,4 +84,4 @@ export function ShipArt({ length, look = "warship", down = false }: Props) {
       </g>
     </svg>
   );
-}
+});

@@ -1,17 +1,20 @@
-import type { Mark } from "battlesim";
-import { percent } from "../words.ts";
+import type { Cell, Mark } from "battlesim";
+import { memo } from "../memo.tsx";
 
-/** How many colours a heat map has; see heat.css. */
-const HEAT_LEVELS = 7;
-
-export interface Contents {
+/** These are plain values, so that a square that looks the same is not drawn again. */
+interface Props {
+  cell: Cell;
+  name: string;
   mark: Mark;
-  /** Of a ship, and the highest on the board. */
-  chance?: number | undefined;
-  highest: number;
+  ship: string | undefined;
+  /** Its chance in percent, and its colour in heat.css. */
+  chance: string | undefined;
+  heat: number | undefined;
   /** For a shot that has just been fired: the milliseconds until it is seen to land. */
-  lands?: number | undefined;
+  lands: number | undefined;
   isBest: boolean;
+  isCursor: boolean;
+  isSelected: boolean | undefined;
 }
 
 const MARK_WORDS: Record<Mark, string> = {
@@ -22,16 +25,6 @@ const MARK_WORDS: Record<Mark, string> = {
   sunk: "sunk",
 };
 
-export function wordsFor({ mark, chance, isBest }: Contents): string[] {
-  const odds = chance === undefined ? "" : `${percent(chance)}%`;
-  return [MARK_WORDS[mark], odds, isBest ? "best shot" : ""];
-}
-
-export function heatOf({ chance, highest }: Contents): number | undefined {
-  if (chance === undefined) return undefined;
-  return Math.ceil((HEAT_LEVELS - 1) * (chance / (highest || 1)));
-}
-
 function Flame() {
   return (
     <svg class="flame" viewBox="0 0 20 26" aria-hidden="true">
@@ -41,17 +34,8 @@ function Flame() {
   );
 }
 
-/** What is drawn on one square. A hit has a flame, so that it differs from a miss in shape too. */
-export function Square({ mark, chance, lands, isBest }: Contents) {
-  if (mark === "water") return <span class="ripple" />;
-  if (mark === "unshot") {
-    return (
-      <>
-        {isBest && <span class="sight" />}
-        {chance !== undefined && <span class="chance">{percent(chance)}</span>}
-      </>
-    );
-  }
+/** A hit has a flame, so that it differs from a miss in shape too. */
+function Peg({ mark, lands }: Pick<Props, "mark" | "lands">) {
   const isNew = lands !== undefined;
   return (
     <span class={`peg ${mark} ${isNew ? "new" : ""}`} style={{ "--wait": `${lands ?? 0}ms` }}>
@@ -59,3 +43,23 @@ export function Square({ mark, chance, lands, isBest }: Contents) {
     </span>
   );
 }
+
+export const Square = memo((props: Props) => {
+  const { mark, chance, isBest } = props;
+  const words = [props.name, props.ship, MARK_WORDS[mark], chance && `${chance}%`];
+  return (
+    <div
+      role="gridcell"
+      class={`square ${mark}`}
+      data-cell={props.cell}
+      data-heat={props.heat}
+      aria-label={[...words, isBest && "best shot"].filter(Boolean).join(", ")}
+      aria-selected={props.isSelected}
+      tabIndex={props.isCursor ? 0 : -1}
+    >
+      {isBest && <span class="sight" />}
+      {chance && (props.ship ? <span class="on-deck">{chance}</span> : chance)}
+      {mark !== "water" && mark !== "unshot" && <Peg mark={mark} lands={props.lands} />}
+    </div>
+  );
+});

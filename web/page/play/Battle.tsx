@@ -13,7 +13,7 @@ import { game, leaveGame, overlays } from "./state.ts";
 
 const TITLES: Record<Side, string> = { you: "Your fleet", enemy: "Enemy sea" };
 const ODDS_CAPTIONS: Record<Side, string> = {
-  you: "The enemy's belief: its chance of a hit, in percent",
+  you: "Its chance of a hit, as the enemy sees it",
   enemy: "Your chance of a hit, in percent",
 };
 
@@ -28,7 +28,7 @@ function switchSeas(): void {
 
 function Waters({ view, owner, scene }: { view: MatchView; owner: Side; scene: Scene }) {
   const sea = seaOf(view, owner, scene);
-  const canFire = owner === "enemy" && !view.result;
+  const canFire = owner === "enemy" && !view.winner;
   return (
     <section class={`waters ${owner} ${battle.shownFleet.value === owner ? "shown" : ""}`}>
       <h2>{TITLES[owner]}</h2>
@@ -89,8 +89,8 @@ export function Battle() {
   const hidden = OTHER[battle.shownFleet.value];
   return (
     <div class="battle">
-      {view.result ? (
-        <Outcome view={view} result={view.result} />
+      {view.winner ? (
+        <Outcome view={view} winner={view.winner} />
       ) : (
         <Heading class="versus">You against {capitalised(view.game.level)}</Heading>
       )}
@@ -110,7 +110,7 @@ export function Battle() {
             <Sea key={hidden} {...seaOf(view, hidden, scenes[hidden])} chances={undefined} />
           </div>
         </div>
-        {!view.result && (
+        {!view.winner && (
           <div class="buttons">
             <Toggle overlay="heat" label="Heat map" />
             <Toggle overlay="belief" label="Enemy's belief" />

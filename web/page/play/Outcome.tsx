@@ -1,24 +1,27 @@
+import { useEffect } from "preact/hooks";
 import { Heading } from "../Heading.tsx";
 import { capitalised, counted } from "../words.ts";
-import type { MatchView, Result } from "../worker/match.ts";
-import { isLive } from "./battle-actions.ts";
+import type { MatchView } from "../worker/match.ts";
+import type { Side } from "../worker/opponent.ts";
+import { isLive, review, reviewGame } from "./battle-actions.ts";
 import { startPlacing } from "./placing-actions.ts";
 import { waitFor } from "./scene.ts";
 import { leaveGame, scores } from "./state.ts";
 
-export function Outcome({ view, result }: { view: MatchView; result: Result }) {
-  const { winner, expertShots, findings } = result;
+export function Outcome({ view, winner }: { view: MatchView; winner: Side }) {
+  useEffect(() => reviewGame(), []);
+  const { expertShots, findings } = review.value ?? {};
   const name = capitalised(view.game.level);
   const shots = counted(view.attacks[winner].shots.length, "shot");
   const score = scores.value[view.game.level];
   const wait = waitFor(view, isLive.value, view.latest.length - 1);
   return (
     <section class={`card outcome late ${winner}`} style={{ "--wait": `${wait}ms` }}>
-      <div>
+      <div aria-live="polite">
         <Heading>{winner === "you" ? "You win!" : `${name} wins`}</Heading>
         <p>
           {winner === "you"
-            ? `You sank the fleet in ${shots}. Expert would take ${expertShots}.`
+            ? `You sank the fleet in ${shots}. Expert would take ${expertShots ?? "…"}.`
             : `It sank your fleet in ${shots}.`}{" "}
           {score && `Against ${name} you have won ${score.you} and lost ${score.enemy}.`}
         </p>

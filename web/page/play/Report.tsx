@@ -51,7 +51,7 @@ function Moves({ view }: { view: MatchView }) {
 }
 
 export function Report({ view }: { view: MatchView }) {
-  const firesAgain = view.latest.length === 1 && !view.result;
+  const firesAgain = view.latest.length === 1 && !view.winner;
   return (
     <div role="status" class="report">
       {refusal.value ? <p class="problem">{refusal.value}</p> : <Moves view={view} />}

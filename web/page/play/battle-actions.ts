@@ -1,14 +1,17 @@
 import { batch, signal } from "@preact/signals";
 import { type Cell, cellName } from "battlesim";
 import { engine, inOrder } from "../engine.ts";
-import type { MatchView, Overlays, Result } from "../worker/match.ts";
+import type { MatchView, Overlays, Review } from "../worker/match.ts";
 import type { Game, Side } from "../worker/opponent.ts";
-import { game, memory, overlays, scores, settings } from "./state.ts";
+import { game, memory, overlays, type Settings, scores } from "./state.ts";
 
-/** More would slow a reload. Older games have all but faded from Champion's model. */
+/** More would slow a reload, after which Champion learns them all again. */
 const GAMES_REMEMBERED = 60;
 
 export const view = signal<MatchView>();
+
+/** Of a finished game. */
+export const review = signal<Review>();
 
 /** Whether the latest shots are new, and so are seen to land one after another. */
 export const isLive = signal(false);
@@ -19,8 +22,12 @@ export const refusal = signal("");
 /** Whose fleet a narrow screen shows. */
 export const shownFleet = signal<Side>("enemy");
 
-function remembered(): readonly Game[] {
-  return memory.value[settings.value.touching] ?? [];
+function touchingOf({ rules }: Game): Settings["touching"] {
+  return rules.includes("apart") ? "apart" : "allowed";
+}
+
+function rememberedFor(played: Game): readonly Game[] {
+  return memory.value[touchingOf(played)] ?? [];
 }
 
 function show(next: MatchView, live: boolean): void {
@@ -33,27 +40,30 @@ function show(next: MatchView, live: boolean): void {
   });
 }
 
-function keepResult(played: Game, { winner, findings }: Result): void {
+function keepResult({ game: played, winner, learns }: MatchView): void {
+  if (!winner) return;
   const score = scores.value[played.level] ?? { you: 0, enemy: 0 };
   scores.value = { ...scores.value, [played.level]: { ...score, [winner]: score[winner] + 1 } };
-  if (findings) {
-    const games = [...remembered(), played].slice(-GAMES_REMEMBERED);
-    memory.value = { ...memory.value, [settings.value.touching]: games };
+  if (learns) {
+    const games = [...rememberedFor(played), played].slice(-GAMES_REMEMBERED);
+    memory.value = { ...memory.value, [touchingOf(played)]: games };
   }
 }
 
 export const openGame = inOrder(async () => {
   const opened = game.value;
   if (!opened) return;
-  const past = remembered().filter(
+  const past = rememberedFor(opened).filter(
     ({ level, number }) => level === opened.level && number !== opened.number,
   );
   shownFleet.value = "enemy";
+  view.value = undefined;
+  review.value = undefined;
   show(await engine.open(opened, past, overlays.value), false);
 });
 
 export const fireAt = inOrder(async (cell: Cell) => {
-  if (!view.value || view.value.result) return;
+  if (!view.value || view.value.winner) return;
   const mark = view.value.attacks.you.marks[cell];
   if (mark !== "unshot") {
     const why = mark === "water" ? "is empty water, beside a sunk ship" : "was already shot";
@@ -63,10 +73,14 @@ export const fireAt = inOrder(async (cell: Cell) => {
   const next = await engine.fire(cell, overlays.value);
   batch(() => {
     show(next, true);
-    if (next.result) keepResult(next.game, next.result);
+    keepResult(next);
   });
   const answer = next.latest[0]?.shot.answer;
   if (answer !== "miss") navigator.vibrate?.(answer === "sunk" ? [40, 60, 120] : 30);
+});
+
+export const reviewGame = inOrder(async () => {
+  if (view.value?.winner) review.value = await engine.review();
 });
 
 export const toggleOverlay = inOrder(async (overlay: keyof Overlays) => {

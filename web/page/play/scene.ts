@@ -52,7 +52,7 @@ export function sceneOf(view: MatchView, owner: Side, isLive: boolean): Scene {
   const fleet = namedFleet(view, owner).map((ship, index): DrawnShip => {
     const sinking = shots.find((shot) => isSameShip(shot.ship, ship));
     if (sinking) return { ...kindOf(index), ship, state: "sunk", wait: landing.get(sinking.cell) };
-    if (owner === "you" || !view.result) return { ...kindOf(index), ship };
+    if (owner === "you" || !view.winner) return { ...kindOf(index), ship };
     const wait = waitFor(view, isLive, view.latest.length - 1);
     return { ...kindOf(index), ship, state: "revealed", wait };
   });

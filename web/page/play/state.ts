@@ -2,7 +2,7 @@
 
 import { batch, computed } from "@preact/signals";
 import type { Ship } from "battlesim";
-import { stored } from "../storage.ts";
+import { shared, stored } from "../storage.ts";
 import type { Game, Side } from "../worker/opponent.ts";
 import { LEVELS, type Level } from "./levels.ts";
 import { BOARD, SHIPS } from "./ships.ts";
@@ -39,10 +39,19 @@ export const game = stored<Game | null>("game", null, (found) => Boolean(found?.
 
 export const overlays = stored("overlays", { heat: false, belief: false });
 
-export const scores = stored<Partial<Record<string, Record<Side, number>>>>("scores", {});
+type Scores = Partial<Record<string, Record<Side, number>>>;
+
+/** The games that each side has won, at each level. */
+export const scores = shared<Scores>("scores", {}, (found) =>
+  Object.values(found).every((score) => Number.isInteger(score?.you)),
+);
+
+type Memory = Partial<Record<Settings["touching"], readonly Game[]>>;
 
 /** The games that Champion has learnt from, oldest first, under each touching rule. */
-export const memory = stored<Partial<Record<Settings["touching"], readonly Game[]>>>("memory", {});
+export const memory = shared<Memory>("memory", {}, (found) =>
+  Object.values(found).every((games) => Array.isArray(games) && games.every(Boolean)),
+);
 
 export function leaveGame(): void {
   batch(() => {

@@ -25,7 +25,7 @@ export function Advice({ solution, odds }: Props) {
       <p>
         {solution.finished
           ? `It took ${counted(written.shots.length, "shot")}.`
-          : why(solution, odds.chances)}
+          : why(solution, odds)}
       </p>
     </div>
   );

@@ -1,6 +1,6 @@
 /** Puts into one sentence what the odds and the marks show about the best shot. */
 
-import { type Cell, cellName } from "battlesim";
+import { type Cell, cellName, type Odds } from "battlesim";
 import { percent } from "../words.ts";
 import type { Solution } from "../worker/solver.ts";
 
@@ -29,14 +29,14 @@ function hitsBeside({ rules, marks }: Solution, cell: Cell): Cell[] {
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
-export function why(solution: Solution, chances: readonly number[]): string {
+export function why(solution: Solution, { chances, exact }: Odds): string {
   const { rules, marks, best } = solution;
   const [cell = 0] = best;
   if (solution.salvo > 1) {
     return "Between them, a salvo's shots test the most places where a ship could lie.";
   }
   const chance = chances[cell] ?? 0;
-  if (chance === 1) return "Every layout that fits the answers has a ship there.";
+  if (chance === 1) return `Every ${exact ? "possible" : "sampled"} layout has a ship there.`;
 
   const open = chances.map((each, at) => (marks[at] === "unshot" ? each : 0));
   const highest = Math.max(...open);

@@ -29,11 +29,12 @@ export interface MatchView {
   readonly attacks: Readonly<Record<Side, Attack>>;
   /** The person's last shot and all that followed it. */
   readonly latest: readonly Move[];
-  readonly result: Result | undefined;
+  readonly winner: Side | undefined;
+  /** Whether the opponent learns from its games. */
+  readonly learns: boolean;
 }
 
-export interface Result {
-  readonly winner: Side;
+export interface Review {
   /** The shots that `expert` takes to sink the fleet that the person fired at. */
   readonly expertShots: number;
   readonly findings: Findings | undefined;
@@ -46,7 +47,7 @@ export class Match {
   readonly #referee: Referee;
   readonly #positions: Record<Side, Position>;
   #latest: Move[] = [];
-  #result: Result | undefined;
+  #review: Review | undefined;
 
   constructor(tables: Tables, game: Game, opponent: Opponent) {
     const { player } = opponent;
@@ -70,6 +71,11 @@ export class Match {
     return won ? undefined : SEATS[seat];
   }
 
+  get #winner(): Side | undefined {
+    const { seat, won } = this.#referee.turn;
+    return won ? SEATS[seat] : undefined;
+  }
+
   #replay(shots: Record<Side, Cell[]>): void {
     for (let by = this.#toFire; by; by = this.#toFire) {
       // The opponent chooses again, so that its later shots are those that it would have fired.
@@ -91,15 +97,17 @@ export class Match {
     if (by === "you") player.incoming(cell);
     else player.record(shot);
     this.#latest = [...(by === "you" ? [] : this.#latest), { by, shot }];
-    if (!this.#toFire) this.#conclude(by);
   }
 
-  #conclude(winner: Side): void {
+  /** Lets the opponent learn from the finished game. That is slower than a move, so it comes apart. */
+  review(): Review {
+    if (this.#review) return this.#review;
     const { player } = this.#opponent;
-    player.result(winner === "enemy", this.#game.fleets.you);
+    player.result(this.#winner === "enemy", this.#game.fleets.you);
     const findings = player.findings();
     if (findings) this.#opponent.lastGame = this.#game.number;
-    this.#result = { winner, findings, expertShots: this.#expertShots() };
+    this.#review = { findings, expertShots: this.#expertShots() };
+    return this.#review;
   }
 
   #expertShots(): number {
@@ -114,7 +122,7 @@ export class Match {
 
   view({ heat, belief }: Overlays): MatchView {
     const { player } = this.#opponent;
-    const playing = !this.#result;
+    const playing = !this.#winner;
     const odds = {
       you: playing && heat ? this.#positions.you.odds() : undefined,
       enemy: playing && belief ? player.belief() : undefined,
@@ -130,7 +138,8 @@ export class Match {
       board: { width: player.rules.width, height: player.rules.height },
       attacks,
       latest: this.#latest,
-      result: this.#result,
+      winner: this.#winner,
+      learns: Boolean(player.findings()),
     };
   }
 }

@@ -43,7 +43,13 @@ export function opponentAfter(rules: Rules, level: string, past: readonly Game[]
     return kept;
   }
   const player = rules.player(level, 0);
-  for (const game of past) teach(player, game);
+  for (const game of past) {
+    try {
+      teach(player, game);
+    } catch {
+      // A game that was damaged in storage teaches nothing, and must not stop the next.
+    }
+  }
   kept?.player.free();
   kept = { player, level, lastGame };
   return kept;

@@ -2,7 +2,7 @@
 
 import { type Cell, type Layout, load, type Shot } from "battlesim";
 import { expose } from "comlink";
-import { Match, type MatchView, type Overlays } from "./match.ts";
+import { Match, type MatchView, type Overlays, type Review } from "./match.ts";
 import { type Game, opponentAfter } from "./opponent.ts";
 import { mark, read, solve, type Written } from "./solver.ts";
 import { Tables } from "./tables.ts";
@@ -16,15 +16,23 @@ function current(): Match {
 }
 
 const services = {
-  async start() {
-    await loading;
-  },
-
-  /** A browser optimises code only once it has run, so this makes the first heat map quick. */
-  async warmUp(text: string) {
-    const position = (await loading).rules(text).position();
-    position.odds();
-    position.free();
+  /**
+   * A browser optimises code only once it has run, so this plays a game to make the first moves
+   * and heat maps quick. It gives way to the page's requests after every shot.
+   */
+  async warmUp() {
+    const rules = (await loading).rules("");
+    const player = rules.player("expert", 0);
+    const referee = rules.referee(player.place());
+    const position = rules.position();
+    while (!referee.turn.won) {
+      await new Promise((resolve) => setTimeout(resolve));
+      position.odds();
+      const shot = referee.fire(player.shoot());
+      player.record(shot);
+      position.record(shot);
+    }
+    for (const handle of [player, referee, position]) handle.free();
   },
 
   async spellOut(rules: string) {
@@ -60,6 +68,10 @@ const services = {
 
   view(overlays: Overlays): MatchView {
     return current().view(overlays);
+  },
+
+  review(): Review {
+    return current().review();
   },
 
   async solve(written: Written) {

@@ -157,7 +157,7 @@ test("Champion remembers a fleet over rematches and a reload, and says so", asyn
   await site.tap("Make it forget");
   await site.tap("Place your fleet");
   await placeInRows(site);
-  await expect(site.cell(OWN, "A1")).toHaveAccessibleName(/^A1, carrier, \d%$/);
+  await expect(site.cell(OWN, "A1")).toHaveAttribute("aria-label", /^A1, carrier, \d%$/);
 });
 
 test("a game needs only the keyboard", async ({ site, page }) => {

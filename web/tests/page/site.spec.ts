@@ -59,3 +59,16 @@ test("the choice of light or dark is kept", async ({ site, page }) => {
 test("the whole site is under 500 KB compressed", () => {
   expect(siteBytes()).toBeLessThan(500_000);
 });
+
+test("both seas fit side by side on a phone that is turned", async ({ site, page }) => {
+  await site.startGame();
+  for (const size of [
+    { width: 568, height: 320 },
+    { width: 844, height: 390 },
+  ]) {
+    await page.setViewportSize(size);
+    for (const grid of ["Your fleet", "Enemy sea"]) {
+      await expect(site.cell(grid, "J5")).toBeInViewport({ ratio: 0.95 });
+    }
+  }
+});
