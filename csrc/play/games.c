@@ -11,23 +11,31 @@ void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t
 }
 
 /* Flattening records a hit without a call, which makes `hard` faster. */
-__attribute__((flatten)) int play_game(Player *player, const Layout *layout, uint64_t seed,
-                                       uint64_t game, uint8_t *cells) {
-    Referee referee;
-    start_in_view(player, layout, seed, game, &referee);
+__attribute__((flatten)) bool play_shots(Player *player, Referee *referee, int most_shots,
+                                         int most_misses) {
     for (bool over = false; !over;) {
         Cell cell = player_choose_in_view(player);
-        if (!referee_allows(&referee, cell))
-            return 0;
+        if (!referee_allows(referee, cell))
+            return false;
         /* A miss has a copy of the code to itself, which is shorter. */
-        Shot shot = referee_answer(&referee, cell);
+        Shot shot = referee_answer(referee, cell);
         if (shot.answer == MISS) {
             player_record_in_view(player, answer_miss(cell));
+            over = --most_misses == 0;
         } else {
             player_record_in_view(player, shot);
-            over = referee_all_sunk(&referee);
+            over = referee_all_sunk(referee);
         }
+        over |= --most_shots == 0;
     }
+    return true;
+}
+
+int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells) {
+    Referee referee;
+    start_in_view(player, layout, seed, game, &referee);
+    if (!play_shots(player, &referee, BOARD_BITS, BOARD_BITS))
+        return 0;
     for (int shot = 0; cells && shot < player->position.shot_count; shot++)
         cells[shot] = player->view->undo[player->position.shots[shot].cell];
     return player->position.shot_count;

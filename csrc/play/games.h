@@ -14,7 +14,11 @@ int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game
 void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t game,
                    Referee *referee);
 
-/* After that, the player fires the duel's next salvo, and hears the answers. Returns how many cells
+/* After that, the player fires until the fleet is sunk, or it has fired `most_shots` or missed
+ * `most_misses` times. Both must be above zero. False if a shot is illegal. */
+bool play_shots(Player *player, Referee *referee, int most_shots, int most_misses);
+
+/* Or the player fires the duel's next salvo, and hears the answers. Returns how many cells
  * were answered, and writes them to `fired`; 0 if one is illegal. */
 int play_salvo(Player *player, Duel *duel, uint16_t *fired);
 

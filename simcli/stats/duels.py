@@ -40,7 +40,7 @@ def _digests(batch: Batch) -> NDArray[np.uint64]:
             hashlib.blake2b(records.tobytes(), digest_size=8, salt=bytes([series % 2]))
             for series, records in zip(batch.units, pairing, strict=True)
         ]
-        for pairing in batch.table
+        for pairing in batch.table.view(np.uint8)
     ]
     for pairing, moves in batch.noted(Moves):
         hashes[pairing][moves.unit - batch.units.start].update(f"{moves.cells}\n".encode())
@@ -110,11 +110,14 @@ class DuelTally:
 
     def _with_cells(self, counts: Counts, sets: NDArray[np.uint8]) -> Counts:
         counts, cells = counts.copy(), counts.shape[1] - 1
-        for players, own in zip(self.players, sets[..., : -(-cells // 8)], strict=True):
-            flat = np.ascontiguousarray(own).reshape(-1, 2, own.shape[-1])
-            bits = np.unpackbits(flat, bitorder="little").reshape(len(flat), 2, -1)
-            counts[players, :-1] += bits.sum(axis=0, dtype=np.int32)[:, :cells]
-            counts[players, -1] += flat.any(axis=2).sum(axis=0)
+        for players, own in zip(self.players, sets.view(np.uint64), strict=True):
+            words = np.ascontiguousarray(own[..., : -(-cells // 64)])
+            words = words.reshape(-1, 2, words.shape[-1])  # [duel, side, word]
+            bits = np.unpackbits(words.view(np.uint8), bitorder="little").reshape(len(words), -1)
+            # Eight cells are summed in one word, as their counts fit in a byte over 255 duels.
+            sums = np.add.reduceat(bits.view(np.uint64), range(0, len(bits), 255)).view(np.uint8)
+            counts[players, :-1] += sums.sum(axis=0, dtype=np.int64).reshape(2, -1)[:, :cells]
+            counts[players, -1] += words.T.copy().any(axis=0).sum(axis=1)
         return counts
 
 

@@ -54,6 +54,8 @@ class BatchReader(abc.ABC):
 
 def joined(batches: Sequence[Batch]) -> Batch:
     """Concatenates consecutive batches."""
+    if len(batches) == 1:
+        return batches[0]
     return Batch(
         range(batches[0].units.start, batches[-1].units.stop),
         np.concatenate([batch.table for batch in batches], axis=1),
@@ -80,8 +82,9 @@ def _record_columns(table: NDArray[Any]) -> Iterator[tuple[str, NDArray[Any]]]:
     for name in table.dtype.names or ():
         column = table[name]
         if column.ndim > table.ndim:
-            used = np.bitwise_or.reduce(column.reshape(-1, column.shape[-1]))
-            column = column[..., : len(np.trim_zeros(used, "b"))]
+            words = column.view(np.uint64)  # NumPy is slow over short rows of bytes
+            used = np.bitwise_or.reduce(words.reshape(-1, words.shape[-1]).T.copy(), axis=1)
+            column = column[..., : len(np.trim_zeros(used.view(np.uint8), "b"))]
         yield f"record.{name}", column
 
 

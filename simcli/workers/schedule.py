@@ -131,7 +131,7 @@ class Lane:
 
 
 _CHUNKS_PER_WORKER = 2  # one in play and one waiting
-_BATCH_BYTES = 1 << 17  # of all lanes together
+_BATCH_BYTES = 1 << 19  # of all lanes together
 # A unit comes out once every lane has played it, so a chunk of each should fit in this time.
 _ROUND_SECONDS = 3.0
 _BEAT_SECONDS = 0.5
@@ -187,11 +187,12 @@ class Schedule:
     def _take(self, stop: int, leads: Leads = ()) -> Batch:
         units, self._done = range(self._done, stop), stop
         table = np.zeros((len(self._lanes), len(units)), self._record)
+        raw = table.view(np.uint8).reshape(len(self._lanes), -1)  # NumPy copies fields slowly
         seconds, notes = np.zeros(len(self._lanes)), list[tuple[int, Note]]()
         for index, lane in enumerate(self._lanes):
             if parts := lane.take(stop):
-                joined = np.frombuffer(b"".join(part.table for part in parts), self._record)
-                table[index, -len(joined) :] = joined
+                joined = np.frombuffer(b"".join(part.table for part in parts), np.uint8)
+                raw[index, -len(joined) :] = joined
                 seconds[index] = sum(part.seconds for part in parts)
                 notes += ((index, note) for part in parts for note in part.notes)
         notes.sort(key=lambda pair: pair[1][0])
