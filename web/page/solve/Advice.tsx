@@ -48,7 +48,7 @@ export function Basis({ solution, odds }: Props) {
         ? `These are exact, over ${layoutsText(odds.layouts)}.`
         : `These are estimated from ${counted(odds.layouts, "sampled layout")}. `}
       {!odds.exact && count.value === undefined && (
-        <button type="button" class="quiet" onClick={() => startCounting(solution.written)}>
+        <button type="button" class="quiet" onClick={() => startCounting(solution)}>
           Count them all
         </button>
       )}

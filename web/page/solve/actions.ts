@@ -6,12 +6,9 @@ import { stored } from "../storage.ts";
 import { sentence } from "../words.ts";
 import type { Solution, Written } from "../worker/solver.ts";
 import { readAddress, writeAddress } from "./address.ts";
-import { startCounting, stopCounting } from "./counting.ts";
+import { countIfCheap } from "./counting.ts";
 
 const EMPTY: Written = { rules: "", shots: [] };
-
-/** Fleets up to this size are counted unasked, as that takes a moment and little memory. */
-const SHIPS_COUNTED_UNASKED = 5;
 
 /** For when the address has none, as on a home screen. */
 const lastPosition = stored("position", EMPTY);
@@ -35,12 +32,9 @@ function show(next: Solution): void {
     selected.value = next.best[0];
     meanings.value = undefined;
     problem.value = undefined;
-    stopCounting();
+    countIfCheap(next);
   });
   if (section.value === "solve") history.replaceState(null, "", writeAddress(next.written));
-  if (!next.odds.exact && next.rules.fleet.length <= SHIPS_COUNTED_UNASKED) {
-    startCounting(next.written);
-  }
 }
 
 function goOnTo(next: Solution): void {
