@@ -1,6 +1,7 @@
 /* Models an opponent's hiding, and exploits it.
  *
  * While it exploits, it takes `expert`'s shot unless its belief makes another cell much likelier.
+ * After that has happened in a game, it mostly fires by the belief alone.
  * An opponent who adapts can turn that against it, so after each duel it simulates both exploiting
  * and `wary` on the layout. It plays as `wary` while a CUSUM shows that exploiting costs more. */
 #include <string.h>
@@ -43,7 +44,8 @@ typedef struct {
     Observations first_observed;
     ChangeDetector detector;
     Belief belief;
-    int salvo; /* the most shots that it has fired at once in this duel */
+    Belief shown; /* to people, so that looking at it changes no shot */
+    int salvo;    /* the most shots that it has fired at once in this duel */
     bool begun, learnt, has_overruled;
 } Champion;
 
@@ -266,9 +268,9 @@ static void end_duel(const Turn *turn, const Layout *shown) {
 
 static const float *belief(const Turn *turn) {
     Champion *champion = turn->state;
-    return belief_of_cells(&champion->belief, &champion->model, turn->position)
-               ? champion->belief.chance
-               : NULL;
+    Belief *shown = &champion->shown;
+    belief_start_game(shown, &champion->model);
+    return belief_of_cells(shown, &champion->model, turn->position) ? shown->chance : NULL;
 }
 
 static Findings findings(const void *state) {

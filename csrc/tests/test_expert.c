@@ -1,3 +1,5 @@
+#include "base/memory.h"
+#include "strategies/expert/cell_chances.h"
 #include "strategies/expert/vertex_cover.h"
 #include "tests/check.h"
 
@@ -40,5 +42,40 @@ void test_vertex_cover(void) {
         CHECK(found.shots == expected.shots);
         CHECK(!bb_any((found.always ^ expected.always) | (found.never ^ expected.never)));
         rules_destroy(rules);
+    }
+}
+
+static void check_rings(const Position *position, const Layout *layout, void *context) {
+    (void)layout;
+    static float chances[MAX_PLACEMENTS];
+    const Rules *rules = position->rules;
+    CellChances *cells = context;
+    float listed[BOARD_BITS] = {0};
+    memset(chances, 0, sizeof chances);
+    for (int size = 0; size < rules->size_count && rules->length[size] > 1; size++) {
+        Placement ships[MAX_PER_SIZE];
+        for (int i = pset_list(position->known.candidates[size], size, ships); i-- > 0;) {
+            chances[ships[i]] = (float)(1 + i % 7);
+            for (Bitboard ring = rules->halo[ships[i]] & ~rules->cells[ships[i]]; bb_any(ring);)
+                listed[bb_pop(&ring)] += chances[ships[i]];
+        }
+    }
+    cell_chances_find(cells, position, chances);
+    for (Cell cell = 0; cell < rules->cell_count; cell++)
+        CHECK(cells->ring[cell] + cells->damaged.ring[cell] == listed[cell]);
+}
+
+void test_rings_equal_listing(void) {
+    Rng rng = rng_for(23, STREAM_LAYOUT, 0);
+    for (int seas = 0; seas < 12;) {
+        Placer placer = random_sea(&rng, BOARD_BITS, 10);
+        if (rings_matter(placer.rules)) {
+            CellChances *cells = allocate_zeros(sizeof *cells);
+            cell_chances_init(cells, placer.rules);
+            follow_random_game(&placer, &rng, cells, check_rings);
+            release(cells);
+            seas++;
+        }
+        close_sea(&placer);
     }
 }

@@ -57,6 +57,7 @@ static void check_true_layout(const Position *position, const Layout *layout, vo
         CHECK(position_allows(position, layout->ships[i]));
         CHECK(!bb_any(position->rules->cells[layout->ships[i]] & water));
     }
+    CHECK(!bb_any(position_sure_hits(position) & ~layout_cells(position->rules, layout)));
     Layout found;
     CHECK(search_any_layout(position, 2000, found.ships) != IMPOSSIBLE);
 }

@@ -34,6 +34,11 @@ _SEAS = {
     "15x15": "--board 15x15 --touching allowed",
     "german, silent": "german --touching allowed --sunk silent",
 }
+_COUNTED = [
+    *((touching, Rules(touching=touching), 20) for touching in TOUCHING),
+    ("russian", Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart"), 3000),
+    ("german", Rules(fleet=(5, 4, 4, 3, 3, 3, 2, 2, 2, 2), touching="apart"), 3000),
+]
 _LEVELS = ("random", "easy", "hunt", "normal", "wary", "hard", "montecarlo", "exact", "expert")
 _RUN_HARD = "run -s hard --touching allowed --games"
 _CONTEST_HARD = "contest -s hard -s twin=hard --series"
@@ -302,10 +307,10 @@ def _sampler(touching: Touching, bench: Bench) -> Results:
         yield Measurement(f"{name}, {touching}", best_rate(step, bench.scale) / 1e6, "M layouts/s")
 
 
-def _counter(touching: Touching, bench: Bench) -> Results:
-    sea = sea_for(Rules(touching=touching))
+def _counter(name: str, rules: Rules, most_ms: float, bench: Bench) -> Results:
+    sea = sea_for(rules)
     rate = best_rate(lambda: sea.position().odds(10**6, 1, 0)[0] > 0, bench.scale)
-    yield Measurement(f"counting, {touching}", 1000 / rate, "ms", at_most=20)
+    yield Measurement(f"counting, {name}", 1000 / rate, "ms", at_most=most_ms)
 
 
 def _shots(bench: Bench) -> Results:
@@ -357,7 +362,7 @@ class Benchmark(NamedTuple):
 
 BENCHMARKS = {
     "sampler": Benchmark(_in_process("sampler", *(partial(_sampler, t) for t in TOUCHING))),
-    "counter": Benchmark(_in_process("counter", *(partial(_counter, t) for t in TOUCHING))),
+    "counter": Benchmark(_in_process("counter", *(partial(_counter, *it) for it in _COUNTED))),
     "hard": Benchmark(
         [_play("hard", "allowed", 1_000_000, 44.45), _play("hard", "apart", 1_000_000, 39.05)]
     ),

@@ -29,17 +29,16 @@ static bool keep_cover(Search *search, const Partial *partial) {
 
 /* Leaves out the covers with two ships more than they need, which are many and unlikely. */
 static bool list_likely_covers(MeanField *field, const Position *position) {
-    bool found = false;
-    for (int ships = 1; ships <= MOST_DAMAGED; ships++) {
+    for (int ships = 2; ships <= MOST_DAMAGED; ships++) {
         field->cover_count = 0;
         Search search = {position->rules, 8 * MOST_LISTED_COVERS, keep_cover, field};
         if (!search_covers_within(&search, &position->known, position->hits, ships))
             return false;
-        if (found)
-            break;
-        found = field->cover_count > 0;
+        for (int i = 0; i < field->cover_count; i++)
+            if (field->covers[i].count < ships)
+                return true;
     }
-    return found;
+    return field->cover_count > 0;
 }
 
 /* Writes a bit for each cell of the grown board. */

@@ -11,7 +11,7 @@ typedef struct {
     double drawn, chained;
 } PoolSizes;
 
-static const PoolSizes WITH_CHECKERBOARD = {300, 0.2, 0.2};
+static const PoolSizes WITH_CHECKERBOARD = {300, 1 / 6.0, 1 / 6.0};
 static const PoolSizes WITH_MEAN_FIELD = {100, 0.08, 0.03};
 static const PoolSizes WITHOUT_TIE_BREAK = {1000 / WORK_DIVISOR, 1, 0.5};
 /* There the chain's layouts are so alike that a lead among a few of them means little. */
@@ -23,21 +23,38 @@ static const PoolSizes WHEN_TANGLED = {3000 / WORK_DIVISOR, 1, 0.5};
 /* The mean field counts for so many layouts. With more open hits it is slow, and rough. */
 enum { FIELD_LAYOUTS = 2000, MOST_FIELD_HITS = 4 };
 
-static double count_at(const Bitboard *planes, Cell cell) {
-    return (double)planes_count(planes, POOL_PLANES, cell);
+/* The pool's layouts on each cell, in as many planes as its size needs. */
+typedef struct {
+    int depth;
+    Bitboard planes[POOL_PLANES];
+} Counts;
+
+static double count_at(const Counts *counts, Cell cell) {
+    return (double)planes_count(counts->planes, counts->depth, cell);
+}
+
+/* `cells` must not be empty. */
+static Cell likeliest_among(const Counts *counts, Bitboard cells) {
+    return bb_first(planes_highest(counts->planes, counts->depth, cells));
+}
+
+/* Brings `counts` up to date, if they hold the layouts before `first`. */
+static void update_counts(const Pool *pool, int first, Counts *counts) {
+    first ? pool_count_from(pool, first, counts->planes) : pool_count(pool, counts->planes);
+    counts->depth = 32 - __builtin_clz((unsigned)pool->size | 1);
 }
 
 /* The layouts that would settle the likeliest cell, were its lead to stay as it is. */
 static double layouts_to_settle(const Sampler *sampler, const Position *position,
-                                const PoolSizes *sizes, const Bitboard *planes) {
+                                const PoolSizes *sizes, const Counts *counts) {
     const Pool *pool = &sampler->pool;
     double full = pool->capacity * (sampler->plan == CHAINING ? sizes->chained : sizes->drawn);
-    Cell best = bb_first(planes_highest(planes, POOL_PLANES, position->unshot));
-    Bitboard others = planes_highest(planes, POOL_PLANES, position->unshot & ~bb_of(best));
+    Cell best = likeliest_among(counts, position->unshot);
+    Bitboard others = position->unshot & ~bb_of(best);
     if (!bb_any(others))
         return 0;
-    double first = count_at(planes, best) / pool->size;
-    double second = count_at(planes, bb_first(others)) / pool->size;
+    double first = count_at(counts, best) / pool->size;
+    double second = count_at(counts, likeliest_among(counts, others)) / pool->size;
     /* The variance of their difference is at most the share of layouts that cover one alone. */
     double variance = first + second < 1 ? first + second : 2 - first - second;
     double errors = SETTLING_ERRORS * __builtin_sqrt(variance + 1.0 / pool->size);
@@ -45,48 +62,45 @@ static double layouts_to_settle(const Sampler *sampler, const Position *position
     return root * root;
 }
 
-/* `planes` gets the counts, as from pool_count. */
 static void draw_until_settled(Sampler *sampler, const Position *position, const PoolSizes *sizes,
-                               Rng *rng, Bitboard *planes) {
+                               Rng *rng, Counts *counts) {
     Pool *pool = &sampler->pool;
     sampler_filter(sampler, position, false);
     sampler_fill(sampler, position, sizes->fewest < pool->capacity ? sizes->fewest : pool->capacity,
                  rng);
-    pool_count(pool, planes);
+    update_counts(pool, 0, counts);
     while (pool->size > 0 && pool->size < pool->capacity && !sampler->complete) {
         int counted = pool->size;
-        double needed = layouts_to_settle(sampler, position, sizes, planes);
+        double needed = layouts_to_settle(sampler, position, sizes, counts);
         if (needed <= counted)
             return;
         /* A small pool estimates the lead roughly, so it at most triples before the next test. */
         double size = 1.1 * needed < 3.0 * counted ? 1.1 * needed + BATCH : 3.0 * counted;
         sampler_fill(sampler, position, size < pool->capacity ? (int)size : pool->capacity, rng);
-        if (sampler->complete || pool->size <= counted)
-            pool_count(pool, planes);
-        else
-            pool_count_from(pool, counted, planes);
+        update_counts(pool, sampler->complete || pool->size <= counted ? 0 : counted, counts);
     }
 }
 
 void settle_pool(Sampler *sampler, const Position *position, Rng *rng) {
-    Bitboard planes[POOL_PLANES];
-    draw_until_settled(sampler, position, &WITHOUT_TIE_BREAK, rng, planes);
+    Counts counts;
+    draw_until_settled(sampler, position, &WITHOUT_TIE_BREAK, rng, &counts);
 }
 
-static Cell prefer_checkerboard(const Position *position, const Bitboard *planes, Cell best) {
+static Cell prefer_checkerboard(const Position *position, const Counts *counts, Cell best) {
     Bitboard black = position->unshot & position->rules->black;
     if (bb_any(position_open_hits(position)) || !bb_any(black))
         return best;
-    Cell rival = bb_first(planes_highest(planes, POOL_PLANES, black));
-    double first = count_at(planes, best), second = count_at(planes, rival);
+    Cell rival = likeliest_among(counts, black);
+    double first = count_at(counts, best), second = count_at(counts, rival);
     return second > 0 && first - second < TIE_ERRORS * __builtin_sqrt(first + second) ? rival
                                                                                       : best;
 }
 
 /* The rivals of the best cell are those whose counts have at most one binary digit less. */
-static Cell prefer_mean_field(MeanField *field, const Position *position, const Bitboard *planes,
+static Cell prefer_mean_field(MeanField *field, const Position *position, const Counts *counts,
                               Cell best) {
-    int depth = POOL_PLANES;
+    const Bitboard *planes = counts->planes;
+    int depth = counts->depth;
     while (depth > 1 && !bb_has(planes[depth - 1], best))
         depth--;
     Bitboard rivals = position->unshot & (planes[depth - 1] | planes[depth > 1 ? depth - 2 : 0]);
@@ -94,8 +108,7 @@ static Cell prefer_mean_field(MeanField *field, const Position *position, const 
         return best;
     for (double highest = 0; bb_any(rivals);) {
         Cell cell = bb_pop(&rivals);
-        double score = (double)planes_count(planes, depth, cell) +
-                       FIELD_LAYOUTS * (double)mean_field_at(field, cell);
+        double score = count_at(counts, cell) + FIELD_LAYOUTS * (double)mean_field_at(field, cell);
         if (score > highest)
             highest = score, best = cell;
     }
@@ -111,17 +124,18 @@ static const PoolSizes *pool_sizes_for(const Position *position) {
 }
 
 Cell settle_cell(Sampler *sampler, const Position *position, Rng *rng) {
-    Bitboard sure = position_sure_hits(position), planes[POOL_PLANES];
+    Bitboard sure = position_sure_hits(position);
     if (bb_any(sure))
         return bb_first(sure);
+    Counts counts;
     const PoolSizes *sizes = pool_sizes_for(position);
-    draw_until_settled(sampler, position, sizes, rng, planes);
+    draw_until_settled(sampler, position, sizes, rng, &counts);
     if (!sampler->pool.size)
         return NO_CELL;
-    Cell best = bb_first(planes_highest(planes, POOL_PLANES, position->unshot));
+    Cell best = likeliest_among(&counts, position->unshot);
     if (!sampler->complete && sizes == &WITH_MEAN_FIELD)
-        return prefer_mean_field(sampler->field, position, planes, best);
+        return prefer_mean_field(sampler->field, position, &counts, best);
     if (!sampler->complete && sizes == &WITH_CHECKERBOARD)
-        return prefer_checkerboard(position, planes, best);
+        return prefer_checkerboard(position, &counts, best);
     return best;
 }

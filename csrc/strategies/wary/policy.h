@@ -51,7 +51,7 @@ typedef struct {
 
 void quantise_weights(const WaryPolicy *policy, QuantisedWeights *quantised);
 
-/* The same scores within about 0.02, for a search, in which most cells are choices. It takes
+/* The same scores within about 0.1, for a search, in which most cells are choices. It takes
  * sixteen cells at a time, in 16-bit fixed point. */
 void score_board(const QuantisedWeights *quantised, const GatedWeights *gated,
                  const WaryFeatures *features, float *scores);

@@ -1,6 +1,6 @@
 /* A mixed strategy, so that no layout is much worse for it than any other. It draws a pattern of
  * lattices for each game, and then samples each shot from a policy that was trained against an
- * adaptive hider. */
+ * adaptive hider. After a miss it can often draw without running the policy again. */
 #include "base/memory.h"
 #include "odds/approximating/density.h"
 #include "odds/approximating/hit_groups.h"
