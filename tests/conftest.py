@@ -1,11 +1,13 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import simcli
+from simcli.system.child import why_not_confine
 from simcli.workers.local import LocalWorkers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -14,6 +16,8 @@ settings.load_profile("seeded")
 # The tests start hundreds of processes, and each would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+# It comes last, so that an installed wheel is what is tested.
+sys.path.append(str(Path(__file__).parent.parent))
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support import InlineWorkers  # noqa: E402 (once it is registered)
@@ -47,6 +51,21 @@ def _no_drawn_seed():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("simcli.jobs.run.session.randbelow", draw)
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _bots_play_anywhere():
+    """Where bots cannot be confined, a test's own play as if they were trusted."""
+    with pytest.MonkeyPatch.context() as patch:
+        if why_not_confine():
+            patch.setattr("simcli.players.bots.copies.Copies._confined", lambda _: set())
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _usual_encoding():
+    """On Windows the tests need PYTHONUTF8=1 for their own files. What they start must not."""
+    os.environ.pop("PYTHONUTF8", None)
 
 
 @pytest.fixture

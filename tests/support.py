@@ -15,6 +15,8 @@ from typing import NamedTuple
 from unittest import mock
 
 import pandas as pd
+import psutil
+import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
@@ -33,6 +35,12 @@ CSV_FILES = ("games.csv", "summary.csv", "histogram.csv", "matches.csv")
 BATTLESIM = (sys.executable, "-m", "simcli")
 RUSSIAN = Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart")
 GERMAN = Rules(fleet=(5, 4, 4, 3, 3, 3, 2, 2, 2, 2), touching="apart")
+
+ON_WINDOWS = sys.platform == "win32"
+
+
+def posix_only(need):
+    return pytest.mark.skipif(ON_WINDOWS, reason=f"needs {need}")
 
 
 class Case(NamedTuple):
@@ -101,34 +109,42 @@ def wait_until(condition):
 
 def is_running(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
 @contextlib.contextmanager
 def battlesim_started(*arguments, env=None):
-    """A command under way, in a session of its own. No process of that session may outlast it."""
+    """A command under way, in a group of its own. No process that it starts may outlast it."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     command, env = [*BATTLESIM, *map(str, arguments)], {**os.environ, **(env or {})}
-    # The tests may be a shell's background job, which ignores Ctrl-C and hands that down.
-    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    options = {"start_new_session": True, "env": env, "preexec_fn": heed}
-    with subprocess.Popen(command, **options, **pipes) as process:
+    if ON_WINDOWS:
+        options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    else:
+        # The tests may be a shell's background job, which ignores Ctrl-C and hands that down.
+        heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        options = {"start_new_session": True, "preexec_fn": heed}
+    with subprocess.Popen(command, env=env, **options, **pipes) as process:
         try:
             yield process
         finally:
+            started = session_of(process)
             process.kill()
-    wait_until(lambda: not session_of(process))
+    wait_until(lambda: not (any(map(is_running, started)) or session_of(process)))
 
 
 def session_of(process):
-    """The command line of each live process, by its id."""
-    found = {}
-    for pid in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
-        with contextlib.suppress(OSError):
-            if os.getsid(pid) == process.pid and is_running(pid):
-                found[pid] = Path(f"/proc/{pid}/cmdline").read_text()
+    """The command line of each live process that a command has started, by its id."""
+    found, candidates = {}, []
+    with contextlib.suppress(psutil.NoSuchProcess):
+        candidates = (
+            psutil.Process(process.pid).children(True) if ON_WINDOWS else psutil.process_iter()
+        )
+    for it in candidates:
+        with contextlib.suppress(OSError, psutil.Error):
+            if (ON_WINDOWS or os.getsid(it.pid) == process.pid) and is_running(it.pid):
+                found[it.pid] = " ".join(it.cmdline())
     return found
 
 

@@ -39,7 +39,7 @@ def test_the_folders_are_the_layers():
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_none_above_it(layer):
-    highest = layer_of("base" if layer == "workers" else layer)  # workers know no Battleship
+    highest = layer_of("system" if layer == "workers" else layer)  # workers know no Battleship
     wrong = [
         f"{module} imports {name}"
         for module, path in FILES.items()

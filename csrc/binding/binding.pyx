@@ -5,7 +5,7 @@ Nothing here knows the game: it converts arguments, refuses those that would mak
 out of bounds, and releases the GIL around every loop. wire.pxi alone binds no part of the engine: it
 is the innermost step of talking to a bot.
 """
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
+from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport floor, log
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t

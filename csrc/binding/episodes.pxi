@@ -16,8 +16,8 @@ cdef class Episodes:
         self.episodes = <c.Episode *>c.allocate_zeros(self.count * sizeof(c.Episode))
         if not self.episodes:
             raise MemoryError()
-        cdef uint8_t *observations = <uint8_t *>PyByteArray_AS_STRING(self.observations)
-        cdef uint8_t *unshot = <uint8_t *>PyByteArray_AS_STRING(self.unshot)
+        cdef uint8_t *observations = <uint8_t *>PyByteArray_AsString(self.observations)
+        cdef uint8_t *unshot = <uint8_t *>PyByteArray_AsString(self.unshot)
         for i in range(self.count):
             episode = &self.episodes[i]
             episode.placer, episode.seed = dealer, seeds[i]
@@ -65,7 +65,7 @@ cdef class Episodes:
             if not 0 <= cells[i] < self.placer.sea.rules.cell_count:
                 raise ValueError(f"cell {cells[i]} is off the board")
         found = bytearray(self.count)
-        cdef char *stages = PyByteArray_AS_STRING(found)
+        cdef char *stages = PyByteArray_AsString(found)
         with nogil:
             for i in range(self.count):
                 stages[i] = c.episode_step(&self.episodes[i], <int>cells[i])

@@ -121,7 +121,7 @@ cdef class Player:
              bint record):
         cdef const c.Placer *placer = dealer.ready(self.sea)
         shots = bytearray(count * <Py_ssize_t>sizeof(uint16_t))
-        cdef uint16_t *counts = <uint16_t *>PyByteArray_AS_STRING(shots)
+        cdef uint16_t *counts = <uint16_t *>PyByteArray_AsString(shots)
         cdef MoveBuffer buffer = MoveBuffer(record * count)
         cdef bint legal
         with nogil:
@@ -145,7 +145,7 @@ cdef class Player:
             if adaptive is not None:
                 sides[i].adaptive = adaptive.adaptive
         table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
-        cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AS_STRING(table)
+        cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AsString(table)
         cdef c.Firing rule = firing_from(firing)
         cdef int recorded = record * duels * c.SEATS
         cdef MoveBuffer buffer = MoveBuffer(recorded)

@@ -42,7 +42,7 @@ def format_rows(tuple columns, Py_ssize_t groups, Py_ssize_t rows):
         for i, fields in enumerate(columns):
             size += read_column(&read[i], fields, groups, rows) * groups * rows
         text = PyByteArray_FromStringAndSize(NULL, size)
-        start = PyByteArray_AS_STRING(text)
+        start = PyByteArray_AsString(text)
         with nogil:
             size = c.format_rows(read, count, groups, rows, start)
     finally:

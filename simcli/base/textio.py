@@ -5,6 +5,7 @@ import csv
 import io
 import itertools
 import json
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -121,10 +122,17 @@ def json_text(document: object) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
+def print_as_files_are() -> None:
+    """Makes standard output UTF-8 with LF line ends, whatever the system's habit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+
+
 def print_for_programs(
     output_format: str | None, document: object, columns: Sequence[str], rows: Iterable[Row]
 ) -> bool:
     """Prints JSON or CSV and returns True. Returns False for a format that is for people."""
     if output_format in ("json", "csv"):
+        print_as_files_are()
         print(json_text(document) if output_format == "json" else csv_text(columns, rows), end="")
     return output_format in ("json", "csv")

@@ -169,4 +169,5 @@ def fault_notes(faults: Iterable[tuple[str, int]], trial: str = "game") -> Itera
 def describe_exit(code: int) -> str:
     if code < 0:
         return f"was killed by signal {-code}: {signal.strsignal(-code)}"
-    return f"exited with code {code}"
+    # Windows gives a crash a code such as 0xc0000005, and its manuals list those in hexadecimal.
+    return f"exited with code {code:{'#x' if code >> 31 else 'd'}}"

@@ -6,6 +6,7 @@ Scripts depend on the exit codes. This is loaded before click, so that a signal 
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable
 from types import FrameType
@@ -26,6 +27,7 @@ _RETRY_SECONDS = 0.01
 
 def _handle(handler: Callable[..., None]) -> None:
     signal.signal(signal.SIGTERM, handler)
+    signal.signal(getattr(signal, "SIGBREAK", signal.SIGTERM), handler)  # Windows' Ctrl-Break
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is in a script's background job
         signal.signal(signal.SIGINT, handler)
 
@@ -55,18 +57,22 @@ class Interrupts:
 
     def __enter__(self) -> None:
         self._raised: float | None = None
+        self._was_lost: Callable[[], bool] | None = None
+        self._retry: threading.Timer | None = None
         self._report, sys.unraisablehook = sys.unraisablehook, self._dropped
         _handle(self._signalled)
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         sys.unraisablehook = self._report
-        if self._raised is not None:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            if isinstance(error, Exception):
-                raise KeyboardInterrupt
+        if self._retry:
+            self._retry.cancel()
+        if self._raised is not None and isinstance(error, Exception):
+            raise KeyboardInterrupt
 
     def _signalled(self, _: int, frame: FrameType | None) -> None:
-        if self._raised is None or time.monotonic() > self._raised + _BURST_SECONDS:
+        was_lost, self._was_lost = self._was_lost, None
+        is_new = self._raised is None or time.monotonic() > self._raised + _BURST_SECONDS
+        if is_new or (was_lost and was_lost()):
             self._raise(frame)
 
     def _raise(self, frame: FrameType | None) -> None:
@@ -81,9 +87,15 @@ class Interrupts:
         else:
             self._report(error)
 
-    def _again_if(self, lost: Callable[[], bool]) -> None:
-        signal.signal(signal.SIGALRM, lambda _, frame: self._raise(frame) if lost() else None)
-        signal.setitimer(signal.ITIMER_REAL, _RETRY_SECONDS)
+    def _again_if(self, was_lost: Callable[[], bool]) -> None:
+        def retry() -> None:
+            from simcli.system.portable import interrupt_main_thread
+
+            self._was_lost = was_lost
+            interrupt_main_thread()
+
+        self._retry = threading.Timer(_RETRY_SECONDS, retry)
+        self._retry.start()
 
 
 def reopen_closed_streams() -> None:

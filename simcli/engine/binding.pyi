@@ -232,12 +232,19 @@ class Wire:
     unread: bytes
     seconds_left: float  # of its game
     pipe_used: bool  # set it after a write of your own, so that the next message comes after that
+    ended: bool  # whether the bot can say no more
     hook: int  # shared: which of the bot's methods is running
     own_work: int  # shared: it grows, and is odd while battlesim works in the bot's process
 
     def __init__(
         self, outgoing: int, incoming: int, errors: int = -1, shared: int = -1
     ) -> None: ...
+    def flush(self) -> None:
+        """Writes as much of `unsent` as the pipe takes now, or drops it if nobody will read it."""
+
+    def exchange(self, seconds: float) -> tuple[bytes, bytes]:
+        """Waits so long at most for a pipe, flushes, and returns the bot's output and errors."""
+
     def answer(self, reply: bytes) -> bytes:
         """Sends the reply, and waits for the start of the next request, which may be empty."""
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from simcli import engine
 from simcli.base import values
 from simcli.base.errors import InputError
+from simcli.system.portable import slashed
 
 FILE_PREFIX = "file:"
 PLACERS = {
@@ -34,6 +35,11 @@ class Placer:
             return None
         return Path(os.path.expanduser(self.name.removeprefix(FILE_PREFIX)))  # noqa: PTH111
 
+    @property
+    def file(self) -> str:
+        """The path as a run stores it, on any system."""
+        return slashed(self.path or "")
+
 
 UNIFORM = Placer()
 ADAPTIVE = Placer("adaptive")
@@ -54,7 +60,7 @@ def _from_file(typed: str, base: Path) -> Placer:
     if not typed or not typed.isprintable():
         raise InputError(f"expected a path, as in file:layouts.txt, got {values.shown(typed)}")
     stands_alone = base == Path() or typed.startswith(("/", "~"))
-    return Placer(FILE_PREFIX + (typed if stands_alone else str(base / typed)))
+    return Placer(FILE_PREFIX + slashed(typed if stands_alone else base / typed))
 
 
 def parse_placers(text: str, base: Path) -> list[Placer]:

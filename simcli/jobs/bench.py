@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import shlex
 import shutil
 import statistics
@@ -16,21 +15,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
+import psutil
 
 from simcli.base.errors import InputError, RunError
+from simcli.system import portable
 
 OURS = (sys.executable, "-m", "simcli")
 _ROUNDS = 3
-
-# A process's peak memory starts from its parent's, so a small parent does the measuring.
-_TIMER = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-code = subprocess.run(sys.argv[1:]).returncode
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(time.perf_counter() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
-sys.exit(code)
-"""
 
 
 @dataclass(frozen=True)
@@ -68,7 +59,7 @@ class Bench:
 
     def time(self, arguments: str, cores: int = 1) -> Usage:
         """Runs the command with these arguments, which are split as a shell would."""
-        command = [sys.executable, "-S", "-c", _TIMER, *self.command, *shlex.split(arguments)]
+        command = [*portable.MEASURER, *self.command, *shlex.split(arguments)]
         with on_cores(cores):
             done = subprocess.run(
                 command, cwd=self.folder, input="", capture_output=True, text=True, errors="replace"
@@ -97,15 +88,15 @@ Case = Callable[[Bench], Iterable[Measurement]]
 @contextlib.contextmanager
 def on_cores(count: int) -> Iterator[None]:
     """Confines this process and its children to so many cores, where the system allows that."""
-    if not hasattr(os, "sched_setaffinity"):
+    if not (affinity := getattr(psutil.Process(), "cpu_affinity", None)):
         yield
         return
-    usable = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(usable)[-count:])
+    usable = affinity()
+    affinity(sorted(usable)[-count:])
     try:
         yield
     finally:
-        os.sched_setaffinity(0, usable)
+        affinity(usable)
 
 
 def best_rate(step: Callable[[], float], seconds: float, rounds: int = 5) -> float:
@@ -123,7 +114,7 @@ def best_rate(step: Callable[[], float], seconds: float, rounds: int = 5) -> flo
 def find_install(typed: str) -> list[str]:
     """Returns the `battlesim` command at a path, in a virtual environment, or in a checkout."""
     path = Path(typed).absolute()
-    places = (path, *(path / part / "battlesim" for part in ("", "bin", ".venv/bin")))
+    places = (path, *(path / part / portable.SCRIPT for part in ("", ".venv")), path / "battlesim")
     command = next(([str(place)] for place in places if shutil.which(place)), None)
     if command is None:
         raise InputError(

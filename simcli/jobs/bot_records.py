@@ -61,10 +61,11 @@ class BotRecord:
 def _own_line(detail: str, log: str, bot: Entrant, entrants: Sequence[Entrant]) -> str:
     """Returns the line of code that raised, from the bot's log. It never shows another bot's."""
     for file, line in _PLACE.findall(detail)[-1:]:
-        frame = rf'^  File "((?:.*/)?{re.escape(file)})", line {line}\b.*\n    (.+)'
+        frame = rf'^  File "((?:.*[\\/])?{re.escape(file)})", line {line}\b.*\n    (.+)'
         for path, code in re.findall(frame, log, re.MULTILINE)[:1]:
-            targets = {e.name: e.bot.partition(":")[0].lstrip("./") for e in entrants if e.is_bot}
-            owners = [name for name, target in targets.items() if path.endswith(f"/{target}")]
+            stems = {e.name: e.bot.partition(".py")[0].lstrip("./") for e in entrants if e.is_bot}
+            slashed = "/" + path.replace("\\", "/")
+            owners = [name for name, stem in stems.items() if slashed.endswith(f"/{stem}.py")]
             if bot.name in owners or not owners:
                 return values.printable(code[:_LONGEST_LINE])
     return ""

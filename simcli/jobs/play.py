@@ -143,7 +143,7 @@ def check_writable(path: Path, overwrite: bool) -> None:
         elif not overwrite:
             raise InputError(f"{path} already exists; add --overwrite, or name another file")
         else:
-            path.open("a").close()
+            path.open("ab").close()
     except OSError as error:
         raise InputError(f"cannot write to {path}: {reason(error)}") from None
 
@@ -184,7 +184,8 @@ class LogFile:
         data = saved_log(self._match).encode()
         try:
             # Written over what is there and never truncated first, so a failure keeps the old.
-            with os.fdopen(os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
+            self.path.touch()
+            with self.path.open("r+b") as file:
                 file.write(data)
                 file.truncate()
             self.problem = None

@@ -1,12 +1,12 @@
 """How a bot can fail, and the limits that it plays within."""
 
-import os
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from simcli.base.errors import InputError
 from simcli.base.values import printable
 from simcli.game.referee import IllegalShot
+from simcli.system.portable import unnested
 
 FaultKind = Literal["ok", "crash", "timeout", "illegal", "protocol", "forfeit", "memory"]
 FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
@@ -17,11 +17,12 @@ FAULTS_BEFORE_FORFEIT = 20
 HOOKS = ("", "start_game", "on_incoming", "end_duel", "end_game")
 
 TRUST = "--trust lifts that for a bot of your own"  # ends the hint for a refusal
-MEMORY = 2 << 30  # bytes that a confined bot may use, unless it is given a limit
+MEMORY = 2 << 30  # bytes that a bot may use, unless it is trusted or given a limit
 MAX_LOG = 1 << 20  # bytes kept of what a bot prints
 
 _MAX_DETAIL = 300
 _TAIL = 1 << 12
+_RAW = "surrogateescape"  # keeps any bytes
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class BotLog:
 
     def without_root(self, text: bytes) -> bytes:
         """Turns paths in the bot's copy, which differ in every run, into those of the originals."""
-        return text.replace(os.fsencode(self.root), b"")
+        return unnested(self.root, text.decode(errors=_RAW)).encode(errors=_RAW)
 
     def take(self, whole_lines: bool = False) -> bytes:
         """Returns the part of `start` that no earlier call has returned."""

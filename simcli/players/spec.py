@@ -68,7 +68,7 @@ class Spec:
 def _file_text(typed: str, base: Path) -> str:
     """A config file's folder ends in `/./`, so that a name can leave it out."""
     [own], [found] = parse_placers(typed, Path()), parse_placers(typed, base)
-    return own.name if own == found else own.name.replace(":", f":{base}/./", 1)
+    return own.name if own == found else own.name.replace(":", f":{base.as_posix()}/./", 1)
 
 
 def _built_in_spec(name: str, built_in: BuiltIn, details: str, text: str, base: Path) -> Spec:
@@ -164,8 +164,10 @@ def _from_text(text: str, base: Path, verbatim: bool) -> list[Spec]:
         raise InputError(f"{values.shown(head)} is not one strategy; give each on its own")
     if kind.endswith(".toml"):
         raise InputError(f"{values.shown(typed_kind)} is a config file; give a bot's spec")
-    if "/" in kind or kind.endswith(".py"):
-        prefix = "py" if kind.endswith(".py") else "cmd"
+    if re.fullmatch(r"[a-z]:[\\/].*", f"{kind}:{details}"):  # the kind is a drive
+        typed_kind += f":{details}"
+    if re.search(r"[\\/]|\.(py|exe)$", typed_kind):
+        prefix = "py" if typed_kind.endswith(".py") else "cmd"
         raise InputError(f"a bot needs its kind, as in {values.shown(f'{prefix}:{typed_kind}')}")
     raise values.unknown("strategy", typed_kind, [*BUILT_INS, *installed])
 

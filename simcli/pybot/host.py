@@ -15,7 +15,6 @@ import contextlib
 import faulthandler
 import functools
 import inspect
-import mmap
 import os
 import pickle
 import re
@@ -37,7 +36,7 @@ from simcli.pybot import position
 from simcli.pybot.loader import load_bot
 from simcli.pybot.position import History, LayoutText, Position
 from simcli.pybot.strategy import Result, Strategy, cell_chosen, cells_chosen
-from simcli.system import forkserver
+from simcli.system import child, portable
 
 if TYPE_CHECKING:
     from simcli.engine import binding
@@ -52,10 +51,11 @@ _ENDINGS, _SALVO = (b"shoot\n", b"place\n", b"over\n", b"quit\n"), re.compile(rb
 _LONGEST_LAYOUT = 5000  # characters
 
 # Reads 1 in the bot's own process and 0 in any fork of it, in far less time than `getpid` takes.
-_is_original, _MADV_WIPEONFORK = mmap.mmap(-1, 1, mmap.MAP_PRIVATE), 18
+_is_original = portable.wiped_on_fork()
 
 # The audit events that open a file, each with the place of its path among the arguments.
 _FILE_EVENTS = {"open": 0, "import": 1, "os.rename": 1, "ctypes.dlopen": 0, "sqlite3.connect": 0}
+_WRITING = os.O_WRONLY | os.O_RDWR
 _PATHS = (str, bytes, os.PathLike)
 _SALVO_HINT = (
     "in a salvo, shoot is asked for each cell before any is answered: read position.pending, or "
@@ -220,11 +220,11 @@ def _watch_files(tell: Callable[[str], None]) -> None:
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _FILE_EVENTS and isinstance(file := arguments[_FILE_EVENTS[event]], _PATHS):
-            writes = event == "os.rename" or (event == "open" and arguments[2] & os.O_ACCMODE)
+            writes = event == "os.rename" or (event == "open" and arguments[2] & _WRITING)
             path = os.path.join(os.getcwd(), os.fsdecode(file))
             if "__pycache__" in path:
                 is_compiled = path.endswith(".pyc") and not writes
-                path = re.sub(r"__pycache__/([^./]+)[^/]*$", r"\1.py", path) * is_compiled
+                path = re.sub(r"__pycache__.(\w+)[\w.-]*$", r"\1.py", path) * is_compiled
             if path and not path.startswith(ours) and (key := (path, bool(writes))) not in told:
                 told.add(key)
                 state = WRITTEN if writes else signature(path)
@@ -233,20 +233,12 @@ def _watch_files(tell: Callable[[str], None]) -> None:
     sys.addaudithook(watch)
 
 
-def _claim_process() -> None:
-    """Marks this process as the bot's own, in a way that no fork of it inherits."""
-    _is_original[0] = 1
-    os.register_at_fork(after_in_child=lambda: _is_original.__setitem__(0, 0))
-    with contextlib.suppress(OSError):  # on Linux, even a fork that goes past Python is seen
-        _is_original.madvise(_MADV_WIPEONFORK)
-
-
 def main() -> None:
     # The first of each of these calls is slow, so the server makes it once for all its forks.
     engine.build_for(1)
     inspect.signature(Strategy)
-    payload, [shared] = forkserver.serve()
-    _claim_process()
+    payload, [shared] = child.serve()
+    _is_original[0] = 1
     requests, answers = os.dup(0), os.dup(1)
     wire = engine.common.Wire(answers, requests, shared=shared)
     os.close(shared)

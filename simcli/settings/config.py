@@ -177,7 +177,7 @@ class BaseConfig(abc.ABC):
     @property
     def letters(self) -> dict[str, str]:
         """The layouts files that were read with letters as rows, each mapped to "rows"."""
-        return {str(p.path): p.letters for p in self.file_placers if p.letters == "rows"}
+        return {p.file: p.letters for p in self.file_placers if p.letters == "rows"}
 
     @property
     def live_firing(self) -> Firing:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +23,7 @@ from simcli.players.bots.source import (
 from simcli.players.faults import TRUST
 from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig
+from simcli.system.portable import relative
 
 # In place of a file's name: some of the bot's games are from a release that did not note its files.
 UNTRACKED = "<untracked>"
@@ -62,7 +62,7 @@ class Inputs:
     def _shown(self, bot: str, file: str) -> str:
         """Returns the name of a file that a bot opened, for a message."""
         path = folder_of(self.bots[bot], self.directory) / file
-        return "program" if file == PROGRAM else os.path.relpath(path, self.directory.resolve())
+        return "program" if file == PROGRAM else relative(path, self.directory.resolve())
 
     def is_tracked(self, bot: str) -> bool:
         """Whether the files that it opened are known for all its games."""
@@ -113,7 +113,7 @@ def _read_files(opened: Mapping[str, str]) -> dict[str, str]:
 
 
 def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:
-    return {str(placer.path): directory / placer.path} if placer and placer.path else {}
+    return {placer.file: directory / placer.path} if placer and placer.path else {}
 
 
 def _own_files(spec: Spec, directory: Path) -> dict[str, Path]:

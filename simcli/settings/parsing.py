@@ -257,7 +257,7 @@ def with_stored_letters(parsed: Mapping[str, Any], letters: object) -> dict[str,
             return tuple(map(as_read, placer))
         if not (placer and placer.path):
             return placer
-        rows = isinstance(letters, dict) and letters.get(str(placer.path)) == "rows"
+        rows = isinstance(letters, dict) and letters.get(placer.file) == "rows"
         return dataclasses.replace(placer, letters="rows" if rows else "columns")
 
     specs = tuple(

@@ -116,7 +116,8 @@ def _has_digests(spec: Spec, inputs: Inputs, opened: Mapping[str, str]) -> bool:
     files = [name for name in inputs.owned[spec.name] if name in inputs.digests]
     if isinstance(spec.source, ProgramSource) and files == [spec.source.words[0]]:
         program, *arguments = spec.source.words
-        installed = (program[0] == "/" or "/" not in program) and shutil.which(Path(program).name)
+        is_relative = "/" in program and not Path(program).is_absolute()
+        installed = not is_relative and shutil.which(Path(program).name)
         return not (installed and arguments) or bool(opened.keys() - {PROGRAM, UNTRACKED})
     return bool(files) or not spec.source
 

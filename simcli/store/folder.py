@@ -4,7 +4,6 @@ import contextlib
 import datetime
 import itertools
 import os
-import shlex
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
@@ -17,6 +16,7 @@ from simcli.store.formats import FORMATS, ContestFormat, RunFormat
 from simcli.store.journal import JOURNAL
 from simcli.store.manifest import MANIFEST, is_run_folder, read_manifest
 from simcli.store.migrate import DUEL_RECORDS, is_unmarked_report
+from simcli.system import portable
 
 _LOCK = ".battlesim.lock"
 LOG_FOLDER = "logs"
@@ -53,11 +53,11 @@ _COMMENTS = {
 
 
 def log_file(name: str) -> str:
-    return f"{LOG_FOLDER}/{name}.log"
+    return f"{LOG_FOLDER}/{portable.file_name(name)}.log"
 
 
 def page_file(name: str) -> str:
-    return f"{PAGE_FOLDER}/{name}.html"
+    return f"{PAGE_FOLDER}/{portable.file_name(name)}.html"
 
 
 def chart_file(name: str, kind: str) -> str:
@@ -102,11 +102,11 @@ def _kind(folder: Path) -> str:
 
 def as_argument(folder: Path) -> str:
     # A leading ~ would be expanded, quoted or not.
-    return shlex.quote(f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder))
+    return portable.quote(f"./{folder}" if str(folder).startswith(("~", "-")) else str(folder))
 
 
 def resume_command(folder: Path, scheduler: str | None = None) -> str:
-    cluster = f" --scheduler {shlex.quote(scheduler)}" if scheduler else ""
+    cluster = f" --scheduler {portable.quote(scheduler)}" if scheduler else ""
     return f"battlesim {_kind(folder)} --out {as_argument(folder)} --resume{cluster}"
 
 
@@ -124,13 +124,13 @@ def replace_file(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file)
-        temporary.replace(path)
+        portable.replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    with contextlib.suppress(OSError):  # some file systems cannot
+    # Some systems cannot sync a folder.
+    with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+        stack.callback(os.close, folder := os.open(path.parent, os.O_RDONLY))
         os.fsync(folder)
-    os.close(folder)
 
 
 def remove_files(folder: Path, names: Iterable[str]) -> None:
@@ -175,7 +175,8 @@ def _locked(folder: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            (folder / _LOCK).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # on Windows, releasing the lock removes it
+                (folder / _LOCK).unlink()
 
 
 def _clear(folder: Path, overwrite: bool) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import platform
 import re
 from collections.abc import Mapping
@@ -25,6 +24,7 @@ from simcli.stats.sweeps import Entrant, keep_text
 from simcli.store.checkpoint import AnyTally
 from simcli.store.formats import FORMATS, FolderFormat
 from simcli.store.migrate import upgrade_manifest
+from simcli.system.portable import relative
 
 MANIFEST = "run.json"
 FORMAT = 1
@@ -50,8 +50,8 @@ def _describe_inputs(folder: Path, config: BaseConfig, inputs: Inputs) -> dict[s
     """
     if not inputs.digests and not any(spec.source for spec in config.strategy):
         return {}
-    near = Path(os.path.commonpath([inputs.directory, folder.resolve()])).name
-    places = [os.path.relpath(inputs.directory, folder.resolve())] if near else []
+    is_near = inputs.directory.parts[:2] == folder.resolve().parts[:2] and inputs.directory.name
+    places = [relative(inputs.directory, folder.resolve())] if is_near else []
     return {"inputs": dict(inputs.digests), "directory": places}
 
 

@@ -35,6 +35,7 @@ from simcli.store.formats import FolderFormat
 from simcli.store.journal import JOURNAL, BatchReader
 from simcli.store.manifest import is_run_folder
 from simcli.store.store import Store
+from simcli.system import portable
 from simcli.workers.records import Batch
 
 PlayAgain = Callable[[BaseConfig], contextlib.AbstractContextManager[Iterable[Batch]]]
@@ -155,7 +156,7 @@ def _rebuild(
         for name in filter(progress.files.get, paths):
             with temporary_path(paths[name]).open("r+b") as file:
                 os.fsync(file)
-            temporary_path(paths[name]).replace(paths[name])
+            portable.replace(temporary_path(paths[name]), paths[name])
     return progress
 
 

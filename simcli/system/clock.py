@@ -40,7 +40,7 @@ def _thread(folder: str) -> _Thread:
 def _threads(ancestor: int) -> Iterator[str]:
     """Yields the folder in /proc of each thread of a process's descendants."""
     with contextlib.suppress(psutil.Error):
-        for process in psutil.Process(ancestor).children(recursive=True):
+        for process in psutil.Process(ancestor).children(recursive=True) if psutil.LINUX else ():
             with contextlib.suppress(OSError):
                 yield from [thread.path for thread in os.scandir(f"/proc/{process.pid}/task")]
 
@@ -56,11 +56,11 @@ class Clock:
         self.period = min(_LONGEST_LOOK, max(_SHORTEST_LOOK, finest / 10))
         self.excused: Callable[[], bool] = lambda: False  # asked of the time since it last was
         self._supervisor, self._threads = supervisor, dict[str, _Thread]()
-        self._charged, self._excused, self._looked = 0.0, 0.0, time.monotonic()
+        self._charged, self._excused, self._looked = 0.0, 0.0, time.perf_counter()
         self._own_wait = _thread("/proc/thread-self").waited
 
     def now(self) -> float:
-        passed = time.monotonic() - self._looked
+        passed = time.perf_counter() - self._looked
         return self._charged + passed if passed < self.period else self._look()
 
     def is_past(self, deadline: float) -> bool:
@@ -70,7 +70,7 @@ class Clock:
         before = self._threads
         self._threads = {folder: _thread(folder) for folder in _threads(self._supervisor)}
         own_before, self._own_wait = self._own_wait, _thread("/proc/thread-self").waited
-        looked, self._looked = self._looked, time.monotonic()
+        looked, self._looked = self._looked, time.perf_counter()
         passed = min(self._looked - looked, _LONGEST_GAP)
         pairs = [(now, before.get(folder, _Thread())) for folder, now in self._threads.items()]
         ran = [max(0.0, now.ran - then.ran) for now, then in pairs]

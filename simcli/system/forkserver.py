@@ -21,18 +21,23 @@ import threading
 from collections.abc import Sequence
 from multiprocessing.connection import Connection, Pipe
 
-import py_landlock
-
-from simcli.system.sandbox import TEMPORARY, Sandbox, SandboxError
-from simcli.system.supervisor import Ending, Launch, supervise
+from simcli.system import sandbox
+from simcli.system.launch import (
+    PYTHON_FLAGS,
+    PYTHON_VARIABLES,
+    TEMPORARY,
+    Ending,
+    Launch,
+    Sandbox,
+    SandboxError,
+)
+from simcli.system.supervisor import supervise
 
 # The only variables of the environment that a confined process gets.
 _SAFE_VARIABLES = re.compile(
     r"PATH|LANG|LC_\w+|TZ|LD_LIBRARY_PATH|PYTHON(PATH|HOME|DONTWRITEBYTECODE)|PYENV_VERSION"
     r"|JAVA_HOME|DOTNET_ROOT|\w+_NUM_THREADS|OPENBLAS_\w+|BATTLESIM_CPU"
 )
-# With a fixed hash seed, sets of names come in the same order in every fork.
-_FORK_VARIABLES = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 _PROTECTING = (
     "import contextlib, os, sys; from simcli.system.sandbox import protect_interpreter\n"
     "with contextlib.suppress(OSError): protect_interpreter()  # confining will fail, and say why\n"
@@ -49,8 +54,7 @@ def serve() -> tuple[bytes, list[int]]:
     """
     requests = socket.socket(fileno=0)
     if os.environ.get("HOME") == TEMPORARY:
-        with contextlib.suppress(py_landlock.LandlockError):
-            py_landlock.get_abi_version()  # the first call is slow
+        sandbox.warm_up()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.freeze()  # or each fork's collector would copy every page
     while select.select([requests], [], [], _IDLE_SECONDS)[0]:
@@ -82,12 +86,11 @@ def _surroundings(is_confined: bool) -> tuple[object, ...]:
 
 class _Server:
     def __init__(self, module: str, is_confined: bool) -> None:
-        # -P keeps the current folder off sys.path; -u loses nothing printed before a crash.
-        command = [sys.executable, "-P", "-u", "-m", module]
+        command = [sys.executable, *PYTHON_FLAGS, "-m", module]
         variables = _environment(is_confined)
         if module != _SELF:
             command[:0] = [sys.executable, "-P", "-c", _PROTECTING] if is_confined else []
-            variables |= _FORK_VARIABLES
+            variables |= PYTHON_VARIABLES
         self.surroundings = _surroundings(is_confined)
         self.requests, theirs = socket.socketpair()
         with theirs:

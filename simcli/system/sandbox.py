@@ -11,16 +11,22 @@ import os
 import resource
 import stat
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-import py_landlock
-from py_landlock import AccessFs
+from simcli.system.launch import (
+    DISK_BYTES,
+    DISK_FILES,
+    MOST_TASKS,
+    OWN_FILES,
+    TEMPORARY,
+    Sandbox,
+    SandboxError,
+)
 
-OWN_FILES, TEMPORARY = "/.battlesim-bot", "/temporary"  # as the confined process sees them
-DISK_BYTES, DISK_FILES = 256 << 20, 20_000
-MOST_TASKS = 256 + 8 * (os.cpu_count() or 1)  # processes and threads; runtimes start some per core
+if sys.platform == "linux":
+    import py_landlock
+    from py_landlock import AccessFs
 
 _WRITABLE = (TEMPORARY, "/tmp", "/dev/shm")
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
@@ -36,14 +42,19 @@ _CAPABILITY_VERSION = 0x20080522
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-class Sandbox(NamedTuple):
-    own: str  # a folder, which appears at OWN_FILES
-    readable: tuple[str, ...]  # files, folders and links, which appear where they are
-    aliases: tuple[str, ...] = ()  # each appears as a link to the same path below OWN_FILES
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    """Turns the system's refusal into a SandboxError."""
+    try:
+        yield
+    except (OSError, py_landlock.LandlockError) as error:
+        raise SandboxError(getattr(error, "strerror", None) or str(error)) from None
 
 
-class SandboxError(Exception):
-    """The system cannot confine a process. The message says why."""
+def warm_up() -> None:
+    """Makes Landlock's first call, which is slow, for all the forks to come."""
+    with contextlib.suppress(SandboxError), explained():
+        py_landlock.get_abi_version()
 
 
 def _call(function: str, *arguments: object) -> None:

@@ -12,26 +12,12 @@ import select
 import signal
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
-from typing import Literal, NamedTuple, NoReturn
+from typing import Literal, NoReturn
 
 import psutil
-import py_landlock
 
 from simcli.system import sandbox
-from simcli.system.sandbox import Sandbox, SandboxError
-
-# An exit code, the limit that was passed, or why the command could not be run.
-Ending = int | Literal["memory", "tasks"] | OSError
-
-_POLL_SECONDS = 0.05
-
-
-class Launch(NamedTuple):
-    command: Sequence[str]  # if it is empty, the child goes on as a fork of the server
-    directory: str
-    sandbox: Sandbox | None = None
-    memory: int | None = None  # the most bytes that the child and its descendants may hold
-    payload: bytes = b""  # for a fork
+from simcli.system.launch import MOST_TASKS, POLL_SECONDS, Launch, holds_more
 
 
 def supervise(client: Connection, streams: Sequence[int], others: Sequence[int]) -> bytes:
@@ -76,7 +62,7 @@ def _prepare(client: Connection, launch: Launch, descriptors: Sequence[int]) -> 
         os.setpgid(0, 0)
         sandbox.adopt_orphans()
         return os.getpid()
-    try:
+    with sandbox.explained():
         sandbox.isolate_children()
         if os.fork():
             for descriptor in (client.fileno(), *descriptors):
@@ -86,8 +72,6 @@ def _prepare(client: Connection, launch: Launch, descriptors: Sequence[int]) -> 
         os.setpgid(0, 0)
         pid = int(os.readlink("/proc/self"))
         sandbox.confine(launch.sandbox)
-    except (OSError, py_landlock.LandlockError) as error:
-        raise SandboxError(getattr(error, "strerror", None) or str(error)) from None
     return pid
 
 
@@ -105,7 +89,7 @@ def _watch(client: Connection, child: int, launch: Launch) -> NoReturn:
         return False
 
     running, (woken, wake) = [child], os.pipe()
-    period = _POLL_SECONDS if launch.memory else None
+    period = POLL_SECONDS if launch.memory else None
     try:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # as by a script's `kill 0`
             signal.signal(number, signal.SIG_IGN)
@@ -144,16 +128,11 @@ def _kill_descendants(is_confined: bool) -> None:
 
 
 def _limit_passed(memory: int, is_confined: bool) -> Literal["memory", "tasks"] | None:
-    sizes, tasks = dict[psutil.Process, int](), 0
-    for process in psutil.Process().children(recursive=True):
+    processes, tasks = psutil.Process().children(recursive=True), 0
+    for process in processes if is_confined else ():
         with contextlib.suppress(psutil.NoSuchProcess):
-            sizes[process] = process.memory_info().rss
             tasks += process.num_threads()
-        if is_confined and tasks > sandbox.MOST_TASKS:
+        if tasks > MOST_TASKS:
             return "tasks"
-    detached = sandbox.detached_memory(it.pid for it in sizes) if is_confined else 0
-    if len(sizes) > 1 and detached + sum(sizes.values()) > memory:
-        for process in sizes:  # this is slower, but counts the pages that forks share only once
-            with contextlib.suppress(psutil.Error, AttributeError):
-                sizes[process] = process.memory_full_info().pss
-    return "memory" if detached + sum(sizes.values()) > memory else None
+    detached = sandbox.detached_memory(it.pid for it in processes) if is_confined else 0
+    return "memory" if holds_more(processes, memory - detached) else None

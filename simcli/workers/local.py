@@ -7,19 +7,18 @@ fixes its caller's start method, and imports the caller's script and from the ca
 
 import contextlib
 import queue
-import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, TypeVar
 
 from simcli.base.errors import RunError
 from simcli.base.values import describe_exit
+from simcli.system.portable import Connection, start_worker
 from simcli.workers.pool import WorkerLost, Workers
 from simcli.workers.worker import EarlyResult, send_report
 
@@ -89,8 +88,6 @@ class LocalWorkers(Workers):
 
     def _serve(self) -> None:
         """Hands calls to one process, and to its successors."""
-        # Ctrl-C reaches every process on the terminal, and must not find a worker half started.
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         worker = None
         while (task := self._calls.get()) and self._open:
             future, call, report = task
@@ -106,18 +103,12 @@ class LocalWorkers(Workers):
                 future.set_result(result)
 
     def _spawn(self) -> tuple[Process, Connection]:
-        ours, theirs = Pipe()
-        with theirs, self._lock:
+        with self._lock:
             if not self._open:
                 raise RunError("the workers were shut down")
-            process = subprocess.Popen(
-                [*_WORKER, str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                cwd=self._directory,
-                pass_fds=[theirs.fileno()],
-            )
+            process, pipe = start_worker(_WORKER, self._directory)
             self._processes.add(process)
-        return process, ours
+        return process, pipe
 
     def _ask(
         self, process: Process, pipe: Connection, call: Callable[[], Any], report: Listener

@@ -5,11 +5,11 @@ import logging
 import os
 import pickle
 import queue
-import signal
 import threading
 import traceback
-from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
+
+from simcli.system.portable import Connection, ignore_interrupts
 
 _pipes: list[Connection] = []  # in a worker, the one to its parent
 
@@ -33,9 +33,7 @@ def _listen(pipe: Connection, calls: queue.SimpleQueue[bytes]) -> None:
 
 
 def work(descriptor: int) -> None:
-    # Ctrl-C is the parent's to act on. Bots would inherit a mask or SIG_IGN, but not a handler.
-    signal.signal(signal.SIGINT, lambda *_: None)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+    ignore_interrupts()
     logging.basicConfig(format="Note: %(message)s")
     pipe, calls = Connection(descriptor), queue.SimpleQueue[bytes]()
     _pipes.append(pipe)

@@ -14,6 +14,7 @@ from tests.support import (
     battlesim,
     battlesim_started,
     csv_bytes,
+    posix_only,
     wait_until,
 )
 
@@ -103,7 +104,8 @@ def test_a_contest_is_extended(flags):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@posix_only("process groups")
 def test_a_stopped_contest_resumes_to_an_unbroken_ones_bytes(stop):
     def saved():
         return Store(Path("cup")).progress.tally.units
@@ -113,9 +115,9 @@ def test_a_stopped_contest_resumes_to_an_unbroken_ones_bytes(stop):
         "contest", *field, "--series=1e6", "--workers=2", "--out=cup"
     ) as process:
         wait_until(lambda: Path("cup/checkpoint.npz").exists() and saved())
-        os.killpg(process.pid, stop)
+        os.killpg(process.pid, signal.Signals[stop])
         out, err = process.communicate()
-    if stop == signal.SIGINT:
+    if stop == "SIGINT":
         assert (process.returncode, "Elo" in out) == (130, True)
         assert err.endswith("battlesim contest --out cup --resume\n")
     assert_refused(battlesim("compare", "cup"), "the contest in cup is unfinished")

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import battlesim_process
+from tests.support import battlesim_process, posix_only
 
 TINY = ("--board", "4x1", "--fleet", "2")
 
@@ -43,6 +43,7 @@ def test_a_run_plays_with_every_stream_closed():
 @pytest.mark.parametrize(
     ("stream", "arguments", "code"), [(1, (), 1), (1, ("--format=csv",), 1), (2, ("--seed=x",), 2)]
 )
+@posix_only("preexec_fn")
 def test_a_pipe_that_nobody_reads(stream, arguments, code):
     def break_pipe():
         os.dup2(os.pipe()[1], stream)  # the other end does not outlive `exec`

@@ -1,6 +1,7 @@
 """The test for peeking, through the commands."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -100,7 +101,10 @@ def test_five_games_of_a_run_leave_it_out_of_every_ranking(extra):
     assert json.loads(result.out)["standings"] == json.loads(without.out)["standings"]
     assert simcli.load("a").standings.equals(simcli.load("b").standings)
     ranking, honest = (battlesim("compare", folder) for folder in "ab")
-    assert (ranking.code, ranking.out.replace("a/summary", "b/summary")) == (4, honest.out)
+    assert (ranking.code, ranking.out.replace(f"a{os.sep}summary", f"b{os.sep}summary")) == (
+        4,
+        honest.out,
+    )
 
 
 @pytest.mark.parametrize("field", [FIELD[:1], FIELD[:2], FIELD])

@@ -32,11 +32,8 @@ def bot(**bodies):
     return "py:bot.py"
 
 
-def salvo_program(reply="echo $1 $2 $3; shift 3"):
-    spec = scripted("bot.sh", ready="ready salvo watch")
-    text = Path("bot.sh").read_text().replace("shoot) echo $1; shift", f"shoot*) {reply}")
-    Path("bot.sh").write_text(text)
-    return spec
+def salvo_program(reply="*shots"):
+    return scripted("bot.py", ready="ready salvo watch", reply=reply)
 
 
 def test_a_run_refuses_salvo_and_points_to_contest():
@@ -48,17 +45,17 @@ def test_a_run_refuses_salvo_and_points_to_contest():
 
 
 def test_a_program_without_salvo_is_refused_before_any_duel():
-    done = contest("-s", scripted("bot.sh"), "-s", "hard", *SMALL, "--trust")
+    done = contest("-s", scripted("bot.py"), "-s", "hard", *SMALL, "--trust")
     assert done.code == 2
     assert "`ready place watch salvo`" in done.err
     assert "`shoot 3`" in done.err
     assert "`battlesim check --firing salvo:3` says more" in done.err
-    assert Path("bot.sh.heard").read_text().split() == ["battlesim", "1", "quit"]
+    assert Path("bot.py.heard").read_text().split() == ["battlesim", "1", "quit"]
 
 
 def test_a_program_hears_nothing_until_its_whole_salvo_is_named():
     assert contest("-s", f"a={salvo_program()}", "-s", "hard", *SMALL, "--trust", duels=1).code == 0
-    heard = Path("bot.sh.heard").read_text().splitlines()[2:]  # after the start-up check
+    heard = Path("bot.py.heard").read_text().splitlines()[2:]  # after the start-up check
     assert heard[2].endswith(" salvo:3 first")
     assert [line.split()[0] for line in heard[3:11]] == [
         *("shoot", "A1", "B1", "C1", "incoming", "incoming", "incoming", "shoot")
@@ -135,23 +132,25 @@ def test_no_cell_is_picked_for_a_shoot_that_fails_in_a_salvo(shoot, kind, detail
 @pytest.mark.parametrize(
     ("reply", "detail"),
     [
-        ("echo A1", "named 1 cell for a salvo of 3"),
-        ("echo A1 B1 C1 D1", "named 4 cells for a salvo of 3"),
-        ("echo A1 B1 A1", "named A1 twice in one salvo"),
-        ("echo A1 B1 C1 D1 p=0.3", "answered 'A1 B1 C1 D1 p=0.3', which is no list of cells"),
-        ("echo 0 0", "answered '0 0', which is no list of cells such as A1 C7 J2; '0 0' has"),
-        ("echo A1 B C1", "answered 'A1 B C1', which is no list of cells such as A1 C7 J2"),
+        ("A1", "named 1 cell for a salvo of 3"),
+        ("A1 B1 C1 D1", "named 4 cells for a salvo of 3"),
+        ("A1 B1 A1", "named A1 twice in one salvo"),
+        ("A1 B1 C1 D1 p=0.3", "answered 'A1 B1 C1 D1 p=0.3', which is no list of cells"),
+        ("0 0", "answered '0 0', which is no list of cells such as A1 C7 J2; '0 0' has"),
+        ("A1 B C1", "answered 'A1 B C1', which is no list of cells such as A1 C7 J2"),
     ],
 )
 def test_a_wrong_salvo_of_a_program_is_one_fault_and_gets_no_answer(reply, detail):
-    assert contest("-s", salvo_program(reply), "-srandom", *SMALL, "--trust", duels=1).code == 4
+    assert (
+        contest("-s", salvo_program(repr(reply)), "-srandom", *SMALL, "--trust", duels=1).code == 4
+    )
     [found] = faults().detail
     assert found.startswith(detail)
-    assert not [line for line in Path("bot.sh.heard").read_text().splitlines() if line[:2] == "A1"]
+    assert not [line for line in Path("bot.py.heard").read_text().splitlines() if line[:2] == "A1"]
 
 
 def test_words_after_a_salvo_are_ignored_as_after_a_shot():
-    spec = salvo_program("echo $1, $2, $3 best was A1, p=0.3; shift 3")
+    spec = salvo_program("', '.join(shots), 'best was A1, p=0.3'")
     assert contest("-s", spec, "-s", "random", *SMALL).code == 0
 
 
@@ -186,7 +185,7 @@ def test_check_tries_salvos_when_a_bot_lists_them_or_when_asked():
     assert "1 game without" in alone
     assert "duel" not in alone
     assert "1 duel;" in battlesim("check", bot(), *rules, "--firing", "salvo:3").out
-    refused = battlesim("check", scripted("bot.sh"), *rules, "--firing", "salvo")
+    refused = battlesim("check", scripted("bot.py"), *rules, "--firing", "salvo")
     assert refused.code == 2
     assert "ready place watch salvo" in " ".join(refused.out.split())
 

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shlex
 import signal
 import sys
@@ -39,6 +38,7 @@ ENDLESS = ("run", *FIELD, "--games", 10**8, "--out", FOLDER)
 RESUME = ("run", "--out", FOLDER, "--resume")
 SMALL = ("--board=5x5", "--fleet=3,2", "--touching=allowed", "--workers=2")
 
+resource = pytest.importorskip("resource")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 

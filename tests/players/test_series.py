@@ -39,9 +39,9 @@ def test_the_engines_series_is_the_one_played_shot_by_shot(touching, firing, sun
 
 
 def test_a_program_hears_what_it_asked_for():
-    field = f"a={scripted('a.sh')}", f"b={scripted('b.sh', 'ready place', 'A1-B1 A2-C2')}"
+    field = f"a={scripted('a.py')}", f"b={scripted('b.py', 'ready place', 'A1-B1 A2-C2')}"
     run = contest(*field, duels=2, firing="again", trust=True)
-    a, b = (Path(f"{name}.sh.heard").read_text().split("quit\n")[-2].splitlines() for name in "ab")
+    a, b = (Path(f"{name}.py.heard").read_text().split("quit\n")[-2].splitlines() for name in "ab")
     assert a[:2] == ["battlesim 1", "series 2"]
     games = [line.split() for line in a if line.startswith("game")]
     assert [words[1:5] + words[6:] for words in games] == [
@@ -73,7 +73,7 @@ def test_a_layout_is_in_no_bots_process_until_it_is_shown(showdown):
         place="return 'A1-C1 A3-B3'",
         end="open('seen', 'a').write(f'{result.won} {result.layout}\\n')",
     )
-    other = scripted("other.sh", layout="D1-D3 A2-B2")
+    other = scripted("other.py", layout="D1-D3 A2-B2")
     run = contest(bot, other, duels=1, showdown=showdown, trust=True)
     assert run.faults.empty
     shown = "D1-D3 A2-B2" if showdown == "shown" else None
@@ -121,8 +121,7 @@ def test_a_timeout_names_the_method_that_hung(method, name):
 
 
 def test_a_program_that_dies_on_a_result_is_not_said_to_crash_at_a_shot():
-    bot, script = scripted("bot.sh", "ready watch"), Path("bot.sh")
-    script.write_text(script.read_text().replace("esac", "result*) exit 3 ;; esac"))
+    bot = scripted("bot.py", "ready watch", fatal="result")
     [fault] = contest(bot, "hard", duels=2).faults.itertuples()
     assert (fault.duel, pd.isna(fault.shot)) == (1, True)
     assert "the previous game's" in fault.detail

@@ -7,7 +7,7 @@ import pytest
 
 import simcli
 from simcli.store.csvfile import joined, read_pieces
-from tests.support import CSV_FILES, assert_refused, battlesim
+from tests.support import CSV_FILES, assert_refused, battlesim, posix_only
 
 
 def european(text):
@@ -124,6 +124,7 @@ def test_a_row_without_end_is_not_gathered_in_memory(monkeypatch, start, cause):
     assert cause in outcome(Path("file.csv"))
 
 
+@posix_only("/dev/fd")
 def test_a_pipe_is_read_as_a_file_is():
     reading, writing = os.pipe()
     with open(reading), open(writing, "w") as pipe:  # noqa: PTH123

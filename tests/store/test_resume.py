@@ -19,7 +19,7 @@ from simcli.players.catalogue import BUILT_INS
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import parse_spec
 from tests.players.bots.support import program, python_bot
-from tests.support import ROOT, assert_refused, battlesim, csv_bytes, edit_manifest
+from tests.support import ROOT, assert_refused, battlesim, csv_bytes, edit_manifest, posix_only
 
 SEA = {"board": "5x5", "fleet": "3,2", "strategy": ["hunt", "shaky=py:made_up"], "seed": 0}
 RESUME = ("run", "--out", "run", "--resume")
@@ -322,6 +322,7 @@ def test_max_faults_cannot_be_set_below_the_faults_that_are_played(inline):
     assert_refused_untouched(["--max-faults=2"], "shaky has 2 faults", "--max-faults 3 or more")
 
 
+@posix_only("folders that can be synced")
 def test_the_folder_is_synced_after_each_rename(monkeypatch):
     steps, replace = [], Path.replace
     monkeypatch.setattr(Path, "replace", lambda *both: (steps.append("rename"), replace(*both)))
@@ -408,6 +409,7 @@ def test_the_same_settings_and_those_that_change_no_result_may_be_given(inline):
 
 
 @pytest.mark.slow
+@posix_only("links")
 def test_bots_are_found_from_anywhere_and_must_be_unchanged(monkeypatch, tmp_path):
     Path("home").mkdir()
     monkeypatch.chdir("home")

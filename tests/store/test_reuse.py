@@ -17,7 +17,15 @@ from simcli.players.catalogue import BUILT_INS
 from simcli.store.store import Store
 from simcli.store.writer import RunWriter
 from tests.players.bots.support import duellist, program, python_bot
-from tests.support import ROOT, assert_refused, battlesim, csv_bytes, edit_manifest, edit_rows
+from tests.support import (
+    ROOT,
+    assert_refused,
+    battlesim,
+    csv_bytes,
+    edit_manifest,
+    edit_rows,
+    posix_only,
+)
 
 SEA = {"board": "5x5", "fleet": "3,2", "seed": 0}
 RUN = {**SEA, "strategy": ["hunt", "hard"], "touching": "allowed", "games": 9}
@@ -227,6 +235,7 @@ def test_a_contest_that_went_on_without_its_journal_is_played_again(reusing):
         ("run --reuse link/games.csv --out ./old/ --resume --games 20", ["another --out"]),
     ],
 )
+@posix_only("links")
 def test_a_wrong_folder_is_refused_with_nothing_written(arguments, words):
     simcli.run(**RUN, out="old")
     Path("link").symlink_to("old")

@@ -170,14 +170,14 @@ def test_a_cluster_gives_the_local_luck(dask):
 @pytest.mark.slow
 def test_a_program_and_its_data_are_sent_to_the_workers(dask):
     dask.add_workers(2)
-    bot = scripted("bot.sh", ready="$(cat word)")
+    bot = scripted("bot.py", ready="{open('word').read()}")
     Path("word").write_text("ready")
     flags = ("run", "-s", bot, "--board=4x3", "--fleet=3,2", "--touching=allowed", "--games=120")
     assert battlesim(*flags, "--out=local").code == 0
     # Once the copies are made, the files that the workers could find by themselves are others.
     spoil = (
         "import simcli.jobs.run.session as s; o = s.open_workers; s.open_workers = lambda *a: "
-        "[open(name, 'w').close() for name in ('bot.sh', 'word')] and o(*a)"
+        "[open(name, 'w').close() for name in ('bot.py', 'word')] and o(*a)"
     )
     code, _ = battlesim_after(spoil, *flags, "--out=run", "--quiet", "--scheduler", dask.address)
     assert (code, csv_bytes("run")) == (0, csv_bytes("local"))

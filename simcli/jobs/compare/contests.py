@@ -80,8 +80,8 @@ class StoredContest:
     @property
     def layouts_digest(self) -> str | None:
         """The digest of the placer's layouts file, if it has one."""
-        path = Placer(str(self.config["placer"])).path
-        return stored_digests(self.folder, self.store.manifest).get(str(path))
+        file = Placer(str(self.config["placer"])).file
+        return stored_digests(self.folder, self.store.manifest).get(file)
 
     def series_digests(self) -> dict[tuple[str, str, int], int]:
         """Returns a checksum of the shots, faults and wins, by player, opponent and series."""

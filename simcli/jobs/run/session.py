@@ -5,7 +5,6 @@ import dataclasses
 import functools
 import importlib.util
 import logging
-import shlex
 import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
@@ -39,6 +38,7 @@ from simcli.store.resume import PlayAgain, refuse_changes, resume
 from simcli.store.reuse import Takeover, plan_reuse
 from simcli.store.store import Store
 from simcli.store.writer import RunWriter
+from simcli.system import portable
 from simcli.workers.local import LocalWorkers, usable_cores
 from simcli.workers.pool import Workers
 from simcli.workers.records import Batch, Records, Work
@@ -89,7 +89,7 @@ def open_workers(config: BaseConfig, directory: Path, copies: Copies) -> Workers
     if not importlib.util.find_spec("distributed"):
         raise InputError(
             "--scheduler needs Dask, which is not installed; run: "
-            f'{shlex.quote(sys.executable)} -m pip install "battlesim-tournament[cluster]"'
+            f'{portable.quote(sys.executable)} -m pip install "battlesim-tournament[cluster]"'
         )
     from simcli.workers.cluster import ClusterWorkers
 

@@ -3,7 +3,7 @@
 A copy is a temporary folder, its root, in which each of the bot's own files lies at its full path.
 Every other entry of the folders on the way is a link to the original, so a relative path that
 leaves the bot's files still leads where it did. A confined bot's copy links only to environments,
-such as `.venv` and `node_modules`, and the bot sees it at OWN_FILES.
+such as `.venv` and `node_modules`, and the bot sees it at OWN_FILES. On Windows, none has links.
 
 Everything in a new copy has an access time of zero, so the system shows what a bot has opened.
 """
@@ -15,7 +15,6 @@ import json
 import logging
 import os
 import shutil
-import subprocess
 import tempfile
 import threading
 import time
@@ -39,15 +38,14 @@ from simcli.players.bots.source import (
     signature,
 )
 from simcli.players.spec import Spec
-from simcli.system.forkserver import why_not_confine
-from simcli.system.sandbox import OWN_FILES, Sandbox
+from simcli.system import portable
+from simcli.system.child import why_not_confine
+from simcli.system.launch import OWN_FILES, Sandbox
 
 PROGRAM = "<program>"  # in place of a file's name: the installed program that a command names
 
 # Beside a root, and so out of its bot's reach. It has the digests, is made last, and is read once.
 _STAMP = ".json"
-# Removes a folder when its input closes, which the system does however this process ends.
-_REMOVER = ("/bin/sh", "-c", 'trap "" INT TERM HUP; read line; chmod -R u+rwX "$0"; rm -rf "$0"')
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 
 _received: dict[str, str] = {}  # on a cluster's worker: its own root for each of the client's
@@ -62,20 +60,17 @@ class _File(NamedTuple):
     modified: float
 
 
-def _read(paths: Iterable[Path], root: str = "") -> Iterator[_File]:
+def _read(paths: Iterable[Path], place: Callable[[Path], str] = str) -> Iterator[_File]:
     for path in sorted(paths):
         with contextlib.suppress(OSError):  # the bot then meets the same error by the link
-            facts = (found := Path(f"{root}{path}")).stat()
+            facts = (found := Path(place(path))).stat()
             data = None if found.is_dir() else found.read_bytes()
             yield _File(path, data, facts.st_mode, facts.st_mtime)
 
 
 @contextlib.contextmanager
 def _temporary_folder() -> Iterator[Path]:
-    folder, nothing = real(tempfile.mkdtemp(prefix="battlesim-")), subprocess.DEVNULL
-    with subprocess.Popen(
-        [*_REMOVER, folder], stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, process_group=0
-    ):
+    with portable.start_remover(folder := real(tempfile.mkdtemp(prefix="battlesim-"))):
         yield folder
 
 
@@ -88,31 +83,30 @@ def _is_linked(path: Path, copy: Copy) -> bool:
     return is_wanted and not os.path.islink(path) and path not in copy.entrants
 
 
-def _build(root: Path, own: Iterable[_File], copy: Copy) -> None:
-    """Makes a copy at `root`."""
+def _build(own: Iterable[_File], copy: Copy) -> None:
     digests, folders = dict[str, str](), set[Path]()
     latest = time.time() - 2  # older than the stamp on any file system
 
     def make(folder: Path) -> None:
-        Path(f"{root}{folder}").mkdir(parents=True, exist_ok=True)
+        Path(copy.inside(folder)).mkdir(parents=True, exist_ok=True)
         folders.update((folder, *folder.parents))
 
     for path, data, mode, modified in own:
         make(path if data is None else path.parent)
         if data is not None:
-            (file := Path(f"{root}{path}")).write_bytes(data)
+            (file := Path(copy.inside(path))).write_bytes(data)
             digests[str(path)] = hashlib.sha256(data).hexdigest()
             file.chmod(mode & 0o777)
             os.utime(file, (0, min(max(1, modified), latest)))
     for place in (copy.directory, copy.folder):
         make(place)
-    for folder in folders:
+    for folder in folders if portable.HAS_LINKS else ():
         names = os.listdir(folder) if os.access(folder, os.R_OK) else []
-        for name in {*names} - {"__pycache__", *os.listdir(f"{root}{folder}")}:
+        for name in {*names} - {"__pycache__", *os.listdir(copy.inside(folder))}:
             if _is_linked(folder / name, copy):
-                os.symlink(folder / name, link := f"{root}{folder / name}")
+                os.symlink(folder / name, link := copy.inside(folder / name))
                 os.utime(link, (0, 1), follow_symlinks=False)
-    (stamp := Path(f"{root}{_STAMP}")).write_text(json.dumps(digests))
+    (stamp := Path(copy.root + _STAMP)).write_bytes(json.dumps(digests).encode())
     os.utime(stamp, (0, stamp.stat().st_mtime))
     stamp.read_bytes()
 
@@ -125,7 +119,7 @@ def _walk(folder: str) -> Iterator[tuple[str, os.stat_result, bool]]:
                 yield from _walk(entry.path) if entry.name != "__pycache__" else ()
             else:
                 with contextlib.suppress(OSError):
-                    yield entry.path, entry.stat(follow_symlinks=False), entry.is_symlink()
+                    yield entry.path, os.lstat(entry), entry.is_symlink()
 
 
 def _words(source: Source, directory: Path, own: Collection[Path]) -> Iterator[tuple[str, bool]]:
@@ -143,7 +137,12 @@ def _words(source: Source, directory: Path, own: Collection[Path]) -> Iterator[t
             # A relative path without links leads into the copy as it stands.
             strays = os.path.isabs(word) or os.path.normpath(typed) != str(path)
             is_own = (path in own or path == folder) and bool(place or "/" in word)
-            yield (str(path), True) if strays and is_own else (word, False)
+            if strays and is_own:
+                yield str(path), True
+            elif not (is_own or portable.HAS_LINKS) and "/" in word and os.path.exists(typed):
+                yield str(path), False  # such as .venv/Scripts/python.exe
+            else:
+                yield word, False
 
 
 class Copies(contextlib.ExitStack):
@@ -205,14 +204,14 @@ class Copies(contextlib.ExitStack):
             words = tuple(_words(source, directory, own))
             copy = Copy(root, folders[place], directory, words, name in confined, tuple(folders))
             if root not in self._made:
-                _build(Path(root), _read(own), copy)
+                _build(_read(own), copy)
                 self._made[root] = name, own, copy
             copied[name] = dataclasses.replace(source, copy=copy)
         return copied
 
     def delivery(self) -> Callable[[], contextlib.ExitStack] | None:
         """Returns a call that makes the same copies on another machine, if there are any."""
-        packed = [(list(_read(own, copy.root)), copy) for _, own, copy in self._made.values()]
+        packed = [(list(_read(own, copy.inside)), copy) for _, own, copy in self._made.values()]
         return partial(_receive, packed) if packed else None
 
     def _keep_saving(self, ended: threading.Event) -> None:
@@ -223,13 +222,13 @@ class Copies(contextlib.ExitStack):
             took = time.thread_time() - began
 
     def _save(self) -> None:
-        trusted = ((name, copy.root) for name, _, copy in self._made.values() if not copy.confined)
-        for name, root in trusted:
+        trusted = ((name, copy) for name, _, copy in self._made.values() if not copy.confined)
+        for name, copy in trusted:
             with contextlib.suppress(OSError):
-                stamp = Path(root + _STAMP).stat().st_mtime
-                for path, facts, is_link in _walk(root):
+                stamp = Path(copy.root + _STAMP).stat().st_mtime
+                for path, facts, is_link in _walk(copy.root):
                     if facts.st_mtime >= stamp and not is_link and os.path.isfile(path):
-                        self._save_file(name, path, real(path.removeprefix(root)), stamp)
+                        self._save_file(name, path, real(copy.original(path)), stamp)
 
     def _save_file(self, bot: str, path: str, original: Path, stamp: float) -> None:
         """It never replaces what somebody else has written since the copy was made."""
@@ -242,7 +241,7 @@ class Copies(contextlib.ExitStack):
                 _log.warning("%s and another both wrote %s; see %s", bot, original, target.name)
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = Path(shutil.copy(path, target.with_name(f".{target.name}.battlesim")))
-            draft.replace(target)
+            portable.replace(draft, target)
         except OSError as error:
             if os.path.exists(path) and not was:
                 _log.warning("cannot save %s, which %s wrote: %s", target, bot, reason(error))
@@ -254,9 +253,9 @@ def _receive(packed: Iterable[tuple[list[_File], Copy]]) -> contextlib.ExitStack
     with contextlib.ExitStack() as stack:
         temporary = stack.enter_context(_temporary_folder())
         for own, copy in packed:
-            _build(here := temporary / Path(copy.root).name, own, copy)
-            _received[copy.root] = str(here)
+            here = _received[copy.root] = str(temporary / Path(copy.root).name)
             stack.callback(_received.pop, copy.root, None)
+            _build(own, copy._replace(root=here))
         return stack.pop_all()
 
 
@@ -271,17 +270,17 @@ def sandbox_of(source: Source, copy: Copy) -> Sandbox | None:
     """Returns a confined bot's sandbox. Its files are also linked where the originals lie."""
     if not copy.confined:
         return None
-    links = (Path(path.removeprefix(copy.root)) for path, _, is_link in _walk(copy.root) if is_link)
+    links = (copy.original(path) for path, _, is_link in _walk(copy.root) if is_link)
     readable = readable_paths(source, copy, links)
     # A folder on the way to something readable cannot be a link, but its entries can.
     taken = {folder for path in (*readable, "/tmp/*") for folder in Path(path).parents}
     aliases, waiting = list[str](), [Path("/")]
     while waiting:
-        if os.path.islink(f"{copy.root}{(path := waiting.pop())}"):
+        if os.path.islink(copy.inside(path := waiting.pop())):
             continue
         if path in taken:
             with contextlib.suppress(OSError):  # the bot has taken the permission away
-                waiting += (path / name for name in os.listdir(f"{copy.root}{path}"))
+                waiting += (path / name for name in os.listdir(copy.inside(path)))
         else:
             aliases.append(str(path))
     return Sandbox(copy.root, readable, tuple(aliases))
@@ -295,7 +294,7 @@ def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
     if not (copy := local_copy(source)):
         return {}
     found = _opened_confined(copy, noted) if copy.confined else _opened(source, copy, noted)
-    opened = {os.path.relpath(path, copy.folder): state for path, state in found.items()}
+    opened = {portable.relative(path, copy.folder): state for path, state in found.items()}
     is_program = isinstance(source, ProgramSource)
     return opened | (_command_files(source, copy, opened) if is_program else {})
 
@@ -315,18 +314,19 @@ def _opened_confined(copy: Copy, noted: Iterable[str]) -> dict[Path, str]:
 
 
 def _opened(source: Source, copy: Copy, noted: Mapping[str, str]) -> dict[Path, str]:
-    root, is_program, found = copy.root, isinstance(source, ProgramSource), dict[Path, str]()
-    stamp = Path(root + _STAMP).stat()
-    for path, facts, is_link in _walk(root if is_program else f"{root}{copy.folder}"):
-        original = Path(path.removeprefix(root))
+    is_program, found = isinstance(source, ProgramSource), dict[Path, str]()
+    stamp = Path(copy.root + _STAMP).stat()
+    has_access_times = portable.HAS_ACCESS_TIMES and stamp.st_atime
+    for path, facts, is_link in _walk(copy.root if is_program else copy.inside(copy.folder)):
+        original = copy.original(path)
         if is_link:  # of what lies behind it, a Python bot's host tells more exactly
             if is_program and facts.st_atime and not _is_ignored(original):
                 found[original] = digest(original)
         # Where the system keeps no access times, a program may have opened any of its files.
-        elif facts.st_atime or (is_program and not stamp.st_atime):
+        elif facts.st_atime if has_access_times else is_program:
             found[original] = WRITTEN if facts.st_mtime >= stamp.st_mtime else digest(Path(path))
     for path, then in noted.items():
-        original, now = Path(str(here := real(path)).removeprefix(root)), signature(path)
+        original, now = copy.original(here := real(path)), signature(path)
         is_outside = original == here
         if (is_outside and _is_ignored(here)) or os.path.isdir(path) or now == MISSING != then:
             continue
@@ -344,7 +344,7 @@ def _command_files(source: Source, copy: Copy, opened: Mapping[str, str]) -> dic
     """Returns the digests of what a command names outside its copy."""
     paths = (Path(w) for w, is_own in copy.words if not is_own and os.path.isabs(w))
     found = {
-        os.path.relpath(path, copy.folder): digest(path)
+        portable.relative(path, copy.folder): digest(path)
         for path in paths
         if os.path.isfile(path) and not _is_ignored(path)
     }

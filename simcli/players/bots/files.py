@@ -30,10 +30,12 @@ from simcli.players.bots.source import (
 # A folder with more than this is not taken to be a bot's own. The last is for all its bots' copies.
 MOST_FILES, MOST_BYTES, MOST_BYTES_TOGETHER = 2000, 100 << 20, 1 << 30
 
-_SIMCLI = Path(__file__).resolve().parents[2]
+_WINDOWS_FOLDERS = map(os.environ.get, ("SYSTEMROOT", "PROGRAMFILES", "PROGRAMFILES(X86)"))
+_INSTALLED = {Path(__file__).resolve().parents[2], *map(Path, filter(None, _WINDOWS_FOLDERS))}
 _PACKAGES = {"site-packages", "dist-packages", "node_modules"}
 _PREFIXES = {Path(p).resolve() for p in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
 _PREFIX_PARTS = {"bin", "sbin", "lib", "lib64", "libexec", "share", "etc", "dev", "proc", "sys"}
+_PREFIX_PARTS |= {"Lib", "DLLs", "Library", "Scripts", "python.exe"}  # of Python on Windows
 _CLASS_PATH = ("-cp", "-classpath", "--class-path")
 _RUN_FILES = ("checkpoint.npz", "journal.bin", "summary.csv", "standings.csv")
 
@@ -55,7 +57,7 @@ def is_environment(folder: Path) -> bool:
 def is_installed(path: Path) -> bool:
     """Whether a path belongs to the system, an interpreter, its packages or battlesim."""
     return any(
-        part == _SIMCLI
+        part in _INSTALLED
         or part.name in _PACKAGES
         or (
             part.name in _PREFIX_PARTS and (part.parent in _PREFIXES or is_environment(part.parent))
@@ -153,7 +155,9 @@ def folder_of(source: Source, directory: Path) -> Path:
     if not (files := main_files(source, directory)):
         words = source.words if isinstance(source, ProgramSource) else ()
         pairs = itertools.pairwise(words)
-        classes = (directory / path.split(":")[0] for flag, path in pairs if flag in _CLASS_PATH)
+        classes = (
+            directory / path.split(os.pathsep)[0] for flag, path in pairs if flag in _CLASS_PATH
+        )
         return real(next(filter(os.path.isdir, classes), directory))
     if isinstance(source, ProgramSource) or source.is_file:
         return files[0].parent
@@ -246,10 +250,10 @@ def private_files(
 
 
 def is_refused(copy: Copy, path: Path) -> bool:
-    """Whether a path is there for the user, and not for the confined bot."""
+    """Whether a path is there for the user, and not in a closed copy."""
     path = Path(os.path.normpath(path))
-    is_own = os.path.exists(f"{copy.root}{path}") or is_installed(path) or is_installed(real(path))
-    return copy.confined and os.path.exists(path) and not is_own
+    is_own = os.path.exists(copy.inside(path)) or is_installed(path) or is_installed(real(path))
+    return copy.is_closed and os.path.exists(path) and not is_own
 
 
 def why_refused(copy: Copy, path: Path) -> str:
@@ -279,5 +283,5 @@ def digest(path: Path) -> str:
         return MISSING
     if not stat.S_ISDIR(mode) or (paths := _listing(path, (), MOST_BYTES)) is None:
         return UNKNOWN
-    lines = [(str(it.relative_to(path)), digest(it)) for it in paths if not it.is_dir()]
+    lines = [(it.relative_to(path).as_posix(), digest(it)) for it in paths if not it.is_dir()]
     return hashlib.sha256(ascii(lines).encode()).hexdigest()

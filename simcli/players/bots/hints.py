@@ -11,7 +11,8 @@ from pathlib import Path
 from simcli.players.bots.files import is_installed, is_refused, why_refused
 from simcli.players.bots.source import Copy, ProgramSource, Source
 from simcli.players.faults import TRUST
-from simcli.system.sandbox import DISK_BYTES
+from simcli.system import portable
+from simcli.system.launch import DISK_BYTES
 
 _NOT_FOUND = re.compile(
     r"no such file|not ?found|ENOENT|nonexistent|(cannot|could not|can't|unable to) (open|find)",
@@ -43,10 +44,12 @@ def for_program(source: Source, error: OSError | None = None) -> str:
     for place, word in enumerate(source.words):
         line = _first_line(copy.directory / word)
         is_shells = word.endswith(".sh") or (place == 0 and b"#!" in line[:5])
-        if is_shells and line.endswith(b"\r\n"):
+        if is_shells and line.endswith(b"\r\n") and not portable.IS_WINDOWS:
             return f"{word} has Windows line ends (CRLF); save it with LF, or run dos2unix on it"
     if not (error and (line := _first_line(copy.directory / (program := source.words[0])))):
         return ""
+    if portable.IS_WINDOWS:
+        return "Windows runs only .exe and .bat files; compile it, or put its interpreter first"
     if "/" not in program:
         return f"for the file here, write ./{program}"
     if error.errno == errno.ENOENT and line.startswith(b"#!"):
@@ -63,7 +66,10 @@ def for_program(source: Source, error: OSError | None = None) -> str:
 
 
 def _refusal(copy: Copy, name: str | Path) -> str:
-    return f"it is confined, and {name} {why_refused(copy, copy.directory / name)}; {TRUST}"
+    why = f"{name} {why_refused(copy, copy.directory / name)}"
+    if copy.confined:
+        return f"it is confined, and {why}; {TRUST}"
+    return f"it plays from a copy of its own files, and {why}; move it there, or give its full path"
 
 
 def _hints(source: Source, copy: Copy, line: str) -> Iterator[str]:
@@ -74,18 +80,18 @@ def _hints(source: Source, copy: Copy, line: str) -> Iterator[str]:
         if is_refused(copy, path) or is_refused(copy, path.parent):
             yield _refusal(copy, name)
         if is_refused(copy, beside):
-            yield _refusal(copy, os.path.relpath(beside, copy.directory))
+            yield _refusal(copy, portable.relative(beside, copy.directory))
         if not os.path.exists(path) and os.path.isfile(beside):
             how = f"Path(__file__).parent / {name!r}"
             how = how if source.target.endswith(".py") else "its own path, such as argv[0]"
             yield f"it ran in {copy.directory}, and {name} is beside the bot: find it by {how}"
-    if not copy.confined:
-        return
     if module := re.search(r"No module named '(\w+)", line):
         around = glob.escape(str(copy.folder.parent))
         for pattern in (f"{at}{module[1]}{end}" for at in ("", "*/") for end in (".py", "/")):
             paths = map(Path, glob.glob(f"{around}/{pattern}"))
             yield from (_refusal(copy, path) for path in paths if is_refused(copy, path))
+    if not copy.confined:
+        return
     if _DENIED.search(line):
         where = f", not to {names[0]}" if names else ""
         allowed = f"only to $TMPDIR ({DISK_BYTES >> 20} MiB)"

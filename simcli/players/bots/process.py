@@ -1,11 +1,9 @@
 """A bot's process. No call here can be made to wait past its deadline, or to fill memory."""
 
-import contextlib
 import dataclasses
 import logging
 import os
 import pickle
-import select
 import tempfile
 
 from simcli import engine
@@ -14,17 +12,15 @@ from simcli.base.values import describe_exit
 from simcli.game.rules import Rules
 from simcli.players.bots import hints
 from simcli.players.bots.copies import sandbox_of
-from simcli.players.bots.source import ProgramSource, Source
-from simcli.players.faults import MAX_LOG, MEMORY, TRUST, BotFault, BotLog, Limits
+from simcli.players.bots.source import OBJECT, ProgramSource, Source
+from simcli.players.faults import MEMORY, TRUST, BotFault, BotLog, Limits
+from simcli.system.child import Child
 from simcli.system.clock import Clock
-from simcli.system.forkserver import Child
-from simcli.system.sandbox import MOST_TASKS, OWN_FILES, SandboxError
-from simcli.system.supervisor import Ending, Launch
+from simcli.system.launch import MOST_TASKS, OWN_FILES, Ending, Launch, SandboxError
 
 MAX_LINE = 1 << 16
 
 _HOST = "simcli.pybot.host"
-_READ_SIZE = 1 << 16
 _GRACE_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
@@ -38,12 +34,11 @@ class BotProcess:
         sandbox, self._source = sandbox_of(source, copy), source
         if sandbox:
             copy = copy._replace(root=OWN_FILES, entrants=())
-        log.root, self._memory = copy.root, limits.memory or (MEMORY if sandbox else None)
-        launch = Launch(copy.paths, f"{copy.root}{copy.directory}", sandbox, self._memory)
-        (given, self._input), (self._output, said), (self._errors, logged) = (
-            os.pipe() for _ in range(3)
-        )
-        ours, theirs = (self._input, self._output, self._errors), (given, said, logged)
+        is_trusted = not sandbox and (limits.trust or source.target == OBJECT)
+        log.root, self._memory = copy.root, limits.memory or (None if is_trusted else MEMORY)
+        launch = Launch(copy.paths, copy.inside(copy.directory), sandbox, self._memory)
+        (given, self._input), (output, said), (errors, logged) = (os.pipe() for _ in range(3))
+        ours, theirs = (self._input, output, errors), (given, said, logged)
         self._open = set(ours)
         try:
             if isinstance(source, ProgramSource):
@@ -63,13 +58,8 @@ class BotProcess:
         finally:
             for descriptor in theirs:
                 os.close(descriptor)
-        self._poll = select.poll()
-        for descriptor in ours:
-            os.set_blocking(descriptor, False)
-        for descriptor in (self._output, self._errors):
-            self._poll.register(descriptor, select.POLLIN)
         self.clock = Clock(self._child.supervisor_pid, limits.finest)
-        self._log, self._blocked, self._ended = log, False, False
+        self._log, self._has_exited = log, False
 
     def _close_pipes(self, *descriptors: int) -> None:
         for descriptor in self._open.intersection(descriptors):
@@ -78,24 +68,12 @@ class BotProcess:
 
     def send(self, data: bytes = b"") -> None:
         """Sends what the pipe takes now. The rest goes while the bot's next line is awaited."""
-        wire = self.wire
-        wire.unsent += data
-        try:
-            wire.unsent = wire.unsent and wire.unsent[os.write(self._input, wire.unsent) :]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            wire.unsent = b""
-        if wire.unsent and not self._blocked:
-            self._poll.register(self._input, select.POLLOUT)
-        elif self._blocked and not wire.unsent:
-            self._poll.unregister(self._input)
-        self._blocked = bool(wire.unsent)
+        self.wire.unsent += data
+        self.wire.flush()
 
     def end_input(self) -> None:
         """Closes the bot's input. Nothing may be sent afterwards."""
         self.wire.unsent = b""
-        self.send()
         self._close_pipes(self._input)
 
     def read_line(self, deadline: float) -> bytes | None:
@@ -105,7 +83,7 @@ class BotProcess:
             line, found, rest = self.wire.unread.partition(b"\n")
             if len(line) > MAX_LINE:
                 raise BotFault("protocol", f"wrote a line of over {MAX_LINE >> 10} KiB")
-            if self._ended and not found:
+            if self.wire.ended and not found:
                 raise self._exit_fault()
             if found and not self.wire.unsent:
                 self.wire.unread = rest
@@ -118,20 +96,14 @@ class BotProcess:
             self._exchange(0 if late else max(wait, 0.001))
 
     def _exchange(self, seconds: float) -> None:
-        events = self._poll.poll(1000 * min(seconds, self.clock.period))
-        for descriptor, _ in events:
-            if descriptor == self._input:
-                self.send()
-            elif not (data := os.read(descriptor, _READ_SIZE)):
-                self._poll.unregister(descriptor)
-                self._ended |= descriptor == self._output
-            elif descriptor == self._errors:
-                self._log.add(data)
-            elif len(self.wire.unread) <= 2 * MAX_LINE:
-                self.wire.unread += data
+        said, logged = self.wire.exchange(min(seconds, self.clock.period))
+        self._log.add(logged)
+        if len(self.wire.unread) <= 2 * MAX_LINE:
+            self.wire.unread += said
         # A child of the bot may hold its output open after it has died.
-        if not events and self._child.poll() is not None:
-            self._ended = True
+        if self._has_exited and not said:
+            self.wire.ended = True
+        self._has_exited = not (said or logged) and self._child.poll() is not None
 
     def _await_exit(self) -> Ending | None:
         deadline = self.clock.now() + _GRACE_SECONDS
@@ -174,8 +146,7 @@ class BotProcess:
                 self._await_exit()
         finally:
             is_gone = self._child.close()
-            with contextlib.suppress(BlockingIOError):
-                self._log.add(os.read(self._errors, MAX_LOG))
+            self._exchange(0)
             self._close_pipes(*self._open)
             if not is_gone:
                 _log.warning(

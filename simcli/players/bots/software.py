@@ -66,7 +66,7 @@ def _program_paths(source: ProgramSource, copy: Copy) -> Iterator[Path]:
         linked = file.parent / file.readlink() if file.is_symlink() else file
         folders += (file.parent, Path(os.path.normpath(linked)).parent, real(file).parent)
     is_installed_program = "/" not in word or os.path.isabs(word)
-    if is_installed_program and not os.path.lexists(f"{copy.root}{program}"):
+    if is_installed_program and not os.path.lexists(copy.inside(program)):
         yield from (program, real(program))
     for folder in set(folders).difference(copy.entrants):
         if folder.name in ("bin", "sbin", "shims") and not folder.is_relative_to(copy.folder):

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
+from simcli.system import portable
+from simcli.system.portable import slashed
 
 # Stands in a stored spec for a bot that was given as an object, and so cannot be loaded again.
 OBJECT = "<object>"
@@ -29,7 +31,7 @@ UNKNOWN = "unknown"  # too large to tell, or changed while it was in use
 REFUSED = "refused"  # to a confined bot
 WRITTEN = "written"  # by the bot itself, as a log or a cache is
 
-_FILE = re.compile(r"((?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
+_FILE = re.compile(r"((?:[A-Za-z]:[\\/])?(?:(?!:.*=).)+?\.py)(?::(.*))?", re.DOTALL)
 SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
 _CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
 _MOST_SPACES = 20  # in a path that is not quoted
@@ -51,7 +53,7 @@ def _own_word(words: Sequence[str]) -> int:
 
 
 class Copy(NamedTuple):
-    """Where a bot plays from. A path in the copy is `root` followed by the original's full path."""
+    """Where a bot plays from. Each file lies below `root` at the original's full path."""
 
     root: str
     folder: Path  # the bot's own
@@ -63,7 +65,18 @@ class Copy(NamedTuple):
 
     @property
     def paths(self) -> list[str]:
-        return [self.root + word if is_inside else word for word, is_inside in self.words]
+        return [self.inside(word) if is_inside else word for word, is_inside in self.words]
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it lacks the links by which a relative path can leave the bot's own files."""
+        return self.confined or not portable.HAS_LINKS
+
+    def inside(self, original: Path | str) -> str:
+        return portable.nested(self.root, original)
+
+    def original(self, path: Path | str) -> Path:
+        return Path(portable.unnested(self.root, str(path)))
 
 
 @dataclass(frozen=True)
@@ -118,14 +131,14 @@ def _matches(pattern: str, base: Path) -> list[str]:
     found = sorted(glob.glob(os.path.expanduser(pattern), root_dir=base, recursive=True))
     if not (files := [f for f in found if Path(f).name[:1] != "_" and not (base / f).is_dir()]):
         raise InputError(f"no file matches {values.shown(str(base / pattern))}")
-    return files
+    return list(map(slashed, files))
 
 
 def _files(pattern: str, base: Path) -> list[str]:
     path = base / os.path.expanduser(pattern)
     if os.path.exists(path) or not re.search(r"[*?[]", pattern):
-        return [str(path)]
-    return [str(base / match) for match in _matches(pattern, base)]
+        return [slashed(path)]
+    return [slashed(base / match) for match in _matches(pattern, base)]
 
 
 def _from_file(
@@ -229,7 +242,7 @@ def parse_python(details: str, base: Path, verbatim: bool = False) -> list[Pytho
         return [from_object(bot, options)]
     # The stored spec must lead to a module beside the config file, too.
     if not verbatim and base != Path() and (file_beside := base / f"{module}.py").is_file():
-        return [_from_file(str(file_beside), class_name, options)]
+        return [_from_file(slashed(file_beside), class_name, options)]
     return [PythonSource(module, class_name, options, (str(base.absolute()), *sys.path))]
 
 
@@ -237,7 +250,7 @@ def _beside(base: Path, word: str, program: bool) -> str:
     """A word that looks like a path, and is one beside the config file, as a path from here."""
     if base == Path() or not re.search("/" if program else r"/|\.\w+$", word):
         return word
-    path = os.path.join(base, word)
+    path = slashed(os.path.join(base, word))
     return path if program or os.path.exists(path) else word
 
 
@@ -249,7 +262,7 @@ def _names_files(word: str, base: Path) -> bool:
 def _split(command: str, base: Path) -> list[str]:
     """As a shell would, but that a file's path may hold spaces and quotes as it stands."""
     try:
-        words = shlex.split(command)
+        words = portable.split_words(command)
     except ValueError as error:
         if _names_files(command, base):
             return [command]
@@ -271,6 +284,8 @@ def parse_programs(details: str, base: Path, verbatim: bool = False) -> list[Pro
     if not (words := _split(command, base)) or not words[0]:
         raise InputError('cmd: needs a command, as in cmd:"./bot --deep"')
     commands, place = [words], _own_word(words)
+    words[place] = slashed(words[place])
+    words[0] = portable.program_named(words[0], base)
     if re.search(r"[*?[]", word := words[place]) and not os.path.exists(base / word):
         found = (file if place or "/" in file else f"./{file}" for file in _matches(word, base))
         commands = [[*words[:place], file, *words[place + 1 :]] for file in found]

@@ -33,8 +33,9 @@ class BattleshipApp(App[bool]):
     async def on_mount(self) -> None:
         if not self.is_headless:
             # An exception raised in the middle of drawing could leave the terminal unusable.
+            soon = asyncio.get_running_loop().call_soon_threadsafe
             for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, self.action_interrupt)
+                signal.signal(number, lambda *_: soon(self.action_interrupt))
         await self._place()
 
     def action_interrupt(self) -> None:

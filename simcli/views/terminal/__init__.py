@@ -13,6 +13,8 @@ from rich.cells import cell_len
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
+from simcli.base.textio import print_as_files_are
+
 # Output that goes to a file or a pipe keeps each row on one line.
 _UNLIMITED_WIDTH = 1000
 _NARROWEST_TEXT = 8
@@ -47,7 +49,9 @@ def number(value: float | None, style: str) -> str:
 
 def console() -> Console:
     found = Console(highlight=False)
-    return found if found.is_terminal else Console(highlight=False, width=_UNLIMITED_WIDTH)
+    if found.is_terminal:
+        return found
+    return Console(highlight=False, width=_UNLIMITED_WIDTH, legacy_windows=False)
 
 
 def _needed_width(table: Table) -> int:
@@ -97,6 +101,7 @@ def show(blocks: Iterable[Block], output_format: str | None = None) -> None:
     """Prints tables and paragraphs, as Markdown or for the terminal."""
     for block in blocks:
         if output_format == "markdown":
+            print_as_files_are()
             print(_markdown(block) if isinstance(block, Table) else f"{_escape(block)}\n")
         elif isinstance(block, Table):
             _draw(block)

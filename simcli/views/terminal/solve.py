@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import io
 import sys
 from collections.abc import Callable, Iterator
 
@@ -160,6 +161,8 @@ def run_dialogue(request: SolveRequest, on_advice: Callable[[Advice], None]) -> 
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 (importing it gives `input` line editing)
+    elif isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     turns, shown = [Turn(request)], None  # one turn for each shot that this dialogue can undo
     print(_help(request))
     try:

@@ -106,7 +106,7 @@ ONE_SEA = ("--touching=apart", "--sunk=reveal", "--games=2", "--board=4x3", "--f
 
 
 def test_an_illegal_layout_is_explained_with_its_lines():
-    code, out, _ = battlesim("check", scripted("bot.sh", layout="A1-C1 A2-B2"), *ONE_SEA)
+    code, out, _ = battlesim("check", scripted("bot.py", layout="A1-C1 A2-B2"), *ONE_SEA)
     assert code == 4
     assert "placed an illegal fleet" in out
     assert "touches" in out

@@ -5,7 +5,6 @@ import re
 import select
 import signal
 import subprocess
-import termios
 from pathlib import Path
 
 import pytest
@@ -68,6 +67,7 @@ def test_help_names_the_true_defaults():
 @pytest.mark.parametrize(("leave", "code"), [("q", 0), (signal.SIGTERM, 130)])
 @pytest.mark.slow
 def test_leaving_restores_the_terminal_and_keeps_the_log(leave, code):
+    termios = pytest.importorskip("termios")
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     before = termios.tcgetattr(theirs)

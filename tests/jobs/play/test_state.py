@@ -118,7 +118,7 @@ def test_a_log_that_cannot_be_saved_is_printed():
     session = PlaySession(request_for(f"{SMALL} --save logs/game.txt"))
     shutil.rmtree("logs")
     match = begin(session)
-    assert "cannot write to logs/game.txt" in session.problem
+    assert f"cannot write to {Path('logs/game.txt')}" in session.problem
     assert saved_log(match) in session.summary()
 
 

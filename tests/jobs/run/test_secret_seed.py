@@ -24,6 +24,7 @@ from tests.support import (
     edit_manifest,
     game_log,
     player_for,
+    posix_only,
 )
 
 SECRET = 0xD1B54A32D192ED03_9E3779B97F4A7C15
@@ -187,6 +188,7 @@ def test_a_sides_seed_is_long_where_a_bot_plays_under_a_secret_one(seed, other, 
 
 
 @pytest.mark.parametrize("kind", LENGTHS)
+@posix_only("sh")
 def test_only_a_python_bot_is_given_a_long_seed(kind):
     write_bot("ann/ann.py", "raise ValueError(position._history.seed)")
     Path("bob/bob.sh").write_text("read a; echo ready salvo; read a b c d e seed f; echo $seed")
@@ -296,6 +298,11 @@ def test_a_report_shows_a_short_seed_and_says_if_layouts_files_look_alike():
     ("text", "shown"),
     [
         ("a=py:/srv/Jo Doe/Bob's (2)/a.py:Bot", "a=py:…/a.py:Bot"),
+        (
+            r"cannot open C:\Users\Ann Lee\bots\a.txt, and D:/b/c.py",
+            "cannot open …/a.txt, and …/c.py",
+        ),
+        (r"'C:\\Users\\ann\\a.txt' or '\\\\server\\share\\b.txt'", "'…/a.txt' or '…/b.txt'"),
         ('cmd:"/usr/bin/node /srv/a/b.js --in data/c"', 'cmd:"…/node …/b.js --in data/c"'),
         (
             "wary:placer=file:~/a/./b.txt,prior=file:../../c/d",
@@ -309,6 +316,7 @@ def test_a_report_shows_a_short_seed_and_says_if_layouts_files_look_alike():
 )
 def test_only_the_folders_of_a_machines_paths_are_left_out(text, shown, monkeypatch):
     monkeypatch.setenv("HOME", "/home/jo")
+    monkeypatch.setenv("USERPROFILE", r"C:\home\jo")
     assert without_paths(text) == (shown or text)
 
 

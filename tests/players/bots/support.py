@@ -94,17 +94,27 @@ def duellist(path, **bodies):
     return f"py:{path}"
 
 
-def scripted(path, ready="ready place watch", layout="A1-C1 A3-B3"):
-    """A shell script that fires along a 4x3 board. If trusted, it keeps its input in PATH.heard."""
-    Path(path).write_text(
-        f"""while read -r line; do
-            echo "$line" 2> /dev/null >> {path}.heard
-            case $line in
-                battlesim*) echo {ready} ;;
-                game*) set -- A1 B1 C1 D1 A2 B2 C2 D2 A3 B3 C3 D3 ;;
-                place) echo {layout} ;;
-                shoot) echo $1; shift ;;
-            esac
-        done"""
-    )
-    return f"cmd:sh {path}"
+SCRIPTED = """
+import contextlib, sys
+for line in sys.stdin:
+    with contextlib.suppress(OSError), open("{path}.heard", "a") as heard:
+        heard.write(line)
+    word, *rest = line.split()
+    if word == "battlesim":
+        print(f"{ready}")
+    elif word == "game":
+        cells = [column + row for row in "123" for column in "ABCD"]
+    elif word == "place":
+        print("{layout}")
+    elif word == "shoot":
+        shots = [cells.pop(0) for _ in range(int(rest[0]) if rest else 1)]
+        print({reply})
+    elif word == "{fatal}":
+        sys.exit(3)
+"""
+
+
+def scripted(path, ready="ready place watch", layout="A1-C1 A3-B3", reply="*shots", fatal=""):
+    """A program that fires along a 4x3 board. If trusted, it keeps its input in PATH.heard."""
+    Path(path).write_text(SCRIPTED.format(**locals()))
+    return f"cmd:{shlex.join([sys.executable, '-ESu', path])}"

@@ -14,7 +14,7 @@ import pytest
 
 import simcli
 from simcli.players.bots import copies
-from simcli.system import forkserver, sandbox
+from simcli.system import forkserver, launch
 from tests.players.bots.support import program, python_bot
 from tests.support import BATTLESIM, battlesim, wait_until
 
@@ -211,7 +211,7 @@ def test_a_bot_has_no_way_to_undo_its_sandbox(write):
     [
         "os.chmod(__file__, 0)",
         "os.chmod('class', 0)",
-        f"os.chmod('{sandbox.OWN_FILES}', 0)",
+        f"os.chmod('{launch.OWN_FILES}', 0)",
         "os.utime(__file__, (0, 2e9))",
         "open(b'class/\\xff')",
         "open('class/' + 'x' * 9000)",
@@ -273,7 +273,7 @@ def test_a_memory_limit_needs_a_number_and_a_unit(size):
 @pytest.mark.slow
 def test_threads_and_disk_have_a_cap():
     start = "threading.Thread(target=time.sleep, args=[3], daemon=True).start()"
-    body = f"for _ in range({sandbox.MOST_TASKS + 9}): {start}\ntime.sleep(2)"
+    body = f"for _ in range({launch.MOST_TASKS + 9}): {start}\ntime.sleep(2)"
     bot = python_bot("bot.py", body, [0], top="import threading")
     assert "processes and threads" in fault_of(bot)[1]
     body = "for name in 'abc': open(os.environ['TMPDIR'] + '/' + name, 'wb').write(bytes(99 << 20))"

@@ -10,7 +10,7 @@ from simcli.players.spec import expand, parse_specs
 from simcli.settings.config import resolve
 from simcli.settings.configfile import read_config
 from tests.players.bots.support import program, python_bot
-from tests.support import ROOT, assert_refused, battlesim, csv_bytes
+from tests.support import ROOT, assert_refused, battlesim, csv_bytes, posix_only
 
 QUICK = {"games": 4, "touching": "allowed", "firing": "single", "workers": 1, "seed": 0}
 
@@ -169,7 +169,13 @@ def test_names_that_come_out_alike_are_numbered():
 
 
 @pytest.mark.parametrize(
-    "command", ['"my bot" "a b"', '"my bot" a\\ b', "\"'my bot' 'a b'\"", '""my bot" "a b""']
+    "command",
+    [
+        '"my bot" "a b"',
+        pytest.param('"my bot" a\\ b', marks=posix_only("escapes")),
+        "\"'my bot' 'a b'\"",
+        '""my bot" "a b""',
+    ],
 )
 def test_a_command_loses_only_an_enclosing_pair_of_quotes(command):
     assert [spec.source.words for spec in expand(f"cmd:{command}")] == [("my bot", "a b")]

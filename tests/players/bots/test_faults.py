@@ -19,6 +19,7 @@ from tests.players.bots.support import program, python_bot
 from tests.support import (
     battlesim,
     csv_bytes,
+    posix_only,
 )
 
 SMALL = {"board": "5x5", "fleet": "3,2", "touching": "allowed", "seed": 0}
@@ -336,6 +337,7 @@ def test_a_banner_before_ready_goes_to_the_log():
         (b"echo ready\n", "./bot.sh", "must begin with #!"),
     ],
 )
+@posix_only("#!")
 def test_a_script_that_exists_and_cannot_run_is_explained(script, command, words):
     Path("bot.sh").write_bytes(script)
     Path("bot.sh").chmod(0o755)
@@ -356,6 +358,7 @@ def test_a_reply_reads_in_any_form_and_is_otherwise_explained(write):
         assert words in faults.detail[name]
 
 
+@posix_only("a fork server")
 def test_a_bot_plays_on_without_the_process_that_forked_it():
     field = [python_bot("good.py"), python_bot("bot.py", "os.kill(os.getppid(), 9)", [1])]
     run = simcli.run(strategy=field, games=6, trust=True, **SMALL)

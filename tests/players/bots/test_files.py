@@ -2,7 +2,7 @@
 
 import importlib
 import json
-import os
+import shlex
 import shutil
 import sys
 import tempfile
@@ -13,7 +13,7 @@ import pytest
 import simcli
 from simcli.players.bots import files
 from simcli.players.spec import parse_specs
-from tests.support import battlesim, csv_bytes
+from tests.support import ON_WINDOWS, battlesim, csv_bytes, posix_only
 
 SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single", "seed": 0}
 RUN = {**SEA, "games": 12}
@@ -32,15 +32,23 @@ class Bot(simcli.Strategy):
         return position.unshot[int({late}) if self.games > 6 else int({early})]
 """
 PROGRAM = """
+import os, sys
+from pathlib import Path
+HERE, games = Path(sys.argv[0]).parent, 0
 {top}
-while read -r line; do case $line in
-    battlesim*) echo ready ;;
-    game*) games=$((games + 1)); set -- A1 B1 C1 D1 A2 B2 C2 D2 A3 B3 C3 D3 A4 B4 C4 D4
-        [ $games -gt 6 ] && [ "$({late})" != 0 ] &&
-            set -- D4 C4 B4 A4 D3 C3 B3 A3 D2 C2 B2 A2 D1 C1 B1 A1 ;;
-    shoot) echo $1; shift ;;
-esac; done
+for line in sys.stdin:
+    if line.startswith("battlesim"):
+        print("ready")
+    elif line.startswith("game"):
+        games, cells = games + 1, [column + row for row in "1234" for column in "ABCD"]
+        end = -1 if games > 6 and int({late}) else 0
+    elif line.startswith("shoot"):
+        print(cells.pop(end))
 """
+APPENDS = (
+    "open('log', 'a').write('x'); cache = HERE / 'cache'\n"
+    "cache.write_text(cache.read_text() + 'x' if cache.exists() else '')"
+)
 
 
 def write(path, text):
@@ -53,9 +61,9 @@ def python(late="0", top="", early="0", path="mine/bot.py"):
     return f"py:{path}"
 
 
-def program(late="echo 0", top="", path="mine/bot.sh"):
+def program(late="0", top="", path="mine/bot.py"):
     write(path, PROGRAM.format(late=late, top=top))
-    return f"cmd:sh {path}"
+    return f"cmd:{shlex.join([sys.executable, '-ESu', path])}"
 
 
 def set_end(file, end):
@@ -72,20 +80,22 @@ def reused(caplog, command=simcli.run, **settings):
 
 
 SIBLING = "sys.path.insert(0, str(HERE.parent / 'common')); import aim"
+CHILD = """import subprocess
+END = subprocess.check_output([sys.executable, "-Sc", "print(open('mine/end.txt').read())"])"""
 # By name: the file that a bot depends on, and how the bot is written.
 OWN = {
     "namespace": ("mine/lib/aim.py", lambda: python("aim.END", "from lib import aim")),
     "importlib": ("mine/aim.py", lambda: python("importlib.import_module('aim').END")),
     "data": ("mine/end.txt", lambda: python("(HERE / 'end.txt').read_text()")),
     "relative": ("mine/end.txt", lambda: python("Path('mine/end.txt').read_text()")),
-    "child": ("mine/end.txt", lambda: python("END", "END = os.popen('cat mine/end.txt').read()")),
-    "program": ("mine/end.txt", lambda: program("cat $(dirname $0)/end.txt")),
+    "child": ("mine/end.txt", lambda: python("END", CHILD)),
+    "program": ("mine/end.txt", lambda: program("(HERE / 'end.txt').read_text()")),
 }
 OUTSIDE = {
     "sibling": ("common/aim.py", lambda: python("aim.END", SIBLING)),
     "directory": ("end.txt", lambda: python("Path('end.txt').read_text()")),
     "full path": ("end.txt", lambda: python(f"Path('{Path.cwd()}/end.txt').read_text()")),
-    "program's": ("data/end.txt", lambda: program("cat data/end.txt")),
+    "program's": ("data/end.txt", lambda: program("Path('data/end.txt').read_text()")),
 }
 
 
@@ -127,6 +137,7 @@ def test_an_edit_during_a_run_changes_nothing(way, monkeypatch):
     assert csv_bytes(simcli.run(**settings).path) != before
 
 
+@posix_only("links")
 def test_an_edit_outside_its_files_stops_the_run_before_any_game_that_it_touches(monkeypatch):
     set_end("common/aim.py", 0)
     edit_during_the_run(monkeypatch, "common/aim.py")
@@ -163,19 +174,9 @@ def test_a_bot_that_never_repeats_can_be_resumed():
     assert len(simcli.run(out="run", resume=True, games=14).games) == 14
 
 
-@pytest.mark.parametrize(
-    "bot",
-    [
-        lambda: python(
-            top="open('log', 'a').write('x'); cache = HERE / 'cache'\n"
-            "cache.write_text(cache.read_text() + 'x' if cache.exists() else '')",
-            path="bot.py",
-        ),
-        lambda: program(top="printf x >> log; printf $(cat cache)x > cache", path="bot.sh"),
-    ],
-)
+@pytest.mark.parametrize("bot", [python, pytest.param(program, marks=posix_only("access times"))])
 def test_a_bot_in_a_repository_keeps_what_it_writes_and_is_still_the_same(bot, caplog):
-    settings = {**RUN, "strategy": bot(), "trust": True}
+    settings = {**RUN, "strategy": bot(top=APPENDS, path="bot.py"), "trust": True}
     for file in (".git/HEAD", ".venv/pyvenv.cfg", "README.md"):
         write(file, "one")
     simcli.run(**settings, out="old")
@@ -193,9 +194,9 @@ def test_what_two_bots_write_to_one_file_is_all_kept():
 
 
 def test_a_command_that_names_no_file_is_known_by_those_that_it_opens(caplog):
-    program("cat end.txt", path="Bot")
+    bot = program("Path('end.txt').read_text()", path="Bot")
     set_end("end.txt", 0)
-    settings = {**RUN, "strategy": "bot=cmd:sh Bot"}
+    settings = {**RUN, "strategy": f"bot={bot}"}
     simcli.run(**settings, out="old")
     assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
     set_end("end.txt", 1)
@@ -204,7 +205,10 @@ def test_a_command_that_names_no_file_is_known_by_those_that_it_opens(caplog):
 
 def own_files(*specs):
     found = files.own_files([spec.source for spec in parse_specs(specs)], Path.cwd())
-    return [sorted(os.path.relpath(path) for path in own if path.is_file()) for own in found]
+    return [
+        sorted(path.relative_to(Path.cwd()).as_posix() for path in own if path.is_file())
+        for own in found
+    ]
 
 
 def test_a_bots_files_leave_out_rivals_runs_environments_and_hidden_folders(monkeypatch):
@@ -215,7 +219,7 @@ def test_a_bots_files_leave_out_rivals_runs_environments_and_hidden_folders(monk
     mine, _, zoe = own_files("a=py:bot.py", "py:rival.py", "z=py:zoe/bot.py")
     assert (mine, zoe) == (["bot.py", "data", "lib/aim.py"], ["zoe/bot.py", "zoe/data"])
     with monkeypatch.context() as patch:
-        patch.setenv("HOME", str(Path.cwd()))
+        patch.setenv("USERPROFILE" if ON_WINDOWS else "HOME", str(Path.cwd()))
         assert own_files("py:bot.py") == [["bot.py", "lib/aim.py"]]
     monkeypatch.setattr(files, "MOST_FILES", 3)
     assert own_files("py:bot.py") == [["bot.py", "lib/aim.py"]]
@@ -225,7 +229,7 @@ def test_the_copy_is_removed_and_no_result_names_it(monkeypatch):
     Path("temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(Path("temporary").absolute()))
     run = simcli.run(**RUN, strategy=python("open(HERE / 'gone')"))
-    assert f"'{Path.cwd()}/mine/gone'" in run.faults.detail[0]
+    assert repr(str(Path("mine/gone").absolute())) in run.faults.detail[0]
     assert "temporary" not in (run.path / "logs/bot.log").read_text()
     assert not list(Path("temporary").iterdir())
     opened = json.loads((run.path / "run.json").read_text())["strategies"]["bot"]["opened"]
