@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/pytest $(PARALLEL)
 
 # Python sources are used in place; a change to any of these needs a new build.
-BUILD_INPUTS := $(shell find csrc -not -path 'csrc/tests*' -not -path 'csrc/tune*')
+BUILD_INPUTS := $(shell find csrc -not -path 'csrc/tests*' -not -path 'csrc/tune*' \
+	-not -path 'csrc/library*')
 C_FILES := $(shell find csrc -name '*.[ch]')
 
 .PHONY: run install test test-slow lint format engine-test book tune tune-wary tune-luck bench baseline check-baseline publish clean
@@ -24,6 +26,7 @@ lint: $(VENV)/.base $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 simcli/system/jobobject.py
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
 format: $(VENV)/.lint
@@ -63,20 +66,24 @@ publish: install
 		--out results/contest --overwrite
 
 clean:
-	rm -rf $(VENV) build
+	rm -rf $(VENV) build dist web/dist web/node_modules
+
+include scripts/systems.mk
 
 $(BIN)/pip:
-	@$(PYTHON) scripts/prerequisites.py $(CC)
+	@$(PYTHON) scripts/prerequisites.py
 	$(PYTHON) -m venv $(VENV)
 
 # Packages are installed by name: the builder's, the project's own, and an extra's.
-$(VENV)/.base $(VENV)/.test $(VENV)/.browser $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+GROUPS := base tools test browser lint systems
+$(GROUPS:%=$(VENV)/.%): $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	@$(BIN)/python scripts/requirements.py $* > $@.txt
 	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@
+$(VENV)/.tools: $(VENV)/.base
 
 # With the builder in .venv and its folder kept, a rebuild compiles only what changed.
-$(VENV)/.installed: $(VENV)/.base $(BUILD_INPUTS)
+$(VENV)/.installed: $(VENV)/.tools $(BUILD_INPUTS)
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation \
 		--config-settings build-dir=$(VENV)/engine --editable .
 	@$(BIN)/python -m compileall -q simcli

@@ -1,9 +1,19 @@
 # The engine is built once for each board width and instruction set, as separate Python modules.
 # simcli/engine/__init__.py picks one at run time. csrc/Makefile builds the engine's own tests.
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.26)
 project(battlesim LANGUAGES C)
 
-find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+# The modules use Python's stable ABI, so one wheel serves every version. A build for another system
+# names that system's Python in TARGET_PYTHON.
+if(NOT TARGET_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.SABIModule)
+elseif(WIN32)
+  set(Python_INCLUDE_DIRS ${TARGET_PYTHON}/include)
+  set(Python_SABI_LIBRARIES ${TARGET_PYTHON}/libs/python3.lib)
+else()
+  set(Python_INCLUDE_DIRS ${TARGET_PYTHON}/include/python3.11)
+endif()
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -33,12 +43,17 @@ file(GLOB binding_sources CONFIGURE_DEPENDS binding/*)
 add_custom_command(
   OUTPUT binding.c
   DEPENDS ${binding_sources}
-  COMMAND Python::Interpreter -m cython --module-name simcli.engine.binding
+  COMMAND ${Python_EXECUTABLE} -m cython --module-name simcli.engine.binding
           ${CMAKE_CURRENT_SOURCE_DIR}/binding/binding.pyx -o binding.c
   VERBATIM)
 add_custom_target(binding DEPENDS binding.c)
 # The binding only converts arguments, and is slow to optimise.
-set_source_files_properties(binding.c PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(binding.c PROPERTIES COMPILE_OPTIONS "-Og;-Werror=implicit-function-declaration")
+
+set(module_suffix .abi3.so)
+if(WIN32)
+  set(module_suffix .pyd)
+endif()
 
 function(add_engine path bits)
   set(name _${path}_${bits})
@@ -47,16 +62,22 @@ function(add_engine path bits)
   target_compile_definitions(engine${name} PUBLIC BOARD_BITS=${bits})
   target_compile_options(engine${name} PUBLIC ${ARGN})
 
-  python_add_library(${name} MODULE WITH_SOABI binding.c)
+  add_library(${name} MODULE binding.c)
   add_dependencies(${name} binding)
-  target_compile_definitions(${name} PRIVATE PyInit_binding=PyInit_${name})
-  target_link_libraries(${name} PRIVATE engine${name})
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ${module_suffix})
+  target_include_directories(${name} PRIVATE ${Python_INCLUDE_DIRS})
+  target_compile_definitions(${name} PRIVATE Py_LIMITED_API=0x030B0000 PyInit_binding=PyInit_${name})
+  target_link_libraries(${name} PRIVATE engine${name} $<$<BOOL:${WIN32}>:${Python_SABI_LIBRARIES}>)
+  target_link_options(${name} PRIVATE $<$<BOOL:${APPLE}>:LINKER:-undefined,dynamic_lookup>)
   install(TARGETS ${name} DESTINATION simcli/engine)
 endfunction()
 
+# The compiler is asked, since it may build for another processor than the system's own.
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" is_x86_64)
 foreach(bits 128 256)
   add_engine(portable ${bits})
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  if(is_x86_64)
     add_engine(avx2 ${bits} -mavx2 -mbmi -mbmi2 -mpopcnt)
   endif()
 endforeach()

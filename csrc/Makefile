@@ -24,7 +24,7 @@ part = $(word $(1),$(subst -, ,$*))
 test: $(BUILDS:%=test-%) $(OUT)/tune-book $(OUT)/tune-expert $(OUT)/tune-wary $(OUT)/tune-luck
 
 test-%: $(OUT)/%
-	@result=$$($<) && echo "$*: $$result"
+	@result=$$($(EMULATOR) $<) && echo "$*: $$result"
 
 $(OUT)/%: $(SOURCES) $(HEADERS) Makefile
 	@mkdir -p $(OUT)

@@ -1,18 +1,24 @@
-"""Prints the packages of an extra in pyproject.toml, or for `base` those that build and run it."""
+"""Prints the packages of a group in pyproject.toml.
 
-import shutil
+A group is an extra, `run` for the project's own, `base` for those and the build backend's, or
+`tools` for what the backend then finds that this machine lacks.
+"""
+
 import sys
 import tomllib
 from pathlib import Path
 
 
-def main(group: str) -> None:
+def packages(group: str) -> list[str]:
+    if group == "tools":
+        import backend
+
+        return backend.get_requires_for_build_wheel()
     table = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))
-    tools = [] if shutil.which("ninja") else ["ninja"]
-    tools += [] if shutil.which("cmake") else ["cmake"]
-    base = [*table["build-system"]["requires"], *tools, *table["project"]["dependencies"]]
-    print(*{"base": base, **table["project"]["optional-dependencies"]}[group], sep="\n")
+    run = table["project"]["dependencies"]
+    base = [*table["build-system"]["requires"], *run]
+    return list({"run": run, "base": base, **table["project"]["optional-dependencies"]}[group])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    print(*(package for group in sys.argv[1:] for package in packages(group)), sep="\n")
