@@ -9,6 +9,7 @@ from rich.cells import cell_len
 import simcli
 from simcli.base.errors import InputError
 from simcli.players.spec import parse_spec, parse_specs
+from simcli.store.folder import log_file
 from tests.support import battlesim
 
 NAMES = ["Иван", "李明", "हिन्दी", "น้ำใจ", "José"]
@@ -67,4 +68,4 @@ def test_a_text_option_stays_text(parameter, typed, is_text):
     Path("bot.py").write_text(BOT.format(parameter))
     run = simcli.run(strategy=f"py:bot.py:tag={typed}", out="run", **QUICK)
     assert list(run.summary.tag) == typed.strip("{}").split("|")
-    assert Path("run/logs/bot:tag=7.log").read_text().startswith("'7'") == is_text
+    assert Path("run", log_file("bot:tag=7")).read_text().startswith("'7'") == is_text
