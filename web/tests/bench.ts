@@ -4,10 +4,11 @@
  * runs on that thread. Each case plays a whole game, in a browser profile that is new.
  *
  * Other work on the machine can only add time, so the same game is played several times, and each
- * tap counts with its best time. The slowest tap is then held to the target.
+ * tap counts with its best time. The slowest tap is then held to the target. On a busy machine that
+ * is not enough, so each case is also measured at full speed, as four times the thread's own time.
  */
 
-import { expect, type Page } from "@playwright/test";
+import { type Browser, expect, type Page } from "@playwright/test";
 import { cellNamed, load, type Ship, shipName } from "battlesim";
 import { CELLS, Site, test } from "./site.ts";
 import { siteBytes } from "./size.ts";
@@ -50,17 +51,20 @@ function timeTap(page: Page, selector: string): Promise<number> {
       new MutationObserver(resolve).observe(document.body, options);
     });
     const start = performance.now();
+    console.timeStamp("tap");
     target.click();
     await changed;
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    console.timeStamp("drawn");
     return performance.now() - start;
   });
 }
 
 /** Taps unshot cells in a scattered order until the game ends. */
-async function timeGame({ page }: Site): Promise<number[]> {
+async function timeGame(site: Site): Promise<number[]> {
+  const { page } = site;
   const times: number[] = [];
-  while (!(await page.locator(".outcome").count())) {
+  while (!(await site.isOver())) {
     const name = CELLS[(37 * times.length + 44) % 100];
     times.push(
       await timeTap(page, `.waters.enemy :is([aria-label="${name}"], [aria-label^="${name},"])`),
@@ -90,24 +94,51 @@ async function timeSolving(site: Site, text: string): Promise<number[]> {
   return times;
 }
 
-function measure(name: string, target: number, timeTaps: (site: Site) => Promise<number[]>): void {
-  test(name, async ({ browser }) => {
-    test.setTimeout(600_000);
-    let best: number[] = [];
-    for (let round = 0; round < ROUNDS; round++) {
-      const context = await browser.newContext({ serviceWorkers: "block" });
-      const site = await Site.on(await context.newPage(), true);
-      await site.page.addInitScript(runFirstWorkerInPage);
-      const session = await context.newCDPSession(site.page);
-      await session.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
-      best = (await timeTaps(site)).map((time, tap) => Math.min(time, best[tap] ?? time));
-      await context.close();
-    }
-    const sorted = best.map(Math.round).sort((a, b) => a - b);
-    const figures = `median ${sorted[sorted.length >> 1]} ms, slowest ${sorted.at(-1)} ms`;
-    console.log(`${name}: ${figures}, of ${sorted.length} taps (target ${target} ms)`);
-    expect(sorted.at(-1)).toBeLessThan(target);
-  });
+type TimeTaps = (site: Site) => Promise<number[]>;
+
+async function slowed(site: Site, timeTaps: TimeTaps): Promise<number[]> {
+  const session = await site.page.context().newCDPSession(site.page);
+  await session.send("Emulation.setCPUThrottlingRate", { rate: SLOWDOWN });
+  return timeTaps(site);
+}
+
+/** It leaves out the wait for a frame, and the painting that other threads do. */
+async function byThreadTime(site: Site, timeTaps: TimeTaps): Promise<number[]> {
+  const browser = site.page.context().browser() as Browser;
+  await browser.startTracing(site.page, { categories: ["devtools.timeline"] });
+  const taps = (await timeTaps(site)).length;
+  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  const stamps = (traceEvents as { name: string; tts: number }[])
+    .filter(({ name }) => name === "TimeStamp")
+    .map(({ tts }) => (SLOWDOWN * tts) / 1000)
+    .sort((a, b) => a - b)
+    .slice(-2 * taps);
+  expect(stamps).toHaveLength(2 * taps);
+  return stamps.flatMap((stamp, index) => (index % 2 ? stamp - (stamps[index - 1] as number) : []));
+}
+
+const METHODS = { slowed, "by thread time": byThreadTime };
+
+function measure(name: string, target: number, timeTaps: TimeTaps): void {
+  for (const [method, time] of Object.entries(METHODS)) {
+    test(`${name}, ${method}`, async ({ browser }) => {
+      test.setTimeout(600_000);
+      let best: number[] = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        const context = await browser.newContext({ serviceWorkers: "block" });
+        const site = await Site.on(await context.newPage(), true);
+        await site.page.addInitScript(runFirstWorkerInPage);
+        best = (await time(site, timeTaps)).map((taken, tap) =>
+          Math.min(taken, best[tap] ?? taken),
+        );
+        await context.close();
+      }
+      const sorted = best.map(Math.round).sort((a, b) => a - b);
+      const figures = `median ${sorted[sorted.length >> 1]} ms, slowest ${sorted.at(-1)} ms`;
+      console.log(`${name}, ${method}: ${figures}, of ${sorted.length} taps (target ${target} ms)`);
+      expect(sorted.at(-1)).toBeLessThan(target);
+    });
+  }
 }
 
 test("The first load", () => {

@@ -90,6 +90,13 @@ export class Site {
     return rated.sort((a, b) => b.chance - a.chance).at(worst ? -1 : 0)?.name;
   }
 
+  async isOver(): Promise<boolean> {
+    return (
+      (await this.page.locator(".waters.enemy [role=grid]").getAttribute("aria-readonly")) ===
+      "true"
+    );
+  }
+
   /** The enemy's cells, from the stored game. */
   enemyCells(): Promise<number[]> {
     return this.page.evaluate(() => {

@@ -8,7 +8,7 @@ import type { Side } from "../worker/opponent.ts";
 import * as battle from "./battle-actions.ts";
 import { Outcome } from "./Outcome.tsx";
 import { Report } from "./Report.tsx";
-import { OTHER, type Scene, sceneOf } from "./scene.ts";
+import { OTHER, type Scene, sceneOf, waitFor } from "./scene.ts";
 import { game, leaveGame, overlays } from "./state.ts";
 
 const TITLES: Record<Side, string> = { you: "Your fleet", enemy: "Enemy sea" };
@@ -80,17 +80,26 @@ function LeaveButton() {
   );
 }
 
-export function Battle() {
-  useEffect(() => battle.openGame(), []);
-  const view = battle.view.value;
-  if (!view || view.game.number !== game.value?.number) return <p class="loading">Casting off…</p>;
-  const isLive = battle.isLive.value;
-  const scenes = { you: sceneOf(view, "you", isLive), enemy: sceneOf(view, "enemy", isLive) };
+/** The winner, once the last shot has been seen to land. */
+function useWinner(view: MatchView): Side | undefined {
+  const [winner, setWinner] = useState(battle.isLive.value ? undefined : view.winner);
+  useEffect(() => {
+    if (!view.winner) return;
+    const timer = setTimeout(() => setWinner(view.winner), waitFor(view, true, view.latest.length));
+    return () => clearTimeout(timer);
+  }, [view]);
+  return winner;
+}
+
+function Seas({ view }: { view: MatchView }) {
+  const winner = useWinner(view);
+  const scene = (owner: Side) => sceneOf(view, owner, battle.isLive.value, Boolean(winner));
+  const scenes = { you: scene("you"), enemy: scene("enemy") };
   const hidden = OTHER[battle.shownFleet.value];
   return (
     <div class="battle">
-      {view.winner ? (
-        <Outcome view={view} winner={view.winner} />
+      {winner ? (
+        <Outcome view={view} winner={winner} />
       ) : (
         <Heading class="versus">You against {capitalised(view.game.level)}</Heading>
       )}
@@ -110,7 +119,7 @@ export function Battle() {
             <Sea key={hidden} {...seaOf(view, hidden, scenes[hidden])} chances={undefined} />
           </div>
         </div>
-        {!view.winner && (
+        {!winner && (
           <div class="buttons">
             <Toggle overlay="heat" label="Heat map" />
             <Toggle overlay="belief" label="Enemy's belief" />
@@ -120,4 +129,11 @@ export function Battle() {
       </div>
     </div>
   );
+}
+
+export function Battle() {
+  useEffect(() => battle.openGame(), []);
+  const view = battle.view.value;
+  if (!view || view.game.number !== game.value?.number) return <p class="loading">Casting off…</p>;
+  return <Seas view={view} />;
 }

@@ -3,9 +3,8 @@ import { Heading } from "../Heading.tsx";
 import { capitalised, counted } from "../words.ts";
 import type { MatchView } from "../worker/match.ts";
 import type { Side } from "../worker/opponent.ts";
-import { isLive, review, reviewGame } from "./battle-actions.ts";
+import { review, reviewGame } from "./battle-actions.ts";
 import { startPlacing } from "./placing-actions.ts";
-import { waitFor } from "./scene.ts";
 import { leaveGame, scores } from "./state.ts";
 
 export function Outcome({ view, winner }: { view: MatchView; winner: Side }) {
@@ -14,9 +13,8 @@ export function Outcome({ view, winner }: { view: MatchView; winner: Side }) {
   const name = capitalised(view.game.level);
   const shots = counted(view.attacks[winner].shots.length, "shot");
   const score = scores.value[view.game.level];
-  const wait = waitFor(view, isLive.value, view.latest.length - 1);
   return (
-    <section class={`card outcome late ${winner}`} style={{ "--wait": `${wait}ms` }}>
+    <section class={`card outcome ${winner}`}>
       <div aria-live="polite">
         <Heading>{winner === "you" ? "You win!" : `${name} wins`}</Heading>
         <p>

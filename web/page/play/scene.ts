@@ -19,7 +19,7 @@ export function waitFor(view: MatchView, isLive: boolean, index: number): number
   return isLive ? Math.round(index * Math.min(PAUSE, LONGEST_TURN / view.latest.length)) : 0;
 }
 
-export function isSameShip(one: Ship | undefined, other: Ship): boolean {
+function isSameShip(one: Ship | undefined, other: Ship): boolean {
   return one?.bow === other.bow;
 }
 
@@ -43,7 +43,7 @@ export interface Scene {
   landing: Map<Cell, number>;
 }
 
-export function sceneOf(view: MatchView, owner: Side, isLive: boolean): Scene {
+export function sceneOf(view: MatchView, owner: Side, isLive: boolean, isOver: boolean): Scene {
   const landing = new Map<Cell, number>();
   for (const [index, { by, shot }] of view.latest.entries()) {
     if (by !== owner) landing.set(shot.cell, waitFor(view, isLive, index));
@@ -52,9 +52,7 @@ export function sceneOf(view: MatchView, owner: Side, isLive: boolean): Scene {
   const fleet = namedFleet(view, owner).map((ship, index): DrawnShip => {
     const sinking = shots.find((shot) => isSameShip(shot.ship, ship));
     if (sinking) return { ...kindOf(index), ship, state: "sunk", wait: landing.get(sinking.cell) };
-    if (owner === "you" || !view.winner) return { ...kindOf(index), ship };
-    const wait = waitFor(view, isLive, view.latest.length - 1);
-    return { ...kindOf(index), ship, state: "revealed", wait };
+    return { ...kindOf(index), ship, state: isOver && owner === "enemy" ? "revealed" : undefined };
   });
   return { fleet, seen: fleet.filter(({ state }) => owner === "you" || state), landing };
 }

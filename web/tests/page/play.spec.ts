@@ -93,7 +93,7 @@ test("a lost game shows the ships that were never found", async ({ site, page })
   for (const cell of CELLS.filter((_, index) => !ships.includes(index))) {
     await site.fire(cell);
     const report = await site.status.innerText();
-    if (await site.button("Rematch").count()) break;
+    if (await site.isOver()) break;
     expect(report, "the enemy fires until it misses").toMatch(
       /Expert:( \w+ (hit|sank)[^.!]*.)* \w+ miss\.$/,
     );
