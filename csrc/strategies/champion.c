@@ -1,7 +1,7 @@
 /* Models an opponent's hiding, and exploits it.
  *
  * While it exploits, it takes `expert`'s shot unless its belief makes another cell much likelier.
- * After that has happened in a game, it mostly fires by the belief alone.
+ * Once a clear bias has done so in a game, it mostly fires by the belief alone.
  * An opponent who adapts can turn that against it, so after each duel it simulates both exploiting
  * and `wary` on the layout. It plays as `wary` while a CUSUM shows that exploiting costs more. */
 #include <string.h>
@@ -22,6 +22,9 @@ enum { WARY_TRIALS = 4, FIRST_TRIALS = 20, DUELS_A_TRIAL = 4 };
 /* The belief overrules `expert` when it favours another cell by this much more than NO_BIAS
  * does. */
 #define MARGIN 1.15f
+
+/* An opponent has a clear bias when the mixture gives NO_BIAS less than this. */
+#define CLEAR_BIAS 0.35f
 
 /* The most that random noise adds to a cell's score in a salvo. */
 #define TIE_NOISE 0.02f
@@ -123,8 +126,9 @@ static bool overrules(const Belief *belief, Cell best, Cell usual) {
 }
 
 /* `expert` is slow while many ships are afloat, but for the openings that it remembers, and most of
- * its gain comes from the search for the last few. So once the belief has overruled it, it is asked
- * only in that search. In a simulation, which only feeds the CUSUM, it is not asked at all. */
+ * its gain comes from the search for the last few. So once a clear bias has overruled it, it is
+ * asked only in that search. In a simulation, which only feeds the CUSUM, it is not asked at all.
+ */
 static bool asks_expert(const Champion *champion, const Position *position, bool simulating) {
     bool last_search = position->rules->ship_count - position->known.placed <= LAST_SHIPS &&
                        !bb_any(position_open_hits(position));
@@ -144,7 +148,7 @@ static Cell choose_exploiting(Champion *champion, const Position *position, bool
     Cell usual = player_choose(caught_up(champion->expert, position));
     if (!belief_of_plain_cells(belief, position) || !overrules(belief, best, usual))
         return usual;
-    champion->has_overruled = true;
+    champion->has_overruled |= champion->model.observed.mixture[NO_BIAS] < CLEAR_BIAS;
     return best;
 }
 

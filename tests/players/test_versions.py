@@ -60,7 +60,7 @@ def test_a_version_may_rise_for_large_fleets_alone():
 
 
 # A checksum of the moves of a salvo contest. Renew one as those above.
-SALVOS = {"salvo": 798117531, "salvo:4 --board 13x11 --touching apart --sunk named": 2577372578}
+SALVOS = {"salvo": 3244010885, "salvo:4 --board 13x11 --touching apart --sunk named": 2577372578}
 
 
 @pytest.mark.slow

@@ -14,8 +14,10 @@ typedef struct {
 static const PoolSizes WITH_CHECKERBOARD = {300, 1 / 6.0, 1 / 6.0};
 static const PoolSizes WITH_MEAN_FIELD = {100, 0.08, 0.03};
 static const PoolSizes WITHOUT_TIE_BREAK = {1000 / WORK_DIVISOR, 1, 0.5};
-/* There the chain's layouts are so alike that a lead among a few of them means little. */
-static const PoolSizes WHEN_TANGLED = {3000 / WORK_DIVISOR, 1, 0.5};
+/* Where ships touch, a tangled position's layouts are so alike that a lead among a few of them
+ * means little. Ships apart leave few ways to share the hits out. */
+static const PoolSizes TANGLED_TOUCHING = {6000 / WORK_DIVISOR, 1, 1};
+static const PoolSizes TANGLED_APART = {1000 / WORK_DIVISOR, 1, 1 / 6.0};
 
 /* A cell of the checkerboard is taken if it is within so many standard errors of the best. */
 #define TIE_ERRORS 1.5
@@ -120,7 +122,9 @@ static const PoolSizes *pool_sizes_for(const Position *position) {
         return position->rules->sunk == SUNK_SILENT ? &WITHOUT_TIE_BREAK : &WITH_CHECKERBOARD;
     if (bb_count(position_open_hits(position)) <= MOST_FIELD_HITS)
         return &WITH_MEAN_FIELD;
-    return is_tangled(position) ? &WHEN_TANGLED : &WITHOUT_TIE_BREAK;
+    if (!is_tangled(position))
+        return &WITHOUT_TIE_BREAK;
+    return position->rules->apart ? &TANGLED_APART : &TANGLED_TOUCHING;
 }
 
 Cell settle_cell(Sampler *sampler, const Position *position, Rng *rng) {

@@ -7,7 +7,7 @@
 /* A cell is shortlisted when it has at least this share of the best cell's chance, of a hit or of
  * finding the most urgent ships. */
 #define SHORTLIST_SHARE 0.45f
-#define SHORTLIST_SHARE_AMONG_RINGS 0.5f
+#define SHORTLIST_SHARE_AMONG_SINGLES 0.25f
 #define SURE 0.9999f
 
 bool extractor_init(FeatureExtractor *extractor, const Rules *rules) {
@@ -320,9 +320,9 @@ bool extract_features(FeatureExtractor *extractor, const Position *position,
     find_patterns(extractor, position, &found, inputs->position);
     plan_urgent_ships(extractor, position->rules, &found, inputs->position);
 
-    bool rings = rings_matter(position->rules);
-    inputs->shortlist =
-        cells_from(hit, lanes, (rings ? SHORTLIST_SHARE_AMONG_RINGS : SHORTLIST_SHARE) * likeliest);
+    bool singles = rings_matter(position->rules) && inputs->position[POSITION_SINGLES] > 0;
+    inputs->shortlist = cells_from(
+        hit, lanes, (singles ? SHORTLIST_SHARE_AMONG_SINGLES : SHORTLIST_SHARE) * likeliest);
     if (!extractor->cell.has_damaged)
         inputs->shortlist |= cells_from(found.urgent, lanes, SHORTLIST_SHARE);
     inputs->count = bb_list(inputs->shortlist, 0, inputs->cells);
