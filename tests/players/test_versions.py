@@ -40,7 +40,7 @@ PLACERS = "uniform,sequential,edge,cluster,spread"
 HOUSE_RULES = {
     f"{FIELD} --sunk silent --board 7x7 --placer {PLACERS}": 3504513407,
     f"{FIELD} --sunk length --board 17x8 --fleet 4,2,1": 2425532928,
-    "german --games 1": 3316103017,
+    "german --games 1": 2100230160,
     "german --games 4 -s hard --board 9x9": 853125101,
     "russian --games 4 -s hard --board 7x7": 195183371,
 }

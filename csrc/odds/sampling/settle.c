@@ -12,7 +12,7 @@ typedef struct {
 } PoolSizes;
 
 static const PoolSizes WITH_CHECKERBOARD = {300, 1 / 6.0, 1 / 6.0};
-static const PoolSizes WITH_MEAN_FIELD = {100, 0.08, 0.03};
+static const PoolSizes WITH_MEAN_FIELD = {100, 0.08, 0.05};
 static const PoolSizes WITHOUT_TIE_BREAK = {1000 / WORK_DIVISOR, 1, 0.5};
 /* Where ships touch, a tangled position's layouts are so alike that a lead among a few of them
  * means little. Ships apart leave few ways to share the hits out. */
@@ -22,8 +22,14 @@ static const PoolSizes TANGLED_APART = {1000 / WORK_DIVISOR, 1, 1 / 6.0};
 /* A cell of the checkerboard is taken if it is within so many standard errors of the best. */
 #define TIE_ERRORS 1.5
 
-/* The mean field counts for so many layouts. With more open hits it is slow, and rough. */
-enum { FIELD_LAYOUTS = 2000, MOST_FIELD_HITS = 4 };
+/* The mean field counts for so many layouts. It is rougher where the fleet takes more of its sea
+ * than the Russian does, and with many open hits it is slow too. */
+enum {
+    FIELD_LAYOUTS = 2000,
+    CROWDED_FIELD_LAYOUTS = 400,
+    CROWDED_PERCENT = 55,
+    MOST_FIELD_HITS = 4
+};
 
 /* The pool's layouts on each cell, in as many planes as its size needs. */
 typedef struct {
@@ -108,9 +114,11 @@ static Cell prefer_mean_field(MeanField *field, const Position *position, const 
     Bitboard rivals = position->unshot & (planes[depth - 1] | planes[depth > 1 ? depth - 2 : 0]);
     if (bb_count(rivals) <= 1 || !mean_field_solve(field, position))
         return best;
+    bool crowded = 100 * fleet_area(position->rules) > CROWDED_PERCENT * sea_area(position->rules);
+    double layouts = crowded ? CROWDED_FIELD_LAYOUTS : FIELD_LAYOUTS;
     for (double highest = 0; bb_any(rivals);) {
         Cell cell = bb_pop(&rivals);
-        double score = count_at(counts, cell) + FIELD_LAYOUTS * (double)mean_field_at(field, cell);
+        double score = count_at(counts, cell) + layouts * mean_field_at(field, cell);
         if (score > highest)
             highest = score, best = cell;
     }
