@@ -6,7 +6,7 @@ import simcli
 from simcli.base.errors import InputError
 from simcli.players.spec import parse_spec, parse_specs
 from simcli.store.manifest import read_manifest, stored_settings
-from tests.support import edit_manifest
+from tests.support import ON_WINDOWS, edit_manifest, posix_only
 
 MINE = """import simcli
 
@@ -33,7 +33,8 @@ def _files(_in_scratch_folder):
     for path in map(Path, ("mine.py", "hard.py", "a/bot.py", "b/bot.py")):
         path.parent.mkdir(exist_ok=True)
         path.write_text(MINE)
-    Path("a|b.txt").touch()
+    if not ON_WINDOWS:
+        Path("a|b.txt").touch()
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def _files(_in_scratch_folder):
         ("py:mine.py:cells=A1|B2", "mine"),
         ("py:mine.py:cells=1|2", "mine"),
         ("cmd:./bot|1|2", "bot_1_2"),
-        ("hard:placer=file:a|b.txt", "hard:placer=file:a|b.txt"),
+        pytest.param(*["hard:placer=file:a|b.txt"] * 2, marks=posix_only("| in a file's name")),
     ],
 )
 def test_each_setting_has_a_name_and_reads_back(typed, names):

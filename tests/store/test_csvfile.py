@@ -83,7 +83,7 @@ def test_a_file_that_cannot_be_understood_is_refused_with_its_line(data, words):
 
 def outcome(path):
     try:
-        return joined(path, read_pieces(path)).to_csv()
+        return joined(path, read_pieces(path)).to_csv(lineterminator="\n")
     except simcli.InputError as error:
         return str(error)
 

@@ -248,7 +248,7 @@ def test_a_killed_contest_with_only_its_csv_files_is_checked_by_playing_it_again
     path.write_text(written.replace("\n2,0,", "\n02,0,"))
     with pytest.raises(simcli.InputError, match=r"duels\.csv is not as the run wrote it"):
         simcli.contest(out="run", resume=True)
-    path.write_text(written)
+    path.write_text(written, newline="")
     assert csv_bytes(simcli.contest(out="run", resume=True)) == whole
     assert "its series are played again" in caplog.text
 
@@ -272,7 +272,7 @@ def test_a_contest_goes_on_from_whatever_is_left_but_never_over_an_edit(lost):
     before = all_files()
     code, _, err = battlesim("contest", *RESUME[1:])
     assert (code, "duels.csv is not as the run wrote it" in err, all_files()) == (2, True, before)
-    path.write_text(written)
+    path.write_text(written, newline="")
     simcli.contest(out="run", resume=True, series=3)
     assert csv_bytes("run") == csv_bytes(simcli.contest(**cup, series=3))
 
