@@ -159,7 +159,7 @@ def test_a_console_that_is_not_utf8_gets_what_it_can_show_and_programs_get_utf8(
         assert b"hunt" in printed(*run)
         table = printed(*run, "--format=csv")
         assert ("李明".encode() in table, b"\r" in table) == (True, False)
-        assert b"?" not in printed("solve", "-", typed=b"E5 miss, D4 hit")
+        assert b"?" not in printed("solve", "-", typed=b"E5 miss\nD4 hit")
         assert b"E5 miss" in printed("solve", "--interactive", typed="E5 мимо".encode())
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -45,8 +46,8 @@ def holds_more(processes: Sequence[psutil.Process], memory: int) -> bool:
     for process in processes:
         with contextlib.suppress(psutil.Error):
             sizes[process] = process.memory_info().rss
-    if len(sizes) > 1 and sum(sizes.values()) > memory:
+    if sys.platform == "linux" and len(sizes) > 1 and sum(sizes.values()) > memory:
         for process in sizes:  # this is slower, but counts the pages that forks share only once
             with contextlib.suppress(psutil.Error):
-                sizes[process] = getattr(process.memory_full_info(), "pss", sizes[process])
+                sizes[process] = process.memory_full_info().pss
     return sum(sizes.values()) > memory

@@ -32,7 +32,7 @@ def test_a_users_page_is_kept_even_if_it_quotes_ours(stored):
     assert battlesim("report", run, "--out", page, "--overwrite").code == 0
     assert simcli.report(run, page).read_text() == ours
     for released in RELEASED:
-        page.write_text(released)
+        page.write_text(released, newline="")
         assert simcli.report(run, page).read_text() == ours
 
 
