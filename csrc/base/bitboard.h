@@ -5,12 +5,15 @@
  * elsewhere index the words.
  *
  * Instructions are named by the builtins that GCC and Clang share: <immintrin.h> would add a second
- * to compiling each file. */
+ * to compiling each file. On Arm64 the vectors are NEON's, and the two share only <arm_neon.h>. */
 #pragma once
 
 #include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
 
 #if BOARD_BITS != 128 && BOARD_BITS != 256
 #error "Build with -DBOARD_BITS=128 or -DBOARD_BITS=256"

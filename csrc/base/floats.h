@@ -82,6 +82,11 @@ ALWAYS_INLINE int whole_floats(int count) { return (count + FLOAT_LANES - 1) & -
 ALWAYS_INLINE uint32_t floats_from(Floats values, float lowest) {
 #ifdef __AVX2__
     return (uint32_t)__builtin_ia32_movmskps256((Floats)(values >= lowest));
+#elif defined(__aarch64__)
+    const float32x4x2_t halves = vld1q_f32_x2((const float *)&values);
+    const uint32x4_t bits = {1, 2, 4, 8};
+    return vaddvq_u32((vcgeq_f32(halves.val[0], vdupq_n_f32(lowest)) & bits) |
+                      (vcgeq_f32(halves.val[1], vdupq_n_f32(lowest)) & bits << 4));
 #else
     uint32_t bits = 0;
     for (int i = 0; i < FLOAT_LANES; i++)

@@ -19,6 +19,8 @@ ALWAYS_INLINE Words low_halves_times(Words words, uint32_t factor) {
 #ifdef __AVX2__
     typedef int Halves __attribute__((vector_size(VECTOR_BYTES)));
     return (Words)__builtin_ia32_pmuludq256((Halves)words, (Halves)((Words){0} + factor));
+#elif defined(__aarch64__)
+    return (Words)vmull_n_u32(vmovn_u64((uint64x2_t)words), factor);
 #else
     return (words & UINT32_MAX) * factor;
 #endif

@@ -13,6 +13,8 @@ typedef int16_t SignedShorts __attribute__((vector_size(VECTOR_BYTES)));
 ALWAYS_INLINE SignedShorts shorts_times(SignedShorts a, SignedShorts b) {
 #ifdef __AVX2__
     return __builtin_ia32_pmulhrsw256(a, b);
+#elif defined(__aarch64__)
+    return (SignedShorts)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
 #else
     for (int lane = 0; lane < SHORT_LANES; lane++)
         a[lane] = (int16_t)(((a[lane] * b[lane] >> 14) + 1) >> 1);
@@ -41,6 +43,8 @@ ALWAYS_INLINE uint32_t shorts_zeros(Shorts values) {
     typedef char Bytes __attribute__((vector_size(VECTOR_BYTES)));
     return __builtin_ia32_pext_si((uint32_t)__builtin_ia32_pmovmskb256((Bytes)(values == 0)),
                                   0x55555555);
+#elif defined(__aarch64__)
+    return vaddvq_u16((uint16x8_t)(values == 0) & (uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128});
 #else
     typedef uint64_t Halves __attribute__((vector_size(VECTOR_BYTES)));
     Halves bits = (Halves)((Shorts)(values == 0) & (Shorts){1, 2, 4, 8, 16, 32, 64, 128});
@@ -65,6 +69,8 @@ ALWAYS_INLINE uint32_t shorts_zeros_of_two(Shorts first, Shorts second) {
 ALWAYS_INLINE Shorts shorts_barrier(Shorts sum) {
 #ifdef __AVX2__
     __asm__ volatile("" : "+x"(sum));
+#elif defined(__aarch64__)
+    __asm__ volatile("" : "+w"(sum));
 #endif
     return sum;
 }

@@ -19,6 +19,13 @@ ALWAYS_INLINE uint64_t batch_on_cell(const Bitboard *cells, Cell cell) {
                     << (31 - cell % 32);
         covering |= (uint64_t)__builtin_ia32_movmskps256((Signs)all) << 8 * i;
     }
+#elif defined(__aarch64__) && BOARD_BITS == 128
+    /* The load starts at the cell's word, and gathers that word of four layouts. */
+    const uint32_t *words = (const uint32_t *)cells + cell / 32;
+    for (int i = 0; i < BATCH / 4; i++, words += 16) {
+        uint32x4_t covers = vtstq_u32(vld4q_u32(words).val[0], vdupq_n_u32(1u << cell % 32));
+        covering |= (uint64_t)vaddvq_u32(covers & (uint32x4_t){1, 2, 4, 8}) << 4 * i;
+    }
 #else
     const uint64_t *words = (const uint64_t *)cells + cell / WORD_BITS;
     for (int i = BATCH; i-- > 0;)
