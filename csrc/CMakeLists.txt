@@ -50,6 +50,9 @@ add_custom_target(binding DEPENDS binding.c)
 # The binding only converts arguments, and is slow to optimise.
 set_source_files_properties(binding.c PROPERTIES COMPILE_OPTIONS "-Og;-Werror=implicit-function-declaration")
 
+if(ZIG)  # its linker crashes on a bundle, and Python on macOS loads a plain library as well
+  string(REPLACE -bundle -shared CMAKE_SHARED_MODULE_CREATE_C_FLAGS "${CMAKE_SHARED_MODULE_CREATE_C_FLAGS}")
+endif()
 set(module_suffix .abi3.so)
 if(WIN32)
   set(module_suffix .pyd)
@@ -68,7 +71,7 @@ function(add_engine path bits)
   target_include_directories(${name} PRIVATE ${Python_INCLUDE_DIRS})
   target_compile_definitions(${name} PRIVATE Py_LIMITED_API=0x030B0000 PyInit_binding=PyInit_${name})
   target_link_libraries(${name} PRIVATE engine${name} $<$<BOOL:${WIN32}>:${Python_SABI_LIBRARIES}>)
-  target_link_options(${name} PRIVATE $<$<BOOL:${APPLE}>:LINKER:-undefined,dynamic_lookup>)
+  target_link_options(${name} PRIVATE $<$<BOOL:${APPLE}>:-Wl,-undefined,dynamic_lookup>)
   install(TARGETS ${name} DESTINATION simcli/engine)
 endfunction()
 
