@@ -56,6 +56,10 @@ class Interrupts:
     """
 
     def __enter__(self) -> None:
+        # It is loaded now, since an import that is interrupted holds the lock on all others.
+        from simcli.system.portable import interrupt_main_thread
+
+        self._interrupt = interrupt_main_thread
         self._raised: float | None = None
         self._was_lost: Callable[[], bool] | None = None
         self._retry: threading.Timer | None = None
@@ -89,10 +93,8 @@ class Interrupts:
 
     def _again_if(self, was_lost: Callable[[], bool]) -> None:
         def retry() -> None:
-            from simcli.system.portable import interrupt_main_thread
-
             self._was_lost = was_lost
-            interrupt_main_thread()
+            self._interrupt()
 
         self._retry = threading.Timer(_RETRY_SECONDS, retry)
         self._retry.start()

@@ -409,7 +409,7 @@ BENCHMARKS = {
     "commands": Benchmark([_commands]),
     "compare": Benchmark([_compare]),
     "workers": Benchmark(
-        [partial(_two_workers, "montecarlo", 8000), partial(_two_workers, "hard", 4_000_000)]
+        [partial(_two_workers, "montecarlo", 20_000), partial(_two_workers, "hard", 4_000_000)]
     ),
     "long": Benchmark(
         [

@@ -69,11 +69,11 @@ def swallowed():
     try:
         press()
     except BaseException:
-        time.sleep(60)
+        time.sleep(30), print("never woken", flush=True)
 
 def dropped():
     type("Lock", (), dict(__del__=lambda _: press()))()
-    time.sleep(60)
+    time.sleep(30), print("never woken", flush=True)
 
 class Finder:
     def find_spec(name, *_):
