@@ -14,8 +14,8 @@ from tests.support import ROOT, assert_refused, battlesim, csv_bytes
 ESTIMATES = {"pairings.csv": ["ci_low", "ci_high"], "standings.csv": ["elo", "ci_low", "ci_high"]}
 FINISHED = [
     *("format-1/bots", "format-3/run", "format-3/luck", "format-3/layouts", "format-3/contest"),
-    "format-3/contest-no-games-csv",
 ]
+WITH_CHAMPION = "format-3/contest-no-games-csv"
 STOPPED = {
     "format-1/interrupted": "bots",
     "format-1/killed": "bots",
@@ -113,8 +113,7 @@ def test_a_killed_folder_loads_up_to_its_checkpoint(released, case):
 def test_its_settings_play_the_same_games_today(released, case):
     today = play_afresh(run := released(case))
     assert_holds(today, csv_bytes(run))
-    identical = [] if "no-games-csv" in case else ["--identical"]
-    assert battlesim("compare", run.path, today.path, *identical).code == 0
+    assert battlesim("compare", run.path, today.path, "--identical").code == 0
     assert battlesim("compare", run.path).code == 0
 
 
@@ -133,8 +132,21 @@ def test_a_built_in_that_plays_differently_now_is_left_to_reuse(released, case):
 
 
 @pytest.mark.slow
+def test_a_contest_of_an_earlier_champion_opens_and_is_left_to_reuse(released):
+    before = csv_bytes(run := released(WITH_CHAMPION))
+    assert (run.complete, run.standings.duels.sum()) == (True, 72)
+    assert battlesim("compare", run.path).code == 0
+    result = battlesim("contest", "--out", run.path.name, "--resume", "--series", 4)
+    assert_refused(result, "champion plays differently", f"--reuse {run.path.name}")
+    assert csv_bytes(run) == before
+    again = simcli.contest(**run.config, reuse=run.path)
+    assert csv_bytes(again) == csv_bytes(simcli.contest(**run.config))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "case", [*FINISHED, "format-1/finished", *(case for case in STOPPED if "interrupted" in case)]
+    "case",
+    [*FINISHED, WITH_CHAMPION, "format-1/finished", *(it for it in STOPPED if "interrupted" in it)],
 )
 def test_it_is_reported_with_a_duel(released, case):
     run = released(case)

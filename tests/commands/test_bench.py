@@ -12,7 +12,7 @@ from tests.support import assert_refused, battlesim
 
 # How many figures each benchmark gives.
 FIGURES = {
-    **{"sampler": 4, "counter": 2, "hard": 4, "montecarlo": 8, "exact": 4, "expert": 4},
+    **{"sampler": 4, "counter": 4, "hard": 4, "montecarlo": 8, "exact": 4, "expert": 4},
     **{"effort": 2, "wary": 4, "champion": 10, "salvo": 30, "seas": 20, "large": 4, "silent": 6},
     **{"length": 2, "named": 60, "commands": 9, "compare": 2, "workers": 2, "long": 4, "bots": 4},
     **{"contest": 2, "luck": 48, "fairness": 4, "shots": 2, "gym": 2},
@@ -81,7 +81,8 @@ def test_beside_alternates_the_installs_and_gives_the_median_ratio():
 @pytest.mark.slow
 def test_an_install_beside_itself_plays_alike_and_has_no_targets():
     results = bench("effort", "counter", "--beside", sys.prefix, "--scale", "0.0001")
-    names = [*["expert:effort=3, allowed"] * 2, "counting, allowed", "counting, apart"]
+    names = ["expert:effort=3, allowed"] * 2
+    names += [f"counting, {sea}" for sea in ("allowed", "apart", "russian", "german")]
     assert [(r["name"], r["unit"], r["met"]) for r in results] == [(n, "x", None) for n in names]
     assert results[0]["value"] == 1
 
