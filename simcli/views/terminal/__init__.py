@@ -18,6 +18,8 @@ from simcli.base.textio import print_as_files_are
 # Output that goes to a file or a pipe keeps each row on one line.
 _UNLIMITED_WIDTH = 1000
 _NARROWEST_TEXT = 8
+# Where it may print only ASCII, Rich would put bars between the columns.
+_ASCII_HEAD = rich.box.Box(str(rich.box.SIMPLE_HEAD).replace("─", "-"), ascii=True)
 
 
 class Column(NamedTuple):
@@ -68,9 +70,8 @@ def _needed_width(table: Table) -> int:
 def _draw(table: Table) -> None:
     out = console()
     keep = _needed_width(table) <= out.width
-    drawn = rich.table.Table(
-        box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
-    )
+    box = _ASCII_HEAD if out.options.ascii_only else rich.box.SIMPLE_HEAD
+    drawn = rich.table.Table(box=box, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for heading, numeric, unbroken, *_ in table.columns:
         justify: JustifyMethod = "right" if numeric else "left"
         drawn.add_column(
