@@ -190,7 +190,7 @@ def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
         ),
         complete=bool(manifest["complete"]),
         stream_version=manifest["stream_version"],
-        layout_files={p.name: digests.get(str(p.path)) for p in placers if p.path},
+        layout_files={p.name: digests.get(p.file) for p in placers if p.path},
         adjust_luck=config.get("adjust_luck") is True,
         too_lucky=[values.printable(str(name)) for name in named],
     )

@@ -127,7 +127,7 @@ class _Planner:
             yield _Limit(0, f"{config.describe(labels)} is new")
             return
         placer = config.only(lane).placers[0]
-        if placer.path and len({digests.get(str(placer.path)) for digests in self._digests}) > 1:
+        if placer.path and len({digests.get(placer.file) for digests in self._digests}) > 1:
             yield _Limit(0, f"{placer.path} has changed")
         if _needs_moves(config, lane) and not (has_moves and stored.keeps_moves(specs)):
             yield _Limit(0, f"it lacks the rows that {MOVES} needs")

@@ -141,6 +141,8 @@ def test_a_run_knows_its_layouts_from_anywhere_and_notices_when_they_change(monk
     assert battlesim("run", "contest/cup.toml", *QUICK, "--out", "other").code == 0
     result = battlesim("compare", "whole", "other")
     assert "layouts of file:contest/mine.txt changed" in result.out + result.err
+    assert battlesim("run", "contest/cup.toml", *QUICK, "--reuse=whole", "--out=again").code == 0
+    assert csv_bytes("again") == csv_bytes("other")
 
 
 def test_a_file_is_the_same_placer_however_its_path_is_spelled(monkeypatch):
@@ -211,7 +213,7 @@ def played_with_letters_as_columns(command, text, *flags):
     """Leaves the folder `old` as the release did, which skipped a `letters` line as a title."""
     Path("mine.txt").write_text(AS_COLUMNS)
     assert battlesim(command, *flags, "--out", "old").code == 0
-    Path("mine.txt").write_text(text)
+    Path("mine.txt").write_bytes(text.encode())
     manifest = json.loads(Path("old/run.json").read_text())
     assert "letters" not in manifest
     manifest["inputs"]["mine.txt"] = hashlib.sha256(text.encode()).hexdigest()

@@ -34,9 +34,13 @@ _BANNER_LINES = 1000
 _SHOT_ALONE = re.compile(rb"\s*[A-Za-z]\d{1,2}\s*")
 
 
+def _decoded(line: bytes) -> str:
+    return line.decode("utf-8-sig", "replace").removesuffix("\r")
+
+
 def _text(line: bytes) -> str:
     """Without any comment."""
-    return line.decode("utf-8-sig", "replace").partition("#")[0]
+    return _decoded(line).partition("#")[0]
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -48,7 +52,7 @@ def _first_word(line: bytes) -> str:
 
 @functools.lru_cache(maxsize=1 << 12)
 def _cell(line: bytes) -> Cell:
-    return leading_cell(line.decode("utf-8-sig", "replace"))
+    return leading_cell(_decoded(line))
 
 
 def _is_ready(line: bytes) -> bool:
@@ -206,7 +210,7 @@ class Program(Player):
         with contextlib.suppress(KeyError):
             return [self._plain_replies[word + b"\n"] for word in line.split()]
         try:
-            return listed_cells(line.decode("utf-8-sig", "replace"), count)
+            return listed_cells(_decoded(line), count)
         except InputError as error:
             detail = f"answered {self._shown(line)}, which is no list of cells such as A1 C7 J2"
             raise BotFault("protocol", detail, reason_for(error)) from None

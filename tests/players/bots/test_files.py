@@ -1,5 +1,6 @@
 """A bot has one identity, fixed when the run starts."""
 
+import gc
 import importlib
 import json
 import shlex
@@ -231,6 +232,7 @@ def test_the_copy_is_removed_and_no_result_names_it(monkeypatch):
     run = simcli.run(**RUN, strategy=python("open(HERE / 'gone')"))
     assert repr(str(Path("mine/gone").absolute())) in run.faults.detail[0]
     assert "temporary" not in (run.path / "logs/bot.log").read_text()
+    gc.collect()  # Windows lists a deleted file for as long as it is mapped
     assert not list(Path("temporary").iterdir())
     opened = json.loads((run.path / "run.json").read_text())["strategies"]["bot"]["opened"]
     assert (sorted(opened), opened["gone"]) == (["bot.py", "gone"], "missing")
