@@ -63,9 +63,10 @@ def _own_line(detail: str, log: str, bot: Entrant, entrants: Sequence[Entrant]) 
     for file, line in _PLACE.findall(detail)[-1:]:
         frame = rf'^  File "((?:.*[\\/])?{re.escape(file)})", line {line}\b.*\n    (.+)'
         for path, code in re.findall(frame, log, re.MULTILINE)[:1]:
-            stems = {e.name: e.bot.partition(".py")[0].lstrip("./") for e in entrants if e.is_bot}
-            slashed = "/" + path.replace("\\", "/")
-            owners = [name for name, stem in stems.items() if slashed.endswith(f"/{stem}.py")]
+            bots = {e.name: re.sub(r"^[A-Za-z]:/", "", e.bot) for e in entrants if e.is_bot}
+            targets = {name: it.partition(":")[0].lstrip("./") for name, it in bots.items()}
+            slashed = path.replace("\\", "/")
+            owners = [name for name, target in targets.items() if slashed.endswith(f"/{target}")]
             if bot.name in owners or not owners:
                 return values.printable(code[:_LONGEST_LINE])
     return ""

@@ -224,7 +224,7 @@ def _watch_files(tell: Callable[[str], None]) -> None:
             path = os.path.join(os.getcwd(), os.fsdecode(file))
             if "__pycache__" in path:
                 is_compiled = path.endswith(".pyc") and not writes
-                path = re.sub(r"__pycache__.(\w+)[\w.-]*$", r"\1.py", path) * is_compiled
+                path = re.sub(r"__pycache__[\\/]([^.\\/]+)[^\\/]*$", r"\1.py", path) * is_compiled
             if path and not path.startswith(ours) and (key := (path, bool(writes))) not in told:
                 told.add(key)
                 state = WRITTEN if writes else signature(path)

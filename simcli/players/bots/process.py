@@ -97,7 +97,8 @@ class BotProcess:
 
     def _exchange(self, seconds: float) -> None:
         said, logged = self.wire.exchange(min(seconds, self.clock.period))
-        self._log.add(logged)
+        if logged:
+            self._log.add(logged)
         if len(self.wire.unread) <= 2 * MAX_LINE:
             self.wire.unread += said
         # A child of the bot may hold its output open after it has died.
