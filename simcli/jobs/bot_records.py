@@ -174,11 +174,12 @@ def _summaries(store: Store, names: Iterable[str]) -> dict[str, _BotSummary]:
         for labels, it in config.seats.items()
         if labels[0] in summaries
     }
+    has_habits = not is_salvo(config.live_firing)  # a salvo's shots are named before their answers
 
     def add(games: list[GameRecord]) -> None:
         for game in games:
             summaries[game.labels[0]].add(game)
-            if not is_salvo(config.live_firing):  # a salvo's shots are named before their answers
+            if has_habits:
                 summaries[game.labels[0]].habits.add(rules[game.labels], game)
 
     with ThreadPoolExecutor(usable_cores()) as threads:

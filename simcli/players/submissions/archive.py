@@ -1,5 +1,6 @@
 """Lists the files of a folder or a zip, and reads them into memory within limits."""
 
+import codecs
 import contextlib
 import io
 import os
@@ -12,17 +13,16 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from simcli.base import values
+from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming, reason
-from simcli.players.bots import pycode
 from simcli.players.bots.files import MOST_BYTES, MOST_FILES
+from simcli.players.submissions.languages import Contents, bots_among, code_name
 
 MOST_EXPORT_FILES, MOST_EXPORT_BYTES = 200_000, 4 << 30
 
 _CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|site-packages|Thumbs\.db|desktop\.ini", re.S)
 _MARKERS = {"pyvenv.cfg", "conda-meta", "journal.bin"}  # of an environment, or of a run's folder
 _VENV_PARTS = ("bin", "lib", "lib64", "share", "Lib", "Scripts")
-_CODE = (*pycode.SUFFIXES, ".c", ".cpp", ".java", ".js")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _UTF_8, _ENCRYPTED = 0x800, 0x1  # flags of a zip's entry
 
@@ -33,7 +33,6 @@ class File(NamedTuple):
 
 
 Listing = dict[PurePosixPath, File]
-Contents = dict[PurePosixPath, bytes]
 
 # An empty folder is listed as this file in it, so that its student is not overlooked.
 EMPTY = PurePosixPath(".empty")
@@ -44,7 +43,7 @@ def _tidy(listing: Listing) -> Listing:
     """Leaves out hidden files, caches, environments and results."""
     marked = {path.parent for path in listing if path.name in _MARKERS}
     # After `python -m venv .`, a student's own folder is an environment too.
-    own = {path.parent for path in listing if path.suffix in _CODE} & marked | {PurePosixPath()}
+    own = {PurePosixPath(), *(p.parent for p in listing if p.parent in marked and code_name(p))}
     unwanted = marked - own | {folder / name for folder in marked & own for name in _VENV_PARTS}
     return {
         path: file
@@ -168,7 +167,7 @@ def read_all(listing: Mapping[PurePosixPath, File]) -> Contents:
         raise InputError(f"it cannot be read: {reason(error)}") from None
 
 
-def unzipped(contents: Contents) -> Contents:
+def _unzipped(contents: Contents) -> Contents:
     """Returns the files with each zip among them replaced by what it holds."""
     zips = {path: data for path, data in contents.items() if path.suffix.lower() == ".zip"}
     listing = {p: File(len(it), partial(bytes, it)) for p, it in contents.items() if p not in zips}
@@ -180,3 +179,24 @@ def unzipped(contents: Contents) -> Contents:
         if len(listing) > MOST_EXPORT_FILES:
             break
     return read_all(listing)
+
+
+def _mended(files: Contents) -> Contents:
+    """Undoes what an editor does to code: a wrong suffix, and UTF-16."""
+    mended = {}
+    for path, data in files.items():
+        if (proper := code_name(path)) and (proper == path or proper not in files):
+            path, is_wide = proper, data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            if path.suffix == ".java" or is_wide:
+                with blaming(path.name):
+                    data = textio.decode(data).encode()
+        mended[path] = data
+    return mended
+
+
+def as_meant(files: Contents) -> Contents:
+    """Returns a student's files mended and unzipped. A zip beside a bot is its data, and stays."""
+    files = _mended(files)
+    for _ in range(2):  # a zip in a zip is common enough
+        files = files if bots_among(files) else _mended(_unzipped(files))
+    return files

@@ -15,17 +15,9 @@ from typing import NamedTuple
 
 from simcli.base.errors import InputError, blaming
 from simcli.players.bots.source import Submission
-from simcli.players.submissions import languages
-from simcli.players.submissions.archive import (
-    EMPTY,
-    Contents,
-    Listing,
-    below,
-    inside,
-    is_folder,
-    listed,
-    read_all,
-)
+from simcli.players.submissions import archive, languages
+from simcli.players.submissions.archive import EMPTY, Listing, below, inside, is_folder, read_all
+from simcli.players.submissions.languages import Contents
 from simcli.players.submissions.loose import is_attempt, may_hold_bot, owner, students_among
 
 # Ann Lee_123_assignsubmission_file/bot.py, or as one name: ..._assignsubmission_file_bot.py
@@ -55,19 +47,29 @@ class Export(NamedTuple):
     unentered: list[str]  # the entries at its top that are no student's own
 
 
-def _by_top(listing: Listing) -> dict[str, Listing]:
-    tops: defaultdict[str, Listing] = defaultdict(dict)
-    for path, file in listing.items():
-        if path != EMPTY:
-            tops[path.parts[0]][path] = file
-    return tops
+class _Folder:
+    """A listing by the entries at its top, and the students that Moodle or Canvas names there."""
+
+    def __init__(self, name: str, listing: Listing) -> None:
+        self.name, self.tops = name, dict[str, Listing]()
+        for path, file in listing.items():
+            if path != EMPTY:
+                self.tops.setdefault(path.parts[0], {})[path] = file
+        exported = _exported(self.tops)
+        self.students = _exported_students(self.tops, exported)
+        self.others = {top: own for top, own in self.tops.items() if top not in exported}
+
+    def is_one_bot(self) -> bool:
+        """Whether this is one student's own folder, such as a starter kit."""
+        mains = {top for top in self.tops if languages.has_main_name(PurePosixPath(top))}
+        has_rivals = (may_hold_bot(own) for top, own in self.tops.items() if top not in mains)
+        return bool(mains) and not self.students and (_KIT_TEST in self.tops or not any(has_rivals))
 
 
 def _exported(tops: Mapping[str, Listing]) -> dict[str, re.Match[str]]:
     """Returns the names that Moodle or Canvas has given. Canvas numbers no two files alike."""
-    canvas = {
-        t: it for t, own in tops.items() if not is_folder(own) and (it := _CANVAS.fullmatch(t))
-    }
+    files = (top for top, own in tops.items() if not is_folder(own))
+    canvas = {top: found for top in files if (found := _CANVAS.fullmatch(top))}
     numbers = Counter(found["upload"] for found in canvas.values())
     canvas = {t: it for t, it in canvas.items() if not it["upload"] or numbers[it["upload"]] == 1}
     return canvas | {top: found for top in tops if (found := _MOODLE.fullmatch(top))}
@@ -84,9 +86,11 @@ def _as_uploaded(listing: Listing) -> Listing:
     return found
 
 
-def _exported_students(tops: Mapping[str, Listing]) -> dict[Student, Listing]:
+def _exported_students(
+    tops: Mapping[str, Listing], exported: Mapping[str, re.Match[str]]
+) -> dict[Student, Listing]:
     students, on_canvas = defaultdict[Student, Listing](dict), set[Student]()
-    for top, found in _exported(tops).items():
+    for top, found in exported.items():
         student, own = Student(found["name"].strip() or "_", found["id"] or ""), tops[top]
         name = PurePosixPath((found["file"] or top).lstrip(".") or top)
         students[student] |= below(own) if is_folder(own) else {name: own[PurePosixPath(top)]}
@@ -106,42 +110,40 @@ def _assignment(folder: str, tops: Mapping[str, Listing]) -> str:
     return prefix if len(names) > 2 and not are_numbers else ""
 
 
-def _is_one_bot(tops: Mapping[str, Listing]) -> bool:
-    """Whether this is one student's own folder, such as a starter kit."""
-    mains = {top for top in tops if languages.has_main_name(PurePosixPath(top))}
-    has_rivals = (may_hold_bot(own) for top, own in tops.items() if top not in mains)
-    return bool(mains) and not _exported(tops) and (_KIT_TEST in tops or not any(has_rivals))
-
-
-def _unwrapped(tops: Mapping[str, Listing], folder: str) -> tuple[dict[str, Listing], str]:
+def _unwrapped(folder: _Folder) -> _Folder:
     """Takes off the folders and the zip that only hold a class, or one section of it."""
-    exported, found = _exported(tops), dict[str, Listing]()
-    entries = [top for top, own in tops.items() if is_folder(own) or is_attempt(own)]
-    for top, own in tops.items():
-        is_alone, inner = entries == [top], {}
-        if top not in exported and is_folder(own):
-            inner = _by_top(below(own))
-        elif top not in exported and is_alone and top.endswith(".zip"):
-            inner = _by_top(inside(*own.values()))
-        inner, name = _unwrapped(inner, top.removesuffix(".zip")) if is_alone else (inner, top)
-        packed = [it for it in inner.values() if is_folder(it) or next(iter(it)).suffix == ".zip"]
-        holds_class = (len(tops) == 1 and is_folder(own)) or sum(map(may_hold_bot, packed)) > 1
-        if is_alone and inner and (_exported(inner) or (holds_class and not _is_one_bot(inner))):
-            return inner, name
-        found |= inner if len(_exported_students(inner)) > 1 else {top: own}
-    return found, folder
+    entries = [top for top, own in folder.tops.items() if is_folder(own) or is_attempt(own)]
+    if len(entries) != 1:
+        return _without_sections(folder)
+    own = folder.others.get(top := entries[0])
+    if not own or not (is_folder(own) or top.endswith(".zip")):
+        return folder
+    listing = below(own) if is_folder(own) else inside(*own.values())
+    inner = _unwrapped(_Folder(top.removesuffix(".zip"), listing))
+    packed = (it for it in inner.tops.values() if is_folder(it) or next(iter(it)).suffix == ".zip")
+    # The only entry may as well be the only student's, so it must show that it holds a class.
+    holds_class = (len(folder.tops) == 1 and is_folder(own)) or sum(map(may_hold_bot, packed)) > 1
+    is_wrapper = inner.students or (inner.tops and holds_class and not inner.is_one_bot())
+    return inner if is_wrapper else folder
 
 
-def _export(listing: Listing, folder: str) -> Export:
-    tops = _by_top(listing)
-    if _is_one_bot(tops):
-        return Export({Student(folder): listing}, [])
-    tops, folder = _unwrapped(tops, folder)
-    students, exported = _exported_students(tops), _exported(tops)
-    others = {top: own for top, own in tops.items() if top not in exported}
-    prefix, plain = _assignment(folder, others), students_among(others)
-    for name, own in plain.items():
-        students.setdefault(Student(name.removeprefix(prefix).strip() or "_"), {}).update(own)
+def _without_sections(folder: _Folder) -> _Folder:
+    """Puts what a folder holds in its place, if that is the export of several students."""
+    listing = Listing()
+    for top, own in folder.tops.items():
+        inner = below(own) if top in folder.others and is_folder(own) else {}
+        listing |= inner if len(_Folder(top, inner).students) > 1 else own
+    return _Folder(folder.name, listing)
+
+
+def _export(listing: Listing, name: str) -> Export:
+    if (whole := _Folder(name, listing)).is_one_bot():
+        return Export({Student(name): listing}, [])
+    folder = _unwrapped(whole)
+    students, others = folder.students, folder.others
+    prefix, plain = _assignment(folder.name, others), students_among(others)
+    for typed, own in plain.items():
+        students.setdefault(Student(typed.removeprefix(prefix).strip() or "_"), {}).update(own)
     return Export(students, [top for top, own in others.items() if owner(top, own) not in plain])
 
 
@@ -150,9 +152,8 @@ def open_export(path: Path) -> Iterator[Export]:
     """Lists each student's files, which can be read within the block. Raises InputError."""
     with contextlib.ExitStack() as stack:
         with blaming(str(path)):
-            listing = stack.enter_context(listed(path))
-        folder = Path(os.path.abspath(path)).name.removesuffix(".zip")
-        yield _export(listing, folder)
+            listing = stack.enter_context(archive.listed(path))
+        yield _export(listing, Path(os.path.abspath(path)).name.removesuffix(".zip"))
 
 
 def handed_in(

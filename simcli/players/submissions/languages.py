@@ -1,6 +1,5 @@
 """Finds the bot among a student's files, and says how to build and run it."""
 
-import codecs
 import os
 import re
 import shutil
@@ -8,12 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from simcli.base import textio, values
-from simcli.base.errors import InputError, blaming
+from simcli.base import values
+from simcli.base.errors import InputError
 from simcli.players.bots import pycode
 from simcli.players.bots.source import ProgramSource, PythonSource
-from simcli.players.submissions.archive import Contents, unzipped
 from simcli.system.portable import EXECUTABLE_SUFFIX
+
+Contents = dict[PurePosixPath, bytes]
 
 _MAIN_STEMS = ("bot", "main")  # of several bots, the one with the earlier of these names plays
 
@@ -24,6 +24,7 @@ _TEST = re.compile(r"(^|/)(tests?/|test_|tests?\.|conftest\.)|(_t|\.t|T)ests?\.\
 _GENERATED = re.compile(r"(^|/)(node_modules|CMakeFiles)/")
 _IMPORTED = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _INCLUDED = re.compile(rb"""(?:require\(|\bfrom|#[ \t]*include)[ \t]*["'](?:\./)?([^"'/\n]+)""")
+_PUBLIC_CLASS = re.compile(rb"(?m)^public\s+(?:\w+\s+)*?(?:class|interface|enum)\s+(\w+)")
 _MOST_NAMED = 4
 
 
@@ -53,10 +54,8 @@ def _python(files: Contents, main: PurePosixPath) -> Recipe:
 
 
 def _javascript(files: Contents, main: PurePosixPath) -> Recipe:
-    node, is_module = (
-        _installed("Node.js", "node"),
-        re.search(rb"(?m)^(import|export)\s", files[main]),
-    )
+    node = _installed("Node.js", "node")
+    is_module = re.search(rb"(?m)^(import|export)\s", files[main])
     if is_module and not any(path.name == "package.json" for path in files):
         files = files | {main.with_name("package.json"): b'{"type": "module"}'}
     return Recipe(files, main, ProgramSource((node, f"./{main.name}")))
@@ -70,9 +69,8 @@ def _helpers(files: Contents, main: PurePosixPath, suffixes: Sequence[str]) -> l
     """Returns the other sources in and below the main file's folder that are no programs."""
     near = (p for p in files if p.suffix in suffixes and p.is_relative_to(main.parent))
     deepest_first = sorted(near, key=lambda path: -len(path.parts))  # so old/util.c gives way
-    return [
-        *{p.name: p for p in deepest_first if not (is_test(p) or _is_bot(p, files[p]))}.values()
-    ]
+    by_name = {p.name: p for p in deepest_first if not (is_test(p) or _is_bot(p, files[p]))}
+    return list(by_name.values())
 
 
 def _c(files: Contents, main: PurePosixPath) -> Recipe:
@@ -82,13 +80,11 @@ def _c(files: Contents, main: PurePosixPath) -> Recipe:
         compiler = [_installed("a C++ compiler", "c++", "g++", "clang++"), "-std=gnu++20"]
     included = imports(files)
     helpers = _helpers(files, main, _C if main.suffix in _C else _C + _CPP)
-    sources = [
-        _from(main, path) for path in (main, *(p for p in helpers if p.name not in included))
-    ]
+    sources = [_from(main, path) for path in helpers if path.name not in included]
     folders = {f"-I{_from(main, path.parent)}" for path in files if path.suffix in _HEADERS}
     program = f"./{_BUILT}{EXECUTABLE_SUFFIX}"
-    build = [*compiler, "-O2", "-w", *sorted(folders), "-o", program, *sources, "-lm", "-pthread"]
-    return Recipe(files, main, ProgramSource((program,)), build)
+    build = [*compiler, "-O2", "-w", *sorted(folders), "-o", program, _from(main, main), *sources]
+    return Recipe(files, main, ProgramSource((program,)), [*build, "-lm", "-pthread"])
 
 
 def _java(files: Contents, main: PurePosixPath) -> Recipe:
@@ -96,10 +92,7 @@ def _java(files: Contents, main: PurePosixPath) -> Recipe:
     javac, java = (_installed("a Java JDK", program) for program in ("javac", "java"))
     code, files = files[main].decode(), dict(files)
     for path in sorted((path for path in files if path.suffix == ".java"), key=main.__ne__):
-        public = re.search(
-            rb"(?m)^public\s+(?:\w+\s+)*?(?:class|interface|enum)\s+(\w+)", files[path]
-        )
-        if public and public[1].decode() != path.stem:
+        if (public := _PUBLIC_CLASS.search(files[path])) and public[1].decode() != path.stem:
             data, proper = files.pop(path), path.with_stem(public[1].decode())
             if path == main or proper not in files:  # or else it is an old copy
                 files[proper], main = data, proper if path == main else main
@@ -127,6 +120,12 @@ _LANGUAGES = {
     ".java": _Language(rb"\bvoid\s+main\s*\(", _java),
 }
 SUFFIXES = (*_LANGUAGES, *_HEADERS)
+
+
+def code_name(path: PurePosixPath) -> PurePosixPath | None:
+    """Returns a source file's proper name: an editor may add .txt, or use capitals. Else None."""
+    plain = path.with_suffix("") if path.suffix == ".txt" and path.stem else path
+    return plain.with_suffix(suffix) if (suffix := plain.suffix.lower()) in SUFFIXES else None
 
 
 def _is_bot(path: PurePosixPath, data: bytes) -> bool:
@@ -193,33 +192,11 @@ def _main_file(files: Contents) -> tuple[PurePosixPath, list[PurePosixPath]]:
         raise InputError(
             f"it holds several bots ({_some(best)}); keep one, or name only one bot{best[0].suffix}"
         )
-    others = [
-        *(it for it in bots if it.stem not in used),
-        *(p for p in files if p.suffix == ".zip"),
-    ]
-    return best[0], [path for path in others if path != best[0]]
-
-
-def _mended(files: Contents) -> Contents:
-    """Undoes what an editor does to code: a suffix in capitals or with .txt, and UTF-16."""
-    mended = {}
-    for path, data in files.items():
-        plain = path.with_suffix("") if path.suffix == ".txt" and path.stem else path
-        if (suffix := plain.suffix.lower()) in SUFFIXES and plain.with_suffix(
-            suffix
-        ) not in files.keys() - {path}:
-            path = plain.with_suffix(suffix)
-            if suffix == ".java" or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                with blaming(path.name):
-                    data = textio.decode(data).encode()
-        mended[path] = data
-    return mended
+    others = [path for path in bots if path.stem not in used and path != best[0]]
+    return best[0], others + [path for path in files if path.suffix == ".zip"]
 
 
 def recipe_for(files: Contents) -> Recipe:
-    """Raises InputError, with a reason for the student. A zip beside a bot is its data."""
-    files = _mended(files)
-    for _ in range(2):  # a zip in a zip is common enough
-        files = files if bots_among(files) else _mended(unzipped(files))
+    """Raises InputError, with a reason for the student."""
     main, others = _main_file(files)
     return _LANGUAGES[main.suffix].recipe(files, main)._replace(passed_over=_some(others))

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 from simcli.base.errors import InputError
 from simcli.players.submissions import languages
-from simcli.players.submissions.archive import Contents, Listing, below, is_folder, read_all
+from simcli.players.submissions.archive import Listing, below, is_folder, read_all
+from simcli.players.submissions.languages import Contents
 
 # A loose file of these kinds is a student's attempt, even if it holds no bot.
 _ATTEMPTS = {
@@ -56,17 +57,12 @@ def _needs(tops: Mapping[str, Listing], owners: Mapping[str, str]) -> dict[str, 
             data.add(top)
     needs = {}
     for top, sources in loose.items():
-        quoted = (
-            it.decode(errors="replace")
-            for code in sources.values()
-            for it in _QUOTED.findall(code.replace(b'\\"', b'"'))
-        )
+        code = b"\n".join(sources.values()).replace(b'\\"', b'"')
+        quoted = (it.decode(errors="replace") for it in _QUOTED.findall(code))
         named = {it for name in languages.imports(sources) for it in modules.get(name, ())}
         named |= data.intersection(quoted)
-        is_allowed = (
-            not private[it] or private[it] & {owners[top], *private.get(top, ())} for it in named
-        )
-        needs[top] = {it for it, allowed in zip(named, is_allowed, strict=True) if allowed} - {top}
+        own = {owners[top], *private.get(top, ())}
+        needs[top] = {it for it in named if not private[it] or private[it] & own} - {top}
     return needs
 
 

@@ -19,9 +19,9 @@ from simcli.players.bots.files import folder_of
 from simcli.players.bots.source import Copy, ProgramSource, PythonSource, Source, Submission
 from simcli.players.bots.tree import TreeEntry, sandbox_of, write_tree
 from simcli.players.faults import MEMORY
-from simcli.players.submissions.archive import Contents
+from simcli.players.submissions.archive import as_meant
 from simcli.players.submissions.exports import handed_in
-from simcli.players.submissions.languages import recipe_for
+from simcli.players.submissions.languages import Contents, recipe_for
 from simcli.system import portable
 from simcli.system.child import Child
 from simcli.system.clock import Clock
@@ -60,7 +60,7 @@ def _bot(name: str, contents: Contents | InputError, copy: Copy) -> tuple[Source
     """Writes the copy. Returns its bot, and any command that must first build it."""
     if isinstance(contents, InputError):
         raise contents
-    own, main, source, build, passed_over = recipe_for(contents)
+    own, main, source, build, passed_over = recipe_for(as_meant(contents))
     entered, folder = printable(str(main)), copy.folder / main.parent
     if passed_over:
         logging.getLogger(__name__).warning("%s plays %s, and not %s", name, entered, passed_over)
@@ -108,9 +108,8 @@ def unpack(
                 try:
                     future.result()
                 except InputError as error:
-                    bots[name] = replace(
-                        submissions[name], problem=str(error), copy=bots[name].copy
-                    )
+                    built = bots[name].copy
+                    bots[name] = replace(submissions[name], problem=str(error), copy=built)
     for lost in (submission for name, submission in submissions.items() if name not in bots):
         raise InputError(f"{lost.export} is not there, or has no submission of {lost.student}")
     return bots

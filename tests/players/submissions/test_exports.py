@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.players.submissions.languages import SUFFIXES
 from tests.players.submissions.support import (
     BACKWARDS,
     IN_TURN,
@@ -146,6 +147,12 @@ LAYOUTS = {
 def test_each_student_gets_their_own_files(layout, path):
     files, expected = LAYOUTS[layout]
     assert students(export(files, path)) == expected
+
+
+@pytest.mark.parametrize("name", [*(f"bot{it}" for it in SUFFIXES), "BOT.PY", "bot.py.txt"])
+def test_a_students_folder_that_is_an_environment_is_entered_whatever_its_code(name):
+    files = {f"ann/{name}": "", "ann/pyvenv.cfg": "", "ann/lib/a.py": "", "bob/bot.py": IN_TURN}
+    assert students(export(files))["ann"] == [name, "pyvenv.cfg"]
 
 
 def test_what_is_not_entered_and_what_does_not_play_are_named(caplog):

@@ -4,6 +4,7 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
+from simcli.players.submissions.archive import as_meant
 from simcli.players.submissions.languages import recipe_for
 from tests.players.submissions.support import IN_TURN, first_fault, played, zipped
 from tests.support import ROOT, assert_refused, battlesim, posix_only
@@ -32,7 +33,7 @@ compilers = posix_only("compilers")
 )
 def test_the_bot_is_told_from_its_helpers_and_tests(files, main):
     contents = {PurePosixPath(k): v.encode() if isinstance(v, str) else v for k, v in files.items()}
-    assert recipe_for(contents).source.target == main
+    assert recipe_for(as_meant(contents)).source.target == main
 
 
 @pytest.mark.parametrize(
