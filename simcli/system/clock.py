@@ -7,10 +7,8 @@ something up inside the bot's process, and while the whole run is stopped, as by
 import contextlib
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
-
-import psutil
 
 _LONGEST_LOOK, _SHORTEST_LOOK = 0.05, 0.002
 _LONGEST_GAP = 0.3  # between looks; in a longer one the run itself was stopped
@@ -37,25 +35,17 @@ def _thread(folder: str) -> _Thread:
     return _Thread(int(ran) / 1e9, int(waited) / 1e9, state == b"R")
 
 
-def _threads(ancestor: int) -> Iterator[str]:
-    """Yields the folder in /proc of each thread of a process's descendants."""
-    with contextlib.suppress(psutil.Error):
-        for process in psutil.Process(ancestor).children(recursive=True) if psutil.LINUX else ():
-            with contextlib.suppress(OSError):
-                yield from [thread.path for thread in os.scandir(f"/proc/{process.pid}/task")]
-
-
 class Clock:
-    """Times the processes below a supervisor, by sampling them.
+    """Times some processes by sampling them.
 
     Between two samples it runs as the wall clock does, so it may step back a little.
     """
 
-    def __init__(self, supervisor: int, finest: float) -> None:
-        """`finest` is the shortest limit that will be judged."""
+    def __init__(self, processes: Callable[[], Iterable[str]], finest: float) -> None:
+        """`processes` gives their folders in /proc. `finest` is the shortest limit to be judged."""
         self.period = min(_LONGEST_LOOK, max(_SHORTEST_LOOK, finest / 10))
         self.excused: Callable[[], bool] = lambda: False  # asked of the time since it last was
-        self._supervisor, self._threads = supervisor, dict[str, _Thread]()
+        self._processes, self._threads = processes, dict[str, _Thread]()
         self._charged, self._excused, self._looked = 0.0, 0.0, time.perf_counter()
         self._own_wait = _thread("/proc/thread-self").waited
 
@@ -67,8 +57,10 @@ class Clock:
         return self.now() >= deadline and self._look() >= deadline
 
     def _look(self) -> float:
-        before = self._threads
-        self._threads = {folder: _thread(folder) for folder in _threads(self._supervisor)}
+        before, self._threads = self._threads, {}
+        for process in self._processes():
+            with contextlib.suppress(OSError), os.scandir(f"{process}/task") as threads:
+                self._threads |= {it.path: _thread(it.path) for it in threads}
         own_before, self._own_wait = self._own_wait, _thread("/proc/thread-self").waited
         looked, self._looked = self._looked, time.perf_counter()
         passed = min(self._looked - looked, _LONGEST_GAP)

@@ -21,6 +21,8 @@ import threading
 from collections.abc import Sequence
 from multiprocessing.connection import Connection, Pipe
 
+import psutil
+
 from simcli.system import sandbox
 from simcli.system.launch import (
     PYTHON_FLAGS,
@@ -127,10 +129,11 @@ class Child:
         self._ending: Ending | None = None
         if launch.sandbox and sys.platform != "linux":
             raise SandboxError("that needs Linux")
-        key = module, (is_confined := bool(launch.sandbox))
+        self._is_confined = bool(launch.sandbox)
+        key = module, self._is_confined
         with _starting:
             server = _servers.get(key)
-            is_current = server and server.surroundings == _surroundings(is_confined)
+            is_current = server and server.surroundings == _surroundings(self._is_confined)
             if not (server and is_current and self._start(server, launch, descriptors)):
                 if server:
                     server.close()
@@ -155,6 +158,18 @@ class Child:
         if answer:
             raise answer
         return False
+
+    def processes(self) -> list[str]:
+        """Returns the folder in /proc of the child and of all that it started, on Linux."""
+        if self._is_confined:  # the sandbox's own /proc spares a search of the whole machine's
+            own = f"/proc/{self.supervisor_pid}/root/proc"
+            with contextlib.suppress(OSError):
+                return [f"{own}/{pid}" for pid in os.listdir(own) if pid.isdigit() and pid != "1"]
+        with contextlib.suppress(psutil.Error):
+            if psutil.LINUX:
+                below = psutil.Process(self.supervisor_pid).children(recursive=True)
+                return [f"/proc/{process.pid}" for process in below]
+        return []
 
     def poll(self) -> Ending | None:
         """Returns how it ended. None if it has not, or if it has lost its supervisor."""

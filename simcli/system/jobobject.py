@@ -24,8 +24,8 @@ from simcli.system.launch import (
     Ending,
     Launch,
     SandboxError,
-    holds_more,
 )
+from simcli.system.memory import holds_more
 
 assert sys.platform == "win32"
 import msvcrt  # noqa: E402 (a type checker for another system stops above)
@@ -158,6 +158,9 @@ class JobChild:
             if holds_more(self._members(), memory):
                 self._ending = "memory"
                 self.kill()
+
+    def processes(self) -> list[str]:
+        return []
 
     def poll(self) -> Ending | None:
         code = self._process.poll() if self._process else None

@@ -1,12 +1,8 @@
 """What a child process is to be given, how it can end, and the limits that it is held to."""
 
-import contextlib
 import os
-import sys
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
-
-import psutil
 
 OWN_FILES, TEMPORARY = "/.battlesim-bot", "/temporary"  # as a confined process sees them
 DISK_BYTES, DISK_FILES = 256 << 20, 20_000
@@ -39,16 +35,3 @@ class Launch(NamedTuple):
     sandbox: Sandbox | None = None
     memory: int | None = None  # the most bytes that the child and its descendants may hold
     payload: bytes = b""  # for the module
-
-
-def holds_more(processes: Sequence[psutil.Process], memory: int) -> bool:
-    """Whether these processes together hold more than so many bytes."""
-    sizes = dict[psutil.Process, int]()
-    for process in processes:
-        with contextlib.suppress(psutil.Error):
-            sizes[process] = process.memory_info().rss
-    if sys.platform == "linux" and len(sizes) > 1 and sum(sizes.values()) > memory:
-        for process in sizes:  # this is slower, but counts the pages that forks share only once
-            with contextlib.suppress(psutil.Error):
-                sizes[process] = process.memory_full_info().pss
-    return sum(sizes.values()) > memory

@@ -17,7 +17,8 @@ from typing import Literal, NoReturn
 import psutil
 
 from simcli.system import sandbox
-from simcli.system.launch import MOST_TASKS, POLL_SECONDS, Launch, holds_more
+from simcli.system.launch import MOST_TASKS, POLL_SECONDS, Launch
+from simcli.system.memory import holds_more
 
 
 def supervise(client: Connection, streams: Sequence[int], others: Sequence[int]) -> bytes:
@@ -100,6 +101,8 @@ def _watch(client: Connection, child: int, launch: Launch) -> NoReturn:
             ready = select.select([client.fileno(), woken], [], [], period)[0]
             if woken in ready:
                 os.read(woken, 1 << 12)
+                if not reap(os.WNOHANG):
+                    break
             if client.fileno() in ready:
                 if client.recv() != signal.SIGABRT:
                     break
@@ -128,11 +131,13 @@ def _kill_descendants(is_confined: bool) -> None:
 
 
 def _limit_passed(memory: int, is_confined: bool) -> Literal["memory", "tasks"] | None:
-    processes, tasks = psutil.Process().children(recursive=True), 0
-    for process in processes if is_confined else ():
+    if not is_confined:
+        return "memory" if holds_more(psutil.Process().children(recursive=True), memory) else None
+    processes, tasks = [process for process in psutil.process_iter() if process.pid != 1], 0
+    for process in processes:
         with contextlib.suppress(psutil.NoSuchProcess):
             tasks += process.num_threads()
         if tasks > MOST_TASKS:
             return "tasks"
-    detached = sandbox.detached_memory(it.pid for it in processes) if is_confined else 0
+    detached = sandbox.detached_memory(it.pid for it in processes)
     return "memory" if holds_more(processes, memory - detached) else None

@@ -47,9 +47,9 @@ _log = logging.getLogger(__name__)
 
 
 def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
-    """Starts each player once. Returns why each that fails cannot start, by its name."""
+    """Starts each bot once. Returns why each that fails cannot start, by its name."""
     terms = config.first_rules, config.limits, config.live_firing
-    named = {spec.name: spec for spec in specs}
+    named = {spec.name: spec for spec in specs if spec.source}
     calls = [partial(why_not_start, spec, *terms) for spec in named.values()]
     answers: Iterable[str | None] = workers.answers(calls, KILLS_WORKERS)
     return {name: why for name, why in zip(named, answers, strict=True) if why}

@@ -35,7 +35,6 @@ from simcli.players.bots.tree import (
 )
 from simcli.players.spec import Spec
 from simcli.system import portable
-from simcli.system.child import why_not_confine
 
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 _log = logging.getLogger(__name__)
@@ -106,6 +105,8 @@ class Copies(contextlib.ExitStack):
 
     def _confined(self) -> set[str]:
         """Returns the names of the bots to confine. A lone bot plays even where that cannot be."""
+        from simcli.system.child import why_not_confine  # slow to load, and only bots need it
+
         names = {spec.name for spec in self.specs if spec.is_outside and not self._trust}
         if len(names) == 1 and (why := why_not_confine()):
             _log.warning("this system cannot confine bots (%s), so %s has your rights", why, *names)

@@ -59,7 +59,7 @@ class BotProcess:
         finally:
             for descriptor in theirs:
                 os.close(descriptor)
-        self.clock = Clock(self._child.supervisor_pid, limits.finest)
+        self.clock = Clock(self._child.processes, limits.finest)
         self._log, self._has_exited = log, False
 
     def _close_pipes(self, *descriptors: int) -> None:

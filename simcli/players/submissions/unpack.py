@@ -41,7 +41,7 @@ def _compile(command: Sequence[str], copy: Copy) -> None:
     with tempfile.TemporaryFile() as log, open(os.devnull) as nothing:
         streams = nothing.fileno(), log.fileno(), log.fileno()
         with contextlib.closing(Child(launch, streams)) as child:
-            clock = Clock(child.supervisor_pid, BUILD_SECONDS)
+            clock = Clock(child.processes, BUILD_SECONDS)
             while (ending := child.poll()) is None and not clock.is_past(BUILD_SECONDS):
                 if os.fstat(log.fileno()).st_size > _MOST_PRINTED:
                     ending = 1

@@ -13,7 +13,6 @@ import psutil
 import pytest
 
 import simcli
-from simcli.players.bots import copies
 from simcli.system import child, launch
 from tests.players.bots.support import program, python_bot
 from tests.support import BATTLESIM, battlesim, wait_until
@@ -338,7 +337,7 @@ def test_a_folder_cannot_grant_itself_trust():
 
 def test_where_the_system_cannot_confine_one_bot_plays_and_two_are_refused(monkeypatch, caplog):
     monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr(copies, "why_not_confine", child.why_not_confine.__wrapped__)
+    monkeypatch.setattr(child, "why_not_confine", child.why_not_confine.__wrapped__)
     field = [python_bot("a.py"), python_bot("b.py")]
     assert fault_of(field[0], "hard") is None
     assert "cannot confine bots (that needs Linux), so a has your rights" in caplog.text
