@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from simcli.game.notation import Cell, Layout, Shot, layout_text
 from simcli.game.placer import UNIFORM, Placer
@@ -87,11 +87,23 @@ class BuiltInPlayer(Player):
         self._player.record(self._sea.fields_of(shot))
 
 
-def kept_player(spec: Spec, rules: Rules, sharers: int) -> BuiltInPlayer:
-    """Without its memo, `exact` plays a hundred times slower. A cluster's threads outlive a run."""
-    kept: dict[tuple[Spec, Rules, int], BuiltInPlayer] = vars(_thread).setdefault("players", {})
-    if (key := (spec, rules, _MEMO_NODES // sharers)) not in kept:
-        if sum(nodes for _, _, nodes in (*kept, key)) > _MEMO_NODES:
-            kept.clear()  # some are an earlier run's
-        kept[key] = BuiltInPlayer(*key)
-    return kept[key]
+class KeptPlayer(BuiltInPlayer):
+    """It outlives its use for the sake of its memo, without which `exact` is 100 times slower."""
+
+    in_use = False
+
+    def close(self, politely: bool) -> None:
+        self.in_use = False
+
+
+def kept_player(spec: Spec, rules: Rules, sharers: int) -> KeptPlayer:
+    """Returns one of this thread's. Entrants that differ only in name or placer share them."""
+    kept: dict[tuple[Any, ...], list[KeptPlayer]] = vars(_thread).setdefault("players", {})
+    nodes = _MEMO_NODES // sharers
+    key = nodes, rules, spec.kind, spec.options, spec.prior
+    if not (player := next((it for it in kept.get(key, ()) if not it.in_use), None)):
+        if nodes + sum(size * len(alike) for (size, *_), alike in kept.items()) > _MEMO_NODES:
+            kept.clear()  # some are an earlier run's, since a cluster's threads outlive it
+        kept.setdefault(key, []).append(player := KeptPlayer(spec, rules, nodes))
+    player.in_use = True
+    return player
