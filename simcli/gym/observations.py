@@ -19,7 +19,7 @@ _CELL_PIXELS = 24
 def observation(position: Position) -> Observation:
     """Returns what the environment would show in a position, for a bot with a trained policy."""
     board = position.rules.board
-    return np.frombuffer(position._planes, np.int8).reshape(-1, board.height, board.width)
+    return np.ndarray((2, board.height, board.width), np.int8, position._planes)
 
 
 def check_mode(mode: str | None) -> None:

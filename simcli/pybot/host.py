@@ -21,8 +21,9 @@ import inspect
 import os
 import pickle
 import re
+import site
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -181,7 +182,10 @@ class Host:
             return b"ready\n"
         cells = batch_chosen(self._strategy.shoot_batch(positions), len(positions))
         _end_if_forked()
-        return b" ".join([self._reply_for(cell)[:-1] for cell in cells]) + b"\n"
+        return self._line_of(cells)
+
+    def _line_of(self, cells: Iterable[Cell]) -> bytes:
+        return b" ".join(b"".join(map(self._reply_for, cells)).split()) + b"\n"
 
     def _reply(self, word: str, *details: str) -> bytes:
         if word == "batch":
@@ -230,7 +234,7 @@ class Host:
                 raise
             fault = _as_fault(error)
             raise BotFault(fault.kind, fault.detail, fault.hint or _SALVO_HINT) from None
-        return b" ".join(self._replies[cell].strip() for cell in cells) + b"\n"
+        return self._line_of(cells)
 
     def _place(self) -> str:
         layout: object = self._strategy.place_fleet(Position(self._history))
@@ -247,18 +251,20 @@ class Host:
 
 
 def _watch_files(tell: Callable[[str], None]) -> None:
-    """From now on, tells of each file that the bot opens through Python."""
-    ours, told = (str(Path(os.__file__).parent), str(Path(simcli.__file__).parent)), set[object]()
+    """From now on, tells of each file that the bot opens through Python, except libraries."""
+    packages = (folder for folder in site.getsitepackages() if folder.endswith("-packages"))
+    libraries = os.path.dirname(os.__file__), os.path.dirname(simcli.__file__), *packages
+    installed, told = tuple(folder + os.sep for folder in libraries), set[object]()
 
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _FILE_EVENTS and isinstance(file := arguments[_FILE_EVENTS[event]], _PATHS):
-            writes = event == "os.rename" or (event == "open" and arguments[2] & _WRITING)
+            writes = event == "os.rename" or (event == "open" and bool(arguments[2] & _WRITING))
             path = os.path.join(os.getcwd(), os.fsdecode(file))
             if "__pycache__" in path:
                 is_compiled = path.endswith(".pyc") and not writes
                 path = re.sub(r"__pycache__[\\/]([^.\\/]+)[^\\/]*$", r"\1.py", path) * is_compiled
-            if path and not path.startswith(ours) and (key := (path, bool(writes))) not in told:
-                told.add(key)
+            if path and not path.startswith(installed) and (path, writes) not in told:
+                told.add((path, writes))
                 state = WRITTEN if writes else signature(path)
                 tell(f"@{state} {os.fsencode(path).hex()}")
 

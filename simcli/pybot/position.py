@@ -61,7 +61,9 @@ class History:
         self.sea, self.seed = sea, seed
         self.shots: list[Shot] = []
         self.unshot = sea.indices.copy()  # keyed by cell, in reading order
-        self._in_engine = self._in_planes = 0
+        self._planes = bytearray(2 * len(sea.cells))
+        self._open: dict[int, Cell] = {}  # the hits, oldest first, until they are known to be sunk
+        self._in_engine, self._sinkings_tell_cells = 0, sea.rules.sunk == "reveal"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
@@ -77,11 +79,26 @@ class History:
 
     def record(self, shot: Shot) -> None:
         self.shots.append(shot)
-        del self.unshot[shot.cell]
+        index = self.unshot.pop(shot.cell)
+        self._planes[index] = _STATES[shot.answer]
+        if shot.answer == "hit":
+            self._open[index] = shot.cell
+        if shot.length:
+            self._planes[len(self.sea.cells) + index] = shot.length
+        if shot.ship:
+            self._sink(map(self.sea.indices.__getitem__, shot.ship.cells))
+
+    def _sink(self, indices: Iterable[int]) -> None:
+        for index in indices:
+            self._planes[index] = SUNK
+            self._open.pop(index, None)
+
+    def _infer_sinkings(self) -> None:
+        """Where no sinking tells its cells, even a miss may show which they were."""
+        if not self._sinkings_tell_cells:
+            self._sink(self._open.keys() - self.engine().open_hits())
 
     def first(self, count: int) -> "History":
-        if count == len(self.shots):
-            return self
         earlier = History(self.sea, self.seed)
         for shot in self.shots[:count]:
             earlier.record(shot)
@@ -101,25 +118,16 @@ class History:
         self._in_engine = len(self.shots)
         return self._position
 
+    def open_hits(self) -> tuple[Cell, ...]:
+        if self._open:
+            self._infer_sinkings()
+        return tuple(self._open.values())
+
     def planes(self) -> bytearray:
         """Returns each cell's state, and then the length that each cell's answer told."""
-        indices, size = self.sea.indices, len(self.sea.cells)
-        if not self._in_planes:
-            self._planes, self._open = bytearray(2 * size), set[int]()
-        planes, is_told = self._planes, self.sea.rules.sunk == "reveal"
-        for shot in self.shots[self._in_planes :]:
-            index = indices[shot.cell]
-            planes[index], planes[size + index] = _STATES[shot.answer], shot.length or 0
-            for cell in shot.ship.cells if shot.ship else ():
-                planes[indices[cell]] = SUNK
-            if shot.answer == "hit" and not is_told:
-                self._open.add(index)
-        self._in_planes = len(self.shots)
-        # Where no sinking tells its cells, even a miss may show which they were.
-        for index in self._open.difference(self.engine().open_hits()) if self._open else ():
-            planes[index] = SUNK
-            self._open.remove(index)
-        return planes
+        if self._open:
+            self._infer_sinkings()
+        return self._planes.copy()
 
 
 def draw(board: Board, states: Iterable[int]) -> str:
@@ -167,6 +175,12 @@ def _probabilities(sea: Sea, shots: tuple[Shot, ...]) -> "tuple[NDArray[np.float
     return _grid(sea, odds.grid), odds.exact
 
 
+@functools.lru_cache(maxsize=1 << 10, typed=True)
+def _sides(column: int, row: int) -> tuple[Cell, ...]:
+    steps = (0, -1), (-1, 0), (1, 0), (0, 1)
+    return tuple(Cell(column + across, row + down) for across, down in steps)
+
+
 class Position:
     """The rules, and the shots so far with their answers. It is read-only, and never changes.
 
@@ -206,14 +220,15 @@ class Position:
 
     @property
     def _planes(self) -> bytearray:
-        planes = self._now.planes().copy()
+        planes = self._now.planes()
         for cell in self._pending:
             planes[self._history.sea.indices[cell]] = MISS
         return planes
 
     @property
     def _now(self) -> History:
-        return self._history.first(self._count)
+        history = self._history
+        return history if len(history.shots) == self._count else history.first(self._count)
 
     @property
     def rules(self) -> Rules:
@@ -268,9 +283,7 @@ class Position:
     @property
     def open_hits(self) -> tuple[Cell, ...]:
         """The hits that are not known to belong to a sunk ship, oldest first."""
-        now = self._now
-        cells = {now.sea.cells[index] for index in now.engine().open_hits()}
-        return tuple(s.cell for s in now.shots if s.answer == "hit" and s.cell in cells)
+        return self._now.open_hits()
 
     @property
     def ships_afloat(self) -> tuple[int, ...]:
@@ -307,17 +320,16 @@ class Position:
     def neighbours(self, cell: Cell | str) -> tuple[Cell, ...]:
         """The unshot cells that share a side with `cell`."""
         column, row = parse_cell(cell) if isinstance(cell, str) else cell
-        sides = ((column, row - 1), (column - 1, row), (column + 1, row), (column, row + 1))
-        unshot, pending = self._now.unshot, self._pending
-        return tuple(it for it in map(Cell._make, sides) if it in unshot and it not in pending)
+        unshot = self._unshot
+        return tuple([side for side in _sides(column, row) if side in unshot])
 
     def best(self, grid: "ArrayLike") -> Cell:
         """The unshot cell with the highest value in `grid`; of a tie, the first."""
         _set_up()
         import numpy as np
 
-        now, board = self._now, self.rules.board
+        board = self.rules.board
         if (shape := np.shape(grid)) != (board.height, board.width):
             raise ValueError(f"expected {board.height} rows of {board.width}, got shape {shape}")
         unshot = list(self._unshot.values())
-        return now.sea.cells[unshot[np.nanargmax(np.ravel(grid)[unshot])]]
+        return self._history.sea.cells[unshot[np.nanargmax(np.ravel(grid)[unshot])]]

@@ -160,7 +160,8 @@ def batch_chosen(choices: object, count: int) -> list[Cell]:
     if isinstance(choices, str | Cell) or not isinstance(choices, Iterable):
         shown = values.shown(choices)
         raise BotFault("protocol", f"shoot_batch returned {shown}, not a list of cells")
-    cells = [cell_chosen(it, "shoot_batch named") for it in itertools.islice(choices, count + 1)]
+    given = itertools.islice(choices, count + 1)
+    cells = [it if type(it) is Cell else cell_chosen(it, "shoot_batch named") for it in given]
     if len(cells) != count:
         named = values.counted(len(cells), "cell") if len(cells) < count else "too many cells"
         detail = f"shoot_batch returned {named} for {values.counted(count, 'position')}"

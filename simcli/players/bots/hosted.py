@@ -74,15 +74,16 @@ class PythonProgram(Program):
         """Returns each game's cells. A batch has the time of one move, and of one game."""
         fired: list[list[int]] = [[] for _ in games]
         referees = (Referee(self._sea.rules, layout).state for layout in layouts)
-        playing, named = list(zip(referees, fired, strict=True)), self._plain_replies
+        playing = list(zip(referees, fired, strict=True))
+        named = {reply.strip(): cell for reply, cell in self._plain_replies.items()}
         request = f"games {' '.join(str(bot_seed(seed, game)) for game in games)}\n"
         self._start_clock()
         while len(words := self._move(f"{request}batch\n", "batch").split()) and playing:
-            if len(words) != len(playing) or not all(word + b"\n" in named for word in words):
+            if len(words) != len(playing) or not all(map(named.__contains__, words)):
                 raise _stray_line()
             answers = []
             for (referee, cells), word in zip(playing, words, strict=True):
-                text = referee.answer(named[word + b"\n"]).text
+                text = referee.answer(named[word]).text
                 answers.append(f"{text}." if referee.won else text)
                 cells.append(referee.cell)
             playing = [game for game in playing if not game[0].won]
