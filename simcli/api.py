@@ -1,10 +1,13 @@
 """The functions of the public interface. Each does what a command does, and returns data."""
 
+import contextlib
+import functools
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -20,23 +23,103 @@ from simcli.jobs.run.session import Finished, run_contest, run_tournament
 from simcli.jobs.solve import SOLVE_PARSERS, advise, resolve_solve
 from simcli.settings.configfile import read_config
 from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_path
-from simcli.store.run import StoredRun
+from simcli.stats import standings as ranks
+from simcli.stats.sweeps import option_columns
+from simcli.store import formats
+from simcli.store.manifest import read_entrants
 from simcli.store.store import Store
+
+_WITH_OPTIONS = (formats.GAMES, formats.SUMMARY, formats.HISTOGRAM)
+# An option with one of these names gets the column option_NAME instead.
+_TAKEN = {
+    *(*ranks.STANDINGS_COLUMNS, *ranks.ADJUSTED_COLUMNS, *formats.NOTED_COLUMNS),
+    *(*ranks.CLEARED_COLUMNS, "shot_limit", "draws", "draw_rate"),
+    *(column for name in _WITH_OPTIONS for column in formats.RunFormat.schemas[name].columns),
+    *formats.ContestFormat.schemas[formats.STANDINGS].columns,
+}
 
 _log = logging.getLogger(__name__)
 
 
-class Run(StoredRun):
+def _table(name: str, doc: str) -> functools.cached_property[pd.DataFrame]:
+    """Returns the property of `Run` that reads this CSV file."""
+
+    def read(run: "Run") -> pd.DataFrame:
+        with run._reopened() as store:
+            table = store.table(name)
+        return run._with_options(table) if name in _WITH_OPTIONS else table
+
+    read.__doc__ = doc
+    return functools.cached_property(read)
+
+
+class Run:
     """A run's or a contest's results. Each table is read when it is first used."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(Store(path.absolute()))
+    games = _table(formats.GAMES, "A row for each game under each firing rule, so filter on one.")
+    summary = _table(formats.SUMMARY, "Each strategy's shots under each rules option.")
+    histogram = _table(formats.HISTOGRAM, "The number of games of each length.")
+    matches = _table(formats.MATCHES, "The duels of each ordered pair of a run's strategies.")
+    duels = _table(formats.DUELS, "A row for each duel of a contest.")
+    pairings = _table(formats.PAIRINGS, "Each pairing of a contest, both ways round.")
+    learning = _table(formats.LEARNING, "Each pairing's win rate in each stretch of a series.")
+    cells = _table(formats.CELLS, "How often each player hid on each cell, and opened fire on it.")
+    faults = _table(formats.FAULTS, "What went wrong in each faulted game.")
 
-    def _read(self, name: str) -> pd.DataFrame:
-        self.store = Store(self.path)  # the run may have gone on since it was opened
-        table = super()._read(name)
-        self.store.log_warnings()
-        return table
+    def __init__(self, path: Path) -> None:
+        self.store = Store(path.absolute())
+        self.path = self.store.folder
+
+    def __repr__(self) -> str:
+        return f"Run({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The settings that decided the results: `simcli.run(**run.config)` repeats the run."""
+        return dict(self.store.settings)
+
+    @property
+    def kind(self) -> str:
+        """The command that wrote it: "run" or "contest"."""
+        return self.store.kind
+
+    @property
+    def names(self) -> list[str]:
+        """The strategies' names, in the order that they were entered."""
+        return list(self.store.names)
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.store.manifest["complete"])
+
+    @property
+    def too_lucky(self) -> list[str]:
+        """The bots that were found to peek. `standings` and `placers` leave their games out."""
+        return self.store.plan.too_lucky
+
+    @functools.cached_property
+    def standings(self) -> pd.DataFrame:
+        """The ranked tables that the command prints."""
+        with self._reopened() as store:
+            if store.kind == "contest":
+                ranked = store.honest_rows(formats.STANDINGS)
+                columns = formats.ContestFormat.standings_columns(ranked)
+            else:
+                summary, matches = map(store.honest_rows, (formats.SUMMARY, formats.MATCHES))
+                ranked = ranks.standings(summary, matches, store.manifest.get("versus"))
+                columns = ranks.standings_columns(ranked)
+        return self._with_options(pd.DataFrame(ranked, columns=columns))
+
+    @functools.cached_property
+    def placers(self) -> pd.DataFrame:
+        """The placers, hardest to find first. Empty unless the run has several."""
+        with self._reopened() as store:
+            summary, matches = map(store.honest_rows, (formats.SUMMARY, formats.MATCHES))
+        ranked = ranks.placer_standings(summary, matches)
+        return pd.DataFrame(ranked, columns=ranks.placer_columns(ranked))
 
     def shots(
         self,
@@ -54,6 +137,21 @@ class Run(StoredRun):
         from simcli.jobs.shots import find_shots
 
         return find_shots(Store(self.path), strategy, {"games": games, "series": series})
+
+    @contextlib.contextmanager
+    def _reopened(self) -> Iterator[Store]:
+        self.store = Store(self.path)  # the run may have gone on since it was opened
+        yield self.store
+        self.store.log_warnings()
+
+    def _with_options(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Adds a column for each option that differs between the entries of one bot."""
+        entrants = read_entrants(self.store.manifest)
+        for option in option_columns(entrants):
+            found = pd.Series({e.name: e.options[option] for e in entrants if option in e.options})
+            names = table[self.store.config_type.label_columns[0]].astype(object)
+            table[f"option_{option}" if option in _TAKEN else option] = names.map(found)
+        return table
 
 
 def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run:
@@ -110,8 +208,7 @@ def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
         raise KeyboardInterrupt
     for note in peeking_notes(result.too_lucky):
         _log.warning("%s", note)
-    judgements = result.judgements if isinstance(result, Comparison) else result.gaps
-    rows = [judgement.as_row() for judgement in judgements]
+    rows = [judgement.as_row() for judgement in result.judgements]
     return pd.DataFrame(rows, columns=comparison_columns(rows))
 
 
@@ -215,12 +312,5 @@ def solve(
     grid = pd.DataFrame(odds.grid, range(1, board.height + 1), column_letters(board.width))
     best = str(advice.best) if advice.best else None
     salvo = list(map(str, advice.cells)) if advice.is_salvo else None
-    return Solution(
-        grid,
-        odds.layouts,
-        odds.exact,
-        odds.samples,
-        best,
-        salvo,
-        advice.clearing.chance if advice.clearing else None,
-    )
+    clear_chance = advice.clearing.chance if advice.clearing else None
+    return Solution(grid, odds.layouts, odds.exact, odds.samples, best, salvo, clear_chance)

@@ -88,7 +88,9 @@ def _reachable(edges: Mask) -> Mask:
 
 
 class Ratings:
-    def __init__(self, pairings: Iterable[Row]) -> None:
+    def __init__(self, pairings: Iterable[Row], alpha: float = ALPHA) -> None:
+        """`alpha` is the level of the tests between players. A rating's interval is always 95%."""
+        self.alpha = alpha
         self.rows = rows = {(r["player"], r["opponent"]): r for r in pairings if r["duels"]}
         self.names = list(dict.fromkeys(player for player, _ in rows))
         self.rows_of = {name: dict[str, Row]() for name in self.names}  # by player and opponent
@@ -97,7 +99,6 @@ class Ratings:
         self.series = min((row["series"] for row in rows.values()), default=0)
         self.samples = {pair: SeriesSample.of(row) for pair, row in rows.items()}
         self._places = {name: place for place, name in enumerate(self.names)}
-        self._gaps: dict[float, dict[tuple[str, str], Gap]] = {}
 
         # The arrays are [player, opponent].
         counts = np.zeros((4, len(self.names), len(self.names)))
@@ -194,9 +195,11 @@ class Ratings:
         return np.minimum(low, elos), np.maximum(high, elos)
 
     @functools.cached_property
-    def _standings(self) -> list[Row]:
-        logits = self._fit[0]
-        elos, main = _ELO * logits, self.main_group()
+    def standings(self) -> list[Row]:
+        """The rows of standings.csv, the best first. An unbounded end is None."""
+        if not self.names:
+            return []
+        elos, main = _ELO * self._fit[0], self.main_group()
         for depth in range(1, self._depths.max() + 1):
             above, here = elos[self._depths == depth - 1], self._depths == depth
             elos[here] += above.min() - GROUP_DISTANCE - elos[here].max()
@@ -218,9 +221,9 @@ class Ratings:
             ranked.append({"rank": 1 + int((elos > elo).sum()), "player": name, **rating, **record})
         return sorted(ranked, key=lambda row: row["rank"])
 
-    def standings(self) -> list[Row]:
-        """Returns the rows of standings.csv, the best first. An unbounded end is None."""
-        return self._standings if self.names else []
+    @functools.cached_property
+    def ranked(self) -> list[str]:
+        return [row["player"] for row in self.standings]
 
     @property
     def has_sweeps(self) -> bool:
@@ -234,7 +237,7 @@ class Ratings:
     @functools.cached_property
     def _pairs(self) -> list[tuple[str, str]]:
         """Each pairing once, in the order of the standings."""
-        rank = {row["player"]: place for place, row in enumerate(self.standings())}
+        rank = {name: place for place, name in enumerate(self.ranked)}
         pairs = ((one, other) for one, other in self.rows if rank[one] < rank[other])
         return sorted(pairs, key=lambda pair: (rank[pair[0]], rank[pair[1]]))
 
@@ -279,64 +282,56 @@ class Ratings:
         return float(own.sum()) / len(own), float(theirs.sum()) / len(theirs), test
 
     def judged(
-        self, pairs: Sequence[tuple[str, str]], alpha: float, family: int = 0, alone: bool = False
+        self, pairs: Sequence[tuple[str, str]], family: int = 0, alone: bool = False
     ) -> Iterator[Gap]:
         """Tests these pairs together. With `alone`, only their duels against each other count."""
         leads = [self._lead(self._places[one], self._places[other], alone) for one, other in pairs]
-        findings = iter(holm([test for *_, test in leads if test], alpha, family))
+        findings = iter(holm([test for *_, test in leads if test], self.alpha, family))
         for names, (one, other, test) in zip(pairs, leads, strict=True):
             found = next(findings) if test else None
-            yield Gap(*names, one, other, found, bool(found and found.p < alpha))
+            yield Gap(*names, one, other, found, bool(found and found.p < self.alpha))
 
-    def gaps(self, alpha: float = ALPHA) -> dict[tuple[str, str], Gap]:
-        """Returns the gap of every two players, the one ranked higher first, in ranking order.
+    @functools.cached_property
+    def gaps(self) -> dict[tuple[str, str], Gap]:
+        """The gap of every two players, the one ranked higher first, in ranking order.
 
         A large field, or a sparse schedule, has only the gaps between neighbours.
         This is the one test behind the standings' marks and `compare`'s verdicts. Pairs within a
         group are corrected apart, so that a player who never wins does not widen their intervals.
         """
-        if alpha not in self._gaps:
-            ranked = [row["player"] for row in self.standings()]
-            is_full = len(ranked) <= _LARGEST_FULL_FIELD and not self.is_sparse
-            pairs = list(
-                itertools.combinations(ranked, 2) if is_full else itertools.pairwise(ranked)
-            )
-            within, across = list[tuple[str, str]](), list[tuple[str, str]]()
-            for one, other in pairs:
-                grouped = self._grouped[self._places[one], self._places[other]]
-                (within if grouped else across).append((one, other))
-            # The duels chose which players are neighbours, so every pair counts as tested.
-            gaps = (
-                *self.judged(within, alpha, int(np.triu(self._grouped, 1).sum())),
-                *self.judged(across, alpha, math.comb(len(ranked), 2)),
-            )
-            found = {(gap.player, gap.other): gap for gap in gaps}
-            self._gaps[alpha] = {pair: found[pair] for pair in pairs}
-        return self._gaps[alpha]
+        ranked = self.ranked
+        is_full = len(ranked) <= _LARGEST_FULL_FIELD and not self.is_sparse
+        pairs = list(itertools.combinations(ranked, 2) if is_full else itertools.pairwise(ranked))
+        within, across = list[tuple[str, str]](), list[tuple[str, str]]()
+        for one, other in pairs:
+            grouped = self._grouped[self._places[one], self._places[other]]
+            (within if grouped else across).append((one, other))
+        # The duels chose which players are neighbours, so every pair counts as tested.
+        gaps = (
+            *self.judged(within, int(np.triu(self._grouped, 1).sum())),
+            *self.judged(across, math.comb(len(ranked), 2)),
+        )
+        found = {(gap.player, gap.other): gap for gap in gaps}
+        return {pair: found[pair] for pair in pairs}
 
-    def gap(self, higher: str, lower: str, alpha: float = ALPHA) -> Gap:
-        """Returns the gap between two players, who are given in the order of the standings."""
-        return self.gaps(alpha)[higher, lower]
-
-    def level(self, alpha: float = ALPHA) -> list[tuple[str, str]]:
+    def level(self) -> list[tuple[str, str]]:
         """Returns the neighbours in the standings whose gap is not clear."""
-        neighbours = itertools.pairwise(row["player"] for row in self.standings())
-        return [pair for pair in neighbours if not self.gap(*pair, alpha).clear]
+        return [pair for pair in itertools.pairwise(self.ranked) if not self.gaps[pair].clear]
 
-    def leads(self, alpha: float = ALPHA) -> list[Gap]:
-        """Returns each pairing's own result, with the player who won more of its duels first."""
+    @functools.cached_property
+    def leads(self) -> list[Gap]:
+        """Each pairing's own result, with the player who won more of its duels first."""
         wins = {pair: sample.wins for pair, sample in self.samples.items()}
         pairs = [(a, b) if wins[a, b] >= wins[b, a] else (b, a) for a, b in self._pairs]
-        return list(self.judged(pairs, alpha, alone=True))
+        return list(self.judged(pairs, alone=True))
 
-    def circle(self, alpha: float = ALPHA) -> list[str]:
+    def circle(self) -> list[str]:
         """Returns the shortest cycle of players, each shown to beat the next, if there is one."""
         beats: dict[str, list[str]] = {name: [] for name in self.names}
-        for lead in self.leads(alpha) if self.series > 1 else ():
+        for lead in self.leads if self.series > 1 else ():
             beats[lead.player] += [lead.other] * lead.clear
-        return min(
-            filter(None, (_shortest_cycle(beats, name) for name in beats)), key=len, default=[]
-        )
+        cycles = (_shortest_cycle(beats, name) for name in beats)
+        return min(filter(None, cycles), key=len, default=[])
 
 
 def repeat_notes(ratings: Ratings) -> Iterator[str]:

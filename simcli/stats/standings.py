@@ -1,6 +1,6 @@
 """Ranks a run's strategies and placers, and sets out their win rates against each other."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -17,18 +17,6 @@ CLEARED_COLUMNS = ("cleared", "cleared_ci_low", "cleared_ci_high")
 _NAME_COLUMNS = ("strategy", "first", "second", "player", "opponent")
 
 Key = tuple[Any, ...]
-
-
-class Verdicts(NamedTuple):
-    """Which gaps of a run's standings are more than luck."""
-
-    # For each placer and touching rule, its strategies with the best first, and whether each is
-    # shown to be worse than the one before it. The best counts as clear.
-    clear: dict[tuple[str, str], dict[str, bool]]
-    # For a touching rule and two placers, how many strategies are shown to need more shots against
-    # the first than against the second. One of the two is always the plain placer.
-    harder: Counter[tuple[str, str, str]]
-    plain_placer: str
 
 
 def excluding(names: Collection[str], rows: Iterable[Row]) -> Iterator[Row]:

@@ -26,14 +26,7 @@ from simcli.stats import duels
 from simcli.stats.duels import DuelTally, series_record
 from simcli.stats.forfeits import file_order
 from simcli.stats.ratings import Ratings
-from simcli.stats.standings import (
-    ADJUSTED_COLUMNS,
-    CLEARED_COLUMNS,
-    excluding,
-    has,
-    standings,
-    standings_columns,
-)
+from simcli.stats.standings import ADJUSTED_COLUMNS, CLEARED_COLUMNS, excluding, has
 from simcli.stats.tally import (
     SHOTS,
     Combination,
@@ -56,7 +49,6 @@ GAMES, DUELS = "games.csv", "duels.csv"
 FAULTS, MOVES = "faults.csv", "moves.csv"
 SUMMARY, HISTOGRAM, MATCHES = "summary.csv", "histogram.csv", "matches.csv"
 PAIRINGS, STANDINGS, LEARNING, CELLS = "pairings.csv", "standings.csv", "learning.csv", "cells.csv"
-Standings = tuple[list[Row], Sequence[str]]
 BLANK = engine.common.BLANK_FIELD  # in ColumnValues, it stands for an empty field
 
 
@@ -126,11 +118,6 @@ class FolderFormat(abc.ABC):
     @abc.abstractmethod
     def outcomes(table: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Returns the shots and the wins in a batch's table, as [lane, unit, duel, side]."""
-
-    @staticmethod
-    @abc.abstractmethod
-    def standings(rows: Callable[[str], list[Row]], versus: str | None) -> Standings:
-        """Returns the ranking's rows and columns. `rows` reads a CSV file by its name."""
 
     @abc.abstractmethod
     def forfeit(self, records: NDArray[Any], side: int) -> None:
@@ -282,11 +269,6 @@ class RunFormat(FolderFormat):
         """Treats each game as a duel with one side, which nobody wins."""
         return table[..., None, None], np.zeros((*table.shape, 1, 1), bool)
 
-    @staticmethod
-    def standings(rows: Callable[[str], list[Row]], versus: str | None) -> Standings:
-        ranked = standings(rows(SUMMARY), rows(MATCHES), versus)
-        return ranked, standings_columns(ranked)
-
     def forfeit(self, records: NDArray[Any], side: int) -> None:
         records[:] = self.config.board.cells
 
@@ -381,13 +363,9 @@ class ContestFormat(FolderFormat):
     def outcomes(table: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         return table["shots"], table["won"]
 
-    @staticmethod
-    def standings(rows: Callable[[str], list[Row]], versus: str | None) -> Standings:
-        ranked = rows(STANDINGS)
-        return ranked, [
-            *ContestFormat.schemas[STANDINGS].columns,
-            *["draws"] * has("draws", ranked),
-        ]
+    @classmethod
+    def standings_columns(cls, ranked: Iterable[Row]) -> list[str]:
+        return [*cls.schemas[STANDINGS].columns, *["draws"] * has("draws", ranked)]
 
     def columns(self, name: str) -> Sequence[str]:
         more = {PAIRINGS: ["draws", "distinct_draws"], STANDINGS: ["draws"], LEARNING: ["draws"]}
@@ -432,10 +410,8 @@ class ContestFormat(FolderFormat):
         yield PAIRINGS, pairings
         yield LEARNING, duels.learning_rows(self.config, tally)
         yield CELLS, duels.cell_rows(self.config, tally)
-        yield (
-            STANDINGS,
-            Ratings(excluding(too_lucky(self.config, tally.gains), pairings)).standings(),
-        )
+        honest = excluding(too_lucky(self.config, tally.gains), pairings)
+        yield STANDINGS, Ratings(honest).standings
 
 
 FORMATS: Mapping[str, type[FolderFormat]] = {

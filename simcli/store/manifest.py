@@ -162,7 +162,6 @@ class Plan(NamedTuple):
     duels: int  # in a unit
     seed: int
     entries: int
-    players: tuple[str, ...]  # all the names that its files may hold, or none if any will do
     complete: bool
     stream_version: object
     layout_files: Mapping[str, object]  # each placer's version, or the digest of its file
@@ -176,8 +175,7 @@ class Plan(NamedTuple):
 
 
 def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
-    format_type, config = FORMATS[manifest["kind"]], manifest["config"]
-    kind = format_type.config_type
+    kind, config = FORMATS[manifest["kind"]].config_type, manifest["config"]
     keys = "board", "fleet", "sunk", "firing", "seed", "duels", "shot_limit", kind.unit_key
     settings = (Setting(k, config[k], f"{folder / MANIFEST}: {k}") for k in keys if k in config)
     parsed = parse_settings((it for it in settings if it.key in kind.parsers), kind.parsers)
@@ -185,13 +183,11 @@ def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
     digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
     named = named if isinstance(named, list) else []
     dealt = manifest["placer_versions"]
-    described = manifest.get("strategies") if format_type.checks_names else None
     return Plan(
         units=parsed.pop(kind.unit_key),
         duels=parsed.pop("duels", 1),
         firing=tuple(map(str, values.several(parsed.pop("firing")))),
         **parsed,
-        players=tuple(described) if isinstance(described, dict) else (),
         entries=math.prod(
             len(values.several(config[k])) for k in ("strategy", "placer", "touching")
         ),

@@ -14,15 +14,17 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
+from simcli.base.textio import Row
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import ADJUSTABLE, BaseConfig, Labels, LaneSeat
 from simcli.settings.inputs import Inputs
 from simcli.settings.parsing import RULE_KEYS
+from simcli.stats.standings import excluding
 from simcli.store import migrate
 from simcli.store.changes import setting_changes
 from simcli.store.checkpoint import Checkpoint, Checksum, Progress, read_checkpoint
 from simcli.store.folder import folder_of, unfinished
-from simcli.store.formats import FAULTS, FORMATS, MOVES, FolderFormat
+from simcli.store.formats import DUELS, FAULTS, FORMATS, GAMES, MOVES, FolderFormat
 from simcli.store.journal import JOURNAL, BatchReader, Journal
 from simcli.store.manifest import (
     MANIFEST,
@@ -55,10 +57,13 @@ class Store:
         self.folder = folder_of(path)
         self.manifest = read_manifest(self.folder)
         self.kind: str = self.manifest["kind"]
+        self.settings: dict[str, Any] = self.manifest["config"]  # as they stand in run.json
+        described = self.manifest.get("strategies")
+        self.names: list[str] = list(described) if isinstance(described, dict) else []
         self.format_type = FORMATS[self.kind]
         self.config_type = self.format_type.config_type
         self.appended_files = self.format_type.appended_files(
-            self.manifest["config"].get("no_games_csv") is True
+            self.settings.get("no_games_csv") is True
         )
         self._files_read = set[str]()
         self.is_edited = functools.cache(self._is_edited)
@@ -112,12 +117,9 @@ class Store:
 
     def _differences(self, settings: Mapping[str, Any]) -> list[str]:
         """Lists how run.json differs from the settings in the checkpoint or the journal."""
-        config, optional = (
-            self.manifest["config"],
-            ("gauntlet", "opponents", "record", "adjust_luck"),
-        )
-        keys = (key for key in config if key in (*settings, *optional) and key not in ADJUSTABLE)
-        return list(setting_changes(settings, config, dict.fromkeys([*keys, *RULE_KEYS])))
+        known = *settings, "gauntlet", "opponents", "record", "adjust_luck"
+        keys = (key for key in self.settings if key in known and key not in ADJUSTABLE)
+        return list(setting_changes(settings, self.settings, dict.fromkeys([*keys, *RULE_KEYS])))
 
     @functools.cached_property
     def _stored_journal(self) -> Journal | None:
@@ -272,14 +274,36 @@ class Store:
         from simcli.store.importer import IMPORTERS  # pandas is slow to load
 
         def pieces(name: str) -> Iterable["pd.DataFrame"]:
-            return (
-                self._pieces(name)
-                if name in self.appended_files and self._is_available(name)
-                else ()
-            )
+            is_held = name in self.appended_files and self._is_available(name)
+            return self._pieces(name) if is_held else ()
 
         main = self.format_type.main
         return IMPORTERS[main](self.folder / main, pieces, self.plan, seats)
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """Returns a whole CSV file. Labels are text, but categories in the long main file."""
+        import pandas as pd
+
+        from simcli.store.csvfile import joined
+
+        if name not in self.format_type.schemas:
+            raise InputError(f"{self.folder} holds a {self.kind}, which has no {name}")
+        if name == self.format_type.main and name not in self.appended_files:
+            raise InputError(f"the {self.kind} in {self.folder} was played with --no-games-csv")
+        table = joined(self.folder / name, self.pieces(name))
+        if name == DUELS:  # so that they can be compared with each other
+            sides = ["first", "second", "winner"]
+            names = pd.CategoricalDtype(self.names or None)
+            table[sides] = table[sides].astype(object).astype(names)
+        elif name != GAMES:
+            table = table.astype(dict.fromkeys(table.select_dtypes("category").columns, "str"))
+        return table.reset_index(drop=True)
+
+    def honest_rows(self, name: str) -> list[Row]:
+        """Returns the rows of a CSV file, without those that involve a bot that peeks."""
+        from simcli.store.csvfile import records
+
+        return list(excluding(self.plan.too_lucky, records(self.table(name))))
 
     def pieces(self, name: str) -> Iterator["pd.DataFrame"]:
         """Yields a CSV file's rows in pieces, as `csvfile.read_pieces` does.
@@ -309,7 +333,8 @@ class Store:
                 with blaming(str(path)):
                     csvfile.require(piece, schema.filled)
                     csvfile.require(piece.head(0), schema.needed)
-                    csvfile.require_players(piece, self.plan.players)
+                    if self.format_type.checks_names:
+                        csvfile.require_players(piece, self.names)
                 yield piece
 
     def _write_again(self, name: str, journal: Journal, progress: Progress, file: BinaryIO) -> None:

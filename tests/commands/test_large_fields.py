@@ -71,7 +71,7 @@ def test_the_intervals_of_a_sparse_schedule_cover_the_true_gaps():
                 rows.append({"player": names[one], "opponent": names[other], "faults": 0, **counts})
         ratings = Ratings(rows)
         for one in range(0, 30, 2):
-            [gap] = ratings.judged([(names[one], names[one + 1])], 0.05)
+            [gap] = ratings.judged([(names[one], names[one + 1])])
             truth = np.tanh((logits[one] - logits[one + 1]) / 2)
             covered.append(gap.finding.low < truth < gap.finding.high)
     assert 0.93 < np.mean(covered) < 0.995

@@ -50,10 +50,10 @@ def simulate(truth, series, duels, correlation, contests, gauntlet=False):
         wins = {p: series_wins(rng, c, series, correlation, duels) for p, c in chances.items()}
         ratings = ratings_of(wins, duels)
         main = np.array(ratings.names)[ratings.main_group()].tolist() or ratings.names
-        for row in ratings.standings():
+        for row in ratings.standings:
             true = elos[row["player"]] - np.mean([elos[name] for name in main])
             covered.append((row["ci_low"] or -np.inf) < true < (row["ci_high"] or np.inf))
-        gaps = ratings.gaps().items()
+        gaps = ratings.gaps.items()
         held.append(all(gap.finding.low <= true_gap(*p) <= gap.finding.high for p, gap in gaps))
         alarms.append(any(gap.clear and elos[a] <= elos[b] for (a, b), gap in gaps))
     return np.mean(covered), np.mean(held), np.mean(alarms)
@@ -95,15 +95,15 @@ def test_the_intervals_cover_a_known_win_rate(chance, correlation):
 def test_between_two_players_the_mark_and_every_interval_agree(series):
     for won in range(series // 2 + 1, series + 1):
         ratings = ratings_of({("a", "b"): [1] * won + [0] * (series - won)}, 1)
-        gap, low = ratings.gap("a", "b"), ratings.samples["a", "b"].interval()[0]
+        gap, low = ratings.gaps["a", "b"], ratings.samples["a", "b"].interval()[0]
         assert gap.finding.low == pytest.approx(2 * low - 1)
-        assert ratings.standings()[0]["ci_low"] == pytest.approx(200 * np.log10(low / (1 - low)))
+        assert ratings.standings[0]["ci_low"] == pytest.approx(200 * np.log10(low / (1 - low)))
         assert gap.clear == (low > 0.5) == (ratings.level() == [])
     assert gap.clear == (series >= 7)
 
 
 def test_two_players_are_apart_by_the_elo_of_their_win_rate():
-    first, second = ratings_of({("a", "b"): [7000, 8000]}, 10_000).standings()
+    first, second = ratings_of({("a", "b"): [7000, 8000]}, 10_000).standings
     assert first["elo"] == -second["elo"] == pytest.approx(200 * np.log10(3), abs=0.01)
 
 
@@ -111,7 +111,7 @@ FIELD = {("a", "b"): [60, 71, 66], ("a", "c"): [80, 70, 77], ("b", "c"): [55, 66
 
 
 def figures(ratings, names="abc"):
-    rows = {row["player"]: row for row in ratings.standings()}
+    rows = {row["player"]: row for row in ratings.standings}
     return [rows[name][column] for name in names for column in ("elo", "ci_low", "ci_high")]
 
 
@@ -131,8 +131,8 @@ def swept(winners, losers, series=3):
 def test_players_that_never_win_or_never_lose_do_not_move_the_others(more):
     alone, joined = ratings_of(FIELD), ratings_of(FIELD | more)
     assert figures(joined) == pytest.approx(figures(alone), abs=1e-3)
-    for pair, gap in alone.gaps().items() if ("x", "y") not in more else ():
-        assert joined.gap(*pair).finding.p == pytest.approx(gap.finding.p)
+    for pair, gap in alone.gaps.items() if ("x", "y") not in more else ():
+        assert joined.gaps[pair].finding.p == pytest.approx(gap.finding.p)
     elo, low, high = figures(joined, "x")
     assert (low is None, high is None) == (elo < 0, elo > 0)
     assert 400 < abs(low or high) <= abs(elo)
@@ -159,7 +159,7 @@ def test_a_chain_of_sweeps_is_in_order_and_clear():
 
 def test_a_gauntlet_cannot_tell_apart_those_that_it_swept():
     ratings = ratings_of({("a", "b"): [60, 71, 66] * 3} | swept("a", "xy", 9) | swept("z", "a", 9))
-    assert [(row["rank"], row["player"]) for row in ratings.standings()] == [
+    assert [(row["rank"], row["player"]) for row in ratings.standings] == [
         *((1, "z"), (2, "a"), (3, "b"), (4, "x"), (4, "y"))
     ]
     assert ratings.level() == [("x", "y")]
@@ -169,7 +169,7 @@ def test_a_gauntlet_cannot_tell_apart_those_that_it_swept():
 
 def test_equal_players_share_a_rank_and_close_ones_are_marked():
     equal = ratings_of({("a", "b"): [45, 55], ("a", "c"): [90, 91], ("b", "c"): [91, 90]})
-    assert [row["rank"] for row in equal.standings()] == [1, 1, 3]
+    assert [row["rank"] for row in equal.standings] == [1, 1, 3]
     close = ratings_of({("a", "b"): [45, 58] * 4, ("a", "c"): [90, 91] * 4, ("b", "c"): [90] * 8})
     assert close.level() == [("a", "b")]
 

@@ -15,7 +15,7 @@ from tests.support import CSV_FILES, assert_refused, battlesim, edit_manifest, e
 
 
 def drawn(run, width=WIDTH):
-    charts = RunReport(run).charts(width)
+    charts = RunReport(run.store).charts(width)
     return {chart.name: ElementTree.fromstring(chart.canvas.svg()) for chart in charts}
 
 

@@ -7,8 +7,7 @@ import re
 import pytest
 
 import simcli
-from simcli.jobs.compare.runs import find_verdicts, rank_run
-from simcli.jobs.compare.scores import read_scores
+from simcli.jobs.compare.runs import read_ranking
 from simcli.jobs.run import session
 from simcli.store.store import Store
 from tests.support import battlesim, edit_manifest, edit_rows
@@ -26,8 +25,8 @@ def sentences(page):
 
 def compared(folder):
     """For each table, each strategy but the best, and whether compare finds it behind the next."""
-    ranking = rank_run(read_scores(folder, Store(folder)), 0.05)
-    rows = [gap.as_row() for gap in ranking.gaps]
+    ranking = read_ranking(Store(folder))
+    rows = [gap.as_row() for gap in ranking.judgements]
     found = {(r["placer"], r["touching"], r["new"], r["base"]): r["verdict"] for r in rows}
     return [
         {
@@ -72,11 +71,11 @@ def test_a_gap_that_only_holms_later_steps_find_is_clear():
         field = "hard:mistakes=0|0.2|0.3|0.5|0.9"
         run = simcli.run(strategy=field, games=300, touching="allowed", seed=seed)
         (_, *others), (table,) = (
-            find_verdicts(run.store).clear["uniform", "allowed"].items(),
+            read_ranking(run.store).clear["uniform", "allowed"].items(),
             compared(run.path),
         )
         assert dict(others) == table
-        gaps = rank_run(read_scores(run.path, run.store), 0.05).gaps
+        gaps = read_ranking(run.store).judgements
         later += any(gap.finding.p < 0.05 <= 10 * gap.contrast.evidence.p for gap in gaps)
     assert later
 
@@ -121,9 +120,7 @@ def test_an_interrupted_run_says_that_its_lead_is_not_tested(monkeypatch):
 
 def test_the_hardest_placer_is_tested_as_compare_tests_it():
     run = simcli.run(strategy=["hard", "hunt"], placer=["uniform", "edge"], games=300)
-    effects = [
-        effect.as_row() for effect in rank_run(read_scores(run.path, run.store), 0.05).hiding
-    ]
+    effects = [effect.as_row() for effect in read_ranking(run.store).hiding]
     assert [row["verdict"] for row in effects if row["touching"] == "allowed"].count("worse") == 1
     assert re.fullmatch(
         "Ships may touch: edge layouts are the hardest .* than luck against 1 of the 2 strategies.",

@@ -1,15 +1,18 @@
 """Compares each player's win rate in two stored contests, or ranks the players of one."""
 
+import contextlib
 import dataclasses
+import functools
 import statistics
+import sys
 import zlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from simcli.base import values
-from simcli.base.errors import InputError
+from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Row
 from simcli.game.placer import Placer, find_placer
 from simcli.jobs.compare.scores import Score
@@ -26,33 +29,62 @@ from simcli.jobs.compare.verdict import (
     renaming_notes,
 )
 from simcli.players.names import name_key
+from simcli.settings.pairings import pairings
 from simcli.settings.parsing import RULE_KEYS
-from simcli.stats.inference import LEAST_VARIANCE, Estimate, Moments, SeriesSample
+from simcli.stats.inference import ALPHA, LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
+from simcli.stats.standings import excluding
 from simcli.store.changes import identity
-from simcli.store.csvfile import records
-from simcli.store.formats import DUELS
-from simcli.store.manifest import stored_digests
-from simcli.store.run import StoredRun, read_ratings
+from simcli.store.csvfile import records, require
+from simcli.store.formats import DUELS, PAIRINGS
+from simcli.store.manifest import MANIFEST, stored_digests
 from simcli.store.store import Store
 
 _TEST = "series"
 _TERMS = (*RULE_KEYS, "showdown", "duels", "placer")
 
 
-@dataclass(frozen=True)
-class ContestRanking:
-    ratings: Ratings
-    gaps: list[Judgement]  # of every two players; NEW is the one ranked higher
-    leads: list[Judgement]  # of each pairing's own duels; NEW is the one who won more
-    alpha: float
-    too_lucky: list[str]
+def _check_pairings(store: Store, table: pd.DataFrame) -> None:
+    """Raises if pairings.csv is incomplete or impossible."""
+    settings, names = store.settings, store.names
+    pairs = list(zip(table.player, table.opponent, strict=True))
+    with blaming(f"{store.folder / MANIFEST}: opponents"):
+        opponents = values.whole(settings.get("opponents", 0), 0, sys.maxsize)
+        met = pairings(names, store.plan.seed, settings.get("gauntlet"), opponents)
+    planned = {(names[one], names[other]) for pair in met for one, other in (pair, pair[::-1])}
+    with blaming(str(store.folder / PAIRINGS)):
+        if len(pairs) != len(planned) or set(pairs) != planned:
+            raise InputError(f"is cut off or edited: the contest has {len(planned) // 2} pairings")
+        if not table.duels.any():
+            raise InputError("the contest has played no series")
+        if settings.get("equal_turns"):
+            require(table, ["draws"])
+        draws = table.get("draws", 0)
+        sound = table.wins.between(0, table.duels - draws) & (table.series > 0) & (table.duels > 0)
+        spread = (table.sd_wins >= 0) & table.ci_low.notna() & table.ci_high.notna()
+        possible = sound & (draws >= 0) & (spread | (table.series == 1))
+        if not possible.all() or table.series.nunique() > 1:
+            raise InputError("holds a count that no contest can give")
+
+
+def _rows_to_rate(store: Store, table: pd.DataFrame) -> Iterable[Row]:
+    if "distinct_series" not in table:  # the stored duels may still tell which series are copies
+        with contextlib.suppress(InputError):
+            if (reader := store.verified_reader).has_results:
+                tally = store.format.write(reader, reader.batches()).tally
+                return dict(store.format.summaries(tally))[PAIRINGS]
+    return records(table.assign(win_rate=(table.wins + table.get("draws", 0) / 2) / table.duels))
 
 
 class StoredContest:
-    def __init__(self, store: Store) -> None:
-        self.store, self.folder, self.run = store, store.folder, StoredRun(store)
-        self.ratings, self.config = read_ratings(self.run), self.run.config
+    """A contest's ratings, and the tests between its players."""
+
+    def __init__(self, store: Store, alpha: float = ALPHA) -> None:
+        self.store, self.folder, self.config = store, store.folder, store.settings
+        self.pairings, self.too_lucky = store.table(PAIRINGS), store.plan.too_lucky
+        _check_pairings(store, self.pairings)
+        rows = excluding(self.too_lucky, _rows_to_rate(store, self.pairings))
+        self.ratings, self.gate = Ratings(rows, alpha), Gate(alpha, fails=False, measure=WIN_RATE)
 
     def rows(self, name: str, opponents: Collection[str] = ()) -> list[Row]:
         rows = self.ratings.rows_of.get(name, {}).values()
@@ -68,15 +100,15 @@ class StoredContest:
 
     def peekers(self) -> Iterator[Score]:
         """Yields the score of each bot that peeks, which the ratings leave out."""
-        for name in self.run.too_lucky:
-            if rows := records(self.run.pairings[self.run.pairings.player == name]):
+        for name in self.too_lucky:
+            if rows := records(self.pairings[self.pairings.player == name]):
                 yield self.score(rows, statistics.fmean(row["win_rate"] for row in rows))
 
     def samples(self, rows: Sequence[Row]) -> list[SeriesSample]:
         return [self.ratings.samples[row["player"], row["opponent"]] for row in rows]
 
     def identity(self, name: str) -> object | None:
-        specs = dict(zip(self.run.names, self.config["strategy"], strict=False))
+        specs = dict(zip(self.store.names, self.config["strategy"], strict=False))
         return identity(self.store.manifest, name, specs.get(name, ""))
 
     @property
@@ -97,43 +129,38 @@ class StoredContest:
                     digests[player, opponent, series] = zlib.crc32(own.tobytes())
         return digests
 
+    def judged(self, gap: Gap, alone: bool = False) -> Judgement:
+        """NEW is the gap's first player. With `alone`, it is of their duels against each other."""
+        rows, is_rated = self.ratings.rows_of, self.ratings.is_sparse and not alone
+        common = set() if alone else rows[gap.player].keys() & rows[gap.other]
+        base, new = (
+            self.score(self.rows(name, () if is_rated else {*common, gap.player, gap.other}), rate)
+            for name, rate in ((gap.other, gap.other_rate), (gap.player, gap.rate))
+        )
+        return Judgement(Contrast(base, new, _TEST), gap.finding, self.gate)
 
-def judged_gap(stored: StoredContest, gap: Gap, alpha: float, alone: bool = False) -> Judgement:
-    """NEW is the gap's first player. With `alone`, it is of their duels against each other."""
-    rows, gate = stored.ratings.rows_of, Gate(alpha, fails=False, measure=WIN_RATE)
-    common = set() if alone else rows[gap.player].keys() & rows[gap.other]
+    @functools.cached_property
+    def judgements(self) -> list[Judgement]:
+        """The gaps of the standings. NEW is the player ranked higher."""
+        return list(map(self.judged, self.ratings.gaps.values()))
 
-    def score(name: str, rival: str, rate: float) -> Score:
-        is_rated = stored.ratings.is_sparse and not alone
-        return stored.score(stored.rows(name, () if is_rated else common | {rival}), rate)
+    @functools.cached_property
+    def leads(self) -> list[Judgement]:
+        """The result of each pairing's own duels. NEW is the player who won more."""
+        return [self.judged(lead, alone=True) for lead in self.ratings.leads]
 
-    base, new = score(gap.other, gap.player, gap.other_rate), score(gap.player, gap.other, gap.rate)
-    return Judgement(Contrast(base, new, _TEST), gap.finding, gate)
-
-
-def rank_contest(stored: StoredContest, alpha: float) -> ContestRanking:
-    ratings = stored.ratings
-    gaps = [judged_gap(stored, gap, alpha) for gap in ratings.gaps(alpha).values()]
-    leads = [judged_gap(stored, gap, alpha, alone=True) for gap in ratings.leads(alpha)]
-    return ContestRanking(ratings, gaps, leads, alpha, stored.run.too_lucky)
-
-
-def contest_versus(stored: StoredContest, typed: str, alpha: float) -> Comparison:
-    """Tests each player against one, as the standings test their neighbours."""
-    ratings, base = stored.ratings, honest_name(typed, stored.run.names, stored.run.too_lucky)
-    pairs = [(row["player"], base) for row in ratings.standings() if row["player"] != base]
-    judgements = [judged_gap(stored, gap, alpha) for gap in ratings.judged(pairs, alpha)]
-    gate = Gate(alpha, fails=False, measure=WIN_RATE)
-    judgements += judge(
-        [Contrast(None, it, too_lucky=(it.strategy,)) for it in stored.peekers()], gate
-    )
-    rates = (
-        "that their ratings predict"
-        if ratings.is_sparse
-        else "against each other and their common opponents"
-    )
-    notes = [f"BASE is {base}. The win rates are those {rates}.", *repeat_notes(ratings)]
-    return Comparison(judgements, notes)
+    def versus(self, typed: str) -> Comparison:
+        """Tests each player against one, as the standings test their neighbours."""
+        ratings, base = self.ratings, honest_name(typed, self.store.names, self.too_lucky)
+        gaps = ratings.judged([(name, base) for name in ratings.ranked if name != base])
+        peekers = [Contrast(None, it, too_lucky=(it.strategy,)) for it in self.peekers()]
+        rates = (
+            "that their ratings predict"
+            if ratings.is_sparse
+            else "against each other and their common opponents"
+        )
+        notes = [f"BASE is {base}. The win rates are those {rates}.", *repeat_notes(ratings)]
+        return Comparison([*map(self.judged, gaps), *judge(peekers, self.gate)], notes)
 
 
 def _check_same_terms(base: StoredContest, new: StoredContest) -> None:
@@ -185,7 +212,7 @@ def compare_contests(
 ) -> Comparison:
     gate = gate.of(WIN_RATE)
     _check_same_terms(base, new)
-    renamed = renamed_by(pairs, *(it.ratings.names + it.run.too_lucky for it in (base, new)))
+    renamed = renamed_by(pairs, *(it.ratings.names + it.too_lucky for it in (base, new)))
     offered = {name_key(name): name for name in new.ratings.names}
     wanted = ((name, renamed.get(name_key(name), name_key(name))) for name in base.ratings.names)
     names = {name: offered[key] for name, key in wanted if key in offered}
@@ -207,7 +234,7 @@ def compare_contests(
         if name in names
         else Contrast(base.score(base.rows(name)), None)
         for name in base.ratings.names
-        if renamed.get(name_key(name), name_key(name)) not in map(name_key, new.run.too_lucky)
+        if renamed.get(name_key(name), name_key(name)) not in map(name_key, new.too_lucky)
     ]
     added = (name for name in new.ratings.names if name not in names.values())
     contrasts += [Contrast(None, new.score(new.rows(name))) for name in added]

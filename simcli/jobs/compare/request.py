@@ -2,20 +2,15 @@
 
 import dataclasses
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.engine import MAX_CELLS
-from simcli.jobs.compare.contests import (
-    ContestRanking,
-    StoredContest,
-    compare_contests,
-    contest_versus,
-    rank_contest,
-)
-from simcli.jobs.compare.runs import Ranking, compare_runs, rank_run, run_versus
+from simcli.jobs.compare.contests import StoredContest, compare_contests
+from simcli.jobs.compare.runs import Ranking, compare_runs, rank_run
 from simcli.jobs.compare.scores import read_scores, store_at
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
@@ -24,14 +19,10 @@ from simcli.players.names import name_key
 from simcli.players.spec import Spec, expand
 from simcli.settings.config import ready_spec, refuse_own_placers, resolve
 from simcli.settings.configfile import expand_rules, refuse_preset
-from simcli.settings.parsing import (
-    PARSERS,
-    Parsers,
-    Setting,
-    parse_path,
-    parse_settings,
-)
+from simcli.settings.parsing import PARSERS, Parsers, Setting, parse_path, parse_settings
 from simcli.store.store import Store
+
+Result = Comparison | Ranking | StoredContest  # the last two rank one folder
 
 _GATE: Parsers = {
     "alpha": lambda value: values.real(value, 1e-9, 0.5),
@@ -74,34 +65,29 @@ def _only(settings: Sequence[Setting], allowed: Collection[str], form: str) -> N
 
 
 def _compare_stored(
-    paths: Sequence[Path],
-    stores: Sequence[Store | None],
-    gate: Gate,
-    pairs: Sequence[str],
-    versus: str | None,
-) -> Comparison | Ranking | ContestRanking:
+    paths: Sequence[Path], stores: Sequence[Store | None], gate: Gate, asked: Mapping[str, Any]
+) -> Result:
     """Ranks one run or contest, or compares two of the same kind."""
+    pairs, versus = asked.get("pair", ()), asked.get("versus")
     contests = [store for store in stores if store and store.kind == "contest"]
     if not contests:
         base, *new = map(read_scores, paths, stores)
-        if versus is not None:
-            return run_versus(base, versus, gate.alpha)
-        return compare_runs(base, new[0], gate, pairs) if new else rank_run(base, gate.alpha)
+        if new:
+            return compare_runs(base, new[0], gate, pairs)
+        return rank_run(base, gate.alpha, versus)
     if len(contests) < len(stores):
         one, other = paths if stores[0] in contests else paths[::-1]
         raise InputError(
             f"{one} is a contest and {other} is a run: one counts the duels won against "
             "opponents, and the other the shots at dealt layouts, so they cannot be compared"
         )
-    old, *now = map(StoredContest, contests)
-    if versus is not None:
-        return contest_versus(old, versus, gate.alpha)
-    return compare_contests(old, now[0], gate, pairs) if now else rank_contest(old, gate.alpha)
+    old, *now = (StoredContest(store, gate.alpha) for store in contests)
+    if now:
+        return compare_contests(old, now[0], gate, pairs)
+    return old if versus is None else old.versus(versus)
 
 
-def compare(
-    runs: Sequence[object], settings: Sequence[Setting]
-) -> Comparison | Ranking | ContestRanking:
+def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Result:
     for run in runs:
         refuse_preset(run)
     parsed = parse_settings(settings, COMPARE_PARSERS)
@@ -117,7 +103,7 @@ def compare(
             _only(settings, ["alpha", "versus"], f"ranking one {kind}")
         else:
             _only(settings, [*_GATE, "pair"], "comparing stored runs")
-        result = _compare_stored(paths, stores, gate, parsed.get("pair", ()), parsed.get("versus"))
+        result = _compare_stored(paths, stores, gate, parsed)
         for store in filter(None, stores):
             store.log_warnings()
         return result

@@ -1,12 +1,12 @@
 """Compares two stored runs entry by entry, or ranks the strategies of one."""
 
 import dataclasses
+import functools
 import itertools
 import logging
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from simcli.base import values
@@ -22,7 +22,6 @@ from simcli.jobs.compare.verdict import (
     Contrast,
     Gate,
     Judgement,
-    Measure,
     honest_name,
     judge,
     measure_under,
@@ -32,8 +31,7 @@ from simcli.jobs.compare.verdict import (
     unpaired,
 )
 from simcli.players.names import name_key
-from simcli.stats.inference import holm_steps
-from simcli.stats.standings import Verdicts, excluding
+from simcli.stats.inference import ALPHA, holm_steps
 from simcli.store.formats import GAMES, MATCHES
 from simcli.store.manifest import MANIFEST
 from simcli.store.store import Store
@@ -143,65 +141,29 @@ def compare_runs(base: Scores, new: Scores, gate: Gate, pairs: Sequence[str]) ->
     return Comparison(judge(contrasts, gate), [*notes, *luck_notes, *renaming_notes(contrasts)])
 
 
-def contrast_within(scores: Scores, base: Score, new: Score) -> Contrast:
-    """Tests two entries of one run, game by game if it has the games."""
-    if scores.plan and not why_unpaired(scores, scores):
-        return paired(base, new, scores.plan.reach)
-    return unpaired(base, new)
-
-
-def _contrasts_with(scores: Scores, base: str) -> Iterator[Contrast]:
-    """Yields each other entry against this strategy's, under the same placer and touching rule."""
-    own = {
-        (score.placer, score.touching): score for score in scores.entries if score.strategy == base
-    }
-    for score in scores.entries:
-        if score.strategy != base and (rival := own.get((score.placer, score.touching))):
-            yield contrast_within(scores, rival, score).voided((), scores.too_lucky)
-
-
-def run_versus(scores: Scores, typed: str, alpha: float) -> Comparison:
-    _warn_of_limits(scores)
-    names = list(dict.fromkeys(score.strategy for score in scores.entries))
-    base, obstacle = honest_name(typed, names, scores.too_lucky), why_unpaired(scores, scores)
-    gate = Gate(alpha, fails=False, measure=measure_under(scores.entries[0].limit))
-    notes = [f"BASE is {base}.", f"Welch's test: {obstacle}." if obstacle else "Paired by game."]
-    notes += [BY_ADJUSTED_SHOTS] * scores.adjusted
-    return Comparison(judge(list(_contrasts_with(scores, base)), gate), notes)
-
-
 Pair = tuple[Score, Score]  # BASE and NEW
 
 # The pairs of a larger field are too many to read or to wait for: only neighbours are compared.
 LARGEST_FULL_FIELD = 30
 
 
-@dataclass(frozen=True)
 class Ranking:
-    fields: list[list[Score]]  # for each placer and touching rule, the best first
-    gaps: list[Judgement]  # NEW is the strategy ranked higher
-    apart: list[Judgement]  # one strategy with ships touching (BASE) and apart (NEW)
-    hiding: list[Judgement]  # one strategy against the plainest placer (BASE) and another (NEW)
-    matches: list[Row]
-    fleet: tuple[int, ...] | None  # given when both firing rules were played
-    notes: list[str]
-    alpha: float
-    too_lucky: list[str]
-    measure: Measure
+    """One run's strategies in order, and the tests between its entries, each made when needed."""
 
+    def __init__(self, scores: Scores, alpha: float = ALPHA, matches: Sequence[Row] = ()) -> None:
+        self.scores, self.too_lucky, self.matches = scores, scores.too_lucky, matches
+        self.gate = Gate(alpha, fails=False, measure=measure_under(scores.entries[0].limit))
+        self._obstacle = why_unpaired(scores, scores)
+        test = f"Welch's test: {self._obstacle}." if self._obstacle else "Paired by game."
+        self.notes = [test, *[BY_ADJUSTED_SHOTS] * scores.adjusted]
 
-class _Tests:
-    """The pairs of entries that a run's ranking tests, and the test."""
-
-    def __init__(self, scores: Scores) -> None:
-        self._scores, self.obstacle = scores, why_unpaired(scores, scores)
+        honest = [score for score in scores.entries if score.strategy not in self.too_lucky]
         options: dict[tuple[str, str], list[Score]] = {}
-        entries = [score for score in scores.entries if score.strategy not in scores.too_lucky]
-        for score in entries:
+        for score in honest:
             options.setdefault((score.placer, score.touching), []).append(score)
-        self.measure = measure_under(scores.entries[0].limit)
+        # For each placer and touching rule, the best first.
         self.fields = [sorted(field, key=self.loss) for field in options.values()]
-        self.gaps = [
+        self._gaps = [
             (lower, higher)
             for field in self.fields
             for higher, lower in (
@@ -211,82 +173,112 @@ class _Tests:
             )
         ]
         # The games chose which strategies are neighbours, so every pair counts as tested.
-        self.family = sum(math.comb(len(field), 2) for field in self.fields)
+        self._family = sum(math.comb(len(field), 2) for field in self.fields)
 
         placers = [score.placer for score in scores.entries]
-        self.plain = UNIFORM.name if UNIFORM.name in placers else placers[0]
-        plainly = {(s.strategy, s.touching): s for s in entries if s.placer == self.plain}
-        self.hiding = [
-            (plainly[score.strategy, score.touching], score)
-            for score in scores.entries
-            if score.placer != self.plain and (score.strategy, score.touching) in plainly
+        self.plain_placer = UNIFORM.name if UNIFORM.name in placers else placers[0]
+        self._entries = {score.labels: score for score in honest}
+        self._hiding = [
+            (plain, score)
+            for score in honest
+            if score.placer != self.plain_placer
+            if (plain := self._entries.get((score.strategy, self.plain_placer, score.touching)))
         ]
 
     def loss(self, score: Score) -> float:
-        return self.measure.worse * score.moments.mean
+        return self.gate.measure.worse * score.moments.mean
 
-    def contrasts(self, pairs: Sequence[Pair]) -> list[Contrast]:
-        return [contrast_within(self._scores, base, new) for base, new in pairs]
+    def _contrast(self, base: Score, new: Score) -> Contrast:
+        """Tests two entries, game by game if the run has the games."""
+        if (plan := self.scores.plan) and not self._obstacle:
+            return paired(base, new, plan.reach).voided((), self.too_lucky)
+        return unpaired(base, new).voided((), self.too_lucky)
 
-    def clear(self, wanted: Sequence[Pair], tested: Sequence[Pair], family: int) -> list[Pair]:
-        """Returns the wanted pairs that `judge` finds to differ when it is given all the tested."""
+    def judged(self, pairs: Iterable[Pair], family: int = 0) -> list[Judgement]:
+        return judge([self._contrast(*pair) for pair in pairs], self.gate, family)
 
-        def raw(pairs: Sequence[Pair]) -> list[float]:
-            return [c.evidence.p if c.evidence else 1.0 for c in self.contrasts(pairs)]
+    @functools.cached_property
+    def judgements(self) -> list[Judgement]:
+        """The gaps in each field. NEW is the strategy ranked higher."""
+        return self.judged(self._gaps, self._family)
+
+    @functools.cached_property
+    def apart(self) -> list[Judgement]:
+        """Each strategy with ships touching (BASE) and apart (NEW)."""
+        return self.judged(
+            (score, apart)
+            for score in itertools.chain(*self.fields)
+            if score.touching == "allowed"
+            if (apart := self._entries.get((score.strategy, score.placer, "apart")))
+        )
+
+    @functools.cached_property
+    def hiding(self) -> list[Judgement]:
+        """Each strategy against the plain placer (BASE) and against another (NEW)."""
+        return self.judged(self._hiding)
+
+    def versus(self, typed: str) -> Comparison:
+        """Tests each other entry against this strategy's under the same placer and rule."""
+        entries = self.scores.entries
+        base = honest_name(typed, list(dict.fromkeys(s.strategy for s in entries)), self.too_lucky)
+        pairs = (
+            (rival, score)
+            for score in entries
+            if score.strategy != base
+            if (rival := self._entries.get((base, score.placer, score.touching)))
+        )
+        return Comparison(self.judged(pairs), [f"BASE is {base}.", *self.notes])
+
+    def _differing(self, wanted: Sequence[Pair], tested: Sequence[Pair], family: int) -> list[Pair]:
+        """Returns the wanted pairs that `judged` finds to differ among all the tested.
+
+        It works out no interval, and only the p-values that matter, so a large field is quick.
+        """
+
+        def p_value(pair: Pair) -> float:
+            return evidence.p if (evidence := self._contrast(*pair).evidence) else 1.0
 
         # Holm's correction multiplies a p by 1 to `family`, so the others matter only in between.
-        found = raw(wanted)
-        if any(p < Gate.alpha <= family * p for p in found):
-            known = {tuple(map(id, pair)) for pair in wanted}
-            found += raw([pair for pair in tested if tuple(map(id, pair)) not in known])
+        found, alpha = list(map(p_value, wanted)), self.gate.alpha
+        if any(p < alpha <= family * p for p in found):
+            known = set(wanted)
+            found += (p_value(pair) for pair in tested if pair not in known)
         corrected = dict(holm_steps(found, family))
-        return [pair for place, pair in enumerate(wanted) if corrected[place] < Gate.alpha]
+        return [pair for place, pair in enumerate(wanted) if corrected[place] < alpha]
+
+    @functools.cached_property
+    def clear(self) -> dict[tuple[str, str], dict[str, bool]]:
+        """By placer and touching rule, whether each strategy is shown to trail the one above it.
+
+        The best comes first, and counts as clear.
+        """
+        neighbours = [pair[::-1] for field in self.fields for pair in itertools.pairwise(field)]
+        behind = {lower for lower, _ in self._differing(neighbours, self._gaps, self._family)}
+        return {
+            (best.placer, best.touching): {best.strategy: True}
+            | {score.strategy: score in behind for score in others}
+            for best, *others in self.fields
+        }
+
+    @functools.cached_property
+    def harder(self) -> Counter[tuple[str, str, str]]:
+        """By touching rule and two placers, the strategies shown to find the first one harder.
+
+        One of the two is always the plain placer.
+        """
+        pairs = self._differing(self._hiding, (), len(self._hiding))
+        ordered = (sorted(pair, key=self.loss) for pair in pairs)
+        return Counter((hard.touching, hard.placer, easy.placer) for easy, hard in ordered)
 
 
-def find_verdicts(store: Store, of_placers: bool = False) -> Verdicts:
-    """Returns those verdicts of `rank_run` that the standings show, without their intervals."""
-    tests = _Tests(read_scores(store.folder, store))
-    neighbours = [pair[::-1] for field in tests.fields for pair in itertools.pairwise(field)]
-    order = {
-        (field[0].placer, field[0].touching): {s.strategy: s is field[0] for s in field}
-        for field in tests.fields
-    }
-    for lower, _ in tests.clear(neighbours, tests.gaps, tests.family):
-        order[lower.placer, lower.touching][lower.strategy] = True
-    harder = Counter[tuple[str, str, str]]()
-    for pair in tests.clear(tests.hiding, (), len(tests.hiding)) if of_placers else ():
-        easy, hard = sorted(pair, key=tests.loss)
-        harder[hard.touching, hard.placer, easy.placer] += 1
-    return Verdicts(order, harder, tests.plain)
+def read_ranking(store: Store) -> Ranking:
+    return Ranking(read_scores(store.folder, store))
 
 
-def rank_run(scores: Scores, alpha: float) -> Ranking:
-    from simcli.store import csvfile  # pandas is slow to load, and `run` does without it
-
+def rank_run(scores: Scores, alpha: float, versus: str | None = None) -> Ranking | Comparison:
+    """Does what `compare` does with one run."""
     _warn_of_limits(scores)
-    plan, tests = scores.plan, _Tests(scores)
-    kept_apart = {(s.strategy, s.placer): s for s in scores.entries if s.touching == "apart"}
-    apart = [
-        (score, kept_apart[score.strategy, score.placer])
-        for score in itertools.chain(*tests.fields)
-        if score.touching == "allowed" and (score.strategy, score.placer) in kept_apart
-    ]
-    gate = Gate(alpha, fails=False, measure=tests.measure)
-    path, matches = scores.path.with_name(MATCHES), []
-    if scores.store and path.exists():
-        matches = csvfile.records(csvfile.joined(path, scores.store.pieces(MATCHES)))
-    return Ranking(
-        tests.fields,
-        judge(tests.contrasts(tests.gaps), gate, tests.family),
-        judge(tests.contrasts(apart), gate),
-        judge(tests.contrasts(tests.hiding), gate),
-        list(excluding(scores.too_lucky, matches)),
-        plan.fleet if plan and len(plan.firing) > 1 else None,
-        [
-            f"Welch's test: {tests.obstacle}." if tests.obstacle else "Paired by game.",
-            *[BY_ADJUSTED_SHOTS] * scores.adjusted,
-        ],
-        alpha,
-        scores.too_lucky,
-        tests.measure,
-    )
+    if versus is not None:
+        return Ranking(scores, alpha).versus(versus)
+    store = scores.store if scores.path.with_name(MATCHES).exists() else None
+    return Ranking(scores, alpha, store.honest_rows(MATCHES) if store else ())

@@ -32,7 +32,7 @@ from simcli.workers.records import Batch
 if TYPE_CHECKING:  # pandas is slow to load, and the verdict at the end of `run` does without it
     import pandas as pd
 
-_GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "i1"), ("luck", "i4")])
+_GAME = np.dtype([("game", "i8"), ("shots", "i2"), ("fault", "u1"), ("luck", "i4")])
 
 
 class GameScores(NamedTuple):
@@ -40,24 +40,18 @@ class GameScores(NamedTuple):
 
     numbers: NDArray[np.int64]
     shots: NDArray[np.int64]
-    faults: NDArray[np.int8]  # places in FAULT_KINDS
+    faults: NDArray[np.uint8]  # places in FAULT_KINDS
     luck: NDArray[np.int64]  # in LUCK_UNITs; zeros if it is not known
 
     @classmethod
     def of_batch(cls, batch: Batch) -> list["GameScores"]:
         """Returns the games of each lane. A game that the batch lacks has zero shots."""
         numbers = np.arange(batch.units.start, batch.units.stop)
-        columns = (
-            batch.table.astype(np.int64),
-            fault_codes(batch).astype(np.int8),
-            luck_table(batch),
-        )
+        columns = batch.table.astype(np.int64), fault_codes(batch), luck_table(batch)
         return [cls(numbers, *own) for own in zip(*columns, strict=True)]
 
     def pick(self, places: NDArray[np.intp]) -> "GameScores":
-        return GameScores(
-            self.numbers[places], self.shots[places], self.faults[places], self.luck[places]
-        )
+        return GameScores._make(column[places] for column in self)
 
     @property
     def adjusted(self) -> NDArray[np.int64]:
@@ -66,9 +60,7 @@ class GameScores(NamedTuple):
 
     def counted(self, limit: int | None) -> NDArray[np.int64]:
         """Returns each game's shots, or under a shot limit 1 if it was cleared and 0 if not."""
-        return (
-            ((self.shots <= limit) & (self.faults == 0)).astype(np.int64) if limit else self.shots
-        )
+        return np.where((self.shots <= limit) & (self.faults == 0), 1, 0) if limit else self.shots
 
 
 @dataclass(frozen=True)
@@ -87,7 +79,7 @@ class StoredGames:
             yield GameScores(found["game"], shots, found["fault"], luck)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Score:
     """One entry's results. Rows that differ only in the firing rule are counted once."""
 
@@ -99,6 +91,10 @@ class Score:
     games: StoredGames | None = None  # None when only a summary was read
     plain: Moments | None = None  # given when `moments` are those of adjusted shots
     limit: int | None = None  # given when they are those of the games cleared within it
+
+    @property
+    def labels(self) -> Labels:
+        return self.strategy, self.placer, self.touching
 
 
 @dataclass
@@ -150,10 +146,13 @@ class Setup(NamedTuple):
 @dataclass(frozen=True)
 class Scores:
     path: Path  # the file that was read
-    plan: Plan | None
+    store: Store | None  # the folder that the file is in
     setup: Setup | None
     entries: list[Score]
-    store: Store | None  # the folder that the file is in
+
+    @property
+    def plan(self) -> Plan | None:
+        return self.store.plan if self.store else None
 
     @property
     def has_games(self) -> bool:
@@ -172,12 +171,16 @@ class Scores:
         return replace(self, entries=entries)
 
 
-def _scores_of(reader: BatchReader, may_be_adjusted: bool, limit: int | None) -> Iterator[Score]:
-    """Writes each lane's games side by side in a temporary file, so that any two can be paired."""
-    file, adjusted = spill.Spill(), False
+def _game_scores(reader: BatchReader, path: Path, store: Store | None) -> Scores:
+    """Returns each entry's score from its games. Raises unless every entry has them all.
+
+    The lanes' games are written side by side in a temporary file, so that any two can be paired.
+    """
+    reader.check_counts(store.units if store else None)
+    plan, file, adjusted = store.plan if store else None, spill.Spill(), False
     starts = [lane * reader.most_units for lane, _ in reader.seats.values()]
-    stops = starts.copy()
-    for batch in reader.batches(kinds=[Fault, Luck] if may_be_adjusted else [Fault]):
+    stops, entries = starts.copy(), []
+    for batch in reader.batches(kinds=[Fault, Luck] if not plan or plan.adjust_luck else [Fault]):
         adjusted |= any(batch.noted(Luck))
         for lane, games in enumerate(GameScores.of_batch(batch)):
             rows = np.rec.fromarrays(games, _GAME).view(np.ndarray)
@@ -185,23 +188,12 @@ def _scores_of(reader: BatchReader, may_be_adjusted: bool, limit: int | None) ->
             file.write(stops[lane] * _GAME.itemsize, rows.tobytes())
             stops[lane] += len(rows)
     for labels, (lane, _) in reader.seats.items():
-        stored, totals = (
-            StoredGames(file, range(starts[lane], stops[lane])),
-            Totals(adjusted, limit),
-        )
+        stored = StoredGames(file, range(starts[lane], stops[lane]))
+        totals = Totals(adjusted, plan.shot_limit if plan else None)
         for games in stored:
             totals.add(games)
-        yield totals.score(labels, stored)
-
-
-def _game_scores(reader: BatchReader, path: Path, store: Store | None) -> Scores:
-    """Returns each entry's score from its games. Raises unless every entry has them all."""
-    plan = store.plan if store else None
-    reader.check_counts(store.units if store else None)
-    entries = list(
-        _scores_of(reader, not plan or plan.adjust_luck, plan.shot_limit if plan else None)
-    )
-    return Scores(path, plan, Setup.of(plan), entries, store)
+        entries.append(totals.score(labels, stored))
+    return Scores(path, store, Setup.of(plan), entries)
 
 
 def _summary_scores(rows: Iterable[Row], adjusted: bool, setup: Setup | None) -> list[Score]:
@@ -261,9 +253,8 @@ def _check_summary(table: "pd.DataFrame", plan: Plan | None, adjusted: bool) -> 
         require(table, columns := [name for name in Setup._fields if name in table])
         for line, board, fleet, sunk, *limit in table[columns].drop_duplicates().itertuples():
             with blaming(f"line {line}"):
-                setup = Setup(
-                    parse_board(board), parse_fleet(fleet), sunk, *map(parse_shots, limit)
-                )
+                rules = parse_board(board), parse_fleet(fleet), sunk
+                setup = Setup(*rules, *map(parse_shots, limit))
                 if setup != (known := known or setup):
                     raise InputError(
                         f"the board, fleet, sunk rule or limit is not that of {source}"
@@ -289,9 +280,7 @@ def _file_scores(path: Path, store: Store | None, is_own: bool = False) -> Score
     adjusted = set(ADJUSTED_COLUMNS) <= set(table.columns) and (not plan or plan.adjust_luck)
     with blaming(str(path)):
         setup = _check_summary(table, plan, adjusted)
-    return Scores(
-        path, plan, setup, _summary_scores(csvfile.records(table), adjusted, setup), store
-    )
+    return Scores(path, store, setup, _summary_scores(csvfile.records(table), adjusted, setup))
 
 
 def _stored_summary(store: Store) -> Scores:
@@ -301,7 +290,7 @@ def _stored_summary(store: Store) -> Scores:
         return _file_scores(path, store, is_own=True)
     rows = csv.DictReader(path.read_text("utf-8").splitlines())
     setup = Setup.of(plan)
-    return Scores(path, plan, setup, _summary_scores(rows, plan.adjust_luck, setup), store)
+    return Scores(path, store, setup, _summary_scores(rows, plan.adjust_luck, setup))
 
 
 def store_at(path: Path) -> Store | None:

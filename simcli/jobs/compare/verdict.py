@@ -15,6 +15,7 @@ from simcli.players.names import name_among, name_key
 from simcli.players.notes import LUCK_UNIT
 from simcli.settings.config import Labels
 from simcli.stats.inference import (
+    ALPHA,
     Bets,
     Betting,
     Evidence,
@@ -133,8 +134,8 @@ def paired(base: Score, new: Score, reach: int) -> Contrast:
         pairs.add(before, after)
     if not pairs.games:
         raise InputError(f"the runs have no game of {new.strategy} in common")
-    labels = ((side.strategy, side.placer, side.touching) for side in (base, new))
-    return pairs.contrast(labels, "paired", sized_bets([pairs.games], adjusted, bool(base.limit)))
+    bets = sized_bets([pairs.games], adjusted, bool(base.limit))
+    return pairs.contrast((base.labels, new.labels), "paired", bets)
 
 
 def unpaired(base: Score, new: Score) -> Contrast:
@@ -183,7 +184,7 @@ CLEARED = Measure("Percent cleared", "game", "games", -1, 100, "points", "more i
 class Gate:
     """The settings that decide whether a row fails a build."""
 
-    alpha: float = 0.05
+    alpha: float = ALPHA
     tolerance: float = 0.0
     require: str | None = None
     identical: bool = False
@@ -289,16 +290,10 @@ def judge(contrasts: Sequence[Contrast], gate: Gate, family: int = 0) -> list[Ju
 
     Those that cannot fail are corrected separately, so that they do not weaken the other tests.
     """
-    findings = {
-        excused: iter(
-            holm(
-                [c.evidence for c in contrasts if c.evidence and c.excused == excused],
-                gate.alpha,
-                family,
-            )
-        )
-        for excused in (False, True)
-    }
+    findings = {}
+    for excused in (False, True):
+        evidence = [c.evidence for c in contrasts if c.evidence and c.excused == excused]
+        findings[excused] = iter(holm(evidence, gate.alpha, family))
     return [
         Judgement(c, next(findings[c.excused]) if c.evidence else None, gate) for c in contrasts
     ]

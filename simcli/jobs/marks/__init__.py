@@ -21,7 +21,6 @@ from simcli.store.folder import unfinished
 from simcli.store.manifest import read_move_seconds
 from simcli.store.store import Store
 
-_RESULTS: dict[str, type[Results]] = {"run": RunResults, "contest": ContestResults}
 _UNSURE = "too few games to tell"
 _NUMBER = re.compile(r"[+-]?[\d.,]*")
 
@@ -49,7 +48,7 @@ class Marks:
             yield [*fields, *map(row.get, ours)]
 
 
-def _levels(typed: str, results: Results) -> dict[str, str]:
+def _levels(typed: str, store: Store, results: Results) -> dict[str, str]:
     """Returns each level's mark by its entrant, the best first."""
     levels = {}
     for item in filter(str.strip, re.split(r",(?!\d)", typed)):
@@ -57,14 +56,14 @@ def _levels(typed: str, results: Results) -> dict[str, str]:
         if not (name and mark):
             raise InputError(f"expected NAME=MARK, as in easy=50,hard=90, got {values.shown(item)}")
         try:
-            name = name_among(name, results.names)
+            name = name_among(name, [spec.name for spec in store.config.strategy])
         except InputError:
             raise InputError(
                 f"{values.shown(name)} did not play; enter it with -s, and --reuse keeps the rest"
             ) from None
         if name in levels:
             raise InputError(f"{name} is given twice")
-        if name in results.too_lucky or results.figures(name)["faults"]:
+        if name in store.plan.too_lucky or results.figures(name)["faults"]:
             raise InputError(f"{name} faulted or peeked, so nobody can be measured by it")
         levels[name] = mark
     if not levels:
@@ -86,7 +85,7 @@ def _problems(store: Store, results: Results) -> dict[str, str]:
     """Returns the first fault of each bot that finished no game without one."""
     seats, found = seats_of(store.config), dict[str, str]()
     sides = len(seats) // len(store.config.lanes)
-    broken = set(filter(results.is_broken, results.names))
+    broken = set(filter(results.is_broken, set(seats)))
     for batch in store.reader.batches(kinds=[Fault]) if broken else ():
         for lane, fault in batch.noted(Fault):
             found.setdefault(seats[lane * sides + fault.side], fault.detail.removeprefix(NO_START))
@@ -119,17 +118,17 @@ def _with_roster(
 def find_marks(store: Store, typed_levels: str | None, gradebook: Path | None) -> Marks:
     if not store.plan.complete:
         raise InputError(unfinished(store.folder))
-    roster = read_roster(gradebook) if gradebook else None
-    results = _RESULTS[store.kind](store)
+    roster, too_lucky = read_roster(gradebook) if gradebook else None, store.plan.too_lucky
+    results = ContestResults(store) if store.kind == "contest" else RunResults(store)
     with blaming("--levels"):
-        levels = {} if typed_levels is None else _levels(typed_levels, results)
+        levels = {} if typed_levels is None else _levels(typed_levels, store, results)
     bots = (s for s in store.config.strategy if s.source and (s.submission or s.name not in levels))
     if not (keys := {s.name: s.submission.student if s.submission else s.name for s in bots}):
         raise InputError(f"{store.folder} has no students; enter them with --submissions")
     problems, times = _problems(store, results), read_move_seconds(store.manifest)
     rows, sentences, noted = list[Row](), dict[str, str](), defaultdict[str, list[str]](list)
     for name in keys:
-        status = "peeking" if name in results.too_lucky else "broken" if name in problems else "ok"
+        status = "peeking" if name in too_lucky else "broken" if name in problems else "ok"
         row, level = {"student": name, "status": status, **results.figures(name)}, None
         if status != "ok":
             row |= dict.fromkeys(results.columns)

@@ -1,6 +1,5 @@
 """Tests a student against the entrants that stand for levels. No other student has a part in it."""
 
-import abc
 import functools
 import statistics
 from collections import defaultdict
@@ -8,62 +7,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from simcli.base.textio import Row
-from simcli.jobs.compare.contests import StoredContest, judged_gap
-from simcli.jobs.compare.runs import contrast_within
-from simcli.jobs.compare.scores import Score, read_scores
-from simcli.jobs.compare.verdict import Gate, Judgement, judge, measure_under
-from simcli.stats.inference import ALPHA
+from simcli.jobs.compare.contests import StoredContest
+from simcli.jobs.compare.runs import read_ranking
+from simcli.jobs.compare.scores import Score
+from simcli.jobs.compare.verdict import Judgement
 from simcli.stats.standings import CLEARED_COLUMNS
 from simcli.store.csvfile import records
-from simcli.store.run import StoredRun
+from simcli.store.formats import SUMMARY
 from simcli.store.store import Store
 
 _CLOSE = 0.1  # of a level's mean shots, or of all games or duels
 
 
-class Results(abc.ABC):
-    columns: Sequence[str]  # of a student's result and its interval
-
-    def __init__(self, store: Store) -> None:
-        self.names, self.too_lucky = [s.name for s in store.config.strategy], store.plan.too_lucky
-
-    @abc.abstractmethod
-    def figures(self, name: str) -> Row:
-        """Returns an entrant's `columns`, and its `faults`."""
-
-    @abc.abstractmethod
-    def is_broken(self, name: str) -> bool:
-        """Whether it has faulted, and has no game that ended without a fault."""
-
-    @abc.abstractmethod
-    def weakness(self, name: str) -> float:
-        """Returns a figure that is lower for the stronger of two levels."""
-
-    @abc.abstractmethod
-    def tests(self, name: str, level: str) -> list[Judgement]:
-        """Returns a test against the level under each option, or none if they did not meet."""
-
-
-class RunResults(Results):
+class RunResults:
     """A figure is the mean over the placers and touching rules, and so are its interval's ends."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self.columns = (
-            CLEARED_COLUMNS if store.plan.shot_limit else ("mean_shots", "ci_low", "ci_high")
-        )
-        self._scores = read_scores(store.folder, store)
-        self._gate = Gate(fails=False, measure=measure_under(store.plan.shot_limit))
-        self._entries, self._rows = (
-            defaultdict[str, list[Score]](list),
-            defaultdict[str, list[Row]](list),
-        )
-        for score in self._scores.entries:
+        plan, self._ranking = store.plan, read_ranking(store)
+        self.columns = CLEARED_COLUMNS if plan.shot_limit else ("mean_shots", "ci_low", "ci_high")
+        self._entries = defaultdict[str, list[Score]](list)
+        for score in self._ranking.scores.entries:
             self._entries[score.strategy].append(score)
-        for row in records(StoredRun(store).summary):
-            self._rows[row["strategy"]] += [row] * (row["firing"] == store.plan.firing[0])
+        self._rows = defaultdict[str, list[Row]](list)
+        for row in records(store.table(SUMMARY)):
+            self._rows[row["strategy"]] += [row] * (row["firing"] == plan.firing[0])
 
     def figures(self, name: str) -> Row:
+        """Returns an entrant's `columns`, which are a result and its interval, and its `faults`."""
         found = {column: [row[column] for row in self._rows[name]] for column in self.columns}
         means = {
             c: statistics.fmean(it) if it and None not in it else None for c, it in found.items()
@@ -71,26 +41,30 @@ class RunResults(Results):
         return means | {"faults": sum(score.faults for score in self._entries[name])}
 
     def is_broken(self, name: str) -> bool:
+        """Whether it has faulted, and has no game that ended without a fault."""
         return all(score.faults == score.moments.games for score in self._entries[name])
 
     def weakness(self, name: str) -> float:
-        return self._gate.measure.worse * sum(score.moments.mean for score in self._entries[name])
+        """Returns a figure that is lower for the stronger of two levels."""
+        return sum(map(self._ranking.loss, self._entries[name]))
 
     def tests(self, name: str, level: str) -> list[Judgement]:
-        pairs = zip(self._entries[level], self._entries[name], strict=False)
-        return judge([contrast_within(self._scores, *pair) for pair in pairs], self._gate)
+        """Returns a test against the level under each option, or none if they did not meet."""
+        return self._ranking.judged(zip(self._entries[level], self._entries[name], strict=False))
 
 
-class ContestResults(Results):
-    """Ratings depend on the whole field, so a level is judged by the duels against it alone."""
+class ContestResults:
+    """The same for a contest.
+
+    Ratings depend on the whole field, so a level is judged by the duels against it alone.
+    """
 
     columns = "elo", "ci_low", "ci_high"
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self._stored = stored = StoredContest(store)
-        self._standings = {row["player"]: row for row in stored.ratings.standings()}
-        table = stored.run.pairings.set_index(["player", "opponent"])
+        self._stored = StoredContest(store)
+        self._standings = {row["player"]: row for row in self._stored.ratings.standings}
+        table = self._stored.pairings.set_index(["player", "opponent"])
         theirs = table.faults.swaplevel().reindex(table.index).to_numpy()
         table["sound"] = (table.duels - table.faults - theirs).clip(lower=0)
         self._totals = table.groupby("player")[["sound", "faults"]].sum()
@@ -107,8 +81,11 @@ class ContestResults(Results):
 
     def tests(self, name: str, level: str) -> list[Judgement]:
         ratings = self._stored.ratings
-        gaps = ratings.judged([(name, level)] * ((name, level) in ratings.rows), ALPHA, alone=True)
-        return [judged_gap(self._stored, gap, ALPHA, alone=True) for gap in gaps]
+        gaps = ratings.judged([(name, level)] * ((name, level) in ratings.rows), alone=True)
+        return [self._stored.judged(gap, alone=True) for gap in gaps]
+
+
+Results = RunResults | ContestResults
 
 
 class Reached(NamedTuple):

@@ -17,7 +17,6 @@ from simcli.store.folder import (
     page_file,
     save_marks,
 )
-from simcli.store.run import StoredRun
 from simcli.store.store import Store
 from simcli.views.charts import check_replaceable, save, save_picture
 from simcli.views.charts.svg import WIDTH
@@ -36,8 +35,8 @@ class Written(NamedTuple):
 
 def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
     """Writes the report into the folder `out`, or only the main page if `out` is an HTML file."""
-    stored, folder = StoredRun(store := Store(run)), out or store.folder
-    report = _REPORTS[stored.kind](stored, versus)
+    store = Store(run)
+    report, folder = _REPORTS[store.kind](store, versus), out or store.folder
     alone = bool(out and out.suffix.lower() in (".html", ".htm"))
     charts = report.charts(WIDTH) if report.ranked else []
     page = folder if alone else folder / REPORT
@@ -63,8 +62,7 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
 
 def write_marks(store: Store, marks: Marks, overwrite: bool) -> None:
     """Writes marks.csv, and each student's page with the mark on it."""
-    stored, path = StoredRun(store), store.folder / MARKS
-    report = _REPORTS[stored.kind](stored)
+    report, path = _REPORTS[store.kind](store), store.folder / MARKS
     records = read_bot_records(store, [it for it in report.entrants if it.name in marks.sentences])
     bots = {store.folder / page_file(name): name for name in records}
     if not overwrite:

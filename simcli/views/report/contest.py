@@ -7,10 +7,11 @@ from simcli import engine
 from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Row
 from simcli.jobs.bot_records import BotRecord
+from simcli.jobs.compare.contests import StoredContest
 from simcli.jobs.replay import Replay
 from simcli.stats.sweeps import find_sweeps
 from simcli.store.formats import CELLS, LEARNING
-from simcli.store.run import StoredRun, read_ratings
+from simcli.store.store import Store
 from simcli.views.charts import svg
 from simcli.views.charts.svg import Box, Canvas, Pen, Plot, padded, ticks
 from simcli.views.report.charts import (
@@ -23,40 +24,34 @@ from simcli.views.report.charts import (
 )
 from simcli.views.report.html import html_tables, setting_words
 from simcli.views.report.report import Report
-from simcli.views.terminal.standings import (
-    contest_lead,
-    contest_notes,
-    standings_table,
-    unclear_note,
-    with_times,
-)
+from simcli.views.terminal.standings import contest_lead, contest_notes, ratings_table, unclear_note
 
 MOST_DETAILED = 12  # players with a panel of their own
 
 
 class ContestReport(Report):
-    def __init__(self, run: StoredRun, versus: str | None = None) -> None:
+    def __init__(self, store: Store, versus: str | None = None) -> None:
         if versus is not None:
             raise InputError(
                 "--versus is for a run; a contest's report has each pairing's win rate"
             )
-        super().__init__(run)
-        self.ratings = read_ratings(run)
-        self._rows = {row["player"]: row for row in self.ratings.standings()}
-        self.ranked, self.charted = list(self._rows), list(self._rows)[:MOST_CHARTED]
+        super().__init__(store)
+        self.ratings = StoredContest(store).ratings
+        self._rows = {row["player"]: row for row in self.ratings.standings}
+        self.ranked, self.charted = self.ratings.ranked, self.ratings.ranked[:MOST_CHARTED]
         self.faults = {name: int(row["faults"]) for name, row in self._rows.items()}
-        cells, learning = run.cells, run.learning
-        with blaming(str(run.path / CELLS)):
+        self.cells, self.learning = cells, learning = store.table(CELLS), store.table(LEARNING)
+        with blaming(str(store.folder / CELLS)):
             if any((cells.player == name).sum() != self.plan.board.cells for name in self.charted):
                 raise InputError("does not hold every cell of every player; it may be cut off")
         duels = {pair: row["duels"] for pair, row in self.ratings.rows.items()}
-        with blaming(str(run.path / LEARNING)):
+        with blaming(str(store.folder / LEARNING)):
             found = learning.groupby(["player", "opponent"]).duels.sum().to_dict()
             if not found.items() >= duels.items():
                 raise InputError("does not hold every duel of every pairing; it may be cut off")
 
     def description(self) -> str:
-        config, board = self.run.config, self.plan.board
+        config, board = self.store.settings, self.plan.board
         ships, turn, told = (setting_words(k, config[k]) for k in ("touching", "firing", "sunk"))
         return (
             f"Live duels on {board.width}×{board.height} cells with the fleet {config['fleet']}. "
@@ -74,8 +69,7 @@ class ContestReport(Report):
             )
 
     def standings_html(self) -> Iterator[str]:
-        table = with_times(standings_table(self.ratings), self.times)
-        return html_tables([table], contest_notes(self.ratings))
+        return html_tables([ratings_table(self.ratings, self.times)], contest_notes(self.ratings))
 
     def charts(self, width: float) -> list[Chart]:
         measure = SweptMeasure("Elo", "elo", self.ranked, [("", self._rows)])
@@ -94,7 +88,7 @@ class ContestReport(Report):
             yield f"Where it sank the fleet, that took {record.shots_to_win:.2f} shots on average."
 
     def bot_standings_html(self, name: str) -> Iterator[str]:
-        table = standings_table(self.ratings, without=self.other_bots(name))
+        table = ratings_table(self.ratings, {}, without=self.other_bots(name))
         return html_tables([table], [unclear_note("player", "series")] * bool(self.ratings.level()))
 
     def place(self, row: Row) -> str:
@@ -119,7 +113,7 @@ def _win_rates(report: ContestReport, width: float) -> Chart:
 
 
 def _learning(report: ContestReport, width: float) -> Chart:
-    names, table = report.charted[:MOST_DETAILED], report.run.learning.sort_values("from_duel")
+    names, table = report.charted[:MOST_DETAILED], report.learning.sort_values("from_duel")
     table, ratings = table.assign(middle=(table.from_duel + table.to_duel) / 2), report.ratings
     canvas, marks, across = Canvas(width), ticks((0, 1), 5, style=".0%"), padded(table.middle)
     marker = "round" if table.middle.nunique() < 4 else ""
@@ -154,7 +148,7 @@ def _learning(report: ContestReport, width: float) -> Chart:
 
 def _cells(report: ContestReport, width: float) -> Chart:
     names, board, canvas = report.charted[:MOST_DETAILED], report.plan.board, Canvas(width)
-    table = report.run.cells.query("player in @names").set_index(["player", "cell"]).fillna(0)
+    table = report.cells.query("player in @names").set_index(["player", "cell"]).fillna(0)
     views = {"hides": ("hides", svg.BLUES), "opens": ("fires first", svg.ORANGES)}
     shares = {column: table[column].to_dict() for column in views}
     highest = {column: max(0.01, *shares[column].values()) for column in views}

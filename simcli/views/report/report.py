@@ -9,7 +9,7 @@ from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.replay import Replay, featured_duel, shown_seed
 from simcli.players.faults import NO_START
 from simcli.store.manifest import read_entrants, read_move_seconds
-from simcli.store.run import StoredRun
+from simcli.store.store import Store
 from simcli.views.charts.svg import NARROW
 from simcli.views.report import html
 from simcli.views.report.charts import Chart
@@ -43,11 +43,10 @@ class Report(abc.ABC):
     ranked: list[str]  # every name, the best first
     faults: dict[str, int]  # how many each had, in the same order
 
-    def __init__(self, run: StoredRun, versus: str | None = None) -> None:
-        self.run, self.plan = run, run.store.plan
-        self.entrants = read_entrants(run.store.manifest)
-        self.times = read_move_seconds(run.store.manifest)
-        self.trial = run.store.config_type.game_noun  # "game" or "duel"
+    def __init__(self, store: Store, versus: str | None = None) -> None:
+        self.store, self.plan = store, store.plan
+        self.entrants, self.times = read_entrants(store.manifest), read_move_seconds(store.manifest)
+        self.trial = store.config_type.game_noun  # "game" or "duel"
 
     @abc.abstractmethod
     def description(self) -> str:
@@ -104,13 +103,13 @@ class Report(abc.ABC):
         return f" Its gap to the one above {luck_words(clear[name])}."
 
     def _unfinished(self) -> list[str]:
-        planned = f"{self.plan.units:,} {self.run.store.config_type.unit_key}"
-        warning = f"The {self.run.kind} is unfinished: it was to play {planned}."
-        return [] if self.run.complete else [warning]
+        planned = f"{self.plan.units:,} {self.store.config_type.unit_key}"
+        warning = f"The {self.store.kind} is unfinished: it was to play {planned}."
+        return [] if self.plan.complete else [warning]
 
     def warnings(self) -> list[str]:
         faults = fault_notes(self.faults.items(), self.trial)
-        return [*self._unfinished(), *peeking_notes(self.run.too_lucky), *faults, *self.caveats()]
+        return [*self._unfinished(), *peeking_notes(self.plan.too_lucky), *faults, *self.caveats()]
 
     def _opening(self, headlines: Iterable[str], warnings: list[str]) -> Iterator[str]:
         yield from (html.paragraph(headline, "result") for headline in headlines)
@@ -119,24 +118,24 @@ class Report(abc.ABC):
         yield html.heading("Standings")
 
     def main_page(self, charts: Sequence[Chart]) -> str:
-        title = f"Battleship {self.run.kind}: {self.run.path.resolve().name}"
+        title = f"Battleship {self.store.kind}: {self.store.folder.resolve().name}"
         if not self.ranked:
             return html.document(title, (html.paragraph(it, "warning") for it in self.warnings()))
-        duel = featured_duel(self.run.store, self.ranked)
+        duel = featured_duel(self.store, self.ranked)
         body = (
             *self._opening(self.headlines(), self.warnings()),
             *self.standings_html(),
             *(html.duel_section(duel, self.duel_source(duel)) if duel else ()),
             *map(html.figure, charts, self.charts(NARROW)),
-            *html.settings_section(self.run.config | {"seed": shown_seed(self.plan.seed)}),
+            *html.settings_section(self.store.settings | {"seed": shown_seed(self.plan.seed)}),
         )
         return html.document(title, body)
 
     def bot_page(self, name: str, record: BotRecord, mark: str = "") -> str:
         """Returns the page for a bot's author. It holds nothing of any other bot, nor the seed."""
-        title = f"{name} in {self.run.path.resolve().name}"
+        title = f"{name} in {self.store.folder.resolve().name}"
         if name not in self.ranked:
-            [why] = peeking_notes({name} & {*self.run.too_lucky}) or [_NO_OPPONENT]
+            [why] = peeking_notes({name} & {*self.plan.too_lucky}) or [_NO_OPPONENT]
             return html.document(title, [html.paragraph(why, "warning")])
         if (group := next(iter(record.faults), None)) and record.never_started:
             why = str(group.first["detail"]).removeprefix(NO_START)
@@ -145,7 +144,7 @@ class Report(abc.ABC):
         headlines = [*filter(None, [mark]), *self.bot_headlines(name, record)]
         if name in self.times:
             headlines.append(f"It took {milliseconds(self.times[name])} ms a move.")
-        if entered := self.run.store.manifest["strategies"][name].get("entered"):
+        if entered := self.store.manifest["strategies"][name].get("entered"):
             headlines.append(f"The bot that played is {entered}.")
         body = (
             *self._opening(headlines, self._unfinished()),
@@ -188,7 +187,7 @@ class Report(abc.ABC):
         )
 
     def _games_html(self, name: str, record: BotRecord) -> Iterator[str]:
-        whole_fleet = self.run.config.get("showdown") != "hidden"
+        whole_fleet = self.store.settings.get("showdown") != "hidden"
         if (game := record.faulted) and game.layout:
             yield html.heading(f"The first {self.trial} with a fault")
             yield html.paragraph(f"This is {self.place(game.row)}.")

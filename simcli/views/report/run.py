@@ -14,14 +14,13 @@ from simcli.base.textio import Row
 from simcli.base.values import counted
 from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.jobs.bot_records import BotRecord
-from simcli.jobs.compare.runs import find_verdicts
+from simcli.jobs.compare.runs import Ranking, read_ranking
 from simcli.jobs.replay import Replay
 from simcli.players.names import name_among
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
     CLEARED_COLUMNS,
     Matrix,
-    Verdicts,
     is_adjusted,
     loss,
     placer_standings,
@@ -33,7 +32,7 @@ from simcli.stats.sweeps import Reading, find_curves, find_sweeps
 from simcli.store.csvfile import records
 from simcli.store.folder import unfinished
 from simcli.store.formats import HISTOGRAM, MATCHES, SUMMARY
-from simcli.store.run import StoredRun
+from simcli.store.store import Store
 from simcli.views.charts import svg
 from simcli.views.charts.svg import Canvas, Pen, Plot, padded, text_width, ticks
 from simcli.views.report.charts import (
@@ -58,7 +57,6 @@ from simcli.views.terminal.standings import (
     rule_words,
     standings_notes,
     standings_tables,
-    with_times,
 )
 
 MOST_CHARTED_PLACERS = 6
@@ -87,19 +85,19 @@ class RulesPanel:
 
 
 class RunReport(Report):
-    def __init__(self, run: StoredRun, versus: str | None = None) -> None:
+    def __init__(self, store: Store, versus: str | None = None) -> None:
         """`versus` defaults to that of the run."""
-        super().__init__(run)
-        if not run.store.ended_cleanly:
-            raise InputError(unfinished(run.path))
-        played = run.summary.dropna(subset="mean_shots")
+        super().__init__(store)
+        if not store.ended_cleanly:
+            raise InputError(unfinished(store.folder))
+        played = store.table(SUMMARY).dropna(subset="mean_shots")
         if played.empty:
-            raise InputError(f"the run in {run.path} has no games")
-        if versus := versus or run.store.manifest.get("versus"):
+            raise InputError(f"the run in {store.folder} has no games")
+        if versus := versus or store.manifest.get("versus"):
             with blaming("--versus"):
                 versus = name_among(values.text(versus), list(played.strategy.unique()))
-        played = played[~played.strategy.isin(run.too_lucky)]
-        summary, matches = run.honest_rows(SUMMARY), run.honest_rows(MATCHES)
+        played = played[~played.strategy.isin(self.plan.too_lucky)]
+        summary, matches = store.honest_rows(SUMMARY), store.honest_rows(MATCHES)
         self.versus, self.standings = versus, standings(summary, matches, versus)
         self.placers = placer_standings(summary, matches)
         self.sweeps = list(find_sweeps(self.entrants))
@@ -112,17 +110,18 @@ class RunReport(Report):
             name: sum(row["faults"] or 0 for row in self._rows_of(name)) for name in self.ranked
         }
         self.panels = list(self._panels(played, matches))
-        self._verdicts: Verdicts | None = None
+        self._ranking: Ranking | None = None
         self._untested = ""  # why `compare` refuses a finished run
-        if run.complete and (len(self.ranked) > 1 or self.placers):
+        if self.plan.complete and (len(self.ranked) > 1 or self.placers):
             try:
-                self._verdicts = find_verdicts(run.store, of_placers=True)
+                self._ranking = read_ranking(store)
             except InputError as error:
                 self._untested = f"The gaps could not be tested: {error}"
 
     def _panels(self, summary: pd.DataFrame, matches: list[Row]) -> Iterator[RulesPanel]:
-        cells, path = self.plan.board.cells, self.run.path / HISTOGRAM
-        counts = self.run.histogram.drop_duplicates(["strategy", "placer", "touching", "shots"])
+        cells, path = self.plan.board.cells, self.store.folder / HISTOGRAM
+        counts = self.store.table(HISTOGRAM)
+        counts = counts.drop_duplicates(["strategy", "placer", "touching", "shots"])
         if not counts.shots.between(1, cells).all() or (counts.games < 0).any():
             raise InputError(f"{path}: holds a count that this board cannot give")
         placers = list(summary.placer.unique())
@@ -158,8 +157,8 @@ class RunReport(Report):
         ) + f" A game is cleared within {plan.shot_limit} shots." * bool(plan.shot_limit)
 
     def headlines(self) -> Iterator[str]:
-        yield from lead_sentences(self.standings, self._verdicts)
-        yield from placer_sentences(self.placers, self._verdicts)
+        yield from lead_sentences(self.standings, self._ranking)
+        yield from placer_sentences(self.placers, self._ranking)
 
     def caveats(self) -> Iterator[str]:
         if self._untested:
@@ -173,9 +172,8 @@ class RunReport(Report):
             yield f"The charts show the first {MOST_CHARTED_PLACERS} placers; the tables show all."
 
     def standings_html(self) -> Iterator[str]:
-        tables = standings_tables(self.standings, self.versus, self._verdicts)
-        timed = (with_times(table, self.times) for table in tables)
-        yield from html_tables(timed, standings_notes(self._verdicts))
+        tables = standings_tables(self.standings, self._ranking, self.versus, self.times)
+        yield from html_tables(tables, standings_notes(self._ranking))
         yield from html_tables(placer_tables(self.placers))
         yield from html_tables(level_tables(self.curves, self.versus or ""))
 
@@ -202,7 +200,7 @@ class RunReport(Report):
         return [row for row in rows if (row["strategy"], row["firing"]) == wanted]
 
     def bot_headlines(self, name: str, record: BotRecord) -> Iterator[str]:
-        several = bool(self.placers)
+        several, clear = bool(self.placers), self._ranking.clear if self._ranking else {}
         for row in self._rows_of(name):
             rules = rule_words(row["touching"]) + f", {row['placer']} layouts" * several
             shots = f"{row['mean_shots']:.2f} shots a game"
@@ -210,18 +208,15 @@ class RunReport(Report):
                 shots += f", or {row['adjusted_shots']:.2f} without its luck"
             if self.plan.shot_limit:
                 shots = f"{row['cleared']:.1%} of games cleared, and {shots}"
-            option = row["placer"], row["touching"]
-            gap = self.gap_sentence(
-                name, self._verdicts.clear.get(option, {}) if self._verdicts else {}
-            )
+            gap = self.gap_sentence(name, clear.get((row["placer"], row["touching"]), {}))
             yield f"{rules}: rank {row['rank']} of {len(self.ranked)}, with {shots}.{gap}"
 
     def bot_standings_html(self, name: str) -> Iterator[str]:
         others = self.other_bots(name)
         shown = [row for row in self.standings if row["strategy"] not in others]
         versus = "the target" if self.versus in others else self.versus
-        tables = standings_tables(shown, versus, self._verdicts)
-        yield from html_tables(tables, standings_notes(self._verdicts))
+        tables = standings_tables(shown, self._ranking, versus, {})
+        yield from html_tables(tables, standings_notes(self._ranking))
         built_ins = (other for other in self.ranked if other not in others and other != name)
         names = [name, *itertools.islice(built_ins, 3)]
         yield figure(_distribution(self, names, svg.WIDTH), _distribution(self, names, svg.NARROW))
@@ -335,19 +330,15 @@ def _panel_pens(report: RunReport) -> list[Pen]:
 def _dots(report: RunReport, firing: str, column: str) -> Iterator[tuple[Pen, float, Reading]]:
     """Yields the pen, the height, and the mean with its interval, for each strategy and panel."""
     own = (columns for columns in (ADJUSTED_COLUMNS, CLEARED_COLUMNS) if column in columns)
-    columns, scale = (
-        next(own, ("mean_shots", "ci_low", "ci_high")),
-        100 if column == "cleared" else 1,
-    )
+    columns = next(own, ("mean_shots", "ci_low", "ci_high"))
+    scale = 100 if column == "cleared" else 1
     for place, (panel, pen) in enumerate(zip(report.panels, _panel_pens(report), strict=True)):
         offset = 0.8 * ((place + 0.5) / len(report.panels) - 0.5)
         for row in panel.standings:
             if row["firing"] == firing and row["strategy"] in report.charted:
                 # Turns are shots less a constant, so they have the same margins.
-                figures = scale * (
-                    np.array([*map(row.get, columns)], float) - row[columns[0]] + row[column]
-                )
-                yield pen, report.charted.index(row["strategy"]) + offset, Reading(*figures)
+                figures = np.array([*map(row.get, columns)], float) - row[columns[0]] + row[column]
+                yield pen, report.charted.index(row["strategy"]) + offset, Reading(*scale * figures)
 
 
 def _means(report: RunReport, width: float) -> Chart:
@@ -409,7 +400,7 @@ def _win_rates(report: RunReport, width: float) -> Iterator[Chart]:
         "The percentage of duels that the row's strategy wins when it fires first; the diagonal is "
         "what firing first is worth. ± is the widest 95% interval. The firing rule changes no "
         "winner."
-    ) + " A draw counts half." * ("equal_turns" in report.run.config)
+    ) + " A draw counts half." * ("equal_turns" in report.store.settings)
     if matrices:
         meanings = "Fires first", "Fires second", "First player wins"
         canvas = draw_matrices(width, report.charted, matrices, *meanings)

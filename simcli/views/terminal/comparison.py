@@ -10,7 +10,8 @@ from rich.cells import cell_len
 from simcli.base.textio import Precise, Row, print_for_programs, rounded
 from simcli.base.values import counted, fault_notes
 from simcli.game.referee import shots_saved
-from simcli.jobs.compare.contests import ContestRanking
+from simcli.jobs.compare.contests import StoredContest
+from simcli.jobs.compare.request import Result
 from simcli.jobs.compare.runs import LARGEST_FULL_FIELD, Ranking
 from simcli.jobs.compare.scores import Score
 from simcli.jobs.compare.verdict import (
@@ -51,25 +52,10 @@ def _data_row(judgement: Judgement) -> Row:
     return rounded(row) | {"p": None if row["p"] is None else Precise(f"{row['p']:.6g}")}
 
 
-def _difference_columns(heading: str, alpha: float) -> list[Column]:
-    headings = heading, f"{100 * (1 - alpha):.10g}% interval", "p"
-    return [numeric(text) for text in headings]
-
-
 def _signed(value: float) -> str:
     """Formats a difference, with a third or fourth decimal where two would hide the sign."""
     decimals = min(4, max(2, -math.floor(math.log10(abs(value))))) if value else 2
     return f"{value:+.{decimals}f}" if value else "0.00"
-
-
-def _difference_cells(judgement: Judgement) -> list[str]:
-    difference, finding = judgement.as_row()["diff"], judgement.finding
-    scale = judgement.gate.measure.scale
-    shown = "-" if difference is None else _signed(scale * difference)
-    if not finding:
-        return [shown, "-", "-"]
-    p = "<0.001" if finding.p < 0.001 else f"{finding.p:.3f}"
-    return [shown, f"{_signed(scale * finding.low)} to {_signed(scale * finding.high)}", p]
 
 
 def _verdict_words(judgement: Judgement, better: str = "better", worse: str = "worse") -> str:
@@ -87,11 +73,18 @@ def _verdict_words(judgement: Judgement, better: str = "better", worse: str = "w
 
 
 def _judged_columns(alpha: float, gap: str = "Diff", verdict: str = "Verdict") -> list[Column]:
-    return [*_difference_columns(gap, alpha), Column(verdict, unbroken=True)]
+    interval = f"{100 * (1 - alpha):.10g}% interval"
+    return [numeric(gap), numeric(interval), numeric("p"), Column(verdict, unbroken=True)]
 
 
 def _judged(judgement: Judgement, *words: str) -> list[str]:
-    return [*_difference_cells(judgement), _verdict_words(judgement, *words)]
+    """Returns the cells under `_judged_columns`."""
+    difference, scale = judgement.as_row()["diff"], judgement.gate.measure.scale
+    shown, interval, p = "-" if difference is None else _signed(scale * difference), "-", "-"
+    if finding := judgement.finding:
+        interval = f"{_signed(scale * finding.low)} to {_signed(scale * finding.high)}"
+        p = "<0.001" if finding.p < 0.001 else f"{finding.p:.3f}"
+    return [shown, interval, p, _verdict_words(judgement, *words)]
 
 
 def _reading_notes(judgements: Sequence[Judgement]) -> Iterator[str]:
@@ -185,10 +178,10 @@ def _outcome_lines(comparison: Comparison) -> Iterator[str]:
 
 
 def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
-    placer, touching = field[0].placer, field[0].touching
+    placer, touching, measure = field[0].placer, field[0].touching, ranking.gate.measure
     gaps = {
         (row["new"], row["base"]): gap
-        for gap in ranking.gaps
+        for gap in ranking.judgements
         if (row := gap.as_row())["placer"] == placer and row["touching"] == touching
     }
     rows = []
@@ -196,12 +189,12 @@ def _rank_table(ranking: Ranking, field: Sequence[Score]) -> Table:
         rank = 1 + sum(other.moments.mean != score.moments.mean for other in field[:place])
         gap = gaps[score.strategy, field[place + 1].strategy] if score is not field[-1] else None
         cells = _judged(gap) if gap else [""] * 4
-        rows.append([str(rank), score.strategy, _mean_cell(score, ranking.measure.scale), *cells])
+        rows.append([str(rank), score.strategy, _mean_cell(score, measure.scale), *cells])
         rows += (["", *row] for row in _plain_rows(score))
-    judged = _judged_columns(ranking.alpha, "To next", "Against next")
+    judged = _judged_columns(ranking.gate.alpha, "To next", "Against next")
     columns = numeric("#"), Column("Strategy"), numeric("Mean"), *judged
     games = counted(field[0].moments.games, "game")
-    title = _ADJUSTED_TITLE if field[0].plain else ranking.measure.title
+    title = _ADJUSTED_TITLE if field[0].plain else measure.title
     return Table(f"{title}, touching {touching}, {placer} layouts: {games}", columns, rows)
 
 
@@ -229,60 +222,51 @@ def _matrix_tables(ranking: Ranking, field: Sequence[Score]) -> Iterator[Table]:
         yield Table(title, columns, [[label, *r] for label, r in zip(labels, rates, strict=True)])
 
 
-def _effect_words(ranking: Ranking) -> tuple[str, str, str]:
-    """Returns a verb for the heading of an effect, and the words for a good one and a bad one."""
-    if ranking.measure == CLEARED:
-        return "clears", "more games", "fewer games"
-    return "takes", "fewer shots", "more shots"
-
-
-def _apart_tables(ranking: Ranking) -> Iterator[Table]:
-    verb, *words = _effect_words(ranking)
-
-    def rows(effect: Judgement) -> TitledRows:
-        row = effect.as_row()
-        title = f"What keeping ships apart changes, {row['placer']} layouts"
-        return title, _two_sides(row["new"], effect, *words)
-
-    judged = _judged_columns(ranking.alpha, verdict=f"Apart {verb}")
-    columns = Column("Strategy"), numeric("Touch"), numeric("Apart"), *judged
-    return _grouped(columns, map(rows, ranking.apart))
-
-
 def _base_placer(effect: Judgement) -> str:
     assert effect.contrast.base
     return effect.contrast.base.placer
 
 
-def _hiding_tables(ranking: Ranking) -> Iterator[Table]:
-    verb, *words = _effect_words(ranking)
+def _effect_tables(ranking: Ranking) -> Iterator[Table]:
+    """Yields what keeping ships apart changes, and what each placer does."""
+    alpha, measure = ranking.gate.alpha, ranking.gate.measure
+    verb, *words = "takes", "fewer shots", "more shots"
+    if measure == CLEARED:
+        verb, *words = "clears", "more games", "fewer games"
 
-    def rows(effect: Judgement) -> TitledRows:
+    def apart(effect: Judgement) -> TitledRows:
+        row = effect.as_row()
+        title = f"What keeping ships apart changes, {row['placer']} layouts"
+        return title, _two_sides(row["new"], effect, *words)
+
+    def hiding(effect: Judgement) -> TitledRows:
         row, base = effect.as_row(), _base_placer(effect)
         title = f"What hiding changes from {base} layouts, touching {row['touching']}"
-        mean = _mean_cell(effect.contrast.new, ranking.measure.scale)
+        mean = _mean_cell(effect.contrast.new, measure.scale)
         return title, [[row["new"], row["placer"], mean, *_judged(effect, *words)]]
 
-    judged = _judged_columns(ranking.alpha, verdict=f"It {verb}")
+    judged = _judged_columns(alpha, verdict=f"Apart {verb}")
+    columns = Column("Strategy"), numeric("Touch"), numeric("Apart"), *judged
+    yield from _grouped(columns, map(apart, ranking.apart))
+    judged = _judged_columns(alpha, verdict=f"It {verb}")
     columns = Column("Strategy"), Column("Placer"), numeric("Mean"), *judged
-    return _grouped(columns, map(rows, ranking.hiding))
+    yield from _grouped(columns, map(hiding, ranking.hiding))
 
 
 def _run_ranking(ranking: Ranking) -> Iterator[Block]:
     for field in ranking.fields:
         yield _rank_table(ranking, field)
         yield from _matrix_tables(ranking, field)
-    yield from _apart_tables(ranking)
-    yield from _hiding_tables(ranking)
+    yield from _effect_tables(ranking)
     yield from fault_notes((s.strategy, s.faults) for field in ranking.fields for s in field)
-    if ranking.fleet:
-        saved = counted(shots_saved(ranking.fleet, "again"), "turn")
+    if (plan := ranking.scores.plan) and len(plan.firing) > 1:
+        saved = counted(shots_saved(plan.fleet, "again"), "turn")
         yield f"Firing again saves {saved} in every game, and changes no shot and no winner."
-    if ranking.gaps or ranking.apart or ranking.hiding:
+    if tested := [*ranking.judgements, *ranking.apart, *ranking.hiding]:
         yield from ranking.notes
-    if len(ranking.gaps) > 1:
+    if len(ranking.judgements) > 1:
         yield "The gaps are corrected for every pair of strategies (Holm)."
-    yield from _reading_notes([*ranking.gaps, *ranking.apart, *ranking.hiding])
+    yield from _reading_notes(tested)
 
 
 def _names(judgement: Judgement) -> tuple[str, str]:
@@ -290,11 +274,11 @@ def _names(judgement: Judgement) -> tuple[str, str]:
     return row["new"], row["base"]
 
 
-def _contest_ranking(ranking: ContestRanking, alpha: float) -> Iterator[Block]:
-    ranked = [row["player"] for row in ranking.ratings.standings()]
+def _contest_ranking(ranking: StoredContest) -> Iterator[Block]:
+    ranked, alpha = ranking.ratings.ranked, ranking.gate.alpha
     neighbours, best = set(itertools.pairwise(ranked)), set(ranked[:MOST_IN_MATRIX])
-    gaps = [gap for gap in ranking.gaps if _names(gap) in neighbours]
-    yield from contest_tables(ranking.ratings, {}, alpha)
+    gaps = [gap for gap in ranking.judgements if _names(gap) in neighbours]
+    yield from contest_tables(ranking.ratings, {})
     if not ranked:
         return
     yield Table(
@@ -306,44 +290,40 @@ def _contest_ranking(ranking: ContestRanking, alpha: float) -> Iterator[Block]:
         leads = (lead for lead in ranking.leads if best.issuperset(_names(lead)))
         yield Table(
             "Head to head: the same, in only the duels between the two",
-            [Column("Player"), Column("Against"), *_difference_columns("Lead", alpha)],
-            [[*_names(lead), *_difference_cells(lead)] for lead in leads],
+            [Column("Player"), Column("Against"), *_judged_columns(alpha, "Lead")[:-1]],
+            [[*_names(lead), *_judged(lead)[:-1]] for lead in leads],
         )
-    yield from contest_notes(ranking.ratings, alpha)
+    yield from contest_notes(ranking.ratings)
     yield from _reading_notes(gaps)
     if len(ranked) > 2:
         yield "Gaps and leads are each corrected for every pair of players (Holm)."
 
 
-def show_comparison(
-    result: Comparison | Ranking | ContestRanking, output_format: str | None
-) -> None:
+def show_comparison(result: Result, output_format: str | None) -> None:
     """Prints any result of `compare`."""
     failures: list[str] = []
     blocks: Iterable[Block]
     document: Row
     match result:
         case Comparison():
-            judgements, outcome = result.judgements, list(_outcome_lines(result))
+            outcome = list(_outcome_lines(result))
             blocks = itertools.chain(_comparison_tables(result), _comparison_notes(result), outcome)
             document = {"failed": result.failed, "notes": result.notes}
             failures = outcome if result.failed else []
         case Ranking():
-            judgements, blocks = result.gaps, _run_ranking(result)
+            blocks = _run_ranking(result)
             document = {
                 "apart": list(map(_data_row, result.apart)),
                 "hiding": [_data_row(j) | {"base_placer": _base_placer(j)} for j in result.hiding],
                 "matches": list(map(rounded, result.matches)),
                 "notes": result.notes,
             }
-        case ContestRanking():
-            judgements, alpha = result.gaps, result.alpha
-            blocks, leads = _contest_ranking(result, alpha), list(map(_data_row, result.leads))
-            document = contest_document(result.ratings, alpha) | {"leads": leads}
-    rows, document["too_lucky"] = list(map(_data_row, judgements)), result.too_lucky
-    if not print_for_programs(
-        output_format, {"rows": rows, **document}, comparison_columns(rows), rows
-    ):
+        case StoredContest():
+            blocks, leads = _contest_ranking(result), list(map(_data_row, result.leads))
+            document = contest_document(result.ratings) | {"leads": leads}
+    rows = list(map(_data_row, result.judgements))
+    document = {"rows": rows, **document, "too_lucky": result.too_lucky}
+    if not print_for_programs(output_format, document, comparison_columns(rows), rows):
         show(blocks, output_format)
     # Where the result goes to a program or a comment, a build's log should still say why it failed.
     if failures and output_format not in (None, "table"):

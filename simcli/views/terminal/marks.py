@@ -18,9 +18,8 @@ _FIGURES = {
 
 
 def _cells(marks: Marks, row: Row) -> list[str]:
-    figure, low, high = (
-        number(row.get(c), _FIGURES[marks.columns[2]][1]) for c in marks.columns[2:5]
-    )
+    style = _FIGURES[marks.columns[2]][1]
+    figure, low, high = (number(row.get(column), style) for column in marks.columns[2:5])
     mark = f"{row.get('mark') or '-'}{UNCLEAR * (row['student'] in marks.unsure)}"
     return [
         *(printable(row["student"]), row["status"], figure),
@@ -42,19 +41,12 @@ def show_marks(marks: Marks, folder: Path, output_format: str | None) -> None:
         for note in marks.notes:
             logging.getLogger(__name__).warning("%s", note)
         return
-    figures = numeric(_FIGURES[marks.columns[2]][0]), numeric("95% interval", spare=True)
     columns = (
-        Column("Student"),
-        Column("Status", unbroken=True),
-        *figures,
-        numeric("Faults"),
-        numeric("ms/move"),
+        *(Column("Student"), Column("Status", unbroken=True)),
+        *(numeric(_FIGURES[marks.columns[2]][0]), numeric("95% interval", spare=True)),
+        *(numeric("Faults"), numeric("ms/move"), Column("Level", unbroken=True), numeric("Mark")),
     )
-    table = Table(
-        "Marks",
-        [*columns, Column("Level", unbroken=True), numeric("Mark")],
-        [_cells(marks, r) for r in rows],
-    )
+    table = Table("Marks", columns, [_cells(marks, row) for row in rows])
     broken = (f"{name} is broken: {why}" for name, why in marks.problems.items())
     peeking = peeking_notes(row["student"] for row in marks.rows if row["status"] == "peeking")
     where = f"The marks are in {folder / MARKS}, and each student's page in {folder / PAGE_FOLDER}"

@@ -16,11 +16,7 @@ from simcli.jobs.bench import on_cores
 from simcli.players.faults import MAX_LOG
 from simcli.views.report.run import RunReport
 from tests.players.bots.support import program, python_bot
-from tests.support import (
-    battlesim,
-    csv_bytes,
-    posix_only,
-)
+from tests.support import battlesim, csv_bytes, posix_only
 
 SMALL = {"board": "5x5", "fleet": "3,2", "touching": "allowed", "seed": 0}
 FLAGS = [f"--{key}={value}" for key, value in SMALL.items()]
@@ -115,7 +111,7 @@ def test_bots_that_never_start_win_nothing_and_finish_no_game():
     run = simcli.load("run")
     for standings in (run.standings, pd.read_csv(io.StringIO(out))):
         assert set(standings.query("strategy in ['a', 'b']").win_rate) == {0}
-    [panel] = RunReport(run).panels
+    [panel] = RunReport(run.store).panels
     assert (code, panel.shares["a"].sum(), panel.shares["hard"].sum()) == (4, 0, pytest.approx(1))
 
 
