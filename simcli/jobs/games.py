@@ -20,6 +20,7 @@ from simcli.game.rules import Rules
 from simcli.jobs.run.work import play_units, works_of
 from simcli.players.notes import Fault, Moves
 from simcli.settings.config import BaseConfig, Labels
+from simcli.settings.parsing import MAX_GAMES
 from simcli.store.changes import listed
 from simcli.store.store import Store
 from simcli.workers.records import Batch, Note
@@ -49,21 +50,27 @@ class GameRecord(NamedTuple):
         return f"{place} of {config.describe(self.labels)}"
 
 
-class _Notes:
-    """Finds the moves and the faults of a game by its lane, unit, duel and side."""
+_Notes = dict[tuple[Any, ...], Any]  # moves and faults by their type, lane, unit, duel and side
 
-    def __init__(self, notes: Iterable[tuple[int, Note]]) -> None:
-        self._found: dict[tuple[Any, ...], Any] = {
-            (type(note), lane, note.unit, note.duel, note.side): note
-            for lane, note in notes
-            if isinstance(note, Moves | Fault)
-        }
 
-    def of(self, lane: int, unit: int, duel: int, side: int) -> tuple[Any, Any, Any]:
-        """Returns a game's moves, its fault and its opponent's fault. Each may be None."""
-        get = self._found.get
-        own = lane, unit, duel, side
-        return get((Moves, *own)), get((Fault, *own)), get((Fault, lane, unit, duel, 1 - side))
+def _indexed(notes: Iterable[tuple[int, Note]]) -> _Notes:
+    kept = ((lane, note) for lane, note in notes if isinstance(note, Moves | Fault))
+    return {(type(note), lane, note.unit, note.duel, note.side): note for lane, note in kept}
+
+
+def _notes_of(notes: _Notes, lane: int, unit: int, duel: int, side: int) -> tuple[Any, Any, Any]:
+    """Returns a game's moves, its fault and its opponent's fault. Each may be None."""
+    own, other = (lane, unit, duel, side), (lane, unit, duel, 1 - side)
+    return notes.get((Moves, *own)), notes.get((Fault, *own)), notes.get((Fault, *other))
+
+
+def parse_unit(value: object) -> int:
+    """Parses the number of a game, a series or a duel."""
+    return values.whole(value, 0, MAX_GAMES)
+
+
+def rules_of(config: BaseConfig, labels: Labels) -> Rules:
+    return config.only(config.seats[labels].lane).first_rules
 
 
 def games_in(
@@ -71,14 +78,14 @@ def games_in(
 ) -> Iterator[GameRecord]:
     """Yields the games of these seats in a batch of the store's reader, seat by seat."""
     shots, wins = store.format_type.outcomes(batch.table)
-    notes, is_counted = _Notes(batch.notes), store.reader.has_results
+    notes, is_counted = _indexed(batch.notes), store.reader.has_results
     places = [(i, unit) for i, unit in enumerate(batch.units) if units is None or unit in units]
     for labels in filter(store.reader.seats.__contains__, seats):
         lane, side = store.reader.seats[labels]
         own, won = shots[lane].tolist(), wins[lane, ..., side].tolist()
         for place, unit in places:
             for duel, both in enumerate(own[place]):
-                moves, *faults = notes.of(lane, unit, duel, side)
+                moves, *faults = _notes_of(notes, lane, unit, duel, side)
                 count = both[side] if is_counted and (any(both) or any(faults)) else None
                 yield GameRecord(labels, unit, duel, count, bool(won[place][duel]), moves, *faults)
 
@@ -128,10 +135,10 @@ def _play_lane(
         by_unit[game.unit].append(game)
     chunks = play_units(work, sorted(by_unit), max(1, _CHUNK_GAMES // config.unit_size))
     while records := thread.call(lambda: next(chunks, None)):
-        notes = _Notes((0, note) for note in records.notes)
+        notes = _indexed((0, note) for note in records.notes)
         for game in (game for unit in records.units for game in by_unit[unit]):
             side = config.seats[game.labels].side
-            yield GameRecord(*game[:5], *notes.of(0, game.unit, game.duel, side))
+            yield GameRecord(*game[:5], *_notes_of(notes, 0, game.unit, game.duel, side))
 
 
 def play_again(store: Store, games: Iterable[GameRecord]) -> Iterator[GameRecord]:

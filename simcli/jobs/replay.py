@@ -1,16 +1,14 @@
 """Finds one game or duel of a stored run or contest, and replays it through the referee."""
 
-import abc
 import contextlib
 import itertools
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simcli.base import values
 from simcli.base.background import interruptible
@@ -21,13 +19,20 @@ from simcli.game.notation import Layout, Shot
 from simcli.game.odds import Choice, Odds, costliest, quick_odds
 from simcli.game.placer import find_placer
 from simcli.game.referee import DuelShot, Referee, replay_duel
-from simcli.game.rules import Firing, is_salvo
+from simcli.game.rules import Firing, Rules, is_salvo
 from simcli.game.sea import is_secret
-from simcli.jobs.games import GameRecord, parse_moves, play_again, stored_games
+from simcli.jobs.games import (
+    GameRecord,
+    parse_moves,
+    parse_unit,
+    play_again,
+    rules_of,
+    stored_games,
+)
 from simcli.players.faults import BotFault
-from simcli.players.spec import Spec, spec_named
+from simcli.players.spec import spec_named
 from simcli.settings.config import Config, Contest, Labels, opener
-from simcli.settings.parsing import MAX_GAMES, PARSERS, Parsers, Setting, just_one, parse_settings
+from simcli.settings.parsing import PARSERS, Parsers, Setting, just_one, parse_settings
 from simcli.stats.tally import BLOCK
 from simcli.store.formats import FAULTS, MOVES
 from simcli.store.store import Store
@@ -90,12 +95,15 @@ class Replay:
     subject: int = 0  # the seat that was asked for
     place: Mapping[str, int] = field(default_factory=dict)  # of a live duel: series and duel
     rival: tuple[str, int] | None = None  # whom the game was picked by, and its shots in it
-    action: str = "plays game {}, against"  # between a name and its target; {} is the game
     _odds: dict[tuple[int, int], Odds | None] = field(default_factory=dict, init=False)
+
+    @property
+    def rules(self) -> Rules:
+        return self.games[0].log.rules
 
     @cached_property
     def _referee(self) -> Referee:
-        return Referee(self.games[0].log.rules, *(g.layout for g in self.games), firing=self.firing)
+        return Referee(self.rules, *(g.layout for g in self.games), firing=self.firing)
 
     @cached_property
     def shots(self) -> list[DuelShot]:
@@ -104,9 +112,8 @@ class Replay:
 
     @property
     def drawn(self) -> bool:
-        return (
-            bool(self.shots) and self._referee.state.drawn and not any(g.fault for g in self.games)
-        )
+        is_sound = not any(game.fault for game in self.games)
+        return bool(self.shots) and self._referee.state.drawn and is_sound
 
     @property
     def winner(self) -> ReplayedGame | None:
@@ -122,21 +129,26 @@ class Replay:
 
     def odds(self, seat: int, fired: int) -> Odds | None:
         if (seat, fired) not in self._odds:
+            log = self.games[seat].log.first(fired)
             try:
-                self._odds[seat, fired] = interruptible(
-                    quick_odds, self.games[seat].log.first(fired)
-                )
+                self._odds[seat, fired] = interruptible(quick_odds, log)
             except InputError:
                 self._odds[seat, fired] = None
         return self._odds[seat, fired]
 
-    def salvos(self) -> Iterator[list[Step]]:
-        """Yields the steps in groups of shots that were fired together."""
-        fired, together = [0] * len(self.games), is_salvo(self.firing)
+    def fired_together(self) -> Iterator[tuple[int, int, tuple[Shot, ...]]]:
+        """Yields the seat, the turn and the shots of each group that was fired together."""
+        together = is_salvo(self.firing)
         for _, group in itertools.groupby(self.shots, lambda it: it[:2] if together else it):
             seats, turns, salvo = zip(*group, strict=True)
-            seat, odds = seats[0], self.odds(seats[0], fired[seats[0]])
-            yield [Step(seat, turns[0], tuple(fired), salvo, shot, odds) for shot in salvo]
+            yield seats[0], turns[0], salvo
+
+    def salvos(self) -> Iterator[list[Step]]:
+        """Yields the same groups as steps, which takes the time to find their odds."""
+        fired = [0] * len(self.games)
+        for seat, turn, salvo in self.fired_together():
+            odds = self.odds(seat, fired[seat])
+            yield [Step(seat, turn, tuple(fired), salvo, shot, odds) for shot in salvo]
             fired[seat] += len(salvo)
 
     def steps(self) -> Iterator[Step]:
@@ -180,19 +192,18 @@ class Replay:
                 )
 
 
+_Sources = Mapping[str, str]  # the name of each setting that was given, for messages
+# The settings that pick a game in each kind of folder.
+_KEYS = {"run": ("game", "lost_to", "placer", "touching", "firing"), "contest": ("series", "duel")}
 _EXTREMES = ("worst", "best")
 _FEATURED_GAMES = 200  # a report's duel is among so many, so that its time does not grow with them
 _FEATURED_PAIRS = 3  # that it tries
 
 
-def _number(value: object) -> int:
-    return values.whole(value, 0, MAX_GAMES)
-
-
 def _game(value: object) -> int | str:
     if isinstance(value, str) and value.strip().isalpha():
         return values.choice(value, _EXTREMES, "game")
-    return _number(value)
+    return parse_unit(value)
 
 
 REPLAY_PARSERS: Parsers = {
@@ -203,196 +214,148 @@ REPLAY_PARSERS: Parsers = {
     "vs": values.text,
     "game": _game,
     "lost_to": values.text,
-    "series": _number,
-    "duel": _number,
+    "series": parse_unit,
+    "duel": parse_unit,
 }
-
-
-class _Finder(abc.ABC):
-    """Finds the games to replay. There is one subclass for runs and one for contests."""
-
-    keys: ClassVar[tuple[str, ...]]  # the settings that pick a game
-    needs_opponent: ClassVar[bool]
-
-    def __init__(self, store: Store, sources: Mapping[str, str]) -> None:
-        """`sources` names each setting that was given, for messages."""
-        self.store, self.sources = store, sources
-
-    @abc.abstractmethod
-    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay:
-        """Returns the replay that the parsed settings ask for."""
-
-    @abc.abstractmethod
-    def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
-        """Returns the settings that pick a pair's first duel without a fault, if they met."""
-
-    @abc.abstractmethod
-    def counted_shots(self, log: Log, faulted: bool) -> int:
-        """Returns the number of shots that the results record for such a game."""
-
-    def games(self, records: Sequence[GameRecord]) -> Iterator[ReplayedGame]:
-        """Yields each game with its shots. One that lacks its moves is played again."""
-        config, faults = self.store.config, (it.fault or it.opponent_fault for it in records)
-        forfeit = self.needs_opponent and any(it and it.kind == "forfeit" for it in faults)
-        lacking = [it for it in records if not (it.moves or forfeit)]
-        again = {it[:3]: it for it in play_again(self.store, lacking)}
-        for stored in records:
-            now, name = again.get(stored[:3], stored), stored.labels[0]
-            rules = config.only(config.seats[stored.labels].lane).first_rules
-            with blaming(f"{self.store.folder / MOVES}, {stored.describe(config)}"):
-                layout, log = parse_moves(rules, now.moves)
-            fault = now.fault and BotFault(now.fault.kind, now.fault.detail)
-            score = GameResult(self.counted_shots(log, bool(fault)), fault.kind if fault else "ok")
-            kind = stored.fault.kind if stored.fault else "ok"
-            kept = None if stored.shots is None else GameResult(stored.shots, kind)
-            number = stored.unit * config.unit_size + stored.duel
-            yield ReplayedGame(name, number, layout, log, fault, score, kept)
-
-    def unfinished(self, record: GameRecord) -> InputError:
-        where = f"{self.store.folder / MOVES}, {record.describe(self.store.config)}"
-        return InputError(f"{where}: the shots stop short, and {FAULTS} has no fault for them")
-
-
-class _RunFinder(_Finder):
-    keys, needs_opponent = ("game", "lost_to", "placer", "touching", "firing"), False
-
-    def counted_shots(self, log: Log, faulted: bool) -> int:
-        return log.rules.board.cells if faulted else len(log.shots)
-
-    def _highest(self, weights: Mapping[Labels, int], what: str) -> tuple[int, int, NDArray[Any]]:
-        """Finds the first game with the highest weighted sum of these seats' shots.
-
-        Returns that sum, the game's number and each seat's shots.
-        """
-        reader, found = self.store.reader, []
-        lanes = [reader.seats[labels].lane for labels in weights if labels in reader.seats]
-        for batch in reader.batches(kinds=()) if len(lanes) == len(weights) else ():
-            shots = batch.table[lanes].astype(np.int64)
-            if len(held := np.flatnonzero(shots.all(axis=0))):
-                sums = list(weights.values()) @ shots[:, held]
-                best = held[sums.argmax()]
-                found.append((int(sums.max()), batch.units[best], shots[:, best].copy()))
-        if not found:
-            raise InputError(f"{what} cannot be found without games.csv; give --game a number")
-        return max(found, key=lambda it: it[0])
-
-    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay:
-        config, sources = self.store.config, self.sources
-        assert isinstance(config, Config)
-        placers = [placer.name for placer in config.placer]
-        if "placer" in asked:
-            asked["placer"] = find_placer(asked["placer"], placers)
-        offered = {"placer": placers, "touching": config.touching, "firing": config.firing}
-        for key, played in offered.items():
-            if asked.setdefault(key, played[0]) not in played:
-                raise InputError(f"{sources[key]}: the run played only {', '.join(played)}")
-        seats = [(spec.name, asked["placer"], asked["touching"]) for spec in specs]
-        game, rival = asked.get("game", 0), None
-        if "lost_to" in asked:
-            with blaming(sources["lost_to"]):
-                if "game" in asked:
-                    raise InputError(f"it picks the game, so leave out {sources['game']}")
-                other = spec_named(asked["lost_to"], config.strategy).name
-                loss, game, shots = self._highest(
-                    {seats[0]: 1, (other, *seats[0][1:]): -1}, "that game"
-                )
-                if loss <= 0:
-                    raise InputError(f"{specs[0].name} never took more shots than {other}")
-                rival = other, int(shots[1])
-        with blaming(sources.get("game", "--game")):
-            if game in _EXTREMES:
-                weights: dict[Labels, int] = {seats[0]: 1 if game == "worst" else -1}
-                _, game, _ = self._highest(weights, f"the {game} game")
-            if game >= config.games:
-                raise InputError(f"the run has games 0 to {config.games - 1:,}, not {game:,}")
-            # The second player of a duel fires at the other layout of the block.
-            numbers = [game, game + 1 if game % BLOCK == 0 else game - 1][: len(seats)]
-            if numbers[-1] == config.games:
-                raise InputError(f"game {game:,} is the run's odd last game, which is in no duel")
-        wanted = zip(seats, numbers, strict=True)
-        records = [next(stored_games(self.store, [seat], [number])) for seat, number in wanted]
-        for record, found in zip(records, games := list(self.games(records)), strict=True):
-            if not (found.log.finished or found.fault):
-                raise self.unfinished(record)
-        dealt = f"{asked['placer']} layouts, seed {shown_seed(config.seed)}"
-        return Replay(games, asked["firing"], dealt, rival=rival)
-
-    def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
-        seats = [next(s for s in self.store.config.seats if s[0] == spec.name) for spec in pair]
-        blocks = range(min(self.store.units, _FEATURED_GAMES) // BLOCK)
-        games = stored_games(self.store, seats, range(len(blocks) * BLOCK))
-        faulted = {game.unit // BLOCK for game in games if game.fault}
-        return {"game": BLOCK * min(set(blocks) - faulted, default=0)} if blocks else None
-
-
-class _ContestFinder(_Finder):
-    keys, needs_opponent = ("series", "duel"), True
-
-    def counted_shots(self, log: Log, faulted: bool) -> int:
-        return len(log.shots)
-
-    def find(self, specs: Sequence[Spec], asked: dict[str, Any]) -> Replay:
-        contest, names = self.store.config, tuple(spec.name for spec in specs)
-        assert isinstance(contest, Contest)
-        place = {key: asked.get(key, 0) for key in self.keys}
-        for key, count in (("series", contest.series), ("duel", contest.duels)):
-            if place[key] >= count:
-                raise InputError(
-                    f"{self.sources[key]}: expected 0 to {count - 1:,}, got {place[key]:,}"
-                )
-        if names not in contest.seats:
-            raise InputError("{} and {} did not meet in this contest".format(*names))
-        series, duel = place.values()
-        subject = (opener(names, series) + duel) % 2
-        seats = [names[::-1], names] if subject else [names, names[::-1]]
-        records = [it for it in stored_games(self.store, seats, [series]) if it.duel == duel]
-        dealt = f"seed {shown_seed(contest.seed)}, series {series}, duel {duel}"
-        games = list(self.games(records))
-        if not any(game.fault or game.log.finished for game in games):
-            raise self.unfinished(records[0])
-        return Replay(games, contest.firing, dealt, subject, place, action="fires at")
-
-    def first_clean_duel(self, pair: Sequence[Spec]) -> dict[str, Any] | None:
-        if (names := tuple(spec.name for spec in pair)) not in self.store.config.seats:
-            return None
-        sound = (game.duel for game in stored_games(self.store, [names], [0]) if game.is_fault_free)
-        return {"duel": next(sound, 0)}
 
 
 def shown_seed(seed: int) -> str:
     return "kept secret" if is_secret(seed) else str(seed)
 
 
-def _finder(store: Store, sources: Mapping[str, str]) -> _Finder:
-    return (_ContestFinder if store.kind == "contest" else _RunFinder)(store, sources)
+def _replayed(store: Store, records: Sequence[GameRecord]) -> list[ReplayedGame]:
+    """Returns each game with its shots. One that lacks its moves is played again."""
+    config, is_live = store.config, store.kind == "contest"
+    faults = (it.fault or it.opponent_fault for it in records)
+    forfeit = is_live and any(it and it.kind == "forfeit" for it in faults)
+    lacking = [it for it in records if not (it.moves or forfeit)]
+    again, games, stopped = {it[:3]: it for it in play_again(store, lacking)}, [], []
+    for stored in records:
+        now, rules = again.get(stored[:3], stored), rules_of(config, stored.labels)
+        with blaming(where := f"{store.folder / MOVES}, {stored.describe(config)}"):
+            layout, log = parse_moves(rules, now.moves)
+        fault = now.fault and BotFault(now.fault.kind, now.fault.detail)
+        shots = rules.board.cells if fault and not is_live else len(log.shots)
+        score = GameResult(shots, fault.kind if fault else "ok")
+        kind = stored.fault.kind if stored.fault else "ok"
+        kept = None if stored.shots is None else GameResult(stored.shots, kind)
+        number = stored.unit * config.unit_size + stored.duel
+        games.append(ReplayedGame(stored.labels[0], number, layout, log, fault, score, kept))
+        stopped += [] if fault or log.finished else [where]
+    if len(stopped) > is_live:  # one side of a live duel stops when the other's game ends
+        raise InputError(f"{stopped[0]}: the shots stop short, and {FAULTS} has no fault for them")
+    return games
 
 
-def _players(finder: _Finder, asked: Mapping[str, str]) -> list[Spec]:
+def _highest(store: Store, weights: Mapping[Labels, int], what: str) -> tuple[int, int, list[int]]:
+    """Finds a run's first game with the highest weighted sum of these seats' shots.
+
+    Returns that sum, the game's number and each seat's shots.
+    """
+    reader, found = store.reader, []
+    lanes = [reader.seats[labels].lane for labels in weights if labels in reader.seats]
+    for batch in reader.batches(kinds=()) if len(lanes) == len(weights) else ():
+        shots = batch.table[lanes].astype(np.int64)
+        if len(held := np.flatnonzero(shots.all(axis=0))):
+            sums = list(weights.values()) @ shots[:, held]
+            best = held[sums.argmax()]
+            found.append((int(sums.max()), batch.units[best], shots[:, best].tolist()))
+    if not found:
+        raise InputError(f"{what} cannot be found without games.csv; give --game a number")
+    return max(found, key=lambda it: it[0])
+
+
+def _in_run(store: Store, names: Labels, asked: dict[str, Any], sources: _Sources) -> Replay:
+    config = store.config
+    assert isinstance(config, Config)
+    placers = [placer.name for placer in config.placer]
+    if "placer" in asked:
+        asked["placer"] = find_placer(asked["placer"], placers)
+    offered = {"placer": placers, "touching": config.touching, "firing": config.firing}
+    for key, played in offered.items():
+        if asked.setdefault(key, played[0]) not in played:
+            raise InputError(f"{sources[key]}: the run played only {', '.join(played)}")
+    seats: list[Labels] = [(name, asked["placer"], asked["touching"]) for name in names]
+    own, game, rival = seats[0], asked.get("game", 0), None
+    if "lost_to" in asked:
+        with blaming(sources["lost_to"]):
+            if "game" in asked:
+                raise InputError(f"it picks the game, so leave out {sources['game']}")
+            other = spec_named(asked["lost_to"], config.strategy).name
+            loss, game, shots = _highest(store, {own: 1, (other, *own[1:]): -1}, "that game")
+            if loss <= 0:
+                raise InputError(f"{names[0]} never took more shots than {other}")
+            rival = other, shots[1]
+    with blaming(sources.get("game", "--game")):
+        if game in _EXTREMES:
+            _, game, _ = _highest(store, {own: 1 if game == "worst" else -1}, f"the {game} game")
+        if game >= config.games:
+            raise InputError(f"the run has games 0 to {config.games - 1:,}, not {game:,}")
+        # The second player of a duel fires at the other layout of the block.
+        numbers = [game, game + 1 if game % BLOCK == 0 else game - 1][: len(seats)]
+        if numbers[-1] == config.games:
+            raise InputError(f"game {game:,} is the run's odd last game, which is in no duel")
+    wanted = zip(seats, numbers, strict=True)
+    records = [next(stored_games(store, [seat], [number])) for seat, number in wanted]
+    dealt = f"{asked['placer']} layouts, seed {shown_seed(config.seed)}"
+    return Replay(_replayed(store, records), asked["firing"], dealt, rival=rival)
+
+
+def _in_contest(store: Store, names: Labels, asked: dict[str, Any], sources: _Sources) -> Replay:
+    contest = store.config
+    assert isinstance(contest, Contest)
+    place = {key: asked.get(key, 0) for key in _KEYS["contest"]}
+    for key, count in (("series", contest.series), ("duel", contest.duels)):
+        if place[key] >= count:
+            raise InputError(f"{sources[key]}: expected 0 to {count - 1:,}, got {place[key]:,}")
+    if names not in contest.seats:
+        raise InputError("{} and {} did not meet in this contest".format(*names))
+    series, duel = place.values()
+    subject = (opener(names, series) + duel) % 2
+    seats = [names[::-1], names] if subject else [names, names[::-1]]
+    records = [it for it in stored_games(store, seats, [series]) if it.duel == duel]
+    dealt = f"seed {shown_seed(contest.seed)}, series {series}, duel {duel}"
+    return Replay(_replayed(store, records), contest.firing, dealt, subject, place)
+
+
+_FINDERS = {"run": _in_run, "contest": _in_contest}
+
+
+def _players(store: Store, asked: Mapping[str, str], sources: _Sources) -> Labels:
     """Returns the players that were asked for. A name may be left out if there is no choice."""
-    field, live = finder.store.config.strategy, finder.needs_opponent
+    field, live = store.config.strategy, store.kind == "contest"
     keys = ("strategy", "vs") if live or "vs" in asked else ("strategy",)
-    found = dict[str, Spec]()
+    found = dict[str, str]()
     for key in sorted(keys, key=lambda key: key not in asked):
-        left = [spec for spec in field if not (live and spec in found.values())]
-        with blaming(finder.sources.get(key, f"--{key}")):
+        left = [spec.name for spec in field if not (live and spec.name in found.values())]
+        with blaming(sources.get(key, f"--{key}")):
             if key not in asked and len(left) > 1 + (live and not found):
-                raise InputError(f"name one of these: {', '.join(spec.name for spec in left)}")
-            found[key] = spec_named(asked[key], field) if key in asked else left[0]
-    return [found[key] for key in keys]
+                raise InputError(f"name one of these: {', '.join(left)}")
+            found[key] = spec_named(asked[key], field).name if key in asked else left[0]
+    return tuple(found[key] for key in keys)
 
 
 def find_replay(store: Store, settings: Sequence[Setting]) -> Replay:
     """Returns the replay that these flags or Python arguments ask for."""
-    asked = parse_settings(settings, REPLAY_PARSERS)
-    finder = _finder(store, {setting.key: setting.source for setting in settings})
-    for key in asked.keys() - {"strategy", "vs", *finder.keys}:
-        own = ", ".join(f"--{key.replace('_', '-')}" for key in finder.keys)
-        raise InputError(
-            f"{finder.sources[key]}: {store.folder} holds a {store.kind}, which takes {own}"
-        )
-    replay = finder.find(_players(finder, asked), asked)
+    asked, sources = parse_settings(settings, REPLAY_PARSERS), {s.key: s.source for s in settings}
+    for key in asked.keys() - {"strategy", "vs", *_KEYS[store.kind]}:
+        own = ", ".join(f"--{key.replace('_', '-')}" for key in _KEYS[store.kind])
+        raise InputError(f"{sources[key]}: {store.folder} holds a {store.kind}, which takes {own}")
+    replay = _FINDERS[store.kind](store, _players(store, asked, sources), asked, sources)
     store.log_warnings()
     return replay
+
+
+def _first_clean_duel(store: Store, names: Labels) -> dict[str, Any] | None:
+    """Returns the settings that pick a pair's first duel without a fault, if they met."""
+    if store.kind == "contest":
+        sound = (game.duel for game in stored_games(store, [names], [0]) if game.is_fault_free)
+        return {"duel": next(sound, 0)} if names in store.config.seats else None
+    seats = [next(seat for seat in store.config.seats if seat[0] == name) for name in names]
+    blocks = range(min(store.units, _FEATURED_GAMES) // BLOCK)
+    games = stored_games(store, seats, range(len(blocks) * BLOCK))
+    faulted = {game.unit // BLOCK for game in games if game.fault}
+    return {"game": BLOCK * min(set(blocks) - faulted, default=0)} if blocks else None
 
 
 def featured_duel(store: Store, ranked: Sequence[str]) -> Replay | None:
@@ -401,22 +364,18 @@ def featured_duel(store: Store, ranked: Sequence[str]) -> Replay | None:
     It returns None rather than fail. A strategy that is alone meets itself.
     """
     with contextlib.suppress(InputError, OSError):
-        finder, specs = _finder(store, {}), {spec.name: spec for spec in store.config.strategy}
         has_moves = (store.folder / MOVES).exists() or store.is_lost(MOVES)
-        field = [
-            specs[name]
-            for name in ranked
-            if name in specs and (has_moves or not specs[name].source)
-        ]
+        known = {spec.name for spec in store.config.strategy if has_moves or not spec.source}
+        field = [name for name in ranked if name in known]
         pairs = (
-            (better, spec)
-            for at, spec in enumerate(field)
+            (better, name)
+            for at, name in enumerate(field)
             for better in field[: at + (len(field) == 1)]
         )
-        duels = ((pair, asked) for pair in pairs if (asked := finder.first_clean_duel(pair)))
+        duels = ((pair, asked) for pair in pairs if (asked := _first_clean_duel(store, pair)))
         for pair, asked in itertools.islice(duels, _FEATURED_PAIRS):
             with contextlib.suppress(InputError):
-                replay = finder.find(pair, asked)
+                replay = _FINDERS[store.kind](store, pair, asked, {})
                 if False not in (game.as_stored for game in replay.games):
                     return replay
     return None

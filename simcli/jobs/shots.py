@@ -11,12 +11,19 @@ from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.notation import Answer, parse_layout
 from simcli.game.sea import Sea, sea_for
-from simcli.jobs.games import GameRecord, lanes_to_play, parse_moves, play_again, stored_games
+from simcli.jobs.games import (
+    GameRecord,
+    lanes_to_play,
+    parse_moves,
+    parse_unit,
+    play_again,
+    rules_of,
+    stored_games,
+)
 from simcli.players.notes import Moves
 from simcli.players.spec import spec_named
 from simcli.settings.config import BaseConfig, Labels
 from simcli.settings.inputs import read_inputs
-from simcli.settings.parsing import MAX_GAMES
 from simcli.store.changes import check_version, listed, version_changes
 from simcli.store.formats import MOVES
 from simcli.store.store import Store
@@ -39,9 +46,8 @@ class _SeatShots:
         sea = self._sea
         try:
             ships = list(map(self._ends, moves.layout.split()))
-            told = sea.tables.retell(
-                ships, bytes(map(self._indices.__getitem__, moves.cells.split()))
-            )
+            fired = bytes(map(self._indices.__getitem__, moves.cells.split()))
+            told = sea.tables.retell(ships, fired)
         except (KeyError, TypeError, ValueError):
             # It is not as it was written. The slow way reads any form, and explains what is wrong.
             fleet, log = parse_moves(sea.rules, moves)
@@ -53,10 +59,6 @@ class _SeatShots:
 
 def _is_several(value: object) -> TypeGuard[Iterable[object]]:
     return isinstance(value, Iterable) and not isinstance(value, str)
-
-
-def _number(value: object) -> int:
-    return values.whole(value, 0, MAX_GAMES)
 
 
 def _seats(asked: object, config: BaseConfig) -> list[Labels]:
@@ -73,11 +75,11 @@ def _units(asked: object, played: int) -> Sequence[int]:
     if asked is None:
         return range(played)
     if not _is_several(asked):
-        return range(min(played, _number(asked)))
+        return range(min(played, parse_unit(asked)))
     if isinstance(asked, range) and asked.start >= 0 and asked.step > 0:
         found: Sequence[int] = asked  # it may be too long to list
     else:
-        found = sorted(set(map(_number, asked)))
+        found = sorted(set(map(parse_unit, asked)))
     if found and found[-1] >= played:
         raise InputError(f"the folder has {played:,}, counted from 0, and so no {found[-1]:,}")
     return found
@@ -143,9 +145,7 @@ def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> p
     for key in (key for key, value in asked.items() if key != unit_key and value is not None):
         raise InputError(f"{key}: {store.folder} holds a {config.kind}, which takes {unit_key}")
     with blaming("strategy"):
-        rules = {
-            it: config.only(config.seats[it].lane).first_rules for it in _seats(strategy, config)
-        }
+        rules = {labels: rules_of(config, labels) for labels in _seats(strategy, config)}
     played = store.units
     with blaming(unit_key):
         units = _units(asked[unit_key], played)
@@ -162,9 +162,8 @@ def find_shots(store: Store, strategy: object, asked: Mapping[str, object]) -> p
                 if game.is_fault_free and game.shots not in (None, shots):
                     raise InputError(f"it has {shots} shots, but the stored result is {game.shots}")
             except InputError as error:
-                raise InputError(
-                    f"{store.folder / MOVES}, {game.describe(config)}: {error}"
-                ) from None
+                where = f"{store.folder / MOVES}, {game.describe(config)}"
+                raise InputError(f"{where}: {error}") from None
         elif game.is_fault_free:  # a faulted game has no shots to find
             lacking.append(game)
     if lacking:

@@ -23,7 +23,7 @@ from simcli.players.notes import LUCK_UNIT, Fault, Luck, PeekEvidence, Timing
 from simcli.settings.config import BaseConfig, Config
 from simcli.stats.inference import Moments, mean_interval, wilson_interval, win_rate_interval
 from simcli.stats.standings import ADJUSTED_COLUMNS, CLEARED_COLUMNS
-from simcli.workers.records import Batch
+from simcli.workers.records import Batch, Note
 
 Counts = NDArray[np.int64]
 
@@ -33,35 +33,23 @@ _PERCENTILES = {"min": 0, "p10": 10, "median": 50, "p90": 90, "p99": 99, "max": 
 _CARRY = 1 << 24  # a sum of squares would pass 64 bits, so it is kept in two parts
 
 
-class Sums(NamedTuple):
-    """Exact sums over one entry's games, in LUCK_UNITs."""
-
-    adjusted: int
-    high_squares: int
-    low_squares: int
-
-    def moments(self, games: int) -> Moments:
-        squares = self.high_squares * _CARRY + self.low_squares
-        return Moments.of_sums(games, self.adjusted, squares, LUCK_UNIT)
-
-
 def adjusted_reach(reach: int) -> int:
     """Returns how far two games' adjusted shots can differ, given how far their shots can."""
     return reach + engine.common.most_good_luck(reach)
 
 
-def luck_table(batch: Batch) -> Counts:
-    """Returns the luck as [entry, game], with zeros for a game never begun."""
-    table = np.zeros(batch.table.shape, np.int64)
-    if rows := [(entry, *luck) for entry, luck in batch.noted(Luck)]:
-        entries, games, shots = np.array(rows).T
-        table[entries, games - batch.units.start] = shots
+def noted_table(batch: Batch, kind: type[Note], default: int = 0) -> Counts:
+    """Returns the number in each game's note of one kind, such as its luck, as [entry, game]."""
+    table = np.full(batch.table.shape, default, np.int64)
+    if rows := [(entry, *note) for entry, note in batch.noted(kind)]:
+        entries, games, numbers = np.array(rows).T
+        table[entries, games - batch.units.start] = numbers
     return table
 
 
 def _sums_of(batch: Batch) -> Counts:
-    """Returns the batch's sums as [entry, field of Sums]."""
-    adjusted = LUCK_UNIT * batch.table.astype(np.int64) - luck_table(batch)
+    """Returns each entry's exact sums in LUCK_UNITs: adjusted shots, and their squares' parts."""
+    adjusted = LUCK_UNIT * batch.table.astype(np.int64) - noted_table(batch, Luck)
     fields = adjusted, *np.divmod(adjusted**2, _CARRY)
     return np.stack([field.sum(axis=1) for field in fields], axis=1)
 
@@ -70,9 +58,8 @@ def add_noted(
     sums: Counts | None, batch: Batch, kind: type[PeekEvidence | Timing]
 ) -> Counts | None:
     """Adds the numbers in one kind of note to their sums so far, which are [lane, side, number]."""
-    if not (
-        rows := [(lane, note[3], *note[1]) for lane, note in batch.notes if type(note) is kind]
-    ):
+    rows = [(lane, note[3], *note[1]) for lane, note in batch.notes if type(note) is kind]
+    if not rows:
         return sums
     table = np.array(rows)
     added = np.zeros((len(batch.table), 2, table.shape[1] - 2), np.int64)
@@ -125,7 +112,7 @@ class Tally:
     winner_shots: Counts  # [pairing], summed over duels
     both_faulted: Counts  # [pairing]: the duels that neither won
     waiting: NDArray[np.uint16]  # [entry, game]: an odd last game, whose duels await its partner
-    luck: Counts | None = None  # [entry, field of Sums], under --adjust-luck
+    luck: Counts | None = None  # from `_sums_of`, under --adjust-luck
     gains: Counts | None = None  # from `add_noted`
     draws: Counts | None = None  # [pairing], under --equal-turns
     timing: Counts | None = None  # from `add_noted`
@@ -143,7 +130,7 @@ class Tally:
             blocks=np.zeros((*pairings, BLOCK * (1 + config.equal_turns) + 1), np.int64),
             winner_shots=np.zeros(pairings, np.int64),
             waiting=np.zeros((entries, 0), np.uint16),
-            luck=np.zeros((entries, len(Sums._fields)), np.int64) if config.adjust_luck else None,
+            luck=np.zeros((entries, 3), np.int64) if config.adjust_luck else None,
             draws=np.zeros(pairings, np.int64) if config.equal_turns else None,
         )
 
@@ -250,7 +237,8 @@ def _describe(histogram: Sequence[int], saved: int) -> Row:
 def _describe_adjusted(tally: Tally, index: int) -> Row:
     if tally.luck is None or not tally.games:
         return {}
-    games, mean, sd = Sums(*tally.luck[index].tolist()).moments(tally.games)
+    total, high, low = tally.luck[index].tolist()
+    games, mean, sd = Moments.of_sums(tally.games, total, high * _CARRY + low, LUCK_UNIT)
     ends = mean_interval(mean, sd, games) if games > 1 else (None, None)
     return dict(zip(ADJUSTED_COLUMNS, (mean, *ends), strict=True))
 
@@ -315,6 +303,7 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
         first, second, (first_placer, second_placer), touching = pairing
         finished = 2 * sum(blocks) - both_faulted
         for firing in config.firing:
+            saved = finished * shots_saved(config.fleet, firing)
             yield {
                 "first": first,
                 "second": second,
@@ -322,9 +311,7 @@ def match_rows(config: Config, tally: Tally) -> Iterator[Row]:
                 "second_placer": config.placer[second_placer].name,
                 "touching": touching,
                 "firing": firing,
-                **_describe_duels(
-                    blocks, drawn, shots, finished * shots_saved(config.fleet, firing)
-                ),
+                **_describe_duels(blocks, drawn, shots, saved),
                 "both_faulted": both_faulted,
                 **({"draws": drawn} if config.equal_turns else {}),
             }

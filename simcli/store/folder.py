@@ -24,16 +24,8 @@ PAGE_FOLDER = "bots"
 REPORT = "report.html"
 MARKS, _MARKS_CHECKSUM = "marks.csv", ".marks.crc"  # the second shows whether it was edited
 CHART_FOLDER = "charts"
-CHART_NAMES = (
-    "means",
-    "distribution",
-    "cumulative",
-    "win_rates",
-    "sweep",
-    "versus",
-    "learning",
-    "cells",
-)
+_RUN_CHARTS = ("means", "distribution", "cumulative", "win_rates", "sweep", "versus")
+_CHART_NAMES = (*_RUN_CHARTS, "learning", "cells")
 CHART_KINDS = ("png", "svg", "pdf")
 
 _MARK = b"Written by battlesim"
@@ -96,7 +88,7 @@ def has_own_marks(folder: Path) -> bool:
 
 def report_files(folder: Path, names: Iterable[str]) -> list[str]:
     """Returns the pages, charts and marks in a folder that battlesim wrote for these strategies."""
-    charts = itertools.starmap(chart_file, itertools.product(CHART_NAMES, CHART_KINDS))
+    charts = itertools.starmap(chart_file, itertools.product(_CHART_NAMES, CHART_KINDS))
     paths = {name: folder / name for name in (REPORT, *charts, *map(page_file, names))}
     ours = [name for name, it in paths.items() if it.is_file() and is_ours(it, paths[REPORT])]
     return ours + [MARKS, _MARKS_CHECKSUM] * has_own_marks(folder)
@@ -168,14 +160,12 @@ def folder_of(run: Path) -> Path:
 def _new_folder() -> Path:
     DEFAULT_PARENT.mkdir(exist_ok=True)
     stamp = datetime.datetime.now().strftime("%Y%m%d-%H%M%S")
-    for number in itertools.count(1):
-        folder = DEFAULT_PARENT / (stamp if number == 1 else f"{stamp}-{number}")
-        try:
+    folder, numbers = DEFAULT_PARENT / stamp, itertools.count(2)
+    while True:
+        with contextlib.suppress(FileExistsError):
             folder.mkdir()
-            break
-        except FileExistsError:
-            continue
-    return folder
+            return folder
+        folder = DEFAULT_PARENT / f"{stamp}-{next(numbers)}"
 
 
 @contextlib.contextmanager
@@ -214,15 +204,9 @@ def _clear(folder: Path, overwrite: bool) -> None:
     manifest = read_manifest(folder)
     stored, played = FORMATS[manifest["kind"]], manifest.get("strategies")
     names = [name for name in played if is_name(name)] if isinstance(played, dict) else []
-    results = (
-        stored.last_file,
-        CHECKPOINT,
-        JOURNAL,
-        DUEL_RECORDS,
-        *stored.schemas,
-        *_TEMPORARY_FILES,
-    )
-    remove_files(folder, [*results, *report_files(folder, names), *map(log_file, names)])
+    results = stored.last_file, CHECKPOINT, JOURNAL, DUEL_RECORDS, *stored.schemas
+    of_players = *report_files(folder, names), *map(log_file, names)
+    remove_files(folder, [*results, *_TEMPORARY_FILES, *of_players])
 
 
 @contextlib.contextmanager

@@ -35,6 +35,7 @@ from simcli.stats.tally import (
     fault_codes,
     histogram_rows,
     match_rows,
+    noted_table,
     summary_rows,
     too_lucky,
 )
@@ -221,14 +222,6 @@ class NotedColumn(NamedTuple):
 NOTED_COLUMNS = {"luck": NotedColumn(Luck, 4, 0, lambda config: config.adjust_luck)}
 
 
-def _noted(batch: Batch, column: NotedColumn) -> NDArray[np.int64]:
-    """Returns the column's value for each game, as [entry, game]."""
-    values = np.full(batch.table.shape, column.default)
-    for entry, note in batch.noted(column.kind):
-        values[entry, note[0] - batch.units.start] = note[1]
-    return values
-
-
 class RunFormat(FolderFormat):
     config: Config
     main, last_file, config_type, tally_type = GAMES, SUMMARY, Config, Tally
@@ -296,7 +289,8 @@ class RunFormat(FolderFormat):
         }
         for name, noted in NOTED_COLUMNS.items():
             if noted.is_written(self.config):
-                columns[name] = ColumnValues(_noted(batch, noted)[entries], decimals=noted.decimals)
+                values = noted_table(batch, noted.kind, noted.default)
+                columns[name] = ColumnValues(values[entries], decimals=noted.decimals)
         return columns
 
     def note_key(self, lane: int, note: Any) -> str:

@@ -95,29 +95,19 @@ def upgrade_checkpoint(facts: dict[str, Any], counts: dict[str, Any]) -> None:
         step(facts, counts)
 
 
-class _WithDuelRecords(BatchReader):
-    def __init__(self, imported: BatchReader, path: Path, side: np.dtype[Any]) -> None:
-        self._imported, self._path, self._side = imported, path, side
-        self.seats, self.most_units = imported.seats, imported.most_units
-        self.has_results = self.is_lossless = True
+class Completed(BatchReader):
+    """Adds to imported games what their CSV files lack, where that can still be found."""
 
-    def batches(self, units: range = ALL_UNITS, kinds: NoteKinds = STORED_NOTES) -> Iterator[Batch]:
-        for batch in self._imported.batches(units, kinds):
-            table = batch.table.swapaxes(0, 1)  # the file's order: series, pairing, duel, side
-            offset = batch.units.start * table[0].size * self._side.itemsize
-            stored = np.fromfile(self._path, self._side, table.size, offset=offset)
-            for name in _CELL_SETS:
-                cells = stored.reshape(table.shape)[name]
-                table[name][..., : cells.shape[-1]] = cells
-            yield dataclasses.replace(batch, table=table.swapaxes(0, 1))
-
-
-class WithEvidence(BatchReader):
-    """Tests imported games for peeking, where the settings show that their layouts are uniform."""
-
-    def __init__(self, imported: BatchReader, config: BaseConfig) -> None:
+    def __init__(self, imported: BatchReader, folder: Path, config: BaseConfig) -> None:
         self._imported, self.seats, self.most_units = imported, imported.seats, imported.most_units
-        self.has_results, self.is_lossless = imported.has_results, imported.is_lossless
+        self._path, set_size = folder / DUEL_RECORDS, -(-config.board.cells // 8)
+        self._side = np.dtype([*((name, "u1", (set_size,)) for name in _CELL_SETS), *_COUNTS])
+        size = self.most_units * len(self.seats) * config.unit_size * self._side.itemsize
+        is_whole = self._path.is_file() and self._path.stat().st_size >= size > 0
+        self._has_records = is_whole and not imported.is_lossless
+        self.has_results = imported.has_results or self._has_records
+        self.is_lossless = imported.is_lossless or self._has_records
+        # Bots are tested for peeking where the settings show that their layouts are uniform.
         self._tested = {
             (lane, side): own.first_rules
             for lane, side in config.seats.values()
@@ -126,21 +116,21 @@ class WithEvidence(BatchReader):
             and set((own := config.only(lane)).placers) == {UNIFORM}
         }
 
+    def _add_cells(self, batch: Batch) -> None:
+        """Fills in the fleets and the first shots from duels.records."""
+        table = batch.table.swapaxes(0, 1)  # the file's order: series, pairing, duel, side
+        offset = batch.units.start * table[0].size * self._side.itemsize
+        stored = np.fromfile(self._path, self._side, table.size, offset=offset).reshape(table.shape)
+        for name in _CELL_SETS:
+            table[name][..., : stored[name].shape[-1]] = stored[name]
+
     def batches(self, units: range = ALL_UNITS, kinds: NoteKinds = STORED_NOTES) -> Iterator[Batch]:
         for batch in self._imported.batches(units, kinds):
+            if self._has_records:
+                self._add_cells(batch)
             notes = list(batch.notes)
             for lane, moves in batch.noted(Moves) if PeekEvidence in kinds else ():
                 if rules := self._tested.get((lane, moves.side)):
                     with contextlib.suppress(KeyError, ValueError):  # the row was edited
                         notes += ((lane, found) for found in evidence_of(rules, [moves]))
             yield dataclasses.replace(batch, notes=tuple(sorted(notes, key=file_order)))
-
-
-def with_duel_records(imported: BatchReader, folder: Path, config: BaseConfig) -> BatchReader:
-    """Adds the fleets and the first shots in duels.records to an imported contest, if it can."""
-    set_size, path = -(-config.board.cells // 8), folder / DUEL_RECORDS
-    side = np.dtype([*((name, "u1", (set_size,)) for name in _CELL_SETS), *_COUNTS])
-    size = imported.most_units * len(imported.seats) * config.unit_size * side.itemsize
-    if not imported.is_lossless and path.is_file() and path.stat().st_size >= size > 0:
-        return _WithDuelRecords(imported, path, side)
-    return imported

@@ -62,9 +62,8 @@ class Store:
         self.names: list[str] = list(described) if isinstance(described, dict) else []
         self.format_type = FORMATS[self.kind]
         self.config_type = self.format_type.config_type
-        self.appended_files = self.format_type.appended_files(
-            self.settings.get("no_games_csv") is True
-        )
+        no_games_csv = self.settings.get("no_games_csv") is True
+        self.appended_files = self.format_type.appended_files(no_games_csv)
         self._files_read = set[str]()
         self.is_edited = functools.cache(self._is_edited)
 
@@ -107,9 +106,8 @@ class Store:
     @functools.cached_property
     def ended_cleanly(self) -> bool:
         """Whether the run wrote its summaries, as a finished or an interrupted one does."""
-        return (
-            bool(self.manifest["complete"]) or (self.folder / self.format_type.last_file).exists()
-        )
+        last_file = self.folder / self.format_type.last_file
+        return bool(self.manifest["complete"]) or last_file.exists()
 
     @functools.cached_property
     def _stored_checkpoint(self) -> Checkpoint | None:
@@ -256,8 +254,7 @@ class Store:
                 raise InputError(f"{self.folder / name} is missing")
         imported = self._import(self.config.seats)
         imported.check_complete(self.units)
-        reader = migrate.with_duel_records(imported, self.folder, self.config)
-        return migrate.WithEvidence(reader, self.config)
+        return migrate.Completed(imported, self.folder, self.config)
 
     def first_games(self, seats: Mapping[int, LaneSeat]) -> dict[int, list[Moves | Fault]]:
         """Returns the notes of each seat's first few games, with that seat as the first side."""
@@ -340,8 +337,7 @@ class Store:
     def _write_again(self, name: str, journal: Journal, progress: Progress, file: BinaryIO) -> None:
         """Writes what a deleted CSV file held."""
         if name in self.appended_files:
-            self.format.write(
-                journal, journal.batches(), lambda new: file.write(new.get(name, b""))
-            )
+            batches = journal.batches()
+            self.format.write(journal, batches, lambda new: file.write(new.get(name, b"")))
         else:
             file.write(dict(self.format.summary_texts(progress.tally))[name])

@@ -20,7 +20,7 @@ from simcli.players.notes import LUCK_UNIT, Fault, Luck
 from simcli.settings.config import Config, Labels
 from simcli.stats.inference import Moments, critical_t
 from simcli.stats.standings import ADJUSTED_COLUMNS
-from simcli.stats.tally import fault_codes, luck_table
+from simcli.stats.tally import fault_codes, noted_table
 from simcli.store import spill
 from simcli.store.folder import unfinished
 from simcli.store.formats import GAMES, SUMMARY, RunFormat
@@ -47,7 +47,7 @@ class GameScores(NamedTuple):
     def of_batch(cls, batch: Batch) -> list["GameScores"]:
         """Returns the games of each lane. A game that the batch lacks has zero shots."""
         numbers = np.arange(batch.units.start, batch.units.stop)
-        columns = batch.table.astype(np.int64), fault_codes(batch), luck_table(batch)
+        columns = batch.table.astype(np.int64), fault_codes(batch), noted_table(batch, Luck)
         return [cls(numbers, *own) for own in zip(*columns, strict=True)]
 
     def pick(self, places: NDArray[np.intp]) -> "GameScores":

@@ -349,14 +349,12 @@ def panels(
             yield box, place == 0
 
 
-def legend(
-    canvas: Canvas, entries: Sequence[tuple[str, Pen]], title: str = "", size: float = FONT_SIZE
-) -> None:
+def legend(canvas: Canvas, entries: Sequence[tuple[str, Pen]], title: str = "") -> None:
     """Draws a legend at the bottom of the picture, in rows as even as they can be."""
     if title:
         canvas.text(canvas.band(text_height(title) + 2).centre, title)
     texts = [text for text, _ in entries]
-    width, height = _SAMPLE + 12 + text_width(*texts, size=size), text_height(*texts, size=size) + 3
+    width, height = _SAMPLE + 12 + text_width(*texts), text_height(*texts) + 3
     rows = math.ceil(len(entries) / max(1, canvas.band(0).width // width))
     across = math.ceil(len(entries) / rows)
     for start in range(0, len(entries), across):
@@ -365,7 +363,7 @@ def legend(
         for text, pen in entries[start : start + across]:
             pen._replace(marker="").draw(canvas, [(x, y), (x + _SAMPLE, y)])
             pen._replace(dash=None).draw(canvas, [(x + _SAMPLE / 2, y)])
-            canvas.text((x + _SAMPLE + 5, y), text, "start", size)
+            canvas.text((x + _SAMPLE + 5, y), text, "start")
             x += width
 
 

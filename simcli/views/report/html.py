@@ -3,14 +3,13 @@
 import base64
 import hashlib
 import html
-import itertools
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from simcli.base.values import counted, marked_percent
 from simcli.game.notation import Cell, Layout, Shot
-from simcli.game.rules import Board, is_salvo
+from simcli.game.rules import Board
 from simcli.jobs.bot_records import ShownGame
 from simcli.jobs.habits import Example
 from simcli.jobs.replay import Replay
@@ -105,13 +104,8 @@ def _definitions(terms: Iterable[tuple[str, str]], kind: str = "settings") -> st
 
 def _table(table: Table) -> str:
     def classes(column: Column) -> str:
-        flags = {
-            "number": column.numeric,
-            "unbroken": column.unbroken,
-            "minor": column.minor,
-            "pinned": column.pinned,
-        }
-        return " ".join(name for name, flag in flags.items() if flag)
+        flags = (flag for flag in ("unbroken", "minor", "pinned") if getattr(column, flag))
+        return " ".join(["number"] * column.numeric + list(flags))
 
     def line(tag: str, cells: Sequence[str]) -> str:
         pairs = zip(map(classes, table.columns), cells, strict=True)
@@ -197,17 +191,15 @@ def _sea(
     shots = [(step, shot) for step, salvo in salvos.items() for shot in salvo]
     canvas = Canvas(_CELL * board.width + 2 * MARGIN + 10)
     band = canvas.band(_CELL * board.height + 10)
-    cells = board_cells(
-        canvas, Box(band.left + 10, band.top + 10, band.width - 10, band.height - 10), board, 10
-    )
+    sea = Box(band.left + 10, band.top + 10, band.width - 10, band.height - 10)
+    cells = board_cells(canvas, sea, board, 10)
     for square in cells.values():
         canvas.rect(_inset(square, 0.5), _WATER)
     steps = {shot.cell: step for step, shot in shots}
     for ship in layout:
         bow, stern = cells[ship.bow], cells[ship.stern]
-        hull = _inset(
-            bow._replace(width=stern.right - bow.left, height=stern.bottom - bow.top), 0.8
-        )
+        whole = bow._replace(width=stern.right - bow.left, height=stern.bottom - bow.top)
+        hull = _inset(whole, 0.8)
         canvas.rect(hull, _SHIP, rx=5)
         if steps.keys() >= set(ship.cells):
             with canvas.group(data_step=max(steps[cell] for cell in ship.cells)):
@@ -278,19 +270,14 @@ def game_stepper(name: str, game: ShownGame, ending: str, whole_fleet: bool) -> 
 
 def duel_section(replay: Replay, source: str) -> Iterator[str]:
     """Yields a duel to step through. `source` says which games of the folder these are."""
-    games, rules, together = replay.games, replay.games[0].log.rules, is_salvo(replay.firing)
+    games, rules = replay.games, replay.rules
     yield heading(f"A duel: {games[0].name} against {games[1].name}")
-    yield paragraph(
-        f"{source}. Ships "
-        f"{setting_words('touching', rules.touching)}, and a turn is "
-        f"{setting_words('firing', replay.firing)}."
-    )
-    salvos, told = (dict[int, list[Shot]](), dict[int, list[Shot]]()), []
-    steps = itertools.groupby(replay.shots, lambda move: move[:2] if together else move)
-    for step, (_, group) in enumerate(steps, 1):
-        seat, turn, _ = (moves := list(group))[0]
-        salvos[seat][step] = [move.shot for move in moves]
-        told.append(f"Turn {turn}, {games[seat].name}: {_listed(salvos[seat][step])}.")
+    ships, fire = setting_words("touching", rules.touching), setting_words("firing", replay.firing)
+    yield paragraph(f"{source}. Ships {ships}, and a turn is {fire}.")
+    salvos, told = (dict[int, Sequence[Shot]](), dict[int, Sequence[Shot]]()), []
+    for step, (seat, turn, salvo) in enumerate(replay.fired_together(), 1):
+        salvos[seat][step] = salvo
+        told.append(f"Turn {turn}, {games[seat].name}: {_listed(salvo)}.")
     seas = [
         _sea(f"Shots of {game.name}", rules.board, game.layout, own)
         for game, own in zip(games, salvos, strict=True)

@@ -19,9 +19,10 @@ from simcli.views.terminal.board import SHIP, cost_notes, cost_table, fleet_map,
 
 
 def _opening(replay: Replay) -> Iterator[str]:
-    yield f"Rules {replay.games[0].log.rules}, firing {replay.firing}, {replay.dealt}"
+    yield f"Rules {replay.rules}, firing {replay.firing}, {replay.dealt}"
     for game in (game for game in replay.games if game.layout):
-        yield f"{game.name} {replay.action.format(game.number)} {layout_text(game.layout)}"
+        action = "fires at" if replay.place else f"plays game {game.number}, against"
+        yield f"{game.name} {action} {layout_text(game.layout)}"
     if replay.rival:
         (name, shots), own = replay.rival, replay.games[0]
         yield f"{own.name} lost most to {name} in this game: it {own.score}, and {name} {shots}"
@@ -76,7 +77,7 @@ def _side_by_side(replay: Replay, seas: Sequence[Text]) -> RenderableType:
     if len(seas) == 1:
         return seas[0]
     stars = 5 if is_salvo(replay.firing) else 1  # reserved, so that the boards stay in place
-    width = 3 * replay.games[0].log.rules.board.width + 2 + stars
+    width = 3 * replay.rules.board.width + 2 + stars
     names = (f"{game.name}'s shots" for game in replay.games)
     titles = (Text(f"{text}{' ' * (width - cell_len(text))}\n", "bold") for text in names)
     both = [Text.assemble(*parts, no_wrap=True) for parts in zip(titles, seas, strict=True)]
@@ -118,7 +119,7 @@ def _costs(replay: Replay) -> Iterator[Block]:
 
 def _draw_boards(replay: Replay, delay: float) -> None:
     """Prints the board before each shot. With a delay, each replaces the last on a terminal."""
-    out, heading = console(), [*_opening(replay), legend(replay.games[0].log.rules), ""]
+    out, heading = console(), [*_opening(replay), legend(replay.rules), ""]
     show(heading)
     for steps in replay.salvos():
         seas = _side_by_side(replay, list(_seas(replay, steps[0])))
@@ -136,13 +137,8 @@ def _draw_boards(replay: Replay, delay: float) -> None:
 
 
 def _shot_table(replay: Replay) -> list[Block]:
-    columns = (
-        numeric("Turn"),
-        Column("Strategy"),
-        Column("Shot"),
-        numeric("Chance"),
-        numeric("Highest"),
-    )
+    chances = numeric("Chance"), numeric("Highest")
+    columns = numeric("Turn"), Column("Strategy"), Column("Shot"), *chances
     rows = [
         [str(step.turn), replay.games[step.seat].name, str(step.shot), *_chances(replay, step)]
         for step in replay.steps()
@@ -153,7 +149,7 @@ def _shot_table(replay: Replay) -> list[Block]:
 
 def _log_lines(replay: Replay) -> Iterator[str]:
     """Yields a shot log. It holds one game, so the other player's shots are comments."""
-    yield f"rules {replay.games[0].log.rules}"
+    yield f"rules {replay.rules}"
     yield from (f"# {line}" for line in list(_opening(replay))[1:])
     for seat, _, shot in replay.shots:
         yield str(shot) if seat == replay.subject else f"# {replay.games[seat].name}: {shot}"
@@ -173,12 +169,12 @@ def _document(replay: Replay, costliest_only: bool) -> Row:
         for game in replay.games
     ]
     return {
-        "rules": str(replay.games[0].log.rules),
+        "rules": str(replay.rules),
         "firing": replay.firing,
         **replay.place,
         "games": games,
         "winner": replay.winner.name if replay.winner and len(games) > 1 else None,
-        **({"drawn": replay.drawn} if replay.games[0].log.rules.equal_turns else {}),
+        **({"drawn": replay.drawn} if replay.rules.equal_turns else {}),
         **({} if costliest_only else {"shots": [rounded(replay.row(s)) for s in replay.steps()]}),
         "costliest": list(map(rounded, replay.cost_rows())),
     }
