@@ -10,7 +10,7 @@ import pytest
 import simcli
 from simcli.game.rules import Rules
 from simcli.game.sea import sea_for
-from tests.support import battlesim, csv_bytes
+from tests.support import assert_refused, battlesim, csv_bytes
 
 # It finds the game of seed 0 whose random numbers are its own, and reads that game's layout.
 CHEAT = """
@@ -154,6 +154,14 @@ def test_a_contest_of_two_has_no_ratings_left():
     assert simcli.load("a").standings.empty
     assert battlesim("compare", "a").code == battlesim("compare", "a", "a").code == 4
     assert NAMED in simcli.report("a").read_text()
+
+
+def test_a_player_that_met_only_peekers_cannot_be_the_versus():
+    run = simcli.contest(strategy="hard:mistakes=0|.1|.2|.3|.4|.5", opponents=2, series=2, duels=2)
+    lonely, manifest = run.names[0], json.loads((run.path / "run.json").read_text())
+    manifest["too_lucky"] = run.pairings.opponent[run.pairings.player == lonely].tolist()
+    (run.path / "run.json").write_text(json.dumps(manifest))
+    assert_refused(battlesim("compare", run.path, "--versus", lonely), "met only bots that peek")
 
 
 def test_knowing_a_fleet_that_was_not_dealt_uniformly_is_no_peeking():

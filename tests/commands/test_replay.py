@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import simcli
-from tests.support import assert_refused, battlesim, edit_manifest, edit_rows
+from tests.support import assert_refused, battlesim, battlesim_process, edit_manifest, edit_rows
 
 
 @pytest.fixture(autouse=True)
@@ -195,3 +195,10 @@ def test_opening_a_folder_starts_no_bot_that_it_names(kind, bot, tmp_path):
 def test_edited_moves_are_refused(stateful, column, text, words):
     edit_rows("bots/moves.csv", lambda table: table.assign(**{column: text}))
     assert_refused(battlesim("replay", "bots", "-s", "bot"), "moves.csv, game 0 of bot", words)
+
+
+@pytest.mark.parametrize("output_format", ["csv", "log"])
+def test_a_program_gets_utf8_whatever_the_console(output_format):
+    simcli.run(strategy="李明=hard", board="3x3", fleet=2, games=1, out="named")
+    flags, console = ("replay", "named", "--format", output_format), {"PYTHONIOENCODING": "cp1252"}
+    assert "李明" in battlesim_process(*flags, env=console, encoding="utf-8").out

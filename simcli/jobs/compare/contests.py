@@ -152,6 +152,8 @@ class StoredContest:
     def versus(self, typed: str) -> Comparison:
         """Tests each player against one, as the standings test their neighbours."""
         ratings, base = self.ratings, honest_name(typed, self.store.names, self.too_lucky)
+        if ratings.ranked and base not in ratings.ranked:
+            raise InputError(f"--versus: {base} met only bots that peek, and so has no rating")
         gaps = ratings.judged([(name, base) for name in ratings.ranked if name != base])
         peekers = [Contrast(None, it, too_lucky=(it.strategy,)) for it in self.peekers()]
         rates = (

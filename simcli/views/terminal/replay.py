@@ -8,7 +8,7 @@ from rich.columns import Columns
 from rich.console import RenderableType
 from rich.text import Text
 
-from simcli.base.textio import Row, csv_text, json_text, rounded
+from simcli.base.textio import Row, print_as_files_are, print_for_programs, rounded
 from simcli.base.values import counted, marked_percent
 from simcli.game.log import limit_words
 from simcli.game.notation import layout_text
@@ -182,11 +182,10 @@ def _document(replay: Replay, costliest_only: bool) -> Row:
 
 def show_replay(replay: Replay, output_format: str | None, costliest: bool, delay: float) -> None:
     """Prints a replay, or with `costliest` only its costliest shots."""
-    if output_format == "json":
-        print(json_text(_document(replay, costliest)), end="")
-    elif output_format == "csv":
-        print(csv_text(*replay.table(costliest)), end="")
+    if output_format in ("json", "csv"):
+        print_for_programs(output_format, _document(replay, costliest), *replay.table(costliest))
     elif output_format == "log":
+        print_as_files_are()
         print(*_log_lines(replay), sep="\n")
     else:
         if output_format == "markdown":
