@@ -62,9 +62,8 @@ class Habits:
         if not (game.moves and game.moves.cells) or self.games == MOST_GAMES:
             return
         try:
-            found = _meter(rules, threading.get_ident()).measure(
-                *engine_moves(sea_for(rules), game.moves)
-            )
+            moves = engine_moves(sea_for(rules), game.moves)
+            found = _meter(rules, threading.get_ident()).measure(*moves)
         except (KeyError, ValueError):  # somebody has edited these moves
             return
         self.games += 1

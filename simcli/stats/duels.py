@@ -213,11 +213,8 @@ def learning_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
 
 def cell_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
     counts = zip(contest.strategy, tally.fleets.tolist(), tally.openings.tolist(), strict=True)
+    names = sea_for(contest.first_rules).names
     for spec, (*fleets, hid), (*openings, fired) in counts:
-        names = sea_for(contest.first_rules).names
         for cell, ship, shot in zip(names, fleets, openings, strict=True):
-            shares = {
-                "hides": ship / hid if hid else None,
-                "opens": shot / fired if fired else None,
-            }
-            yield {"player": spec.name, "cell": cell, **shares}
+            hides, opens = ship / hid if hid else None, shot / fired if fired else None
+            yield {"player": spec.name, "cell": cell, "hides": hides, "opens": opens}

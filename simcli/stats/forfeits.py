@@ -82,10 +82,8 @@ class Forfeits:
             if totals[seats[seat]] == config.max_faults:
                 reason = f"after {counted(totals[seats[seat]], 'fault')} (--max-faults)"
                 for own in (own for own, name in enumerate(seats) if name == seats[seat]):
-                    unit = fault.unit + (own < seat)
-                    first.setdefault(
-                        own, Forfeit(place + 1 if own == seat else unit * duels, reason)
-                    )
+                    start = place + 1 if own == seat else (fault.unit + (own < seat)) * duels
+                    first.setdefault(own, Forfeit(start, reason))
         return Forfeits(streaks, first, counts)
 
     def enforce(

@@ -181,10 +181,8 @@ class Ratings:
         order = np.argsort(self._depths)
         if not main.any():
             # Zero is the mean of all, which bounds only a player who swept, or lost to, all others.
-            for ends, side, swept, distances in (
-                (low, 1, sweeps, least),
-                (high, -1, sweeps.T, least.T),
-            ):
+            sides = (low, 1, sweeps, least), (high, -1, sweeps.T, least.T)
+            for ends, side, swept, distances in sides:
                 for player in np.flatnonzero(swept.sum(axis=1) == count - 1):
                     ends[player] = side * distances[player, swept[player]].sum() / count
         else:

@@ -81,20 +81,13 @@ def standings(
     Win rates are against the others with the same placer, or against `versus` alone, which then has
     none itself.
     """
-    rates = duel_rates(
-        (
-            m
-            for m in matches
-            if m["first"] != m["second"] and m["first_placer"] == m["second_placer"]
-            if versus in (None, m["first"], m["second"])
-        ),
-        lambda match, seat: (
-            match[seat],
-            match["first_placer"],
-            match["touching"],
-            match["firing"],
-        ),
+    counted = (
+        m
+        for m in matches
+        if m["first"] != m["second"] and m["first_placer"] == m["second_placer"]
+        if versus in (None, m["first"], m["second"])
     )
+    rates = duel_rates(counted, lambda m, s: (m[s], m["first_placer"], m["touching"], m["firing"]))
     options: dict[Key, list[Row]] = defaultdict(list)
     for row in summary:
         if row["games"]:
@@ -169,11 +162,6 @@ def win_matrix(
     known = [match for row in found for match in row if match]
     if not known:
         return None
-    return Matrix(
-        [
-            [points(match, "first_wins") / match["duels"] if match else None for match in row]
-            for row in found
-        ],
-        known[0]["duels"],
-        max(abs(m[end] - m["win_rate"]) for m in known for end in ("ci_low", "ci_high")),
-    )
+    rates = [[points(m, "first_wins") / m["duels"] if m else None for m in row] for row in found]
+    margin = max(abs(m[end] - m["win_rate"]) for m in known for end in ("ci_low", "ci_high"))
+    return Matrix(rates, known[0]["duels"], margin)

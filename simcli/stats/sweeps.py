@@ -138,9 +138,8 @@ def find_curves(sweeps: Iterable[Sweep], matches: Iterable[Row], versus: str) ->
             for rules in dict.fromkeys(key[2:] for key in played):
                 rates = {}
                 for value, name in sorted(line.items()):
-                    first, second = (
-                        played.get((*p, *rules)) for p in ((versus, name), (name, versus))
-                    )
+                    first = played.get((versus, name, *rules))
+                    second = played.get((name, versus, *rules))
                     if first and second:
                         rates[value] = _over_both_seats(first, second)
                 if len(rates) > 1:

@@ -60,12 +60,12 @@ def field_changes(stored: Sequence[Spec], wanted: Sequence[Spec]) -> Iterator[st
 
 def check_version(manifest: Mapping[str, Any]) -> None:
     """Raises if this version of battlesim deals or plays differently from the stored one."""
-    stored, ours = manifest, versions()
+    ours = versions()
     for key in ("stream_version", "play_version"):
-        if stored[key] != ours[key]:
+        if manifest[key] != ours[key]:
             raise InputError(
-                f"it was played by battlesim {_shown(stored['version'])} with {key} "
-                f"{_shown(stored[key])}, and this version plays differently ({key} {ours[key]})"
+                f"it was played by battlesim {_shown(manifest['version'])} with {key} "
+                f"{_shown(manifest[key])}, and this version plays differently ({key} {ours[key]})"
             )
 
 
@@ -151,11 +151,11 @@ def entrant_changes(
         name, files = spec.name, inputs.owned[spec.name]
         old_files = list(map(str, _described(manifest, name, "files", files)))
         opened = stored_opened(manifest, spec)
-        if name not in earlier:
+        was = _fingerprint(earlier[name], old_files, digests) if name in earlier else None
+        now = _fingerprint(spec, files, inputs.digests)
+        if was is None:
             changes[name] = f"{name} is new"
-        elif _fingerprint(earlier[name], old_files, digests) != _fingerprint(
-            spec, files, inputs.digests
-        ) or (file_changes(manifest, [spec], inputs)):
+        elif was != now or file_changes(manifest, [spec], inputs):
             changes[name] = f"{name} has changed"
         elif not _has_digests(spec, inputs, opened):
             changes[name] = f"{name} has no file to check it by"

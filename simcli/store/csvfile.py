@@ -5,7 +5,6 @@ A file is read in pieces of whole rows. The size of the pieces changes no result
 
 import contextlib
 import csv
-import functools
 import io
 import itertools
 import math
@@ -14,7 +13,7 @@ import shutil
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
@@ -107,9 +106,8 @@ def _whole_rows(texts: Iterable[str], delimiter: str) -> Iterator[str]:
         if end := _end_of(rows, rest) if '"' in rest else rest.rfind("\n") + 1:
             yield rest[:end]
         elif len(rest) > _LONGEST_ROW:
-            raise InputError(
-                _UNCLOSED if '"' in rest else "a line is too long for a row of results"
-            )
+            too_long = "a line is too long for a row of results"
+            raise InputError(_UNCLOSED if '"' in rest else too_long)
         rest = rest[end:] + text
     yield rest.rstrip("\x1a")
 
@@ -143,14 +141,12 @@ def _split(data: bytes, header: _Header, line: int) -> pd.DataFrame:
             table = read(())
             odd = [str(c) for c, dtype in table.dtypes.items() if _is_misread(str(c), dtype)]
             table = read(odd) if odd else table
-    except pd.errors.ParserWarning:
-        raise InputError(f"line {header.line + 1} has more fields than the header") from None
-    except pd.errors.ParserError as error:
-        if wide := re.search(r"fields in line (\d+)", str(error)):
-            raise InputError(
-                f"line {line + int(wide[1]) - 1} has more fields than the header"
-            ) from None
-        raise InputError(_UNCLOSED) from None
+    except (pd.errors.ParserWarning, pd.errors.ParserError) as error:
+        wide = re.search(r"fields in line (\d+)", str(error))
+        if isinstance(error, pd.errors.ParserError) and not wide:
+            raise InputError(_UNCLOSED) from None
+        line = line + int(wide[1]) - 1 if wide else header.line + 1
+        raise InputError(f"line {line} has more fields than the header") from None
     return table.set_axis(pd.RangeIndex(line, line + len(table)))
 
 
@@ -181,25 +177,25 @@ def _number(typed: str, column: str, decimal_mark: str) -> float:
     return number
 
 
-def _convert(texts: "pd.Series[Any]", parse: Callable[[str], float]) -> "pd.Series[Any]":
+def _numbers(texts: "pd.Series[Any]", column: str, decimal_mark: str) -> "pd.Series[Any]":
     """Converts a column of texts to numbers, and parses each distinct text only once."""
     codes, distinct = pd.factorize(texts, use_na_sentinel=False)
     parsed: list[float] = []
     try:
         for text in distinct.tolist():
-            parsed.append(parse("" if pd.isna(text) else str(text)))
+            parsed.append(_number("" if pd.isna(text) else str(text), column, decimal_mark))
     except InputError as error:
         line = texts.index[codes == len(parsed)][0]
         raise InputError(f"line {line}: {error}") from None
-    return pd.Series(np.array(parsed, float)[codes], texts.index)
+    numbers = pd.Series(np.array(parsed, float)[codes], texts.index)
+    return numbers.astype(np.int64) if column in _WHOLES and numbers.notna().all() else numbers
 
 
 def _is_among(column: "pd.Series[Any]", labels: Collection[str | None]) -> NDArray[np.bool_]:
     """Does what `isin` does, several times faster. None stands for an empty field."""
     held = cast(pd.Categorical, column.array)
-    return np.array([label in labels for label in (*held.categories.tolist(), None)]).take(
-        held.codes
-    )
+    by_code = np.array([label in labels for label in (*held.categories.tolist(), None)])
+    return by_code.take(held.codes)
 
 
 def _is_header(table: pd.DataFrame) -> NDArray[np.bool_]:
@@ -207,10 +203,8 @@ def _is_header(table: pd.DataFrame) -> NDArray[np.bool_]:
     found = np.zeros(len(table), np.bool_)
     if any(c in _LABELS and c in map(_column_name, table[c].cat.categories) for c in table.columns):
         for column in _unread(table):
-            texts = table[column]
-            found |= texts.isin(
-                [t for t in texts.unique() if _column_name(str(t)) == column]
-            ).to_numpy()
+            headings = [it for it in table[column].unique() if _column_name(str(it)) == column]
+            found |= table[column].isin(headings).to_numpy()
     return found
 
 
@@ -241,14 +235,6 @@ def _decimal_mark(table: pd.DataFrame, delimiter: str) -> str:
     return next((found[1] for found in marks if found), "," if delimiter == ";" else ".")
 
 
-def _read_numbers(table: pd.DataFrame, mark: str) -> None:
-    for column in _unread(table):
-        parse = functools.partial(_number, column=column, decimal_mark=mark)
-        table[column] = numbers = _convert(table[column], parse)
-        if column in _WHOLES and numbers.notna().all():
-            table[column] = numbers.astype(np.int64)
-
-
 def _open_body(stream: BinaryIO, size: int) -> tuple[_Header, Iterator[str]]:
     if stream.read(4) in (b"PK\3\4", b"\xd0\xcf\x11\xe0"):
         raise InputError("this is a workbook or an archive; save it as CSV")
@@ -272,7 +258,8 @@ def _tables(stream: BinaryIO, size: int) -> Iterator[pd.DataFrame]:
         table = _results(table)
         if len(table):
             mark = mark or _decimal_mark(table, header.delimiter)
-        _read_numbers(table, mark or ".")
+        for column in _unread(table):
+            table[column] = _numbers(table[column], column, mark or ".")
         yield table.loc[start:]
 
 
@@ -288,28 +275,22 @@ def stream_pieces(stream: BinaryIO, size: int = sys.maxsize) -> Iterator[pd.Data
     yield piece
 
 
-@contextlib.contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        with blaming(str(path)):
-            yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
-
-
 def read_pieces(path: Path, size: int = sys.maxsize) -> Iterator[pd.DataFrame]:
     """Yields the rows in the first `size` bytes. A file with none gives one empty piece.
 
     The index is each row's line in the file. Labels are categories, which differ between pieces.
     """
-    with _reading(path), path.open("rb") as stream:
-        if stream.seekable():
-            yield from stream_pieces(stream, size)
-            return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(stream, copy)
-            copy.seek(0)
-            yield from stream_pieces(copy, size)
+    try:
+        with blaming(str(path)), path.open("rb") as stream:
+            if stream.seekable():
+                yield from stream_pieces(stream, size)
+                return
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(stream, copy)
+                copy.seek(0)
+                yield from stream_pieces(copy, size)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {reason(error)}") from None
 
 
 def joined(path: Path, pieces: Iterable[pd.DataFrame]) -> pd.DataFrame:

@@ -22,19 +22,8 @@ from simcli.players.notes import LUCK_UNIT, STORED_NOTES, Fault, Moves
 from simcli.settings.config import Config, Labels, LaneSeat
 from simcli.stats.forfeits import file_order
 from simcli.stats.tally import adjusted_reach
-from simcli.store import spill
+from simcli.store import formats, spill
 from simcli.store.csvfile import check_words, refuse, require
-from simcli.store.formats import (
-    BLANK,
-    DUELS,
-    FAULTS,
-    GAMES,
-    MOVES,
-    NOTED_COLUMNS,
-    ContestFormat,
-    FolderFormat,
-    RunFormat,
-)
 from simcli.store.journal import ALL_UNITS, BatchReader, NoteKinds
 from simcli.store.manifest import MANIFEST, Plan
 from simcli.workers.records import Batch, Note
@@ -42,7 +31,10 @@ from simcli.workers.records import Batch, Note
 Pieces = Callable[[str], Iterable[pd.DataFrame]]  # of a file by its name; none if it is missing
 _PLACE = [("unit", "i8"), ("duel", "i4"), ("lane", "i4"), ("side", "i1"), ("line", "i8")]
 _NOTE_ROW = np.dtype([*_PLACE, ("fields", "O")])
-_NOTE_FILES = {Moves: (MOVES, ["layout", "cells"]), Fault: (FAULTS, ["shot", "fault", "detail"])}
+_NOTE_FILES = {
+    Moves: (formats.MOVES, ["layout", "cells"]),
+    Fault: (formats.FAULTS, ["shot", "fault", "detail"]),
+}
 _Notes = list[tuple[int, Note]]
 
 
@@ -63,7 +55,7 @@ def _fault_codes(column: "pd.Series[Any]") -> "pd.Series[Any]":
 class Importer(BatchReader):
     """Reads the main CSV file when it is created, and the others when they are needed."""
 
-    _format: type[FolderFormat]
+    _format: type[formats.FolderFormat]
     _row: np.dtype[Any]  # of the main file
     _has_whole_records: bool
 
@@ -119,7 +111,9 @@ class Importer(BatchReader):
             if self.seats != self._given or counted != set(map(frozenset, self._given)):
                 raise InputError(f"{self._main} does not have the players of {MANIFEST}")
             if self.most_units > units or self._sorter(Fault).count < self._faults:
-                raise InputError(f"{self._main} does not agree with {MANIFEST} and {FAULTS}")
+                raise InputError(
+                    f"{self._main} does not agree with {MANIFEST} and {formats.FAULTS}"
+                )
 
     def _placed(self, piece: pd.DataFrame, row: np.dtype[Any], seats: Any) -> NDArray[Any]:
         """Returns rows with only their places filled in. `seats` has each one's lane and side."""
@@ -198,10 +192,10 @@ class Importer(BatchReader):
 
 
 class GameImporter(Importer):
-    _format, _has_whole_records = RunFormat, True
+    _format, _has_whole_records = formats.RunFormat, True
     _row = np.dtype(
         [*_PLACE, ("firing", "i1"), ("shots", "u2"), ("fault", "i1")]
-        + [(name, "i8") for name in NOTED_COLUMNS]
+        + [(name, "i8") for name in formats.NOTED_COLUMNS]
     )
 
     def _read(self, piece: pd.DataFrame) -> NDArray[Any]:
@@ -220,11 +214,15 @@ class GameImporter(Importer):
             self._faults += int(np.count_nonzero(rows["fault"][piece.firing == firing]))
         # In a run that was not adjusted, a column `luck` is somebody's own.
         self.noted = [
-            n for n in NOTED_COLUMNS if n in piece and (n != "luck" or not plan or plan.adjust_luck)
+            n
+            for n in formats.NOTED_COLUMNS
+            if n in piece and (n != "luck" or not plan or plan.adjust_luck)
         ]
         for name in self.noted:
             numbers = pd.to_numeric(piece[name], errors="coerce")
-            rows[name] = (numbers * 10 ** NOTED_COLUMNS[name].decimals).round().fillna(BLANK)
+            rows[name] = (
+                (numbers * 10 ** formats.NOTED_COLUMNS[name].decimals).round().fillna(formats.BLANK)
+            )
         if "luck" in self.noted:
             require(piece, ["luck"])
             adjusted = piece.shots - rows["luck"] / LUCK_UNIT
@@ -250,15 +248,15 @@ class GameImporter(Importer):
             fault = details.get((lane, game), Fault(game, None, "ok", ""))
             notes.append((lane, fault._replace(kind=FAULT_KINDS[code])))
         for name in self.noted:
-            games = rows[is_first & (rows[name] != BLANK)]
+            games = rows[is_first & (rows[name] != formats.BLANK)]
             lanes, *fields = (games[field].tolist() for field in ("lane", "unit", name))
-            notes += zip(lanes, map(NOTED_COLUMNS[name].kind, *fields), strict=True)
+            notes += zip(lanes, map(formats.NOTED_COLUMNS[name].kind, *fields), strict=True)
         return notes
 
 
 class DuelImporter(Importer):
     # duels.csv does not say where each side hid.
-    _format, _has_whole_records = ContestFormat, False
+    _format, _has_whole_records = formats.ContestFormat, False
     _row = np.dtype([*_PLACE, *((name, "u2", (2,)) for name in ("shots", "turns", "fault", "won"))])
 
     def _add_seat(self, labels: Labels) -> LaneSeat:
@@ -293,4 +291,4 @@ class DuelImporter(Importer):
         return notes
 
 
-IMPORTERS: Mapping[str, type[Importer]] = {GAMES: GameImporter, DUELS: DuelImporter}
+IMPORTERS: Mapping[str, type[Importer]] = {formats.GAMES: GameImporter, formats.DUELS: DuelImporter}

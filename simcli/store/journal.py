@@ -104,17 +104,13 @@ def _note_values(column: NDArray[Any]) -> list[Any]:
 
 def journal_frame(batch: Batch, has_results: bool) -> bytes:
     """Encodes a batch. Without `has_results` it keeps only the notes and the time."""
-    columns = {
-        "seconds": batch.seconds,
-        **dict(_record_columns(batch.table) if has_results else ()),
-    }
+    columns = {"seconds": batch.seconds} | dict(_record_columns(batch.table) if has_results else ())
     noted: defaultdict[Any, list[Note]] = defaultdict(list)
     for lane, note in batch.notes:
         noted[type(note)].append((lane, *note))
     for kind in filter(noted.get, STORED_NOTES):
-        for field, values in zip(
-            ("lane", *kind._fields), zip(*noted[kind], strict=True), strict=True
-        ):
+        fields = zip(*noted[kind], strict=True)
+        for field, values in zip(("lane", *kind._fields), fields, strict=True):
             columns[f"{kind.__name__}.{field}"] = _note_column(values)
     index = [(name, column.dtype.str, column.shape) for name, column in columns.items()]
     body = b"".join([json.dumps(index).encode(), b"\n", *(c.tobytes() for c in columns.values())])

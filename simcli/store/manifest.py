@@ -183,14 +183,13 @@ def read_plan(folder: Path, manifest: Mapping[str, Any]) -> Plan:
     digests, named = stored_digests(folder, manifest), manifest.get("too_lucky")
     named = named if isinstance(named, list) else []
     dealt = manifest["placer_versions"]
+    counts = (len(values.several(config[key])) for key in ("strategy", "placer", "touching"))
     return Plan(
         units=parsed.pop(kind.unit_key),
         duels=parsed.pop("duels", 1),
         firing=tuple(map(str, values.several(parsed.pop("firing")))),
         **parsed,
-        entries=math.prod(
-            len(values.several(config[k])) for k in ("strategy", "placer", "touching")
-        ),
+        entries=math.prod(counts),
         complete=bool(manifest["complete"]),
         stream_version=manifest["stream_version"],
         layout_files={

@@ -64,29 +64,24 @@ def _is_safe_to_replace(store: Store, path: Path, source: BatchReader | None) ->
     """Whether replacing an appended file by its rebuilt copy loses no edit."""
     if not path.exists() or (store.checksum(path.name) and not store.is_edited(path.name)):
         return True
-    temporary = temporary_path(path)
-    if not store.ended_cleanly and (not temporary.exists() or _is_start_of(temporary, path)):
+    if not (temporary := temporary_path(path)).exists():
+        return not store.ended_cleanly
+    if not store.ended_cleanly and _is_start_of(temporary, path):
         return True  # a killed run's file may run on past the journal
     # A file that was imported must not be completed from its own cut-off row.
-    is_whole = temporary.exists() and temporary.stat().st_size == path.stat().st_size
-    return (
-        (is_whole or source in (None, store.journal))
-        and temporary.exists()
-        and _is_start_of(path, temporary)
-    )
+    is_whole = temporary.stat().st_size == path.stat().st_size
+    return (is_whole or source in (None, store.journal)) and _is_start_of(path, temporary)
 
 
 def _has_same_counts(stored: bytes, ours: bytes) -> bool:
     """Compares a summary with ours, but for the estimates and the columns added since."""
-    theirs, now = (
-        list(csv.DictReader(data.decode(errors="replace").splitlines())) for data in (stored, ours)
-    )
-    columns = stored.decode(errors="replace").partition("\n")[0].split(",")
+    theirs, now = (data.decode(errors="replace") for data in (stored, ours))
+    columns, known = (text.partition("\n")[0].split(",") for text in (theirs, now))
 
-    def counts(rows: Iterable[Mapping[str, str]]) -> list[str]:
+    def counts(text: str) -> list[str]:
+        rows = csv.DictReader(text.splitlines())
         return sorted(str([row.get(c) for c in columns if c not in _ESTIMATES]) for row in rows)
 
-    known = ours.decode().partition("\n")[0].split(",")
     return set(columns) <= set(known) and counts(theirs) == counts(now)
 
 
@@ -104,26 +99,6 @@ def _check_summaries(store: Store, format: FolderFormat, progress: Progress) -> 
             stored = (store.folder / name).read_bytes()
             if not (stored == ours[name] if is_exact else _has_same_counts(stored, ours[name])):
                 raise _refusal(store.folder / name)
-
-
-@contextlib.contextmanager
-def _temporary_files(paths: Mapping[str, Path]) -> Iterator[Callable[[Lines], None]]:
-    """Yields a function that appends to temporary copies of these files, and removes them."""
-
-    def emit(lines: Lines) -> None:
-        for name, data in lines.items():
-            with temporary_path(paths[name]).open("ab") as file:
-                file.write(data)
-
-    def remove() -> None:
-        for path in paths.values():
-            temporary_path(path).unlink(missing_ok=True)
-
-    remove()
-    try:
-        yield emit
-    finally:
-        remove()
 
 
 def _with_stored_figures(store: Store, progress: Progress, source: BatchReader | None) -> Progress:
@@ -146,16 +121,26 @@ def _rebuild(
 ) -> Progress:
     """Writes the journal and the appended files again, unless that would lose an edit."""
     paths = {name: store.folder / name for name in (*store.appended_files, JOURNAL)}
-    with _temporary_files(paths) as emit:
+    copies = {name: temporary_path(path) for name, path in paths.items()}
+
+    def emit(lines: Lines) -> None:
+        for name, data in lines.items():
+            with copies[name].open("ab") as file:
+                file.write(data)
+
+    with contextlib.ExitStack() as stack:
+        for copy in copies.values():
+            copy.unlink(missing_ok=True)
+            stack.callback(copy.unlink, missing_ok=True)
         progress = _with_stored_figures(store, format.write(source, batches, emit), source)
         for name in store.appended_files:
             if not _is_safe_to_replace(store, paths[name], source):
                 raise _refusal(paths[name])
         _check_summaries(store, format, progress)
         for name in filter(progress.files.get, paths):
-            with temporary_path(paths[name]).open("r+b") as file:
+            with copies[name].open("r+b") as file:
                 os.fsync(file)
-            portable.replace(temporary_path(paths[name]), paths[name])
+            portable.replace(copies[name], paths[name])
     return progress
 
 
@@ -304,9 +289,8 @@ def resume(
             outdated = [*version_changes(manifest, config).values(), *luck_changes(manifest)]
             opened = file_changes(manifest, config.strategy, inputs)
             refuse_changes(folder, [*outdated, *_file_changes(inputs, earlier), *opened])
-            inputs.observe(
-                {s.name: stored_opened(manifest, s) for s in config.strategy if s.source}
-            )
+            bots = (spec for spec in config.strategy if spec.source)
+            inputs.observe({bot.name: stored_opened(manifest, bot) for bot in bots})
             samples = _samples(store)
             _check_units(config, store.units)
             stored = dataclasses.replace(stored, strategy=config.strategy)
@@ -317,6 +301,5 @@ def resume(
         _check_max_faults(stored, config, progress)
         if config.max_faults != stored.max_faults:  # a series may have stopped short at the old one
             progress = dataclasses.replace(progress, leads=())
-    return Resumed(
-        dataclasses.replace(config, reuse=config.reuse or _reused(store)), inputs, progress, samples
-    )
+    config = dataclasses.replace(config, reuse=config.reuse or _reused(store))
+    return Resumed(config, inputs, progress, samples)

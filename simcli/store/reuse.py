@@ -110,10 +110,8 @@ class _Planner:
                 continue
             units, why = min(self._limits(lane, labels, faults, has_moves))
             reasons += [why] * (units < config.units)
-            if units:
-                shares.append(
-                    _ReusedLane(lane, self._stored.seats[labels], min(units, config.units))
-                )
+            if units := min(units, config.units):
+                shares.append(_ReusedLane(lane, self._stored.seats[labels], units))
         names = {spec.name for spec in config.strategy}
         gone = (spec.name for spec in self._stored.strategy if spec.name not in names)
         return shares, [*reasons, *(f"{name} is left out" for name in gone)]

@@ -20,13 +20,7 @@ from simcli.players.notes import Printed
 from simcli.settings.config import BaseConfig
 from simcli.settings.inputs import Inputs
 from simcli.store.checkpoint import CHECKPOINT, AnyTally, Checkpoint, Checksum, Lines, Progress
-from simcli.store.folder import (
-    folder_of,
-    log_file,
-    remove_files,
-    replace_file,
-    report_files,
-)
+from simcli.store.folder import folder_of, log_file, remove_files, replace_file, report_files
 from simcli.store.formats import FORMATS
 from simcli.store.journal import JOURNAL, joined
 from simcli.store.manifest import MANIFEST, describe_run
@@ -148,9 +142,8 @@ class RunWriter:
                 data = text.encode(errors="surrogateescape")
                 logs[name] = _append_log(self.folder / log_file(name), data)
             progress = progress.plus(batch, self._format.config).with_lines(lines)
-            self._state = _State(
-                dataclasses.replace(progress, logs=logs), (rest,) if rest.units else ()
-            )
+            progress = dataclasses.replace(progress, logs=logs)
+            self._state = _State(progress, (rest,) if rest.units else ())
 
     def _append(self, lines: Lines) -> None:
         for name, data in lines.items():

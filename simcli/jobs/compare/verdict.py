@@ -14,18 +14,7 @@ from simcli.players.faults import FAULT_KINDS
 from simcli.players.names import name_among, name_key
 from simcli.players.notes import LUCK_UNIT
 from simcli.settings.config import Labels
-from simcli.stats.inference import (
-    ALPHA,
-    Bets,
-    Betting,
-    Evidence,
-    Finding,
-    count_differences,
-    holm,
-    share_differences,
-    sized_bets,
-    welch,
-)
+from simcli.stats import inference
 from simcli.stats.tally import adjusted_reach
 
 
@@ -44,7 +33,7 @@ class Contrast:
     base: Score | None
     new: Score | None
     test: str | None = None
-    evidence: Evidence | None = None
+    evidence: inference.Evidence | None = None
     changed: int | None = None  # None when games were not set against each other
     first_change: Change | None = None
     excused: bool = False  # its mean may move without failing
@@ -98,7 +87,7 @@ class Pairs:
         """`reach` is the most by which the plain shots of two games can differ."""
         self._reach = 1 if limit else adjusted_reach(reach) if adjusted else reach
         self._adjusted, self._limit = adjusted, limit
-        self._counts = count_differences(np.zeros(0, np.int64), self._reach)
+        self._counts = inference.count_differences(np.zeros(0, np.int64), self._reach)
         self._totals = Totals(adjusted, limit), Totals(adjusted, limit)
         self._changed = 0
         self._first_change: Change | None = None
@@ -109,19 +98,23 @@ class Pairs:
 
     def add(self, base: GameScores, new: GameScores) -> None:
         if self._adjusted:
-            self._counts += share_differences(new.adjusted - base.adjusted, self._reach, LUCK_UNIT)
+            self._counts += inference.share_differences(
+                new.adjusted - base.adjusted, self._reach, LUCK_UNIT
+            )
         else:
             gains = new.counted(self._limit) - base.counted(self._limit)
-            self._counts += count_differences(gains, self._reach)
+            self._counts += inference.count_differences(gains, self._reach)
         self._totals[0].add(base)
         self._totals[1].add(new)
         count, first = changes(base, new)
         self._changed, self._first_change = self._changed + count, self._first_change or first
 
-    def contrast(self, labels: Iterable[Labels], test: str, bets: Bets) -> Contrast:
+    def contrast(self, labels: Iterable[Labels], test: str, bets: inference.Bets) -> Contrast:
         base, new = (t.score(own) for t, own in zip(self._totals, labels, strict=True))
         counts = self._counts / LUCK_UNIT if self._adjusted else self._counts
-        return Contrast(base, new, test, Betting(counts, bets), self._changed, self._first_change)
+        return Contrast(
+            base, new, test, inference.Betting(counts, bets), self._changed, self._first_change
+        )
 
 
 def paired(base: Score, new: Score, reach: int) -> Contrast:
@@ -134,7 +127,7 @@ def paired(base: Score, new: Score, reach: int) -> Contrast:
         pairs.add(before, after)
     if not pairs.games:
         raise InputError(f"the runs have no game of {new.strategy} in common")
-    bets = sized_bets([pairs.games], adjusted, bool(base.limit))
+    bets = inference.sized_bets([pairs.games], adjusted, bool(base.limit))
     return pairs.contrast((base.labels, new.labels), "paired", bets)
 
 
@@ -142,9 +135,11 @@ def unpaired(base: Score, new: Score) -> Contrast:
     """Tests two entries by their means alone, with Welch's test."""
     enough = min(base.moments.games, new.moments.games) > 1
     if base.limit:
-        shares = welch(base.moments.padded(), new.moments.padded())
+        shares = inference.welch(base.moments.padded(), new.moments.padded())
         return Contrast(base, new, "welch", replace(shares, reach=1) if enough else None)
-    return Contrast(base, new, "welch", welch(base.moments, new.moments) if enough else None)
+    return Contrast(
+        base, new, "welch", inference.welch(base.moments, new.moments) if enough else None
+    )
 
 
 COMPARISON_COLUMNS = (
@@ -184,7 +179,7 @@ CLEARED = Measure("Percent cleared", "game", "games", -1, 100, "points", "more i
 class Gate:
     """The settings that decide whether a row fails a build."""
 
-    alpha: float = ALPHA
+    alpha: float = inference.ALPHA
     tolerance: float = 0.0
     require: str | None = None
     identical: bool = False
@@ -210,7 +205,7 @@ class Judgement:
     """A contrast with its corrected p-value and interval, which give its verdict."""
 
     contrast: Contrast
-    finding: Finding | None  # None without two sides of two games each
+    finding: inference.Finding | None  # None without two sides of two games each
     gate: Gate
 
     @property
@@ -293,7 +288,7 @@ def judge(contrasts: Sequence[Contrast], gate: Gate, family: int = 0) -> list[Ju
     findings = {}
     for excused in (False, True):
         evidence = [c.evidence for c in contrasts if c.evidence and c.excused == excused]
-        findings[excused] = iter(holm(evidence, gate.alpha, family))
+        findings[excused] = iter(inference.holm(evidence, gate.alpha, family))
     return [
         Judgement(c, next(findings[c.excused]) if c.evidence else None, gate) for c in contrasts
     ]

@@ -105,14 +105,15 @@ def _with_roster(
     rows: list[Row], roster: Roster | None, keys: Mapping[str, str]
 ) -> list[tuple[Row, Sequence[str]]]:
     """Returns the rows in the roster's order, and then those of students who are not in it."""
-    places = match(roster, keys) if roster else {}
+    if not roster:
+        return [(row, ()) for row in rows]
+    places = match(roster, keys)
     found = {places.get(row["student"]): row for row in rows}
-    listed_rows: list[tuple[Row, Sequence[str]]] = [
+    enrolled = (
         (found.get(place) or {"student": roster.name(own), "status": "missing"}, own)
-        for place, own in enumerate(roster.rows if roster else ())
-        if roster
-    ]
-    return listed_rows + [(row, ()) for row in rows if row["student"] not in places]
+        for place, own in enumerate(roster.rows)
+    )
+    return [*enrolled, *((row, ()) for row in rows if row["student"] not in places)]
 
 
 def find_marks(store: Store, typed_levels: str | None, gradebook: Path | None) -> Marks:
@@ -138,9 +139,8 @@ def find_marks(store: Store, typed_levels: str | None, gradebook: Path | None) -
         elif levels:
             noted["unmet"].append(name)
         row["note"] = problems.get(name) or (_UNSURE if level and level.is_unsure else None)
-        rows.append(
-            textio.rounded(row | {"seconds": Precise(times[name]) if name in times else None})
-        )
+        row["seconds"] = Precise(times[name]) if name in times else None
+        rows.append(textio.rounded(row))
         sentences[name] = _sentence(row, level)
     merged = _with_roster(rows, roster, keys)
     noted["strangers"] = [row["student"] for row, kept in merged if roster and not kept]

@@ -36,9 +36,7 @@ class Roster(NamedTuple):
     rows: list[list[str]]
 
     def name(self, row: Sequence[str]) -> str:
-        cells = {
-            _plain(column): cell.strip() for column, cell in zip(self.columns, row, strict=True)
-        }
+        cells = dict(zip(map(_plain, self.columns), map(str.strip, row), strict=True))
         parts = " ".join(filter(None, map(cells.get, _NAME_PARTS)))
         return next(filter(None, (*map(cells.get, _FULL_NAMES), parts, *map(str.strip, row))))
 
@@ -64,9 +62,8 @@ def read_roster(path: Path) -> Roster:
         start = next((place for place, count in enumerate(filled[:5]) if count > 1), 0)
         columns, *rows = table[start:]
         if wide := [row for row in rows if any(row[len(columns) :])]:
-            raise InputError(
-                f"the row of {values.shown(wide[0][0])} has more fields than the header"
-            )
+            first = values.shown(wide[0][0])
+            raise InputError(f"the row of {first} has more fields than the header")
     width = len(columns)
     rows = [(row + [""] * width)[:width] for row in rows if row != columns]
     is_student = (_plain(next(filter(str.strip, row))) not in _NO_STUDENT for row in rows)
@@ -94,8 +91,8 @@ def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
     for place, row in enumerate(roster.rows):
         for spelling in filter(None, map(_plain, _spellings([*itertools.compress(row, is_own)]))):
             named[spelling].add(place)
-        for column, cell in zip(roster.columns, row, strict=True):
-            if _plain(column) in _NUMBERED and (digits := _NUMBER.search(cell.strip())):
+        for heading, cell in zip(headings, row, strict=True):
+            if heading in _NUMBERED and (digits := _NUMBER.search(cell.strip())):
                 numbered[digits[0]].add(place)
     claims = defaultdict[int, list[tuple[int, str]]](list)
     for student, key in students.items():
@@ -105,11 +102,9 @@ def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
             raise InputError(f"{roster.path} needs a first row that names its columns")
         rows = by_name & by_number or by_name or (by_number if shares_numbers else set())
         if len(rows) > 1:
-            names = " and ".join(
-                values.shown(roster.name(roster.rows[it])) for it in sorted(rows)[:2]
-            )
+            one, other = (values.shown(roster.name(roster.rows[it])) for it in sorted(rows)[:2])
             raise InputError(
-                f"{roster.path}: {student} could be {names}; add a column with "
+                f"{roster.path}: {student} could be {one} and {other}; add a column with "
                 f"{values.shown(key)} in the right one's row"
             )
         for place in rows:

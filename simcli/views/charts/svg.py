@@ -119,9 +119,8 @@ class Canvas:
         self._parts.append("</g>")
 
     def rect(self, box: Box, fill: str = "none", **more: object) -> None:
-        self._add(
-            "rect", x=box.left, y=box.top, width=box.width, height=box.height, fill=fill, **more
-        )
+        x, y, width, height = box
+        self._add("rect", x=x, y=y, width=width, height=height, fill=fill, **more)
 
     def circle(self, centre: Point, radius: float, fill: str, **more: object) -> None:
         self._add("circle", cx=centre[0], cy=centre[1], r=radius, fill=fill, **more)
@@ -149,10 +148,8 @@ class Canvas:
         more["transform"] = f"rotate({-angle:g} {x:.2f} {y:.2f})" if angle else None
         for place, line in enumerate(lines):
             base = y + size * (0.35 + LINE_HEIGHT * (place - (len(lines) - 1) / 2))
-            where = _attributes(
-                {"x": x, "y": base, "font_size": size, "text_anchor": anchor, **more}
-            )
-            self._parts.append(f"<text{where}>{escape(printable(line))}</text>")
+            where = {"x": x, "y": base, "font_size": size, "text_anchor": anchor, **more}
+            self._parts.append(f"<text{_attributes(where)}>{escape(printable(line))}</text>")
 
     def svg(self, unit: str = "pt") -> str:
         width, height = round(self.width, 1), round(self.height + MARGIN, 1)

@@ -88,9 +88,8 @@ def draw_matrices(
     across = min(len(matrices), 1 + paired)
     roomy = around + across * (max(titled, 42 * count) + svg.GAP) - svg.GAP
     least = around + max(titled, (17 if page.narrow else 14) * count)  # a phone scrolls to the rest
-    canvas = Canvas(
-        max(least if page.narrow else min(least, svg.WIDTH), min(width, roomy)), page.narrow
-    )
+    least = least if page.narrow else min(least, svg.WIDTH)
+    canvas = Canvas(max(least, min(width, roomy)), page.narrow)
     height = max(90, count * row_height(rows, 28 if small else 17))
     below = 12 + (text_width(*names) * math.sin(math.radians(_SLANT)) if named else 4)
     boxes = list(svg.panels(canvas, titles, across, height, left, bar_room, below + 22))
@@ -103,9 +102,8 @@ def draw_matrices(
             if named:
                 canvas.text(foot, name, "end", angle=_SLANT)
             else:
-                canvas.text(
-                    foot, str(place + 1), size=canvas.legible(min(9, box.width / count / 1.3))
-                )
+                size = canvas.legible(min(9, box.width / count / 1.3))
+                canvas.text(foot, str(place + 1), size=size)
         canvas.text((box.centre[0], box.bottom + below + 8), column)
     if bar_room:
         first = boxes[across - 1][0]
@@ -154,19 +152,16 @@ def _draw_sweep(canvas: Canvas, sweep: Sweep, measure: SweptMeasure) -> None:
     pens = {key: Pen.nth(place, "round") for place, key in enumerate(lines)}
     names = {name for line in lines.values() for name in line.values()}
     _, low, high = columns = measure.column, *measure.interval
-    spans = [
-        padded(
-            v for name in names & rows.keys() for c in columns if (v := rows[name][c]) is not None
-        )
-        for _, rows in measure.panels
-    ]
+    spans = []
+    for _, rows in measure.panels:
+        figures = (rows[name][column] for name in names & rows.keys() for column in columns)
+        spans.append(padded(figure for figure in figures if figure is not None))
     tick_labels = (text for span in spans for text in ticks(span).values())
     left = svg.y_axis_width(tick_labels, measure.title)
     titles = [f"{line_label(sweep.bot, canvas)}\n{title}".strip() for title, _ in measure.panels]
     # Each panel has a scale of its own, as the rules move the figures more than most options do.
-    boxes = svg.panels(
-        canvas, titles, min(len(titles), 2), 140, left, below=svg.X_AXIS_HEIGHT + 2, gap=left + 12
-    )
+    across, below = min(len(titles), 2), svg.X_AXIS_HEIGHT + 2
+    boxes = svg.panels(canvas, titles, across, 140, left, below=below, gap=left + 12)
     for (box, _), (_, rows), span in zip(boxes, measure.panels, spans, strict=True):
         plot = Plot(canvas, box, padded(places.values(), 0.1), span)
         plot.grid(up=ticks(span))
@@ -222,9 +217,8 @@ def _draw_title(canvas: Canvas, title: str, curves: Sequence[Curve], pens: Seque
     if shared := label(shared, int(canvas.width / 5.7)):
         canvas.text(canvas.band(text_height(shared) + 3).centre, shared, fill=_GREY)
     if len(curves) > 1:
-        svg.legend(
-            canvas, [(line_label(name, canvas), pen) for name, pen in zip(names, pens, strict=True)]
-        )
+        keys = (line_label(name, canvas) for name in names)
+        svg.legend(canvas, list(zip(keys, pens, strict=True)))
 
 
 def _draw_value_table(
@@ -283,6 +277,5 @@ def versus_chart(curves: Sequence[Curve], versus: str, width: float) -> Iterator
         )
         if len(curves) > len(shown):
             caption += f" These are the first {len(shown)} of {len(curves)} curves."
-        yield Chart(
-            "versus", f"Levels against {versus}", caption, _draw_curves(shown, versus, width)
-        )
+        canvas = _draw_curves(shown, versus, width)
+        yield Chart("versus", f"Levels against {versus}", caption, canvas)

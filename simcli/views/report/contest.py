@@ -8,7 +8,6 @@ from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Row
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.contests import StoredContest
-from simcli.jobs.replay import Replay
 from simcli.stats.sweeps import find_sweeps
 from simcli.store.formats import CELLS, LEARNING
 from simcli.store.store import Store
@@ -75,9 +74,6 @@ class ContestReport(Report):
         measure = SweptMeasure("Elo", "elo", self.ranked, [("", self._rows)])
         sweeps = sweep_chart(list(find_sweeps(self.entrants)), measure, width)
         return [*sweeps, *(chart(self, width) for chart in (_win_rates, _learning, _cells))]
-
-    def duel_source(self, replay: Replay) -> str:
-        return f"As it was played: {replay.dealt}"
 
     def bot_headlines(self, name: str, record: BotRecord) -> Iterator[str]:
         own, unclear = self._rows[name], {lower for _, lower in self.ratings.level()}

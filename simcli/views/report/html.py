@@ -92,12 +92,11 @@ def setting_words(key: str, value: object) -> str:
 
 def settings_section(config: Mapping[str, object]) -> Iterator[str]:
     yield heading("Settings")
-    yield _definitions(
-        (_SETTINGS.get(key, key), setting_words(key, value)) for key, value in config.items()
-    )
+    terms = ((_SETTINGS.get(key, key), setting_words(key, value)) for key, value in config.items())
+    yield _definitions(terms, "settings")
 
 
-def _definitions(terms: Iterable[tuple[str, str]], kind: str = "settings") -> str:
+def _definitions(terms: Iterable[tuple[str, str]], kind: str) -> str:
     lines = (f"<dt>{escape(term)}</dt><dd>{escape(text)}</dd>\n" for term, text in terms)
     return f'<dl class="{kind}">\n{"".join(lines)}</dl>'
 
@@ -222,9 +221,8 @@ def examples(found: Iterable[tuple[str, Example, str]]) -> str:
     """Draws the costliest shot of each kind of position. Each comes with the words for its game."""
     seas = []
     for situation, (_, before, choice), game in found:
-        fired, best = (
-            marked_percent(it, not choice.samples) for it in (choice.chance, choice.highest)
-        )
+        chances = choice.chance, choice.highest
+        fired, best = (marked_percent(chance, not choice.samples) for chance in chances)
         title = (
             f"{situation}: it fired at {choice.shot.cell} ({fired}), and {choice.likeliest} had "
             f"{best}. This is shot {choice.number} of {game}."
@@ -268,9 +266,11 @@ def game_stepper(name: str, game: ShownGame, ending: str, whole_fleet: bool) -> 
     return _stepper([sea], told, ending, from_end=True)
 
 
-def duel_section(replay: Replay, source: str) -> Iterator[str]:
-    """Yields a duel to step through. `source` says which games of the folder these are."""
+def duel_section(replay: Replay) -> Iterator[str]:
+    """Yields a duel to step through."""
     games, rules = replay.games, replay.rules
+    numbers = f"Games {games[0].number} and {games[1].number}"
+    source = f"{'As it was played' if replay.place else numbers}: {replay.dealt}"
     yield heading(f"A duel: {games[0].name} against {games[1].name}")
     ships, fire = setting_words("touching", rules.touching), setting_words("firing", replay.firing)
     yield paragraph(f"{source}. Ships {ships}, and a turn is {fire}.")

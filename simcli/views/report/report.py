@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from simcli.base.textio import Row
 from simcli.base.values import FAULT_COSTS, counted, fault_notes, peeking_notes
 from simcli.jobs.bot_records import BotRecord
-from simcli.jobs.replay import Replay, featured_duel, shown_seed
+from simcli.jobs.replay import featured_duel, shown_seed
 from simcli.players.faults import NO_START
 from simcli.store.manifest import read_entrants, read_move_seconds
 from simcli.store.store import Store
@@ -67,10 +67,6 @@ class Report(abc.ABC):
     def charts(self, width: float) -> list[Chart]: ...
 
     @abc.abstractmethod
-    def duel_source(self, replay: Replay) -> str:
-        """Returns the words that say which games of the folder the duel is."""
-
-    @abc.abstractmethod
     def bot_headlines(self, name: str, record: BotRecord) -> Iterator[str]:
         """Yields the sentences that open a bot's page. They name no other bot."""
 
@@ -125,7 +121,7 @@ class Report(abc.ABC):
         body = (
             *self._opening(self.headlines(), self.warnings()),
             *self.standings_html(),
-            *(html.duel_section(duel, self.duel_source(duel)) if duel else ()),
+            *(html.duel_section(duel) if duel else ()),
             *map(html.figure, charts, self.charts(NARROW)),
             *html.settings_section(self.store.settings | {"seed": shown_seed(self.plan.seed)}),
         )
@@ -199,6 +195,5 @@ class Report(abc.ABC):
             ending = "The fleet is sunk." if game.log.finished else "The opponent wins."
             yield html.game_stepper(name, game, ending, whole_fleet)
         else:
-            yield html.paragraph(
-                f"The results hold the shots of no {self.trial} that it played without a fault."
-            )
+            lack = f"The results hold the shots of no {self.trial} that it played without a fault."
+            yield html.paragraph(lack)

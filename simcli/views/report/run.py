@@ -15,7 +15,6 @@ from simcli.base.values import counted
 from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.runs import Ranking, read_ranking
-from simcli.jobs.replay import Replay
 from simcli.players.names import name_among
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
@@ -191,9 +190,6 @@ class RunReport(Report):
             *_win_rates(self, width),
         ]
 
-    def duel_source(self, replay: Replay) -> str:
-        return f"Games {replay.games[0].number} and {replay.games[1].number}: {replay.dealt}"
-
     def _rows_of(self, name: str) -> list[Row]:
         """Returns a strategy's row for each placer and touching rule."""
         wanted, rows = (name, self.plan.firing[0]), self.standings
@@ -357,9 +353,8 @@ def _means(report: RunReport, width: float) -> Chart:
     size = canvas.legible(_VALUE_SIZE)
     svg.legend(canvas, list(zip(titles, _panel_pens(report), strict=True)))
     height = len(labels) * row_height(labels, 8 + 12 * len(titles))
-    boxes = svg.panels(
-        canvas, [""] * len(views), min(len(views), 2), height, svg.y_axis_width(labels), below=44
-    )
+    left = svg.y_axis_width(labels)
+    boxes = svg.panels(canvas, [""] * len(views), min(len(views), 2), height, left, below=44)
     for (box, starts_row), (firing, column, meaning) in zip(boxes, views, strict=True):
         dots = list(_dots(report, firing, column))
         figures = [reading for *_, reading in dots]
