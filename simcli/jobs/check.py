@@ -1,17 +1,17 @@
 """`check`: tries bots out, and finds the first thing that is wrong with each."""
 
-import contextlib
-import dataclasses
+import operator
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from simcli.base.errors import InputError
 from simcli.base.values import counted
-from simcli.game.notation import layout_text
+from simcli.game.notation import parse_cell
 from simcli.game.placer import UNIFORM
 from simcli.game.referee import Referee
 from simcli.game.rules import FIRING, SALVO, SUNK, Firing, Rules, is_salvo
@@ -21,11 +21,11 @@ from simcli.players.bots.program import Program
 from simcli.players.factory import open_player, start_limit, why_not_start
 from simcli.players.faults import BotFault, BotLog, FaultKind, GameTimeout, Limits
 from simcli.players.luck import evidence_of, is_too_lucky
-from simcli.players.notes import Fault, Moves, Printed
+from simcli.players.notes import Fault, Moves
 from simcli.players.player import Side, Terms
 from simcli.players.series import Series, Supervision
 from simcli.players.spec import Spec, parse_spec
-from simcli.settings.config import Config, ready_spec
+from simcli.settings.config import Config
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import (
     PARSERS,
@@ -38,8 +38,13 @@ from simcli.workers.local import LocalWorkers, usable_cores
 from simcli.workers.pool import KILLS_WORKERS
 
 Status = Literal["ok", "cannot_start", "faults", "unrepeatable", "peeking"]
+# Makes the calls, and gives their results in order. The later ones may never be asked for.
+Caller = Callable[[Sequence[Callable[[], Any]]], Iterator[Any]]
 
-_EVIDENCE_LINES = 12
+_GAMES, _EVIDENCE_LINES, _FLUSH_SECONDS = 5, 12, 1.0
+_SPARRING_PARTNER = parse_spec("normal")
+# Bots may count on a sinking's length, so `unnamed` is tried only when it is asked for.
+_USUAL_SUNK = [rule for rule in SUNK if rule != "unnamed"]
 # The host's own part of a dump of the stack.
 _NOT_THE_BOTS = re.compile(
     r'simcli/(pybot|system|game)/|File "<frozen|'
@@ -60,12 +65,24 @@ class Found(Exception):
         self.verdict, self.kind = verdict, kind
 
 
-def _last_words(printed: bytes) -> list[str]:
-    lines = printed.decode(errors="replace").splitlines()
-    return [line for line in lines if line and not _NOT_THE_BOTS.search(line)][-_EVIDENCE_LINES:]
-
-
-_SPARRING_PARTNER = parse_spec("normal")
+_BUILT_IN = Verdict("ok", "A built-in, so its spec is all there is to check")
+_DEADLY = Verdict("faults", KILLS_WORKERS.capitalize())
+_PEEKING = Verdict(
+    "peeking",
+    "It hits so often that it must be peeking at the layouts",
+    "Choose each shot from the answers so far. Do not look up or learn the layouts of a seed.",
+)
+_NO_FLUSH = (
+    "It answers only once its input ends, so it does not flush its output (or it reads all its "
+    "input first). Flush after every line: fflush(stdout) in C, print(..., flush=True) in Python."
+)
+_CONFINED = "It is confined: if it works with --trust, it was refused a file or a variable."
+_ADVICE = {"illegal": "A shot must be on the board, at a cell not yet shot in this game."}
+_PROGRAM_ADVICE = _ADVICE | {
+    "protocol": "Answer with a cell such as E5. Other lines must start with #, or go to stderr.",
+    "crash": "One process plays many games, and should exit only on `quit`.",
+}
+_SEED_ADVICE = "Draw random numbers only from position.rng, or the seed on the `game` line."
 _LAYOUT_ADVICE = (
     "A layout is each ship's two end cells, such as A1-A5 C3-F3 H1-J1 B8-B10 J9-J10. Each ship of "
     "the fleet lies once, straight and on the board. None overlaps another, nor under `apart` "
@@ -77,204 +94,159 @@ _SALVO_ADVICE = (
 )
 
 
-def _firings_for(abilities: frozenset[str], asked: Sequence[Firing]) -> Sequence[Firing]:
-    """The rules of its duels. Unless some are asked for, they follow from what it can do."""
-    salvos = (SALVO, f"{SALVO}:7") if "salvo" in abilities else ()
-    return asked or (*FIRING * bool(abilities - {"salvo"}), *salvos)
+def _last_words(printed: bytes | bytearray) -> list[str]:
+    lines = printed.decode(errors="replace").splitlines()
+    return [line for line in lines if line and not _NOT_THE_BOTS.search(line)][-_EVIDENCE_LINES:]
 
 
-def _play_series(spec: Spec, terms: Terms, seed: int, limits: Limits) -> list[Moves]:
-    sides = Side(spec, UNIFORM, seed), Side(_SPARRING_PARTNER, UNIFORM, seed ^ 1)
-    series = Series(0, sides, terms, Supervision(limits, max_faults=1)).play()
-    notes = series.notes
-    for fault in (note for note in notes if isinstance(note, Fault)):
-        shown = "shown" if terms.shown else "hidden"
+class _Outcome(NamedTuple):
+    """What a bot did under one set of rules."""
+
+    moves: list[Moves]  # of its solo games
+    abilities: frozenset[str]
+    solo_fault: Found | None = None
+    batches: bool = False  # whether a run would call its shoot_batch
+    duels: int = 0
+    duel_fault: Found | None = None
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One bot under one set of rules. The methods start the bot, and so are for a worker."""
+
+    spec: Spec
+    rules: Rules
+    seed: int
+    games: int
+    limits: Limits
+    firings: Sequence[Firing]  # of its duels. Without any, they follow from what it can do
+
+    def play(self) -> _Outcome:
+        solo = self._solo_games(range(self.games))
+        if solo.solo_fault and solo.solo_fault.verdict.status == "cannot_start":
+            return solo
+        try:
+            return solo._replace(duels=self._duels(solo.abilities))
+        except Found as found:
+            return solo._replace(duel_fault=found)
+
+    def _solo_games(self, games: Iterable[int]) -> _Outcome:
+        spec, log, moves, abilities = self.spec, BotLog(), list[Moves](), frozenset[str]()
+        where, evidence, held_back = "", [], False
+        try:
+            with open_player(spec, self.rules, self.limits, log) as bot:
+                assert isinstance(bot, Program)
+                try:
+                    bot.await_ready()
+                    abilities = bot.abilities
+                    for game in games:
+                        moves.append(bot.play_game(self.seed, game, UNIFORM))
+                    return _Outcome(moves, abilities, batches=bool(bot.batch_size))
+                except BotFault as fault:
+                    evidence = bot.exchange()
+                    if last := bot.moves:
+                        where = f"At shot {len(bot.fired) + 1} of" if fault.at_shot else "In"
+                        where += f" game {last.unit} (rules {self.rules})"
+                        evidence = evidence or self._last_shots(last)
+                    silent = fault.kind == "timeout" and not isinstance(fault, GameTimeout)
+                    if silent and spec.speaks_protocol:
+                        held_back = bot.answers_once_input_ends(_FLUSH_SECONDS)
+                    raise
+        except BotFault as fault:
+            advice = _PROGRAM_ADVICE if spec.speaks_protocol else _ADVICE
+            tips = [advice.get(fault.kind, "") * bool(where)]
+            is_unexplained = fault.kind == "crash" and not (fault.hint or spec.submission)
+            tips += [_CONFINED] * (is_unexplained and spec.confinement == "on")
+            verdict = Verdict(
+                "faults" if where else "cannot_start",
+                f"{where or 'It cannot start'}: {fault}",
+                _NO_FLUSH if held_back else " ".join(tips).strip(),
+                [*evidence, *_last_words(log.tail)],
+            )
+            return _Outcome(moves, abilities, Found(verdict, fault.kind))
+
+    def _last_shots(self, game: Moves) -> list[str]:
+        referee = Referee(self.rules, sea_for(self.rules).deal(self.seed, game.unit))
+        shots = map(referee.answer, map(parse_cell, game.cells.split()))
+        return [f"shot {number}: {shot}" for number, shot in enumerate(shots, 1)][-4:]
+
+    def _duels(self, abilities: frozenset[str]) -> int:
+        """Returns the duels that it played, or raises Found. The first series is played twice."""
+        rules, salvo = self.rules, next(filter(is_salvo, self.firings), None)
+        if salvo and (reason := why_not_start(self.spec, rules, self.limits, salvo)):
+            raise Found(Verdict("cannot_start", f"It cannot play {salvo}: {reason}"))
+        salvos = (SALVO, f"{SALVO}:7") if "salvo" in abilities else ()
+        if not (firings := self.firings or (*FIRING * bool(abilities - {"salvo"}), *salvos)):
+            return 0
+        series = [
+            Terms(rules, firing, not i % 2, range(min(self.games, 2) if i else self.games), i % 2)
+            for i, firing in enumerate(firings)
+        ]
+        first, *_, again = map(self._series, [*series, series[0]])
+        for one, other in zip(first, again, strict=True):
+            if one != other:
+                what = "its layout" if one.layout != other.layout else "its shots"
+                message = f"Its results change under the same seed: {what} in duel {one.duel}"
+                raise Found(Verdict("unrepeatable", f"{message} (rules {rules})", _SEED_ADVICE))
+        return sum(len(terms.games) for terms in series)
+
+    def _series(self, terms: Terms) -> list[Moves]:
+        sides = Side(self.spec, UNIFORM, self.seed), Side(_SPARRING_PARTNER, UNIFORM, self.seed ^ 1)
+        series = Series(0, sides, terms, Supervision(self.limits, max_faults=1)).play()
+        if not (fault := next((it for it in series.notes if isinstance(it, Fault)), None)):
+            return [note for note in series.notes if isinstance(note, Moves)]
         where = f"At shot {fault.shot} of" if fault.shot else "In"
-        where += (
-            f" duel {fault.duel} (rules {terms.rules}, firing {terms.firing}, showdown {shown})"
-        )
+        shown, exchange = "shown" if terms.shown else "hidden", series.duellists[0].exchange
+        duel = f"duel {fault.duel} (rules {terms.rules}, firing {terms.firing}, showdown {shown})"
         advice = _LAYOUT_ADVICE if fault.kind == "illegal" and not fault.shot else ""
         if fault.kind in ("illegal", "protocol") and fault.shot and is_salvo(terms.firing):
             advice = _SALVO_ADVICE
-        if fault.kind == "timeout" and series.exchange(0):
+        if fault.kind == "timeout" and exchange:
             advice = "Answer both `place` and `shoot`, and flush after every line."
-        printed = "".join(note.text for note in notes if isinstance(note, Printed))
-        evidence = [*series.exchange(0), *_last_words(printed.encode(errors="surrogateescape"))]
-        raise Found(Verdict("faults", f"{where}: {fault.detail}", advice, evidence), fault.kind)
-    return [note for note in notes if isinstance(note, Moves)]
+        evidence = [*exchange, *_last_words(series.duellists[0].log.start)]
+        verdict = Verdict("faults", f"{where} {duel}: {fault.detail}", advice, evidence)
+        raise Found(verdict, fault.kind)
 
-
-def _check_duels(
-    spec: Spec, rules: Rules, seed: int, duels: int, limits: Limits, firings: Sequence[Firing]
-) -> int:
-    """Returns the duels that it played, or raises Found. The first series is played twice."""
-    series = [
-        Terms(rules, firing, not i % 2, range(min(duels, 2) if i else duels), opener=i % 2)
-        for i, firing in enumerate(firings)
-    ]
-    first = [_play_series(spec, terms, seed, limits) for terms in series]
-    for one, other in zip(first[0], _play_series(spec, series[0], seed, limits), strict=True):
-        if one != other:
-            what = "its layout" if one.layout != other.layout else "its shots"
-            message = f"Its results change under the same seed: {what} in duel {one.duel}"
-            advice = "Draw random numbers only from position.rng, or the seed on the `game` line."
-            raise Found(Verdict("unrepeatable", f"{message} (rules {rules})", advice))
-    return sum(len(terms.games) for terms in series)
-
-
-# Makes the calls, and gives their results in order. The later ones may never be asked for.
-Caller = Callable[[Sequence[Callable[[], Any]]], Iterator[Any]]
-
-_FLUSH_SECONDS = 1.0
-
-_NO_FLUSH = (
-    "It answers only once its input ends, so it does not flush its output (or it reads all its "
-    "input first). Flush after every line: fflush(stdout) in C, print(..., flush=True) in Python."
-)
-_CONFINED = "It is confined: if it works with --trust, it was refused a file or a variable."
-_ADVICE = {
-    "illegal": "A shot must be on the board, at a cell not yet shot in this game.",
-}
-_PROGRAM_ADVICE = {
-    **_ADVICE,
-    "protocol": "Answer with a cell such as E5. Other lines must start with #, or go to stderr.",
-    "crash": "One process plays many games, and should exit only on `quit`.",
-}
-_PEEKING = Verdict(
-    "peeking",
-    "It hits so often that it must be peeking at the layouts",
-    "Choose each shot from the answers so far. Do not look up or learn the layouts of a seed.",
-)
-
-
-def _last_shots(bot: Program, rules: Rules, seed: int, game: int) -> list[str]:
-    sea = sea_for(rules)
-    referee = Referee(rules, sea.deal(seed, game))
-    shots = (referee.answer(sea.cells[index]) for index in bot.fired)
-    return [f"shot {number}: {shot}" for number, shot in enumerate(shots, 1)][-4:]
-
-
-class _SoloGames(NamedTuple):
-    moves: dict[int, list[int]]  # each game's cells
-    abilities: frozenset[str]
-    found: Found | None = None  # the fault that ended it
-
-
-def _play(spec: Spec, rules: Rules, seed: int, games: Iterable[int], limits: Limits) -> _SoloGames:
-    log, moves, abilities = BotLog(), dict[int, list[int]](), frozenset[str]()
-    game, where, evidence, held_back = None, "", [], False
-    try:
-        with open_player(ready_spec(spec, rules), rules, limits, log) as bot:
-            assert isinstance(bot, Program)
-            try:
-                bot.await_ready()
-                abilities = bot.abilities
-                for game in games:
-                    bot.play_game(seed, game, sea_for(rules).deal(seed, game))
-                    moves[game] = bot.fired
-            except BotFault as fault:
-                evidence = bot.exchange()
-                if game is not None:
-                    where = f"At shot {len(bot.fired) + 1} of" if fault.at_shot else "In"
-                    where += f" game {game} (rules {rules})"
-                    evidence = evidence or _last_shots(bot, rules, seed, game)
-                silent = fault.kind == "timeout" and not isinstance(fault, GameTimeout)
-                if silent and spec.speaks_protocol:
-                    held_back = bot.answers_once_input_ends(_FLUSH_SECONDS)
-                raise
-    except BotFault as fault:
-        advice = _PROGRAM_ADVICE if spec.speaks_protocol else _ADVICE
-        tips = [advice.get(fault.kind, "") * bool(where)]
-        is_unexplained = fault.kind == "crash" and not (fault.hint or spec.submission)
-        tips += [_CONFINED] * (is_unexplained and spec.confinement == "on")
-        verdict = Verdict(
-            "faults" if where else "cannot_start",
-            f"{where or 'It cannot start'}: {fault}",
-            _NO_FLUSH if held_back else " ".join(tips).strip(),
-            [*evidence, *_last_words(log.tail)],
-        )
-        return _SoloGames(moves, abilities, Found(verdict, fault.kind))
-    return _SoloGames(moves, abilities)
-
-
-def _moves_of(solo: _SoloGames) -> dict[int, list[int]]:
-    if solo.found:
-        raise solo.found
-    return solo.moves
-
-
-def _changes(
-    rules: Rules, first: dict[int, list[int]], again: dict[int, list[int]]
-) -> Iterator[str]:
-    cells = sea_for(rules).cells
-    for game in first:
-        for number, (one, other) in enumerate(zip(first[game], again[game], strict=False), 1):
-            if one != other:
-                shot = f"shot {number} of game {game} (rules {rules})"
-                yield f"{shot} was {cells[one]}, and then {cells[other]}"
-                break
-
-
-def _batch_changes(
-    spec: Spec, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
-) -> Iterator[str]:
-    if spec.source and spec.source.takes_batches:
-        with contextlib.suppress(BotFault), open_player(spec, rules, limits) as bot:
-            bot.await_ready()
-            notes, sea = bot.play(seed, range(len(first)), UNIFORM).notes, sea_for(rules)
-            if isinstance(fault := notes[-1], Fault):
-                raise Found(Verdict("faults", f"Under the rules {rules}, {fault.detail}"))
-            names = {it.unit: it.cells.split() for it in notes if isinstance(it, Moves)}
-            yield from _changes(rules, first, {g: [*map(sea.names.index, names[g])] for g in first})
-
-
-def _check_repeats(
-    spec: Spec, rules: Rules, seed: int, first: dict[int, list[int]], limits: Limits
-) -> Verdict | None:
-    """Plays the games again backwards, and only if they change, forwards to tell why."""
-
-    def changes(games: Iterable[int]) -> Iterator[str]:
-        return _changes(rules, first, _moves_of(_play(spec, rules, seed, games, limits)))
-
-    is_program = spec.speaks_protocol
-    own = "the seed on its `game` line" if is_program else "position.rng"
-    try:
-        for change in _batch_changes(spec, rules, seed, first, limits):
-            advice = "It must return what shoot does, and keep nothing of one game on self."
-            return Verdict("unrepeatable", f"With shoot_batch, {change}", advice)
-        for backwards in changes(reversed(first)):
-            for change in changes(first):
+    def repeat(self, outcome: _Outcome) -> Verdict | None:
+        """Plays the solo games again backwards, and only if they change, forwards to tell why."""
+        first, games = outcome.moves, range(self.games)
+        own = "the seed on its `game` line" if self.spec.speaks_protocol else "position.rng"
+        try:
+            if outcome.batches and (change := self._change(first, self._batch(games))):
+                advice = "It must return what shoot does, and keep nothing of one game on self."
+                return Verdict("unrepeatable", f"With shoot_batch, {change}", advice)
+            if not (backwards := self._change(first, self._again(games[::-1]))):
+                return None
+            if change := self._change(first, self._again(games)):
                 message = f"Its results change under the same seed: {change}"
                 return Verdict("unrepeatable", message, f"Draw random numbers only from {own}.")
-            message = f"Its results change with the order of the games: {backwards}"
-            return Verdict("unrepeatable", message, "Carry nothing from game to game.")
-    except Found as found:
-        return found.verdict
-    return None
+        except Found as found:
+            return found.verdict
+        message = f"Its results change with the order of the games: {backwards}"
+        return Verdict("unrepeatable", message, "Carry nothing from game to game.")
 
+    def _again(self, games: range) -> list[Moves]:
+        if (solo := self._solo_games(games)).solo_fault:
+            raise solo.solo_fault
+        return sorted(solo.moves)
 
-def _try_rules(
-    spec: Spec, seed: int, games: int, limits: Limits, firings: Sequence[Firing], rules: Rules
-) -> tuple[_SoloGames, int] | Found:
-    """Its solo games, and how many duels it played without a fault. Or what is wrong with those."""
-    solo = _play(spec, rules, seed, range(games), limits)
-    if solo.found and solo.found.verdict.status == "cannot_start":
-        return solo, 0
-    salvo = next(filter(is_salvo, firings), None)
-    if salvo and (reason := why_not_start(spec, rules, limits, salvo)):
-        return Found(Verdict("cannot_start", f"It cannot play {salvo}: {reason}"))
-    firings = _firings_for(solo.abilities, firings)
-    try:
-        return solo, _check_duels(spec, rules, seed, games, limits, firings) if firings else 0
-    except Found as found:
-        return found
+    def _batch(self, games: range) -> list[Moves]:
+        with suppress(BotFault), open_player(self.spec, self.rules, self.limits) as bot:
+            bot.await_ready()
+            notes = bot.play(self.seed, games, UNIFORM).notes
+            if isinstance(fault := notes[-1], Fault):
+                raise Found(Verdict("faults", f"Under the rules {self.rules}, {fault.detail}"))
+            return [note for note in notes if isinstance(note, Moves)]
+        return []
 
-
-def _gains(rules: Rules, seed: int, moves: dict[int, list[int]]) -> list[int]:
-    """Returns the summed gains of each bet that the bot peeks."""
-    sea = sea_for(rules)
-    games = (Moves(g, layout_text(sea.deal(seed, g)), sea.cells_text(moves[g])) for g in moves)
-    return list(map(sum, zip(*(it.gains for it in evidence_of(rules, games)), strict=True)))
+    def _change(self, first: Sequence[Moves], again: Sequence[Moves]) -> str | None:
+        for before, after in zip(first, again, strict=False):
+            cells = zip(before.cells.split(), after.cells.split(), strict=False)
+            for number, (one, other) in enumerate(cells, 1):
+                if one != other:
+                    shot = f"shot {number} of game {before.unit} (rules {self.rules})"
+                    return f"{shot} was {one}, and then {other}"
+        return None
 
 
 def _narrowing(passed: Sequence[Rules]) -> str:
@@ -288,7 +260,7 @@ def _narrowing(passed: Sequence[Rules]) -> str:
 
 
 def _passed(
-    shots: Sequence[int], duels: int, abilities: frozenset[str], alone: Found | None
+    games: Sequence[Moves], duels: int, abilities: frozenset[str], alone: Found | None
 ) -> Verdict:
     doings = sorted("fire salvos" if word == "salvo" else word for word in abilities)
     listed = " and ".join(filter(None, (", ".join(doings[:-1]), *doings[-1:])))
@@ -300,68 +272,54 @@ def _passed(
             "It would fault in `run`, which has no series, placing or incoming shots. "
             + alone.verdict.message,
         )
-    mean = sum(shots) / len(shots)
-    solo = f"{counted(len(shots), 'game')} without a fault, in {mean:.1f} shots on average"
+    mean = sum(len(game.cells.split()) for game in games) / len(games)
+    solo = f"{counted(len(games), 'game')} without a fault, in {mean:.1f} shots on average"
     return Verdict("ok", f"{solo}{f', and {live}' if duels else ''}; they repeat")
 
 
-def _in_turn(calls: Sequence[Callable[[], Any]]) -> Iterator[Any]:
-    return (call() for call in calls)
+def _is_peeking(played: Mapping[Rules, _Outcome], bets: int) -> bool:
+    """`bets` counts every bot under every set of rules, which share the chance of an accusation.
 
-
-def check_bot(
-    spec: Spec,
-    all_rules: Sequence[Rules],
-    seed: int,
-    games: int,
-    limits: Limits,
-    firings: Sequence[Firing] = (),
-    caller: Caller = _in_turn,
-    bots: int = 1,
-) -> Verdict:
-    """The bot runs only within `caller`, and the verdict is the same for any.
-
-    `bots` is how many are checked together, which share the chance of a false accusation.
+    Which rules a bot passes may depend on the layouts, so the others count as bets that were lost.
     """
-    [limits] = caller([partial(start_limit, spec, all_rules[0], limits)])
-    played, duels, verdicts = {}, 0, []
+    gains = list[int]()
+    for rules, outcome in played.items():
+        gains += map(sum, zip(*(it.gains for it in evidence_of(rules, outcome.moves)), strict=True))
+    return bool(played) and is_too_lucky(gains, bets / len(played))
+
+
+def _judge(
+    trials: Sequence[_Trial], bots: int, caller: Caller = lambda calls: map(operator.call, calls)
+) -> Verdict:
+    """Judges one of so many bots. It runs only within `caller`, and any gives the same verdict."""
+    [limits] = caller([partial(start_limit, trials[0].spec, trials[0].rules, trials[0].limits)])
+    by_rules = {trial.rules: replace(trial, limits=limits) for trial in trials}
+    played, duels, verdicts = dict[Rules, _Outcome](), 0, list[Verdict]()
     alone = None  # its fault in solo games, if it plays duels without one
-    trials = [partial(_try_rules, spec, seed, games, limits, firings, it) for it in all_rules]
-    for rules, tried in zip(all_rules, caller(trials), strict=True):
-        if isinstance(tried, Found):
-            found = tried
-        else:
-            solo, duels = tried[0], duels + tried[1]
-            alone = alone or (solo.found if solo.abilities - {"salvo"} else None)
-            if alone or not (found := solo.found):
-                played[rules] = solo.moves
+    for rules, outcome in zip(by_rules, caller([it.play for it in by_rules.values()]), strict=True):
+        if not (found := outcome.duel_fault):
+            abilities, duels = outcome.abilities, duels + outcome.duels
+            alone = alone or (outcome.solo_fault if abilities - {"salvo"} else None)
+            if alone or not (found := outcome.solo_fault):
+                played[rules] = outcome
                 continue
         verdicts.append(found.verdict)
         if found.verdict.status != "faults" or found.kind == "timeout":
             break
-    gains = [gain for rules, moves in played.items() for gain in _gains(rules, seed, moves)]
-    # Which rules it passes may depend on the layouts, so the others count as bets that were lost.
-    if played and is_too_lucky(gains, bots * len(all_rules) / len(played)):
+    if _is_peeking(played, bots * len(trials)):
         return _PEEKING
     if verdicts:
         narrow = played and verdicts[0].status == "faults"
         advice = [verdicts[0].advice, _narrowing(list(played)) if narrow else ""]
-        return dataclasses.replace(verdicts[0], advice=" ".join(filter(None, advice)))
+        return replace(verdicts[0], advice=" ".join(filter(None, advice)))
     # A bot that watches is meant to remember, and its series have been repeated.
-    again = () if alone or "watch" in solo.abilities else played.items()
-    repeats = [partial(_check_repeats, spec, rules, seed, own, limits) for rules, own in again]
-    shots = [len(cells) for moves in played.values() for cells in moves.values()]
-    return next(filter(None, caller(repeats)), None) or _passed(shots, duels, solo.abilities, alone)
+    again = () if alone or "watch" in abilities else played.items()
+    changes = caller([partial(by_rules[rules].repeat, outcome) for rules, outcome in again])
+    games = [game for outcome in played.values() for game in outcome.moves]
+    return next(filter(None, changes), None) or _passed(games, duels, abilities, alone)
 
 
-_GAMES = 5
-# Bots may count on a sinking's length, so `unnamed` is tried only when it is asked for.
-_USUAL_SUNK = [rule for rule in SUNK if rule != "unnamed"]
-_BUILT_IN = Verdict("ok", "A built-in, so its spec is all there is to check")
-_DEADLY = Verdict("faults", KILLS_WORKERS.capitalize())
-
-
-def _spread(trial: Callable[..., Verdict], count: int) -> Verdict:
+def _spread(judge: Callable[[Caller], Verdict], count: int) -> Verdict:
     """Over workers of its own, so that what is left of it ends with the verdict."""
 
     def caller(calls: Sequence[Callable[[], Any]]) -> Iterator[Any]:
@@ -372,7 +330,7 @@ def _spread(trial: Callable[..., Verdict], count: int) -> Verdict:
 
     with LocalWorkers(count) as workers:
         try:
-            return trial(caller)
+            return judge(caller)
         except Found as found:
             return found.verdict
 
@@ -391,22 +349,17 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     firings = [firing for firing in parsed.pop("firing", ()) if typed or is_salvo(firing)]
     specs = parsed.pop("strategy")  # a built-in may have a placer, as for a contest
     config = Config.playable(parsed)
-    sunk_rules = (
-        [config.sunk] if any(setting.key == "sunk" for setting in settings) else _USUAL_SUNK
-    )
-    all_rules = [
-        dataclasses.replace(config.rules(touching), sunk=sunk)
-        for sunk in sunk_rules
-        for touching in config.touching
-    ]
-    terms = all_rules, config.seed, config.games, config.limits, firings
+    sunks = [config.sunk] if any(setting.key == "sunk" for setting in settings) else _USUAL_SUNK
+    all_rules = [replace(rules, sunk=sunk) for sunk in sunks for rules in config.all_rules]
+    terms = config.seed, config.games, config.limits, firings
     count = config.workers or usable_cores()
     with Copies(specs, Path.cwd(), config.trust) as copies, LocalWorkers(count) as workers:
         bots = [spec for spec in copies.specs if spec.source]
-        trials = [partial(check_bot, spec, *terms, bots=len(bots)) for spec in bots]
-        if len(trials) < min(count, len(all_rules)):
-            verdicts: Iterator[Verdict] = (_spread(trial, count) for trial in trials)
+        trials = ([_Trial(spec, rules, *terms) for rules in all_rules] for spec in bots)
+        judges = [partial(_judge, own, len(bots)) for own in trials]
+        if len(judges) < min(count, len(all_rules)):
+            verdicts: Iterator[Verdict] = (_spread(judge, count) for judge in judges)
         else:
-            verdicts = workers.answers(trials, _DEADLY)
+            verdicts = workers.answers(judges, _DEADLY)
         for spec in specs:
             yield spec.name, next(verdicts) if spec.source else _BUILT_IN

@@ -1,8 +1,9 @@
 """What every player does, whether it is a built-in, a Python bot or a program."""
 
 import abc
+import array
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Self
 
 from simcli.game.notation import Cell, Layout, Shot
@@ -26,6 +27,10 @@ class Findings(NamedTuple):
 class Played(NamedTuple):
     shots: memoryview  # each game's, as unsigned 16-bit numbers; a faulted one has all the cells
     notes: tuple[Fault | Moves, ...] = ()
+
+    @classmethod
+    def of(cls, shots: Iterable[int], notes: Iterable[Fault | Moves]) -> Self:
+        return cls(memoryview(array.array("H", shots)), tuple(notes))
 
     @property
     def faulted(self) -> bool:

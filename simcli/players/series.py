@@ -35,7 +35,6 @@ SIDE_FIELDS = {
     "fault": "B",
     "won": "B",
 }
-
 _SIDE = struct.Struct("=" + "".join(SIDE_FIELDS.values()).replace("32B", "32s"))
 
 
@@ -49,7 +48,7 @@ class Supervision(NamedTuple):
     record: bool = False  # whether moves are noted even of duels that the engine plays
 
 
-class _Duellist:
+class Duellist:
     """One side through a series. A bot that faults is started afresh for the next duel."""
 
     def __init__(self, side: Side, terms: Terms, supervision: Supervision) -> None:
@@ -97,9 +96,9 @@ class _Duellist:
         self.layout, self.cells, self.fault = None, [], None
         if not (self.player and self._ready):
             with self.faulting(doing=NO_START):
-                self.launch().await_ready()
-                self.launch().check_firing(terms.firing)
-                self.launch().begin_series(terms.games.stop - game)
+                (started := self.launch()).await_ready()
+                started.check_firing(terms.firing)
+                started.begin_series(terms.games.stop - game)
                 self._ready = True
         if player := self.player:
             with self.faulting():
@@ -107,7 +106,7 @@ class _Duellist:
                 self.is_uniform = not (own := player.hide()) and self.side.placer == UNIFORM
                 self.layout = own or self._hider.deal(seed, game)
 
-    def conclude(self, ending: Ending, other: "_Duellist") -> None:
+    def conclude(self, ending: Ending, other: "Duellist") -> None:
         self._hider.watch(other.cells)
         self.log.shots += len(self.cells) if self.side.spec.source else 0
         if player := self.player:
@@ -142,7 +141,7 @@ def _fire_salvos(referee: Referee, players: Sequence[Player], fired: Sequence[li
             fired[seat].append(state.cell)
 
 
-def _fire(seats: Sequence[_Duellist], terms: Terms) -> tuple[_Duellist | None, list[int]]:
+def _fire(seats: Sequence[Duellist], terms: Terms) -> tuple[Duellist | None, list[int]]:
     """Plays to the end or a fault. Returns who is ahead, or None in a draw, and each's turns."""
     first, second = seats
     if not (first.player and first.layout and second.player and second.layout):
@@ -168,7 +167,7 @@ class Series:
     ) -> None:
         self._number, self._sides, self._terms = number, sides, terms
         self._supervision, self._sea = supervision, sea_for(terms.rules)
-        self._duellists = [_Duellist(side, terms, supervision) for side in sides]
+        self.duellists = [Duellist(side, terms, supervision) for side in sides]
         self.table = b""
         self.notes: list[Printed | Moves | Fault | PeekEvidence | Timing] = []
 
@@ -176,30 +175,21 @@ class Series:
         """All the duels, or shot by shot only some."""
         finished = False
         try:
-            self.table = self._in_engine() or self._shot_by_shot(
-                duels or range(len(self._terms.games))
-            )
+            self.table = self._in_engine() or self._shot_by_shot(duels)
             finished = True
         finally:
             with contextlib.ExitStack() as stack:
-                for duellist in self._duellists:
+                for duellist in self.duellists:
                     stack.callback(duellist.close, finished)
-        logs = (printed(it.log, self._number, it.side.spec.name) for it in self._duellists)
+        logs = (printed(it.log, self._number, it.side.spec.name) for it in self.duellists)
         self.notes[:0] = (note for log in logs for note in log)
-        for side, duellist in enumerate(self._duellists):
+        for side, duellist in enumerate(self.duellists):
             self.notes += timing(duellist.log, self._number, side)
         return self
 
-    @property
-    def logs(self) -> list[BotLog]:
-        return [duellist.log for duellist in self._duellists]
-
-    def exchange(self, side: int) -> list[str]:
-        return self._duellists[side].exchange
-
     def _in_engine(self) -> bytes | None:
         with contextlib.suppress(BotFault):  # it comes again in the first duel
-            one, other = (duellist.launch() for duellist in self._duellists)
+            one, other = (duellist.launch() for duellist in self.duellists)
             sharers, record = self._supervision.sharers, self._supervision.record
             if sharers and (dueled := one.duel(other, self._sides, self._terms, record)):
                 for place, texts in enumerate(dueled.moves):
@@ -207,18 +197,16 @@ class Series:
                 return dueled.table
         return None
 
-    def _shot_by_shot(self, duels: range) -> bytes:
-        records, most = list[bytes](), self._supervision.max_faults
-        for duel in duels:
+    def _shot_by_shot(self, duels: range | None) -> bytes:
+        records, most, sides = list[bytes](), self._supervision.max_faults, self.duellists
+        for duel in duels or range(len(self._terms.games)):
             records += self._play_duel(duel)
-            if any(
-                it.streak == FAULTS_BEFORE_FORFEIT or it.faults == most for it in self._duellists
-            ):
+            if any(it.streak == FAULTS_BEFORE_FORFEIT or it.faults == most for it in sides):
                 break
         return b"".join(records).ljust(2 * len(self._terms.games) * _SIDE.size, b"\0")
 
     def _play_duel(self, duel: int) -> Iterator[bytes]:
-        terms, duellists = self._terms, self._duellists
+        terms, duellists = self._terms, self.duellists
         seats = duellists[::-1] if (terms.opener + duel) % 2 else duellists
         for seat in seats:
             seat.prepare(terms.games[duel], seat is seats[0])

@@ -1,6 +1,5 @@
 """The work of a run or a contest: consecutive games of one entry, or series of one pairing."""
 
-import array
 import bisect
 import itertools
 import time
@@ -54,11 +53,6 @@ class Games:
     record: bool = False  # a built-in's moves too
     weight: float | None = None  # with it, each game's luck is noted
 
-    @property
-    def block(self) -> Callable[..., range]:
-        """A bot plays a block of games in one process."""
-        return partial(block_of, batching=bool((it := self.entry.spec.source) and it.takes_batches))
-
     def __call__(self, games: range, report: Callable[[Records], None] | None = None) -> Records:
         """Plays up to the first fault. `report` takes the games so far, a few times a second.
 
@@ -80,7 +74,7 @@ class Games:
                     step = player.batch_size or int(step * growth) or 1
         except BotFault as fault:
             absent = Fault(games.start, None, fault.kind, f"{NO_START}{fault}")
-            played = Played(memoryview(array.array("H", [rules.board.cells])), (absent,))
+            played = Played.of([rules.board.cells], [absent])
         return self._records(games, played, log, began, last=True)
 
     def _records(
@@ -102,7 +96,6 @@ class Games:
 
 @dataclass(frozen=True)
 class Duels:
-    block = None  # each series starts its bots afresh
     pairing: Contest
     sharers: int = 2  # the players of the whole contest
     wanted: range | None = None  # the duels of each series that are needed, if not all
@@ -112,41 +105,29 @@ class Duels:
         contest, began = self.pairing, time.perf_counter()
         moves, tables, notes = not contest.no_games_csv, [], list[Note]()
         duels = self.wanted if self.wanted != range(contest.duels) else None
-        if duels and (
-            ADAPTIVE in contest.placers or any(s.source or s.learns for s in contest.strategy)
-        ):
+        may_learn = any(spec.source or spec.learns for spec in contest.strategy)
+        if duels and (may_learn or ADAPTIVE in contest.placers):
             duels = range(duels.stop)  # a player may remember those before
-        supervision = Supervision(
-            contest.limits, contest.max_faults, moves, 0 if duels else self.sharers, contest.record
-        )
+        most, sharers = contest.max_faults, 0 if duels else self.sharers
+        supervision = Supervision(contest.limits, most, moves, sharers, contest.record)
         logs = BotLog(), BotLog()  # of the files that were opened in any series
         for number in units:
-            series = Series(number, contest.sides(number), contest.terms(number), supervision).play(
-                duels
-            )
-            tables.append(series.table)
+            series = Series(number, contest.sides(number), contest.terms(number), supervision)
+            tables.append(series.play(duels).table)
             notes += series.notes
-            for log, own in zip(logs, series.logs, strict=True):
-                log.opened = own.opened | log.opened
+            for log, own in zip(logs, series.duellists, strict=True):
+                log.opened = own.log.opened | log.opened
             if any(isinstance(note, Fault) for note in series.notes):
                 break
         opened, seconds = files_opened(contest.strategy, logs), time.perf_counter() - began
         return Records(units[: len(tables)], b"".join(tables), tuple(notes), seconds, opened)
 
 
-def _games(config: Config, lane: int, _: range | None) -> Games:
+def _games(config: Config, lane: int) -> Games:
     entry, with_moves = config.entries[lane], not config.no_games_csv
-    return Games(
-        *(entry, config.seed, config.limits, len(config.entries), with_moves, config.record),
-        weight=luck_weight(entry.rules) if config.adjust_luck else None,
-    )
-
-
-def _duels(contest: Contest, lane: int, duels: range | None) -> Duels:
-    return Duels(contest.only(lane), len(contest.strategy), duels)
-
-
-_PLAYS: dict[str, Callable[..., Games | Duels]] = {"run": _games, "contest": _duels}
+    weight = luck_weight(entry.rules) if config.adjust_luck else None
+    terms = config.seed, config.limits, len(config.entries), with_moves, config.record
+    return Games(entry, *terms, weight)
 
 
 def works_of(config: BaseConfig, duels: range | None = None) -> list[Work]:
@@ -154,9 +135,13 @@ def works_of(config: BaseConfig, duels: range | None = None) -> list[Work]:
     works = []
     for lane, specs in enumerate(config.lanes):
         name = f"{config.number_columns[0]} {{}} of {config.describe(config.labels(lane))}"
-        is_costly = any(spec.source for spec in specs)
-        play = _PLAYS[config.kind](config, lane, duels)
-        works.append(Work(play, name, is_costly, block=play.block if is_costly else None))
+        bot = next((spec.source for spec in specs if spec.source), None)
+        if isinstance(config, Contest):  # each series starts its bots afresh
+            play = Duels(config.only(lane), len(config.strategy), duels)
+            works.append(Work(play, name, costly=bool(bot)))
+        elif isinstance(config, Config):
+            block = partial(block_of, batching=bot.takes_batches) if bot else None
+            works.append(Work(_games(config, lane), name, costly=bool(bot), block=block))
     return works
 
 

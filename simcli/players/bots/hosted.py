@@ -1,6 +1,5 @@
 """Talks to a Python bot. pybot/host.py is the other end, and lists how its protocol differs."""
 
-import array
 import os
 from collections.abc import Sequence
 
@@ -39,14 +38,14 @@ class PythonProgram(Program):
         self.batch_size = _FIRST_BATCH * (b"batch" in line)
 
     def play(self, seed: int, games: range, placer: Placer, record: bool = False) -> Played:
-        shots, notes = bytearray(), list[Fault | Moves]()
+        shots, notes = list[int](), list[Fault | Moves]()
         while games:
             batch = games[: self.batch_size or len(games)]
             part = (self._play_batch if self.batch_size else super().play)(seed, batch, placer)
             shots += part.shots
             notes += part.notes
             games = games[len(games) if part.faulted else len(batch) :]
-        return Played(memoryview(shots).cast("H"), tuple(notes))
+        return Played.of(shots, notes)
 
     def _play_batch(self, seed: int, games: range, placer: Placer) -> Played:
         """A fault may be any game's, so then a new process plays them one at a time."""
@@ -54,11 +53,10 @@ class PythonProgram(Program):
         try:
             fired, self.batch_size = self.fire_together(seed, games, layouts), _BATCH
         except (BotFault, IllegalShot) as error:
-            fault, shots = faults.as_fault(error), len(self._sea.cells)
+            fault = faults.as_fault(error)
         else:
             texts = map(layout_text, layouts), map(self._sea.cells_text, fired)
-            notes = tuple(map(Moves, games, *texts))
-            return Played(memoryview(array.array("H", map(len, fired))), notes)
+            return Played.of(map(len, fired), map(Moves, games, *texts))
         self._process.close()
         self._launch()
         self.await_ready()
@@ -67,8 +65,7 @@ class PythonProgram(Program):
             return alone
         self._faulted, detail = True, f"in a batch of {len(games)} games: {fault}"
         moves = Moves(games[0], layout_text(layouts[0]), "")
-        noted = moves, Fault(games[0], None, fault.kind, detail)
-        return Played(memoryview(array.array("H", [shots])), noted)
+        return Played.of([len(self._sea.cells)], [moves, Fault(games[0], None, fault.kind, detail)])
 
     def fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[int]]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""

@@ -1,6 +1,5 @@
 """Talks to a bot in a process of its own, by the protocol that docs/protocol.md defines."""
 
-import array
 import collections
 import contextlib
 import functools
@@ -52,6 +51,10 @@ def _cell(line: bytes) -> Cell:
     return leading_cell(_decoded(line))
 
 
+def _shown(line: bytes) -> str:
+    return values.shown(line.decode(errors="replace").strip())
+
+
 def is_ready(line: bytes) -> bool:
     return _first_word(line).lower() == "ready"
 
@@ -67,7 +70,9 @@ class Program(Player):
     is_python = False
 
     def __init__(self, source: Source, rules: Rules, limits: Limits, log: BotLog) -> None:
-        self.fired: list[int] = []  # the legal cells of the solo game that was played last
+        # Of the solo game that was played last, even if it faulted:
+        self.fired: list[int] = []  # the legal cells
+        self.moves: Moves | None = None
         self.cleanup = contextlib.ExitStack()  # closed after the bot has ended
         self._sea, self._limits, self._faulted = sea_for(rules), limits, False
         self._exchange: collections.deque[str | bytes] = collections.deque(maxlen=_LINES_KEPT)
@@ -91,24 +96,23 @@ class Program(Player):
 
     def await_ready(self) -> None:
         self._send(_GREETING)
-        self._await_ready()
+        self._read_ready()
 
     def time_to_ready(self) -> float:
         """Returns how long it takes to start, even if it never flushes. This ends its input."""
         self._send(_GREETING)
         self._process.end_input()
-        self._await_ready()
+        self._read_ready()
         return self._clock.now()
 
-    def _await_ready(self) -> None:
+    def _read_ready(self) -> None:
         """Reads up to `ready`. A banner may come first, and goes to the log."""
         deadline, banner = self._clock.now() + self._limits.start, b""
         for _ in range(_BANNER_LINES):
             if (line := self._await_line(deadline)) is None:
                 limit = f"{self._limits.start:.3g} s"
-                hint = self._hint() or (
-                    f"its last line was {self._shown(banner)}" if banner else _HOW_TO_START
-                )
+                last = banner and f"its last line was {_shown(banner)}"
+                hint = self._hint() or last or _HOW_TO_START
                 raise BotFault("timeout", f"did not answer 'ready' within {limit}", hint)
             if is_ready(line):
                 self._take_abilities(line)
@@ -117,26 +121,24 @@ class Program(Player):
                 break
             self._log.add(line + b"\n")
             banner = line
-        raise BotFault("protocol", f"answered {self._shown(line or b'')} where 'ready' was due")
+        raise BotFault("protocol", f"answered {_shown(line or b'')} where 'ready' was due")
 
     def play(self, seed: int, games: range, placer: Placer, record: bool = False) -> Played:
-        sea, shots, notes = self._sea, array.array("H"), list[Fault | Moves]()
-        for game in games:
-            layout, fault = sea.deal(seed, game, placer), None
-            try:
-                self.play_game(seed, game, layout)
-            except BotFault as error:
-                shot = len(self.fired) + 1 if error.at_shot else None
-                fault = Fault(game, shot, error.kind, str(error))
-            notes.append(Moves(game, layout_text(layout), sea.cells_text(self.fired)))
-            shots.append(len(sea.cells if fault else self.fired))
-            if fault:
-                notes.append(fault)
-                break
-        return Played(memoryview(shots), tuple(notes))
+        shots, notes = list[int](), list[Fault | Moves]()
+        try:
+            for game in games:
+                notes.append(self.play_game(seed, game, placer))
+                shots.append(len(self.fired))
+        except BotFault as error:
+            assert self.moves is not None
+            shot = len(self.fired) + 1 if error.at_shot else None
+            notes += self.moves, Fault(game, shot, error.kind, str(error))
+            shots.append(len(self._sea.cells))
+        return Played.of(shots, notes)
 
-    def play_game(self, seed: int, game: int, layout: Layout) -> None:
-        """Referees one solo game, and leaves its cells in `fired`. Raises BotFault."""
+    def play_game(self, seed: int, game: int, placer: Placer) -> Moves:
+        """Referees one solo game. Raises BotFault."""
+        layout = self._sea.deal(seed, game, placer)
         referee, self.fired = Referee(self._sea.rules, layout), []
         state, answer, keep = referee.state, referee.answer, self.fired.append
         choose, record = self.choose, self.record
@@ -152,6 +154,8 @@ class Program(Player):
             raise fault from None
         finally:
             self._count_time(len(self.fired))
+            self.moves = Moves(game, layout_text(layout), self._sea.cells_text(self.fired))
+        return self.moves
 
     def close(self, politely: bool) -> None:
         farewell = f"{self._pending}quit\n" if politely and not self._faulted else ""
@@ -163,13 +167,11 @@ class Program(Player):
         self._process.kill()
 
     def exchange(self) -> list[str]:
-        return [
-            f"> {line}" if isinstance(text, str) else f"< {line}"
+        texts = (
+            (">", text) if isinstance(text, str) else ("<", text.decode(errors="replace"))
             for text in self._exchange
-            for line in (
-                text if isinstance(text, str) else text.decode(errors="replace")
-            ).splitlines()
-        ]
+        )
+        return [f"{mark} {line}" for mark, text in texts for line in text.splitlines()]
 
     def answers_once_input_ends(self, seconds: float) -> bool:
         """A program that does has been holding its output back: exiting flushes it."""
@@ -194,8 +196,7 @@ class Program(Player):
 
     def start(self, seed: int, game: int, seat: Seat | None = None) -> None:
         duel = f" {seat.firing} {'first' if seat.first else 'second'}" if seat else ""
-        own_seed = bot_seed(seed, game, self.is_python)
-        terms = self._sea.rules.text_around(f" {own_seed}{duel}")
+        terms = self._sea.rules.text_around(f" {bot_seed(seed, game, self.is_python)}{duel}")
         self._pending += f"game {terms}\n"
         self._count_time()
         self._start_clock()
@@ -217,7 +218,7 @@ class Program(Player):
         try:
             return _cell(line)
         except InputError as error:
-            detail = f"answered {self._shown(line)}, which is no cell"
+            detail = f"answered {_shown(line)}, which is no cell"
             raise BotFault("protocol", detail, reason_for(error)) from None
 
     def choose_salvo(self, count: int) -> Sequence[Cell]:
@@ -228,7 +229,7 @@ class Program(Player):
         try:
             return listed_cells(_decoded(line), count)
         except InputError as error:
-            detail = f"answered {self._shown(line)}, which is no list of cells such as A1 C7 J2"
+            detail = f"answered {_shown(line)}, which is no list of cells such as A1 C7 J2"
             raise BotFault("protocol", detail, reason_for(error)) from None
 
     def record(self, shot: Shot) -> None:
@@ -305,8 +306,4 @@ class Program(Player):
     def _hint(self) -> str:
         line = self._wire.unread
         held = b"\n" not in line and _first_word(line)
-        return f"it wrote {self._shown(line)} without ending the line" if held else ""
-
-    @staticmethod
-    def _shown(line: bytes) -> str:
-        return values.shown(line.decode(errors="replace").strip())
+        return f"it wrote {_shown(line)} without ending the line" if held else ""

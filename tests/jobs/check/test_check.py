@@ -102,6 +102,13 @@ def test_a_class_is_checked_bot_by_bot():
     ]
 
 
+def test_a_shoot_batch_that_the_bots_own_file_does_not_show_is_tried_too():
+    Path("base.py").write_text("def shoot_batch(many): return [it.unshot[-1] for it in many]")
+    Path("bot.py").write_text("from base import *\ndef shoot(position): return position.unshot[0]")
+    code, out, _ = battlesim("check", "py:bot.py", *ONE_RULE)
+    assert (code, "With shoot_batch, shot 1 of game 0" in out) == (4, True)
+
+
 ONE_SEA = ("--touching=apart", "--sunk=reveal", "--games=2", "--board=4x3", "--fleet=3,2")
 
 
