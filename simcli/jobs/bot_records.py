@@ -65,11 +65,10 @@ class BotRecord:
 
     @property
     def never_started(self) -> bool:
-        firsts = (group.first for group in self.faults)
-        is_absent = (
-            it["fault"] == "forfeit" and it["detail"].startswith(NO_START) for it in firsts
-        )
-        return len(self.faults) == 1 and all(is_absent)
+        if len(self.faults) != 1:
+            return False
+        first = self.faults[0].first
+        return bool(first["fault"] == "forfeit" and first["detail"].startswith(NO_START))
 
 
 def _own_line(detail: str, log: str, bot: Entrant, entrants: Sequence[Entrant]) -> str:
@@ -104,9 +103,9 @@ def _row(store: Store, game: GameRecord) -> Row:
     config, fault = store.config, game.fault
     row: Row = dict(zip(config.label_columns, game.labels, strict=True))
     row |= zip(config.number_columns, (game.unit, game.duel), strict=False)
-    return row | (
-        {"shot": fault.shot, "fault": fault.kind, "detail": fault.detail} if fault else {}
-    )
+    if fault:
+        row |= {"shot": fault.shot, "fault": fault.kind, "detail": fault.detail}
+    return row
 
 
 def _shown_game(store: Store, game: GameRecord | None) -> ShownGame | None:
@@ -201,9 +200,8 @@ def read_bot_records(store: Store, entrants: Sequence[Entrant]) -> dict[str, Bot
             record, own, log = found[bot.name], summaries[bot.name], _log_of(store.folder, bot.name)
             for times, game in own.fault_groups():
                 row = _row(store, game)
-                record.faults.append(
-                    FaultGroup(times, row, _own_line(row["detail"], log, bot, entrants))
-                )
+                code = _own_line(row["detail"], log, bot, entrants)
+                record.faults.append(FaultGroup(times, row, code))
             record.habits = [(it, it.example and _row(store, it.example.game)) for it in own.habits]
             record.judged = own.habits.games
             record.shots_to_win = own.winning_shots / own.wins if own.wins else None

@@ -32,9 +32,7 @@ class BuiltIn:
 
 
 BUILT_INS = {
-    kind: BuiltIn(
-        kind, summary, {fields[0]: Option(*fields) for fields in options}, versions, learns
-    )
+    kind: BuiltIn(kind, summary, {it[0]: Option(*it) for it in options}, versions, learns)
     for kind, summary, options, versions, learns in engine.common.strategies()
 }
 

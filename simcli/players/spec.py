@@ -167,9 +167,8 @@ def _from_text(text: str, base: Path, verbatim: bool) -> list[Spec]:
         return _bot_specs(name, sources.parse_programs(details, base, verbatim))
     installed = {} if kind == "py" else sources.installed_bots()
     if kind == "py" or kind in installed:
-        found = sources.parse_python(
-            f"{installed[kind]}:{details}" if installed else details, base, verbatim
-        )
+        details = f"{installed[kind]}:{details}" if installed else details
+        found = sources.parse_python(details, base, verbatim)
         bots = _bot_specs(name or (name_from(kind) if installed else ""), found)
         return [spec for bot in bots for spec in _settings_of(bot, bool(name), verbatim)]
     if "," in head:
@@ -233,11 +232,8 @@ def _by_folder(specs: list[Spec]) -> Iterator[Spec]:
 def _by_options(specs: list[Spec]) -> Iterator[Spec]:
     counts = Counter(name_key(spec.name) for spec in specs)
     for spec in specs:
-        if (
-            spec.traits
-            and counts[name_key(spec.name)] > 1
-            and isinstance(spec.source, PythonSource)
-        ):
+        clashes = counts[name_key(spec.name)] > 1
+        if clashes and spec.traits and isinstance(spec.source, PythonSource):
             source = dataclasses.replace(spec.source, options=spec.traits)
             spec = _bot_spec(setting_name(spec.name, spec.traits), source)
         yield spec

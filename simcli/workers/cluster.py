@@ -14,7 +14,6 @@ import warnings
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
-from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from distributed import Client, KilledWorker
@@ -55,9 +54,8 @@ def _gated(call: bytes | None, versions: Versions) -> Callable[[], tuple[str | N
 @contextlib.contextmanager
 def _quiet_dask() -> Iterator[None]:
     """It would log a traceback for each trouble that is raised here as an error."""
-    logs = list(
-        map(logging.getLogger, ("distributed", "distributed.client", "tornado.application"))
-    )
+    names = "distributed", "distributed.client", "tornado.application"
+    logs = list(map(logging.getLogger, names))
     levels = [log.level for log in logs]
     for log in logs:
         log.setLevel(logging.CRITICAL + 1)
@@ -139,9 +137,7 @@ class ClusterWorkers(Workers):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         future: Future[T] = Future()
-        self._sent = {
-            waiting: sent for waiting, sent in list(self._sent.items()) if not waiting.done()
-        }
+        self._sent = {it: sent for it, sent in list(self._sent.items()) if not it.done()}
         self._send(pickle.dumps(functools.partial(fn, *args, **kwargs)), future)
         return future
 
@@ -189,17 +185,15 @@ class ClusterWorkers(Workers):
     def _look(self, patience: float) -> None:
         workers = self._ask(self._client.scheduler.identity, n_workers=-1)["workers"]
         self._looked = now = time.monotonic()
-        beats = {at: (worker["last_seen"], now) for at, worker in workers.items()}
-        self._heard = {
-            at: max(self._heard.get(at, b), b, key=itemgetter(0)) for at, b in beats.items()
-        }
+        heard, self._heard = self._heard, {}
+        for at, worker in workers.items():
+            is_new = at not in heard or worker["last_seen"] > heard[at][0]
+            self._heard[at] = (worker["last_seen"], now) if is_new else heard[at]
         silent = {at for at, (_, when) in self._heard.items() if now - when > _SILENT_SECONDS}
         for address in sorted(silent - self._silent):
             _log.warning("the worker at %s has fallen silent; others play its games", address)
         self._silent = silent
-        self._threads = sum(
-            worker["nthreads"] for at, worker in workers.items() if at not in silent
-        )
+        self._threads = sum(workers[at]["nthreads"] for at in workers.keys() - silent)
         if self._threads:
             self._staffed = now
             if silent:

@@ -135,9 +135,8 @@ class Schedule:
             elif lane.work.costly or self._deadly or len(self._lanes) < _BUNDLED_LANES * slots:
                 future = self._workers.submit(lane.work.play, chunks[0][1])
             else:
-                while len(chunks) < self._bundle and (
-                    lane := self._lanes[index := self._next_lane()]
-                ):
+                while len(chunks) < self._bundle:
+                    lane = self._lanes[index := self._next_lane()]
                     if lane.next_unit >= horizon or lane.work.costly or lane.work.block:
                         break
                     chunks.append((index, lane.next_chunk()))

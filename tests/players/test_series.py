@@ -8,8 +8,11 @@ import pandas as pd
 import pytest
 
 import simcli
-from simcli.game.rules import FIRING, SUNK, TOUCHING
+from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules
+from simcli.players.factory import open_player
+from simcli.players.faults import Limits
 from simcli.players.series import Series, Supervision
+from simcli.players.spec import parse_spec
 from simcli.settings.config import Contest
 from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_settings
 from tests.players.bots.support import duellist, program, python_bot, scripted
@@ -36,6 +39,16 @@ def test_the_engines_series_is_the_one_played_shot_by_shot(touching, firing, sun
     assert (fast.table, len(fast.notes), len(slow.notes)) == (slow.table, 0, 14)
     recorded = Series(3, pairing.sides(3), pairing.terms(3), Supervision(sharers=2, record=True))
     assert recorded.play().notes == slow.notes
+
+
+def test_built_ins_that_shoot_alike_share_a_memo_but_never_at_once():
+    def opened(spec):
+        return open_player(parse_spec(spec), Rules(), Limits(), sharers=101)
+
+    with opened("ann=hard") as ann, opened("bob=hard") as bob:
+        assert ann is not bob
+    assert opened("cy=hard:mistakes=0.5") not in (ann, bob)
+    assert opened("dee=hard:placer=edge") is ann
 
 
 def test_a_program_hears_what_it_asked_for():

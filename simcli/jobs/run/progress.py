@@ -70,9 +70,8 @@ class ProgressDisplay:
         self._bar = Bar(config, self._total, min(reached, self._total))
 
     def see(self, lane: int, records: Records) -> None:
-        self._bar.update(
-            min(len(records.units) * self._config.unit_size, self._total - self._bar.done)
-        )
+        games = len(records.units) * self._config.unit_size
+        self._bar.update(min(games, self._total - self._bar.done))
         for note in () if self._config.max_faults else records.notes:
             if isinstance(note, Fault) and note.kind == "timeout":
                 self._count_timeout(self._config.lanes[lane][note.side].name)

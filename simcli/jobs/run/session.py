@@ -197,9 +197,7 @@ def _playing_again(given: Mapping[str, Any], inputs: Inputs) -> PlayAgain:
 
     @contextlib.contextmanager
     def play_again(config: BaseConfig) -> Iterator[Iterable[Batch]]:
-        own = {
-            key: given[key] for key in ("trust", "workers", "scheduler", "quiet") if key in given
-        }
+        own = {key: given[key] for key in given.keys() & {"trust", "workers", "scheduler", "quiet"}}
         with open_play(dataclasses.replace(config, **own), False, inputs) as play:
             yield play.batches
 

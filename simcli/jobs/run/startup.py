@@ -25,7 +25,13 @@ from simcli.store.checkpoint import Progress
 from simcli.workers.pool import KILLS_WORKERS, Workers
 from simcli.workers.records import Note, Records, Work
 
+Samples = Mapping[int, Sequence[Moves | Fault]]  # by lane: the notes of its first games or duels
+Outcomes = dict[tuple[Any, ...], object]
+
 _INSTEAD = {"exact": "sample", "expert": "estimate"}
+_TRIES = 3  # pairings, before a bot is taken to be the one that changed
+
+_log = logging.getLogger(__name__)
 
 
 def approximations(config: BaseConfig) -> Iterator[str]:
@@ -41,9 +47,6 @@ def approximations(config: BaseConfig) -> Iterator[str]:
         yield f"this fleet has too many layouts to count, so {ways} until more of the sea is known"
     if any(sea.dealer(placer).method == "MCMC" for sea in seas for placer in config.placers):
         yield "the sea is so crowded that its uniform layouts come from a Markov chain"
-
-
-_log = logging.getLogger(__name__)
 
 
 def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
@@ -81,15 +84,8 @@ def check_starts(
     for seat, (_, spec) in playing.items():
         if spec.name in absent:
             first[seat] = Forfeit(0, NO_START + absent[spec.name])
-    return dataclasses.replace(
-        progress, forfeits=dataclasses.replace(progress.forfeits, first=first)
-    )
-
-
-Samples = Mapping[int, Sequence[Moves | Fault]]  # by lane: the notes of its first games or duels
-Outcomes = dict[tuple[Any, ...], object]
-
-_TRIES = 3  # pairings, before a bot is taken to be the one that changed
+    forfeits = dataclasses.replace(progress.forfeits, first=first)
+    return dataclasses.replace(progress, forfeits=forfeits)
 
 
 def _outcomes(notes: Iterable[Note]) -> Outcomes:
@@ -183,9 +179,8 @@ class SpotCheck:
         for lane, notes in samples.items():
             # Earlier releases started a bot afresh at any game, and surely only at the first.
             is_exact = all(map(self._inputs.is_tracked, self._bots(lane)))
-            if self._bots(lane) and (
-                own := _repeatable([n for n in notes if is_exact or not n[0]])
-            ):
+            own = _repeatable([note for note in notes if is_exact or not note.unit])
+            if own and self._bots(lane):
                 stored[lane] = own
         failures = self._failures(stored)
         one, other = (self._again({n: stored[n] for n in failures.values()}) for _ in range(2))

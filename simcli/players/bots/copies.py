@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Self
 
 from simcli.base.errors import InputError, reason
-from simcli.players.bots import files
+from simcli.players.bots import files, tree
 from simcli.players.bots.files import real
 from simcli.players.bots.source import (
     MISSING,
@@ -24,14 +24,6 @@ from simcli.players.bots.source import (
     Source,
     Submission,
     signature,
-)
-from simcli.players.bots.tree import (
-    STAMP,
-    read_entries,
-    receive,
-    temporary_folder,
-    walk,
-    write_tree,
 )
 from simcli.players.spec import Spec
 from simcli.system import portable
@@ -88,7 +80,7 @@ class Copies(contextlib.ExitStack):
             return self
         with contextlib.ExitStack() as stack:
             try:
-                copied = self._copy(bots, stack.enter_context(temporary_folder()))
+                copied = self._copy(bots, stack.enter_context(tree.temporary_folder()))
             except OSError as error:
                 raise InputError(
                     f"cannot copy the bots' files to {tempfile.gettempdir()}: {reason(error)}; "
@@ -129,7 +121,7 @@ class Copies(contextlib.ExitStack):
             words = tuple(_words(source, directory, own))
             copy = Copy(root, folders[place], directory, words, name in confined, tuple(folders))
             if root not in self._made:
-                write_tree(read_entries(own), copy)
+                tree.write_tree(tree.read_entries(own), copy)
                 self._made[root] = name, own, copy
             copied[name] = dataclasses.replace(source, copy=copy)
         if submissions := {name: it for name, it in bots.items() if isinstance(it, Submission)}:
@@ -140,13 +132,12 @@ class Copies(contextlib.ExitStack):
 
     def delivery(self) -> Callable[[], contextlib.ExitStack] | None:
         """Returns a call that makes the same copies on another machine, if there are any."""
-        packed = [
-            (list(read_entries(own, copy.inside)), copy) for _, own, copy in self._made.values()
-        ]
+        copies = [(own, copy) for _, own, copy in self._made.values()]
         for copy in filter(None, (source.copy for source in self._unpacked.values())):
-            own = [copy.original(path) for path, _, is_link in walk(copy.root) if not is_link]
-            packed.append((list(read_entries(own, copy.inside)), copy))
-        return partial(receive, packed) if packed else None
+            paths = (path for path, _, is_link in tree.walk(copy.root) if not is_link)
+            copies.append((set(map(copy.original, paths)), copy))
+        packed = [(list(tree.read_entries(own, copy.inside)), copy) for own, copy in copies]
+        return partial(tree.receive, packed) if packed else None
 
     def _keep_saving(self, ended: threading.Event) -> None:
         took = 0.0
@@ -159,8 +150,8 @@ class Copies(contextlib.ExitStack):
         trusted = ((name, copy) for name, _, copy in self._made.values() if not copy.confined)
         for name, copy in trusted:
             with contextlib.suppress(OSError):
-                stamp = Path(copy.root + STAMP).stat().st_mtime
-                for path, facts, is_link in walk(copy.root):
+                stamp = Path(copy.root + tree.STAMP).stat().st_mtime
+                for path, facts, is_link in tree.walk(copy.root):
                     if facts.st_mtime >= stamp and not is_link and os.path.isfile(path):
                         self._save_file(name, path, real(copy.original(path)), stamp)
 

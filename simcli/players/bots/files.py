@@ -54,15 +54,15 @@ def is_environment(folder: Path) -> bool:
     return folder.name in _PACKAGES or _holds(folder, "pyvenv.cfg", "conda-meta")
 
 
+def _is_prefix_part(path: Path) -> bool:
+    return path.name in _PREFIX_PARTS and (path.parent in _PREFIXES or is_environment(path.parent))
+
+
 @functools.lru_cache(maxsize=1 << 12)
 def is_installed(path: Path) -> bool:
     """Whether a path belongs to the system, an interpreter, its packages or battlesim."""
     return any(
-        part in _INSTALLED
-        or part.name in _PACKAGES
-        or (
-            part.name in _PREFIX_PARTS and (part.parent in _PREFIXES or is_environment(part.parent))
-        )
+        part in _INSTALLED or part.name in _PACKAGES or _is_prefix_part(part)
         for part in (path, *path.parents)
     )
 
@@ -162,10 +162,8 @@ def folder_of(source: Source, directory: Path) -> Path:
         return real(directory / source.export)
     if not (files := main_files(source, directory)):
         words = source.words if isinstance(source, ProgramSource) else ()
-        pairs = itertools.pairwise(words)
-        classes = (
-            directory / path.split(os.pathsep)[0] for flag, path in pairs if flag in _CLASS_PATH
-        )
+        paths = (path for flag, path in itertools.pairwise(words) if flag in _CLASS_PATH)
+        classes = (directory / path.split(os.pathsep)[0] for path in paths)
         return real(next(filter(os.path.isdir, classes), directory))
     if isinstance(source, ProgramSource) or source.is_file:
         return files[0].parent
@@ -218,6 +216,12 @@ def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
     return found
 
 
+def _is_helper(source: Source) -> bool:
+    """A pattern such as class/*.py also enters the modules that the bots share."""
+    code = source.code if isinstance(source, PythonSource) else b""
+    return bool(code) and not re.search(rb"Strategy|shoot|ready", code)
+
+
 def private_files(
     sources: Sequence[Source], directory: Path, withheld: Collection[Path]
 ) -> list[set[Path]]:
@@ -230,26 +234,15 @@ def private_files(
     mains = [set(main_files(source, directory)) for source in sources]
     pairs = zip(sources, mains, strict=True)
     needs = [set(_with_imports([*main], folder_of(it, directory))) for it, main in pairs]
-    all_needs, found = set[Path]().union(*needs), []
-    # A pattern such as class/*.py also enters the helpers that the bots share.
-    all_mains = (
-        set[Path]()
-        .union(*mains)
-        .difference(
-            real(directory / it.target)
-            for it in sources
-            if isinstance(it, PythonSource)
-            and it.code
-            and not re.search(rb"Strategy|shoot|ready", it.code)
-        )
-    )
-    for source, own, main, need in zip(
-        sources, own_files(sources, directory), mains, needs, strict=True
-    ):
+    helpers = {real(directory / source.target) for source in sources if _is_helper(source)}
+    all_mains, all_needs = set[Path]().union(*mains) - helpers, set[Path]().union(*needs)
+    all_stems, wholes = {it.with_suffix("") for it in all_mains}, own_files(sources, directory)
+    found = []
+    for source, own, main, need in zip(sources, wholes, mains, needs, strict=True):
         words = source.words[1:] if isinstance(source, ProgramSource) else ()
         named = (directory / part for word in words for part in re.split("[=:]", word))
         given = {real(path) for path in named if os.path.isfile(path) and not is_installed(path)}
-        stems = {it.with_suffix("") for it in all_mains} - {it.with_suffix("") for it in main}
+        stems = all_stems - {it.with_suffix("") for it in main}
         lost = {*withheld, *all_mains, *(all_needs - need)}
         kept = main | {it for it in own if it not in lost and it.with_suffix("") not in stems}
         found.append(main | given | {path for path in kept if real(path) in kept})

@@ -210,12 +210,10 @@ def option_value(text: str, default: object = None) -> object:
     }
     if type(default) in readers:
         return readers[type(default)](text)
-    for read in readers.values():
-        try:
-            return read(text)
-        except InputError:
-            continue
-    raise AssertionError("any text reads as a str")
+    for kind in int, float, bool:
+        with contextlib.suppress(InputError):
+            return readers[kind](text)
+    return text
 
 
 def _pickle_by_value(bot: object, own_module: str) -> bytes:

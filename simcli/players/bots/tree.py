@@ -22,10 +22,7 @@ from typing import NamedTuple
 from simcli.players.bots import files
 from simcli.players.bots.files import real
 from simcli.players.bots.software import readable_paths
-from simcli.players.bots.source import (
-    Copy,
-    Source,
-)
+from simcli.players.bots.source import Copy, Source
 from simcli.system import portable
 from simcli.system.launch import Sandbox
 
@@ -84,11 +81,7 @@ def write_tree(own: Iterable[TreeEntry], copy: Copy) -> None:
         make(place)
     for folder in folders if portable.HAS_LINKS else ():
         entries = os.scandir(folder) if os.access(folder, os.R_OK) else ()
-        names = {
-            entry.name
-            for entry in entries
-            if not copy.confined or entry.is_dir(follow_symlinks=False)
-        }
+        names = {it.name for it in entries if not copy.confined or it.is_dir(follow_symlinks=False)}
         for name in names - {"__pycache__", *os.listdir(copy.inside(folder))}:
             if _is_linked(folder / name, copy):
                 os.symlink(folder / name, link := copy.inside(folder / name))

@@ -129,11 +129,11 @@ def _unwrapped(folder: _Folder) -> _Folder:
 
 def _without_sections(folder: _Folder) -> _Folder:
     """Puts what a folder holds in its place, if that is the export of several students."""
-    listing = Listing()
+    tops = dict[str, Listing]()
     for top, own in folder.tops.items():
-        inner = below(own) if top in folder.others and is_folder(own) else {}
-        listing |= inner if len(_Folder(top, inner).students) > 1 else own
-    return _Folder(folder.name, listing)
+        inner = _Folder(top, below(own) if top in folder.others and is_folder(own) else {})
+        tops |= inner.tops if len(inner.students) > 1 else {top: own}
+    return _Folder(folder.name, {path: it for own in tops.values() for path, it in own.items()})
 
 
 def _export(listing: Listing, name: str) -> Export:

@@ -1,6 +1,7 @@
 """A bot as the player of a referee in this process."""
 
 import contextlib
+import sys
 import threading
 from pathlib import Path
 
@@ -43,6 +44,15 @@ def test_time_between_requests_is_not_the_bots(write):
     with game_of(write("bot.py", "time.sleep(0.05)", games=[0])) as (player, shots):
         for _ in shots:
             player._clock._charged += 1000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("trust", [False, True])
+def test_the_clock_watches_all_that_a_bot_starts(trust):
+    spec = python_bot("bot.py", top="subprocess.Popen(['sleep', '60'])")
+    with game_of(spec, trust=trust) as (player, _):
+        player._clock._look()
+        assert len(player._clock._threads) == 2
 
 
 @both_kinds
