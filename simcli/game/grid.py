@@ -12,20 +12,8 @@ from simcli import engine
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.values import counted
-from simcli.game.notation import (
-    AS_LATIN,
-    LATIN,
-    LETTER,
-    LONGEST_LINE,
-    RUSSIAN,
-    Cell,
-    Layout,
-    Line,
-    Placement,
-    Shot,
-    layout_text,
-    numbered_lines,
-)
+from simcli.game import notation
+from simcli.game.notation import LETTER, Cell, Layout, Line, Placement, Shot, layout_text
 from simcli.game.rules import Board, Cells, Rules, fleet_text, halo, placements_on
 from simcli.game.sea import is_impossible, sea_for
 
@@ -37,7 +25,7 @@ _LONGEST_GRID = 10_000  # characters, with borders and notes, of one that may gi
 _SAMPLE_LINES = 40  # that decide whether a file is a grid
 _BETWEEN = r"\s,;|:'\"`()\[\]"
 _SEPARATORS = re.compile(f"[{_BETWEEN}]+")
-_LOOKALIKES = AS_LATIN | str.maketrans("│┃║", "|||")
+_LOOKALIKES = notation.AS_LATIN | str.maketrans("│┃║", "|||")
 _BORDER = re.compile(r"(?=.*?[+=─-╿])[-+=|─-╿\s]*+$|(?=.*?[-:]-)(?=.*?\|.*?\|.*?\|)[-|:\s]*+$")
 # A cell as two numbers, as in `(1;1) (2;1)` or `1,1 2,1`.
 _PAIR = re.compile(r"[(\[] ?\d+ ?[,;] ?\d+ ?[)\]]|\d[,;]\d+ \d+[,;]\d+(?![\d,;])")
@@ -58,9 +46,9 @@ class _Labels(NamedTuple):
 
 def _labels(count: int) -> Iterator[_Labels]:
     """Yields the ways to label one side of a board."""
-    yield _Labels("letters", LATIN[:count])
-    if count <= len(RUSSIAN):
-        yield _Labels("letters", RUSSIAN[:count].translate(AS_LATIN))
+    yield _Labels("letters", notation.LATIN[:count])
+    if count <= len(notation.RUSSIAN):
+        yield _Labels("letters", notation.RUSSIAN[:count].translate(notation.AS_LATIN))
     numbers = [str(n) for n in range(count + 1)]
     yield _Labels("numbers", numbers[1:])
     yield _Labels("numbers", [number[-1] for number in numbers[1:]])
@@ -95,10 +83,14 @@ def _is_row(text: str, board: Board) -> bool:
 
 
 def _cleaned(text: str, board: Board, after: int) -> Iterator[Line]:
-    for number, typed in numbered_lines(text):
+    for number, typed in notation.numbered_lines(text):
         if number <= after or not typed.strip(" "):
             continue
-        line = unicodedata.normalize("NFKC", typed[:LONGEST_LINE]).lower().translate(_LOOKALIKES)
+        line = (
+            unicodedata.normalize("NFKC", typed[: notation.LONGEST_LINE])
+            .lower()
+            .translate(_LOOKALIKES)
+        )
         line = _COMMENT.sub("", line).replace("[ ]", ".").strip(" \r")
         comment = line.startswith("#") and len(_compact(line)) != board.width
         if line and not _BORDER.match(line) and not (comment and len(_fields(line)) < board.width):
@@ -314,7 +306,7 @@ def layout_drawn(marks: Mapping[Cell, str], rules: Rules, tiler: Tiler) -> Layou
         raise InputError(
             f"its ships may be {one} or {other}; draw ships that touch with different letters"
         )
-    return tuple(sorted(ways[0], key=lambda ship: -len(candidates[ship])))
+    return tuple(sorted(ways[0], key=lambda ship: -ship.length))
 
 
 def _lengths_drawn(marks: Mapping[Cell, str], rules: Rules) -> dict[Cell, int]:
@@ -383,8 +375,8 @@ def _shots(
     shots = [Shot(cell, "miss") for cell in sorted(misses)]
     for ship in sunk_ships:
         *first, last = sorted(ship.cells, key=sunk.__contains__)
-        named = len(ship.cells) if rules.sunk == "named" else None
-        length = None if rules.sunk == "unnamed" else len(ship.cells)
+        named = ship.length if rules.sunk == "named" else None
+        length = None if rules.sunk == "unnamed" else ship.length
         shots += [Shot(cell, "hit", named) for cell in first]
         shots.append(Shot(last, "sunk", length, ship if rules.sunk == "reveal" else None))
     afloat = hits.difference(*(ship.cells for ship in sunk_ships))

@@ -10,37 +10,14 @@ from typing import NamedTuple
 
 from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
+from simcli.game import notation
 from simcli.game.grid import Tiler, drawn_lines, layout_drawn, read_grids
-from simcli.game.notation import (
-    DASH,
-    DIRECTIONS,
-    LETTER,
-    LONGEST_LINE,
-    SHIP_LENGTHS,
-    TIGHT_CELL,
-    WAY_WORDS,
-    Cell,
-    Layout,
-    Line,
-    Placement,
-    cell_named,
-    content_lines,
-    doubtful_letters,
-    has_cyrillic,
-    parse_cell,
-    parse_layout,
-    refuse_letters,
-    refuse_numbers,
-    ship_lengths,
-    ship_on,
-    split_at_cells,
-    tidied,
-    words_in,
-)
+from simcli.game.notation import DASH, LETTER, TIGHT_CELL, Cell, Layout, Line, Placement, words_in
 from simcli.game.placer import Placer
-from simcli.game.rules import Rules, fleet_text, halo
+from simcli.game.rules import Rules, cells_of, clashing, fleet_text, ship_halo
 from simcli.game.sea import check_dealable, sea_for
 from simcli.game.table import HeadedTable, Record, read_table
+from simcli.game.words import DIRECTIONS, SHIP_LENGTHS, WAY_WORDS, ship_lengths
 
 # A line's outline is its text with an @ for each cell, as `carrier @-@` is of `carrier a1-a5`.
 _JOINED = rf"@(?: ?(?:{DASH}+>?|:|\.\.+|to|→) ?@|@)*"
@@ -62,7 +39,7 @@ class _ListedShip(NamedTuple):
         self, others: Sequence["_ListedShip"], fleet: tuple[int, ...], letters: str
     ) -> Placement:
         if not self.direction:
-            return ship_on(self.cells)
+            return notation.ship_on(self.cells)
         if not (length := self.length):
             length = ship_lengths(" ".join(ship.name for ship in others))[self.name]
             if length not in fleet:
@@ -76,7 +53,7 @@ class _ListedShip(NamedTuple):
         end = Cell(start.column + across * (length - 1), start.row + down * (length - 1))
         if start.row >= 0 and not (0 <= end.column < 26 and end.row >= 0):
             raise InputError(f"a ship of length {length} from {start} runs off the board")
-        return ship_on((start, end))
+        return notation.ship_on((start, end))
 
 
 def _directions(outline: str) -> list[tuple[int, int]]:
@@ -85,7 +62,7 @@ def _directions(outline: str) -> list[tuple[int, int]]:
 
 @functools.lru_cache(maxsize=4096)
 def _listed_ship(outline: str, names: tuple[str, ...]) -> _ListedShip:
-    cells, directions = tuple(map(cell_named, names)), _directions(outline)
+    cells, directions = tuple(map(notation.cell_named, names)), _directions(outline)
     # Before the cells, a letter may be the ship's name.
     letters = {word for word in words_in(outline.partition("@")[2]) if len(word) == 1}
     stray = letters - DIRECTIONS.keys() or re.search(rf"@ ?{DASH}[^\w@]*$", outline)
@@ -111,7 +88,7 @@ def _is_one_ship(outline: str, names: Sequence[str]) -> bool:
     spans = len(re.findall(_JOINED, outline))
     if spans == 1 or spans != len(names) or len(_directions(outline)) > 1:
         return spans == 1
-    cells = sorted(map(cell_named, names))
+    cells = sorted(map(notation.cell_named, names))
     straight = any(len(set(coordinates)) == 1 for coordinates in zip(*cells, strict=True))
     return len(cells) == 2 or (straight and cells == Placement(cells[0], cells[-1]).cells)
 
@@ -140,11 +117,11 @@ def _without_false_columns(line: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _ships_in(line: str, fleet: tuple[int, ...]) -> tuple[_ListedShip, ...]:
-    """Returns the ships that a tidied line lists. A title or a heading lists none."""
-    parts = split_at_cells(_without_false_columns(line))
+    """Returns the ships that a notation.tidied line lists. A title or a heading lists none."""
+    parts = notation.split_at_cells(_without_false_columns(line))
     outline, names = "@".join(parts[::2]), tuple(parts[1::2])
     if not names:
-        refuse_numbers(line)
+        notation.refuse_numbers(line)
         return ()
     if fleet[0] > 1 and _is_one_ship(outline, names):
         return (_listed_ship(outline, names),)
@@ -161,64 +138,47 @@ _SHIP_ABOVE = rf"{TIGHT_CELL}.*{TIGHT_CELL}"  # so that the line above a table i
 _LETTERS_LINE = re.compile(r"(?i)\W*letters?\W+((are|as)\W+)?((?P<rows>rows?)|col(umn)?s?)\W*")
 
 
-class _PlacedShip(NamedTuple):
-    cells: frozenset[Cell]
-    halo: frozenset[Cell]
-    ends: bytes
-
-
 @functools.lru_cache(maxsize=4096)
-def _on_board(rules: Rules, ship: Placement) -> _PlacedShip:
+def _ends(rules: Rules, ship: Placement) -> bytes:
     with blaming(f"the ship {ship}"):
-        ends = bytes(sea_for(rules).ends_of(ship))
-    return _PlacedShip(frozenset(ship.cells), frozenset(halo(ship.cells, rules.touching)), ends)
+        return bytes(sea_for(rules).ends_of(ship))
 
 
-class _Fleet:
-    """A layout that is being read, which checks each ship as it is added."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.left = rules, list(rules.fleet)
-        self.placed: dict[Placement, _PlacedShip] = {}
-
-    def add(self, placements: Iterable[Placement]) -> "_Fleet":
-        fleet = self.rules.fleet
-        for placement in placements:
-            ship = _on_board(self.rules, placement)
-            if (length := len(ship.cells)) not in self.left:
-                raise InputError(
-                    f"the ship {placement} has length {length}, and the fleet {fleet_text(fleet)} "
-                    f"has {'no more' if length in fleet else 'none'} of that length"
-                )
-            self.left.remove(length)
-            for name, other in self.placed.items():
-                if other.halo.isdisjoint(ship.cells):
-                    continue
-                if other.cells.isdisjoint(ship.cells):
-                    raise InputError(f"the ship {placement} touches {name}, which `apart` forbids")
-                raise InputError(f"the ship {placement} overlaps {name}")
-            self.placed[placement] = ship
-        return self
-
-    def complete(self) -> "_Fleet":
-        """Returns the fleet, or raises if a ship is missing."""
-        if self.left:
+def _checked(ships: Iterable[Placement], rules: Rules) -> Layout:
+    """Returns the whole fleet. It raises as soon as it has taken a ship that the rules forbid."""
+    fleet, left, closed = list[Placement](), list(rules.fleet), set[Cell]()
+    for ship in ships:
+        _ends(rules, ship)
+        if (length := ship.length) not in left:
             raise InputError(
-                f"a ship of length {self.left[0]} is missing; a layout is the whole fleet, "
-                f"{fleet_text(self.rules.fleet)}, on one line or a ship a line"
+                f"the ship {ship} has length {length}, and the fleet {fleet_text(rules.fleet)} "
+                f"has {'no more' if length in rules.fleet else 'none'} of that length"
             )
-        return self
+        if not closed.isdisjoint(cells_of(ship)):
+            other = clashing(ship, fleet, rules.touching)
+            if other == clashing(ship, fleet, "allowed"):
+                raise InputError(f"the ship {ship} overlaps {other}")
+            raise InputError(f"the ship {ship} touches {other}, which `apart` forbids")
+        fleet.append(ship)
+        left.remove(length)
+        closed |= ship_halo(ship, rules.touching)
+    if left:
+        raise InputError(
+            f"a ship of length {left[0]} is missing; a layout is the whole fleet, "
+            f"{fleet_text(rules.fleet)}, on one line or a ship a line"
+        )
+    return tuple(fleet)
 
 
 class _Reading(NamedTuple):
-    fleets: list[_Fleet]
-    letters: str  # whether they were read as "columns" or as "rows"
+    fleets: list[Layout]
+    letters: str = "columns"  # what they were read as, or "rows"
 
 
-def _in_own_notation(line: str, rules: Rules) -> _Fleet | None:
+def _in_own_notation(line: str, rules: Rules) -> Layout | None:
     """Returns the fleet if the line is a legal layout in our own notation, which is quick."""
     try:
-        return _Fleet(rules).add(parse_layout(line)).complete()
+        return _checked(notation.parse_layout(line), rules)
     except InputError:
         return None
 
@@ -230,22 +190,27 @@ class _ShipList:
         self._rules, self._source, self._letters = rules, source, letters
         self.has_directions = False  # in the lines read so far
 
-    def _fleet_of(self, block: Sequence[tuple[int, _ListedShip]]) -> _Fleet:
+    def _fleet_of(self, block: Sequence[tuple[int, _ListedShip]]) -> Layout:
         """Returns the fleet of these ships, which each come with their line's number."""
-        fleet, listed = _Fleet(self._rules), [ship for _, ship in block]
-        for number, ship in block:
-            self.has_directions |= bool(ship.direction)
-            try:
-                fleet.add([ship.placement(listed, self._rules.fleet, self._letters)])
-            except InputError as error:
-                raise InputError(f"{self._source}, line {number}: {error}") from None
-        with blaming(f"{self._source}, line {block[-1][0]}"):
-            return fleet.complete()
+        number, listed = 0, [ship for _, ship in block]
 
-    def fleets(self, lines: Sequence[Line]) -> Iterator[_Fleet]:
-        folded = {values.folded(line[:LONGEST_LINE]) for _, line in lines}
-        cyrillic = any(map(has_cyrillic, folded))
-        doubtful = doubtful_letters(map(_without_false_columns, folded if cyrillic else ()))
+        def placements() -> Iterator[Placement]:
+            nonlocal number
+            for number, ship in block:  # noqa: B007 (it is the line that an error names)
+                self.has_directions |= bool(ship.direction)
+                yield ship.placement(listed, self._rules.fleet, self._letters)
+
+        try:
+            return _checked(placements(), self._rules)
+        except InputError as error:
+            raise InputError(f"{self._source}, line {number}: {error}") from None
+
+    def fleets(self, lines: Sequence[Line]) -> Iterator[Layout]:
+        folded = {values.folded(line[: notation.LONGEST_LINE]) for _, line in lines}
+        cyrillic = any(map(notation.has_cyrillic, folded))
+        doubtful = notation.doubtful_letters(
+            map(_without_false_columns, folded if cyrillic else ())
+        )
         block: list[tuple[int, _ListedShip]] = []
         rules, titles = self._rules, 0
         for number, line in lines:
@@ -253,11 +218,11 @@ class _ShipList:
                 yield fleet
                 continue
             with blaming(f"{self._source}, line {number}"):
-                found = _ships_in(tidy := tidied(line), rules.fleet)
+                found = _ships_in(tidy := notation.tidied(line), rules.fleet)
                 if (titles := 0 if found else titles + 1) > _MOST_TITLES:
                     raise InputError(f"expected a ship such as A1-A5, got {values.shown(line)}")
                 if doubtful:
-                    refuse_letters(_without_false_columns(tidy), doubtful)
+                    notation.refuse_letters(_without_false_columns(tidy), doubtful)
             if block and len(found) > 1:
                 break
             block.extend((number, ship) for ship in found)
@@ -295,10 +260,8 @@ def _from_list(lines: Sequence[Line], rules: Rules, source: str, letters: str) -
         others = (error.removeprefix(f"{source}, ") for error in errors if error != errors[0])
         raise InputError("; with letters as rows, ".join([errors[0], *others]))
     for one, other in zip(legal[0].fleets, legal[-1].fleets, strict=True):
-        if one.placed.keys() != other.placed.keys():
-            ship, turned = next(
-                pair for pair in zip(one.placed, other.placed, strict=True) if pair[0] != pair[1]
-            )
+        if set(one) != set(other):
+            ship, turned = next((a, b) for a, b in zip(one, other, strict=True) if a != b)
             raise InputError(
                 f"{source}: a ship given by a direction is {ship} if letters are columns, and "
                 f"{turned} if they are rows; add the line 'letters columns' or 'letters rows'"
@@ -313,17 +276,17 @@ def _from_cells(rows: Sequence[tuple[int, Record]], rules: Rules, source: str) -
         marks = dict.fromkeys(sea_for(rules).cells, ".")
         for number, record in rows[start : start + size]:
             with blaming(f"{source}, line {number}"):
-                sea_for(rules).index_of(cell := parse_cell(" ".join(record["cell"][-1:])))
+                sea_for(rules).index_of(cell := notation.parse_cell(" ".join(record["cell"][-1:])))
             marks[cell] = values.folded(str([record[role] for role in ("ship", "name", "length")]))
         with blaming(f"{source}, the cells from line {rows[start][0]}"):
-            fleets.append(_Fleet(rules).add(layout_drawn(marks, rules, tiler)))
-    return _Reading(fleets, "columns")
+            fleets.append(_checked(layout_drawn(marks, rules, tiler), rules))
+    return _Reading(fleets)
 
 
 def _is_one_cell(record: Record) -> bool:
     """Whether a table's row names one cell and no direction."""
     text = values.folded(" ".join([*record["cell"], *record["other"]]))
-    outline, *rest = split_at_cells(text)
+    outline, *rest = notation.split_at_cells(text)
     return len(rest) == 2 and not _directions(f"{outline} {rest[1]}")
 
 
@@ -348,23 +311,23 @@ def _from_table(table: HeadedTable, rules: Rules, source: str, letters: str) -> 
     return _from_list(lines, rules, source, letters or ("rows" if lettered_rows else "columns"))
 
 
-def _from_grids(lines: Sequence[Line], rules: Rules, source: str) -> Iterator[_Fleet]:
-    tiler = Tiler()
+def _from_grids(lines: Sequence[Line], rules: Rules, source: str) -> _Reading:
+    fleets, tiler = [], Tiler()
     for grid in read_grids(lines, rules.board, source, titled=True):
         with blaming(f"{source}, the grid at line {grid.line}"):
-            fleet = _Fleet(rules).add(layout_drawn(grid.marks, rules, tiler))
-        yield fleet
+            fleets.append(_checked(layout_drawn(grid.marks, rules, tiler), rules))
+    return _Reading(fleets)
 
 
 def _read(text: str, rules: Rules, source: str, letters: str) -> _Reading:
     """Reads all the layouts in a text, which is a table, grids or a list of ships."""
-    lines = list(content_lines(text))
+    lines = list(notation.content_lines(text))
     plain = lines and _in_own_notation(lines[0][1], rules)
     table = None if plain else read_table(text, rules.board, source, [{"row", "column"}])
     if table and not any(re.search(_SHIP_ABOVE, line) for n, line in lines if n < table.line):
         reading = _from_table(table, rules, source, letters)
     elif not plain and (drawn := drawn_lines(text, rules.board)):
-        reading = _Reading(list(_from_grids(drawn, rules, source)), "columns")
+        reading = _from_grids(drawn, rules, source)
     else:
         try:
             reading = _from_list(lines, rules, source, letters or _stated_letters(lines, source))
@@ -377,7 +340,7 @@ def _read(text: str, rules: Rules, source: str, letters: str) -> _Reading:
             reading = _from_cells(rows, rules, source)
     if not reading.fleets:
         with blaming(source):
-            refuse_numbers(" ".join(line for _, line in lines))
+            notation.refuse_numbers(" ".join(line for _, line in lines))
             raise InputError(f"no layouts; each is a line such as {_EXAMPLE}")
     return reading
 
@@ -396,7 +359,7 @@ def read_layout(text: str, rules: Rules, letters: str = "columns") -> Layout:
             raise InputError(re.sub("^the layout(, line 1)?: ", "", str(error))) from None
         if others:
             raise InputError(f"expected one layout, got {len(others) + 1:,}")
-    return tuple(sorted(fleet.placed, key=lambda ship: -len(fleet.placed[ship].cells)))
+    return tuple(sorted(fleet, key=lambda ship: -ship.length))
 
 
 def read_layouts(path: Path, rules: Rules, letters: str = "") -> tuple[bytes, str]:
@@ -406,7 +369,7 @@ def read_layouts(path: Path, rules: Rules, letters: str = "") -> tuple[bytes, st
             raise InputError("no such file; to name several placers, repeat --placer")
         text = textio.read_file(path)
     fleets, letters = _read(text, rules, name, letters)
-    return b"".join(ship.ends for fleet in fleets for ship in fleet.placed.values()), letters
+    return b"".join(_ends(rules, ship) for fleet in fleets for ship in fleet), letters
 
 
 def ready(placer: Placer, rules: Rules, directory: Path = Path()) -> Placer:

@@ -8,34 +8,17 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
+from simcli.game import notation
 from simcli.game.grid import board_drawn, drawn_lines, read_grids, shots_drawn
-from simcli.game.notation import (
-    AND_WORD,
-    ANSWERS,
-    CELL,
-    HEADINGS,
-    HIT_WORD,
-    LETTER,
-    LONGEST_LINE,
-    MOVE,
-    NO_HIT,
-    SUNK_WORD,
-    Cell,
-    Line,
-    Shot,
-    content_lines,
-    doubtful_letters,
-    parse_shot,
-    ship_lengths,
-    words_in,
-)
+from simcli.game.notation import CELL, Cell, Line, Shot, parse_shot, words_in
 from simcli.game.rules import SUNK, TOUCHING, Rules, fleet_text, parse_rules, placements_on
 from simcli.game.sea import check_fits, is_impossible, sea_for
 from simcli.game.table import HeadedTable, Record, read_table
+from simcli.game.words import ANSWERS, HEADINGS, MOVE, ship_lengths
 
 Shots = tuple[Shot, ...]
 
@@ -43,9 +26,10 @@ Shots = tuple[Shot, ...]
 _SEARCHES, _FIRST_BUDGET, _LEAST_BUDGET = 2000, 4_000_000, 5000
 
 
-class _WrongShot(NamedTuple):
-    shot: int  # from 0
-    reason: str
+class WrongShot(InputError):
+    def __init__(self, index: int, reason: str) -> None:
+        super().__init__(reason)
+        self.index = index  # in the log, from 0
 
 
 def _hits(shots: Shots) -> set[Cell]:
@@ -65,21 +49,23 @@ class SinkingResolver:
         self._rules = rules
         self._budgets = (max(_FIRST_BUDGET >> n, _LEAST_BUDGET) for n in range(_SEARCHES))
 
-    def resolve(self, shots: Shots) -> Shots | _WrongShot:
-        """Returns the shots with every sinking in full, or the first shot that is at fault."""
+    def resolve(self, shots: Shots) -> Shots:
+        """Returns the shots with every sinking in full. Raises for the first that is at fault."""
         while (index := self._first_incomplete(shots)) is not None:
             ways = self._completions(shots, index)
             if len(ways) > 1:
                 ways = [way for way in ways if self._may_be_possible(way)]
             if not ways:
-                return self._first_wrong(shots)
+                raise self._first_wrong(shots)
             if len(ways) > 1:
-                return _WrongShot(index, self._question(shots[index], [way[index] for way in ways]))
+                raise WrongShot(index, self._question(shots[index], [way[index] for way in ways]))
             [shots] = ways
-        return self.first_impossible(shots) or shots
+        self.check_possible(shots)
+        return shots
 
-    def first_impossible(self, shots: Shots) -> _WrongShot | None:
-        return self._first_wrong(shots) if shots and self._is_impossible(shots) else None
+    def check_possible(self, shots: Shots) -> None:
+        if shots and self._is_impossible(shots):
+            raise self._first_wrong(shots)
 
     def _is_impossible(self, shots: Shots) -> bool:
         if self._first_incomplete(shots) is None:
@@ -124,13 +110,13 @@ class SinkingResolver:
             )
         return f"which ship sank? Write {choices}{hint}"
 
-    def _first_wrong(self, shots: Shots) -> _WrongShot:
+    def _first_wrong(self, shots: Shots) -> WrongShot:
         # A search can be slow in a crowded sea, so it is not repeated for every shot.
         index = bisect.bisect_left(
             range(len(shots) - 1), True, key=lambda last: self._is_impossible(shots[: last + 1])
         )
         cause = next(self._causes(shots[: index + 1]))
-        return _WrongShot(index, f"'{shots[index]}' is impossible: {cause}")
+        return WrongShot(index, f"'{shots[index]}' is impossible: {cause}")
 
     def _causes_in_length(self, shot: Shot, length: int, before: Shots) -> Iterator[str]:
         alike = [each for each in before if each.length == length]
@@ -183,6 +169,12 @@ class Log:
         return _hits(self.shots)
 
     @property
+    def unshot(self) -> list[Cell]:
+        """In reading order."""
+        shot = {shot.cell for shot in self.shots}
+        return [cell for cell in sea_for(self.rules).cells if cell not in shot]
+
+    @property
     def finished(self) -> bool:
         return len(self.hits) == sum(self.rules.fleet)
 
@@ -212,11 +204,12 @@ class Log:
 
     def then(self, shot: Shot) -> "Log":
         """Returns the log with one more shot. Raises unless the rules could give its answer."""
-        check_form(self, shot)
-        shots = SinkingResolver(self.rules).resolve((*self.shots, shot))
-        if isinstance(shots, _WrongShot):
-            raise InputError(shots.reason)
-        return Log(self.rules, shots)
+        return Log(self.rules, SinkingResolver(self.rules).resolve(self.plus(shot).shots))
+
+    def plus(self, shot: Shot) -> "Log":
+        """Like `then`, but raises only for what shows without a search for a layout."""
+        _check_form(self, shot)
+        return Log(self.rules, (*self.shots, shot))
 
 
 def limit_words(log: Log) -> str:
@@ -231,8 +224,7 @@ def names_for(rules: Rules, text: str) -> Mapping[str, int] | None:
     return ship_lengths(values.folded(text)) if rules.sunk == "named" else None
 
 
-def check_form(log: Log, shot: Shot) -> None:
-    """Raises for any mistake in the shot that shows without a search for a layout."""
+def _check_form(log: Log, shot: Shot) -> None:
     rules, cell = log.rules, shot.cell
     sea_for(rules).fields_of(shot)
     if any(earlier.cell == cell for earlier in log.shots):
@@ -273,29 +265,25 @@ def _agreed_rules(line: str, given: Mapping[str, Any]) -> dict[str, Any]:
 def _from_lines(rules: Rules, lines: Sequence[Line], source: str) -> Log:
     lines = list(itertools.dropwhile(lambda line: _is_heading(line[1]), lines))
     # Past one shot for each cell, a line is wrong whatever it says.
-    lines = lines[: rules.board.cells + 1]
-    log, wrong = Log(rules), None
-    doubtful = doubtful_letters(line for _, line in lines)
-    names = names_for(rules, " ".join(line[:LONGEST_LINE] for _, line in lines))
-    for index, (_, line) in enumerate(lines):
-        try:
-            if _RULES_LINE.match(values.folded(line)):
-                raise InputError("the rules come once, before the first shot; a log holds one game")
-            shot = parse_shot(line, doubtful, names=names)
-            check_form(log, shot)
-        except InputError as error:
-            wrong = _WrongShot(index, str(error))
-            break
-        log = Log(rules, (*log.shots, shot))
+    texts = [text for _, text in lines[: rules.board.cells + 1]]
+    try:
+        return _parse_shots(rules, texts)
+    except WrongShot as wrong:
+        raise InputError(f"{source}, line {lines[wrong.index][0]}: {wrong}") from None
 
-    sinkings = SinkingResolver(rules)
-    # An earlier shot that is impossible comes before a line that cannot be read.
-    shots = (
-        (sinkings.first_impossible(log.shots) or wrong) if wrong else sinkings.resolve(log.shots)
-    )
-    if isinstance(shots, _WrongShot):
-        raise InputError(f"{source}, line {lines[shots.shot][0]}: {shots.reason}")
-    return Log(rules, shots)
+
+def _parse_shots(rules: Rules, texts: Sequence[str]) -> Log:
+    log, sinkings, doubtful = Log(rules), SinkingResolver(rules), notation.doubtful_letters(texts)
+    names = names_for(rules, " ".join(text[: notation.LONGEST_LINE] for text in texts))
+    for index, text in enumerate(texts):
+        try:
+            if _RULES_LINE.match(values.folded(text)):
+                raise InputError("the rules come once, before the first shot; a log holds one game")
+            log = log.plus(parse_shot(text, doubtful, names=names))
+        except InputError as error:
+            sinkings.check_possible(log.shots)  # an earlier shot that is impossible comes first
+            raise WrongShot(index, str(error)) from None
+    return Log(rules, sinkings.resolve(log.shots))
 
 
 def _is_shot(line: str) -> bool:
@@ -320,7 +308,9 @@ def _without_number_signs(text: str, source: str) -> str:
     """Removes each `#` that numbers a move, so that it is not taken for a comment."""
     text = re.sub(rf"(?im)^([^\w\n#]*{MOVE} *)#(?= ?\d)", r"\1", text)
     signs = list(_NUMBER_SIGN.finditer(text))
-    shots = [line for _, line in content_lines(text) if _is_shot(line) and not _is_heading(line)]
+    shots = [
+        line for _, line in notation.content_lines(text) if _is_shot(line) and not _is_heading(line)
+    ]
     tight = [sign for sign in signs if text[sign.end()] != " "]
     if not signs or (shots and (not tight or all(line[0].isdigit() for line in shots))):
         return text
@@ -380,12 +370,11 @@ def log_text(given: object) -> tuple[str, str]:
 def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
     """Reads a log, under the fields of Rules in `given`. An error names the first wrong line."""
     text = _without_number_signs(text, source)
-    lines, rules_end, where = list(content_lines(text)), 0, contextlib.ExitStack()
-    with where:
-        if lines and (opening := _RULES_LINE.fullmatch(values.folded(lines[0][1]))):
-            rules_end = lines.pop(0)[0]
-            where.enter_context(blaming(f"{source}, line {rules_end}"))
-            given = _agreed_rules(opening[1], given)
+    lines = list(notation.content_lines(text))
+    opening = _RULES_LINE.fullmatch(values.folded(lines[0][1])) if lines else None
+    rules_end = lines.pop(0)[0] if opening else 0
+    with blaming(f"{source}, line {rules_end}") if opening else contextlib.nullcontext():
+        given = _agreed_rules(opening[1], given) if opening else given
         listed = lines and _is_shot(lines[0][1])
         # `solve` draws a named hit on a 3-ship as X3.
         grid_text = re.sub(r"(?i)[x×](?=\d)", "", text) if given.get("sunk") == "named" else text
@@ -403,33 +392,3 @@ def parse_log(text: str, source: str, given: Mapping[str, Any]) -> Log:
         raise InputError(f"{source}, line {others[0].line}: a second grid; a position is one")
     with blaming(f"{source}, the grid at line {grid.line}"):
         return Log(rules, shots_drawn(grid.marks, rules))
-
-
-_TIGHT = rf"\b{LETTER}\d+"  # a cell
-_ANSWER_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
-_ANSWER = rf"(?!{LETTER}\W*\d+\W+{_ANSWER_WORD}){_ANSWER_WORD}"  # `h 3 miss` is a miss at H3
-
-
-def _split_clause(clause: str) -> list[str]:
-    """Splits answers with no comma between. Each cell must be on the same side of its answer."""
-    if len(re.findall(_ANSWER, clause)) < 2:
-        return [clause]
-    cell_first = re.match(rf"\W*{_TIGHT}", clause)
-    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_ANSWER})" if cell_first else rf"(?={_ANSWER})"
-    parts = [part for part in re.split(starts, clause) if re.search(r"\w", part)]
-    with_cell = {bool(re.search(_TIGHT, part)) for part in parts if " sunk " not in f" {part} "}
-    if len(with_cell) > 1 or not all(len(re.findall(_ANSWER, part)) == 1 for part in parts):
-        raise InputError("put commas between the answers, as in 'miss, B7 hit, miss'")
-    return parts
-
-
-def split_answers(reply: str) -> list[str]:
-    """Splits a reply to a salvo, such as `miss, B7 hit, sunk 3`, into one text a shot."""
-    reply = re.sub(rf"\b{HIT_WORD}\W+(?:{AND_WORD}|&)\W+{SUNK_WORD}", "sunk", reply)
-    clauses = [""]
-    for piece in re.split("[,;]", re.sub(NO_HIT, "miss", reply)):
-        if re.search(_ANSWER, piece) and re.search(_ANSWER, clauses[-1]):
-            clauses.append(piece)
-        else:
-            clauses[-1] += f" {piece}"
-    return [answer.strip() for clause in clauses for answer in _split_clause(clause)]

@@ -9,99 +9,13 @@ import re
 import string
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
+from simcli.game.words import ANSWERS, BEFORE_SPLITTING, FILLERS, PHRASES, SHIP_WORDS, SIZE_WORDS
 
 Answer = Literal["miss", "hit", "sunk"]
-Meaning = TypeVar("Meaning")
-
-
-def _by_word(words: dict[Meaning, str]) -> dict[str, Meaning]:
-    return {word: meaning for meaning, listed in words.items() for word in listed.split()}
-
-
-# The words that players use, in the languages of the presets, and in lower case.
-ANSWERS: dict[str, Answer] = _by_word(
-    {
-        "miss": "miss m missed misses water sploosh wasser daneben "
-        "мимо промах промахнулся промазал",
-        "hit": "hit h hits kaboom treffer getroffen "
-        "ранил ранила ранен попал попала попадание подбил",
-        "sunk": "sunk s sank sink sinks sunken destroyed kill kills killed versenkt "
-        "убил убила убит потопил потопила потоплен утопил уничтожен",
-    }
-)
-HIT_WORD, AND_WORD = "(hit|treffer|попал)", "(and|und|и)"
-SUNK_WORD = "(sunk|sank|killed|kill|versenkt|потопил|убил)"
-NO_HIT = "не попала?|no hit"
-MOVE_WORDS = "turn move shot round zug schuss ход выстрел"
-MOVE = f"(?:{MOVE_WORDS.replace(' ', '|')})"  # as in `Turn 1: E5 miss`
-# Patterns, and the one word that each comes to.
-PHRASES = {
-    NO_HIT: "miss",
-    rf"{HIT_WORD}\W+({AND_WORD} )?{SUNK_WORD}": "sunk",
-    r"sunk(?=[a-z] ?\d)": "sunk ",
-    rf"^\W*{MOVE}(?![^\W\d])\W*": "",
-}
-# As in "it's a hit" and "you sank my battleship".
-FILLERS = frozenset("a an and at is it my on that the was you your und и мой ты".split())  # noqa: SIM905
-
-# As the boxed game has them, and the Russian one.
-SHIP_LENGTHS = _by_word(
-    {
-        5: "carrier aircraftcarrier",
-        4: "battleship линкор",
-        3: "cruiser submarine sub крейсер",
-        2: "destroyer patrol patrolboat эсминец",
-        1: "катер",
-    }
-)
-SHIP_WORDS = frozenset({*SHIP_LENGTHS, "aircraft", "boat", "ship", "корабль"})
-SIZE_WORDS = frozenset({"length", "size", "of"})
-
-
-def ship_lengths(text: str) -> Mapping[str, int]:
-    """Returns each name's length. If the folded text has a patrol boat, a destroyer has 3."""
-    return (
-        SHIP_LENGTHS | {"destroyer": SHIP_LENGTHS["cruiser"]} if "patrol" in text else SHIP_LENGTHS
-    )
-
-
-# Columns and rows from one cell of a ship to the next.
-DIRECTIONS = _by_word(
-    {
-        (1, 0): "h hor horiz horizontal horizontally across right east waagerecht "
-        "г горизонтально вправо",
-        (0, 1): "v ver vert vertical vertically down south senkrecht в вертикально вниз",
-        (-1, 0): "left west влево",
-        (0, -1): "up north вверх",
-    }
-)
-
-WAY_WORDS = {"h": "across", "v": "down", "г": "вправо", "в": "вниз"}
-
-# The words of a table's heading, and the role that each gives its column. Where a heading has
-# several, the role that comes first here wins.
-HEADINGS = _by_word(
-    {
-        "player": "player shooter attacker who spieler игрок",
-        "game": "game layout match spiel игра партия",
-        "answer": "answer miss outcome response result ergebnis ответ результат",
-        "sunk": "sunk",
-        "length": "len length size länge длина",
-        "ship": "boat ship schiff корабль",
-        "hit": "hit",
-        "row": "row reihe zeile строка ряд",
-        "column": "col column spalte столбец",
-        "cell": "cell coordinate coordinates guess position square target feld клетка "
-        f"{MOVE_WORDS} no nr number",
-        "name": "id name type",
-        "other": "bow end first from index last of or start stern to",
-    }
-)
-
 
 LATIN = string.ascii_lowercase
 RUSSIAN = "абвгдежзик"
@@ -200,6 +114,10 @@ class Placement(NamedTuple):
         columns = range(self.bow.column, self.stern.column + 1)
         rows = range(self.bow.row, self.stern.row + 1)
         return [Cell(column, row) for row in rows for column in columns]
+
+    @property
+    def length(self) -> int:
+        return self.stern.column - self.bow.column + self.stern.row - self.bow.row + 1
 
     def __str__(self) -> str:
         return f"{self.bow}-{self.stern}"
@@ -417,12 +335,43 @@ def parse_shot(
         hint = "; if every hit tells a length, use --sunk named" * (answer == "hit" and not ends)
         raise InputError(f"only 'sunk' is followed by a ship, not '{answer}'{hint}")
     ship = ship_on([cell_named(end) for end in ends]) if ends else None
-    length = int(numbers[0]) if numbers else len(ship.cells) if ship else None
+    length = int(numbers[0]) if numbers else ship.length if ship else None
     if names and sized and length is None:
         length = _length_named(words - SIZE_WORDS, names)
-    if ship and length != len(ship.cells):
-        raise InputError(f"the ship {ship} has length {len(ship.cells)}, not {length}")
+    if ship and length != ship.length:
+        raise InputError(f"the ship {ship} has length {ship.length}, not {length}")
     return Shot(cell, answer, length, ship)
+
+
+_TIGHT = rf"\b{LETTER}\d+"  # a cell
+_ANSWER_WORD = rf"(?<!\w['’])\b(?:{'|'.join(ANSWERS)})\b"
+_ANSWER = rf"(?!{LETTER}\W*\d+\W+{_ANSWER_WORD}){_ANSWER_WORD}"  # `h 3 miss` is a miss at H3
+
+
+def _split_clause(clause: str) -> list[str]:
+    """Splits answers with no comma between. Each cell must be on the same side of its answer."""
+    if len(re.findall(_ANSWER, clause)) < 2:
+        return [clause]
+    cell_first = re.match(rf"\W*{_TIGHT}", clause)
+    starts = rf"(?<![-\w])(?={_TIGHT}\W+{_ANSWER})" if cell_first else rf"(?={_ANSWER})"
+    parts = [part for part in re.split(starts, clause) if re.search(r"\w", part)]
+    with_cell = {bool(re.search(_TIGHT, part)) for part in parts if " sunk " not in f" {part} "}
+    if len(with_cell) > 1 or not all(len(re.findall(_ANSWER, part)) == 1 for part in parts):
+        raise InputError("put commas between the answers, as in 'miss, B7 hit, miss'")
+    return parts
+
+
+def split_answers(reply: str) -> list[str]:
+    """Splits a reply to a salvo, such as `miss, B7 hit, sunk 3`, into one text a shot."""
+    for phrase, word in BEFORE_SPLITTING.items():
+        reply = re.sub(phrase, word, reply)
+    clauses = [""]
+    for piece in re.split("[,;]", reply):
+        if re.search(_ANSWER, piece) and re.search(_ANSWER, clauses[-1]):
+            clauses.append(piece)
+        else:
+            clauses[-1] += f" {piece}"
+    return [answer.strip() for clause in clauses for answer in _split_clause(clause)]
 
 
 @functools.lru_cache(maxsize=4096)

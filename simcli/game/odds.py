@@ -21,29 +21,28 @@ COUNTING_BUDGET = 4_000_000
 @dataclass(frozen=True)
 class Odds:
     log: Log
-    grid: list[list[float]]  # [row][column]
-    layouts: int | None  # all that are possible, if they were counted
-    samples: int | None  # otherwise, how many were drawn
+    chances: list[float]  # of the cells in reading order
+    layouts: int | None = None  # all that are possible, if they were counted
+    samples: int | None = None  # otherwise, how many were drawn
     correlated: bool = False  # whether a Markov chain drew them
 
     @property
     def exact(self) -> bool:
         return self.layouts is not None
 
+    @property
+    def grid(self) -> list[list[float]]:
+        """The chances as [row][column]."""
+        chances, width = self.chances, self.log.rules.board.width
+        return [chances[start : start + width] for start in range(0, len(chances), width)]
+
     def at(self, cell: Cell) -> float:
-        return self.grid[cell.row][cell.column]
+        return self.chances[cell.row * self.log.rules.board.width + cell.column]
 
     @property
     def likeliest(self) -> list[Cell]:
         """The unshot cells that may hold a ship, likeliest first."""
-        shot = {shot.cell for shot in self.log.shots}
-        cells = (Cell(c, r) for r, row in enumerate(self.grid) for c, p in enumerate(row) if p)
-        return sorted((cell for cell in cells if cell not in shot), key=self.at, reverse=True)
-
-
-def as_grid(log: Log, chances: list[float]) -> list[list[float]]:
-    width = log.rules.board.width
-    return [chances[start : start + width] for start in range(0, len(chances), width)]
+        return sorted(filter(self.at, self.log.unshot), key=self.at, reverse=True)
 
 
 def find_odds(
@@ -64,8 +63,7 @@ def find_odds(
             "the sea is too crowded to solve: the search found no layout that fits the shots "
             "within its budget"
         )
-    grid = as_grid(log, chances)
-    return Odds(log, grid, total if exact else None, None if exact else total, correlated)
+    return Odds(log, chances, total if exact else None, None if exact else total, correlated)
 
 
 def quick_odds(log: Log) -> Odds:

@@ -5,10 +5,11 @@ and `draws`. Both players need the same hits, so fewer shots means fewer turns. 
 with the referee.
 """
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_uppercase
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from simcli.base.values import counted
 from simcli.engine import MAX_CELLS
@@ -17,33 +18,18 @@ from simcli.game.rules import Firing, Rules, firing_fields
 from simcli.game.sea import Sea, sea_for
 
 
-class Shooter(Protocol):
-    """Chooses shots, and learns of the layout only through `record`."""
-
-    def choose(self) -> Cell: ...
-
-    def record(self, shot: Shot) -> None: ...
-
-
 class IllegalShot(ValueError):
     pass
 
 
-def off_the_board(cell: Cell, rules: Rules) -> IllegalShot:
-    """Returns the error for a cell off the board. A bot's Cell may hold any values."""
+def illegal_shot(sea: Sea, cell: Cell) -> IllegalShot:
+    """Returns the error for a cell that is shot or off the board. A bot's may hold any values."""
+    with contextlib.suppress(KeyError, TypeError):
+        return IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time")
     whole = all(isinstance(n, int) for n in cell)
     named = whole and 0 <= cell.column < len(ascii_uppercase) and cell.row >= -1
-    hint = "; rows count from 1" if named and cell.row == -1 else ""
-    return IllegalShot(
-        f"fired at {cell if named else repr(cell)}, off the {rules.board} board{hint}"
-    )
-
-
-def illegal_shot(sea: Sea, cell: Cell) -> IllegalShot:
-    try:
-        return IllegalShot(f"fired at {sea.cells[sea.indices[cell]]} a second time")
-    except (KeyError, TypeError):
-        return off_the_board(cell, sea.rules)
+    name, hint = cell if named else repr(cell), "; rows count from 1" * (named and cell.row == -1)
+    return IllegalShot(f"fired at {name}, off the {sea.rules.board} board{hint}")
 
 
 def check_salvo(cells: Sequence[Cell], due: int, check: Callable[[Cell], object]) -> None:

@@ -1,6 +1,7 @@
 """The rules of a game and of a duel: how people write them, and where they let ships lie."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
@@ -152,25 +153,38 @@ def firing_fields(firing: Firing) -> tuple[int, bool]:
 Cells = frozenset[Cell]
 
 
-def halo(cells: Iterable[Cell], touching: Touching) -> set[Cell]:
+def halo(cells: Iterable[Cell], touching: Touching) -> Cells:
     """Returns the cells that a ship on `cells` denies to others. Some may be off the board."""
-    reach = (-1, 0, 1) if touching == "apart" else (0,)
-    return {Cell(c + across, r + down) for c, r in cells for across in reach for down in reach}
+    steps = (-1, 0, 1) if touching == "apart" else (0,)
+    return frozenset(Cell(c + x, r + y) for c, r in cells for x in steps for y in steps)
 
 
 @functools.lru_cache(maxsize=1 << 13)
-def _from_bow(bow: Cell, length: int) -> dict[Placement, Cells]:
-    sterns = Cell(bow.column + length - 1, bow.row), Cell(bow.column, bow.row + length - 1)
-    return {(ship := Placement(bow, stern)): frozenset(ship.cells) for stern in sterns}
+def cells_of(ship: Placement) -> Cells:
+    return frozenset(ship.cells)
+
+
+@functools.lru_cache(maxsize=1 << 13)
+def ship_halo(ship: Placement, touching: Touching) -> Cells:
+    return halo(ship.cells, touching)
+
+
+def clashing(ship: Placement, others: Iterable[Placement], touching: Touching) -> Placement | None:
+    """Returns the first of the others beside which the ship may not lie."""
+    denied = ship_halo(ship, touching)
+    return next((other for other in others if not denied.isdisjoint(cells_of(other))), None)
+
+
+@functools.lru_cache(maxsize=1 << 13)
+def placement_from(bow: Cell, length: int, across: bool) -> Placement:
+    """It may reach off the board."""
+    right, down = (length - 1, 0) if across else (0, length - 1)
+    return Placement(bow, Cell(bow.column + right, bow.row + down))
 
 
 def placements_on(cells: Set[Cell], fleet: Iterable[int]) -> dict[Placement, Cells]:
     """Returns each placement that a ship of the fleet has among the cells, with its cells."""
     lengths = sorted(set(fleet), reverse=True)
-    return {
-        ship: covered
-        for bow in sorted(cells)
-        for length in lengths
-        for ship, covered in _from_bow(bow, length).items()
-        if covered <= cells
-    }
+    ways = itertools.product(sorted(cells), lengths, (True, False))
+    ships = itertools.starmap(placement_from, ways)
+    return {ship: covered for ship in ships if (covered := cells_of(ship)) <= cells}

@@ -9,16 +9,9 @@ from typing import NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
-from simcli.game.notation import (
-    HEADINGS,
-    LETTER,
-    LONGEST_LINE,
-    Cell,
-    Line,
-    numbered_lines,
-    words_in,
-)
+from simcli.game.notation import LETTER, LONGEST_LINE, Cell, Line, numbered_lines, words_in
 from simcli.game.rules import Board
+from simcli.game.words import HEADINGS
 
 _LINES_SEARCHED = 40  # for the heading
 _END = "\uffff"  # a last line, which only an open quotation mark can swallow

@@ -64,14 +64,10 @@ class _Setup:
             for stage in STAGES
         ]
         self.shape = len(PLANES), rules.board.height, rules.board.width
-
-    def observation_space(self) -> spaces.Space[NDArray[Any]]:
         highest = np.full(self.shape, SUNK, np.int8)
-        highest[LENGTHS] = self.rules.fleet[0]
-        return spaces.Box(0, highest, dtype=np.int8)
-
-    def action_space(self) -> "spaces.Discrete[np.int64]":
-        return spaces.Discrete(self.rules.board.cells)
+        highest[LENGTHS] = rules.fleet[0]
+        self.observation_space = spaces.Box(0, highest, dtype=np.int8)
+        self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(rules.board.cells)
 
     def action_error(self, action: object) -> InputError:
         board = self.rules.board
@@ -91,10 +87,11 @@ class _Episodes:
         self._setup, self._seeds = setup, [seed & MAX_ENGINE_SEED for seed in seeds]
         sea = sea_for(setup.rules)
         self.engine = sea.build.Episodes(sea.dealer(setup.placer), self._seeds)
-        self.observations = np.frombuffer(self.engine.observations, np.int8).reshape(
-            -1, *setup.shape
-        )
+        planes = np.frombuffer(self.engine.observations, np.int8)
+        self.observations = planes.reshape(-1, *setup.shape)
         self.unshot = np.frombuffer(self.engine.unshot, np.int8).reshape(len(seeds), -1)
+        # For a single environment, where indexing would be much of a step's time.
+        self.first_observation, self.first_mask = self.observations[0].copy, self.unshot[0].copy
 
     def begin(self, index: int, seed: int | None = None) -> None:
         """Deals one environment its next game, or with a seed the first game of that run."""
@@ -127,24 +124,11 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
 
     def __init__(self, render_mode: str | None = None, **rules: object) -> None:
         self._setup, self.render_mode = _Setup(render_mode, rules), render_mode
-        self.observation_space = self._setup.observation_space()
-        self.action_space = self._setup.action_space()
+        self.observation_space = self._setup.observation_space
+        self.action_space = self._setup.action_space
         self._episodes: _Episodes | None = None
         self._playing = False
         self._seeded: np.random.Generator | None = None  # the `np_random` that a seed last made
-
-    def _bind(self, episodes: _Episodes) -> None:
-        # These are cached because attribute look-ups would be much of a step's time.
-        self._episodes, self._step = episodes, episodes.engine.step_first
-        self._observation, self._mask = episodes.observations[0].copy, episodes.unshot[0].copy
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("_step", "_observation", "_mask")}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        if self._episodes:
-            self._bind(self._episodes)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -156,30 +140,29 @@ class BattleshipEnv(gymnasium.Env[Observation, np.int64]):
         else:
             self._seeded = None if seed is None else self.np_random
             seed = int(self.np_random.integers(2**63)) if seed is None else seed
-            self._bind(_Episodes(self._setup, [seed]))
+            self._episodes = _Episodes(self._setup, [seed])
         self._playing = True
-        return self._observation(), {"action_mask": self._mask()}
+        return self._episodes.first_observation(), {"action_mask": self._episodes.first_mask()}
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        if not self._playing:
+        if not (self._playing and (episodes := self._episodes)):
             raise ResetNeeded("no game is in play; call reset()")
         try:
-            stage = self._step(operator.index(action))
+            stage = episodes.engine.step_first(operator.index(action))
         except (TypeError, ValueError, OverflowError):
             raise self._setup.action_error(action) from None
         self._playing = stage == GOING
-        info = {"action_mask": self._mask()}
+        info = {"action_mask": episodes.first_mask()}
         reward, ended = self._setup.rewards[stage], stage in _ENDINGS
-        return self._observation(), reward, ended, stage == CUT_SHORT, info
+        return episodes.first_observation(), reward, ended, stage == CUT_SHORT, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Returns the mask, by the name that libraries with masked policies call."""
         return np.array(_started(self._episodes).unshot[0], np.bool_)
 
     def render(self) -> Any:
-        return self.render_mode and render(
-            self.render_mode, _started(self._episodes).observations[0, STATES]
-        )
+        mode = self.render_mode
+        return mode and render(mode, _started(self._episodes).observations[0, STATES])
 
 
 class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
@@ -200,8 +183,8 @@ class BattleshipVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             self.num_envs = values.whole(num_envs, 1, MAX_ENVS)
         self._setup, self.render_mode = _Setup(render_mode, rules), render_mode
         self.metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
-        self.single_observation_space = self._setup.observation_space()
-        self.single_action_space = self._setup.action_space()
+        self.single_observation_space = self._setup.observation_space
+        self.single_action_space = self._setup.action_space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._episodes: _Episodes | None = None

@@ -14,7 +14,7 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.notation import Cell, Placement, Shot
 from simcli.game.referee import Referee
-from simcli.game.rules import FIRING, Rules
+from simcli.game.rules import FIRING, Cells, Rules, cells_of, placement_from, ship_halo
 from simcli.game.sea import bits_of, check_fits, sea_for
 from simcli.gym.observations import METADATA, check_mode, observation, render
 from simcli.pybot.position import SUNK, History, Position
@@ -36,18 +36,18 @@ class _Berth(NamedTuple):
 @functools.cache
 def _berths(rules: Rules, length: int) -> dict[int, _Berth]:
     """Returns them by action: the first cell's number, plus that of all cells if it runs down."""
-    sea, found, reach = sea_for(rules), {}, range(-1, 2) if rules.touching == "apart" else [0]
-    for down in range(1 + (length > 1)):
-        for index, bow in enumerate(sea.cells):
-            stern = Cell(bow.column + (length - 1) * (not down), bow.row + (length - 1) * down)
-            if stern in sea.indices:
-                cells = (ship := Placement(bow, stern)).cells
-                near = {Cell(c + x, r + y) for c, r in cells for x in reach for y in reach}
-                sets = (
-                    bits_of(sea.indices[c] for c in it if c in sea.indices) for it in (cells, near)
-                )
-                found[down * len(sea.cells) + index] = _Berth(ship, *sets)
-    return found
+    sea = sea_for(rules)
+
+    def bits(cells: Cells) -> int:
+        return bits_of(sea.indices[cell] for cell in cells if cell in sea.indices)
+
+    ways = (True, False) if length > 1 else (True,)
+    ships = (placement_from(bow, length, across) for across in ways for bow in sea.cells)
+    return {
+        action: _Berth(ship, bits(cells_of(ship)), bits(ship_halo(ship, rules.touching)))
+        for action, ship in enumerate(ships)
+        if ship.stern in sea.indices
+    }
 
 
 def _first_fit(rules: Rules, closed: int, placed: int) -> int | None:
@@ -65,7 +65,7 @@ def _can_finish(rules: Rules, ships: list[Placement]) -> bool:
     """Asks the engine, to which these ships look like sunk ones."""
     sea = sea_for(Rules(rules.board, rules.fleet, rules.touching))
     shots = [
-        Shot(cell, "sunk", len(ship.cells), ship) if cell == ship.stern else Shot(cell, "hit")
+        Shot(cell, "sunk", ship.length, ship) if cell == ship.stern else Shot(cell, "hit")
         for ship in ships
         for cell in ship.cells
     ]
@@ -74,10 +74,8 @@ def _can_finish(rules: Rules, ships: list[Placement]) -> bool:
 
 def _placing_actions(rules: Rules, fleet: list[_Berth]) -> list[int]:
     """Returns the places for the next ship that leave room for the rest."""
-    closed, ships = (
-        functools.reduce(operator.or_, (it.closed for it in fleet), 0),
-        [it.ship for it in fleet],
-    )
+    closed = functools.reduce(operator.or_, (it.closed for it in fleet), 0)
+    ships = [it.ship for it in fleet]
     rest = _first_fit(rules, closed, len(fleet) + 1)
     return [
         action
@@ -103,9 +101,8 @@ class DuelEnv(AECEnv[str, dict[str, NDArray[np.int8]], Any]):  # type: ignore[mi
         if rules.shot_limit:
             raise InputError("a shot limit is for solo games; give shot_limit='none'")
         check_fits(rules)
-        highest = np.full(
-            (len(PLANES), rules.board.height, rules.board.width), rules.fleet[0], np.int8
-        )
+        self._shape = len(PLANES), rules.board.height, rules.board.width
+        highest = np.full(self._shape, rules.fleet[0], np.int8)
         highest[[STATES, INCOMING]] = SUNK
         self.possible_agents, actions = ["player_0", "player_1"], 2 * rules.board.cells
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
@@ -170,7 +167,7 @@ class DuelEnv(AECEnv[str, dict[str, NDArray[np.int8]], Any]):  # type: ignore[mi
     def observe(self, agent: str) -> dict[str, NDArray[np.int8]]:
         seat, board = self.possible_agents.index(agent), self._rules.board
         pending = tuple(self._salvo) if seat == self._seat else ()
-        seen = np.zeros((len(PLANES), board.height, board.width), np.int8)
+        seen = np.zeros(self._shape, np.int8)
         seen[:OWN_SHIPS] = observation(Position(self._histories[seat], pending))
         seen[INCOMING] = observation(Position(self._histories[1 - seat]))[STATES]
         seen[TO_PLACE] = self._to_place(seat)

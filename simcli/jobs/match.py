@@ -19,7 +19,7 @@ from simcli.game.notation import Cell, Layout, Placement, Shot
 from simcli.game.odds import Odds, quick_odds
 from simcli.game.placer import UNIFORM, Placer
 from simcli.game.referee import Referee
-from simcli.game.rules import FIRING, SALVO, Firing, Rules, halo, is_salvo
+from simcli.game.rules import SALVO, Cells, Firing, Rules, clashing, halo, is_salvo, placement_from
 from simcli.game.sea import MAX_ENGINE_SEED, check_dealable, sea_for
 from simcli.players.faults import BotFault, Limits, game_seconds
 from simcli.players.spec import Spec, parse_spec
@@ -58,8 +58,8 @@ class PlayRequest:
     rules: Rules
     seed: int
     strategy: Spec = parse_spec("normal")  # noqa: RUF009 (a Spec is frozen)
-    firing: Firing = FIRING[0]
-    first: Side = SIDES[0]
+    firing: Firing = "single"
+    first: Side = "you"
     move_timeout: float = Limits.move
     game_timeout: float | None = None
     memory_limit: int | None = None
@@ -135,10 +135,9 @@ def sunk_cells(log: Log) -> set[Cell]:
     return {sea.cells[index] for index in sea.position(log.shots).sunk_cells()}
 
 
-def known_water(log: Log) -> set[Cell]:
+def known_water(log: Log) -> Cells:
     """Returns the unshot cells that the touching rule keeps clear of sunk ships."""
-    unshot = sea_for(log.rules).indices.keys() - {shot.cell for shot in log.shots}
-    return halo(sunk_cells(log), log.rules.touching) & unshot
+    return halo(sunk_cells(log), log.rules.touching).intersection(log.unshot)
 
 
 @functools.lru_cache(maxsize=1 << 10)
@@ -179,20 +178,18 @@ class Placing:
     def held_at(self, bow: Cell) -> Placement:
         """Returns where the held ship would lie. It may reach off the board."""
         assert self.held is not None
-        reach = self._rules.fleet[self.held] - 1
-        across, down = (reach, 0) if self.across else (0, reach)
-        return Placement(bow, Cell(bow.column + across, bow.row + down))
+        return placement_from(bow, self._rules.fleet[self.held], self.across)
 
     def problem(self, bow: Cell) -> str | None:
         """Returns why the held ship may not lie there, if it may not."""
         place = self.held_at(bow)
         if place.stern not in self._sea.indices:
             return "it would run off the board"
-        cells = set(place.cells)
-        for verb, denied in (("overlap", cells), ("touch", halo(cells, self._rules.touching))):
-            for ship, other in self.placed.items():
-                if not denied.isdisjoint(other.cells):
-                    return f"it would {verb} the {self.names[ship]}"
+        names = {other: self.names[ship] for ship, other in self.placed.items()}
+        if other := clashing(place, names, "allowed"):
+            return f"it would overlap the {names[other]}"
+        if other := clashing(place, names, self._rules.touching):
+            return f"it would touch the {names[other]}"
         return None
 
     def room_from(self, start: Cell) -> Cell | None:
@@ -298,7 +295,7 @@ class Match:
     def why_not_fire(self, cell: Cell) -> str | None:
         """Returns why the person's shot at this cell could tell nothing, if that is so."""
         log = self.log("you")
-        if any(shot.cell == cell for shot in log.shots):
+        if cell not in log.unshot:
             return f"{cell} is already shot"
         return f"{cell} is water, next to a sunk ship" if cell in known_water(log) else None
 
@@ -306,7 +303,7 @@ class Match:
         """Returns the person's salvo, made up with known water once no other cell is left."""
         log = self.log("you")
         water = known_water(log)
-        if len(log.shots) + len(cells) + len(water) < log.rules.board.cells:
+        if len(cells) + len(water) < len(log.unshot):
             return list(cells)
         return [*cells, *sorted(water)[: max(0, self.due - len(cells))]]
 

@@ -14,7 +14,7 @@ from simcli.base.background import Background
 from simcli.base.errors import InputError, blaming, reason
 from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, Shot, layout_text
-from simcli.game.odds import Choice, Odds, as_grid, costliest
+from simcli.game.odds import Choice, Odds, costliest
 from simcli.game.placer import ADAPTIVE
 from simcli.game.referee import Referee
 from simcli.game.rules import fixed_shots, is_salvo
@@ -79,7 +79,7 @@ class Opponent:
     def belief(self, log: Log) -> Odds | None:
         """Returns the odds as a strategy that learns sees them. It waits for the strategy."""
         chances = self._thread.submit(lambda: self._opened and self._opened.belief()).result()
-        return Odds(log, as_grid(log, chances), None, None) if chances else odds_in(log)
+        return Odds(log, chances) if chances else odds_in(log)
 
     def conclude(self, match: Match) -> Future[Findings | None]:
         return self._thread.submit(lambda: self._conclude(match))

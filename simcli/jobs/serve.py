@@ -8,7 +8,7 @@ from typing import cast
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.game.layouts import read_layout
-from simcli.game.log import Log, check_form, is_incomplete, names_for
+from simcli.game.log import Log, is_incomplete, names_for
 from simcli.game.notation import layout_text, parse_cell, parse_shot
 from simcli.game.placer import UNIFORM
 from simcli.game.rules import FIRING, Firing, Rules, parse_firing, parse_rules, parse_shots
@@ -61,7 +61,7 @@ class ServedSeries:
         return None
 
     def _shoot(self, count: int) -> str:
-        if self._log.finished or count > self.rules.board.cells - len(self._log.shots):
+        if self._log.finished or count > len(self._log.unshot):
             raise InputError("every ship is sunk" if self._log.finished else "too few cells left")
         return " ".join(map(str, self._player.choose_salvo(count)))
 
@@ -71,11 +71,9 @@ class ServedSeries:
         if self.rules.sunk == "unnamed":
             text = re.sub(r"sunk .*", "sunk", text)
         shot = parse_shot(text, names=names_for(self.rules, text))
-        if is_incomplete(self.rules, shot):
-            self._log = self._log.then(shot)
-        else:  # in a crowded sea, the search for a layout that fits could cost the game on time
-            check_form(self._log, shot)
-            self._log = Log(self.rules, (*self._log.shots, shot))
+        # In a crowded sea, a needless search for a layout that fits could cost the game on time.
+        add = self._log.then if is_incomplete(self.rules, shot) else self._log.plus
+        self._log = add(shot)
         self._player.record(self._log.shots[-1])
 
 

@@ -150,8 +150,11 @@ def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
         for s in shots
     ]
     fitting = [told for told in itertools.product(*choices) if all_layouts(rules, told)]
-    settled = SinkingResolver(rules).resolve(bare(shots))
-    assert settled == fitting[0] if len(fitting) == 1 else "which ship" in settled.reason
+    if len(fitting) == 1:
+        assert SinkingResolver(rules).resolve(bare(shots)) == fitting[0]
+    else:
+        with pytest.raises(InputError, match="which ship"):
+            SinkingResolver(rules).resolve(bare(shots))
 
 
 @pytest.mark.parametrize("row", ["#REF!,hit", '"#N/A";miss', "#NAME?\tmiss"])

@@ -53,7 +53,7 @@ class Space:
         self.rules, self.symmetric, self._sea = rules, symmetric, sea_for(rules)
         lengths, cells = dict.fromkeys(rules.fleet), set(self._sea.cells)
         self._ships = [ship for n in lengths for ship in sorted(placements_on(cells, [n]))]
-        self.lengths = np.array([len(ship.cells) for ship in self._ships])
+        self.lengths = np.array([ship.length for ship in self._ships])
         self.options = [np.flatnonzero(self.lengths == n) for n in rules.fleet]  # by ship
         self._ends = np.array([self._sea.ends_of(ship) for ship in self._ships], np.uint8)
         self._numbers = np.zeros((rules.board.cells,) * 2, np.intp)  # by both ends

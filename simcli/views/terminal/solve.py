@@ -10,8 +10,8 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.base.textio import Row, print_for_programs
 from simcli.base.values import counted, percent
-from simcli.game.log import limit_words, names_for, split_answers
-from simcli.game.notation import Cell, has_cyrillic, words_in
+from simcli.game.log import limit_words, names_for
+from simcli.game.notation import Cell, has_cyrillic, split_answers, words_in
 from simcli.game.placer import UNIFORM
 from simcli.jobs.solve import Advice, SolveRequest, Turn, advise
 from simcli.stats.inference import wilson_interval
