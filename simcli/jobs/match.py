@@ -23,18 +23,10 @@ from simcli.game.rules import SALVO, Cells, Firing, Rules, clashing, halo, is_sa
 from simcli.game.sea import MAX_ENGINE_SEED, check_dealable, sea_for
 from simcli.players.faults import BotFault, Limits, game_seconds
 from simcli.players.spec import Spec, parse_spec
+from simcli.settings import parsing
 from simcli.settings.config import ready_spec
 from simcli.settings.configfile import with_config
-from simcli.settings.parsing import (
-    LIMIT_KEYS,
-    RULE_KEYS,
-    Parsers,
-    Setting,
-    parse_path,
-    parse_settings,
-    pop_rules,
-    single_parsers,
-)
+from simcli.settings.parsing import LIMIT_KEYS, RULE_KEYS, Parsers, Setting
 
 Side = Literal["you", "opponent"]
 SIDES: tuple[Side, ...] = get_args(Side)
@@ -47,9 +39,10 @@ _CONFIG_KEYS = (*RULE_KEYS, *LIMIT_KEYS)
 _FRESH_SEEDS = 10**6  # short enough to type
 
 PLAY_PARSERS: Parsers = {
-    **single_parsers(*_CONFIG_KEYS, "strategy", "seed", "overwrite"),
+    **parsing.game_parsers(*LIMIT_KEYS, "seed", "overwrite"),
+    "strategy": parsing.one_strategy,
     "first": lambda value: values.choice(value, SIDES),
-    "save": parse_path,
+    "save": parsing.parse_path,
 }
 
 
@@ -89,8 +82,8 @@ class PlayRequest:
 
 def resolve_play(config: Sequence[Setting], flags: Sequence[Setting]) -> PlayRequest:
     """Returns the request. It takes only the rules and the bots' limits from a config."""
-    parsed = parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
-    rules = Rules(**pop_rules(parsed))
+    parsed = parsing.parse_settings(with_config(config, _CONFIG_KEYS, flags), PLAY_PARSERS)
+    rules = Rules(**parsing.pop_rules(parsed))
     check_dealable(rules)
     needs_opponent = [f"--{key}" for key in ("strategy", "first") if key in parsed]
     needs_opponent += [f"--firing {SALVO}"] * (parsed.get("firing") == SALVO)

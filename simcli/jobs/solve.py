@@ -20,20 +20,9 @@ from simcli.game.sea import sea_for
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.player import Seat
 from simcli.players.spec import Spec, parse_spec
+from simcli.settings import parsing
 from simcli.settings.config import ready_spec
 from simcli.settings.configfile import expand_rules
-from simcli.settings.parsing import (
-    DEALING_PARSERS,
-    PARSERS,
-    RULE_KEYS,
-    Parsers,
-    Setting,
-    just_one,
-    parse_path,
-    parse_settings,
-    pop_rules,
-    single_parsers,
-)
 
 _log = logging.getLogger(__name__)
 
@@ -57,35 +46,35 @@ class SolveRequest:
 
 
 def _picture(value: object) -> Path:
-    path = parse_path(value)
+    path = parsing.parse_path(value)
     if path.suffix.lower() not in _PICTURES:
         raise InputError(f"expected a .png, .svg, .pdf or .jpg file, got {values.shown(str(path))}")
     return path
 
 
 def _built_in(value: object) -> Spec:
-    spec: Spec = just_one(PARSERS["strategy"])(value)
+    spec: Spec = parsing.one_strategy(value)
     if spec.source:
         raise InputError("only a built-in can advise: a bot plays its games from the first shot")
     return spec
 
 
-SOLVE_PARSERS: Parsers = {
-    **single_parsers("rules", *RULE_KEYS, "seed", "overwrite"),
+SOLVE_PARSERS: parsing.Parsers = {
+    **parsing.game_parsers("seed", "overwrite"),
     "shots": parse_shots,
     "strategy": _built_in,
     "method": lambda value: values.choice(value, METHODS),
     "samples": lambda value: values.whole(value, 1, MAX_SAMPLES),
     "plot": _picture,
-    "prior": DEALING_PARSERS["placer"],
+    "prior": parsing.one_dealer,
 }
 
 
-def resolve_solve(settings: Sequence[Setting], text: str, source: str) -> SolveRequest:
+def resolve_solve(settings: Sequence[parsing.Setting], text: str, source: str) -> SolveRequest:
     """Returns the request for the shot log `text`, which `source` names in a message."""
-    parsed = parse_settings(expand_rules(settings), SOLVE_PARSERS)
-    rules = pop_rules(parsed)
-    request = SolveRequest(log := parse_log(text, source, rules), **parsed)
+    parsed = parsing.parse_settings(expand_rules(settings), SOLVE_PARSERS)
+    log = parse_log(text, source, parsing.pop_rules(parsed))
+    request = SolveRequest(log, **parsed)
     if not request.shots and is_salvo(request.firing):
         shots = fixed_shots(request.firing) or len(log.rules.fleet)
         request = dataclasses.replace(request, shots=shots)
@@ -127,10 +116,8 @@ def _cells(request: SolveRequest) -> Sequence[Cell]:
     player.start(request.seed, 0, Seat(request.firing, first=True))
     for shot in log.shots:
         player.record(shot)
-    unshot = log.rules.board.cells - len(log.shots)
-    return interruptible(
-        player.choose_salvo, min(request.shots or 1, log.shots_left or unshot, unshot)
-    )
+    most = min(request.shots or 1, len(log.unshot))
+    return interruptible(player.choose_salvo, min(most, log.shots_left or most))
 
 
 def _clearing(request: SolveRequest) -> LimitChance | None:
@@ -169,9 +156,8 @@ class Turn(NamedTuple):
         request = dataclasses.replace(self.request, log=log.then(shot))
         spent = shot.cell if shot.cell in self.due else aimed
         due = tuple(cell for cell in self.due if cell != spent)
-        return (
-            Turn(request, self.advice, due) if due and not request.log.finished else Turn(request)
-        )
+        goes_on = due and not request.log.finished
+        return Turn(request, self.advice, due) if goes_on else Turn(request)
 
     @property
     def begun(self) -> bool:

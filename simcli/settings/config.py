@@ -6,7 +6,7 @@ import hashlib
 import itertools
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -19,16 +19,9 @@ from simcli.game.sea import SECRET_SEED_BYTES, is_secret
 from simcli.players.faults import Limits, game_seconds
 from simcli.players.player import Side, Terms
 from simcli.players.spec import Spec, parse_specs, spec_named
+from simcli.settings import parsing
 from simcli.settings.pairings import pairings
-from simcli.settings.parsing import (
-    CONTEST_PARSERS,
-    PARSERS,
-    Parsers,
-    Setting,
-    parse_settings,
-    with_submissions,
-    with_versus,
-)
+from simcli.settings.parsing import CONTEST_PARSERS, PARSERS, Parsers, Setting, parse_settings
 
 MAX_MATCHES = 10**6  # rows of matches.csv
 MOST_MATCHED = 200  # strategies; the matches of more would cost more than their games
@@ -38,6 +31,7 @@ MAX_ROUND = 10**6  # duels in one series of every pairing, which are held in mem
 FREE_KEYS = {
     *("trust", "workers", "scheduler", "out", "overwrite", "resume", "reuse", "quiet", "format")
 }
+_STORED_IF_UNSET = ("seed", "cross_placers", "keep_going", "no_games_csv")
 # A run may go on with other values of these, if the games so far would be the same.
 ADJUSTABLE = ("games", "series", "max_faults")
 DEFAULT_FIELD = ("easy", "normal", "hard", "montecarlo", "exact", "expert")
@@ -90,6 +84,7 @@ class BaseConfig(abc.ABC):
     unit_key: ClassVar[str]  # the field that counts the units of work
     game_noun: ClassVar[str]  # what a unit is made of
     label_columns: ClassVar[Labels]  # those that name a seat in the files
+    seat_name: ClassVar[str]  # names it in a message, from those labels
     number_columns: ClassVar[tuple[str, ...]]  # those that number its games
     shared_keys: ClassVar[tuple[str, ...]]  # the settings that every lane's records depend on
 
@@ -157,9 +152,8 @@ class BaseConfig(abc.ABC):
     def only(self, lane: int) -> Self:
         """Returns the config that plays this lane alone, with the same results."""
 
-    @abc.abstractmethod
     def describe(self, labels: Labels) -> str:
-        """Names a seat in a message."""
+        return self.seat_name.format(*labels)
 
     @property
     @abc.abstractmethod
@@ -200,9 +194,6 @@ class BaseConfig(abc.ABC):
     def first_rules(self) -> Rules:
         return self.all_rules[0]
 
-    @abc.abstractmethod
-    def own_settings(self) -> dict[str, object]: ...
-
     @property
     def units(self) -> int:
         return int(getattr(self, self.unit_key))
@@ -234,23 +225,23 @@ class BaseConfig(abc.ABC):
 
     def as_settings(self) -> dict[str, object]:
         """Returns the settings that decide the results, as a config file would give them."""
+        given = {it.name: getattr(self, it.name) for it in fields(self)}
+        given["fleet"], given["game_timeout"] = fleet_text(self.fleet), self.limits.game
+        given["memory_limit"] = self.memory_limit and f"{self.memory_limit >> 20}M"
         return {
-            "strategy": [spec.text for spec in self.strategy],
-            **self.own_settings(),
-            "board": str(self.board),
-            "fleet": fleet_text(self.fleet),
-            "sunk": self.sunk,
-            **({"equal_turns": True} if self.equal_turns else {}),
-            self.unit_key: self.units,
-            "seed": self.seed,
-            "move_timeout": self.move_timeout,
-            "game_timeout": self.limits.game,
-            "keep_going": self.keep_going,
-            "no_games_csv": self.no_games_csv,
-            **({"memory_limit": f"{self.memory_limit >> 20}M"} if self.memory_limit else {}),
-            **({"max_faults": self.max_faults} if self.max_faults else {}),
-            **({"record": True} if self.record else {}),
+            key: _as_written(value)
+            for key, value in given.items()
+            if key not in (*FREE_KEYS, "versus") and (value or key in _STORED_IF_UNSET)
         }
+
+
+def _as_written(value: object) -> object:
+    match value:
+        case tuple():
+            return list(map(_as_written, value))
+        case Spec(text=text) | Placer(name=text):
+            return text
+    return str(value) if isinstance(value, Board) else value
 
 
 @dataclass(frozen=True)
@@ -258,7 +249,7 @@ class Config(BaseConfig):
     """The settings of `battlesim run`."""
 
     kind, unit_key, game_noun = "run", "games", "game"
-    parsers = PARSERS
+    parsers, seat_name = PARSERS, "{} (placer {}, touching {})"
     label_columns, number_columns = ("strategy", "placer", "touching"), ("game",)
     shared_keys = ("board", "fleet", "sunk", "shot_limit", "equal_turns", "seed")
 
@@ -277,7 +268,7 @@ class Config(BaseConfig):
         for setting in settings:
             if setting.key not in PARSERS:
                 raise InputError(f"{setting.source} is for `battlesim contest`, not for a run")
-        return with_versus(with_submissions(parse_settings(settings)), cls.strategy)
+        return parsing.with_versus(parsing.with_submissions(parse_settings(settings)), cls.strategy)
 
     @classmethod
     def playable(cls, parsed: Mapping[str, Any]) -> Self:
@@ -355,9 +346,6 @@ class Config(BaseConfig):
             self, strategy=(spec,), placer=(placer,), touching=(rules.touching,), versus=None
         )
 
-    def describe(self, labels: Labels) -> str:
-        return "{} (placer {}, touching {})".format(*labels)
-
     def _with_ready_placers(self, rules: Rules, directory: Path) -> Self:
         return replace(self, placer=tuple(ready(it, rules, directory) for it in self.placer))
 
@@ -376,16 +364,6 @@ class Config(BaseConfig):
         pairs = itertools.product(range(len(self.placer)), repeat=2)
         return [(first, second) for first, second in pairs if self.cross_placers or first == second]
 
-    def own_settings(self) -> dict[str, object]:
-        return {
-            "placer": [placer.name for placer in self.placer],
-            "cross_placers": self.cross_placers,
-            "touching": list(self.touching),
-            "firing": list(self.firing),
-            **({"shot_limit": self.shot_limit} if self.shot_limit else {}),
-            **({"adjust_luck": True} if self.adjust_luck else {}),
-        }
-
 
 def resolve(settings: Iterable[Setting]) -> Config:
     return Config.playable(Config.parse(settings))
@@ -396,7 +374,7 @@ class Contest(BaseConfig):
     """The settings of `battlesim contest`."""
 
     kind, unit_key, game_noun = "contest", "series", "duel"
-    parsers = CONTEST_PARSERS
+    parsers, seat_name = CONTEST_PARSERS, "{} against {}"
     label_columns, number_columns = ("player", "opponent"), ("series", "duel")
     shared_keys = (*Config.shared_keys, "placer", "touching", "firing", "showdown", "duels")
 
@@ -425,7 +403,7 @@ class Contest(BaseConfig):
                 raise InputError(f"{setting.source} is for a run; a contest{why}")
             elif setting.key == "shot_limit":
                 _log.warning("the preset's shot limit is left out: a contest%s", why)
-        return with_submissions(parse_settings(own, CONTEST_PARSERS))
+        return parsing.with_submissions(parse_settings(own, CONTEST_PARSERS))
 
     @classmethod
     def build(cls, parsed: Mapping[str, Any]) -> Self:
@@ -475,9 +453,6 @@ class Contest(BaseConfig):
     def only(self, lane: int) -> Self:
         return replace(self, strategy=self.lanes[lane], gauntlet=None, opponents=None)
 
-    def describe(self, labels: Labels) -> str:
-        return "{} against {}".format(*labels)
-
     def _with_ready_placers(self, rules: Rules, directory: Path) -> Self:
         for placer in self.placers[1:]:  # those of the players must be able to deal too
             ready(placer, rules, directory)
@@ -494,17 +469,6 @@ class Contest(BaseConfig):
     @property
     def unit_size(self) -> int:
         return self.duels
-
-    def own_settings(self) -> dict[str, object]:
-        return {
-            "placer": self.placer.name,
-            "touching": self.touching,
-            "firing": self.firing,
-            "showdown": self.showdown,
-            **({"gauntlet": self.gauntlet} if self.gauntlet else {}),
-            **({"opponents": self.opponents} if self.opponents else {}),
-            "duels": self.duels,
-        }
 
     def sides(self, series: int) -> list[Side]:
         """Returns a pairing's two sides, seeded by the contest's seed, names and series."""

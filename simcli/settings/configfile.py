@@ -13,20 +13,13 @@ import tomli
 from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
 from simcli.game.rules import Rules
-from simcli.settings.parsing import (
-    CONTEST_PARSERS,
-    PARSERS,
-    RULE_KEYS,
-    Parsers,
-    Setting,
-    from_arguments,
-    parse_path,
-    parse_settings,
-)
+from simcli.settings import parsing
+from simcli.settings.parsing import RULE_KEYS, Parsers, Setting, parse_settings
 
 # The parser limits how deep a key or a value nests. This bounds the work of many deep keys.
 MAX_BYTES = 64 << 10
 
+_KEYS = {**parsing.PARSERS, **parsing.CONTEST_PARSERS}
 _PATH_HINT = r"put a Windows path in single quotes, as in out = 'C:\runs\new'"
 # Patterns for the line that the parser stopped at, and their hints.
 _HINTS = {
@@ -90,7 +83,7 @@ def _settings(text: str, name: str, base: Path) -> list[Setting]:
     for typed, value in table.items():
         where = _where(typed, text, name)
         with blaming(where):
-            key = values.choice(typed.replace("-", "_"), {**PARSERS, **CONTEST_PARSERS}, "key")
+            key = values.choice(typed.replace("-", "_"), _KEYS, "key")
             if key in settings:
                 raise InputError(f"{key} is given twice")
             if key in ("strategy", "placer", "out", "reuse"):
@@ -133,7 +126,7 @@ def expand_rules(settings: Sequence[Setting]) -> list[Setting]:
     for setting in settings:
         if setting.key == "rules":
             with blaming(setting.source):
-                config = read_config(parse_path(setting.value))
+                config = read_config(parsing.parse_path(setting.value))
     return with_config(config, RULE_KEYS, (s for s in settings if s.key != "rules"))
 
 
@@ -149,7 +142,7 @@ def parse_keywords(
     """Parses the keywords of a game or an environment. The others overrule `rules`."""
     if isinstance(rules := keywords.get("rules"), Rules):
         keywords = {**vars(rules), **keywords, "rules": None}
-    parsed = parse_settings(expand_rules(from_arguments(keywords, parsers)), parsers)
+    parsed = parse_settings(expand_rules(parsing.from_arguments(keywords, parsers)), parsers)
     if solo:
         parsed.pop("firing", None)  # it only shapes duels
     return parsed

@@ -46,13 +46,12 @@ class Inputs:
 
     def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
         """Returns a clause for each file that differs, by its name."""
-        now = {
-            n: self.digests.get(n) or digest(self.directory / n) for n in {*earlier, *self.digests}
-        }
-        changed = (name for name in sorted(now) if earlier.get(name) != now[name])
-        return {
-            name: self._clause(name, now[name] if name in earlier else UNKNOWN) for name in changed
-        }
+        clauses = {}
+        for name in sorted({*earlier, *self.digests}):
+            now = self.digests.get(name) or digest(self.directory / name)
+            if earlier.get(name) != now:
+                clauses[name] = self._clause(name, now if name in earlier else UNKNOWN)
+        return clauses
 
     def _clause(self, file: str, now: str) -> str:
         if now == MISSING:
@@ -119,11 +118,9 @@ def _layout_files(placer: Placer | None, directory: Path) -> dict[str, Path]:
 def _own_files(spec: Spec, directory: Path) -> dict[str, Path]:
     if not spec.source:
         return _layout_files(spec.placer, directory) | _layout_files(spec.prior, directory)
-    return (
-        {}
-        if spec.source.target == OBJECT or spec.submission
-        else named_files(spec.source, directory)
-    )
+    if spec.source.target == OBJECT or spec.submission:
+        return {}
+    return named_files(spec.source, directory)
 
 
 def read_inputs(config: BaseConfig, directory: Path) -> Inputs:

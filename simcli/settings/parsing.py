@@ -12,17 +12,8 @@ from typing import Any, NamedTuple
 from simcli.base import values
 from simcli.base.errors import InputError, blaming
 from simcli.base.textio import FORMATS
+from simcli.game import rules
 from simcli.game.placer import Placer, parse_placers, refuse_adaptive
-from simcli.game.rules import (
-    SUNK,
-    TOUCHING,
-    Rules,
-    is_salvo,
-    parse_board,
-    parse_firing,
-    parse_fleet,
-    parse_shot_limit,
-)
 from simcli.game.sea import MAX_ENGINE_SEED, SECRET_SEED_BYTES
 from simcli.players.faults import MAX_SECONDS
 from simcli.players.names import name_among, name_key
@@ -107,12 +98,12 @@ def _choices(known: tuple[str, ...]) -> Callable[[object], tuple[str, ...]]:
 
 
 def parse_firings(value: object) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(parse_firing, _words(value))))
+    return tuple(dict.fromkeys(map(rules.parse_firing, _words(value))))
 
 
 def _solo_firings(value: object) -> tuple[str, ...]:
     firings = parse_firings(value)
-    if salvo := next(filter(is_salvo, firings), None):
+    if salvo := next(filter(rules.is_salvo, firings), None):
         raise InputError(
             f"{salvo} is played in live duels, as with `battlesim contest --firing {salvo}`; a "
             "run plays solo games, under single or again"
@@ -146,12 +137,12 @@ PARSERS: Parsers = {
     "cross_placers": values.truth,
     "versus": values.text,
     "adjust_luck": values.truth,
-    "touching": _choices(TOUCHING),
+    "touching": _choices(rules.TOUCHING),
     "firing": _solo_firings,
-    "board": parse_board,
-    "fleet": parse_fleet,
-    "sunk": just_one(_choices(SUNK)),
-    "shot_limit": parse_shot_limit,
+    "board": rules.parse_board,
+    "fleet": rules.parse_fleet,
+    "sunk": just_one(_choices(rules.SUNK)),
+    "shot_limit": rules.parse_shot_limit,
     "equal_turns": values.truth,
     "games": lambda value: values.whole(value, 1, MAX_GAMES),
     "seed": lambda value: values.whole(value, 0, MAX_SEED),
@@ -174,23 +165,34 @@ PARSERS: Parsers = {
 }
 
 
-def single_parsers(*keys: str) -> Parsers:
-    """Returns the parsers of these keys, for a command that takes one value for each.
+one_strategy, _one_placer = just_one(_strategies), just_one(_placers)
+_ONE_EACH: Parsers = {
+    "placer": _one_placer,
+    "touching": just_one(PARSERS["touching"]),
+    "firing": just_one(parse_firings),  # it may be a salvo
+}
 
-    Its firing rule may be a salvo, its seed must fit the engine, and the key `rules` names a config
-    file or a preset.
+
+def one_dealer(value: object) -> Placer:
+    """Parses a placer that can deal with no opponent to watch."""
+    return refuse_adaptive(_one_placer(value))
+
+
+def game_parsers(*keys: str) -> Parsers:
+    """Returns the parsers for one set of rules and these other keys, each with one value.
+
+    The seed must fit the engine, and the key `rules` names a config file or a preset.
     """
-    single = {key: just_one(PARSERS[key]) for key in ("strategy", "placer", "touching")}
-    single["seed"] = lambda value: values.whole(value, 0, MAX_ENGINE_SEED)
-    known = {**PARSERS, **single, "firing": just_one(parse_firings), "rules": parse_path}
-    return {key: known[key] for key in keys}
+    seed: Parsers = {"seed": lambda value: values.whole(value, 0, MAX_ENGINE_SEED)}
+    known: Parsers = {**PARSERS, **_ONE_EACH, **seed, "rules": parse_path}
+    return {key: known[key] for key in ("rules", *RULE_KEYS, *keys)}
 
 
 _RUN_ONLY = ("games", "cross_placers", "versus", "adjust_luck", "shot_limit")
 
 CONTEST_PARSERS: Parsers = {
     **{key: parse for key, parse in PARSERS.items() if key not in _RUN_ONLY},
-    **single_parsers("placer", "touching", "firing"),
+    **_ONE_EACH,
     "series": lambda value: values.whole(value, 1, MAX_SERIES),
     "duels": lambda value: values.whole(value, 1, MAX_DUELS),
     "showdown": lambda value: values.choice(value, ("shown", "hidden")),
@@ -199,11 +201,8 @@ CONTEST_PARSERS: Parsers = {
 }
 
 # The keywords of a Position, and those of a Game or a Gymnasium environment.
-POSITION_PARSERS: Parsers = {**single_parsers("rules", *RULE_KEYS), "firing": parse_firings}
-DEALING_PARSERS: Parsers = {
-    **POSITION_PARSERS,
-    "placer": lambda value: refuse_adaptive(just_one(_placers)(value)),
-}
+POSITION_PARSERS: Parsers = {**game_parsers(), "firing": parse_firings}
+DEALING_PARSERS: Parsers = {**POSITION_PARSERS, "placer": one_dealer}
 
 
 def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:
@@ -233,7 +232,7 @@ def parse_settings(settings: Iterable[Setting], parsers: Parsers = PARSERS) -> d
 
 def pop_rules(parsed: dict[str, Any]) -> dict[str, Any]:
     """Takes out the settings that are fields of Rules."""
-    return {f.name: parsed.pop(f.name) for f in dataclasses.fields(Rules) if f.name in parsed}
+    return {f.name: parsed.pop(f.name) for f in dataclasses.fields(rules.Rules) if f.name in parsed}
 
 
 def with_submissions(parsed: Mapping[str, Any]) -> dict[str, Any]:

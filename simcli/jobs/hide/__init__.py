@@ -13,20 +13,10 @@ from simcli.game.placer import UNIFORM, refuse_adaptive
 from simcli.game.rules import Rules
 from simcli.game.sea import check_dealable, sea_for
 from simcli.players.spec import Spec
+from simcli.settings import parsing
 from simcli.settings.config import Config, ready_spec
 from simcli.settings.configfile import expand_rules
-from simcli.settings.parsing import (
-    FEWEST_GAMES_EACH,
-    LIMIT_KEYS,
-    PARSERS,
-    RULE_KEYS,
-    Parsers,
-    Setting,
-    just_one,
-    parse_settings,
-    pop_rules,
-    single_parsers,
-)
+from simcli.settings.parsing import FEWEST_GAMES_EACH, LIMIT_KEYS, Parsers, Setting, game_parsers
 
 SEARCH_GAMES = 600_000
 _MAX_SEARCH_GAMES = 10**8
@@ -34,9 +24,8 @@ _MAX_DEALT = 10**6
 _MAX_FOUND = 1000
 
 HIDE_PARSERS: Parsers = {
-    **single_parsers("rules", *RULE_KEYS, "placer", "seed", "max_faults"),
-    **single_parsers(*LIMIT_KEYS, "workers", "scheduler", "quiet"),
-    "against": just_one(PARSERS["strategy"]),
+    **game_parsers("placer", "seed", "max_faults", *LIMIT_KEYS, "workers", "scheduler", "quiet"),
+    "against": parsing.one_strategy,
     "count": lambda value: values.whole(value, 1, _MAX_DEALT),
     "games": lambda value: values.whole(value, FEWEST_GAMES_EACH, _MAX_SEARCH_GAMES),
     "method": lambda value: values.choice(value, ("auto", "evolve", "model")),
@@ -68,9 +57,9 @@ class HideResult(NamedTuple):
 
 
 def find_hiding(settings: Sequence[Setting]) -> HideResult:
-    parsed = parse_settings(expand_rules(settings), HIDE_PARSERS)
+    parsed = parsing.parse_settings(expand_rules(settings), HIDE_PARSERS)
     parsed.pop("firing", None)  # it changes no game's length
-    rules, count = Rules(**pop_rules(parsed)), parsed.pop("count", 1)
+    rules, count = Rules(**parsing.pop_rules(parsed)), parsed.pop("count", 1)
     if spec := parsed.pop("against", None):
         return _searched(spec, rules, count, parsed)
     for setting in settings:
