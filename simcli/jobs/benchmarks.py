@@ -40,6 +40,7 @@ _COUNTED = [
     ("russian", Rules(fleet=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching="apart"), 3000),
     ("german", Rules(fleet=(5, 4, 4, 3, 3, 3, 2, 2, 2, 2), touching="apart"), 3000),
 ]
+_LIMITS = [("sploosh", 24, 200_000), ("allowed", 44, 100_000), ("russian", 55, 20_000)]
 _LEVELS = ("random", "easy", "hunt", "normal", "wary", "hard", "montecarlo", "exact", "expert")
 _RUN_HARD = "run -s hard --touching allowed --games"
 _CONTEST_HARD = "contest -s hard -s twin=hard --series"
@@ -382,17 +383,7 @@ BENCHMARKS = {
         ],
         0.02,
     ),
-    "limit": Benchmark(
-        [
-            partial(_limit, *terms)
-            for terms in (
-                ("sploosh", 24, 200_000),
-                ("allowed", 44, 100_000),
-                ("russian", 55, 20_000),
-            )
-        ],
-        0.05,
-    ),
+    "limit": Benchmark([partial(_limit, *terms) for terms in _LIMITS], 0.05),
     "commands": Benchmark([_commands]),
     "compare": Benchmark([_compare]),
     "workers": Benchmark(

@@ -315,9 +315,8 @@ class Match:
             return f"You win: {name} faulted ({self.fault.kind}): {self.fault}"
         shots = counted(len(self.log(self.winner or "you").shots), "shot")
         if not self.over:
-            return (
-                f"You left the game{f' against {name}' * (not self.request.is_solo)} after {shots}."
-            )
+            against = "" if self.request.is_solo else f" against {name}"
+            return f"You left the game{against} after {shots}."
         if self.request.is_solo:
             return f"You win, in {shots}." if self.winner else f"You lose: all {shots} are spent."
         if not self.winner:

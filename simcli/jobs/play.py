@@ -47,7 +47,6 @@ class Opponent:
         self._thread, self._matches_left = Background(), 0
         self._opened: Player | None = None
         self._awaited: Future[Any] | None = None
-        self._closed: Future[None] | None = None
         self._stopping = self._is_bot = False
         self._hider: Hider | None = None  # only an adaptive one: any other deals with the match
         self.fleet: Future[Layout | None] | None = None  # if it may hide its own
@@ -86,15 +85,15 @@ class Opponent:
 
     def close(self) -> None:
         """Ends the bot's processes: an idle bot is asked to quit, and any other is killed."""
-        if self._closed:
+        if self._stopping:
             return
         self._stopping = True
         if self._awaited and not self._awaited.done() and (busy := self._opened):
             busy.kill()
-        self._closed = self._thread.submit(lambda: self._close_player(politely=True))
+        closed = self._thread.submit(lambda: self._close_player(politely=True))
         self._thread.close()
         # A built-in leaves nothing behind, and may be deep in the engine.
-        if self._is_bot and wait([self._closed], _EXIT_SECONDS).not_done and (slow := self._opened):
+        if self._is_bot and wait([closed], _EXIT_SECONDS).not_done and (slow := self._opened):
             slow.kill()
 
     def _start(self, request: PlayRequest) -> Layout | None:
@@ -166,20 +165,16 @@ def saved_log(match: Match) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _numbered(path: Path) -> Iterator[Path]:
-    yield path
-    for number in itertools.count(2):
-        yield path.with_stem(f"{path.stem}-{number}")
+def _free_name(path: Path) -> Path:
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(itertools.filterfalse(os.path.lexists, itertools.chain([path], numbered)))
 
 
 class LogFile:
     """A match's saved log. Without `overwrite`, it takes a free name such as game-2.txt."""
 
     def __init__(self, match: Match, path: Path, overwrite: bool) -> None:
-        self._match = match
-        self.path = (
-            path if overwrite else next(p for p in _numbered(path) if not os.path.lexists(p))
-        )
+        self._match, self.path = match, path if overwrite else _free_name(path)
         self.problem: str | None = None  # why the file is not up to date
 
     def update(self) -> None:
@@ -219,10 +214,8 @@ def _experts_shots(match: Match) -> Iterator[Shot]:
     expert = BuiltInPlayer(BENCHMARK, request.rules, memo_size=0)
     expert.start(request.seed, GAME_OF["you"], Seat(request.firing, first=True))
     referee, unshot = Referee(request.rules, match.targets["you"]), request.rules.board.cells
-    later = itertools.repeat(
-        fixed_shots(request.firing) or (sizes or [len(request.rules.fleet)])[-1]
-    )
-    for size in itertools.chain(sizes, later):
+    later = fixed_shots(request.firing) or (sizes or [len(request.rules.fleet)])[-1]
+    for size in itertools.chain(sizes, itertools.repeat(later)):
         for cell in expert.choose_salvo(min(size, unshot)):
             expert.record(shot := referee.answer(cell))
             yield shot

@@ -7,17 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
-from simcli.jobs.hide.space import (
-    Evaluator,
-    Layouts,
-    Numbers,
-    Scores,
-    Space,
-    crossed,
-    first_of_each,
-    moved,
-    weighted_choices,
-)
+from simcli.jobs.hide.space import Evaluator, Layouts, Numbers, Scores, Space, first_of_each
 
 
 def rounds_for(field: int, places: int) -> int:
@@ -49,6 +39,42 @@ _CROWDING = 0.12  # in standard deviations of the scores of uniform layouts
 _NOISY_GENERATIONS = 200
 _NOISY_PARENTS = 0.05
 _MOVED_SHARE = 0.25
+
+
+def _weighted_choices(weights: Scores, rng: np.random.Generator) -> Numbers:
+    """Draws a column for each row, with chances in proportion to the weights."""
+    sums = weights.cumsum(axis=1)
+    return np.asarray((sums > rng.random((len(sums), 1)) * sums[:, -1:]).argmax(axis=1))
+
+
+def moved(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
+    """Returns the layouts with one ship of each moved, if it can be.
+
+    With equal chances it goes anywhere, nearby, to an image of its place, or to one of its mate's.
+    """
+    layouts, ships = layouts.copy(), rng.integers(layouts.shape[1], size=len(layouts))
+    for ship, options in enumerate(space.options):
+        rows = np.flatnonzero(ships == ship)
+        now = layouts[rows, ship]
+        free = space.free(np.delete(layouts[rows], ship, axis=1), ship) & (options != now[:, None])
+        images = (space.orbit[at, None] == space.orbit[options] for at in (now, mates[rows, ship]))
+        kinds = (free & kind for kind in (free, space.touches[now][:, options], *images))
+        weights = np.zeros(free.shape)
+        for kind in kinds:
+            weights += kind / np.maximum(1, kind.sum(axis=1, keepdims=True))
+        chosen = options[_weighted_choices(weights, rng)]
+        layouts[rows, ship] = np.where(free.any(axis=1), chosen, now)
+    return np.sort(layouts)
+
+
+def crossed(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
+    """Returns the layouts with about half their ships taken from their mates, where they fit."""
+    layouts = layouts.copy()
+    for ship in rng.permutation(layouts.shape[1]):
+        clash = space.clashes[mates[:, ship, None], np.delete(layouts, ship, axis=1)].any(axis=1)
+        taken = ~clash & (rng.random(len(layouts)) < 0.5)
+        layouts[taken, ship] = mates[taken, ship]
+    return np.sort(layouts)
 
 
 def _crowding(space: Space, ranked: Layouts) -> Scores:
@@ -86,10 +112,8 @@ def evolve_exact(evaluator: Evaluator, budget: int, rng: np.random.Generator) ->
         children = children[[layout.tobytes() not in seen for layout in children]][:size]
         seen.update(layout.tobytes() for layout in children)
         if len(children):
-            best, scores = (
-                np.concatenate([best, children]),
-                np.append(scores, evaluator.exact(children)),
-            )
+            scores = np.append(scores, evaluator.exact(children))
+            best = np.concatenate([best, children])
         spread = spread or scores.std()
         order = np.argsort(-scores, kind="stable")[:_MOST_KEPT]
         evaluator.leaders, scores = (best := best[order]), scores[order]
@@ -203,7 +227,7 @@ class Model:
             for other in np.delete(layouts, ship, axis=1).T:
                 scores += together[:, other].T
             weights = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
-            layouts[:, ship] = options[weighted_choices(weights, rng)]
+            layouts[:, ship] = options[_weighted_choices(weights, rng)]
         return np.sort(layouts)
 
 
@@ -262,10 +286,9 @@ class SearchPlan:
     def best(self) -> Layouts:
         """Runs the search, and returns the layouts found, best first."""
         evaluator, rng, count = self._evaluator, self._rng, self._count
-        exact = self._probes > 1 and self._is_deterministic(
-            evaluator.space.uniform(self._probes, rng)
-        )
-        budget = self._left - exact * 2 * self._probes * evaluator.exact_cost
+        space, probes = evaluator.space, self._probes
+        exact = probes > 1 and self._is_deterministic(space.uniform(probes, rng))
+        budget = self._left - exact * 2 * probes * evaluator.exact_cost
         if self.method == "auto" and (layouts := self._listed(exact, budget)) is not None:
             self.method = "list"
             if not exact:

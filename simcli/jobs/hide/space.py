@@ -126,42 +126,6 @@ class Space:
         return np.split(layouts, range(_BLOCK, len(layouts), _BLOCK))
 
 
-def weighted_choices(weights: Scores, rng: np.random.Generator) -> Numbers:
-    """Draws a column for each row, with chances in proportion to the weights."""
-    sums = weights.cumsum(axis=1)
-    return np.asarray((sums > rng.random((len(sums), 1)) * sums[:, -1:]).argmax(axis=1))
-
-
-def moved(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
-    """Returns the layouts with one ship of each moved, if it can be.
-
-    With equal chances it goes anywhere, nearby, to an image of its place, or to one of its mate's.
-    """
-    layouts, ships = layouts.copy(), rng.integers(layouts.shape[1], size=len(layouts))
-    for ship, options in enumerate(space.options):
-        rows = np.flatnonzero(ships == ship)
-        now = layouts[rows, ship]
-        free = space.free(np.delete(layouts[rows], ship, axis=1), ship) & (options != now[:, None])
-        images = (space.orbit[at, None] == space.orbit[options] for at in (now, mates[rows, ship]))
-        kinds = (free & kind for kind in (free, space.touches[now][:, options], *images))
-        weights = np.zeros(free.shape)
-        for kind in kinds:
-            weights += kind / np.maximum(1, kind.sum(axis=1, keepdims=True))
-        chosen = options[weighted_choices(weights, rng)]
-        layouts[rows, ship] = np.where(free.any(axis=1), chosen, now)
-    return np.sort(layouts)
-
-
-def crossed(space: Space, layouts: Layouts, mates: Layouts, rng: np.random.Generator) -> Layouts:
-    """Returns the layouts with about half their ships taken from their mates, where they fit."""
-    layouts = layouts.copy()
-    for ship in rng.permutation(layouts.shape[1]):
-        clash = space.clashes[mates[:, ship, None], np.delete(layouts, ship, axis=1)].any(axis=1)
-        taken = ~clash & (rng.random(len(layouts)) < 0.5)
-        layouts[taken, ship] = mates[taken, ship]
-    return np.sort(layouts)
-
-
 _MOST_LISTED = 1 << 14  # layouts in one placer, which is sent to a worker with each chunk
 _PACE_KNOWN_SECONDS, _LONG_SECONDS, _SHORT_SECONDS = 10, 1800, 300
 

@@ -36,12 +36,12 @@ class BattleshipApp(App[bool]):
             soon = asyncio.get_running_loop().call_soon_threadsafe
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: soon(self.action_interrupt))
-        await self._place()
+        await self.action_next_match()
 
     def action_interrupt(self) -> None:
         self.exit(True)
 
-    async def _place(self) -> None:
+    async def action_next_match(self) -> None:
         self._session.prepare()
         if self._session.request.is_solo:
             await self._start_battle(())
@@ -50,7 +50,7 @@ class BattleshipApp(App[bool]):
 
     async def _start_battle(self, layout: Layout) -> None:
         screen = SalvoScreen if is_salvo(self._session.request.firing) else BattleScreen
-        await self._show(screen(*self._session.begin(layout), self._place))
+        await self._show(screen(*self._session.begin(layout)))
 
     async def _show(self, screen: PlacingScreen | BattleScreen) -> None:
         """Replaces every screen but the stack's first, which is Textual's own."""

@@ -1,14 +1,14 @@
 """The screens on which a match is played. Slow work runs on other threads."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
 from textual import work
 from textual.binding import Binding, BindingType
-from textual.dom import DOMNode
 from textual.worker import Worker
 
 from simcli.base.background import Background
@@ -17,27 +17,22 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout
 from simcli.game.odds import Odds
 from simcli.game.referee import IllegalShot
+from simcli.game.rules import is_salvo
 from simcli.jobs.match import OTHER, SIDES, Match, Side, odds_in
 from simcli.jobs.play import LogFile, Opponent, Review, review
-from simcli.players.faults import BotFault
+from simcli.players.faults import BotFault, as_fault
 from simcli.players.player import Findings
 from simcli.views.screens import wording
 from simcli.views.screens.pages import ReviewScreen
 from simcli.views.screens.seas import SeasScreen
-from simcli.views.screens.widgets import MARKED, ShipState, Tiles, sea_tiles, with_odds
+from simcli.views.screens.widgets import MARKED, Tiles, sea_tiles, with_odds
 
 
 class OddsOverlay:
     """The odds over one sea. They are found on another thread, and may lag a shot behind."""
 
-    def __init__(
-        self,
-        owner: DOMNode,
-        redraw: Callable[[], None],
-        find: Callable[[Log], Odds | None] = odds_in,
-    ) -> None:
-        self.shown, self._find = False, find
-        self._owner, self._redraw, self._thread = owner, redraw, Background()
+    def __init__(self, screen: SeasScreen, find: Callable[[Log], Odds | None]) -> None:
+        self.shown, self._screen, self._find, self._thread = False, screen, find, Background()
         self._wanted: Log | None = None
         self._solved: Log | None = None
         self._odds: Odds | None = None  # of `_solved`, unless it is too crowded
@@ -53,7 +48,7 @@ class OddsOverlay:
             self._wanted = log
             if self._worker:
                 self._worker.cancel()
-            self._worker = self._owner.run_worker(self._solve)
+            self._worker = self._screen.run_worker(partial(self._solve, log))
 
     def over(self, tiles: Tiles) -> Tiles:
         return with_odds(tiles, self._wanted, self._odds) if self._wanted and self._odds else tiles
@@ -70,13 +65,11 @@ class OddsOverlay:
     def close(self) -> None:
         self._thread.close()
 
-    async def _solve(self) -> None:
-        log = self._wanted
-        assert log
+    async def _solve(self, log: Log) -> None:
         self._odds = await asyncio.wrap_future(self._thread.submit(lambda: self._find(log)))
         self._solved = log
         if self.shown:
-            self._redraw()
+            self._screen.draw()
 
 
 # Between the shots of one turn, so that the eye can follow them.
@@ -100,21 +93,14 @@ class BattleScreen(SeasScreen):
     ]
     FIRING_ACTIONS: ClassVar[tuple[str, ...]] = ("heat", "belief")
 
-    def __init__(
-        self,
-        match: Match,
-        opponent: Opponent,
-        file: LogFile | None,
-        on_rematch: Callable[[], Awaitable[None]],
-    ) -> None:
+    def __init__(self, match: Match, opponent: Opponent, file: LogFile | None) -> None:
         board = match.request.rules.board
         middle = Cell((board.width - 1) // 2, (board.height - 1) // 2)
         super().__init__(match.request, "opponent", middle)
-        self.match, self._opponent, self._file, self._on_rematch = match, opponent, file, on_rematch
+        self.match, self._opponent, self._file = match, opponent, file
+        belief = opponent.belief if match.request.strategy.learns else odds_in
         # Each is keyed by the side whose shots it is about.
-        self._overlays = {side: OddsOverlay(self, self.draw) for side in SIDES}
-        if match.request.strategy.learns:
-            self._overlays["opponent"] = OddsOverlay(self, self.draw, opponent.belief)
+        self._overlays = {"you": OddsOverlay(self, odds_in), "opponent": OddsOverlay(self, belief)}
         self._review: Review | None = None
         self._notice = ""  # until the person's next move
         self._waiting: list[Cell] = []  # fired while the opponent thought, oldest first
@@ -161,12 +147,12 @@ class BattleScreen(SeasScreen):
         self._toggle("opponent")
 
     def action_review(self) -> None:
-        screen = ReviewScreen(self.match, self._on_rematch)
+        screen = ReviewScreen(self.match)
         screen.review = self._review
         self.app.push_screen(screen)
 
     async def action_rematch(self) -> None:
-        await self._on_rematch()
+        await self.run_action("app.next_match")
 
     def _toggle(self, side: Side) -> None:
         overlay, sea = self._overlays[side], OTHER[side]
@@ -233,10 +219,8 @@ class BattleScreen(SeasScreen):
             await asyncio.sleep(PAUSE_SECONDS)
         try:
             shots = match.fire(*await asyncio.wrap_future(choice))
-        except IllegalShot as error:
-            match.fault = BotFault("illegal", str(error))
-        except BotFault as fault:
-            match.fault = fault
+        except (BotFault, IllegalShot) as error:
+            match.fault = as_fault(error)
         else:
             for shot in shots:
                 self._opponent.record(shot)
@@ -260,24 +244,18 @@ class BattleScreen(SeasScreen):
     def draw(self) -> None:
         for side in SIDES:
             self._draw_shots_of(side)
+        self.show_status(*self._status())
+
+    def _status(self) -> Sequence[str | Text]:
         match, width = self.match, self.app.size.width - 2
-        if match.over:
-            verdict = Text(match.outcome, f"bold color({_colour_of(match)})")
-            if match.fault:
-                self.show_status(verdict)
-            else:
-                compared = wording.comparison(self._review) if self._review else ""
-                self.show_status(
-                    wording.turn_summary(match, match.winner or match.moves[-1].side, width),
-                    verdict,
-                    compared,
-                )
-        else:
-            self.show_status(
-                wording.turn_summary(match, "you", width),
-                wording.shots_left(match) or wording.turn_summary(match, "opponent", width),
-                self._prompt(),
-            )
+        if not match.over:
+            theirs = wording.shots_left(match) or wording.turn_summary(match, "opponent", width)
+            return wording.turn_summary(match, "you", width), theirs, self._prompt()
+        verdict = Text(match.outcome, f"bold color({_colour_of(match)})")
+        if match.fault:
+            return [verdict]
+        last = wording.turn_summary(match, match.winner or match.moves[-1].side, width)
+        return last, verdict, wording.comparison(self._review) if self._review else ""
 
     def _draw_shots_of(self, side: Side) -> None:
         match, sea, overlay = self.match, OTHER[side], self._overlays[side]
@@ -289,24 +267,18 @@ class BattleScreen(SeasScreen):
             tiles = overlay.over(tiles)
             title += f" · {overlay.caption(wording.ODDS_OF[side])}"
         aiming = side == "you" and not match.over
-        if aiming:
-            tiles = self._with_marks(tiles)
+        if aiming and is_salvo(self.request.firing):
+            tiles = tiles | dict.fromkeys(self._waiting, MARKED)
         latest = log.shots[-1].cell if log.shots else None
         panel.view.show(tiles, self.cursor if aiming else None, latest)
         panel.title.update(title, layout=False)
 
         fleet, afloat, hits = log.rules.fleet, log.afloat, log.hits
         # Ships of one length are taken to sink in order.
-        sunk = [
-            fleet[ship:].count(length) > afloat.count(length) for ship, length in enumerate(fleet)
-        ]
+        sunk = [fleet[ship:].count(size) > afloat.count(size) for ship, size in enumerate(fleet)]
         if sea == "you" or (layout and log.rules.sunk in ("silent", "unnamed")):
             sunk = [hits.issuperset(place.cells) for place in layout] or sunk
-        states: list[ShipState] = ["sunk" if is_sunk else "afloat" for is_sunk in sunk]
-        panel.fleet_list.show(states)
-
-    def _with_marks(self, tiles: Tiles) -> Tiles:
-        return tiles
+        panel.fleet_list.show(["sunk" if is_sunk else "afloat" for is_sunk in sunk])
 
     def _prompt(self) -> Text:
         match = self.match
@@ -378,9 +350,6 @@ class SalvoScreen(BattleScreen):
 
     def _fire_waiting(self) -> None:
         """Does nothing, because marks are fired by their own key."""
-
-    def _with_marks(self, tiles: Tiles) -> Tiles:
-        return tiles | dict.fromkeys(self._waiting, MARKED)
 
     def _prompt(self) -> Text:
         if self._notice:

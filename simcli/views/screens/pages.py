@@ -1,6 +1,6 @@
 """The help screen, and the screen that reviews a finished match."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from rich.table import Table
@@ -110,7 +110,7 @@ def _costliest(review: Review) -> Iterator[Static]:
 class ReviewScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("v,V,escape", "app.pop_screen", "Back"),
-        Binding("n,N", "rematch", "Rematch"),
+        Binding("n,N", "app.next_match", "Rematch"),
         QUIT,
     ]
 
@@ -118,9 +118,9 @@ class ReviewScreen(Screen[None]):
 
     review = reactive[Review | None](None, recompose=True)
 
-    def __init__(self, match: Match, on_rematch: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, match: Match) -> None:
         super().__init__()
-        self._match, self._on_rematch = match, on_rematch
+        self._match = match
 
     def compose(self) -> ComposeResult:
         yield Static(wording.heading(self._match.request), id="heading", markup=False)
@@ -136,9 +136,6 @@ class ReviewScreen(Screen[None]):
                 yield Static(f"{BENCHMARK.name} is playing your game…")
         yield KeyBar(*self.BINDINGS)
         self.call_after_refresh(page.focus)
-
-    async def action_rematch(self) -> None:
-        await self._on_rematch()
 
     def _numbered_boards(self, review: Review) -> ItemGrid:
         """Returns both boards of numbered shots, side by side if they fit."""

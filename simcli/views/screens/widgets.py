@@ -95,9 +95,8 @@ def sea_tiles(log: Log, layout: Layout = ()) -> Tiles:
 def with_odds(tiles: Tiles, log: Log, odds: Odds) -> Tiles:
     """Adds the odds, which may be an earlier position's. Ships are dark and underlined."""
     labels, styles = board.labels(odds), board.heat_styles(odds)
-    shot = {shot.cell for shot in log.shots}
     heated = dict(tiles)
-    for cell in labels.keys() - shot:
+    for cell in log.unshot:
         if (tile := tiles.get(cell, UNSHOT)).ship:
             style = styles.get(cell, SHIP.style)
             heated[cell] = Tile(labels[cell], f"bold underline reverse {style}", tile.ship)
@@ -347,9 +346,6 @@ class FleetList(Widget):
         if states != self._states:
             self._states = states
             self.refresh()
-
-    def region_of(self, ship: int) -> Region:
-        return self._list_layout.regions[ship]
 
     def render(self) -> Text:
         regions, name_width = self._list_layout

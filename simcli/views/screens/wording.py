@@ -36,7 +36,7 @@ def aim_odds(odds: Odds, cursor: Cell) -> str:
     best = odds.likeliest[0]
     aimed, highest = (marked_percent(odds.at(cell), odds.exact) for cell in (cursor, best))
     likeliest = f". The likeliest is {best}, with {highest}."
-    if any(shot.cell == cursor for shot in odds.log.shots):
+    if cursor not in odds.log.unshot:
         return likeliest
     is_best = odds.at(cursor) == odds.at(best)
     return f" has {aimed}{', and no cell has more.' if is_best else likeliest}"
@@ -44,17 +44,14 @@ def aim_odds(odds: Odds, cursor: Cell) -> str:
 
 def _sunk_name(match: Match, side: Side, shot: Shot) -> str | None:
     """Returns the name of the ship that a shot sank, if the person knows it."""
-    names = ship_names(match.request.rules.fleet)
+    names, shots = ship_names(match.request.rules.fleet), match.log(side).shots
     if side == "you":
         if shot.answer != "sunk" or not shot.length:
             return "a ship" if shot.answer == "sunk" else None
         # Ships of one length are taken to sink in order.
-        twins = [
-            it for it in match.log(side).shots if (it.answer, it.length) == ("sunk", shot.length)
-        ]
+        twins = [it for it in shots if (it.answer, it.length) == ("sunk", shot.length)]
         ship = match.request.rules.fleet.index(shot.length) + twins.index(shot)
         return f"the {names[ship]} ({shot.length})"
-    shots = match.log(side).shots
     so_far = {earlier.cell for earlier in shots[: shots.index(shot) + 1]}
     for name, place in zip(names, match.targets[side], strict=True):
         if shot.cell in place.cells and so_far.issuperset(place.cells):

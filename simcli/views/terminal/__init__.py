@@ -60,12 +60,10 @@ def console() -> Console:
 def _needed_width(table: Table, wrapped: bool = True) -> int:
     """Returns the table's width when only its text columns are wrapped, or else none."""
     widths = (
-        max(map(cell_len, cells))
+        max(map(cell_len, (column.heading, *cells)))
         if column.numeric or column.unbroken or not wrapped
         else _NARROWEST_TEXT
-        for column, *cells in zip(
-            table.columns, (c.heading for c in table.columns), *table.rows, strict=True
-        )
+        for column, *cells in zip(table.columns, *table.rows, strict=True)
     )
     return sum(width + 2 for width in widths) - 2
 

@@ -9,6 +9,7 @@ from simcli.game.log import Log
 from simcli.game.notation import Cell, Layout, column_letters
 from simcli.game.odds import Choice, Odds
 from simcli.game.rules import Board, Rules
+from simcli.game.sea import sea_for
 from simcli.views.terminal import Column, Table, numeric
 
 MISS, HIT, SUNK, SHIP = "o", "X", "#", "S"
@@ -46,7 +47,7 @@ def labels(odds: Odds, chosen: Collection[Cell] = ()) -> dict[Cell, str]:
             return "100" if chance else "."
         return "<1" if chance < 0.005 else str(min(99, max(1, round(100 * chance))))
 
-    cells = (Cell(c, r) for r, row in enumerate(odds.grid) for c in range(len(row)))
+    cells = sea_for(odds.log.rules).cells
     return {cell: "*" * (cell in chosen) + label(odds.at(cell)) for cell in cells} | marks(odds.log)
 
 

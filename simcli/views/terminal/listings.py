@@ -1,9 +1,9 @@
 """The lists that `list`, `check`, `hide` and `bench` print."""
 
-import dataclasses
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from simcli.base.textio import Row, print_for_programs, rounded
@@ -28,20 +28,17 @@ _SINGULAR = {"strategies": "strategy", "placers": "placer", "presets": "preset"}
 
 
 def _listing() -> dict[str, list[Row]]:
+    built_ins = [
+        {"name": kind, "summary": it.summary, "options": list(map(asdict, it.options.values()))}
+        for kind, it in BUILT_INS.items()
+    ]
+    installed = [
+        {"name": name, "summary": f"Installed: {target}", "options": []}
+        for name, target in installed_bots().items()
+        if name not in BUILT_INS
+    ]
     return {
-        "strategies": [
-            {
-                "name": built_in.kind,
-                "summary": built_in.summary,
-                "options": [dataclasses.asdict(option) for option in built_in.options.values()],
-            }
-            for built_in in BUILT_INS.values()
-        ]
-        + [
-            {"name": name, "summary": f"Installed: {target}", "options": []}
-            for name, target in installed_bots().items()
-            if name not in BUILT_INS
-        ],
+        "strategies": [*built_ins, *installed],
         "placers": [{"name": name, "summary": summary} for name, summary in PLACERS.items()],
         "presets": [{"name": n, "summary": preset_summary(text)} for n, text in presets().items()],
     }
@@ -168,9 +165,8 @@ def bench_table(results: "list[Measurement]") -> Table:
     rows = []
     for result in results:
         bound = result.at_least or result.at_most or 0
-        verdict = (
-            f"{'>=' if result.at_least else '<='} {bound:,} {'met' if result.met else 'MISSED'}"
-        )
+        target = f"{'>=' if result.at_least else '<='} {bound:,}"
+        verdict = f"{target} {'met' if result.met else 'MISSED'}"
         # A value that would round to the target that it missed gets more digits.
         narrow = result.met is False and figure(result.value) == figure(bound)
         value = figure(result.value, more_digits=2 * narrow)

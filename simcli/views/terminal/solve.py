@@ -11,8 +11,9 @@ from simcli.base.errors import InputError
 from simcli.base.textio import Row, print_for_programs
 from simcli.base.values import counted, percent
 from simcli.game.log import limit_words, names_for
-from simcli.game.notation import Cell, has_cyrillic, split_answers, words_in
+from simcli.game.notation import has_cyrillic, split_answers, words_in
 from simcli.game.placer import UNIFORM
+from simcli.game.sea import sea_for
 from simcli.jobs.solve import Advice, SolveRequest, Turn, advise
 from simcli.stats.inference import wilson_interval
 from simcli.views.terminal import console, show
@@ -43,11 +44,9 @@ def _document(advice: Advice) -> Row:
 
 def _cell_rows(advice: Advice) -> Iterator[Row]:
     answers = {shot.cell: shot.answer for shot in advice.odds.log.shots}
-    for row, chances in enumerate(advice.odds.grid):
-        for column, chance in enumerate(chances):
-            cell = Cell(column, row)
-            fields = cell, chance, answers.get(cell), int(cell in advice.cells)
-            yield dict(zip(_CELL_COLUMNS, fields, strict=True))
+    for cell in sea_for(advice.odds.log.rules).cells:
+        fields = cell, advice.odds.at(cell), answers.get(cell), int(cell in advice.cells)
+        yield dict(zip(_CELL_COLUMNS, fields, strict=True))
 
 
 def title(advice: Advice) -> str:
@@ -81,13 +80,10 @@ def limit_lines(advice: Advice) -> Iterator[str]:
     elif needed > left:
         yield f"The limit is lost, with {counted(left, 'shot')} left for {counted(needed, 'hit')}."
     else:
-        ends = wilson_interval(chance, games or 1)
-        figure = (
-            f"about {chance:.0%} ({ends[0]:.0%} to {ends[1]:.0%})" if games else percent(chance)
-        )
-        how = "as expert plays" + " and if the fleet is hidden at random" * (
-            advice.prior != UNIFORM
-        )
+        low, high = wilson_interval(chance, games or 1)
+        figure = f"about {chance:.0%} ({low:.0%} to {high:.0%})" if games else percent(chance)
+        how = "as expert plays"
+        how += "" if advice.prior == UNIFORM else " and if the fleet is hidden at random"
         yield f"Chance of sinking the fleet in the {counted(left, 'shot')} left: {figure}, {how}."
 
 

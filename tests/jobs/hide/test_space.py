@@ -7,8 +7,8 @@ from hypothesis import given
 from simcli.game.layouts import read_layout
 from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
-from simcli.jobs.hide.methods import Model
-from simcli.jobs.hide.space import Space, crossed, moved
+from simcli.jobs.hide.methods import Model, crossed, moved
+from simcli.jobs.hide.space import Space
 from tests.support import RUSSIAN, all_layouts, small_rules
 
 
