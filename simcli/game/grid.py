@@ -185,9 +185,8 @@ def read_grids(
     with blaming(f"{source}, line {(number := lines[0][0])}"):
         if len(lines) > _MOST_LINES:
             raise InputError(f"the limit for grids is {_MOST_LINES:,} lines")
-        rows, side = _rows(
-            [(n, t) for n, t in lines if not (titled and _is_title(t, board))], board
-        )
+        untitled = [(n, text) for n, text in lines if not (titled and _is_title(text, board))]
+        rows, side = _rows(untitled, board)
     transposed = bool(side and side.kind == "letters")
     count = board.height if transposed else board.width
     labels = side.names if side else [""] * board.height
@@ -323,7 +322,8 @@ def _lengths_drawn(marks: Mapping[Cell, str], rules: Rules) -> dict[Cell, int]:
     return lengths
 
 
-def _cells_by_meaning(marks: Mapping[Cell, str], rules: Rules) -> tuple[Cells, ...]:
+def _cells_by_meaning(marks: Mapping[Cell, str], rules: Rules) -> Iterator[Cells]:
+    """Yields the cells that are marked as a miss, as a hit and as sunk."""
     hit = "the ship's length" if rules.sunk == "named" else HIT
     legend = f"draw . for a cell not shot, {MISS} for a miss, {hit} for a hit and {SUNK} for sunk"
     for cell, mark in marks.items():
@@ -333,54 +333,50 @@ def _cells_by_meaning(marks: Mapping[Cell, str], rules: Rules) -> tuple[Cells, .
     if len(plain := sorted(PLAIN.intersection(marks.values()))) > 1:
         one, other = (repr(mark) if mark else "blank" for mark in plain[:2])
         raise InputError(f"which is a miss, {one} or {other}? Please {legend}")
-    return tuple(
-        frozenset(cell for cell, mark in marks.items() if _MEANINGS.get(mark) == meaning)
-        for meaning in (MISS, HIT, SUNK)
-    )
+    for meaning in MISS, HIT, SUNK:
+        yield frozenset(cell for cell, mark in marks.items() if _MEANINGS.get(mark) == meaning)
 
 
-def _sunk_ships(
-    hits: Cells, sunk: Cells, lengths: Mapping[Cell, int], rules: Rules
-) -> Iterator[Layout]:
-    """Yields the sets of ships that may be sunk, one for each choice of cells and lengths."""
-    readings = [placements_on(sunk, rules.fleet)]
-    if rules.sunk in ("length", "named"):
-        # Only a ship's last hit is known to be sunk, and that is all that `solve` marks.
-        struck = placements_on(hits | sunk, rules.fleet)
-        readings.append({ship: cells for ship, cells in struck.items() if len(cells & sunk) == 1})
-    tiler, seen = Tiler(), set()
-    for reading in readings:
-        candidates = {
-            ship: cells
-            for ship, cells in reading.items()
-            if halo(cells, rules.touching) & (hits | sunk) == cells
-            and all(lengths.get(cell, len(cells)) == len(cells) for cell in cells)
-        }
-        for ships in tiler.tilings(sunk, candidates, rules.fleet):
-            cells = [candidates[ship] for ship in ships]
-            if (key := (sunk.union(*cells), *sorted(map(len, cells)))) not in seen:
-                seen.add(key)
-                yield ships
+class _DrawnPosition:
+    """The shots that a grid marks, which leave open which cells make each sunk ship."""
 
+    def __init__(self, marks: Mapping[Cell, str], rules: Rules) -> None:
+        self._rules, self._lengths = rules, _lengths_drawn(marks, rules)
+        marks = {**marks, **dict.fromkeys(self._lengths, "x")}
+        self._misses, self._hits, self.sunk = _cells_by_meaning(marks, rules)
 
-def _shots(
-    misses: Cells,
-    hits: Cells,
-    sunk_ships: Layout,
-    sunk: Cells,
-    lengths: Mapping[Cell, int],
-    rules: Rules,
-) -> list[Shot]:
-    """Returns the shots, sunk ships before other hits, so that a length alone locates each."""
-    shots = [Shot(cell, "miss") for cell in sorted(misses)]
-    for ship in sunk_ships:
-        *first, last = sorted(ship.cells, key=sunk.__contains__)
-        named = ship.length if rules.sunk == "named" else None
-        length = None if rules.sunk == "unnamed" else ship.length
-        shots += [Shot(cell, "hit", named) for cell in first]
-        shots.append(Shot(last, "sunk", length, ship if rules.sunk == "reveal" else None))
-    afloat = hits.difference(*(ship.cells for ship in sunk_ships))
-    return shots + [Shot(cell, "hit", lengths.get(cell)) for cell in sorted(afloat)]
+    def sunk_ships(self) -> Iterator[Layout]:
+        """Yields the sets of ships that may be sunk, one for each choice of cells and lengths."""
+        rules, sunk, struck = self._rules, self.sunk, self._hits | self.sunk
+        readings = [placements_on(sunk, rules.fleet)]
+        if rules.sunk in ("length", "named"):
+            # Only a ship's last hit is known to be sunk, and that is all that `solve` marks.
+            whole = placements_on(struck, rules.fleet).items()
+            readings.append({ship: cells for ship, cells in whole if len(cells & sunk) == 1})
+        tiler, seen = Tiler(), set()
+        for reading in readings:
+            candidates = {
+                ship: cells
+                for ship, cells in reading.items()
+                if halo(cells, rules.touching) & struck == cells
+                and all(self._lengths.get(cell, len(cells)) == len(cells) for cell in cells)
+            }
+            for ships in tiler.tilings(sunk, candidates, rules.fleet):
+                cells = [candidates[ship] for ship in ships]
+                if (key := (sunk.union(*cells), *sorted(map(len, cells)))) not in seen:
+                    seen.add(key)
+                    yield ships
+
+    def shots(self, sunk_ships: Layout) -> list[Shot]:
+        """Returns the shots, sunk ships before other hits, so that a length alone locates each."""
+        rule, shots = self._rules.sunk, [Shot(cell, "miss") for cell in sorted(self._misses)]
+        for ship in sunk_ships:
+            *first, last = sorted(ship.cells, key=self.sunk.__contains__)
+            length = None if rule == "unnamed" else ship.length
+            shots += [Shot(cell, "hit", length if rule == "named" else None) for cell in first]
+            shots.append(Shot(last, "sunk", length, ship if rule == "reveal" else None))
+        afloat = self._hits.difference(*(ship.cells for ship in sunk_ships))
+        return shots + [Shot(cell, "hit", self._lengths.get(cell)) for cell in sorted(afloat)]
 
 
 def _locates(rules: Rules, shots: Sequence[Shot], ships: Layout) -> bool:
@@ -392,17 +388,16 @@ def _locates(rules: Rules, shots: Sequence[Shot], ships: Layout) -> bool:
 
 def shots_drawn(marks: Mapping[Cell, str], rules: Rules) -> tuple[Shot, ...]:
     """Returns shots that lead to the drawn position. A grid does not tell their order."""
-    lengths = _lengths_drawn(marks, rules)
-    misses, hits, sunk = _cells_by_meaning({**marks, **dict.fromkeys(lengths, "x")}, rules)
-    if sunk and rules.sunk == "silent":
+    drawn = _DrawnPosition(marks, rules)
+    if (sunk := drawn.sunk) and rules.sunk == "silent":
         raise InputError(f"with --sunk silent no sinking is announced; draw {min(sunk)} as {HIT}")
     readings, possible = 0, []
     if rules.sunk == "unnamed":  # as `solve` draws it, with only each ship's last hit marked sunk
-        shots = _shots(misses, hits, (), sunk, {}, rules) + [Shot(c, "sunk") for c in sorted(sunk)]
+        shots = drawn.shots(()) + [Shot(cell, "sunk") for cell in sorted(sunk)]
         if not is_impossible(rules, shots):
             possible.append((f"one at each {SUNK}", tuple(shots)))
-    for readings, sunk_ships in enumerate(_sunk_ships(hits, sunk, lengths, rules), 1):
-        shots = _shots(misses, hits, sunk_ships, sunk, lengths, rules)
+    for readings, sunk_ships in enumerate(drawn.sunk_ships(), 1):
+        shots = drawn.shots(sunk_ships)
         if rules.sunk == "unnamed" and not _locates(rules, shots, sunk_ships):
             continue
         if readings > _MOST_READINGS or not is_impossible(rules, shots):

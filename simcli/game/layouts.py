@@ -117,7 +117,7 @@ def _without_false_columns(line: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _ships_in(line: str, fleet: tuple[int, ...]) -> tuple[_ListedShip, ...]:
-    """Returns the ships that a notation.tidied line lists. A title or a heading lists none."""
+    """Returns the ships that a tidied line lists. A title or a heading lists none."""
     parts = notation.split_at_cells(_without_false_columns(line))
     outline, names = "@".join(parts[::2]), tuple(parts[1::2])
     if not names:
@@ -148,7 +148,7 @@ def _checked(ships: Iterable[Placement], rules: Rules) -> Layout:
     """Returns the whole fleet. It raises as soon as it has taken a ship that the rules forbid."""
     fleet, left, closed = list[Placement](), list(rules.fleet), set[Cell]()
     for ship in ships:
-        _ends(rules, ship)
+        _ends(rules, ship)  # raises if it is off the board
         if (length := ship.length) not in left:
             raise InputError(
                 f"the ship {ship} has length {length}, and the fleet {fleet_text(rules.fleet)} "

@@ -80,9 +80,8 @@ class SinkingResolver:
         before, shot, after = shots[:index], shots[index], shots[index + 1 :]
         sunk_cells = {cell for earlier in before if earlier.ship for cell in earlier.ship.cells}
         column, row = shot.cell
-        in_line = {
-            c for c in _hits((*before, shot)) - sunk_cells if c.column == column or c.row == row
-        }
+        open_hits = _hits((*before, shot)) - sunk_cells
+        in_line = {cell for cell in open_hits if cell.column == column or cell.row == row}
         told = dict.fromkeys(
             Shot(shot.cell, "sunk", len(cells), ship if self._rules.sunk == "reveal" else None)
             for ship, cells in placements_on(in_line, self._rules.fleet).items()
@@ -105,9 +104,8 @@ class SinkingResolver:
         hint = "; if only lengths are told, use --sunk length"
         if not shot.length:
             hint = "; if the game says only 'sunk', use --sunk unnamed"
-            hint += "; if ships may not touch, use --touching apart" * (
-                self._rules.touching == "allowed"
-            )
+            if self._rules.touching == "allowed":
+                hint += "; if ships may not touch, use --touching apart"
         return f"which ship sank? Write {choices}{hint}"
 
     def _first_wrong(self, shots: Shots) -> WrongShot:

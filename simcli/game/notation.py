@@ -84,9 +84,8 @@ _SHIP = rf"{_END}(?:\s*{DASH}\s*{_END}|(?!\s*{DASH}))(?![^\s,;])|[^\s,;]+"
 # What word processors, web pages and spreadsheets put in and around a line.
 _INVISIBLE = "[\ufeff\u200b-\u200f\u2060\ufe0f\x1a]"
 _WRAPPING = r"(?m)^(sep=.|```\w*)$"
-_SHEET_ERROR = (
-    r"\"?#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0)!)\"?[,;\t]"  # opens a row, not a comment
-)
+# It opens a row, not a comment.
+_SHEET_ERROR = r"\"?#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0)!)\"?[,;\t]"
 _PADDING = " \t\xa0,;\"'"
 LONGEST_LINE = 1000
 
@@ -321,12 +320,8 @@ def parse_shot(
         stray = any(len(word) == 1 or word in ANSWERS for word in words)
     else:
         stray = not words <= SHIP_WORDS
-    if (
-        not answer
-        or stray
-        or len(numbers) > 1
-        or not (cell := cell_named(named) if named else aimed)
-    ):
+    is_clear = not stray and len(numbers) < 2
+    if not (answer and is_clear and (cell := cell_named(named) if named else aimed)):
         raise _no_shot(text, line, aimed)
     refuse_letters(line, doubtful_letters([line]) if doubtful is None else doubtful)
     if not sized and (ends or numbers):
