@@ -44,7 +44,8 @@ def _opened_confined(copy: Copy, noted: Iterable[str]) -> dict[Path, str]:
     unread = {path for path, read in times.items() if not read} if stamp.stat().st_atime else ()
     found = {Path(path): own for path, own in digests.items() if path not in unread}
     for path in (Path(os.path.normpath(it.removeprefix(OWN_FILES))) for it in noted):
-        if str(path) not in digests and files.is_refused(copy, path):
+        # importlib.metadata, which PyTorch calls, tries each folder on sys.path as a zip.
+        if str(path) not in digests and files.is_refused(copy, path) and not os.path.isdir(path):
             found[path] = REFUSED
         elif path.is_relative_to(copy.folder) and not os.path.lexists(path):
             found.setdefault(path, MISSING)

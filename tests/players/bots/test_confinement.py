@@ -137,6 +137,13 @@ def test_a_refusal_that_a_bot_swallows_is_noted_and_is_no_change_to_it(caplog):
     assert simcli.run(out="run", resume=True, games=12).complete
 
 
+def test_a_search_of_sys_path_for_packages_is_no_refusal(caplog):
+    folder = Path(save("elsewhere/notes.txt")).parent
+    top = f"sys.path.append({str(folder)!r}); import importlib.metadata as m; m.entry_points()"
+    assert fault_of(python_bot("mine/bot.py", top=top)) is None
+    assert "refused" not in caplog.text
+
+
 def test_check_names_trust_for_a_crash_that_nothing_explains():
     code, out, _ = battlesim("check", program("bot.py", top="os.abort()"))
     assert (code, "--trust" in out) == (2, True)
