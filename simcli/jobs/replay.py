@@ -34,6 +34,7 @@ from simcli.players.spec import spec_named
 from simcli.settings.config import Config, Contest, Labels, opener
 from simcli.settings.parsing import PARSERS, Parsers, Setting, just_one, parse_settings
 from simcli.stats.tally import BLOCK
+from simcli.store.changes import listed, version_changes
 from simcli.store.formats import FAULTS, MOVES
 from simcli.store.store import Store
 
@@ -62,10 +63,13 @@ class ReplayedGame:
     fault: BotFault | None
     score: GameResult  # as the folder would hold it
     stored: GameResult | None  # None if the folder does not hold this game
+    change: (
+        str  # how battlesim has changed, if the game was played again; its score may still match
+    )
 
     @property
     def as_stored(self) -> bool | None:
-        return self.stored and self.stored == self.score
+        return False if self.change else self.stored and self.stored == self.score
 
 
 @dataclass(frozen=True)
@@ -182,7 +186,9 @@ class Replay:
     def warn_of_differences(self) -> None:
         for game in self.games:
             which = f"this {'duel' if self.place else 'game'} of {game.name}"
-            if not game.stored:
+            if game.change:
+                _log.warning("%s is not the one that was stored: %s", which, game.change)
+            elif not game.stored:
                 _log.warning("%s is not stored, so the replay could not be checked", which)
             elif not game.as_stored:
                 _log.warning(
@@ -240,7 +246,13 @@ def _replayed(store: Store, records: Sequence[GameRecord]) -> list[ReplayedGame]
         kind = stored.fault.kind if stored.fault else "ok"
         kept = None if stored.shots is None else GameResult(stored.shots, kind)
         number = stored.unit * config.unit_size + stored.duel
-        games.append(ReplayedGame(stored.labels[0], number, layout, log, fault, score, kept))
+        lane = config.only(config.seats[stored.labels].lane)
+        change = (
+            listed(version_changes(store.manifest, lane).values()) if stored[:3] in again else ""
+        )
+        games.append(
+            ReplayedGame(stored.labels[0], number, layout, log, fault, score, kept, change)
+        )
         stopped += [] if fault or log.finished else [where]
     if len(stopped) > is_live:  # one side of a live duel stops when the other's game ends
         raise InputError(f"{stopped[0]}: the shots stop short, and {FAULTS} has no fault for them")

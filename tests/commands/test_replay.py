@@ -91,6 +91,15 @@ def test_a_replay_that_differs_from_the_file_says_so(caplog):
     assert re.search(r"took 100 shots then, and took \d+ shots now; the strategy", caplog.text)
 
 
+def test_a_replay_by_a_later_version_is_not_the_stored_game_though_its_score_is(caplog):
+    manifest = json.loads(Path("run/run.json").read_text())
+    manifest["strategies"]["hard"]["play_version"] = 0
+    Path("run/run.json").write_text(json.dumps(manifest))
+    assert "differs from the stored" in battlesim("replay", "run", "-s", "hard").out
+    assert "hard plays differently now (version 1, not 0)" in caplog.text
+    assert "This is the stored result" in battlesim("replay", "run", "-s", "hunt").out
+
+
 def test_a_run_without_its_games_can_be_replayed_by_number_only(caplog):
     worst = battlesim("replay", "run", "-s", "hard", "--game", "worst")
     Path("run/games.csv").unlink()
