@@ -9,13 +9,17 @@ FLAGS := -std=gnu11 -I. -ffp-contract=off -fno-math-errno -Werror -Wall -Wextra 
          -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-psabi
 FLAGS_portable :=
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
+FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq
 FLAGS_optimised := -O3 -DNDEBUG
 # Sanitisers slow the engine tenfold, and meet the same code in a fortieth of a move's work.
 FLAGS_sanitised := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
                    -DWORK_DIVISOR=40
 
-PATHS := portable $(shell grep -qs bmi2 /proc/cpuinfo && grep -qs avx2 /proc/cpuinfo && echo avx2)
-BUILDS := $(foreach path,$(PATHS),$(foreach bits,128 256,$(path)-$(bits)-optimised $(path)-$(bits)-sanitised))
+# The last flag that each build needs. There is no AVX-512 build for large boards.
+has = $(shell grep -qsw $(1) /proc/cpuinfo && echo $(2))
+PATHS := portable $(call has,bmi2,$(call has,avx2,avx2)) $(call has,avx512_vpopcntdq,avx512)
+ENGINES := $(filter-out avx512-256,$(foreach path,$(PATHS),$(path)-128 $(path)-256))
+BUILDS := $(foreach engine,$(ENGINES),$(engine)-optimised $(engine)-sanitised)
 
 part = $(word $(1),$(subst -, ,$*))
 

@@ -11,6 +11,7 @@ import sys
 import time
 from concurrent.futures import Future
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
 
@@ -25,7 +26,9 @@ from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
-from simcli.players.builtin import BuiltInPlayer
+from simcli.players.builtin import BuiltInPlayer, duel_in_engine
+from simcli.players.player import SeriesPlan
+from simcli.players.series import Series, Supervision
 from simcli.players.spec import parse_spec
 from simcli.workers.pool import WorkerLost, Workers
 from tests import reference
@@ -270,3 +273,14 @@ def edit_manifest(folder, **changes):
     for key, value in changes.items():
         (manifest if key in manifest else manifest["config"])[key] = value
     path.write_text(json.dumps(manifest))
+
+
+def play_series(pairing, numbers, in_engine):
+    """Returns the records and moves of a pairing's series, from the engine or shot by shot."""
+    plans = [SeriesPlan(it, pairing.sides(it), pairing.terms(it)) for it in numbers]
+    if in_engine:
+        table, notes = duel_in_engine(plans, 2, record=True)
+    else:
+        played = [Series(*plan, Supervision()).play() for plan in plans]
+        table, notes = b"".join(it.table for it in played), [n for it in played for n in it.notes]
+    return SimpleNamespace(table=table, notes=notes)

@@ -5,7 +5,7 @@
  * elsewhere index the words.
  *
  * Instructions are named by the builtins that GCC and Clang share: <immintrin.h> would add a second
- * to compiling each file. On Arm64 the vectors are NEON's, and the two share only <arm_neon.h>. */
+ * to compiling each file. For AVX-512, and for NEON on Arm64, they share only the headers. */
 #pragma once
 
 #include <assert.h>
@@ -13,6 +13,8 @@
 #include <stdint.h>
 #ifdef __aarch64__
 #include <arm_neon.h>
+#elif defined(__AVX512F__)
+#include <immintrin.h>
 #endif
 
 #if BOARD_BITS != 128 && BOARD_BITS != 256
@@ -28,11 +30,14 @@
 
 enum { WORD_BITS = 64, BOARD_WORDS = BOARD_BITS / WORD_BITS };
 
-/* The widest vectors that this build may use. No result depends on it. */
-#ifdef __AVX2__
-enum { VECTOR_BYTES = 32 };
+/* The usual vectors of this build, and the widest, which only some loops gain by. No result depends
+ * on either. */
+#if defined(__AVX512F__)
+enum { VECTOR_BYTES = 32, WIDEST_BYTES = 64 };
+#elif defined(__AVX2__)
+enum { VECTOR_BYTES = 32, WIDEST_BYTES = 32 };
 #else
-enum { VECTOR_BYTES = 16 };
+enum { VECTOR_BYTES = 16, WIDEST_BYTES = 16 };
 #endif
 
 typedef int Cell;

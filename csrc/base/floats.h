@@ -6,6 +6,9 @@
 
 enum { FLOAT_LANES = 8 };
 
+/* Those of base/natives.h. */
+enum { NATIVE_LANES = WIDEST_BYTES / 4 > FLOAT_LANES ? WIDEST_BYTES / 4 : FLOAT_LANES };
+
 /* The mask shows the compiler that `count` is a multiple, so it emits no scalar tail loop. */
 #define EACH_FLOAT(i, count) for (int i = 0; i < ((count) & -FLOAT_LANES); i++)
 
@@ -17,7 +20,7 @@ typedef float Floats __attribute__((vector_size(4 * FLOAT_LANES), aligned(4), ma
 typedef int32_t Masks __attribute__((vector_size(sizeof(Floats)), may_alias));
 
 /* For an array that is read in vectors, so that none of them straddles two cache lines. */
-#define FLOAT_ALIGNED _Alignas(sizeof(Floats))
+#define FLOAT_ALIGNED _Alignas(4 * NATIVE_LANES)
 
 /* The vector that starts at an address, and a loop over the starts of those that hold `count`. */
 #define FLOATS_AT(address) (*(Floats *)(address))
@@ -54,6 +57,14 @@ ALWAYS_INLINE float floats_dot(const float *a, const float *b, int count) {
 /* Returns the maximum. No value may be negative: their bits then sort as integers, which
  * vectorise. */
 ALWAYS_INLINE float floats_highest(const float *values, int count) {
+#ifdef __AVX512F__
+    __m512 most = _mm512_setzero_ps();
+    for (int i = 0; i < count; i += NATIVE_LANES) {
+        __mmask16 lanes = count - i < NATIVE_LANES ? 0xFF : 0xFFFF;
+        most = _mm512_max_ps(most, _mm512_maskz_loadu_ps(lanes, values + i));
+    }
+    return _mm512_reduce_max_ps(most);
+#else
     typedef int32_t Bits __attribute__((may_alias));
     union {
         int32_t bits;
@@ -63,6 +74,7 @@ ALWAYS_INLINE float floats_highest(const float *values, int count) {
         highest.bits =
             ((const Bits *)values)[i] > highest.bits ? ((const Bits *)values)[i] : highest.bits;
     return highest.value;
+#endif
 }
 
 /* Returns 1 / `value`, or zero if `value` is about zero. */
@@ -87,14 +99,23 @@ ALWAYS_INLINE uint32_t floats_from(Floats values, float lowest) {
 #endif
 }
 
-/* The cells whose value is at least `lowest`. */
+/* The cells whose value is at least `lowest`. Of BOARD_BITS values, only `lanes` need be set. */
 static inline Bitboard cells_from(const float *values, int lanes, float lowest) {
     uint64_t words[BOARD_WORDS];
     for (int word = 0; word < BOARD_WORDS; word++) {
         uint64_t bits = 0;
+#ifdef __AVX512F__
+        for (int bit = 0; bit < WORD_BITS; bit += NATIVE_LANES) {
+            __m512 own = _mm512_loadu_ps(values + word * WORD_BITS + bit);
+            bits |= (uint64_t)_mm512_cmp_ps_mask(own, _mm512_set1_ps(lowest), _CMP_GE_OS) << bit;
+        }
+        int wanted = whole_floats(lanes) - word * WORD_BITS;
+        bits = wanted > 0 ? _bzhi_u64(bits, (unsigned)wanted) : 0;
+#else
         for (int bit = 0; bit < WORD_BITS && word * WORD_BITS + bit < lanes; bit += FLOAT_LANES)
             bits |= (uint64_t)floats_from(FLOATS_AT(values + word * WORD_BITS + bit), lowest)
                     << bit;
+#endif
         words[word] = bits;
     }
     return bb_gather(words, 1);

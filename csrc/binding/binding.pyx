@@ -32,5 +32,5 @@ include "episodes.pxi"
 include "wire.pxi"
 
 
-def cpu_has_avx2():
-    return c.cpu_has_avx2()
+def cpu_paths():
+    return ["portable", "avx2", "avx512"][:1 + c.cpu_has_avx2() + c.cpu_has_avx512()]

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from "base/cpu.h" nogil:
     bint cpu_has_avx2()
+    bint cpu_has_avx512()
 
 cdef extern from "base/bitboard.h" nogil:
     enum: BOARD_BITS
@@ -241,10 +242,18 @@ cdef extern from "play/series.h" nogil:
     ctypedef struct Side:
         Player *player
         const Placer *placer
-        uint64_t seed
         AdaptivePlacer *adaptive
-    bint play_series(const Side *sides, Firing firing, bint shown, int opener, uint64_t first_game,
-                     int duels, SideRecord *records, Moves *moves)
+    ctypedef struct Series:
+        uint64_t seeds[2]
+        uint64_t first_game
+        int opener
+    ctypedef struct Pairing:
+        Side sides[2]
+        Firing firing
+        bint shown
+        int duels
+    bint play_series(const Pairing *pairing, const Series *series, int count, SideRecord *records,
+                     Moves *moves)
 
 cdef extern from "play/episodes.h" nogil:
     enum: OBSERVATION_PLANES

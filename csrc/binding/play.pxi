@@ -130,29 +130,35 @@ cdef class Player:
             raise RuntimeError("a built-in strategy fired an illegal shot")
         return shots, [buffer.read(self.sea, i, counts[i]) for i in range(record * count)]
 
-    def duel(self, Player other not None, dealers, seeds, tuple firing, bint shown, bint opener,
-             uint64_t first_game, int duels, bint record):
-        cdef c.Side sides[c.SEATS]
+    def duel(self, Player other not None, dealers, tuple firing, bint shown, int duels, series,
+             bint record):
+        cdef c.Pairing pairing
         cdef AdaptivePlacer adaptive
         cdef Placer placer
         cdef Player player
+        cdef int count = len(series)
         if other is self or other.sea is not self.sea:
             raise ValueError("expected two players of one sea")
+        pairing.firing, pairing.shown, pairing.duels = firing_from(firing), shown, duels
         for i, player in enumerate((self, other)):
             adaptive = dealers[i] if isinstance(dealers[i], AdaptivePlacer) else None
             placer = dealers[i] if adaptive is None else adaptive.fallback
-            sides[i] = c.Side(player.player, placer.ready(self.sea), seeds[i], NULL)
+            pairing.sides[i] = c.Side(player.player, placer.ready(self.sea), NULL)
             if adaptive is not None:
-                sides[i].adaptive = adaptive.adaptive
-        table = bytearray(duels * <Py_ssize_t>(c.SEATS * sizeof(c.SideRecord)))
+                if count > 1:
+                    raise ValueError("an adaptive placer serves one series")
+                pairing.sides[i].adaptive = adaptive.adaptive
+        listed = bytearray(count * sizeof(c.Series))
+        cdef c.Series *each = <c.Series *>PyByteArray_AsString(listed)
+        for i, (seeds, first_game, opener) in enumerate(series):
+            each[i].seeds, each[i].first_game, each[i].opener = seeds, first_game, bool(opener)
+        cdef Py_ssize_t sides = <Py_ssize_t>count * duels * c.SEATS
+        table = bytearray(sides * <Py_ssize_t>sizeof(c.SideRecord))
         cdef c.SideRecord *records = <c.SideRecord *>PyByteArray_AsString(table)
-        cdef c.Firing rule = firing_from(firing)
-        cdef int recorded = record * duels * c.SEATS
-        cdef MoveBuffer buffer = MoveBuffer(recorded)
+        cdef MoveBuffer buffer = MoveBuffer(record * sides)
         cdef bint legal
         with nogil:
-            legal = c.play_series(sides, rule, shown, opener, first_game, duels, records,
-                                  buffer.moves)
+            legal = c.play_series(&pairing, each, count, records, buffer.moves)
         if not legal:
             raise RuntimeError("a built-in strategy fired an illegal shot")
-        return table, [buffer.read(self.sea, i, records[i].shots) for i in range(recorded)]
+        return table, [buffer.read(self.sea, i, records[i].shots) for i in range(record * sides)]

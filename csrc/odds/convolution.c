@@ -2,14 +2,14 @@
 
 /* Runs a statement for each vector of cells, from `first` on, as in WITH_LENGTHS. */
 #define EACH_VECTOR_OF_SIZE(rules, size, ...)                                                      \
-    WITH_LENGTHS(rules, size, EACH_FLOAT_VECTOR (first, (rules)->cell_count) __VA_ARGS__)
+    WITH_LENGTHS(rules, size, EACH_NATIVE_VECTOR (first, (rules)->cell_count) __VA_ARGS__)
 
 void add_covering(const Rules *rules, const FloatGrid *placements, int size, Direction direction,
                   float *cells) {
     int step = rules->step[direction];
     EACH_VECTOR_OF_SIZE(rules, size, {
-        FLOATS_AT(cells + first) =
-            plus_shifts(FLOATS_AT(cells + first), with_margins(placements) + first, -step,
+        NATIVES_AT(cells + first) =
+            plus_shifts(NATIVES_AT(cells + first), with_margins(placements) + first, -step,
                         direction == ACROSS ? across : down);
     })
 }
@@ -18,9 +18,9 @@ void cover_both_ways(const Rules *rules, const FloatGrid placements[DIRECTIONS],
                      float *cells) {
     int width = rules->width;
     EACH_VECTOR_OF_SIZE(rules, size, {
-        Floats sum = add ? FLOATS_AT(cells + first) : (Floats){0};
+        Natives sum = add ? NATIVES_AT(cells + first) : (Natives){0};
         sum = plus_shifts(sum, with_margins(&placements[ACROSS]) + first, -1, across);
-        FLOATS_AT(cells + first) =
+        NATIVES_AT(cells + first) =
             plus_shifts(sum, with_margins(&placements[DOWN]) + first, -width, down);
     })
 }
@@ -29,8 +29,8 @@ void weigh_by_sum(const Rules *rules, const float *weights, const FloatGrid *cel
                   Direction direction, FloatGrid *placements) {
     int step = rules->step[direction];
     EACH_VECTOR_OF_SIZE(rules, size, {
-        Floats sum = plus_shifts((Floats){0}, with_margins(cells) + first, step,
-                                 direction == ACROSS ? across : down);
-        FLOATS_AT(placements->at + first) = FLOATS_AT(weights + first) * sum;
+        Natives sum = plus_shifts((Natives){0}, with_margins(cells) + first, step,
+                                  direction == ACROSS ? across : down);
+        NATIVES_AT(placements->at + first) = NATIVES_AT(weights + first) * sum;
     })
 }

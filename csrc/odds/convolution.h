@@ -2,7 +2,7 @@
  * placements at once. */
 #pragma once
 
-#include "base/floats.h"
+#include "base/natives.h"
 #include "game/rules.h"
 
 /* A value for each cell between margins of zeros, so that it can be read shifted by up to a whole
@@ -17,9 +17,9 @@ ALWAYS_INLINE const float *with_margins(const FloatGrid *grid) {
 }
 
 /* `sum` plus `count` vectors that lie `step` apart. */
-ALWAYS_INLINE Floats plus_shifts(Floats sum, const float *values, int step, int count) {
+ALWAYS_INLINE Natives plus_shifts(Natives sum, const float *values, int step, int count) {
     for (int i = 0; i < count; i++)
-        sum += FLOATS_AT(values + i * step);
+        sum += natives_ahead(values, i * step);
     return sum;
 }
 

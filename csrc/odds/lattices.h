@@ -5,7 +5,7 @@
  * them. */
 #pragma once
 
-#include "base/floats.h"
+#include "base/natives.h"
 #include "game/rules.h"
 
 enum { MAX_SPACING = 5, SLOPES = 2 };
@@ -43,11 +43,11 @@ LatticeScores score_lattices(const Lattices *lattices, int spacing, const float 
                              Bitboard live);
 
 /* For the vector of cells from `first` on, the value of the lattice that each lies on. */
-ALWAYS_INLINE Floats lattice_values(const Lattices *lattices, int spacing, int slope,
-                                    const float by_phase[MAX_SPACING], Cell first) {
-    Floats values = by_phase[0] * FLOATS_AT(lattices->member[spacing][slope][0] + first);
+ALWAYS_INLINE Natives lattice_values(const Lattices *lattices, int spacing, int slope,
+                                     const float by_phase[MAX_SPACING], Cell first) {
+    Natives values = by_phase[0] * NATIVES_AT(lattices->member[spacing][slope][0] + first);
     for (int phase = 1; phase < spacing; phase++)
-        values += by_phase[phase] * FLOATS_AT(lattices->member[spacing][slope][phase] + first);
+        values += by_phase[phase] * NATIVES_AT(lattices->member[spacing][slope][phase] + first);
     return values;
 }
 

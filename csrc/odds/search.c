@@ -14,26 +14,35 @@ bool search_covers(Search *search, const Partial *partial, Bitboard hits) {
     return search_covers_within(search, partial, hits, MAX_SHIPS);
 }
 
-bool search_covers_within(Search *search, const Partial *partial, Bitboard hits, int ships) {
+/* `hits` are those not yet covered, of which there must be some. */
+static bool cover_first_hit(Search *search, const Partial *partial, Bitboard hits, int ships) {
     const Rules *rules = search->rules;
-    hits &= ~partial->cells;
-    if (!bb_any(hits))
-        return search->visit(search, partial);
     if (ships == 0 || out_of_ships(rules, partial, bb_count(hits)))
         return true;
 
     const PlacementSet *through = placements_through(rules, bb_first(hits));
     for (int size = 0; size < rules->size_count; size++) {
+        if (!partial->left[size])
+            continue;
         Placement ways[DIRECTIONS * MAX_SIDE];
         int count = pset_list(pset_and(partial->candidates[size], through[size]), size, ways);
         for (int i = 0; i < count; i++) {
             Partial next;
             partial_place(rules, partial, ways[i], &next);
-            if (--search->budget < 0 || !search_covers_within(search, &next, hits, ships - 1))
+            Bitboard rest = hits & ~rules->cells[ways[i]];
+            if (--search->budget < 0 ||
+                !(bb_any(rest) ? cover_first_hit(search, &next, rest, ships - 1)
+                               : search->visit(search, &next)))
                 return false;
         }
     }
     return true;
+}
+
+bool search_covers_within(Search *search, const Partial *partial, Bitboard hits, int ships) {
+    hits &= ~partial->cells;
+    return bb_any(hits) ? cover_first_hit(search, partial, hits, ships)
+                        : search->visit(search, partial);
 }
 
 /* The size whose next ship has the fewest ways to go. Twins, being placed in order, have fewer. */

@@ -2,7 +2,8 @@
 
 #include <stddef.h>
 
-#include "play/quick_hard.h"
+#include "base/memory.h"
+#include "play/sliced/hard.h"
 
 void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t game,
                    Referee *referee) {
@@ -13,8 +14,8 @@ void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t
 }
 
 /* Flattening records a hit without a call, which makes `hard` faster. */
-__attribute__((flatten, noinline)) static bool play_shot_by_shot(Player *player, Referee *referee,
-                                                                 int most_shots, int most_misses) {
+__attribute__((flatten)) bool play_shots(Player *player, Referee *referee, int most_shots,
+                                         int most_misses) {
     for (bool over = false; !over;) {
         Cell cell = player_choose_in_view(player);
         if (!referee_allows(referee, cell))
@@ -31,11 +32,6 @@ __attribute__((flatten, noinline)) static bool play_shot_by_shot(Player *player,
         over |= --most_shots == 0;
     }
     return true;
-}
-
-bool play_shots(Player *player, Referee *referee, int most_shots, int most_misses) {
-    return quick_hard_play(player, referee, most_shots, most_misses) ||
-           play_shot_by_shot(player, referee, most_shots, most_misses);
 }
 
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells) {
@@ -75,8 +71,34 @@ int play_salvos(Player *player, int salvo, const Layout *layout, uint64_t seed, 
     return player->position.shot_count;
 }
 
+static void play_sliced(SlicedHard *hard, const Placer *placer, uint64_t seed, uint64_t first,
+                        int count, uint16_t *shots, Moves *moves) {
+    SoloGame *games = sliced_hard_games(hard);
+    for (int done = 0, batch; done < count; done += batch) {
+        batch = count - done < SLICED_BATCH ? count - done : SLICED_BATCH;
+        for (int i = 0; i < batch; i++) {
+            games[i].seed = seed, games[i].number = first + (uint64_t)(done + i);
+            games[i].layout = placer_deal(placer, seed, games[i].number);
+        }
+        sliced_hard_play(hard, batch, moves ? BOARD_BITS : 0);
+        for (int i = 0; i < batch; i++) {
+            shots[done + i] = (uint16_t)games[i].shot_count;
+            if (moves) {
+                moves[done + i].layout = games[i].layout;
+                memcpy(moves[done + i].cells, games[i].cells, (size_t)games[i].shot_count);
+            }
+        }
+    }
+}
+
 bool play_games(Player *player, const Placer *placer, uint64_t seed, uint64_t first, int count,
                 uint16_t *shots, Moves *moves) {
+    SlicedHard *hard = sliced_hard_create(player, count);
+    if (hard) {
+        play_sliced(hard, placer, seed, first, count, shots, moves);
+        release(hard);
+        return true;
+    }
     enum { DEALT_AT_ONCE = 1024 };
     Layout layouts[DEALT_AT_ONCE];
     player_start_series(player);

@@ -10,13 +10,25 @@
  * `cells` may be NULL. */
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells);
 
+typedef struct {
+    Layout layout;
+    uint64_t seed, number;
+    int shot_count;
+    uint8_t cells[BOARD_BITS];
+} SoloGame;
+
+/* The same, to set a game's shots. */
+ALWAYS_INLINE bool play_solo(Player *player, SoloGame *game) {
+    return (game->shot_count =
+                play_game(player, &game->layout, game->seed, game->number, game->cells));
+}
+
 /* Starts the player's game, and a referee of `layout` as the player sees it. */
 void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t game,
                    Referee *referee);
 
 /* After that, the player fires until the fleet is sunk, or it has fired `most_shots` or missed
- * `most_misses` times. Both must be above zero. False if a shot is illegal. It cannot go on from
- * there: of its position, only the shots and the hits are sure to be kept. */
+ * `most_misses` times. Both must be above zero. False if a shot is illegal. */
 bool play_shots(Player *player, Referee *referee, int most_shots, int most_misses);
 
 /* Or the player fires the duel's next salvo, and hears the answers. Returns how many cells

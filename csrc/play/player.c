@@ -45,8 +45,7 @@ void player_destroy(Player *player) {
 }
 
 void player_start(Player *player, uint64_t seed, uint64_t game) {
-    player->rng = rng_for(seed, STREAM_STRATEGY, game);
-    player->view = &player->symmetries[rng_below(&player->rng, player->symmetry_count)];
+    player->view = player_view_of(player, seed, game, &player->rng);
     position_start(&player->position, player->position.rules);
     memo_start(&player->memo);
     if (player->strategy->start_game)

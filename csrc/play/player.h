@@ -54,6 +54,13 @@ ALWAYS_INLINE bool player_has_shot(const Player *player, Cell cell) {
     return !bb_has(player->position.unshot, player->view->apply[cell]);
 }
 
+/* The view that it takes of a game. `rng` is set to its stream in that game from there on. */
+ALWAYS_INLINE const Symmetry *player_view_of(const Player *player, uint64_t seed, uint64_t game,
+                                             Rng *rng) {
+    *rng = rng_for(seed, STREAM_STRATEGY, game);
+    return &player->symmetries[rng_below(rng, player->symmetry_count)];
+}
+
 ALWAYS_INLINE Turn turn_of(Player *player) {
     return (Turn){&player->position, player->options, &player->rng, player->state};
 }

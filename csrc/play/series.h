@@ -1,4 +1,4 @@
-/* Plays a series of live duels between two built-ins, each of which hides its own fleet. */
+/* Plays series of live duels between two built-ins, each of which hides its own fleet. */
 #pragma once
 
 #include "game/duel.h"
@@ -19,13 +19,24 @@ typedef struct {
 typedef struct {
     Player *player;
     const Placer *placer;
-    uint64_t seed;
     AdaptivePlacer
-        *adaptive; /* hides in place of the placer, if there is one; it must have seen nothing */
+        *adaptive; /* or NULL. It hides in place of the placer, and must have seen nothing */
 } Side;
 
-/* Duel d is game `first_game + d` of each side's seed, and side `(opener + d) % 2` fires first.
- * `records` is [duel][side], and starts as zeros. `moves` is alike, or NULL. With `shown`, each
- * side sees the other's layout after a duel. False if a strategy fires an illegal shot. */
-bool play_series(const Side *sides, Firing firing, bool shown, int opener, uint64_t first_game,
-                 int duels, SideRecord *records, Moves *moves);
+/* Duel d is game `first_game + d` of each side's seed, and side `(opener + d) % 2` fires first. */
+typedef struct {
+    uint64_t seeds[SEATS], first_game;
+    int opener;
+} Series;
+
+typedef struct {
+    Side sides[SEATS];
+    Firing firing;
+    bool shown; /* whether each side sees the other's layout after a duel */
+    int duels;  /* in a series */
+} Pairing;
+
+/* Plays `count` series, or one if a side has an adaptive placer. `records` is [series][duel][side],
+ * and starts as zeros. `moves` is alike, or NULL. False if a strategy fires an illegal shot. */
+bool play_series(const Pairing *pairing, const Series *series, int count, SideRecord *records,
+                 Moves *moves);

@@ -63,7 +63,7 @@ void test_games_like_the_benchmark_gain_nothing(void);
 void test_spaced_layouts_follow_their_weights(void);
 void test_every_strategy_finishes(void);
 void test_series_equal_solo_games(void);
-void test_quick_hard_fires_as_hard(void);
+void test_sliced_hard_fires_as_hard(void);
 void test_learning_strategies_finish(void);
 void test_episodes_end(void);
 void test_rows(void);

@@ -94,7 +94,7 @@ int main(void) {
         test_spaced_layouts_follow_their_weights,
         test_every_strategy_finishes,
         test_series_equal_solo_games,
-        test_quick_hard_fires_as_hard,
+        test_sliced_hard_fires_as_hard,
         test_learning_strategies_finish,
         test_episodes_end,
         test_rows,

@@ -4,9 +4,9 @@
 #include "learning/opponent_model.h"
 #include "play/episodes.h"
 #include "play/games.h"
-#include "play/quick_hard.h"
 #include "play/rows.h"
 #include "play/series.h"
+#include "play/sliced/hard.h"
 #include "tests/check.h"
 
 static void check_games(const Placer *placer, const Strategy *strategy, double mistakes) {
@@ -86,38 +86,74 @@ void test_rows(void) {
     release(text);
 }
 
+/* Plays a duel again shot by shot, from the two sides' solo games. */
+static void check_duel(const Pairing *pairing, const Series *series, int number,
+                       const SideRecord *records, const Moves *moves) {
+    int opener = (series->opener + number) % SEATS;
+    uint64_t game = series->first_game + (uint64_t)number;
+    Duel duel;
+    uint8_t cells[SEATS][BOARD_BITS];
+    for (int side = 0; side < SEATS; side++) {
+        const Placer *placer = pairing->sides[!side].placer;
+        Layout layout = placer_deal(placer, series->seeds[!side], game);
+        CHECK(play_game(pairing->sides[side].player, &layout, series->seeds[side], game,
+                        cells[side]));
+        referee_start(&duel.targets[side ^ opener], placer->rules, &layout);
+    }
+    duel_start(&duel, SEATS, pairing->firing);
+    SideRecord expected[SEATS] = {0};
+    while (!duel_won(&duel)) {
+        SideRecord *own = &expected[duel.seat ^ opener];
+        uint8_t cell = cells[duel.seat ^ opener][own->shots];
+        own->opening[cell / 8] |= (uint8_t)((own->shots++ < OPENING_SHOTS) << cell % 8);
+        duel_fire(&duel, cell);
+    }
+    for (int side = 0; side < SEATS; side++) {
+        bool won = side == (duel.seat ^ opener);
+        CHECK(records[side].won == won && records[side].turns == (won ? duel.turn : 0));
+        CHECK(records[side].shots == expected[side].shots);
+        CHECK(!memcmp(records[side].opening, expected[side].opening, CELL_SET_BYTES));
+        CHECK(!moves || !memcmp(moves[side].cells, cells[side], records[side].shots));
+    }
+}
+
+static void check_series(const Placer *placer, const Strategy *one, const Strategy *other,
+                         int round, int duels, Rng *rng) {
+    enum { SERIES = 3 };
+    Pairing pairing = {.firing = {1, round % 2}, .shown = true, .duels = duels};
+    for (int side = 0; side < SEATS; side++)
+        pairing.sides[side] =
+            (Side){player_create(placer->rules, side ? other : one, (double[MAX_OPTIONS]){0}, 0, 0),
+                   placer, NULL};
+    Series series[SERIES];
+    for (int i = 0; i < SERIES; i++)
+        series[i] = (Series){{rng_next(rng), rng_next(rng)}, (uint64_t)(40 * i), i % 2};
+    size_t sides = (size_t)(SERIES * duels * SEATS);
+    SideRecord *records = allocate_zeros(sides * sizeof *records);
+    Moves *moves = round / 2 % 2 ? allocate(sides * sizeof *moves) : NULL;
+    CHECK(play_series(&pairing, series, SERIES, records, moves));
+    for (int i = 0; i < SERIES * duels; i++)
+        check_duel(&pairing, &series[i / duels], i % duels, records + SEATS * i,
+                   moves ? moves + SEATS * i : NULL);
+    release(records), release(moves);
+    player_destroy(pairing.sides[0].player), player_destroy(pairing.sides[1].player);
+}
+
 /* A duel is two solo games, cut short where the shorter ends. */
 void test_series_equal_solo_games(void) {
-    enum { DUELS = 6, FIRST_GAME = 40 };
+    extern const Strategy HARD, WARY;
     Rng rng = rng_for(14, STREAM_LAYOUT, 0);
     for (int round = 0; round < 20; round++) {
         Placer placer = random_sea(&rng, BOARD_BITS, 8);
-        Side sides[SEATS];
-        for (int side = 0; side < SEATS; side++)
-            sides[side] = (Side){
-                player_create(placer.rules, STRATEGIES[2 + side], (double[MAX_OPTIONS]){0}, 0, 0),
-                &placer, rng_next(&rng), NULL};
-        SideRecord records[DUELS][SEATS] = {0};
-        Moves moves[DUELS][SEATS];
-        CHECK(play_series(sides, (Firing){1, round % 2}, true, 1, FIRST_GAME, DUELS, records[0],
-                          moves[0]));
-        for (int duel = 0; duel < DUELS; duel++) {
-            uint64_t game = (uint64_t)(FIRST_GAME + duel);
-            int shots[SEATS], first = (1 + duel) % SEATS;
-            for (int side = 0; side < SEATS; side++) {
-                Layout layout = placer_deal(&placer, sides[!side].seed, game);
-                uint8_t cells[BOARD_BITS];
-                shots[side] = play_game(sides[side].player, &layout, sides[side].seed, game, cells);
-                CHECK(memcmp(cells, moves[duel][side].cells, records[duel][side].shots) == 0);
-            }
-            int winner = shots[first] <= shots[!first] ? first : !first;
-            CHECK(records[duel][winner].won && !records[duel][!winner].won);
-            CHECK(records[duel][winner].shots == shots[winner]);
-        }
-        player_destroy(sides[0].player);
-        player_destroy(sides[1].player);
+        check_series(&placer, STRATEGIES[2], STRATEGIES[3], round, 2, &rng);
         close_sea(&placer);
     }
+    /* These are enough for `hard` to play its games ahead. The first goes past a batch. */
+    Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, false, SUNK_LENGTH);
+    for (int round = 0; round < 8; round++)
+        check_series(&placer, round < 4 ? &HARD : &WARY, &HARD, round,
+                     round || WORK_DIVISOR > 1 ? 70 : SLICED_BATCH / 2, &rng);
+    close_sea(&placer);
 }
 
 /* Under the sanitisers, this takes every part of learning through odd seas. */
@@ -131,15 +167,17 @@ void test_learning_strategies_finish(void) {
         placer.weights = weights_fit(&WEIGHTINGS[round % 2], rules, placer.uniform);
         CHECK(is_legal(rules, placer_deal(&placer, 0, 0).ships));
         Firing firing = {.shots = (int[]){1, ONE_FOR_EACH_SHIP, 4}[round / 4]};
-        Side sides[SEATS];
+        Pairing pairing = {.firing = firing, .shown = round / 2 % 2, .duels = DUELS};
+        Side *sides = pairing.sides;
         for (int side = 0; side < SEATS; side++)
             sides[side] = (Side){
                 player_create(rules, side ? &WARY : &CHAMPION, (double[MAX_OPTIONS]){0}, 0, 0),
-                &placer, rng_next(&rng), adaptive_create(&placer, firing)};
+                &placer, adaptive_create(&placer, firing)};
         if (round % 3 == 0)
             CHAMPION.learning->expect(sides[0].player->state, &placer);
         SideRecord records[DUELS][SEATS] = {0};
-        CHECK(play_series(sides, firing, round / 2 % 2, 0, 0, DUELS, records[0], NULL));
+        Series series = {.seeds = {rng_next(&rng), rng_next(&rng)}};
+        CHECK(play_series(&pairing, &series, 1, records[0], NULL));
         Findings findings = CHAMPION.learning->findings(sides[0].player->state);
         for (Hypothesis hypothesis = NO_BIAS; hypothesis < HYPOTHESES; hypothesis++)
             CHECK(0 < findings.mixture[hypothesis] && findings.mixture[hypothesis] <= 1);
@@ -153,49 +191,28 @@ void test_learning_strategies_finish(void) {
     }
 }
 
-/* Returns whether the quick way played the game. If so, it must have had the shots of the usual. */
-static bool check_quick_game(Player *player, const Layout *layout, uint64_t game, int most_shots,
-                             int most_misses) {
-    Referee quick, usual;
-    start_in_view(player, layout, 3, game, &quick);
-    bool played = quick_hard_play(player, &quick, most_shots, most_misses);
-    Position listed = player->position;
-    start_in_view(player, layout, 3, game, &usual);
-    for (int shot = 0; played && shot < most_shots && most_misses > 0 && !referee_all_sunk(&usual);
-         shot++) {
-        Shot answer = referee_answer(&usual, player_choose_in_view(player));
-        CHECK(!memcmp(&answer, &listed.shots[shot], sizeof answer));
-        player_record_in_view(player, answer);
-        most_misses -= answer.answer == MISS;
-    }
-    CHECK(listed.shot_count == player->position.shot_count);
-    CHECK(!bb_any((listed.hits ^ player->position.hits) | (quick.unhit ^ usual.unhit)));
-    CHECK(!memcmp(quick.on_cell, usual.on_cell, sizeof quick.on_cell));
-    return played;
-}
-
-void test_quick_hard_fires_as_hard(void) {
-    enum { GAMES = 2000 / WORK_DIVISOR, MEMO = 60 };
+void test_sliced_hard_fires_as_hard(void) {
+    enum { GAMES = WORK_DIVISOR > 1 ? 200 : SLICED_BATCH + 2 };
     extern const Strategy HARD;
-    const int boards[][2] = {{10, 10}, {11, 11}, {26, 4}, {4, 26}, {7, 7}};
+    const int boards[][2] = {{10, 10}, {BOARD_BITS / 16, 16}, {26, 4}, {4, 26}, {7, 7}};
     const SunkRule sunk_rules[] = {SUNK_REVEAL, SUNK_LENGTH, SUNK_NAMED};
-    Rng rng = rng_for(24, STREAM_LAYOUT, 0);
+    static Moves moves[GAMES];
     for (int round = 0; round < 30; round++) {
         const int *board = boards[round % 5];
         Placer placer = open_sea(board[0], board[1], (int[]){5, 4, 3, 3, 2}, 5, round % 2,
                                  sunk_rules[round % 3]);
-        Player *player =
-            player_create(placer.rules, &HARD, (double[MAX_OPTIONS]){0}, 0, round % 7 ? MEMO : 0);
-        uint16_t shots[MEMO];
-        CHECK(play_games(player, &placer, 2, 0, MEMO, shots, NULL));
-        int played = 0;
+        Player *player = player_create(placer.rules, &HARD, (double[MAX_OPTIONS]){0}, 0, 0);
+        SlicedHard *hard = sliced_hard_create(player, GAMES);
+        CHECK(hard);
+        release(hard);
+        uint16_t shots[GAMES];
+        CHECK(play_games(player, &placer, 3, 7, GAMES, shots, moves));
         for (uint64_t game = 0; game < GAMES; game++) {
-            Layout layout = placer_deal(&placer, 3, game);
-            played += check_quick_game(player, &layout, game,
-                                       game % 3 ? BOARD_BITS : 1 + rng_below(&rng, 50),
-                                       game % 4 ? BOARD_BITS : 1 + rng_below(&rng, 30));
+            Layout layout = placer_deal(&placer, 3, 7 + game);
+            uint8_t cells[BOARD_BITS];
+            CHECK(shots[game] == play_game(player, &layout, 3, 7 + game, cells));
+            CHECK(!memcmp(cells, moves[game].cells, shots[game]));
         }
-        CHECK(BOARD_BITS > 128 || played > GAMES * 9 / 10);
         player_destroy(player);
         close_sea(&placer);
     }

@@ -52,7 +52,7 @@ else:
 
 def cpu_path() -> str:
     """The instruction set in use: the best this processor has, unless the environment picks."""
-    available = ["portable", "avx2"] if common.cpu_has_avx2() else ["portable"]
+    available = common.cpu_paths()
     path = os.environ.get(CPU_VARIABLE, "").strip().lower() or available[-1]
     if path not in available:
         raise InputError(f"{CPU_VARIABLE} is {path!r}; here it can be {' or '.join(available)}")
@@ -62,4 +62,5 @@ def cpu_path() -> str:
 @functools.cache
 def build_for(cells: int) -> Build:
     bits = next(bits for bits in BOARD_BITS if cells <= bits)
-    return cast(Build, _import(cpu_path(), bits))
+    path = cpu_path()
+    return cast(Build, _import("avx2" if (path, bits) == ("avx512", MAX_CELLS) else path, bits))

@@ -31,7 +31,9 @@ MOVE_SAMPLES: int  # the layouts that `exact` draws when it cannot count
 OPENING_SHOTS: int  # those of a duel whose cells a contest counts
 LUCK_VERSION: int
 
-def cpu_has_avx2() -> bool: ...
+def cpu_paths() -> list[str]:
+    """The instruction sets that this processor has a build for, the best last."""
+
 def strategies() -> list[tuple[str, str, list[OptionFields], tuple[int, ...], bool]]:
     """Each built-in's name, summary, options, versions, and whether it learns; weakest first."""
 
@@ -185,15 +187,16 @@ class Player:
         self,
         other: Player,
         dealers: Sequence[Placer | AdaptivePlacer],
-        seeds: Sequence[int],
         firing: FiringFields,
         shown: bool,
-        opener: int,
-        first_game: int,
         duels: int,
+        series: Sequence[tuple[Sequence[int], int, int]],
         record: bool,
     ) -> tuple[bytearray, list[MovesFields]]:
-        """Plays a whole series, and returns the records and moves that play/series.h describes."""
+        """Returns the records and moves that play/series.h describes.
+
+        Each of `series` has the two seeds, the first game and the opener.
+        """
 
 def most_good_luck(water: int) -> int:
     """No game's luck is further below zero."""

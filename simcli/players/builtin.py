@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from simcli.game.notation import Cell, Layout, Shot, layout_text
-from simcli.game.placer import UNIFORM, Placer
+from simcli.game.placer import ADAPTIVE, UNIFORM, Placer
 from simcli.game.rules import SALVO, Rules, firing_fields
 from simcli.game.sea import Hider, engine_seed, is_secret, sea_for
 from simcli.players.notes import Moves
-from simcli.players.player import Dueled, Ending, Findings, Played, Player, Seat, Side, Terms
+from simcli.players.player import Ending, Findings, Played, Player, Seat, SeriesPlan
 from simcli.players.spec import Spec
 
 if TYPE_CHECKING:
@@ -44,16 +44,23 @@ class BuiltInPlayer(Player):
         return Played(memoryview(shots).cast("H"), tuple(notes))
 
     def duel(
-        self, other: Player, sides: Sequence[Side], terms: Terms, record: bool
-    ) -> Dueled | None:
-        if not isinstance(other, BuiltInPlayer) or any(is_secret(side.seed) for side in sides):
-            return None
+        self, other: "BuiltInPlayer", series: Sequence[SeriesPlan], record: bool
+    ) -> tuple[bytearray, list[Moves]]:
+        """Plays series that differ only in their seeds, games and openers."""
+        _, sides, terms = series[0]
         dealers = [Hider(terms.rules, side.placer, terms.firing).dealer for side in sides]
-        seeds = [side.seed for side in sides]
-        firing = firing_fields(terms.firing)
-        series = firing, terms.shown, terms.opener, terms.games.start, len(terms.games)
-        table, moves = self._player.duel(other._player, dealers, seeds, *series, record)
-        return Dueled(bytes(table), list(map(self._written, moves)))
+        each = [
+            ([s.seed for s in it.sides], it.terms.games.start, it.terms.opener) for it in series
+        ]
+        firing, duels = firing_fields(terms.firing), len(terms.games)
+        table, moves = self._player.duel(
+            other._player, dealers, firing, terms.shown, duels, each, record
+        )
+        places = ((it.number, *divmod(place, 2)) for it in series for place in range(2 * duels))
+        return table, [
+            Moves(number, *self._written(it), duel, side)
+            for it, (number, duel, side) in zip(moves, places, strict=False)
+        ]
 
     def _written(self, moves: "binding.MovesFields") -> tuple[str, str]:
         ships, cells = moves
@@ -107,3 +114,18 @@ def kept_player(spec: Spec, rules: Rules, sharers: int) -> KeptPlayer:
         kept.setdefault(key, []).append(player := KeptPlayer(spec, rules, nodes))
     player.in_use = True
     return player
+
+
+def duel_in_engine(
+    series: Sequence[SeriesPlan], sharers: int, record: bool
+) -> tuple[bytes, list[Moves]]:
+    """Returns the records of some series of two built-ins, and with `record` their moves."""
+    _, sides, terms = series[0]
+    # An adaptive placer serves one series. Other series are quicker to play together.
+    groups = [[it] for it in series] if ADAPTIVE in (s.placer for s in sides) else [series]
+    with (
+        kept_player(sides[0].spec, terms.rules, sharers) as one,
+        kept_player(sides[1].spec, terms.rules, sharers) as other,
+    ):
+        tables, moves = zip(*(one.duel(other, group, record) for group in groups), strict=True)
+    return b"".join(tables), [it for group in moves for it in group]

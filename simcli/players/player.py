@@ -37,11 +37,6 @@ class Played(NamedTuple):
         return bool(self.notes) and isinstance(self.notes[-1], Fault)
 
 
-class Dueled(NamedTuple):
-    table: bytes  # the records of a series
-    moves: Sequence[tuple[str, str]] = ()  # the layout and cells of each record, if asked for
-
-
 class Seat(NamedTuple):
     """A player's place in a live duel."""
 
@@ -65,6 +60,12 @@ class Terms(NamedTuple):
     shown: bool  # whether each side sees the other's layout after a duel
     games: range  # the number of each duel, for its sides' seeds and placers
     opener: int  # the side that fires first in the first duel
+
+
+class SeriesPlan(NamedTuple):
+    number: int
+    sides: Sequence[Side]
+    terms: Terms
 
 
 def bot_seed(seed: int, game: int, is_python: bool = True) -> int:
@@ -122,12 +123,6 @@ class Player(abc.ABC):
 
     def check_firing(self, firing: Firing) -> None:
         """Raises BotFault if it is known not to play under this rule."""
-
-    def duel(
-        self, other: "Player", sides: Sequence[Side], terms: Terms, record: bool
-    ) -> Dueled | None:
-        """A whole series, if these two have a quicker way through it than shot by shot."""
-        return None
 
     def begin_series(self, duels: int) -> None:
         """So many duels against one opponent are to come."""

@@ -1,4 +1,4 @@
-"""Plays a series of live duels between any two players. The referee stays in this process."""
+"""Plays a series between any two players, shot by shot. The referee stays in this process."""
 
 import contextlib
 import functools
@@ -43,9 +43,8 @@ class Supervision(NamedTuple):
 
     limits: Limits = Limits()
     max_faults: int | None = None
-    with_moves: bool = True  # of duels that are played shot by shot
-    sharers: int = 0  # of the built-ins' memos; with none, even they play shot by shot
-    record: bool = False  # whether moves are noted even of duels that the engine plays
+    with_moves: bool = True
+    sharers: int = 0  # of the built-ins' memos; with none, they have no memo
 
 
 class Duellist:
@@ -172,10 +171,13 @@ class Series:
         self.notes: list[Printed | Moves | Fault | PeekEvidence | Timing] = []
 
     def play(self, duels: range | None = None) -> "Series":
-        """All the duels, or shot by shot only some."""
+        """Plays these duels, or all."""
         finished = False
         try:
-            self.table = self._in_engine() or self._shot_by_shot(duels)
+            for duellist in self.duellists:
+                with contextlib.suppress(BotFault):  # it comes again in the first duel
+                    duellist.launch()
+            self.table = self._play_duels(duels)
             finished = True
         finally:
             with contextlib.ExitStack() as stack:
@@ -187,17 +189,7 @@ class Series:
             self.notes += timing(duellist.log, self._number, side)
         return self
 
-    def _in_engine(self) -> bytes | None:
-        with contextlib.suppress(BotFault):  # it comes again in the first duel
-            one, other = (duellist.launch() for duellist in self.duellists)
-            sharers, record = self._supervision.sharers, self._supervision.record
-            if sharers and (dueled := one.duel(other, self._sides, self._terms, record)):
-                for place, texts in enumerate(dueled.moves):
-                    self.notes.append(Moves(self._number, *texts, *divmod(place, 2)))
-                return dueled.table
-        return None
-
-    def _shot_by_shot(self, duels: range | None) -> bytes:
+    def _play_duels(self, duels: range | None) -> bytes:
         records, most, sides = list[bytes](), self._supervision.max_faults, self.duellists
         for duel in duels or range(len(self._terms.games)):
             records += self._play_duel(duel)

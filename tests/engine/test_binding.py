@@ -36,17 +36,17 @@ def test_games_and_sampling_release_the_gil():
     assert not other_thread_ran_during(lambda: sum(range(200_000)))
 
 
-@pytest.mark.skipif(not engine.common.cpu_has_avx2(), reason="needs a processor with AVX2")
+@pytest.mark.skipif(engine.common.cpu_paths() == ["portable"], reason="needs a processor with AVX2")
 @pytest.mark.parametrize(
     "flags", ["--games 40", "--board 12x11 --fleet 4,3,2 --sunk length --games 6"]
 )
 @pytest.mark.slow
-def test_the_portable_and_avx2_paths_write_the_same_bytes(flags, tmp_path):
-    for path in ("portable", "avx2"):
+def test_all_processor_paths_write_the_same_bytes(flags, tmp_path):
+    for path in engine.common.cpu_paths():
         arguments = ("run", "regression", *flags.split(), "--out", path)
         assert battlesim_process(*arguments, env={"BATTLESIM_CPU": path}).code == 0
         assert f'"cpu_path": "{path}"' in (tmp_path / path / "run.json").read_text()
-    assert csv_bytes("portable") == csv_bytes("avx2")
+        assert csv_bytes(path) == csv_bytes("portable")
 
 
 @pytest.mark.slow

@@ -12,10 +12,9 @@ from simcli.game.placer import ADAPTIVE, FALLBACK, UNIFORM, Placer
 from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Rules
 from simcli.game.sea import Hider, sea_for
-from simcli.players.series import Series, Supervision
 from simcli.settings.config import Contest
 from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_settings
-from tests.support import assert_refused, battlesim, play_game, player_for
+from tests.support import assert_refused, battlesim, play_game, play_series, player_for
 
 SEA = sea_for(Rules())
 EDGE = Placer("edge")
@@ -149,10 +148,7 @@ def test_it_learns_alike_inside_the_engine_and_shot_by_shot(touching, sunk, show
     pairing = Contest.playable(
         parse_settings(from_arguments(field | rules, CONTEST_PARSERS), CONTEST_PARSERS)
     )
-    fast, again, slow = (
-        Series(3, pairing.sides(3), pairing.terms(3), Supervision(sharers=sharers)).play().table
-        for sharers in (2, 2, 0)
-    )
+    fast, again, slow = (play_series(pairing, [3, 4], quick) for quick in (True, True, False))
     assert fast == again == slow
 
 

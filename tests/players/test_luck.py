@@ -138,7 +138,7 @@ def test_adjusted_shots_keep_to_their_range_even_with_wild_values():
 @pytest.mark.parametrize("sunk", ["length", "named"])
 def test_luck_is_pinned_on_every_cpu_path(monkeypatch, sunk):
     seas = Rules(), Rules(Board(13, 12), (6, 4, 3, 3, 2, 1), "apart", sunk)
-    for path in {"portable", engine.cpu_path()}:
+    for path in engine.common.cpu_paths():
         monkeypatch.setenv(engine.CPU_VARIABLE, path)
         engine.build_for.cache_clear(), sea_for.cache_clear()
         lucks = np.array([lucks_of("hunt", rules, 20)[1:] for rules in seas])

@@ -8,18 +8,16 @@ from simcli.jobs.benchmarks import turns_taken
 from simcli.players.builtin import BuiltInPlayer
 from simcli.players.catalogue import BUILT_INS
 from simcli.players.player import Seat
-from simcli.players.series import Series, Supervision
 from simcli.players.spec import parse_spec, parse_specs
 from simcli.settings.config import Contest
-from tests.support import RUSSIAN
+from tests.support import RUSSIAN, play_series
 
 SETWISE = ["wary", "hard", "montecarlo", "exact", "expert", "champion"]
 
 
-def series(field, firing, sharers=2, duels=4, **rules):
+def series(field, firing, in_engine=True, duels=4, **rules):
     contest = Contest(parse_specs(field), firing=firing, duels=duels, **rules)
-    supervision = Supervision(sharers=sharers, record=True)
-    return Series(0, contest.sides(0), contest.terms(0), supervision).play()
+    return play_series(contest, [0], in_engine)
 
 
 def salvo_after(name, shots, count, seed=0, firing="salvo:5"):
@@ -35,14 +33,14 @@ def test_a_salvo_of_one_plays_the_duels_of_single(name):
     field = [f"one={name}", "other=normal"]
     single, salvo = series(field, "single"), series(field, "salvo:1")
     assert (salvo.table, salvo.notes) == (single.table, single.notes)
-    assert series(field, "salvo:1", sharers=0).table == single.table
+    assert series(field, "salvo:1", in_engine=False).table == single.table
 
 
 @pytest.mark.parametrize("name", [*BUILT_INS, "hard:mistakes=0.5"])
 @pytest.mark.parametrize("firing", ["salvo", "salvo:4", "salvo:60"])
 def test_the_engine_and_the_referee_in_python_play_the_same_duels(name, firing):
     field = [f"one={name}", "other=hard:placer=adaptive"]
-    whole, stepped = series(field, firing, duels=3), series(field, firing, 0, duels=3)
+    whole, stepped = series(field, firing, duels=3), series(field, firing, False, duels=3)
     assert (whole.table, whole.notes) == (stepped.table, stepped.notes)
 
 

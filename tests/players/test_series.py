@@ -11,12 +11,11 @@ import simcli
 from simcli.game.rules import FIRING, SUNK, TOUCHING, Rules
 from simcli.players.factory import open_player
 from simcli.players.faults import Limits
-from simcli.players.series import Series, Supervision
-from simcli.players.spec import parse_spec
+from simcli.players.spec import parse_spec, parse_specs
 from simcli.settings.config import Contest
 from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_settings
 from tests.players.bots.support import duellist, program, python_bot, scripted
-from tests.support import ROOT, battlesim
+from tests.support import ROOT, battlesim, play_series
 
 TINY = {"board": "4x3", "fleet": "3,2", "seed": 0}
 
@@ -32,13 +31,15 @@ def test_the_engines_series_is_the_one_played_shot_by_shot(touching, firing, sun
     rules = {"touching": touching, "firing": firing, "sunk": sunk, "board": "7x6", "fleet": "4,2,1"}
     given = from_arguments({"strategy": ["hard:placer=edge", "hunt"], **rules}, CONTEST_PARSERS)
     pairing = Contest.playable({**parse_settings(given, CONTEST_PARSERS), "duels": 7})
-    fast, slow = (
-        Series(3, pairing.sides(3), pairing.terms(3), Supervision(sharers=sharers)).play()
-        for sharers in (2, 0)
-    )
-    assert (fast.table, len(fast.notes), len(slow.notes)) == (slow.table, 0, 14)
-    recorded = Series(3, pairing.sides(3), pairing.terms(3), Supervision(sharers=2, record=True))
-    assert recorded.play().notes == slow.notes
+    fast, slow = (play_series(pairing, [3, 4], in_engine) for in_engine in (True, False))
+    assert (fast, len(slow.notes)) == (slow, 28)
+
+
+@pytest.mark.parametrize("firing", ["single", "again"])
+@pytest.mark.parametrize("other", ["twin=hard", "normal"])
+def test_games_that_hard_plays_ahead_give_the_duels_played_shot_by_shot(other, firing):
+    pairing = Contest(parse_specs(["hard", other]), firing=firing, duels=65, sunk="length")
+    assert play_series(pairing, range(3), True) == play_series(pairing, range(3), False)
 
 
 def test_built_ins_that_shoot_alike_share_a_memo_but_never_at_once():

@@ -63,13 +63,13 @@ static void start_free_ships(MeanField *field, int size) {
     float kept = (float)(field->sizes_solved >> size & 1);
     Floats total = {0};
     for (Direction way = ACROSS; way < DIRECTIONS; way++) {
-        uint8_t bows[WIDE_CELLS / 8 + sizeof(uint64_t)];
+        _Alignas(NativeBits) uint8_t bows[WIDE_CELLS / 8 + sizeof(uint64_t)];
         widen_cells(rules, free.along[way], bows);
         EACH_WIDE_VECTOR (rules) {
-            Floats present = floats_where(bows[first / FLOAT_LANES], floats_of(1));
+            Natives present = natives_where(bb_bits(bows, first), natives_of(1));
             WIDE_AT(own->candidates[way], 0) = present;
-            total += WIDE_AT(own->chances[way], 0) =
-                (kept * WIDE_AT(own->chances[way], 0) + even) * present;
+            WIDE_AT(own->chances[way], 0) = (kept * WIDE_AT(own->chances[way], 0) + even) * present;
+            total = plus_natives(total, WIDE_AT(own->chances[way], 0));
         }
     }
     float scale = inverse(floats_total(total));
@@ -97,7 +97,8 @@ static void measure_room(MeanField *field, int size, float share) {
     Floats room = {0};
     for (Direction way = ACROSS; way < DIRECTIONS; way++)
         EACH_WIDE_VECTOR (rules)
-            room += WIDE_AT(own->fits[way], 0) * WIDE_AT(own->candidates[way], 0);
+            room =
+                plus_natives(room, WIDE_AT(own->fits[way], 0) * WIDE_AT(own->candidates[way], 0));
     own->room = floats_total(room);
 }
 

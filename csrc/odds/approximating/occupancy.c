@@ -8,7 +8,7 @@
 void occupancy_clear(const Rules *rules, Occupancy *occupancy) {
     EACH_WIDE_VECTOR (rules)
         WIDE_AT(occupancy->cells, 0) = WIDE_AT(occupancy->pairs[ACROSS], 0) =
-            WIDE_AT(occupancy->pairs[DOWN], 0) = (Floats){0};
+            WIDE_AT(occupancy->pairs[DOWN], 0) = (Natives){0};
 }
 
 void occupancy_add(const Rules *rules, Occupancy *sum, const Occupancy *part, float weight) {
@@ -30,7 +30,7 @@ void occupancy_add_ship(const Rules *rules, Occupancy *sum, Placement ship, floa
     }
 }
 
-ALWAYS_INLINE void replace_vector(WideGrid *own, WideGrid *sum, int first, Floats values,
+ALWAYS_INLINE void replace_vector(WideGrid *own, WideGrid *sum, int first, Natives values,
                                   float weight) {
     WIDE_AT(*sum, 0) += weight * (values - WIDE_AT(*own, 0));
     WIDE_AT(*own, 0) = values;
@@ -41,12 +41,12 @@ void occupancy_update(const Rules *rules, const WideGrid chances[DIRECTIONS], in
     int row = wide_step(rules, DOWN);
     WITH_LENGTHS(
         rules, size, EACH_WIDE_VECTOR (rules) {
-            Floats in_row = {0}, in_column = {0};
+            Natives in_row = {0}, in_column = {0};
             for (int i = 1; i < across; i++)
                 in_row += WIDE_AT(chances[ACROSS], -i);
             for (int i = 1; i < down; i++)
                 in_column += WIDE_AT(chances[DOWN], -i * row);
-            Floats bows = WIDE_AT(chances[ACROSS], 0) + WIDE_AT(chances[DOWN], 0);
+            Natives bows = WIDE_AT(chances[ACROSS], 0) + WIDE_AT(chances[DOWN], 0);
             replace_vector(&own->pairs[ACROSS], &sum->pairs[ACROSS], first, in_row, weight);
             replace_vector(&own->pairs[DOWN], &sum->pairs[DOWN], first, in_column, weight);
             replace_vector(&own->cells, &sum->cells, first, in_row + in_column + bows, weight);
@@ -56,18 +56,18 @@ void occupancy_update(const Rules *rules, const WideGrid chances[DIRECTIONS], in
 /* The chance that the other ships leave a piece free, as a fraction, so that it can be inverted
  * without a second division. */
 typedef struct {
-    Floats free, elsewhere;
+    Natives free, elsewhere;
 } Vacancy;
 
 /* The others can only be where the ship itself is not, so they crowd it more than their mean
  * occupancy says. */
-ALWAYS_INLINE Vacancy vacancy_of(Floats all, Floats own, float share) {
-    Floats elsewhere = floats_larger(1 - SELF_EXCLUSION * share * own, floats_of(LEAST_FREE));
-    return (Vacancy){floats_larger(elsewhere - (all - share * own), LEAST_FREE * elsewhere),
+ALWAYS_INLINE Vacancy vacancy_of(Natives all, Natives own, float share) {
+    Natives elsewhere = natives_larger(1 - SELF_EXCLUSION * share * own, natives_of(LEAST_FREE));
+    return (Vacancy){natives_larger(elsewhere - (all - share * own), LEAST_FREE * elsewhere),
                      elsewhere};
 }
 
-ALWAYS_INLINE Floats left_free(Floats all, Floats own, float share) {
+ALWAYS_INLINE Natives left_free(Natives all, Natives own, float share) {
     Vacancy vacancy = vacancy_of(all, own, share);
     return vacancy.free / vacancy.elsewhere;
 }
@@ -75,9 +75,9 @@ ALWAYS_INLINE Floats left_free(Floats all, Floats own, float share) {
 static void find_thin_vacancies(const Rules *rules, const Occupancy *all, const Occupancy *own,
                                 float share, Vacancies *vacant) {
     EACH_WIDE_VECTOR (rules) {
-        Floats cell = left_free(WIDE_AT(all->cells, 0), WIDE_AT(own->cells, 0), share);
+        Natives cell = left_free(WIDE_AT(all->cells, 0), WIDE_AT(own->cells, 0), share);
         for (Direction way = ACROSS; way < DIRECTIONS; way++) {
-            Floats pair =
+            Natives pair =
                 left_free(WIDE_AT(all->pairs[way], 0), WIDE_AT(own->pairs[way], 0), share);
             WIDE_AT(vacant->bow[way], 0) = pair;
             WIDE_AT(vacant->further[way], 0) = cell / pair;
@@ -87,15 +87,16 @@ static void find_thin_vacancies(const Rules *rules, const Occupancy *all, const 
 
 /* The pieces of a grown box are its ship's cells, with their sides and corners. */
 typedef struct {
-    Floats cell, side[DIRECTIONS], corner;
+    Natives cell, side[DIRECTIONS], corner;
 } Taken;
 
 /* The chances that a cell is taken, and the sides and the corner that come before it. */
 ALWAYS_INLINE Taken taken_by(const Occupancy *occupancy, int first, int row) {
     const WideGrid *cells = &occupancy->cells, *pairs = occupancy->pairs;
-    Floats cell = WIDE_AT(*cells, 0), above = WIDE_AT(*cells, -row), down = WIDE_AT(pairs[DOWN], 0);
-    Floats left_side = cell + WIDE_AT(*cells, -1) - WIDE_AT(pairs[ACROSS], 0);
-    Floats side_above = above + WIDE_AT(*cells, -row - 1) - WIDE_AT(pairs[ACROSS], -row);
+    Natives cell = WIDE_AT(*cells, 0), above = WIDE_AT(*cells, -row),
+            down = WIDE_AT(pairs[DOWN], 0);
+    Natives left_side = cell + WIDE_AT(*cells, -1) - WIDE_AT(pairs[ACROSS], 0);
+    Natives side_above = above + WIDE_AT(*cells, -row - 1) - WIDE_AT(pairs[ACROSS], -row);
     return (Taken){.cell = cell,
                    .side = {left_side, cell + above - down},
                    .corner = left_side + side_above - down - WIDE_AT(pairs[DOWN], -1)};
@@ -114,12 +115,12 @@ static void find_grown_vacancies(const Rules *rules, const Occupancy *all, const
         }
     }
     EACH_WIDE_VECTOR (rules) {
-        Floats corner = WIDE_AT(vacant->corners, 0), cell = WIDE_AT(vacant->cells, 0);
-        Floats right = WIDE_AT(vacant->corners, 1), below = WIDE_AT(vacant->corners, row);
+        Natives corner = WIDE_AT(vacant->corners, 0), cell = WIDE_AT(vacant->cells, 0);
+        Natives right = WIDE_AT(vacant->corners, 1), below = WIDE_AT(vacant->corners, row);
         const WideGrid *per_side = vacant->per_side;
-        Floats per_left = WIDE_AT(per_side[ACROSS], 0), per_right = WIDE_AT(per_side[ACROSS], 1);
-        Floats per_top = WIDE_AT(per_side[DOWN], 0), per_bottom = WIDE_AT(per_side[DOWN], row);
-        Floats shared = cell * WIDE_AT(vacant->corners, row + 1) * per_right * per_bottom;
+        Natives per_left = WIDE_AT(per_side[ACROSS], 0), per_right = WIDE_AT(per_side[ACROSS], 1);
+        Natives per_top = WIDE_AT(per_side[DOWN], 0), per_bottom = WIDE_AT(per_side[DOWN], row);
+        Natives shared = cell * WIDE_AT(vacant->corners, row + 1) * per_right * per_bottom;
         WIDE_AT(vacant->bow[ACROSS], 0) = corner * below * per_left;
         WIDE_AT(vacant->bow[DOWN], 0) = corner * right * per_top;
         WIDE_AT(vacant->further[ACROSS], 0) = shared * right * per_top;
@@ -132,11 +133,11 @@ ALWAYS_INLINE void multiply_fits(const Rules *rules, const Vacancies *vacant, in
     int row = wide_step(rules, DOWN);
     EACH_WIDE_VECTOR (rules)
         for (Direction way = ACROSS; way < DIRECTIONS; way++) {
-            Floats fit = WIDE_AT(vacant->bow[way], 0);
+            Natives fit = WIDE_AT(vacant->bow[way], 0);
             for (int i = 0; i < (way == ACROSS ? across : down); i++)
                 fit *= WIDE_AT(vacant->further[way], way == ACROSS ? i : i * row);
             /* This also turns the overflow of a placement that is off the board into a number. */
-            WIDE_AT(fits[way], 0) = floats_smaller(fit, floats_of(1));
+            WIDE_AT(fits[way], 0) = natives_smaller(fit, natives_of(1));
         }
 }
 

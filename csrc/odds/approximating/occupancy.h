@@ -7,7 +7,7 @@
  * exact. */
 #pragma once
 
-#include "base/floats.h"
+#include "base/natives.h"
 #include "game/rules.h"
 
 /* A value for each cell of the board grown by a column and a row, between margins of zeros. */
@@ -26,8 +26,8 @@ ALWAYS_INLINE int wide_cell(const Rules *rules, Cell cell) { return cell + cell 
 
 /* Within this loop, WIDE_AT is a vector of the values that lie `offset` cells on. */
 #define EACH_WIDE_VECTOR(rules)                                                                    \
-    for (int first = 0, lanes = wide_lanes(rules); first < lanes; first += FLOAT_LANES)
-#define WIDE_AT(grid, offset) (*(Floats *)((float *)&(grid) + WIDE_MARGIN + first + (offset)))
+    for (int first = 0, lanes = wide_lanes(rules); first < lanes; first += NATIVE_LANES)
+#define WIDE_AT(grid, offset) (*(Natives *)((float *)&(grid) + WIDE_MARGIN + first + (offset)))
 
 /* The chance that a ship lies on a cell, and on that cell and the one before it. */
 typedef struct {

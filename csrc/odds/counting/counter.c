@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/floats.h"
 #include "base/memory.h"
 #include "odds/search.h"
 
@@ -60,9 +59,10 @@ static uint64_t count_one(Counter *counter, const Partial *partial) {
     const LastShips *last = counter->last;
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++) {
         const Bitboard *bows = &partial->candidates[last->size].along[direction];
-        Masks *recent = (Masks *)(counter->recent + placement_at(last->size, direction, 0));
-        EACH_FLOAT_VECTOR (bow, counter->position->rules->cell_count)
-            recent[bow / FLOAT_LANES] -= BYTE_MASKS[bb_byte(bows, bow)]; /* all ones are -1 */
+        NativeMasks *recent =
+            (NativeMasks *)(counter->recent + placement_at(last->size, direction, 0));
+        EACH_NATIVE_VECTOR (bow, counter->position->rules->cell_count)
+            recent[bow / NATIVE_LANES] -= native_masks(bb_bits(bows, bow)); /* all ones are -1 */
     }
     return (uint64_t)last->candidates;
 }

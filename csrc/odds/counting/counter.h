@@ -43,7 +43,7 @@ typedef struct {
     bool has_last; /* the last count may be carried past a miss */
     Partial last_counted;
     /* Narrow sums are faster, so these are added to `holding` only when they must be. */
-    _Alignas(32) uint32_t recent[MAX_PLACEMENTS];
+    FLOAT_ALIGNED uint32_t recent[MAX_PLACEMENTS];
     uint32_t recent_layouts;
     bool has_flushed;   /* in this count; until then `holding` is stale */
     int64_t forms_left; /* closed forms of two or three ships, where a count's time goes */

@@ -2,7 +2,7 @@
  * any product of two candidate counts, and only such results are read. */
 #pragma once
 
-#include "base/bitboard.h"
+#include "base/natives.h"
 
 #if BOARD_BITS == 128
 typedef uint16_t Lane;
@@ -10,14 +10,14 @@ typedef uint16_t Lane;
 typedef uint32_t Lane;
 #endif
 
-enum { LANES = VECTOR_BYTES / sizeof(Lane), LANE_VECTORS = BOARD_BITS / LANES };
+enum { LANES = WIDEST_BYTES / sizeof(Lane), LANE_VECTORS = BOARD_BITS / LANES };
 
-typedef Lane Lanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(Lane)), may_alias));
+typedef Lane Lanes __attribute__((vector_size(WIDEST_BYTES), aligned(sizeof(Lane)), may_alias));
 
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (int v = 0; v < LANE_VECTORS; v++)
 
 typedef struct {
-    _Alignas(VECTOR_BYTES) Lanes at[LANE_VECTORS];
+    _Alignas(WIDEST_BYTES) Lanes at[LANE_VECTORS];
 } Grid;
 
 /* A grid between margins of zeros, so that it can be read shifted by up to a whole board. */
@@ -32,11 +32,15 @@ ALWAYS_INLINE Lanes lanes_ahead(const PaddedGrid *padded, int v, int offset) {
 
 /* Vector `v` of a grid with all bits set on `cells`, and zero elsewhere. */
 ALWAYS_INLINE Lanes lanes_of(const Bitboard *cells, int v) {
+#ifdef __AVX512F__
+    return (Lanes)_mm512_movm_epi16((__mmask32)((*cells)[v / 2] >> v % 2 * LANES));
+#else
     Lanes bits;
     for (int lane = 0; lane < LANES; lane++)
         bits[lane] = (Lane)(1u << lane);
     Lane chunk = (Lane)((*cells)[v * LANES / WORD_BITS] >> v * LANES % WORD_BITS);
     return (Lanes)((bits & chunk) == bits);
+#endif
 }
 
 ALWAYS_INLINE Lane lanes_sum(Lanes lanes) {

@@ -30,9 +30,10 @@ static void spread_damaged(DamagedChances *damaged, const Position *position, in
             damaged->first_class[cell] += class == 0 ? own : 0;
         }
         Bitboard ring = rules->halo[ships[i]] & ~rules->cells[ships[i]];
-        for (Cell first = 0; rings_matter(rules) && first < rules->cell_count; first += FLOAT_LANES)
-            FLOATS_AT(damaged->ring + first) +=
-                floats_where(bb_byte(&ring, first), floats_of(chance));
+        for (Cell first = 0; rings_matter(rules) && first < rules->cell_count;
+             first += NATIVE_LANES)
+            NATIVES_AT(damaged->ring + first) +=
+                natives_where(bb_bits(&ring, first), natives_of(chance));
     }
 }
 
@@ -41,9 +42,9 @@ static void spread_free(CellChances *cells, const Rules *rules, int size, const 
     int class = class_of_length(rules->length[size]);
     cells->sizes[cells->size_count++] = size;
     const float *own = chances + size * MAX_PER_SIZE;
-    EACH_FLOAT_VECTOR (first, rules->cell_count) {
-        FLOATS_AT(grids[ACROSS].at + first) = FLOATS_AT(own + first);
-        FLOATS_AT(grids[DOWN].at + first) = FLOATS_AT(own + BOARD_BITS + first);
+    EACH_NATIVE_VECTOR (first, rules->cell_count) {
+        NATIVES_AT(grids[ACROSS].at + first) = NATIVES_AT(own + first);
+        NATIVES_AT(grids[DOWN].at + first) = NATIVES_AT(own + BOARD_BITS + first);
     }
     cover_both_ways(rules, grids, size, cells->has_class[class], cells->free[class]);
     add_covering(rules, &grids[ACROSS], size, ACROSS, cells->across);
@@ -52,37 +53,38 @@ static void spread_free(CellChances *cells, const Rules *rules, int size, const 
 
 /* A ring is the two cells past a ship's ends, and those that flank the line with them in it. */
 static void spread_free_rings(CellChances *cells, const Rules *rules) {
-    EACH_FLOAT_VECTOR (first, rules->cell_count) {
-        Floats left = {0}, right = {0}, ends_down = {0}, covered = {0};
+    EACH_NATIVE_VECTOR (first, rules->cell_count) {
+        Natives left = {0}, right = {0}, ends_down = {0}, covered = {0};
         for (int i = 0; i < cells->size_count; i++) {
             const float *across = with_margins(&cells->placements[i][ACROSS]) + first;
             const float *down = with_margins(&cells->placements[i][DOWN]) + first;
-            left += FLOATS_AT(across - rules->length[cells->sizes[i]]);
-            right += FLOATS_AT(across + 1);
+            left += NATIVES_AT(across - rules->length[cells->sizes[i]]);
+            right += NATIVES_AT(across + 1);
             ends_down +=
-                FLOATS_AT(down + rules->width) +
-                FLOATS_AT(down - length_along(rules, cells->sizes[i], DOWN) * rules->width);
+                NATIVES_AT(down + rules->width) +
+                NATIVES_AT(down - length_along(rules, cells->sizes[i], DOWN) * rules->width);
         }
         for (int class = 0; class < CLASSES; class++)
-            covered += FLOATS_AT(cells->free[class] + first);
-        Floats across = FLOATS_AT(cells->across + first);
-        Floats ends_across =
-            left * FLOATS_AT(cells->has_left + first) + right * FLOATS_AT(cells->has_right + first);
-        ends_down = floats_where(bb_byte(&rules->board, first), ends_down);
-        FLOATS_AT(cells->ring + first) = ends_across + ends_down;
-        FLOATS_AT(cells->lines[ACROSS].at + first) = ends_across + across;
-        FLOATS_AT(cells->lines[DOWN].at + first) = ends_down + (covered - across);
+            covered += NATIVES_AT(cells->free[class] + first);
+        Natives across = NATIVES_AT(cells->across + first);
+        Natives ends_across = left * NATIVES_AT(cells->has_left + first) +
+                              right * NATIVES_AT(cells->has_right + first);
+        ends_down = natives_where(bb_bits(&rules->board, first), ends_down);
+        NATIVES_AT(cells->ring + first) = ends_across + ends_down;
+        NATIVES_AT(cells->lines[ACROSS].at + first) = ends_across + across;
+        NATIVES_AT(cells->lines[DOWN].at + first) = ends_down + (covered - across);
     }
-    EACH_FLOAT_VECTOR (first, rules->cell_count)
-        FLOATS_AT(cells->ring + first) += sum_above_and_below(rules, &cells->lines[ACROSS], first) +
-                                          sum_beside(cells, &cells->lines[DOWN], first);
+    EACH_NATIVE_VECTOR (first, rules->cell_count)
+        NATIVES_AT(cells->ring + first) +=
+            sum_above_and_below(rules, &cells->lines[ACROSS], first) +
+            sum_beside(cells, &cells->lines[DOWN], first);
 }
 
 /* When sinkings are silent, one may lie on a hit, which is no chance of a hit to come. */
 static void spread_singles(CellChances *cells, const Position *position, const float *chances) {
-    EACH_FLOAT_VECTOR (first, position->rules->cell_count)
-        FLOATS_AT(cells->single + first) =
-            floats_where(bb_byte(&position->unshot, first), FLOATS_AT(chances + first));
+    EACH_NATIVE_VECTOR (first, position->rules->cell_count)
+        NATIVES_AT(cells->single + first) =
+            natives_where(bb_bits(&position->unshot, first), NATIVES_AT(chances + first));
 }
 
 void cell_chances_find(CellChances *cells, const Position *position, float *chances) {
@@ -92,8 +94,8 @@ void cell_chances_find(CellChances *cells, const Position *position, float *chan
     memset(cells->has_class, 0, sizeof cells->has_class);
     if (cells->has_damaged)
         memset(&cells->damaged, 0, sizeof cells->damaged);
-    EACH_FLOAT_VECTOR (first, rules->cell_count)
-        FLOATS_AT(cells->across + first) = FLOATS_AT(cells->single + first) = (Floats){0};
+    EACH_NATIVE_VECTOR (first, rules->cell_count)
+        NATIVES_AT(cells->across + first) = NATIVES_AT(cells->single + first) = (Natives){0};
     cells->has_damaged = bb_any(position_open_hits(position));
     cells->size_count = 0;
 
@@ -113,7 +115,10 @@ void cell_chances_find(CellChances *cells, const Position *position, float *chan
             memset(cells->free[class], 0, sizeof cells->free[class]);
     if (rings_matter(rules))
         spread_free_rings(cells, rules);
-    EACH_FLOAT (i, whole_floats(rules->cell_count))
-        cells->hit[i] = cells->damaged.hit[i] + cells->free[0][i] + cells->free[1][i] +
-                        cells->free[2][i] + cells->free[3][i] + cells->single[i];
+    EACH_NATIVE_VECTOR (first, rules->cell_count) {
+        Natives hit = NATIVES_AT(cells->damaged.hit + first);
+        for (int class = 0; class < CLASSES; class++)
+            hit += NATIVES_AT(cells->free[class] + first);
+        NATIVES_AT(cells->hit + first) = hit + NATIVES_AT(cells->single + first);
+    }
 }

@@ -47,13 +47,13 @@ void cell_chances_init(CellChances *cells, const Rules *rules);
 void cell_chances_find(CellChances *cells, const Position *position, float *chances);
 
 /* For the vector of cells from `first` on, the sum of the values to their left and right. */
-ALWAYS_INLINE Floats sum_beside(const CellChances *cells, const FloatGrid *values, Cell first) {
+ALWAYS_INLINE Natives sum_beside(const CellChances *cells, const FloatGrid *values, Cell first) {
     const float *own = with_margins(values) + first;
-    return FLOATS_AT(own - 1) * FLOATS_AT(cells->has_left + first) +
-           FLOATS_AT(own + 1) * FLOATS_AT(cells->has_right + first);
+    return NATIVES_AT(own - 1) * NATIVES_AT(cells->has_left + first) +
+           NATIVES_AT(own + 1) * NATIVES_AT(cells->has_right + first);
 }
 
-ALWAYS_INLINE Floats sum_above_and_below(const Rules *rules, const FloatGrid *values, Cell first) {
+ALWAYS_INLINE Natives sum_above_and_below(const Rules *rules, const FloatGrid *values, Cell first) {
     const float *own = with_margins(values) + first;
-    return FLOATS_AT(own - rules->width) + FLOATS_AT(own + rules->width);
+    return NATIVES_AT(own - rules->width) + NATIVES_AT(own + rules->width);
 }

@@ -88,9 +88,9 @@ static void weigh_free_candidates(Chances *chances, Pairwise *estimate) {
 
 static void add_room(float *room, PlacementSet candidates, float weight) {
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-        for (int bow = 0; bow < BOARD_BITS; bow += FLOAT_LANES)
-            *(Floats *)(room + (int)direction * BOARD_BITS + bow) +=
-                floats_where(bb_byte(&candidates.along[direction], bow), (Floats){0} + weight);
+        for (int bow = 0; bow < BOARD_BITS; bow += NATIVE_LANES)
+            NATIVES_AT(room + (int)direction * BOARD_BITS + bow) +=
+                natives_where(bb_bits(&candidates.along[direction], bow), (Natives){0} + weight);
 }
 
 static bool weigh_cover(Search *search, const Partial *cover) {
@@ -162,11 +162,11 @@ static bool count_last_ship(Chances *chances, const Position *position) {
     if (!pset_any(set))
         return false;
     chances->layouts = pset_count(set);
-    Floats each = floats_of((float)(1 / chances->layouts));
+    Natives each = natives_of((float)(1 / chances->layouts));
     for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-        EACH_FLOAT_VECTOR (bow, BOARD_BITS)
-            FLOATS_AT(chances->of + placement_at(size, direction, bow)) =
-                floats_where(bb_byte(&set.along[direction], bow), each);
+        EACH_NATIVE_VECTOR (bow, BOARD_BITS)
+            NATIVES_AT(chances->of + placement_at(size, direction, bow)) =
+                natives_where(bb_bits(&set.along[direction], bow), each);
     return true;
 }
 

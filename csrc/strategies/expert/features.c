@@ -10,6 +10,9 @@
 #define SHORTLIST_SHARE_AMONG_SINGLES 0.25f
 #define SURE 0.9999f
 
+/* The vector of cells from `first` on. */
+#define AT(array) NATIVES_AT((array) + first)
+
 bool extractor_init(FeatureExtractor *extractor, const Rules *rules) {
     lattices_init(&extractor->lattices, rules);
     cell_chances_init(&extractor->cell, rules);
@@ -95,20 +98,20 @@ static void plan_urgent_ships(FeatureExtractor *extractor, const Rules *rules, P
         features[POSITION_LONGEST_SEARCH] = larger(features[POSITION_LONGEST_SEARCH], search / 20);
     }
     const float (*free)[BOARD_BITS] = chances->free;
-    EACH_FLOAT (i, lanes)
-        found->urgent[i] = weights[0] * free[0][i] + weights[1] * free[1][i] +
-                           weights[2] * free[2][i] + weights[3] * free[3][i];
+    EACH_NATIVE_VECTOR (first, lanes)
+        AT(found->urgent) = weights[0] * AT(free[0]) + weights[1] * AT(free[1]) +
+                            weights[2] * AT(free[2]) + weights[3] * AT(free[3]);
     float scale = inverse(floats_highest(found->urgent, lanes));
-    EACH_FLOAT (i, lanes)
-        found->urgent[i] *= scale;
+    EACH_NATIVE_VECTOR (first, lanes)
+        AT(found->urgent) *= scale;
     if (!(scale > 0))
         plan->size_count = 0;
     for (int i = 0; i < plan->size_count; i++) {
         float weight = weights[class_of_length(rules->length[plan->sizes[i]])] * scale;
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-            EACH_FLOAT_VECTOR (bow, lanes)
-                FLOATS_AT(plan->weights[i][direction] + bow) =
-                    FLOATS_AT(chances->placements[i][direction].at + bow) * weight;
+            EACH_NATIVE_VECTOR (bow, lanes)
+                NATIVES_AT(plan->weights[i][direction] + bow) =
+                    NATIVES_AT(chances->placements[i][direction].at + bow) * weight;
     }
     plan_search(plan, rules, found->urgent);
 }
@@ -161,20 +164,18 @@ static void find_patterns(FeatureExtractor *extractor, const Position *position,
 }
 
 /* The next few functions set some features of the vector of cells from `first` on. */
-#define AT(array) FLOATS_AT((array) + first)
-
-ALWAYS_INLINE Floats balance_of(Floats across, Floats free) {
-    return 2 * floats_smaller(across, free - across) / (free + 1e-3f);
+ALWAYS_INLINE Natives balance_of(Natives across, Natives free) {
+    return 2 * natives_smaller(across, free - across) / (free + 1e-3f);
 }
 
-ALWAYS_INLINE void map_free_ships(Floats *restrict map, Cell first, const CellChances *chances,
+ALWAYS_INLINE void map_free_ships(Natives *restrict map, Cell first, const CellChances *chances,
                                   const Patterns *found) {
     map[CELL_LIKELIEST] = 2 * AT(chances->hit) * found->per_likeliest - 1;
     map[CELL_HIT] = 2 * AT(chances->hit);
 #pragma GCC unroll 4
     for (int class = 0; class < CLASSES; class++)
         if (chances->has_class[class]) {
-            Floats free = AT(chances->free[class]);
+            Natives free = AT(chances->free[class]);
             map[CELL_FREE + class] = 2 * free / (free + 0.2f);
             map[CELL_FREE_SHARE + class] = free * found->per_best[class];
         }
@@ -183,7 +184,7 @@ ALWAYS_INLINE void map_free_ships(Floats *restrict map, Cell first, const CellCh
         balance_of(AT(chances->across), AT(chances->hit) - AT(chances->damaged.hit));
 }
 
-ALWAYS_INLINE void map_damaged_ships(Floats *restrict map, Cell first,
+ALWAYS_INLINE void map_damaged_ships(Natives *restrict map, Cell first,
                                      const DamagedChances *damaged) {
     const float (*sinks)[BOARD_BITS] = damaged->sinks;
     map[CELL_DAMAGED] = 2 * AT(damaged->hit);
@@ -192,7 +193,7 @@ ALWAYS_INLINE void map_damaged_ships(Floats *restrict map, Cell first,
     map[CELL_SINKS] = 2 * (AT(sinks[0]) + AT(sinks[1]) + AT(sinks[2]) + AT(sinks[3]));
 }
 
-ALWAYS_INLINE void map_neighbours(Floats *restrict map, Cell first,
+ALWAYS_INLINE void map_neighbours(Natives *restrict map, Cell first,
                                   const FeatureExtractor *extractor, const Rules *rules) {
     const FloatGrid *live = &extractor->live, *beside = &extractor->live_beside;
     map[CELL_EDGE] = 4 - AT(extractor->sides);
@@ -201,11 +202,11 @@ ALWAYS_INLINE void map_neighbours(Floats *restrict map, Cell first,
         (AT(extractor->corners) - sum_above_and_below(rules, beside, first)) / 2;
 }
 
-ALWAYS_INLINE void map_short_search(Floats *restrict map, Cell first, const Lattices *lattices,
+ALWAYS_INLINE void map_short_search(Natives *restrict map, Cell first, const Lattices *lattices,
                                     const Patterns *found) {
     const LatticeScores *scores = &found->short_lattice;
-    map[CELL_COVER_ALWAYS] = floats_where(bb_byte(&found->cover.always, first), floats_of(1));
-    map[CELL_COVER_NEVER] = floats_where(bb_byte(&found->cover.never, first), floats_of(1));
+    map[CELL_COVER_ALWAYS] = natives_where(bb_bits(&found->cover.always, first), natives_of(1));
+    map[CELL_COVER_NEVER] = natives_where(bb_bits(&found->cover.never, first), natives_of(1));
     map[CELL_SHORT_LATTICE] = lattice_values(lattices, 2, 0, scores->more_cells[0], first);
     map[CELL_SHORT_LATTICE + 1] =
         lattice_values(lattices, 2, 0, scores->less_concentrated[0], first);
@@ -213,30 +214,30 @@ ALWAYS_INLINE void map_short_search(Floats *restrict map, Cell first, const Latt
 
 /* Each cell lies on a rising lattice and a falling one. The first feature gets the lower of their
  * scores, and the one after the next gets the higher. */
-ALWAYS_INLINE void map_long_lattices(Floats *restrict map, Cell first, const Lattices *lattices,
+ALWAYS_INLINE void map_long_lattices(Natives *restrict map, Cell first, const Lattices *lattices,
                                      int spacing, const float scores[SLOPES][MAX_SPACING]) {
-    Floats rising = lattice_values(lattices, spacing, 0, scores[0], first);
-    Floats falling = lattice_values(lattices, spacing, 1, scores[1], first);
-    map[0] = floats_smaller(rising, falling);
-    map[2] = floats_larger(rising, falling);
+    Natives rising = lattice_values(lattices, spacing, 0, scores[0], first);
+    Natives falling = lattice_values(lattices, spacing, 1, scores[1], first);
+    map[0] = natives_smaller(rising, falling);
+    map[2] = natives_larger(rising, falling);
 }
 
-ALWAYS_INLINE void map_long_search(Floats *restrict map, Cell first, const Lattices *lattices,
+ALWAYS_INLINE void map_long_search(Natives *restrict map, Cell first, const Lattices *lattices,
                                    int spacing, const LatticeScores *scores) {
     map_long_lattices(map + CELL_LONG_LATTICES, first, lattices, spacing, scores->more_cells);
     map_long_lattices(map + CELL_LONG_LATTICES + 1, first, lattices, spacing,
                       scores->less_concentrated);
 }
 
-ALWAYS_INLINE void map_rings(Floats *restrict map, Cell first, const CellChances *chances) {
-    Floats hit = AT(chances->hit), rings = AT(chances->ring) + AT(chances->damaged.ring);
+ALWAYS_INLINE void map_rings(Natives *restrict map, Cell first, const CellChances *chances) {
+    Natives hit = AT(chances->hit), rings = AT(chances->ring) + AT(chances->damaged.ring);
     map[CELL_SINGLE] = 4 * AT(chances->single) / (AT(chances->single) + 0.2f);
     map[CELL_RING] = 2 * rings - 1;
     map[CELL_DAMAGED_RING] = 2 * AT(chances->damaged.ring);
     map[CELL_HIT_OR_RING] = 4 * hit / (hit + rings + 1e-3f) - 2;
 }
 
-static void map_vector(Floats *restrict map, Cell first, const FeatureExtractor *extractor,
+static void map_vector(Natives *restrict map, Cell first, const FeatureExtractor *extractor,
                        const Rules *rules, const Patterns *found) {
     const Lattices *lattices = &extractor->lattices;
     map_free_ships(map, first, &extractor->cell, found);
@@ -275,17 +276,17 @@ static uint32_t features_in_use(const CellChances *chances, const Rules *rules,
 static void map_features(FeatureExtractor *extractor, const Rules *rules, const Patterns *found,
                          ExpertFeatures *inputs) {
     FloatGrid *live = &extractor->live;
-    EACH_FLOAT_VECTOR (first, rules->cell_count)
-        AT(live->at) = floats_where(bb_byte(&found->live, first), floats_of(1));
+    EACH_NATIVE_VECTOR (first, rules->cell_count)
+        AT(live->at) = natives_where(bb_bits(&found->live, first), natives_of(1));
     int count = 0;
-    EACH_FLOAT_VECTOR (first, rules->cell_count) {
-        inputs->vectors[count] = first / FLOAT_LANES;
-        count += bb_byte(&inputs->shortlist, first) != 0;
+    EACH_NATIVE_VECTOR (first, rules->cell_count) {
+        inputs->vectors[count] = first / NATIVE_LANES;
+        count += bb_bits(&inputs->shortlist, first) != 0;
     }
-    EACH_FLOAT_VECTOR (first, rules->cell_count)
+    EACH_NATIVE_VECTOR (first, rules->cell_count)
         AT(extractor->live_beside.at) = sum_beside(&extractor->cell, live, first);
     for (const int *vector = inputs->vectors; vector < inputs->vectors + count; vector++)
-        map_vector(inputs->maps[*vector], *vector * FLOAT_LANES, extractor, rules, found);
+        map_vector(inputs->maps[*vector], *vector * NATIVE_LANES, extractor, rules, found);
     inputs->vector_count = count;
     inputs->used = features_in_use(&extractor->cell, rules, found);
 }

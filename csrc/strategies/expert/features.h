@@ -64,7 +64,7 @@ enum {
 
 _Static_assert(CELL_FEATURES == (int)WIDTH && POSITION_FEATURES == (int)WIDTH, "one width for all");
 
-enum { BOARD_VECTORS = BOARD_BITS / FLOAT_LANES };
+enum { BOARD_VECTORS = BOARD_BITS / NATIVE_LANES };
 
 typedef struct {
     float position[WIDTH];
@@ -72,18 +72,19 @@ typedef struct {
     bool sure_hit; /* then that cell is the whole shortlist, and no feature is set */
     uint32_t used; /* a bit for each feature of a cell that is set; the others stand for zeros */
     int vector_count, vectors[BOARD_VECTORS]; /* those of `maps` with a cell on the shortlist */
-    FLOAT_ALIGNED Floats maps[BOARD_VECTORS][WIDTH];
+    FLOAT_ALIGNED Natives maps[BOARD_VECTORS][WIDTH];
 } ExpertFeatures;
 
 /* Writes the features of a cell on the shortlist. */
 ALWAYS_INLINE void cell_features(const ExpertFeatures *inputs, Cell cell, float *features) {
     const float *own =
-        (const float *)inputs->maps[(unsigned)cell / FLOAT_LANES] + (unsigned)cell % FLOAT_LANES;
+        (const float *)inputs->maps[(unsigned)cell / NATIVE_LANES] + (unsigned)cell % NATIVE_LANES;
     EACH_LAYER_VECTOR (v) {
-        Floats values;
-        for (int i = 0; i < FLOAT_LANES; i++)
-            values[i] = own[(v * FLOAT_LANES + i) * FLOAT_LANES];
-        LAYER_AT(features, v) = floats_where((uint8_t)(inputs->used >> v * FLOAT_LANES), values);
+        Natives values;
+        for (int i = 0; i < NATIVE_LANES; i++)
+            values[i] = own[(v * NATIVE_LANES + i) * NATIVE_LANES];
+        LAYER_AT(features, v) =
+            natives_where((NativeBits)(inputs->used >> v * NATIVE_LANES), values);
     }
 }
 

@@ -5,7 +5,7 @@
  * the position's features, each stage of the game can value a cell in its own way. */
 #pragma once
 
-#include "base/floats.h"
+#include "base/natives.h"
 
 enum { WIDTH = 32 }; /* of every vector: features, gates and the hidden layer */
 
@@ -25,23 +25,23 @@ typedef struct {
 } Context;
 
 /* A layer in vectors. They stay in registers only if the loops over them are unrolled early. */
-enum { LAYER_VECTORS = WIDTH / FLOAT_LANES };
+enum { LAYER_VECTORS = WIDTH / NATIVE_LANES };
 #define EACH_LAYER_VECTOR(v) _Pragma("GCC unroll 4") for (int v = 0; v < LAYER_VECTORS; v++)
-#define LAYER_AT(layer, v) FLOATS_AT((layer) + (v) * FLOAT_LANES)
+#define LAYER_AT(layer, v) NATIVES_AT((layer) + (v) * NATIVE_LANES)
 
 /* A bit for each value that is not zero. Leaving the others out of a sum changes nothing. */
 ALWAYS_INLINE uint32_t nonzero_rows(const float *vector) {
     uint32_t rows = 0;
     EACH_LAYER_VECTOR (v)
-        rows |= floats_from(floats_size(LAYER_AT(vector, v)), __FLT_DENORM_MIN__)
-                << v * FLOAT_LANES;
+        rows |= natives_from(natives_size(LAYER_AT(vector, v)), __FLT_DENORM_MIN__)
+                << v * NATIVE_LANES;
     return rows;
 }
 
 ALWAYS_INLINE void multiply(const float *vector, const Matrix *matrix, float *product) {
-    Floats sums[LAYER_VECTORS];
+    Natives sums[LAYER_VECTORS];
     EACH_LAYER_VECTOR (v)
-        sums[v] = (Floats){0};
+        sums[v] = (Natives){0};
     for (uint32_t rows = nonzero_rows(vector); rows; rows &= rows - 1) {
         int row = __builtin_ctz(rows);
         EACH_LAYER_VECTOR (v)
@@ -53,9 +53,9 @@ ALWAYS_INLINE void multiply(const float *vector, const Matrix *matrix, float *pr
 
 ALWAYS_INLINE void network_context(const Network *network, const float *position,
                                    const float *gates, Context *context) {
-    Floats bias[LAYER_VECTORS], hidden[LAYER_VECTORS], cell[LAYER_VECTORS];
+    Natives bias[LAYER_VECTORS], hidden[LAYER_VECTORS], cell[LAYER_VECTORS];
     EACH_LAYER_VECTOR (v)
-        bias[v] = hidden[v] = cell[v] = (Floats){0};
+        bias[v] = hidden[v] = cell[v] = (Natives){0};
     for (uint32_t rows = nonzero_rows(position) | nonzero_rows(gates); rows; rows &= rows - 1) {
         int row = __builtin_ctz(rows);
         EACH_LAYER_VECTOR (v) {

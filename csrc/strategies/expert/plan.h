@@ -20,8 +20,7 @@ typedef struct {
 
     float features[PLAN_FEATURES][BOARD_BITS];
 
-    float scale[BOARD_BITS];
-    FloatGrid spared, escaping[PLANNED_SIZES][DIRECTIONS];
+    float scale[BOARD_BITS], spared[BOARD_BITS]; /* the latter is before the first round */
 } Plan;
 
 /* `urgent` is the weight that covers each cell; the highest is 1. */

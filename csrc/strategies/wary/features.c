@@ -97,13 +97,13 @@ ALWAYS_INLINE float compare_spacing(WaryFeatures *features, int spacing, Bitboar
     float more[SLOPES][MAX_SPACING], fewest = (float)count_lattices(lattices, spacing, live, more);
     float *better = use_own(features, map),
           *worse = spacing > 2 ? use_own(features, map + 1) : NULL;
-    EACH_FLOAT_VECTOR (first, lattices->lanes) {
-        Floats rising = lattice_values(lattices, spacing, 0, more[0], first);
+    EACH_NATIVE_VECTOR (first, lattices->lanes) {
+        Natives rising = lattice_values(lattices, spacing, 0, more[0], first);
         /* The two slopes make the same checkerboard. */
-        Floats falling = worse ? lattice_values(lattices, spacing, 1, more[1], first) : rising;
-        FLOATS_AT(better + first) = 2 * floats_smaller(rising, falling);
+        Natives falling = worse ? lattice_values(lattices, spacing, 1, more[1], first) : rising;
+        NATIVES_AT(better + first) = 2 * natives_smaller(rising, falling);
         if (worse)
-            FLOATS_AT(worse + first) = 2 * floats_larger(rising, falling);
+            NATIVES_AT(worse + first) = 2 * natives_larger(rising, falling);
     }
     return fewest;
 }
@@ -122,10 +122,10 @@ static float compare_lattices(WaryFeatures *features, int spacing, Bitboard live
 static void map_placements(WaryFeatures *features, const Rules *rules, int size, float weight,
                            float *free, float *balance, float *chance) {
     FloatGrid *present = features->present;
-    EACH_FLOAT_VECTOR (bow, rules->cell_count)
+    EACH_NATIVE_VECTOR (bow, rules->cell_count)
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
-            FLOATS_AT(present[direction].at + bow) =
-                floats_where(bb_byte(&features->free[size].along[direction], bow), floats_of(1));
+            NATIVES_AT(present[direction].at + bow) =
+                natives_where(bb_bits(&features->free[size].along[direction], bow), natives_of(1));
     if (features->prior)
         for (Direction direction = ACROSS; direction < DIRECTIONS; direction++)
             EACH_FLOAT (bow, whole_floats(rules->cell_count))
@@ -134,15 +134,15 @@ static void map_placements(WaryFeatures *features, const Rules *rules, int size,
     float share = 1 / (float)rules->length[size];
     int width = rules->width;
     WITH_LENGTHS(
-        rules, size, EACH_FLOAT_VECTOR (first, rules->cell_count) {
-            Floats in_row =
-                plus_shifts((Floats){0}, with_margins(&present[ACROSS]) + first, -1, across);
-            Floats in_column =
-                plus_shifts((Floats){0}, with_margins(&present[DOWN]) + first, -width, down);
-            Floats both = share * (in_row + in_column);
-            FLOATS_AT(free + first) = both;
-            FLOATS_AT(balance + first) = 2 * share * floats_smaller(in_row, in_column);
-            FLOATS_AT(chance + first) += weight * both;
+        rules, size, EACH_NATIVE_VECTOR (first, rules->cell_count) {
+            Natives in_row =
+                plus_shifts((Natives){0}, with_margins(&present[ACROSS]) + first, -1, across);
+            Natives in_column =
+                plus_shifts((Natives){0}, with_margins(&present[DOWN]) + first, -width, down);
+            Natives both = share * (in_row + in_column);
+            NATIVES_AT(free + first) = both;
+            NATIVES_AT(balance + first) = 2 * share * natives_smaller(in_row, in_column);
+            NATIVES_AT(chance + first) += weight * both;
         })
 }
 
@@ -153,8 +153,8 @@ static void describe_classes(WaryFeatures *features, const Position *position) {
     /* Unscaled, a smaller sea than it was trained on would look like the end of a game. */
     float sea = smaller((float)rules->cell_count, 100);
     float *gates = features->gates, *chance = use_own(features, MAP_CHANCE);
-    EACH_FLOAT_VECTOR (first, lanes)
-        FLOATS_AT(chance + first) = (Floats){0};
+    EACH_NATIVE_VECTOR (first, lanes)
+        NATIVES_AT(chance + first) = (Natives){0};
     for (int size = rules->size_count - 1; size >= 0; size--) {
         int length = rules->length[size], class = class_of_length(length);
         float candidates = prior_sum(features->prior, features->free[size], size);

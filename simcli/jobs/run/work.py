@@ -10,11 +10,12 @@ from functools import partial
 from operator import itemgetter
 
 from simcli.game.placer import ADAPTIVE, UNIFORM
+from simcli.players.builtin import duel_in_engine
 from simcli.players.factory import files_opened, open_player
 from simcli.players.faults import NO_START, BotFault, BotLog, Limits
 from simcli.players.luck import Assessor, evidence_of, luck_weight
 from simcli.players.notes import Fault, Moves, printed, timing
-from simcli.players.player import Played
+from simcli.players.player import Played, SeriesPlan
 from simcli.players.series import Series, Supervision
 from simcli.settings.config import BaseConfig, Config, Contest, Entry
 from simcli.workers.records import Note, Records, Work
@@ -109,10 +110,14 @@ class Duels:
         if duels and (may_learn or ADAPTIVE in contest.placers):
             duels = range(duels.stop)  # a player may remember those before
         most, sharers = contest.max_faults, 0 if duels else self.sharers
-        supervision = Supervision(contest.limits, most, moves, sharers, contest.record)
+        plans = (SeriesPlan(it, contest.sides(it), contest.terms(it)) for it in units)
+        if sharers and not any(spec.source for spec in contest.strategy):
+            table, recorded = duel_in_engine(list(plans), sharers, contest.record)
+            return Records(units, table, tuple(recorded), time.perf_counter() - began, {})
+        supervision = Supervision(contest.limits, most, moves, sharers)
         logs = BotLog(), BotLog()  # of the files that were opened in any series
-        for number in units:
-            series = Series(number, contest.sides(number), contest.terms(number), supervision)
+        for plan in plans:
+            series = Series(*plan, supervision)
             tables.append(series.play(duels).table)
             notes += series.notes
             for log, own in zip(logs, series.duellists, strict=True):
