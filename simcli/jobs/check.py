@@ -108,6 +108,7 @@ class _Outcome(NamedTuple):
     batches: bool = False  # whether a run would call its shoot_batch
     duels: int = 0
     duel_fault: Found | None = None
+    has_repeated: bool = False  # whether the same process then played those games alike, backwards
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,10 @@ class _Trial:
     games: int
     limits: Limits
     firings: Sequence[Firing]  # of its duels. Without any, they follow from what it can do
+    restarts: bool = True  # whether only a new process can show that its games repeat
 
     def play(self) -> _Outcome:
-        solo = self._solo_games(range(self.games))
+        solo = self._solo_games(range(self.games), twice=not self.restarts)
         if solo.solo_fault and solo.solo_fault.verdict.status == "cannot_start":
             return solo
         try:
@@ -130,7 +132,7 @@ class _Trial:
         except Found as found:
             return solo._replace(duel_fault=found)
 
-    def _solo_games(self, games: Iterable[int]) -> _Outcome:
+    def _solo_games(self, games: Iterable[int], twice: bool = False) -> _Outcome:
         spec, log, moves, abilities = self.spec, BotLog(), list[Moves](), frozenset[str]()
         where, evidence, held_back = "", [], False
         try:
@@ -141,7 +143,9 @@ class _Trial:
                     abilities = bot.abilities
                     for game in games:
                         moves.append(bot.play_game(self.seed, game, UNIFORM))
-                    return _Outcome(moves, abilities, batches=bool(bot.batch_size))
+                    batches = bool(bot.batch_size)
+                    has_repeated = twice and self._repeats(bot, moves)
+                    return _Outcome(moves, abilities, batches=batches, has_repeated=has_repeated)
                 except BotFault as fault:
                     evidence = bot.exchange()
                     if last := bot.moves:
@@ -164,6 +168,11 @@ class _Trial:
                 [*evidence, *_last_words(log.tail)],
             )
             return _Outcome(moves, abilities, Found(verdict, fault.kind))
+
+    def _repeats(self, bot: Program, moves: Sequence[Moves]) -> bool:
+        with suppress(BotFault):
+            return all(bot.play_game(self.seed, it.unit, UNIFORM) == it for it in moves[::-1])
+        return False
 
     def _last_shots(self, game: Moves) -> list[str]:
         referee = Referee(self.rules, sea_for(self.rules).deal(self.seed, game.unit))
@@ -215,6 +224,8 @@ class _Trial:
             if outcome.batches and (change := self._change(first, self._batch(games))):
                 advice = "It must return what shoot does, and keep nothing of one game on self."
                 return Verdict("unrepeatable", f"With shoot_batch, {change}", advice)
+            if outcome.has_repeated:
+                return None
             if not (backwards := self._change(first, self._again(games[::-1]))):
                 return None
             if change := self._change(first, self._again(games)):
@@ -351,11 +362,17 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     config = Config.playable(parsed)
     sunks = [config.sunk] if any(setting.key == "sunk" for setting in settings) else _USUAL_SUNK
     all_rules = [replace(rules, sunk=sunk) for sunk in sunks for rules in config.all_rules]
+    # A start costs more than the games, so each sunk rule and each touching rule has only one more.
+    turns = range(max(len(sunks), len(config.all_rules)))
+    restarted = [
+        replace(config.all_rules[i % len(config.all_rules)], sunk=sunks[i % len(sunks)])
+        for i in turns
+    ]
     terms = config.seed, config.games, config.limits, firings
     count = config.workers or usable_cores()
     with Copies(specs, Path.cwd(), config.trust) as copies, LocalWorkers(count) as workers:
         bots = [spec for spec in copies.specs if spec.source]
-        trials = ([_Trial(spec, rules, *terms) for rules in all_rules] for spec in bots)
+        trials = ([_Trial(spec, it, *terms, it in restarted) for it in all_rules] for spec in bots)
         judges = [partial(_judge, own, len(bots)) for own in trials]
         if len(judges) < min(count, len(all_rules)):
             verdicts: Iterator[Verdict] = (_spread(judge, count) for judge in judges)

@@ -109,6 +109,26 @@ def test_a_shoot_batch_that_the_bots_own_file_does_not_show_is_tried_too():
     assert (code, "With shoot_batch, shot 1 of game 0" in out) == (4, True)
 
 
+@pytest.mark.parametrize(
+    ("condition", "chance"),
+    [
+        ("(rules.touching, rules.sunk) == ('apart', 'reveal')", "os.urandom(8)"),
+        ("(rules.touching, rules.sunk) == ('allowed', 'named')", "os.urandom(8)"),
+        ("rules.sunk == 'named'", "AT_START"),
+        ("rules.touching == 'apart'", "AT_START"),
+    ],
+)
+@pytest.mark.slow
+def test_a_bot_that_changes_under_only_some_rules_is_unrepeatable(condition, chance):
+    Path("bot.py").write_text(
+        "import os, random\nAT_START = os.urandom(8)\n"
+        "def shoot(position):\n    rules = position.rules\n"
+        f"    return random.Random({chance} if {condition} else 0).choice(position.unshot)"
+    )
+    code, out, _ = battlesim("check", "py:bot.py")
+    assert (code, "change under the same seed" in out) == (4, True)
+
+
 ONE_SEA = ("--touching=apart", "--sunk=reveal", "--games=2", "--board=4x3", "--fleet=3,2")
 
 
