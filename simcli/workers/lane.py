@@ -7,6 +7,8 @@ from simcli.workers.records import Records, Work
 MAX_CHUNK = 1 << 15
 
 _CHUNK_GROWTH = 64
+# A chunk counts as no quicker than this, or the quickest duels would come back by the megabyte.
+_BYTES_A_SECOND = 12 << 20
 
 # A chunk whose worker died is played again in this many parts, and so on down to one unit.
 # A block is played again whole.
@@ -86,7 +88,8 @@ class Lane:
             return
         self._losses.pop(asked.start, None)
         self._play_again(range(last.units.stop, asked.stop))
-        fits = int(len(last.units) * chunk_seconds / max(last.seconds, 1e-9))
+        seconds = max(last.seconds, len(last.table) / _BYTES_A_SECOND, 1e-9)
+        fits = int(len(last.units) * chunk_seconds / seconds)
         most = _CHUNK_GROWTH * max(len(last.units), self._chunk_size)
         self._chunk_size = max(1, min(fits, most, MAX_CHUNK))
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from simcli.base.errors import RunError
+from simcli.workers.lane import Lane
 from simcli.workers.pool import WorkerLost
 from simcli.workers.records import Records, Work
 from simcli.workers.schedule import Schedule
@@ -202,3 +203,11 @@ def test_a_block_that_kills_workers_is_named_whole():
         RunError, match=r"^the block that begins with unit 10 keeps killing workers"
     ):
         blocks_of_ten(range(13, 99), DiesMidBlock(1))
+
+
+def test_a_chunk_of_quick_units_with_large_records_holds_about_a_megabyte():
+    lane, unit_bytes = Lane(Work(Squares(0), "unit {}"), range(10**6)), 14_000
+    for _ in range(4):
+        units = lane.next_chunk()
+        lane.finish(units, Records(units, bytes(unit_bytes * len(units)), seconds=1e-6), 0.1)
+    assert 1 << 20 < unit_bytes * len(lane.next_chunk()) < 2 << 20
