@@ -29,16 +29,6 @@ void memo_free(Memo *memo);
 
 void memo_start(Memo *memo);
 
-/* Where the answer to a node's choice leads; NULL if that is out of the tree. */
-ALWAYS_INLINE const MemoNode *memo_child(const Memo *memo, const MemoNode *node, Shot shot) {
-    uint32_t child = shot.answer == MISS ? node->after_miss : node->after_hit;
-    while (shot.answer != MISS && child &&
-           memo->nodes[child].answer !=
-               shot.answer + 4 * (shot.ship == NO_PLACEMENT ? shot.size : shot.ship))
-        child = memo->nodes[child].sibling;
-    return child ? &memo->nodes[child] : NULL;
-}
-
 /* Part of memo_follow. */
 void memo_branch(Memo *memo, const Position *position);
 

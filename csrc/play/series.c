@@ -164,8 +164,9 @@ static bool play_batches(const Pairing *pairing, SlicedHard *const *sliced, cons
                          int64_t duels, SideRecord *records, Moves *moves) {
     SoloGame own_games[SEATS][DEALT_AT_ONCE];
     const bool are_whole[SEATS] = {sliced[0], sliced[1]};
-    int listed = moves || pairing->firing.again ? BOARD_BITS : OPENING_SHOTS, duel = 0;
+    int listed = moves || pairing->firing.again ? BOARD_BITS : OPENING_SHOTS;
     for (int64_t done = 0; done < duels; done++) {
+        int duel = (int)(done % pairing->duels);
         SoloGame *games[SEATS];
         for (int side = 0; side < SEATS; side++) {
             SoloGame *batch = sliced[side] ? sliced_hard_games(sliced[side]) : own_games[side];
@@ -183,7 +184,6 @@ static bool play_batches(const Pairing *pairing, SlicedHard *const *sliced, cons
         if (!play_duel(pairing, (series[done / pairing->duels].opener + duel) % SEATS, games,
                        are_whole, records + SEATS * done, moves ? moves + SEATS * done : NULL))
             return false;
-        duel = duel + 1 < pairing->duels ? duel + 1 : 0;
     }
     return true;
 }

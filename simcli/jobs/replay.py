@@ -63,9 +63,7 @@ class ReplayedGame:
     fault: BotFault | None
     score: GameResult  # as the folder would hold it
     stored: GameResult | None  # None if the folder does not hold this game
-    change: (
-        str  # how battlesim has changed, if the game was played again; its score may still match
-    )
+    change: str  # in battlesim, if the game was played again; its score may still match
 
     @property
     def as_stored(self) -> bool | None:
@@ -246,10 +244,10 @@ def _replayed(store: Store, records: Sequence[GameRecord]) -> list[ReplayedGame]
         kind = stored.fault.kind if stored.fault else "ok"
         kept = None if stored.shots is None else GameResult(stored.shots, kind)
         number = stored.unit * config.unit_size + stored.duel
-        lane = config.only(config.seats[stored.labels].lane)
-        change = (
-            listed(version_changes(store.manifest, lane).values()) if stored[:3] in again else ""
-        )
+        change = ""
+        if stored[:3] in again:
+            lane = config.only(config.seats[stored.labels].lane)
+            change = listed(version_changes(store.manifest, lane).values())
         games.append(
             ReplayedGame(stored.labels[0], number, layout, log, fault, score, kept, change)
         )
