@@ -87,5 +87,6 @@ foreach(bits 128 256)
   endif()
 endforeach()
 if(is_x86_64)
-  add_engine(avx512 128 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq)
+  add_engine(avx512 128 ${avx2} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq
+             -mavx512vbmi -mavx512vbmi2 -mavx512bitalg)
 endif()

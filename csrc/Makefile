@@ -9,7 +9,8 @@ FLAGS := -std=gnu11 -I. -ffp-contract=off -fno-math-errno -Werror -Wall -Wextra 
          -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wno-psabi
 FLAGS_portable :=
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
-FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq
+FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vpopcntdq \
+	-mavx512vbmi -mavx512vbmi2 -mavx512bitalg
 FLAGS_optimised := -O3 -DNDEBUG
 # Sanitisers slow the engine tenfold, and meet the same code in a fortieth of a move's work.
 FLAGS_sanitised := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
@@ -17,7 +18,7 @@ FLAGS_sanitised := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=al
 
 # The last flag that each build needs. There is no AVX-512 build for large boards.
 has = $(shell grep -qsw $(1) /proc/cpuinfo && echo $(2))
-PATHS := portable $(call has,bmi2,$(call has,avx2,avx2)) $(call has,avx512_vpopcntdq,avx512)
+PATHS := portable $(call has,bmi2,$(call has,avx2,avx2)) $(call has,avx512_bitalg,avx512)
 ENGINES := $(filter-out avx512-256,$(foreach path,$(PATHS),$(path)-128 $(path)-256))
 BUILDS := $(foreach engine,$(ENGINES),$(engine)-optimised $(engine)-sanitised)
 

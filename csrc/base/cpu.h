@@ -13,12 +13,15 @@ static inline bool cpu_has_avx2(void) {
 #endif
 }
 
-/* VPOPCNTDQ also leaves out the first processors with AVX-512, which slowed their clocks for it. */
+/* The last four also leave out the first processors with AVX-512, which slowed their clocks for it.
+ */
 static inline bool cpu_has_avx512(void) {
 #ifdef __x86_64__
     return cpu_has_avx2() && __builtin_cpu_supports("avx512f") &&
            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vpopcntdq");
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vpopcntdq") &&
+           __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+           __builtin_cpu_supports("avx512bitalg");
 #else
     return false;
 #endif

@@ -28,9 +28,8 @@ ALWAYS_INLINE Words low_halves_times(Words words, uint32_t factor) {
 #endif
 }
 
-/* As rng_below, but that may draw again, about once in 2^32 / `bound` calls. If it may have, this
- * sets a bit of `doubtful`, and the draws are to be made one by one. */
-ALWAYS_INLINE Words rng_lanes_below(Words *states, int bound, Words *doubtful) {
+/* The product that rng_below takes its result from. */
+ALWAYS_INLINE Words rng_lanes_times(Words *states, int bound) {
     *states ^= *states >> 12;
     *states ^= *states << 25;
     *states ^= *states >> 27;
@@ -41,7 +40,13 @@ ALWAYS_INLINE Words rng_lanes_below(Words *states, int bound, Words *doubtful) {
     Words high_half = (low_halves_times(*states, low) >> 32) + low_halves_times(*states, high) +
                       low_halves_times(*states >> 32, low);
 #endif
-    Words product = low_halves_times(high_half, (uint32_t)bound);
+    return low_halves_times(high_half, (uint32_t)bound);
+}
+
+/* As rng_below, but that may draw again, about once in 2^32 / `bound` calls. If it may have, this
+ * sets a bit of `doubtful`, and the draws are to be made one by one. */
+ALWAYS_INLINE Words rng_lanes_below(Words *states, int bound, Words *doubtful) {
+    Words product = rng_lanes_times(states, bound);
     *doubtful |= ((product & UINT32_MAX) - (uint32_t)bound) >> 63;
     return product >> 32;
 }

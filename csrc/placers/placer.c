@@ -24,6 +24,11 @@ void placer_deal_many(const Placer *placer, uint64_t seed, uint64_t first, int c
                       Layout *layouts) {
     const Uniform *uniform = placer->uniform;
     if (uniform && uniform->prefixes && !placer->weights) {
+#ifdef __AVX512F__
+        if (count >= FEWEST_SEGMENTED &&
+            segments_deal(&uniform->segments, seed, first, count, layouts))
+            return;
+#endif
         batch_rejection_deal(&uniform->rejection, uniform->prefixes, seed, first, count, layouts);
         return;
     }

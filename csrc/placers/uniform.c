@@ -6,6 +6,7 @@
 
 /* A kind of rejection sampling is used if ENOUGH_ACCEPTED of its trials are accepted. */
 enum { ENOUGH_ACCEPTED = 8, PLAIN_TRIALS = 800, BOUNDED_TRIALS = 400000 };
+enum { UNSEGMENTED_TRIALS = 12000 };
 enum { GROWING_ATTEMPTS = 100000, SEARCH_BUDGET = 3000000 };
 
 static bool accepts_enough(const Rejection *rejection, Attempt *attempt, int trials) {
@@ -43,6 +44,10 @@ Uniform *uniform_create(const Rules *rules) {
         /* Without memory for these, it is only slower. */
         if (rules->ship_count >= PREFIX_SHIPS)
             uniform->prefixes = prefixes_create(&uniform->rejection);
+#ifdef __AVX512F__
+        if (!accepts_enough(&uniform->rejection, attempt_bounded, UNSEGMENTED_TRIALS))
+            segments_init(&uniform->segments, &uniform->rejection);
+#endif
     } else if (!profile_dp_count(&uniform->dp, rules)) {
         uniform_destroy(uniform);
         return NULL;
@@ -59,6 +64,7 @@ void uniform_destroy(Uniform *uniform) {
         return;
     profile_dp_free(&uniform->dp);
     release(uniform->prefixes);
+    release(uniform->segments.tables);
     release(uniform);
 }
 

@@ -6,6 +6,7 @@
 #include "odds/counting/profile_dp.h"
 #include "placers/batch_rejection.h"
 #include "placers/mcmc_placer.h"
+#include "placers/segments.h"
 
 typedef enum {
     BY_REJECTION,
@@ -21,7 +22,8 @@ typedef enum {
 typedef struct {
     Method method;
     Rejection rejection;
-    Prefix *prefixes; /* for bounded rejection, unless the fleet is tiny */
+    Prefix *prefixes;  /* for bounded rejection, unless the fleet is tiny */
+    Segments segments; /* for bounded rejection that seldom accepts */
     ProfileDp dp;
     McmcPlacer mcmc;
 } Uniform;

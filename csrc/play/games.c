@@ -34,14 +34,18 @@ __attribute__((flatten)) bool play_shots(Player *player, Referee *referee, int m
     return true;
 }
 
+int list_fired(const Player *player, uint8_t *cells) {
+    for (int shot = 0; cells && shot < player->position.shot_count; shot++)
+        cells[shot] = player->view->undo[player->position.shots[shot].cell];
+    return player->position.shot_count;
+}
+
 int play_game(Player *player, const Layout *layout, uint64_t seed, uint64_t game, uint8_t *cells) {
     Referee referee;
     start_in_view(player, layout, seed, game, &referee);
     if (!play_shots(player, &referee, BOARD_BITS, BOARD_BITS))
         return 0;
-    for (int shot = 0; cells && shot < player->position.shot_count; shot++)
-        cells[shot] = player->view->undo[player->position.shots[shot].cell];
-    return player->position.shot_count;
+    return list_fired(player, cells);
 }
 
 int play_salvo(Player *player, Duel *duel, uint16_t *fired) {

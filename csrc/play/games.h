@@ -31,8 +31,11 @@ void start_in_view(Player *player, const Layout *layout, uint64_t seed, uint64_t
  * `most_misses` times. Both must be above zero. False if a shot is illegal. */
 bool play_shots(Player *player, Referee *referee, int most_shots, int most_misses);
 
-/* Or the player fires the duel's next salvo, and hears the answers. Returns how many cells
- * were answered, and writes them to `fired`; 0 if one is illegal. */
+/* Writes the cells that the player has fired at, unless `cells` is NULL, and returns how many. */
+int list_fired(const Player *player, uint8_t *cells);
+
+/* In place of play_shots, the player fires the duel's next salvo, and hears the answers. Returns
+ * how many cells were answered, and writes them to `fired`; 0 if one is illegal. */
 int play_salvo(Player *player, Duel *duel, uint16_t *fired);
 
 /* As play_game, with `salvo` shots in every turn. */

@@ -19,13 +19,6 @@ static void start_seat(const Seat *seat, Referee *referee) {
                   referee);
 }
 
-static void list_fired(Seat *seat) {
-    const Player *player = seat->side->player;
-    seat->shots = player->position.shot_count;
-    for (int shot = 0; shot < seat->shots; shot++)
-        seat->game->cells[shot] = player->view->undo[player->position.shots[shot].cell];
-}
-
 /* This and the next are false if a shot is illegal. */
 static bool play_in_turns(Seat *seats, Firing firing) {
     Duel duel;
@@ -37,7 +30,7 @@ static bool play_in_turns(Seat *seats, Firing firing) {
         if (!play_salvo(seats[duel.seat].side->player, &duel, fired))
             return false;
     for (int seat = 0; seat < SEATS; seat++) {
-        list_fired(&seats[seat]);
+        seats[seat].shots = list_fired(seats[seat].side->player, seats[seat].game->cells);
         seats[seat].turns = referee_all_sunk(&duel.targets[seat]) ? duel.turn : 0;
     }
     return true;
@@ -71,7 +64,7 @@ static bool play_separately(Seat *seats, bool again) {
         if (allowed &&
             !play_shots(other->side->player, &referee, again ? BOARD_BITS : allowed, allowed))
             return false;
-        list_fired(other);
+        other->shots = list_fired(other->side->player, other->game->cells);
         other->turns = referee_all_sunk(&referee) ? turns_to_sink(other, other->shots, again) : 0;
     }
     stop_after(ahead, other->turns ? other->turns - whole : turns, again);

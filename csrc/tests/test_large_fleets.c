@@ -99,26 +99,57 @@ void test_mean_field_is_near_the_counts(void) {
     CHECK(mean_field_errors.count > 10 && mean_field_errors.sum < 0.01 * mean_field_errors.count);
 }
 
+static void check_dealt(const Rejection *rejection, const Layout *layouts, int count) {
+    for (int game = 0; game < count; game++) {
+        Layout alone;
+        Rng stream = rng_for(7, STREAM_LAYOUT, 5 + (uint64_t)game);
+        while (!attempt_bounded(rejection, &stream, &alone)) {
+        }
+        CHECK(!memcmp(&alone, &layouts[game],
+                      (size_t)rejection->rules->ship_count * sizeof(Placement)));
+    }
+}
+
+static void check_batches(const Rejection *rejection, int count) {
+    Layout *layouts = allocate((size_t)count * sizeof *layouts);
+    Prefix *prefixes = prefixes_create(rejection);
+    batch_rejection_deal(rejection, prefixes, 7, 5, count, layouts);
+    check_dealt(rejection, layouts, count);
+#ifdef __AVX512F__
+    Segments segments;
+    segments_init(&segments, rejection);
+    memset(layouts, 0, (size_t)count * sizeof *layouts);
+    if (segments_deal(&segments, 7, 5, count, layouts))
+        check_dealt(rejection, layouts, count);
+    release(segments.tables);
+#endif
+    release(prefixes);
+    release(layouts);
+}
+
 void test_batches_deal_as_single_attempts(void) {
-    enum { GAMES = 300 / WORK_DIVISOR };
     Rng rng = rng_for(19, STREAM_LAYOUT, 0);
     for (int round = 0; round < 40; round++) {
         Placer placer = random_sea(&rng, BOARD_BITS, MAX_SHIPS);
         const Rejection *rejection = &placer.uniform->rejection;
         if (placer.rules->ship_count >= PREFIX_SHIPS &&
-            count_accepted(rejection, attempt_bounded, 2000, 2) == 2) {
-            Prefix *prefixes = prefixes_create(rejection);
-            Layout layouts[GAMES], alone;
-            batch_rejection_deal(rejection, prefixes, 7, 5, GAMES, layouts);
-            for (uint64_t game = 0; game < GAMES; game++) {
-                for (Rng stream = rng_for(7, STREAM_LAYOUT, 5 + game);
-                     !attempt_bounded(rejection, &stream, &alone);) {
-                }
-                CHECK(!memcmp(&alone, &layouts[game],
-                              (size_t)placer.rules->ship_count * sizeof(Placement)));
-            }
-            release(prefixes);
-        }
+            count_accepted(rejection, attempt_bounded, 2000, 2) == 2)
+            check_batches(rejection, round % 8 ? 300 / WORK_DIVISOR : MOST_STREAMS + 100);
         close_sea(&placer);
     }
+    /* A German layout lies many segments into its stream. */
+    Placer german = open_sea(10, 10, (int[]){5, 4, 4, 3, 3, 3, 2, 2, 2, 2}, 10, true, SUNK_REVEAL);
+    check_batches(&german.uniform->rejection, 400 / WORK_DIVISOR);
+#ifdef __AVX512F__
+    /* A draw that rng_below may repeat is left to attempt_bounded. */
+    static Rng before[MOST_STREAMS], after[MOST_STREAMS];
+    uint32_t bound = (uint32_t)german.uniform->rejection.most_room[0];
+    for (int i = 0; i < MOST_STREAMS; i++)
+        before[i] = rng_for(7, STREAM_LAYOUT, (uint64_t)i);
+    CHECK(!vector_attempts(german.uniform->segments.tables, before, after, 1) && after[0].state);
+    for (rng = before[0]; (uint32_t)(rng_next(&rng) >> 32) * bound >= bound;)
+        before[0] = rng;
+    CHECK(vector_attempts(german.uniform->segments.tables, before, after, 1) && !after[0].state);
+#endif
+    close_sea(&german);
 }
