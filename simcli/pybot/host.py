@@ -18,6 +18,7 @@ import contextlib
 import faulthandler
 import functools
 import inspect
+import itertools
 import os
 import pickle
 import re
@@ -33,7 +34,9 @@ from simcli.base import values
 from simcli.base.errors import InputError
 from simcli.game.notation import Answer, Cell, Placement, Shot
 from simcli.game.referee import IllegalShot, check_salvo, illegal_shot
+from simcli.game.rules import SUNK, TOUCHING, Rules
 from simcli.game.sea import Sea, sea_for
+from simcli.players.bots import pycode
 from simcli.players.bots.source import WRITTEN, PythonSource, signature
 from simcli.players.faults import HOOKS, BotFault, as_fault
 from simcli.pybot import position
@@ -281,8 +284,10 @@ def _run_script(source: PythonSource) -> None:
 
 def main() -> None:
     # The first of each of these calls is slow, so the server makes it once for all its forks.
-    engine.build_for(1)
+    for touching, sunk in itertools.product(TOUCHING, SUNK):
+        sea_for(Rules(touching=touching, sunk=sunk))
     inspect.signature(Strategy)
+    pycode.is_script(b"")
     payload, [shared] = child.serve()
     source, rules = pickle.loads(payload)
     _is_original[0], sys.argv = 1, [source.target]

@@ -1,7 +1,7 @@
 """Starts child processes as forks of a server, each below a supervisor of its own.
 
 A new interpreter takes longer to start than a quick bot takes to play a series, so the server has
-loaded all that its forks need. It never reads a request, so no child inherits anything of another.
+loaded all that its forks need. It never reads a Launch, so no child inherits anything of another.
 """
 
 import atexit
@@ -45,8 +45,20 @@ _PROTECTING = (
     "with contextlib.suppress(OSError): protect_interpreter()  # confining will fail, and say why\n"
     "os.execv(sys.argv[1], sys.argv[1:])"
 )
+_CONFINED, _PLAIN = b"c", b"p"  # what the server is told of a request
 _SELF = "simcli.system.forkserver"
 _IDLE_SECONDS, _START_SECONDS, _END_SECONDS = 60.0, 60.0, 5.0
+
+
+def _fork(client: Connection, is_confined: bool) -> bool:
+    """Returns True in the new process. If there can be none, it tells the client why."""
+    try:
+        with sandbox.explained() if is_confined else contextlib.nullcontext():
+            return not (sandbox.fork_isolated() if is_confined else os.fork())
+    except (OSError, SandboxError) as error:
+        with contextlib.suppress(OSError):
+            client.send(error)
+        return False
 
 
 def serve() -> tuple[bytes, list[int]]:
@@ -60,13 +72,15 @@ def serve() -> tuple[bytes, list[int]]:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     gc.freeze()  # or each fork's collector would copy every page
     while select.select([requests], [], [], _IDLE_SECONDS)[0]:
-        if not (descriptors := socket.recv_fds(requests, 1, 8)[1]):
+        kind, descriptors, *_ = socket.recv_fds(requests, 1, 8)
+        if not descriptors:
             break
-        if not os.fork():
-            os.dup2(1, requests.detach())
-            os.set_inheritable(descriptors[0], False)
-            others = descriptors[4:]
-            return supervise(Connection(descriptors[0]), descriptors[1:4], others), others
+        with Connection(os.dup(descriptors[0])) as client:
+            if _fork(client, kind == _CONFINED):
+                os.dup2(1, requests.detach())
+                os.close(descriptors[0])
+                others = descriptors[4:]
+                return supervise(client, descriptors[1:4], others), others
         for descriptor in descriptors:
             os.close(descriptor)
     os._exit(0)
@@ -146,8 +160,10 @@ class Child:
         self._supervisor, theirs = Pipe()
         try:
             with theirs:
-                socket.send_fds(server.requests, [b"."], [theirs.fileno(), *descriptors])
-            self._supervisor.send(launch)
+                kind = _CONFINED if launch.sandbox else _PLAIN
+                socket.send_fds(server.requests, [kind], [theirs.fileno(), *descriptors])
+            with contextlib.suppress(ConnectionError):  # the server has already refused
+                self._supervisor.send(launch)
             answer = self._supervisor.recv() if self._supervisor.poll(_START_SECONDS) else None
         except (OSError, EOFError):
             answer = None

@@ -9,6 +9,7 @@ import contextlib
 import ctypes
 import os
 import resource
+import signal
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -36,9 +37,16 @@ _STREAMS = {"fd": "", "stdin": "0", "stdout": "1", "stderr": "2"}
 _NEW_MOUNTS, _NEW_IPC, _NEW_USERS, _NEW_PIDS, _NEW_NETWORK = (1 << n for n in (17, 27, 28, 29, 30))
 _READ_ONLY, _NO_SETUID, _NO_DEVICES, _NO_EXEC = 1, 2, 4, 8
 _BIND, _RECURSIVE, _PRIVATE = 1 << 12, 1 << 14, 1 << 18
-_MOUNT_SETATTR, _AT_CWD, _AT_RECURSIVE = 442, -100, 0x8000
+_CLONE3, _MOUNT_SETATTR, _AT_CWD, _AT_RECURSIVE = 435, 442, -100, 0x8000
+_SYSTEM_CALLS: dict[object, str] = {_CLONE3: "clone3", _MOUNT_SETATTR: "mount_setattr"}
 _CAPABILITY_VERSION = 0x20080522
 
+# A new user namespace hides the ids until these are written.
+_ID_MAPS = {
+    "setgroups": "deny",
+    "uid_map": f"{os.geteuid()} {os.geteuid()} 1",
+    "gid_map": f"{os.getegid()} {os.getegid()} 1",
+}
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -57,10 +65,12 @@ def warm_up() -> None:
         py_landlock.get_abi_version()
 
 
-def _call(function: str, *arguments: object) -> None:
+def _call(function: str, *arguments: object) -> int:
     encoded = (os.fsencode(it) if isinstance(it, str) else it for it in arguments)
-    if getattr(_libc, function)(*encoded) < 0:
-        raise OSError(number := ctypes.get_errno(), f"{function}: {os.strerror(number)}")
+    if (result := int(getattr(_libc, function)(*encoded))) < 0:
+        name = _SYSTEM_CALLS[arguments[0]] if function == "syscall" else function
+        raise OSError(number := ctypes.get_errno(), f"{name}: {os.strerror(number)}")
+    return result
 
 
 def _create(make: Callable[[str], object], path: str) -> None:
@@ -94,11 +104,9 @@ def _set_read_only(path: str, read_only: bool, flags: int = 0) -> None:
     _call("syscall", _MOUNT_SETATTR, _AT_CWD, path, flags, attributes, size)
 
 
-def _unshare(namespaces: int) -> None:
-    user, group = os.geteuid(), os.getegid()
-    _call("unshare", _NEW_USERS | _NEW_MOUNTS | namespaces)
-    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
-    for name, text in maps.items():
+def _take_over() -> None:
+    """Sets up new user and mount namespaces, in which this process keeps its ids."""
+    for name, text in _ID_MAPS.items():
         _set_own(name, text)
     _call("mount", None, "/", None, _RECURSIVE | _PRIVATE, None)
 
@@ -108,18 +116,25 @@ def protect_interpreter() -> None:
 
     A confined fork can reach that file through /proc/self/exe, and could change its permissions.
     """
-    _unshare(0)
+    _call("unshare", _NEW_USERS | _NEW_MOUNTS)
+    _take_over()
     _bind(executable := os.path.realpath(sys.executable), executable)
     _set_read_only(executable, True)
 
 
-def isolate_children() -> None:
-    """Enters new namespaces. The next child is their process 1, and must call `confine`."""
-    _unshare(_NEW_PIDS | _NEW_NETWORK | _NEW_IPC)
+def fork_isolated() -> int:
+    """Forks process 1 of new namespaces, which must call `confine`. There must be no threads.
+
+    With `unshare` that would take two forks, and they are most of the cost of starting a bot.
+    """
+    namespaces = _NEW_USERS | _NEW_MOUNTS | _NEW_PIDS | _NEW_NETWORK | _NEW_IPC
+    arguments = (ctypes.c_uint64 * 8)(namespaces, 0, 0, 0, signal.SIGCHLD)  # struct clone_args
+    return _call("syscall", _CLONE3, arguments, ctypes.c_size_t(ctypes.sizeof(arguments)))
 
 
 def confine(sandbox: Sandbox) -> None:
     """Builds the sandbox's file system, and makes it this process's root."""
+    _take_over()
     _set_own("oom_score_adj", "1000")  # if memory runs out, it goes first
     os.chdir(root := sandbox.own)  # so "." still leads there once the new root covers it
     size = f"size={DISK_BYTES},nr_inodes={DISK_FILES},mode=755"

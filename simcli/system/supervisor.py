@@ -29,7 +29,7 @@ def supervise(client: Connection, streams: Sequence[int], others: Sequence[int])
     try:
         launch: Launch = client.recv()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        client.send(_prepare(client, launch, (*streams, *others)))
+        client.send(_prepare(launch))
         if child := os.fork():
             for descriptor in (*streams, *others):
                 os.close(descriptor)
@@ -54,23 +54,16 @@ def supervise(client: Connection, streams: Sequence[int], others: Sequence[int])
             os._exit(1)
 
 
-def _prepare(client: Connection, launch: Launch, descriptors: Sequence[int]) -> int:
-    """Returns in the supervisor proper, with the process id by which its client knows it.
+def _prepare(launch: Launch) -> int:
+    """Returns the process id by which its client knows the supervisor.
 
     It leads a process group but no session, since Linux switches more slowly between sessions.
     """
+    os.setpgid(0, 0)
     if not launch.sandbox:
-        os.setpgid(0, 0)
         sandbox.adopt_orphans()
         return os.getpid()
     with sandbox.explained():
-        sandbox.isolate_children()
-        if os.fork():
-            for descriptor in (client.fileno(), *descriptors):
-                os.close(descriptor)
-            os.wait()
-            os._exit(0)
-        os.setpgid(0, 0)
         pid = int(os.readlink("/proc/self"))
         sandbox.confine(launch.sandbox)
     return pid
