@@ -1,7 +1,6 @@
 """A contest's running counts, which do not grow with it, and the CSV rows made from them."""
 
 import hashlib
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -156,10 +155,6 @@ def _sd(series: int, score: float, squares: float) -> float | None:
     return Moments.of_sums(series, int(2 * score), int(4 * squares), 2).sd if series > 1 else None
 
 
-def _draws(tally: DuelTally, pairing: int, stretch: int | slice) -> Row:
-    return {} if tally.draws is None else {"draws": int(tally.draws[pairing, stretch].sum())}
-
-
 def _copies(contest: Contest, tally: DuelTally, pairing: int, side: int) -> list[float]:
     """Returns the number of series that are copies of others, with their wins, squares and draws.
 
@@ -177,7 +172,7 @@ def pairing_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
     series, duels = tally.series, tally.series * contest.duels
     for pairing, side, row in _both_ways(contest, tally):
         row |= {"series": series, "duels": duels, "wins": int(tally.wins[pairing, :, side].sum())}
-        row |= _draws(tally, pairing, slice(None))
+        row |= {} if tally.draws is None else {"draws": int(tally.draws[pairing].sum())}
         copies, copied_wins, copied_squares, copied_draws = _copies(contest, tally, pairing, side)
         score, squares = points(row), tally.squares[pairing, side].item()
         distinct, distinct_score = series - int(copies), score - copied_wins - copied_draws / 2
@@ -198,17 +193,20 @@ def pairing_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
         yield row
 
 
-def learning_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:
-    starts = _stretch_starts(contest.duels).tolist()
-    stretches = list(enumerate(itertools.pairwise([*starts, contest.duels])))
-    for pairing, side, names in _both_ways(contest, tally) if tally.series else ():
-        wins = tally.wins[pairing, :, side].tolist()
-        for stretch, (start, stop) in stretches:
-            duels = tally.series * (stop - start)
-            row = dict(names, from_duel=start, to_duel=stop - 1, duels=duels, wins=wins[stretch])
-            row |= _draws(tally, pairing, stretch)
-            row["win_rate"] = points(row) / duels
-            yield row
+def learning_counts(contest: Contest, tally: DuelTally) -> dict[str, Counts]:
+    """Returns the columns of learning.csv but the rate, as [stretch, seat]. Players are places."""
+    pairings, sides = np.array([way[:2] for way in _both_ways(contest, tally)]).T
+    starts = _stretch_starts(contest.duels)[:, None]
+    stops = np.vstack([starts[1:], [contest.duels]])
+    return {
+        "player": tally.players[pairings, sides],
+        "opponent": tally.players[pairings, 1 - sides],
+        "from_duel": starts,
+        "to_duel": stops - 1,
+        "duels": tally.series * (stops - starts),
+        "wins": tally.wins[pairings, :, sides].T,
+        "draws": np.zeros(1, int) if tally.draws is None else tally.draws[pairings].T,
+    }
 
 
 def cell_rows(contest: Contest, tally: DuelTally) -> Iterator[Row]:

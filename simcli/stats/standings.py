@@ -1,5 +1,6 @@
 """Ranks a run's strategies and placers, and sets out their win rates against each other."""
 
+import bisect
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -95,8 +96,9 @@ def standings(
     ranked = []
     for option, rows in options.items():
         by = ranking_columns(rows)[0]
+        losses = sorted(loss(row[by], by) for row in rows)
         for row in sorted(rows, key=lambda row: loss(row[by], by)):
-            rank = 1 + sum(loss(other[by], by) < loss(row[by], by) for other in rows)
+            rank = 1 + bisect.bisect_left(losses, loss(row[by], by))
             own = {} if row["strategy"] == versus else rates.get((row["strategy"], *option), {})
             ranked.append({**row, "rank": rank, **own})
     columns = standings_columns(ranked)

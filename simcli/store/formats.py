@@ -76,8 +76,8 @@ class ColumnValues(NamedTuple):
     decimals: int = 0  # the decimal place that the values count
 
 
-def csv_field(text: str) -> str:
-    return textio.csv_line([text, ""]).removesuffix(",\n")
+def csv_field(value: object) -> str:
+    return textio.csv_line([value, ""]).removesuffix(",\n")
 
 
 def _engine_column(columns: Sequence[ColumnValues]) -> "ColumnFields":
@@ -133,8 +133,8 @@ class FolderFormat(abc.ABC):
         """Returns the leading fields of a row of faults.csv or moves.csv, with a last comma."""
 
     @abc.abstractmethod
-    def summaries(self, tally: Any) -> Iterator[tuple[str, Iterable[Row]]]:
-        """Yields the name and the rows of each file that is written at the end."""
+    def summaries(self, tally: Any) -> Iterator[tuple[str, Iterable[Row] | memoryview]]:
+        """Yields the name of each file that is written at the end, and its rows or their text."""
 
     def empty_tally(self) -> AnyTally:
         return self.tally_type.empty(self.config)
@@ -207,7 +207,10 @@ class FolderFormat(abc.ABC):
 
     def summary_texts(self, tally: AnyTally) -> Iterator[tuple[str, bytes]]:
         for name, rows in self.summaries(tally):
-            yield name, textio.csv_text(self.columns(name), rows).encode()
+            if isinstance(rows, memoryview):
+                yield name, self.header(name) + rows
+            else:
+                yield name, textio.csv_text(self.columns(name), rows).encode()
 
 
 class NotedColumn(NamedTuple):
@@ -399,10 +402,21 @@ class ContestFormat(FolderFormat):
         seat = 2 * lane + note.side
         return f"{note.unit},{note.duel},{self._names[seat]},{self._names[seat ^ 1]},"
 
-    def summaries(self, tally: DuelTally) -> Iterator[tuple[str, Iterable[Row]]]:
+    def _learning_text(self, tally: DuelTally) -> memoryview:
+        """A large field has too many rows for Python to write."""
+        counts = duels.learning_counts(self.config, tally)
+        columns = {name: ColumnValues(values) for name, values in counts.items()}
+        for name in ("player", "opponent"):
+            columns[name] = ColumnValues(counts[name], [csv_field(s.name) for s in self.config.strategy])
+        rates = (counts["wins"] + counts["draws"] / 2) / counts["duels"]
+        distinct, places = np.unique(rates, return_inverse=True)
+        columns["win_rate"] = ColumnValues(places, list(map(csv_field, distinct.tolist())))
+        return _csv_rows([columns[name] for name in self.columns(LEARNING)], len(counts["player"]))
+
+    def summaries(self, tally: DuelTally) -> Iterator[tuple[str, Iterable[Row] | memoryview]]:
         pairings = list(map(textio.rounded, duels.pairing_rows(self.config, tally)))
         yield PAIRINGS, pairings
-        yield LEARNING, duels.learning_rows(self.config, tally)
+        yield LEARNING, self._learning_text(tally) if tally.series else ()
         yield CELLS, duels.cell_rows(self.config, tally)
         honest = excluding(too_lucky(self.config, tally.gains), pairings)
         yield STANDINGS, Ratings(honest).standings

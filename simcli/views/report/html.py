@@ -1,6 +1,8 @@
 """The HTML of a report's page, which is one file and loads nothing from elsewhere."""
 
 import base64
+import copy
+import functools
 import hashlib
 import html
 import json
@@ -179,6 +181,17 @@ def _inset(box: Box, by: float) -> Box:
     return Box(box.left + by, box.top + by, box.width - 2 * by, box.height - 2 * by)
 
 
+@functools.lru_cache(maxsize=4)
+def _empty_sea(board: Board) -> tuple[Canvas, dict[Cell, Box]]:
+    canvas = Canvas(_CELL * board.width + 2 * MARGIN + 10)
+    band = canvas.band(_CELL * board.height + 10)
+    sea = Box(band.left + 10, band.top + 10, band.width - 10, band.height - 10)
+    cells = board_cells(canvas, sea, board, 10)
+    for square in cells.values():
+        canvas.rect(_inset(square, 0.5), _WATER)
+    return canvas, cells
+
+
 def _sea(
     title: str,
     board: Board,
@@ -188,12 +201,8 @@ def _sea(
 ) -> str:
     """Draws one player's shots. `salvos` holds those that appear at each step."""
     shots = [(step, shot) for step, salvo in salvos.items() for shot in salvo]
-    canvas = Canvas(_CELL * board.width + 2 * MARGIN + 10)
-    band = canvas.band(_CELL * board.height + 10)
-    sea = Box(band.left + 10, band.top + 10, band.width - 10, band.height - 10)
-    cells = board_cells(canvas, sea, board, 10)
-    for square in cells.values():
-        canvas.rect(_inset(square, 0.5), _WATER)
+    water, cells = _empty_sea(board)
+    canvas = copy.deepcopy(water)
     steps = {shot.cell: step for step, shot in shots}
     for ship in layout:
         bow, stern = cells[ship.bow], cells[ship.stern]

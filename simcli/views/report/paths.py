@@ -14,6 +14,8 @@ _DRIVE = re.compile(r"(?<!\w)[A-Za-z]:(?=[\\/])|(?<![\w\\])(?=\\\\\w|\.\.\\)")
 
 def without_paths(text: str) -> str:
     """Replaces the folders of each path that starts at the root, at home or above with `…`."""
+    if "/" not in text and "\\" not in text:
+        return text
     if _DRIVE.search(text):  # it has a path from Windows
         text = re.sub(r"\\+", "/", _DRIVE.sub("", text))
     home = re.escape(slashed(os.path.expanduser("~")).rpartition(":")[2])  # noqa: PTH111

@@ -1,6 +1,7 @@
 """The report of a run: its figures, its charts and the words of its pages."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from simcli.game.placer import FILE_PREFIX, UNIFORM
 from simcli.jobs.bot_records import BotRecord
 from simcli.jobs.compare.runs import Ranking, read_ranking
 from simcli.players.names import name_among
+from simcli.settings.config import Labels
 from simcli.stats.standings import (
     ADJUSTED_COLUMNS,
     CLEARED_COLUMNS,
@@ -123,21 +125,21 @@ class RunReport(Report):
         counts = counts.drop_duplicates(["strategy", "placer", "touching", "shots"])
         if not counts.shots.between(1, cells).all() or (counts.games < 0).any():
             raise InputError(f"{path}: holds a count that this board cannot give")
+        histograms = defaultdict[Labels, NDArray[np.float64]](lambda: np.zeros(cells + 1))
+        for row in records(counts):
+            histograms[row["strategy"], row["placer"], row["touching"]][row["shots"]] = row["games"]
         placers = list(summary.placer.unique())
         charted = summary[summary.placer.isin(placers[:MOST_CHARTED_PLACERS])]
         for option, rows in charted.groupby(["placer", "touching"], sort=False):
             placer, touching = map(str, option)
-            here = counts[(counts.placer == placer) & (counts.touching == touching)]
             shares = {}
             for row in records(rows):
                 name, games = row["strategy"], row["games"]
-                own = here[here.strategy == name]
-                if own.games.sum() != games:
+                if (finished := histograms[name, placer, touching].copy()).sum() != games:
                     raise InputError(
                         f"{path}: does not hold the {games:,} games of {name} in {SUMMARY}; "
                         "it may be cut off"
                     )
-                finished = np.bincount(own.shots, own.games, cells + 1)
                 finished[-1] = max(0, finished[-1] - (row.get("faults") or 0))
                 shares[str(name)] = finished / games
             words = [rule_words(touching)]
