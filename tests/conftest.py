@@ -32,8 +32,10 @@ def _in_scratch_folder(tmp_path, monkeypatch):
 def _inline_workers():
     """A run starts worker processes only if it names a number of workers above one."""
 
-    def workers(count, directory):
-        return (InlineWorkers if count == 1 else LocalWorkers)(count, directory)
+    def workers(count, directory, for_bots):
+        if count == 1:
+            return InlineWorkers(count, directory)
+        return LocalWorkers(count, directory, for_bots)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("simcli.jobs.run.session.LocalWorkers", workers)

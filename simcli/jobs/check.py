@@ -370,7 +370,8 @@ def check_bots(settings: Sequence[Setting]) -> Iterator[tuple[str, Verdict]]:
     ]
     terms = config.seed, config.games, config.limits, firings
     count = config.workers or usable_cores()
-    with Copies(specs, Path.cwd(), config.trust) as copies, LocalWorkers(count) as workers:
+    workers = LocalWorkers(count, for_bots=True)
+    with Copies(specs, Path.cwd(), config.trust) as copies, workers:
         bots = [spec for spec in copies.specs if spec.source]
         trials = ([_Trial(spec, it, *terms, it in restarted) for it in all_rules] for spec in bots)
         judges = [partial(_judge, own, len(bots)) for own in trials]

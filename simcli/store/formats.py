@@ -344,7 +344,7 @@ class ContestFormat(FolderFormat):
         CELLS: Schema.parse("player! cell! hides opens"),
     }
 
-    def __init__(self, config: Contest) -> None:
+    def __init__(self, config: Any) -> None:
         super().__init__(config)
         pairings = [[spec.name for spec in pairing] for pairing in config.lanes]
         self._openers = np.array([opener(names, series=0) for names in pairings])
@@ -402,20 +402,25 @@ class ContestFormat(FolderFormat):
         seat = 2 * lane + note.side
         return f"{note.unit},{note.duel},{self._names[seat]},{self._names[seat ^ 1]},"
 
+    def pairings(self, tally: Any) -> list[Row]:
+        """Returns the rows of pairings.csv as they would be read from it."""
+        return list(map(textio.rounded, duels.pairing_rows(self.config, tally)))
+
     def _learning_text(self, tally: DuelTally) -> memoryview:
         """A large field has too many rows for Python to write."""
         counts = duels.learning_counts(self.config, tally)
         columns = {name: ColumnValues(values) for name, values in counts.items()}
         for name in ("player", "opponent"):
-            columns[name] = ColumnValues(counts[name], [csv_field(s.name) for s in self.config.strategy])
+            columns[name] = ColumnValues(
+                counts[name], [csv_field(s.name) for s in self.config.strategy]
+            )
         rates = (counts["wins"] + counts["draws"] / 2) / counts["duels"]
         distinct, places = np.unique(rates, return_inverse=True)
         columns["win_rate"] = ColumnValues(places, list(map(csv_field, distinct.tolist())))
         return _csv_rows([columns[name] for name in self.columns(LEARNING)], len(counts["player"]))
 
     def summaries(self, tally: DuelTally) -> Iterator[tuple[str, Iterable[Row] | memoryview]]:
-        pairings = list(map(textio.rounded, duels.pairing_rows(self.config, tally)))
-        yield PAIRINGS, pairings
+        yield PAIRINGS, (pairings := self.pairings(tally))
         yield LEARNING, self._learning_text(tally) if tally.series else ()
         yield CELLS, duels.cell_rows(self.config, tally)
         honest = excluding(too_lucky(self.config, tally.gains), pairings)

@@ -33,6 +33,7 @@ from simcli.system.launch import (
     Sandbox,
     SandboxError,
 )
+from simcli.system.portable import cores_for_children
 from simcli.system.supervisor import supervise
 
 # The only variables of the environment that a confined process gets.
@@ -163,7 +164,7 @@ class Child:
                 kind = _CONFINED if launch.sandbox else _PLAIN
                 socket.send_fds(server.requests, [kind], [theirs.fileno(), *descriptors])
             with contextlib.suppress(ConnectionError):  # the server has already refused
-                self._supervisor.send(launch)
+                self._supervisor.send(launch._replace(cores=cores_for_children))
             answer = self._supervisor.recv() if self._supervisor.poll(_START_SECONDS) else None
         except (OSError, EOFError):
             answer = None

@@ -35,3 +35,4 @@ class Launch(NamedTuple):
     sandbox: Sandbox | None = None
     memory: int | None = None  # the most bytes that the child and its descendants may hold
     payload: bytes = b""  # for the module
+    cores: Sequence[int] = ()  # that it may use, if not those of its parent

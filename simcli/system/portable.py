@@ -30,6 +30,7 @@ HAS_LINKS = HAS_ACCESS_TIMES = not IS_WINDOWS
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³])(\.|$)", re.IGNORECASE)
 _BUSY_SECONDS = 2.0
 _MADV_WIPEONFORK = 18
+cores_for_children: list[int] = []  # those that this process had before `keep_to_core`
 
 EXECUTABLE_SUFFIX = ".exe" if IS_WINDOWS else ""
 SCRIPT = "Scripts/battlesim.exe" if IS_WINDOWS else "bin/battlesim"  # in a virtual environment
@@ -188,6 +189,17 @@ def start_worker(
             signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             options = {"pass_fds": handles}
         return subprocess.Popen(command, stdin=subprocess.DEVNULL, cwd=directory, **options), ours
+
+
+def keep_to_core(place: int, workers: int) -> None:
+    """Keeps this thread to one core, if there is just one for each worker and the system can.
+
+    A quick bot then mostly runs there too, and no shot has to wake another core.
+    """
+    if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == workers > 1:
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, [cores[place]])
+            cores_for_children[:] = cores
 
 
 def ignore_interrupts() -> None:

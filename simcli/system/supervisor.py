@@ -40,6 +40,8 @@ def supervise(client: Connection, streams: Sequence[int], others: Sequence[int])
         if launch.sandbox:
             sandbox.drop_privileges()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash leaves no file
+        if launch.cores:
+            os.sched_setaffinity(0, launch.cores)
         os.chdir(launch.directory)
         if launch.command:
             for ignored in (signal.SIGPIPE, signal.SIGXFSZ):  # by Python

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from simcli.base.errors import RunError
 from simcli.base.values import describe_exit
-from simcli.system.portable import Connection, start_worker
+from simcli.system.portable import Connection, keep_to_core, start_worker
 from simcli.workers.pool import WorkerLost, Workers
 from simcli.workers.worker import EarlyResult, send_report
 
@@ -43,12 +43,16 @@ def usable_cores() -> int:
 
 
 class LocalWorkers(Workers):
-    """Processes start when there is work for them, in `directory`."""
+    """Processes start when there is work for them, in `directory`.
+
+    Those `for_bots` keep to a core each once all have work. Others would only get in the way of the
+    process that writes their games.
+    """
 
     chunk_seconds = 0.1
 
-    def __init__(self, count: int, directory: Path = Path()) -> None:
-        self._count, self._directory = count, directory
+    def __init__(self, count: int, directory: Path = Path(), for_bots: bool = False) -> None:
+        self._count, self._directory, self._for_bots = count, directory, for_bots
         self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any], Listener] | None]
         self._calls = queue.SimpleQueue()
         self._unfinished: set[Future[Any]] = set()
@@ -73,7 +77,7 @@ class LocalWorkers(Workers):
         self._calls.put((future, call, report))
         if self._threads < min(self._count, len(self._unfinished)):
             self._threads += 1
-            threading.Thread(target=self._serve, daemon=True).start()
+            threading.Thread(target=self._serve, args=[self._threads - 1], daemon=True).start()
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -86,13 +90,16 @@ class LocalWorkers(Workers):
             for process in self._processes:
                 process.wait()
 
-    def _serve(self) -> None:
+    def _serve(self, place: int) -> None:
         """Hands calls to one process, and to its successors."""
-        worker = None
+        worker = settled = None
         while (task := self._calls.get()) and self._open:
             future, call, report = task
             try:
                 worker = worker or self._spawn()
+                if self._for_bots and worker is not settled and self._threads == self._count:
+                    settled = worker
+                    self._ask(*worker, partial(keep_to_core, place, self._count), report)
                 result, error = self._ask(*worker, call, report)
             except Exception as failure:
                 worker, result, error = None, None, failure

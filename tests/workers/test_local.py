@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import simcli
 from simcli.jobs.bench import on_cores
 from simcli.workers.local import LocalWorkers, usable_cores
 
@@ -41,3 +42,23 @@ def test_a_worker_imports_nothing_from_the_current_folder(monkeypatch):
 def test_the_default_workers_are_the_cores_that_may_be_used():
     with on_cores(1):
         assert usable_cores() == 1
+
+
+TELLS_ITS_CORES = """
+import os, sys
+
+print(len(os.sched_getaffinity(0)), len(os.sched_getaffinity(os.getppid())), file=sys.stderr)
+
+def shoot(position):
+    return position.unshot[0]
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux" or usable_cores() < 2, reason="needs two cores")
+def test_a_bot_may_use_every_core_although_its_worker_keeps_to_one():
+    Path("bot.py").write_text(TELLS_ITS_CORES)
+    with on_cores(2):
+        simcli.run(strategy="py:bot.py", games=60, out="out", workers=2)
+    seen = set(Path("out/logs/bot.log").read_text().splitlines())
+    assert "2 1" in seen
+    assert seen <= {"2 1", "2 2"}

@@ -36,7 +36,7 @@ from simcli.stats.ratings import Gap, Ratings, repeat_notes
 from simcli.stats.standings import excluding
 from simcli.store.changes import identity
 from simcli.store.csvfile import records, require
-from simcli.store.formats import DUELS, PAIRINGS
+from simcli.store.formats import DUELS, PAIRINGS, ContestFormat
 from simcli.store.manifest import MANIFEST, stored_digests
 from simcli.store.store import Store
 
@@ -72,7 +72,7 @@ def _rows_to_rate(store: Store, table: pd.DataFrame) -> Iterable[Row]:
         with contextlib.suppress(InputError):
             if (reader := store.verified_reader).has_results:
                 tally = store.format.write(reader, reader.batches()).tally
-                return dict(store.format.summaries(tally))[PAIRINGS]
+                return ContestFormat(store.config).pairings(tally)
     return records(table.assign(win_rate=(table.wins + table.get("draws", 0) / 2) / table.duels))
 
 

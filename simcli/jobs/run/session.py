@@ -89,7 +89,8 @@ def with_seed(config: AnyConfig, settings: Iterable[Setting]) -> AnyConfig:
 
 def open_workers(config: BaseConfig, directory: Path, copies: Copies) -> Workers:
     if not config.scheduler:
-        return LocalWorkers(config.workers or usable_cores(), directory)
+        has_bots = any(spec.source for spec in config.strategy)
+        return LocalWorkers(config.workers or usable_cores(), directory, has_bots)
     if not importlib.util.find_spec("distributed"):
         raise InputError(
             "--scheduler needs Dask, which is not installed; run: "
