@@ -12,13 +12,15 @@ import { OTHER, type Scene, sceneOf, waitFor } from "./scene.ts";
 import { game, leaveGame, overlays } from "./state.ts";
 
 const TITLES: Record<Side, string> = { you: "Your fleet", enemy: "Enemy sea" };
-const ODDS_CAPTIONS: Record<Side, string> = {
-  you: "Its chance of a hit, as the enemy sees it",
-  enemy: "Your chance of a hit, in percent",
-};
+
+function captionOf(view: MatchView, owner: Side): string {
+  if (owner === "you") return "Its chance of a hit, as the enemy sees it";
+  return `Your ${view.attacks.you.odds?.exact ? "" : "estimated "}chance of a hit, in percent`;
+}
 
 function seaOf(view: MatchView, owner: Side, { seen, landing }: Scene): SeaProps {
-  const { marks, chances } = view.attacks[OTHER[owner]];
+  const { marks, odds } = view.attacks[OTHER[owner]];
+  const chances = odds?.chances;
   return { board: view.board, label: TITLES[owner], marks, chances, ships: seen, landing };
 }
 
@@ -47,7 +49,7 @@ function Waters({ view, owner, scene }: { view: MatchView; owner: Side; scene: S
           </li>
         ))}
       </ul>
-      {sea.chances && <p class="aside caption">{ODDS_CAPTIONS[owner]}</p>}
+      {sea.chances && <p class="aside caption">{captionOf(view, owner)}</p>}
     </section>
   );
 }

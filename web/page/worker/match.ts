@@ -1,6 +1,6 @@
 /** One game between the person and the opponent. The person fires first. */
 
-import type { Board, Cell, Findings, Layout, Mark, Position, Referee, Shot } from "battlesim";
+import type { Board, Cell, Findings, Layout, Mark, Odds, Position, Referee, Shot } from "battlesim";
 import type { Game, Opponent, Side } from "./opponent.ts";
 import type { Tables } from "./tables.ts";
 
@@ -25,7 +25,7 @@ export interface Attack {
   readonly shots: readonly Shot[];
   /** The sunk ships whose cells are known. */
   readonly sunk: Layout;
-  readonly chances: readonly number[] | undefined;
+  readonly odds: Odds | undefined;
 }
 
 export interface MatchView {
@@ -141,7 +141,7 @@ export class Match {
     };
     const attackOf = (side: Side): Attack => {
       const { marks, shots, sunk } = this.#positions[side].describe();
-      return { marks, shots, sunk, chances: odds[side]?.chances };
+      return { marks, shots, sunk, odds: odds[side] };
     };
     const attacks = { you: attackOf("you"), enemy: attackOf("enemy") };
     const cellsOf = (side: Side) => attacks[side].shots.map((shot) => shot.cell);

@@ -63,6 +63,7 @@ test("a whole game by the heat map survives a reload, and ends with every ship s
   await site.inspect("battle-start");
   await site.tap("Heat map");
   await expect(site.cell("Enemy sea", "A1")).toHaveAccessibleName(/^A1, \d+%$/);
+  await expect(page.getByText("Your estimated chance of a hit")).toBeVisible();
   const sunk: string[] = [];
   for (let shots = 1, cell = await site.byHeat(); cell; shots++, cell = await site.byHeat()) {
     await site.fire(cell);
@@ -74,6 +75,7 @@ test("a whole game by the heat map survives a reload, and ends with every ship s
     if (shots === 20) {
       const before = await site.labels(".seas");
       await site.inspect("battle-heat");
+      await expect(page.getByText("Your chance of a hit")).toBeVisible();
       await page.reload();
       await expect.poll(() => site.labels(".seas")).toEqual(before);
       await site.tap(site.cell("Enemy sea", cell));
