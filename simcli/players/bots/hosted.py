@@ -51,11 +51,11 @@ class PythonProgram(Program):
         """A fault may be any game's, so then a new process plays them one at a time."""
         layouts = [self._sea.deal(seed, game, placer) for game in games]
         try:
-            fired, self.batch_size = self.fire_together(seed, games, layouts), _BATCH
+            fired, self.batch_size = self._fire_together(seed, games, layouts), _BATCH
         except (BotFault, IllegalShot) as error:
             fault = faults.as_fault(error)
         else:
-            texts = map(layout_text, layouts), map(self._sea.cells_text, fired)
+            texts = map(layout_text, layouts), map(" ".join, fired)
             return Played.of(map(len, fired), map(Moves, games, *texts))
         self._process.close()
         self._launch()
@@ -67,22 +67,25 @@ class PythonProgram(Program):
         moves = Moves(games[0], layout_text(layouts[0]), "")
         return Played.of([len(self._sea.cells)], [moves, Fault(games[0], None, fault.kind, detail)])
 
-    def fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[int]]:
+    def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""
-        fired: list[list[int]] = [[] for _ in games]
+        fired: list[list[str]] = [[] for _ in games]
         referees = (Referee(self._sea.rules, layout).state for layout in layouts)
         playing = list(zip(referees, fired, strict=True))
-        named = {reply.strip(): cell for reply, cell in self._plain_replies.items()}
+        named = dict(zip(self._sea.names, self._sea.cells, strict=True))
         request = f"games {' '.join(str(bot_seed(seed, game)) for game in games)}\n"
         self._start_clock()
-        while len(words := self._move(f"{request}batch\n", "batch").split()) and playing:
-            if len(words) != len(playing) or not all(map(named.__contains__, words)):
+        while True:
+            words = self._move(f"{request}batch\n", "batch").decode(errors="replace").split()
+            if not playing:
+                break
+            if len(words) != len(playing) or not named.keys() >= set(words):
                 raise _stray_line()
             answers = []
             for (referee, cells), word in zip(playing, words, strict=True):
                 text = referee.answer(named[word]).text
                 answers.append(f"{text}." if referee.won else text)
-                cells.append(referee.cell)
+                cells.append(word)
             playing = [game for game in playing if not game[0].won]
             request = f"answers {','.join(answers)}\n"
         self._count_time(sum(map(len, fired)))
