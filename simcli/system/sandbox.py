@@ -7,6 +7,7 @@ read-only mount could not do that for the process's own files, as it stops their
 
 import contextlib
 import ctypes
+import errno
 import os
 import resource
 import signal
@@ -129,7 +130,12 @@ def fork_isolated() -> int:
     """
     namespaces = _NEW_USERS | _NEW_MOUNTS | _NEW_PIDS | _NEW_NETWORK | _NEW_IPC
     arguments = (ctypes.c_uint64 * 8)(namespaces, 0, 0, 0, signal.SIGCHLD)  # struct clone_args
-    return _call("syscall", _CLONE3, arguments, ctypes.c_size_t(ctypes.sizeof(arguments)))
+    try:
+        return _call("syscall", _CLONE3, arguments, ctypes.c_size_t(ctypes.sizeof(arguments)))
+    except OSError as error:
+        if error.errno == errno.ENOSPC:  # its usual words would blame the disk
+            error.strerror = "sysctl's user.max_*_namespaces allow no more"
+        raise
 
 
 def confine(sandbox: Sandbox) -> None:
