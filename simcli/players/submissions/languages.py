@@ -25,6 +25,10 @@ _GENERATED = re.compile(r"(^|/)(node_modules|CMakeFiles)/")
 _IMPORTED = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _INCLUDED = re.compile(rb"""(?:require\(|\bfrom|#[ \t]*include)[ \t]*["'](?:\./)?([^"'/\n]+)""")
 _PUBLIC_CLASS = re.compile(rb"(?m)^public\s+(?:\w+\s+)*?(?:class|interface|enum)\s+(\w+)")
+# Comments, and in C the blocks that are compiled only on request.
+_UNUSED = re.compile(
+    rb"(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*#[ \t]*if(?:def| +0| +defined)\b.*?(?:#[ \t]*e[ln]|\Z)"
+)
 _MOST_NAMED = 4
 
 
@@ -74,13 +78,19 @@ def _helpers(files: Contents, main: PurePosixPath, suffixes: Sequence[str]) -> l
 
 
 def _c(files: Contents, main: PurePosixPath) -> Recipe:
-    if main.suffix in _C:
-        compiler = [_installed("a C compiler", "cc", "gcc", "clang")]
-    else:
-        compiler = [_installed("a C++ compiler", "c++", "g++", "clang++"), "-std=gnu++20"]
     included = imports(files)
     helpers = _helpers(files, main, _C if main.suffix in _C else _C + _CPP)
     sources = [_from(main, path) for path in helpers if path.name not in included]
+    if main.suffix in _C:
+        compiler = [_installed("a C compiler", "cc", "gcc", "clang")]
+    else:
+        compiler = [_installed("a C++ compiler", "c++", "g++", "clang++")]
+        in_c = [it for it in sources if it.endswith(_C)]
+        # C is compiled as C++ unless it is declared as C. Clang then refuses a standard of C++.
+        if in_c and any(b'extern "C"' in data for data in files.values()):
+            sources = [*(it for it in sources if it not in in_c), "-xc", *in_c]
+        else:
+            compiler.append("-std=gnu++20")
     folders = {f"-I{_from(main, path.parent)}" for path in files if path.suffix in _HEADERS}
     program = f"./{_BUILT}{EXECUTABLE_SUFFIX}"
     build = [*compiler, "-O2", "-w", *sorted(folders), "-o", program, _from(main, main), *sources]
@@ -132,6 +142,8 @@ def _is_bot(path: PurePosixPath, data: bytes) -> bool:
     if path.suffix not in _LANGUAGES:
         return False
     is_script = path.suffix == ".py" and b"ready" in data.lower() and pycode.is_script(data)
+    if path.suffix != pycode.NOTEBOOK:
+        data = re.sub(rb"(?m)^[ \t]*#.*" if path.suffix == ".py" else _UNUSED, b"", data)
     return is_script or bool(re.search(_LANGUAGES[path.suffix].sign, data))
 
 

@@ -28,6 +28,7 @@ compilers = posix_only("compilers")
         ({"bot.py": "from base import Base\nclass Mine(Base): pass", "base.py": IN_TURN}, "bot.py"),
         ({"bot.py": "def Shoot(position): pass", "example.py": IN_TURN}, "bot.py"),
         ({"hw.py": IN_TURN, "hw.ipynb": IN_TURN}, "hw.py"),
+        ({"mine.py": IN_TURN, "util.py": "# def shoot(position):"}, "mine.py"),
         ({"BOT.PY.txt": IN_TURN}, "BOT.py"),
     ],
 )
@@ -157,3 +158,24 @@ def test_init_replaces_nothing():
     assert_refused(battlesim("init", "."), "already has bot.py")
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
     assert_refused(battlesim("init", "kit", "--language", "jaav"), "did you mean 'java'")
+
+
+SEVEN = "int seven(void) { return 7; }\n"
+CALLS_SEVEN = "int seven(void);\nint (*needed)(void) = seven;\n" + C
+
+
+@pytest.mark.slow
+@compilers
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"mine.c": CALLS_SEVEN, "ai.c": SEVEN + "// int main() { return seven(); }"},
+        {"mine.c": CALLS_SEVEN, "ai.c": SEVEN + "/*\nint main() {}\n*/"},
+        {"mine.c": CALLS_SEVEN, "ai.c": SEVEN + "#ifdef TEST\nint main() {}\n#endif"},
+        {"mine.c": f"#ifndef TEST\n{CALLS_SEVEN}\n#endif", "ai.c": SEVEN},
+        {"mine.cpp": CALLS_SEVEN, "ai.c": SEVEN},
+        {"mine.cpp": 'extern "C" ' + CALLS_SEVEN, "ai.c": SEVEN},
+    ],
+)
+def test_a_helper_is_linked_in_although_it_has_an_unused_main_or_is_in_c(files):
+    assert not first_fault(files)
