@@ -17,7 +17,7 @@ from simcli.players.names import name_among
 from simcli.players.notes import Fault
 from simcli.stats.forfeits import seats_of
 from simcli.store.changes import listed
-from simcli.store.folder import unfinished
+from simcli.store.folder import resume_command, unfinished
 from simcli.store.manifest import read_move_seconds
 from simcli.store.store import Store
 
@@ -145,16 +145,18 @@ def find_marks(store: Store, typed_levels: str | None, gradebook: Path | None) -
     merged = _with_roster(rows, roster, keys)
     noted["strangers"] = [row["student"] for row, kept in merged if roster and not kept]
     noted["missing"] = [row["student"] for row, _ in merged if row["status"] == "missing"]
-    more = f"--{store.config_type.unit_key} {4 * store.plan.units}"
+    more = f"{resume_command(store.folder)} --{store.config_type.unit_key} {4 * store.plan.units}"
     words = {
         "unsure": f"The games are too few to tell these students' level from the next one down, so "
-        f"their marks may be too high. To play more, add --resume {more}",
+        f"their marks may be too high. After `{more}`, mark again",
         "below": "These are worse than every level, and so have no mark",
         "unmet": "These did not meet every level, and so have no mark; play without --opponents",
         "missing": "These handed in nothing",
         "strangers": "These are not in the roster",
     }
     notes = [f"{text}: {listed(noted[key])}." for key, text in words.items() if noted[key]]
+    if roster and noted["strangers"] and not "".join(noted["missing"]).isascii():
+        notes.append(f"If names look garbled, save {roster.path} as CSV UTF-8.")
     columns = ["student", "status", *results.columns, "faults", "seconds", "level", "mark", "note"]
     own_problems = {name: problems[name] for name in keys if name in problems}
     rows, kept = [row for row, _ in merged], [kept for _, kept in merged]

@@ -3,7 +3,7 @@
 import functools
 import statistics
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from simcli.base.textio import Row
@@ -96,7 +96,8 @@ class Reached(NamedTuple):
 def reached(results: Results, student: str, levels: Sequence[str]) -> Reached | None:
     """Returns the first level that a student is not shown to be worse than under any option.
 
-    It is unsure unless the student is also shown to beat that level, or the next one down.
+    It is sure if the student seems close to that level, and is shown to beat it or the next one
+    down. With none below, it is enough to be surely close.
     Returns None if the student has not met every level.
     """
     tests = functools.cache(functools.partial(results.tests, student))
@@ -108,16 +109,17 @@ def reached(results: Results, student: str, levels: Sequence[str]) -> Reached | 
         if not any(test.verdict == "worse" for test in tests(level)):
             below = [test for lower in levels[place + 1 : place + 2] for test in tests(lower)]
             is_clear = any(test.verdict == "better" for test in (*tests(level), *below))
-            return Reached(level, not (is_clear or (not below and _is_narrow(tests(level)))))
+            is_sure = _is_close(tests(level), statistics.fmean if is_clear else max)
+            return Reached(level, not (is_sure and (is_clear or not below)))
     return Reached(None)
 
 
-def _is_narrow(tests: Sequence[Judgement]) -> bool:
-    """With no level below, a result is sure if the student can be at most a tenth worse."""
+def _is_close(tests: Sequence[Judgement], point: Callable[[Iterable[float]], float]) -> bool:
+    """Whether the student is at most a tenth worse, at this point of each interval."""
     return all(
         test.finding
         and test.contrast.base
-        and max(test.gate.measure.worse * end for end in test.finding[1:])
+        and point(test.gate.measure.worse * end for end in test.finding[1:])
         <= _CLOSE * (test.contrast.base.moments.mean if test.gate.measure.scale == 1 else 1)
         for test in tests
     )

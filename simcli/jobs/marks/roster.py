@@ -20,7 +20,9 @@ _NUMBERED = {"id", "identifier"}  # Canvas's and Moodle's columns for the number
 _FULL_NAMES = ("fullname", "student", "studentname", "name")
 _NAME_PARTS = ("firstname", "givenname", "lastname", "surname", "familyname")
 _NO_STUDENT = {"pointspossible", "manualposting", "muted", "readonly", "studenttest", "total"}
-_OTHER_PEOPLE = re.compile("partner|group|team|section|tutor|teacher|marker|grader")
+_OTHER_PEOPLE = re.compile(
+    "partner|group|team|section|tutor|teacher|marker|grader|feedback|comment"
+)
 _NUMBER = re.compile(r"\d+$")
 
 
@@ -38,7 +40,8 @@ class Roster(NamedTuple):
     def name(self, row: Sequence[str]) -> str:
         cells = dict(zip(map(_plain, self.columns), map(str.strip, row), strict=True))
         parts = " ".join(filter(None, map(cells.get, _NAME_PARTS)))
-        return next(filter(None, (*map(cells.get, _FULL_NAMES), parts, *map(str.strip, row))))
+        others = sorted(map(str.strip, row), key=lambda cell: bool(_NUMBER.search(cell)))
+        return next(filter(None, (*map(cells.get, _FULL_NAMES), parts, *others)))
 
 
 def _table(text: str) -> list[list[str]]:
@@ -81,7 +84,8 @@ def _spellings(row: Sequence[str]) -> Iterator[str]:
 def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
     """Returns the row of each student who has one. `students` has the export's name for each.
 
-    Other systems number their students too, so a number alone counts only in the export's own.
+    Other systems number their students too, and Moodle numbers them anew for each assignment. So a
+    number alone counts only in the export's own, and overrules a name only if some others agree.
     """
     named, numbered = defaultdict[str, set[int]](set), defaultdict[str, set[int]](set)
     headings = list(map(_plain, roster.columns))
@@ -94,13 +98,21 @@ def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
         for heading, cell in zip(headings, row, strict=True):
             if heading in _NUMBERED and (digits := _NUMBER.search(cell.strip())):
                 numbered[digits[0]].add(place)
-    claims = defaultdict[int, list[tuple[int, str]]](list)
+    candidates = {}
     for student, key in students.items():
         name, number = found.groups() if (found := re.fullmatch(r"(.+)_(\d+)", key)) else (key, "")
-        by_name, by_number = named[_plain(key)] or named[_plain(name)], numbered[number]
+        by_name = named[_plain(key)] or named[_plain(name)]
         if not by_name and _plain(name) in in_header - {"student", "name"}:
             raise InputError(f"{roster.path} needs a first row that names its columns")
-        rows = by_name & by_number or by_name or (by_number if shares_numbers else set())
+        candidates[student] = key, number, by_name, numbered[number]
+    numbers_hold = shares_numbers and any(a & b for *_, a, b in candidates.values())
+    claims = defaultdict[int, list[tuple[int, str]]](list)
+    for student, (key, number, by_name, by_number) in candidates.items():
+        rows = by_name & by_number or by_name | (by_number if shares_numbers else set())
+        if numbers_hold and number and not named[_plain(key)]:
+            rows = by_number
+        exact = {place: roster.rows[place].count(key) for place in rows}
+        rows = {place for place in rows if exact[place] == max(exact.values())}
         if len(rows) > 1:
             one, other = (values.shown(roster.name(roster.rows[it])) for it in sorted(rows)[:2])
             raise InputError(

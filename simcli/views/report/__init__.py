@@ -21,6 +21,7 @@ from simcli.store.store import Store
 from simcli.views.charts import check_replaceable, save, save_picture
 from simcli.views.charts.svg import WIDTH
 from simcli.views.report.contest import ContestReport
+from simcli.views.report.html import mark_on
 from simcli.views.report.report import Report
 from simcli.views.report.run import RunReport
 
@@ -54,7 +55,8 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
     for path, canvas in pictures.items():
         save_picture(canvas, path)
     for path, name in bots.items():
-        save(path, report.bot_page(name, records[name]).encode(errors="replace"))
+        mark = mark_on(store.folder / page_file(name))
+        save(path, report.bot_page(name, records[name], mark).encode(errors="replace"))
     save(page, report.main_page(charts).encode(errors="replace"))
     store.log_warnings()
     return Written(page, list(pictures), list(bots))

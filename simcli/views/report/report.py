@@ -137,12 +137,13 @@ class Report(abc.ABC):
             why = str(group.first["detail"]).removeprefix(NO_START)
             lead = html.paragraph("It could not start, and so played nothing.", "result")
             return html.document(title, [lead, html.paragraph(why, "detail"), html.paragraph(_TRY)])
-        headlines = [*filter(None, [mark]), *self.bot_headlines(name, record)]
+        headlines = list(self.bot_headlines(name, record))
         if name in self.times:
             headlines.append(f"It took {milliseconds(self.times[name])} ms a move.")
         if entered := self.store.manifest["strategies"][name].get("entered"):
             headlines.append(f"The bot that played is {entered}.")
         body = (
+            *[html.paragraph(mark, "result mark")] * bool(mark),
             *self._opening(headlines, self._unfinished()),
             *self.bot_standings_html(name),
             *self._faults_html(name, record),

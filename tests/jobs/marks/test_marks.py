@@ -7,6 +7,7 @@ import pytest
 
 import simcli
 from simcli.jobs.marks.roster import match, read_roster
+from simcli.store.folder import as_argument
 from tests.players.submissions.support import DENSE, IN_TURN, export
 from tests.support import ROOT, assert_refused, battlesim, posix_only
 
@@ -60,6 +61,25 @@ def test_each_student_gets_a_row_and_a_page(run):
     assert "SyntaxError" in Path("run/bots/bot__Carl.html").read_text()
 
 
+def test_a_later_report_keeps_the_marks_on_the_pages(run):
+    battlesim("marks", run, "--levels", "random=<&>,hard=A")
+    pages = {path: path.read_text("utf-8") for path in Path("run/bots").iterdir()}
+    assert "Mark &lt;&amp;&gt;" in pages[Path("run/bots/Bob_Poe.html")]
+    assert battlesim("report", run).code == 0
+    assert pages == {path: path.read_text("utf-8") for path in pages}
+
+
+def test_a_student_who_seems_far_below_the_level_is_flagged_at_any_number_of_games():
+    shutil.copy(ROOT / "kits/python/bot.py", "ann.py")
+    marks = set()
+    for games in range(20, 45, 4):
+        settings = {"games": games, "seed": 2, "touching": "allowed", "firing": "single"}
+        played = simcli.run(strategy=["py:ann.py", "random", "normal"], **settings)
+        [row] = simcli.marks(played, "random=30,normal=70").fillna("").itertuples()
+        marks.add((row.mark, row.note))
+    assert marks == {("70", "too few games to tell"), ("30", "")}
+
+
 def test_marks_may_be_grades_or_run_downwards(run):
     for levels, marks in ("hard=A,random=F", ["A", "F"]), ("hard=1,random=2", ["1", "2"]):
         assert list(simcli.marks(run, levels).mark.dropna()) == marks
@@ -74,6 +94,7 @@ def test_it_says_when_the_games_are_too_few(run):
     out = battlesim("marks", few.path, "--levels", "easy=50,hard=90").out
     assert "90?" in out
     assert "too few" in out
+    assert f"battlesim run --out {as_argument(few.path)} --resume --games 12" in out
     assert rows(few.path)[0]["note"] == "too few games to tell"
 
 
@@ -127,6 +148,12 @@ def test_a_roster_keeps_its_columns_and_shows_who_is_missing(run):
         ),
         ("sep=;\nNotes\nNom;Prénom;ID\nRuiz;José;2\n\nLee;Ann;1", ["Jose Ruiz_1", "leeann_2"]),
         ('"identifier","github_username"\n"Ann","ann-l"\n"Bob","b0b"', ["ann-l", "b0b"]),
+        ("first,last,user\nAlex,Chen,alex\nAlex,Novak,anovak", ["alex", "anovak"]),
+        (
+            "Identifier,Full name\nP 1,Ann Lee-Smith\nP 2,Bo Kim\nP 3,Ann Lee",
+            ["Ann Lee_1", "Bo Kim_2"],
+        ),
+        ("Identifier,Full name\nP 8,Ann Lee\nP 9,Bo Kim", ["Ann Lee_1", "Bo Kim_2"]),
         ("name\temail\nA\tann.lee@example.org\nB\tbob@example.org", ["ann_lee", "Bob"]),
     ],
 )
@@ -144,12 +171,19 @@ def test_students_are_found_in_any_gradebook(text, keys, encoding):
     [
         ("ID,Name\n13,Zed Zane", "Bob Ray_13"),
         ("Name,Partner\nZed Zane,Bob Ray", "Bob Ray_13"),
+        ("Name,Feedback\nZed Zane,Bob Ray", "Bob Ray_13"),
         ("Name\nरमा शर्मा", "राम शर्मा_1"),
     ],
 )
 def test_nobody_gets_the_row_of_another(text, key):
     Path("book.csv").write_text(text, "utf-8")
     assert match(read_roster(Path("book.csv")), {"student": key}) == {}
+
+
+def test_a_namesake_with_another_number_gets_no_mark():
+    Path("book.csv").write_text('Student,ID,SIS User ID\n"Lee, Ann",777,a\n"Kim, Bo",14,b')
+    students = {"ann": "leeann_11", "bo": "kimbo_14"}
+    assert match(read_roster(Path("book.csv")), students) == {"bo": 1}
 
 
 @pytest.mark.slow
@@ -163,6 +197,7 @@ def test_walkovers_do_not_hide_that_a_bot_is_broken():
     ("text", "words"),
     [
         ("first,last\nAnn,Lee\nAnn,Lee", "Ann_Lee could be"),
+        ("Identifier,Full name\nP 9,Ann Lee\nP 1,Zed Zane", "Ann_Lee could be"),
         ("Ann Lee\nBob Poe", "needs a first row"),
         ("Ann,Lee,1\nBob,Poe,2", "needs a first row"),
         ("a,b\n1,2,3", "more fields"),
