@@ -245,9 +245,25 @@ def parse_specs(given: Iterable[object], base: Path = Path()) -> tuple[Spec, ...
     for spec in _by_options(list(_by_folder(entered))):
         if name_key(spec.name) in specs:
             example = f"other={spec.source or spec.kind}"
+            example = "{'old': one, 'new': other}" if sources.OBJECT in example else example
             raise InputError(f"duplicate name '{spec.name}'; give each its own, as in {example}")
         specs[name_key(spec.name)] = spec
     return tuple(specs.values())
+
+
+def parse_pair(given: Iterable[object]) -> tuple[Spec, ...]:
+    """Reads two strategies. They share a name only if they are the same, as it stands for them."""
+    specs = [spec for value in given for spec in expand(value)]
+    if len(specs) != 2:
+        raise InputError(f"expected two strategies, BASE and then NEW, got {len(specs)}")
+    if specs[0] == specs[1]:
+        return tuple(specs)
+    base, new = _by_options(list(_by_folder(specs)))
+    if name_key(base.name) == name_key(new.name):
+        [name] = distinct_names([new.name], [base.name])
+        text = f"{name}={new.text.removeprefix(f'{new.name}=')}"
+        new = dataclasses.replace(new, name=name, text=text)
+    return base, new
 
 
 def submission_specs(export: Path, others: Iterable[Spec]) -> list[Spec]:

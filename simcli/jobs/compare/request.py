@@ -15,8 +15,7 @@ from simcli.jobs.compare.scores import read_scores, store_at
 from simcli.jobs.compare.sequential import MOST_GAMES, compare_strategies
 from simcli.jobs.compare.verdict import REQUIREMENTS, Comparison, Gate
 from simcli.jobs.run.session import with_seed
-from simcli.players.names import name_key
-from simcli.players.spec import Spec, expand
+from simcli.players.spec import parse_pair
 from simcli.settings.config import ready_spec, refuse_own_placers, resolve
 from simcli.settings.configfile import expand_rules, refuse_preset
 from simcli.settings.parsing import PARSERS, Parsers, Setting, parse_path, parse_settings
@@ -34,20 +33,12 @@ _FOR_A_RUN = {"resume", "reuse", "no_games_csv", "record", "cross_placers", "ver
 _PLAY = PARSERS.keys() - {"format", "strategy", *_FOR_A_RUN}
 
 
-def _two_specs(value: object) -> tuple[Spec, ...]:
-    """Parses BASE and NEW. They may be the same, which is a fair check of the verdicts."""
-    specs = tuple(spec for item in values.several(value) for spec in expand(item))
-    if len(specs) != 2:
-        raise InputError(f"expected two strategies, BASE and then NEW, got {len(specs)}")
-    return specs
-
-
 COMPARE_PARSERS: Parsers = {
     **{key: PARSERS[key] for key in sorted(_PLAY)},
     **_GATE,
     "rules": parse_path,
     "versus": values.text,
-    "strategy": _two_specs,
+    "strategy": lambda value: parse_pair(values.several(value)),
     "pair": lambda value: [values.text(pair) for pair in values.several(value)],
 }
 
@@ -111,7 +102,7 @@ def compare(runs: Sequence[object], settings: Sequence[Setting]) -> Result:
     _only(settings, [*_GATE, *_PLAY, "rules", "strategy"], "playing two strategies")
     base, new = parsed["strategy"]
     refuse_own_placers((base, new))
-    if "out" in parsed and name_key(base.name) == name_key(new.name):
+    if "out" in parsed and base == new:
         raise InputError(
             f"a run folder needs two names; give one, as in -s new={new.source or new.kind}"
         )

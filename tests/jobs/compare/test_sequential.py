@@ -1,5 +1,6 @@
 import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,3 +125,39 @@ def test_identical_stops_at_a_changed_game():
 )
 def test_flags_that_make_no_form_are_refused(arguments, words):
     assert_refused(battlesim("compare", *arguments.split()), *words)
+
+
+TWO_WAYS = """
+import simcli
+
+class Aimed(simcli.Strategy):
+    def __init__(self, aims={aims}):
+        self._aims = aims
+
+    def shoot(self, position):
+        return position.best(position.density) if self._aims else position.unshot[0]
+
+class Blind(Aimed):
+    def __init__(self):
+        super().__init__(False)
+"""
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("py:old/bot.py:Aimed", "py:new/bot.py:Aimed"),
+        ("py:old/bot.py:Aimed", "py:old/bot.py:Aimed:aims=no"),
+        ("py:old/bot.py:Aimed", "py:old/bot.py:Blind"),
+        ("bot=hard", "bot=py:old/bot.py:Blind"),
+        ("bot=hard", "bot=random"),
+        (lambda position: position.best(position.density), lambda position: position.unshot[0]),
+    ],
+)
+def test_two_strategies_of_one_name_are_told_apart(pair):
+    for folder, aims in ("old", True), ("new", False):
+        Path(folder).mkdir()
+        Path(folder, "bot.py").write_text(TWO_WAYS.format(aims=aims))
+    small = {"board": "7x7", "fleet": "4,3", "touching": "allowed", "seed": 1, "games": 50}
+    assert list(simcli.compare(strategy=list(pair), out="kept", **small).verdict) == ["worse"]
+    assert simcli.load("kept").summary.strategy.nunique() == 2
