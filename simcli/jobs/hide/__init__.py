@@ -49,7 +49,8 @@ class HideResult(NamedTuple):
 
     @property
     def columns(self) -> list[str]:
-        return ["layout", *(_FIGURES if self.searched else ())]
+        more = ("cleared", "cleared_ci_low", "cleared_ci_high") * bool(self.rules.shot_limit)
+        return ["layout", *(*_FIGURES, *more) * self.searched]
 
     @property
     def interrupted(self) -> bool:

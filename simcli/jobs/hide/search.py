@@ -20,20 +20,24 @@ from simcli.jobs.run.session import open_workers
 from simcli.jobs.run.startup import approximations, start_failures
 from simcli.players.bots.copies import Copies
 from simcli.settings.config import Config
-from simcli.stats.inference import mean_interval
+from simcli.stats.inference import mean_interval, wilson_interval
+from simcli.stats.standings import CLEARED_COLUMNS
 
 _FRESH_SHARE = 0.05  # of the budget, for the layouts found; and as much for uniform ones
 _INTERRUPTED_SECONDS = 0.3  # of fresh games after Ctrl-C
 
 
-def _figures(shots: Scores) -> Row:
-    """Returns the mean shots and its interval, over the games without a fault."""
+def _figures(shots: Scores, limit: int | None) -> Row:
+    """Returns the mean shots and any share cleared, over the games without a fault."""
     clean = shots[~np.isnan(shots)]
     games, low, high = len(clean), None, None
     mean = float(clean.mean()) if games else None
     if mean is not None and games > 1:
         low, high = mean_interval(mean, float(clean.std(ddof=1)), games)
     figures = {"mean_shots": mean, "ci_low": low, "ci_high": high, "games": games}
+    if limit and games:
+        share = float((clean <= limit).mean())
+        figures |= zip(CLEARED_COLUMNS, (share, *wilson_interval(share, games)), strict=True)
     return rounded(figures | {"faults": len(shots) - games})
 
 
@@ -85,15 +89,17 @@ class _SearchRun:
     def rows(self) -> list[Row]:
         found = self._best() if self._found is None else self._found
         listed, uniform = np.hstack(self._pieces)
-        usual = _figures(uniform)
+        usual = _figures(uniform, limit := self._config.shot_limit)
         beside = {"uniform_shots": usual["mean_shots"]}
         beside |= {f"uniform_{end}": usual[end] for end in ("ci_low", "ci_high")}
         games = [listed[place :: len(found)] for place in range(len(found))]
-        floors = [
-            self._evaluator.faults_as_minimum(shots).mean() if len(shots) else 0 for shots in games
-        ]
+        floors = [self._evaluator.scores(shots).mean() if len(shots) else 0 for shots in games]
         return [
-            {"layout": self._evaluator.space.text(found[place]), **_figures(games[place]), **beside}
+            {
+                "layout": self._evaluator.space.text(found[place]),
+                **_figures(games[place], limit),
+                **beside,
+            }
             for place in sorted(range(len(found)), key=lambda place: -floors[place])
         ]
 
@@ -108,7 +114,7 @@ class _SearchRun:
             "faults": self._evaluator.faults.total(),
             "interrupted": self._interrupted,
             "complete": not (self._interrupted or self._fault_limit),
-            "uniform": _figures(np.hstack(self._pieces)[1]),
+            "uniform": _figures(np.hstack(self._pieces)[1], self._config.shot_limit),
         }
 
     def warnings(self) -> list[str]:

@@ -127,6 +127,7 @@ class Space:
 
 
 _MOST_LISTED = 1 << 14  # layouts in one placer, which is sent to a worker with each chunk
+_UNCLEARED = 4  # boards of shots. The shots still guide a search while all games end alike
 _PACE_KNOWN_SECONDS, _LONG_SECONDS, _SHORT_SECONDS = 10, 1800, 300
 
 _log = logging.getLogger(__name__)
@@ -176,12 +177,17 @@ class Evaluator:
         """Returns a placer that deals these layouts in turn, from the next game on."""
         return self.space.placer(np.roll(layouts, self._next_game % len(layouts), axis=0))
 
-    def faults_as_minimum(self, shots: Scores) -> Scores:
-        """Counts each fault as a game without a miss, so that no search is drawn to it."""
-        return np.nan_to_num(shots, nan=sum(self._config.fleet))
+    def scores(self, shots: Scores) -> Scores:
+        """Returns the games' worth to the hider: their shots, and much more past a shot limit.
+
+        A fault counts as a game without a miss, so that no search is drawn to it.
+        """
+        config = self._config
+        shots = np.nan_to_num(shots, nan=sum(config.fleet))
+        return shots + _UNCLEARED * config.board.cells * (shots > (config.shot_limit or np.inf))
 
     def sample(self, layouts: Layouts, games: int) -> Scores:
-        """Returns each layout's mean shots over so many games of its own."""
+        """Returns each layout's mean score over so many games of its own."""
         return self._means(layouts[None], games)
 
     def exact(self, layouts: Layouts) -> Scores:
@@ -201,7 +207,7 @@ class Evaluator:
         try:
             for shots in self.games(list(map(self.in_turn, lanes)), count * games):
                 places = np.arange(done, done := done + shots.shape[1]) % count
-                totals += np.bincount(places, self.faults_as_minimum(shots).sum(axis=0), count)
+                totals += np.bincount(places, self.scores(shots).sum(axis=0), count)
                 plays += np.bincount(places, minlength=count) * len(lanes)
         finally:
             means: Scores = totals / np.maximum(plays, 1)

@@ -115,7 +115,9 @@ def _search_result(row: Row) -> str:
         return f"not measured{faults.replace(' more', '')}"
     interval = "" if row["ci_low"] is None else f" ({row['ci_low']:.2f} to {row['ci_high']:.2f})"
     games = counted(row["games"], "fresh game")
-    return f"{row['mean_shots']:.2f} shots{interval} in {games}{faults}"
+    if "cleared" in row:
+        interval += ", {cleared:.1%} cleared ({cleared_ci_low:.1%} to {cleared_ci_high:.1%}),"
+    return f"{row['mean_shots']:.2f} shots{interval.format(**row)} in {games}{faults}"
 
 
 def _heading(hiding: HideResult) -> Iterator[str]:

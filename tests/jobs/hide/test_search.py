@@ -114,3 +114,11 @@ def test_a_slow_search_names_a_smaller_budget(monkeypatch, caplog):
 @pytest.mark.parametrize(("strategy", "least"), [("hard", 67.0), ("normal", 51.3)])
 def test_the_default_budget_finds_the_known_blind_spots(strategy, least):
     assert simcli.hide(against=strategy, sunk="length", workers=1).mean_shots[0] >= least
+
+
+def test_under_a_shot_limit_it_seeks_the_layouts_that_are_cleared_least():
+    tiny = {"against": "hard", "board": "4x4", "fleet": "3,2", "games": 60_000, "count": 30}
+    found = simcli.hide(shot_limit=11, **tiny)
+    assert not found.mean_shots.is_monotonic_decreasing
+    assert (found.cleared.diff().dropna() > -0.05).all()
+    assert found.cleared_ci_high[0] < found.attrs["uniform"]["cleared_ci_low"]
