@@ -61,30 +61,30 @@ def _first_fit(rules: Rules, closed: int, placed: int) -> int | None:
     return taken
 
 
-def _can_finish(rules: Rules, ships: list[Placement]) -> bool:
-    """Asks the engine, to which these ships look like sunk ones."""
+def _can_finish(rules: Rules, ships: list[Placement]) -> bool | None:
+    """Asks the engine, to which these ships look like sunk ones. None if it cannot tell in time."""
     sea = sea_for(Rules(rules.board, rules.fleet, rules.touching))
     shots = [
         Shot(cell, "sunk", ship.length, ship) if cell == ship.stern else Shot(cell, "hit")
         for ship in ships
         for cell in ship.cells
     ]
-    return sea.position(shots).is_possible(_SEARCH_BUDGET) is not False
+    return sea.position(shots).is_possible(_SEARCH_BUDGET)
 
 
 def _placing_actions(rules: Rules, fleet: list[_Berth]) -> list[int]:
-    """Returns the places for the next ship that leave room for the rest."""
+    """Returns the places for the next ship that surely leave room for the rest, or else may."""
     closed = functools.reduce(operator.or_, (it.closed for it in fleet), 0)
     ships = [it.ship for it in fleet]
     rest = _first_fit(rules, closed, len(fleet) + 1)
-    return [
-        action
-        for action, berth in _berths(rules, rules.fleet[len(fleet)]).items()
-        if not berth.cells & closed
-        if (rest is not None and not berth.closed & rest)
+    fits = {
+        action: (rest is not None and not berth.closed & rest)
         or _first_fit(rules, closed | berth.closed, len(fleet) + 1) is not None
         or _can_finish(rules, [*ships, berth.ship])
-    ]
+        for action, berth in _berths(rules, rules.fleet[len(fleet)]).items()
+        if not berth.cells & closed
+    }
+    return [*filter(fits.get, fits)] or [action for action in fits if fits[action] is None]
 
 
 class DuelEnv(AECEnv[str, dict[str, NDArray[np.int8]], Any]):  # type: ignore[misc]

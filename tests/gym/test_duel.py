@@ -92,3 +92,13 @@ def test_what_is_no_action_or_no_duel_is_refused():
         play(duel_env(**SMALL), [24])
     with pytest.raises(simcli.InputError, match="solo games"):
         duel_env(shot_limit=30)
+
+
+def test_on_a_crowded_sea_the_mask_forbids_a_place_that_is_not_shown_to_leave_room():
+    env = duel_env(board="9x9", fleet="5,4,4,3,3,3,2,2,2,2", touching="apart")
+    env.reset()
+    env.step(12)
+    assert not env.last()[0]["action_mask"][118]
+    while env.agent_selection == "player_0" and not env.terminations["player_0"]:
+        env.step(int(env.last()[0]["action_mask"].nonzero()[0][-1]))
+    assert not env.terminations["player_0"]
