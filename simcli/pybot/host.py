@@ -42,7 +42,15 @@ from simcli.players.faults import HOOKS, BotFault, as_fault
 from simcli.pybot import position
 from simcli.pybot.loader import load_bot, run_script
 from simcli.pybot.position import History, LayoutText, Position
-from simcli.pybot.strategy import Draw, Result, Strategy, batch_chosen, cell_chosen, cells_chosen
+from simcli.pybot.strategy import (
+    Draw,
+    Result,
+    Strategy,
+    batch_chosen,
+    cell_chosen,
+    cells_chosen,
+    has_outdated_batch,
+)
 from simcli.system import child, portable
 
 if TYPE_CHECKING:
@@ -129,6 +137,8 @@ class Host:
         self._history, self._batch = History(sea, 0), list[History]()
 
     def _has(self, method: str) -> bool:
+        if method == "shoot_batch" and has_outdated_batch(self._strategy):
+            return False
         own = getattr(self._strategy, method)
         return getattr(own, "__func__", own) is not getattr(Strategy, method)
 
@@ -183,7 +193,7 @@ class Host:
     def _shoot_batch(self) -> bytes:
         if not (positions := list(map(Position, self._batch))):
             return b"ready\n"
-        cells = batch_chosen(self._strategy.shoot_batch(positions), len(positions))
+        cells = batch_chosen(self._strategy.shoot_batch(positions), len(self._batch))
         _end_if_forked()
         return self._line_of(cells)
 

@@ -175,7 +175,10 @@ def load_bot(source: PythonSource) -> Strategy:
     if inspect.isabstract(bot):
         raise InputError(f"{bot.__name__} has no method {min(bot.__abstractmethods__)}")
     if inspect.isfunction(bot) or inspect.ismodule(bot):
-        bot = _with_options(bot if inspect.ismodule(bot) else SimpleNamespace(shoot=bot), source)
+        name = "shoot_batch" if bot.__name__ == "shoot_batch" else "shoot"
+        bot = _with_options(
+            bot if inspect.ismodule(bot) else SimpleNamespace(**{name: bot}), source
+        )
     elif isinstance(bot, type) and (_shoots(bot, 2) or _shoots(bot, 1)):
         bot = bot(**_arguments(bot, bot.__name__, source))
     if isinstance(bot, Strategy):

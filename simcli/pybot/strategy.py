@@ -102,6 +102,13 @@ def takes(function: object, arguments: int) -> bool:
     return True
 
 
+def has_outdated_batch(bot: object) -> bool:
+    """Whether its `shoot` overrides the one that its `shoot_batch` was written to agree with."""
+    owners = (getattr(it, "__dict__", {}) for it in (bot, *type(bot).__mro__))
+    first = next((own for own in owners if "shoot" in own or "shoot_batch" in own), {})
+    return "shoot_batch" not in first
+
+
 def _shoot_as_batch(bot: Strategy, position: Position) -> Cell:
     return batch_chosen(bot.shoot_batch([position]), 1)[0]
 
@@ -115,6 +122,8 @@ class Adapter(Strategy):
         for name, arguments in METHODS.items():
             if takes(method := getattr(bot, name, None), arguments):
                 setattr(self, name, method)
+        if has_outdated_batch(bot):
+            vars(self).pop("shoot_batch", None)
 
 
 _named = functools.lru_cache(maxsize=1 << 10)(parse_cell)

@@ -142,6 +142,32 @@ def test_a_batch_gives_the_same_files_as_single_shots(fault):
     )
 
 
+def shoot_batch(positions):
+    """It empties the list that it is given."""
+    return [positions.pop(0).unshot[-1] for _ in range(len(positions))]
+
+
+class First:
+    def shoot_batch(self, positions):
+        return [position.unshot[0] for position in positions]
+
+
+class Last(First):
+    def shoot(self, position):
+        return position.unshot[-1]
+
+
+class LastStrategy(Last, simcli.Strategy):
+    pass
+
+
+@pytest.mark.parametrize("bot", [shoot_batch, Last, LastStrategy()])
+def test_an_object_plays_by_its_latest_way_to_shoot(bot):
+    played = simcli.run(strategy=bot, games=2, **SMALL)
+    assert played.faults.empty
+    assert list(played.shots(games=1).cell[:2]) == ["E4", "D4"]
+
+
 @pytest.mark.slow
 def test_a_fault_of_the_batch_alone_is_a_fault_but_a_slow_batch_is_none():
     played = run("a.py", batching(before="positions = positions[:1]"), games=16)
