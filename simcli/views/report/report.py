@@ -170,9 +170,9 @@ class Report(abc.ABC):
         if not record.habits:
             return
         yield html.heading("Where it wastes shots")
-        total = sum(habit.cost for habit, _ in record.habits) or 1
+        total = sum(habit.cost for habit, _ in record.habits)
         rows = [
-            [name, f"{shots:.1f}", f"{cost:.2f}", f"{cost / total:.0%}"]
+            [name, f"{shots:.1f}", f"{cost:.2f}", f"{cost / total:.0%}" if total >= 0.01 else "-"]
             for (name, shots, cost, _), _ in record.habits
         ]
         title = f"In a game, on average over {counted(record.judged, self.trial)}"
