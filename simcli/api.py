@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from simcli.base.errors import Interrupted
+from simcli.base.errors import InputError, Interrupted
 from simcli.base.values import counted, peeking_notes
 from simcli.game.log import log_text
 from simcli.game.notation import column_letters
@@ -136,11 +136,22 @@ class Run:
         """
         from simcli.jobs.shots import find_shots
 
-        return find_shots(Store(self.path), strategy, {"games": games, "series": series})
+        with self._reopened() as store:
+            return find_shots(store, strategy, {"games": games, "series": series})
+
+    def _reopen(self) -> None:
+        """The run may have gone on since it was opened, or another may have taken its place."""
+        store, checksums = Store(self.path), self.store.manifest.get("checksums")
+        is_longer = store.recorded_units > self.store.recorded_units
+        if not is_longer and checksums not in (None, store.manifest.get("checksums")):
+            raise InputError(
+                f"another run has replaced the one in {self.path}; give each its own out"
+            )
+        self.store = store
 
     @contextlib.contextmanager
     def _reopened(self) -> Iterator[Store]:
-        self.store = Store(self.path)  # the run may have gone on since it was opened
+        self._reopen()
         yield self.store
         self.store.log_warnings()
 
@@ -203,6 +214,9 @@ def compare(*runs: str | os.PathLike[str], **settings: object) -> pd.DataFrame:
     A run is a Run, its folder, or its games.csv or summary.csv. The keyword arguments are the long
     flags. The columns are those of `--format csv`; a row with a `failure` would fail a build.
     """
+    for given in runs:
+        if isinstance(given, Run):
+            given._reopen()
     result = comparison.compare(runs, from_arguments(settings, comparison.COMPARE_PARSERS))
     if isinstance(result, Comparison) and result.interrupted:
         raise KeyboardInterrupt

@@ -119,6 +119,12 @@ class Store:
         keys = (key for key in self.settings if key in known and key not in ADJUSTABLE)
         return list(setting_changes(settings, self.settings, dict.fromkeys([*keys, *RULE_KEYS])))
 
+    def _describes(self, files: Mapping[str, Checksum]) -> bool:
+        """Whether run.json is of these files. Checking out a baseline leaves another's journal."""
+        crcs = self.manifest.get("checksums")
+        known = crcs.keys() & files if isinstance(crcs, dict) else ()
+        return all(self.manifest["checksums"][name] == files[name].crc for name in known)
+
     @functools.cached_property
     def _stored_journal(self) -> Journal | None:
         with contextlib.suppress(InputError):
@@ -135,9 +141,10 @@ class Store:
 
     @functools.cached_property
     def checkpoint(self) -> Checkpoint | None:
-        """The checkpoint, or None if it is missing, damaged or of other settings."""
-        found = self._stored_checkpoint
-        return found if found and not self._differences(found.settings) else None
+        """The checkpoint, or None if it is missing, damaged or of another run."""
+        if not (found := self._stored_checkpoint) or self._differences(found.settings):
+            return None
+        return found if self._describes({**found.progress.files, **found.summaries}) else None
 
     @functools.cached_property
     def recorded_units(self) -> int:
@@ -156,15 +163,18 @@ class Store:
             written = self.checkpoint.progress.files.get(JOURNAL)
             is_intact = written and written == Checksum.of(journal.path, written.size)
             return journal if is_intact else None
-        intact = max((batch.units.stop for batch in journal.batches(kinds=())), default=0)
-        return journal if journal.is_lossless and intact >= self.recorded_units else None
+        if not journal.is_lossless:
+            return None
+        self._replayed = found = self.format.write(journal, journal.batches())
+        is_whole = found.tally.units >= self.recorded_units
+        return journal if is_whole and self._describes(found.files) else None
 
     @functools.cached_property
     def progress(self) -> Progress | None:
         """The counts and checksums from the checkpoint, or else from the journal, or None."""
         if self.checkpoint:
             return self.checkpoint.progress
-        return self.format.write(self.journal, self.journal.batches()) if self.journal else None
+        return self._replayed if self.journal else None
 
     def _whole_lines(self, name: str, most: int | None = None) -> Iterator[int]:
         """Yields the size of each of a file's first lines, but not of one that is cut off."""

@@ -128,7 +128,7 @@ class RunWriter:
             for name, text in self._format.summary_texts(self.tally):
                 replace_file(self.folder / name, text)
                 summaries[name] = Checksum().plus(text)
-            self._write_manifest(self.tally)
+            self._write_manifest(self.tally, {**progress.files, **summaries})
             self._write_checkpoint(progress, summaries)
 
     def _flush(self) -> None:
@@ -174,7 +174,10 @@ class RunWriter:
         checkpoint = Checkpoint(progress, config.as_settings(), directory, reused, summaries)
         replace_file(self.folder / CHECKPOINT, checkpoint.encode())
 
-    def _write_manifest(self, tally: AnyTally) -> None:
+    def _write_manifest(self, tally: AnyTally, files: Mapping[str, Checksum] | None = None) -> None:
         self._opened = copy.deepcopy(self._inputs.opened)
         manifest = describe_run(self.folder, self._format, self._inputs, tally, self._workers)
+        if files and manifest["complete"]:
+            names = self._format.main, self._format.last_file
+            manifest["checksums"] = {name: files[name].crc for name in names if name in files}
         replace_file(self.folder / MANIFEST, textio.json_text(manifest).encode())

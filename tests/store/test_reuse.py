@@ -384,3 +384,28 @@ def test_a_folder_of_the_first_release_is_taken_over_but_for_the_moves_it_lacks(
     assert "moves.csv" in notice
     counts, _ = reusing(simcli.run, **settings | {"no_games_csv": True})
     assert Counter(counts) == Counter(steady=24, shaky=24, hard=left)
+
+
+@pytest.mark.parametrize("kept", [["journal.bin"], ["journal.bin", "checkpoint.npz"]])
+def test_a_journal_left_by_another_run_is_not_taken_for_the_baselines(kept):
+    """Checking out a baseline replaces its files, but not those that Git ignores."""
+    bot = "def shoot(position): return position.unshot[{}]"
+    settings = {**SHORT, "strategy": "py:bot.py", "games": 6}
+    Path("bot.py").write_text(bot.format(-1))
+    simcli.run(**settings, out="other")
+    Path("bot.py").write_text(bot.format(0))
+    expected = csv_bytes(simcli.run(**settings, out="old").path)
+    Path("old/checkpoint.npz").unlink()
+    for name in kept:
+        shutil.copy(Path("other", name), "old")
+    assert csv_bytes(simcli.run(**settings, reuse="old", out="new").path) == expected
+
+
+def test_a_run_object_never_shows_the_games_of_the_run_that_replaced_it():
+    first = simcli.run(**RUN, out="same")
+    second = simcli.run(**RUN | {"seed": 1}, out="same", overwrite=True)
+    for use in (lambda: first.games, first.shots, lambda: simcli.compare(first, second)):
+        with pytest.raises(simcli.InputError, match="another run has replaced"):
+            use()
+    simcli.run(out="same", resume=True, games=12)
+    assert second.games.game.max() == 11
