@@ -129,12 +129,12 @@ def _has_digests(spec: Spec, inputs: Inputs, opened: Mapping[str, str]) -> bool:
     return bool(files) or not spec.source
 
 
-def _fingerprint(spec: Spec, files: Sequence[str], digests: Mapping[str, str]) -> object:
+def _fingerprint(text: str, files: Sequence[str], digests: Mapping[str, str]) -> object:
     """Returns a value that is equal for specs of the same files and options, in any folder."""
-    text = spec.text.replace("/./", "/")
+    text = text.replace("/./", "/")
     for file in sorted(files, key=len, reverse=True):
         text = text.replace(file, Path(file).name)
-    return text, spec.options, sorted((Path(file).name, str(digests.get(file))) for file in files)
+    return text, sorted((Path(file).name, str(digests.get(file))) for file in files)
 
 
 def entrant_changes(
@@ -151,11 +151,12 @@ def entrant_changes(
         name, files = spec.name, inputs.owned[spec.name]
         old_files = list(map(str, _described(manifest, name, "files", files)))
         opened = stored_opened(manifest, spec)
-        was = _fingerprint(earlier[name], old_files, digests) if name in earlier else None
-        now = _fingerprint(spec, files, inputs.digests)
-        if was is None:
+        now = _fingerprint(spec.text, files, inputs.digests), spec.options
+        if not (old := earlier.get(name)):
             changes[name] = f"{name} is new"
-        elif was != now or file_changes(manifest, [spec], inputs):
+        elif now != (_fingerprint(old.text, old_files, digests), old.options) or file_changes(
+            manifest, [spec], inputs
+        ):
             changes[name] = f"{name} has changed"
         elif not _has_digests(spec, inputs, opened):
             changes[name] = f"{name} has no file to check it by"
@@ -172,11 +173,10 @@ def identity(manifest: Mapping[str, Any], name: str, spec_text: str) -> object |
     It is None if the player may have changed whatever the two runs say of it.
     """
     described, digests = dict(manifest["strategies"][name]), manifest.get("inputs", {})
-    files = sorted(str(digests.get(file)) for file in _described(manifest, name, "files", []))
+    files = list(map(str, _described(manifest, name, "files", [])))
     if described.get("kind") in ("py", "cmd"):
         opened = _described(manifest, name, "opened", {})
         if not opened or {UNKNOWN, WRITTEN} & {*map(str, opened.values())} or OBJECT in spec_text:
             return None
-    # A bot's path may differ with the folder that the run was started from.
-    words = [Path(word).name for word in spec_text.removeprefix(f"{name}=").split()]
-    return described | {"files": files}, words, manifest["play_version"]
+    fingerprint = _fingerprint(spec_text.removeprefix(f"{name}="), files, digests)
+    return described | {"files": None}, fingerprint, manifest["play_version"]

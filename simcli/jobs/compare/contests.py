@@ -184,7 +184,7 @@ def _contrast(
     sides = base.rows(name, common), new.rows(names[name], [names[other] for other in common])
     before, after = base.score(sides[0]), new.score(sides[1])
     if not common or min(base.ratings.series, new.ratings.series) < 2:
-        return Contrast(before, after, _TEST)
+        return Contrast(before, after, _TEST, unmet=not common)
     parts = [
         (max(sample.variance, LEAST_VARIANCE) / (len(rows) * sample.duels) ** 2, sample.series - 1)
         for stored, rows in zip((base, new), sides, strict=True)

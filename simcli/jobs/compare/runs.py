@@ -15,6 +15,7 @@ from simcli.base.textio import Row
 from simcli.engine import MAX_CELLS
 from simcli.game.placer import UNIFORM, find_placer
 from simcli.game.rules import fleet_text
+from simcli.game.sea import is_secret
 from simcli.jobs.compare.scores import Score, Scores, read_scores
 from simcli.jobs.compare.verdict import (
     BY_ADJUSTED_SHOTS,
@@ -81,7 +82,8 @@ def why_unpaired(base: Scores, new: Scores) -> str | None:
     if not base.plan or not new.plan:
         return "the layouts are not known to be the same"
     if base.plan.seed != new.plan.seed:
-        return f"the seeds differ ({base.plan.seed} and {new.plan.seed}), and so do the layouts"
+        seeds = ("a secret one" if is_secret(it) else it for it in (base.plan.seed, new.plan.seed))
+        return "the seeds differ ({} and {}), and so do the layouts".format(*seeds)
     if base.plan.stream_version != new.plan.stream_version:
         return "the two versions of battlesim deal different layouts"
     placers = _same_placers(base, new) if base.plan.layout_files else {}

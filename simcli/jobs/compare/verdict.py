@@ -38,6 +38,8 @@ class Contrast:
     first_change: Change | None = None
     excused: bool = False  # its mean may move without failing
     too_lucky: tuple[str, ...] = ()  # those of the two that peek
+    unmet: bool = False  # whether it has no opponent that is in both contests
+    longer: Score | None = None  # all of NEW's games, if those are more than the shared ones
 
     def voided(self, base_peekers: Collection[str], new_peekers: Collection[str]) -> "Contrast":
         """Returns the contrast without its test, if either side is among its run's peekers."""
@@ -128,7 +130,8 @@ def paired(base: Score, new: Score, reach: int) -> Contrast:
     if not pairs.games:
         raise InputError(f"the runs have no game of {new.strategy} in common")
     bets = inference.sized_bets([pairs.games], adjusted, bool(base.limit))
-    return pairs.contrast((base.labels, new.labels), "paired", bets)
+    longer = new if new.moments.games > pairs.games else None
+    return replace(pairs.contrast((base.labels, new.labels), "paired", bets), longer=longer)
 
 
 def unpaired(base: Score, new: Score) -> Contrast:
@@ -244,13 +247,14 @@ class Judgement:
             return "missing from NEW" if base else None
         if gate.identical and (change := contrast.first_change):
             return change.words
-        if new.faults * base.moments.games > base.faults * new.moments.games:
-            return (
-                f"faults rose from {base.faults:,} in {base.moments.games:,} {gate.measure.trial}s "
-                f"to {new.faults:,} in {new.moments.games:,}"
-            )
+        for own in filter(None, (new, contrast.longer)):
+            if own.faults * base.moments.games > base.faults * own.moments.games:
+                before = f"{base.faults:,} in {base.moments.games:,} {gate.measure.trial}s"
+                return f"faults rose from {before} to {own.faults:,} in {own.moments.games:,}"
         if contrast.excused:
             return None
+        if contrast.unmet:
+            return "met no opponent in both contests; give them the same players and --seed"
         allowed = gate.measure.amount(gate.tolerance)
         if self.shown_worse:
             return f"worse by more than {allowed}" if gate.tolerance else "worse"

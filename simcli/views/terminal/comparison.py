@@ -66,6 +66,8 @@ def _verdict_words(judgement: Judgement, better: str = "better", worse: str = "w
         return "only in NEW" if judgement.contrast.new else "missing from NEW"
     if verdict != "cannot_tell":
         return better if verdict == "better" else worse
+    if judgement.contrast.unmet:
+        return "cannot tell (other opponents)"
     if not finding:
         return f"cannot tell (too few {judgement.gate.measure.more})"
     margin = judgement.gate.measure.scale * (finding.high - finding.low) / 2

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.store.changes import identity
 from tests.players.bots.support import duellist
 from tests.support import assert_refused, battlesim, edit_rows
 
@@ -160,3 +161,17 @@ def test_what_cannot_be_compared_is_refused(stored):
     assert_refused(battlesim("compare", "good", "bad", "--tolerance=2"), "0.02")
     edit_rows("bad/pairings.csv", lambda table: table[:-1])
     assert_refused(battlesim("compare", "good", "bad"), "pairings.csv", "cut off")
+
+
+def test_a_player_with_no_opponent_in_common_fails():
+    small = {"series": 2, "duels": 2, "board": "5x5", "fleet": "3,2"}
+    simcli.contest(strategy=["bot=hard", "easy"], out="one", **small)
+    simcli.contest(strategy=["bot=random", "normal"], out="two", **small)
+    assert "met no opponent" in simcli.compare("one", "two").set_index("new").failure["bot"]
+
+
+def test_a_changed_folder_among_a_programs_arguments_is_a_change():
+    manifest = {"strategies": {"bot": {"kind": "cmd", "files": [], "opened": {"a": "0"}}}}
+    specs = (f'bot=cmd:"java -cp {folder}/build Bot"' for folder in ("old", "new"))
+    old, new = (identity(manifest | {"play_version": 1}, "bot", spec) for spec in specs)
+    assert old != new

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from tests.players.bots.support import python_bot
 from tests.support import assert_refused, battlesim, edit_manifest, edit_rows
 
 COLUMNS = (
@@ -222,3 +223,22 @@ def test_one_run_is_ranked_with_its_real_gaps_its_duels_and_its_rules_options():
     gaps = simcli.compare(simcli.load("base")).query("touching == 'apart'")
     assert gaps.verdict.tolist() == ["cannot_tell", "better", "better"]
     assert gaps.failure.isna().all()
+
+
+SMALL = {"board": "5x5", "fleet": "3,2", "touching": "allowed", "firing": "single"}
+
+
+def test_faults_past_the_end_of_a_shorter_baseline_fail():
+    simcli.run(strategy=python_bot("bot.py"), games=3, seed=0, out="short", **SMALL)
+    crashes = python_bot("bot.py", "raise ValueError", games=[5])
+    simcli.run(strategy=crashes, games=6, seed=0, out="long", **SMALL)
+    assert simcli.compare("short", "long").failure[0] == "faults rose from 0 in 3 games to 1 in 6"
+
+
+def test_a_secret_seed_is_not_printed():
+    secret = 2**100 + 7
+    simcli.run(strategy="hard", games=3, seed=secret, out="secret", **SMALL)
+    simcli.run(strategy="hard", games=3, seed=0, out="open", **SMALL)
+    _, out, err = battlesim("compare", "secret", "open")
+    assert "a secret one" in " ".join((out + err).split())
+    assert str(secret) not in out + err

@@ -142,7 +142,7 @@ def test_every_reader_carries_a_long_seed(seed):
     replay = battlesim("replay", "bare", "-s", "hard", "--game", 3)
     assert (replay.code, replay.err) == (0, "")
     edit_manifest("bare", seed=seed + 1)
-    assert f"{seed} and {seed + 1}" in "".join(battlesim("compare", "run", "bare")[1:])
+    assert "the seeds differ" in "".join(battlesim("compare", "run", "bare")[1:])
 
     stored, game = pd.read_csv("run/moves.csv").iloc[3], simcli.Game(seed, game=3, **RULES)
     cells = []
