@@ -11,9 +11,10 @@ from functools import partial
 from typing import Any
 
 from simcli.base.background import interruptible
-from simcli.base.errors import ListedErrors
+from simcli.base.errors import InputError, ListedErrors
 from simcli.game.sea import sea_for
 from simcli.jobs.run.work import play_units, works_of
+from simcli.players.bots.source import IN_HOST
 from simcli.players.factory import check_command, why_not_start
 from simcli.players.faults import NO_START
 from simcli.players.notes import Fault, Moves
@@ -53,6 +54,9 @@ def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) 
     """Starts each bot once. Returns why each that fails cannot start, by its name."""
     terms = config.first_rules, config.limits, config.live_firing
     named = {spec.name: spec for spec in specs if spec.source}
+    if IN_HOST.is_set() and any(spec.kind == "py" for spec in named.values()):
+        # It would load itself again, without end.
+        raise InputError('it plays games as it loads; put that under if __name__ == "__main__"')
     calls = [partial(why_not_start, spec, *terms) for spec in named.values()]
     answers: Iterable[str | None] = workers.answers(calls, KILLS_WORKERS)
     return {name: why for name, why in zip(named, answers, strict=True) if why}

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from simcli.players.bots import pycode
 from simcli.players.bots.source import (
+    CLASS_PATH,
     MISSING,
     SCRIPTS,
     UNKNOWN,
@@ -37,7 +38,6 @@ _PACKAGES = {"site-packages", "dist-packages", "node_modules"}
 _PREFIXES = {Path(p).resolve() for p in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)}
 _PREFIX_PARTS = {"bin", "sbin", "lib", "lib64", "libexec", "share", "etc", "dev", "proc", "sys"}
 _PREFIX_PARTS |= {"Lib", "DLLs", "Library", "Scripts", "python.exe"}  # of Python on Windows
-_CLASS_PATH = ("-cp", "-classpath", "--class-path")
 _RUN_FILES = ("checkpoint.npz", "journal.bin", "summary.csv", "standings.csv")
 
 
@@ -162,7 +162,7 @@ def folder_of(source: Source, directory: Path) -> Path:
         return real(directory / source.export)
     if not (files := main_files(source, directory)):
         words = source.words if isinstance(source, ProgramSource) else ()
-        paths = (path for flag, path in itertools.pairwise(words) if flag in _CLASS_PATH)
+        paths = (path for flag, path in itertools.pairwise(words) if flag in CLASS_PATH)
         classes = (directory / path.split(os.pathsep)[0] for path in paths)
         return real(next(filter(os.path.isdir, classes), directory))
     if isinstance(source, ProgramSource) or source.is_file:

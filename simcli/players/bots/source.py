@@ -10,6 +10,7 @@ import re
 import shlex
 import shutil
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,6 +38,8 @@ WRITTEN = "written"  # by the bot itself, as a log or a cache is
 _FILE = re.compile(r"((?:[A-Za-z]:[\\/])?(?:(?!:.*=).)+?\.(?:py|ipynb))(?::(.*))?", re.DOTALL)
 SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
 _CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
+CLASS_PATH = ("-cp", "-classpath", "--class-path")
+IN_HOST = threading.Event()  # set in the process of a Python bot
 _MOST_SPACES = 20  # in a path that is not quoted
 _MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 
@@ -287,12 +290,23 @@ def parse_python(details: str, base: Path, verbatim: bool = False) -> list[Pytho
     return [PythonSource(module, class_name, options, (str(base.absolute()), *sys.path))]
 
 
-def _beside(base: Path, word: str, program: bool) -> str:
-    """A word that looks like a path, and is one beside the config file, as a path from here."""
-    if base == Path() or not re.search("/" if program else r"/|\.\w+$", word):
-        return word
-    path = slashed(os.path.join(base, word))
-    return path if program or os.path.exists(path) else word
+def _beside(base: Path, word: str, before: str | None) -> str:
+    """Turns the paths in a word that lie beside the config file into paths from here.
+
+    `before` is the word before it, or None for the program.
+    """
+
+    def moved(path: str, looks: str) -> str:
+        whole = slashed(os.path.join(base, path))
+        is_path = re.search(looks, path) and (before is None or os.path.exists(whole))
+        return whole if is_path and base != Path() else path
+
+    if before in CLASS_PATH:
+        return os.pathsep.join(moved(path, ".") for path in word.split(os.pathsep))
+    flag, value = (
+        found.groups() if (found := re.fullmatch(r"(-[\w.-]+=)(.+)", word)) else ("", word)
+    )
+    return flag + moved(value, "/" if before is None else r"/|\.\w+$")
 
 
 def _names_files(word: str, base: Path) -> bool:
@@ -332,7 +346,7 @@ def parse_programs(details: str, base: Path, verbatim: bool = False) -> list[Pro
         commands = [[*words[:place], file, *words[place + 1 :]] for file in found]
     base = Path() if verbatim else base
     return [
-        ProgramSource(tuple(_beside(base, word, i == 0) for i, word in enumerate(words)))
+        ProgramSource(tuple(map(functools.partial(_beside, base), words, [None, *words])))
         for words in commands
     ]
 

@@ -137,6 +137,9 @@ def test_paths_in_a_config_file_are_relative_to_it():
         "c=cmd:\"contest/./c 'x y'\"",
     ]
     assert [expand(spec.text) for spec in specs] == [[spec] for spec in specs]
+    Path("contest/t.toml").write_text("""strategy = 'cmd:"java -cp fast Bot --load=m.py"'""")
+    [spec] = resolve(read_config("contest/t.toml")).strategy
+    assert spec.source.words == ("java", "-cp", "contest/fast", "Bot", "--load=contest/m.py")
 
 
 @pytest.mark.parametrize(
@@ -233,3 +236,10 @@ def test_compare_fails_a_new_bot_that_faults_and_flags_an_old_one():
     assert battlesim("compare", "-s", good, "-s", bad, *flags).code == 3
     assert battlesim("compare", "-s", bad, "-s", good, *flags).code == 4
     assert_refused(battlesim("solve", "-s", good), "only a built-in")
+
+
+def test_a_file_that_plays_its_own_bot_as_it_loads_is_told_so_at_once():
+    code = "import simcli\ndef shoot(position): pass\nsimcli.run(strategy=[shoot], games=1)"
+    Path("bot.py").write_text(code)
+    with pytest.raises(simcli.InputError, match="it plays games as it loads"):
+        simcli.run(strategy="py:bot.py", games=1)
