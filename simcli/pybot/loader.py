@@ -25,7 +25,9 @@ from simcli.players.bots.source import OBJECT, TEXT_TYPES, PythonSource, option_
 from simcli.pybot.strategy import METHODS, Adapter, Strategy, takes
 
 _PLAYS_GAMES = re.compile(r"\bsimcli\.(run|contest|compare|hide|report|replay|load)\(")
+_WAITS = ("input(", "unittest.main(")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+_SHOT_AT = re.compile(r"(Board|Grid|Ship|Fleet|Game|Sea|Ocean)$")  # whose `shoot` is no bot's
 
 
 @contextlib.contextmanager
@@ -43,7 +45,7 @@ def _run_notebook(path: Path, namespace: dict[str, Any]) -> None:
     """Runs every cell in order, but for the statements in which its author tried the bot out."""
     with blaming(path.name):
         cells = pycode.notebook_cells(path.read_bytes())
-    last = max((n for n, cell in enumerate(cells, 1) if "def shoot" in cell), default=0)
+    last = max((n for n, cell in enumerate(cells, 1) if pycode.has_shoot(cell)), default=0)
     for number, cell in enumerate(cells, 1):
         name, statements = f"{path} cell {number}", []
         linecache.cache[name] = len(cell), None, cell.splitlines(keepends=True), name
@@ -53,9 +55,20 @@ def _run_notebook(path: Path, namespace: dict[str, Any]) -> None:
         for statement in statements:
             code = ast.unparse(statement)
             if isinstance(statement, _DEFINITIONS) or not _PLAYS_GAMES.search(code):
-                with _passed_over(number == last and "def shoot" in code):
+                with _passed_over(number == last and pycode.has_shoot(code)):
                     module = ast.Module([*future, statement], [])
                     exec(compile(module, name, "exec", dont_inherit=True), namespace)
+
+
+def _without_trial(module: ast.Module) -> ast.Module:
+    """Leaves out the end of a student's file, from where it tries the bot out."""
+    last = max((n for n, it in enumerate(module.body) if isinstance(it, _DEFINITIONS)), default=-1)
+    for place, statement in enumerate(module.body[last + 1 :] * (last >= 0), last + 1):
+        calls = (it.func for it in ast.walk(statement) if isinstance(it, ast.Call))
+        names = (f"{ast.unparse(it)}(" for it in calls if not isinstance(statement, ast.If))
+        if any(_PLAYS_GAMES.match(name) or name in _WAITS for name in names):
+            return ast.Module(module.body[:place], [])
+    return module
 
 
 def _run_file(source: PythonSource, name: str = "") -> ModuleType:
@@ -63,15 +76,21 @@ def _run_file(source: PythonSource, name: str = "") -> ModuleType:
     path = Path(source.copy.paths[0])
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         raise InputError(f"{'cannot read' if path.exists() else 'no such file'}: {source.target}")
-    sys.path.insert(0, str(path.parent))
+    sys.path[:0] = str(path.parent), *source.search_path
     # A bot in random.py must not take the place of the module that is already loaded.
     is_free = path.stem.isidentifier() and path.stem not in sys.modules
     name = name or (path.stem if is_free else "_bot")
-    spec = importlib.util.spec_from_file_location(name, path.with_suffix(".py"))
+    # As a package it can import `.util` from its own folder.
+    spec = importlib.util.spec_from_file_location(
+        name, path.with_suffix(".py"), submodule_search_locations=[str(path.parent)]
+    )
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     if path.suffix == pycode.NOTEBOOK:
         _run_notebook(path, vars(module))
+    elif source.copy.entered and name != "__main__":
+        tree = _without_trial(ast.parse(path.read_bytes(), path))
+        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
     else:
         exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     return module
@@ -88,6 +107,17 @@ def run_script(source: PythonSource) -> None:
 
 def _shoots(owner: object, arguments: int) -> bool:
     return any(takes(getattr(owner, name, None), arguments) for name in ("shoot", "shoot_batch"))
+
+
+def _outermost(classes: list[Any]) -> list[Any]:
+    """Leaves out a student's practice board, and the classes that another extends or calls."""
+    classes = [cls for cls in classes if not _SHOT_AT.search(cls.__name__)] or classes
+    used = set[str]()
+    for cls in classes:
+        methods = filter(inspect.isfunction, vars(cls).values())
+        names = {name for method in methods for name in method.__code__.co_names}
+        used |= {*names, *(base.__name__ for base in cls.__mro__)} - {cls.__name__}
+    return [cls for cls in classes if cls.__name__ not in used] or classes
 
 
 def _find_bot(module: ModuleType, source: PythonSource) -> object:
@@ -116,7 +146,7 @@ def _find_bot(module: ModuleType, source: PythonSource) -> object:
     names = [cls.__name__ for cls in choices]
     advice = f"name one, as in py:{source.target}:{names[0]}"
     if source.copy and source.copy.entered:  # a student can name none, and may have left an old one
-        choices = [cls for cls in choices if not set(cls.__subclasses__()).intersection(choices)]
+        choices = _outermost(choices)
         names, advice = [cls.__name__ for cls in choices], "keep one"
         if _shoots(module, 1) and "shoot" not in choices[0].shoot.__code__.co_names:
             names.append("the function shoot")
@@ -146,6 +176,8 @@ def _arguments(make: Callable[..., object], name: str, source: PythonSource) -> 
             arguments[option] = option_value(text, example)
     for option, parameter in named.items():
         if parameter.default is parameter.empty and option not in arguments:
+            if source.copy and source.copy.entered:
+                raise InputError(f"{name} needs a default value for its parameter {option}")
             raise InputError(f"{name} needs the option {option}, as in {source}:{option}=1")
     return arguments
 
@@ -161,7 +193,8 @@ def _with_options(functions: object, source: PythonSource) -> object:
 
 def load_bot(source: PythonSource) -> Strategy:
     """Raises InputError for a wrong spec, and whatever the bot's own code raises."""
-    sys.path[:0] = source.copy.paths if source.copy and not source.is_file else source.search_path
+    if not source.is_file:
+        sys.path[:0] = source.copy.paths if source.copy else source.search_path
     if source.pickled:
         # Its module may set things up, as by seeding `random`, but need not be there any more.
         with contextlib.suppress(Exception):

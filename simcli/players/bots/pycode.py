@@ -32,12 +32,17 @@ def _without_magics(cell: str) -> str:
     return cell if parse(cell).body else _MAGIC.sub(r"\1pass", cell)
 
 
+def has_shoot(code: str) -> bool:
+    """Whether it defines a bot's function or method, even with errors."""
+    return bool(re.search(r"(?m)^[ \t]*def shoot", code))
+
+
 def code_of(name: str, data: bytes) -> bytes:
     """Returns the code in a file of either kind. A notebook's broken cells are left out."""
     if not name.endswith(NOTEBOOK):
         return data
     with contextlib.suppress(InputError):
-        cells = (it for it in notebook_cells(data) if parse(it).body or "def shoot" in it)
+        cells = (it for it in notebook_cells(data) if parse(it).body or has_shoot(it))
         return "\n".join(cells).encode(errors="replace")
     return b""
 
@@ -52,11 +57,14 @@ def parse(code: bytes | str) -> ast.Module:
 
 def is_script(code: bytes) -> bool:
     """Whether it speaks the bot protocol itself, and so is run and not imported."""
-    if not re.search(rb"input|stdin", code):
+    if not re.search(rb"input|stdin|open\(0", code):
         return False
     nodes = list(ast.walk(parse(code)))
     names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
-    if not names & {"input", "stdin", "fileinput"} or (b"simcli" in code and "Strategy" in names):
+    reads = names & {"input", "stdin", "fileinput"} or re.search(rb"\bopen\(0\b", code)
+    if not reads or (b"simcli" in code and "Strategy" in names):
         return False
-    words = set(re.findall(rb"""["'](ready|shoot)\b""", code.lower()))
-    return len(words) == 2 or not re.search(rb"def shoot|class \w+\(", code)
+    has_words = re.search(rb"""(?i)["']ready\b""", code) and re.search(
+        rb"""["'](shoot|SHOOT)\b""", code
+    )
+    return bool(has_words) or not re.search(rb"def shoot(?!\(\))|class \w+\(", code)

@@ -22,12 +22,19 @@ _HEADERS = (".h", ".hpp")
 _BUILT = "battlesim-built"  # the program, or the folder of its classes
 _TEST = re.compile(r"(^|/)(tests?/|test_|tests?\.|conftest\.)|(_t|\.t|T)ests?\.\w+$")
 _GENERATED = re.compile(r"(^|/)(node_modules|CMakeFiles)/")
+_SET_ASIDE = re.compile(r"(?i)(^|/)(old|backups?|archive)/")
+_IMPORT_LINE = re.compile(rb"(?m)^[ \t]*(?:from|import)[ \t].*")
 _IMPORTED = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _INCLUDED = re.compile(rb"""(?:require\(|\bfrom|#[ \t]*include)[ \t]*["'](?:\./)?([^"'/\n]+)""")
 _PUBLIC_CLASS = re.compile(rb"(?m)^public\s+(?:\w+\s+)*?(?:class|interface|enum)\s+(\w+)")
 # Comments, and in C the blocks that are compiled only on request.
 _UNUSED = re.compile(
-    rb"(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*#[ \t]*if(?:def| +0| +defined)\b.*?(?:#[ \t]*e[ln]|\Z)"
+    rb"(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)"
+    rb"|^[ \t]*#[ \t]*if(?:def| +0| +defined| +[A-Z]\w*\s*?$)\b.*?(?:#[ \t]*e[ln]|\Z)"
+)
+_JAVA_TOKEN = re.compile(
+    r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|(["'])(?:\\.|[^\n\\])*?\1"""  # what is no code
+    r"|(?<![\w.])(?:class|record|enum|interface)\s+(?P<name>\w+)|[{}]|\b(?P<main>void\s+main)\b"
 )
 _MOST_NAMED = 4
 
@@ -97,6 +104,19 @@ def _c(files: Contents, main: PurePosixPath) -> Recipe:
     return Recipe(files, main, ProgramSource((program,)), [*build, "-lm", "-pthread"])
 
 
+def _main_class(code: str) -> str:
+    """Returns the name under which Java knows the class that holds `main`."""
+    blocks, name = list[str](), ""
+    for token in _JAVA_TOKEN.finditer(code):
+        if token["main"]:
+            break
+        if token[0] == "{":
+            blocks, name = [*blocks, name], ""
+        del blocks[len(blocks) - (token[0] == "}") :]
+        name = token["name"] or name
+    return "$".join(filter(None, blocks))
+
+
 def _java(files: Contents, main: PurePosixPath) -> Recipe:
     """Java wants each file named after its public class, which an export may undo."""
     javac, java = (_installed("a Java JDK", program) for program in ("javac", "java"))
@@ -106,14 +126,13 @@ def _java(files: Contents, main: PurePosixPath) -> Recipe:
             data, proper = files.pop(path), path.with_stem(public[1].decode())
             if path == main or proper not in files:  # or else it is an old copy
                 files[proper], main = data, proper if path == main else main
-    classes = re.findall(r"(?m)^(?:\w+[ \t]+)*class\s+(\w+)", re.split(r"void\s+main\b", code)[0])
     package = re.findall(r"(?m)^[ \t]*package\s+([\w.]+)\s*;", code)[:1]
     top = "/".join([".", *(".." for name in package for _ in name.split("."))])
     jars = [_from(main, path) for path in files if path.suffix == ".jar"]
     sources = [_from(main, path) for path in (main, *_helpers(files, main, [".java"]))]
     quick = "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", "UTF-8"
     build = [javac, *quick, "-cp", os.pathsep.join([top, *jars]), "-d", _BUILT, *sources]
-    name = ".".join([*package, classes[-1] if classes else main.stem])
+    name = ".".join([*package, _main_class(code) or main.stem])
     run = java, "-XX:+UseSerialGC", "-cp", os.pathsep.join([_BUILT, *jars]), name
     return Recipe(files, main, ProgramSource(run), build)
 
@@ -180,31 +199,48 @@ def _some(paths: Iterable[PurePosixPath]) -> str:
     return ", ".join([*names[:_MOST_NAMED], *["..."] * (len(names) > _MOST_NAMED)])
 
 
+def _may_play(path: PurePosixPath, data: bytes, bots: Sequence[PurePosixPath]) -> bool:
+    """Whether a file with no sign of a bot is meant as one. An editor's own main.py is not."""
+    if not has_main_name(path) or is_test(path):
+        return False
+    brings_in = imports({path: data}) & {name for bot in bots for name in (bot.stem, bot.name)}
+    if path.suffix not in pycode.SUFFIXES:
+        return bool(brings_in) and path.suffix in _JAVASCRIPT
+    # Starting a misspelt bot tells what it lacks.
+    return bool(not bots or brings_in or path.stem.lower() == "bot" or b"shoot" in data.lower())
+
+
 def _main_file(files: Contents) -> tuple[PurePosixPath, list[PurePosixPath]]:
     """Returns the bot's file, and any others that might have been meant."""
-    code = [path for path in files if path.suffix in _LANGUAGES]
-    # Python has no one sign of a bot. Where nothing shows one, starting a file tells what it lacks.
-    named = [path for path in code if has_main_name(path) and path.suffix in pycode.SUFFIXES]
-    bots = list(dict.fromkeys([*bots_among(files), *(it for it in named if not is_test(it))]))
+    code, signed = [path for path in files if path.suffix in _LANGUAGES], bots_among(files)
+    bots = [path for path in code if path in signed or _may_play(path, files[path], signed)]
     if not (bots := bots or [path for path in code if not is_test(path)] or code):
         found = f"only {_some(files)}" if files else "no file"
         kinds = ".py, .ipynb, .c, .cpp, .java or .js"
         raise InputError(f"it holds {found}; hand in a {kinds} file, or a .zip of them")
-    used = imports({path: files[path] for path in bots})
-    is_driven = any(_is_bot(it, files[it]) and pycode.is_script(files[it]) for it in bots)
+    used = {name.removesuffix(".js") for name in imports({path: files[path] for path in bots})}
+    # A file that speaks the protocol drives those that it names, whatever they are called.
+    driven = set[str]()
+    for path in (it for it in signed if b"ready" in files[it].lower()):
+        if path.suffix == ".java":
+            driven |= imports({path: files[path]}) - {path.stem}
+        elif pycode.is_script(files[path]):
+            lines = b" ".join(_IMPORT_LINE.findall(files[path])).decode(errors="replace")
+            driven |= {*re.findall(r"\w+", lines)} - {path.stem}
 
-    def rank(path: PurePosixPath) -> tuple[int, int, bool]:
+    def rank(path: PurePosixPath) -> tuple[bool, int, int, bool]:
+        is_old = bool(_SET_ASIDE.search(str(path)))
         is_twin = path.suffix == pycode.NOTEBOOK and path.with_suffix(".py") in bots
-        if has_main_name(path) and not (path.stem in used and is_driven):
-            return _MAIN_STEMS.index(path.stem.lower()), len(path.parts), is_twin
-        return 2 + (path.stem in used), 0, is_twin
+        if has_main_name(path) and path.stem not in driven:
+            return is_old, _MAIN_STEMS.index(path.stem.lower()), len(path.parts), is_twin
+        return is_old, 2 + (path.stem in used | driven), 0, is_twin
 
     first = min(map(rank, bots))
     if len(best := [path for path in bots if rank(path) == first]) > 1:
         raise InputError(
             f"it holds several bots ({_some(best)}); keep one, or name only one bot{best[0].suffix}"
         )
-    others = [path for path in bots if path.stem not in used and path != best[0]]
+    others = [path for path in bots if path.stem not in used | driven and path != best[0]]
     return best[0], others + [path for path in files if path.suffix == ".zip"]
 
 

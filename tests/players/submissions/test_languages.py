@@ -1,3 +1,5 @@
+import itertools
+import json
 import subprocess
 import sys
 from pathlib import Path, PurePosixPath
@@ -29,6 +31,10 @@ compilers = posix_only("compilers")
         ({"bot.py": "def Shoot(position): pass", "example.py": IN_TURN}, "bot.py"),
         ({"hw.py": IN_TURN, "hw.ipynb": IN_TURN}, "hw.py"),
         ({"mine.py": IN_TURN, "util.py": "# def shoot(position):"}, "mine.py"),
+        ({"mine.py": IN_TURN, "main.py": "print('Hi, PyCharm')"}, "mine.py"),
+        ({"example.py": IN_TURN, "main.py": "def Shoot(position): pass"}, "main.py"),
+        ({"src/bot.py": "", "main.py": SCRIPT.replace("bot", "src.bot")}, "main.py"),
+        ({"mine.py": IN_TURN, "old/bot.py": IN_TURN}, "mine.py"),
         ({"BOT.PY.txt": IN_TURN}, "BOT.py"),
     ],
 )
@@ -44,6 +50,7 @@ def test_the_bot_is_told_from_its_helpers_and_tests(files, main):
         ({"essay.docx": ""}, "only essay.docx; hand in a .py"),
         ({"bot.py": "def fire(position): pass"}, "define shoot(position)"),
         ({"bot.py": HUNTER + IN_TURN}, "several bots (Hunter, the function shoot); keep one"),
+        ({"bot.py": "class A:\n def __init__(s, n): pass\n def shoot(s, p): pass"}, "a default"),
         ({"bot.ipynb": "{"}, "is not a Jupyter notebook"),
         ({"bot.py": "x = 1\nimport nothing_such\n" + IN_TURN}, "'nothing_such' (bot.py, line 2)"),
     ],
@@ -52,6 +59,11 @@ def test_one_that_cannot_start_is_told_why(files, words):
     assert words in first_fault(files)
 
 
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+METHOD = "class Mine:\n def shoot(self, position): return position.unshot[0]\n"
 LOOP = """
 def loop():
     for line in iter(input, "quit"):
@@ -62,6 +74,7 @@ def loop():
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "files",
     [
@@ -70,8 +83,17 @@ def loop():
         {"bot.py": IN_TURN + "if __name__ == '__main__': input('Ready? Press Enter')"},
         {"main.py": "import talk\ntalk.loop()", "talk.py": LOOP},
         {"src/bot.py": "import src.util\n" + IN_TURN, "src/util.py": ""},
+        {"bot.py": "from .util import shoot", "util.py": IN_TURN, "__init__.py": ""},
+        {"sea/main.py": "import sea.aid\n" + LOOP + "loop()", "sea/aid.py": "", "notes.md": ""},
+        {"bot.py": LOOP.replace('iter(input, "quit")', "map(str.strip, open(0))") + "loop()"},
+        {"bot.py": IN_TURN + "if __name__ == '__main__': print(input('Ready?'), 'Shoot at')"},
+        {"bot.py": IN_TURN + "input('Press Enter')"},
+        {"bot.py": IN_TURN + "import simcli\nrun = simcli.run(strategy=[shoot])\nprint(run)"},
+        {"bot.py": "class Board:\n def shoot(self, cell): pass\n" + METHOD},
+        {"bot.py": METHOD + "class Boss:\n def shoot(self, p): return Mine().shoot(p)"},
+        {"bot.ipynb": notebook(IN_TURN, "# def shoot(p):\nprint(")},
     ],
-    ids=["subclass", "utf-16", "demo", "script in a helper", "package"],
+    ids=itertools.count(),
 )
 def test_what_runs_for_its_student_plays(files):
     assert first_fault(files) is None
@@ -172,6 +194,7 @@ CALLS_SEVEN = "int seven(void);\nint (*needed)(void) = seven;\n" + C
         {"mine.c": CALLS_SEVEN, "ai.c": SEVEN + "// int main() { return seven(); }"},
         {"mine.c": CALLS_SEVEN, "ai.c": SEVEN + "/*\nint main() {}\n*/"},
         {"mine.c": CALLS_SEVEN, "ai.c": SEVEN + "#ifdef TEST\nint main() {}\n#endif"},
+        {"main.c": CALLS_SEVEN, "bot.c": SEVEN + "#if TESTING\nint main() {}\n#endif"},
         {"mine.c": f"#ifndef TEST\n{CALLS_SEVEN}\n#endif", "ai.c": SEVEN},
         {"mine.cpp": CALLS_SEVEN, "ai.c": SEVEN},
         {"mine.cpp": 'extern "C" ' + CALLS_SEVEN, "ai.c": SEVEN},
@@ -179,3 +202,24 @@ CALLS_SEVEN = "int seven(void);\nint (*needed)(void) = seven;\n" + C
 )
 def test_a_helper_is_linked_in_although_it_has_an_unused_main_or_is_in_c(files):
     assert not first_fault(files)
+
+
+MAIN = "public static void main(String[] words) {}"
+TALKS = MAIN.replace("{}", '{ Bot.say("ready"); }')
+
+
+@pytest.mark.parametrize(
+    ("files", "started"),
+    [
+        ({"Bot.java": f"class Bot {{\n/*\nThis class keeps }} count\n*/\n{MAIN} }}"}, "Bot"),
+        ({"Bot.java": f"class Bot {{\nstatic class Cell {{ char c = '{{'; }}\n{MAIN} }}"}, "Bot"),
+        ({"Bot.java": f"class Bot {{ static class Start {{ {MAIN} }} }}"}, "Bot$Start"),
+        ({"Bot.java": f"class Bot {{ {MAIN} }}", "Main.java": f"class Main {{ {TALKS} }}"}, "Main"),
+        ({"bot.js": "require('./io.js').start()", "io.js": "process.stdin"}, "./bot.js"),
+    ],
+    ids=itertools.count(),
+)
+def test_the_right_class_or_file_is_started(files, started, monkeypatch):
+    monkeypatch.setattr("simcli.players.submissions.languages.shutil.which", str)
+    contents = {PurePosixPath(name): code.encode() for name, code in files.items()}
+    assert recipe_for(contents).source.words[-1] == started
