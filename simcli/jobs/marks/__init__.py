@@ -22,6 +22,7 @@ from simcli.store.manifest import read_move_seconds
 from simcli.store.store import Store
 
 _UNSURE = "too few games to tell"
+_SHORT_SCALE = 6
 _NUMBER = re.compile(r"[+-]?[\d.,]*")
 
 
@@ -75,8 +76,10 @@ def _levels(typed: str, store: Store, results: Results) -> dict[str, str]:
             for name, mark in levels.items()
         }
         ranked.sort(key=lambda name: -numbers[name])
-        # On some scales, such as the German one, a lower number is a better mark.
-        if any(test.verdict == "worse" for test in results.tests(ranked[0], ranked[-1])):
+        # On some short scales, such as the German one, a lower number is a better mark.
+        top, bottom = ranked[0], ranked[-1]
+        seems_so = numbers[top] <= _SHORT_SCALE and results.weakness(top) > results.weakness(bottom)
+        if seems_so or any(test.verdict == "worse" for test in results.tests(top, bottom)):
             ranked.reverse()
     return {name: levels[name] for name in ranked}
 
@@ -150,7 +153,7 @@ def find_marks(store: Store, typed_levels: str | None, gradebook: Path | None) -
         "unsure": f"The games are too few to tell these students' level from the next one down, so "
         f"their marks may be too high. After `{more}`, mark again",
         "below": "These are worse than every level, and so have no mark",
-        "unmet": "These did not meet every level, and so have no mark; play without --opponents",
+        "unmet": "These did not meet every level, and so have no mark; let every two players meet",
         "missing": "These handed in nothing",
         "strangers": "These are not in the roster",
     }

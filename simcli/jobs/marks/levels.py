@@ -10,13 +10,13 @@ from simcli.base.textio import Row
 from simcli.jobs.compare.contests import StoredContest
 from simcli.jobs.compare.runs import read_ranking
 from simcli.jobs.compare.scores import Score
-from simcli.jobs.compare.verdict import Judgement
+from simcli.jobs.compare.verdict import WIN_RATE, Judgement
 from simcli.stats.standings import CLEARED_COLUMNS
 from simcli.store.csvfile import records
 from simcli.store.formats import SUMMARY
 from simcli.store.store import Store
 
-_CLOSE = 0.1  # of a level's mean shots, or of all games or duels
+_CLOSE = 0.1  # of a level's mean shots or games cleared, or of all duels
 
 
 class RunResults:
@@ -120,6 +120,6 @@ def _is_close(tests: Sequence[Judgement], point: Callable[[Iterable[float]], flo
         test.finding
         and test.contrast.base
         and point(test.gate.measure.worse * end for end in test.finding[1:])
-        <= _CLOSE * (test.contrast.base.moments.mean if test.gate.measure.scale == 1 else 1)
+        <= _CLOSE * (1 if test.gate.measure == WIN_RATE else test.contrast.base.moments.mean)
         for test in tests
     )

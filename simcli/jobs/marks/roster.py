@@ -24,6 +24,7 @@ _OTHER_PEOPLE = re.compile(
     "partner|group|team|section|tutor|teacher|marker|grader|feedback|comment"
 )
 _NUMBER = re.compile(r"\d+$")
+_GROUP = re.compile(r"(?i)^(.*?\d|(group|team) .*?)-")  # Moodle puts it before a member's name
 
 
 def _plain(text: str) -> str:
@@ -98,10 +99,18 @@ def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
         for heading, cell in zip(headings, row, strict=True):
             if heading in _NUMBERED and (digits := _NUMBER.search(cell.strip())):
                 numbered[digits[0]].add(place)
+    cells = (dict(zip(headings, row, strict=True)) for row in roster.rows)
+    accounts = [it.get("githubusername", "").strip().casefold() for it in cells]
+    on_github = not set(accounts).isdisjoint(map(str.casefold, students.values()))
     candidates = {}
     for student, key in students.items():
         name, number = found.groups() if (found := re.fullmatch(r"(.+)_(\d+)", key)) else (key, "")
         by_name = named[_plain(key)] or named[_plain(name)]
+        if number and not by_name:
+            by_name = named[_plain(_GROUP.sub("", name))]
+        if on_github:  # a row that names an account is that account's alone
+            owned = {place for place, it in enumerate(accounts) if it == key.casefold()}
+            by_name = owned or {place for place in by_name if not accounts[place]}
         if not by_name and _plain(name) in in_header - {"student", "name"}:
             raise InputError(f"{roster.path} needs a first row that names its columns")
         candidates[student] = key, number, by_name, numbered[number]
@@ -114,7 +123,9 @@ def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
         exact = {place: roster.rows[place].count(key) for place in rows}
         rows = {place for place in rows if exact[place] == max(exact.values())}
         if len(rows) > 1:
-            one, other = (values.shown(roster.name(roster.rows[it])) for it in sorted(rows)[:2])
+            both = [roster.rows[it] for it in sorted(rows)[:2]]
+            pairs = [[*map(roster.name, both)], *zip(*both, strict=True)]
+            one, other = map(values.shown, next((it for it in pairs if it[0] != it[1]), pairs[0]))
             raise InputError(
                 f"{roster.path}: {student} could be {one} and {other}; add a column with "
                 f"{values.shown(key)} in the right one's row"

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.jobs.marks.levels import RunResults, reached
 from simcli.jobs.marks.roster import match, read_roster
 from simcli.store.folder import as_argument
 from tests.players.submissions.support import DENSE, IN_TURN, export
@@ -86,6 +87,18 @@ def test_marks_may_be_grades_or_run_downwards(run):
     assert list(simcli.marks(run, {"hard": 90}).mark.dropna()) == ["90"]
 
 
+def test_a_short_scale_runs_downwards_even_if_its_levels_are_hard_to_tell_apart():
+    files = export({"ann.py": DENSE})
+    few = simcli.run(submissions=files, strategy=["random", "hard"], games=3, **RULES)
+    assert "better" not in set(simcli.compare(few).verdict)
+    assert list(simcli.marks(few, "random=2,hard=1").mark) == ["1"]
+
+
+def test_a_level_that_seldom_clears_the_sea_gives_no_sure_mark():
+    settings = {"strategy": ["ann=random", "hard"], "games": 300, "shot_limit": 11, **RULES}
+    assert reached(RunResults(simcli.run(**settings).store), "ann", ["hard"]) == ("hard", True)
+
+
 def test_it_says_when_the_games_are_too_few(run):
     assert "50?" not in battlesim("marks", run, "--levels", "random=30,easy=50").out
     few = simcli.run(
@@ -154,6 +167,9 @@ def test_a_roster_keeps_its_columns_and_shows_who_is_missing(run):
             ["Ann Lee_1", "Bo Kim_2"],
         ),
         ("Identifier,Full name\nP 8,Ann Lee\nP 9,Bo Kim", ["Ann Lee_1", "Bo Kim_2"]),
+        ("first,last\nBo,Ng\nCy,Po-Li", ["Team 1-Bo Ng_13", "Group B-Cy Po-Li_14"]),
+        ("identifier,github_username\nAnne Lee,annlee\nAnn Lee,ann-lee", ["annlee", "ann-lee"]),
+        ("identifier,github_username\nBob Ng,bob\nbob,rob99", ["bob", "rob99"]),
         ("name\temail\nA\tann.lee@example.org\nB\tbob@example.org", ["ann_lee", "Bob"]),
     ],
 )
@@ -180,6 +196,11 @@ def test_nobody_gets_the_row_of_another(text, key):
     assert match(read_roster(Path("book.csv")), {"student": key}) == {}
 
 
+def test_a_row_that_names_another_account_is_not_taken():
+    Path("book.csv").write_text("identifier,github_username\nBob,rob99\nAnn,alee7")
+    assert match(read_roster(Path("book.csv")), {"bob": "bob", "ann": "alee7"}) == {"ann": 1}
+
+
 def test_a_namesake_with_another_number_gets_no_mark():
     Path("book.csv").write_text('Student,ID,SIS User ID\n"Lee, Ann",777,a\n"Kim, Bo",14,b')
     students = {"ann": "leeann_11", "bo": "kimbo_14"}
@@ -197,6 +218,7 @@ def test_walkovers_do_not_hide_that_a_bot_is_broken():
     ("text", "words"),
     [
         ("first,last\nAnn,Lee\nAnn,Lee", "Ann_Lee could be"),
+        ("name,email\nAnn Lee,a@x\nAnn Lee,b@x", "could be 'a@x' and 'b@x'"),
         ("Identifier,Full name\nP 9,Ann Lee\nP 1,Zed Zane", "Ann_Lee could be"),
         ("Ann Lee\nBob Poe", "needs a first row"),
         ("Ann,Lee,1\nBob,Poe,2", "needs a first row"),
