@@ -22,7 +22,10 @@ def _sparse(names: Sequence[str], seed: int, opponents: int) -> set[Pair]:
     If both the players and the opponents are odd in number, one player must have one more.
     """
     if opponents < 2:
-        raise InputError("--opponents 1 leaves the players in separate pairs; give 2 or more")
+        raise InputError(
+            "--opponents 1 leaves the players in separate pairs; give 2 or more, or 4 or more to "
+            "rank them"
+        )
     keys = [hashlib.blake2b(f"{seed}\n{name}".encode()).digest() for name in names]
     ring, count = sorted(range(len(names)), key=keys.__getitem__), len(names)
     offsets = _offsets(count - (opponents % 2), opponents // 2)

@@ -192,15 +192,24 @@ class Ratings:
                 high[player] = (high - least[:, player]).min()
         return np.minimum(low, elos), np.maximum(high, elos)
 
+    def _space_groups(self, elos: Floats) -> None:
+        """Moves each group below those above it. In a sparse schedule only those it met count."""
+        for depth in range(1, self._depths.max() + 1):
+            here, above = self._depths == depth, self._depths < depth
+            if not self.is_sparse:
+                elos[here] += elos[above].min() - GROUP_DISTANCE - elos[here].max()
+                continue
+            for group in np.unique(self._grouped[here], axis=0):
+                leads = elos[above, None] - elos[group]
+                elos[group] += leads[self._met[np.ix_(above, group)]].min() - GROUP_DISTANCE
+
     @functools.cached_property
     def standings(self) -> list[Row]:
         """The rows of standings.csv, the best first. An unbounded end is None."""
         if not self.names:
             return []
         elos, main = _ELO * self._fit[0], self.main_group()
-        for depth in range(1, self._depths.max() + 1):
-            above, here = elos[self._depths == depth - 1], self._depths == depth
-            elos[here] += above.min() - GROUP_DISTANCE - elos[here].max()
+        self._space_groups(elos)
         elos -= (elos[main] if main.any() else elos).mean()
         low = high = margins = np.full(len(elos), np.inf)
         if self.series > 1:

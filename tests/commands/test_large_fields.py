@@ -100,3 +100,20 @@ def test_compare_tests_every_entrant_against_one(stored):
     assert "Passed" not in battlesim("compare", "run", "--versus", "hard").out
     assert_refused(battlesim("compare", "run", "--versus", "easy"), "--versus", "unknown")
     assert_refused(battlesim("compare", "run", "run", "--versus", "hard"), "does not apply")
+
+
+def test_sweeps_in_a_sparse_schedule_do_not_stack_players_who_never_met():
+    """Around a ring, one player in ten loses every duel, and each third sweeps the next."""
+    rows = []
+    for one in range(60):
+        other = (one + 1) % 60
+        wins = 0 if one % 10 == 0 else 20 if other % 10 == 0 or one % 10 == 3 else 10
+        for a, b, own in ((one, other, wins), (other, one, 20 - wins)):
+            counts = {"series": 2, "duels": 20, "wins": own, "sd_wins": 0.0, "faults": 0}
+            rows.append({"player": f"p{a}", "opponent": f"p{b}", **counts})
+    rows = [row for row in rows if "p55" not in (row["player"], row["opponent"])]
+    elos = {row["player"]: row["elo"] for row in Ratings(rows).standings}
+    assert [elos[name] - elos["p1"] for name in ("p11", "p14", "p10", "p50")] == pytest.approx(
+        [0, -1200, -2400, -2400]
+    )
+    assert min(elos.values()) == pytest.approx(max(elos.values()) - 2400)

@@ -396,6 +396,8 @@ def contest_notes(ratings: Ratings) -> Iterator[str]:
             "No rating fits players who won or lost every duel against the rest. They are put "
             f"{GROUP_DISTANCE:,} points from the nearest, and their intervals are open-ended."
         )
+        if ratings.is_sparse:
+            yield "That can misplace the players around them; more --opponents would rank those."
     if ring := ratings.circle():
         steps = zip(ring, [*ring[1:], ring[0]], strict=True)
         beats = (f"{a} beats {b} ({ratings.rows[a, b]['win_rate']:.1%})" for a, b in steps)
