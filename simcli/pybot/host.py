@@ -37,7 +37,7 @@ from simcli.game.referee import IllegalShot, check_salvo, illegal_shot
 from simcli.game.rules import SUNK, TOUCHING, Rules
 from simcli.game.sea import Sea, sea_for
 from simcli.players.bots import pycode
-from simcli.players.bots.source import IN_HOST, WRITTEN, PythonSource, signature
+from simcli.players.bots.source import HOSTED, WRITTEN, PythonSource, signature
 from simcli.players.faults import HOOKS, BotFault, as_fault
 from simcli.pybot import position
 from simcli.pybot.loader import load_bot, run_script
@@ -301,7 +301,7 @@ def main() -> None:
     payload, [shared] = child.serve()
     source, rules = pickle.loads(payload)
     _is_original[0], sys.argv = 1, [source.target]
-    IN_HOST.set()
+    HOSTED.update(filter(None, [source.own_name]))
     if source.speaks_protocol:
         os.close(shared)
         return _run_script(source)

@@ -27,7 +27,7 @@ from simcli.pybot.strategy import METHODS, Adapter, Strategy, takes
 _PLAYS_GAMES = re.compile(r"\bsimcli\.(run|contest|compare|hide|report|replay|load)\(")
 _WAITS = ("input(", "unittest.main(")
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
-_SHOT_AT = re.compile(r"(Board|Grid|Ship|Fleet|Game|Sea|Ocean)$")  # whose `shoot` is no bot's
+_SHOT_AT = re.compile(r"(Game|Practice|Test)?(Board|Grid|Ship|Fleet|Game|Sea|Ocean)")
 
 
 @contextlib.contextmanager
@@ -65,7 +65,9 @@ def _without_trial(module: ast.Module) -> ast.Module:
     last = max((n for n, it in enumerate(module.body) if isinstance(it, _DEFINITIONS)), default=-1)
     for place, statement in enumerate(module.body[last + 1 :] * (last >= 0), last + 1):
         calls = (it.func for it in ast.walk(statement) if isinstance(it, ast.Call))
-        names = (f"{ast.unparse(it)}(" for it in calls if not isinstance(statement, ast.If))
+        names = (
+            f"{ast.unparse(it)}(" for it in calls if not isinstance(statement, ast.If | ast.Try)
+        )
         if any(_PLAYS_GAMES.match(name) or name in _WAITS for name in names):
             return ast.Module(module.body[:place], [])
     return module
@@ -80,19 +82,20 @@ def _run_file(source: PythonSource, name: str = "") -> ModuleType:
     # A bot in random.py must not take the place of the module that is already loaded.
     is_free = path.stem.isidentifier() and path.stem not in sys.modules
     name = name or (path.stem if is_free else "_bot")
-    # As a package it can import `.util` from its own folder.
+    code = path.read_bytes()
+    package = [str(path.parent)] if re.search(rb"(?m)^from \.", code) else None  # for `from .util`
     spec = importlib.util.spec_from_file_location(
-        name, path.with_suffix(".py"), submodule_search_locations=[str(path.parent)]
+        name, path.with_suffix(".py"), submodule_search_locations=package
     )
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     if path.suffix == pycode.NOTEBOOK:
         _run_notebook(path, vars(module))
     elif source.copy.entered and name != "__main__":
-        tree = _without_trial(ast.parse(path.read_bytes(), path))
+        tree = _without_trial(ast.parse(code, path))
         exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
     else:
-        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+        exec(compile(code, path, "exec", dont_inherit=True), vars(module))
     return module
 
 
@@ -110,13 +113,13 @@ def _shoots(owner: object, arguments: int) -> bool:
 
 
 def _outermost(classes: list[Any]) -> list[Any]:
-    """Leaves out a student's practice board, and the classes that another extends or calls."""
-    classes = [cls for cls in classes if not _SHOT_AT.search(cls.__name__)] or classes
+    """Leaves out the classes that another extends, a practice board, and those that are called."""
+    classes = [cls for cls in classes if not set(cls.__subclasses__()).intersection(classes)]
+    classes = [cls for cls in classes if not _SHOT_AT.fullmatch(cls.__name__)] or classes
     used = set[str]()
     for cls in classes:
         methods = filter(inspect.isfunction, vars(cls).values())
-        names = {name for method in methods for name in method.__code__.co_names}
-        used |= {*names, *(base.__name__ for base in cls.__mro__)} - {cls.__name__}
+        used |= {name for method in methods for name in method.__code__.co_names} - {cls.__name__}
     return [cls for cls in classes if cls.__name__ not in used] or classes
 
 

@@ -10,7 +10,6 @@ import re
 import shlex
 import shutil
 import sys
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,7 +38,7 @@ _FILE = re.compile(r"((?:[A-Za-z]:[\\/])?(?:(?!:.*=).)+?\.(?:py|ipynb))(?::(.*))
 SCRIPTS = (".py", ".js", ".jar", ".java", ".rb", ".pl", ".sh", ".lua", ".R", ".jl")
 _CLOSES_EARLY = re.compile(r"""(["'])(?:(?!\1).)*(?!\1)\S\1\s.*\S""")
 CLASS_PATH = ("-cp", "-classpath", "--class-path")
-IN_HOST = threading.Event()  # set in the process of a Python bot
+HOSTED = set[str]()  # in the process of a Python bot, the name of its module
 _MOST_SPACES = 20  # in a path that is not quoted
 _MODULE = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 
@@ -100,6 +99,11 @@ class PythonSource:
     @property
     def module(self) -> str:
         return self.pickled_from if self.target == OBJECT else self.target
+
+    @property
+    def own_name(self) -> str:
+        """The name under which its code is imported."""
+        return self.stem if self.is_file else self.module
 
     @property
     def is_file(self) -> bool:

@@ -221,9 +221,10 @@ def _main_file(files: Contents) -> tuple[PurePosixPath, list[PurePosixPath]]:
     used = {name.removesuffix(".js") for name in imports({path: files[path] for path in bots})}
     # A file that speaks the protocol drives those that it names, whatever they are called.
     driven = set[str]()
-    for path in (it for it in signed if b"ready" in files[it].lower()):
+    speakers = [path for path in signed if re.search(rb"""(?i)["']ready\b""", files[path])]
+    for path in speakers:
         if path.suffix == ".java":
-            driven |= imports({path: files[path]}) - {path.stem}
+            driven |= imports({path: files[path]}) - {it.stem for it in speakers}
         elif pycode.is_script(files[path]):
             lines = b" ".join(_IMPORT_LINE.findall(files[path])).decode(errors="replace")
             driven |= {*re.findall(r"\w+", lines)} - {path.stem}
