@@ -1,6 +1,5 @@
 """`marks`: a row for each student of a run or a contest, with the level that they have reached."""
 
-import contextlib
 import re
 from collections import UserString, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -70,17 +69,23 @@ def _levels(typed: str, store: Store, results: Results) -> dict[str, str]:
     if not levels:
         raise InputError("expected NAME=MARK, as in easy=50,hard=90")
     ranked = sorted(levels, key=results.weakness)
-    with contextlib.suppress(InputError):  # grades such as A go by strength alone
+    try:
         numbers = {
             name: values.real(mark.strip("%").replace(",", "."), -1e9, 1e9)
             for name, mark in levels.items()
         }
-        ranked.sort(key=lambda name: -numbers[name])
-        # On some short scales, such as the German one, a lower number is a better mark.
-        top, bottom = ranked[0], ranked[-1]
-        seems_so = numbers[top] <= _SHORT_SCALE and results.weakness(top) > results.weakness(bottom)
-        if seems_so or any(test.verdict == "worse" for test in results.tests(top, bottom)):
-            ranked.reverse()
+    except InputError:  # grades such as A go by strength alone
+        return {name: levels[name] for name in ranked}
+    ranked.sort(key=lambda name: -numbers[name])
+    top, bottom = ranked[0], ranked[-1]
+    # On some short scales, such as the German one, a lower number is a better mark.
+    if any(test.verdict == "worse" for test in results.tests(top, bottom)):
+        ranked.reverse()
+    elif numbers[top] <= _SHORT_SCALE and results.weakness(top) > results.weakness(bottom):
+        raise InputError(
+            f"{top} and {bottom} are too close to tell whether {levels[top]} or {levels[bottom]} "
+            "is the better mark; play more games, or add a level that is far weaker"
+        )
     return {name: levels[name] for name in ranked}
 
 

@@ -101,7 +101,8 @@ def match(roster: Roster, students: Mapping[str, str]) -> dict[str, int]:
                 numbered[digits[0]].add(place)
     cells = (dict(zip(headings, row, strict=True)) for row in roster.rows)
     accounts = [it.get("githubusername", "").strip().casefold() for it in cells]
-    on_github = not set(accounts).isdisjoint(map(str.casefold, students.values()))
+    found_there = sum(key.casefold() in accounts for key in students.values())
+    on_github = found_there > (0 if "identifier" in headings else len(students) / 2)
     candidates = {}
     for student, key in students.items():
         name, number = found.groups() if (found := re.fullmatch(r"(.+)_(\d+)", key)) else (key, "")

@@ -87,11 +87,12 @@ def test_marks_may_be_grades_or_run_downwards(run):
     assert list(simcli.marks(run, {"hard": 90}).mark.dropna()) == ["90"]
 
 
-def test_a_short_scale_runs_downwards_even_if_its_levels_are_hard_to_tell_apart():
+def test_a_short_scale_is_refused_if_its_direction_is_in_doubt():
     files = export({"ann.py": DENSE})
     few = simcli.run(submissions=files, strategy=["random", "hard"], games=3, **RULES)
     assert "better" not in set(simcli.compare(few).verdict)
-    assert list(simcli.marks(few, "random=2,hard=1").mark) == ["1"]
+    assert_refused(battlesim("marks", few.path, "--levels", "random=2,hard=1"), "2 or 1")
+    assert list(simcli.marks(few, "random=1,hard=2").mark) == ["2"]
 
 
 def test_a_level_that_seldom_clears_the_sea_gives_no_sure_mark():
@@ -170,6 +171,7 @@ def test_a_roster_keeps_its_columns_and_shows_who_is_missing(run):
         ("first,last\nBo,Ng\nCy,Po-Li", ["Team 1-Bo Ng_13", "Group B-Cy Po-Li_14"]),
         ("identifier,github_username\nAnne Lee,annlee\nAnn Lee,ann-lee", ["annlee", "ann-lee"]),
         ("identifier,github_username\nBob Ng,bob\nbob,rob99", ["bob", "rob99"]),
+        ("username,github_username\nalice,alice\nbob,bobby99", ["alice", "bob"]),
         ("name\temail\nA\tann.lee@example.org\nB\tbob@example.org", ["ann_lee", "Bob"]),
     ],
 )
