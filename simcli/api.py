@@ -141,9 +141,7 @@ class Run:
 
     def _reopen(self) -> None:
         """The run may have gone on since it was opened, or another may have taken its place."""
-        store, checksums = Store(self.path), self.store.manifest.get("checksums")
-        is_longer = store.recorded_units > self.store.recorded_units
-        if not is_longer and checksums not in (None, store.manifest.get("checksums")):
+        if not (store := Store(self.path)).follows(self.store):
             raise InputError(
                 f"another run has replaced the one in {self.path}; give each its own out"
             )

@@ -1,5 +1,6 @@
 """Finds how a stored run differs from the one that is asked for, as clauses of a message."""
 
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from simcli.base.errors import InputError
 from simcli.game.placer import PLACER_VERSIONS
 from simcli.game.rules import is_salvo
 from simcli.players.bots.opened import PROGRAM
-from simcli.players.bots.source import OBJECT, UNKNOWN, WRITTEN, ProgramSource
+from simcli.players.bots.source import CLASS_PATH, OBJECT, UNKNOWN, WRITTEN, ProgramSource
 from simcli.players.catalogue import BUILT_INS, versions
 from simcli.players.spec import Spec
 from simcli.settings.config import BaseConfig
@@ -178,5 +179,9 @@ def identity(manifest: Mapping[str, Any], name: str, spec_text: str) -> object |
         opened = _described(manifest, name, "opened", {})
         if not opened or {UNKNOWN, WRITTEN} & {*map(str, opened.values())} or OBJECT in spec_text:
             return None
-    fingerprint = _fingerprint(spec_text.removeprefix(f"{name}="), files, digests)
+    # The folder of its classes is known by what it opened, and not by the way to it.
+    text = re.sub(
+        rf"({'|'.join(CLASS_PATH)}) [^\s:;]*/", r"\1 ", spec_text.removeprefix(f"{name}=")
+    )
+    fingerprint = _fingerprint(text, files, digests)
     return described | {"files": None}, fingerprint, manifest["play_version"]

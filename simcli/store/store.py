@@ -119,11 +119,25 @@ class Store:
         keys = (key for key in self.settings if key in known and key not in ADJUSTABLE)
         return list(setting_changes(settings, self.settings, dict.fromkeys([*keys, *RULE_KEYS])))
 
+    def follows(self, earlier: "Store") -> bool:
+        """Whether it may be the run that was in this folder before, as it was or played on."""
+        keys = "seed", "strategy", "placer", "duels", *RULE_KEYS
+        if any(setting_changes(earlier.settings, self.settings, keys)):
+            return False
+        if self.plan.units != earlier.plan.units:
+            return self.plan.units > earlier.plan.units
+        crcs = earlier.manifest.get("checksums")
+        return not isinstance(crcs, dict) or self._has_checksums(crcs)
+
+    def _has_checksums(self, crcs: Mapping[str, object]) -> bool:
+        own = self.manifest.get("checksums")
+        return not isinstance(own, dict) or all(
+            own.get(name, it) == it for name, it in crcs.items()
+        )
+
     def _describes(self, files: Mapping[str, Checksum]) -> bool:
         """Whether run.json is of these files. Checking out a baseline leaves another's journal."""
-        crcs = self.manifest.get("checksums")
-        known = crcs.keys() & files if isinstance(crcs, dict) else ()
-        return all(self.manifest["checksums"][name] == files[name].crc for name in known)
+        return self._has_checksums({name: file.crc for name, file in files.items()})
 
     @functools.cached_property
     def _stored_journal(self) -> Journal | None:

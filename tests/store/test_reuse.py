@@ -407,5 +407,8 @@ def test_a_run_object_never_shows_the_games_of_the_run_that_replaced_it():
     for use in (lambda: first.games, first.shots, lambda: simcli.compare(first, second)):
         with pytest.raises(simcli.InputError, match="another run has replaced"):
             use()
+    simcli.run(**RUN | {"seed": 1}, out="same", overwrite=True, no_games_csv=True)
+    assert len(second.summary)
+    simcli.run(**RUN | {"seed": 1}, out="same", overwrite=True)
     simcli.run(out="same", resume=True, games=12)
     assert second.games.game.max() == 11

@@ -247,7 +247,7 @@ class Judgement:
             return "missing from NEW" if base else None
         if gate.identical and (change := contrast.first_change):
             return change.words
-        for own in filter(None, (new, contrast.longer)):
+        for own in filter(None, (new, None if base.faults else contrast.longer)):
             if own.faults * base.moments.games > base.faults * own.moments.games:
                 before = f"{base.faults:,} in {base.moments.games:,} {gate.measure.trial}s"
                 return f"faults rose from {before} to {own.faults:,} in {own.moments.games:,}"

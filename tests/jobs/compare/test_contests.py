@@ -170,8 +170,9 @@ def test_a_player_with_no_opponent_in_common_fails():
     assert "met no opponent" in simcli.compare("one", "two").set_index("new").failure["bot"]
 
 
-def test_a_changed_folder_among_a_programs_arguments_is_a_change():
+@pytest.mark.parametrize(("flag", "is_same"), [("--data", False), ("-cp", True)])
+def test_a_folder_among_a_programs_arguments_counts_unless_it_holds_the_classes(flag, is_same):
     manifest = {"strategies": {"bot": {"kind": "cmd", "files": [], "opened": {"a": "0"}}}}
-    specs = (f'bot=cmd:"java -cp {folder}/build Bot"' for folder in ("old", "new"))
+    specs = (f'bot=cmd:"java {flag} {folder}build Bot"' for folder in ("", "some/where/"))
     old, new = (identity(manifest | {"play_version": 1}, "bot", spec) for spec in specs)
-    assert old != new
+    assert (old == new) == is_same

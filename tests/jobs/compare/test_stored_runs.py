@@ -233,6 +233,9 @@ def test_faults_past_the_end_of_a_shorter_baseline_fail():
     crashes = python_bot("bot.py", "raise ValueError", games=[5])
     simcli.run(strategy=crashes, games=6, seed=0, out="long", **SMALL)
     assert simcli.compare("short", "long").failure[0] == "faults rose from 0 in 3 games to 1 in 6"
+    crashes = python_bot("bot.py", "raise ValueError", games=[0, 3, 4, 5])
+    runs = [simcli.run(strategy=crashes, games=games, seed=0, **SMALL) for games in (3, 6)]
+    assert simcli.compare(*runs).failure.isna().all()
 
 
 def test_a_secret_seed_is_not_printed():
