@@ -1,5 +1,6 @@
 """Sweeps: the options that vary between entries of one bot, and the win rate at each value."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ import numpy as np
 from simcli.base.textio import Row
 
 WANTED_RATES = tuple(percent / 100 for percent in range(95, 0, -5))
+_WIDEST_STEP = 0.25  # of the win rate; across more, a straight line can be far from the curve
 
 
 class Entrant(NamedTuple):
@@ -114,6 +116,9 @@ class Curve(NamedTuple):
             return None
         within = [value for value, rate in self.rates.items() if rate.low <= wanted <= rate.high]
         reach = [*met, *ends[0], *ends[1], *within]
+        for step in itertools.pairwise(values):
+            low, high = sorted(self.rates[value].value for value in step)
+            reach += step * (low < wanted < high and high - low > _WIDEST_STEP)
         return Reading(met[0], min(reach), max(reach))
 
 

@@ -51,11 +51,22 @@ def test_the_value_read_off_meets_the_wanted_rate():
 
 
 def test_a_value_is_read_between_points_and_never_beyond_them():
-    rates = {0: Reading(0.2, 0.1, 0.3), 1: Reading(0.6, 0.5, 0.7), 3: Reading(0.8, 0.7, 0.9)}
+    rates = {0: Reading(0.4, 0.3, 0.5), 1: Reading(0.6, 0.5, 0.7), 3: Reading(0.8, 0.7, 0.9)}
     curve = Curve("hard", "mistakes", "uniform", "apart", rates)
-    assert curve.value_for(0.4) == pytest.approx((0.5, 0.25, 0.75))
+    assert curve.value_for(0.55) == pytest.approx((0.75, 0.25, 1.5))
     assert curve.value_for(0.75) == pytest.approx((2.5, 1.5, 3))
     assert curve.value_for(0.15) is None
+
+
+def test_the_interval_takes_in_a_step_that_is_too_wide_to_interpolate():
+    rates = {0: Reading(0.1, 0.09, 0.11), 1: Reading(0.9, 0.89, 0.91)}
+    assert Curve("hard", "mistakes", "uniform", "apart", rates).value_for(0.5) == (0.5, 0, 1)
+
+
+def test_the_table_of_levels_has_unlike_headings_or_says_why_it_is_missing():
+    flags = "run", "--games=30", "--touching=allowed", "-s"
+    assert "Its opponent wins" in battlesim(*flags, "hard:mistakes=0|0.9", "--versus=hard").out
+    assert "No win rate" in battlesim(*flags, "hard:mistakes=0|0.1", "--versus=random").out
 
 
 def test_a_resumed_run_keeps_its_versus_or_takes_another():

@@ -268,7 +268,10 @@ def _level_columns(curves: Sequence[Curve], rates: Sequence[float], versus: str)
     wins = f"The share of duels that {versus} wins. It starts in half."
     yield numeric(f"{versus} wins", wins)._replace(pinned=True), (f"{it:.0%}" for it in rates)
     rest = "The rest of the duels, apart from any in which both fault."
-    yield numeric(f"{bot} wins", rest), (f"{1 - it:.0%}" for it in rates)
+    yield (
+        numeric(f"{'Its opponent' if bot == versus else bot} wins", rest),
+        (f"{1 - it:.0%}" for it in rates),
+    )
     for curve, name in zip(curves, curve_names(curves)[1], strict=True):
         found, style = list(map(curve.value_for, rates)), value_style(curve)
         cells = [number(it.value if it else None, style) for it in found]
@@ -304,6 +307,11 @@ def show_run(outcome: "Outcome") -> None:
     show(tables, output_format)
     show(placer_tables(outcome.placers), output_format)
     show(level_tables(outcome.curves, outcome.versus or ""), output_format)
+    if outcome.curves and not any(it.value_for(r) for it in outcome.curves for r in WANTED_RATES):
+        show(
+            [f"No win rate from 5% to 95% lies within the sweep of {outcome.curves[0].option}."],
+            output_format,
+        )
     if several:
         show(lead_sentences(outcome.standings, ranking), output_format)
         show(standings_notes(ranking), output_format)
