@@ -23,6 +23,10 @@ from simcli.game.words import DIRECTIONS, SHIP_LENGTHS, WAY_WORDS, ship_lengths
 _JOINED = rf"@(?: ?(?:{DASH}+>?|:|\.\.+|to|→) ?@|@)*"
 _NAME = rf"(?<!{LETTER})(?:{'|'.join(SHIP_LENGTHS)})(?!{LETTER})"
 _ONE_LETTER = rf"(?<!\w)[{''.join(WAY_WORDS)}](?!\w)"
+# `hide` states the rules above its layouts.
+_RULES_LINE = re.compile(
+    r'(?im)^(?:\W{0,4}placer \S{1,99})?[ "]{0,8}rules[ ":]+\d+x\d+ \d[\w ,"*]*$'
+)
 # What may stand between the ships of one line, the likeliest first.
 _DIVIDERS = (r"[\]})]", r"[;|/]", ",", f"(?={_NAME})", r"(?=@)")
 
@@ -321,6 +325,7 @@ def _from_grids(lines: Sequence[Line], rules: Rules, source: str) -> _Reading:
 
 def _read(text: str, rules: Rules, source: str, letters: str) -> _Reading:
     """Reads all the layouts in a text, which is a table, grids or a list of ships."""
+    text = _RULES_LINE.sub("", text)
     lines = list(notation.content_lines(text))
     plain = lines and _in_own_notation(lines[0][1], rules)
     table = None if plain else read_table(text, rules.board, source, [{"row", "column"}])

@@ -18,7 +18,7 @@ from simcli.game.notation import CELL, Cell, Line, Shot, parse_shot, words_in
 from simcli.game.rules import SUNK, TOUCHING, Rules, fleet_text, parse_rules, placements_on
 from simcli.game.sea import check_fits, is_impossible, sea_for
 from simcli.game.table import HeadedTable, Record, read_table
-from simcli.game.words import ANSWERS, HEADINGS, MOVE, ship_lengths
+from simcli.game.words import ANSWERS, DENIALS, HEADINGS, MOVE, ship_lengths
 
 Shots = tuple[Shot, ...]
 
@@ -150,6 +150,7 @@ _TABLE_ROLES = [
     {*cell, answer} for cell in (["cell"], ["row", "column"]) for answer in ("answer", "hit")
 ]
 _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0"}
+_AFLOAT = {*_NO, *DENIALS, "not yet", "not sunk"}
 
 
 @dataclass(frozen=True)
@@ -329,7 +330,7 @@ def _shot_text(record: Record) -> str:
     for field in [] if answers else map(values.folded, record["hit"]):
         answers.append("hit" if field in _YES else "miss" if field in _NO else field)
     for field in map(values.folded, record["sunk"]):
-        if field not in _NO and not {*map(values.folded, answers)} & {"miss", "m"}:
+        if field not in _AFLOAT and not {*map(values.folded, answers)} & {"miss", "m"}:
             answers, details = ["sunk"], details + [field] * (field not in {*_YES, "sunk"})
     return " ".join([*(cells or record["cell"]), *answers, *details]) if cells or answers else ""
 

@@ -13,7 +13,15 @@ from typing import Literal, NamedTuple
 
 from simcli.base import values
 from simcli.base.errors import InputError
-from simcli.game.words import ANSWERS, BEFORE_SPLITTING, FILLERS, PHRASES, SHIP_WORDS, SIZE_WORDS
+from simcli.game.words import (
+    ANSWERS,
+    BEFORE_SPLITTING,
+    DENIALS,
+    FILLERS,
+    PHRASES,
+    SHIP_WORDS,
+    SIZE_WORDS,
+)
 
 Answer = Literal["miss", "hit", "sunk"]
 
@@ -317,7 +325,7 @@ def parse_shot(
     words, numbers = set(words_in(others)) - FILLERS, re.findall(r"(\d{1,3})(?:\.0\b)?", others)
     sized = answer == "sunk" or (answer == "hit" and names is not None)
     if sized:
-        stray = any(len(word) == 1 or word in ANSWERS for word in words)
+        stray = any(len(word) == 1 or word in ANSWERS or word in DENIALS for word in words)
     else:
         stray = not words <= SHIP_WORDS
     is_clear = not stray and len(numbers) < 2

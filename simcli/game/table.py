@@ -55,6 +55,7 @@ def _record(fields: Sequence[str], roles: Sequence[str], wanted: Set[str]) -> Re
     all_roles = itertools.chain(roles, itertools.repeat(roles[-1]))
     for field, role in zip(fields, all_roles, strict=False):
         value, *comment = re.split(r"#(?!\d+$|N/A|[A-Z/0]+[?!])", field, maxsplit=1)
+        value = re.sub("[✓✔☑✅]\ufe0f?", "yes", value) if role in ("hit", "sunk") else value
         if re.search(r"\w", value):
             record[role].append(value.strip())
         if comment and role != "other":

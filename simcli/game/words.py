@@ -35,6 +35,7 @@ PHRASES = {
 }
 # Those that would be taken for a hit, where a reply is split into several answers.
 BEFORE_SPLITTING = {rf"\b{HIT_WORD}\W+(?:{AND_WORD}|&)\W+{SUNK_WORD}": "sunk", NO_HIT: "miss"}
+DENIALS = frozenset({"no", "not", "none", "false", "afloat", "nein", "nicht", "нет", "не"})
 # As in "it's a hit" and "you sank my battleship".
 FILLERS = frozenset("a an and at is it my on that the was you your und и мой ты".split())  # noqa: SIM905
 

@@ -149,10 +149,13 @@ class Turn(NamedTuple):
     advice: Advice | None = None  # None until it is worked out
     due: tuple[Cell, ...] = ()
 
-    def then(self, reply: str) -> "Turn":
-        """Returns the turn after a reply. A shot elsewhere replaces the first that is due."""
+    def then(self, reply: str, said: str = "") -> "Turn":
+        """Returns the turn after a reply. A shot elsewhere replaces the first that is due.
+
+        What was `said` before may show which edition's names of ships are meant.
+        """
         log, aimed = self.request.log, next(iter(self.due), None)
-        shot = parse_shot(reply, aimed=aimed, names=names_for(log.rules, reply))
+        shot = parse_shot(reply, aimed=aimed, names=names_for(log.rules, f"{said} {reply}"))
         request = dataclasses.replace(self.request, log=log.then(shot))
         spent = shot.cell if shot.cell in self.due else aimed
         due = tuple(cell for cell in self.due if cell != spent)

@@ -258,6 +258,17 @@ def test_the_dialogue_takes_a_whole_salvo_before_it_advises_again(typed):
     }
 
 
+def test_the_dialogue_says_when_undo_takes_back_the_size_of_a_salvo():
+    out = battlesim("solve", "-i", "--shots", 2, stdin="miss, miss\nshots 1\nundo").out
+    assert "also took back 'shots 1'" in out
+
+
+def test_the_dialogue_remembers_which_edition_names_the_ships():
+    typed = "A1 hit patrol boat\nC1 hit destroyer"
+    out = battlesim("solve", "-i", "--rules", "boxed", stdin=typed).out
+    assert out.splitlines()[-2:] == ["A1 hit 2", "C1 hit 3"]
+
+
 def test_the_dialogue_changes_the_size_of_a_salvo_between_turns():
     typed = "shots 2\nmiss\nshots 1\nmiss miss\nmiss\nmiss miss miss"
     out = battlesim("solve", "-i", "--firing", "salvo", stdin=typed).out

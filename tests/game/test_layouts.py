@@ -294,3 +294,10 @@ def test_a_table_may_hold_several_layouts_or_a_ship_on_each_line():
 def test_numbers_that_settle_no_layout_are_refused_for_that_cause(typed, cause):
     with pytest.raises(InputError, match=cause):
         read(typed)
+
+
+@pytest.mark.parametrize("form", ["json", "markdown", "csv"])
+def test_what_hide_prints_is_read_back_and_a_run_says_what_it_leaves_out(form, caplog):
+    Path("dealt").write_text(battlesim("hide", "--count", 7, "--seed", 1, "--format", form).out)
+    assert battlesim("run", *QUICK, "--touching", "allowed", "--placer", "file:dealt").code == 0
+    assert "only the first 6 of 7 layouts in dealt" in caplog.text

@@ -161,3 +161,19 @@ def test_a_bare_sinking_is_settled_exactly_when_one_ship_fits(position):
 def test_a_row_that_opens_with_a_spreadsheets_error_is_no_comment(row):
     with pytest.raises(InputError, match="line 2"):
         parse_log(f"E5,miss\n{row}\nD4,hit", "game.csv", {})
+
+
+@pytest.mark.parametrize(
+    ("field", "last"),
+    [("not yet", "D5 hit"), ("none", "D5 hit"), ("✗", "D5 hit"), ("✔️", "D5 sunk D4-D5")],
+)
+def test_a_column_of_sinkings_may_say_yes_and_no_in_other_ways(field, last):
+    assert read(f"Cell,Hit,Sunk / D4,✓, / D5,yes,{field}") == f"D4 hit / {last}"
+
+
+@pytest.mark.parametrize(
+    "typed", ["D4 hit / D5 sunk? no", "Cell,Hit,Sunk / D4,y, / D5,y,not quite"]
+)
+def test_a_denied_sinking_is_never_taken_for_one(typed):
+    with pytest.raises(InputError, match="expected a shot"):
+        read(typed)

@@ -14,12 +14,12 @@ from simcli.base.background import interruptible
 from simcli.base.errors import InputError, ListedErrors
 from simcli.game.sea import sea_for
 from simcli.jobs.run.work import play_units, works_of
-from simcli.players.bots.source import IN_HOST
+from simcli.players.bots.source import HOSTED, PythonSource
 from simcli.players.factory import check_command, why_not_start
 from simcli.players.faults import NO_START
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec
-from simcli.settings.config import BaseConfig
+from simcli.settings.config import BaseConfig, Config
 from simcli.settings.inputs import Inputs
 from simcli.stats.forfeits import Forfeit
 from simcli.store.checkpoint import Progress
@@ -36,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 
 def approximations(config: BaseConfig) -> Iterator[str]:
-    """Yields a note for each way in which a crowded sea makes the run approximate."""
+    """Yields a note for each way in which the run is approximate, as on a crowded sea."""
     seas = list(map(sea_for, config.all_rules))
     kinds = [kind for kind in _INSTEAD if any(spec.kind == kind for spec in config.strategy)]
     counted = (
@@ -48,13 +48,17 @@ def approximations(config: BaseConfig) -> Iterator[str]:
         yield f"this fleet has too many layouts to count, so {ways} until more of the sea is known"
     if any(sea.dealer(placer).method == "MCMC" for sea in seas for placer in config.placers):
         yield "the sea is so crowded that its uniform layouts come from a Markov chain"
+    for placer in config.placers if isinstance(config, Config) else ():
+        if (count := len(placer.ends) // (2 * len(config.first_rules.fleet))) > config.units:
+            yield f"only the first {config.units:,} of {count:,} layouts in {placer.file} are used"
 
 
 def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Starts each bot once. Returns why each that fails cannot start, by its name."""
     terms = config.first_rules, config.limits, config.live_firing
     named = {spec.name: spec for spec in specs if spec.source}
-    if IN_HOST.is_set() and any(spec.kind == "py" for spec in named.values()):
+    sources = (spec.source for spec in named.values() if isinstance(spec.source, PythonSource))
+    if HOSTED.intersection(source.own_name for source in sources):
         # It would load itself again, without end.
         raise InputError('it plays games as it loads; put that under if __name__ == "__main__"')
     calls = [partial(why_not_start, spec, *terms) for spec in named.values()]

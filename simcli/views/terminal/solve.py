@@ -134,13 +134,13 @@ def _prompt(turn: Turn) -> str:
     return f"{'Answer for' if turn.begun else 'Fire at'} {' '.join(map(str, turn.due))}> "
 
 
-def _answered(turn: Turn, reply: str) -> list[Turn]:
+def _answered(turn: Turn, reply: str, said: str) -> list[Turn]:
     """Returns the turn after each of the reply's answers. Raises if any of them is impossible."""
     answers, turns = split_answers(reply) if len(turn.due) > 1 else [reply], [turn]
     if len(answers) > max(len(turn.due), 1):
         raise InputError(f"that is {len(answers)} answers, and {len(turn.due)} are due")
     for answer in answers:
-        turns.append(turns[-1].then(answer))
+        turns.append(turns[-1].then(answer, said))
         if turns[-1].request.log.finished:
             break
     log, names = turns[-1].request.log, names_for(turn.request.log.rules, reply)
@@ -150,7 +150,7 @@ def _answered(turn: Turn, reply: str) -> list[Turn]:
     return turns[1:]
 
 
-def _ask(turns: list[Turn]) -> bool:
+def _ask(turns: list[Turn], replies: list[str]) -> bool:
     """Reads one reply, and updates the turns. Returns False when the person leaves."""
     request, log = turns[-1].request, turns[-1].request.log
     try:
@@ -174,10 +174,13 @@ def _ask(turns: list[Turn]) -> bool:
                 turns.pop()
                 earlier = dataclasses.replace(request, log=log.first(len(log.shots) - 1))
                 turns[:] = turns or [Turn(earlier)]
+                if turns[-1].request.shots != request.shots:
+                    print(f"That also took back 'shots {request.shots}'.")
             case reply if reply.startswith("shots"):
                 turns[-1] = turns[-1].resized(reply.removeprefix("shots"))
             case reply:
-                turns += _answered(turns[-1], reply)
+                turns += _answered(turns[-1], reply, " ".join(replies))
+                replies.append(reply)
     except InputError as error:
         print(f"Not recorded: {error}")
     return True
@@ -191,6 +194,7 @@ def run_dialogue(request: SolveRequest, on_advice: Callable[[Advice], None]) -> 
     elif isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     turns, shown = [Turn(request)], None  # one turn for each shot that this dialogue can undo
+    replies = list[str]()
     print(_help(request))
     try:
         while True:
@@ -201,7 +205,7 @@ def run_dialogue(request: SolveRequest, on_advice: Callable[[Advice], None]) -> 
                 print()
                 show_advice(shown := advice, "table", with_legend=False)
                 on_advice(advice)
-            if not _ask(turns):
+            if not _ask(turns, replies):
                 return
     finally:
         if (log := turns[-1].request.log).shots:
