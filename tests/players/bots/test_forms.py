@@ -195,7 +195,8 @@ def test_by_default_a_game_has_the_time_of_all_its_moves():
 @pytest.mark.slow
 @pytest.mark.parametrize("command", [["run", "--games=2"], ["contest", "--series=1", "--duels=2"]])
 def test_each_bots_own_time_for_a_move_is_shown_and_kept_out_of_the_csv_files(command):
-    Path("slow.py").write_text("import time\ndef shoot(position):\n    time.sleep(0.02)\n" + LAST)
+    works = "    end = time.process_time() + 0.03\n    while time.process_time() < end: pass\n"
+    Path("slow.py").write_text("import time\ndef shoot(position):\n" + works + LAST)
     Path("quick.py").write_text("def shoot(position):\n" + LAST)
     flags = (
         *command,
