@@ -183,6 +183,7 @@ def test_the_examples_play_salvo(name):
     assert duels["salvo:1"] == duels["single"] != duels["salvo"]
 
 
+@pytest.mark.slow
 def test_check_tries_salvos_when_a_bot_lists_them_or_when_asked():
     rules = *SMALL, "--touching", "allowed", "--sunk", "reveal", "--games", 1
     wrong = battlesim("check", bot(shoot_salvo="return position.unshot[:1]"), *rules)

@@ -153,6 +153,7 @@ def test_a_program_is_sent_the_rule_and_each_length():
     assert sum(line.endswith(" hit 5") for line in answers) == 4
 
 
+@pytest.mark.slow
 def test_check_tries_the_rule_unless_another_is_named():
     Path("old.py").write_text(OLD_BOT)
     assert battlesim("check", "py:old.py", "--games=1", "--sunk=length").code == 0

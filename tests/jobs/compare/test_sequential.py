@@ -154,6 +154,7 @@ class Blind(Aimed):
         (lambda position: position.best(position.density), lambda position: position.unshot[0]),
     ],
 )
+@pytest.mark.slow
 def test_two_strategies_of_one_name_are_told_apart(pair):
     for folder, aims in ("old", True), ("new", False):
         Path(folder).mkdir()

@@ -70,6 +70,7 @@ def test_a_later_report_keeps_the_marks_on_the_pages(run):
     assert pages == {path: path.read_text("utf-8") for path in pages}
 
 
+@pytest.mark.slow
 def test_a_student_who_seems_far_below_the_level_is_flagged_at_any_number_of_games():
     shutil.copy(ROOT / "kits/python/bot.py", "ann.py")
     marks = set()

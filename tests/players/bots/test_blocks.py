@@ -61,6 +61,7 @@ def test_a_run_that_goes_on_from_any_game_is_an_unbroken_one(settings, stop):
 
 
 @pytest.mark.parametrize("how", ["resume", "reuse"])
+@pytest.mark.slow
 def test_a_fault_that_does_not_come_again_still_started_the_bot_afresh(settings, how, monkeypatch):
     Path("bot.py").write_text(REMEMBERS.replace("25", "int(__import__('os').environ['CRASH'])"))
     monkeypatch.setenv("CRASH", "25")

@@ -162,6 +162,7 @@ class LastStrategy(Last, simcli.Strategy):
 
 
 @pytest.mark.parametrize("bot", [shoot_batch, Last, LastStrategy()])
+@pytest.mark.slow
 def test_an_object_plays_by_its_latest_way_to_shoot(bot):
     played = simcli.run(strategy=bot, games=2, **SMALL)
     assert played.faults.empty
