@@ -177,11 +177,16 @@ class Store:
             written = self.checkpoint.progress.files.get(JOURNAL)
             is_intact = written and written == Checksum.of(journal.path, written.size)
             return journal if is_intact else None
-        if not journal.is_lossless:
+        if not journal.is_lossless or self._replayed.tally.units < self.recorded_units:
             return None
-        self._replayed = found = self.format.write(journal, journal.batches())
-        is_whole = found.tally.units >= self.recorded_units
-        return journal if is_whole and self._describes(found.files) else None
+        return journal if self._describes(self._replayed.files) else None
+
+    @functools.cached_property
+    def _replayed(self) -> Progress:
+        """The counts and checksums that the stored journal comes to."""
+        journal = self._stored_journal
+        assert journal is not None
+        return self.format.write(journal, journal.batches())
 
     @functools.cached_property
     def progress(self) -> Progress | None:
