@@ -91,11 +91,10 @@ def _run_file(source: PythonSource, name: str = "") -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     if path.suffix == pycode.NOTEBOOK:
         _run_notebook(path, vars(module))
-    elif source.copy.entered and name != "__main__":
-        tree = _without_trial(ast.parse(code, path))
-        exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
     else:
-        exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+        is_cut = source.copy.entered and name != "__main__"
+        program = _without_trial(ast.parse(code, path)) if is_cut else code
+        exec(compile(program, path, "exec", dont_inherit=True), vars(module))
     return module
 
 

@@ -55,6 +55,11 @@ def parse(code: bytes | str) -> ast.Module:
     return ast.Module([], [])
 
 
+def says_ready(code: bytes) -> bool:
+    """Whether code in any language has the protocol's first answer as a string."""
+    return bool(re.search(rb"""(?i)["']ready\b""", code))
+
+
 def is_script(code: bytes) -> bool:
     """Whether it speaks the bot protocol itself, and so is run and not imported."""
     if not re.search(rb"input|stdin|open\(0", code):
@@ -64,7 +69,5 @@ def is_script(code: bytes) -> bool:
     reads = names & {"input", "stdin", "fileinput"} or re.search(rb"\bopen\(0\b", code)
     if not reads or (b"simcli" in code and "Strategy" in names):
         return False
-    has_words = re.search(rb"""(?i)["']ready\b""", code) and re.search(
-        rb"""["'](shoot|SHOOT)\b""", code
-    )
+    has_words = says_ready(code) and re.search(rb"""["'](shoot|SHOOT)\b""", code)
     return bool(has_words) or not re.search(rb"def shoot(?!\(\))|class \w+\(", code)

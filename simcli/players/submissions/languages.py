@@ -112,8 +112,10 @@ def _main_class(code: str) -> str:
             break
         if token[0] == "{":
             blocks, name = [*blocks, name], ""
-        del blocks[len(blocks) - (token[0] == "}") :]
-        name = token["name"] or name
+        elif token[0] == "}":
+            blocks = blocks[:-1]
+        elif token["name"]:
+            name = token["name"]
     return "$".join(filter(None, blocks))
 
 
@@ -221,7 +223,7 @@ def _main_file(files: Contents) -> tuple[PurePosixPath, list[PurePosixPath]]:
     used = {name.removesuffix(".js") for name in imports({path: files[path] for path in bots})}
     # A file that speaks the protocol drives those that it names, whatever they are called.
     driven = set[str]()
-    speakers = [path for path in signed if re.search(rb"""(?i)["']ready\b""", files[path])]
+    speakers = [path for path in signed if pycode.says_ready(files[path])]
     for path in speakers:
         if path.suffix == ".java":
             driven |= imports({path: files[path]}) - {it.stem for it in speakers}
