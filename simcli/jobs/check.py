@@ -18,13 +18,14 @@ from simcli.game.rules import FIRING, SALVO, SUNK, Firing, Rules, is_salvo
 from simcli.game.sea import sea_for
 from simcli.players.bots.copies import Copies
 from simcli.players.bots.program import Program
-from simcli.players.factory import open_player, start_limit, why_not_start
+from simcli.players.factory import open_player
 from simcli.players.faults import BotFault, BotLog, FaultKind, GameTimeout, Limits
 from simcli.players.luck import evidence_of, is_too_lucky
 from simcli.players.notes import Fault, Moves
 from simcli.players.player import Side, Terms
 from simcli.players.series import Series, Supervision
 from simcli.players.spec import Spec, parse_spec
+from simcli.players.starting import start_limit, why_not_start
 from simcli.settings.config import Config
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import (

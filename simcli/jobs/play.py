@@ -21,10 +21,11 @@ from simcli.game.rules import fixed_shots, is_salvo
 from simcli.game.sea import Hider, sea_for
 from simcli.jobs.match import GAME_OF, Match, PlayRequest, Side, odds_in
 from simcli.players.builtin import BuiltInPlayer
-from simcli.players.factory import check_command, open_player, why_not_start
+from simcli.players.factory import open_player
 from simcli.players.faults import BotFault
 from simcli.players.player import Ending, Findings, Player, Seat
 from simcli.players.spec import parse_spec
+from simcli.players.starting import check_command, why_not_start
 
 SERIES = 100  # the matches that a bot is told to expect; after them it starts afresh
 

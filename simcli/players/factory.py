@@ -2,18 +2,15 @@
 
 import contextlib
 import dataclasses
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from simcli.game.rules import Firing, Rules, is_salvo
+from simcli.game.rules import Rules
 from simcli.players.bots.source import Submission
 from simcli.players.builtin import BuiltInPlayer, kept_player
 from simcli.players.faults import BotFault, BotLog, Limits
 from simcli.players.player import Player
 from simcli.players.spec import Spec
-
-_NAMES_ERROR = re.compile(r"^\S*Error\b|^Exception in")
 
 
 def open_player(
@@ -54,40 +51,3 @@ def files_opened(specs: Iterable[Spec], logs: Iterable[BotLog]) -> dict[str, dic
     from simcli.players.bots.opened import opened_files
 
     return {name: opened_files(source, log.opened) for name, source, log in bots}
-
-
-def check_command(firing: Firing) -> str:
-    """What tells more of why a bot cannot start. Unless asked, `check` lets a bot lack salvos."""
-    return "`battlesim check" + f" --firing {firing}" * is_salvo(firing) + "`"
-
-
-def start_limit(spec: Spec, rules: Rules, limits: Limits) -> Limits:
-    """Spares the whole wait for a program that is quick to start but holds its answer back."""
-    if spec.speaks_protocol:
-        with contextlib.suppress(BotFault), open_player(spec, rules, limits) as probe:
-            quick = 4 + int(5 * probe.time_to_ready())  # whole, as a verdict may quote it
-            return dataclasses.replace(limits, start=min(limits.start, quick))
-    return limits
-
-
-def why_not_start(
-    spec: Spec, rules: Rules, limits: Limits, firing: Firing = "single"
-) -> str | None:
-    """None if it starts."""
-    log, limits = BotLog(), start_limit(spec, rules, limits) if spec.submission else limits
-    try:
-        with open_player(spec, rules, limits, log) as player:
-            player.await_ready()
-            try:
-                player.check_firing(firing)
-            except BotFault as fault:
-                return str(fault)
-    except BotFault as fault:
-        lines = log.tail.decode(errors="replace").strip().split("\n")
-        # Node and Java go on printing after they have named the error.
-        last_words = next((it for it in lines[::-1] if _NAMES_ERROR.search(it)), lines[-1])
-        if spec.speaks_protocol and last_words:
-            detail = f"{fault.detail}, after printing: {last_words}"
-            return str(BotFault(fault.kind, detail, fault.hint))
-        return str(fault)
-    return None

@@ -15,10 +15,10 @@ from simcli.base.errors import InputError, ListedErrors
 from simcli.game.sea import sea_for
 from simcli.jobs.run.work import play_units, works_of
 from simcli.players.bots.source import HOSTED, PythonSource
-from simcli.players.factory import check_command, why_not_start
 from simcli.players.faults import NO_START
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec
+from simcli.players.starting import check_command, why_not_start
 from simcli.settings.config import BaseConfig, Config
 from simcli.settings.inputs import Inputs
 from simcli.stats.forfeits import Forfeit
@@ -55,7 +55,8 @@ def approximations(config: BaseConfig) -> Iterator[str]:
 
 def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Starts each bot once. Returns why each that fails cannot start, by its name."""
-    terms = config.first_rules, config.limits, config.live_firing
+    standby = isinstance(config, Config) and not config.scheduler
+    terms = config.first_rules, config.limits, config.live_firing, standby
     named = {spec.name: spec for spec in specs if spec.source}
     sources = (spec.source for spec in named.values() if isinstance(spec.source, PythonSource))
     if HOSTED.intersection(source.own_name for source in sources):

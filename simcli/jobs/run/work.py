@@ -11,12 +11,13 @@ from operator import itemgetter
 
 from simcli.game.placer import ADAPTIVE, UNIFORM
 from simcli.players.builtin import duel_in_engine
-from simcli.players.factory import files_opened, open_player
+from simcli.players.factory import files_opened
 from simcli.players.faults import NO_START, BotFault, BotLog, Limits
 from simcli.players.luck import Assessor, evidence_of, luck_weight
 from simcli.players.notes import Fault, Moves, printed, timing
 from simcli.players.player import Played, SeriesPlan
 from simcli.players.series import Series, Supervision
+from simcli.players.starting import start_player, take_standby
 from simcli.settings.config import BaseConfig, Config, Contest, Entry
 from simcli.workers.records import Note, Records, Work
 
@@ -57,13 +58,13 @@ class Games:
     def __call__(self, games: range, report: Callable[[Records], None] | None = None) -> Records:
         """Plays up to the first fault. `report` takes the games so far, a few times a second.
 
-        A bot lives for this call alone, so there are never more bots than workers.
+        A bot ends with this call, so there are never more bots than workers.
         """
-        (spec, placer, rules), log = self.entry, BotLog()
+        spec, placer, rules = self.entry
+        started, log = take_standby(spec, rules, self.limits)
         record, began = self.record or self.weight is not None, time.perf_counter()
         try:
-            with open_player(spec, rules, self.limits, log, self.entries) as player:
-                player.await_ready()
+            with started or start_player(spec, rules, self.limits, log, self.entries) as player:
                 step = player.batch_size or 1 if report else len(games)
                 while True:
                     played = player.play(self.seed, games[:step], placer, record)

@@ -51,6 +51,13 @@ def test_a_bot_starts_afresh_only_at_a_block_or_after_a_fault(settings, workers)
     assert [game for game, count in enumerate(counts) if count == 1] == [0, 10, 35, 50]
 
 
+def test_the_process_that_shows_that_a_bot_starts_plays_its_first_block(settings):
+    loads = Path("loads.txt").absolute()
+    Path("bot.py").write_text(f"open({str(loads)!r}, 'a').write('.')\n{REMEMBERS}")
+    simcli.run(**settings | {"games": 11, "strategy": ["easy", "py:bot.py"]}, workers=1, trust=True)
+    assert loads.read_text() == ".."
+
+
 @pytest.mark.parametrize("stop", [7, 10, 35, 41])
 @pytest.mark.slow
 def test_a_run_that_goes_on_from_any_game_is_an_unbroken_one(settings, stop):
