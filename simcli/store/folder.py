@@ -3,10 +3,11 @@
 import contextlib
 import datetime
 import itertools
+import json
 import os
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from simcli.base.errors import InputError, reason
@@ -22,7 +23,9 @@ _LOCK = ".battlesim.lock"
 LOG_FOLDER = "logs"
 PAGE_FOLDER = "bots"
 REPORT = "report.html"
-MARKS, _MARKS_CHECKSUM = "marks.csv", ".marks.crc"  # the second shows whether it was edited
+MARKS = "marks.csv"
+_MARKS_RECORD = ".marks.json"  # its checksum, and the sentence for each student's page
+_UNREADABLE = OSError, ValueError, LookupError, TypeError
 CHART_FOLDER = "charts"
 _RUN_CHARTS = ("means", "distribution", "cumulative", "win_rates", "sweep", "versus")
 _CHART_NAMES = (*_RUN_CHARTS, "learning", "cells")
@@ -70,19 +73,25 @@ def is_ours(path: Path, page: Path | None) -> bool:
     return data.rpartition(closing)[0].endswith(comment) or is_unmarked_report(data, suffix, page)
 
 
-def _checksum(marks: bytes) -> bytes:
-    return b"%08x\n" % zlib.crc32(marks)
+def save_marks(folder: Path, table: bytes, sentences: Mapping[str, str]) -> None:
+    replace_file(folder / MARKS, table)
+    record = {"checksum": zlib.crc32(table), "sentences": sentences}
+    replace_file(folder / _MARKS_RECORD, json.dumps(record).encode())
 
 
-def save_marks(folder: Path, data: bytes) -> None:
-    replace_file(folder / MARKS, data)
-    replace_file(folder / _MARKS_CHECKSUM, _checksum(data))
+def mark_sentences(folder: Path) -> dict[str, str]:
+    """Returns what each student's page says of the mark, unless the run has gone on since."""
+    with contextlib.suppress(*_UNREADABLE):
+        sentences = json.loads((folder / _MARKS_RECORD).read_bytes())["sentences"]
+        return {name: str(sentences[name]) for name in sentences}
+    return {}
 
 
 def has_own_marks(folder: Path) -> bool:
     """Whether a folder has a marks.csv that is still as battlesim wrote it."""
-    with contextlib.suppress(OSError):
-        return (folder / _MARKS_CHECKSUM).read_bytes() == _checksum((folder / MARKS).read_bytes())
+    with contextlib.suppress(*_UNREADABLE):
+        checksum = json.loads((folder / _MARKS_RECORD).read_bytes())["checksum"]
+        return bool(checksum == zlib.crc32((folder / MARKS).read_bytes()))
     return False
 
 
@@ -91,7 +100,7 @@ def report_files(folder: Path, names: Iterable[str]) -> list[str]:
     charts = itertools.starmap(chart_file, itertools.product(_CHART_NAMES, CHART_KINDS))
     paths = {name: folder / name for name in (REPORT, *charts, *map(page_file, names))}
     ours = [name for name, it in paths.items() if it.is_file() and is_ours(it, paths[REPORT])]
-    return ours + [MARKS, _MARKS_CHECKSUM] * has_own_marks(folder)
+    return [*ours, *[MARKS] * has_own_marks(folder), _MARKS_RECORD]
 
 
 def temporary_path(path: Path) -> Path:

@@ -10,7 +10,8 @@ from simcli.base import textio, values
 from simcli.base.errors import InputError, blaming
 from simcli.base.textio import Precise, Row
 from simcli.jobs.marks.levels import ContestResults, Reached, Results, RunResults, reached
-from simcli.jobs.marks.roster import Roster, match, read_roster
+from simcli.jobs.marks.matching import match
+from simcli.jobs.marks.roster import Roster, read_roster
 from simcli.players.faults import NO_START
 from simcli.players.names import name_among
 from simcli.players.notes import Fault

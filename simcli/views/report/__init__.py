@@ -1,12 +1,13 @@
 """Writes the charts and the pages of a run or a contest."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from simcli.base import textio
 from simcli.base.errors import InputError
-from simcli.jobs.bot_records import read_bot_records
+from simcli.jobs.bot_records import BotRecord, read_bot_records
 from simcli.jobs.marks import Marks
 from simcli.store.folder import (
     CHART_KINDS,
@@ -14,6 +15,7 @@ from simcli.store.folder import (
     REPORT,
     chart_file,
     has_own_marks,
+    mark_sentences,
     page_file,
     save_marks,
 )
@@ -21,7 +23,6 @@ from simcli.store.store import Store
 from simcli.views.charts import check_replaceable, save, save_picture
 from simcli.views.charts.svg import WIDTH
 from simcli.views.report.contest import ContestReport
-from simcli.views.report.html import mark_on
 from simcli.views.report.report import Report
 from simcli.views.report.run import RunReport
 
@@ -32,6 +33,15 @@ class Written(NamedTuple):
     page: Path
     charts: list[Path]
     bot_pages: list[Path]
+
+
+def _save_bot_pages(
+    report: Report, bots: Mapping[Path, str], records: Mapping[str, BotRecord]
+) -> None:
+    sentences = mark_sentences(report.store.folder)
+    for path, name in bots.items():
+        page = report.bot_page(name, records[name], sentences.get(name, ""))
+        save(path, page.encode(errors="replace"))
 
 
 def write_report(run: Path, out: Path | None, versus: str | None, overwrite: bool) -> Written:
@@ -54,9 +64,7 @@ def write_report(run: Path, out: Path | None, versus: str | None, overwrite: boo
         logging.getLogger(__name__).warning("%s", warning)
     for path, canvas in pictures.items():
         save_picture(canvas, path)
-    for path, name in bots.items():
-        mark = mark_on(store.folder / page_file(name))
-        save(path, report.bot_page(name, records[name], mark).encode(errors="replace"))
+    _save_bot_pages(report, bots, records)
     save(page, report.main_page(charts).encode(errors="replace"))
     store.log_warnings()
     return Written(page, list(pictures), list(bots))
@@ -71,8 +79,6 @@ def write_marks(store: Store, marks: Marks, overwrite: bool) -> None:
         check_replaceable(bots, store.folder / REPORT)
         if path.exists() and not has_own_marks(store.folder):
             raise InputError(f"{path} has been edited; move it away, or give --overwrite")
-    save_marks(store.folder, textio.csv_lines(marks.table()).encode())
-    for page, name in bots.items():
-        text = report.bot_page(name, records[name], marks.sentences[name])
-        save(page, text.encode(errors="replace"))
+    save_marks(store.folder, textio.csv_lines(marks.table()).encode(), marks.sentences)
+    _save_bot_pages(report, bots, records)
     store.log_warnings()

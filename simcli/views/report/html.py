@@ -6,7 +6,6 @@ import functools
 import hashlib
 import html
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -139,12 +138,6 @@ def heading(text: str) -> str:
 
 def paragraph(text: str, kind: str = "lead") -> str:
     return f'<p class="{kind}">{escape(text)}</p>'
-
-
-def mark_on(page: Path) -> str:
-    """Returns the sentence with the mark on a student's page, if there is one."""
-    text = page.read_text("utf-8", "replace") if page.is_file() else ""
-    return html.unescape("".join(re.findall(r'<p class="result mark">(.*)</p>', text)))
 
 
 def figure(chart: Chart, narrow: Chart) -> str:

@@ -143,7 +143,7 @@ class Report(abc.ABC):
         if entered := self.store.manifest["strategies"][name].get("entered"):
             headlines.append(f"The bot that played is {entered}.")
         body = (
-            *[html.paragraph(mark, "result mark")] * bool(mark),
+            *[html.paragraph(mark, "result")] * bool(mark),
             *self._opening(headlines, self._unfinished()),
             *self.bot_standings_html(name),
             *self._faults_html(name, record),

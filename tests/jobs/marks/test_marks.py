@@ -7,7 +7,8 @@ import pytest
 
 import simcli
 from simcli.jobs.marks.levels import RunResults, reached
-from simcli.jobs.marks.roster import match, read_roster
+from simcli.jobs.marks.matching import match
+from simcli.jobs.marks.roster import read_roster
 from simcli.store.folder import as_argument
 from tests.players.submissions.support import DENSE, IN_TURN, export
 from tests.support import ROOT, assert_refused, battlesim, posix_only
@@ -66,8 +67,21 @@ def test_a_later_report_keeps_the_marks_on_the_pages(run):
     battlesim("marks", run, "--levels", "random=<&>,hard=A")
     pages = {path: path.read_text("utf-8") for path in Path("run/bots").iterdir()}
     assert "Mark &lt;&amp;&gt;" in pages[Path("run/bots/Bob_Poe.html")]
+    shutil.rmtree("run/bots")
     assert battlesim("report", run).code == 0
     assert pages == {path: path.read_text("utf-8") for path in pages}
+
+
+@pytest.mark.slow
+def test_no_page_shows_a_mark_from_before_the_run_went_on():
+    Path("ann.py").write_text(DENSE)
+    run = simcli.run(strategy=["py:ann.py", "hard"], games=5, out="run", **RULES)
+    simcli.marks(run, "hard=90")
+    Path("run/marks.csv").write_text("my own")
+    simcli.run(out="run", resume=True, games=6)
+    assert battlesim("report", "run").code == 0
+    assert "Mark 90" not in Path("run/bots/ann.html").read_text("utf-8")
+    assert Path("run/marks.csv").read_text() == "my own"
 
 
 @pytest.mark.slow
