@@ -119,6 +119,17 @@ def _main_class(code: str) -> str:
     return "$".join(filter(None, blocks))
 
 
+def _java_sources(files: Contents, main: PurePosixPath) -> list[PurePosixPath]:
+    """Returns the main file and those whose classes it needs, so a leftover one breaks nothing."""
+    needed, helpers = [main], _helpers(files, main, [".java"])
+    for user in needed:  # it grows meanwhile
+        words = set(re.findall(r"\w+", files[user].decode(errors="replace")))
+        for path in (path for path in helpers if path not in needed):
+            tokens = _JAVA_TOKEN.finditer(files[path].decode(errors="replace"))
+            needed += [path] * (not words.isdisjoint(token["name"] for token in tokens))
+    return needed
+
+
 def _java(files: Contents, main: PurePosixPath) -> Recipe:
     """Java wants each file named after its public class, which an export may undo."""
     javac, java = (_installed("a Java JDK", program) for program in ("javac", "java"))
@@ -131,7 +142,7 @@ def _java(files: Contents, main: PurePosixPath) -> Recipe:
     package = re.findall(r"(?m)^[ \t]*package\s+([\w.]+)\s*;", code)[:1]
     top = "/".join([".", *(".." for name in package for _ in name.split("."))])
     jars = [_from(main, path) for path in files if path.suffix == ".jar"]
-    sources = [_from(main, path) for path in (main, *_helpers(files, main, [".java"]))]
+    sources = [_from(main, path) for path in _java_sources(files, main)]
     quick = "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", "UTF-8"
     build = [javac, *quick, "-cp", os.pathsep.join([top, *jars]), "-d", _BUILT, *sources]
     name = ".".join([*package, _main_class(code) or main.stem])

@@ -133,6 +133,7 @@ def test_programs_are_built_with_their_helpers_and_run_in_their_own_folders():
             "carl/src/sea/war/Bot (1).java": packaged.encode("cp1252"),
             "carl/src/sea/war/Aid.java": aid,
             "carl/src/sea/war/Aid_old.java": "package sea.war;\npublic class Aid {}",
+            "carl/src/sea/war/Draft.java": "class Draft { int unfinished( }",
             "dora.js": JAVASCRIPT.replace(
                 'const readline = require("node:readline")', 'import readline from "node:readline"'
             ),
