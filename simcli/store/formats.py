@@ -344,7 +344,7 @@ class ContestFormat(FolderFormat):
         CELLS: Schema.parse("player! cell! hides opens"),
     }
 
-    def __init__(self, config: Any) -> None:
+    def __init__(self, config: Contest) -> None:
         super().__init__(config)
         pairings = [[spec.name for spec in pairing] for pairing in config.lanes]
         self._openers = np.array([opener(names, series=0) for names in pairings])
@@ -402,7 +402,7 @@ class ContestFormat(FolderFormat):
         seat = 2 * lane + note.side
         return f"{note.unit},{note.duel},{self._names[seat]},{self._names[seat ^ 1]},"
 
-    def pairings(self, tally: Any) -> list[Row]:
+    def pairings(self, tally: DuelTally) -> list[Row]:
         """Returns the rows of pairings.csv as they would be read from it."""
         return list(map(textio.rounded, duels.pairing_rows(self.config, tally)))
 

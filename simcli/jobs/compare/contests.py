@@ -31,6 +31,7 @@ from simcli.jobs.compare.verdict import (
 from simcli.players.names import name_key
 from simcli.settings.pairings import pairings
 from simcli.settings.parsing import RULE_KEYS
+from simcli.stats.duels import DuelTally
 from simcli.stats.inference import ALPHA, LEAST_VARIANCE, Estimate, Moments, SeriesSample
 from simcli.stats.ratings import Gap, Ratings, repeat_notes
 from simcli.stats.standings import excluding
@@ -71,8 +72,10 @@ def _rows_to_rate(store: Store, table: pd.DataFrame) -> Iterable[Row]:
     if "distinct_series" not in table:  # the stored duels may still tell which series are copies
         with contextlib.suppress(InputError):
             if (reader := store.verified_reader).has_results:
-                tally = store.format.write(reader, reader.batches()).tally
-                return ContestFormat(store.config).pairings(tally)
+                format, tally = store.format, store.format.write(reader, reader.batches()).tally
+                assert isinstance(format, ContestFormat)
+                assert isinstance(tally, DuelTally)
+                return format.pairings(tally)
     return records(table.assign(win_rate=(table.wins + table.get("draws", 0) / 2) / table.duels))
 
 
