@@ -6,8 +6,8 @@ It loads the bot, answers `ready`, and then speaks the bot protocol, with these 
 - `place` is answered with `layout` and the bot's text in hexadecimal, as that may have lines.
 - At any time, `@`, a file's signature and its path in hexadecimal tell that the bot opens it.
 - `games` and a seed for each begin a batch of solo games. `batch` is answered with a cell for each
-  one in play. It follows a line `answers`, which has theirs between commas, with a `.` after a
-  game's last.
+  one in play. It follows a line `answers`, which has theirs between commas, and a line `won`
+  for each that has ended, with its place among those in play.
 - A fault is answered with `!` and its kind, detail and hint between tabs, and ends the process.
 
 The bot can change anything in this process, so battlesim trusts nothing that comes from here.
@@ -173,6 +173,8 @@ class Host:
                 self._batch = [History(self._sea, int(seed)) for seed in seeds]
                 for history in self._batch:
                     self._call("start_game", Position(history))
+            case ["won", place]:
+                self._call("end_game", Position(self._batch.pop(int(place))))
             case ["game", _, _, _, _, seed, *_]:
                 self._history = History(self._sea, int(seed))
                 self._call("start_game", Position(self._history))
@@ -182,13 +184,8 @@ class Host:
                 self._call("end_duel", kind(outcome == "won", layout))
 
     def _record_batch(self, answers: list[bytes]) -> None:
-        histories, self._batch = self._batch, []
-        for history, answer in zip(histories, answers, strict=True):
-            history.record(_shot(text := answer.removesuffix(b".")))
-            if text == answer:
-                self._batch.append(history)
-            else:
-                self._call("end_game", Position(history))
+        for history, shot in zip(self._batch, map(_shot, answers), strict=True):
+            history.record(shot)
 
     def _shoot_batch(self) -> bytes:
         if not (positions := list(map(Position, self._batch))):
@@ -198,7 +195,7 @@ class Host:
         return self._line_of(cells)
 
     def _line_of(self, cells: Iterable[Cell]) -> bytes:
-        return b" ".join(b"".join(map(self._reply_for, cells)).split()) + b"\n"
+        return b"".join(map(self._reply_for, cells)).replace(b"\n", b" ") + b"\n"
 
     def _reply(self, word: str, *details: str) -> bytes:
         if word == "batch":

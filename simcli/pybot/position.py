@@ -80,8 +80,10 @@ class History:
     def record(self, shot: Shot) -> None:
         self.shots.append(shot)
         index = self.unshot.pop(shot.cell)
-        self._planes[index] = _STATES[shot.answer]
-        if shot.answer == "hit":
+        self._planes[index] = state = _STATES[shot.answer]
+        if state == MISS:
+            return
+        if state == HIT:
             self._open[index] = shot.cell
         if shot.length:
             self._planes[len(self.sea.cells) + index] = shot.length

@@ -58,6 +58,7 @@ class PythonProgram(Program):
             texts = map(layout_text, layouts), map(" ".join, fired)
             return Played.of(map(len, fired), map(Moves, games, *texts))
         self._process.close()
+        self._log.add(f"[A batch failed, so its games are played singly: {fault}]\n".encode())
         self._launch()
         self.await_ready()
         alone, self.batch_size = super().play(seed, games, placer), 0
@@ -70,8 +71,8 @@ class PythonProgram(Program):
     def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""
         fired: list[list[str]] = [[] for _ in games]
-        referees = (Referee(self._sea.rules, layout).state for layout in layouts)
-        playing = list(zip(referees, fired, strict=True))
+        referees, playing = [Referee(self._sea.rules, it) for it in layouts], fired.copy()
+        answers, states = [it.answer for it in referees], [it.state for it in referees]
         named = dict(zip(self._sea.names, self._sea.cells, strict=True))
         request = f"games {' '.join(str(bot_seed(seed, game)) for game in games)}\n"
         self._start_clock()
@@ -81,13 +82,13 @@ class PythonProgram(Program):
                 break
             if len(words) != len(playing) or not named.keys() >= set(words):
                 raise _stray_line()
-            answers = []
-            for (referee, cells), word in zip(playing, words, strict=True):
-                text = referee.answer(named[word]).text
-                answers.append(f"{text}." if referee.won else text)
-                cells.append(word)
-            playing = [game for game in playing if not game[0].won]
-            request = f"answers {','.join(answers)}\n"
+            texts = [answer(named[word]).text for answer, word in zip(answers, words, strict=True)]
+            request = f"answers {','.join(texts)}\n"
+            for own, word in zip(playing, words, strict=True):
+                own.append(word)
+            for place in [place for place, state in enumerate(states) if state.won][::-1]:
+                del playing[place], answers[place], states[place]
+                request += f"won {place}\n"
         self._count_time(sum(map(len, fired)))
         return fired
 

@@ -175,7 +175,9 @@ def test_a_fault_of_the_batch_alone_is_a_fault_but_a_slow_batch_is_none():
     assert played.faults.detail[0].endswith(
         "16 games: shoot_batch returned 1 cell for 16 positions"
     )
-    assert run("a.py", batching(before="time.sleep(9)"), move_timeout=0.3).faults.empty
+    slow = run("a.py", batching(before="time.sleep(9)"), move_timeout=0.3)
+    assert slow.faults.empty
+    assert "its games are played singly" in (slow.path / "logs/bot.log").read_text()
 
 
 @pytest.mark.slow
