@@ -52,11 +52,11 @@ weights: $(OUT)/tune-expert
 	$< $(STEP) $(RULE) $(GAMES) > $(OUT)/weights_$(RULE).c
 	mv $(OUT)/weights_$(RULE).c strategies/expert/
 
-# The network for silent sinkings starts from the first one, so each step builds the tuner again.
+# Some networks build on those before them, so each step builds the tuner again.
 tune-wary:
-	$(MAKE) network SEA=allowed NAME=allowed
-	$(MAKE) network SEA=silent NAME=silent
-	$(MAKE) network SEA=apart NAME=apart
+	for sea in allowed allowed_2 allowed_3 allowed_4 allowed_5 silent apart; do \
+		$(MAKE) network SEA=$$sea NAME=$$sea || exit; \
+	done
 	$(MAKE) network SEA=russian NAME=singles
 
 network: $(OUT)/tune-wary

@@ -4,6 +4,7 @@
 #include "odds/aim.h"
 #include "odds/approximating/density.h"
 #include "odds/silent_sinkings.h"
+#include "placers/gaps.h"
 
 enum { BENCHMARK_GAMES = 128 / WORK_DIVISOR + 1 };
 
@@ -34,6 +35,12 @@ enum { SQUARINGS = 3 };
 static const Gaps WIDE_GAPS = {{0.01f, 0.05f, 0.2f, 1}};
 enum { SWEEPS = 4 };
 
+static int gap_between(const Rules *rules, Placement one, Placement other) {
+    Bitboard reach[FAR_APART];
+    find_reach(rules, one, reach);
+    return (int)gap_of(reach, rules->cells[other]);
+}
+
 /* Returns the shots that `hard` would take, or `expert` under a salvo rule. */
 static int shots_to_sink(const AdaptivePlacer *adaptive, const Layout *layout) {
     const Rules *rules = adaptive->index.rules;
@@ -62,7 +69,7 @@ AdaptivePlacer *adaptive_create(const Placer *fallback, Firing firing) {
         return NULL;
     adaptive->fallback = fallback, adaptive->firing = firing;
     adaptive->bankroll = FIRST_BANKROLL;
-    adaptive->spaced.gaps[0] = adaptive->spaced.gaps[1] = WIDE_GAPS;
+    adaptive->spaced.pairs = WIDE_GAPS.at, adaptive->spaced.index_of = gap_between;
     placement_index_init(&adaptive->index, fallback->rules);
     for (uint64_t game = 0; game < BENCHMARK_GAMES; game++) {
         adaptive->layout = placer_deal(fallback, UINT64_MAX, game);

@@ -2,40 +2,66 @@
 
 #include <string.h>
 
-enum { SIDE = 2 * HALF_SIDE };
-
 static bool is_classic(const Rules *rules) {
     static const int LENGTHS[CLASSIC_SIZES] = {5, 4, 3, 2}, SHIPS[CLASSIC_SIZES] = {1, 1, 2, 1};
-    return !rules->apart && rules->width == SIDE && rules->height == SIDE &&
+    return !rules->apart && rules->width == CLASSIC_SIDE && rules->height == CLASSIC_SIDE &&
            rules->size_count == CLASSIC_SIZES && !memcmp(rules->length, LENGTHS, sizeof LENGTHS) &&
            !memcmp(rules->ships_of, SHIPS, sizeof SHIPS);
 }
 
-bool load_guarded_weights(GuardedWeights *weights, const Rules *rules) {
+bool load_guarded_weights(float *weights, const Rules *rules) {
     for (int i = 0; i < GUARDED_WEIGHTS; i++)
-        ((float *)weights)[i] = (float)TRAINED_GUARDED[i] / GUARDED_WEIGHT_SCALE;
+        weights[i] = (float)TRAINED_GUARDED[i] / GUARDED_WEIGHT_SCALE;
     return is_classic(rules);
 }
 
-static int from_border(int first, int last) {
-    return first < SIDE - 1 - last ? first : SIDE - 1 - last;
+/* The column and the row of a ship's middle, each doubled so that it is whole. */
+typedef struct {
+    int along[DIRECTIONS];
+} Middle;
+
+ALWAYS_INLINE Middle middle_of(const Rules *rules, Placement ship) {
+    Cell bow = placement_bow(ship);
+    int rest = rules->length[placement_size(ship)] - 1;
+    int down = placement_direction(ship) == DOWN ? rest : 0;
+    return (Middle){{2 * (bow % CLASSIC_SIDE) + rest - down, 2 * (bow / CLASSIC_SIDE) + down}};
 }
 
-float *guarded_place(GuardedWeights *weights, const Rules *rules, Placement ship) {
-    Cell bow = placement_bow(ship), stern = placement_stern(rules, ship);
-    int rows = from_border(bow / SIDE, stern / SIDE),
-        columns = from_border(bow % SIDE, stern % SIDE);
-    bool across = placement_direction(ship) == ACROSS;
-    return &weights->places[placement_size(ship)][across ? rows : columns][across ? columns : rows];
+static int from_border(int middle, int length) {
+    return (CLASSIC_SIDE - length - __builtin_abs(middle - (CLASSIC_SIDE - 1))) / 2;
 }
 
-void apply_guarded_weights(GuardedWeights *weights, const Rules *rules, Prior *prior,
-                           Spaced *spaced) {
+int place_index(const Rules *rules, Placement ship) {
+    Middle middle = middle_of(rules, ship);
+    Direction way = placement_direction(ship);
+    int size = placement_size(ship), from_side = from_border(middle.along[!way], 1);
+    return (size * HALF_SIDE + from_side) * HALF_SIDE +
+           from_border(middle.along[way], rules->length[size]);
+}
+
+int bearing_index(const Rules *rules, Placement one, Placement other) {
+    /* Only the third size has two ships. */
+    static const int PAIR[CLASSIC_SIZES][CLASSIC_SIZES] = {
+        {0, 0, 1, 2}, {0, 0, 3, 4}, {0, 0, 5, 6}};
+    Placement longer = one < other ? one : other, shorter = one < other ? other : one;
+    Middle from = middle_of(rules, longer), to = middle_of(rules, shorter);
+    Direction way = placement_direction(longer);
+    int along = __builtin_abs(to.along[way] - from.along[way]) / 2,
+        sideways = __builtin_abs(to.along[!way] - from.along[!way]) / 2;
+    bool crosses = way != placement_direction(shorter);
+    /* Of twins that cross, either could be the one to measure from. */
+    bool swaps = crosses && placement_size(one) == placement_size(other) && along < sideways;
+    int kind = PAIR[placement_size(longer)][placement_size(shorter)] * DIRECTIONS + crosses;
+    return GUARDED_PLACES + (kind * CLASSIC_SIDE + (swaps ? sideways : along)) * CLASSIC_SIDE +
+           (swaps ? along : sideways);
+}
+
+void apply_guarded_weights(const float *weights, const Rules *rules, Prior *prior, Spaced *spaced) {
     for (int size = 0; size < rules->size_count; size++) {
         Placement ships[MAX_PER_SIZE];
         for (int i = pset_list(rules->on_board[size], size, ships); i-- > 0;)
-            prior->of[ships[i]] = *guarded_place(weights, rules, ships[i]);
+            prior->of[ships[i]] = weights[place_index(rules, ships[i])];
     }
-    memcpy(spaced->gaps, weights->gaps, sizeof spaced->gaps);
+    spaced->pairs = weights, spaced->index_of = bearing_index;
     spaced_weigh(spaced, rules, prior);
 }

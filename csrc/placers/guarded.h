@@ -1,29 +1,32 @@
 /* The trained weights of the placer `guarded`, for the classic game with ships that may touch.
  *
- * They were trained against a shooter that knew them and kept learning its best reply. */
+ * Each ship has one for its place, and each two have one for their bearing. Mirror images share
+ * them. They were trained against a shooter that knew them and kept learning its best reply. */
 #pragma once
 
 #include "placers/spaced.h"
 
-enum { CLASSIC_SIZES = 4, HALF_SIDE = 5 };
+enum { CLASSIC_SIZES = 4, CLASSIC_SIDE = 10, HALF_SIDE = CLASSIC_SIDE / 2, SIZE_PAIRS = 7 };
 
-/* Mirror images share a weight. */
-typedef struct {
-    /* By size, by the lines from the ship's side to the border, and by those from its end. */
-    float places[CLASSIC_SIZES][HALF_SIDE][HALF_SIDE];
-    Gaps gaps[2];
-} GuardedWeights;
-
-enum { GUARDED_WEIGHTS = sizeof(GuardedWeights) / sizeof(float), GUARDED_WEIGHT_SCALE = 1024 };
+/* All the weights are in one table, and the places come first. */
+enum {
+    GUARDED_PLACES = CLASSIC_SIZES * HALF_SIDE * HALF_SIDE,
+    GUARDED_WEIGHTS = GUARDED_PLACES + SIZE_PAIRS * DIRECTIONS * CLASSIC_SIDE * CLASSIC_SIDE,
+    GUARDED_WEIGHT_SCALE = 1024
+};
 
 /* `make tune-guarded` writes them. */
 extern const int16_t TRAINED_GUARDED[GUARDED_WEIGHTS];
 
 /* False if none were trained for these rules. */
-bool load_guarded_weights(GuardedWeights *weights, const Rules *rules);
+bool load_guarded_weights(float *weights, const Rules *rules);
 
-/* The one of `places` that a placement has. */
-float *guarded_place(GuardedWeights *weights, const Rules *rules, Placement ship);
+/* A place is a size, the lines from the ship's side to the border, and those from its end. */
+int place_index(const Rules *rules, Placement ship);
 
-void apply_guarded_weights(GuardedWeights *weights, const Rules *rules, Prior *prior,
-                           Spaced *spaced);
+/* A bearing is two sizes, whether the ships are parallel, and how far their middles are apart:
+ * along the longer ship, and sideways. */
+PairIndex bearing_index;
+
+/* `spaced` goes on using `weights`. */
+void apply_guarded_weights(const float *weights, const Rules *rules, Prior *prior, Spaced *spaced);

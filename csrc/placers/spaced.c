@@ -21,21 +21,14 @@ static Placement draw_ship(const Spaced *spaced, int size, Rng *rng) {
     return placement_at(size, ACROSS, drawn);
 }
 
-/* The weight of the gaps from `ship` to all but ship number `moved`; zero if it clashes. */
-static float weight_of_gaps(const Spaced *spaced, const Rules *rules, const Layout *layout,
-                            int moved, Placement ship) {
-    Bitboard reach[FAR_APART];
-    find_reach(rules, ship, reach);
-    int shortest = rules->size_count - 1;
+/* The weight of `ship` with all but ship number `moved`; zero if it clashes. */
+static float weight_of_pairs(const Spaced *spaced, const Rules *rules, const Layout *layout,
+                             int moved, Placement ship) {
     float weight = 1;
-    for (int i = 0; i < rules->ship_count; i++) {
-        if (i == moved)
-            continue;
-        Placement other = layout->ships[i];
-        bool with_shortest = placement_size(ship) == shortest || placement_size(other) == shortest;
-        weight *= spaced->gaps[with_shortest].at[gap_of(reach, rules->cells[other])] *
-                  (float)!bb_any(rules->halo[ship] & rules->cells[other]);
-    }
+    for (int i = 0; i < rules->ship_count; i++)
+        if (i != moved)
+            weight *= spaced->pairs[spaced->index_of(rules, ship, layout->ships[i])] *
+                      (float)!bb_any(rules->halo[ship] & rules->cells[layout->ships[i]]);
     return weight;
 }
 
@@ -45,8 +38,8 @@ void spaced_resample(const Spaced *spaced, const Rules *rules, int sweeps, Layou
         int moved = turn % rules->ship_count;
         Placement *ship = &layout->ships[moved];
         Placement offer = draw_ship(spaced, placement_size(*ship), rng);
-        if (rng_fraction(rng) * weight_of_gaps(spaced, rules, layout, moved, *ship) <
-            weight_of_gaps(spaced, rules, layout, moved, offer))
+        if (rng_fraction(rng) * weight_of_pairs(spaced, rules, layout, moved, *ship) <
+            weight_of_pairs(spaced, rules, layout, moved, offer))
             *ship = offer;
     }
     sort_ships(layout->ships, rules->ship_count);

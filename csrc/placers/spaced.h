@@ -1,18 +1,21 @@
-/* Layouts that are as likely as the product of their ships' weights and of a weight for the gap
- * between each two ships. They are drawn by the Metropolis-Hastings method. */
+/* Layouts that are as likely as the product of their ships' weights and of a weight for each two
+ * ships: a pairwise Markov random field. They are drawn by the Metropolis-Hastings method. */
 #pragma once
 
 #include "base/rng.h"
 #include "game/layout.h"
 #include "odds/prior.h"
-#include "placers/gaps.h"
+
+/* Returns the place in a table of the weight for how two ships lie, whichever comes first. */
+typedef int PairIndex(const Rules *rules, Placement one, Placement other);
 
 typedef struct {
-    Gaps gaps[2]; /* indexed by whether one of the two ships is of the shortest size */
+    const float *pairs;
+    PairIndex *index_of;
     float running[MAX_SIZES][MAX_PER_SIZE]; /* the total of the weights up to each placement */
 } Spaced;
 
-/* Takes the ships' weights from `prior`, and leaves `gaps` as they are. */
+/* Takes the ships' weights from `prior`, and leaves those of the pairs as they are. */
 void spaced_weigh(Spaced *spaced, const Rules *rules, const Prior *prior);
 
 /* Turns any layout into such a one, by offering each ship `sweeps` new places. */

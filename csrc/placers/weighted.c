@@ -2,7 +2,6 @@
 
 #include "base/floats.h"
 #include "base/memory.h"
-#include "placers/guarded.h"
 
 enum {
     TABLE_SIDE = 10,
@@ -150,10 +149,9 @@ static void adjust_factors(Fit *fit, bool shortest) {
 
 Weights *weights_fit(const Weighting *weighting, const Rules *rules, const Uniform *uniform) {
     Weights *weights = allocate_zeros(sizeof *weights);
-    GuardedWeights trained;
-    if (weights && weighting->has_trained && load_guarded_weights(&trained, rules)) {
+    if (weights && weighting->has_trained && load_guarded_weights(weights->table, rules)) {
         weights->weighting = weighting, weights->trained = true;
-        apply_guarded_weights(&trained, rules, &weights->prior, &weights->spaced);
+        apply_guarded_weights(weights->table, rules, &weights->prior, &weights->spaced);
         return weights;
     }
     Fit *fit = allocate_zeros(sizeof *fit);

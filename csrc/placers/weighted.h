@@ -7,7 +7,7 @@
 #pragma once
 
 #include "odds/prior.h"
-#include "placers/spaced.h"
+#include "placers/guarded.h"
 #include "placers/uniform.h"
 
 typedef struct {
@@ -23,7 +23,9 @@ extern const Weighting WEIGHTINGS[];
 typedef struct {
     const Weighting *weighting;
     Prior prior;
-    bool trained; /* then the layouts are those of `spaced`, and `prior` leaves out their gaps */
+    bool
+        trained; /* then the layouts are those of `spaced`, and `prior` leaves out their bearings */
+    float table[GUARDED_WEIGHTS];
     Spaced spaced;
 } Weights;
 

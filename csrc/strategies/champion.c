@@ -300,7 +300,7 @@ static const Learning LEARNING = {expect, start_series, end_duel, belief, findin
 
 const Strategy CHAMPION = {
     .name = "champion",
-    .version = 6,
+    .version = 7,
     .summary = "Learns how an opponent hides and shoots. The strongest in a contest.",
     .choose = choose,
     .choose_salvo = choose_salvo,

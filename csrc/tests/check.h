@@ -37,6 +37,7 @@ void test_random_stream(void);
 void test_layout_counts(void);
 void test_profile_dp_equals_listing(void);
 void test_room_is_bounded(void);
+void test_mirror_images_share_guarded_weights(void);
 void test_mcmc_placer_mixes(void);
 void test_heuristics_are_legal(void);
 void test_cbmc_agrees_with_counts(void);

@@ -68,6 +68,7 @@ int main(void) {
         test_layout_counts,
         test_profile_dp_equals_listing,
         test_room_is_bounded,
+        test_mirror_images_share_guarded_weights,
         test_mcmc_placer_mixes,
         test_heuristics_are_legal,
         test_cbmc_agrees_with_counts,

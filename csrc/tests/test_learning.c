@@ -45,6 +45,13 @@ void test_games_like_the_benchmark_gain_nothing(void) {
     CHECK(gain_of_game(&benchmark, FEWEST) > 0.48f && gain_of_game(&benchmark, 99) < -0.48f);
 }
 
+static int cells_between(const Rules *rules, Placement one, Placement other) {
+    bool is_first = placement_bow(one) < placement_bow(other);
+    int between =
+        placement_bow(is_first ? other : one) - placement_stern(rules, is_first ? one : other) - 1;
+    return between > 0 ? between : 0;
+}
+
 /* Ships of 2 and 1 in a row of five cells. The longer is likelier towards the end of the row. */
 void test_spaced_layouts_follow_their_weights(void) {
     enum { CELLS = 5, DRAWS = 30000 };
@@ -54,7 +61,7 @@ void test_spaced_layouts_follow_their_weights(void) {
     for (Cell bow = 0; bow < CELLS; bow++)
         prior->of[placement_at(0, ACROSS, bow)] = (float)(1 + bow),
                                           prior->of[placement_at(1, ACROSS, bow)] = 1;
-    spaced->gaps[true] = (Gaps){{[SIDE_BY_SIDE] = 0.5f, [ONE_BETWEEN] = 2, [FAR_APART] = 1}};
+    spaced->pairs = (const float[]){0.5f, 2, 1, 1}, spaced->index_of = cells_between;
     spaced_weigh(spaced, placer.rules, prior);
     int drawn[CELLS - 1][CELLS] = {{0}};
     Rng rng = rng_for(23, STREAM_LAYOUT, 0);

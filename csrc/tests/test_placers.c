@@ -1,4 +1,6 @@
+#include "game/symmetry.h"
 #include "odds/search.h"
+#include "placers/guarded.h"
 #include "tests/check.h"
 
 static bool add_to_holding(Search *search, const Partial *layout) {
@@ -110,4 +112,33 @@ void test_heuristics_are_legal(void) {
             CHECK(is_legal(placer.rules, heuristic_draw(heuristic, placer.rules, &rng).ships));
         close_sea(&placer);
     }
+}
+
+void test_mirror_images_share_guarded_weights(void) {
+    Placer placer = open_sea(10, 10, (int[]){5, 4, 3, 3, 2}, 5, false, SUNK_LENGTH);
+    const Rules *rules = placer.rules;
+    Symmetry views[MAX_SYMMETRIES];
+    symmetries_of(rules, views);
+    Rng rng = rng_for(24, STREAM_LAYOUT, 0);
+    bool is_used[GUARDED_WEIGHTS] = {false};
+    for (int round = 0; round < 4000; round++) {
+        Layout layout = uniform_draw(placer.uniform, &rng);
+        const Symmetry *view = &views[round % MAX_SYMMETRIES];
+        for (int i = 0; i < rules->ship_count; i++) {
+            Placement ship = layout.ships[i], image = symmetry_move(view, rules, ship);
+            int place = place_index(rules, ship);
+            CHECK(place < GUARDED_PLACES && place == place_index(rules, image));
+            is_used[place] = true;
+            for (const Placement *other = layout.ships; other < layout.ships + i; other++) {
+                int bearing = bearing_index(rules, ship, *other);
+                CHECK(GUARDED_PLACES <= bearing && bearing < GUARDED_WEIGHTS);
+                CHECK(bearing == bearing_index(rules, symmetry_move(view, rules, *other), image));
+            }
+        }
+    }
+    int places = 0;
+    for (int place = 0; place < GUARDED_PLACES; place++)
+        places += is_used[place];
+    CHECK(places == HALF_SIDE * (3 + 4 + 4 + 5));
+    close_sea(&placer);
 }

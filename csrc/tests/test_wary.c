@@ -35,7 +35,8 @@ void test_fixed_point_scores_are_near_the_floats(void) {
         Scorers *scorers = allocate_zeros(sizeof *scorers);
         wary_features_init(&scorers->features, placer.rules);
         wary_features_start_game(&scorers->features);
-        load_wary_policy(&scorers->policy, wary_weights_for(placer.rules));
+        Ensemble ensemble = ensemble_for(placer.rules);
+        load_wary_policy(&scorers->policy, ensemble.weights[round % ensemble.count]);
         quantise_weights(&scorers->policy, &scorers->features, &scorers->quantised);
         follow_random_game(&placer, &rng, scorers, compare_scores);
         compared += scorers->compared;

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -53,3 +55,18 @@ def test_guarded_is_even_for_the_fleet_and_for_its_shortest_ship_where_it_is_not
 def test_guarded_is_trained_to_slow_a_shooter_who_knows_it():
     player = player_for("champion:prior=guarded", Rules())
     assert np.mean(player.play(0, range(2000), Placer("guarded")).shots) > 44.7
+
+
+def test_guarded_seldom_lays_ships_end_to_end():
+    """A shooter that follows one would run into the other."""
+
+    def in_line(placer):
+        layouts = (sea_for(Rules()).deal(0, game, Placer(placer)) for game in range(4000))
+        return sum(
+            one.bow.row == one.stern.row == other.bow.row == other.stern.row
+            and one.stern.column + 1 == other.bow.column
+            for layout in layouts
+            for one, other in itertools.permutations(layout, 2)
+        )
+
+    assert 0 < in_line("guarded") < 0.8 * in_line("uniform")

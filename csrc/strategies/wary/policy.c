@@ -4,12 +4,16 @@
 
 #include "strategies/wary/wrecks.h"
 
-const int16_t *wary_weights_for(const Rules *rules) {
+Ensemble ensemble_for(const Rules *rules) {
+    if (wrecks_mislead(rules))
+        return (Ensemble){1, {WARY_WEIGHTS_SILENT}};
     if (!rules->apart)
-        return wrecks_mislead(rules) ? WARY_WEIGHTS_SILENT : WARY_WEIGHTS_ALLOWED;
+        return (Ensemble){MOST_NETWORKS,
+                          {WARY_WEIGHTS_ALLOWED, WARY_WEIGHTS_ALLOWED_2, WARY_WEIGHTS_ALLOWED_3,
+                           WARY_WEIGHTS_ALLOWED_4, WARY_WEIGHTS_ALLOWED_5}};
     /* That network has only met the Russian fleet. */
     bool like_russian = rules->length[0] <= 4 && rules->length[rules->size_count - 1] == 1;
-    return like_russian ? WARY_WEIGHTS_SINGLES : WARY_WEIGHTS_APART;
+    return (Ensemble){1, {like_russian ? WARY_WEIGHTS_SINGLES : WARY_WEIGHTS_APART}};
 }
 
 void load_wary_policy(WaryPolicy *policy, const int16_t *weights) {

@@ -32,12 +32,22 @@ enum { WARY_WEIGHTS = sizeof(WaryPolicy) / sizeof(float) };
 
 /* `make tune-wary` writes these, in units of 1 / WARY_WEIGHT_SCALE. */
 enum { WARY_WEIGHT_SCALE = 1024 };
-extern const int16_t WARY_WEIGHTS_ALLOWED[WARY_WEIGHTS]; /* for ships that may touch */
-extern const int16_t WARY_WEIGHTS_SILENT[WARY_WEIGHTS];  /* the same, where sinkings are silent */
+/* For ships that may touch. Each makes up for the blind spots of those before it. */
+extern const int16_t WARY_WEIGHTS_ALLOWED[WARY_WEIGHTS], WARY_WEIGHTS_ALLOWED_2[WARY_WEIGHTS],
+    WARY_WEIGHTS_ALLOWED_3[WARY_WEIGHTS], WARY_WEIGHTS_ALLOWED_4[WARY_WEIGHTS],
+    WARY_WEIGHTS_ALLOWED_5[WARY_WEIGHTS];
+extern const int16_t WARY_WEIGHTS_SILENT[WARY_WEIGHTS]; /* the same, where sinkings are silent */
 extern const int16_t WARY_WEIGHTS_APART[WARY_WEIGHTS];
 extern const int16_t WARY_WEIGHTS_SINGLES[WARY_WEIGHTS]; /* the same, with some ships of one cell */
 
-const int16_t *wary_weights_for(const Rules *rules);
+/* The networks for one kind of sea. Each game is played by one of them, drawn in secret. */
+enum { MOST_NETWORKS = 5 };
+typedef struct {
+    int count;
+    const int16_t *weights[MOST_NETWORKS];
+} Ensemble;
+
+Ensemble ensemble_for(const Rules *rules);
 void load_wary_policy(WaryPolicy *policy, const int16_t *weights);
 
 /* The weights for the position of `features`, which must have several choices. */

@@ -1,13 +1,15 @@
 #include "strategies/wary/sampler.h"
 
+#include "odds/approximating/density.h"
+
 /* A miss changes the odds of the cells within REACH along its row and its column, and of those
  * within LATTICE_REACH steps that share no lattice with it. The others hardly change, once the
  * first shots have chosen a lattice for the whole board. */
 enum { REACH = 2, LATTICE_REACH = 3, LATTICE_SHOTS = 6 };
 
-void wary_sampler_init(WarySampler *sampler, const Rules *rules) {
+void wary_sampler_init(WarySampler *sampler, const Rules *rules, const int16_t *weights) {
     wary_features_init(&sampler->features, rules);
-    load_wary_policy(&sampler->policy, wary_weights_for(rules));
+    load_wary_policy(&sampler->policy, weights);
     quantise_weights(&sampler->policy, &sampler->features, &sampler->quantised);
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
         Bitboard row = bb_of(cell), column = row, around = row;
@@ -78,4 +80,12 @@ Cell wary_sample(WarySampler *sampler, const Position *position, Rng *rng) {
     bool has_rest = guess != NO_CELL && sparsemax_residual(&rest, &now, &sampler->search, kept);
     wary_remember(sampler, &now, position);
     return sparsemax_draw(has_rest ? &rest : &now, rng);
+}
+
+Cell wary_choose(WarySampler *sampler, const Position *position, Rng *rng) {
+    Cell cell = NO_CELL;
+    const Position *seen = wrecks_read(&sampler->wrecks, position, rng, &cell);
+    if (seen)
+        cell = wary_sample(sampler, seen, rng);
+    return cell != NO_CELL ? cell : rng_cell(rng, densest_cells(seen));
 }

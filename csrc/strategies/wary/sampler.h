@@ -21,13 +21,16 @@ typedef struct {
     Bitboard unshot, hits;
 } WarySampler;
 
-/* `sampler` must start as zeros. It gets the trained policy for these rules. */
-void wary_sampler_init(WarySampler *sampler, const Rules *rules);
+/* `sampler` must start as zeros. */
+void wary_sampler_init(WarySampler *sampler, const Rules *rules, const int16_t *weights);
 
 void wary_sampler_start_game(WarySampler *sampler);
 
 /* Returns NO_CELL if the position cannot be described. */
 Cell wary_sample(WarySampler *sampler, const Position *position, Rng *rng);
+
+/* Reads the wrecks first, and always finds a shot. */
+Cell wary_choose(WarySampler *sampler, const Position *position, Rng *rng);
 
 /* The parts of wary_sample, for the trainer, which needs the chances of every draw. */
 

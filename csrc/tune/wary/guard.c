@@ -6,78 +6,54 @@
 /* A weight that is seldom used moves more slowly, as if it had these uses more. */
 #define PSEUDO_USES 30.0f
 
-/* The bounds on a weight's logarithm. They keep the shooter's features in range. */
-#define LEAST_LOG -3.0f
-#define MOST_LOG 1.3f
+/* A layout has twice as many bearings as places, so each takes half the step. */
+#define BEARING_SHARE 0.5f
 
-/* All of a GuardedWeights, as an array. */
-#define AS_FLOATS(weights) ((float *)&(weights))
+#define MOST_LOG 3.0f
 
-static GuardedWeights from_logs(GuardedWeights logs, float scale) {
+/* The least part that a step has in the usual uses, and a game in the usual shots. */
+#define STEP_SHARE 0.1f
+#define GAME_SHARE 2e-4f
+
+static void deal_by(Guard *guard, const float *logs, float scale) {
+    Weights *weights = guard->weights;
     for (int i = 0; i < GUARDED_WEIGHTS; i++)
-        AS_FLOATS(logs)[i] = expf(scale * AS_FLOATS(logs)[i]);
-    return logs;
-}
-
-/* Scales each size's weights to an average of 1, and those of the gaps to 1 for the widest. */
-static void normalise(Guard *guard) {
-    const Rules *rules = guard->rules;
-    for (int size = 0; size < CLASSIC_SIZES; size++) {
-        Placement ships[MAX_PER_SIZE];
-        int count = pset_list(rules->on_board[size], size, ships);
-        float total = 0, *logs = (float *)guard->logs.places[size];
-        for (int i = 0; i < count; i++)
-            total += expf(*guarded_place(&guard->logs, rules, ships[i]));
-        for (int i = 0; i < HALF_SIDE * HALF_SIDE; i++)
-            logs[i] -= logf(total / (float)count);
-    }
-    for (Gaps *gaps = guard->logs.gaps; gaps < guard->logs.gaps + 2; gaps++)
-        for (Gap gap = 0; gap < GAPS; gap++)
-            gaps->at[gap] -= gaps->at[FAR_APART];
-    for (int i = 0; i < GUARDED_WEIGHTS; i++)
-        AS_FLOATS(guard->logs)[i] = smaller(larger(AS_FLOATS(guard->logs)[i], LEAST_LOG), MOST_LOG);
-    GuardedWeights weights = from_logs(guard->logs, 1);
-    apply_guarded_weights(&weights, rules, &guard->weights->prior, &guard->weights->spaced);
+        weights->table[i] = expf(scale * logs[i]);
+    apply_guarded_weights(weights->table, guard->rules, &weights->prior, &weights->spaced);
 }
 
 void guard_init(Guard *guard, const Rules *rules, Weights *weights) {
     *guard = (Guard){.rules = rules, .weights = weights};
-    normalise(guard);
+    deal_by(guard, guard->logs, 1);
+}
+
+static void credit(Guard *guard, int weight, float shots) {
+    guard->uses[weight]++;
+    guard->extra_shots[weight] += shots - guard->usual_shots;
 }
 
 void guard_learn(Guard *guard, const Layout *layout, float shots) {
-    const Rules *rules = guard->rules;
-    guard->games++, guard->all_shots += shots;
-    for (int i = 0; i < rules->ship_count; i++) {
-        *guarded_place(&guard->uses, rules, layout->ships[i]) += 1;
-        *guarded_place(&guard->shots, rules, layout->ships[i]) += shots;
-        Bitboard reach[FAR_APART];
-        find_reach(rules, layout->ships[i], reach);
-        bool with_shortest = i == rules->ship_count - 1;
-        for (int other = 0; other < i; other++) {
-            Gap gap = gap_of(reach, rules->cells[layout->ships[other]]);
-            guard->uses.gaps[with_shortest].at[gap]++;
-            guard->shots.gaps[with_shortest].at[gap] += shots;
-        }
+    guard->usual_shots += (shots - guard->usual_shots) * larger(1 / ++guard->games, GAME_SHARE);
+    for (int i = 0; i < guard->rules->ship_count; i++) {
+        credit(guard, place_index(guard->rules, layout->ships[i]), shots);
+        for (int other = 0; other < i; other++)
+            credit(guard, bearing_index(guard->rules, layout->ships[i], layout->ships[other]),
+                   shots);
     }
 }
 
 void guard_step(Guard *guard, float rate, bool counts) {
-    float mean = guard->all_shots / guard->games;
     for (int i = 0; i < GUARDED_WEIGHTS; i++) {
-        float uses = AS_FLOATS(guard->uses)[i];
-        AS_FLOATS(guard->logs)
-        [i] += rate * (AS_FLOATS(guard->shots)[i] - uses * mean) / (uses + PSEUDO_USES);
+        guard->usual_uses[i] += (guard->uses[i] - guard->usual_uses[i]) * STEP_SHARE;
+        float uses = larger(guard->usual_uses[i], guard->uses[i] / 2) + PSEUDO_USES;
+        float step = (i < GUARDED_PLACES ? 1 : BEARING_SHARE) * rate * guard->extra_shots[i] / uses;
+        guard->logs[i] = smaller(larger(guard->logs[i] + step, -MOST_LOG), MOST_LOG);
+        guard->summed_logs[i] += counts ? guard->logs[i] : 0;
     }
-    normalise(guard);
-    for (int i = 0; i < GUARDED_WEIGHTS && counts; i++)
-        AS_FLOATS(guard->summed_logs)[i] += AS_FLOATS(guard->logs)[i];
     guard->summed += counts;
-    memset(&guard->uses, 0, sizeof guard->uses);
-    memset(&guard->shots, 0, sizeof guard->shots);
-    guard->games = guard->all_shots = 0;
+    memset(guard->uses, 0, sizeof guard->uses);
+    memset(guard->extra_shots, 0, sizeof guard->extra_shots);
+    deal_by(guard, guard->logs, 1);
 }
 
-GuardedWeights guard_average(const Guard *guard) {
-    return from_logs(guard->summed_logs, 1 / guard->summed);
-}
+void guard_settle(Guard *guard) { deal_by(guard, guard->summed_logs, 1 / guard->summed); }

@@ -1,6 +1,7 @@
 #include "tune/wary/hider.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/floats.h"
 #include "base/memory.h"
@@ -58,6 +59,23 @@ Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng) {
         hider->bounds[term] = OPTIMISM * sqrtf(PRIOR_VARIANCE[kind_of(term)]);
     }
     return hider;
+}
+
+bool hider_restart(Hider *hider, const Uniform *uniform, int round, Rng *rng) {
+    Hider *fresh = hider_create(hider->rules, uniform, rng);
+    if (!fresh)
+        return false;
+    for (int i = 0; i < MEMBERS; i++)
+        if (4 * i / MEMBERS != round % 4)
+            fresh->members[i] = hider->members[i];
+    for (int term = 0; term < TERM_COUNT; term++)
+        fresh->beliefs[term].last_game = hider->games;
+    fresh->games = hider->games, fresh->usual_cost = hider->usual_cost;
+    memcpy(fresh->margins, hider->margins, sizeof fresh->margins);
+    release((void *)hider->terms);
+    *hider = *fresh;
+    release(fresh);
+    return true;
 }
 
 /* The margin for up to two ships within a cell of the shortest, and three within two cells. */

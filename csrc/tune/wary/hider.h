@@ -41,6 +41,10 @@ typedef struct {
 /* NULL when out of memory. */
 Hider *hider_create(const Rules *rules, const Uniform *uniform, Rng *rng);
 
+/* A model tends to settle on one family of layouts. This forgets it, and with it a quarter of the
+ * members, another each `round`. False when out of memory. */
+bool hider_restart(Hider *hider, const Uniform *uniform, int round, Rng *rng);
+
 Layout hider_draw(Hider *hider, Rng *rng);
 
 void hider_learn(Hider *hider, const Layout *layout, float shots);

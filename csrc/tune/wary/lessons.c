@@ -3,15 +3,17 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "game/referee.h"
 #include "tune/common.h"
 
 enum { BATCH_GAMES = 128, WARM_UP_GAMES = 10000, REPORTS = 10 };
-enum { REPLY_GAMES = 800000, GUARD_GAMES = 1000000, GUARD_BATCH_GAMES = 2048 };
+enum { REPLY_GAMES = 2500000, GUARD_GAMES = 9000000, GUARD_BATCH_GAMES = 8192 };
 
 #define LEAST_RATE 0.003f
 #define EARLY_RATE 0.007f
 #define REPLY_TEMPERATURE 0.025f
-#define GUARD_RATE 0.1f
+#define GUARD_RATE 0.03f
+#define LAST_GUARD_RATE 0.006f
 
 typedef struct {
     int game, games;
@@ -38,21 +40,45 @@ static float practise(Trainer *trainer, const Rules *rules, const Layout *layout
     return shots;
 }
 
-void train_against_hider(Trainer *trainer, Hider *hider, const Placer *placer, Schedule schedule,
+static float shots_of(WarySampler *sampler, const Rules *rules, const Layout *layout, Rng *rng) {
+    Referee referee;
+    referee_start(&referee, rules, layout);
+    Position position;
+    position_start(&position, rules);
+    wary_sampler_start_game(sampler);
+    while (!referee_all_sunk(&referee))
+        position_record(&position, referee_answer(&referee, wary_choose(sampler, &position, rng)));
+    return (float)position.shot_count;
+}
+
+bool train_against_hider(Trainer *trainer, Hider *hider, const Placer *placer, Schedule schedule,
                          Rng *rng) {
+    const Rules *rules = placer->rules;
+    static WarySampler elders[MOST_NETWORKS];
+    for (int i = 0; i < schedule.elders; i++)
+        wary_sampler_init(&elders[i], rules, ensemble_for(rules).weights[i]);
     memcpy(hider->margins, schedule.margins, sizeof schedule.margins);
     for (Progress progress = {.games = schedule.games}; progress.game < progress.games;) {
+        if (schedule.restart_games && progress.game &&
+            progress.game % schedule.restart_games == 0 &&
+            !hider_restart(hider, placer->uniform, progress.game / schedule.restart_games, rng))
+            return false;
         Layout layout = rng_chance(rng, schedule.dealt_share)
                             ? placer_deal(placer, TUNING_SEED, (uint64_t)progress.game)
                             : hider_draw(hider, rng);
-        hider_learn(
-            hider, &layout,
-            practise(trainer, placer->rules, &layout, schedule.temperature, &progress, rng));
+        float shots = practise(trainer, rules, &layout, schedule.temperature, &progress, rng);
+        for (int i = 0; i < schedule.elders; i++)
+            shots += shots_of(&elders[i], rules, &layout, rng);
+        hider_learn(hider, &layout, shots / (float)(1 + schedule.elders));
     }
+    return true;
 }
 
 void train_reply(Trainer *trainer, const Placer *placer, Rng *rng) {
-    trainer->sampler.features.prior = placer->weights ? &placer->weights->prior : NULL;
+    if (placer->weights->trained)
+        trainer_tell(trainer, placer->rules, placer->weights);
+    else
+        trainer->sampler.features.prior = &placer->weights->prior;
     for (Progress progress = {.games = REPLY_GAMES}; progress.game < progress.games;) {
         Layout layout = placer_deal(placer, TUNING_SEED, (uint64_t)progress.game);
         practise(trainer, placer->rules, &layout, REPLY_TEMPERATURE * share_left(&progress),
@@ -61,13 +87,16 @@ void train_reply(Trainer *trainer, const Placer *placer, Rng *rng) {
 }
 
 void train_guard(Trainer *trainer, Guard *guard, const Placer *placer, Rng *rng) {
-    trainer->sampler.features.prior = &placer->weights->prior;
+    trainer_tell(trainer, placer->rules, placer->weights);
     for (Progress progress = {.games = GUARD_GAMES}; progress.game < progress.games;) {
         Layout layout = placer_deal(placer, TUNING_SEED + 1, (uint64_t)progress.game);
         guard_learn(guard, &layout,
                     practise(trainer, placer->rules, &layout, REPLY_TEMPERATURE, &progress, rng));
-        if (progress.game % GUARD_BATCH_GAMES == 0)
-            guard_step(guard, GUARD_RATE * share_left(&progress),
+        if (progress.game % GUARD_BATCH_GAMES == 0) {
+            guard_step(guard, LAST_GUARD_RATE + GUARD_RATE * share_left(&progress),
                        3 * progress.game > progress.games);
+            trainer_tell(trainer, placer->rules, placer->weights);
+        }
     }
+    guard_settle(guard);
 }

@@ -18,37 +18,45 @@
 
 extern const Strategy WARY;
 
-enum { HUNTS = 4, TEST_GAMES = 40000, RIVAL_SERIES = 60 };
+enum { TEST_GAMES = 40000, RIVAL_SERIES = 60 };
 
 typedef struct {
-    const char *name;
     int ship_count, fleet[MAX_SHIPS];
     bool apart;
     SunkRule sunk;
-    int hunting_games;
-    const char *suffix; /* of the names of its weights */
-    Schedule schedule;
+    int hunts, hunting_games;
 } Sea;
 
 #define CLASSIC 5, {5, 4, 3, 3, 2}
 #define RUSSIAN 10, {4, 3, 3, 2, 2, 2, 1, 1, 1, 1}
 
-static const Sea SEAS[] = {
-    {"allowed",
-     CLASSIC,
-     false,
-     SUNK_LENGTH,
-     400000,
-     "ALLOWED",
-     {7000000, 0.06f, 0.2, {0.12f, 0.12f}}},
-    {"apart", CLASSIC, true, SUNK_LENGTH, 200000, "APART", {1000000, 0.045f, 0.25, {0, 0.05f}}},
-    {"russian", RUSSIAN, true, SUNK_LENGTH, 80000, "SINGLES", {500000, 0.05f, 0.2, {0}}},
-    {"silent", CLASSIC, false, SUNK_SILENT, 50000, "SILENT", {600000, 0.07f, 0.05, {0.1f, 0.1f}}},
+static const Sea TOUCHING_SEA = {CLASSIC, false, SUNK_LENGTH, 16, 400000},
+                 APART_SEA = {CLASSIC, true, SUNK_LENGTH, 4, 200000},
+                 RUSSIAN_SEA = {RUSSIAN, true, SUNK_LENGTH, 4, 80000},
+                 SILENT_SEA = {CLASSIC, false, SUNK_SILENT, 4, 50000};
+
+typedef struct {
+    const char *name, *suffix; /* the latter ends the name of its weights */
+    const Sea *sea;
+    Schedule schedule;
+} Network;
+
+/* The classic game has an ensemble. Its middle networks lower the mean, and its last spends some of
+ * that on the worst layouts. */
+static const Network NETWORKS[] = {
+    {"allowed", "ALLOWED", &TOUCHING_SEA, {7000000, 0.06f, 0.2, {0.12f, 0.12f}, 0, 0}},
+    {"allowed_2", "ALLOWED_2", &TOUCHING_SEA, {3000000, 0.05f, 0.3, {0.08f, 0.08f}, 0, 1}},
+    {"allowed_3", "ALLOWED_3", &TOUCHING_SEA, {3000000, 0.05f, 0.3, {0.08f, 0.08f}, 0, 2}},
+    {"allowed_4", "ALLOWED_4", &TOUCHING_SEA, {3000000, 0.05f, 0.3, {0.08f, 0.08f}, 0, 3}},
+    {"allowed_5", "ALLOWED_5", &TOUCHING_SEA, {2400000, 0.06f, 0.05, {0.08f, 0.08f}, 400000, 4}},
+    {"apart", "APART", &APART_SEA, {1000000, 0.045f, 0.25, {0, 0.05f}, 0, 0}},
+    {"russian", "SINGLES", &RUSSIAN_SEA, {500000, 0.05f, 0.2, {0}, 0, 0}},
+    {"silent", "SILENT", &SILENT_SEA, {600000, 0.07f, 0.05, {0.1f, 0.1f}, 0, 0}},
     {0},
 };
 
 typedef struct {
-    const Sea *sea;
+    const Network *network;
     const Rules *rules;
     Placer uniform, guarded;
     Weights *weights; /* of `guarded` */
@@ -58,7 +66,8 @@ typedef struct {
     Rng rng;
 } Workshop;
 
-static bool set_up(Workshop *shop, const Sea *sea) {
+static bool set_up(Workshop *shop, const Network *network) {
+    const Sea *sea = network->sea;
     const Rules *rules = rules_create(10, 10, sea->fleet, sea->ship_count, sea->apart, sea->sunk);
     const Uniform *uniform = rules ? uniform_create(rules) : NULL;
     if (!uniform)
@@ -66,7 +75,9 @@ static bool set_up(Workshop *shop, const Sea *sea) {
     const Weighting *guarded = WEIGHTINGS;
     while (!guarded->has_trained)
         guarded++;
-    *shop = (Workshop){sea, rules, .rng = rng_for(TUNING_SEED, STREAM_STRATEGY, 0)};
+    *shop = (Workshop){
+        network, rules,
+        .rng = rng_for(TUNING_SEED, STREAM_STRATEGY, (uint64_t)network->schedule.elders)};
     shop->uniform = shop->guarded = (Placer){.rules = rules, .uniform = uniform};
     return (shop->guarded.weights = shop->weights = weights_fit(guarded, rules, uniform)) &&
            (shop->trainer = trainer_create(rules, &shop->rng)) &&
@@ -74,14 +85,16 @@ static bool set_up(Workshop *shop, const Sea *sea) {
            (shop->wary = player_create(rules, &WARY, (double[MAX_OPTIONS]){0}, 0, 0));
 }
 
-/* Silent games are slow, so that network starts from the one for other sinkings. */
+/* The later networks of an ensemble start from its first. So does the one for silent sinkings,
+ * whose games are slow. */
 static bool learn(Workshop *shop) {
-    if (wrecks_mislead(shop->rules))
+    Schedule schedule = shop->network->schedule;
+    if (schedule.elders || wrecks_mislead(shop->rules))
         trainer_start_from(shop->trainer, WARY_WEIGHTS_ALLOWED);
-    train_against_hider(shop->trainer, shop->hider, &shop->uniform, shop->sea->schedule,
-                        &shop->rng);
+    if (!train_against_hider(shop->trainer, shop->hider, &shop->uniform, schedule, &shop->rng))
+        return false;
     char name[64];
-    snprintf(name, sizeof name, "WARY_WEIGHTS_%s[WARY_WEIGHTS]", shop->sea->suffix);
+    snprintf(name, sizeof name, "WARY_WEIGHTS_%s[WARY_WEIGHTS]", shop->network->suffix);
     print_weights("tune-wary", "strategies/wary/policy.h", name,
                   (const float *)&shop->trainer->sampler.policy, WARY_WEIGHTS, WARY_WEIGHT_SCALE);
     return true;
@@ -91,18 +104,17 @@ static bool guard(Workshop *shop) {
     Guard guard;
     guard_init(&guard, shop->rules, shop->weights);
     train_guard(shop->trainer, &guard, &shop->guarded, &shop->rng);
-    GuardedWeights weights = guard_average(&guard);
     print_weights("tune-guarded", "placers/guarded.h", "TRAINED_GUARDED[GUARDED_WEIGHTS]",
-                  (const float *)&weights, GUARDED_WEIGHTS, GUARDED_WEIGHT_SCALE);
+                  shop->weights->table, GUARDED_WEIGHTS, GUARDED_WEIGHT_SCALE);
     return true;
 }
 
 /* A hunt tends to settle on one family of layouts, so there are several. */
 static bool hunt_often(Workshop *shop) {
-    for (int i = 0; i < HUNTS; i++) {
+    for (int i = 0; i < shop->network->sea->hunts; i++) {
         if (i > 0 && !(shop->hider = hider_create(shop->rules, shop->uniform.uniform, &shop->rng)))
             return false;
-        hunt(shop->wary, shop->hider, shop->sea->hunting_games, &shop->rng);
+        hunt(shop->wary, shop->hider, shop->network->sea->hunting_games, &shop->rng);
     }
     return true;
 }
@@ -132,16 +144,15 @@ static bool rivals(Workshop *shop) {
                     (float)play_game(shop->wary, &layout, rng_next(&shop->rng), 0, NULL));
     }
     reply(shop);
-    *(WarySampler *)shop->wary->state = shop->trainer->sampler;
     Placer listed = {shop->rules, .listed = hard, .listed_count = HARD_LAYOUTS};
-    return play_rivals(&shop->guarded, shop->wary, &listed, RIVAL_SERIES);
+    return play_rivals(&shop->guarded, shop->trainer, &listed, RIVAL_SERIES);
 }
 
 static const struct {
     const char *name, *seas;
     bool (*run)(Workshop *shop); /* false when out of memory */
 } COMMANDS[] = {
-    {"learn", "allowed apart russian silent", learn},
+    {"learn", "allowed allowed_2 allowed_3 allowed_4 allowed_5 apart russian silent", learn},
     {"guard", "allowed", guard},
     {"hunt", "allowed apart russian silent", hunt_often},
     {"reply", "allowed apart", reply},
@@ -152,12 +163,12 @@ static const struct {
 
 int main(int count, char **words) {
     for (int i = 0; COMMANDS[i].name && count == 3; i++)
-        for (const Sea *sea = SEAS; sea->name; sea++) {
-            if (strcmp(words[1], COMMANDS[i].name) || strcmp(words[2], sea->name) ||
-                !strstr(COMMANDS[i].seas, sea->name))
+        for (const Network *network = NETWORKS; network->name; network++) {
+            if (strcmp(words[1], COMMANDS[i].name) || strcmp(words[2], network->name) ||
+                !strstr(COMMANDS[i].seas, network->name))
                 continue;
             Workshop shop;
-            if (set_up(&shop, sea) && COMMANDS[i].run(&shop))
+            if (set_up(&shop, network) && COMMANDS[i].run(&shop))
                 return 0;
             fprintf(stderr, "out of memory\n");
             return 1;

@@ -17,7 +17,8 @@ enum { DUELS = 100, POOL = 400, CHOICES = 16, TRIALS = 3, STUDIED = 120 };
 
 typedef struct {
     const Placer *guarded, *hard_layouts;
-    Player *champion, *expert, *reply;
+    Trainer *reply;
+    Player *champion, *expert;
     Player *learner; /* another `champion`, which expects `guarded` */
     AdaptivePlacer *adaptive;
     Layout pool[POOL], easy;
@@ -121,7 +122,11 @@ static int fire_learning(Arena *arena, const Layout *layout, uint8_t *cells) {
 }
 
 static int fire_reply(Arena *arena, const Layout *layout, uint8_t *cells) {
-    return play_game(arena->reply, layout, rng_next(&arena->rng), 0, cells);
+    trainer_play(arena->reply, arena->guarded->rules, layout, &arena->rng);
+    const Position *position = &arena->reply->position;
+    for (int shot = 0; shot < position->shot_count; shot++)
+        cells[shot] = (uint8_t)position->shots[shot].cell;
+    return position->shot_count;
 }
 
 /* Studies what a copy of the placer deals, whenever that may be bold. */
@@ -208,13 +213,13 @@ static bool play_rival(Arena *arena, const Rival *rival, int series) {
     return true;
 }
 
-bool play_rivals(const Placer *guarded, Player *reply, const Placer *hard_layouts, int series) {
+bool play_rivals(const Placer *guarded, Trainer *reply, const Placer *hard_layouts, int series) {
     const Rules *rules = guarded->rules;
     Arena arena = {guarded,
                    hard_layouts,
+                   reply,
                    create(&CHAMPION, rules),
                    create(&EXPERT, rules),
-                   reply,
                    create(&CHAMPION, rules),
                    .rng = rng_for(TUNING_SEED, STREAM_ADAPTIVE, 0)};
     if (!arena.champion || !arena.expert || !arena.learner)

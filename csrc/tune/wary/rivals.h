@@ -4,9 +4,10 @@
  * memory and try layouts out on it, and lack only its random numbers. */
 #pragma once
 
-#include "play/player.h"
+#include "placers/placer.h"
+#include "tune/wary/trainer.h"
 
 /* Prints the share of duels that `champion` wins against each. `reply` is the best shooter that is
  * known against `guarded`, and `hard_layouts` lists some that `wary` is slow on. False when out of
  * memory. */
-bool play_rivals(const Placer *guarded, Player *reply, const Placer *hard_layouts, int series);
+bool play_rivals(const Placer *guarded, Trainer *reply, const Placer *hard_layouts, int series);

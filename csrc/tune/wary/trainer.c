@@ -14,7 +14,7 @@ Trainer *trainer_create(const Rules *rules, Rng *rng) {
     Trainer *trainer = allocate_zeros(sizeof *trainer);
     if (!trainer)
         return NULL;
-    wary_sampler_init(&trainer->sampler, rules);
+    wary_sampler_init(&trainer->sampler, rules, WARY_WEIGHTS_ALLOWED);
     WaryPolicy *policy = memset(&trainer->sampler.policy, 0, sizeof *policy);
     for (WaryNetwork *network = policy->of; network < policy->of + 2; network++) {
         for (int unit = 0; unit < UNITS; unit++) {
@@ -36,6 +36,11 @@ void trainer_start_from(Trainer *trainer, const int16_t *weights) {
     WarySampler *sampler = &trainer->sampler;
     load_wary_policy(&sampler->policy, weights);
     quantise_weights(&sampler->policy, &sampler->features, &sampler->quantised);
+}
+
+void trainer_tell(Trainer *trainer, const Rules *rules, const Weights *weights) {
+    conditioning_update(&trainer->conditioning, rules, weights);
+    trainer->sampler.features.prior = &trainer->conditioning.prior;
 }
 
 static int class_at(const Rules *rules, Placement ship) {
@@ -160,17 +165,20 @@ static Cell choose(Trainer *trainer, const Position *real, const Referee *refere
 float trainer_play(Trainer *trainer, const Rules *rules, const Layout *layout, Rng *rng) {
     Referee referee;
     referee_start(&referee, rules, layout);
-    Position position;
-    position_start(&position, rules);
+    Position *position = &trainer->position;
+    position_start(position, rules);
     wary_sampler_start_game(&trainer->sampler);
     trainer->move_count = 0;
-    while (!referee_all_sunk(&referee)) {
-        Cell cell = choose(trainer, &position, &referee, rng);
+    for (int wrecks = -1; !referee_all_sunk(&referee);) {
+        if (trainer->conditioning.weights && wrecks != position->known.placed)
+            condition_on(&trainer->conditioning, position);
+        wrecks = position->known.placed;
+        Cell cell = choose(trainer, position, &referee, rng);
         /* A shot that was no choice counts as part of the last that was. */
         trainer->moves[trainer->move_count - 1].misses += !bb_has(referee.unhit, cell);
-        position_record(&position, referee_answer(&referee, cell));
+        position_record(position, referee_answer(&referee, cell));
     }
-    float shots = (float)position.shot_count;
+    float shots = (float)position->shot_count;
     for (int move = 0; move < trainer->move_count; move++)
         shots -= trainer->moves[move].luck;
     return shots;

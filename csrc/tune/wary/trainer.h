@@ -8,6 +8,7 @@
 
 #include "game/layout.h"
 #include "strategies/wary/sampler.h"
+#include "tune/wary/conditioning.h"
 #include "tune/wary/soap.h"
 
 /* The critic is linear in a few features of the position, for each set of ships afloat. It gives
@@ -37,6 +38,8 @@ typedef struct {
     Soap of_units[2], of_gates[2];
     float critic[STAGES][CRITIC_OUTPUTS][CRITIC_INPUTS];
     Floats unit_gradient[2][MAPS][UNITS]; /* by lane, until the next step */
+    Conditioning conditioning;            /* with no weights, unless it replies to `guarded` */
+    Position position;
     Draws moves[BOARD_BITS];
     int move_count;
 } Trainer;
@@ -45,6 +48,9 @@ typedef struct {
 Trainer *trainer_create(const Rules *rules, Rng *rng);
 
 void trainer_start_from(Trainer *trainer, const int16_t *weights);
+
+/* From now on the shooter knows these weights of `guarded`, as they are at the call. */
+void trainer_tell(Trainer *trainer, const Rules *rules, const Weights *weights);
 
 /* Returns the shots less their luck: the same mean, with far less noise. */
 float trainer_play(Trainer *trainer, const Rules *rules, const Layout *layout, Rng *rng);
