@@ -26,6 +26,7 @@ from simcli.game.notation import Shot, parse_shot
 from simcli.game.referee import Referee
 from simcli.game.rules import SUNK, TOUCHING, Board, Rules, parse_board, parse_fleet
 from simcli.game.sea import sea_for
+from simcli.players import starting
 from simcli.players.builtin import BuiltInPlayer, duel_in_engine
 from simcli.players.player import SeriesPlan
 from simcli.players.series import Series, Supervision
@@ -181,6 +182,11 @@ class InlineWorkers(Workers):
 
     def count(self):
         return 1
+
+    def shutdown(self, *_, **__):
+        """A real worker takes its bot on standby with it."""
+        while starting._standby:
+            starting._standby.pop()[1].close(politely=False)
 
     def submit(self, function, *arguments):
         future = Future()

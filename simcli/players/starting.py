@@ -1,7 +1,8 @@
 """Starts a player, or says why it cannot start.
 
-A bot may take seconds to load. So one that has passed that check may be left on standby, and the
-process that checked it then plays its first games without loading it again.
+A bot may take seconds to load. So one that has passed that check may be left on standby, for the
+next block that its worker is given. The worker may be killed first, so it must be a confined bot,
+which has nothing to save.
 """
 
 import contextlib
@@ -67,12 +68,11 @@ def _with_last_words(fault: BotFault, log: BotLog) -> BotFault:
 def why_not_start(
     spec: Spec, rules: Rules, limits: Limits, firing: Firing = "single", standby: bool = False
 ) -> str | None:
-    """None if it starts. With `standby` it is then left running, so the process must be a worker
-    that ends with its command."""
-    started, log = take_standby(spec, rules, limits)
+    """None if it starts. `standby` is only for a worker that ends with its command."""
+    log = BotLog()
     try:
         quick = start_limit(spec, rules, limits) if spec.submission else limits
-        player = started or start_player(spec, rules, quick, log)
+        player = start_player(spec, rules, quick, log)
     except BotFault as fault:
         return str(_with_last_words(fault, log) if spec.speaks_protocol else fault)
     with contextlib.ExitStack() as stack:
@@ -80,7 +80,7 @@ def why_not_start(
             stack.enter_context(player).check_firing(firing)
         except BotFault as fault:
             return str(fault)
-        if standby:
+        if standby and spec.confinement == "on":
             _standby.append((_terms(spec, rules, limits), player, log))
             stack.pop_all()
     return None

@@ -55,9 +55,9 @@ def approximations(config: BaseConfig) -> Iterator[str]:
 
 def start_failures(specs: Iterable[Spec], config: BaseConfig, workers: Workers) -> dict[str, str]:
     """Starts each bot once. Returns why each that fails cannot start, by its name."""
-    standby = isinstance(config, Config) and not config.scheduler
-    terms = config.first_rules, config.limits, config.live_firing, standby
     named = {spec.name: spec for spec in specs if spec.source}
+    standby = isinstance(config, Config) and len(named) == 1 and not config.scheduler
+    terms = config.first_rules, config.limits, config.live_firing, standby
     sources = (spec.source for spec in named.values() if isinstance(spec.source, PythonSource))
     if HOSTED.intersection(source.own_name for source in sources):
         # It would load itself again, without end.

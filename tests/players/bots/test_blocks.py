@@ -1,12 +1,14 @@
 """The games at which a bot starts afresh follow from their numbers and its faults alone."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import simcli
 from simcli.jobs.run.work import block_of
-from tests.support import csv_bytes
+from simcli.players.bots.process import BotProcess
+from tests.support import csv_bytes, posix_only
 
 SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single"}
 
@@ -51,11 +53,16 @@ def test_a_bot_starts_afresh_only_at_a_block_or_after_a_fault(settings, workers)
     assert [game for game, count in enumerate(counts) if count == 1] == [0, 10, 35, 50]
 
 
-def test_the_process_that_shows_that_a_bot_starts_plays_its_first_block(settings):
-    loads = Path("loads.txt").absolute()
-    Path("bot.py").write_text(f"open({str(loads)!r}, 'a').write('.')\n{REMEMBERS}")
-    simcli.run(**settings | {"games": 11, "strategy": ["easy", "py:bot.py"]}, workers=1, trust=True)
-    assert loads.read_text() == ".."
+@pytest.mark.parametrize(
+    ("trust", "starts"), [pytest.param(False, 2, marks=posix_only("confinement")), (True, 3)]
+)
+def test_only_a_confined_bot_plays_on_in_the_process_that_showed_that_it_starts(
+    settings, monkeypatch, trust, starts
+):
+    """A trusted one might be killed on standby, halfway through writing a file of its own."""
+    monkeypatch.setattr("simcli.players.bots.program.BotProcess", spy := Mock(wraps=BotProcess))
+    simcli.run(**settings | {"games": 11, "strategy": ["easy", "py:bot.py"]}, trust=trust)
+    assert spy.call_count == starts
 
 
 @pytest.mark.parametrize("stop", [7, 10, 35, 41])

@@ -181,7 +181,7 @@ def test_a_bot_in_a_repository_keeps_what_it_writes_and_is_still_the_same(bot, c
     for file in (".git/HEAD", ".venv/pyvenv.cfg", "README.md"):
         write(file, "one")
     simcli.run(**settings, out="old")
-    assert (Path("log").read_text(), Path("cache").exists()) == ("xx", True)
+    assert (Path("log").read_text(), Path("cache").exists()) == ("xxx", True)
     for file in (".git/HEAD", "README.md"):
         write(file, "two")
     assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
