@@ -14,6 +14,7 @@ from simcli.players.bots.source import ProgramSource, PythonSource
 from simcli.system.portable import EXECUTABLE_SUFFIX
 
 Contents = dict[PurePosixPath, bytes]
+Commands = Sequence[Sequence[str]]
 
 _MAIN_STEMS = ("bot", "main")  # of several bots, the one with the earlier of these names plays
 
@@ -45,7 +46,7 @@ class Recipe(NamedTuple):
     files: Contents
     main: PurePosixPath
     source: PythonSource | ProgramSource
-    build: Sequence[str] = ()
+    builds: Commands = ()  # with the helpers, and else without: one may be a draft
     passed_over: str = ""  # the other files that might have been meant
 
 
@@ -100,8 +101,9 @@ def _c(files: Contents, main: PurePosixPath) -> Recipe:
             compiler.append("-std=gnu++20")
     folders = {f"-I{_from(main, path.parent)}" for path in files if path.suffix in _HEADERS}
     program = f"./{_BUILT}{EXECUTABLE_SUFFIX}"
-    build = [*compiler, "-O2", "-w", *sorted(folders), "-o", program, _from(main, main), *sources]
-    return Recipe(files, main, ProgramSource((program,)), [*build, "-lm", "-pthread"])
+    build = [*compiler, "-O2", "-w", *sorted(folders), "-o", program, _from(main, main)]
+    builds = [[*build, *others, "-lm", "-pthread"] for others in (sources, [])]
+    return Recipe(files, main, ProgramSource((program,)), builds)
 
 
 def _main_class(code: str) -> str:
@@ -119,17 +121,6 @@ def _main_class(code: str) -> str:
     return "$".join(filter(None, blocks))
 
 
-def _java_sources(files: Contents, main: PurePosixPath) -> list[PurePosixPath]:
-    """Returns the main file and those whose classes it needs, so a leftover one breaks nothing."""
-    needed, helpers = [main], _helpers(files, main, [".java"])
-    for user in needed:  # it grows meanwhile
-        words = set(re.findall(r"\w+", files[user].decode(errors="replace")))
-        for path in (path for path in helpers if path not in needed):
-            tokens = _JAVA_TOKEN.finditer(files[path].decode(errors="replace"))
-            needed += [path] * (not words.isdisjoint(token["name"] for token in tokens))
-    return needed
-
-
 def _java(files: Contents, main: PurePosixPath) -> Recipe:
     """Java wants each file named after its public class, which an export may undo."""
     javac, java = (_installed("a Java JDK", program) for program in ("javac", "java"))
@@ -142,12 +133,12 @@ def _java(files: Contents, main: PurePosixPath) -> Recipe:
     package = re.findall(r"(?m)^[ \t]*package\s+([\w.]+)\s*;", code)[:1]
     top = "/".join([".", *(".." for name in package for _ in name.split("."))])
     jars = [_from(main, path) for path in files if path.suffix == ".jar"]
-    sources = [_from(main, path) for path in _java_sources(files, main)]
+    sources = [_from(main, path) for path in (main, *_helpers(files, main, [".java"]))]
     quick = "-J-XX:TieredStopAtLevel=1", "-proc:none", "-nowarn", "-encoding", "UTF-8"
-    build = [javac, *quick, "-cp", os.pathsep.join([top, *jars]), "-d", _BUILT, *sources]
+    build = [javac, *quick, "-cp", os.pathsep.join([top, *jars]), "-d", _BUILT]
     name = ".".join([*package, _main_class(code) or main.stem])
     run = java, "-XX:+UseSerialGC", "-cp", os.pathsep.join([_BUILT, *jars]), name
-    return Recipe(files, main, ProgramSource(run), build)
+    return Recipe(files, main, ProgramSource(run), [build + sources, build + sources[:1]])
 
 
 class _Language(NamedTuple):

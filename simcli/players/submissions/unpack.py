@@ -21,7 +21,7 @@ from simcli.players.bots.tree import TreeEntry, sandbox_of, write_tree
 from simcli.players.faults import MEMORY
 from simcli.players.submissions.archive import as_meant
 from simcli.players.submissions.exports import handed_in
-from simcli.players.submissions.languages import Contents, recipe_for
+from simcli.players.submissions.languages import Commands, Contents, recipe_for
 from simcli.system import portable
 from simcli.system.child import Child
 from simcli.system.clock import Clock
@@ -33,8 +33,8 @@ _MOST_PRINTED = 1 << 20
 _ERROR = re.compile(r"error\b|undefined|multiple def")
 
 
-def _compile(command: Sequence[str], copy: Copy) -> None:
-    """Raises InputError with the compiler's first error."""
+def _compile(command: Sequence[str], copy: Copy) -> str | None:
+    """Returns the compiler's first error, if it fails. Raises InputError past a limit."""
     if sandbox := sandbox_of(ProgramSource(tuple(command)), copy):
         sandbox, copy = sandbox._replace(writable=True), copy._replace(root=OWN_FILES)
     launch = Launch(command, copy.inside(copy.directory), sandbox, MEMORY)
@@ -51,13 +51,23 @@ def _compile(command: Sequence[str], copy: Copy) -> None:
         lines = log.read(_MOST_PRINTED).decode(errors="replace").splitlines()
     if ending in (None, "memory", "tasks"):
         raise InputError(f"{command[0]} needs over {BUILD_SECONDS} s or {MEMORY >> 30} GiB for it")
-    if ending != 0:
-        first = next(filter(_ERROR.search, lines), lines[-1] if lines else str(ending))
-        raise InputError(f"it does not compile with {command[0]}: {first.removeprefix('./')}")
+    if ending == 0:
+        return None
+    return next(filter(_ERROR.search, lines), lines[-1] if lines else str(ending))
 
 
-def _bot(name: str, contents: Contents | InputError, copy: Copy) -> tuple[Source, Sequence[str]]:
-    """Writes the copy. Returns its bot, and any command that must first build it."""
+def _build(commands: Commands, copy: Copy) -> None:
+    """Raises InputError with the first command's error, unless one of them works."""
+    errors = []
+    for command in dict.fromkeys(map(tuple, commands)):
+        if (error := _compile(command, copy)) is None:
+            return
+        errors.append(error.removeprefix("./"))
+    raise InputError(f"it does not compile with {commands[0][0]}: {errors[0]}")
+
+
+def _bot(name: str, contents: Contents | InputError, copy: Copy) -> tuple[Source, Commands]:
+    """Writes the copy. Returns its bot, and any commands to build it by."""
     if isinstance(contents, InputError):
         raise contents
     own, main, source, build, passed_over = recipe_for(as_meant(contents))
@@ -102,7 +112,7 @@ def unpack(
                 except InputError as error:
                     bots[name], build = replace(submission, problem=str(error), copy=copy), ()
                 if build and (own := bots[name].copy):
-                    builds[name] = compilers.submit(_compile, build, own)
+                    builds[name] = compilers.submit(_build, build, own)
         for name, future in builds.items():
             with contextlib.suppress(SandboxError):  # starting the bot tells of that
                 try:
