@@ -23,8 +23,8 @@ extern const Weighting WEIGHTINGS[];
 typedef struct {
     const Weighting *weighting;
     Prior prior;
-    bool
-        trained; /* then the layouts are those of `spaced`, and `prior` leaves out their bearings */
+    /* If so, the layouts are those of `spaced`, and `prior` leaves out their bearings. */
+    bool trained;
     float table[GUARDED_WEIGHTS];
     Spaced spaced;
 } Weights;

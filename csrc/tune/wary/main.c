@@ -1,6 +1,6 @@
 /* Trains and measures both sides of the game: the shooter `wary`, and the placer `guarded`.
  *
- *     tune-wary learn SEA > weights.c    trains `wary` against a hider that adapts
+ *     tune-wary learn NAME > weights.c   trains a network of `wary` against a hider that adapts
  *     tune-wary guard SEA > weights.c    trains `guarded` against a shooter that adapts
  *     tune-wary hunt SEA                 searches for the layouts that `wary` is slowest on
  *     tune-wary reply SEA                trains the best reply to `guarded`, and measures it
