@@ -146,7 +146,7 @@ static void pack(const SizeStep *step, const ByteLanes *going, Attempts *next) {
                                 _mm512_maskz_compress_epi8(lanes, (__m512i)step->ships[ship][v]));
         EACH_UNROLLED (i, STREAM_VECTORS) {
             uint8_t part = lanes_of_vector(lanes, i);
-            __m512i streams = ((const __m512i *)step->after)[v * STREAM_VECTORS + i];
+            __m512i streams = (__m512i)((const Words *)step->after)[v * STREAM_VECTORS + i];
             _mm512_storeu_si512(&next->streams[count], _mm512_maskz_compress_epi64(part, streams));
             count += __builtin_popcount(part);
         }
