@@ -21,8 +21,7 @@ typedef struct {
 bool train_against_hider(Trainer *trainer, Hider *hider, const Placer *placer, Schedule schedule,
                          Rng *rng);
 
-/* Trains the best reply to a weighted placer, whose weights it knows, with no care for any other.
- */
+/* Trains the best reply to a weighted placer, whose weights it is told. */
 void train_reply(Trainer *trainer, const Placer *placer, Rng *rng);
 
 /* Trains such a reply and the weights of `guard` against each other. `placer` must deal by those.

@@ -47,9 +47,8 @@ class _Index:
         self.shares_numbers = "sisuserid" in headings or {"identifier", "fullname"} <= set(headings)
         is_own = [not _OTHER_PEOPLE.search(heading) for heading in headings]
         for place, row in enumerate(roster.rows):
-            for spelling in filter(
-                None, map(plain, _spellings([*itertools.compress(row, is_own)]))
-            ):
+            own = [*itertools.compress(row, is_own)]
+            for spelling in filter(None, map(plain, _spellings(own))):
                 self._named[spelling].add(place)
             for heading, cell in zip(headings, row, strict=True):
                 if heading in _NUMBERED and (digits := LAST_NUMBER.search(cell.strip())):
