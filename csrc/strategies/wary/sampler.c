@@ -7,10 +7,8 @@
  * first shots have chosen a lattice for the whole board. */
 enum { REACH = 2, LATTICE_REACH = 3, LATTICE_SHOTS = 6 };
 
-void wary_sampler_init(WarySampler *sampler, const Rules *rules, const int16_t *weights) {
+void wary_sampler_init(WarySampler *sampler, const Rules *rules) {
     wary_features_init(&sampler->features, rules);
-    load_wary_policy(&sampler->policy, weights);
-    quantise_weights(&sampler->policy, &sampler->features, &sampler->quantised);
     for (Cell cell = 0; cell < rules->cell_count; cell++) {
         Bitboard row = bb_of(cell), column = row, around = row;
         for (int step = 0; step < REACH; step++) {
@@ -21,6 +19,11 @@ void wary_sampler_init(WarySampler *sampler, const Rules *rules, const int16_t *
             around |= neighbours(rules, around);
         sampler->in_reach[cell] = row | column, sampler->in_lattice_reach[cell] = around;
     }
+}
+
+void wary_sampler_load(WarySampler *sampler, const int16_t *weights) {
+    load_wary_policy(&sampler->policy, weights);
+    quantise_weights(&sampler->policy, &sampler->features, &sampler->quantised);
 }
 
 void wary_sampler_start_game(WarySampler *sampler) {

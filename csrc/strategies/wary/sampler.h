@@ -21,8 +21,10 @@ typedef struct {
     Bitboard unshot, hits;
 } WarySampler;
 
-/* `sampler` must start as zeros. */
-void wary_sampler_init(WarySampler *sampler, const Rules *rules, const int16_t *weights);
+/* `sampler` must start as zeros, and so does its policy. */
+void wary_sampler_init(WarySampler *sampler, const Rules *rules);
+
+void wary_sampler_load(WarySampler *sampler, const int16_t *weights);
 
 void wary_sampler_start_game(WarySampler *sampler);
 

@@ -18,8 +18,10 @@ static void *create(const Rules *rules, const double *options) {
     (void)options;
     Ensemble ensemble = ensemble_for(rules);
     Wary *wary = allocate_zeros(sizeof *wary + (size_t)ensemble.count * sizeof(WarySampler));
-    for (; wary && wary->count < ensemble.count; wary->count++)
-        wary_sampler_init(&wary->samplers[wary->count], rules, ensemble.weights[wary->count]);
+    for (; wary && wary->count < ensemble.count; wary->count++) {
+        wary_sampler_init(&wary->samplers[wary->count], rules);
+        wary_sampler_load(&wary->samplers[wary->count], ensemble.weights[wary->count]);
+    }
     return wary;
 }
 

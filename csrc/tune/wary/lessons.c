@@ -55,8 +55,10 @@ bool train_against_hider(Trainer *trainer, Hider *hider, const Placer *placer, S
                          Rng *rng) {
     const Rules *rules = placer->rules;
     static WarySampler elders[MOST_NETWORKS];
-    for (int i = 0; i < schedule.elders; i++)
-        wary_sampler_init(&elders[i], rules, ensemble_for(rules).weights[i]);
+    for (int i = 0; i < schedule.elders; i++) {
+        wary_sampler_init(&elders[i], rules);
+        wary_sampler_load(&elders[i], ensemble_for(rules).weights[i]);
+    }
     memcpy(hider->margins, schedule.margins, sizeof schedule.margins);
     for (Progress progress = {.games = schedule.games}; progress.game < progress.games;) {
         if (schedule.restart_games && progress.game &&

@@ -90,7 +90,7 @@ static bool set_up(Workshop *shop, const Network *network) {
 static bool learn(Workshop *shop) {
     Schedule schedule = shop->network->schedule;
     if (schedule.elders || wrecks_mislead(shop->rules))
-        trainer_start_from(shop->trainer, WARY_WEIGHTS_ALLOWED);
+        wary_sampler_load(&shop->trainer->sampler, WARY_WEIGHTS_ALLOWED);
     if (!train_against_hider(shop->trainer, shop->hider, &shop->uniform, schedule, &shop->rng))
         return false;
     char name[64];

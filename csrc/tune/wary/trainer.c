@@ -14,8 +14,8 @@ Trainer *trainer_create(const Rules *rules, Rng *rng) {
     Trainer *trainer = allocate_zeros(sizeof *trainer);
     if (!trainer)
         return NULL;
-    wary_sampler_init(&trainer->sampler, rules, WARY_WEIGHTS_ALLOWED);
-    WaryPolicy *policy = memset(&trainer->sampler.policy, 0, sizeof *policy);
+    wary_sampler_init(&trainer->sampler, rules);
+    WaryPolicy *policy = &trainer->sampler.policy;
     for (WaryNetwork *network = policy->of; network < policy->of + 2; network++) {
         for (int unit = 0; unit < UNITS; unit++) {
             for (int map = 0; map < MAPS; map++)
@@ -30,12 +30,6 @@ Trainer *trainer_create(const Rules *rules, Rng *rng) {
     searching[GATE_SHORTEST].map_weight[MAP_LONG_LATTICES] = -3;
     quantise_weights(policy, &trainer->sampler.features, &trainer->sampler.quantised);
     return trainer;
-}
-
-void trainer_start_from(Trainer *trainer, const int16_t *weights) {
-    WarySampler *sampler = &trainer->sampler;
-    load_wary_policy(&sampler->policy, weights);
-    quantise_weights(&sampler->policy, &sampler->features, &sampler->quantised);
 }
 
 void trainer_tell(Trainer *trainer, const Rules *rules, const Weights *weights) {

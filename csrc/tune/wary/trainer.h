@@ -47,8 +47,6 @@ typedef struct {
 /* The first policy keeps to its lattices. NULL when out of memory. */
 Trainer *trainer_create(const Rules *rules, Rng *rng);
 
-void trainer_start_from(Trainer *trainer, const int16_t *weights);
-
 /* From now on the shooter knows these weights of `guarded`, as they are at the call. */
 void trainer_tell(Trainer *trainer, const Rules *rules, const Weights *weights);
 
