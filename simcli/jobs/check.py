@@ -25,7 +25,7 @@ from simcli.players.notes import Fault, Moves
 from simcli.players.player import Side, Terms
 from simcli.players.series import Series, Supervision
 from simcli.players.spec import Spec, parse_spec
-from simcli.players.starting import start_limit, why_not_start
+from simcli.players.starting import start_limit, start_player, why_not_start
 from simcli.settings.config import Config
 from simcli.settings.configfile import expand_rules
 from simcli.settings.parsing import (
@@ -243,8 +243,7 @@ class _Trial:
         return sorted(solo.moves)
 
     def _batch(self, games: range) -> list[Moves]:
-        with suppress(BotFault), open_player(self.spec, self.rules, self.limits) as bot:
-            bot.await_ready()
+        with suppress(BotFault), start_player(self.spec, self.rules, self.limits, BotLog()) as bot:
             notes = bot.play(self.seed, games, UNIFORM).notes
             if isinstance(fault := notes[-1], Fault):
                 raise Found(Verdict("faults", f"Under the rules {self.rules}, {fault.detail}"))

@@ -71,8 +71,8 @@ class PythonProgram(Program):
     def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""
         fired: list[list[str]] = [[] for _ in games]
-        referees, playing = [Referee(self._sea.rules, it) for it in layouts], fired.copy()
-        answers, states = [it.answer for it in referees], [it.state for it in referees]
+        referees = [Referee(self._sea.rules, layout).state for layout in layouts]
+        playing = fired.copy()
         named = dict(zip(self._sea.names, self._sea.cells, strict=True))
         request = f"games {' '.join(str(bot_seed(seed, game)) for game in games)}\n"
         self._start_clock()
@@ -82,12 +82,12 @@ class PythonProgram(Program):
                 break
             if len(words) != len(playing) or not named.keys() >= set(words):
                 raise _stray_line()
-            texts = [answer(named[word]).text for answer, word in zip(answers, words, strict=True)]
+            texts = [it.answer(named[word]).text for it, word in zip(referees, words, strict=True)]
             request = f"answers {','.join(texts)}\n"
             for own, word in zip(playing, words, strict=True):
                 own.append(word)
-            for place in [place for place, state in enumerate(states) if state.won][::-1]:
-                del playing[place], answers[place], states[place]
+            for place in [place for place, it in enumerate(referees) if it.won][::-1]:
+                del playing[place], referees[place]
                 request += f"won {place}\n"
         self._count_time(sum(map(len, fired)))
         return fired
