@@ -8,8 +8,8 @@
 
 enum { BENCHMARK_GAMES = 128 / WORK_DIVISOR + 1 };
 
-/* A deal draws DRAWS layouts, and takes the one that lasts longest over FLIPS mirror images. */
-enum { DRAWS = 6, FLIPS = 4 };
+/* A deal takes the best of some layouts. Fewer are drawn where each is tried out in FLIPS games. */
+enum { DRAWS = 12, TRIED_DRAWS = 6, FLIPS = 4 };
 
 /* A placement's weight is its rate of being searched to the power of -2^SQUARINGS. */
 enum { SQUARINGS = 3 };
@@ -31,7 +31,10 @@ enum { SQUARINGS = 3 };
  * lie apart. */
 #define BESIDE_SHARE 0.33f
 
-/* Against any other, the weights of the gaps between ships, and the sweeps that draw a layout. */
+/* One that searches there at over this share takes no heed of where ships have room. */
+#define HEEDLESS_SHARE 0.85f
+
+/* Unless a shooter follows the odds, the weights of gaps, and the sweeps that draw a layout. */
 static const Gaps WIDE_GAPS = {{0.01f, 0.05f, 0.2f, 1}};
 enum { SWEEPS = 4 };
 
@@ -107,8 +110,11 @@ static void weigh_placements(AdaptivePlacer *adaptive) {
     }
 }
 
-/* Returns the shots of simulated games, as the cells' rates miss which ships shield each other. */
-static int try_out(const AdaptivePlacer *adaptive, const Layout *layout) {
+/* What a layout is worth against some kind of shooter. */
+typedef float Worth(const AdaptivePlacer *adaptive, const Layout *layout);
+
+/* The shots of simulated games, as the cells' rates miss which ships shield each other. */
+static float try_out(const AdaptivePlacer *adaptive, const Layout *layout) {
     const PlacementIndex *index = &adaptive->index;
     int shots = 0;
     for (int i = 0; i < FLIPS; i++) {
@@ -118,26 +124,46 @@ static int try_out(const AdaptivePlacer *adaptive, const Layout *layout) {
                 symmetry_move(&index->symmetries[i], index->rules, layout->ships[ship]);
         shots += shots_to_sink(adaptive, &image);
     }
-    return shots;
-}
-
-static bool follows_the_odds(const AdaptivePlacer *adaptive) {
-    const Rules *rules = adaptive->index.rules;
-    float shots[2] = {0}, openings[2] = {0};
-    for (Cell cell = 0; cell < rules->cell_count; cell++) {
-        bool border = bb_count(neighbours(rules, bb_of(cell))) < 4;
-        shots[border] += adaptive->history.shots[cell];
-        openings[border] += adaptive->history.openings[cell];
-    }
-    const ShotHistory *history = &adaptive->history;
-    return shots[true] * openings[false] < BORDER_SHARE * shots[false] * openings[true] ||
-           history->beside_wrecks + 1 < BESIDE_SHARE * (history->usual_beside_wrecks + 1);
+    return (float)shots;
 }
 
 /* The cells beside the ships, where a shooter that has hit one may waste its shots. */
-static int open_water(const Rules *rules, const Layout *layout) {
+static float open_water(const AdaptivePlacer *adaptive, const Layout *layout) {
+    const Rules *rules = adaptive->index.rules;
     Bitboard cells = layout_cells(rules, layout);
-    return bb_count(neighbours(rules, cells) & ~cells);
+    return (float)bb_count(neighbours(rules, cells) & ~cells);
+}
+
+/* Falls with the inverse square of the distance between each two ships' middles. */
+static float remoteness(const AdaptivePlacer *adaptive, const Layout *layout) {
+    const Rules *rules = adaptive->index.rules;
+    float closeness = 0;
+    for (int i = 0; i < rules->ship_count; i++)
+        for (int other = 0; other < i; other++) {
+            Middle from = middle_of(rules, rules->width, layout->ships[i]),
+                   to = middle_of(rules, rules->width, layout->ships[other]);
+            int across = to.along[ACROSS] - from.along[ACROSS],
+                down = to.along[DOWN] - from.along[DOWN];
+            closeness += 1 / (float)(across * across + down * down);
+        }
+    return 1 / (1 + closeness);
+}
+
+static Worth *worth_for_shooter(const AdaptivePlacer *adaptive) {
+    const Rules *rules = adaptive->index.rules;
+    const ShotHistory *history = &adaptive->history;
+    float shots[2] = {0}, openings[2] = {0};
+    for (Cell cell = 0; cell < rules->cell_count; cell++) {
+        bool border = bb_count(neighbours(rules, bb_of(cell))) < 4;
+        shots[border] += history->shots[cell];
+        openings[border] += history->openings[cell];
+    }
+    float beside = (history->beside_wrecks + 1) / (history->usual_beside_wrecks + 1);
+    /* Where ships keep apart, the water around them is cleared for nothing. */
+    if (rules->apart || beside < BESIDE_SHARE ||
+        shots[true] * openings[false] < BORDER_SHARE * shots[false] * openings[true])
+        return try_out;
+    return beside > HEEDLESS_SHARE ? open_water : remoteness;
 }
 
 Layout adaptive_deal(AdaptivePlacer *adaptive, uint64_t seed, uint64_t game) {
@@ -149,16 +175,17 @@ Layout adaptive_deal(AdaptivePlacer *adaptive, uint64_t seed, uint64_t game) {
     if (!adaptive->bold)
         return layout;
     weigh_placements(adaptive);
-    /* Where ships keep apart, the water around them is cleared for nothing. */
-    bool by_odds = rules->apart || follows_the_odds(adaptive);
-    if (!by_odds)
+    Worth *worth_of = worth_for_shooter(adaptive);
+    bool tries = worth_of == try_out;
+    if (!tries)
         spaced_weigh(&adaptive->spaced, rules, &adaptive->prior);
-    for (int draw = 0, most = 0; draw < DRAWS; draw++) {
-        if (by_odds)
+    float most = 0;
+    for (int draw = 0; draw < (tries ? TRIED_DRAWS : DRAWS); draw++) {
+        if (tries)
             gibbs_resample(&adaptive->prior, rules, &layout, &rng);
         else
             spaced_resample(&adaptive->spaced, rules, SWEEPS, &layout, &rng);
-        int worth = by_odds ? try_out(adaptive, &layout) : open_water(rules, &layout);
+        float worth = worth_of(adaptive, &layout);
         if (worth > most)
             most = worth, adaptive->layout = layout;
     }

@@ -2,9 +2,10 @@
  *
  * For each cell it estimates how often a search shot fell there while the cell was open, and it
  * draws layouts that avoid the high rates. A shooter that follows the odds gets the one of them
- * that `hard` is slowest on, and any other gets ships far apart, with open water around them. All
- * that can be exploited in turn, so it is done only as often as a bankroll allows (bankroll.h).
- * Otherwise it deals the fallback's layouts. */
+ * that `hard` is slowest on. A simple one gets the most open water around the ships, and one that
+ * hedges, as `wary` does, the ships furthest from each other. All that can be exploited in turn, so
+ * it is done only as often as a bankroll allows (bankroll.h). Otherwise it deals the fallback's
+ * layouts. */
 #pragma once
 
 #include "game/duel.h"

@@ -18,6 +18,11 @@ static const float FIRST_MIXTURE[HYPOTHESES] = {
 #define ATTENTION_KEPT 0.97f
 #define LEAST_MIXTURE 0.002f
 
+/* The evidence starts at 1. Its bounds let it turn within a few duels, as in a CUSUM test. */
+#define MOST_EVIDENCE 8.0f
+#define LEAST_EVIDENCE 0.125f
+#define ENOUGH_EVIDENCE 0.75f
+
 /* Pretraining uses STUDIED_LAYOUTS, which then count for at most STUDIED_DUELS duels. */
 enum {
     STUDIED_LAYOUTS = 2000 / WORK_DIVISOR,
@@ -29,7 +34,7 @@ enum {
 #define STUDY_SEED UINT64_C(0x57D1ED5EED)
 
 void model_init(OpponentModel *model, const Rules *rules) {
-    model->observed.most_layouts = STUDIED_DUELS;
+    model->observed.most_layouts = STUDIED_DUELS, model->observed.evidence = 1;
     placement_index_init(&model->index, rules);
     memcpy(model->observed.mixture, FIRST_MIXTURE, sizeof FIRST_MIXTURE);
     for (int ship = 0; ship < rules->size_count * MAX_PER_SIZE; ship++)
@@ -87,6 +92,8 @@ void model_posterior(const OpponentModel *model, const Layout *layout, float *sh
 void model_learn(OpponentModel *model, const Layout *layout, const float *shares, bool guessed) {
     const Rules *rules = model->index.rules;
     Observations *observed = &model->observed;
+    float ratio = observed->mixture[NO_BIAS] / larger(shares[NO_BIAS], 1e-9f);
+    observed->evidence = smaller(larger(observed->evidence * ratio, LEAST_EVIDENCE), MOST_EVIDENCE);
     /* Before the first layout the hypotheses predict alike, so the mixture stays as it is. */
     float kept =
         observed->duels ? smaller(1 - 1 / ((float)observed->duels + 1.5f), MIXTURE_KEPT) : 1;
@@ -108,6 +115,10 @@ void model_learn(OpponentModel *model, const Layout *layout, const float *shares
         fleets_add(&observed->fleets, rules, &sorted);
     }
     model_update_priors(model);
+}
+
+bool model_is_useful(const OpponentModel *model) {
+    return model->observed.duels && model->observed.evidence >= ENOUGH_EVIDENCE;
 }
 
 void model_note_shots(OpponentModel *model, const Position *position) {

@@ -28,6 +28,7 @@ typedef enum {
 typedef struct {
     int duels;
     float mixture[HYPOTHESES];
+    float evidence;     /* the likelihood ratio of the mixture to NO_BIAS, kept within bounds */
     float most_layouts; /* that `always` holds; beyond them, it fades too */
     Places always, lately;
     Gaps gaps, ratios;
@@ -61,6 +62,10 @@ void model_posterior(const OpponentModel *model, const Layout *layout, float *sh
 
 /* Learns from a layout and its posterior. One that is partly `guessed` is not cached whole. */
 void model_learn(OpponentModel *model, const Layout *layout, const float *shares, bool guessed);
+
+/* Whether it has lately foretold the layouts about as well as NO_BIAS, or better. Against an
+ * opponent with no habit it has only learnt noise, and mostly has not. */
+bool model_is_useful(const OpponentModel *model);
 
 /* Records the shooter's own shots. Call it before model_learn. */
 void model_note_shots(OpponentModel *model, const Position *position);

@@ -20,3 +20,16 @@ ALWAYS_INLINE void find_reach(const Rules *rules, Placement ship, Bitboard *reac
 ALWAYS_INLINE Gap gap_of(const Bitboard *reach, Bitboard cells) {
     return (Gap)(!bb_any(reach[0] & cells) + !bb_any(reach[1] & cells) + !bb_any(reach[2] & cells));
 }
+
+/* The column and the row of a ship's middle, each doubled so that it is whole. */
+typedef struct {
+    int along[DIRECTIONS];
+} Middle;
+
+/* `width` is the board's. A constant one saves a division. */
+ALWAYS_INLINE Middle middle_of(const Rules *rules, int width, Placement ship) {
+    Cell bow = placement_bow(ship);
+    int rest = rules->length[placement_size(ship)] - 1;
+    int down = placement_direction(ship) == DOWN ? rest : 0;
+    return (Middle){{2 * (bow % width) + rest - down, 2 * (bow / width) + down}};
+}

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "placers/gaps.h"
+
 static bool is_classic(const Rules *rules) {
     static const int LENGTHS[CLASSIC_SIZES] = {5, 4, 3, 2}, SHIPS[CLASSIC_SIZES] = {1, 1, 2, 1};
     return !rules->apart && rules->width == CLASSIC_SIDE && rules->height == CLASSIC_SIDE &&
@@ -15,24 +17,12 @@ bool load_guarded_weights(float *weights, const Rules *rules) {
     return is_classic(rules);
 }
 
-/* The column and the row of a ship's middle, each doubled so that it is whole. */
-typedef struct {
-    int along[DIRECTIONS];
-} Middle;
-
-ALWAYS_INLINE Middle middle_of(const Rules *rules, Placement ship) {
-    Cell bow = placement_bow(ship);
-    int rest = rules->length[placement_size(ship)] - 1;
-    int down = placement_direction(ship) == DOWN ? rest : 0;
-    return (Middle){{2 * (bow % CLASSIC_SIDE) + rest - down, 2 * (bow / CLASSIC_SIDE) + down}};
-}
-
 static int from_border(int middle, int length) {
     return (CLASSIC_SIDE - length - __builtin_abs(middle - (CLASSIC_SIDE - 1))) / 2;
 }
 
 int place_index(const Rules *rules, Placement ship) {
-    Middle middle = middle_of(rules, ship);
+    Middle middle = middle_of(rules, CLASSIC_SIDE, ship);
     Direction way = placement_direction(ship);
     int size = placement_size(ship), from_side = from_border(middle.along[!way], 1);
     return (size * HALF_SIDE + from_side) * HALF_SIDE +
@@ -44,7 +34,8 @@ int bearing_index(const Rules *rules, Placement one, Placement other) {
     static const int PAIR[CLASSIC_SIZES][CLASSIC_SIZES] = {
         {0, 0, 1, 2}, {0, 0, 3, 4}, {0, 0, 5, 6}};
     Placement longer = one < other ? one : other, shorter = one < other ? other : one;
-    Middle from = middle_of(rules, longer), to = middle_of(rules, shorter);
+    Middle from = middle_of(rules, CLASSIC_SIDE, longer),
+           to = middle_of(rules, CLASSIC_SIDE, shorter);
     Direction way = placement_direction(longer);
     int along = __builtin_abs(to.along[way] - from.along[way]) / 2,
         sideways = __builtin_abs(to.along[!way] - from.along[!way]) / 2;

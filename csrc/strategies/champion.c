@@ -1,7 +1,7 @@
 /* Models an opponent's hiding, and exploits it.
  *
- * While it exploits, it takes `expert`'s shot unless its belief makes another cell much likelier.
- * Once a clear bias has done so in a game, it mostly fires by the belief alone.
+ * While it exploits, it takes `expert`'s shot unless a useful model makes another cell much
+ * likelier. Once a clear bias has done so in a game, it mostly fires by the belief alone.
  * An opponent who adapts can turn that against it, so it exploits only as often as its bankroll
  * allows (bankroll.h), and otherwise plays as `wary`. */
 #include <string.h>
@@ -132,7 +132,7 @@ static Cell choose_exploiting(Champion *champion, const Position *position) {
     Bitboard sure = champion->has_overruled ? position_sure_hits(position) : NO_CELLS;
     if (bb_any(sure))
         return bb_first(sure);
-    if (!champion->model.observed.duels || !belief_of_cells(belief, &champion->model, position))
+    if (!model_is_useful(&champion->model) || !belief_of_cells(belief, &champion->model, position))
         return player_choose(caught_up(champion->expert, position));
     Cell best = likeliest_of(belief->chance, position->unshot, position->rules->cell_count);
     if (!asks_expert(champion, position))
@@ -173,7 +173,7 @@ static int finish_exploiting(Champion *champion, Position position, const Layout
 /* It sees the board through no symmetry, so random noise breaks its ties. */
 static void aim_exploiting(Champion *champion, const Position *position, Rng *rng, Salvo *salvo) {
     float chances[MAX_PLACEMENTS];
-    if (!champion->model.observed.duels ||
+    if (!model_is_useful(&champion->model) ||
         !belief_of_candidates(&champion->belief, &champion->model, position, chances))
         return player_choose_salvo(caught_up(champion->expert, position), salvo);
     Aim aim;
@@ -300,7 +300,7 @@ static const Learning LEARNING = {expect, start_series, end_duel, belief, findin
 
 const Strategy CHAMPION = {
     .name = "champion",
-    .version = 7,
+    .version = 8,
     .summary = "Learns how an opponent hides and shoots. The strongest in a contest.",
     .choose = choose,
     .choose_salvo = choose_salvo,

@@ -61,6 +61,7 @@ void test_speculative_draws_follow_the_new_odds(void);
 void test_a_bankroll_loses_little_more_than_its_start(void);
 void test_a_lead_does_not_keep_paying_for_losses(void);
 void test_games_like_the_benchmark_gain_nothing(void);
+void test_a_model_is_seldom_used_without_a_habit(void);
 void test_spaced_layouts_follow_their_weights(void);
 void test_every_strategy_finishes(void);
 void test_series_equal_solo_games(void);

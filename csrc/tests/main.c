@@ -92,6 +92,7 @@ int main(void) {
         test_a_bankroll_loses_little_more_than_its_start,
         test_a_lead_does_not_keep_paying_for_losses,
         test_games_like_the_benchmark_gain_nothing,
+        test_a_model_is_seldom_used_without_a_habit,
         test_spaced_layouts_follow_their_weights,
         test_every_strategy_finishes,
         test_series_equal_solo_games,

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "learning/bankroll.h"
+#include "learning/opponent_model.h"
 #include "placers/spaced.h"
 #include "tests/check.h"
 
@@ -27,6 +28,31 @@ void test_a_lead_does_not_keep_paying_for_losses(void) {
         total += gain;
     }
     CHECK(-2.3f < total && total < -1.5f);
+}
+
+static int useful_in_100_duels(OpponentModel *model, const Placer *placer) {
+    int useful = 0;
+    for (uint64_t duel = 0; duel < 100; duel++) {
+        Layout layout = placer_deal(placer, 0, duel);
+        float shares[HYPOTHESES];
+        model_posterior(model, &layout, shares);
+        model_learn(model, &layout, shares, false);
+        useful += model_is_useful(model);
+    }
+    return useful;
+}
+
+void test_a_model_is_seldom_used_without_a_habit(void) {
+    Rules *rules = rules_create(10, 10, (int[]){5, 4, 3, 3, 2}, 5, false, SUNK_REVEAL);
+    Uniform *uniform = uniform_create(rules);
+    const Placer aimless = {rules, .uniform = uniform}, edge = {rules, .heuristic = HEURISTICS + 1};
+    OpponentModel *model = allocate_zeros(sizeof *model);
+    model_init(model, rules);
+    CHECK(useful_in_100_duels(model, &aimless) < 40);
+    CHECK(useful_in_100_duels(model, &edge) > 90);
+    release(model);
+    uniform_destroy(uniform);
+    rules_destroy(rules);
 }
 
 void test_games_like_the_benchmark_gain_nothing(void) {

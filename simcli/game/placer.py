@@ -19,7 +19,7 @@ PLACERS = {
     f"{FILE_PREFIX}PATH": "The layouts in a file, as lines, lists or grids, used in turn.",
 }
 # A placer's version rises when it alone deals other layouts. Those that are left out have 1.
-PLACER_VERSIONS = {"guarded": 3, "adaptive": 3}
+PLACER_VERSIONS = {"guarded": 3, "adaptive": 4}
 
 
 @dataclass(frozen=True)

@@ -164,6 +164,26 @@ def test_the_adaptive_placer_beats_a_shooter_that_does_not_learn():
     assert run.standings.set_index("player").win_rate["hider"] > 0.85
 
 
+def closest_ships_against(name):
+    """The mean distance between the middles of the two closest ships, in bold layouts."""
+    player, distances = player_for(name, SEA.rules), []
+    for series in range(10):
+        hider = Hider(SEA.rules, ADAPTIVE)
+        for game in range(20):
+            layout = hider.deal(series, game)
+            player.start(series, game)
+            shots = itertools.islice(play_game(player, Referee(SEA.rules, layout)), 44)
+            hider.watch([SEA.index_of(shot.cell) for shot in shots])
+            if game > 5 and layout != SEA.deal(series, game, FALLBACK):
+                pairs = itertools.combinations((np.mean(it.cells, axis=0) for it in layout), 2)
+                distances.append(min(np.linalg.norm(one - other) for one, other in pairs))
+    return np.mean(distances)
+
+
+def test_the_adaptive_placer_keeps_its_ships_furthest_apart_for_a_shooter_that_hedges():
+    assert closest_ships_against("wary") > closest_ships_against("normal") + 0.5
+
+
 def test_the_adaptive_placer_falls_back_when_it_is_found_out():
     hider, fell_back = Hider(SEA.rules, ADAPTIVE), []
     for game in range(40):

@@ -11,7 +11,7 @@ from tests.support import ROOT, battlesim_process
 
 # By strategy and its version: a checksum of its games in results/baseline.
 GAMES = {
-    ("champion", 7): 2480131053,
+    ("champion", 8): 2480131053,
     ("easy", 1): 1298704264,
     ("exact", 1): 294561753,
     ("expert", 1): 1433998126,
@@ -60,7 +60,7 @@ def test_a_version_may_rise_for_large_fleets_alone():
 
 
 # A checksum of the moves of a salvo contest. Renew one as those above.
-SALVOS = {"salvo": 3075777742, "salvo:4 --board 13x11 --touching apart --sunk named": 159795885}
+SALVOS = {"salvo": 568708044, "salvo:4 --board 13x11 --touching apart --sunk named": 2206035477}
 
 
 @pytest.mark.slow
