@@ -101,11 +101,11 @@ cdef class Referee:
     cdef readonly int seat, turn, due, cell
     cdef readonly bint won, drawn
     cdef dict indices
+    cdef list misses
     cdef object shot_from, refuse
 
-    def __cinit__(
-        self, Sea sea not None, layouts, tuple firing, dict indices not None, shot_from, refuse
-    ):
+    def __cinit__(self, Sea sea not None, layouts, tuple firing, dict indices not None,
+                  list misses not None, shot_from, refuse):
         cdef c.Layout layout
         cdef c.Firing rule = firing_from(firing)
         if not (rule.shots == 0) < len(layouts) <= c.SEATS:
@@ -115,7 +115,7 @@ cdef class Referee:
             c.referee_start(&self.duel.targets[seat], sea.rules, &layout)
         c.duel_start(&self.duel, len(layouts), rule)
         self.sea, self.turn, self.due = sea, self.duel.turn, self.duel.due
-        self.indices, self.shot_from, self.refuse = indices, shot_from, refuse
+        self.indices, self.misses, self.shot_from, self.refuse = indices, misses, shot_from, refuse
 
     cdef int legal(self, key) except -1:
         cdef int cell
@@ -135,6 +135,8 @@ cdef class Referee:
         shot = c.duel_fire(&self.duel, self.cell)
         self.seat, self.turn, self.due = self.duel.seat, self.duel.turn, self.duel.due
         self.won, self.drawn = c.duel_won(&self.duel), c.duel_drawn(&self.duel)
+        if shot.answer == c.MISS:
+            return self.misses[self.cell]
         return self.shot_from(self.sea.fields(shot))
 
 

@@ -139,7 +139,7 @@ void model_pretrain(OpponentModel *model, const Placer *placer) {
         model_posterior(model, &layout, shares);
         model_learn(model, &layout, shares, !placer->listed);
     }
-    observed->most_layouts = STUDIED_DUELS;
+    observed->most_layouts = STUDIED_DUELS, observed->evidence = MOST_EVIDENCE;
 }
 
 bool prior_of_placer(Prior *prior, const Placer *placer) {

@@ -70,7 +70,7 @@ bool model_is_useful(const OpponentModel *model);
 /* Records the shooter's own shots. Call it before model_learn. */
 void model_note_shots(OpponentModel *model, const Position *position);
 
-/* Learns a placer's layouts, as if it had met them in earlier duels. */
+/* Learns a placer's layouts, as if it had met them in earlier duels. It is then useful. */
 void model_pretrain(OpponentModel *model, const Placer *placer);
 
 /* The one prior that comes nearest to a placer. False when out of memory. */

@@ -62,7 +62,7 @@ class Network(simcli.Strategy):
         self.policy = policy
 
     def shoot_batch(self, positions):
-        seen = np.stack([observation(position) for position in positions])
+        seen = observation(positions)
         unshot = seen[:, 0].reshape(len(seen), -1) == 0
         actions, _ = self.policy.predict(seen, action_masks=unshot, deterministic=True)
         rows, columns = np.divmod(actions, seen.shape[-1])

@@ -109,6 +109,7 @@ class Referee(Generic[Key, Meaning]):
         layouts: Sequence[Sequence[Ends]],
         firing: FiringFields,
         indices: dict[Key, int],
+        misses: list[Meaning],  # for each cell
         shot_from: Callable[[ShotFields], Meaning],
         refuse: Callable[[Key], Exception],
     ) -> None:

@@ -50,8 +50,8 @@ class Referee:
         sea = sea_for(rules)
         ends = [list(map(sea.ends_of, layout)) for layout in layouts]
         refuse = functools.partial(illegal_shot, sea)
-        rule = firing_fields(firing)
-        self.state = sea.build.Referee(sea.tables, ends, rule, sea.indices, sea.shot_from, refuse)
+        terms = firing_fields(firing), sea.indices, sea.misses, sea.shot_from, refuse
+        self.state = sea.build.Referee(sea.tables, ends, *terms)
         # An illegal shot raises IllegalShot, and changes nothing.
         self.answer: Callable[[Cell], Shot] = self.state.answer
 

@@ -60,6 +60,8 @@ class Sea:
         self.cells = [Cell(column, row) for row in rows for column in columns]
         self.names = list(map(str, self.cells))
         self.indices = {cell: index for index, cell in enumerate(self.cells)}
+        self.numbers = {name: index for index, name in enumerate(self.names)}
+        self.misses = [Shot(cell, "miss") for cell in self.cells]
         # Cached, because a bot's speed is mostly the cost of these conversions.
         self.shot_from = functools.cache(self._shot_from)
         self.placement_at = functools.cache(self._placement_at)

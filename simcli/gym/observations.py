@@ -1,5 +1,7 @@
 """What an environment shows: the planes that an agent sees, and text or a picture for people."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,10 +18,16 @@ _COLOURS = np.array([(225, 238, 248), (110, 165, 215), (225, 85, 20), (70, 70, 8
 _CELL_PIXELS = 24
 
 
-def observation(position: Position) -> Observation:
-    """Returns what the environment would show in a position, for a bot with a trained policy."""
-    board = position.rules.board
-    return np.ndarray((2, board.height, board.width), np.int8, position._planes)
+def observation(position: Position | Sequence[Position]) -> Observation:
+    """Returns what the environment would show in a position, for a bot with a trained policy.
+
+    The positions of a batch give one array, as the vector environment does.
+    """
+    if isinstance(position, Position):
+        board = position.rules.board
+        return np.ndarray((2, board.height, board.width), np.int8, position._planes().copy())
+    planes = bytearray().join(map(Position._planes, position))
+    return np.frombuffer(planes, np.int8).reshape(len(position), *observation(position[0]).shape)
 
 
 def check_mode(mode: str | None) -> None:

@@ -4,7 +4,9 @@ import importlib.util
 import logging
 import shlex
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from statistics import fmean
 
 from simcli.jobs.bench import Bench, Measurement
 
@@ -41,7 +43,7 @@ def shoot(position):
 """
 # The size of Stable-Baselines3's default policy.
 _NETWORK = """
-import numpy as np, simcli, torch
+import simcli, torch
 from simcli.gym import observation
 from torch.nn import Flatten, Linear, Sequential, Tanh
 
@@ -52,13 +54,14 @@ CELLS = [simcli.Cell(column, row) for row in range(10) for column in range(10)]
 
 @torch.no_grad()
 def choose(positions):
-    seen = torch.from_numpy(np.array([observation(position) for position in positions]))
+    seen = torch.from_numpy(observation(positions))
     scores = NETWORK(seen.float()).masked_fill(seen[:, 0].flatten(1) != 0, -1e9)
     return [CELLS[cell] for cell in scores.argmax(1).tolist()]
 
 def shoot(position):
     return choose([position])[0]
 """
+_BATCHING = "def shoot_batch(positions): return choose(positions)"
 
 
 def idle_bots(bench: Bench) -> Iterator[Measurement]:
@@ -122,9 +125,13 @@ def batches(bench: Bench) -> Iterator[Measurement]:
     if not all(map(importlib.util.find_spec, ("torch", "gymnasium"))):
         logging.getLogger(__name__).warning("batch is left out: it needs the extra [training]")
         return
-    seconds, games = [], bench.scaled(10_000)
-    for more in ("", "\ndef shoot_batch(positions):\n    return choose(positions)\n"):
-        (bench.folder / "network.py").write_text(_NETWORK + more)
-        seconds.append(bench.play(f"run -s py:network.py {_SOLO} --games {games}").seconds)
-    note = "{:.1f} and {:.1f} s".format(*seconds)
-    yield Measurement("a network in batches", seconds[0] / seconds[1], "x shoot", 20, note=note)
+    (bench.folder / "singly.py").write_text(_NETWORK)
+    (bench.folder / "together.py").write_text(_NETWORK + _BATCHING)
+    games, playing, whole = bench.scaled(10_000), defaultdict(list), defaultdict(list)
+    for bot in "together", "singly", "together":  # so that a drift in speed cancels
+        whole[bot].append(bench.play(f"run -s py:{bot}.py {_SOLO} --games {games}").seconds)
+        playing[bot].append(bench.worker_seconds())
+    for name, times, least in ("once loaded", playing, 20), ("with its start", whole, None):
+        singly, together = fmean(times["singly"]), fmean(times["together"])
+        note = f"{singly:.1f} and {together:.1f} s"
+        yield Measurement(f"a network in batches, {name}", singly / together, "x", least, note=note)

@@ -25,13 +25,8 @@ _WEIGHT_STEPS, _LEAST_WEIGHT = 32, 0.1
 FALSE_ACCUSATIONS = 1e-6  # a bound on the chance that a command names any honest bot
 
 
-@functools.lru_cache(maxsize=16)
-def _indices(sea: Sea) -> dict[str, int]:
-    return {name: index for index, name in enumerate(sea.names)}
-
-
 def _cells(sea: Sea, text: str) -> bytes:
-    return bytes(map(_indices(sea).__getitem__, text.split()))
+    return bytes(map(sea.numbers.__getitem__, text.split()))
 
 
 def engine_moves(sea: Sea, moves: Moves) -> tuple[list[tuple[int, int]], bytes]:

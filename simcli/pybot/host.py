@@ -24,7 +24,7 @@ import pickle
 import re
 import site
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -194,8 +194,12 @@ class Host:
         _end_if_forked()
         return self._line_of(cells)
 
-    def _line_of(self, cells: Iterable[Cell]) -> bytes:
-        return b"".join(map(self._reply_for, cells)).replace(b"\n", b" ") + b"\n"
+    def _line_of(self, cells: Sequence[Cell]) -> bytes:
+        try:
+            lines = b"".join(map(self._replies.__getitem__, cells))
+        except (KeyError, TypeError):  # the slower way says which is wrong
+            lines = b"".join(map(self._reply_for, cells))
+        return lines.replace(b"\n", b" ") + b"\n"
 
     def _reply(self, word: str, *details: str) -> bytes:
         if word == "batch":
@@ -231,7 +235,7 @@ class Host:
 
         def check(cell: Cell) -> None:
             with contextlib.suppress(TypeError):
-                if cell in self._history.unshot:
+                if cell in self._history.unshot():
                     return
             raise illegal_shot(self._sea, cell)
 

@@ -60,10 +60,9 @@ class History:
     def __init__(self, sea: Sea, seed: int) -> None:
         self.sea, self.seed = sea, seed
         self.shots: list[Shot] = []
-        self.unshot = sea.indices.copy()  # keyed by cell, in reading order
         self._planes = bytearray(2 * len(sea.cells))
         self._open: dict[int, Cell] = {}  # the hits, oldest first, until they are known to be sunk
-        self._in_engine, self._sinkings_tell_cells = 0, sea.rules.sunk == "reveal"
+        self._in_engine, self._infers = 0, sea.rules.sunk != "reveal"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
@@ -79,7 +78,7 @@ class History:
 
     def record(self, shot: Shot) -> None:
         self.shots.append(shot)
-        index = self.unshot.pop(shot.cell)
+        index = self.sea.indices[shot.cell]
         self._planes[index] = state = _STATES[shot.answer]
         if state == MISS:
             return
@@ -97,8 +96,7 @@ class History:
 
     def _infer_sinkings(self) -> None:
         """Where no sinking tells its cells, even a miss may show which they were."""
-        if not self._sinkings_tell_cells:
-            self._sink(self._open.keys() - self.engine().open_hits())
+        self._sink(self._open.keys() - self.engine().open_hits())
 
     def first(self, count: int) -> "History":
         earlier = History(self.sea, self.seed)
@@ -111,6 +109,17 @@ class History:
         return random.Random(self.seed)
 
     @functools.cached_property
+    def _unshot(self) -> dict[Cell, int]:
+        return self.sea.indices.copy()
+
+    def unshot(self) -> Mapping[Cell, int]:
+        """Returns each such cell's index, in reading order."""
+        unshot = self._unshot
+        for shot in self.shots[len(self.sea.cells) - len(unshot) :]:
+            unshot.pop(shot.cell, None)  # another thread of the bot may be here too
+        return unshot
+
+    @functools.cached_property
     def _position(self) -> "binding.Position":
         return self.sea.position()
 
@@ -121,15 +130,15 @@ class History:
         return self._position
 
     def open_hits(self) -> tuple[Cell, ...]:
-        if self._open:
+        if self._infers and self._open:
             self._infer_sinkings()
         return tuple(self._open.values())
 
     def planes(self) -> bytearray:
-        """Returns each cell's state, and then the length that each cell's answer told."""
-        if self._open:
+        """Returns each cell's state, and then the length that each cell's answer told. No copy."""
+        if self._infers and self._open:
             self._infer_sinkings()
-        return self._planes.copy()
+        return self._planes
 
 
 def draw(board: Board, states: Iterable[int]) -> str:
@@ -218,11 +227,13 @@ class Position:
 
     def __str__(self) -> str:
         """The board: `.` is unshot, `o` a miss, `X` an open hit, and `#` part of a sunk ship."""
-        return draw(self.rules.board, self._planes[: self.rules.board.cells])
+        return draw(self.rules.board, self._planes()[: self.rules.board.cells])
 
-    @property
     def _planes(self) -> bytearray:
-        planes = self._now.planes()
+        """They must be copied before the next shot."""
+        if not self._pending and len(self._history.shots) == self._count:
+            return self._history.planes()
+        planes = self._now.planes().copy()
         for cell in self._pending:
             planes[self._history.sea.indices[cell]] = MISS
         return planes
@@ -265,7 +276,7 @@ class Position:
 
     @property
     def _unshot(self) -> Mapping[Cell, int]:
-        unshot = self._now.unshot
+        unshot = self._now.unshot()
         if not self._pending:
             return unshot
         return {cell: index for cell, index in unshot.items() if cell not in self._pending}
@@ -296,7 +307,7 @@ class Position:
     def grid(self) -> "NDArray[np.int64]":
         """0 for an unshot cell, 1 for a miss, 2 for an open hit, 3 for part of a sunk ship."""
         sea = self._history.sea
-        return _grid(sea, self._planes[: len(sea.cells)], int)
+        return _grid(sea, self._planes()[: len(sea.cells)], int)
 
     @property
     def density(self) -> "NDArray[np.float64]":

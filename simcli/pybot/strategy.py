@@ -63,7 +63,7 @@ class Strategy(abc.ABC):
         history, cells = position._now, list[Cell]()
         while len(cells) < count:
             cell = cell_chosen(self.shoot(Position(history, (*position.pending, *cells))))
-            if cell in cells or cell not in history.unshot:  # the referee will say what is wrong
+            if cell in cells or cell not in history.unshot():  # the referee will say what is wrong
                 return cells + [cell] * (count - len(cells))
             cells.append(cell)
         return cells

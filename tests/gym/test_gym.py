@@ -48,6 +48,18 @@ def assert_shows_the_runs_games(seed, **rules):
             assert seen.base is mask.base is None
             assert data_equivalence(seen, observation(position), exact=True)
             assert (mask == (position.grid.ravel() == 0)).all()
+        seen, _, positions = zip(*kept, strict=True)
+        assert data_equivalence(np.stack(seen), observation(positions), exact=True)
+
+
+@pytest.mark.parametrize("given", [lambda position: position, lambda position: [position]])
+def test_a_bots_observation_is_its_own(given):
+    game = simcli.Game(seed=0)
+    seen = observation(given(game.position))
+    game.fire("A1")
+    assert not seen.any()
+    seen[:] = 3
+    assert np.count_nonzero(game.position.grid) == 1
 
 
 @given(small_rules(), st.integers(0, 99))

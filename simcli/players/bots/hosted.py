@@ -1,12 +1,15 @@
 """Talks to a Python bot. pybot/host.py is the other end, and lists how its protocol differs."""
 
+import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
-from simcli.game.notation import Layout, layout_text
+from simcli.game.notation import Layout, layout_text, parse_cell
 from simcli.game.placer import Placer
-from simcli.game.referee import IllegalShot, Referee
-from simcli.game.rules import Firing
+from simcli.game.referee import IllegalShot, illegal_shot
+from simcli.game.rules import Firing, firing_fields
+from simcli.game.sea import Sea
 from simcli.players import faults
 from simcli.players.bots import hints
 from simcli.players.bots.program import Program, is_ready
@@ -14,6 +17,9 @@ from simcli.players.bots.source import WRITTEN
 from simcli.players.faults import BotFault, FaultKind
 from simcli.players.notes import Fault, Moves
 from simcli.players.player import Played, bot_seed
+
+if TYPE_CHECKING:
+    from simcli.engine import binding
 
 _MOST_NOTED, _LONGEST_PATH = 20_000, 1024  # of the files that a Python bot says it has opened
 _HOSTS_FAULTS: dict[str, FaultKind] = {"crash": "crash", "illegal": "illegal", "memory": "memory"}
@@ -23,6 +29,18 @@ _FIRST_BATCH, _BATCH = 16, 256
 
 def _stray_line() -> BotFault:
     return BotFault("protocol", "wrote to a file descriptor that is not its own")
+
+
+@functools.lru_cache(maxsize=16)
+def _referee_maker(sea: Sea) -> "Callable[[Layout], binding.Referee[str, str]]":
+    """Its referees take a cell's name and give the answer's text, which saves converting both."""
+    text_from = functools.cache(lambda fields: sea.shot_from(fields).text)
+
+    def refuse(name: str) -> Exception:
+        return illegal_shot(sea, parse_cell(name)) if name in sea.numbers else _stray_line()
+
+    terms = firing_fields("single"), sea.numbers, list(map(str, sea.misses)), text_from, refuse
+    return lambda layout: sea.build.Referee(sea.tables, [list(map(sea.ends_of, layout))], *terms)
 
 
 class PythonProgram(Program):
@@ -70,20 +88,17 @@ class PythonProgram(Program):
 
     def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""
-        fired: list[list[str]] = [[] for _ in games]
-        referees = [Referee(self._sea.rules, layout).state for layout in layouts]
-        playing = fired.copy()
-        named = dict(zip(self._sea.names, self._sea.cells, strict=True))
+        sea, fired = self._sea, [list[str]() for _ in games]
+        referees, playing = list(map(_referee_maker(sea), layouts)), fired.copy()
         request = f"games {' '.join(str(bot_seed(seed, game)) for game in games)}\n"
         self._start_clock()
         while True:
             words = self._move(f"{request}batch\n", "batch").decode(errors="replace").split()
             if not playing:
                 break
-            if len(words) != len(playing) or not named.keys() >= set(words):
+            if len(words) != len(playing):
                 raise _stray_line()
-            texts = [it.answer(named[word]).text for it, word in zip(referees, words, strict=True)]
-            request = f"answers {','.join(texts)}\n"
+            request = f"answers {','.join(map(sea.build.Referee.answer, referees, words))}\n"
             for own, word in zip(playing, words, strict=True):
                 own.append(word)
             for place in [place for place, it in enumerate(referees) if it.won][::-1]:
