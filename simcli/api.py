@@ -21,8 +21,8 @@ from simcli.jobs.hide import HIDE_PARSERS, find_hiding
 from simcli.jobs.replay import REPLAY_PARSERS, find_replay
 from simcli.jobs.run.session import Finished, run_contest, run_tournament
 from simcli.jobs.solve import SOLVE_PARSERS, advise, resolve_solve
-from simcli.settings.configfile import read_config
-from simcli.settings.parsing import CONTEST_PARSERS, from_arguments, parse_path
+from simcli.settings.configfile import expand_rules, read_config
+from simcli.settings.parsing import CONTEST_PARSERS, PARSERS, from_arguments, parse_path
 from simcli.stats import standings as ranks
 from simcli.stats.sweeps import option_columns
 from simcli.store import formats
@@ -171,12 +171,13 @@ def run(config: str | os.PathLike[str] | None = None, **settings: object) -> Run
     submissions, cross_placers, versus, board, fleet, sunk, shot_limit, equal_turns, games,
     adjust_luck, seed, move_timeout, game_timeout, memory_limit, trust, max_faults, keep_going,
     no_games_csv, record, workers, scheduler, out, overwrite, resume, reuse and quiet.
+    `rules` takes the rules alone from another file or preset.
     A strategy may also be a class, an instance or a function, or a dict of strategies by name.
 
     Raises InputError before any game is played if a setting is wrong, RunError if the run cannot
     finish, and Interrupted on Ctrl-C.
     """
-    arguments = from_arguments(settings)
+    arguments = expand_rules(from_arguments(settings, {**PARSERS, "rules": parse_path}))
     return _opened(run_tournament(read_config(config) + arguments).finished)
 
 
@@ -187,7 +188,7 @@ def contest(config: str | os.PathLike[str] | None = None, **settings: object) ->
     showdown, gauntlet and opponents in place of games, cross_placers, shot_limit and adjust_luck.
     It raises the same errors.
     """
-    arguments = from_arguments(settings, CONTEST_PARSERS)
+    arguments = expand_rules(from_arguments(settings, {**CONTEST_PARSERS, "rules": parse_path}))
     return _opened(run_contest(read_config(config) + arguments)[0])
 
 
