@@ -32,7 +32,9 @@ void cost_meter_destroy(CostMeter *meter) {
 static bool find_hit_chances(CostMeter *meter, double *on_cell) {
     const Position *position = &meter->position;
     const Rules *rules = position->rules;
-    if (!chances_find(&meter->chances, position)) {
+    bool leaves_doubt = rules->sunk == SUNK_SILENT || rules->sunk == SUNK_UNNAMED;
+    if (!chances_find(&meter->chances, position) ||
+        (leaves_doubt && !meter->chances.exact && bb_any(position->hits))) {
         odds_start_game(meter->odds);
         odds_find(meter->odds, position, NULL, move_counting_budget(rules), NULL);
         memcpy(on_cell, meter->odds->chances, sizeof meter->odds->chances);

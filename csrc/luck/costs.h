@@ -2,7 +2,8 @@
  *
  * A shot's cost is how far its chance of a hit fell below the best on the board. The chances are
  * those of strategies/expert/chances.h, which take microseconds and are partly estimates. Where
- * that has none, a small sample of layouts gives them. */
+ * that has none, or sinkings tell so little that its errors would pass for costs, the layouts are
+ * counted or sampled. */
 #pragma once
 
 #include "game/layout.h"

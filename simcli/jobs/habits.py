@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # In the order of the engine's luck/costs.h.
 SITUATIONS = ("Searching", "One open hit", "A line of hits", "After a sinking")
 MOST_GAMES = 20_000  # of one bot; more would take long, and change no digit that is shown
+_MOST_COUNTED_GAMES = {"silent": 200, "unnamed": 200}  # these take the slow way of luck/costs.h
 
 
 class Example(NamedTuple):
@@ -59,7 +60,8 @@ class Habits:
         self._worst: dict[int, tuple[float, Rules, GameRecord, int]] = {}
 
     def add(self, rules: Rules, game: GameRecord) -> None:
-        if not (game.moves and game.moves.cells) or self.games == MOST_GAMES:
+        most_games = _MOST_COUNTED_GAMES.get(rules.sunk, MOST_GAMES)
+        if game.fault or not (game.moves and game.moves.cells) or self.games == most_games:
             return
         try:
             moves = engine_moves(sea_for(rules), game.moves)

@@ -10,7 +10,7 @@ from simcli.game.rules import Board, Rules
 from simcli.game.sea import sea_for
 from simcli.jobs.games import GameRecord
 from simcli.jobs.habits import SITUATIONS, Habits
-from simcli.players.notes import Moves
+from simcli.players.notes import Fault, Moves
 from tests.support import game_log
 
 
@@ -44,6 +44,24 @@ def test_the_sums_are_those_of_a_full_count(rules, tolerance):
         expected.append(exact_costs(rules, shots))
     means = [sum(costs) / 4 for costs in zip(*expected, strict=True)]
     assert [habit.cost for habit in habits] == pytest.approx(means, tolerance)
+
+
+@pytest.mark.parametrize("sunk", ["silent", "unnamed"])
+def test_the_likeliest_shots_cost_nothing_where_sinkings_leave_doubt(sunk):
+    habits, rules = Habits(), Rules(Board(7, 7), (4, 3, 3, 2), sunk=sunk)
+    for seed in range(4):
+        game = simcli.Game(seed, rules=rules)
+        while not game.over:
+            game.fire(game.position.best(game.position.probabilities))
+        cells = " ".join(str(shot.cell) for shot in game.position.shots)
+        habits.add(rules, GameRecord((), seed, moves=Moves(seed, game.layout, cells)))
+    assert (habits.games, sum(habit.cost for habit in habits)) == (4, pytest.approx(0, abs=0.01))
+
+
+def test_a_game_that_a_fault_cut_short_is_left_out():
+    moves, habits = Moves(0, simcli.Game().layout, "A1 A2"), Habits()
+    habits.add(Rules(), GameRecord((), 0, moves=moves, fault=Fault(0, 3, "crash", "")))
+    assert not list(habits)
 
 
 def test_a_page_shows_the_habit_that_a_bot_has():

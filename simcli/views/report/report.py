@@ -20,7 +20,8 @@ _MOST_FAULTS = 20
 _HABIT_COLUMNS = (
     Column(
         "Position",
-        meaning="A line is two or more open hits. After a sinking is the one shot that follows it.",
+        meaning="A line is two or more open hits. After a sinking is the one shot that follows it. "
+        "Hits that most likely lie on a sunk ship do not count as open.",
     ),
     numeric("Shots", "How many it fired in such positions."),
     numeric(
@@ -174,8 +175,9 @@ class Report(abc.ABC):
         rows = [
             [name, f"{shots:.1f}", f"{cost:.2f}", f"{cost / total:.0%}" if total >= 0.01 else "-"]
             for (name, shots, cost, _), _ in record.habits
+            if shots
         ]
-        title = f"In a game, on average over {counted(record.judged, self.trial)}"
+        title = f"In a game, on average over {counted(record.judged, self.trial)} without a fault"
         yield from html.html_tables([Table(title, _HABIT_COLUMNS, rows)])
         yield html.examples(
             (habit.situation, habit.example, self.place(row))
