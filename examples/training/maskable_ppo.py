@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
 import simcli
 from simcli.gym import observation
@@ -72,9 +72,8 @@ class Network(simcli.Strategy):
 if __name__ == "__main__":
     torch.set_num_threads(1)
     # The seed is not the comparison's, so that the layouts there are new.
-    model = MaskablePPO(
-        "MlpPolicy", FastVecEnv(128, **RULES), 3e-3, 32, 512, n_epochs=4, gamma=0.9, seed=1000
-    )
+    envs = VecMonitor(FastVecEnv(128, **RULES))
+    model = MaskablePPO("MlpPolicy", envs, 3e-3, 32, 512, n_epochs=4, gamma=0.9, seed=1000)
     model.learn(int(sys.argv[1]) if sys.argv[1:] else 200_000)
     result = simcli.compare(strategy=["random", Network(model.policy)], games=2000, **RULES)
     print(result.iloc[0].dropna().to_string())

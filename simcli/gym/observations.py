@@ -1,11 +1,12 @@
 """What an environment shows: the planes that an agent sees, and text or a picture for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcli.base import values
+from simcli.base.errors import InputError
 from simcli.game.rules import Board
 from simcli.pybot.position import Position, draw
 
@@ -18,7 +19,7 @@ _COLOURS = np.array([(225, 238, 248), (110, 165, 215), (225, 85, 20), (70, 70, 8
 _CELL_PIXELS = 24
 
 
-def observation(position: Position | Sequence[Position]) -> Observation:
+def observation(position: Position | Iterable[Position]) -> Observation:
     """Returns what the environment would show in a position, for a bot with a trained policy.
 
     The positions of a batch give one array, as the vector environment does.
@@ -26,8 +27,10 @@ def observation(position: Position | Sequence[Position]) -> Observation:
     if isinstance(position, Position):
         board = position.rules.board
         return np.ndarray((2, board.height, board.width), np.int8, position._planes().copy())
-    planes = bytearray().join(map(Position._planes, position))
-    return np.frombuffer(planes, np.int8).reshape(len(position), *observation(position[0]).shape)
+    if not (positions := list(position)):
+        raise InputError("observation needs at least one position, to know the board's size")
+    planes = bytearray().join(map(Position._planes, positions))
+    return np.frombuffer(planes, np.int8).reshape(len(positions), *observation(positions[0]).shape)
 
 
 def check_mode(mode: str | None) -> None:

@@ -222,13 +222,10 @@ class _Trial:
         first, games = outcome.moves, range(self.games)
         own = "the seed on its `game` line" if self.spec.speaks_protocol else "position.rng"
         try:
-            if outcome.batches and (change := self._change(first, self._batch(games))):
-                advice = "It must return what shoot does, and keep nothing of one game on self."
-                return Verdict("unrepeatable", f"With shoot_batch, {change}", advice)
-            if outcome.has_repeated:
-                return None
-            if not (backwards := self._change(first, self._again(games[::-1]))):
-                return None
+            if outcome.has_repeated or not (
+                backwards := self._change(first, self._again(games[::-1]))
+            ):
+                return self._batch(first) if outcome.batches else None
             if change := self._change(first, self._again(games)):
                 message = f"Its results change under the same seed: {change}"
                 return Verdict("unrepeatable", message, f"Draw random numbers only from {own}.")
@@ -242,13 +239,17 @@ class _Trial:
             raise solo.solo_fault
         return sorted(solo.moves)
 
-    def _batch(self, games: range) -> list[Moves]:
+    def _batch(self, singly: Sequence[Moves]) -> Verdict | None:
         with suppress(BotFault), start_player(self.spec, self.rules, self.limits, BotLog()) as bot:
-            notes = bot.play(self.seed, games, UNIFORM).notes
-            if isinstance(fault := notes[-1], Fault):
-                raise Found(Verdict("faults", f"Under the rules {self.rules}, {fault.detail}"))
-            return [note for note in notes if isinstance(note, Moves)]
-        return []
+            notes = bot.play(self.seed, range(self.games), UNIFORM).notes
+            if (fault := bot.batch_fault) and fault.kind not in ("timeout", "memory"):
+                return Verdict("faults", f"In a batch (rules {self.rules}): {fault}")
+            if change := self._change(singly, [it for it in notes if isinstance(it, Moves)]):
+                advice = "A position must get the same cell in a batch as alone."
+                return Verdict(
+                    "unrepeatable", f"Played singly and then in a batch, {change}", advice
+                )
+        return None
 
     def _change(self, first: Sequence[Moves], again: Sequence[Moves]) -> str | None:
         for before, after in zip(first, again, strict=False):

@@ -10,6 +10,7 @@ from simcli.game.notation import Cell, Layout, Shot
 from simcli.game.placer import Placer
 from simcli.game.rules import Firing, Rules
 from simcli.game.sea import SECRET_SEED_BYTES, is_secret
+from simcli.players.faults import BotFault
 from simcli.players.notes import Fault, Moves
 from simcli.players.spec import Spec
 
@@ -86,6 +87,7 @@ class Player(abc.ABC):
 
     abilities: frozenset[str] = frozenset()  # once it is ready: the protocol's words for them
     batch_size = 0  # the games that it will next play at once, if it does that
+    batch_fault: BotFault | None = None  # for which it has stopped doing that
 
     def __enter__(self) -> Self:
         return self

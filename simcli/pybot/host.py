@@ -228,6 +228,8 @@ class Host:
         try:
             return self._replies[cell]
         except (KeyError, TypeError):  # a bot's Cell may hold anything
+            with contextlib.suppress(KeyError, TypeError):
+                return self._replies[cell := cell_chosen(cell)]
             raise illegal_shot(self._sea, cell) from None
 
     def _salvo(self, count: int) -> bytes:

@@ -13,6 +13,7 @@ from simcli.game.rules import Rules
 from simcli.game.sea import check_fits, sea_for
 from simcli.players.player import bot_seed
 from simcli.pybot.position import History, LayoutText, Position
+from simcli.pybot.strategy import cell_chosen
 from simcli.settings.configfile import parse_keywords
 from simcli.settings.parsing import DEALING_PARSERS, MAX_GAMES, PARSERS, pop_rules
 
@@ -94,7 +95,8 @@ class Game:
                 f"expected text such as 'E5' or a Cell(column, row), got {values.shown(cell)}"
             )
         try:
-            shot = self._referee.answer(parse_cell(cell) if isinstance(cell, str) else cell)
+            cell = parse_cell(cell) if isinstance(cell, str) else cell_chosen(cell)
+            shot = self._referee.answer(cell)
         except IllegalShot as error:
             raise InputError(str(error)) from None
         self._history.record(shot)

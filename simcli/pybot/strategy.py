@@ -4,6 +4,7 @@ import abc
 import functools
 import inspect
 import itertools
+import operator
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -131,7 +132,10 @@ _named = functools.lru_cache(maxsize=1 << 10)(parse_cell)
 
 def cell_chosen(choice: object, how: str = "shoot returned") -> Cell:
     if isinstance(choice, Cell):
-        return choice
+        try:
+            return Cell(*map(operator.index, choice))  # a tensor may stand for a number
+        except TypeError:
+            return choice
     hint = ""
     if isinstance(choice, str):
         try:
@@ -156,7 +160,7 @@ def cells_chosen(salvo: object) -> list[Cell]:
         except InputError as error:
             hint = reason_for(error)
     elif isinstance(salvo, Cell):
-        return [salvo]
+        return [cell_chosen(salvo)]
     elif isinstance(salvo, Iterable):
         named = itertools.islice(salvo, MAX_CELLS + 1)
         return [cell_chosen(choice, "shoot_salvo named") for choice in named]

@@ -262,8 +262,8 @@ def why_refused(copy: Copy, path: Path) -> str:
         return "lies outside its folder"
     if not _own_listing(copy.folder, (), copy.entrants.count(copy.folder)):
         return (
-            "is in a folder that is too large to copy, or is the home, temporary or a run's "
-            "folder, so give the bot a folder of its own"
+            f"is in a folder of over {MOST_FILES:,} files or {MOST_BYTES >> 20} MiB, or in the "
+            "home, temporary or a run's folder, so give the bot a small folder of its own"
         )
     return "is hidden, too large, a link, an input of the run, or may be another entrant's"
 

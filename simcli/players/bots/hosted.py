@@ -1,6 +1,7 @@
 """Talks to a Python bot. pybot/host.py is the other end, and lists how its protocol differs."""
 
 import functools
+import logging
 import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -66,12 +67,12 @@ class PythonProgram(Program):
         return Played.of(shots, notes)
 
     def _play_batch(self, seed: int, games: range, placer: Placer) -> Played:
-        """A fault may be any game's, so then a new process plays them one at a time."""
+        """A fault may be any game's, or none's, so then a new process plays them one at a time."""
         layouts = [self._sea.deal(seed, game, placer) for game in games]
         try:
             fired, self.batch_size = self._fire_together(seed, games, layouts), _BATCH
         except (BotFault, IllegalShot) as error:
-            fault = faults.as_fault(error)
+            self.batch_fault = fault = faults.as_fault(error)
         else:
             texts = map(layout_text, layouts), map(" ".join, fired)
             return Played.of(map(len, fired), map(Moves, games, *texts))
@@ -80,11 +81,10 @@ class PythonProgram(Program):
         self._launch()
         self.await_ready()
         alone, self.batch_size = super().play(seed, games, placer), 0
-        if alone.faulted or fault.kind in ("timeout", "memory"):
-            return alone
-        self._faulted, detail = True, f"in a batch of {len(games)} games: {fault}"
-        moves = Moves(games[0], layout_text(layouts[0]), "")
-        return Played.of([len(self._sea.cells)], [moves, Fault(games[0], None, fault.kind, detail)])
+        if not alone.faulted:
+            note = "%s goes on game by game, as a batch of %d failed: %s"
+            logging.getLogger(__name__).warning(note, self._source.stem, len(games), fault)
+        return alone
 
     def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""

@@ -106,7 +106,7 @@ def test_a_shoot_batch_that_the_bots_own_file_does_not_show_is_tried_too():
     Path("base.py").write_text("def shoot_batch(many): return [it.unshot[-1] for it in many]")
     Path("bot.py").write_text("from base import *\ndef shoot(position): return position.unshot[0]")
     code, out, _ = battlesim("check", "py:bot.py", *ONE_RULE)
-    assert (code, "With shoot_batch, shot 1 of game 0" in out) == (4, True)
+    assert (code, "in a batch, shot 1 of game 0" in out) == (4, True)
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,7 @@ def test_a_helper_that_a_pattern_enters_is_still_shared():
     ("file", "most_files", "reason"),
     [
         ("data/w.txt", 9, "lies outside its folder"),
-        ("mine/w.txt", 0, "too large to copy"),
+        ("mine/w.txt", 0, "over 2,000 files or 100 MiB"),
         ("mine/.cache/w.txt", 9, "is hidden"),
     ],
 )

@@ -4,6 +4,7 @@ import json
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import simcli
@@ -170,21 +171,54 @@ def test_an_object_plays_by_its_latest_way_to_shoot(bot):
 
 
 @pytest.mark.slow
-def test_a_fault_of_the_batch_alone_is_a_fault_but_a_slow_batch_is_none():
-    played = run("a.py", batching(before="positions = positions[:1]"), games=16)
-    assert played.faults.detail[0].endswith(
-        "16 games: shoot_batch returned 1 cell for 16 positions"
-    )
-    slow = run("a.py", batching(before="time.sleep(9)"), move_timeout=0.3)
-    assert slow.faults.empty
-    assert "its games are played singly" in (slow.path / "logs/bot.log").read_text()
+@pytest.mark.parametrize("before", ["assert len(positions) < 30", "time.sleep(9)"])
+def test_a_batch_that_fails_by_itself_changes_no_result(before, caplog):
+    alone = run("a.py", batching("unused"), games=60)
+    together = run("a.py", batching(before=before), games=60, move_timeout=0.5)
+    assert csv_bytes(together.path) == csv_bytes(alone.path)
+    assert "its games are played singly" in (together.path / "logs/bot.log").read_text()
+    assert caplog.text.count("a goes on game by game") == 1
 
 
 @pytest.mark.slow
-def test_check_finds_a_batch_that_fires_otherwise():
-    Path("a.py").write_text(batching(before="return [p.unshot[0] for p in positions]"))
+@pytest.mark.parametrize(
+    ("bot", "words"),
+    [
+        (batching(before="return [p.unshot[0] for p in positions]"), "in a batch, shot 1 of game"),
+        (batching(before="positions = positions[:1]"), "returned 1 cell for 5 positions"),
+        (
+            "import random\ndef shoot_batch(ps): return [random.choice(p.unshot) for p in ps]",
+            "only from position.rng",
+        ),
+    ],
+    ids=["other cells", "too few", "own generator"],
+)
+def test_check_tells_what_is_wrong_with_a_batch(bot, words):
+    Path("a.py").write_text(bot)
     done = battlesim("check", "py:a.py", "--touching=apart", "--sunk=reveal")
-    assert (done.code, "With shoot_batch, shot 1 of game 0" in done.out) == (4, True)
+    assert (done.code, words in " ".join(done.out.split())) == (4, True)
+
+
+TENSORS = """
+import simcli
+
+class Tensor:
+    def __init__(self, number): self.number = number
+    def __index__(self): return self.number
+
+def shoot(position):
+    return simcli.Cell(*map(Tensor, position.unshot[-1]))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("more", ["", "def shoot_batch(ps): return map(shoot, ps)"])
+def test_a_cell_may_hold_anything_that_stands_for_a_whole_number(more, caplog):
+    assert run("a.py", TENSORS + more).faults.empty
+    assert not caplog.text
+    cup = simcli.contest(strategy=["py:a.py", "easy"], firing="salvo", series=1, duels=2)
+    assert cup.faults.empty
+    assert simcli.Game().fire(simcli.Cell(np.array(2), np.array(1))).cell == (2, 1)
 
 
 def test_by_default_a_game_has_the_time_of_all_its_moves():
