@@ -62,4 +62,4 @@ def test_in_python_a_run_and_a_contest_take_rules_as_a_game_does():
     run = simcli.run(rules="russian", strategy="easy", games=1, board="12x12")
     cup = simcli.contest(rules="russian", strategy=["easy", "hunt"], series=1, duels=1)
     assert (list(run.names), run.config["board"]) == (["easy"], "12x12")
-    assert run.config["fleet"] == cup.config["fleet"] == [4, 3, 3, 2, 2, 2, 1, 1, 1, 1]
+    assert run.config["fleet"] == cup.config["fleet"] == "4,3,3,2,2,2,1,1,1,1"
