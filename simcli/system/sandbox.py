@@ -80,7 +80,8 @@ def _create(make: Callable[[str], object], path: str) -> None:
         make(path)
     except FileNotFoundError:
         _create(os.mkdir, os.path.dirname(path))
-        make(path)
+        with contextlib.suppress(FileExistsError):  # as "folder/.." does now
+            make(path)
     except FileExistsError:
         pass
 

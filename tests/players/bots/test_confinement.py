@@ -98,6 +98,13 @@ def test_a_refusal_names_the_path_and_trust(write, body, named, classroom, monke
     assert fault_of(bot, classroom[0], trust=True) is None
 
 
+def test_an_entry_of_path_may_climb_out_of_a_folder(monkeypatch):
+    for folder in "tool/bin", "tool/scripts":
+        save(f"{folder}/file")
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{Path.cwd()}/tool/scripts/../bin")
+    assert fault_of(program("ann/ann.py"), program("bob/bob.py")) is None
+
+
 def test_a_helper_that_a_pattern_enters_is_still_shared():
     save("class/helper.py", "END = 0")
     for name in ("ann", "bob"):
@@ -110,7 +117,7 @@ def test_a_helper_that_a_pattern_enters_is_still_shared():
     ("file", "most_files", "reason"),
     [
         ("data/w.txt", 9, "lies outside its folder"),
-        ("mine/w.txt", 0, "over 2,000 files or 100 MiB"),
+        ("mine/w.txt", 0, "over 0 files or 100 MiB"),
         ("mine/.cache/w.txt", 9, "is hidden"),
     ],
 )
