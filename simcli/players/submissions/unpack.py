@@ -32,6 +32,8 @@ _MOST_COMPILERS = 4  # at once, as each may take much memory
 _MOST_PRINTED = 1 << 20
 _ERROR = re.compile(r"error\b|undefined|multiple def")
 
+_log = logging.getLogger(__name__)
+
 
 def _compile(command: Sequence[str], copy: Copy) -> str | None:
     """Returns the compiler's first error, if it fails. Raises InputError past a limit."""
@@ -56,14 +58,17 @@ def _compile(command: Sequence[str], copy: Copy) -> str | None:
     return next(filter(_ERROR.search, lines), lines[-1] if lines else str(ending))
 
 
-def _build(commands: Commands, copy: Copy) -> None:
+def _build(name: str, commands: Commands, copy: Copy) -> None:
     """Raises InputError with the first command's error, unless one of them works."""
-    errors = []
+    errors = list[str]()
     for command in dict.fromkeys(map(tuple, commands)):
         if (error := _compile(command, copy)) is None:
+            if errors:
+                _log.warning("%s plays without its other sources: %s", name, printable(errors[0]))
             return
         errors.append(error.removeprefix("./"))
-    raise InputError(f"it does not compile with {commands[0][0]}: {errors[0]}")
+    told = "; without its other sources: ".join(dict.fromkeys(errors))
+    raise InputError(f"it does not compile with {commands[0][0]}: {told}")
 
 
 def _bot(name: str, contents: Contents | InputError, copy: Copy) -> tuple[Source, Commands]:
@@ -73,7 +78,7 @@ def _bot(name: str, contents: Contents | InputError, copy: Copy) -> tuple[Source
     own, main, source, build, passed_over = recipe_for(as_meant(contents))
     entered, folder = printable(str(main)), copy.folder / main.parent
     if passed_over:
-        logging.getLogger(__name__).warning("%s plays %s, and not %s", name, entered, passed_over)
+        _log.warning("%s plays %s, and not %s", name, entered, passed_over)
     entries = [TreeEntry(copy.folder / path, data, 0o644, 1) for path, data in own.items()]
     copy = copy._replace(folder=folder, directory=folder, entered=entered)
     try:
@@ -112,7 +117,7 @@ def unpack(
                 except InputError as error:
                     bots[name], build = replace(submission, problem=str(error), copy=copy), ()
                 if build and (own := bots[name].copy):
-                    builds[name] = compilers.submit(_build, build, own)
+                    builds[name] = compilers.submit(_build, name, build, own)
         for name, future in builds.items():
             with contextlib.suppress(SandboxError):  # starting the bot tells of that
                 try:

@@ -114,7 +114,7 @@ def test_a_missing_compiler_is_named(file, code, program, monkeypatch):
 
 @pytest.mark.slow
 @compilers
-def test_programs_are_built_with_their_helpers_and_run_in_their_own_folders():
+def test_programs_are_built_with_their_helpers_and_run_in_their_own_folders(caplog):
     opening = 'if (!fopen("data.txt", "r") || twice(2) != 4) return 1;\nchar line'
     packaged = "package sea.war;\n// café\n" + JAVA.replace(
         "Bot bot = null", "Bot bot = Aid.none()"
@@ -143,6 +143,15 @@ def test_programs_are_built_with_their_helpers_and_run_in_their_own_folders():
     assert list(run.faults.detail) == []
     assert run.names == ["ann", "bob", "carl", "dora"]
     assert not list(Path("class").rglob("battlesim-built*"))
+    assert "bob plays without its other sources: draft.cpp:1" in caplog.text
+
+
+@pytest.mark.slow
+@compilers
+def test_a_broken_draft_does_not_hide_the_bots_own_error():
+    detail = first_fault({"bot.c": "void lost(); int main() { lost(); }", "draft.c": "int ("})
+    assert "draft.c:1" in detail
+    assert "lost" in detail
 
 
 @pytest.mark.slow
