@@ -111,7 +111,9 @@ class PythonSource:
 
     @functools.cached_property
     def speaks_protocol(self) -> bool:
-        return self.target.endswith(".py") and not self.class_name and pycode.is_script(self.code)
+        """A notebook may ask its reader for input, and so must also say `ready`."""
+        may = self.target.endswith(".py") or pycode.says_ready(self.code)
+        return may and not self.class_name and pycode.is_script(self.code)
 
     @property
     def takes_batches(self) -> bool:

@@ -57,6 +57,7 @@ def run(name, code, options="", **settings):
         ),
         ("a.py", "def shoot_batch(positions): return [p.unshot[-1] for p in positions]", ""),
         ("a.py", SCRIPT, ""),
+        ("a.ipynb", notebook(SCRIPT), ""),
         (
             "a.ipynb",
             notebook(
@@ -72,7 +73,7 @@ def run(name, code, options="", **settings):
             "",
         ),
     ],
-    ids=["function", "options", "class", "hooks", "batch alone", "script", "notebook"],
+    ids=["function", "options", "class", "hooks", "batch alone", "script", "in cells", "notebook"],
 )
 def test_every_form_plays(name, code, options):
     played = run(name, code, options)
