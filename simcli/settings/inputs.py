@@ -42,7 +42,8 @@ class Inputs:
     opened: dict[str, dict[str, str]] = field(default_factory=dict)
     # Whether it was "on" or "off" for the outside bots. A resumed run may have had both.
     confinement: set[str] = field(default_factory=set)
-    refused: set[str] = field(default_factory=set)  # the bots that were refused a file
+    warned: set[str] = field(default_factory=set)  # the subjects of the warnings so far
+    readers: dict[str, str] = field(default_factory=dict)  # the first bot to read each file
 
     def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
         """Returns a clause for each file that differs, by its name."""
@@ -81,10 +82,19 @@ class Inputs:
 
     def _note_refusal(self, bot: str, file: str) -> None:
         """Warns once for each bot, since one that catches the error plays on without the file."""
-        if bot not in self.refused:
-            self.refused.add(bot)
+        if (subject := f"refusal to {bot}") not in self.warned:
+            self.warned.add(subject)
             shown = printable(self._shown(bot, file))
             _log.warning("%s is confined, and was refused %s; %s", bot, shown, TRUST)
+
+    def _note_sharing(self, bot: str, file: str) -> None:
+        """Warns once, since two versions of a bot that share a file may only seem alike."""
+        first = self.readers.setdefault(shown := self._shown(bot, file), bot)
+        folders = {folder_of(self.bots[name], self.directory) for name in (first, bot)}
+        if len(folders) > 1 and "sharing" not in self.warned:
+            self.warned.add("sharing")
+            note = "%s and %s lie in different folders, but both read %s"
+            _log.warning(note, *sorted([first, bot]), printable(shown))
 
     def observe(self, opened: Mapping[str, Mapping[str, str]] | None) -> None:
         """Takes note of the files that bots have opened. Raises RunError if one has changed."""
@@ -94,6 +104,8 @@ class Inputs:
                 if now == REFUSED:
                     self._note_refusal(bot, file)
                     continue
+                if file not in known and now not in (MISSING, WRITTEN) and file != PROGRAM:
+                    self._note_sharing(bot, file)
                 if known.setdefault(file, now) in (now, WRITTEN, UNKNOWN):
                     continue
                 change = f"{bot}'s {self._shown(bot, file)} is not the one that the run began with"

@@ -160,14 +160,17 @@ class Copies(contextlib.ExitStack):
         was, target, left = self._saved.get(path, ("", original, ""))
         if (now := signature(path)) == was:
             return
+        draft = original.with_name(f".{original.name}.battlesim")
         try:
             if signature(target) not in (left, MISSING) and target.stat().st_mtime >= stamp:
                 target = original.with_name(f"{original.name}.{bot}")
                 _log.warning("%s and another both wrote %s; see %s", bot, original, target.name)
             target.parent.mkdir(parents=True, exist_ok=True)
-            draft = Path(shutil.copy(path, target.with_name(f".{target.name}.battlesim")))
-            portable.replace(draft, target)
+            portable.replace(Path(shutil.copy(path, draft)), target)
         except OSError as error:
-            if os.path.exists(path) and not was:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+            if os.path.exists(path) and was != MISSING:
                 _log.warning("cannot save %s, which %s wrote: %s", target, bot, reason(error))
+            now = MISSING  # so it is tried again, and told of once
         self._saved[path] = now, target, signature(target)

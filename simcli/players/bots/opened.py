@@ -17,9 +17,9 @@ from simcli.players.bots.source import (
     Source,
     signature,
 )
-from simcli.players.bots.tree import STAMP, local_copy, walk
+from simcli.players.bots.tree import STAMP, local_copy, sandbox_of, walk
 from simcli.system import portable
-from simcli.system.launch import OWN_FILES
+from simcli.system.launch import OWN_FILES, Sandbox
 
 PROGRAM = "<program>"  # in place of a file's name: the installed program that a command names
 
@@ -31,13 +31,14 @@ def opened_files(source: Source, noted: Mapping[str, str]) -> dict[str, str]:
     """
     if not (copy := local_copy(source)):
         return {}
-    found = _opened_confined(copy, noted) if copy.confined else _opened(source, copy, noted)
+    sandbox = sandbox_of(source, copy)
+    found = _opened_confined(copy, noted, sandbox) if sandbox else _opened(source, copy, noted)
     opened = {portable.relative(path, copy.folder): state for path, state in found.items()}
     is_program = isinstance(source, ProgramSource)
     return opened | (_command_files(source, copy, opened) if is_program else {})
 
 
-def _opened_confined(copy: Copy, noted: Iterable[str]) -> dict[Path, str]:
+def _opened_confined(copy: Copy, noted: Iterable[str], sandbox: Sandbox) -> dict[Path, str]:
     """The bot may claim anything, and may change its copy's times and permissions."""
     digests = json.loads((stamp := Path(copy.root + STAMP)).read_bytes())
     times = {path.removeprefix(copy.root): facts.st_atime for path, facts, _ in walk(copy.root)}
@@ -46,7 +47,8 @@ def _opened_confined(copy: Copy, noted: Iterable[str]) -> dict[Path, str]:
     for path in (Path(os.path.normpath(it.removeprefix(OWN_FILES))) for it in noted):
         # importlib.metadata, which PyTorch calls, tries each folder on sys.path as a zip.
         if str(path) not in digests and files.is_refused(copy, path) and not os.path.isdir(path):
-            found[path] = REFUSED
+            is_shown = any(map(path.is_relative_to, sandbox.readable))  # as by PYTHONPATH
+            found[path] = digest(path) if is_shown else REFUSED
         elif path.is_relative_to(copy.folder) and not os.path.lexists(path):
             found.setdefault(path, MISSING)
     return found

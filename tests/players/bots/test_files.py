@@ -1,5 +1,6 @@
 """A bot has one identity, fixed when the run starts."""
 
+import errno
 import gc
 import importlib
 import json
@@ -13,8 +14,9 @@ import pytest
 
 import simcli
 from simcli.players.bots import files
+from simcli.players.bots.copies import Copies
 from simcli.players.spec import parse_specs
-from tests.support import ON_WINDOWS, battlesim, csv_bytes, posix_only
+from tests.support import ON_WINDOWS, battlesim, csv_bytes, posix_only, wait_until
 
 SEA = {"board": "4x4", "fleet": "2", "touching": "allowed", "firing": "single", "seed": 0}
 RUN = {**SEA, "games": 12}
@@ -186,6 +188,37 @@ def test_a_bot_in_a_repository_keeps_what_it_writes_and_is_still_the_same(bot, c
         write(file, "two")
     assert reused(caplog, **settings) == "taking over 12 of 12 games from old"
     assert simcli.run(out="old", resume=True, games=14, trust=True).complete
+
+
+@pytest.mark.slow
+def test_a_save_that_fails_is_told_of_and_leaves_no_draft(monkeypatch, caplog):
+    def fill_the_disk(source, draft):
+        Path(draft).write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with Copies(parse_specs([python(path="bot.py")]), Path.cwd(), trust=True) as copies:
+        memory = Path(copies.specs[0].source.copy.inside(Path("memory").resolve()))
+        memory.write_text("first")
+        wait_until(Path("memory").exists)
+        monkeypatch.setattr("shutil.copy", fill_the_disk)
+        memory.write_text("and more")
+    assert caplog.text.count("which bot wrote: no space left on device") == 1
+    assert [path.read_text() for path in Path().glob("*memory*")] == ["first"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("trust", [False, True])
+def test_a_package_on_pythonpath_is_among_a_bots_files(trust, monkeypatch, caplog):
+    monkeypatch.setenv("PYTHONPATH", str(Path("src").absolute()))
+    set_end("src/aim/__init__.py", 0)
+    field = [python("aim.END", "import aim", path=f"{it}/bot.py") for it in ("old", "new")]
+    simcli.run(**RUN, strategy=field, trust=trust, out="run")
+    assert caplog.messages == [
+        "new and old lie in different folders, but both read src/aim/__init__.py"
+    ]
+    set_end("src/aim/__init__.py", -1)
+    with pytest.raises(simcli.InputError, match=r"src/aim/__init__.py has changed"):
+        simcli.run(out="run", resume=True, games=14, trust=trust)
 
 
 def test_what_two_bots_write_to_one_file_is_all_kept():
