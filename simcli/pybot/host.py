@@ -287,6 +287,23 @@ def _watch_files(tell: Callable[[str], None]) -> None:
     sys.addaudithook(watch)
 
 
+def _audit_missing_files() -> None:
+    """Counts a test for a missing file as opening it, since the sandbox may be hiding it."""
+
+    @functools.wraps(stat := os.stat)
+    def audited(path: Any, **options: Any) -> os.stat_result:
+        try:
+            return stat(path, **options)
+        except FileNotFoundError:
+            if options.get("dir_fd") is None:
+                sys.audit("open", path, "r", os.O_RDONLY)
+            raise
+
+    for supported in os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks:
+        supported.update([audited] * (stat in supported))
+    os.stat = audited
+
+
 def _run_script(source: PythonSource) -> None:
     try:
         run_script(source)
@@ -331,6 +348,8 @@ def main() -> None:
     try:
         sea, position.own_work = sea_for(rules), own_work
         _watch_files(tell)
+        if source.copy.confined:
+            _audit_missing_files()
         try:
             strategy = load_bot(source)
         except InputError as error:

@@ -78,7 +78,8 @@ def _run_file(source: PythonSource, name: str = "") -> ModuleType:
     path = Path(source.copy.paths[0])
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         raise InputError(f"{'cannot read' if path.exists() else 'no such file'}: {source.target}")
-    sys.path[:0] = str(path.parent), *source.search_path
+    above = (str(it.parent) for it in pycode.packages_around(path)[-1:])  # before an installed copy
+    sys.path[:0] = str(path.parent), *above, *source.search_path
     # A bot in random.py must not take the place of the module that is already loaded.
     is_free = path.stem.isidentifier() and path.stem not in sys.modules
     name = name or (path.stem if is_free else "_bot")

@@ -27,6 +27,7 @@ from simcli.system.portable import relative
 
 # In place of a file's name: some of the bot's games are from a release that did not note its files.
 UNTRACKED = "<untracked>"
+_MOST_SHARED = 3  # files that notes name
 
 _log = logging.getLogger(__name__)
 
@@ -42,8 +43,9 @@ class Inputs:
     opened: dict[str, dict[str, str]] = field(default_factory=dict)
     # Whether it was "on" or "off" for the outside bots. A resumed run may have had both.
     confinement: set[str] = field(default_factory=set)
-    warned: set[str] = field(default_factory=set)  # the subjects of the warnings so far
+    refused: set[str] = field(default_factory=set)  # the bots that were refused a file
     readers: dict[str, str] = field(default_factory=dict)  # the first bot to read each file
+    shared: set[str] = field(default_factory=set)  # the files named for having a second
 
     def differences(self, earlier: Mapping[str, str]) -> dict[str, str]:
         """Returns a clause for each file that differs, by its name."""
@@ -82,18 +84,21 @@ class Inputs:
 
     def _note_refusal(self, bot: str, file: str) -> None:
         """Warns once for each bot, since one that catches the error plays on without the file."""
-        if (subject := f"refusal to {bot}") not in self.warned:
-            self.warned.add(subject)
+        if bot not in self.refused:
+            self.refused.add(bot)
             shown = printable(self._shown(bot, file))
             _log.warning("%s is confined, and was refused %s; %s", bot, shown, TRUST)
 
     def _note_sharing(self, bot: str, file: str) -> None:
-        """Warns once, since two versions of a bot that share a file may only seem alike."""
+        """Two versions of a bot that share a file may only seem alike."""
+        source = self.bots[bot]
+        if isinstance(source, ProgramSource) and Path(file).name == Path(source.words[0]).name:
+            return
         first = self.readers.setdefault(shown := self._shown(bot, file), bot)
         folders = {folder_of(self.bots[name], self.directory) for name in (first, bot)}
-        if len(folders) > 1 and "sharing" not in self.warned:
-            self.warned.add("sharing")
-            note = "%s and %s lie in different folders, but both read %s"
+        if len(folders) > 1 and shown not in self.shared and len(self.shared) < _MOST_SHARED:
+            self.shared.add(shown)
+            note = "%s and %s lie in different folders but both read %s, so cannot differ in it"
             _log.warning(note, *sorted([first, bot]), printable(shown))
 
     def observe(self, opened: Mapping[str, Mapping[str, str]] | None) -> None:

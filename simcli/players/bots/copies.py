@@ -152,8 +152,15 @@ class Copies(contextlib.ExitStack):
             with contextlib.suppress(OSError):
                 stamp = Path(copy.root + tree.STAMP).stat().st_mtime
                 for path, facts, is_link in tree.walk(copy.root):
-                    if facts.st_mtime >= stamp and not is_link and os.path.isfile(path):
+                    is_new = facts.st_mtime >= stamp or facts.st_ctime > stamp  # as once renamed
+                    if is_new and not is_link and os.path.isfile(path):
                         self._save_file(name, path, real(copy.original(path)), stamp)
+        # What a bot has removed since, such as SQLite's journal, would spoil the files beside it.
+        for path, (was, target, left) in list(self._saved.items()):
+            if was != MISSING and signature(path) == MISSING and signature(target) == left:
+                with contextlib.suppress(OSError):
+                    target.unlink()
+                    del self._saved[path]
 
     def _save_file(self, bot: str, path: str, original: Path, stamp: float) -> None:
         """It never replaces what somebody else has written since the copy was made."""

@@ -184,11 +184,14 @@ def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
 
 
 def _with_imports(files: Sequence[Path], folder: Path) -> list[Path]:
-    found = list(files)
+    packages = [it for file in files if file.suffix == ".py" for it in pycode.packages_around(file)]
+    found = [*files, *(package / "__init__.py" for package in packages)]
+    top, starts = [folder, *packages][-1], {folder, *(it.parent for it in packages[-1:])}
     for file in found:  # it grows meanwhile
         if file.suffix in pycode.SUFFIXES and not is_installed(file):
-            new = set(_imported_by(file, folder)).difference(found)
-            found += (path for path in new if path.is_relative_to(folder) and os.path.isfile(path))
+            new = {path for start in starts for path in _imported_by(file, start)}.difference(found)
+            inside = (it for it in new if it.is_relative_to(folder) or it.is_relative_to(top))
+            found += filter(os.path.isfile, inside)
     return found
 
 

@@ -2,9 +2,12 @@
 
 import ast
 import contextlib
+import itertools
 import json
+import os
 import re
 import warnings
+from pathlib import Path
 
 from simcli.base.errors import InputError
 
@@ -53,6 +56,12 @@ def parse(code: bytes | str) -> ast.Module:
         if len(code) <= _LONGEST_PARSED:
             return ast.parse(code)
     return ast.Module([], [])
+
+
+def packages_around(file: Path) -> list[Path]:
+    """Returns the folder of each package that a file lies in, the outermost last."""
+    marked = itertools.takewhile(lambda it: os.access(it / "__init__.py", os.F_OK), file.parents)
+    return list(marked)
 
 
 def says_ready(code: bytes) -> bool:

@@ -47,7 +47,7 @@ def _python_paths(entrants: Collection[Path]) -> Iterator[Path]:
         elif entry not in entrants:
             packages = (file.parent for file in entry.glob("*/__init__.py"))
             yield from (it for it in packages if not any(e.is_relative_to(it) for e in entrants))
-            yield from entry.glob("*.py")
+            yield from (*entry.glob("*.py"), *entry.glob("*.so"))
 
 
 def _lines(file: Path) -> list[str]:

@@ -105,6 +105,17 @@ def test_an_entry_of_path_may_climb_out_of_a_folder(monkeypatch):
     assert fault_of(program("ann/ann.py"), program("bob/bob.py")) is None
 
 
+def test_a_file_that_a_bot_only_tests_for_is_noted_as_refused(caplog):
+    save("data/w.txt")
+    assert fault_of(python_bot("mine/bot.py", top="os.path.exists('data/w.txt')")) is None
+    assert "was refused data/w.txt" in caplog.text
+
+
+def test_an_extension_module_on_pythonpath_is_shown(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(fast := save("src/_fast.so")).parent))
+    assert fault_of(python_bot("mine/bot.py", f"open({fast!r})", [0])) is None
+
+
 def test_a_helper_that_a_pattern_enters_is_still_shared():
     save("class/helper.py", "END = 0")
     for name in ("ann", "bob"):

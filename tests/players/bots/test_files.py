@@ -69,6 +69,12 @@ def program(late="0", top="", path="mine/bot.py"):
     return f"cmd:{shlex.join([sys.executable, '-ESu', path])}"
 
 
+def in_package(path):
+    for folder in Path(path).parents[:-1]:
+        write(folder / "__init__.py", "")
+    return python("aim.END", "from mine import aim", path=path)
+
+
 def set_end(file, end):
     write(file, f"END = {end}" if file.endswith(".py") else str(end))
 
@@ -91,6 +97,8 @@ OWN = {
     "importlib": ("mine/aim.py", lambda: python("importlib.import_module('aim').END")),
     "data": ("mine/end.txt", lambda: python("(HERE / 'end.txt').read_text()")),
     "relative": ("mine/end.txt", lambda: python("Path('mine/end.txt').read_text()")),
+    "package": ("mine/aim.py", lambda: in_package("mine/bot.py")),
+    "subpackage": ("mine/aim.py", lambda: in_package("mine/bots/bot.py")),
     "child": ("mine/end.txt", lambda: python("END", CHILD)),
     "program": ("mine/end.txt", lambda: program("(HERE / 'end.txt').read_text()")),
 }
@@ -214,11 +222,50 @@ def test_a_package_on_pythonpath_is_among_a_bots_files(trust, monkeypatch, caplo
     field = [python("aim.END", "import aim", path=f"{it}/bot.py") for it in ("old", "new")]
     simcli.run(**RUN, strategy=field, trust=trust, out="run")
     assert caplog.messages == [
-        "new and old lie in different folders, but both read src/aim/__init__.py"
+        "new and old lie in different folders but both read src/aim/__init__.py, so cannot differ "
+        "in it"
     ]
     set_end("src/aim/__init__.py", -1)
     with pytest.raises(simcli.InputError, match=r"src/aim/__init__.py has changed"):
         simcli.run(out="run", resume=True, games=14, trust=trust)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("trust", [False, True])
+@pytest.mark.parametrize("inner", ["", "/bots"])
+def test_each_version_plays_its_own_package_and_no_installed_one(inner, trust, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path("new").absolute()))
+    for version, end in ("old", 0), ("new", -1):
+        for folder in "", inner:
+            write(f"{version}/mine{folder}/__init__.py", "")
+        set_end(f"{version}/mine/aim.py", end)
+        python(top="from mine import aim", early="aim.END", path=f"{version}/mine{inner}/bot.py")
+    field = {version: f"py:{version}/mine{inner}/bot.py" for version in ("old", "new")}
+    shots = simcli.run(**SEA, games=1, strategy=field, trust=trust).shots()
+    assert shots.cell[shots.shot == 1].tolist() == ["A1", "D4"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can confine")
+def test_a_file_that_a_bot_only_tests_for_counts_too(caplog):
+    bot = python("-(HERE / 'late').exists()")
+    simcli.run(**RUN, strategy=bot, out="old")
+    write("mine/late", "")
+    assert reused(caplog, **RUN, strategy=bot).endswith("nothing from old: bot has changed")
+
+
+@pytest.mark.slow
+def test_what_a_trusted_bot_renames_or_removes_is_saved_so():
+    write("memory", "old")
+    with Copies(parse_specs([python(path="bot.py")]), Path.cwd(), trust=True) as copies:
+        home = Path(copies.specs[0].source.copy.inside(Path().resolve()))
+        (home / "journal").write_text("")
+        wait_until(Path("journal").exists)
+        (home / "memory").replace(home / "backup")
+        (home / "memory").write_text("new")
+        (home / "journal").unlink()
+    saved = {path.name: path.read_text() for path in Path().glob("*") if not path.suffix}
+    assert saved == {"backup": "old", "memory": "new"}
 
 
 def test_what_two_bots_write_to_one_file_is_all_kept():
