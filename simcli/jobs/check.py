@@ -222,9 +222,8 @@ class _Trial:
         first, games = outcome.moves, range(self.games)
         own = "the seed on its `game` line" if self.spec.speaks_protocol else "position.rng"
         try:
-            if outcome.has_repeated or not (
-                backwards := self._change(first, self._again(games[::-1]))
-            ):
+            again = first if outcome.has_repeated else self._again(games[::-1])
+            if not (backwards := self._change(first, again)):
                 return self._batch(first) if outcome.batches else None
             if change := self._change(first, self._again(games)):
                 message = f"Its results change under the same seed: {change}"
@@ -246,9 +245,7 @@ class _Trial:
                 return Verdict("faults", f"In a batch (rules {self.rules}): {fault}")
             if change := self._change(singly, [it for it in notes if isinstance(it, Moves)]):
                 advice = "A position must get the same cell in a batch as alone."
-                return Verdict(
-                    "unrepeatable", f"Played singly and then in a batch, {change}", advice
-                )
+                return Verdict("unrepeatable", f"Singly and then in a batch, {change}", advice)
         return None
 
     def _change(self, first: Sequence[Moves], again: Sequence[Moves]) -> str | None:

@@ -91,7 +91,7 @@ class Copies(contextlib.ExitStack):
         ended = threading.Event()
         saver = threading.Thread(target=self._keep_saving, args=[ended], daemon=True)
         saver.start()
-        for step in (self._save, saver.join, ended.set):  # they are taken in reverse
+        for step in (self._remove_saved, self._save, saver.join, ended.set):  # taken in reverse
             self.callback(step)
         return self
 
@@ -155,12 +155,14 @@ class Copies(contextlib.ExitStack):
                     is_new = facts.st_mtime >= stamp or facts.st_ctime > stamp  # as once renamed
                     if is_new and not is_link and os.path.isfile(path):
                         self._save_file(name, path, real(copy.original(path)), stamp)
-        # What a bot has removed since, such as SQLite's journal, would spoil the files beside it.
-        for path, (was, target, left) in list(self._saved.items()):
+
+    def _remove_saved(self) -> None:
+        """Removes what a bot no longer has: a stale journal of SQLite would undo later rows."""
+        is_whole = all(os.path.exists(root + tree.STAMP) for root in self._made)
+        for path, (was, target, left) in self._saved.items() if is_whole else ():
             if was != MISSING and signature(path) == MISSING and signature(target) == left:
                 with contextlib.suppress(OSError):
                     target.unlink()
-                    del self._saved[path]
 
     def _save_file(self, bot: str, path: str, original: Path, stamp: float) -> None:
         """It never replaces what somebody else has written since the copy was made."""

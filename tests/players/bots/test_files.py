@@ -268,6 +268,16 @@ def test_what_a_trusted_bot_renames_or_removes_is_saved_so():
     assert saved == {"backup": "old", "memory": "new"}
 
 
+@pytest.mark.slow
+def test_an_emptied_temporary_folder_removes_nothing_that_was_saved():
+    with Copies(parse_specs([python(path="bot.py")]), Path.cwd(), trust=True) as copies:
+        copy = copies.specs[0].source.copy
+        Path(copy.inside(Path("memory").resolve())).write_text("learnt")
+        wait_until(Path("memory").exists)
+        shutil.rmtree(Path(copy.root).parent)
+    assert Path("memory").read_text() == "learnt"
+
+
 def test_what_two_bots_write_to_one_file_is_all_kept():
     field = [python(top=f"open('log', 'w').write('{n}')", path=f"{n}.py") for n in "ab"]
     simcli.run(**RUN, strategy=field, trust=True)
