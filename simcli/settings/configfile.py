@@ -142,7 +142,10 @@ def parse_keywords(
     """Parses the keywords of a game or an environment. The others overrule `rules`."""
     if isinstance(rules := keywords.get("rules"), Rules):
         keywords = {**vars(rules), **keywords, "rules": None}
-    parsed = parse_settings(expand_rules(parsing.from_arguments(keywords, parsers)), parsers)
+    settings = expand_rules(given := parsing.from_arguments(keywords, parsers))
+    if solo:  # firing only shapes duels, so a config's is passed over, and a keyword only checked
+        settings = [it for it in settings if it.key != "firing" or it in given]
+    parsed = parse_settings(settings, parsers)
     if solo:
-        parsed.pop("firing", None)  # it only shapes duels
+        parsed.pop("firing", None)
     return parsed

@@ -101,12 +101,14 @@ def parse_firings(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(rules.parse_firing, _words(value))))
 
 
-def _solo_firings(value: object) -> tuple[str, ...]:
+def _solo_firings(
+    value: object, duel: str = "`battlesim contest --firing {}`", solo: str = "a run"
+) -> tuple[str, ...]:
     firings = parse_firings(value)
     if salvo := next(filter(rules.is_salvo, firings), None):
         raise InputError(
-            f"{salvo} is played in live duels, as with `battlesim contest --firing {salvo}`; a "
-            "run plays solo games, under single or again"
+            f"{salvo} is played in live duels, as with {duel.format(salvo)}; {solo} plays solo "
+            "games, under single or again"
         )
     return firings
 
@@ -202,7 +204,11 @@ CONTEST_PARSERS: Parsers = {
 
 # The keywords of a Position, and those of a Game or a Gymnasium environment.
 POSITION_PARSERS: Parsers = {**game_parsers(), "firing": parse_firings}
-DEALING_PARSERS: Parsers = {**POSITION_PARSERS, "placer": one_dealer}
+DEALING_PARSERS: Parsers = {
+    **game_parsers(),
+    "firing": lambda value: _solo_firings(value, "simcli.gym.duel_env(firing={!r})", "this"),
+    "placer": one_dealer,
+}
 
 
 def from_arguments(arguments: Mapping[str, object], parsers: Parsers = PARSERS) -> list[Setting]:

@@ -2,6 +2,7 @@ import copy
 import itertools
 import pickle
 import runpy
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -165,6 +166,15 @@ def test_other_mistakes_are_explained():
     ):
         with pytest.raises(InputError, match=words):
             mistake()
+
+
+def test_a_solo_game_refuses_salvos_but_takes_the_other_rules_of_a_salvo_config(tmp_path):
+    for make in Game, partial(gymnasium.make, NAME), partial(gymnasium.make_vec, NAME):
+        with pytest.raises(InputError, match=r"duel_env\(firing='salvo:3'\)"):
+            make(firing="salvo:3")
+    (config := tmp_path / "cup.toml").write_text('firing = "salvo"\nboard = "3x3"\nfleet = "2"')
+    assert len(Game(rules=config).position.unshot) == 9
+    assert gymnasium.make(NAME, rules=config, firing="again").action_space.n == 9
 
 
 def test_it_is_drawn_without_the_layout(tmp_path):
