@@ -221,8 +221,10 @@ class _Trial:
         """Plays the solo games again backwards, and only if they change, forwards to tell why."""
         first, games = outcome.moves, range(self.games)
         own = "the seed on its `game` line" if self.spec.speaks_protocol else "position.rng"
+        # A bot that watches is meant to remember, and its series have been repeated.
+        is_settled = outcome.has_repeated or "watch" in outcome.abilities
         try:
-            again = first if outcome.has_repeated else self._again(games[::-1])
+            again = first if is_settled else self._again(games[::-1])
             if not (backwards := self._change(first, again)):
                 return self._batch(first) if outcome.batches else None
             if change := self._change(first, self._again(games)):
@@ -321,8 +323,7 @@ def _judge(
         narrow = played and verdicts[0].status == "faults"
         advice = [verdicts[0].advice, _narrowing(list(played)) if narrow else ""]
         return replace(verdicts[0], advice=" ".join(filter(None, advice)))
-    # A bot that watches is meant to remember, and its series have been repeated.
-    again = () if alone or "watch" in abilities else played.items()
+    again = () if alone else played.items()
     changes = caller([partial(by_rules[rules].repeat, outcome) for rules, outcome in again])
     games = [game for outcome in played.values() for game in outcome.moves]
     return next(filter(None, changes), None) or _passed(games, duels, abilities, alone)

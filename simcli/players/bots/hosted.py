@@ -83,7 +83,7 @@ class PythonProgram(Program):
         alone, self.batch_size = super().play(seed, games, placer), 0
         if not alone.faulted:
             note = "%s goes on game by game, as a batch of %d failed: %s"
-            logging.getLogger(__name__).warning(note, self._source.stem, len(games), fault)
+            logging.getLogger(__name__).warning(note, self._source, len(games), fault)
         return alone
 
     def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:

@@ -178,7 +178,7 @@ def test_a_batch_that_fails_by_itself_changes_no_result(before, caplog):
     together = run("a.py", batching(before=before), games=60, move_timeout=0.5)
     assert csv_bytes(together.path) == csv_bytes(alone.path)
     assert "its games are played singly" in (together.path / "logs/bot.log").read_text()
-    assert caplog.text.count("a goes on game by game") == 1
+    assert caplog.text.count("py:a.py goes on game by game") == 1
 
 
 @pytest.mark.slow
@@ -186,13 +186,18 @@ def test_a_batch_that_fails_by_itself_changes_no_result(before, caplog):
     ("bot", "words"),
     [
         (batching(before="return [p.unshot[0] for p in positions]"), "in a batch, shot 1 of game"),
+        (
+            "def shoot(p): return p.unshot[0]\ndef on_incoming(shot): pass\n"
+            "def shoot_batch(ps): return [p.unshot[-1] for p in ps]",
+            "in a batch, shot 1 of game",
+        ),
         (batching(before="positions = positions[:1]"), "returned 1 cell for 5 positions"),
         (
             "import random\ndef shoot_batch(ps): return [random.choice(p.unshot) for p in ps]",
             "only from position.rng",
         ),
     ],
-    ids=["other cells", "too few", "own generator"],
+    ids=["other cells", "watching", "too few", "own generator"],
 )
 def test_check_tells_what_is_wrong_with_a_batch(bot, words):
     Path("a.py").write_text(bot)
