@@ -72,6 +72,7 @@ _is_original = portable.wiped_on_fork()
 
 # The audit events that open a file, each with the place of its path among the arguments.
 _FILE_EVENTS = {"open": 0, "import": 1, "os.rename": 1, "ctypes.dlopen": 0, "sqlite3.connect": 0}
+_MOST_MISSING = 1000  # so that they leave room among the noted files for those that it reads
 _WRITING = os.O_WRONLY | os.O_RDWR
 _PATHS = (str, bytes, os.PathLike)
 _SALVO_HINT = (
@@ -289,18 +290,21 @@ def _watch_files(tell: Callable[[str], None]) -> None:
 
 def _audit_missing_files() -> None:
     """Counts a test for a missing file as opening it, since the sandbox may be hiding it."""
+    missing = set[object]()
 
     @functools.wraps(stat := os.stat)
     def audited(path: Any, **options: Any) -> os.stat_result:
         try:
             return stat(path, **options)
         except FileNotFoundError:
-            if options.get("dir_fd") is None:
+            if options.get("dir_fd") is None and len(missing) < _MOST_MISSING:
+                missing.add(os.fspath(path))
                 sys.audit("open", path, "r", os.O_RDONLY)
             raise
 
     for supported in os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks:
-        supported.update([audited] * (stat in supported))
+        if stat in supported:
+            supported.add(audited)
     os.stat = audited
 
 
