@@ -1,13 +1,10 @@
-"""Gives each bot of a command a copy of its files to play from, and saves what it writes there."""
+"""Gives each bot of a command a copy of its files to play from."""
 
 import contextlib
 import dataclasses
 import logging
 import os
-import shutil
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,8 +13,8 @@ from typing import Self
 from simcli.base.errors import InputError, reason
 from simcli.players.bots import files, tree
 from simcli.players.bots.files import real
+from simcli.players.bots.saving import Saver, saving
 from simcli.players.bots.source import (
-    MISSING,
     Copy,
     ProgramSource,
     PythonSource,
@@ -28,7 +25,6 @@ from simcli.players.bots.source import (
 from simcli.players.spec import Spec
 from simcli.system import portable
 
-_SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 _log = logging.getLogger(__name__)
 
 
@@ -71,9 +67,9 @@ class Copies(contextlib.ExitStack):
         super().__init__()
         self.specs, self._directory = tuple(specs), real(directory)
         self._trust, self._withheld = trust, {real(directory / path) for path in withheld}
-        self._made: dict[str, tuple[str, set[Path], Copy]] = {}  # by root: a bot's name and files
+        self._made: dict[str, tuple[set[Path], Copy]] = {}  # by root, with the originals
         self._unpacked: dict[str, Source] = {}  # the submissions, whose originals never change
-        self._saved: dict[str, tuple[str, Path, str]] = {}  # by file: its signature, and its twin's
+        self._savers: list[Saver] = []
 
     def __enter__(self) -> Self:
         if not (bots := {spec.name: spec.source for spec in self.specs if spec.source}):
@@ -88,11 +84,7 @@ class Copies(contextlib.ExitStack):
                 ) from None
             self.push(stack.pop_all())
         self.specs = tuple(dataclasses.replace(s, source=copied.get(s.name)) for s in self.specs)
-        ended = threading.Event()
-        saver = threading.Thread(target=self._keep_saving, args=[ended], daemon=True)
-        saver.start()
-        for step in (self._remove_saved, self._save, saver.join, ended.set):  # taken in reverse
-            self.callback(step)
+        self.enter_context(saving(self._savers))
         return self
 
     def _confined(self) -> set[str]:
@@ -121,8 +113,11 @@ class Copies(contextlib.ExitStack):
             words = tuple(_words(source, directory, own))
             copy = Copy(root, folders[place], directory, words, name in confined, tuple(folders))
             if root not in self._made:
+                originals = {path: signature(path) for path in own}
                 tree.write_tree(tree.read_entries(own), copy)
-                self._made[root] = name, own, copy
+                self._made[root] = own, copy
+                if not copy.confined:
+                    self._savers.append(Saver(name, copy, originals))
             copied[name] = dataclasses.replace(source, copy=copy)
         if submissions := {name: it for name, it in bots.items() if isinstance(it, Submission)}:
             from simcli.players.submissions.unpack import unpack
@@ -132,54 +127,9 @@ class Copies(contextlib.ExitStack):
 
     def delivery(self) -> Callable[[], contextlib.ExitStack] | None:
         """Returns a call that makes the same copies on another machine, if there are any."""
-        copies = [(own, copy) for _, own, copy in self._made.values()]
+        copies = list(self._made.values())
         for copy in filter(None, (source.copy for source in self._unpacked.values())):
             paths = (path for path, _, is_link in tree.walk(copy.root) if not is_link)
             copies.append((set(map(copy.original, paths)), copy))
         packed = [(list(tree.read_entries(own, copy.inside)), copy) for own, copy in copies]
         return partial(tree.receive, packed) if packed else None
-
-    def _keep_saving(self, ended: threading.Event) -> None:
-        took = 0.0
-        while not ended.wait(max(_SAVE_SECONDS, _SAVE_SHARE * took)):
-            began = time.thread_time()
-            self._save()
-            took = time.thread_time() - began
-
-    def _save(self) -> None:
-        trusted = ((name, copy) for name, _, copy in self._made.values() if not copy.confined)
-        for name, copy in trusted:
-            with contextlib.suppress(OSError):
-                stamp = Path(copy.root + tree.STAMP).stat().st_mtime
-                for path, facts, is_link in tree.walk(copy.root):
-                    is_new = facts.st_mtime >= stamp or facts.st_ctime > stamp  # as once renamed
-                    if is_new and not is_link and os.path.isfile(path):
-                        self._save_file(name, path, real(copy.original(path)), stamp)
-
-    def _remove_saved(self) -> None:
-        """Removes what a bot no longer has: a stale journal of SQLite would undo later rows."""
-        is_whole = all(os.path.exists(root + tree.STAMP) for root in self._made)
-        for path, (was, target, left) in self._saved.items() if is_whole else ():
-            if was != MISSING and signature(path) == MISSING and signature(target) == left:
-                with contextlib.suppress(OSError):
-                    target.unlink()
-
-    def _save_file(self, bot: str, path: str, original: Path, stamp: float) -> None:
-        """It never replaces what somebody else has written since the copy was made."""
-        was, target, left = self._saved.get(path, ("", original, ""))
-        if (now := signature(path)) == was:
-            return
-        draft = original.with_name(f".{original.name}.battlesim")
-        try:
-            if signature(target) not in (left, MISSING) and target.stat().st_mtime >= stamp:
-                target = original.with_name(f"{original.name}.{bot}")
-                _log.warning("%s and another both wrote %s; see %s", bot, original, target.name)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            portable.replace(Path(shutil.copy(path, draft)), target)
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-            if os.path.exists(path) and was != MISSING:
-                _log.warning("cannot save %s, which %s wrote: %s", target, bot, reason(error))
-            now = MISSING  # so it is tried again, and told of once
-        self._saved[path] = now, target, signature(target)

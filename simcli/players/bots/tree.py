@@ -28,6 +28,7 @@ from simcli.system.launch import Sandbox
 
 # Beside a root, and so out of its bot's reach. It has the digests, is made last, and is read once.
 STAMP = ".json"
+LINK_TIME = 1  # when a link seems to have been modified, unless the bot has made it
 
 _received: dict[str, str] = {}  # on a cluster's worker: its own root for each of the client's
 
@@ -85,7 +86,7 @@ def write_tree(own: Iterable[TreeEntry], copy: Copy) -> None:
         for name in names - {"__pycache__", *os.listdir(copy.inside(folder))}:
             if _is_linked(folder / name, copy):
                 os.symlink(folder / name, link := copy.inside(folder / name))
-                os.utime(link, (0, 1), follow_symlinks=False)
+                os.utime(link, (0, LINK_TIME), follow_symlinks=False)
     (stamp := Path(copy.root + STAMP)).write_bytes(json.dumps(digests).encode())
     os.utime(stamp, (0, stamp.stat().st_mtime))
     stamp.read_bytes()

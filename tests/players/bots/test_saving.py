@@ -1,0 +1,102 @@
+"""What a trusted bot does in its copy reaches the originals, and nothing is lost on the way."""
+
+import contextlib
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from simcli.players.bots import files
+from simcli.players.bots.copies import Copies
+from simcli.players.spec import parse_specs
+from tests.support import posix_only, wait_until
+
+
+@contextlib.contextmanager
+def copy_of(originals):
+    """Yields the copy of a trusted bot's folder that holds these files."""
+    for name, text in {**originals, "bot.py": ""}.items():
+        (path := Path("mine", name)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    with Copies(parse_specs(["py:mine/bot.py"]), Path.cwd(), trust=True) as copies:
+        yield Path(copies.specs[0].source.copy.inside(Path("mine").resolve()))
+
+
+def saved():
+    paths = (it for it in Path("mine").rglob("*") if it.is_file() and it.name != "bot.py")
+    return {path.relative_to("mine").as_posix(): path.read_text() for path in paths}
+
+
+@pytest.mark.parametrize("linked", [False, pytest.param(True, marks=posix_only("links"))])
+def test_a_renamed_file_or_folder_keeps_its_contents(linked, monkeypatch):
+    if linked:
+        monkeypatch.setattr(files, "MOST_FILES", 0)
+    with copy_of({"memory": "a", "data/w": "b"}) as home:
+        assert (home / "memory").is_symlink() == linked
+        for name in "memory", "data":
+            (home / name).rename(home / f"{name}.old")
+        (home / "data").mkdir()
+        for name in "memory", "data/w":
+            (home / name).write_text("new")
+    assert saved() == {"memory": "new", "memory.old": "a", "data/w": "new", "data.old/w": "b"}
+
+
+def test_a_removed_file_goes_unless_someone_else_has_changed_it():
+    with copy_of({"lock": "", "notes": "old", "inbox": "a"}) as home:
+        (home / "inbox").rename(home / "done")
+        (home / "lock").unlink()
+        (home / "notes").unlink()
+        Path("mine/notes").write_text("edited")
+    assert saved() == {"done": "a", "notes": "edited"}
+
+
+@posix_only("links")
+def test_removing_a_link_spares_what_it_leads_to():
+    Path("weights").write_text("learnt")
+    Path("mine").mkdir()
+    Path("mine/link").symlink_to("../weights")
+    with copy_of({}) as home:
+        (home / "link").unlink()
+    assert not Path("mine/link").is_symlink()
+    assert Path("weights").read_text() == "learnt"
+
+
+@posix_only("long paths")
+def test_nothing_is_removed_while_a_file_is_unsaved(caplog):
+    with copy_of({"memory": "learnt"}) as home:
+        (home / "memory").rename(home / ("m" * 250))  # its draft's name is too long
+    assert "cannot save" in caplog.text
+    assert saved() == {"memory": "learnt"}
+
+
+def test_the_log_of_an_interrupted_database_undoes_no_later_row():
+    def connect(folder):
+        return contextlib.closing(sqlite3.connect(Path(folder, "db"), isolation_level=None))
+
+    Path("open").mkdir()
+    with connect("open") as database:
+        database.executescript("pragma journal_mode=wal; create table games as select 1")
+        shutil.copytree("open", "mine", ignore=shutil.ignore_patterns("*-shm"))
+    with copy_of({}) as home, connect(home) as database:
+        database.execute("insert into games values (2)")
+    with connect("mine") as database:
+        assert database.execute("select * from games").fetchall() == [(1,), (2,)]
+
+
+@pytest.mark.slow
+def test_a_file_is_saved_meanwhile_and_may_go_again():
+    with copy_of({}) as home:
+        (home / "journal").write_text("")
+        wait_until(Path("mine/journal").exists)
+        (home / "journal").unlink()
+    assert not saved()
+
+
+@pytest.mark.slow
+def test_an_emptied_temporary_folder_removes_nothing():
+    with copy_of({"weights": "old"}) as home:
+        (home / "memory").write_text("learnt")
+        wait_until(Path("mine/memory").exists)
+        shutil.rmtree(next(it for it in home.parents if it.name.startswith("battlesim-")))
+    assert saved() == {"weights": "old", "memory": "learnt"}
