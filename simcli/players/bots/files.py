@@ -11,7 +11,7 @@ import shutil
 import stat
 import sys
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -183,39 +183,51 @@ def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
                         yield from (path / f"{part}.py", (path := path / part) / "__init__.py")
 
 
-def _with_imports(files: Sequence[Path], folder: Path) -> list[Path]:
-    packages = [it for file in files if file.suffix == ".py" for it in pycode.packages_around(file)]
+def _packages(files: Iterable[Path]) -> list[Path]:
+    return [it for file in files if file.suffix == ".py" for it in pycode.packages_around(file)]
+
+
+def _with_imports(files: Collection[Path], folder: Path, entrants: Iterable[Path]) -> list[Path]:
+    """Adds the modules that they import from their folder, or from the rest of their package."""
+    packages = _packages(files)
+    top = packages[-1] if packages else folder
+    rivals = [it for it in entrants if not folder.is_relative_to(it)] if packages else []
+
+    def is_own(path: Path) -> bool:
+        in_package = path.is_relative_to(top) and not any(map(path.is_relative_to, rivals))
+        return (path.is_relative_to(folder) or in_package) and os.path.isfile(path)
+
     found = [*files, *(package / "__init__.py" for package in packages)]
-    top, starts = [folder, *packages][-1], {folder, *(it.parent for it in packages[-1:])}
     for file in found:  # it grows meanwhile
         if file.suffix in pycode.SUFFIXES and not is_installed(file):
+            starts = {folder, top.parent} if packages else {folder}
             new = {path for start in starts for path in _imported_by(file, start)}.difference(found)
-            inside = (it for it in new if it.is_relative_to(folder) or it.is_relative_to(top))
-            found += filter(os.path.isfile, inside)
+            found += filter(is_own, new)
     return found
 
 
 def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
     """Returns the files and folders of each of these entrants.
 
-    They are those in and below its folder, less the other entrants', run folders, environments and
-    hidden folders. Its named files, and the modules of its folder that they import, always count.
-    Those are all that it has of a folder that is plainly not its own.
+    They are those in and below its folder and its outermost package, less the other entrants', run
+    folders, environments and hidden folders. Its named files, and the modules there that they
+    import, always count. Those are all that it has of a folder that is plainly not its own.
     """
     mains = [main_files(source, directory) for source in sources]
     folders = [folder_of(source, directory) for source in sources]
+    homes = [{own, *_packages(files)[-1:]} for files, own in zip(mains, folders, strict=True)]
     others = {*(file for files in mains for file in files), *folders}
 
     @functools.cache
     def listing(folder: Path) -> list[Path]:
-        bots = {tuple(files) for files, own in zip(mains, folders, strict=True) if own == folder}
+        bots = {tuple(files) for files, own in zip(mains, homes, strict=True) if folder in own}
         return _own_listing(folder, others, len(bots))
 
     found = []
-    for source, files, folder in zip(sources, mains, folders, strict=True):
+    for source, files, folder, home in zip(sources, mains, folders, homes, strict=True):
         # A command such as `java Bot` names no file, and finds its own where it runs.
-        has_folder = files or isinstance(source, ProgramSource)
-        found.append({*_with_imports(files, folder), *(listing(folder) if has_folder else ())})
+        listings = map(listing, home) if files or isinstance(source, ProgramSource) else ()
+        found.append(set(_with_imports(files, folder, folders)).union(*listings))
     return found
 
 
@@ -235,8 +247,8 @@ def private_files(
     own. It gains the files that its command names.
     """
     mains = [set(main_files(source, directory)) for source in sources]
-    pairs = zip(sources, mains, strict=True)
-    needs = [set(_with_imports([*main], folder_of(it, directory))) for it, main in pairs]
+    folders = [folder_of(source, directory) for source in sources]
+    needs = [set(_with_imports(*it, folders)) for it in zip(mains, folders, strict=True)]
     helpers = {real(directory / source.target) for source in sources if _is_helper(source)}
     all_mains, all_needs = set[Path]().union(*mains) - helpers, set[Path]().union(*needs)
     all_stems, wholes = {it.with_suffix("") for it in all_mains}, own_files(sources, directory)

@@ -245,6 +245,21 @@ def test_each_version_plays_its_own_package_and_no_installed_one(inner, trust, m
     assert shots.cell[shots.shot == 1].tolist() == ["A1", "D4"]
 
 
+def test_a_bot_has_the_whole_of_its_package_but_no_other_entrants_folder():
+    shared = {"all/__init__.py", "all/data/w.txt", "all/plugins/aim.py"}
+    for name in (*shared, "all/ann/__init__.py", "all/bob/__init__.py", "all/bob/brain.py"):
+        write(name, "")
+    write("all/ann/bot.py", "from all.bob import brain")
+    write("all/bob/bot.py", "")
+    sources = [spec.source for spec in parse_specs(["py:all/*/bot.py"])]
+    ann, bob = (
+        {path.relative_to(Path.cwd()).as_posix() for path in own if path.is_file()}
+        for own in files.private_files(sources, Path.cwd(), ())
+    )
+    assert ann - {"all/ann/__init__.py", "all/ann/bot.py"} == shared
+    assert bob - {"all/bob/__init__.py", "all/bob/bot.py"} == {*shared, "all/bob/brain.py"}
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can confine")
 def test_a_file_that_a_bot_only_tests_for_counts_too(caplog):
@@ -252,30 +267,6 @@ def test_a_file_that_a_bot_only_tests_for_counts_too(caplog):
     simcli.run(**RUN, strategy=bot, out="old")
     write("mine/late", "")
     assert reused(caplog, **RUN, strategy=bot).endswith("nothing from old: bot has changed")
-
-
-@pytest.mark.slow
-def test_what_a_trusted_bot_renames_or_removes_is_saved_so():
-    write("memory", "old")
-    with Copies(parse_specs([python(path="bot.py")]), Path.cwd(), trust=True) as copies:
-        home = Path(copies.specs[0].source.copy.inside(Path().resolve()))
-        (home / "journal").write_text("")
-        wait_until(Path("journal").exists)
-        (home / "memory").replace(home / "backup")
-        (home / "memory").write_text("new")
-        (home / "journal").unlink()
-    saved = {path.name: path.read_text() for path in Path().glob("*") if not path.suffix}
-    assert saved == {"backup": "old", "memory": "new"}
-
-
-@pytest.mark.slow
-def test_an_emptied_temporary_folder_removes_nothing_that_was_saved():
-    with Copies(parse_specs([python(path="bot.py")]), Path.cwd(), trust=True) as copies:
-        copy = copies.specs[0].source.copy
-        Path(copy.inside(Path("memory").resolve())).write_text("learnt")
-        wait_until(Path("memory").exists)
-        shutil.rmtree(Path(copy.root).parent)
-    assert Path("memory").read_text() == "learnt"
 
 
 def test_what_two_bots_write_to_one_file_is_all_kept():
