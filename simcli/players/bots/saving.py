@@ -34,8 +34,11 @@ class Saver:
 
     def __init__(self, bot: str, copy: Copy, originals: Mapping[Path, str]) -> None:
         self._bot, self._copy, self._failed = bot, copy, set[str]()
-        self._stamp = Path(copy.root + tree.STAMP)
-        self._made_at = self._stamp.stat().st_mtime
+        self._made_at, self._has_saved = Path(copy.root + tree.STAMP).stat().st_mtime, False
+        # It seems as old as any file of the copy, so a cleaner of temporary files takes it too.
+        self._canary = Path(f"{copy.root}.canary")
+        self._canary.touch()
+        os.utime(self._canary, (0, 1))
         self._pairs = {
             path: _Pair(original, signature(path), originals[original])
             for original in originals
@@ -74,6 +77,7 @@ class Saver:
             place.parent.mkdir(parents=True, exist_ok=True)
             portable.replace(Path(shutil.copy(path, draft)), place)
             self._failed.discard(path)
+            self._has_saved = True
         except OSError as error:
             with contextlib.suppress(OSError):
                 draft.unlink()
@@ -86,11 +90,11 @@ class Saver:
     def finish(self) -> None:
         """Also removes what the bot no longer has: a stale journal of SQLite would undo later rows.
 
-        Nothing goes if the temporary folder was emptied, or if a file is unsaved, as that may be a
-        removed one under a new name.
+        Nothing goes if a cleaner may have done the removing, as when the bot has written nothing,
+        or if a file is unsaved, as that may be a removed one under a new name.
         """
         self.save()
-        if self._stamp.exists() and not any(map(os.path.exists, self._failed)):
+        if self._has_saved and self._canary.exists() and not any(map(os.path.exists, self._failed)):
             for path, (target, _, of_target) in self._pairs.items():
                 if not os.path.lexists(path) and signature(target) == of_target:
                     with contextlib.suppress(OSError):

@@ -1,6 +1,7 @@
 """What a trusted bot does in its copy reaches the originals, and nothing is lost on the way."""
 
 import contextlib
+import os
 import shutil
 import sqlite3
 from pathlib import Path
@@ -21,6 +22,10 @@ def copy_of(originals):
         path.write_text(text)
     with Copies(parse_specs(["py:mine/bot.py"]), Path.cwd(), trust=True) as copies:
         yield Path(copies.specs[0].source.copy.inside(Path("mine").resolve()))
+
+
+def temporary_folder_of(home):
+    return next(it for it in home.parents if it.name.startswith("battlesim-"))
 
 
 def saved():
@@ -58,6 +63,7 @@ def test_removing_a_link_spares_what_it_leads_to():
     Path("mine/link").symlink_to("../weights")
     with copy_of({}) as home:
         (home / "link").unlink()
+        (home / "log").write_text("")
     assert not Path("mine/link").is_symlink()
     assert Path("weights").read_text() == "learnt"
 
@@ -66,8 +72,29 @@ def test_removing_a_link_spares_what_it_leads_to():
 def test_nothing_is_removed_while_a_file_is_unsaved(caplog):
     with copy_of({"memory": "learnt"}) as home:
         (home / "memory").rename(home / ("m" * 250))  # its draft's name is too long
+        (home / "log").write_text("")
     assert "cannot save" in caplog.text
-    assert saved() == {"memory": "learnt"}
+    assert saved() == {"memory": "learnt", "log": ""}
+
+
+@pytest.mark.parametrize("age", ["st_atime", "st_mtime"])
+def test_a_cleaner_of_old_temporary_files_removes_no_original(age):
+    Path("mine").mkdir()
+    Path("mine/weights").write_text("old")
+    os.utime("mine/weights", (1e9, 1e9))
+    with copy_of({}) as home:
+        (home / "memory").write_text("learnt")
+        for path in temporary_folder_of(home).rglob("*"):
+            if not path.is_symlink() and path.is_file() and getattr(path.stat(), age) < 1.1e9:
+                path.unlink()
+        assert not (home / "weights").exists()
+    assert saved() == {"weights": "old", "memory": "learnt"}
+
+
+def test_a_bot_that_writes_nothing_loses_nothing():
+    with copy_of({"weights": "old"}) as home:
+        (home / "weights").unlink()
+    assert saved() == {"weights": "old"}
 
 
 def test_the_log_of_an_interrupted_database_undoes_no_later_row():
@@ -98,5 +125,5 @@ def test_an_emptied_temporary_folder_removes_nothing():
     with copy_of({"weights": "old"}) as home:
         (home / "memory").write_text("learnt")
         wait_until(Path("mine/memory").exists)
-        shutil.rmtree(next(it for it in home.parents if it.name.startswith("battlesim-")))
+        shutil.rmtree(temporary_folder_of(home))
     assert saved() == {"weights": "old", "memory": "learnt"}
