@@ -1,6 +1,7 @@
 """Carries what a trusted bot writes, renames and removes in its copy over to the originals."""
 
 import contextlib
+import itertools
 import logging
 import os
 import shutil
@@ -18,6 +19,7 @@ from simcli.system import portable
 
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 _DRAFT = ".battlesim"
+_MOST_NEAR = 100_000  # of the files below a folder that are searched for a moved link
 _log = logging.getLogger(__name__)
 
 
@@ -27,6 +29,19 @@ class _Pair(NamedTuple):
     target: Path
     of_copy: str = ""
     of_target: str = ""
+    inode: int | None = None  # of the copy's file as it was made, if it was copied
+
+
+def _free_name(path: Path, bot: str) -> Path:
+    ends = itertools.chain([bot], (f"{bot}.{number}" for number in itertools.count(2)))
+    return next(it for end in ends if not os.path.lexists(it := Path(f"{path}.{end}")))
+
+
+def _fill(link: Path) -> None:
+    """Puts what a link leads to in its place."""
+    (shutil.copytree if link.is_dir() else shutil.copy)(link, draft := f"{link}{_DRAFT}")
+    link.unlink()
+    portable.replace(Path(draft), link)
 
 
 class Saver:
@@ -39,53 +54,100 @@ class Saver:
         self._canary = Path(f"{copy.root}.canary")
         self._canary.touch()
         os.utime(self._canary, (0, 1))
+        self._folders = [it for it in originals if os.path.isdir(copy.inside(it))]
         self._pairs = {
-            path: _Pair(original, signature(path), originals[original])
+            path: _Pair(original, signature(path), originals[original], os.stat(path).st_ino)
             for original in originals
             if os.path.isfile(path := copy.inside(original)) and not os.path.islink(path)
         }
+        for path, pair in self._pairs.items():
+            if pair.target.is_symlink():  # so that no new file can take its inode
+                with contextlib.suppress(OSError):
+                    os.link(path, f"{copy.root}.{pair.inode}")
+                self._pairs[path] = pair._replace(of_copy=signature(path))
+        # These are never read, since their access times show what a program has used.
+        self._links = {(path, it.st_ino) for path, it, is_link in tree.walk(copy.root) if is_link}
 
     def save(self) -> None:
         # A link that was renamed must take its contents along before a new file replaces them.
-        for path, facts, is_link in list(tree.walk(self._copy.root)):
-            if is_link and facts.st_mtime == tree.LINK_TIME:
-                with contextlib.suppress(OSError):
-                    self._fill_if_renamed(Path(path))
-        for path, _, is_link in tree.walk(self._copy.root):
+        for path in self._changed_links(made=False):
+            with self._trying(path):
+                _fill(Path(path))
+        for path, facts, is_link in tree.walk(self._copy.root):
             if not is_link:
-                with contextlib.suppress(OSError):
-                    self._save_file(path)
+                with self._trying(path):
+                    self._save_file(path, facts.st_ino)
 
-    def _fill_if_renamed(self, link: Path) -> None:
-        if link.readlink() != self._copy.original(link):
-            (shutil.copytree if link.is_dir() else shutil.copy)(link, draft := f"{link}{_DRAFT}")
-            link.unlink()
-            portable.replace(Path(draft), link)
+    def _changed_links(self, made: bool) -> list[str]:
+        """Returns the links that the bot has made, or else those that it has renamed."""
+        links = ((path, facts) for path, facts, is_link in tree.walk(self._copy.root) if is_link)
+        if made:
+            return [path for path, facts in links if facts.st_mtime != tree.LINK_TIME]
+        ours = ((path, facts.st_ino) for path, facts in links if facts.st_mtime == tree.LINK_TIME)
+        return [path for path, _ in set(ours) - self._links]
 
-    def _save_file(self, path: str) -> None:
+    @contextlib.contextmanager
+    def _trying(self, path: str) -> Iterator[None]:
+        """Tells once of a file that cannot be saved."""
+        try:
+            yield
+            self._failed.discard(path)
+        except OSError as error:
+            if os.path.lexists(path) and path not in self._failed:
+                original = self._copy.original(path)
+                _log.warning("cannot save %s of %s: %s", original, self._bot, reason(error))
+                self._failed.add(path)
+
+    def _save_link(self, link: Path) -> None:
+        """A link of the bot's making replaces only a link, so it costs no contents."""
+        leads_to, target = link.readlink(), self._copy.original(link)
+        if leads_to.is_relative_to(self._copy.root):
+            leads_to = self._copy.original(leads_to)
+        if target.is_symlink() and leads_to not in (target, target.readlink()):
+            target.unlink()
+        if not target.is_symlink():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.symlink_to(leads_to)
+
+    def _is_contested(self, pair: _Pair) -> bool:
+        """Whether the target holds something that the bot's file was not made from."""
+        if (now := signature(pair.target)) == MISSING:
+            return False
+        if pair.inode is not None and not self._canary.exists():
+            return True  # the bot may have begun the file anew
+        if pair.of_target:
+            return now != pair.of_target
+        has_unfilled_link = any(map(os.path.islink, self._failed))
+        return has_unfilled_link or pair.target.stat().st_mtime >= self._made_at
+
+    def _fill_moved_links(self, original: Path) -> None:
+        """A link that the bot moved into a linked folder, such as `backup`, has left the copy."""
+        near = itertools.chain(*map(original.parent.glob, ("*/*", "*/*/*")))
+        for link in filter(os.path.islink, itertools.islice(near, _MOST_NEAR)):
+            if link.readlink() == original and link.lstat().st_ctime >= self._made_at:
+                _fill(link)
+
+    def _save_file(self, path: str, inode: int) -> None:
         """It never replaces what somebody else has written since the copy was made."""
         original = self._copy.original(path)
-        target, of_copy, of_target = self._pairs.get(path, _Pair(original))
-        if (now := signature(path)) == of_copy or not os.path.isfile(path):
+        pair = self._pairs.get(path, _Pair(original))
+        if (now := signature(path)) == pair.of_copy or not os.path.isfile(path):
             return
-        is_changed = signature(target) not in (of_target, MISSING)
-        if is_changed and target.stat().st_mtime >= self._made_at:
-            target = original.with_name(f"{original.name}.{self._bot}")
-            _log.warning("%s and another both wrote %s; see %s", self._bot, original, target.name)
-        draft = (place := real(target)).with_name(f".{place.name}{_DRAFT}")
+        if self._is_contested(pair):
+            pair = self._pairs[path] = _Pair(other := _free_name(original, self._bot))
+            _log.warning("%s may have changed, so %s's is saved as %s", original, self._bot, other)
+        elif not pair.of_target and original.exists():
+            self._fill_moved_links(original)
+        # A write goes through a link, but a new file takes the link's place.
+        place = real(pair.target) if inode == pair.inode else pair.target
+        draft = place.with_name(f".{place.name}{_DRAFT}")
+        place.parent.mkdir(parents=True, exist_ok=True)
         try:
-            place.parent.mkdir(parents=True, exist_ok=True)
             portable.replace(Path(shutil.copy(path, draft)), place)
-            self._failed.discard(path)
-            self._has_saved = True
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-            if os.path.exists(path) and path not in self._failed:
-                _log.warning("cannot save %s, which %s wrote: %s", target, self._bot, reason(error))
-                self._failed.add(path)
-            now = ""  # so it is tried again
-        self._pairs[path] = _Pair(target, now, signature(target))
+        finally:
+            draft.unlink(missing_ok=True)
+        self._pairs[path] = pair._replace(of_copy=now, of_target=signature(pair.target))
+        self._has_saved = True
 
     def finish(self) -> None:
         """Also removes what the bot no longer has: a stale journal of SQLite would undo later rows.
@@ -94,11 +156,20 @@ class Saver:
         or if a file is unsaved, as that may be a removed one under a new name.
         """
         self.save()
-        if self._has_saved and self._canary.exists() and not any(map(os.path.exists, self._failed)):
-            for path, (target, _, of_target) in self._pairs.items():
-                if not os.path.lexists(path) and signature(target) == of_target:
-                    with contextlib.suppress(OSError):
-                        target.unlink()
+        for path in self._changed_links(made=True):  # only now, since a link may be a lock
+            with self._trying(path):
+                self._save_link(Path(path))
+        is_bots_doing = self._has_saved and self._canary.exists()
+        if not is_bots_doing or any(map(os.path.lexists, self._failed)):
+            return
+        for path, pair in self._pairs.items():
+            if not os.path.lexists(path) and signature(pair.target) == pair.of_target:
+                with contextlib.suppress(OSError):
+                    pair.target.unlink()
+        for folder in sorted(self._folders, reverse=True):
+            if not os.path.lexists(self._copy.inside(folder)):
+                with contextlib.suppress(OSError):
+                    folder.rmdir()
 
 
 @contextlib.contextmanager

@@ -10,6 +10,8 @@ import pytest
 
 from simcli.players.bots import files
 from simcli.players.bots.copies import Copies
+from simcli.players.bots.saving import Saver
+from simcli.players.bots.source import Copy
 from simcli.players.spec import parse_specs
 from tests.support import posix_only, wait_until
 
@@ -47,6 +49,79 @@ def test_a_renamed_file_or_folder_keeps_its_contents(linked, monkeypatch):
     assert saved() == {"memory": "new", "memory.old": "a", "data/w": "new", "data.old/w": "b"}
 
 
+def test_a_renamed_folder_leaves_no_empty_one():
+    with copy_of({"data/deep/w": "a"}) as home:
+        (home / "data").rename(home / "old")
+    assert saved() == {"old/deep/w": "a"}
+    assert not Path("mine/data").exists()
+
+
+@posix_only("links")
+def test_a_file_that_is_moved_into_a_linked_folder_keeps_its_contents(monkeypatch):
+    monkeypatch.setattr(files, "MOST_FILES", 0)
+    with copy_of({"memory": "old", "backup/other": ""}) as home:
+        shutil.move(home / "memory", home / "backup/memory")
+        (home / "memory").write_text("new")
+    assert saved() == {"memory": "new", "backup/memory": "old", "backup/other": ""}
+
+
+@posix_only("links")
+def test_a_file_stays_while_its_renamed_link_is_unsaved(monkeypatch):
+    monkeypatch.setattr(files, "MOST_FILES", 0)
+    with copy_of({"memory": "old"}) as home:
+        (home / "memory").rename(home / ("m" * 250))  # its draft's name is too long
+        (home / "memory").write_text("new")
+    assert saved() == {"memory": "old", "memory.bot": "new"}
+
+
+def test_no_version_of_a_contested_file_is_lost():
+    with copy_of({"memory": "a", "memory.bot": "b"}) as home:
+        Path("tuned").write_text("c")
+        os.utime("tuned", (1e9, 1e9))
+        Path("tuned").replace("mine/memory")
+        (home / "memory").write_text("d")
+    assert saved() == {"memory": "c", "memory.bot": "b", "memory.bot.2": "d"}
+
+
+def write_through(home):
+    (home / "latest").write_text("two")
+
+
+def replace_whole(home):
+    (home / "draft").write_text("two")
+    (home / "draft").replace(home / "latest")
+
+
+def remove_first(home):
+    (home / "latest").unlink()
+    (home / "latest").write_text("two")
+
+
+def point_elsewhere(home):
+    (home / "second").write_text("two")
+    (home / "latest").unlink()
+    (home / "latest").symlink_to(home / "second")
+    (home / "first").unlink()
+
+
+@posix_only("links")
+@pytest.mark.parametrize(
+    ("change", "others"),
+    [
+        (write_through, {"first": "two"}),
+        (replace_whole, {"first": "one"}),
+        (remove_first, {"first": "one"}),
+        (point_elsewhere, {"second": "two"}),
+    ],
+)
+def test_a_link_changes_as_it_would_in_the_real_folder(change, others):
+    Path("mine").mkdir()
+    Path("mine/latest").symlink_to("first")
+    with copy_of({"first": "one"}) as home:
+        change(home)
+    assert saved() == {"latest": "two", **others}
+
+
 def test_a_removed_file_goes_unless_someone_else_has_changed_it():
     with copy_of({"lock": "", "notes": "old", "inbox": "a"}) as home:
         (home / "inbox").rename(home / "done")
@@ -68,6 +143,15 @@ def test_removing_a_link_spares_what_it_leads_to():
     assert Path("weights").read_text() == "learnt"
 
 
+@posix_only("links")
+def test_saving_makes_no_link_seem_used():
+    Path("unrelated").write_text("")
+    with copy_of({}) as home:
+        copy = Copy(str(temporary_folder_of(home) / "0"), Path("mine").resolve(), Path.cwd(), ())
+        Saver("bot", copy, {}).save()
+        assert (home.parent / "unrelated").lstat().st_atime == 0
+
+
 @posix_only("long paths")
 def test_nothing_is_removed_while_a_file_is_unsaved(caplog):
     with copy_of({"memory": "learnt"}) as home:
@@ -80,15 +164,17 @@ def test_nothing_is_removed_while_a_file_is_unsaved(caplog):
 @pytest.mark.parametrize("age", ["st_atime", "st_mtime"])
 def test_a_cleaner_of_old_temporary_files_removes_no_original(age):
     Path("mine").mkdir()
-    Path("mine/weights").write_text("old")
-    os.utime("mine/weights", (1e9, 1e9))
+    for path in Path("mine/weights"), Path("mine/log"):
+        path.write_text("old")
+        os.utime(path, (1e9, 1e9))
     with copy_of({}) as home:
         (home / "memory").write_text("learnt")
         for path in temporary_folder_of(home).rglob("*"):
             if not path.is_symlink() and path.is_file() and getattr(path.stat(), age) < 1.1e9:
                 path.unlink()
         assert not (home / "weights").exists()
-    assert saved() == {"weights": "old", "memory": "learnt"}
+        (home / "log").write_text("new")
+    assert saved() == {"weights": "old", "memory": "learnt", "log": "old", "log.bot": "new"}
 
 
 def test_a_bot_that_writes_nothing_loses_nothing():
