@@ -187,11 +187,17 @@ def _packages(files: Iterable[Path]) -> list[Path]:
     return [it for file in files if file.suffix == ".py" for it in pycode.packages_around(file)]
 
 
-def _with_imports(files: Collection[Path], folder: Path, entrants: Iterable[Path]) -> list[Path]:
+def _rival_folders(files: Iterable[Path], folder: Path, mains: Iterable[Path]) -> set[Path]:
+    """Returns the folders of a bot's package that hold other entrants, and not the bot."""
+    around = {it for top in _packages(files)[-1:] for it in mains if it.is_relative_to(top)}
+    beside = (it for main in around if not main.is_relative_to(folder) for it in main.parents)
+    return {it for it in beside if not folder.is_relative_to(it)}
+
+
+def _with_imports(files: Collection[Path], folder: Path, mains: Iterable[Path]) -> list[Path]:
     """Adds the modules that they import from their folder, or from the rest of their package."""
-    packages = _packages(files)
+    packages, rivals = _packages(files), _rival_folders(files, folder, mains)
     top = packages[-1] if packages else folder
-    rivals = [it for it in entrants if not folder.is_relative_to(it)] if packages else []
 
     def is_own(path: Path) -> bool:
         in_package = path.is_relative_to(top) and not any(map(path.is_relative_to, rivals))
@@ -209,14 +215,18 @@ def _with_imports(files: Collection[Path], folder: Path, entrants: Iterable[Path
 def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
     """Returns the files and folders of each of these entrants.
 
-    They are those in and below its folder and its outermost package, less the other entrants', run
-    folders, environments and hidden folders. Its named files, and the modules there that they
-    import, always count. Those are all that it has of a folder that is plainly not its own.
+    They are those in and below its folder, and its outermost package unless a rival has a folder
+    there, less the other entrants', run folders, environments and hidden folders. Its named files,
+    and the modules that they import, always count. Those are all that it has of a folder that is
+    plainly not its own.
     """
     mains = [main_files(source, directory) for source in sources]
     folders = [folder_of(source, directory) for source in sources]
-    homes = [{own, *_packages(files)[-1:]} for files, own in zip(mains, folders, strict=True)]
-    others = {*(file for files in mains for file in files), *folders}
+    others = (all_mains := set[Path]().union(*mains)).union(folders)
+    homes = [
+        {own} if _rival_folders(files, own, all_mains) else {own, *_packages(files)[-1:]}
+        for files, own in zip(mains, folders, strict=True)
+    ]
 
     @functools.cache
     def listing(folder: Path) -> list[Path]:
@@ -227,7 +237,7 @@ def own_files(sources: Sequence[Source], directory: Path) -> list[set[Path]]:
     for source, files, folder, home in zip(sources, mains, folders, homes, strict=True):
         # A command such as `java Bot` names no file, and finds its own where it runs.
         listings = map(listing, home) if files or isinstance(source, ProgramSource) else ()
-        found.append(set(_with_imports(files, folder, folders)).union(*listings))
+        found.append(set(_with_imports(files, folder, all_mains)).union(*listings))
     return found
 
 
@@ -248,9 +258,10 @@ def private_files(
     """
     mains = [set(main_files(source, directory)) for source in sources]
     folders = [folder_of(source, directory) for source in sources]
-    needs = [set(_with_imports(*it, folders)) for it in zip(mains, folders, strict=True)]
+    entered = set[Path]().union(*mains)
+    needs = [set(_with_imports(*it, entered)) for it in zip(mains, folders, strict=True)]
     helpers = {real(directory / source.target) for source in sources if _is_helper(source)}
-    all_mains, all_needs = set[Path]().union(*mains) - helpers, set[Path]().union(*needs)
+    all_mains, all_needs = entered - helpers, set[Path]().union(*needs)
     all_stems, wholes = {it.with_suffix("") for it in all_mains}, own_files(sources, directory)
     found = []
     for source, own, main, need in zip(sources, wholes, mains, needs, strict=True):

@@ -85,7 +85,7 @@ def _hints(source: Source, copy: Copy, line: str) -> Iterator[str]:
             how = f"Path(__file__).parent / {name!r}"
             how = how if source.target.endswith(".py") else "its own path, such as argv[0]"
             yield f"it ran in {copy.directory}, and {name} is beside the bot: find it by {how}"
-    if module := re.search(r"No module named '(\w+)", line):
+    if module := re.search(r"No module named '(?:\w+\.)*(\w+)", line):
         around = glob.escape(str(copy.folder.parent))
         for pattern in (f"{at}{module[1]}{end}" for at in ("", "*/") for end in (".py", "/")):
             paths = map(Path, glob.glob(f"{around}/{pattern}"))

@@ -245,19 +245,20 @@ def test_each_version_plays_its_own_package_and_no_installed_one(inner, trust, m
     assert shots.cell[shots.shot == 1].tolist() == ["A1", "D4"]
 
 
-def test_a_bot_has_the_whole_of_its_package_but_no_other_entrants_folder():
-    shared = {"all/__init__.py", "all/data/w.txt", "all/plugins/aim.py"}
-    for name in (*shared, "all/ann/__init__.py", "all/bob/__init__.py", "all/bob/brain.py"):
-        write(name, "")
-    write("all/ann/bot.py", "from all.bob import brain")
-    write("all/bob/bot.py", "")
-    sources = [spec.source for spec in parse_specs(["py:all/*/bot.py"])]
-    ann, bob = (
-        {path.relative_to(Path.cwd()).as_posix() for path in own if path.is_file()}
-        for own in files.private_files(sources, Path.cwd(), ())
-    )
-    assert ann - {"all/ann/__init__.py", "all/ann/bot.py"} == shared
-    assert bob - {"all/bob/__init__.py", "all/bob/bot.py"} == {*shared, "all/bob/brain.py"}
+@pytest.mark.parametrize(
+    "rival", ["", "py:all/bob/bot.py", "py:all/bob/src/bot.py", "py:all.bob.bot"]
+)
+def test_a_bot_has_its_whole_package_unless_a_rival_has_a_folder_there(rival, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    imported = {"__init__.py", "ann/__init__.py", "ann/bot.py", "aim.py"}
+    others = {"data/w.txt", "bob/__init__.py", "bob/bot.py", "bob/brain.py", "bob/src/bot.py"}
+    for name in imported | others:
+        write(f"all/{name}", "")
+    write("all/ann/bot.py", "import all.aim, all.bob.brain")
+    specs = parse_specs(["ann=py:all/ann/bot.py", *filter(None, [rival])])
+    own = files.private_files([spec.source for spec in specs], Path.cwd(), ())[0]
+    names = {path.relative_to(Path.cwd() / "all").as_posix() for path in own if path.is_file()}
+    assert names == (imported if rival else imported | others)
 
 
 @pytest.mark.slow
