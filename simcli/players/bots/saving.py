@@ -94,8 +94,8 @@ class Saver:
             self._failed.discard(path)
         except OSError as error:
             if os.path.lexists(path) and path not in self._failed:
-                original = self._copy.original(path)
-                _log.warning("cannot save %s of %s: %s", original, self._bot, reason(error))
+                file = self._copy.original(path)
+                _log.warning("cannot save %s, which %s wrote: %s", file, self._bot, reason(error))
                 self._failed.add(path)
 
     def _save_link(self, link: Path) -> None:
