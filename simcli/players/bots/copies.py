@@ -113,7 +113,7 @@ class Copies(contextlib.ExitStack):
             words = tuple(_words(source, directory, own))
             copy = Copy(root, folders[place], directory, words, name in confined, tuple(folders))
             if root not in self._made:
-                originals = {path: signature(path) for path in own}
+                originals = {} if copy.confined else {path: signature(path) for path in own}
                 tree.write_tree(tree.read_entries(own), copy)
                 self._made[root] = own, copy
                 if not copy.confined:

@@ -198,6 +198,7 @@ def _with_imports(files: Collection[Path], folder: Path, mains: Iterable[Path]) 
     """Adds the modules that they import from their folder, or from the rest of their package."""
     packages, rivals = _packages(files), _rival_folders(files, folder, mains)
     top = packages[-1] if packages else folder
+    starts = {folder, top.parent} if packages else {folder}
 
     def is_own(path: Path) -> bool:
         in_package = path.is_relative_to(top) and not any(map(path.is_relative_to, rivals))
@@ -206,7 +207,6 @@ def _with_imports(files: Collection[Path], folder: Path, mains: Iterable[Path]) 
     found = [*files, *(package / "__init__.py" for package in packages)]
     for file in found:  # it grows meanwhile
         if file.suffix in pycode.SUFFIXES and not is_installed(file):
-            starts = {folder, top.parent} if packages else {folder}
             new = {path for start in starts for path in _imported_by(file, start)}.difference(found)
             found += filter(is_own, new)
     return found

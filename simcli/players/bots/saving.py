@@ -69,22 +69,19 @@ class Saver:
         self._links = {(path, it.st_ino) for path, it, is_link in tree.walk(copy.root) if is_link}
 
     def save(self) -> None:
+        entries = list(tree.walk(self._copy.root))
+        renamed = [path for path, it, is_link in entries if is_link and self._is_renamed(path, it)]
         # A link that was renamed must take its contents along before a new file replaces them.
-        for path in self._changed_links(made=False):
+        for path in renamed:
             with self._trying(path):
                 _fill(Path(path))
-        for path, facts, is_link in tree.walk(self._copy.root):
+        for path, _, is_link in tree.walk(self._copy.root) if renamed else entries:
             if not is_link:
                 with self._trying(path):
-                    self._save_file(path, facts.st_ino)
+                    self._save_file(path)
 
-    def _changed_links(self, made: bool) -> list[str]:
-        """Returns the links that the bot has made, or else those that it has renamed."""
-        links = ((path, facts) for path, facts, is_link in tree.walk(self._copy.root) if is_link)
-        if made:
-            return [path for path, facts in links if facts.st_mtime != tree.LINK_TIME]
-        ours = ((path, facts.st_ino) for path, facts in links if facts.st_mtime == tree.LINK_TIME)
-        return [path for path, _ in set(ours) - self._links]
+    def _is_renamed(self, link: str, facts: os.stat_result) -> bool:
+        return facts.st_mtime == tree.LINK_TIME and (link, facts.st_ino) not in self._links
 
     @contextlib.contextmanager
     def _trying(self, path: str) -> Iterator[None]:
@@ -127,7 +124,7 @@ class Saver:
             if link.readlink() == original and link.lstat().st_ctime >= self._made_at:
                 _fill(link)
 
-    def _save_file(self, path: str, inode: int) -> None:
+    def _save_file(self, path: str) -> None:
         """It never replaces what somebody else has written since the copy was made."""
         original = self._copy.original(path)
         pair = self._pairs.get(path, _Pair(original))
@@ -139,7 +136,7 @@ class Saver:
         elif not pair.of_target and original.exists():
             self._fill_moved_links(original)
         # A write goes through a link, but a new file takes the link's place.
-        place = real(pair.target) if inode == pair.inode else pair.target
+        place = real(pair.target) if os.stat(path).st_ino == pair.inode else pair.target
         draft = place.with_name(f".{place.name}{_DRAFT}")
         place.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -156,9 +153,10 @@ class Saver:
         or if a file is unsaved, as that may be a removed one under a new name.
         """
         self.save()
-        for path in self._changed_links(made=True):  # only now, since a link may be a lock
-            with self._trying(path):
-                self._save_link(Path(path))
+        for path, facts, is_link in tree.walk(self._copy.root):
+            if is_link and facts.st_mtime != tree.LINK_TIME:  # only now, since it may be a lock
+                with self._trying(path):
+                    self._save_link(Path(path))
         is_bots_doing = self._has_saved and self._canary.exists()
         if not is_bots_doing or any(map(os.path.lexists, self._failed)):
             return
