@@ -46,8 +46,11 @@ WINDOWS := $(SYSTEMS)/win-64
 WINE := env -u PYTHONDONTWRITEBYTECODE PYTHONUTF8=1 \
 	WINEPREFIX="$(CURDIR)/$(WINDOWS)/wine" WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b" wine
 
+# Debian keeps Wine's preloader in a package of its own. Without it, a process fails to start when
+# its heap happens to cover an address that Windows reserves, about once in 10,000 starts.
 $(WINDOWS)/.installed: $(WINDOWS)/.wheel scripts/bcryptprimitives.c
 	scripts/need wine wine wine64
+	test ! -e /usr/lib/wine/wine64 || scripts/need /usr/lib/wine/wine64-preloader wine64-preloader
 	$(INSTALL) --python-platform windows --target $(WINDOWS)/python/Lib/site-packages \
 		--reinstall-package battlesim-tournament "$$(echo $(WINDOWS)/wheel/*.whl)[test]"
 	$(BIN)/python -m ziglang cc -target x86_64-windows-gnu -shared -O3 -nostdlib \

@@ -150,7 +150,8 @@ def test_a_run_is_locked_and_once_stopped_resumes_to_the_same_bytes(is_killed, m
 def test_a_console_that_is_not_utf8_gets_what_it_can_show_and_programs_get_utf8(encoding):
     def printed(*arguments, typed=b""):
         command = [*BATTLESIM, *arguments]
-        done = subprocess.run(command, input=typed, capture_output=True, check=True, timeout=120)
+        done = subprocess.run(command, input=typed, capture_output=True, timeout=120)
+        assert done.returncode == 0, done.stderr
         return done.stdout
 
     with pytest.MonkeyPatch.context() as patch:
