@@ -130,14 +130,35 @@ cdef class Referee:
     def check(self, key):
         self.legal(key)
 
-    def answer(self, key):
-        self.cell = self.legal(key)
-        shot = c.duel_fire(&self.duel, self.cell)
+    cdef c.Shot fire(self, int cell) noexcept:
+        shot = c.duel_fire(&self.duel, cell)
         self.seat, self.turn, self.due = self.duel.seat, self.duel.turn, self.duel.due
-        self.won, self.drawn = c.duel_won(&self.duel), c.duel_drawn(&self.duel)
+        self.cell, self.won, self.drawn = cell, c.duel_won(&self.duel), c.duel_drawn(&self.duel)
+        return shot
+
+    def answer(self, key):
+        shot = self.fire(self.legal(key))
         if shot.answer == c.MISS:
             return self.misses[self.cell]
         return self.shot_from(self.sea.fields(shot))
+
+    @staticmethod
+    def answer_each(list referees not None, bytes cells not None, list fired not None):
+        cdef Referee referee
+        cdef int place
+        cdef uint8_t cell
+        hits, won = {}, []
+        for place, cell in enumerate(cells):
+            if (referee := referees[place]) is None:
+                raise TypeError("expected a referee")
+            if not c.referee_allows(&referee.duel.targets[referee.duel.seat], cell):
+                raise referee.refuse(cell)
+            (<bytearray?>fired[place]).append(cell)
+            if (shot := referee.fire(cell)).answer != c.MISS:
+                hits[place] = referee.shot_from(referee.sea.fields(shot))
+            if referee.won:
+                won.append(place)
+        return hits, won
 
 
 cdef class Position:

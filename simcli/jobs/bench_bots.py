@@ -4,9 +4,7 @@ import importlib.util
 import logging
 import shlex
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
-from statistics import fmean
 
 from simcli.jobs.bench import Bench, Measurement
 
@@ -127,11 +125,10 @@ def batches(bench: Bench) -> Iterator[Measurement]:
         return
     (bench.folder / "singly.py").write_text(_NETWORK)
     (bench.folder / "together.py").write_text(_NETWORK + _BATCHING)
-    games, playing, whole = bench.scaled(10_000), defaultdict(list), defaultdict(list)
-    for bot in "together", "singly", "together":  # so that a drift in speed cancels
-        whole[bot].append(bench.play(f"run -s py:{bot}.py {_SOLO} --games {games}").seconds)
-        playing[bot].append(bench.worker_seconds())
-    for name, times, least in ("once loaded", playing, 20), ("with its start", whole, None):
-        singly, together = fmean(times["singly"]), fmean(times["together"])
-        note = f"{singly:.1f} and {together:.1f} s"
-        yield Measurement(f"a network in batches, {name}", singly / together, "x", least, note=note)
+    before, singly, after = (  # in this order, so that a drift in speed cancels
+        bench.play(f"run -s py:{bot}.py {_SOLO} --games {bench.scaled(10_000)}").seconds
+        for bot in ("together", "singly", "together")
+    )
+    together = (before + after) / 2
+    note = f"{singly:.1f} and {together:.1f} s"
+    yield Measurement("a network in batches", singly / together, "x", at_least=20, note=note)

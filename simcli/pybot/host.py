@@ -5,9 +5,10 @@ It loads the bot, answers `ready`, and then speaks the bot protocol, with these 
 - `over` is answered with `ready`, since the bot's code runs then too.
 - `place` is answered with `layout` and the bot's text in hexadecimal, as that may have lines.
 - At any time, `@`, a file's signature and its path in hexadecimal tell that the bot opens it.
-- `games` and a seed for each begin a batch of solo games. `batch` is answered with a cell for each
-  one in play. It follows a line `answers`, which has theirs between commas, and a line `won`
-  for each that has ended, with its place among those in play.
+- `games` and a seed for each begin a batch of solo games. `batch` is answered with `cells` and, in
+  hexadecimal, a cell's index for each game in play. It follows a line `hits`, on which each answer
+  but a miss comes after its game's place among those in play, all between commas, and a line `won`
+  with the place of each that has ended.
 - A fault is answered with `!` and its kind, detail and hint between tabs, and ends the process.
 
 The bot can change anything in this process, so battlesim trusts nothing that comes from here.
@@ -24,7 +25,7 @@ import pickle
 import re
 import site
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -112,9 +113,9 @@ def _cell(name: str) -> Cell:
 
 
 @functools.cache
-def _shot(line: bytes) -> Shot:
+def _shot(line: str) -> Shot:
     """Reads a shot as battlesim writes it. The parser of all forms takes longer than the shot."""
-    name, answer, *told = line.decode().removeprefix("incoming").replace("-", " ").split()
+    name, answer, *told = line.removeprefix("incoming").replace("-", " ").split()
     if len(told) == 1 and told[0].isdigit():
         return Shot(_cell(name), cast(Answer, answer), int(told[0]))
     ship = Placement(*map(_cell, told)) if told else None
@@ -135,7 +136,7 @@ class Host:
         self._strategy, self._sea, self._wire = strategy, sea, wire
         self._abilities = [word for word, names in _ABILITIES.items() if any(map(self._has, names))]
         self._replies = {cell: f"{cell}\n".encode() for cell in sea.cells}
-        self._history, self._batch = History(sea, 0), list[History]()
+        self._history, self._batch, self._fired = History(sea, 0), list[History](), b""
 
     def _has(self, method: str) -> bool:
         if method == "shoot_batch" and has_outdated_batch(self._strategy):
@@ -155,21 +156,23 @@ class Host:
                 continue
             while not request.endswith(_ENDINGS) and not _SALVO.search(request):
                 request += os.read(requests, 1 << 16) or b"\nquit\n"
-            *told, asked = request.splitlines()
+            *told, asked = request.decode().splitlines()
             for line in filter(None, told):
                 self._hear(line)
-            if asked == b"shoot" and len(told) == 1 and told[0][:1].isupper():
+            if asked == "shoot" and len(told) == 1 and told[0][:1].isupper():
                 usual[request] = _shot(told[0])
-            reply = shoot() if asked == b"shoot" else self._reply(*asked.decode().split())
+            reply = shoot() if asked == "shoot" else self._reply(*asked.split())
 
-    def _hear(self, line: bytes) -> None:
+    def _hear(self, line: str) -> None:
         if line[:1].isupper():
             return self._history.record(_shot(line))
-        if line.startswith(b"incoming"):
+        if line.startswith("incoming"):
             return self._call("on_incoming", _shot(line))
-        if line.startswith(b"answers"):
-            return self._record_batch(line.removeprefix(b"answers ").split(b","))
-        match line.decode().split():
+        if line.startswith("hits"):
+            _, *told = line.split(",")
+            hits = dict(zip(map(int, told[::2]), map(_shot, told[1::2]), strict=True))
+            return History.record_each(self._batch, self._fired, self._sea.misses, hits)
+        match line.split():
             case ["games", *seeds]:
                 self._batch = [History(self._sea, int(seed)) for seed in seeds]
                 for history in self._batch:
@@ -184,23 +187,18 @@ class Host:
                 kind = Draw if outcome == "drawn" else Result
                 self._call("end_duel", kind(outcome == "won", layout))
 
-    def _record_batch(self, answers: list[bytes]) -> None:
-        for history, shot in zip(self._batch, map(_shot, answers), strict=True):
-            history.record(shot)
-
     def _shoot_batch(self) -> bytes:
         if not (positions := list(map(Position, self._batch))):
             return b"ready\n"
         cells = batch_chosen(self._strategy.shoot_batch(positions), len(self._batch))
         _end_if_forked()
-        return self._line_of(cells)
-
-    def _line_of(self, cells: Sequence[Cell]) -> bytes:
         try:
-            lines = b"".join(map(self._replies.__getitem__, cells))
+            self._fired = bytes(map(self._sea.indices.__getitem__, cells))
         except (KeyError, TypeError):  # the slower way says which is wrong
-            lines = b"".join(map(self._reply_for, cells))
-        return lines.replace(b"\n", b" ") + b"\n"
+            self._fired = bytes(
+                self._sea.numbers[self._reply_for(it)[:-1].decode()] for it in cells
+            )
+        return f"cells {self._fired.hex()}\n".encode()
 
     def _reply(self, word: str, *details: str) -> bytes:
         if word == "batch":
@@ -251,7 +249,7 @@ class Host:
                 raise
             fault = _as_fault(error)
             raise BotFault(fault.kind, fault.detail, fault.hint or _SALVO_HINT) from None
-        return self._line_of(cells)
+        return b"".join(map(self._reply_for, cells)).replace(b"\n", b" ") + b"\n"
 
     def _place(self) -> str:
         layout: object = self._strategy.place_fleet(Position(self._history))

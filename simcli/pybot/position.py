@@ -12,6 +12,7 @@ import random
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from simcli.engine import common
 from simcli.game.notation import (
     Cell,
     Layout,
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from simcli.engine import binding
 
 UNSHOT, MISS, HIT, SUNK = range(4)
-_STATES = {"miss": MISS, "hit": HIT, "sunk": SUNK}
 
 # The host puts in its own, which stops the bot's clock.
 own_work: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
@@ -54,15 +54,12 @@ class LayoutText(str):
         return tuple(cell for ship in self.ships for cell in ship.cells)
 
 
-class History:
+class History(common.HistoryBase):
     """One game's shots so far."""
 
     def __init__(self, sea: Sea, seed: int) -> None:
-        self.sea, self.seed = sea, seed
-        self.shots: list[Shot] = []
-        self._planes = bytearray(2 * len(sea.cells))
-        self._open: dict[int, Cell] = {}  # the hits, oldest first, until they are known to be sunk
-        self._in_engine, self._infers = 0, sea.rules.sunk != "reveal"
+        super().__init__(sea.indices, sea.rules.board.width, sea.rules.sunk != "reveal")
+        self.sea, self.seed, self._in_engine = sea, seed, 0
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
@@ -75,28 +72,6 @@ class History:
             self.record(shot)
         if rng:
             self.rng = copy.copy(rng)
-
-    def record(self, shot: Shot) -> None:
-        self.shots.append(shot)
-        index = self.sea.indices[shot.cell]
-        self._planes[index] = state = _STATES[shot.answer]
-        if state == MISS:
-            return
-        if state == HIT:
-            self._open[index] = shot.cell
-        if shot.length:
-            self._planes[len(self.sea.cells) + index] = shot.length
-        if shot.ship:
-            self._sink(map(self.sea.indices.__getitem__, shot.ship.cells))
-
-    def _sink(self, indices: Iterable[int]) -> None:
-        for index in indices:
-            self._planes[index] = SUNK
-            self._open.pop(index, None)
-
-    def _infer_sinkings(self) -> None:
-        """Where no sinking tells its cells, even a miss may show which they were."""
-        self._sink(self._open.keys() - self.engine().open_hits())
 
     def first(self, count: int) -> "History":
         earlier = History(self.sea, self.seed)
@@ -130,15 +105,8 @@ class History:
         return self._position
 
     def open_hits(self) -> tuple[Cell, ...]:
-        if self._infers and self._open:
-            self._infer_sinkings()
+        self.planes()  # it infers the sinkings
         return tuple(self._open.values())
-
-    def planes(self) -> bytearray:
-        """Returns each cell's state, and then the length that each cell's answer told. No copy."""
-        if self._infers and self._open:
-            self._infer_sinkings()
-        return self._planes
 
 
 def draw(board: Board, states: Iterable[int]) -> str:
@@ -192,16 +160,17 @@ def _sides(column: int, row: int) -> tuple[Cell, ...]:
     return tuple(Cell(column + across, row + down) for across, down in steps)
 
 
-class Position:
+class Position(common.PositionBase):
     """The rules, and the shots so far with their answers. It is read-only, and never changes.
 
     Grids are NumPy arrays, indexed by a Cell or by [row, column] from 0.
     """
 
-    __slots__ = ("_count", "_history", "_pending")
+    __slots__ = ()
+    _history: History
 
-    def __init__(self, history: History, pending: tuple[Cell, ...] = ()) -> None:
-        self._history, self._count, self._pending = history, len(history.shots), pending
+    def __getstate__(self) -> tuple[None, dict[str, object]]:
+        return None, {"_history": self._history, "_count": self._count, "_pending": self._pending}
 
     @staticmethod
     def from_log(
@@ -229,10 +198,7 @@ class Position:
         """The board: `.` is unshot, `o` a miss, `X` an open hit, and `#` part of a sunk ship."""
         return draw(self.rules.board, self._planes()[: self.rules.board.cells])
 
-    def _planes(self) -> bytearray:
-        """They must be copied before the next shot."""
-        if not self._pending and len(self._history.shots) == self._count:
-            return self._history.planes()
+    def _rebuilt_planes(self) -> bytearray:
         planes = self._now.planes().copy()
         for cell in self._pending:
             planes[self._history.sea.indices[cell]] = MISS

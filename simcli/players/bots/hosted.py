@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from simcli.game.notation import Layout, layout_text, parse_cell
+from simcli.game.notation import Layout, layout_text
 from simcli.game.placer import Placer
 from simcli.game.referee import IllegalShot, illegal_shot
 from simcli.game.rules import Firing, firing_fields
@@ -32,16 +32,25 @@ def _stray_line() -> BotFault:
     return BotFault("protocol", "wrote to a file descriptor that is not its own")
 
 
+def _unhexed(line: bytes, word: bytes) -> bytes:
+    try:
+        return bytes.fromhex(line.removeprefix(word).decode())
+    except ValueError:
+        raise _stray_line() from None
+
+
 @functools.lru_cache(maxsize=16)
-def _referee_maker(sea: Sea) -> "Callable[[Layout], binding.Referee[str, str]]":
-    """Its referees take a cell's name and give the answer's text, which saves converting both."""
+def _referee_maker(sea: Sea) -> "Callable[[Layout], binding.Referee[int, str]]":
+    """Its referees are for `answer_each`, and give each answer's text."""
     text_from = functools.cache(lambda fields: sea.shot_from(fields).text)
+    ends_of = functools.cache(sea.ends_of)
 
-    def refuse(name: str) -> Exception:
-        return illegal_shot(sea, parse_cell(name)) if name in sea.numbers else _stray_line()
+    def refuse(cell: int) -> Exception:
+        return illegal_shot(sea, sea.cells[cell]) if cell < len(sea.cells) else _stray_line()
 
-    terms = firing_fields("single"), sea.numbers, list(map(str, sea.misses)), text_from, refuse
-    return lambda layout: sea.build.Referee(sea.tables, [list(map(sea.ends_of, layout))], *terms)
+    return lambda layout: sea.build.Referee(
+        sea.tables, [list(map(ends_of, layout))], firing_fields("single"), {}, [], text_from, refuse
+    )
 
 
 class PythonProgram(Program):
@@ -74,7 +83,7 @@ class PythonProgram(Program):
         except (BotFault, IllegalShot) as error:
             self.batch_fault = fault = faults.as_fault(error)
         else:
-            texts = map(layout_text, layouts), map(" ".join, fired)
+            texts = map(layout_text, layouts), map(self._sea.cells_text, fired)
             return Played.of(map(len, fired), map(Moves, games, *texts))
         self._process.close()
         self._log.add(f"[A batch failed, so its games are played singly: {fault}]\n".encode())
@@ -86,22 +95,21 @@ class PythonProgram(Program):
             logging.getLogger(__name__).warning(note, self._source, len(games), fault)
         return alone
 
-    def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[list[str]]:
+    def _fire_together(self, seed: int, games: range, layouts: Sequence[Layout]) -> list[bytearray]:
         """Returns each game's cells. A batch has the time of one move, and of one game."""
-        sea, fired = self._sea, [list[str]() for _ in games]
+        sea, fired = self._sea, [bytearray() for _ in games]
         referees, playing = list(map(_referee_maker(sea), layouts)), fired.copy()
         request = f"games {' '.join(str(bot_seed(seed, game)) for game in games)}\n"
         self._start_clock()
         while True:
-            words = self._move(f"{request}batch\n", "batch").decode(errors="replace").split()
+            line = self._move(f"{request}batch\n", "batch")
             if not playing:
                 break
-            if len(words) != len(playing):
+            if len(cells := _unhexed(line, b"cells")) != len(playing):
                 raise _stray_line()
-            request = f"answers {','.join(map(sea.build.Referee.answer, referees, words))}\n"
-            for own, word in zip(playing, words, strict=True):
-                own.append(word)
-            for place in [place for place, it in enumerate(referees) if it.won][::-1]:
+            hits, won = sea.build.Referee.answer_each(referees, cells, playing)
+            request = f"hits{''.join([f',{place},{hit}' for place, hit in hits.items()])}\n"
+            for place in reversed(won):
                 del playing[place], referees[place]
                 request += f"won {place}\n"
         self._count_time(sum(map(len, fired)))
@@ -133,10 +141,7 @@ class PythonProgram(Program):
         return fault
 
     def _layout_text(self, line: bytes) -> str:
-        try:
-            return bytes.fromhex(line.removeprefix(b"layout").decode()).decode()
-        except ValueError:
-            raise _stray_line() from None
+        return _unhexed(line, b"layout").decode(errors="replace")
 
     def _read(self, deadline: float) -> bytes | None:
         opened = self._log.opened

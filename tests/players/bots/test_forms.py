@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import simcli
+from simcli.game.rules import SUNK
 from simcli.players.bots.pycode import is_script
 from tests.support import battlesim, csv_bytes
 
@@ -142,6 +143,29 @@ def test_a_batch_gives_the_same_files_as_single_shots(fault):
         max(map(int, filter(str.isdigit, (together.path / "logs/bot.log").read_text().split("\n"))))
         >= 16
     )
+
+
+SEES_EVERYTHING = """
+import zlib
+
+def shoot(p):
+    seen = p.shots, p.open_hits, p.ships_afloat, bytes(p._planes())
+    return p.unshot[zlib.crc32(repr(seen).encode()) % len(p.unshot)]
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("sunk", "board"), [*((sunk, "7x5") for sunk in SUNK), ("reveal", "16x16")]
+)
+def test_a_batch_shows_the_same_positions_as_single_shots(sunk, board, caplog):
+    alone, together = (
+        run("a.py", SEES_EVERYTHING + more, games=5, sunk=sunk, board=board)
+        for more in ("", "def shoot_batch(ps): return [str(shoot(p)) for p in ps]")
+    )
+    assert csv_bytes(together.path) == csv_bytes(alone.path)
+    assert together.faults.empty
+    assert "game by game" not in caplog.text
 
 
 def shoot_batch(positions):

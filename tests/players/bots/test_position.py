@@ -1,4 +1,6 @@
+import copy
 import gc
+import pickle
 
 import numpy as np
 import pytest
@@ -42,6 +44,16 @@ def test_a_position_shows_the_game_so_far_and_never_changes():
         position.unshot = ()
     with pytest.raises(ValueError, match="read-only"):
         position.probabilities[0, 0] = 0
+
+
+@pytest.mark.parametrize(
+    "twin_of", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
+def test_a_copy_of_a_past_position_is_that_position(twin_of):
+    history = history_of(RULES, [parse_shot("A1 hit")])
+    position = Position(history, (simcli.Cell(3, 2),))
+    history.record(parse_shot("B1 sunk A1-B1"))
+    assert twin_of(position).grid.tolist() == [[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 1]]
 
 
 @pytest.mark.parametrize("case", CASES[::9], ids=str)
