@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from simcli.base.errors import reason
 from simcli.players.bots import tree
+from simcli.players.bots.canaries import Canaries
 from simcli.players.bots.files import real
 from simcli.players.bots.source import MISSING, Copy, signature
 from simcli.system import portable
@@ -50,10 +51,7 @@ class Saver:
     def __init__(self, bot: str, copy: Copy, originals: Mapping[Path, str]) -> None:
         self._bot, self._copy, self._failed = bot, copy, set[str]()
         self._made_at, self._has_saved = Path(copy.root + tree.STAMP).stat().st_mtime, False
-        # It seems as old as any file of the copy, so a cleaner of temporary files takes it too.
-        self._canary = Path(f"{copy.root}.canary")
-        self._canary.touch()
-        os.utime(self._canary, (0, 1))
+        self._canaries = Canaries(copy.root)
         self._folders = [it for it in originals if os.path.isdir(copy.inside(it))]
         self._pairs = {
             path: _Pair(original, signature(path), originals[original], os.stat(path).st_ino)
@@ -61,12 +59,15 @@ class Saver:
             if os.path.isfile(path := copy.inside(original)) and not os.path.islink(path)
         }
         for path, pair in self._pairs.items():
+            self._canaries.add_file(path)
             if pair.target.is_symlink():  # so that no new file can take its inode
                 with contextlib.suppress(OSError):
                     os.link(path, f"{copy.root}.{pair.inode}")
                 self._pairs[path] = pair._replace(of_copy=signature(path))
         # These are never read, since their access times show what a program has used.
         self._links = {(path, it.st_ino) for path, it, is_link in tree.walk(copy.root) if is_link}
+        for path, _ in self._links:
+            self._canaries.add_link(path)
 
     def save(self) -> None:
         entries = list(tree.walk(self._copy.root))
@@ -106,16 +107,17 @@ class Saver:
             target.parent.mkdir(parents=True, exist_ok=True)
             target.symlink_to(leads_to)
 
-    def _is_contested(self, pair: _Pair) -> bool:
+    def _is_contested(self, path: str, pair: _Pair) -> bool:
         """Whether the target holds something that the bot's file was not made from."""
         if (now := signature(pair.target)) == MISSING:
             return False
-        if pair.inode is not None and not self._canary.exists():
+        if self._canaries.is_dead(path):
             return True  # the bot may have begun the file anew
         if pair.of_target:
             return now != pair.of_target
-        has_unfilled_link = any(map(os.path.islink, self._failed))
-        return has_unfilled_link or pair.target.stat().st_mtime >= self._made_at
+        if any(map(os.path.islink, self._failed)) or self._canaries.has_lost_link(path):
+            return True  # a link may still stand for the old contents
+        return pair.target.stat().st_mtime >= self._made_at
 
     def _fill_moved_links(self, original: Path) -> None:
         """A link that the bot moved into a linked folder, such as `backup`, has left the copy."""
@@ -130,11 +132,11 @@ class Saver:
         pair = self._pairs.get(path, _Pair(original))
         if (now := signature(path)) == pair.of_copy or not os.path.isfile(path):
             return
-        if self._is_contested(pair):
+        if not pair.of_target and original.exists():
+            self._fill_moved_links(original)
+        if self._is_contested(path, pair):
             pair = self._pairs[path] = _Pair(other := _free_name(original, self._bot))
             _log.warning("%s may have changed, so %s's is saved as %s", original, self._bot, other)
-        elif not pair.of_target and original.exists():
-            self._fill_moved_links(original)
         # A write goes through a link, but a new file takes the link's place.
         place = real(pair.target) if os.stat(path).st_ino == pair.inode else pair.target
         draft = place.with_name(f".{place.name}{_DRAFT}")
@@ -144,6 +146,7 @@ class Saver:
         finally:
             draft.unlink(missing_ok=True)
         self._pairs[path] = pair._replace(of_copy=now, of_target=signature(pair.target))
+        self._canaries.add_file(path)
         self._has_saved = True
 
     def finish(self) -> None:
@@ -157,11 +160,11 @@ class Saver:
             if is_link and facts.st_mtime != tree.LINK_TIME:  # only now, since it may be a lock
                 with self._trying(path):
                     self._save_link(Path(path))
-        is_bots_doing = self._has_saved and self._canary.exists()
-        if not is_bots_doing or any(map(os.path.lexists, self._failed)):
+        if not self._has_saved or any(map(os.path.lexists, self._failed)):
             return
         for path, pair in self._pairs.items():
-            if not os.path.lexists(path) and signature(pair.target) == pair.of_target:
+            is_removed = not os.path.lexists(path) and self._canaries.is_alive(path)
+            if is_removed and signature(pair.target) == pair.of_target:
                 with contextlib.suppress(OSError):
                     pair.target.unlink()
         for folder in sorted(self._folders, reverse=True):

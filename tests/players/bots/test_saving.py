@@ -66,6 +66,20 @@ def test_a_file_that_is_moved_into_a_linked_folder_keeps_its_contents(monkeypatc
 
 
 @posix_only("links")
+@pytest.mark.parametrize("moved", ["memory", "data"])
+def test_a_link_that_is_moved_out_of_sight_keeps_its_contents(moved, monkeypatch):
+    monkeypatch.setattr(files, "MOST_FILES", 0)
+    Path("archive").mkdir()
+    with copy_of({"memory": "old", "data/w": "old"}) as home:
+        (home / moved).rename(home.parent / "archive" / moved)
+        (file := home / ("data/w" if moved == "data" else moved)).parent.mkdir(exist_ok=True)
+        file.write_text("new")
+    name = file.relative_to(home).as_posix()
+    assert Path("archive", name).read_text() == "old"
+    assert saved() == {"memory": "old", "data/w": "old", f"{name}.bot": "new"}
+
+
+@posix_only("links")
 def test_a_file_stays_while_its_renamed_link_is_unsaved(monkeypatch):
     monkeypatch.setattr(files, "MOST_FILES", 0)
     with copy_of({"memory": "old"}) as home:
@@ -175,6 +189,47 @@ def test_a_cleaner_of_old_temporary_files_removes_no_original(age):
         assert not (home / "weights").exists()
         (home / "log").write_text("new")
     assert saved() == {"weights": "old", "memory": "learnt", "log": "old", "log.bot": "new"}
+
+
+def clean(home, is_taken):
+    for folder, _, names in os.walk(temporary_folder_of(home)):
+        for path in filter(is_taken, (Path(folder, name) for name in names)):
+            path.unlink()
+
+
+def by_name(path):
+    return path.suffix == ".csv"
+
+
+@pytest.mark.parametrize("is_taken", [by_name, lambda path: path.lstat().st_size == 3])
+def test_a_cleaner_that_picks_its_files_removes_no_original(is_taken):
+    with copy_of({"weights.csv": "old", "log.csv": "old", "lock": ""}) as home:
+        clean(home, is_taken)
+        assert not (home / "weights.csv").exists()
+        (home / "log.csv").write_text("newer")
+        (home / "lock").unlink()
+    assert saved() == {"weights.csv": "old", "log.csv": "old", "log.csv.bot": "newer"}
+
+
+@posix_only("links")
+@pytest.mark.parametrize("is_taken", [by_name, lambda path: path.lstat().st_mtime < 1e9])
+def test_a_file_begun_anew_after_its_link_was_cleaned_replaces_nothing(is_taken, monkeypatch):
+    monkeypatch.setattr(files, "MOST_FILES", 0)
+    with copy_of({"log.csv": "old"}) as home:
+        clean(home, is_taken)
+        (home / "log.csv").write_text("new")
+    assert saved() == {"log.csv": "old", "log.csv.bot": "new"}
+
+
+@pytest.mark.slow
+def test_a_cleaner_takes_nothing_that_was_saved_meanwhile():
+    with copy_of({}) as home:
+        for name in "kept.csv", "log.csv":
+            (home / name).write_text("old")
+        wait_until(lambda: len(list(temporary_folder_of(home).glob("*.files/**/*.csv"))) == 2)
+        clean(home, by_name)
+        (home / "log.csv").write_text("new")
+    assert saved() == {"kept.csv": "old", "log.csv": "old", "log.csv.bot": "new"}
 
 
 def test_a_bot_that_writes_nothing_loses_nothing():
