@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from simcli.base.errors import RunError
+from simcli.base.errors import RunError, reason
 from simcli.base.values import describe_exit
 from simcli.system.portable import Connection, keep_to_core, start_worker
 from simcli.workers.pool import WorkerLost, Workers
@@ -113,7 +113,10 @@ class LocalWorkers(Workers):
         with self._lock:
             if not self._open:
                 raise RunError("the workers were shut down")
-            process, pipe = start_worker(_WORKER, self._directory)
+            try:
+                process, pipe = start_worker(_WORKER, self._directory)
+            except OSError as error:
+                raise RunError(f"cannot start a worker: {reason(error)}") from None
             self._processes.add(process)
         return process, pipe
 

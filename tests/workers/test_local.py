@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import simcli
+from simcli.base.errors import RunError
 from simcli.jobs.bench import on_cores
 from simcli.workers.local import LocalWorkers, usable_cores
 
@@ -36,6 +37,14 @@ def test_a_worker_imports_nothing_from_the_current_folder(monkeypatch):
         Path(f"{name}.py").write_text("raise SystemExit(9)")
     with LocalWorkers(1) as workers:
         assert workers.submit(abs, -3).result() == 3
+
+
+def test_a_worker_that_cannot_start_is_named_as_the_cause():
+    with (
+        LocalWorkers(1, Path("gone")) as workers,
+        pytest.raises(RunError, match="cannot start a worker: "),
+    ):
+        workers.submit(abs, -3).result()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the affinity")
