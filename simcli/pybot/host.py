@@ -195,9 +195,7 @@ class Host:
         try:
             self._fired = bytes(map(self._sea.indices.__getitem__, cells))
         except (KeyError, TypeError):  # the slower way says which is wrong
-            self._fired = bytes(
-                self._sea.numbers[self._reply_for(it)[:-1].decode()] for it in cells
-            )
+            self._fired = bytes(self._sea.indices[self._on_board(cell)] for cell in cells)
         return f"cells {self._fired.hex()}\n".encode()
 
     def _reply(self, word: str, *details: str) -> bytes:
@@ -226,10 +224,14 @@ class Host:
     def _reply_for(self, cell: Cell) -> bytes:
         try:
             return self._replies[cell]
-        except (KeyError, TypeError):  # a bot's Cell may hold anything
-            with contextlib.suppress(KeyError, TypeError):
-                return self._replies[cell := cell_chosen(cell)]
-            raise illegal_shot(self._sea, cell) from None
+        except (KeyError, TypeError):
+            return self._replies[self._on_board(cell)]
+
+    def _on_board(self, cell: Cell) -> Cell:
+        with contextlib.suppress(TypeError):  # a bot's Cell may hold anything
+            if (cell := cell_chosen(cell)) in self._replies:
+                return cell
+        raise illegal_shot(self._sea, cell)
 
     def _salvo(self, count: int) -> bytes:
         """Checks the salvo here, since not every wrong one could be written as a line."""

@@ -54,6 +54,11 @@ class LayoutText(str):
         return tuple(cell for ship in self.ships for cell in ship.cells)
 
 
+def _blank(kind: type[object]) -> object:
+    """For pickle and copy, which cannot make a class of the engine by themselves."""
+    return kind.__new__(kind)
+
+
 class History(common.HistoryBase):
     """One game's shots so far."""
 
@@ -61,8 +66,8 @@ class History(common.HistoryBase):
         super().__init__(sea.indices, sea.rules.board.width, sea.rules.sunk != "reveal")
         self.sea, self.seed, self._in_engine = sea, seed, 0
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _blank, (History,), (self.sea.rules, self.seed, self.shots, vars(self).get("rng"))
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         """Even a shallow copy goes its own way, with its own `rng`."""
@@ -169,8 +174,9 @@ class Position(common.PositionBase):
     __slots__ = ()
     _history: History
 
-    def __getstate__(self) -> tuple[None, dict[str, object]]:
-        return None, {"_history": self._history, "_count": self._count, "_pending": self._pending}
+    def __reduce__(self) -> tuple[Any, ...]:
+        slots = {"_history": self._history, "_count": self._count, "_pending": self._pending}
+        return _blank, (type(self),), (getattr(self, "__dict__", None), slots)
 
     @staticmethod
     def from_log(
