@@ -36,9 +36,6 @@ class Canaries:
             os.link(path, canary := self._place(path, "links"), follow_symlinks=False)
             self._of_links[path] = canary
 
-    def is_alive(self, path: str) -> bool:
-        return path in self._of_files and self._of_files[path].exists()
-
     def is_dead(self, path: str) -> bool:
         return path in self._of_files and not self._of_files[path].exists()
 

@@ -20,7 +20,7 @@ from simcli.system import portable
 
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 _DRAFT = ".battlesim"
-_MOST_NEAR = 100_000  # of the files below a folder that are searched for a moved link
+_MOST_NEAR = 100_000  # of the files around a folder that are searched for a moved link
 _log = logging.getLogger(__name__)
 
 
@@ -121,7 +121,7 @@ class Saver:
 
     def _fill_moved_links(self, original: Path) -> None:
         """A link that the bot moved into a linked folder, such as `backup`, has left the copy."""
-        near = itertools.chain(*map(original.parent.glob, ("*/*", "*/*/*")))
+        near = itertools.chain(*map(original.parent.glob, ("*/*", "../*/*", "*/*/*")))
         for link in filter(os.path.islink, itertools.islice(near, _MOST_NEAR)):
             if link.readlink() == original and link.lstat().st_ctime >= self._made_at:
                 _fill(link)
@@ -140,13 +140,14 @@ class Saver:
         # A write goes through a link, but a new file takes the link's place.
         place = real(pair.target) if os.stat(path).st_ino == pair.inode else pair.target
         draft = place.with_name(f".{place.name}{_DRAFT}")
+        self._folders += (it for it in place.parents if not it.exists())
         place.parent.mkdir(parents=True, exist_ok=True)
+        self._canaries.add_file(path)
         try:
             portable.replace(Path(shutil.copy(path, draft)), place)
         finally:
             draft.unlink(missing_ok=True)
         self._pairs[path] = pair._replace(of_copy=now, of_target=signature(pair.target))
-        self._canaries.add_file(path)
         self._has_saved = True
 
     def finish(self) -> None:
@@ -163,7 +164,7 @@ class Saver:
         if not self._has_saved or any(map(os.path.lexists, self._failed)):
             return
         for path, pair in self._pairs.items():
-            is_removed = not os.path.lexists(path) and self._canaries.is_alive(path)
+            is_removed = not (os.path.lexists(path) or self._canaries.is_dead(path))
             if is_removed and signature(pair.target) == pair.of_target:
                 with contextlib.suppress(OSError):
                     pair.target.unlink()

@@ -56,26 +56,33 @@ def test_a_renamed_folder_leaves_no_empty_one():
     assert not Path("mine/data").exists()
 
 
+def move_across_file_systems(link, place):
+    place.symlink_to(link.readlink())
+    link.unlink()
+
+
 @posix_only("links")
-def test_a_file_that_is_moved_into_a_linked_folder_keeps_its_contents(monkeypatch):
+@pytest.mark.parametrize("move", [shutil.move, move_across_file_systems])
+@pytest.mark.parametrize("folder", ["backup", "../archive"])
+def test_a_file_that_is_moved_into_a_linked_folder_keeps_its_contents(folder, move, monkeypatch):
     monkeypatch.setattr(files, "MOST_FILES", 0)
-    with copy_of({"memory": "old", "backup/other": ""}) as home:
-        shutil.move(home / "memory", home / "backup/memory")
+    with copy_of({"memory": "old", f"{folder}/other": ""}) as home:
+        move(home / "memory", home / folder / "memory")
         (home / "memory").write_text("new")
-    assert saved() == {"memory": "new", "backup/memory": "old", "backup/other": ""}
+    assert (saved()["memory"], Path("mine", folder, "memory").read_text()) == ("new", "old")
 
 
 @posix_only("links")
 @pytest.mark.parametrize("moved", ["memory", "data"])
 def test_a_link_that_is_moved_out_of_sight_keeps_its_contents(moved, monkeypatch):
     monkeypatch.setattr(files, "MOST_FILES", 0)
-    Path("archive").mkdir()
+    Path("far/away").mkdir(parents=True)
     with copy_of({"memory": "old", "data/w": "old"}) as home:
-        (home / moved).rename(home.parent / "archive" / moved)
+        (home / moved).rename(home.parent / "far/away" / moved)
         (file := home / ("data/w" if moved == "data" else moved)).parent.mkdir(exist_ok=True)
         file.write_text("new")
     name = file.relative_to(home).as_posix()
-    assert Path("archive", name).read_text() == "old"
+    assert Path("far/away", name).read_text() == "old"
     assert saved() == {"memory": "old", "data/w": "old", f"{name}.bot": "new"}
 
 
@@ -226,7 +233,7 @@ def test_a_cleaner_takes_nothing_that_was_saved_meanwhile():
     with copy_of({}) as home:
         for name in "kept.csv", "log.csv":
             (home / name).write_text("old")
-        wait_until(lambda: len(list(temporary_folder_of(home).glob("*.files/**/*.csv"))) == 2)
+        wait_until(lambda: len(list(Path("mine").glob("*.csv"))) == 2)
         clean(home, by_name)
         (home / "log.csv").write_text("new")
     assert saved() == {"kept.csv": "old", "log.csv": "old", "log.csv.bot": "new"}
@@ -252,13 +259,24 @@ def test_the_log_of_an_interrupted_database_undoes_no_later_row():
         assert database.execute("select * from games").fetchall() == [(1,), (2,)]
 
 
+def test_a_file_that_goes_just_as_it_is_saved_does_not_stay(monkeypatch):
+    def copy_and_remove(path, draft):
+        return shutil.move(path, draft)
+
+    with copy_of({}) as home:
+        monkeypatch.setattr(shutil, "copy", copy_and_remove)
+        (home / "journal").write_text("")
+    assert not saved()
+
+
 @pytest.mark.slow
 def test_a_file_is_saved_meanwhile_and_may_go_again():
     with copy_of({}) as home:
-        (home / "journal").write_text("")
-        wait_until(Path("mine/journal").exists)
-        (home / "journal").unlink()
-    assert not saved()
+        (home / "scratch/deep").mkdir(parents=True)
+        (home / "scratch/deep/journal").write_text("")
+        wait_until(Path("mine/scratch/deep/journal").exists)
+        shutil.rmtree(home / "scratch")
+    assert [it.name for it in Path("mine").iterdir()] == ["bot.py"]
 
 
 @pytest.mark.slow
