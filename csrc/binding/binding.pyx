@@ -2,8 +2,8 @@
 """Binds the C engine to Python. simcli/engine/binding.pyi gives the types and the meanings.
 
 Nothing here knows the game: it converts arguments, refuses those that would make the engine read
-out of bounds, and releases the GIL around every loop. wire.pxi and history.pxi bind no part of the
-engine: they are the steps of talking to a bot that come with every shot.
+out of bounds, and releases the GIL around every loop. wire.pxi alone binds no part of the engine: it
+is the innermost step of talking to a bot.
 """
 from cpython.bytearray cimport PyByteArray_AsString, PyByteArray_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -30,7 +30,6 @@ include "luck.pxi"
 include "costs.pxi"
 include "episodes.pxi"
 include "wire.pxi"
-include "history.pxi"
 
 
 def cpu_paths():

@@ -6,8 +6,6 @@ An object may be used from any thread, but by one at a time. A Sea or a Placer m
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, Literal, TypeAlias, TypeVar
 
-from simcli.game.notation import Cell, Shot
-
 Key = TypeVar("Key")
 Meaning = TypeVar("Meaning")
 Ends: TypeAlias = tuple[int, int]
@@ -288,31 +286,3 @@ class Wire:
 
         Otherwise all that is left to do is in `unsent` and `unread`. `note` sees both lines.
         """
-
-class HistoryBase:
-    """What pybot/position.py's History does for every shot. If it `infers`, it asks `engine`."""
-
-    shots: list[Shot]
-    _planes: bytearray
-    _open: dict[int, Cell]  # the hits, oldest first, until they are known to be sunk
-
-    def __init__(self, indices: dict[Cell, int], width: int, infers: bool) -> None: ...
-    def record(self, shot: Shot) -> None: ...
-    @staticmethod
-    def record_each(
-        histories: Sequence[HistoryBase], cells: bytes, misses: list[Shot], hits: dict[int, Shot]
-    ) -> None:
-        """Each has the miss on its cell, unless `hits` has its place."""
-
-    def planes(self) -> bytearray:
-        """Each cell's state, and then the length that each cell's answer told. No copy."""
-
-class PositionBase:
-    """Likewise for its Position. One that is past or has pending cells calls `_rebuilt_planes`."""
-
-    _count: int
-    _pending: tuple[Cell, ...]
-
-    def __init__(self, history: HistoryBase, pending: tuple[Cell, ...] = ()) -> None: ...
-    def _planes(self) -> bytearray:
-        """They must be copied before the next shot."""

@@ -171,7 +171,7 @@ class Host:
         if line.startswith("hits"):
             _, *told = line.split(",")
             hits = dict(zip(map(int, told[::2]), map(_shot, told[1::2]), strict=True))
-            return History.record_each(self._batch, self._fired, self._sea.misses, hits)
+            return History.record_each(self._batch, self._fired, hits)
         match line.split():
             case ["games", *seeds]:
                 self._batch = [History(self._sea, int(seed)) for seed in seeds]

@@ -9,10 +9,9 @@ import functools
 import importlib
 import os
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from simcli.engine import common
 from simcli.game.notation import (
     Cell,
     Layout,
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from simcli.engine import binding
 
 UNSHOT, MISS, HIT, SUNK = range(4)
+_STATES = {"miss": MISS, "hit": HIT, "sunk": SUNK}
 
 # The host puts in its own, which stops the bot's clock.
 own_work: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
@@ -54,20 +54,18 @@ class LayoutText(str):
         return tuple(cell for ship in self.ships for cell in ship.cells)
 
 
-def _blank(kind: type[object]) -> object:
-    """For pickle and copy, which cannot make a class of the engine by themselves."""
-    return kind.__new__(kind)
-
-
-class History(common.HistoryBase):
+class History:
     """One game's shots so far."""
 
     def __init__(self, sea: Sea, seed: int) -> None:
-        super().__init__(sea.indices, sea.rules.board.width, sea.rules.sunk != "reveal")
-        self.sea, self.seed, self._in_engine = sea, seed, 0
+        self.sea, self.seed = sea, seed
+        self.shots: list[Shot] = []
+        self._planes = bytearray(2 * len(sea.cells))
+        self._open: dict[int, Cell] = {}  # the hits, oldest first, until they are known to be sunk
+        self._in_engine, self._infers = 0, sea.rules.sunk != "reveal"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, (History,), (self.sea.rules, self.seed, self.shots, vars(self).get("rng"))
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.sea.rules, self.seed, self.shots, vars(self).get("rng")
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         """Even a shallow copy goes its own way, with its own `rng`."""
@@ -77,6 +75,39 @@ class History(common.HistoryBase):
             self.record(shot)
         if rng:
             self.rng = copy.copy(rng)
+
+    def record(self, shot: Shot) -> None:
+        self.shots.append(shot)
+        index = self.sea.indices[shot.cell]
+        self._planes[index] = state = _STATES[shot.answer]
+        if state == MISS:
+            return
+        if state == HIT:
+            self._open[index] = shot.cell
+        if shot.length:
+            self._planes[len(self.sea.cells) + index] = shot.length
+        if shot.ship:
+            self._sink(map(self.sea.indices.__getitem__, shot.ship.cells))
+
+    @staticmethod
+    def record_each(histories: Sequence["History"], cells: bytes, hits: Mapping[int, Shot]) -> None:
+        """Each has a miss on its cell, unless `hits` has its place. It is quicker than `record`."""
+        misses = histories[0].sea.misses
+        for place, history in enumerate(histories):
+            if place in hits:
+                history.record(hits[place])
+            else:
+                history.shots.append(misses[cell := cells[place]])
+                history._planes[cell] = MISS
+
+    def _sink(self, indices: Iterable[int]) -> None:
+        for index in indices:
+            self._planes[index] = SUNK
+            self._open.pop(index, None)
+
+    def _infer_sinkings(self) -> None:
+        """Where no sinking tells its cells, even a miss may show which they were."""
+        self._sink(self._open.keys() - self.engine().open_hits())
 
     def first(self, count: int) -> "History":
         earlier = History(self.sea, self.seed)
@@ -110,8 +141,15 @@ class History(common.HistoryBase):
         return self._position
 
     def open_hits(self) -> tuple[Cell, ...]:
-        self.planes()  # it infers the sinkings
+        if self._infers and self._open:
+            self._infer_sinkings()
         return tuple(self._open.values())
+
+    def planes(self) -> bytearray:
+        """Returns each cell's state, and then the length that each cell's answer told. No copy."""
+        if self._infers and self._open:
+            self._infer_sinkings()
+        return self._planes
 
 
 def draw(board: Board, states: Iterable[int]) -> str:
@@ -165,18 +203,16 @@ def _sides(column: int, row: int) -> tuple[Cell, ...]:
     return tuple(Cell(column + across, row + down) for across, down in steps)
 
 
-class Position(common.PositionBase):
+class Position:
     """The rules, and the shots so far with their answers. It is read-only, and never changes.
 
     Grids are NumPy arrays, indexed by a Cell or by [row, column] from 0.
     """
 
-    __slots__ = ()
-    _history: History
+    __slots__ = ("_count", "_history", "_pending")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        slots = {"_history": self._history, "_count": self._count, "_pending": self._pending}
-        return _blank, (type(self),), (getattr(self, "__dict__", None), slots)
+    def __init__(self, history: History, pending: tuple[Cell, ...] = ()) -> None:
+        self._history, self._count, self._pending = history, len(history.shots), pending
 
     @staticmethod
     def from_log(
@@ -204,7 +240,10 @@ class Position(common.PositionBase):
         """The board: `.` is unshot, `o` a miss, `X` an open hit, and `#` part of a sunk ship."""
         return draw(self.rules.board, self._planes()[: self.rules.board.cells])
 
-    def _rebuilt_planes(self) -> bytearray:
+    def _planes(self) -> bytearray:
+        """They must be copied before the next shot."""
+        if not self._pending and len(self._history.shots) == self._count:
+            return self._history.planes()
         planes = self._now.planes().copy()
         for cell in self._pending:
             planes[self._history.sea.indices[cell]] = MISS

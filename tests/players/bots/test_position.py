@@ -47,7 +47,7 @@ def test_a_position_shows_the_game_so_far_and_never_changes():
 
 
 @pytest.mark.parametrize(
-    "twin_of", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it, 0))]
+    "twin_of", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
 )
 def test_a_copy_of_a_past_position_is_that_position(twin_of):
     history = history_of(RULES, [parse_shot("A1 hit")])
