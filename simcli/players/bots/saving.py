@@ -1,6 +1,7 @@
 """Carries what a trusted bot writes, renames and removes in its copy over to the originals."""
 
 import contextlib
+import glob
 import itertools
 import logging
 import os
@@ -20,7 +21,7 @@ from simcli.system import portable
 
 _SAVE_SECONDS, _SAVE_SHARE = 1.0, 20  # a slow save puts the next off by this many times its work
 _DRAFT = ".battlesim"
-_MOST_NEAR = 100_000  # of the files around a folder that are searched for a moved link
+_NEAR, _MOST_NEAR = ("*/*", "../*/*", "*/*/*"), 100_000  # the files searched for a moved link
 _log = logging.getLogger(__name__)
 
 
@@ -121,8 +122,10 @@ class Saver:
 
     def _fill_moved_links(self, original: Path) -> None:
         """A link that the bot moved into a linked folder, such as `backup`, has left the copy."""
-        near = itertools.chain(*map(original.parent.glob, ("*/*", "../*/*", "*/*/*")))
-        for link in filter(os.path.islink, itertools.islice(near, _MOST_NEAR)):
+        # Unlike Path.glob, this goes on when a folder vanishes.
+        found = (glob.iglob(it, root_dir=original.parent, include_hidden=True) for it in _NEAR)
+        near = itertools.islice(itertools.chain(*found), _MOST_NEAR)
+        for link in filter(os.path.islink, map(original.parent.joinpath, near)):
             if link.readlink() == original and link.lstat().st_ctime >= self._made_at:
                 _fill(link)
 
