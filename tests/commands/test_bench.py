@@ -16,7 +16,7 @@ FIGURES = {
     **{"effort": 2, "wary": 4, "champion": 13, "salvo": 30, "seas": 20, "large": 4, "silent": 6},
     **{"length": 2, "named": 60, "commands": 9, "compare": 2, "workers": 2, "long": 4, "bots": 4},
     **{"contest": 2, "luck": 48, "fairness": 4, "shots": 2, "gym": 2},
-    **{"limit": 6, "class": 6, "field": 1, "batch": 2},
+    **{"limit": 6, "class": 6, "field": 1, "batch": 1},
 }
 
 
