@@ -1,9 +1,10 @@
 """Talks to a Python bot. pybot/host.py is the other end, and lists how its protocol differs."""
 
+import contextlib
 import functools
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from simcli.game.notation import Layout, layout_text
@@ -32,9 +33,11 @@ def _stray_line() -> BotFault:
     return BotFault("protocol", "wrote to a file descriptor that is not its own")
 
 
-def _unhexed(line: bytes, word: bytes) -> bytes:
+@contextlib.contextmanager
+def _parsing() -> Iterator[None]:
+    """A line that does not parse is not the host's."""
     try:
-        return bytes.fromhex(line.removeprefix(word).decode())
+        yield
     except ValueError:
         raise _stray_line() from None
 
@@ -105,7 +108,9 @@ class PythonProgram(Program):
             line = self._move(f"{request}batch\n", "batch")
             if not playing:
                 break
-            if len(cells := _unhexed(line, b"cells")) != len(playing):
+            with _parsing():
+                cells = bytes.fromhex(line.removeprefix(b"cells").decode())
+            if len(cells) != len(playing):
                 raise _stray_line()
             hits, won = sea.build.Referee.answer_each(referees, cells, playing)
             request = f"hits{''.join([f',{place},{hit}' for place, hit in hits.items()])}\n"
@@ -141,16 +146,15 @@ class PythonProgram(Program):
         return fault
 
     def _layout_text(self, line: bytes) -> str:
-        return _unhexed(line, b"layout").decode(errors="replace")
+        with _parsing():
+            return bytes.fromhex(line.removeprefix(b"layout").decode()).decode()
 
     def _read(self, deadline: float) -> bytes | None:
         opened = self._log.opened
         while (line := self._process.read_line(deadline)) and line.startswith(b"@"):
-            try:
+            with _parsing():
                 state, text = line[1:].decode().split()
                 path = os.fsdecode(bytes.fromhex(text))
-            except ValueError:
-                raise _stray_line() from None
             fits = len(opened) < _MOST_NOTED and len(line) < 2 * _LONGEST_PATH
             if fits and "\0" not in path and (state == WRITTEN or path not in opened):
                 opened[path] = state
